@@ -1,0 +1,45 @@
+"""Timing whole processes, and printing figures."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+DRAFTBOT = (sys.executable, "-m", "draftbot")
+# A child's peak memory starts from its parent's, so a small process in between does the asking.
+_WATCHER = (
+    "import resource, subprocess, sys, time; start = time.perf_counter();"
+    "subprocess.run(sys.argv[1:], check=True);"
+    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: object) -> Usage:
+    arguments = [sys.executable, "-c", _WATCHER, *map(str, command)]
+    ran = subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True)
+    output, _, figures = ran.stdout.rstrip().rpartition("\n")
+    seconds, peak = map(float, figures.split())
+    return Usage(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), output)
+
+
+@contextmanager
+def fresh_home() -> Iterator[Path]:
+    """Keeps the user's installed models and caches out of the figures."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["DRAFTBOT_HOME"] = folder
+        yield Path(folder)
+
+
+def report(what: str, figure: str) -> None:
+    print(f"{time.strftime('%H:%M:%S')}  {what:58}{figure}", flush=True)

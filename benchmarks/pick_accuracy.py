@@ -1,0 +1,36 @@
+"""The bundled pick models on drafts that they never saw."""
+
+from benchmarks.measuring import fresh_home, report
+from draftbot.advice.logs import read_drafts
+from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.selection import Filters
+from draftbot.models.inputs import History
+from draftbot.models.pick_model import PickModel
+from draftbot.models.scoring import outcomes_of
+from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts
+
+
+def report_accuracy(label: str, model: PickModel, drafts: Drafts) -> None:
+    if model.count_trained_on(drafts):
+        raise SystemExit(f"{label}: the model was trained on some of these drafts.")
+    for history, known in ((History.ORDERED, "with earlier packs"), (History.NONE, "without")):
+        outcomes = outcomes_of(model, [drafts], history)
+        figures, (low, high) = outcomes.summary(), outcomes.top1_interval()
+        report(
+            f"{label}, {known}",
+            f"top-1 {figures['top1']:.1%} ({low:.1%} to {high:.1%}), top-3 {figures['top3']:.1%}, "
+            f"ECE {figures['ece']:.3f}, {len(drafts)} drafts",
+        )
+
+
+def main() -> None:
+    with fresh_home():
+        sets = [development_and_test_drafts(code)[1] for code in TEST_SHARES]
+        sets += read_drafts([data_folder() / "formats/17lands/draft.MH3.csv.gz"], Filters(), ())
+        for drafts in sets:
+            model = PickModel.for_set(drafts.catalog.code)
+            report_accuracy(f"{model.name} on {drafts.catalog.code}", model, drafts)
+
+
+if __name__ == "__main__":
+    main()

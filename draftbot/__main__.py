@@ -1,0 +1,3 @@
+from draftbot.cli.app import main
+
+main()

@@ -1,0 +1,174 @@
+"""The library's front door."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.library import Library
+from draftbot.cards.lists import Cards, entries_of, resolve
+from draftbot.cards.statistics import CardStatistics, statistics_for
+from draftbot.datasets.drafts import Floats
+from draftbot.errors import DraftbotError
+from draftbot.models.inputs import add_history, situations_of
+from draftbot.models.pick_model import PickModel, SetScorer
+from draftbot.storage import set_code
+
+PathName = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One card of a pack, as ranked. A figure that is not known is None."""
+
+    card: str
+    probability: float
+    """That a person takes it."""
+    strength: float
+    """Log odds of being taken as a first pick, against the set's middling card."""
+    fit: float
+    """What this pool and draft add to those odds, against the pack's other cards."""
+    maindeck_probability: float | None
+    """That it makes the deck if taken."""
+    predicted_win_rate: float | None
+    gih_win_rate: float | None
+    gih_games: int
+    average_last_seen: float | None
+    times_seen: int
+    colors: str
+    mana_cost: str
+    rarity: str
+    copies: int
+
+
+class Advisor:
+    """Draft advice for one set. Make one with `Advisor.for_set`."""
+
+    def __init__(self, catalog: Catalog, model: PickModel) -> None:
+        self._catalog = catalog
+        self._model = model
+        self._scorer = SetScorer(model, catalog)
+        self._statistics = statistics_for(catalog.code)
+        self._index = {card.name: at for at, card in enumerate(catalog)}
+
+    @classmethod
+    def for_set(
+        cls,
+        code: str,
+        *,
+        model: PathName | None = None,
+        cards: PathName | Iterable[PathName] = (),
+    ) -> "Advisor":
+        """Uses `model`, else the one installed for the set, the bundled one, or the generalist.
+
+        `cards` are card files that add to the set's table or stand in for it.
+        Raises UnknownSetError or FormatError.
+        """
+        code = set_code(code)
+        chosen = PickModel(Path(model)) if model is not None else PickModel.for_set(code)
+        files = [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
+        library = Library([chosen.folder])
+        if not files:
+            return cls(library.catalog(code), chosen)
+        from draftbot.cards.sources import read_cards
+
+        known = library.get(code) or Catalog(code, ())
+        return cls(known.overlaid_with(read_cards(files, code)), chosen)
+
+    @property
+    def set_code(self) -> str:
+        return self._catalog.code
+
+    @property
+    def model_name(self) -> str:
+        """`bundled SOS`, `installed SOS`, `generalist`, or the folder that was given."""
+        return self._model.name
+
+    @property
+    def trained_on_set(self) -> bool:
+        """False when the model judges this set's cards by their features alone."""
+        return self._scorer.knows_set
+
+    @property
+    def catalog(self) -> Catalog:
+        return self._catalog
+
+    def pick(self, pack: Cards, pool: Cards = (), seen: Iterable[Cards] = ()) -> list[Pick]:
+        """The pack's distinct cards, best first.
+
+        `seen` are the packs of the picks just before this one, oldest first. With them, list the
+        pool in the order it was taken if that is known, which sharpens the advice.
+        Raises UnknownCardError, AmbiguousCardError or FormatError.
+        """
+        return self.rank(
+            self._cards(pack, "pack"),
+            self._cards(pool, "pool"),
+            [self._cards(earlier, f"seen pack {at}") for at, earlier in enumerate(seen, 1)],
+        )
+
+    def rank(
+        self, pack: Sequence[Card], pool: Sequence[Card], seen: Sequence[Sequence[Card]] = ()
+    ) -> list[Pick]:
+        if not pack:
+            raise DraftbotError("the pack is empty. Name at least one card.")
+        if len(seen) > len(pool):
+            raise DraftbotError(
+                f"{len(seen)} packs were seen earlier but the pool has {len(pool)} cards. "
+                "Give the whole pool, and leave the current pack out of those seen."
+            )
+        offered, pack_size = self._vectors([pack]), self._catalog.pack_size
+        situation = situations_of(offered, self._vectors([pool]), pack_size)
+        if seen:
+            made = np.arange(len(pool) - len(seen), len(pool) + 1)
+            recent = [self._index[card.name] for card in [*pool[-len(seen) :], pack[0]]]
+            packs = self._vectors([*seen, pack])
+            in_order = packs[np.arange(len(packs)), recent].all()
+            add_history(situation, made, packs, np.array(recent) if in_order else None, pack_size)
+        scores = self._scorer.score(situation)
+        places = np.flatnonzero(offered[0])
+        fit = scores.logits[0, places] - self._strengths[places]
+        chances = scores.probabilities[0, places].astype(np.float64)
+        knows_maindeck = self._model.manifest.training.get("learned_maindeck")
+        picks = []
+        for at, chance, edge in zip(places, chances / chances.sum(), fit - fit.mean(), strict=True):
+            card = self._catalog.cards[at]
+            real = self._statistics.get(card.name, CardStatistics())
+            maindeck = round(float(scores.maindeck[0, at]), 4) if knows_maindeck else None
+            picks.append(
+                Pick(
+                    card=card.name,
+                    probability=float(chance),
+                    strength=round(float(self._strengths[at]), 3),
+                    fit=round(float(edge), 3),
+                    maindeck_probability=maindeck,
+                    predicted_win_rate=None,
+                    gih_win_rate=real.gih_win_rate,
+                    gih_games=real.gih_games,
+                    average_last_seen=real.average_last_seen,
+                    times_seen=real.times_seen,
+                    colors=card.colors,
+                    mana_cost=card.mana_cost,
+                    rarity=card.rarity,
+                    copies=int(offered[0, at]),
+                )
+            )
+        return sorted(picks, key=lambda pick: -pick.probability)
+
+    @cached_property
+    def _strengths(self) -> Floats:
+        return self._scorer.first_pick_logits()
+
+    def _cards(self, cards: Cards, place: str) -> list[Card]:
+        return resolve(entries_of(cards, place), self._catalog)
+
+    def _vectors(self, lists: Sequence[Sequence[Card]]) -> Floats:
+        counts = np.zeros((len(lists), len(self._catalog)), np.float32)
+        for row, cards in zip(counts, lists, strict=True):
+            for card in cards:
+                row[self._index[card.name]] += 1
+        return counts

@@ -1,0 +1,54 @@
+"""Finding the advisor for a request whose set may have been left out."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from draftbot.advice.advisor import Advisor
+from draftbot.cards.library import Library
+from draftbot.errors import UnknownSetError
+from draftbot.models.saved import read_manifest
+from draftbot.storage import BUNDLED, set_code
+
+log = logging.getLogger(__name__)
+
+
+class Advisors:
+    """Makes each set's advisor once."""
+
+    def __init__(self, model: Path | None = None, card_files: Sequence[Path] = ()) -> None:
+        self._model = model
+        self._card_files = card_files
+        self._model_sets = list(read_manifest(model).vocabulary) if model else []
+        self._library = Library([model] if model else [])
+        self._made: dict[str, Advisor] = {}
+        self._files_set = ""
+
+    def for_cards(self, names: Iterable[str], code: str | None = None) -> Advisor:
+        code = set_code(code) if code is not None else self._infer(list(names))
+        if code not in self._made:
+            self._made[code] = Advisor.for_set(code, model=self._model, cards=self._card_files)
+        return self._made[code]
+
+    def _infer(self, names: list[str]) -> str:
+        if self._card_files:
+            from draftbot.cards.sources import read_cards
+
+            self._files_set = self._files_set or read_cards(self._card_files).code
+            return self._files_set
+        # A late pack of reprints and lands fits several sets; the one just advised is likeliest.
+        preferred = [*self._model_sets, *reversed(self._made)]
+        codes = self._library.likeliest_sets(names, preferred)
+        if not codes and len(self._model_sets) == 1:
+            return self._model_sets[0]
+        if not codes:
+            raise UnknownSetError(
+                f'no set on hand has "{names[0][:80]}". Check the name, give --set for the nearest '
+                "names, or run `draftbot fetch SET` for a new set."
+            )
+        codes.sort(key=lambda code: not (BUNDLED / "models" / code).exists())
+        if len(codes) > 1:
+            log.warning(
+                "These cards are in %s; taking %s. Choose with --set.", ", ".join(codes), codes[0]
+            )
+        return codes[0]

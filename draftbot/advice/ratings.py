@@ -1,0 +1,64 @@
+"""A set's real card statistics, from the user's dumps or else the bundled figures."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from draftbot.advice.logs import catalog_source
+from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
+from draftbot.datasets.counting import game_statistics, pick_statistics
+from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.importing import import_logs, tables_of_set
+from draftbot.datasets.loading import load_drafts
+from draftbot.datasets.selection import Filters, select
+from draftbot.datasets.tables import GAMES, PICKS, StoredTable
+from draftbot.errors import DraftbotError
+from draftbot.storage import is_set_code
+
+log = logging.getLogger(__name__)
+
+
+def real_statistics(
+    code: str, kind: str, logs: Sequence[Path], filters: Filters, card_files: Sequence[Path]
+) -> tuple[Statistics, str]:
+    """The figures counted from tables of this kind, and in words where they are from."""
+    tables = import_logs(logs, kind)[0] if logs else tables_of_set(code, kind)
+    if tables:
+        counted = _count(code, tables, filters, card_files)
+        if filters == Filters():
+            remember_statistics(code, counted)
+        return counted, ", ".join(table.source.name for table in tables)
+    stored = {
+        name: figures
+        for name, figures in statistics_for(code).items()
+        if (figures.gih_games if kind == GAMES else figures.times_seen)
+    }
+    if not stored or filters != Filters():
+        raise DraftbotError(
+            f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
+            f"{' to filter' if stored else ''}. Run `draftbot fetch {code}"
+            f"{' --games' if kind == GAMES else ''}`, or `draftbot import FILE`."
+        )
+    return stored, "the stored figures"
+
+
+def refresh_statistics(table: StoredTable) -> None:
+    """Keep a table's figures for `pick` to show."""
+    for code in filter(is_set_code, table.sets):
+        remember_statistics(code, _count(code, [table], Filters(), ()))
+
+
+def remember_pick_statistics(sets: Sequence[Drafts]) -> None:
+    for drafts in sets:
+        remember_statistics(drafts.catalog.code, pick_statistics(drafts))
+
+
+def _count(
+    code: str, tables: Sequence[StoredTable], filters: Filters, card_files: Sequence[Path]
+) -> Statistics:
+    selection = select(tables, replace(filters, set_code=code))
+    catalog_for = catalog_source(card_files)
+    if tables[0].kind == PICKS:
+        return pick_statistics(load_drafts(selection, catalog_for)[0])
+    return game_statistics(selection, catalog_for(code, ()))

@@ -1,0 +1,105 @@
+"""The facts of one card."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from draftbot.cards.mana import BASIC_LANDS, ManaCost, in_color_order, parse_cost
+
+_NAMED_BY_BOTH_HALVES = frozenset({"split", "aftermath"})
+_EITHER_FACE_CASTABLE = frozenset({"split", "modal_dfc"})
+
+
+@dataclass(frozen=True)
+class Face:
+    name: str
+    mana_cost: str = ""
+    type_line: str = ""
+    power: str = ""
+    toughness: str = ""
+    loyalty: str = ""
+    text: str = ""
+    """Rules text. Empty in the bundled tables, which hold only what was computed from it."""
+
+    @property
+    def cost(self) -> ManaCost:
+        return parse_cost(self.mana_cost)
+
+    @property
+    def types(self) -> list[str]:
+        """Supertypes and card types: the words before the dash."""
+        return re.split(" [—-] ", self.type_line)[0].split()
+
+    @property
+    def subtypes(self) -> list[str]:
+        return " ".join(re.split(" [—-] ", self.type_line)[1:]).split()
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    """As in 17Lands' files: `A // B` for split cards and rooms, else the front face's name."""
+    faces: tuple[Face, ...]
+    rarity: str = ""
+    layout: str = "normal"
+    color_identity: str = ""
+    keywords: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    arena_ids: tuple[int, ...] = ()
+    oracle_id: str = ""
+    in_boosters: bool = True
+    features: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
+    """Empty when nothing but the name is known."""
+
+    @classmethod
+    def named(cls, name: str) -> "Card":
+        """A card of which only the name is known."""
+        return cls(name, (Face(name),))
+
+    @property
+    def front(self) -> Face:
+        return self.faces[0]
+
+    @property
+    def castable_faces(self) -> tuple[Face, ...]:
+        """The faces that can each be the reason to play this card."""
+        faces = self.faces if self.layout in _EITHER_FACE_CASTABLE else self.faces[:1]
+        return tuple(face for face in faces if face.mana_cost) or self.faces[:1]
+
+    @property
+    def mana_cost(self) -> str:
+        return " // ".join(face.mana_cost for face in self.castable_faces)
+
+    @property
+    def mana_value(self) -> int:
+        """Where the card sits on a curve: the cost of its cheapest castable face."""
+        return min(face.cost.value for face in self.castable_faces)
+
+    @property
+    def colors(self) -> str:
+        return in_color_order("".join(face.cost.colors for face in self.castable_faces))
+
+    @property
+    def is_land(self) -> bool:
+        return "Land" in self.front.types
+
+    @property
+    def is_basic_land(self) -> bool:
+        return self.name in BASIC_LANDS.values()
+
+    @property
+    def is_creature(self) -> bool:
+        return "Creature" in self.front.types
+
+    def playable_in(self, colors: str) -> bool:
+        """Whether a deck of these colours can cast the card, or fully use it if it is a land."""
+        if self.is_land:
+            return len(self.color_identity) > 3 or (
+                sum(color in colors for color in self.color_identity)
+                >= min(len(self.color_identity), 2)
+            )
+        return any(face.cost.payable_with(colors) for face in self.castable_faces)
+
+
+def display_name(full_name: str, layout: str) -> str:
+    return full_name if layout in _NAMED_BY_BOTH_HALVES else full_name.split(" // ")[0]

@@ -1,0 +1,98 @@
+"""The card tables on hand, and telling from some cards which set they are from."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.names import name_key, without_rebalance_prefix
+from draftbot.cards.table import read_table
+from draftbot.errors import UnknownSetError
+from draftbot.storage import BUNDLED, home, read_document, set_code, write_document
+
+_SUFFIX = ".json.gz"
+_INDEX = BUNDLED / "card_index.json.gz"
+_INDEX_KIND = "card-index"
+
+
+def table_path(root: Path, code: str) -> Path:
+    return root / "cards" / f"{set_code(code)}{_SUFFIX}"
+
+
+def sets_under(root: Path) -> list[str]:
+    return sorted(path.name.removesuffix(_SUFFIX) for path in (root / "cards").glob(f"*{_SUFFIX}"))
+
+
+def write_index(catalogs: Iterable[Catalog]) -> None:
+    """Index the bundled tables, newest set first, so that finding a set does not open them all."""
+    keys = {catalog.code: " ".join(catalog.keys()) for catalog in catalogs}
+    write_document(_INDEX, _INDEX_KIND, 1, {"sets": keys})
+
+
+@cache
+def _bundled_keys() -> dict[str, str]:
+    return {
+        code: f" {keys} " for code, keys in read_document(_INDEX, _INDEX_KIND, 1)["sets"].items()
+    }
+
+
+class Library:
+    """Looks in the given folders, then among the user's fetched sets, then the bundled ones."""
+
+    def __init__(self, folders: Sequence[Path] = ()) -> None:
+        self._roots = [*folders, home(), BUNDLED]
+        self._opened: dict[str, Catalog | None] = {}
+
+    def sets(self) -> list[str]:
+        return sorted({code for root in self._roots for code in sets_under(root)})
+
+    def get(self, code: str) -> Catalog | None:
+        code = set_code(code)
+        if code not in self._opened:
+            paths = [table_path(root, code) for root in self._roots]
+            tables = [read_table(path) for path in paths if path.exists()]
+            self._opened[code] = _overlaid(tables) if tables else None
+        return self._opened[code]
+
+    def catalog(self, code: str) -> Catalog:
+        if (found := self.get(code)) is None:
+            raise UnknownSetError(
+                f"no cards for set {set_code(code)}. Run `draftbot fetch {set_code(code)}`, or "
+                f"give --cards FILE. On hand: {', '.join(self.sets())}."
+            )
+        return found
+
+    def likeliest_sets(self, names: Iterable[str], among: Sequence[str] = ()) -> list[str]:
+        """The sets that have the most of these cards; none if no set has any."""
+        names = set(names)
+        keys = [f" {name_key(without_rebalance_prefix(name))} " for name in names]
+        matches = {code: sum(key in text for key in keys) for code, text in _bundled_keys().items()}
+        for root in self._roots[:-1]:
+            for code in sets_under(root):
+                matches[code] = sum(self.catalog(code).get(name) is not None for name in names)
+        if not any(matches.values()):
+            matches = self._near_matches([key.strip() for key in keys])
+        best = max(matches.values())
+        tied = [code for code, count in matches.items() if count == best > 0]
+        return [code for code in tied if code in among] or tied
+
+    def _near_matches(self, keys: list[str]) -> dict[str, int]:
+        from rapidfuzz import fuzz, process
+
+        def is_near(key: str, known: list[str]) -> bool:
+            nearest = process.extractOne(key, known, scorer=fuzz.ratio, score_cutoff=85)
+            return bool(nearest) or (len(key) > 3 and any(name.startswith(key) for name in known))
+
+        known = {code: text.split() for code, text in _bundled_keys().items()}
+        for root in self._roots[:-1]:
+            known |= {code: self.catalog(code).keys() for code in sets_under(root)}
+        wanted = [key for key in keys[:20] if not key.isdecimal()]
+        return {code: sum(is_near(key, names) for key in wanted) for code, names in known.items()}
+
+
+def _overlaid(tables: list[Catalog]) -> Catalog:
+    """Earlier tables win, the first also with its pack size."""
+    *upper, merged = tables
+    for table in reversed(upper):
+        merged = merged.overlaid_with(table)
+    return Catalog(merged.code, merged, tables[0].pack_size)

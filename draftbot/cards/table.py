@@ -1,0 +1,46 @@
+"""The stored card table of one set."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from draftbot.cards.card import Card, Face
+from draftbot.cards.catalog import Catalog
+from draftbot.storage import check_document, expecting_shape, read_document, write_document
+
+KIND = "card-table"
+VERSION = 1
+_TUPLE_FIELDS = ("keywords", "aliases", "arena_ids")
+
+
+def write_table(path: Path, catalog: Catalog) -> None:
+    cards = [asdict(card) for card in catalog]
+    for card in cards:
+        card["faces"] = [
+            {key: text for key, text in face.items() if text} for face in card["faces"]
+        ]
+    body = {"set": catalog.code, "pack_size": catalog.pack_size, "cards": cards}
+    write_document(path, KIND, VERSION, body)
+
+
+def read_table(path: Path) -> Catalog:
+    return from_document(read_document(path, KIND, VERSION), path)
+
+
+def from_document(document: dict[str, Any], path: Path) -> Catalog:
+    check_document(document, path, KIND, VERSION)
+    with expecting_shape(path, KIND):
+        return Catalog(document["set"], map(_card, document["cards"]), int(document["pack_size"]))
+
+
+def _card(entry: dict[str, Any]) -> Card:
+    tuples = {field: tuple(entry[field]) for field in _TUPLE_FIELDS}
+    return Card(**{**entry, **tuples, "faces": tuple(Face(**face) for face in entry["faces"])})
+
+
+def without_rules_text(catalog: Catalog) -> Catalog:
+    """Rules text belongs to Wizards of the Coast, so tables that are passed on leave it out."""
+    return catalog.with_cards(
+        replace(card, faces=tuple(replace(face, text="") for face in card.faces))
+        for card in catalog
+    )

@@ -1,0 +1,75 @@
+"""The `draftbot` command, and the one place where errors become messages."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from draftbot.cli import data, models, pick
+from draftbot.cli.output import complain
+from draftbot.errors import DraftbotError
+from draftbot.version import __version__
+
+app = typer.Typer(
+    help="A Magic: The Gathering draft assistant.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    pick.pick,
+    models.train,
+    models.score,
+    data.fetch,
+    data.import_,
+    data.ratings,
+    models.install,
+    models.uninstall,
+):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"draftbot {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe cannot encode every card name.
+            stream.reconfigure(errors="replace")
+    logger = logging.getLogger("draftbot")
+    logger.handlers = [_ToStandardError()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        app(arguments, prog_name="draftbot")
+    except DraftbotError as error:
+        complain(f"Error: {error}")
+        sys.exit(2)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        complain(f"Error: {error.filename or 'a file'}: {error.strerror or error}.")
+        sys.exit(2)

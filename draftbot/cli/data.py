@@ -1,0 +1,152 @@
+"""`draftbot import`, `fetch` and `ratings`."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from draftbot.cli import options
+from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
+
+_FEW_GAMES = 200
+
+
+def import_(
+    logs: options.Logs,
+    since: options.Since = None,
+    min_win_rate: options.MinWinRate = None,
+    event: options.Event = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Convert logs to Parquet once, so that later commands read them quickly.
+
+    Example: draftbot import draft_data_public.SOS.PremierDraft.csv.gz
+    """
+    from draftbot.advice.ratings import refresh_statistics
+    from draftbot.datasets.importing import import_logs
+    from draftbot.datasets.selection import Filters, select
+    from draftbot.datasets.tables import GAMES, PICKS
+
+    tables, bad_files = import_logs(logs)
+    picks, games = (
+        select(
+            [table for table in tables if table.kind == kind], Filters(since, min_win_rate, event)
+        )
+        for kind in (PICKS, GAMES)
+    )
+    for table in games.tables:
+        refresh_statistics(table)
+    skipped = sum(table.skipped.count for table in tables)
+    if as_json:
+        totals = {"drafts": picks.drafts, "picks": picks.rows, "games": games.rows}
+        stored = [str(table.path) for table in tables]
+        print_json({**totals, "skipped": skipped, "skipped_files": bad_files, "tables": stored})
+        return
+    if picks.tables:
+        say(f"{picks.rows:,} picks from {picks.drafts:,} drafts.")
+    if games.tables:
+        say(f"{games.rows:,} games.")
+    say(f"Skipped {skipped:,} rows and {bad_files:,} files.")
+
+
+def fetch(
+    code: options.SetArgument,
+    event: Annotated[str, Option("--format", help="The 17Lands event type.")] = "PremierDraft",
+    games: Annotated[bool, Option("--games", help="Also the game dump, for win rates.")] = False,
+    picks: Annotated[bool, Option(help="The draft dump, which can be hundreds of MB.")] = True,
+    refresh: Annotated[bool, Option("--refresh", help="Ask Scryfall again within a day.")] = False,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Download a set's cards and its 17Lands dump.
+
+    Example: draftbot fetch SOS --games
+    """
+    from draftbot.advice.fetching import fetch_set
+    from draftbot.scrapers.client import Client
+
+    fetched = fetch_set(Client(), code, event, ["draft"] * picks + ["game"] * games, refresh)
+    if as_json:
+        print_json(
+            {
+                "set": fetched.code,
+                "cards": fetched.cards,
+                "files": [str(path) for path in fetched.files.values()],
+                "unpublished": fetched.unpublished,
+            }
+        )
+        return
+    say(f"{fetched.code}: {fetched.cards} cards.")
+    for kind, path in fetched.files.items():
+        say(f"  {kind:6}{path}")
+    for kind in fetched.unpublished:
+        say(f"17Lands has published no {event} {kind} dump for {fetched.code} yet.")
+    if "draft" in fetched.files:
+        say(f"Next: draftbot train {fetched.code} --out my-model --install\n{CREDIT}")
+    else:
+        say("`draftbot pick` works with these cards now.")
+
+
+class Source(StrEnum):
+    PICKS = "picks"
+    GAMES = "games"
+
+
+def ratings(
+    code: options.SetArgument,
+    source: Annotated[Source, Option(help="People's picks, or their games.")],
+    logs: Annotated[
+        list[Path] | None,
+        Argument(metavar="[LOG]...", help="By default, all that was fetched or imported."),
+    ] = None,
+    cards: options.CardFiles = None,
+    since: options.Since = None,
+    min_win_rate: options.MinWinRate = None,
+    event: options.Event = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Rate a set's cards by how early they are taken or how often they win.
+
+    Example: draftbot ratings SOS --source games
+    """
+    from draftbot.advice.ratings import real_statistics
+    from draftbot.datasets.selection import Filters
+    from draftbot.datasets.tables import GAMES, PICKS
+    from draftbot.storage import set_code
+
+    code, kind = set_code(code), GAMES if source == Source.GAMES else PICKS
+    filters = Filters(since, min_win_rate, event)
+    statistics, origin = real_statistics(code, kind, logs or (), filters, cards or ())
+    ranked = sorted(statistics.items())
+    if source == Source.GAMES:
+        ranked.sort(key=lambda item: -(item[1].gih_win_rate or 0))
+        columns = [">GIH WR", ">Games", ""]
+        rows = [
+            [
+                percent(real.gih_win_rate),
+                f"{real.gih_games:,}",
+                "few" * (real.gih_games < _FEW_GAMES),
+            ]
+            for _, real in ranked
+        ]
+    else:
+        ranked.sort(key=lambda item: item[1].average_pick or float("inf"))
+        columns = [">Taken at", ">Picks", ">Last seen at", ">Seen"]
+        rows = [
+            [number(real.average_pick, ".2f"), f"{real.times_picked:,}",
+             number(real.average_last_seen, ".2f"), f"{real.times_seen:,}"]
+            for _, real in ranked
+        ]  # fmt: skip
+    if as_json:
+        listed = [{"card": name, **asdict(real)} for name, real in ranked]
+        print_json({"set": code, "source": source.value, "cards": listed})
+        return
+    say(f"{code}, from {origin}:\n")
+    print_table(
+        ["Card", *columns], ([name, *row] for (name, _), row in zip(ranked, rows, strict=True))
+    )
+    say(f"\n{CREDIT}")

@@ -1,0 +1,38 @@
+"""Options that several commands share."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Seed = Annotated[int, Option(min=0, max=2**63 - 1, help="Makes the run repeatable.")]
+SetArgument = Annotated[str, Argument(metavar="SET", help="A set code, such as SOS.")]
+SetOption = Annotated[
+    str | None, Option("--set", metavar="SET", help="Inferred from the cards when left out.")
+]
+Model = Annotated[
+    Path | None, Option(metavar="DIR", help="A trained model, in place of the set's default.")
+]
+CardFiles = Annotated[
+    list[Path] | None,
+    Option("--cards", metavar="FILE", help="Scryfall or MTGJSON card data; may be repeated."),
+]
+Logs = Annotated[
+    list[Path],
+    Argument(metavar="LOG...", help="17Lands files, folders of them, or codes of fetched sets."),
+]
+Since = Annotated[
+    datetime | None,
+    Option(
+        metavar="DATE",
+        formats=["%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"],
+        help="Only drafts from this day on, such as 2026-05-01.",
+    ),
+]
+MinWinRate = Annotated[
+    float | None,
+    Option(min=0, max=1, help="Only drafters who win at least this share, such as 0.6."),
+]
+Event = Annotated[str | None, Option(help="Only this kind of event, such as PremierDraft.")]

@@ -1,0 +1,170 @@
+"""`draftbot pick`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from draftbot.cli import options
+from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
+from draftbot.errors import DraftbotError, FormatError
+
+if TYPE_CHECKING:
+    from draftbot.advice.advisor import Advisor, Pick
+    from draftbot.cards.card import Card
+
+_CURVE_TOP = 6
+
+
+def pick(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[CARD]...", help="The cards in the pack.")
+    ] = None,
+    pack: Annotated[str | None, Option(metavar="FILE", help="The pack as a list, or -.")] = None,
+    pool: Annotated[
+        str, Option("--pool", metavar="POOL", help="Your picks so far: a file, -, or 'A; B; C'.")
+    ] = "",
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    batch: Annotated[
+        str | None, Option(metavar="FILE", help="JSON lines with pack, pool and maybe seen; or -.")
+    ] = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Rank the cards of a pack.
+
+    Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage" --pool pool.txt
+    """
+    from draftbot.advice.lookup import Advisors
+    from draftbot.cards.lists import Entry, entries_of, read_entries, resolve, typed_entries
+
+    advisors = Advisors(model, cards or ())
+
+    def advise(
+        chosen_set: str | None, *lists: list[Entry]
+    ) -> tuple["Advisor", list["Pick"], list["Card"]]:
+        if not any(entry.copies for entry in lists[0]):
+            raise DraftbotError("the pack is empty. Name its cards, or give --pack FILE.")
+        advisor = advisors.for_cards((entry.name for own in lists for entry in own), chosen_set)
+        offered, taken, *seen = (resolve(entries, advisor.catalog) for entries in lists)
+        return advisor, advisor.rank(offered, taken, seen), taken
+
+    def answer(request: dict[str, Any]) -> dict[str, object]:
+        seen, chosen_set = request.get("seen") or [], request.get("set") or code
+        if not isinstance(seen, list) or not all(isinstance(own, list | dict) for own in seen):
+            raise FormatError("seen: give a list of packs, each a list of cards.")
+        lists = [
+            entries_of(request.get("pack"), "pack"),
+            entries_of(request.get("pool") or [], "pool"),
+        ]
+        lists += [entries_of(earlier, "seen") for earlier in seen]
+        return _record(*advise(chosen_set and str(chosen_set), *lists))
+
+    if batch is not None:
+        from draftbot.cli.batch import answer_batch
+
+        if names or pack or pool:
+            raise DraftbotError("with --batch, each line gives its own pack and pool.")
+        answer_batch(batch, answer)
+        return
+    if pack == pool == "-":
+        raise DraftbotError("only one of --pack and --pool can read standard input.")
+    offered = [entry for name in names or () for entry in typed_entries(name)]
+    offered += read_entries(pack, "--pack") if pack else []
+    advice = advise(code, offered, read_entries(pool, "--pool"))
+    if as_json:
+        print_json(_record(*advice))
+    else:
+        _show(*advice)
+
+
+def _record(
+    advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"]
+) -> dict[str, object]:
+    return {
+        "set": advisor.set_code,
+        "model": advisor.model_name,
+        "trained_on_set": advisor.trained_on_set,
+        "picks": [vars(pick) for pick in picks],
+    }
+
+
+def _show(advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"]) -> None:
+    pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
+    say(
+        f"{advisor.set_code}, pack {pack_number + 1} pick {pick_number + 1}. "
+        f"Model: {advisor.model_name}."
+    )
+    if not advisor.trained_on_set:
+        say(f"It has seen no {advisor.set_code} picks and judges cards by their features alone.")
+    say(f"\nTake {picks[0].card}: {_reason(picks)}.\n")
+    columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit"]
+    rows = [
+        [
+            pick.card + f" x{pick.copies}" * (pick.copies > 1),
+            _cost(pick.mana_cost),
+            pick.rarity[:1].upper(),
+            percent(pick.probability, 0),
+            f"{pick.strength:+.1f}",
+            f"{pick.fit:+.1f}" if pool else "-",
+        ]
+        for pick in picks
+    ]
+    has_real = any(pick.gih_games or pick.times_seen for pick in picks)
+    if has_real:
+        columns += ["|", ">GIH WR", ">Games", ">ALSA", ">Seen"]
+        for row, pick in zip(rows, picks, strict=True):
+            row += ["|", percent(pick.gih_win_rate), _sample(pick.gih_games)]
+            row += [number(pick.average_last_seen, ".1f"), _sample(pick.times_seen)]
+    print_table(columns, rows, mark_first=True)
+    if pool:
+        say(f"\n{_pool_summary(pool)}")
+    say("\nEstimates: Pick, the chance that a person takes it; Alone, its strength as a")
+    say("first pick; Fit, what your pool adds (both in log odds). R is rarity.")
+    if has_real:
+        say("Real figures, right of the bar: win rate with it in hand; average last seen at.")
+    say(CREDIT)
+
+
+def _reason(picks: Sequence["Pick"]) -> str:
+    if len(picks) == 1:
+        return "it is the only choice"
+    best, second = picks[:2]
+    strongest = max(picks, key=lambda pick: pick.strength)
+    if best is strongest:
+        reason = "the strongest card here"
+    elif best.strength > strongest.strength - 0.5:
+        reason = "among the strongest cards here"
+    else:
+        reason = f"{strongest.card} is stronger alone, but this fits better"
+    return reason + f"; {second.card} is close" * (second.probability > 0.7 * best.probability)
+
+
+def _cost(mana_cost: str) -> str:
+    symbols = [part.strip("{") for part in mana_cost.replace(" // ", "|}").split("}")]
+    return "".join(f"({symbol})" if "/" in symbol else symbol for symbol in symbols).replace(
+        "|", "/"
+    )
+
+
+def _sample(count: int) -> str:
+    return f"{count / 1000:.0f}k" if count >= 10_000 else str(count or "-")
+
+
+def _pool_summary(pool: Sequence["Card"]) -> str:
+    spells = [card for card in pool if not card.is_land]
+    colors = Counter(color for card in spells for color in card.colors or "C")
+    curve = Counter(min(max(card.mana_value, 1), _CURVE_TOP) for card in spells)
+    creatures = sum(card.is_creature for card in pool)
+    return (
+        f"Pool   cards {len(pool)}, creatures {creatures}   "
+        + "  ".join(f"{color} {count}" for color, count in colors.most_common())
+        + "\nCurve  "
+        + "  ".join(
+            f"{cost}{'+' * (cost == _CURVE_TOP)}: {curve[cost]}"
+            for cost in range(1, _CURVE_TOP + 1)
+        )
+    )

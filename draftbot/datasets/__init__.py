@@ -1,0 +1,1 @@
+"""Pick logs and game logs: one reader a format, one Parquet table, then arrays for the models."""

@@ -1,0 +1,213 @@
+"""17Lands' public draft and game CSV files, of every vintage."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from draftbot.cards.names import name_key
+from draftbot.datasets import tables
+from draftbot.datasets.cells import as_flag, as_number, as_time
+from draftbot.datasets.wide_csv import Block, Indices, WideCsv
+
+_PACK, _POOL = "pack_card_", "pool_"
+_GAME_ZONES = ("opening_hand_", "drawn_", "tutored_", "deck_", "sideboard_")
+_PREFIXES = (_PACK, *_GAME_ZONES, _POOL)
+_GAME_MARKS = ("game_time", "match_number", "game_number")
+_LAST_PICK_NUMBER = 99
+# Our column, then its names in 17Lands' files from newest to oldest.
+_TEXT_COLUMNS = {
+    "set": ("expansion",),
+    "event": ("event_type",),
+    "rank": ("rank", "user_rank"),
+    "time": ("draft_time",),
+    "pick_2": ("pick_2",),
+    "won": ("won",),
+    "on_play": ("on_play",),
+}
+_NUMBER_COLUMNS = {
+    "user_games": ("user_n_games_bucket", "user_n_matches_bucket"),
+    "user_win_rate": (
+        "user_game_win_rate_bucket",
+        "user_match_win_rate_bucket",
+        "user_win_rate_bucket",
+    ),
+    "wins": ("event_match_wins",),
+    "losses": ("event_match_losses",),
+    "pack_number": ("pack_number",),
+    "pick_number": ("pick_number",),
+    "maindeck_rate": ("pick_maindeck_rate",),
+    "turns": ("num_turns",),
+}
+
+
+def convert(source: Path, destination: Path) -> None:
+    """Store a draft or game CSV, whichever it is, as our table. Raises FormatError."""
+    with WideCsv(source, _PREFIXES) as file:
+        dump = _Dump(file)
+        if any(prefix == _PACK for prefix, _ in file.count_columns):
+            file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
+            dump.require_counts(_POOL)
+            kind, parts = tables.PICKS, dump.picks()
+        else:
+            file.require(["draft_id", "won"], "17Lands game file")
+            dump.require_counts("opening_hand_", "drawn_")
+            kind, parts = tables.GAMES, dump.games()
+        tables.write_table(destination, kind, parts, source, file.skipped)
+
+
+def card_names(path: Path) -> set[str]:
+    with WideCsv(path, _PREFIXES) as file:
+        return {name for _, name in file.count_columns}
+
+
+def check_whole(path: Path) -> None:
+    """Raises FormatError unless the file has a 17Lands header and unpacks to its end."""
+    with WideCsv(path, _PREFIXES) as file:
+        file.read_to_end()
+
+
+class _Dump:
+    def __init__(self, file: WideCsv) -> None:
+        self.file = file
+        spellings: dict[str, str] = {}
+        for _, name in file.count_columns:
+            spellings.setdefault(name_key(name), name)
+        self.names = pa.array(spellings.values(), pa.string())
+        self.index = {key: at for at, key in enumerate(spellings)}
+        self.card_of = np.array([self.index[name_key(name)] for _, name in file.count_columns])
+        self.prefix_of = np.array([prefix for prefix, _ in file.count_columns])
+
+    def require_counts(self, *prefixes: str) -> None:
+        missing = [f"{prefix}<card>" for prefix in prefixes if prefix not in self.prefix_of]
+        self.file.require(missing, "17Lands file")
+
+    def picks(self) -> Iterator[pa.Table]:
+        for block in self.file.blocks():
+            fields = _standard_fields(block.fields)
+            pack, pool = self._cards(block, _PACK), self._cards(block, _POOL)
+            first, second = self._indices(fields["pick"]), self._indices(fields["pick_2"])
+            first_at = _position_in(pack, first)
+            numbered = (
+                fields.select(
+                    pl.all_horizontal(
+                        pl.col("pack_number", "pick_number").is_between(0, _LAST_PICK_NUMBER)
+                    ).fill_null(False)
+                )
+                .to_series()
+                .to_numpy()
+            )
+            usable = self._check(fields, fields["draft_id"].is_not_null(), "no draft_id")
+            usable &= self._check(fields, ~usable | numbered, "no pack or pick number")
+            usable &= self._check(fields, ~usable | (first_at >= 0), '"{}" is not in the pack')
+            yield self._pick_rows(fields, usable, first, pack, pool, take=0)
+
+            # The column strays into other events' files, where it is not a pick.
+            is_pick_two = fields["event"].fill_null("two").str.contains("(?i)two|2")
+            takes_two = usable & (is_pick_two & fields["pick_2"].is_not_null()).to_numpy()
+            if takes_two.any():
+                pack = np.delete(pack, first_at[first_at >= 0], axis=1)
+                pool = np.concatenate([pool, [np.arange(len(first)), first]], axis=1)
+                pool = pool[:, np.argsort(pool[0], kind="stable")]
+                fields = fields.with_columns(pick="pick_2", maindeck_rate=pl.lit(None, pl.Float32))
+                in_pack = _position_in(pack, second) >= 0
+                takes_two &= self._check(fields, ~takes_two | in_pack, '"{}" is not in the pack')
+                yield self._pick_rows(fields, takes_two, second, pack, pool, take=1)
+
+    def games(self) -> Iterator[pa.Table]:
+        for block in self.file.blocks():
+            fields = _standard_fields(block.fields).with_columns(as_flag("won"), as_flag("on_play"))
+            # Only a dump that dates or numbers its games can show that two rows are the same game.
+            marks = [name for name in _GAME_MARKS if name in fields.columns]
+            game = pl.concat_str(marks, separator=" ") if marks else pl.lit(None, pl.String)
+            fields = fields.with_columns(game=pl.coalesce(game, pl.format("line {}", "line")))
+            usable = self._check(fields, fields["won"].is_not_null(), "won is not true or false")
+            table = fields.filter(usable).to_arrow()
+            for zone in _GAME_ZONES:
+                table = table.append_column(
+                    zone[:-1], self._lists(self._cards(block, zone), usable)
+                )
+            yield table
+
+    def _check(
+        self, fields: pl.DataFrame, passes: pl.Series | NDArray[np.bool_], reason: str
+    ) -> NDArray[np.bool_]:
+        passed = np.array(passes, dtype=bool)
+        for row in fields.filter(~passed).iter_rows(named=True):
+            self.file.skip(row["line"], reason.format((row.get("pick") or "")[:80]))
+        return passed
+
+    def _cards(self, block: Block, prefix: str) -> Indices:
+        """Two rows: the block's row and the card, once for each copy."""
+        chosen = (self.prefix_of == prefix)[block.columns]
+        entries = np.stack([block.rows[chosen], self.card_of[block.columns[chosen]]])
+        return np.repeat(entries, block.counts[chosen], axis=1)
+
+    def _indices(self, names: pl.Series) -> Indices:
+        known = {name: self._index_of(name) for name in names.drop_nulls().unique()}
+        indices = names.replace_strict(known, default=-1, return_dtype=pl.Int64)
+        return indices.fill_null(-1).to_numpy()
+
+    def _index_of(self, name: str) -> int:
+        if name.isascii() and "/" not in name:
+            return self.index.get(name_key(name), self._mangled(name))
+        # The header may have only the front face, or `?` for a letter outside ASCII.
+        plain = "".join(filter(str.isascii, name))
+        spellings = (name, name.split("/")[0], plain)
+        return next((self.index[key] for key in map(name_key, spellings) if key in self.index), -1)
+
+    def _mangled(self, name: str) -> int:
+        if "?" not in name:
+            return -1
+        masked = [known.encode("ascii", "replace").decode() for known in self.names.to_pylist()]
+        return masked.index(name) if name in masked else -1
+
+    def _lists(self, cards: Indices, kept: NDArray[np.bool_]) -> pa.Array:
+        rows, indices = cards[:, kept[cards[0]]]
+        offsets = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=len(kept))[kept])])
+        return pa.ListArray.from_arrays(offsets.astype(np.int32), self._named(indices))
+
+    def _named(self, indices: Indices) -> pa.Array:
+        return pa.DictionaryArray.from_arrays(indices.astype(np.int32), self.names)
+
+    def _pick_rows(
+        self,
+        fields: pl.DataFrame,
+        kept: NDArray[np.bool_],
+        taken: Indices,
+        pack: Indices,
+        pool: Indices,
+        take: int,
+    ) -> pa.Table:
+        numbers = pl.col("pack_number", "pick_number").cast(pl.Int16)
+        table = fields.filter(kept).drop("pick").with_columns(numbers, take=take).to_arrow()
+        table = table.append_column("pick", self._named(taken[kept]))
+        table = table.append_column("pack", self._lists(pack, kept))
+        return table.append_column("pool", self._lists(pool, kept))
+
+
+def _position_in(cards: Indices, wanted: Indices) -> Indices:
+    """For each row, where in `cards` one copy of its wanted card stands, or -1."""
+    matches = np.flatnonzero(cards[1] == wanted[cards[0]])
+    positions = np.full(len(wanted), -1)
+    positions[cards[0, matches]] = matches
+    return positions
+
+
+def _standard_fields(fields: pl.DataFrame) -> pl.DataFrame:
+    def column(names: tuple[str, ...]) -> pl.Expr:
+        present = [pl.col(name) for name in names if name in fields.columns]
+        return present[0] if present else pl.lit(None, pl.String)
+
+    fields = fields.with_columns(
+        *(column(names).alias(ours) for ours, names in _TEXT_COLUMNS.items()),
+        *(as_number(column(names)).alias(ours) for ours, names in _NUMBER_COLUMNS.items()),
+    )
+    return fields.with_columns(
+        pl.col("set").str.to_uppercase(),
+        pl.col("rank").str.to_lowercase(),
+        time=as_time(fields["time"]),
+    )

@@ -1,0 +1,1 @@
+"""The pick model: its inputs, networks, training and saved form. Only `training` imports torch."""

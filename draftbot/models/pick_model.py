@@ -1,0 +1,145 @@
+"""Running a saved pick model, without torch."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+
+from draftbot.cards.catalog import Catalog
+from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.errors import FormatError
+from draftbot.models import saved
+from draftbot.models.inputs import Situations, card_arrays, situations_of
+from draftbot.models.strength import StrengthEstimator
+from draftbot.storage import BUNDLED, expecting_shape
+
+GENERALIST = BUNDLED / "models" / "generalist"
+
+Origin = Literal["chosen", "installed", "bundled", "generalist"]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A row for each pick and a column for each card. Cards not on offer have probability 0."""
+
+    logits: Floats
+    maindeck: Floats
+
+    @property
+    def probabilities(self) -> Floats:
+        odds: Floats = np.exp(self.logits - self.logits.max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+
+class PickModel:
+    def __init__(self, folder: Path, origin: Origin = "chosen") -> None:
+        """Raises FormatError if the folder is no model, is damaged or is of a newer format."""
+        self.folder = folder
+        self.origin = origin
+        self.manifest = saved.read_manifest(folder)
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # One pick is too small to share out, and idle worker threads spin.
+        options.intra_op_num_threads = 1
+        try:
+            graph = (folder / saved.GRAPH).read_bytes()
+            self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise FormatError(
+                f"{folder / saved.GRAPH}: missing or damaged. Copy or train the model again."
+            ) from error
+        self.input_names = [given.name for given in self.session.get_inputs()]
+
+    @classmethod
+    def for_set(cls, code: str) -> "PickModel":
+        """The model that the user installed for the set, else the bundled one or the generalist."""
+        if (folder := saved.installed_folder(code)).exists():
+            return cls(folder, "installed")
+        if (folder := BUNDLED / "models" / code).exists():
+            return cls(folder, "bundled")
+        return cls(GENERALIST, "generalist")
+
+    @property
+    def name(self) -> str:
+        if self.origin in ("installed", "bundled"):
+            return f"{self.origin} {self.folder.name}"
+        return "generalist" if self.origin == "generalist" else str(self.folder)
+
+    @cached_property
+    def strength_estimator(self) -> StrengthEstimator:
+        path = self.folder / saved.STRENGTH
+        with expecting_shape(path, "model file"):
+            arrays = saved.read_arrays(path)
+            return StrengthEstimator(**{key: arrays[key].astype(np.float32) for key in arrays})
+
+    @cached_property
+    def trained_drafts(self) -> Indices:
+        return saved.read_arrays(self.folder / saved.DRAFTS)["fingerprints"]
+
+    def count_trained_on(self, drafts: Drafts) -> int:
+        return int(np.isin(drafts.fingerprints(), self.trained_drafts).sum())
+
+
+class SetScorer:
+    """A model made ready for the cards of one catalog."""
+
+    def __init__(self, model: PickModel, catalog: Catalog) -> None:
+        self.model = model
+        self.catalog = catalog
+        manifest = model.manifest
+        self.ids = manifest.ids(catalog)
+        self.arrays = card_arrays(catalog, manifest.features)
+        self.estimate = np.zeros(len(catalog), np.float32)
+        if (unseen := np.flatnonzero(self.ids == 0)).size:
+            self.estimate[unseen] = model.strength_estimator.estimate(self.arrays.features[unseen])
+
+    @property
+    def knows_set(self) -> bool:
+        return bool(self.ids.any())
+
+    def first_pick_logits(self) -> Floats:
+        """Each card's pull on a drafter with an empty pool, the middling card's being 0."""
+        in_boosters = np.array([card.in_boosters for card in self.catalog])
+        # One pack with a little of every card looks to the network like an average pack.
+        pack = np.full(
+            (1, len(self.catalog)), self.catalog.pack_size / len(self.catalog), np.float32
+        )
+        logits = self.score(situations_of(pack, 0 * pack, self.catalog.pack_size)).logits[0]
+        middling = np.sort(logits[in_boosters] if in_boosters.any() else logits)
+        centred: Floats = logits - middling[len(middling) // 2]
+        return centred
+
+    def score(self, situations: Situations) -> Scores:
+        # The network's work grows with the cards that it is shown, so show only those involved.
+        used = np.flatnonzero(situations.counts.any(axis=(0, 1)))
+        shown = Situations(situations.counts[:, :, used], situations.position)
+        rows, cards = shown.candidates()
+        inputs = {
+            "ids": self.ids[used],
+            "estimate": self.estimate[used],
+            "features": self.arrays.features[used],
+            "colors": self.arrays.colors[used],
+            "synergy": self.arrays.synergy[used][:, :, used],
+            "pair_support": self.arrays.pair_support,
+            "counts": shown.counts,
+            "position": shown.position,
+            "rows": rows,
+            "cards": cards,
+        }
+        (outputs,) = self.model.session.run(
+            None, {name: np.ascontiguousarray(inputs[name]) for name in self.model.input_names}
+        )
+        manifest = self.model.manifest
+        known_share = np.bincount(rows, self.ids[used][cards] > 0) / np.bincount(rows)
+        temperature = np.interp(
+            known_share, (0, 1), (manifest.unseen_temperature, manifest.temperature)
+        )
+        logits = np.full((len(shown.counts), len(self.catalog)), -np.inf, np.float32)
+        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows]
+        maindeck = np.zeros_like(logits)
+        maindeck[rows, used[cards]] = (1 + np.tanh(outputs[:, 1] / 2)) / 2
+        return Scores(logits, maindeck)

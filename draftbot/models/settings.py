@@ -1,0 +1,26 @@
+"""The choices for one training run. Free of torch, so that the command line can check them early."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class Arch(StrEnum):
+    CONTEXT = "context"
+    MLP = "mlp"
+    LINEAR = "linear"
+
+
+@dataclass(frozen=True)
+class Settings:
+    arch: Arch | None = None
+    """By default that of the model being fine-tuned, else `context`."""
+    base: Path | None = None
+    from_scratch: bool = False
+    epochs: int | None = None
+    seed: int = 0
+    device: str | None = None
+    compare: bool = True
+    """Whether to measure the model in use on the same validation drafts."""
+    unseen_share: float = 0.1
+    """The share of batches in which cards lose their learned part, as on a set never seen."""

@@ -1,0 +1,1 @@
+"""Everything about the pick model that needs torch."""

@@ -1,0 +1,1 @@
+"""HTTP only: one polite client, and a module for each service."""

@@ -1,0 +1,22 @@
+"""Set files from MTGJSON."""
+
+import hashlib
+from pathlib import Path
+
+from draftbot.errors import FormatError
+from draftbot.scrapers.client import Client, base_url
+from draftbot.storage import home
+
+
+def download_set(client: Client, code: str) -> Path:
+    """The set's file, checked against its published checksum. Raises NotFoundError."""
+    url = f"{base_url('DRAFTBOT_MTGJSON_URL', 'https://mtgjson.com/api/v5')}/{code}.json.gz"
+    checksum = client.request(f"{url}.sha256").text.strip()[:64].lower()
+
+    def check(path: Path) -> None:
+        if hashlib.sha256(path.read_bytes()).hexdigest() != checksum:
+            raise FormatError(f"{path}: does not match its checksum.")
+
+    path = home() / "mtgjson" / f"{code}.json.gz"
+    client.download(url, path, check, edition=checksum)
+    return path

@@ -1,0 +1,90 @@
+"""Card data from Scryfall's API."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from draftbot.errors import NetworkError
+from draftbot.scrapers.client import Client, NotFoundError, base_url
+from draftbot.storage import atomic_file, home
+
+Json = dict[str, Any]
+
+_SEARCH_PAUSE = 0.5
+_NAMES_A_REQUEST = 75
+_CACHE_SECONDS = 24 * 60 * 60
+_MOST_PAGES = 100
+
+
+class Scryfall:
+    def __init__(self, client: Client, refresh: bool = False) -> None:
+        self._client = client
+        self._refresh = refresh
+        self._base = base_url("DRAFTBOT_SCRYFALL_URL", "https://api.scryfall.com")
+
+    def set_cards(self, code: str) -> list[Json]:
+        """Every printing in the set; none if there is no such set."""
+        return list(self._search(f"e:{code.lower()}"))
+
+    def bonus_sheet_cards(self, code: str) -> list[Json]:
+        """The set's masterpiece sheets, and the Special Guests released with it."""
+        try:
+            sets = self._list(f"{self._base}/sets")["data"]
+        except NotFoundError:
+            return []
+        code = code.lower()
+        queries = [
+            f"e:{other['code']}"
+            for other in sets
+            if other.get("parent_set_code") == code and other.get("set_type") == "masterpiece"
+        ]
+        queries += [
+            f"e:spg date={own['released_at']}"
+            for own in sets
+            if own["code"] == code and own.get("released_at")
+        ]
+        return [card for query in queries for card in self._search(query)]
+
+    def named(self, names: Sequence[str]) -> list[Json]:
+        """The cards that Scryfall finds of these."""
+        cards = []
+        for start in range(0, len(names), _NAMES_A_REQUEST):
+            chunk = names[start : start + _NAMES_A_REQUEST]
+            body = {"identifiers": [{"name": name.split(" // ")[0]} for name in chunk]}
+            cards += self._list(f"{self._base}/cards/collection", body)["data"]
+        return cards
+
+    def _search(self, query: str) -> Iterator[Json]:
+        url = f"{self._base}/cards/search?{urlencode({'q': query, 'unique': 'prints'})}"
+        for number in range(_MOST_PAGES):
+            try:
+                page = self._list(url)
+            except NotFoundError:
+                if number:
+                    raise
+                return
+            yield from page["data"]
+            if not page.get("has_more"):
+                return
+            url = page["next_page"]
+        raise NetworkError(
+            f"Scryfall gave over {_MOST_PAGES} pages for {query}; no set has that many."
+        )
+
+    def _list(self, url: str, body: object = None) -> Json:
+        """Scryfall asks that its answers be kept for a day."""
+        name = hashlib.sha256(json.dumps([url, body]).encode()).hexdigest()[:24]
+        cached = home() / "replies" / f"{name}.json"
+        fresh = cached.exists() and time.time() - cached.stat().st_mtime < _CACHE_SECONDS
+        if fresh and not self._refresh:
+            reply: Json = json.loads(cached.read_bytes())
+            return reply
+        reply = self._client.json(url, body=body, pause=_SEARCH_PAUSE)
+        if not isinstance(reply, dict) or not isinstance(reply.get("data"), list):
+            raise NetworkError(f"{url} did not answer with a list. Try again later.")
+        with atomic_file(cached) as scratch:
+            scratch.write_text(json.dumps(reply))
+        return reply

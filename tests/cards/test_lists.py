@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from draftbot import FormatError, UnknownCardError
+from draftbot.cards.lists import entries_of, parse_list, read_entries, resolve
+from tests.invented import NAMES
+
+AUNT = "Zörba, the Tinker's Aunt"
+LISTS = {
+    "plain": f"Misty Heron\nMisty Heron\n\n{AUNT}",
+    "arena": f"About\nName Birds\n\nDeck\n2 Misty Heron (ZZZ) 12\n\nSideboard\n1 {AUNT} (ZZZ) 3\n",
+    "typed": f"# my pool\r\n2x misty heron  # good\r\n// later\r\n{AUNT}\r\n",
+    "csv": f'Count,Name\n2,Misty Heron\n1,"{AUNT}"\n',
+    "spreadsheet": f"My pool;\nNAME;QTY\nMisty Heron;2,0\n;\n{AUNT};1\n",
+    "dek": f'<Deck><Cards Quantity="2" Name="Misty Heron"/><Cards Name="{AUNT}"/></Deck>',
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("form", LISTS)
+def test_every_form_of_list_gives_the_same_cards(tmp_path, catalog, form, encoding):
+    (tmp_path / "pool").write_bytes(LISTS[form].encode(encoding))
+    cards = resolve(read_entries(str(tmp_path / "pool"), "--pool"), catalog)
+    assert [card.name for card in cards] == ["Misty Heron", "Misty Heron", AUNT]
+
+
+def test_an_unknown_card_is_named_with_its_line(catalog):
+    with pytest.raises(UnknownCardError, match=r'pool\.txt line 3: no card "Misty Heroin" in ZZZ'):
+        resolve(parse_list("Deck\n1 Mossy Pup\n1 Misty Heroin", "pool.txt"), catalog)
+
+
+def test_a_missing_file_is_not_taken_for_a_card():
+    with pytest.raises(FormatError, match="cannot be opened"):
+        read_entries("no-such-pool.txt", "--pool")
+
+
+@pytest.mark.parametrize(
+    "cards", [{"a": -1}, {"a": 1.5}, {"a": 10**9}, {"a": True}, [None], [[]], 3]
+)
+def test_cards_of_the_wrong_shape_are_refused(cards):
+    with pytest.raises(FormatError):
+        entries_of(cards, "pool")
+
+
+@given(st.dictionaries(st.sampled_from(NAMES), st.integers(1, 9)))
+def test_a_written_list_reads_back(counts):
+    text = "\n".join(f"{count} {name}" for name, count in counts.items())
+    assert {entry.name: entry.copies for entry in parse_list(text, "list")} == counts
+
+
+@given(st.sampled_from(list(LISTS.values())), st.integers(0, 90), st.text(max_size=5))
+def test_a_mangled_list_gives_entries_or_our_error(text, at, noise):
+    try:
+        entries = list(parse_list(text[:at] + noise + text[at + 1 :], "list"))
+    except FormatError:
+        entries = []
+    assert all(entry.copies >= 0 for entry in entries)

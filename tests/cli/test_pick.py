@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import draftbot
+from draftbot.cards.library import Library
+from tests.invented import NAMES, scryfall_card
+
+
+@pytest.fixture(scope="module")
+def advisor(card_file):
+    return draftbot.Advisor.for_set("ZZZ", cards=card_file)
+
+
+def some_cards(code):
+    return [card.name for card in Library().catalog(code).cards[20:26]]
+
+
+@pytest.mark.parametrize(
+    ("code", "model"), [("SOS", "bundled SOS"), ("DSK", "bundled DSK"), ("TDM", "generalist")]
+)
+def test_the_set_is_inferred_and_the_model_named(run, code, model):
+    record = run("pick", *some_cards(code), "--json").record
+    assert (record["set"], record["model"]) == (code, model)
+    assert sum(pick["probability"] for pick in record["picks"]) == pytest.approx(1)
+    shown = run("pick", *some_cards(code), "--pool", "; ".join(some_cards(code))).out
+    assert f"Model: {model}" in shown
+    assert "Curve" in shown
+    assert ("features alone" in shown) == (model == "generalist")
+
+
+def test_on_unseen_cards_a_bomb_beats_a_trick_and_colour_breaks_a_tie(advisor):
+    assert advisor.pick(["Misty Charm", "Misty Colossus", "Forest"])[0].card == "Misty Colossus"
+    for color in ("Misty", "Mossy"):
+        best, other = advisor.pick(
+            ["Misty Heron", "Mossy Heron"], {f"{color} Verdict": 3, f"{color} Scout": 5}
+        )
+        assert best.card == f"{color} Heron"
+        assert best.fit > 0 > other.fit
+
+
+@given(st.lists(st.sampled_from(NAMES), min_size=1, max_size=15), st.lists(st.sampled_from(NAMES)))
+def test_the_order_of_pack_and_pool_never_matters(advisor, pack, pool):
+    picks = advisor.pick(pack, pool)
+    assert picks == advisor.pick(pack[::-1], sorted(pool))
+    assert sorted(pick.card for pick in picks) == sorted(set(pack))
+    assert sum(pick.probability for pick in picks) == pytest.approx(1)
+
+
+def test_a_batch_answers_every_line_in_order_even_a_bad_one(run, tmp_path, card_file):
+    lines = [
+        {"pack": ["Misty Pup"], "pool": {"Mossy Pup": 2}, "seen": [["Mossy Pup", "Ebb"]]},
+        {"pack": ["Misty Pop"]},
+        {"pack": {"Flood": 2}},
+    ]
+    (tmp_path / "batch").write_text("\n".join([*map(json.dumps, lines), "{oops"]))
+    ran = run("pick", "--batch", tmp_path / "batch", "--cards", card_file)
+    answers = [record["picks"][0]["card"] if "picks" in record else None for record in ran.records]
+    assert answers == ["Misty Pup", None, "Ebb // Flood", None]
+    assert ran.refused("line 2", '"Misty Pup"', "line 4")
+
+
+def test_bad_requests_say_what_to_do(run, tmp_path):
+    name = some_cards("DSK")[0]
+    assert run("pick").refused("empty")
+    assert run("pick", name + "x").refused(f'Did you mean "{name}"')
+    assert run("pick", "Qqqq Wwww").refused("--set")
+    assert run("pick", name, "--set", "NOPE").refused("draftbot fetch NOPE")
+    assert run("pick", name, "--model", tmp_path).refused("not a model")
+
+
+def test_a_name_cannot_steer_the_terminal(run, tmp_path):
+    (tmp_path / "c.json").write_text(json.dumps([scryfall_card("[red]Imp\x1b[2J")]))
+    shown = run("pick", "red imp 2j", "--cards", tmp_path / "c.json").out
+    assert shown.count("[red]Imp?[2J") == 2
+
+
+def test_pick_imports_nothing_heavy():
+    script = (
+        "import atexit, sys; from draftbot.cli.app import main;"
+        "atexit.register(lambda: print(*sys.modules)); main()"
+    )
+    command = [sys.executable, "-c", script, "pick", *some_cards("SOS")]
+    loaded = set(subprocess.run(command, check=True, capture_output=True, text=True).stdout.split())
+    assert "onnxruntime" in loaded
+    assert loaded.isdisjoint({"torch", "polars", "pandas", "pyarrow", "requests", "numba"})

@@ -1,0 +1,161 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+
+from draftbot import Advisor
+from draftbot.advice.logs import read_drafts
+from draftbot.cli import models as commands
+from draftbot.datasets.selection import Filters
+from draftbot.models.inputs import History, draft_situations
+from draftbot.models.pick_model import PickModel, SetScorer
+from draftbot.models.settings import Arch, Settings
+from draftbot.models.training import loop
+from draftbot.models.training.batches import make_batch
+from draftbot.models.training.checkpoint import Checkpoint
+from draftbot.models.training.preparation import prepare
+from draftbot.models.training.run import train
+from tests.invented import draft_rows, write_csv
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(scope="module")
+def logs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("logs")
+    return [
+        write_csv(folder / f"{seed}.csv", draft_rows(n, seed)) for seed, n in enumerate((200, 30))
+    ]
+
+
+@pytest.fixture(scope="module")
+def drafts(logs, card_file):
+    return read_drafts(logs[:1], Filters(), [card_file])[0]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory, drafts):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    train([drafts], folder, Settings(from_scratch=True, epochs=6))
+    return folder
+
+
+def test_it_learns_the_drafters_tastes_and_which_picks_are_played(run, model, logs):
+    scored = run("score", logs[1], "--model", model, "--json").record
+    assert (scored["picks"], scored["drafts_trained_on"]) == (540, 0)
+    assert scored["top1"] > 0.82
+    assert scored["ece"] < 0.06
+    good, bad = Advisor.for_set("ZZZ", model=model).pick(["Misty Pup", "Misty Verdict"])
+    assert good.maindeck_probability > 0.5 > bad.maindeck_probability
+    assert (model / "training.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_scoring_on_training_drafts_is_flagged(run, model, logs):
+    assert "trained on 170 of these drafts" in run("score", logs[0], "--model", model).err
+
+
+def test_the_saved_graph_agrees_with_torch_and_with_the_advisor(model, drafts):
+    saved = PickModel(model)
+    prepared = prepare([drafts], Arch.CONTEXT, saved)
+    one = drafts.subset([0])
+    situations, rows = draft_situations(one, [History.ORDERED])
+    scores = SetScorer(saved, drafts.catalog).score(situations)
+    inputs = make_batch(prepared.sets[0], one, [History.ORDERED], CPU).inputs
+    expected = prepared.network.eval()(inputs)[:, 0].detach() / saved.manifest.temperature
+    np.testing.assert_allclose(scores.logits[situations.candidates()], expected, atol=1e-3)
+
+    names = np.array([card.name for card in drafts.catalog])
+    packs = [names[drafts.packs.of(rows[at : at + 1])].tolist() for at in range(8)]
+    best = Advisor.for_set("ZZZ", model=model).pick(
+        packs[7], names[drafts.taken[rows[:7]]], packs[:7]
+    )[0]
+    assert best.probability == pytest.approx(scores.probabilities[7].max(), abs=1e-4)
+
+
+def test_history_never_shows_a_later_pick(drafts):
+    whole = drafts.subset([0])
+    start = type(whole)(**vars(whole) | {"rows": [whole.rows[0][:9]]})
+    for full, early in zip(
+        *(draft_situations(d, [History.ORDERED])[0] for d in (whole, start)), strict=True
+    ):
+        np.testing.assert_allclose(full[:9], early, atol=1e-6)
+
+
+@pytest.mark.parametrize("arch", ["linear", "mlp"])
+def test_the_baselines_train_on_several_sets_without_card_data(run, tmp_path, logs, arch):
+    other = write_csv(tmp_path / "other.csv", draft_rows(20, 5, expansion="YYY"))
+    ran = run(
+        "train", logs[0], other, "--out", tmp_path / "m", "--arch", arch, "--epochs", 4, "--json"
+    )
+    assert ran.record["top1"] > 0.65
+    assert "no card data" in ran.err
+    assert run("pick", "Ebb // Flood", "--set", "YYY", "--model", tmp_path / "m", "--json").record[
+        "trained_on_set"
+    ]
+
+
+def test_small_data_fine_tunes_the_generalist_and_installs(run, tmp_path, logs, card_file):
+    trained = run(
+        "train", logs[1], "--cards", card_file, "--out", tmp_path / "m", "--install", "--json"
+    ).record
+    assert trained["fine_tuned_from"] == trained["in_use"]["model"] == "generalist"
+    assert trained["nll"] < trained["in_use"]["nll"]
+    shutil.rmtree(tmp_path / "m")
+    assert run("pick", "Misty Pup", "--json").record["model"] == "installed ZZZ"
+    assert run("uninstall", "zzz").code == 0
+    assert run("pick", "Misty Pup", "--cards", card_file, "--json").record["model"] == "generalist"
+
+
+def fit(drafts, out, rate=3e-3, epochs=2):
+    torch.manual_seed(0)
+    prepared = prepare([drafts.subset(range(40))], Arch.CONTEXT, None)
+    schedule = loop.Schedule(epochs, 8, rate, 0.1, 0.1, 0.2, seed=0)
+    return loop.Trainer(prepared.network, prepared.sets, schedule, CPU).fit(Checkpoint(out, "key"))
+
+
+def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, drafts, monkeypatch):
+    unbroken, _ = fit(drafts, tmp_path / "a")
+    steps, step = [], loop.Trainer._step
+
+    def interrupted_once(trainer, source, batch, number):
+        steps.append(number)
+        if steps == list(range(7)):
+            raise KeyboardInterrupt
+        return step(trainer, source, batch, number)
+
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(loop.Trainer, "_step", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        fit(drafts, tmp_path / "b")
+    resumed, _ = fit(drafts, tmp_path / "b")
+    assert steps == [*range(7), 6, 7]
+    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), rtol=0, atol=0)
+
+
+def test_a_run_that_gains_nothing_stops_early(tmp_path, drafts):
+    assert len(fit(drafts, tmp_path / "a", rate=0, epochs=20)[1]) == 5
+
+
+def test_a_folder_of_other_files_is_never_replaced(run, tmp_path, logs):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert run("train", logs[1], "--out", tmp_path).refused("thesis.txt")
+
+
+def test_a_newer_or_damaged_model_is_refused(run, tmp_path, model):
+    copy = shutil.copytree(model, tmp_path / "copy")
+    (copy / "pick.onnx").write_bytes((model / "pick.onnx").read_bytes()[:999])
+    assert run("pick", "Misty Pup", "--model", copy).refused("pick.onnx", "damaged")
+    manifest = json.loads((copy / "manifest.json").read_text())
+    (copy / "manifest.json").write_text(json.dumps(manifest | {"version": 99}))
+    assert run("pick", "Misty Pup", "--model", copy).refused("version 99", "Upgrade")
+
+
+def test_a_model_holds_no_path_of_the_machine(model):
+    assert b"site-packages" not in (model / "pick.onnx").read_bytes()
+
+
+def test_train_without_torch_says_how_to_get_it(run, logs, tmp_path, monkeypatch):
+    monkeypatch.setattr(commands, "find_spec", lambda name: None)
+    assert run("train", logs[0], "--out", tmp_path / "m").refused("torch", "[train]")

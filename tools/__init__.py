@@ -1,0 +1,1 @@
+"""Scripts for maintainers. Not part of the installed package."""

@@ -1,0 +1,109 @@
+"""Rebuild `draftbot/bundled` from the real data: `python -m tools.bundle [PART]...`."""
+
+import argparse
+import csv
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.library import Library, table_path, write_index
+from draftbot.cards.sources import read_cards
+from draftbot.cards.statistics import CardStatistics, merge, statistics_path, write_statistics
+from draftbot.cards.table import without_rules_text, write_table
+from draftbot.datasets.counting import pick_statistics
+from draftbot.models import saved
+from draftbot.models.pick_model import GENERALIST
+from draftbot.models.settings import Settings
+from draftbot.storage import BUNDLED
+from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts
+
+NEWEST_FIRST = ("MSH", "SOS", "TMT", "ECL", "TLA", "EOE", "FIN", "TDM", "DFT", "FDN", "DSK", "BLB",
+                "MH3", "OTJ", "MKM", "LCI", "WOE", "LTR", "VOW", "GRN")  # fmt: skip
+_SOURCES = {
+    "SOS": ("scryfall/SOS.json.gz", "assembled/SOS.bonus_sheets.jsonl.gz"),
+    "LTR": ("scryfall/LTR.json.gz",),
+    "VOW": ("mtgjson/VOW.json.gz",),
+    "GRN": ("mtgjson/GRN.json.gz",),
+}
+# Picks a pack on Arena, where that is not 14.
+_PACK_SIZES = {"BLB": 13, "MKM": 13, "LCI": 15, "GRN": 15}
+
+
+def catalog_with_text(code: str) -> Catalog:
+    names = (*_SOURCES.get(code, (f"assembled/{code}.jsonl.gz",)), "17lands_cards.csv.gz")
+    catalog = read_cards([data_folder() / "cards" / name for name in names], code)
+    return Catalog(code, catalog, _PACK_SIZES.get(code, catalog.pack_size))
+
+
+def build_cards() -> None:
+    catalogs = [without_rules_text(catalog_with_text(code)) for code in NEWEST_FIRST]
+    for catalog in catalogs:
+        write_table(table_path(BUNDLED, catalog.code), catalog)
+    write_index(catalogs)
+
+
+def _win_rates(path: Path) -> Iterator[tuple[str, CardStatistics]]:
+    catalog = Library().catalog(path.stem)
+    with path.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            if row["gih_win_rate"]:
+                figures = CardStatistics(float(row["gih_win_rate"]), int(row["gih_games"]))
+                yield catalog.find(row["name"]).name, figures
+
+
+def build_statistics() -> None:
+    rates = {path.stem: dict(_win_rates(path)) for path in data_folder().glob("win_rates/*.csv")}
+    picks = {code: pick_statistics(development_and_test_drafts(code)[0]) for code in TEST_SHARES}
+    for code in {*rates, *picks}:
+        write_statistics(
+            statistics_path(BUNDLED, code), merge(rates.get(code, {}), picks.get(code, {}))
+        )
+
+
+def build_models() -> None:
+    from draftbot.models.training.run import train
+
+    sos, dsk = (development_and_test_drafts(code)[0] for code in ("SOS", "DSK"))
+    for folder, sets, settings in (
+        (GENERALIST, [sos, dsk], Settings(from_scratch=True, epochs=6, unseen_share=0.3)),
+        (GENERALIST.with_name("DSK"), [dsk], Settings(base=GENERALIST, unseen_share=0.02)),
+        (
+            GENERALIST.with_name("SOS"),
+            [sos],
+            Settings(base=GENERALIST, epochs=10, unseen_share=0.02),
+        ),
+    ):
+        train(sets, folder, replace(settings, compare=False))
+        shutil.rmtree(folder / "cards")
+        (folder / saved.PLOT).unlink()
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    "cards": build_cards,
+    "statistics": build_statistics,
+    "models": build_models,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
+    parts = parser.parse_args().parts or list(PARTS)
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no part {', '.join(unknown)}")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("draftbot").setLevel(logging.INFO)
+    # The maintainer's own fetched cards and installed models must not find their way in.
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DRAFTBOT_HOME"] = home
+        for part in parts:
+            PARTS[part]()
+
+
+if __name__ == "__main__":
+    main()
