@@ -37,10 +37,11 @@ def _bundled_keys() -> dict[str, str]:
 
 
 class Library:
-    """Looks in the given folders, then among the user's fetched sets, then the bundled ones."""
+    """Looks in the given folders, then among the user's fetched and trained sets, then the bundled ones."""
 
     def __init__(self, folders: Sequence[Path] = ()) -> None:
-        self._roots = [*folders, home(), BUNDLED]
+        installed = sorted((home() / "models").glob("[!.]*"))
+        self._roots = [*folders, home(), *installed, BUNDLED]
         self._opened: dict[str, Catalog | None] = {}
 
     def sets(self) -> list[str]:

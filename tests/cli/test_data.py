@@ -53,7 +53,7 @@ def test_ratings_from_picks_put_the_early_picks_first(run, tmp_path):
     run("import", write_csv(tmp_path / "a.csv", draft_rows(40)))
     rated = run("ratings", "ZZZ", "--source", "picks", "--json").record["cards"]
     assert rated[0]["card"].endswith("Colossus")
-    assert rated[0]["average_pick"] < rated[-1]["average_pick"]
+    assert rated[0]["average_pick"] < rated[20]["average_pick"]
 
 
 def test_ratings_without_a_dump(run):

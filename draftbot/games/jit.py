@@ -1,0 +1,140 @@
+"""The two decorators that turn a game's Python into machine code."""
+
+import hashlib
+import inspect
+import logging
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
+
+import numba
+from numba.core.compiler import Flags, compile_extra
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from draftbot.games.records import Record, dtype_of
+from draftbot.storage import home
+
+log = logging.getLogger(__name__)
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
+_PACKAGE = Path(__file__).parent.parent
+_first_call = threading.Lock()
+_rules_in: dict[Any, dict[Callable[..., Any], Any]] = {}
+
+
+def _numba_type(annotation: Any) -> Any:
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        return numba.from_dtype(dtype_of(annotation))
+    return _SCALARS[annotation]
+
+
+def rule(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """An inner function: it takes numbers and records, allocates nothing, and never recurses.
+
+    It stays a plain function for Python. Numba's own `njit` would compile it again for each
+    constant passed and optimise it again inside every caller, which takes several times as long.
+    A rule is typed by its annotations, and added once to the machine code of each entry point.
+    """
+
+    @cache
+    def signature() -> Any:
+        hints, names = get_type_hints(function), inspect.signature(function).parameters
+        return _numba_type(hints["return"])(*(_numba_type(hints[name]) for name in names))
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, arguments: Any, named: Any) -> Any:
+            fits = len(arguments) == len(signature().args) and not named
+            return signature() if fits else None
+
+    def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        descriptor = _added_to(context, function, signature())
+        return context.call_internal(builder, descriptor, signature(), arguments)
+
+    infer_global(function, numba.types.Function(Typing))
+    lower_builtin(function, numba.types.VarArg(numba.types.Any))(lower)
+    return function
+
+
+def _added_to(context: Any, function: Callable[..., Any], signature: Any) -> Any:
+    library = context.active_code_library
+    if library not in _rules_in:
+        _rules_in[library] = {}
+        _hide_rules_before_optimising(library)
+    if function not in _rules_in[library]:
+        flags = Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = (
+            True
+        )
+        flags.nrt, flags.error_model = False, "numpy"
+        types = signature.args, signature.return_type
+        compiled = compile_extra(
+            context.typing_context, context, function, *types, flags, {}, library
+        )
+        _rules_in[library][function] = compiled.fndesc
+    return _rules_in[library][function]
+
+
+def _hide_rules_before_optimising(library: Any) -> None:
+    """LLVM optimises across calls only where nothing outside can see the function."""
+    optimise = library._optimize_final_module
+
+    def hide_and_optimise() -> None:
+        for descriptor in _rules_in.pop(library).values():
+            library.get_function(descriptor.mangled_name).linkage = "internal"
+        optimise()
+
+    library._optimize_final_module = hide_and_optimise
+    # Each function is optimised with the whole, so a pass over it alone only costs time.
+    library._optimize_functions = lambda module: None
+
+
+@cache
+def _sources_key(game: str) -> str:
+    """Numba's own cache misses an edit to a callee in another file."""
+    folders = (_PACKAGE / "games" / game, _PACKAGE / "players" / game)
+    files = [*(_PACKAGE / "games").glob("*.py"), *(f for own in folders for f in own.rglob("*.py"))]
+    digest = hashlib.sha256(numba.__version__.encode())
+    for file in sorted(file for file in files if "compiler" not in file.parts[-2:]):
+        digest.update(file.read_bytes())
+    return f"{game}-{digest.hexdigest()[:16]}"
+
+
+def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A function that Python calls. It releases the GIL and is kept on disk once compiled."""
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled: list[Any] = []
+
+    @wraps(function)
+    def call(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        with _first_call:
+            if not compiled:
+                compiled.append(_load_or_compile(function, arguments))
+        return cast("Result", compiled[0](*arguments, **named))
+
+    return call
+
+
+def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    game = function.__module__.split(".")[2]
+    folder = home() / "compiled" / _sources_key(game)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        dispatcher = numba.jit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = usual
+    version = f"py{sys.version_info.major}{sys.version_info.minor}"
+    if not any(folder.glob(f"*/*.{function.__name__}-*.{version}*.nbc")):
+        log.info("Compiling the %s engine, once only. This takes about a minute.", game)
+    dispatcher.compile(tuple(map(numba.typeof, arguments)))
+    return dispatcher

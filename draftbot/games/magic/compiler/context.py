@@ -1,0 +1,55 @@
+"""What pronouns mean while one ability is being lowered."""
+
+from dataclasses import dataclass, field
+
+from draftbot.games.magic.compiler.tree import Notes, Unsupported
+from draftbot.games.magic.description import Filters, Target
+from draftbot.games.magic.vocabulary import CONTROLLER_OF, TARGET_SLOTS, TARGETS, Side, Subject
+
+
+@dataclass
+class Context:
+    notes: Notes
+    text: str = ""
+    """The face's rules text in lower case, for the few things that the tree leaves out."""
+    kicked: bool | None = None
+    """Known for a spell, each way of casting which is lowered on its own."""
+    is_trigger: bool = False
+    subject_died: bool = False
+    door: int = 0
+    this: int = Subject.SELF
+    created: int = Subject.IT
+    """These two differ in a delayed trigger, which is a thing of its own."""
+    parent: int | None = None
+    """"That creature": the last subject."""
+    tracked: int = Subject.IT
+    """"Those cards"."""
+    group: Filters = ()
+    """What `parent` or `tracked` means when it is `Subject.ALL`."""
+    triggering_player: int = Subject.EVENT | CONTROLLER_OF
+    scoped_player: int | None = None
+    """The player in turn, under "each player"."""
+    chosen_side: int = Side.THEIRS
+    """Whose things "target player controls" means: whichever suits the effect."""
+    may_have_declined: bool = False
+    targets: list[Target] = field(default_factory=list)
+
+    def fresh(self, is_trigger: bool = False) -> "Context":
+        """For an ability within this one."""
+        return Context(self.notes, self.text, is_trigger=is_trigger)
+
+    def add_targets(self, filters: Filters, fewest: int, most: int) -> int:
+        if len(self.targets) + fewest > TARGET_SLOTS or len(self.targets) == TARGET_SLOTS:
+            raise Unsupported(f"more than {TARGET_SLOTS} targets")
+        if most > TARGET_SLOTS - len(self.targets):
+            self.notes.add(f"targets beyond {TARGET_SLOTS}")
+        subject = TARGETS
+        for number in range(min(most, TARGET_SLOTS - len(self.targets))):
+            subject |= 1 << len(self.targets)
+            self.targets.append(Target(filters, optional=number >= fewest))
+        return subject
+
+    def that(self) -> int:
+        if self.parent is None:
+            raise Unsupported("a clause that refers to one left out")
+        return self.parent

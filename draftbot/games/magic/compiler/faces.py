@@ -1,0 +1,352 @@
+"""Lowering one face of a card: its permanent abilities, and each way to cast it."""
+
+from dataclasses import replace
+from itertools import combinations, combinations_with_replacement
+from typing import Any
+
+from draftbot.cards.card import Face
+from draftbot.games.magic.compiler import abilities, stock, terms
+from draftbot.games.magic.compiler.conditions import condition_of
+from draftbot.games.magic.compiler.context import Context
+from draftbot.games.magic.compiler.costs import Cost, costs_of
+from draftbot.games.magic.compiler.keywords import keyword_meaning
+from draftbot.games.magic.compiler.printed import mana_text, printed_definition
+from draftbot.games.magic.compiler.quantities import amount_of, filters_of, intersect
+from draftbot.games.magic.compiler.simple import is_exile_instead_of_dying
+from draftbot.games.magic.compiler.tree import Node, Notes, Unsupported, unsupported
+from draftbot.games.magic.description import (
+    ONE,
+    ZERO,
+    Ability,
+    Amount,
+    Definition,
+    Effect,
+    Filter,
+    Filters,
+    Target,
+)
+from draftbot.games.magic.vocabulary import (
+    MANA,
+    SPELL_TYPES,
+    TARGETS,
+    Counter,
+    Event,
+    How,
+    Kind,
+    Measure,
+    Op,
+    Rule,
+    Side,
+    Status,
+    Subject,
+    Trait,
+    Zone,
+)
+
+# The parser spells these out as abilities or costs elsewhere in the tree.
+_SPELLED_OUT = {"Cycling", "Typecycling", "Offspring", "Increment", "Kicker", "Gift", "Spree", "Bargain",
+                "Plot", "Explore", "Affinity", "Equip", "Battlecry", "Mobilize", "Exalted", "Evolve",
+                "Fabricate", "LivingWeapon", "JobSelect", "Tiered", "Unearth"}  # fmt: skip
+_MOST_MODE_CHOICES = 12
+
+
+class FaceCompiler:
+    """`definition` is the face without its casts, which are in `casts`."""
+
+    def __init__(
+        self, face: Face, colors: str, tree: dict[str, Any], notes: Notes, door: int = 0
+    ) -> None:
+        self._face, self._tree, self._notes = face, Node(tree), notes
+        self._context = Context(notes, face.text.lower(), door=door)
+        self.definition = printed_definition(face, colors)
+        self._is_spell = bool(self.definition.traits & SPELL_TYPES)
+        self._discount = ZERO
+        self._cheaper_targets: tuple[Filters, int] | None = None
+        self._enchants: Filters = ()
+        self._rules = Rule.CONVERGE * ("DistinctColors" in str(tree))
+        self._has_paradigm = False
+        self._alternatives: list[tuple[Cost, int, int]] = []
+        self._face_down_cost: Cost | None = None
+        for key, lower in (
+            ("keywords", self._keyword),
+            ("static_abilities", self._static),
+            ("replacements", self._replacement),
+            ("triggers", self._trigger),
+            ("abilities", self._activated),
+        ):
+            for node in self._tree[key]:
+                with notes.optional(node):
+                    lower(node)
+        self._add_intrinsic_abilities()
+        self.casts: list[Ability] = []
+        with notes.optional(self._tree):
+            self.casts = self._casts()
+        if self._tree["parse_warnings"].settle():
+            notes.add("a clause that the parser warned of leaving out")
+        for unread in self._tree.unread():
+            notes.add(f"detail: {unread}")
+
+    def _add(self, *new: Ability, traits: int = 0) -> None:
+        old = self.definition
+        self.definition = replace(old, traits=old.traits | traits, abilities=old.abilities + new)
+
+    def _keyword(self, node: Node) -> None:
+        kind, context = node.kind, self._context
+        if kind in _SPELLED_OUT:
+            node.settle()
+        elif kind == "Enchant":
+            self._enchants = filters_of(node.payload, context)
+        elif kind == "Changeling":
+            self.definition = replace(self.definition, subtypes=(*self.definition.subtypes, "*"))
+        elif kind == "Convoke":
+            self._rules |= Rule.CONVOKE
+        elif kind == "Flashback":
+            cost = node.payload.payload if node.payload.kind == "NonMana" else node.payload
+            self._alternatives += [
+                (way, Zone.GRAVEYARD, Rule.EXILE_AFTER) for way in costs_of(cost, context)
+            ]
+        elif kind == "Impending":
+            self._alternatives.append((Cost(mana_text(node.payload["cost"])), Zone.HAND, 0))
+            time = stock.counters(
+                Subject.SELF, Counter.OTHER, terms.constant(node.payload["counters"].number)
+            )
+            self._add(stock.as_enters(terms.has_status(Status.ALTERNATIVE), time))
+        elif kind in ("Disguise", "Morph"):
+            self._face_down_cost = costs_of(node.payload, context)[0]
+            if kind == "Disguise":
+                self._notes.add("ward while face down")
+        elif kind == "Paradigm":
+            self._rules |= Rule.EXILE_AFTER
+            self._has_paradigm = True
+        else:
+            traits, meant = keyword_meaning(node, context)
+            self._add(*meant, traits=traits)
+
+    def _trigger(self, node: Node) -> None:
+        self._add(*abilities.triggered(node, self._context))
+
+    def _activated(self, node: Node) -> None:
+        if node.peek("kind") == "Spell" and self._is_spell:
+            return
+        if node.peek("kind") != "Activated":
+            raise unsupported("ability", node["effect"])
+        if mana := abilities.mana_ability(node, self._context):
+            traits, amount, condition = mana
+            if traits & Trait.SPENT_FOR_MANA and self.definition.traits & MANA:
+                raise Unsupported("a second mana ability that uses it up")
+            change = stock.modify(Subject.SELF, traits=traits)
+            self.definition = abilities.with_own_changes(self.definition, [change], condition)
+            self.definition = replace(self.definition, mana_amount=amount)
+        else:
+            self._add(*abilities.activated(node, self._context))
+
+    def _static(self, node: Node) -> None:
+        context = self._context.fresh()
+        if node["mode"].kind == "ModifyCost":
+            self._cost_change(node, context)
+        elif node["affected"].kind == "SelfRef":
+            base = (self.definition.power, self.definition.toughness)
+            changes = abilities.static_changes(node, context, base)
+            condition = condition_of(node["condition"], context)
+            self.definition = abilities.with_own_changes(self.definition, changes, condition)
+        elif node.peek("modifications") == [{"type": "ChangeController"}]:
+            node.settle()
+            self._add(
+                stock.trigger(
+                    Event.ENTERS, terms.THIS, Effect(Op.GAIN_CONTROL, Subject.HOST, how=How.HELD)
+                )
+            )
+        else:
+            self._add(abilities.static_on_others(node, context))
+
+    def _cost_change(self, node: Node, context: Context) -> None:
+        change = node["mode"].payload
+        generic = change["amount"]["generic"].number * (
+            1 if change["mode"].kind == "Reduce" else -1
+        )
+        amount = terms.constant(generic)
+        if change["dynamic_count"]:
+            count = amount_of(
+                Node({"type": "Ref", "qty": change["dynamic_count"].settle().value}), context
+            )
+            amount = terms.combine(Measure.MULTIPLY, amount, count)
+        condition = condition_of(node["condition"], context)
+        if node["affected"].kind != "SelfRef":
+            spells = intersect(
+                filters_of(node["affected"], context), filters_of(change["spell_filter"], context)
+            )
+            self._add(Ability(Kind.DISCOUNT, condition=condition, discount=amount, filters=spells))
+            return
+        for wanted in change["spell_filter"]["properties"]:
+            if wanted.kind == "Targets":
+                self._cheaper_targets = filters_of(wanted["filter"], context), generic
+                change["spell_filter"]["type_filters"].settle()
+                return
+        if condition != ONE:
+            amount = terms.combine(Measure.MULTIPLY, amount, terms.at_least(condition, ONE))
+        self._discount = (
+            amount if self._discount == ZERO else terms.combine(Measure.ADD, self._discount, amount)
+        )
+
+    def _replacement(self, node: Node) -> None:
+        context = self._context.fresh()
+        event, is_own = node["event"].kind, node["valid_card"].kind == "SelfRef"
+        if node["mode"].kind != "Mandatory":
+            raise Unsupported("an optional replacement effect")
+        condition = condition_of(node["condition"], context)
+        if event == "Moved" and is_own and node["destination_zone"].kind == "Battlefield":
+            if "Saga" in self.definition.subtypes:
+                node.settle()
+                return
+            effects = abilities.CLAUSES.chain(node["execute"], context)
+            if any(own.op not in (Op.TAP, Op.COUNTERS, Op.CHOOSE_TYPE) for own in effects):
+                enters = stock.trigger(Event.ENTERS, terms.THIS, *effects, rules=Rule.NO_STACK)
+                self._add(replace(enters, condition=condition, targets=tuple(context.targets)))
+            elif effects:
+                self._add(stock.as_enters(condition, *effects))
+            return
+        if event == "Moved" and is_exile_instead_of_dying(node):
+            filters, trait = filters_of(node["valid_card"], context), Trait.EXILED_ON_DEATH
+            node["execute"].settle(), node["destination_zone"].settle()
+        elif node["damage_modification"].kind == "Double" and "'You'" in str(
+            node.peek("damage_source_filter")
+        ):
+            filters, trait = terms.player(Side.YOURS), Trait.DOUBLES_DAMAGE
+            if filters_of(node["damage_source_filter"], context) != terms.player(Side.YOURS):
+                self._notes.add("doubling only some sources' damage")
+            node["damage_target_filter"].settle()
+        else:
+            raise unsupported("replacement effect", node["event"])
+        change = replace(
+            stock.modify(Subject.ALL, traits=trait), filters=filters or terms.ANY_PERMANENT
+        )
+        self._add(Ability(Kind.STATIC, (change,), condition=condition))
+
+    def _add_intrinsic_abilities(self) -> None:
+        face, definition = self._face, self.definition
+        if face.loyalty.isdecimal():
+            loyalty = stock.counters(
+                Subject.SELF, Counter.LOYALTY, terms.constant(int(face.loyalty))
+            )
+            self._add(stock.as_enters(ONE, loyalty))
+        if "Saga" in definition.subtypes:
+            lore = terms.measure(Measure.COUNTERS, value=Counter.LEVEL)
+            advance = (
+                stock.counters(Subject.SELF, Counter.LEVEL),
+                Effect(Op.ANNOUNCE, amount=lore, value=Event.ADVANCES),
+            )
+            last = max((own.peek("saga_chapter") or 0 for own in self._tree["triggers"]), default=0)
+            is_over = terms.at_least(lore, terms.constant(last))
+            end = stock.trigger(
+                Event.ADVANCES, terms.THIS, *stock.when(is_over, [Effect(Op.SACRIFICE)])
+            )
+            self._add(
+                stock.trigger(Event.ENTERS, terms.THIS, *advance),
+                stock.trigger(Event.FIRST_MAIN, terms.player(Side.YOURS), *advance),
+                replace(end, condition=is_over),
+            )
+        if definition.traits & Trait.CREATURE and face.mana_cost:
+            self._add(turning_up(self._face_down_cost or Cost(face.mana_cost)))
+
+    def _additional_costs(self) -> list[tuple[Cost, bool]]:
+        """Each way to pay, and whether that counts as kicked."""
+        node, context = self._tree["additional_cost"], self._context
+        with self._notes.optional(node):
+            if node.kind == "Required":
+                return [(way, False) for way in costs_of(node.payload, context)]
+            if node.kind == "Choice":
+                return [(way, False) for part in node.payload for way in costs_of(part, context)]
+            if node.kind in ("Optional", "Kicker"):
+                part = node.payload["cost"] or next(iter(node.payload["costs"]))
+                return [(Cost(), False), *((way, True) for way in costs_of(part, context))]
+            if node:
+                raise unsupported("additional cost", node)
+        return [(Cost(), False)]
+
+    def _mode_choices(self) -> list[tuple[list[Node], Cost]]:
+        lines = [
+            own for own in self._tree["abilities"] if own.peek("kind") == "Spell" and self._is_spell
+        ]
+        if not (modal := self._tree["modal"]):
+            return [(lines, Cost())]
+        fewest, most = max(modal["min_choices"].number, 1), modal["max_choices"].number
+        choose = combinations_with_replacement if modal["allow_repeat_modes"] else combinations
+        choices = [
+            own for size in range(fewest, most + 1) for own in choose(range(len(lines)), size)
+        ]
+        if paws := [paw.number for paw in modal["mode_pawprints"]]:
+            choices = [own for own in choices if sum(paws[mode] for mode in own) == most]
+        if len(choices) > _MOST_MODE_CHOICES:
+            self._notes.add("some combinations of modes")
+        prices = [mana_text(price) for price in modal["mode_costs"]] or [""] * len(lines)
+        return [
+            ([lines[mode] for mode in own], Cost("".join(prices[mode] for mode in own)))
+            for own in choices[:_MOST_MODE_CHOICES]
+        ]
+
+    def _casts(self) -> list[Ability]:
+        casts = []
+        printed = [(Cost(self._face.mana_cost), Zone.HAND.value, 0)]
+        for lines, price in self._mode_choices():
+            for extra, kicked in self._additional_costs():
+                effects, targets = self._body(lines, kicked)
+                for way in printed + self._alternatives if effects else ():
+                    cost = way[0].plus(price).plus(extra)
+                    fast = self.definition.traits & (Trait.INSTANT | Trait.FLASH)
+                    cast = Ability(
+                        Kind.CAST,
+                        (*cost.effects, stock.COSTS_PAID, *effects),
+                        targets,
+                        cost.mana,
+                        way[1],
+                        self._rules | way[2] | Rule.INSTANT_SPEED * bool(fast),
+                        cost.possible,
+                        self._discount,
+                        status=Status.KICKED * kicked | Status.ALTERNATIVE * (way not in printed),
+                    )
+                    casts += [cast, *self._with_cheaper_targets(cast)]
+        if self._face_down_cost:
+            hidden = Effect(Op.ENTER, how=How.FACE_DOWN)
+            casts.append(Ability(Kind.CAST, (stock.COSTS_PAID, hidden), mana="{3}", zone=Zone.HAND))
+        return casts
+
+    def _body(
+        self, lines: list[Node], kicked: bool
+    ) -> tuple[tuple[Effect, ...], tuple[Target, ...]]:
+        if not self._is_spell:
+            is_aura = self.definition.traits & Trait.AURA
+            return (Effect(Op.ENTER),), (
+                Target(self._enchants or terms.creatures()),
+            ) if is_aura else ()
+        context = replace(self._context, kicked=kicked, targets=[])
+        effects = [effect for line in lines for effect in abilities.CLAUSES.chain(line, context)]
+        targets = tuple(context.targets)
+        if self._has_paradigm and effects:
+            again = stock.trigger(
+                Event.FIRST_MAIN,
+                terms.player(Side.YOURS),
+                Effect(Op.MAY, Subject.YOU, value=len(effects)),
+                *effects,
+            )
+            self._notes.add("casting its later copies (their effects just happen)")
+            effects.append(stock.delayed(replace(again, targets=targets)))
+        return tuple(effects), targets
+
+    def _with_cheaper_targets(self, cast: Ability) -> list[Ability]:
+        if not (self._cheaper_targets and cast.targets):
+            return []
+        (wanted, discount), (first, *others) = self._cheaper_targets, cast.targets
+        narrower = Target(intersect(first.filters, wanted))
+        return [replace(cast, targets=(narrower, *others), discount=terms.constant(discount))]
+
+
+def turning_up(cost: Cost) -> Ability:
+    effects = (*cost.effects, stock.COSTS_PAID, Effect(Op.TRANSFORM, how=How.FACE_DOWN))
+    rules = Rule.INSTANT_SPEED | Rule.NO_STACK | Rule.WHILE_FACE_DOWN
+    return Ability(
+        Kind.ACTIVATED,
+        effects,
+        mana=cost.mana.replace("{X}", ""),
+        rules=rules,
+        condition=cost.possible,
+    )

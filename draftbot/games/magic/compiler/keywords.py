@@ -1,0 +1,80 @@
+"""Keywords and restrictions that mean the same on whatever has them."""
+
+from dataclasses import replace
+
+from draftbot.games.magic.compiler import stock, terms
+from draftbot.games.magic.compiler.context import Context
+from draftbot.games.magic.compiler.costs import costs_of
+from draftbot.games.magic.compiler.printed import KEYWORD_TRAITS
+from draftbot.games.magic.compiler.quantities import filters_of
+from draftbot.games.magic.compiler.tree import Node, unsupported
+from draftbot.games.magic.description import ONE, Ability
+from draftbot.games.magic.vocabulary import Duration, Measure, Op, Rule, Status, Subject, Trait
+
+_RESTRICTIONS = {
+    "CantBeBlocked": Trait.UNBLOCKABLE,
+    "CantBlock": Trait.CANT_BLOCK,
+    "CantAttack": Trait.CANT_ATTACK,
+    "CantAttackOrBlock": Trait.CANT_ATTACK | Trait.CANT_BLOCK,
+    "MustAttack": Trait.MUST_ATTACK,
+    "CantUntap": Trait.DOESNT_UNTAP,
+    "CantBeCountered": Trait.UNCOUNTERABLE,
+    "CantBeActivated": Trait.CANT_ACTIVATE,
+    "CantGainLife": Trait.CANT_GAIN_LIFE,
+    "CantLoseTheGame": Trait.CANT_LOSE,
+    "NoMaximumHandSize": Trait.NO_HAND_LIMIT,
+    "MayPlayAdditionalLand": Trait.EXTRA_LAND,
+    "Hexproof": Trait.HEXPROOF,
+}
+
+
+def restriction_traits(mode: Node, context: Context) -> tuple[int, int]:
+    """The traits gained, and those lost."""
+    if mode.kind in _RESTRICTIONS:
+        mode.settle()
+        return _RESTRICTIONS[mode.kind], 0
+    if mode.kind == "CanAttackWithDefender":
+        return 0, Trait.DEFENDER
+    if mode.kind in ("CantBeBlockedBy", "BlockRestriction"):
+        (wanted, *others) = filters_of(mode.payload["filter"], context)
+        if mode.kind == "BlockRestriction" and wanted.all_traits & Trait.FLYING:
+            return Trait.BLOCKS_ONLY_FLYERS, 0
+        if mode.kind == "CantBeBlockedBy" and wanted.stat == Measure.POWER and not others:
+            if wanted.high == 2 and not wanted.high_plus:
+                return Trait.EVADES_SMALL, 0
+            if wanted.low == 3:
+                return Trait.EVADES_BIG, 0
+    raise unsupported("static ability", mode)
+
+
+def keyword_meaning(node: Node, context: Context) -> tuple[int, list[Ability]]:
+    kind = node.kind
+    if kind in KEYWORD_TRAITS:
+        return KEYWORD_TRAITS[kind], []
+    if kind == "Prowess":
+        return 0, [stock.PROWESS]
+    if kind == "Ward":
+        return 0, [_ward(node.payload, context)]
+    if kind == "Crew":
+        animate = stock.modify(Subject.SELF, traits=Trait.CREATURE, duration=Duration.THIS_TURN)
+        return 0, [
+            stock.tap_creatures_for(node.payload["power"].number, animate, Rule.INSTANT_SPEED)
+        ]
+    if kind == "Saddle":
+        saddle = replace(stock.COSTS_PAID, op=Op.MARK, value=Status.SADDLED)
+        return 0, [stock.tap_creatures_for(node.payload.number, saddle, 0)]
+    raise unsupported("keyword", node)
+
+
+def _ward(node: Node, context: Context) -> Ability:
+    if node.kind == "Sacrifice":
+        node = node.payload if node.peek("data") else node
+        node = Node({**node.settle().value, "type": "Sacrifice"})
+    (cost, *_) = costs_of(node, context)
+    theirs = tuple(
+        replace(own, subject=Subject.OPPONENT) if own.subject == Subject.YOU else own
+        for own in cost.effects
+    )
+    life = next((own.amount for own in theirs if own.op == Op.LOSE_LIFE), None)
+    possible = terms.at_least(terms.measure(Measure.LIFE, Subject.OPPONENT), life) if life else ONE
+    return stock.ward(cost.mana, possible, theirs)

@@ -1,0 +1,141 @@
+"""What a card does, as plain values. The compiler makes these, and the linker lays them out."""
+
+from dataclasses import MISSING, dataclass, fields, is_dataclass
+from enum import StrEnum
+from typing import Any
+
+from draftbot.games.magic.vocabulary import IN_PLAY, Duration, Measure, Subject, Zone
+
+LOWEST, HIGHEST = -999, 999
+
+
+@dataclass(frozen=True)
+class Filter:
+    zones: int = IN_PLAY
+    side: int = 0
+    relation: int = 0
+    all_traits: int = 0
+    any_traits: int = 0
+    no_traits: int = 0
+    any_subtypes: tuple[str, ...] = ()
+    no_subtypes: tuple[str, ...] = ()
+    all_status: int = 0
+    no_status: int = 0
+    stat: int = Measure.END
+    low: int = LOWEST
+    high: int = HIGHEST
+    high_plus: "Term | None" = None
+
+
+Filters = tuple[Filter, ...]
+"""Alternatives. None at all lets anything through."""
+
+
+@dataclass(frozen=True)
+class Term:
+    measure: int
+    value: int = 0
+    subject: int = Subject.SELF
+    filters: Filters = ()
+
+
+Amount = tuple[Term, ...]
+ZERO: Amount = (Term(Measure.CONSTANT, 0),)
+ONE: Amount = (Term(Measure.CONSTANT, 1),)
+
+
+@dataclass(frozen=True)
+class Effect:
+    op: int
+    subject: int = Subject.SELF
+    amount: Amount = ONE
+    value: int = 0
+    """A zone, counter, event, status or mana colours; for ops that branch, how many to skip."""
+    filters: Filters = ()
+    how: int = 0
+    toughness: Amount = ZERO
+    duration: int = Duration.FOREVER
+    agent: int = Subject.SELF
+    """What deals the damage, or is attached."""
+    traits: int = 0
+    lost_traits: int = 0
+    subtypes: tuple[str, ...] = ()
+    ability: "Ability | None" = None
+    token: "Definition | None" = None
+
+
+@dataclass(frozen=True)
+class Target:
+    filters: Filters
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Ability:
+    kind: int
+    effects: tuple[Effect, ...] = ()
+    targets: tuple[Target, ...] = ()
+    mana: str = ""
+    zone: int = Zone.BATTLEFIELD
+    rules: int = 0
+    condition: Amount = ONE
+    discount: Amount = ZERO
+    event: int = 0
+    filters: Filters = ()
+    status: int = 0
+    """What casting it this way marks the card with."""
+    face: "Definition | None" = None
+    """What it is on the stack and the battlefield, if not the card's front."""
+    modes: tuple["Ability", ...] = ()
+
+
+@dataclass(frozen=True)
+class Definition:
+    label: str
+    """For transcripts only; it is not passed to the engine."""
+    traits: int = 0
+    subtypes: tuple[str, ...] = ()
+    """`*` stands for every creature type."""
+    mana_value: int = 0
+    power: int = 0
+    toughness: int = 0
+    mana_amount: int = 1
+    abilities: tuple[Ability, ...] = ()
+    back: "Definition | None" = None
+
+
+class Support(StrEnum):
+    EXACT = "exact"
+    APPROXIMATE = "approximate"
+    UNSUPPORTED = "unsupported"
+
+
+@dataclass(frozen=True)
+class CompiledCard:
+    definition: Definition
+    support: str
+    ignored: tuple[str, ...] = ()
+    """In our own words, since rules text may not be passed on."""
+
+
+_KINDS = {
+    kind.__name__: kind
+    for kind in (Filter, Term, Effect, Target, Ability, Definition, CompiledCard)
+}
+
+
+def to_json(value: Any) -> Any:
+    if is_dataclass(value):
+        changed = {
+            field.name: to_json(getattr(value, field.name))
+            for field in fields(value)
+            if field.default is MISSING or getattr(value, field.name) != field.default
+        }
+        return {"is": type(value).__name__, **changed}
+    return list(map(to_json, value)) if isinstance(value, tuple) else value
+
+
+def from_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _KINDS[value["is"]](**{k: from_json(v) for k, v in value.items() if k != "is"})
+    return tuple(map(from_json, value)) if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""The rules of Magic, in Numba. `flow` drives the other modules."""

@@ -1,0 +1,233 @@
+"""Attacks and blocks, declared one creature at a time, and combat damage."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import add, ask, is_summoning_sick, offer
+from draftbot.games.magic.engine.damage import after_dealing, deal_damage
+from draftbot.games.magic.engine.effects import tap
+from draftbot.games.magic.engine.events import emit
+from draftbot.games.magic.state import NOTHING, Game, Group, Thing
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import Decision, Event, Status, Trait, Zone
+
+_IN_COMBAT = Status.ATTACKING | Status.BLOCKING | Status.BLOCKED | Status.DECIDED
+STRIKES_FIRST = Trait.FIRST_STRIKE | Trait.DOUBLE_STRIKE
+
+
+@rule
+def can_attack(thing: Thing) -> bool:
+    return (
+        thing.traits & (Trait.CREATURE | Trait.DEFENDER | Trait.CANT_ATTACK) == Trait.CREATURE
+        and not thing.status & Status.TAPPED
+        and not is_summoning_sick(thing)
+    )
+
+
+@rule
+def can_block_at_all(thing: Thing) -> bool:
+    is_able = thing.traits & (Trait.CREATURE | Trait.CANT_BLOCK) == Trait.CREATURE
+    return is_able and not thing.status & Status.TAPPED
+
+
+@rule
+def evades(attacker_traits: int, blocker_traits: int, blocker_power: int) -> bool:
+    if attacker_traits & Trait.FLYING:
+        if not blocker_traits & (Trait.FLYING | Trait.REACH):
+            return True
+    elif blocker_traits & Trait.BLOCKS_ONLY_FLYERS:
+        return True
+    by_size = Trait.EVADES_SMALL if blocker_power <= 2 else Trait.EVADES_BIG
+    return attacker_traits & (Trait.UNBLOCKABLE | by_size) != 0
+
+
+@rule
+def ask_next_attacker(game: Game) -> bool:
+    """Returns whether a creature was still undecided."""
+    row = game.players[game.active].zones[Zone.BATTLEFIELD]
+    for at in range(row.length):
+        thing = game.things[row.members[at]]
+        if can_attack(thing) and not thing.status & Status.DECIDED:
+            ask(game, Decision.ATTACK, game.active)
+            game.deciding_for = row.members[at]
+            if not thing.traits & Trait.MUST_ATTACK:
+                offer(game, NOTHING, 0, 0)
+            offer(game, 1 - game.active, 0, 0)
+            theirs = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
+            for other in range(theirs.length):
+                if game.things[theirs.members[other]].traits & Trait.PLANESWALKER:
+                    offer(game, theirs.members[other], 0, 0)
+            return True
+    return False
+
+
+@rule
+def ask_next_blocker(game: Game) -> bool:
+    row = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
+    attackers = game.players[game.active].zones[Zone.BATTLEFIELD]
+    for at in range(row.length):
+        thing = game.things[row.members[at]]
+        if can_block_at_all(thing) and not thing.status & Status.DECIDED:
+            ask(game, Decision.BLOCK, 1 - game.active)
+            game.deciding_for = row.members[at]
+            offer(game, NOTHING, 0, 0)
+            for other in range(attackers.length):
+                attacker = game.things[attackers.members[other]]
+                attacks = attacker.status & Status.ATTACKING
+                if attacks and not evades(attacker.traits, thing.traits, thing.power):
+                    offer(game, attackers.members[other], 0, 0)
+            return True
+    return False
+
+
+@rule
+def declare(game: Game, foe: int, role: int) -> None:
+    thing = game.things[game.deciding_for]
+    thing.foe = foe
+    thing.status |= Status.DECIDED | (role if foe != NOTHING else 0)
+
+
+@rule
+def attacker_count(game: Game) -> int:
+    row, count = game.players[game.active].zones[Zone.BATTLEFIELD], 0
+    for at in range(row.length):
+        count += game.things[row.members[at]].status & Status.ATTACKING != 0
+    return count
+
+
+@rule
+def finish_attackers(game: Game, table: Table) -> None:
+    row, count = game.players[game.active].zones[Zone.BATTLEFIELD], attacker_count(game)
+    for at in range(row.length if count else 0):
+        thing = game.things[row.members[at]]
+        if thing.status & Status.ATTACKING:
+            thing.status |= Status.ATTACKED
+            if not thing.traits & Trait.VIGILANCE:
+                tap(game, table, row.members[at])
+            emit(game, table, Event.ATTACKS, row.members[at], count)
+    if count:
+        game.stale = True
+        emit(game, table, Event.DECLARES_ATTACK, game.active, count)
+
+
+@rule
+def find_blockers(game: Game, attacker: int, blockers: Group) -> None:
+    row = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
+    blockers.length = 0
+    for at in range(row.length):
+        thing = game.things[row.members[at]]
+        if thing.status & Status.BLOCKING and thing.foe == attacker:
+            add(blockers, row.members[at])
+
+
+@rule
+def finish_blockers(game: Game, table: Table) -> None:
+    """A lone block on a creature with menace is undone."""
+    row, blockers = game.players[game.active].zones[Zone.BATTLEFIELD], game.subjects
+    for at in range(row.length):
+        attacker = game.things[row.members[at]]
+        if not attacker.status & Status.ATTACKING:
+            continue
+        find_blockers(game, row.members[at], blockers)
+        if blockers.length == 1 and attacker.traits & Trait.MENACE:
+            game.things[blockers.members[0]].status &= ~Status.BLOCKING.value
+        elif blockers.length:
+            attacker.status |= Status.BLOCKED
+            for other in range(blockers.length):
+                emit(game, table, Event.BLOCKS, blockers.members[other], row.members[at])
+            emit(game, table, Event.IS_BLOCKED, row.members[at], blockers.length)
+
+
+@rule
+def has_first_strikers(game: Game) -> bool:
+    found = False
+    for seat in range(2):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            thing = game.things[row.members[at]]
+            fights = thing.status & (Status.ATTACKING | Status.BLOCKING) != 0
+            found |= fights and thing.traits & STRIKES_FIRST != 0
+    return found
+
+
+@rule
+def _strikes(thing: Thing, first: bool) -> bool:
+    if not thing.traits & Trait.CREATURE:
+        return False
+    if first:
+        return thing.traits & STRIKES_FIRST != 0
+    return thing.traits & STRIKES_FIRST != Trait.FIRST_STRIKE
+
+
+@rule
+def lethal_damage(attacker: Thing, blocker: Thing) -> int:
+    """The least damage that lets the rest trample over (CR 702.19b)."""
+    if attacker.traits & Trait.DEATHTOUCH:
+        return 1
+    return max(blocker.toughness - blocker.damage, 0)
+
+
+@rule
+def _next_victim(game: Game, attacker: Thing, blockers: Group, left: int) -> int:
+    """Damage is assigned automatically: to the biggest blocker that it can still destroy."""
+    best, most = 0, -1
+    for at in range(blockers.length):
+        blocker = game.things[blockers.members[at]]
+        dies = (
+            lethal_damage(attacker, blocker) <= left and not blocker.traits & Trait.INDESTRUCTIBLE
+        )
+        size = 2 * max(blocker.power, 0) + blocker.toughness if dies else 0
+        if size > most:
+            best, most = at, size
+    return best
+
+
+@rule
+def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> None:
+    attacker = game.things[index]
+    left, dealt = attacker.power + 0, 0
+    tramples = attacker.traits & Trait.TRAMPLE != 0
+    while blockers.length and left > 0:
+        place = _next_victim(game, attacker, blockers, left)
+        victim = blockers.members[place]
+        blockers.length -= 1
+        blockers.members[place] = blockers.members[blockers.length]
+        share = (
+            min(lethal_damage(attacker, game.things[victim]), left)
+            if tramples or blockers.length
+            else left
+        )
+        dealt += deal_damage(game, table, index, victim, share)
+        left -= share
+    if tramples or not attacker.status & Status.BLOCKED:
+        through = deal_damage(game, table, index, attacker.foe, left)
+        dealt += through
+        if through and attacker.foe < 2:
+            emit(game, table, Event.HITS_PLAYER, index, through)
+    after_dealing(game, table, index, dealt)
+
+
+@rule
+def deal_combat_damage(game: Game, table: Table, first: bool) -> None:
+    row, blockers = game.players[game.active].zones[Zone.BATTLEFIELD], game.subjects
+    for at in range(row.length):
+        index = row.members[at]
+        attacker = game.things[index]
+        if not attacker.status & Status.ATTACKING:
+            continue
+        blockers.length = 0
+        if attacker.status & Status.BLOCKED:
+            find_blockers(game, index, blockers)
+        for other in range(blockers.length):
+            blocker = blockers.members[other]
+            if _strikes(game.things[blocker], first):
+                dealt = deal_damage(game, table, blocker, index, game.things[blocker].power)
+                after_dealing(game, table, blocker, dealt)
+        if _strikes(attacker, first):
+            _attacker_strikes(game, table, index, blockers)
+
+
+@rule
+def end_combat(game: Game) -> None:
+    for seat in range(2):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            game.things[row.members[at]].status &= ~_IN_COMBAT

@@ -1,0 +1,236 @@
+"""Continuous effects, and the state-based actions that follow from them."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import abandon, add, in_play, set_up_item
+from draftbot.games.magic.engine.queries import amount_of, gather, holds
+from draftbot.games.magic.engine.zones import announce_leaving, change_control, enter, move
+from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Game, Thing
+from draftbot.games.magic.table import Effect, Table
+from draftbot.games.magic.vocabulary import (
+    ABILITY_TRAITS,
+    PERMANENT_TYPES,
+    Counter,
+    Ending,
+    How,
+    Kind,
+    Rule,
+    Status,
+    Trait,
+    Zone,
+)
+
+_LARGEST_STAT = 9999
+
+
+@rule
+def add_modifier(
+    game: Game, index: int, effect: int, power: int, toughness: int, last_turn: int
+) -> None:
+    if game.modifier_count == MOST_MODIFIERS:
+        abandon(game, Ending.TABLE_FULL)
+        return
+    modifier = game.modifiers[game.modifier_count]
+    modifier.thing, modifier.effect, modifier.last_turn = index, effect, last_turn
+    modifier.power, modifier.toughness = power, toughness
+    game.modifier_count += 1
+    game.stale = True
+
+
+@rule
+def _apply(
+    game: Game, table: Table, index: int, effect: Effect, power: int, toughness: int
+) -> None:
+    layers, thing = game.layers[index], game.things[index]
+    if effect.how & How.SETS_BASE:
+        layers.base_power, layers.base_toughness = power, toughness
+    else:
+        layers.power = max(-_LARGEST_STAT, min(layers.power + power, _LARGEST_STAT))
+        layers.toughness = max(-_LARGEST_STAT, min(layers.toughness + toughness, _LARGEST_STAT))
+    layers.gained = (layers.gained & ~effect.lost_traits) | effect.traits
+    layers.lost |= effect.lost_traits
+    layers.subtypes = effect.subtypes | (0 if effect.how & How.SETS_SUBTYPES else layers.subtypes)
+    if effect.ability and thing.granted_count < MOST_GRANTED:
+        thing.granted[thing.granted_count] = effect.ability
+        thing.granted_count += 1
+
+
+@rule
+def _reset(game: Game, table: Table, index: int) -> None:
+    layers, thing = game.layers[index], game.things[index]
+    card = table.cards[thing.card]
+    layers.gained = layers.lost = thing.granted_count = 0
+    layers.subtypes = card.subtypes
+    layers.base_power, layers.base_toughness = card.power, card.toughness
+    layers.power = layers.toughness = thing.counters[Counter.PLUS] - thing.counters[Counter.MINUS]
+
+
+@rule
+def _commit(game: Game, table: Table, index: int) -> bool:
+    """Whether anything changed."""
+    layers, thing = game.layers[index], game.things[index]
+    card = table.cards[thing.card]
+    is_silenced = layers.gained & Trait.SILENCED != 0
+    lost = layers.lost | (ABILITY_TRAITS if is_silenced else 0)
+    traits = (card.traits & ~lost) | layers.gained | (thing.traits & Trait.TOKEN)
+    power, toughness = layers.base_power + layers.power, layers.base_toughness + layers.toughness
+    changed = traits != thing.traits or power != thing.power or toughness != thing.toughness
+    thing.traits, thing.power, thing.toughness = traits, power, toughness
+    thing.subtypes = layers.subtypes
+    thing.events = 0 if is_silenced else card.events
+    thing.ward = 0 if is_silenced else card.ward
+    for at in range(thing.granted_count):
+        ability = table.abilities[thing.granted[at]]
+        if ability.kind == Kind.TRIGGERED:
+            thing.events |= 1 << ability.event
+            thing.ward += ability.generic if ability.rules & Rule.WARD else 0
+            game.listening |= thing.events
+    return changed
+
+
+@rule
+def _apply_statics(game: Game, table: Table, source: int) -> None:
+    thing, probe, affected = game.things[source], game.probe, game.candidates
+    card = table.cards[thing.card]
+    for which in range(card.first_ability, card.end_ability):
+        ability = table.abilities[which]
+        if ability.kind != Kind.STATIC:
+            continue
+        set_up_item(probe, which, source, thing.controller)
+        if not holds(game, table, probe, ability.condition):
+            continue
+        for at in range(ability.first_effect, ability.end_effect):
+            effect = table.effects[at]
+            gather(game, table, probe, effect.subject, effect.filter, affected)
+            power = amount_of(game, table, probe, effect.amount)
+            toughness = amount_of(game, table, probe, effect.toughness)
+            for member in range(affected.length):
+                zone = game.things[affected.members[member]].zone
+                if zone == Zone.BATTLEFIELD or zone == Zone.PLAYERS:
+                    _apply(game, table, affected.members[member], effect, power, toughness)
+
+
+@rule
+def refresh(game: Game, table: Table) -> None:
+    """Work out every permanent's characteristics.
+
+    Static abilities read the last pass's result, so one that depends on another needs a second.
+    """
+    for _ in range(3):
+        kinds = 0
+        for seat in range(2):
+            _reset(game, table, seat)
+            row = game.players[seat].zones[Zone.BATTLEFIELD]
+            for at in range(row.length):
+                _reset(game, table, row.members[at])
+                kinds |= table.cards[game.things[row.members[at]].card].kinds
+        game.kinds_in_play = kinds
+        has_statics = kinds >> Kind.STATIC & 1
+        for seat in range(2 if has_statics else 0):
+            row = game.players[seat].zones[Zone.BATTLEFIELD]
+            for at in range(row.length):
+                thing = game.things[row.members[at]]
+                has_any = table.cards[thing.card].kinds >> Kind.STATIC & 1
+                if has_any and not thing.traits & Trait.SILENCED:
+                    _apply_statics(game, table, row.members[at])
+        for at in range(game.modifier_count):
+            own = game.modifiers[at]
+            _apply(game, table, own.thing, table.effects[own.effect], own.power, own.toughness)
+        changed = False
+        for seat in range(2):
+            changed |= _commit(game, table, seat)
+            row = game.players[seat].zones[Zone.BATTLEFIELD]
+            for at in range(row.length):
+                changed |= _commit(game, table, row.members[at])
+        if not (changed and has_statics):
+            return
+
+
+@rule
+def _must_leave(game: Game, thing: Thing) -> bool:
+    """CR 704.5f to 704.5n."""
+    if thing.host != NOTHING:
+        host = game.things[thing.host]
+        needs_creature = thing.traits & Trait.EQUIPMENT != 0
+        if (
+            not in_play(host)
+            or host.stamp != thing.host_stamp
+            or (needs_creature and not host.traits & Trait.CREATURE)
+        ):
+            thing.host, game.stale = NOTHING, True
+    if thing.traits & Trait.CREATURE:
+        is_lethal = thing.damage >= thing.toughness or thing.status & Status.DEATHTOUCHED != 0
+        return thing.toughness <= 0 or (is_lethal and not thing.traits & Trait.INDESTRUCTIBLE)
+    if thing.traits & Trait.PLANESWALKER:
+        return thing.counters[Counter.LOYALTY] <= 0
+    if thing.traits & Trait.AURA:
+        return thing.host == NOTHING
+    return not thing.traits & PERMANENT_TYPES and thing.used_ever != 0
+
+
+@rule
+def has_newer_legend(game: Game, seat: int, place: int) -> bool:
+    row = game.players[seat].zones[Zone.BATTLEFIELD]
+    found = False
+    for later in range(place + 1, row.length):
+        found |= game.things[row.members[later]].card == game.things[row.members[place]].card
+    return found
+
+
+@rule
+def _release_held(game: Game, table: Table) -> None:
+    game.has_held = False
+    for index in range(2, game.thing_count):
+        thing = game.things[index]
+        if not thing.status & Status.HELD:
+            continue
+        holder = game.things[thing.link]
+        if in_play(holder) and holder.stamp == thing.link_stamp:
+            game.has_held = True
+        elif in_play(thing):
+            thing.status &= ~Status.HELD.value
+            change_control(game, index, thing.owner)
+        else:
+            enter(game, table, index, thing.owner, 0)
+
+
+@rule
+def bury_all(game: Game, table: Table, zone: int) -> None:
+    """Move `game.subjects` at once, so that each sees the others leave."""
+    doomed = game.subjects
+    for at in range(doomed.length):
+        index = doomed.members[at]
+        game.things[index].bound_for = announce_leaving(game, table, index, zone)
+    for at in range(doomed.length):
+        move(game, table, doomed.members[at], game.things[doomed.members[at]].bound_for)
+
+
+@rule
+def settle(game: Game, table: Table) -> None:
+    while game.stale and game.ending == Ending.NOT_YET:
+        game.stale = False
+        refresh(game, table)
+        losers = 0
+        doomed = game.subjects
+        doomed.length = 0
+        for seat in range(2):
+            player = game.players[seat]
+            if game.things[seat].traits & Trait.CANT_LOSE:
+                player.has_lost = Ending.NOT_YET
+            elif player.life <= 0:
+                player.has_lost = Ending.LIFE
+            if player.has_lost:
+                losers += 1
+                game.winner = 1 - seat if losers == 1 else NOTHING
+                game.ending = player.has_lost if losers == 1 else Ending.BOTH_LOSE.value
+            row = player.zones[Zone.BATTLEFIELD]
+            for at in range(row.length):
+                thing = game.things[row.members[at]]
+                if _must_leave(game, thing) or (
+                    thing.traits & Trait.LEGENDARY and has_newer_legend(game, seat, at)
+                ):
+                    add(doomed, row.members[at])
+        if doomed.length:
+            bury_all(game, table, Zone.GRAVEYARD)
+        if game.has_held and game.has_left:
+            game.has_left = False
+            _release_held(game, table)

@@ -1,0 +1,105 @@
+"""Recording what happens, and queueing the abilities that it triggers."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import abandon, in_play, set_up_item
+from draftbot.games.magic.engine.queries import holds, matches
+from draftbot.games.magic.state import LOG_LENGTH, MOST_ITEMS, NOTHING, Game, Thing
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import Ending, Kind, Rule, Stage, Trait, Zone
+
+
+@rule
+def ability_count(table: Table, thing: Thing) -> int:
+    card = table.cards[thing.card]
+    printed = 0 if thing.traits & Trait.SILENCED else card.end_ability - card.first_ability
+    return thing.granted_count + printed
+
+
+@rule
+def ability_at(table: Table, thing: Thing, number: int) -> int:
+    if number < thing.granted_count:
+        return thing.granted[number]
+    return table.cards[thing.card].first_ability + number - thing.granted_count
+
+
+@rule
+def record(game: Game, event: int, index: int, amount: int) -> None:
+    entry, thing = game.log[game.log_size % LOG_LENGTH], game.things[index]
+    entry.event, entry.thing, entry.amount = event, index, amount
+    entry.card, entry.controller = thing.card, thing.controller
+    game.log_size += 1
+
+
+@rule
+def emit(game: Game, table: Table, event: int, index: int, amount: int) -> None:
+    record(game, event, index, amount)
+    notify(game, table, event, index, amount)
+
+
+@rule
+def notify(game: Game, table: Table, event: int, index: int, amount: int) -> None:
+    if game.listening >> event & 1:
+        _notify_listeners(game, table, event, index, amount)
+
+
+@rule
+def _notify_listeners(game: Game, table: Table, event: int, index: int, amount: int) -> None:
+    for turn_order in range(4 if game.listening_in_graveyard >> event & 1 else 2):
+        zone = Zone.BATTLEFIELD if turn_order < 2 else Zone.GRAVEYARD
+        group = game.players[(game.active + turn_order) % 2].zones[zone]
+        for at in range(group.length):
+            if game.things[group.members[at]].events >> event & 1:
+                _check_triggers(game, table, group.members[at], event, index, amount)
+    thing = game.things[index]
+    if thing.events >> event & 1 and not in_play(thing) and thing.zone != Zone.GRAVEYARD:
+        _check_triggers(game, table, index, event, index, amount)
+
+
+@rule
+def _check_triggers(
+    game: Game, table: Table, source: int, event: int, index: int, amount: int
+) -> None:
+    thing, probe = game.things[source], game.probe
+    for number in range(ability_count(table, thing)):
+        which = ability_at(table, thing, number)
+        ability = table.abilities[which]
+        if ability.kind != Kind.TRIGGERED or ability.event != event or ability.zone != thing.zone:
+            continue
+        set_up_item(probe, which, source, thing.controller)
+        probe.event_thing, probe.event_amount, probe.x = index, amount, thing.x
+        if (
+            (thing.used_this_turn | thing.used_ever) & ability.bit
+            or not matches(game, table, probe, ability.filter, index, -1)
+            or not holds(game, table, probe, ability.condition)
+            or (ability.rules & Rule.BATCHED and _is_queued(game, source, which))
+        ):
+            continue
+        if ability.rules & Rule.ONCE_A_TURN:
+            thing.used_this_turn |= ability.bit
+        if ability.rules & Rule.ONCE:
+            thing.used_ever |= ability.bit
+        if ability.rules & Rule.REMEMBERS:
+            is_same = thing.link != NOTHING and game.things[thing.link].stamp == thing.link_stamp
+            probe.event_thing = thing.link if is_same else NOTHING
+        queue_probe(game, table)
+
+
+@rule
+def _is_queued(game: Game, source: int, ability: int) -> bool:
+    queued = False
+    for at in range(game.trigger_count):
+        queued |= game.triggers[at].source == source and game.triggers[at].ability == ability
+    return queued
+
+
+@rule
+def queue_probe(game: Game, table: Table) -> None:
+    """Queue the triggered ability that `game.probe` has been set up as."""
+    if game.trigger_count == MOST_ITEMS:
+        abandon(game, Ending.TABLE_FULL)
+        return
+    ability = table.abilities[game.probe.ability]
+    if ability.end_mode > ability.first_mode:
+        game.probe.stage = Stage.MODE
+    game.triggers[game.trigger_count] = game.probe
+    game.trigger_count += 1

@@ -1,0 +1,214 @@
+"""The turn's steps, priority, and the loop that runs from one decision to the next."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine import combat, opening, stack
+from draftbot.games.magic.engine.basics import abandon, ask, offer_group
+from draftbot.games.magic.engine.continuous import settle
+from draftbot.games.magic.engine.effects import untap
+from draftbot.games.magic.engine.events import notify, record
+from draftbot.games.magic.engine.plays import offer_plays
+from draftbot.games.magic.engine.zones import change_control, discard, draw, move
+from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import (
+    Decision,
+    Ending,
+    Event,
+    Kind,
+    Stage,
+    Status,
+    Step,
+    Trait,
+    Zone,
+)
+
+MOST_TURNS = 150
+_MOST_WORK_A_TURN = 5000
+# With the stack empty, priority is offered only where a limited player has a use for it.
+_ACTIVE_WINDOWS = 1 << Step.FIRST_MAIN | 1 << Step.BLOCKERS | 1 << Step.SECOND_MAIN
+_OTHER_WINDOWS = 1 << Step.COMBAT | 1 << Step.ATTACKERS | 1 << Step.BLOCKERS | 1 << Step.END
+_ENDS_WITH_TURN = (
+    Status.NEW | Status.DAMAGED | Status.DEATHTOUCHED | Status.ATTACKED | Status.USED_LOYALTY
+    | Status.SADDLED | Status.BORROWED
+)  # fmt: skip
+
+
+@rule
+def advance(game: Game, table: Table, action: int) -> None:
+    """Answer the pending decision, if any, and run on until someone has a real choice."""
+    while game.ending == Ending.NOT_YET:
+        if game.decision != Decision.NONE:
+            _answer(game, table, action)
+        while game.decision == Decision.NONE and game.ending == Ending.NOT_YET:
+            game.work += 1
+            if game.work > _MOST_WORK_A_TURN or game.turn > MOST_TURNS:
+                abandon(game, Ending.ENDLESS)
+            else:
+                _proceed(game, table)
+        if game.option_count > 1:
+            break
+        action = 0
+    if game.ending != Ending.NOT_YET:
+        game.decision, game.option_count = Decision.NONE, 0
+
+
+@rule
+def _answer(game: Game, table: Table, action: int) -> None:
+    option, decision = game.options[action], game.decision
+    index = option.thing
+    game.decision = Decision.NONE
+    if decision == Decision.PRIORITY:
+        if index == NOTHING:
+            game.passes += 1
+        else:
+            stack.play(game, table, index, option.ability, option.cost)
+    elif decision == Decision.ATTACK:
+        combat.declare(game, index, Status.ATTACKING)
+    elif decision == Decision.BLOCK:
+        combat.declare(game, index, Status.BLOCKING)
+    elif decision == Decision.TARGET:
+        stack.choose_target(game, index)
+    elif decision == Decision.CHOOSE:
+        stack.choose(game, table, index)
+    elif decision == Decision.MAY:
+        stack.answer_whether(game, table, index != NOTHING)
+    elif decision == Decision.MODE:
+        item = game.stack[game.stack_size - 1]
+        item.ability, item.stage = option.ability, Stage.TARGETS
+    elif decision == Decision.MULLIGAN:
+        opening.answer_mulligan(game, table, index == NOTHING)
+    elif decision == Decision.BOTTOM:
+        opening.put_back(game, table, index)
+        game.players[game.decider].to_bottom -= 1
+    else:
+        discard(game, table, index)
+
+
+@rule
+def _proceed(game: Game, table: Table) -> None:
+    if game.stack_size and game.stack[game.stack_size - 1].stage != Stage.WAITING:
+        stack.continue_top(game, table)
+    elif game.stale:
+        settle(game, table)
+    elif game.trigger_count:
+        _stack_a_trigger(game)
+    elif game.stack_size:
+        top = game.stack[game.stack_size - 1]
+        ability = table.abilities[top.ability]
+        if not game.passes and (ability.kind == Kind.CAST or ability.target_count):
+            offer_plays(game, table, 1 - top.controller)
+        else:
+            stack.begin_resolving(game, table)
+    elif not game.step_is_set_up:
+        game.step_is_set_up = _set_up_step(game, table)
+    elif game.passes == 0 and _ACTIVE_WINDOWS >> game.step & 1:
+        offer_plays(game, table, game.active)
+    elif game.passes <= 1 and _OTHER_WINDOWS >> game.step & 1:
+        game.passes = 1
+        offer_plays(game, table, 1 - game.active)
+    else:
+        _next_step(game)
+
+
+@rule
+def _stack_a_trigger(game: Game) -> None:
+    """The active player's go on first (CR 603.3b); one player's resolve in the order they arose."""
+    place = game.trigger_count - 1
+    for at in range(game.trigger_count):
+        if game.triggers[at].controller == game.active:
+            place = at
+    stack.push(game, game.triggers[place])
+    game.trigger_count -= 1
+    for at in range(place, game.trigger_count):
+        game.triggers[at] = game.triggers[at + 1]
+
+
+@rule
+def _next_step(game: Game) -> None:
+    step = game.step + 1
+    if step == Step.BLOCKERS and not combat.attacker_count(game):
+        step = Step.END_OF_COMBAT.value
+    elif step == Step.FIRST_STRIKE and not combat.has_first_strikers(game):
+        step += 1
+    elif step > Step.CLEANUP:
+        step = Step.UPKEEP.value
+    game.step, game.passes, game.step_is_set_up = step, 0, False
+    game.players[0].floating = game.players[1].floating = 0
+
+
+@rule
+def _set_up_step(game: Game, table: Table) -> bool:
+    """Do the step's turn-based actions. Returns false while they still wait for a decision."""
+    step, active = game.step, game.active
+    if step == Step.MULLIGAN:
+        return not opening.ask_about_hands(game)
+    if step == Step.UPKEEP:
+        _begin_turn(game)
+        notify(game, table, Event.UPKEEP, game.active, 1)
+    elif step == Step.DRAW:
+        if game.turn > 1:
+            draw(game, table, active)
+    elif step == Step.ATTACKERS:
+        if combat.ask_next_attacker(game):
+            return False
+        combat.finish_attackers(game, table)
+        game.passes = 0 if combat.attacker_count(game) else 2
+    elif step == Step.BLOCKERS:
+        if combat.ask_next_blocker(game):
+            return False
+        combat.finish_blockers(game, table)
+    elif step == Step.FIRST_STRIKE or step == Step.DAMAGE:
+        combat.deal_combat_damage(game, table, step == Step.FIRST_STRIKE)
+    elif step == Step.CLEANUP:
+        hand = game.players[active].zones[Zone.HAND]
+        if hand.length > HAND_SIZE and not game.things[active].traits & Trait.NO_HAND_LIMIT:
+            ask(game, Decision.DISCARD, active)
+            offer_group(game, hand)
+            return False
+        _clean_up(game, table)
+    elif step == Step.FIRST_MAIN or step == Step.COMBAT:
+        notify(game, table, Event.FIRST_MAIN + step - Step.FIRST_MAIN, active, 1)
+    else:
+        if step == Step.SECOND_MAIN:
+            combat.end_combat(game)
+        notify(game, table, Event.END_OF_COMBAT + step - Step.END_OF_COMBAT, active, 1)
+    return True
+
+
+@rule
+def _begin_turn(game: Game) -> None:
+    game.active = game.turn % 2
+    game.turn += 1
+    game.work, game.turn_start, game.stale = 0, game.log_size, True
+    record(game, Event.STARTS_TURN, game.active, game.turn)
+    player = game.players[game.active]
+    player.lands_played = 0
+    for zone in range(Zone.BATTLEFIELD.value, Zone.LANDS + 1):
+        row = player.zones[zone]
+        for at in range(row.length):
+            thing = game.things[row.members[at]]
+            thing.status &= ~(Status.SICK | Status.NEW)
+            if not thing.traits & Trait.DOESNT_UNTAP:
+                untap(game, row.members[at])
+
+
+@rule
+def _clean_up(game: Game, table: Table) -> None:
+    for seat in range(2):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length - 1, -1, -1):
+            index = row.members[at]
+            thing = game.things[index]
+            if thing.status & Status.BORROWED:
+                change_control(game, index, 1 - seat)
+            thing.damage = thing.used_this_turn = 0
+            thing.status &= ~_ENDS_WITH_TURN
+            if thing.traits & Trait.FLEETING:
+                move(game, table, index, Zone.EXILE)
+    kept = 0
+    for at in range(game.modifier_count):
+        if game.modifiers[at].last_turn > game.turn:
+            game.modifiers[kept] = game.modifiers[at]
+            kept += 1
+    if kept != game.modifier_count:
+        game.modifier_count, game.stale = kept, True

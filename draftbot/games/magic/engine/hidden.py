@@ -1,0 +1,59 @@
+"""What a seat can see, and dealing afresh what it cannot."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import add, contains
+from draftbot.games.magic.engine.zones import become
+from draftbot.games.magic.state import Game, Group
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import Decision, Status, Zone
+from draftbot.games.randomness import reseed, roll
+
+
+@rule
+def is_hidden_from(game: Game, index: int, seat: int) -> bool:
+    """A seat knows both deck lists, but forgets cards that it saw in a hand or library earlier."""
+    thing = game.things[index]
+    if game.decider == seat and game.decision == Decision.CHOOSE:
+        for action in range(game.option_count):
+            if game.options[action].thing == index:
+                return False
+    if thing.zone == Zone.LIBRARY:
+        is_looking = game.stack_size > 0 and game.stack[game.stack_size - 1].controller == seat
+        return not (is_looking and contains(game.pool, index))
+    is_concealed = thing.zone == Zone.HAND or thing.status & Status.FACE_DOWN != 0
+    return is_concealed and thing.controller != seat
+
+
+@rule
+def _swap_identities(game: Game, table: Table, one: int, other: int) -> None:
+    first, second = game.things[one], game.things[other]
+    first.printed, second.printed = second.printed, first.printed
+    if not first.status & Status.FACE_DOWN:
+        become(game, table, first, first.printed)
+    if not second.status & Status.FACE_DOWN:
+        become(game, table, second, second.printed)
+
+
+@rule
+def _deal_again(game: Game, table: Table, hidden: Group) -> None:
+    # Sorting first makes the result depend on which cards are hidden, but not on where they were.
+    for at in range(hidden.length):
+        for later in range(at + 1, hidden.length):
+            if game.things[hidden.members[later]].printed < game.things[hidden.members[at]].printed:
+                _swap_identities(game, table, hidden.members[at], hidden.members[later])
+    for at in range(hidden.length - 1, 0, -1):
+        _swap_identities(game, table, hidden.members[at], hidden.members[roll(game.dice, at + 1)])
+
+
+@rule
+def resample(game: Game, table: Table, seat: int, seed: int) -> None:
+    """The opponent's pending options come from its hand, so only resample at one's own decision."""
+    reseed(game.dice, seed, 2)
+    hidden = game.counted
+    for owner in range(2):
+        reseed(game.players[owner].dice, seed, owner)
+        hidden.length = 0
+        for index in range(2, game.first_token):
+            if game.things[index].owner == owner and is_hidden_from(game, index, seat):
+                add(hidden, index)
+        _deal_again(game, table, hidden)

@@ -1,0 +1,123 @@
+"""What mana a player can make, and paying with it. The engine chooses which sources to tap."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import bit_count, is_summoning_sick
+from draftbot.games.magic.engine.zones import sacrifice
+from draftbot.games.magic.state import NOTHING, Game, Sources
+from draftbot.games.magic.table import Ability, Table
+from draftbot.games.magic.vocabulary import ANY_COLOR, COLOR_TRAITS, MANA, Rule, Status, Trait, Zone
+
+_MOST_SOURCES = 62
+
+
+@rule
+def _add_source(sources: Sources, index: int, colors: int, amount: int) -> None:
+    if sources.length < _MOST_SOURCES:
+        at = sources.length
+        sources.things[at], sources.colors[at], sources.amounts[at] = index, colors, amount
+        sources.length += 1
+        sources.total += amount
+
+
+@rule
+def find_sources(game: Game, table: Table, seat: int, without: int, convoking: bool) -> None:
+    """Fill `game.sources`, leaving out one thing that is needed for something else."""
+    sources, player = game.sources, game.players[seat]
+    sources.length = sources.total = 0
+    if player.floating:
+        _add_source(sources, NOTHING, player.floating_colors, player.floating)
+    for zone in range(Zone.BATTLEFIELD.value, Zone.LANDS + 1):
+        row = player.zones[zone]
+        for at in range(row.length):
+            index = row.members[at]
+            thing = game.things[index]
+            if thing.status & Status.TAPPED or index == without:
+                continue
+            if thing.traits & MANA and not is_summoning_sick(thing):
+                _add_source(
+                    sources, index, thing.traits & MANA, table.cards[thing.card].mana_amount
+                )
+            elif convoking and thing.traits & Trait.CREATURE:
+                _add_source(sources, index, (thing.traits & COLOR_TRAITS) // Trait.WHITE, 1)
+
+
+@rule
+def can_pay(table: Table, sources: Sources, ability: Ability, cost: int) -> bool:
+    """`cost` is the whole amount, the coloured part included."""
+    if sources.total < cost:
+        return False
+    for which in range(ability.first_need, ability.end_need):
+        need, supply = table.needs[which], 0
+        for at in range(sources.length):
+            supply += sources.amounts[at] if sources.colors[at] & need.colors else 0
+        if supply < need.count:
+            return False
+    return True
+
+
+@rule
+def _worth_keeping(game: Game, sources: Sources, at: int, wanted: int, converge: bool) -> int:
+    if sources.things[at] == NOTHING:
+        return 0
+    traits, colors = game.things[sources.things[at]].traits, sources.colors[at] & ANY_COLOR
+    if converge:
+        return 20 - bit_count(colors) + 4 * (colors & ~wanted == 0)
+    worth = 2 + bit_count(colors) + 4 * (colors & wanted != 0)
+    worth += game.things[sources.things[at]].zone == Zone.BATTLEFIELD
+    return worth + (40 if traits & Trait.SPENT_FOR_MANA else 20 if traits & Trait.CREATURE else 0)
+
+
+@rule
+def _colors_wanted(game: Game, table: Table, seat: int) -> int:
+    hand, wanted = game.players[seat].zones[Zone.HAND], 0
+    for at in range(hand.length):
+        wanted |= table.cards[game.things[hand.members[at]].card].colors_needed
+    return wanted
+
+
+@rule
+def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int:
+    """Pay from `game.sources`, and return how many colours that could count as.
+
+    Sources are spared one by one, the most useful first, for as long as the rest still suffice.
+    """
+    sources, tried = game.sources, 0
+    converge = ability.rules & Rule.CONVERGE != 0
+    wanted = _colors_wanted(game, table, seat) if sources.total > cost else 0
+    while sources.total > cost and tried != (1 << sources.length) - 1:
+        best, most, seen = 0, -1, 0
+        for at in range(sources.length):
+            if not tried >> at & 1:
+                worth = _worth_keeping(game, sources, at, seen if converge else wanted, converge)
+                if worth > most:
+                    best, most = at, worth
+            if converge and sources.amounts[at] and bit_count(sources.colors[at]) == 1:
+                seen |= sources.colors[at]
+        tried |= 1 << best
+        amount, sources.amounts[best] = sources.amounts[best], 0
+        sources.total -= amount
+        if can_pay(table, sources, ability, cost):
+            wanted &= ~sources.colors[best]
+        else:
+            sources.amounts[best] = amount
+            sources.total += amount
+    colors = 0
+    player = game.players[seat]
+    for at in range(sources.length):
+        index = sources.things[at]
+        if not sources.amounts[at]:
+            continue
+        colors |= sources.colors[at] & ANY_COLOR if bit_count(sources.colors[at]) == 1 else 0
+        if index == NOTHING:
+            player.floating = 0
+        elif game.things[index].traits & Trait.SPENT_FOR_MANA:
+            sacrifice(game, table, index)
+        else:
+            game.things[index].status |= Status.TAPPED
+        if sources.total > cost and sources.amounts[at] > 1:
+            player.floating, player.floating_colors = sources.total - cost, sources.colors[at]
+    for at in range(sources.length if converge else 0):
+        unused = sources.colors[at] & ANY_COLOR & ~colors
+        if sources.amounts[at] and bit_count(sources.colors[at]) > 1:
+            colors |= unused & -unused
+    return min(bit_count(colors), cost)

@@ -1,0 +1,123 @@
+"""Setting a game up, and the London mulligan."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import add, ask, offer, offer_group
+from draftbot.games.magic.engine.events import record
+from draftbot.games.magic.engine.zones import create, move, shuffle
+from draftbot.games.magic.state import HAND_SIZE, NOTHING, STARTING_LIFE, Game, Group
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import Decision, Ending, Event, Step, Trait, Zone
+from draftbot.games.randomness import reseed, roll
+
+_SMOOTHING_ROLL = 1000
+
+
+@rule
+def clear(game: Game, table: Table, seed: int, smooth_hands: bool) -> None:
+    """Two players with empty libraries."""
+    reseed(game.dice, seed, 2)
+    game.listening = game.listening_in_graveyard = game.work = game.log_size = game.turn_start = 0
+    game.turn = game.active = game.step_is_set_up = game.passes = game.next_serial = 0
+    game.stack_size = game.trigger_count = game.modifier_count = game.option_count = 0
+    game.stale = game.kinds_in_play = game.has_held = game.has_left = game.it.length = (
+        game.pool.length
+    ) = 0
+    game.step, game.decision = Step.MULLIGAN, Decision.NONE
+    game.ending, game.winner, game.smooth_hands = Ending.NOT_YET, NOTHING, smooth_hands
+    game.first_token = game.thing_count = 2
+    for seat in range(2):
+        player = game.players[seat]
+        reseed(player.dice, seed, seat)
+        player.life = STARTING_LIFE
+        player.lands_played = player.mulligans = player.has_kept = player.to_bottom = 0
+        player.has_lost = player.floating = player.play_zones = 0
+        for zone in range(Zone.PLAYERS + 1):
+            player.zones[zone].length = 0
+        create(game, table, seat, 0, seat, 0)
+        game.things[seat].zone = Zone.PLAYERS
+        add(player.zones[Zone.PLAYERS], seat)
+
+
+@rule
+def add_to_library(game: Game, table: Table, seat: int, card: int) -> None:
+    index = game.thing_count
+    game.first_token = game.thing_count = index + 1
+    create(game, table, index, card, seat, 0)
+    game.things[index].zone, game.things[index].stamp = Zone.LIBRARY, 0
+    add(game.players[seat].zones[Zone.LIBRARY], index)
+
+
+@rule
+def _lands_among(game: Game, library: Group, start: int, end: int) -> int:
+    lands = 0
+    for at in range(start, end):
+        lands += game.things[library.members[at]].traits & Trait.LAND != 0
+    return lands
+
+
+@rule
+def _smooth(game: Game, seat: int) -> None:
+    """Arena's method is secret. This one sees two hands and leans to the nearer to average lands."""
+    player = game.players[seat]
+    library = player.zones[Zone.LIBRARY]
+    top = library.length - HAND_SIZE
+    if top < HAND_SIZE:
+        return
+    average = _lands_among(game, library, 0, library.length) * HAND_SIZE / library.length
+    first = 4.0 ** -((_lands_among(game, library, top, library.length) - average) ** 2)
+    second = 4.0 ** -((_lands_among(game, library, 0, HAND_SIZE) - average) ** 2)
+    cards = library.members
+    if roll(player.dice, _SMOOTHING_ROLL) < _SMOOTHING_ROLL * second / (first + second):
+        for at in range(HAND_SIZE):
+            cards[at], cards[top + at] = cards[top + at], cards[at]
+    for at in range(top - 1, 0, -1):
+        other = roll(player.dice, at + 1)
+        cards[at], cards[other] = cards[other], cards[at]
+
+
+@rule
+def deal_hand(game: Game, table: Table, seat: int) -> None:
+    player = game.players[seat]
+    library = player.zones[Zone.LIBRARY]
+    shuffle(game, seat)
+    if game.smooth_hands and not player.mulligans:
+        _smooth(game, seat)
+    for _ in range(min(HAND_SIZE, library.length)):
+        move(game, table, library.members[library.length - 1], Zone.HAND)
+
+
+@rule
+def ask_about_hands(game: Game) -> bool:
+    """Returns whether a decision is due. For a mulligan, the first option keeps."""
+    for seat in range(2):
+        player = game.players[seat]
+        if not player.has_kept:
+            ask(game, Decision.MULLIGAN, seat)
+            offer(game, NOTHING, 0, 0)
+            if player.mulligans < HAND_SIZE - 1:
+                offer(game, seat, 0, 0)
+            return True
+        if player.to_bottom and player.zones[Zone.HAND].length:
+            ask(game, Decision.BOTTOM, seat)
+            offer_group(game, player.zones[Zone.HAND])
+            return True
+    return False
+
+
+@rule
+def put_back(game: Game, table: Table, index: int) -> None:
+    move(game, table, index, Zone.BOTTOM)
+    game.things[index].was_drawn = False
+
+
+@rule
+def answer_mulligan(game: Game, table: Table, keeps: bool) -> None:
+    player = game.players[game.decider]
+    if keeps:
+        player.has_kept, player.to_bottom = True, player.mulligans
+        return
+    player.mulligans += 1
+    record(game, Event.MULLIGANS, game.decider, player.mulligans)
+    while player.zones[Zone.HAND].length:
+        put_back(game, table, player.zones[Zone.HAND].members[0])
+    deal_hand(game, table, game.decider)

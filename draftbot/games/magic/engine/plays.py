@@ -1,0 +1,192 @@
+"""Which cards and abilities a player with priority may play."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import ask, is_summoning_sick, offer, set_up_item
+from draftbot.games.magic.engine.events import ability_at, ability_count
+from draftbot.games.magic.engine.mana import can_pay, find_sources
+from draftbot.games.magic.engine.queries import amount_of, collect_targets, holds, matches
+from draftbot.games.magic.state import NOTHING, Game
+from draftbot.games.magic.table import Ability, Table
+from draftbot.games.magic.vocabulary import (
+    MANA,
+    Decision,
+    Kind,
+    Rule,
+    Status,
+    Step,
+    Trait,
+    Zone,
+)
+
+_NOT_FOUND_YET = -1
+
+
+@rule
+def is_land_play(game: Game, table: Table, index: int, ability: Ability) -> bool:
+    face = ability.face if ability.face else game.things[index].card
+    return ability.kind == Kind.CAST and table.cards[face].traits & Trait.LAND != 0
+
+
+@rule
+def is_free(game: Game, index: int, ability: Ability) -> bool:
+    thing = game.things[index]
+    return (
+        ability.kind == Kind.CAST
+        and thing.status & Status.FREE != 0
+        and thing.playable_until >= game.turn
+    )
+
+
+@rule
+def find_sources_for(game: Game, table: Table, seat: int, index: int, ability: Ability) -> None:
+    without = index if ability.rules & Rule.TAPS else NOTHING
+    find_sources(game, table, seat, without, ability.rules & Rule.CONVOKE != 0)
+
+
+@rule
+def offer_plays(game: Game, table: Table, seat: int) -> None:
+    """Ask for a decision whose first option is to pass."""
+    ask(game, Decision.PRIORITY, seat)
+    offer(game, NOTHING, 0, 0)
+    player = game.players[seat]
+    is_main = game.step == Step.FIRST_MAIN or game.step == Step.SECOND_MAIN
+    any_speed = is_main and seat == game.active and game.stack_size == 0
+    game.sources.length = _NOT_FOUND_YET
+    for zone in range(Zone.HAND.value, Zone.EXILE + 1):
+        if zone == Zone.LANDS or (zone > Zone.LANDS and not player.play_zones >> zone & 1):
+            continue
+        group = player.zones[zone]
+        for at in range(group.length):
+            thing = game.things[group.members[at]]
+            card = table.cards[thing.card]
+            zones = card.play_zones if any_speed else card.instant_zones
+            is_allowed = (
+                thing.playable_from <= game.turn <= thing.playable_until and zones >> Zone.HAND & 1
+            )
+            if (
+                zones >> zone & 1
+                or is_allowed
+                or thing.granted_count
+                or thing.status & Status.FACE_DOWN
+            ):
+                _offer_abilities(game, table, group.members[at], any_speed)
+
+
+@rule
+def _offer_abilities(game: Game, table: Table, index: int, any_speed: bool) -> None:
+    thing = game.things[index]
+    count, printed = ability_count(table, thing), table.cards[thing.printed]
+    face_down = thing.status & Status.FACE_DOWN != 0 and not thing.traits & Trait.SILENCED
+    for number in range(count + (printed.end_ability - printed.first_ability if face_down else 0)):
+        is_hidden = number >= count
+        which = (
+            printed.first_ability + number - count
+            if is_hidden
+            else ability_at(table, thing, number)
+        )
+        ability = table.abilities[which]
+        as_from_hand = (
+            thing.playable_until >= game.turn
+            and ability.kind == Kind.CAST
+            and ability.zone == Zone.HAND
+        )
+        if (
+            ability.kind > Kind.ACTIVATED
+            or not (any_speed or ability.rules & Rule.INSTANT_SPEED)
+            or not (ability.zone == thing.zone or as_from_hand)
+            or (ability.rules & Rule.WHILE_FACE_DOWN != 0) != is_hidden
+            or (ability.rules & Rule.ADVENTURE and thing.status & Status.ALTERNATIVE)
+        ):
+            continue
+        if is_land_play(game, table, index, ability):
+            extra = game.things[thing.controller].traits & Trait.EXTRA_LAND != 0
+            if any_speed and game.players[thing.controller].lands_played <= extra:
+                offer(game, index, which, 0)
+        elif _is_ready(game, index, ability):
+            _offer_if_payable(game, table, index, which)
+
+
+@rule
+def _is_ready(game: Game, index: int, ability: Ability) -> bool:
+    thing = game.things[index]
+    if ability.kind == Kind.CAST:
+        return True
+    return not (
+        (thing.used_this_turn | thing.used_ever) & ability.bit
+        or thing.traits & Trait.CANT_ACTIVATE
+        or (ability.rules & Rule.LOYALTY and thing.status & Status.USED_LOYALTY)
+        or (
+            ability.rules & Rule.TAPS and (thing.status & Status.TAPPED or is_summoning_sick(thing))
+        )
+    )
+
+
+@rule
+def _offer_if_payable(game: Game, table: Table, index: int, which: int) -> None:
+    ability, thing, probe = table.abilities[which], game.things[index], game.probe
+    seat = thing.controller
+    has_own_sources = ability.rules & Rule.CONVOKE or (
+        ability.rules & Rule.TAPS and thing.traits & MANA
+    )
+    if has_own_sources or game.sources.length == _NOT_FOUND_YET:
+        find_sources_for(game, table, seat, index, ability)
+    total, cost = game.sources.total, 0
+    payable = True
+    if not is_free(game, index, ability):
+        cost = ability.pips + max(ability.generic - _discount(game, table, index, which), 0)
+        payable = can_pay(table, game.sources, ability, cost)
+    if has_own_sources:
+        game.sources.length = _NOT_FOUND_YET
+    if not payable:
+        return
+    set_up_item(probe, which, index, seat)
+    # X is always as large as can be paid.
+    if ability.x_count and not is_free(game, index, ability):
+        probe.x = (total - cost) // ability.x_count
+    if not holds(game, table, probe, ability.condition):
+        return
+    for slot in range(ability.target_count):
+        if not ability.optional_targets >> slot & 1:
+            collect_targets(game, table, probe, slot, game.candidates)
+            if not game.candidates.length:
+                return
+            probe.targets[slot] = game.candidates.members[0]
+    offer(game, index, which, cost + probe.x * ability.x_count)
+
+
+@rule
+def _discount(game: Game, table: Table, index: int, which: int) -> int:
+    ability, seat, probe = table.abilities[which], game.things[index].controller, game.probe
+    discount = 0
+    if ability.discount >= 0:
+        set_up_item(probe, which, index, seat)
+        discount = amount_of(game, table, probe, ability.discount)
+    if ability.kind != Kind.CAST or not game.kinds_in_play >> Kind.DISCOUNT & 1:
+        return discount
+    thing = game.things[index]
+    traits = thing.traits
+    thing.traits = table.cards[ability.face].traits if ability.face else traits
+    for side in range(2):
+        row = game.players[side].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            source = game.things[row.members[at]]
+            has_any = table.cards[source.card].kinds >> Kind.DISCOUNT & 1
+            for number in range(ability_count(table, source) if has_any else 0):
+                static = table.abilities[ability_at(table, source, number)]
+                if static.kind == Kind.DISCOUNT:
+                    set_up_item(probe, 0, row.members[at], side)
+                    applies = matches(game, table, probe, static.filter, index, -1)
+                    if applies and holds(game, table, probe, static.condition):
+                        discount += amount_of(game, table, probe, static.discount)
+    thing.traits = traits
+    return discount
+
+
+@rule
+def x_of(game: Game, table: Table, index: int, which: int, cost: int) -> int:
+    """The X that an offered play has."""
+    ability = table.abilities[which]
+    if not ability.x_count or is_free(game, index, ability):
+        return 0
+    fixed = ability.pips + max(ability.generic - _discount(game, table, index, which), 0)
+    return (cost - fixed) // ability.x_count

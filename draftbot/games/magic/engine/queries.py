@@ -1,0 +1,326 @@
+"""Reading filters, subjects and amounts against the game. Nothing here changes it."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import add, bit_count, contains, in_play
+from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, Group, Item
+from draftbot.games.magic.table import Filter, Table, Term
+from draftbot.games.magic.vocabulary import (
+    CARD_TYPES,
+    CONTROLLER_OF,
+    TARGET_SLOTS,
+    TARGETS,
+    Counter,
+    Event,
+    Measure,
+    Relation,
+    Side,
+    Subject,
+    Trait,
+    Zone,
+)
+
+LARGEST_AMOUNT = 999
+
+
+@rule
+def first_of(game: Game, item: Item, subject: int) -> int:
+    """The one thing that a subject means, or the first of several, or NOTHING."""
+    plain = subject & ~CONTROLLER_OF
+    found = NOTHING
+    if plain == Subject.SELF:
+        found = item.source
+    elif plain >= TARGETS:
+        for slot in range(TARGET_SLOTS):
+            if plain >> slot & 1 and found == NOTHING:
+                found = item.targets[slot]
+    elif plain == Subject.YOU:
+        found = item.controller
+    elif plain == Subject.OPPONENT:
+        found = 1 - item.controller
+    elif plain == Subject.EVENT:
+        found = item.event_thing
+    elif plain == Subject.HOST:
+        found = game.things[item.source].host
+    elif plain == Subject.IT and game.it.length:
+        found = game.it.members[0]
+    elif plain == Subject.POOL and game.pool.length:
+        found = game.pool.members[0]
+    if subject & CONTROLLER_OF and found != NOTHING:
+        return game.things[found].controller
+    return found
+
+
+@rule
+def _stat(game: Game, table: Table, index: int, measure: int) -> int:
+    thing = game.things[index]
+    card = table.cards[thing.card]
+    if measure == Measure.MANA_VALUE:
+        return card.mana_value + (thing.x if thing.zone == Zone.STACK else 0)
+    if measure == Measure.POWER:
+        return thing.power if in_play(thing) else card.power
+    return thing.toughness if in_play(thing) else card.toughness
+
+
+@rule
+def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
+    """The measures that need no filter, and which a filter may therefore use."""
+    measure = term.measure
+    if measure == Measure.CONSTANT:
+        return term.value
+    if measure == Measure.X:
+        return item.x
+    if measure == Measure.EVENT_AMOUNT:
+        return item.event_amount
+    if measure == Measure.DID:
+        return item.did
+    if measure == Measure.YOUR_TURN:
+        return game.active == item.controller
+    index = first_of(game, item, term.subject)
+    if index == NOTHING:
+        return 0
+    thing = game.things[index]
+    if measure == Measure.POWER:
+        return thing.power
+    if measure == Measure.TOUGHNESS:
+        return thing.toughness
+    if measure == Measure.MANA_VALUE:
+        return _stat(game, table, index, measure)
+    if measure == Measure.COUNTERS:
+        if term.value >= 0:
+            return thing.counters[term.value]
+        total = 0
+        for kind in range(Counter.LEVEL.value):
+            total += thing.counters[kind]
+        return total
+    if measure == Measure.MANA_SPENT:
+        return thing.mana_spent
+    if measure == Measure.COLORS_SPENT:
+        return thing.colors_spent
+    if measure == Measure.LIFE:
+        return game.players[thing.controller].life
+    return game.players[thing.controller].zones[term.value].length
+
+
+@rule
+def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> bool:
+    thing = game.things[index]
+    if (
+        thing.traits & wanted.all_traits != wanted.all_traits
+        or thing.traits & wanted.no_traits
+        or (wanted.any_traits and not thing.traits & wanted.any_traits)
+        or (wanted.any_subtypes and not thing.subtypes & wanted.any_subtypes)
+        or thing.subtypes & wanted.no_subtypes
+        or thing.status & wanted.all_status != wanted.all_status
+        or thing.status & wanted.no_status
+        or (wanted.side and (thing.controller == item.controller) != (wanted.side == Side.YOURS))
+    ):
+        return False
+    if wanted.relation:
+        source = game.things[item.source]
+        if wanted.relation == Relation.SELF:
+            related = index == item.source
+        elif wanted.relation == Relation.OTHER:
+            related = index != item.source
+        elif wanted.relation == Relation.HOST:
+            related = index == source.host
+        elif wanted.relation == Relation.SAME_CARD:
+            related = thing.card == source.card and index != item.source
+        elif wanted.relation == Relation.CHOSEN_TYPE:
+            related = thing.subtypes & source.chosen_type != 0
+        else:
+            related = thing.link == item.source
+        if not related:
+            return False
+    if not wanted.stat:
+        return True
+    high = wanted.high
+    if wanted.high_plus >= 0:
+        high += _plain_value(game, table, item, table.terms[wanted.high_plus])
+    return wanted.low <= _stat(game, table, index, wanted.stat) <= high
+
+
+@rule
+def matches(game: Game, table: Table, item: Item, first: int, index: int, zones: int) -> bool:
+    """Whether the thing, taken to be in one of `zones`, passes the filter or an alternative."""
+    if not first:
+        return True
+    while first:
+        wanted = table.filters[first]
+        if wanted.zones & zones and _fits(game, table, item, wanted, index):
+            return True
+        first = wanted.alternative
+    return False
+
+
+@rule
+def is_match(game: Game, table: Table, item: Item, first: int, index: int) -> bool:
+    return matches(game, table, item, first, index, 1 << game.things[index].zone)
+
+
+@rule
+def collect(game: Game, table: Table, item: Item, first: int, found: Group) -> None:
+    """Fill `found` with all that pass the filter."""
+    found.length = 0
+    wanted = table.filters[first]
+    for zone in range(Zone.POOL + 1):
+        if not wanted.every_zone >> zone & 1:
+            continue
+        for seat in range(1 if zone == Zone.POOL else 2):
+            if zone == Zone.POOL:
+                group = game.pool
+            elif wanted.alternative or wanted.side != 1 + (seat == item.controller):
+                group = game.players[seat].zones[zone]
+            else:
+                continue
+            for at in range(group.length):
+                if matches(game, table, item, first, group.members[at], 1 << zone):
+                    add(found, group.members[at])
+
+
+@rule
+def gather(game: Game, table: Table, item: Item, subject: int, first: int, found: Group) -> None:
+    """Fill `found` with all that a subject means; a filter narrows it."""
+    if subject == Subject.ALL:
+        collect(game, table, item, first, found)
+        return
+    found.length = 0
+    if subject == Subject.IT or subject == Subject.POOL:
+        group = game.it if subject == Subject.IT else game.pool
+        for at in range(group.length):
+            if is_match(game, table, item, first, group.members[at]):
+                add(found, group.members[at])
+        return
+    for slot in range(TARGET_SLOTS if subject & TARGETS else 1):
+        one = subject
+        if subject & TARGETS:
+            one = subject & (CONTROLLER_OF | TARGETS | 1 << slot)
+        index = first_of(game, item, one)
+        if index != NOTHING and is_match(game, table, item, first, index):
+            add(found, index)
+
+
+@rule
+def _happened(game: Game, table: Table, item: Item, term: Term) -> int:
+    total = 0
+    for at in range(max(game.turn_start, game.log_size - LOG_LENGTH), game.log_size):
+        entry = game.log[at % LOG_LENGTH]
+        if entry.event == term.value and matches(game, table, item, term.filter, entry.thing, -1):
+            counts_amount = entry.event in (Event.GAINS_LIFE, Event.LOSES_LIFE, Event.SPENDS)
+            total += entry.amount if counts_amount else 1
+    return total
+
+
+@rule
+def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
+    if term.measure == Measure.HAPPENED:
+        return _happened(game, table, item, term)
+    if term.measure == Measure.MATCHES:
+        if term.subject != Subject.IT and term.subject != Subject.POOL:
+            index = first_of(game, item, term.subject)
+            return index != NOTHING and matches(game, table, item, term.filter, index, -1)
+        group, total = game.it if term.subject == Subject.IT else game.pool, 0
+        for at in range(group.length):
+            total += matches(game, table, item, term.filter, group.members[at], -1)
+        return total
+    collect(game, table, item, term.filter, game.counted)
+    if term.measure == Measure.COUNT:
+        return game.counted.length
+    total = 0
+    for at in range(game.counted.length):
+        index = game.counted.members[at]
+        if term.measure == Measure.CARD_TYPES:
+            total |= game.things[index].traits & CARD_TYPES
+        elif term.measure == Measure.TOTAL:
+            total += _stat(game, table, index, term.value)
+        else:
+            total = max(total, _stat(game, table, index, term.value))
+    return bit_count(total) if term.measure == Measure.CARD_TYPES else total
+
+
+@rule
+def _computed_amount(game: Game, table: Table, item: Item, first: int) -> int:
+    depth, values = 0, game.values
+    while table.terms[first].measure != Measure.END:
+        term = table.terms[first]
+        first += 1
+        if term.measure < Measure.MATCHES:
+            value = _plain_value(game, table, item, term)
+        elif term.measure < Measure.ADD:
+            value = _filtered_value(game, table, item, term)
+        else:
+            depth -= 2
+            left, right = values[depth], values[depth + 1]
+            if term.measure == Measure.ADD:
+                value = left + right
+            elif term.measure == Measure.MULTIPLY:
+                value = left * right
+            elif term.measure == Measure.DIVIDE:
+                value = left // max(right, 1)
+            elif term.measure == Measure.AT_LEAST:
+                value = 1 if left >= right else 0
+            else:
+                value = max(left, right) if term.measure == Measure.MAX else min(left, right)
+        values[depth] = max(-LARGEST_AMOUNT, min(value, LARGEST_AMOUNT))
+        depth += 1
+    return values[0]
+
+
+@rule
+def amount_of(game: Game, table: Table, item: Item, first: int) -> int:
+    term = table.terms[first]
+    if term.measure == Measure.CONSTANT and table.terms[first + 1].measure == Measure.END:
+        return term.value
+    return _computed_amount(game, table, item, first)
+
+
+@rule
+def holds(game: Game, table: Table, item: Item, condition: int) -> bool:
+    return condition == 0 or _computed_amount(game, table, item, condition) > 0
+
+
+@rule
+def can_target(game: Game, item: Item, index: int) -> bool:
+    thing = game.things[index]
+    if thing.zone == Zone.STACK:
+        return index != item.source
+    exposed = in_play(thing) or thing.zone == Zone.PLAYERS
+    return not (exposed and thing.traits & Trait.HEXPROOF and thing.controller != item.controller)
+
+
+@rule
+def collect_targets(game: Game, table: Table, item: Item, slot: int, found: Group) -> None:
+    """The legal choices for a target slot. One "target" word never picks a thing twice."""
+    targets = table.abilities[item.ability].targets
+    collect(game, table, item, targets[slot], found)
+    kept = 0
+    for at in range(found.length):
+        index = found.members[at]
+        legal = can_target(game, item, index)
+        for earlier in range(slot):
+            legal &= item.targets[earlier] != index or targets[earlier] != targets[slot]
+        if legal:
+            found.members[kept] = index
+            kept += 1
+    found.length = kept
+
+
+@rule
+def collect_choices(
+    game: Game, table: Table, item: Item, first: int, seat: int, found: Group
+) -> None:
+    """What a seat may still choose. The filter's "you" is that seat."""
+    controller, item.controller = item.controller, seat
+    collect(game, table, item, first, found)
+    item.controller = controller
+    # Sorted by card, so that the order gives nothing of a library away.
+    kept = 0
+    for at in range(found.length):
+        index = found.members[at]
+        if not contains(game.it, index):
+            place = kept
+            while place and found.members[place - 1] > index:
+                found.members[place] = found.members[place - 1]
+                place -= 1
+            found.members[place] = index
+            kept += 1
+    found.length = kept

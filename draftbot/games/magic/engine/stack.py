@@ -1,0 +1,321 @@
+"""Announcing spells and abilities, and resolving them. Both pause whenever a decision is due."""
+
+from draftbot.games.jit import rule
+from draftbot.games.magic.engine.basics import (
+    abandon,
+    add,
+    ask,
+    in_play,
+    offer,
+    offer_group,
+    set_up_item,
+)
+from draftbot.games.magic.engine.continuous import refresh
+from draftbot.games.magic.engine.effects import attach, perform, tap
+from draftbot.games.magic.engine.events import emit, record
+from draftbot.games.magic.engine.mana import can_pay, find_sources, pay
+from draftbot.games.magic.engine.plays import find_sources_for, is_free, is_land_play, x_of
+from draftbot.games.magic.engine.queries import (
+    amount_of,
+    can_target,
+    collect_choices,
+    collect_targets,
+    first_of,
+    holds,
+    is_match,
+)
+from draftbot.games.magic.engine.zones import become, enter, move, new_token
+from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
+from draftbot.games.magic.table import Effect, Table
+from draftbot.games.magic.vocabulary import (
+    Decision,
+    Ending,
+    Event,
+    How,
+    Kind,
+    Measure,
+    Op,
+    Rule,
+    Stage,
+    Status,
+    Trait,
+    Zone,
+)
+from draftbot.games.randomness import roll
+
+_FOREVER = 30_000
+_NOT_CHOOSING = -1
+
+
+@rule
+def push(game: Game, item: Item) -> None:
+    if game.stack_size == MOST_ITEMS:
+        abandon(game, Ending.TABLE_FULL)
+        return
+    game.next_serial = (game.next_serial + 1) % _FOREVER
+    item.serial = game.next_serial
+    game.stack[game.stack_size] = item
+    game.stack_size += 1
+    game.passes, game.still_to_choose = 0, _NOT_CHOOSING
+
+
+@rule
+def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
+    """Begin an offered play. Mana is paid first, so that later choices cannot take its sources."""
+    ability, thing, seat = table.abilities[which], game.things[index], game.decider
+    if is_land_play(game, table, index, ability):
+        game.players[seat].lands_played += 1
+        enter(game, table, index, seat, How.TRANSFORMED if ability.face else 0)
+        return
+    x, colors, source = x_of(game, table, index, which, cost), 0, index
+    must_pay = cost > 0 and not is_free(game, index, ability)
+    if must_pay:
+        find_sources_for(game, table, seat, index, ability)
+    if ability.kind == Kind.CAST:
+        from_hand = thing.zone == Zone.HAND
+        if ability.rules & Rule.AS_COPY:
+            source = new_token(game, table, ability.face, seat)
+            if source == NOTHING:
+                return
+        spell = game.things[source]
+        owner, spell.owner = spell.owner, seat
+        move(game, table, source, Zone.STACK)
+        spell.owner = owner
+        if ability.face:
+            become(game, table, spell, ability.face)
+        spell.status = ability.status | Status.WAS_CAST | (Status.FROM_HAND if from_hand else 0)
+    else:
+        record(game, Event.ACTIVATES, index, 1)
+        thing.used_this_turn |= ability.bit if ability.rules & Rule.ONCE_A_TURN else 0
+        thing.used_ever |= ability.bit if ability.rules & Rule.ONCE else 0
+        thing.status |= Status.USED_LOYALTY if ability.rules & Rule.LOYALTY else 0
+        if ability.rules & Rule.TAPS:
+            tap(game, table, index)
+    if must_pay:
+        colors = pay(game, table, seat, ability, cost)
+    if ability.kind == Kind.CAST:
+        spell = game.things[source]
+        spell.x, spell.mana_spent, spell.colors_spent = x, cost, colors
+    set_up_item(game.probe, which, source, seat)
+    game.probe.x, game.probe.cost, game.probe.event_thing = x, cost, index
+    push(game, game.probe)
+
+
+@rule
+def continue_top(game: Game, table: Table) -> None:
+    """Take the top item as far as it goes without a decision or a pass."""
+    item = game.stack[game.stack_size - 1]
+    ability = table.abilities[item.ability]
+    if item.stage == Stage.MODE:
+        ask(game, Decision.MODE, item.controller)
+        for mode in range(ability.first_mode, ability.end_mode):
+            item.ability = mode
+            if _has_targets(game, table, item):
+                offer(game, item.source, mode, 0)
+        if not game.option_count:
+            game.decision = Decision.NONE
+            game.stack_size -= 1
+    elif item.stage == Stage.TARGETS and item.at < ability.target_count:
+        collect_targets(game, table, item, item.at, game.candidates)
+        ask(game, Decision.TARGET, item.controller)
+        if ability.optional_targets >> item.at & 1 or not game.candidates.length:
+            offer(game, NOTHING, 0, 0)
+        offer_group(game, game.candidates)
+    elif item.stage == Stage.TARGETS:
+        item.stage, item.at = Stage.COSTS, ability.first_effect
+        game.it.length = 0
+        if ability.kind == Kind.TRIGGERED:
+            _finish_announcing(game, table, item)
+        elif item.is_copy:
+            while table.effects[item.at].op != Op.COSTS_PAID:
+                item.at += 1
+    else:
+        _run(game, table, item)
+
+
+@rule
+def _has_targets(game: Game, table: Table, item: Item) -> bool:
+    ability = table.abilities[item.ability]
+    for slot in range(ability.target_count):
+        collect_targets(game, table, item, slot, game.candidates)
+        if not (game.candidates.length or ability.optional_targets >> slot & 1):
+            return False
+    return True
+
+
+@rule
+def choose_target(game: Game, index: int) -> None:
+    item = game.stack[game.stack_size - 1]
+    item.targets[item.at] = index
+    item.stamps[item.at] = game.things[index].stamp if index != NOTHING else 0
+    item.at += 1
+
+
+@rule
+def _finish_announcing(game: Game, table: Table, item: Item) -> None:
+    ability = table.abilities[item.ability]
+    item.stage = Stage.WAITING
+    if ability.kind == Kind.TRIGGERED:
+        record(game, Event.TRIGGERS, item.source, 1)
+    elif game.it.length:
+        item.paid_with, game.it.length = game.it.members[0], 0
+    is_crime = False
+    for slot in range(ability.target_count):
+        if item.targets[slot] == NOTHING:
+            continue
+        target = game.things[item.targets[slot]]
+        is_own = target.controller == item.controller
+        is_crime |= not is_own
+        if in_play(target):
+            if ability.kind == Kind.CAST and target.traits & Trait.CREATURE:
+                game.things[item.source].status |= Status.TARGETS_CREATURE
+            event = Event.TARGETED_BY_OWN if is_own else Event.TARGETED_BY_FOE
+            emit(game, table, event, item.targets[slot], item.serial)
+    if ability.kind == Kind.CAST and not item.is_copy:
+        emit(game, table, Event.IS_CAST, item.source, item.cost)
+        emit(game, table, Event.SPENDS, item.controller, item.cost)
+    if is_crime:
+        emit(game, table, Event.COMMITS_CRIME, item.controller, 1)
+    if ability.rules & Rule.NO_STACK:
+        begin_resolving(game, table)
+
+
+@rule
+def begin_resolving(game: Game, table: Table) -> None:
+    """Targets that have become illegal are dropped; with none left, nothing happens (CR 608.2b)."""
+    item = game.stack[game.stack_size - 1]
+    ability = table.abilities[item.ability]
+    item.stage = Stage.RESOLVING
+    game.it.length = game.pool.length = 0
+    game.still_to_choose = _NOT_CHOOSING
+    if item.paid_with != NOTHING:
+        add(game.it, item.paid_with)
+    chosen = legal = 0
+    for slot in range(ability.target_count):
+        index = item.targets[slot]
+        chosen += index != NOTHING or not ability.optional_targets >> slot & 1
+        if index == NOTHING:
+            continue
+        if (
+            game.things[index].stamp == item.stamps[slot]
+            and can_target(game, item, index)
+            and is_match(game, table, item, ability.targets[slot], index)
+        ):
+            legal += 1
+        else:
+            item.targets[slot] = NOTHING
+    if chosen and not legal:
+        item.at = ability.end_effect
+
+
+@rule
+def _run(game: Game, table: Table, item: Item) -> None:
+    ability = table.abilities[item.ability]
+    while item.at < ability.end_effect and game.ending == Ending.NOT_YET:
+        effect = table.effects[item.at]
+        is_constant = table.terms[effect.amount].measure == Measure.CONSTANT
+        if (
+            game.stale
+            and item.stage == Stage.RESOLVING
+            and not (is_constant and effect.op > Op.DAMAGE)
+        ):
+            refresh(game, table)
+        if effect.op == Op.COSTS_PAID:
+            item.at += 1
+            _finish_announcing(game, table, item)
+            return
+        if effect.op == Op.CHOOSE:
+            if _continue_choosing(game, table, item, effect):
+                return
+        elif effect.op == Op.MAY or effect.op == Op.PAY:
+            _ask_whether(game, table, item, effect)
+            return
+        elif effect.op == Op.SKIP_UNLESS:
+            item.at += 0 if holds(game, table, item, effect.amount) else effect.value
+        elif effect.op == Op.ENTER:
+            enter(game, table, item.source, item.controller, effect.how)
+            if game.things[item.source].traits & Trait.AURA and item.targets[0] != NOTHING:
+                attach(game, item.source, item.targets[0])
+        else:
+            perform(game, table, item, item.at)
+        item.at += 1
+    _finish_resolving(game, table, item)
+
+
+@rule
+def _finish_resolving(game: Game, table: Table, item: Item) -> None:
+    ability, thing = table.abilities[item.ability], game.things[item.source]
+    if item.ability and ability.kind == Kind.CAST and thing.zone == Zone.STACK:
+        exiled = ability.rules & (Rule.EXILE_AFTER | Rule.ADVENTURE)
+        move(game, table, item.source, Zone.EXILE if exiled else Zone.GRAVEYARD)
+        if ability.rules & Rule.ADVENTURE and thing.zone == Zone.EXILE:
+            thing.playable_until, thing.status = _FOREVER, Status.ALTERNATIVE.value
+            game.players[thing.owner].play_zones |= 1 << Zone.EXILE
+    game.stack_size -= 1
+    game.passes = game.it.length = game.pool.length = 0
+
+
+@rule
+def _ask_whether(game: Game, table: Table, item: Item, effect: Effect) -> None:
+    """The first option declines. The second, if it is possible, accepts."""
+    seat = first_of(game, item, effect.subject)
+    seat = item.controller if seat == NOTHING else game.things[seat].controller
+    possible = holds(game, table, item, effect.amount)
+    if possible and effect.op == Op.PAY:
+        cost = table.abilities[effect.ability]
+        find_sources(game, table, seat, NOTHING, False)
+        possible = can_pay(table, game.sources, cost, cost.generic + cost.pips)
+    ask(game, Decision.MAY, seat)
+    offer(game, NOTHING, 0, 0)
+    if possible:
+        offer(game, item.source, 0, 0)
+
+
+@rule
+def answer_whether(game: Game, table: Table, accepts: bool) -> None:
+    item = game.stack[game.stack_size - 1]
+    effect = table.effects[item.at]
+    if accepts and effect.op == Op.PAY:
+        cost = table.abilities[effect.ability]
+        find_sources(game, table, game.decider, NOTHING, False)
+        amount = cost.generic + cost.pips
+        if cost.x_count:
+            item.x, amount = game.sources.total - amount, game.sources.total
+        pay(game, table, game.decider, cost, amount)
+    item.did = accepts
+    item.at += 1 if accepts else 1 + effect.value
+
+
+@rule
+def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> bool:
+    """Gather the chosen things in `game.it`, one decision each. Returns whether one is due."""
+    if game.still_to_choose == _NOT_CHOOSING:
+        chooser = first_of(game, item, effect.subject)
+        count = max(amount_of(game, table, item, effect.amount), 0)
+        game.deciding_for = game.things[chooser].controller if chooser != NOTHING else 0
+        game.still_to_choose, game.it.length = count if chooser != NOTHING else 0, 0
+    seat, candidates = game.deciding_for, game.candidates
+    while game.still_to_choose:
+        collect_choices(game, table, item, effect.filter, seat, candidates)
+        if not candidates.length:
+            break
+        if not effect.how & How.AT_RANDOM:
+            ask(game, Decision.CHOOSE, seat)
+            if effect.how & How.UP_TO:
+                offer(game, NOTHING, 0, 0)
+            offer_group(game, candidates)
+            return True
+        choose(game, table, candidates.members[roll(game.dice, candidates.length)])
+    game.still_to_choose, item.did = _NOT_CHOOSING, game.it.length > 0
+    return False
+
+
+@rule
+def choose(game: Game, table: Table, index: int) -> None:
+    if index == NOTHING:
+        game.still_to_choose = 0
+        return
+    by_power = table.effects[game.stack[game.stack_size - 1].at].how & How.BY_POWER
+    add(game.it, index)
+    counts_as = max(game.things[index].power, 0) if by_power else 1
+    game.still_to_choose = max(game.still_to_choose - counts_as, 0)

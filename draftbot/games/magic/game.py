@@ -1,0 +1,104 @@
+"""Magic behind the `Game` interface."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.games.interface import OVER, Ints, check_actions
+from draftbot.games.jit import entry, rule
+from draftbot.games.magic.engine import hidden, opening
+from draftbot.games.magic.engine.flow import advance
+from draftbot.games.magic.linking import LinkedCards
+from draftbot.games.magic.observation import observe
+from draftbot.games.magic.state import LARGEST_DECK, MOST_OPTIONS, NOTHING, Game
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import Decision, Ending
+from draftbot.games.randomness import roll
+from draftbot.games.records import Records, new_records
+
+_START, _STEP, _RESAMPLE, _PLAY_ON = range(4)
+_NO_DECKS = np.zeros((0, 2, LARGEST_DECK), np.int16)
+_ALL_TURNS = 10_000
+
+
+@rule
+def _deal(game: Game, table: Table) -> None:
+    for seat in range(2):
+        opening.deal_hand(game, table, seat)
+
+
+@entry
+def _drive(games: Any, tables: Any, task: int, values: Any, seeds: Any, decks: Any) -> None:
+    """One entry point for all tasks, since each would compile its own copy of the engine."""
+    table = tables[0]
+    for at in range(len(games)):
+        game, value = games[at], values[at]
+        if task == _RESAMPLE:
+            hidden.resample(game, table, value, seeds[at])
+            continue
+        if task == _START:
+            opening.clear(game, table, seeds[at], value != 0)
+            for seat in range(2):
+                for card in decks[at, seat]:
+                    if card:
+                        opening.add_to_library(game, table, seat, card)
+            _deal(game, table)
+        last_turn = game.turn + value if task == _PLAY_ON else NOTHING
+        while game.ending == Ending.NOT_YET:
+            advance(game, table, roll(game.dice, game.option_count) if task == _PLAY_ON else value)
+            if game.turn >= last_turn:
+                break
+
+
+class Magic:
+    """An action is a place in the record's `options`. A deck is card indices, padded with zeros."""
+
+    action_count = MOST_OPTIONS
+
+    def __init__(self, cards: LinkedCards, smooth_hands: bool = False) -> None:
+        self.cards = cards
+        self.smooth_hands = smooth_hands
+
+    def _run(
+        self, games: Records, task: int, values: Any, seeds: Any = 0, decks: Any = _NO_DECKS
+    ) -> None:
+        values, seeds = (np.full(len(games), own, np.int64) for own in (values, seeds))
+        _drive(games, self.cards.table, task, values, seeds, decks)
+
+    def start(self, seeds: Ints, decks: NDArray[Any] | None = None) -> Records:
+        if decks is None or decks.shape[:2] != (len(seeds), 2) or decks.shape[2] > LARGEST_DECK:
+            raise ValueError(f"each game needs two decks of at most {LARGEST_DECK} cards.")
+        if decks.min(initial=0) < 0 or decks.max(initial=0) >= len(self.cards.definitions):
+            raise ValueError("a deck holds a card that is not in the table.")
+        games = new_records(Game, len(seeds))
+        self._run(games, _START, self.smooth_hands, seeds, np.array(decks, np.int16, order="C"))
+        return games
+
+    def to_move(self, games: Records) -> Ints:
+        return np.where(games["decision"] == Decision.NONE, OVER, games["decider"]).astype(np.int64)
+
+    def decision_kinds(self, games: Records) -> Ints:
+        return np.array(games["decision"], np.int64)
+
+    def legal_actions(self, games: Records) -> NDArray[np.bool_]:
+        return np.arange(self.action_count) < np.asarray(games["option_count"])[:, None]
+
+    def step(self, games: Records, actions: Ints) -> None:
+        check_actions(self, games, actions)
+        self._run(games, _STEP, actions)
+
+    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
+        return observe(games, seats)
+
+    def resample(self, games: Records, seats: Ints, seeds: Ints) -> None:
+        if (self.to_move(games) == 1 - seats).any():
+            raise ValueError("a seat can resample only at its own decision.")
+        self._run(games, _RESAMPLE, seats, seeds)
+
+    def play_on(self, games: Records, turns: int | None = None) -> None:
+        self._run(games, _PLAY_ON, _ALL_TURNS if turns is None else turns)
+
+    def results(self, games: Records) -> NDArray[np.float64]:
+        scores = np.where(games["winner"] == NOTHING, 0.5, 1.0 - games["winner"])
+        return np.where(games["ending"] == Ending.NOT_YET, np.nan, scores)

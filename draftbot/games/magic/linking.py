@@ -1,0 +1,213 @@
+"""Laying card descriptions out as the engine's table."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, reduce
+from operator import or_
+from typing import Any
+
+import numpy as np
+
+from draftbot.cards.mana import COLORS, parse_cost
+from draftbot.errors import DraftbotError
+from draftbot.games.magic import description as said
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import (
+    PERMANENT_TYPES,
+    TARGET_SLOTS,
+    Kind,
+    Measure,
+    Rule,
+    Trait,
+    Zone,
+)
+from draftbot.games.records import new_records
+
+FACE_DOWN = said.Definition("face-down creature", Trait.CREATURE, power=2, toughness=2)
+_SUBTYPE_BITS = 63
+_NOT_CREATURE_TYPES = frozenset(
+    "Plains Island Swamp Mountain Forest Desert Cave Gate Town Food Clue Treasure Blood Map Lander "
+    "Powerstone Vehicle Spacecraft Equipment Aura Room Role Saga Class Case Shrine Lesson".split()
+)
+Row = dict[str, Any]
+
+
+def color_bits(colors: Iterable[str]) -> int:
+    return sum(1 << COLORS.index(color) for color in set(colors))
+
+
+def _mask(bits: Iterable[int]) -> int:
+    return reduce(or_, (1 << bit for bit in bits), 0)
+
+
+@cache
+def _needs(cost: str) -> tuple[tuple[int, int], ...]:
+    """Hall's conditions: a cost is payable if each union of its pips has enough sources."""
+    pips = [color_bits(pip) for pip in parse_cost(cost).pips]
+    unions: set[int] = set()
+    for pip in pips:
+        unions |= {pip, *(pip | union for union in unions)}
+    return tuple((union, sum(pip | union == union for pip in pips)) for union in sorted(unions))
+
+
+class LinkedCards:
+    """`table` is a batch of one `Table`; `index` finds a card in it, and the lists describe it."""
+
+    def __init__(self, cards: Mapping[str, said.Definition]) -> None:
+        self._rows: dict[str, list[Row]] = defaultdict(lambda: [{}])
+        self._known: dict[tuple[str, object], int] = {}
+        self._subtypes: dict[str, int] = {}
+        self.definitions = [said.Definition("")]
+        self.abilities: dict[int, said.Ability] = {}
+        self._rows["terms"] = []
+        self._amount(said.ONE)
+        face_down = self._card(FACE_DOWN)
+        self.index = {name: self._card(card) for name, card in cards.items()}
+        self.table = new_records(Table, 1)
+        self._rows["cards"][0]["traits"] = Trait.PLAYER
+        self.table["face_down"] = face_down
+        self.table["card_count"] = len(self._rows["cards"])
+        self.table["ability_count"] = len(self._rows["abilities"])
+        self.table["creature_types"] = self._subtype_mask(("*",))
+        for part, rows in self._rows.items():
+            self._write(self.table[part][0], rows)
+
+    def _write(self, records: Any, rows: list[Row]) -> None:
+        if len(rows) > len(records) or len(self._subtypes) > _SUBTYPE_BITS:
+            raise DraftbotError("these cards are too many or too varied to be simulated together.")
+        for name in records.dtype.names:
+            blank = np.zeros(records[name].shape[1:], int).tolist()
+            values = [row.get(name, blank) for row in rows]
+            if name == "subtypes":
+                # Only the subtypes that some filter asks about get a bit, so these come last.
+                values = [self._subtype_mask(names or ()) for names in values]
+            records[name][: len(rows)] = values
+
+    def _subtype_mask(self, names: tuple[str, ...]) -> int:
+        return _mask(
+            bit
+            for name, bit in self._subtypes.items()
+            if name in names or ("*" in names and name not in _NOT_CREATURE_TYPES)
+        )
+
+    def _reserve(self, part: str, count: int) -> range:
+        start = len(self._rows[part])
+        self._rows[part] += [{} for _ in range(count)]
+        return range(start, start + count)
+
+    def _shared(self, part: str, key: object, count: int) -> tuple[int, bool]:
+        """Where these rows are, and whether they have yet to be filled in."""
+        if is_new := (part, key) not in self._known:
+            self._known[part, key] = self._reserve(part, count).start
+        return self._known[part, key], is_new
+
+    def _filter(self, filters: said.Filters) -> int:
+        if not filters:
+            return 0
+        at, is_new = self._shared("filters", filters, 1)
+        if is_new:
+            first = filters[0]
+            self._rows["filters"][at] = vars(first) | {
+                "any_subtypes": self._asked_about(first.any_subtypes),
+                "no_subtypes": self._asked_about(first.no_subtypes),
+                "high_plus": self._amount((first.high_plus,)) if first.high_plus else -1,
+                "every_zone": reduce(or_, (own.zones for own in filters)),
+                "alternative": self._filter(filters[1:]),
+            }
+        return at
+
+    def _asked_about(self, names: tuple[str, ...]) -> int:
+        return _mask(self._subtypes.setdefault(name, len(self._subtypes)) for name in names)
+
+    def _amount(self, amount: said.Amount) -> int:
+        at, is_new = self._shared("terms", amount, len(amount) + 1)
+        if is_new:
+            for offset, term in enumerate((*amount, said.Term(Measure.END))):
+                self._rows["terms"][at + offset] = vars(term) | {
+                    "filter": self._filter(term.filters)
+                }
+        return at
+
+    def _effect(self, effect: said.Effect) -> Row:
+        return vars(effect) | {
+            "amount": self._amount(effect.amount),
+            "toughness": self._amount(effect.toughness),
+            "filter": self._filter(effect.filters),
+            "ability": self._abilities([effect.ability], 24).start if effect.ability else 0,
+            "token": self._card(effect.token) if effect.token else 0,
+        }
+
+    def _abilities(self, abilities: Iterable[said.Ability], first_bit: int = 0) -> range:
+        abilities = list(abilities)
+        places = self._reserve("abilities", len(abilities))
+        for number, (at, ability) in enumerate(zip(places, abilities, strict=True)):
+            self.abilities[at] = ability
+            effects = self._reserve("effects", len(ability.effects))
+            for place, effect in zip(effects, ability.effects, strict=True):
+                self._rows["effects"][place] = self._effect(effect)
+            cost, needs, modes = (
+                parse_cost(ability.mana),
+                _needs(ability.mana),
+                self._abilities(ability.modes),
+            )
+            first_need, _ = self._shared("needs", needs, len(needs))
+            for offset, (colors, count) in enumerate(needs):
+                self._rows["needs"][first_need + offset] = {"colors": colors, "count": count}
+            targets = [self._filter(target.filters) for target in ability.targets]
+            self._rows["abilities"][at] = vars(ability) | {
+                "bit": 1 << (first_bit + number) % 31,
+                "filter": self._filter(ability.filters),
+                "condition": self._amount(ability.condition),
+                "discount": self._amount(ability.discount) if ability.discount != said.ZERO else -1,
+                "face": self._card(ability.face) if ability.face else 0,
+                "first_effect": effects.start,
+                "end_effect": effects.stop,
+                "first_mode": modes.start,
+                "end_mode": modes.stop,
+                "generic": cost.value - len(cost.pips),
+                "pips": len(cost.pips),
+                "colors": color_bits("".join(cost.pips)),
+                "x_count": cost.x_count,
+                "first_need": first_need,
+                "end_need": first_need + len(needs),
+                "target_count": len(targets),
+                "optional_targets": _mask(
+                    n for n, own in enumerate(ability.targets) if own.optional
+                ),
+                "targets": targets + [0] * (TARGET_SLOTS - len(targets)),
+            }
+        return places
+
+    def _card(self, card: said.Definition) -> int:
+        at, is_new = self._shared("cards", card, 1)
+        if not is_new:
+            return at
+        self.definitions.append(card)
+        abilities = self._abilities(card.abilities)
+        plays = list(_plays(card))
+        triggers = [own for own in card.abilities if own.kind == Kind.TRIGGERED]
+        only_mana = card.traits & PERMANENT_TYPES == Trait.LAND and all(
+            own.kind in (Kind.CAST, Kind.AS_ENTERS) or own.zone != Zone.BATTLEFIELD
+            for own in card.abilities
+        )
+        cost = next((own.mana for own in plays if own.kind == Kind.CAST), "")
+        self._rows["cards"][at] = vars(card) | {
+            "events": _mask(own.event for own in triggers),
+            "kinds": _mask(own.kind for own in card.abilities),
+            "play_zones": _mask(own.zone for own in plays),
+            "instant_zones": _mask(own.zone for own in plays if own.rules & Rule.INSTANT_SPEED),
+            "trigger_zones": _mask(own.zone for own in triggers),
+            "row": Zone.LANDS if only_mana else Zone.BATTLEFIELD,
+            "ward": sum(parse_cost(own.mana).value for own in triggers if own.rules & Rule.WARD),
+            "colors_needed": color_bits("".join(parse_cost(cost).pips)),
+            "first_ability": abilities.start,
+            "end_ability": abilities.stop,
+            "back": self._card(card.back) if card.back else 0,
+        }
+        return at
+
+
+def _plays(card: said.Definition) -> Iterator[said.Ability]:
+    for ability in card.abilities:
+        if ability.kind <= Kind.ACTIVATED and not ability.rules & Rule.WHILE_FACE_DOWN:
+            yield ability

@@ -1,0 +1,197 @@
+"""The record of one game."""
+
+from typing import Annotated
+
+from draftbot.games.magic.vocabulary import TARGET_SLOTS, Counter, Zone
+from draftbot.games.randomness import Dice
+from draftbot.games.records import Int, Long, Record, Short
+
+NOTHING = -1
+LARGEST_DECK = 60
+MOST_THINGS = 200
+MOST_OPTIONS = 96
+MOST_IN_GROUP = 126
+MOST_ITEMS = 48
+MOST_MODIFIERS = 128
+MOST_GRANTED = 3
+LOG_LENGTH = 256
+STARTING_LIFE = 20
+HAND_SIZE = 7
+
+
+class Group(Record):
+    """Indices into `Game.things`. The top of a library is its last member."""
+
+    length: Short
+    members: Annotated[list[Short], MOST_IN_GROUP]
+
+
+class Thing(Record):
+    """A player (the first two, by seat), a card, a token, or a delayed trigger."""
+
+    traits: Long
+    subtypes: Long
+    events: Long
+    status: Int
+    zone: Short
+    controller: Short
+    card: Short
+    """What it is now. `printed` is what it is when it is not on the stack or the battlefield."""
+    power: Short
+    """Like `toughness` and `counters`, this keeps its last value after leaving the battlefield."""
+    toughness: Short
+    damage: Short
+    host: Short
+    foe: Short
+    """What it attacks or blocks."""
+    printed: Short
+    owner: Short
+    stamp: Short
+    """Changes with the zone, after which it is a new object (CR 400.7)."""
+    link: Short
+    link_stamp: Short
+    host_stamp: Short
+    bound_for: Short
+    ward: Short
+    granted_count: Short
+    granted: Annotated[list[Short], MOST_GRANTED]
+    counters: Annotated[list[Short], len(Counter)]
+    x: Short
+    mana_spent: Short
+    colors_spent: Short
+    playable_from: Short
+    playable_until: Short
+    was_drawn: Short
+    used_this_turn: Int
+    used_ever: Int
+    chosen_type: Long
+
+
+class Layers(Record):
+    """A permanent's characteristics while they are being worked out."""
+
+    gained: Long
+    lost: Long
+    subtypes: Long
+    base_power: Short
+    base_toughness: Short
+    power: Short
+    toughness: Short
+
+
+class Item(Record):
+    """A spell or ability on the stack, and the context in which any effect is read."""
+
+    ability: Short
+    source: Short
+    controller: Short
+    stage: Short
+    at: Short
+    """The next target slot, and later the next effect."""
+    x: Short
+    cost: Short
+    did: Short
+    serial: Short
+    is_copy: Short
+    event_thing: Short
+    event_amount: Short
+    paid_with: Short
+    targets: Annotated[list[Short], TARGET_SLOTS]
+    stamps: Annotated[list[Short], TARGET_SLOTS]
+
+
+class Modifier(Record):
+    thing: Short
+    effect: Short
+    power: Short
+    toughness: Short
+    last_turn: Short
+
+
+class Option(Record):
+    thing: Short
+    ability: Short
+    cost: Short
+
+
+class Entry(Record):
+    event: Short
+    thing: Short
+    card: Short
+    controller: Short
+    amount: Short
+
+
+class Sources(Record):
+    """The mana that one player could make now."""
+
+    total: Short
+    length: Short
+    things: Annotated[list[Short], 64]
+    colors: Annotated[list[Short], 64]
+    amounts: Annotated[list[Short], 64]
+
+
+class Player(Record):
+    dice: Dice
+    life: Short
+    lands_played: Short
+    mulligans: Short
+    has_kept: Short
+    to_bottom: Short
+    has_lost: Short
+    floating: Short
+    floating_colors: Short
+    play_zones: Short
+    """The graveyard and exile are searched for plays only once they may hold one."""
+    zones: Annotated[list[Group], Zone.PLAYERS + 1]
+
+
+class Game(Record):
+    dice: Dice
+    listening: Long
+    listening_in_graveyard: Long
+    work: Int
+    log_size: Int
+    turn_start: Int
+    turn: Short
+    active: Short
+    step: Short
+    step_is_set_up: Short
+    passes: Short
+    ending: Short
+    winner: Short
+    smooth_hands: Short
+    decision: Short
+    decider: Short
+    deciding_for: Short
+    still_to_choose: Short
+    stale: Short
+    """Whether characteristics and state-based actions need another look."""
+    kinds_in_play: Short
+    has_held: Short
+    has_left: Short
+    first_token: Short
+    thing_count: Short
+    next_serial: Short
+    option_count: Short
+    stack_size: Short
+    trigger_count: Short
+    modifier_count: Short
+    players: Annotated[list[Player], 2]
+    probe: Item
+    entering: Item
+    it: Group
+    pool: Group
+    subjects: Group
+    counted: Group
+    candidates: Group
+    sources: Sources
+    values: Annotated[list[Int], 16]
+    options: Annotated[list[Option], MOST_OPTIONS]
+    stack: Annotated[list[Item], MOST_ITEMS]
+    triggers: Annotated[list[Item], MOST_ITEMS]
+    modifiers: Annotated[list[Modifier], MOST_MODIFIERS]
+    log: Annotated[list[Entry], LOG_LENGTH]
+    things: Annotated[list[Thing], MOST_THINGS]
+    layers: Annotated[list[Layers], MOST_THINGS]

@@ -1,0 +1,428 @@
+"""The words in which cards are described to the engine.
+
+Stored effect tables hold these numbers, so add members only at the end of an enum.
+"""
+
+from enum import IntEnum, auto
+
+
+class _Counting(IntEnum):
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return count
+
+
+class _Bits(IntEnum):
+    """Numba has no IntFlag."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return 1 << count
+
+
+class Zone(_Counting):
+    LIBRARY = auto()
+    HAND = auto()
+    BATTLEFIELD = auto()
+    LANDS = auto()
+    """The battlefield's lands that only make mana, kept apart because most loops can skip them."""
+    GRAVEYARD = auto()
+    EXILE = auto()
+    STACK = auto()
+    PLAYERS = auto()
+    NOWHERE = auto()
+    POOL = auto()
+    """Only in filters: the cards just looked at or milled."""
+    BOTTOM = auto()
+    """Only as a destination: the bottom of the library."""
+
+
+class Trait(_Bits):
+    MAKES_WHITE = auto()
+    MAKES_BLUE = auto()
+    MAKES_BLACK = auto()
+    MAKES_RED = auto()
+    MAKES_GREEN = auto()
+    MAKES_COLORLESS = auto()
+    WHITE = auto()
+    BLUE = auto()
+    BLACK = auto()
+    RED = auto()
+    GREEN = auto()
+    CREATURE = auto()
+    LAND = auto()
+    ARTIFACT = auto()
+    ENCHANTMENT = auto()
+    PLANESWALKER = auto()
+    INSTANT = auto()
+    SORCERY = auto()
+    PLAYER = auto()
+    LEGENDARY = auto()
+    BASIC = auto()
+    TOKEN = auto()
+    MULTICOLORED = auto()
+    X_COST = auto()
+    AURA = auto()
+    EQUIPMENT = auto()
+    FLYING = auto()
+    REACH = auto()
+    FIRST_STRIKE = auto()
+    DOUBLE_STRIKE = auto()
+    DEATHTOUCH = auto()
+    LIFELINK = auto()
+    VIGILANCE = auto()
+    TRAMPLE = auto()
+    HASTE = auto()
+    MENACE = auto()
+    FLASH = auto()
+    DEFENDER = auto()
+    HEXPROOF = auto()
+    INDESTRUCTIBLE = auto()
+    CANT_BLOCK = auto()
+    CANT_ATTACK = auto()
+    UNBLOCKABLE = auto()
+    EVADES_SMALL = auto()
+    """Creatures with power 2 or less cannot block it."""
+    EVADES_BIG = auto()
+    BLOCKS_ONLY_FLYERS = auto()
+    MUST_ATTACK = auto()
+    DOESNT_UNTAP = auto()
+    UNCOUNTERABLE = auto()
+    CANT_ACTIVATE = auto()
+    SHIELDED = auto()
+    """All damage to it is prevented."""
+    EXILED_ON_DEATH = auto()
+    SPENT_FOR_MANA = auto()
+    WITHER = auto()
+    CANT_GAIN_LIFE = auto()
+    NO_HAND_LIMIT = auto()
+    EXTRA_LAND = auto()
+    DOUBLES_DAMAGE = auto()
+    CANT_LOSE = auto()
+    SILENCED = auto()
+    """It has lost its printed abilities."""
+    FLEETING = auto()
+    """A delayed trigger that lasts only this turn."""
+
+
+MANA = 0b111111
+ANY_COLOR = 0b11111
+COLOR_TRAITS = ANY_COLOR * Trait.WHITE
+CARD_TYPES = Trait.PLAYER - Trait.CREATURE
+PERMANENT_TYPES = Trait.INSTANT - Trait.CREATURE
+SPELL_TYPES = Trait.INSTANT | Trait.SORCERY
+ABILITY_TRAITS = (Trait.SILENCED - Trait.FLYING) | MANA
+IN_PLAY = 1 << Zone.BATTLEFIELD | 1 << Zone.LANDS
+
+
+class Status(_Bits):
+    TAPPED = auto()
+    ATTACKING = auto()
+    BLOCKING = auto()
+    BLOCKED = auto()
+    NEW = auto()
+    """It entered this turn."""
+    SICK = auto()
+    FACE_DOWN = auto()
+    DAMAGED = auto()
+    DEATHTOUCHED = auto()
+    HAS_COUNTERS = auto()
+    ATTACKED = auto()
+    KICKED = auto()
+    ALTERNATIVE = auto()
+    """It was cast for an alternative cost."""
+    SECOND_DOOR = auto()
+    WAS_CAST = auto()
+    FROM_HAND = auto()
+    TARGETS_CREATURE = auto()
+    USED_LOYALTY = auto()
+    BORROWED = auto()
+    FREE = auto()
+    SADDLED = auto()
+    HELD = auto()
+    """Exiled or controlled only while its `link` stays on the battlefield."""
+    DECIDED = auto()
+    """Its attack or block has been chosen."""
+    WAS_CREATURE = auto()
+
+
+CAST_STATUS = Status.TARGETS_CREATURE - Status.KICKED
+
+
+class Counter(_Counting):
+    PLUS = auto()
+    MINUS = auto()
+    LOYALTY = auto()
+    STUN = auto()
+    OTHER = auto()
+    """Any kind that only its own card cares about; on a player, energy."""
+    LEVEL = auto()
+    """From here on they are designations, not real counters. A Class's level, less one."""
+    PREPARED = auto()
+    FIRST_DOOR = auto()
+    SECOND_DOOR = auto()
+
+
+class Event(_Counting):
+    ENTERS = auto()
+    DIES = auto()
+    LEAVES = auto()
+    ATTACKS = auto()
+    DECLARES_ATTACK = auto()
+    BLOCKS = auto()
+    IS_BLOCKED = auto()
+    HITS_PLAYER = auto()
+    DEALS_DAMAGE = auto()
+    IS_DAMAGED = auto()
+    IS_CAST = auto()
+    SPENDS = auto()
+    DRAWS = auto()
+    IS_DISCARDED = auto()
+    GAINS_LIFE = auto()
+    LOSES_LIFE = auto()
+    IS_SACRIFICED = auto()
+    TARGETED_BY_OWN = auto()
+    TARGETED_BY_FOE = auto()
+    LEAVES_GRAVEYARD = auto()
+    IS_BURIED = auto()
+    GETS_COUNTERS = auto()
+    TAPS = auto()
+    TURNS_UP = auto()
+    UNLOCKS = auto()
+    FULLY_UNLOCKS = auto()
+    ADVANCES = auto()
+    UPKEEP = auto()
+    FIRST_MAIN = auto()
+    COMBAT = auto()
+    END_OF_COMBAT = auto()
+    SECOND_MAIN = auto()
+    END_STEP = auto()
+    COMMITS_CRIME = auto()
+    SCRIES = auto()
+    RESOLVES = auto()
+    IS_CYCLED = auto()
+    ACTIVATES = auto()
+    TRIGGERS = auto()
+    IS_COUNTERED = auto()
+    STARTS_TURN = auto()
+    MULLIGANS = auto()
+    MANIFESTS = auto()
+
+
+class Side(_Counting):
+    EITHER = auto()
+    YOURS = auto()
+    THEIRS = auto()
+
+
+class Relation(_Counting):
+    """How a filtered thing must stand to the ability's source."""
+
+    ANY = auto()
+    SELF = auto()
+    OTHER = auto()
+    HOST = auto()
+    SAME_CARD = auto()
+    CHOSEN_TYPE = auto()
+    LINKED = auto()
+
+
+class Subject(_Counting):
+    SELF = auto()
+    YOU = auto()
+    OPPONENT = auto()
+    EVENT = auto()
+    HOST = auto()
+    ALL = auto()
+    IT = auto()
+    """What was last chosen, created or moved."""
+    POOL = auto()
+
+
+TARGET_SLOTS = 4
+TARGETS = 16
+"""Plus a bit for each slot, this is a subject too."""
+CONTROLLER_OF = 32
+"""Added to a subject, it means that subject's controller."""
+
+
+class Measure(_Counting):
+    """The steps of an amount, which is kept in postfix order. A condition is an amount too."""
+
+    END = auto()
+    CONSTANT = auto()
+    X = auto()
+    EVENT_AMOUNT = auto()
+    DID = auto()
+    YOUR_TURN = auto()
+    POWER = auto()
+    TOUGHNESS = auto()
+    MANA_VALUE = auto()
+    COUNTERS = auto()
+    MANA_SPENT = auto()
+    COLORS_SPENT = auto()
+    LIFE = auto()
+    ZONE_SIZE = auto()
+    MATCHES = auto()
+    """From here on, steps read a filter."""
+    HAPPENED = auto()
+    COUNT = auto()
+    GREATEST = auto()
+    TOTAL = auto()
+    CARD_TYPES = auto()
+    ADD = auto()
+    """From here on, steps combine the two values before them."""
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    AT_LEAST = auto()
+    MAX = auto()
+    MIN = auto()
+
+
+class Op(_Counting):
+    SKIP_UNLESS = auto()
+    MAY = auto()
+    PAY = auto()
+    CHOOSE = auto()
+    COSTS_PAID = auto()
+    """Ops before this one run as the ability is announced."""
+    ENTER = auto()
+    DAMAGE = auto()
+    DESTROY = auto()
+    SACRIFICE = auto()
+    DISCARD = auto()
+    MOVE = auto()
+    DRAW = auto()
+    MILL = auto()
+    LOOK = auto()
+    SHUFFLE = auto()
+    GAIN_LIFE = auto()
+    LOSE_LIFE = auto()
+    COUNTERS = auto()
+    MODIFY = auto()
+    TAP = auto()
+    UNTAP = auto()
+    TOKEN = auto()
+    COPY = auto()
+    ATTACH = auto()
+    COUNTER_SPELL = auto()
+    COPY_SPELL = auto()
+    GAIN_CONTROL = auto()
+    ALLOW_PLAY = auto()
+    ADD_MANA = auto()
+    TRANSFORM = auto()
+    ANNOUNCE = auto()
+    REFLEX = auto()
+    MARK = auto()
+    CHOOSE_TYPE = auto()
+    LOSE_GAME = auto()
+
+
+class How(_Bits):
+    """Details of an op."""
+
+    TAPPED = auto()
+    ATTACKING = auto()
+    FACE_DOWN = auto()
+    TRANSFORMED = auto()
+    UNDER_YOU = auto()
+    HELD = auto()
+    LINKED = auto()
+    SETS_BASE = auto()
+    UP_TO = auto()
+    BY_POWER = auto()
+    AT_RANDOM = auto()
+    FREE = auto()
+    UNTIL_MATCH = auto()
+    """Look at cards until one fits the filter."""
+    ASIDE = auto()
+    """What it moves does not become "it"."""
+    LATER = auto()
+    """It may be played only from the next turn on."""
+    SETS_SUBTYPES = auto()
+
+
+class Duration(_Counting):
+    FOREVER = auto()
+    THIS_TURN = auto()
+    UNTIL_YOUR_TURN = auto()
+    THROUGH_YOUR_TURN = auto()
+
+
+class Kind(_Counting):
+    CAST = auto()
+    """One way to play the card: each mode, kicker or face has its own."""
+    ACTIVATED = auto()
+    TRIGGERED = auto()
+    STATIC = auto()
+    AS_ENTERS = auto()
+    DISCOUNT = auto()
+
+
+class Rule(_Bits):
+    """Details of an ability."""
+
+    INSTANT_SPEED = auto()
+    TAPS = auto()
+    ONCE_A_TURN = auto()
+    ONCE = auto()
+    BATCHED = auto()
+    LOYALTY = auto()
+    NO_STACK = auto()
+    EXILE_AFTER = auto()
+    ADVENTURE = auto()
+    AS_COPY = auto()
+    WHILE_FACE_DOWN = auto()
+    CONVERGE = auto()
+    CONVOKE = auto()
+    WARD = auto()
+    REMEMBERS = auto()
+    """A delayed trigger, whose event subject is the thing that it was set up for."""
+
+
+class Step(_Counting):
+    MULLIGAN = auto()
+    UPKEEP = auto()
+    DRAW = auto()
+    FIRST_MAIN = auto()
+    COMBAT = auto()
+    ATTACKERS = auto()
+    BLOCKERS = auto()
+    FIRST_STRIKE = auto()
+    DAMAGE = auto()
+    END_OF_COMBAT = auto()
+    SECOND_MAIN = auto()
+    END = auto()
+    CLEANUP = auto()
+
+
+class Decision(_Counting):
+    NONE = auto()
+    MULLIGAN = auto()
+    BOTTOM = auto()
+    PRIORITY = auto()
+    MODE = auto()
+    TARGET = auto()
+    CHOOSE = auto()
+    MAY = auto()
+    ATTACK = auto()
+    BLOCK = auto()
+    DISCARD = auto()
+
+
+class Stage(_Counting):
+    MODE = auto()
+    TARGETS = auto()
+    COSTS = auto()
+    WAITING = auto()
+    RESOLVING = auto()
+
+
+class Ending(_Counting):
+    NOT_YET = auto()
+    LIFE = auto()
+    DECKED = auto()
+    EFFECT = auto()
+    BOTH_LOSE = auto()
+    TABLE_FULL = auto()
+    ENDLESS = auto()

@@ -1,0 +1,42 @@
+"""Fixed-size records, declared as classes so that type checkers know their fields.
+
+The classes are never instantiated. Their values are NumPy records, in Python and in Numba alike.
+"""
+
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import numba
+import numpy as np
+
+Short = Annotated[int, np.int16]
+Int = Annotated[int, np.int32]
+Long = Annotated[int, np.int64]
+Real = Annotated[float, np.float64]
+Records = np.recarray[Any, Any]
+
+
+class Record:
+    """Fields are the numbers above, other records, or `Annotated[list[FIELD], LENGTH]`."""
+
+
+@cache
+def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    fields = get_type_hints(record, include_extras=True)
+    if clashes := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"{record.__name__}.{clashes[0]} would be hidden by NumPy's own attribute")
+    return np.dtype([(name, *_layout(field)) for name, field in fields.items()], align=True)
+
+
+def _layout(field: Any) -> tuple[Any, ...]:
+    if get_origin(field) is not Annotated:
+        return (dtype_of(field),)
+    base, detail = get_args(field)
+    if base is int and numba.config.DISABLE_JIT:
+        # Numba widens small integers before it computes, and NumPy does not.
+        return (np.int64,)
+    return (*_layout(get_args(base)[0]), (detail,)) if get_origin(base) is list else (detail,)
+
+
+def new_records(record: type[Record], count: int) -> Records:
+    return np.zeros(count, dtype_of(record)).view(np.recarray)

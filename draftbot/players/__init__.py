@@ -1,0 +1,1 @@
+"""Who plays the games: a folder for each, with its pilots."""
