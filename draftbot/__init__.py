@@ -1,5 +1,6 @@
 """A Magic: The Gathering draft assistant. The names in `__all__` are the whole public API."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from draftbot.errors import (
@@ -13,13 +14,17 @@ from draftbot.version import __version__
 
 if TYPE_CHECKING:
     from draftbot.advice.advisor import Advisor, Pick
+    from draftbot.advice.report import Report
+    from draftbot.drafting.deck import Deck
 
 __all__ = [
     "Advisor",
     "AmbiguousCardError",
+    "Deck",
     "DraftbotError",
     "FormatError",
     "Pick",
+    "Report",
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
@@ -30,6 +35,5 @@ def __getattr__(name: str) -> object:
     # Imported on first use, so that `draftbot --help` loads neither NumPy nor ONNX Runtime.
     if name not in __all__:
         raise AttributeError(f"module 'draftbot' has no attribute {name!r}")
-    from draftbot.advice import advisor
-
-    return getattr(advisor, name)
+    module = {"Deck": "drafting.deck", "Report": "advice.report"}.get(name, "advice.advisor")
+    return getattr(import_module(f"draftbot.{module}"), name)

@@ -10,17 +10,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.library import Library, table_path, write_index
 from draftbot.cards.sources import read_cards
 from draftbot.cards.statistics import CardStatistics, merge, statistics_path, write_statistics
 from draftbot.cards.table import without_rules_text, write_table
 from draftbot.datasets.counting import pick_statistics
-from draftbot.models import saved
-from draftbot.models.pick_model import GENERALIST
+from draftbot.drafting.boosters import boosters_path, from_first_packs, from_mtgjson, write_boosters
+from draftbot.games.magic.compiler.cards import compile_card
+from draftbot.games.magic.effect_tables import effects_path, write_effects
+from draftbot.models import deck_model, saved
+from draftbot.models.pick_model import GENERALIST, PickModel, SetScorer
 from draftbot.models.settings import Settings
 from draftbot.storage import BUNDLED
-from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts
+from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts, people_decks
 
 NEWEST_FIRST = ("MSH", "SOS", "TMT", "ECL", "TLA", "EOE", "FIN", "TDM", "DFT", "FDN", "DSK", "BLB",
                 "MH3", "OTJ", "MKM", "LCI", "WOE", "LTR", "VOW", "GRN")  # fmt: skip
@@ -65,6 +70,23 @@ def build_statistics() -> None:
         )
 
 
+def build_effects() -> None:
+    for code in NEWEST_FIRST:
+        table = {card.name: compile_card(card) for card in catalog_with_text(code)}
+        write_effects(effects_path(BUNDLED, code), code, table)
+
+
+def build_boosters() -> None:
+    found = {code: from_first_packs(development_and_test_drafts(code)[0]) for code in TEST_SHARES}
+    for code in ("VOW", "GRN"):
+        found[code] = from_mtgjson(
+            data_folder() / "cards" / _SOURCES[code][0], Library().catalog(code)
+        )
+    for code, boosters in found.items():
+        assert boosters is not None
+        write_boosters(boosters_path(BUNDLED, code), boosters)
+
+
 def build_models() -> None:
     from draftbot.models.training.run import train
 
@@ -83,10 +105,29 @@ def build_models() -> None:
         (folder / saved.PLOT).unlink()
 
 
+def build_deck_model() -> None:
+    from draftbot.models.training.decks import train_deck_model
+
+    drafts = development_and_test_drafts("SOS")[0]
+    catalog, pools, played = drafts.catalog, [], []
+    index = {card.name: at for at, card in enumerate(catalog)}
+    for pool, deck in people_decks(catalog, drafts):
+        names = [card.name for card in pool if not card.is_basic_land]
+        pools.append(np.array([index[name] for name in names]))
+        played.append(
+            np.array([names[:at].count(n) < deck[n] for at, n in enumerate(names)], np.float32)
+        )
+    strengths = SetScorer(PickModel.for_set("SOS"), catalog).first_pick_logits()
+    train_deck_model(catalog, strengths, pools, played, deck_model.FOLDER)
+
+
 PARTS: dict[str, Callable[[], None]] = {
     "cards": build_cards,
     "statistics": build_statistics,
+    "effects": build_effects,
+    "boosters": build_boosters,
     "models": build_models,
+    "decks": build_deck_model,
 }
 
 

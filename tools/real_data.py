@@ -1,10 +1,17 @@
 """The real data that the bundle and the benchmarks are made from, and its fixed split."""
 
+import gzip
+import json
 import os
 import sys
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from draftbot.advice.logs import read_drafts
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.lists import entries_of, resolve
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.selection import Filters
 
@@ -20,6 +27,21 @@ def data_folder() -> Path:
 
 def dump_path(code: str) -> Path:
     return data_folder() / "picks" / f"draft_data.{code}.PremierDraft.csv.gz"
+
+
+def people_decks(catalog: Catalog, drafts: Drafts) -> list[tuple[list[Card], Counter[str]]]:
+    """Each draft's pool, and the deck that its drafter registered."""
+    wanted = set(drafts.ids)
+    return [
+        (resolve(entries_of(line["pool"]), catalog), Counter(line["deck"]))
+        for line in json_lines(data_folder() / "decks" / f"built.{catalog.code}.jsonl.gz")
+        if line["draft_id"] in wanted
+    ]
+
+
+def json_lines(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
 
 
 def development_and_test_drafts(code: str) -> tuple[Drafts, Drafts]:

@@ -5,19 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.library import Library
-from draftbot.cards.lists import Cards, entries_of, resolve
+from draftbot.cards.lists import Cards, Entry, entries_of, resolve
 from draftbot.cards.statistics import CardStatistics, statistics_for
 from draftbot.datasets.drafts import Floats
 from draftbot.errors import DraftbotError
 from draftbot.models.inputs import add_history, situations_of
 from draftbot.models.pick_model import PickModel, SetScorer
 from draftbot.storage import set_code
+
+if TYPE_CHECKING:
+    from draftbot.advice.report import Report
+    from draftbot.drafting.deck import Deck
+    from draftbot.drafting.playable_set import PlayableSet
 
 PathName = str | PathLike[str]
 
@@ -46,10 +52,20 @@ class Pick:
     copies: int
 
 
+def catalog_of(code: str, card_files: Sequence[Path], model: Path | None = None) -> Catalog:
+    code, library = set_code(code), Library([model] if model else [])
+    if not card_files:
+        return library.catalog(code)
+    from draftbot.cards.sources import read_cards
+
+    return (library.get(code) or Catalog(code, ())).overlaid_with(read_cards(card_files, code))
+
+
 class Advisor:
     """Draft advice for one set. Make one with `Advisor.for_set`."""
 
-    def __init__(self, catalog: Catalog, model: PickModel) -> None:
+    def __init__(self, catalog: Catalog, model: PickModel, card_files: Sequence[Path] = ()) -> None:
+        self._card_files = card_files
         self._catalog = catalog
         self._model = model
         self._scorer = SetScorer(model, catalog)
@@ -72,13 +88,7 @@ class Advisor:
         code = set_code(code)
         chosen = PickModel(Path(model)) if model is not None else PickModel.for_set(code)
         files = [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
-        library = Library([chosen.folder])
-        if not files:
-            return cls(library.catalog(code), chosen)
-        from draftbot.cards.sources import read_cards
-
-        known = library.get(code) or Catalog(code, ())
-        return cls(known.overlaid_with(read_cards(files, code)), chosen)
+        return cls(catalog_of(code, files, chosen.folder), chosen, files)
 
     @property
     def set_code(self) -> str:
@@ -158,6 +168,50 @@ class Advisor:
                 )
             )
         return sorted(picks, key=lambda pick: -pick.probability)
+
+    def build(self, pool: Cards) -> "Deck":
+        """The 40 cards that a person would likely play from a draft or sealed pool."""
+        return self.playable.builder.build(self.pool_of(entries_of(pool, "pool")))
+
+    def evaluate(
+        self,
+        deck: "Deck | Cards",
+        *,
+        games: int = 5000,
+        seed: int = 0,
+        against: "Deck | Cards | None" = None,
+        pilot: str = "heuristic",
+        smooth_hands: bool = False,
+        workers: int | None = None,
+    ) -> "Report":
+        """Play a deck, unchanged, against the set's field or against one other deck.
+
+        A deck that `build` made is also compared with other builds of its pool.
+        """
+        from draftbot.advice import evaluation
+        from draftbot.drafting.deck import Deck
+
+        def as_deck(given: "Deck | Cards") -> Deck:
+            cards = given.cards if isinstance(given, Deck) else given
+            checked = evaluation.as_built(self.pool_of(entries_of(cards, "deck")))
+            return given if isinstance(given, Deck) else checked
+
+        trial = evaluation.Trial(games, seed, pilot, smooth_hands, workers)
+        own, rival = as_deck(deck), None if against is None else as_deck(against)
+        others = (
+            self.playable.builder.alternatives([*own.main, *own.spare], own) if own.spare else {}
+        )
+        return evaluation.evaluate(self.playable, own, others, rival, trial)
+
+    @cached_property
+    def playable(self) -> "PlayableSet":
+        from draftbot.drafting.playable_set import PlayableSet
+
+        return PlayableSet(self._scorer, self._card_files)
+
+    def pool_of(self, entries: Iterable[Entry]) -> list[Card]:
+        """Unlike a pack, a pool or deck may hold basic lands that the set's table lacks."""
+        return resolve(entries, self.playable.catalog)
 
     @cached_property
     def _strengths(self) -> Floats:

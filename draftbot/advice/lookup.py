@@ -6,7 +6,8 @@ from pathlib import Path
 
 from draftbot.advice.advisor import Advisor
 from draftbot.cards.library import Library
-from draftbot.errors import UnknownSetError
+from draftbot.cards.lists import Entry
+from draftbot.errors import DraftbotError, UnknownSetError
 from draftbot.models.saved import read_manifest
 from draftbot.storage import BUNDLED, set_code
 
@@ -29,6 +30,11 @@ class Advisors:
         if code not in self._made:
             self._made[code] = Advisor.for_set(code, model=self._model, cards=self._card_files)
         return self._made[code]
+
+    def for_entries(self, entries: Sequence[Entry], code: str | None = None) -> Advisor:
+        if not entries:
+            raise DraftbotError("the pool is empty. List its cards, one a line.")
+        return self.for_cards((entry.name for entry in entries), code)
 
     def _infer(self, names: list[str]) -> str:
         if self._card_files:

@@ -13,8 +13,9 @@ from draftbot.datasets.importing import import_logs, tables_of_set
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
+from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
 from draftbot.errors import DraftbotError
-from draftbot.storage import is_set_code
+from draftbot.storage import home, is_set_code
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +47,19 @@ def real_statistics(
 def refresh_statistics(table: StoredTable) -> None:
     """Keep a table's figures for `pick` to show."""
     for code in filter(is_set_code, table.sets):
-        remember_statistics(code, _count(code, [table], Filters(), ()))
+        if table.kind == PICKS:
+            remember_pick_statistics(
+                load_drafts(select([table], Filters(set_code=code)), catalog_source(()))
+            )
+        else:
+            remember_statistics(code, _count(code, [table], Filters(), ()))
 
 
 def remember_pick_statistics(sets: Sequence[Drafts]) -> None:
+    """Keep what these drafts show of their sets' cards and boosters."""
     for drafts in sets:
+        if boosters := from_first_packs(drafts):
+            write_boosters(boosters_path(home(), drafts.catalog.code), boosters)
         remember_statistics(drafts.catalog.code, pick_statistics(drafts))
 
 

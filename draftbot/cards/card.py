@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from draftbot.cards.mana import BASIC_LANDS, ManaCost, in_color_order, parse_cost
 
@@ -60,7 +61,7 @@ class Card:
     def front(self) -> Face:
         return self.faces[0]
 
-    @property
+    @cached_property
     def castable_faces(self) -> tuple[Face, ...]:
         """The faces that can each be the reason to play this card."""
         faces = self.faces if self.layout in _EITHER_FACE_CASTABLE else self.faces[:1]
@@ -75,11 +76,11 @@ class Card:
         """Where the card sits on a curve: the cost of its cheapest castable face."""
         return min(face.cost.value for face in self.castable_faces)
 
-    @property
+    @cached_property
     def colors(self) -> str:
         return in_color_order("".join(face.cost.colors for face in self.castable_faces))
 
-    @property
+    @cached_property
     def is_land(self) -> bool:
         return "Land" in self.front.types
 

@@ -29,6 +29,11 @@ class Entry(NamedTuple):
     copies: int = 1
     place: str = ""
     """Where it was written, for messages."""
+    in_sideboard: bool = False
+
+
+def main_deck(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not entry.in_sideboard]
 
 
 def resolve(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
@@ -120,7 +125,9 @@ def parse_list(text: str, source: str) -> Iterator[Entry]:
         if (word := re.sub(r"\s*(\(\d+\))?:?$", "", line.lower())) in _HEADINGS:
             heading = word
         elif heading != "about":
-            yield from typed_entries(re.sub(r"\s+#\s.*", "", line), place)
+            is_spare = heading in ("sideboard", "companion") or line.upper().startswith("SB:")
+            for entry in typed_entries(re.sub(r"\s+#\s.*", "", line), place):
+                yield entry._replace(in_sideboard=is_spare)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -155,4 +162,5 @@ def _dek_entries(text: str, source: str) -> Iterator[Entry]:
     if root.tag != "Deck":
         raise FormatError(f"{source} line 1: not an MTGO .dek file.")
     for item in root.iter("Cards"):
-        yield _checked(item.get("Name", ""), item.get("Quantity", 1), source)
+        entry = _checked(item.get("Name", ""), item.get("Quantity", 1), source)
+        yield entry._replace(in_sideboard=item.get("Sideboard") == "true")

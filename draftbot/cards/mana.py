@@ -24,7 +24,12 @@ class ManaCost(NamedTuple):
     x_count: int
 
     def payable_with(self, colors: str) -> bool:
-        return all(any(color in colors for color in pip) for pip in self.pips)
+        return _all_payable(self.pips, colors)
+
+
+@cache
+def _all_payable(pips: tuple[str, ...], colors: str) -> bool:
+    return all(any(color in colors for color in pip) for pip in pips)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import data, models, pick
+from draftbot.cli import data, decks, lab, models, pick
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
@@ -22,15 +22,22 @@ app = typer.Typer(
 )
 for command in (
     pick.pick,
+    decks.build,
+    decks.evaluate,
+    decks.draft,
     models.train,
     models.score,
     data.fetch,
     data.import_,
     data.ratings,
+    lab.cards,
     models.install,
     models.uninstall,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+lab_app = typer.Typer(help="Experiments with pilots.", no_args_is_help=True, rich_markup_mode=None)
+lab_app.command()(lab.match)
+app.add_typer(lab_app, name="lab")
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
+from draftbot.errors import DraftbotError
 
 _FEW_GAMES = 200
 
@@ -93,15 +94,20 @@ def fetch(
 class Source(StrEnum):
     PICKS = "picks"
     GAMES = "games"
+    SIMULATION = "simulation"
 
 
 def ratings(
     code: options.SetArgument,
-    source: Annotated[Source, Option(help="People's picks, or their games.")],
+    source: Annotated[Source, Option(help="People's picks, their games, or simulated games.")],
     logs: Annotated[
         list[Path] | None,
         Argument(metavar="[LOG]...", help="By default, all that was fetched or imported."),
     ] = None,
+    games: Annotated[int, Option(min=1, help="How many to simulate.")] = 100_000,
+    smooth_hands: options.SmoothHands = False,
+    workers: options.Workers = None,
+    model: options.Model = None,
     cards: options.CardFiles = None,
     since: options.Since = None,
     min_win_rate: options.MinWinRate = None,
@@ -113,6 +119,21 @@ def ratings(
 
     Example: draftbot ratings SOS --source games
     """
+    if source == Source.SIMULATION:
+        from draftbot.advice.advisor import Advisor
+        from draftbot.advice.evaluation import Trial
+        from draftbot.advice.simulated_ratings import simulated_ratings
+        from draftbot.cli.report import show_simulated_ratings
+
+        if logs or since or event or min_win_rate is not None:
+            raise DraftbotError("logs and their filters are for --source picks or games.")
+        advisor = Advisor.for_set(code, model=model, cards=cards or ())
+        trial = Trial(games, seed, smooth_hands=smooth_hands, workers=workers)
+        about = {"set": advisor.set_code, "source": source.value, "model": advisor.model_name}
+        (print_json if as_json else show_simulated_ratings)(
+            about | simulated_ratings(advisor.playable, trial)
+        )
+        return
     from draftbot.advice.ratings import real_statistics
     from draftbot.datasets.selection import Filters
     from draftbot.datasets.tables import GAMES, PICKS

@@ -35,4 +35,10 @@ MinWinRate = Annotated[
     float | None,
     Option(min=0, max=1, help="Only drafters who win at least this share, such as 0.6."),
 ]
+Workers = Annotated[
+    int | None, Option(min=1, max=1024, help="Threads; by default one a core. Changes no result.")
+]
+SmoothHands = Annotated[
+    bool, Option("--smooth-hands", help="Deal opening hands much as Arena's best-of-one does.")
+]
 Event = Annotated[str | None, Option(help="Only this kind of event, such as PremierDraft.")]

@@ -1,9 +1,12 @@
 """Printing for people and for programs."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+
+import typer
 
 CREDIT = "Picks and win rates: 17Lands public data (17lands.com, CC BY 4.0)."
 
@@ -38,20 +41,16 @@ def number(value: float | None, spec: str) -> str:
 def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[str]], mark_first: bool = False
 ) -> None:
-    """A column whose title starts with `>` is aligned right; one titled `|` is a rule."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """A column whose title starts with `>` is aligned right.
 
-    table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="dim")
-    for title in columns:
-        table.add_column(
-            title.lstrip(">"),
-            justify="right" if title.startswith(">") else "left",
-            no_wrap=title != "Card",
-            overflow="fold",
-        )
-    for at, row in enumerate(rows):
-        style = "bold green" if mark_first and at == 0 else None
-        table.add_row(*(Text(as_text(cell)) for cell in row), style=style)
-    Console(width=None if sys.stdout.isatty() else 200, highlight=False).print(table)
+    Rich would do this too, but loading it takes a tenth of the time of a whole pick.
+    """
+    lines = [[title.lstrip(">") for title in columns], *([*map(as_text, row)] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for at, line in enumerate(lines):
+        text = " ".join(
+            cell.rjust(width) if title.startswith(">") else cell.ljust(width)
+            for cell, title, width in zip(line, columns, widths, strict=True)
+        ).rstrip()
+        is_marked = mark_first and at == 1 and not os.environ.get("NO_COLOR")
+        typer.secho(text, fg="green" if is_marked else None, bold=is_marked or not at)

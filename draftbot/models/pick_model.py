@@ -35,23 +35,24 @@ class Scores:
         return odds
 
 
+def open_graph(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # One pick is too small to share out, and idle worker threads spin.
+    options.intra_op_num_threads = 1
+    try:
+        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise FormatError(f"{path}: missing or damaged. Copy or train the model again.") from error
+
+
 class PickModel:
     def __init__(self, folder: Path, origin: Origin = "chosen") -> None:
         """Raises FormatError if the folder is no model, is damaged or is of a newer format."""
         self.folder = folder
         self.origin = origin
         self.manifest = saved.read_manifest(folder)
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        # One pick is too small to share out, and idle worker threads spin.
-        options.intra_op_num_threads = 1
-        try:
-            graph = (folder / saved.GRAPH).read_bytes()
-            self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise FormatError(
-                f"{folder / saved.GRAPH}: missing or damaged. Copy or train the model again."
-            ) from error
+        self.session = open_graph(folder / saved.GRAPH)
         self.input_names = [given.name for given in self.session.get_inputs()]
 
     @classmethod

@@ -239,6 +239,7 @@ class Subject(_Counting):
     POOL = auto()
 
 
+STARTING_LIFE = 20
 TARGET_SLOTS = 4
 TARGETS = 16
 """Plus a bit for each slot, this is a subject too."""

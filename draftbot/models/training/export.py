@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,22 +65,32 @@ def _graph(network: PickNetwork, shape: Shape) -> onnx.ModelProto:
         {axis: dims[tensor.shape[axis]] for axis in varying.get(name, (0,))}
         for name, tensor in example._asdict().items()
     )
+    return onnx_graph(_WithFlatInputs(network), tuple(example), Inputs._fields, dynamic)
+
+
+def onnx_graph(
+    network: nn.Module,
+    example: tuple[Tensor, ...],
+    names: Sequence[str],
+    dynamic: Sequence[dict[int, str]],
+) -> onnx.ModelProto:
+    """For a network that takes `*inputs` and gives one tensor of logits."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _WithFlatInputs(network).eval(),
-            tuple(example),
-            input_names=Inputs._fields,
+            network.eval(),
+            example,
+            input_names=names,
             output_names=["logits"],
-            dynamic_shapes=(dynamic,),
+            dynamic_shapes=(tuple(dynamic),),
             opset_version=18,
             verbose=False,
         )
     assert program is not None
-    return without_provenance(program.model_proto)
+    return _without_provenance(program.model_proto)
 
 
-def without_provenance(model: onnx.ModelProto) -> onnx.ModelProto:
+def _without_provenance(model: onnx.ModelProto) -> onnx.ModelProto:
     """The exporter records stack traces, which hold paths of the machine that trained."""
     graph = model.graph
     parts: tuple[Any, ...] = (

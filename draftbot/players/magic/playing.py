@@ -109,8 +109,8 @@ def play(fixtures: Any, games: Any, tables: Any, lores: Any, minds: Any, decisio
     game, table, lore, mind = games[0], tables[0], lores[0], minds[0]
     action = 0
     for fixture in fixtures:
-        mind.plan_key = -1
         if not decisions or not game.first_token:
+            mind.plan_key = -1
             _set_up(game, table, fixture)
         is_checked, made = False, 0
         while game.ending == Ending.NOT_YET and not (decisions and made == decisions):

@@ -46,9 +46,9 @@ def triggered(node: Node, outer: Context, remembers: bool = False) -> list[Abili
     events = watches(node, context)
     condition = condition_of(node["condition"], context)
     node["optional"].settle()
+    if unless := node["unless_pay"].settle().value:
+        node["execute"].value["unless_pay"] = unless
     body = _modal(node["execute"], context) or _program(node["execute"], context)
-    if node["unless_pay"]:
-        raise Unsupported("a trigger that can be paid off")
     if not body.effects and not body.modes:
         return []
     # "If" is checked again on resolution (CR 603.4), unless it is about the event itself.
@@ -372,6 +372,8 @@ def _delayed(node: Node, clause: Node, context: Context) -> list[Effect]:
 
 
 def _emblem(node: Node, clause: Node, context: Context) -> list[Effect]:
+    for trigger in node["triggers"]:
+        trigger.value.pop("trigger_zones", None)
     abilities = [own for trigger in node["triggers"] for own in triggered(trigger, context)]
     abilities += [static_on_others(static, context.fresh()) for static in node["statics"]]
     return [stock.delayed(replace(own, zone=Zone.BATTLEFIELD)) for own in abilities]

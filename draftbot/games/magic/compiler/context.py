@@ -12,6 +12,7 @@ class Context:
     notes: Notes
     text: str = ""
     """The face's rules text in lower case, for the few things that the tree leaves out."""
+    name: str = ""
     kicked: bool | None = None
     """Known for a spell, each way of casting which is lowered on its own."""
     is_trigger: bool = False
@@ -36,7 +37,7 @@ class Context:
 
     def fresh(self, is_trigger: bool = False) -> "Context":
         """For an ability within this one."""
-        return Context(self.notes, self.text, is_trigger=is_trigger)
+        return Context(self.notes, self.text, self.name, is_trigger=is_trigger)
 
     def add_targets(self, filters: Filters, fewest: int, most: int) -> int:
         if len(self.targets) + fewest > TARGET_SLOTS or len(self.targets) == TARGET_SLOTS:

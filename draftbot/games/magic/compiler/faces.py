@@ -57,7 +57,7 @@ class FaceCompiler:
         self, face: Face, colors: str, tree: dict[str, Any], notes: Notes, door: int = 0
     ) -> None:
         self._face, self._tree, self._notes = face, Node(tree), notes
-        self._context = Context(notes, face.text.lower(), door=door)
+        self._context = Context(notes, face.text.lower(), face.name.lower(), door=door)
         self.definition = printed_definition(face, colors)
         self._is_spell = bool(self.definition.traits & SPELL_TYPES)
         self._discount = ZERO

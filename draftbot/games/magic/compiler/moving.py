@@ -8,8 +8,9 @@ from draftbot.games.magic.compiler.printed import KEYWORD_TRAITS, counter_kind
 from draftbot.games.magic.compiler.quantities import ZONES, amount_of, filters_of, intersect
 from draftbot.games.magic.compiler.subjects import how_many, named_subject, refer, select
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
-from draftbot.games.magic.description import ONE, Amount, Effect, Filter, Filters
+from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filter, Filters
 from draftbot.games.magic.vocabulary import (
+    CONTROLLER_OF,
     IN_PLAY,
     Duration,
     How,
@@ -126,8 +127,19 @@ def change_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
     if node.kind.startswith("Bounce"):
         zone = _zone(node["destination"]) if node["destination"] else Zone.HAND
     elif node.kind == "PutOnTopOrBottom":
-        context.notes.add("the owner's choice of the bottom of the library")
-        zone = Zone.LIBRARY
+        node["chooser"].settle()
+        owner, up, down = (
+            subject | CONTROLLER_OF,
+            stock.move(subject, Zone.LIBRARY),
+            stock.move(subject, Zone.BOTTOM),
+        )
+        return [
+            *out,
+            Effect(Op.MAY, owner, value=2),
+            up,
+            Effect(Op.SKIP_UNLESS, amount=ZERO, value=1),
+            down,
+        ]
     elif node.kind == "PutAtLibraryPosition":
         node["count"].settle()
         if node["position"].kind not in ("Top", "Bottom"):

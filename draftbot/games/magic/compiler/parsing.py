@@ -16,13 +16,13 @@ _PRINTED = ("name", "mana_cost", "card_type", "power", "toughness", "loyalty", "
 _PROSE = ("description", "mode_descriptions", "text")
 # If the text has the first, a faithful tree has the second.
 _TRACES = {
-    r"\bunless\b": "unless|Not|Ward",
-    r"\bif (?!able|it's attacking)": "(?i)condition|replacement|unless|constraint|spell_filter|Reveal|Dig|enter_with|Choose|else",
+    r"\bunless\b": "(?i)unless|Not|Ward",
+    r"\bif (?!able|it's attacking|that spell would)": "(?i)condition|replacement|unless|constraint|spell_filter|Reveal|Dig|enter_with|Choose|else",
     r"\bas long as\b": "(?i)condition|AsLongAs|Permission",
     r"\bfor each\b": "Ref|dynamic|Dynamic|repeat_for|ForEach|Affinity",
-    r"\battacking\b": "(?i)attack",
-    r"\bblocking\b": "(?i)block",
-    r"\btapped\b": "(?i)tap",
+    r"\battacking\b(?!, blocking)": "(?i)attack",
+    r"\bblocking\b(?!, or tapped)": "(?i)block",
+    r"(?<!blocking, or )\btapped\b": "(?i)tap",
     r"\bnontoken\b": "NonToken",
     r"\b(?:an)?other (?!into|on\b|types|colors|card types|than|creature types)": "Another|OtherThan|Other|Not|Distinct|Dig|Manifest|Crew|Saddle",
     r"\bwith (?:power|toughness)\b": "PtComparison|Power|Toughness",

@@ -14,11 +14,11 @@ from draftbot.games.magic.compiler.printed import (
 )
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import HIGHEST, ONE, ZERO, Amount, Filter, Filters, Term
-from draftbot.games.magic.state import STARTING_LIFE
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     IN_PLAY,
     PERMANENT_TYPES,
+    STARTING_LIFE,
     TARGETS,
     Event,
     Measure,
@@ -60,7 +60,8 @@ def _merged(left: Filter, right: Filter) -> list[Filter]:
     """Filters for the things that pass both."""
     for field in ("side", "relation", "stat", "any_subtypes"):
         ours, theirs = getattr(left, field), getattr(right, field)
-        if ours and theirs and ours != theirs:
+        is_implied = field == "relation" and {ours, theirs} == {Relation.OTHER, Relation.SAME_CARD}
+        if ours and theirs and ours != theirs and not is_implied:
             raise Unsupported("a filter with two conditions of one kind")
     all_traits, choices = left.all_traits | right.all_traits, [left.any_traits, right.any_traits]
     choices = [choice for choice in choices if choice and not choice & all_traits]
@@ -69,7 +70,7 @@ def _merged(left: Filter, right: Filter) -> list[Filter]:
     merged = Filter(
         zones=left.zones if right.zones == IN_PLAY else right.zones,
         side=left.side or right.side,
-        relation=left.relation or right.relation,
+        relation=max(left.relation, right.relation),
         all_traits=all_traits,
         any_traits=min(choices, default=0),
         no_traits=left.no_traits | right.no_traits,
@@ -109,6 +110,8 @@ def side_of(node: Node, context: Context) -> int:
         return Side.THEIRS
     if kind == "ScopedPlayer" and context.scoped_player is not None:
         return Side.YOURS if context.scoped_player == Subject.YOU else Side.THEIRS
+    if kind == "ScopedPlayer" and context.parent is not None and context.parent & TARGETS:
+        return Side.THEIRS
     if kind == "TargetPlayer":
         return context.chosen_side
     raise unsupported("whose", node)
@@ -210,7 +213,7 @@ def _property(node: Node, context: Context) -> Filters:
         return (Filter(all_traits=Trait.MULTICOLORED),)
     if kind == "ColorCount" and (node["comparator"].kind, node["count"].number) == ("EQ", 0):
         return (Filter(no_traits=sum(COLOR_TRAIT.values())),)
-    if kind == "Named" and node["name"].kind.lower() in context.text:
+    if kind == "Named" and node["name"].kind.lower() == context.name:
         return (Filter(relation=Relation.SAME_CARD),)
     name = (node["value"] or node["color"]).kind
     trait = (KEYWORD_TRAITS | TYPE_TRAITS | COLOR_TRAIT).get(name)

@@ -241,6 +241,13 @@ def others(node: Node, clause: Node, context: Context) -> list[Effect]:
         level = terms.constant(node["level"].number)
         advance = Effect(Op.ANNOUNCE, amount=level, value=Event.ADVANCES)
         return [stock.counters(Subject.SELF, Counter.LEVEL), advance]
+    if (
+        kind == "PreventDamage"
+        and (node["amount"].kind, node["scope"].kind) == ("All", "AllDamage")
+        and node["target"].kind == "ParentTarget"
+    ):
+        node["recipient_scope"].settle(), node["prevention_duration"].settle()
+        return [stock.modify(context.that(), traits=Trait.SHIELDED, duration=Duration.THIS_TURN)]
     if kind == "Investigate":
         return [
             Effect(Op.TOKEN, select(Node(None), clause, context, []), token=stock.TOKENS["Clue"])

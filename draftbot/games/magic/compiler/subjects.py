@@ -80,7 +80,9 @@ def select(
     is_untargeted = clause["effect"].peek("selection") == "at_resolution" or up_to
     if clause["target_choice_timing"].kind == "Resolution" or is_untargeted:
         chooser = Subject.YOU if context.scoped_player is None else context.scoped_player
-        if context.scoped_player is not None:
+        if node.peek("controller") == "ScopedPlayer" and context.scoped_player is None:
+            chooser = context.that()
+        if chooser != Subject.YOU or context.scoped_player is not None:
             filters = terms.on_side(filters, Side.YOURS)
         how = How.UP_TO * (up_to or not fewest)
         out.append(Effect(Op.CHOOSE, chooser, terms.constant(most), filters=filters, how=how))

@@ -10,7 +10,7 @@ _HARMLESS = frozenset(
     "type description sub_link declares_chosen_group forward_result consumes_source ability_tag "
     "use_lki reveal rest_order id granted_to owner_library selection chooser mode_descriptions "
     "mode_count persist active_zones characteristic_defining origin_ordinal cant_regenerate "
-    "retarget actor consume_on_apply library_shuffle binding turn_plotted".split()
+    "retarget actor consume_on_apply library_shuffle binding turn_plotted kind is_mana_ability".split()
 )
 
 

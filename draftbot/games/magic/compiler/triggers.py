@@ -27,6 +27,7 @@ _OF_CARDS = {
     "EntersOrAttacks": (Event.ENTERS, Event.ATTACKS),
     "LeavesBattlefield": (Event.LEAVES,),
     "SpellCast": (Event.IS_CAST,),
+    "SpellCastOrCopy": (Event.IS_CAST,),
     "Sacrificed": (Event.IS_SACRIFICED,),
     "Discarded": (Event.IS_DISCARDED,),
     "DiscardedAll": (Event.IS_DISCARDED,),
@@ -104,12 +105,18 @@ def _events(node: Node, context: Context) -> list[Ability]:
         events = [Event.TARGETED_BY_OWN] * (not foe) + [Event.TARGETED_BY_FOE] * (not own)
         return [_on(event, cards) for event in events]
     side = _acting_side(node, context)
+    if mode == "SpellCastOrCopy":
+        context.notes.add("triggering on copies")
     if mode in _OF_CARDS:
         node["destination"].settle()
         if mode in ("Attacks", "EntersOrAttacks", "DamageReceived") and cards:
             side = Side.EITHER
         if side and cards != terms.THIS:
             cards = intersect(cards, (Filter(side=side),))
+        if node["destination_constraint"].kind == "NotEquals" and "Graveyard" in str(
+            node["destination_constraint"].settle().value
+        ):
+            return [_on(Event.LEAVES, cards, terms.negated(_amount_is(Zone.GRAVEYARD)))]
         return [_on(event, cards) for event in _OF_CARDS[mode]]
     if mode in _OF_PLAYERS:
         return [_on(event, terms.player(side)) for event in _OF_PLAYERS[mode]]

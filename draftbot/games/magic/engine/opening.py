@@ -4,9 +4,17 @@ from draftbot.games.jit import rule
 from draftbot.games.magic.engine.basics import add, ask, offer, offer_group
 from draftbot.games.magic.engine.events import record
 from draftbot.games.magic.engine.zones import create, move, shuffle
-from draftbot.games.magic.state import HAND_SIZE, NOTHING, STARTING_LIFE, Game, Group
+from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game, Group
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Ending, Event, Step, Trait, Zone
+from draftbot.games.magic.vocabulary import (
+    STARTING_LIFE,
+    Decision,
+    Ending,
+    Event,
+    Step,
+    Trait,
+    Zone,
+)
 from draftbot.games.randomness import reseed, roll
 
 _SMOOTHING_ROLL = 1000

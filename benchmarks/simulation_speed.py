@@ -1,0 +1,48 @@
+"""The first compile, games a second, scaling to two threads, and `evaluate` as a whole process."""
+
+import json
+import statistics
+import time
+
+import numpy as np
+
+from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
+from draftbot import Advisor
+
+GAMES = 20_000
+
+
+def time_games(code: str) -> None:
+    playable = Advisor.for_set(code).playable
+    decks = playable.laid_out(playable.field)
+    ours, theirs = decks[np.random.default_rng(0).integers(len(decks), size=(2, GAMES))]
+    playable.simulator.play(ours[:2], theirs[:2], seed=0)
+
+    def timed(workers: int) -> tuple[float, float]:
+        wall, processor = time.perf_counter(), time.process_time()
+        playable.simulator.play(ours, theirs, seed=0, workers=workers)
+        return time.perf_counter() - wall, time.process_time() - processor
+
+    (one, processor), (two, _) = timed(1), timed(2)
+    report(
+        f"{code}: games a CPU-second",
+        f"{GAMES / processor:.0f}; {one / two:.2f} times as fast on two",
+    )
+
+
+def main() -> None:
+    with fresh_home():
+        pool = json.loads(measure(*DRAFTBOT, "draft", "SOS", "--pods", 1, "--json").output)["pool"]
+        listed = ";".join(f"{count} {name}" for name, count in pool.items())
+        evaluate = (*DRAFTBOT, "evaluate", listed, "--games", 10_000)
+        report(
+            "first evaluate, with the compile and the field", f"{measure(*evaluate).seconds:.0f} s"
+        )
+        later = statistics.median(measure(*evaluate).seconds for _ in range(3))
+        report("evaluate with 10,000 games", f"{later:.1f} s")
+        for code in ("FDN", "BLB", "SOS"):
+            time_games(code)
+
+
+if __name__ == "__main__":
+    main()

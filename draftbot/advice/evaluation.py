@@ -1,0 +1,169 @@
+"""Judging a deck by playing it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.advice.report import Report, Rows
+from draftbot.cards.card import Card
+from draftbot.drafting.deck import DECK_SIZE, Deck
+from draftbot.drafting.playable_set import PlayableSet
+from draftbot.errors import DraftbotError
+from draftbot.games.magic.description import Support
+from draftbot.games.magic.state import LARGEST_DECK
+from draftbot.intervals import mean_interval, win_rate_interval
+from draftbot.players.magic.playing import Trouble
+from draftbot.players.magic.simulator import Decks, Results, pilot_named
+
+MOST_GAMES = 5_000_000
+_GAMES_FOR_OTHER_BUILDS = 2000
+
+
+@dataclass(frozen=True)
+class Trial:
+    games: int
+    seed: int = 0
+    pilot: str = "heuristic"
+    smooth_hands: bool = False
+    workers: int | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.games <= MOST_GAMES:
+            raise DraftbotError(f"play from 1 to {MOST_GAMES:,} games.")
+        pilot_named(self.pilot)
+
+    def player(self, playable: PlayableSet) -> Callable[[Decks, Decks], Results]:
+        pilots = [pilot_named(self.pilot)] * 2
+        return lambda ours, theirs: playable.simulator.play(
+            ours, theirs, self.seed, pilots, self.smooth_hands, self.workers
+        )
+
+
+def as_built(cards: Sequence[Card]) -> Deck:
+    if not DECK_SIZE <= len(cards) <= LARGEST_DECK:
+        raise DraftbotError(
+            f"the deck has {len(cards)} cards. Give {DECK_SIZE} to {LARGEST_DECK}, basic lands included."
+        )
+    return Deck(tuple(sorted(cards, key=lambda card: card.name)))
+
+
+def _opponents(field: Sequence[Deck], trial: Trial) -> NDArray[np.int64]:
+    """Each is met twice running, on the play and on the draw."""
+    order = np.random.default_rng(trial.seed).permutation(len(field))
+    return order[np.arange(trial.games) // 2 % len(field)]
+
+
+def first_game(playable: PlayableSet, deck: Deck, against: Deck | None, trial: Trial) -> list[str]:
+    field = [against] if against else playable.field
+    decks = playable.laid_out([deck, field[_opponents(field, trial)[0]]])
+    pilots = [pilot_named(trial.pilot)] * 2
+    return playable.simulator.transcript(
+        decks[:1], decks[1:], trial.seed, pilots, trial.smooth_hands
+    )
+
+
+def evaluate(
+    playable: PlayableSet,
+    deck: Deck,
+    others: Mapping[str, Deck],
+    against: Deck | None,
+    trial: Trial,
+) -> Report:
+    field = [against] if against else playable.field
+    opponents = _opponents(field, trial)
+    theirs, play = playable.laid_out(field)[opponents], trial.player(playable)
+    results = play(playable.laid_out([deck]), theirs)
+    scores, compared = results.scores, min(trial.games, _GAMES_FOR_OTHER_BUILDS)
+    builds = [
+        _comparison(
+            label,
+            deck,
+            other,
+            play(playable.laid_out([_aligned(other, deck)]), theirs[:compared]),
+            results,
+        )
+        for label, other in others.items()
+    ]
+    support = Counter(
+        playable.effects[card.name].support for card in deck.main if not card.is_basic_land
+    )
+    return Report(
+        deck=deck,
+        **_record(scores),
+        predicted_win_rate=None,
+        on_play_win_rate=float(scores[results.on_play].mean()),
+        on_draw_win_rate=float(scores[~results.on_play].mean()) if trial.games > 1 else None,
+        mean_turns=float(results.turns.mean()),
+        abandoned_games=results.abandoned,
+        mana_trouble={
+            kind.name.lower(): float((results.own["trouble"] & kind != 0).mean())
+            for kind in Trouble
+        },
+        support={kind.value: support[kind] for kind in Support},
+        card_rows=sorted(
+            _card_rows(playable, deck, results), key=lambda row: -(row["gih_win_rate"] or 0)
+        ),
+        matchup_rows=_matchups([own.colors.rstrip("wubrg") for own in field], opponents, scores),
+        build_rows=sorted(builds, key=lambda row: -row["difference"]),
+    )
+
+
+def _record(scores: NDArray[np.float64]) -> dict[str, Any]:
+    rate = float(scores.mean())
+    return {
+        "games": len(scores),
+        "win_rate": rate,
+        "interval": win_rate_interval(rate, len(scores)),
+    }
+
+
+def _aligned(other: Deck, deck: Deck) -> Deck:
+    """The other build with shared cards in the same places, so that one shuffle deals both alike."""
+    shared = Counter(card.name for card in other.main) & Counter(card.name for card in deck.main)
+    new = Counter(other.main) - Counter(deck.main)
+    replacements = sorted(new.elements(), key=lambda card: card.is_land)
+    main = []
+    for card in deck.main:
+        shared[card.name] -= 1
+        main.append(card if shared[card.name] >= 0 else replacements.pop(-1 if card.is_land else 0))
+    return Deck(tuple(main))
+
+
+def _comparison(
+    label: str, deck: Deck, other: Deck, theirs: Results, ours: Results
+) -> dict[str, Any]:
+    gaps = theirs.scores - ours.scores[: len(theirs.scores)]
+    return {
+        "build": label,
+        **_record(theirs.scores),
+        "difference": float(gaps.mean()),
+        "difference_interval": mean_interval(float(gaps.mean()), float(gaps.std()), len(gaps)),
+        "added": dict(Counter(other.cards) - Counter(deck.cards)),
+        "removed": dict(Counter(deck.cards) - Counter(other.cards)),
+    }
+
+
+def _card_rows(playable: PlayableSet, deck: Deck, results: Results) -> Iterator[dict[str, Any]]:
+    for name, copies in deck.cards.items():
+        if playable.catalog.find(name).is_basic_land:
+            continue
+        places = sum(1 << at for at, card in enumerate(deck.main) if card.name == name)
+        scores = results.scores[results.own["drawn"] & places != 0]
+        record = (
+            _record(scores) if len(scores) else {"games": 0, "win_rate": None, "interval": None}
+        )
+        compiled = playable.effects[name]
+        yield {"card": name, "copies": copies, "gih_win_rate": record.pop("win_rate"), **record,
+               "support": compiled.support, "ignored": list(compiled.ignored)}  # fmt: skip
+
+
+def _matchups(
+    colors: Sequence[str], opponents: NDArray[np.int64], scores: NDArray[np.float64]
+) -> Rows:
+    met = np.array([own if len(own) == 2 else "other" for own in colors])[opponents]
+    rows = [{"colors": str(own), **_record(scores[met == own])} for own in np.unique(met)]
+    return sorted(rows, key=lambda row: -row["games"])

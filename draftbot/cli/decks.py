@@ -1,0 +1,175 @@
+"""`draftbot build`, `evaluate` and `draft`."""
+
+from collections import Counter
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from draftbot.cli import options
+from draftbot.cli.output import print_json, say
+from draftbot.errors import DraftbotError
+
+if TYPE_CHECKING:
+    from draftbot.cards.lists import Entry
+
+Pool = Annotated[
+    str | None, Argument(metavar="POOL", help="A list file, -, or names separated by ';'.")
+]
+Batch = Annotated[str | None, Option(metavar="FILE", help="JSON lines, each with a pool; or -.")]
+
+
+def _answer_requests(
+    pool: str | None,
+    batch: str | None,
+    code: str | None,
+    answer: Callable[[list["Entry"], str | None, bool], dict[str, Any]],
+    takes_decks: bool = False,
+) -> dict[str, Any] | None:
+    """Answer a batch in full, or return the answer for the one pool."""
+    from draftbot.cards.lists import entries_of, read_entries
+    from draftbot.cli.batch import answer_batch
+
+    def answer_line(request: dict[str, Any]) -> dict[str, Any]:
+        key = "deck" if takes_decks and request.get("deck") is not None else "pool"
+        chosen = request.get("set") or code
+        return answer(entries_of(request.get(key), key), chosen and str(chosen), key == "deck")
+
+    if (pool is None) == (batch is None):
+        raise DraftbotError("give either a POOL or --batch FILE.")
+    if batch is not None:
+        answer_batch(batch, answer_line)
+        return None
+    return answer(read_entries(pool or "", "POOL"), code, False)
+
+
+def build(
+    pool: Pool = None,
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    batch: Batch = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Build 40 cards from a draft or sealed pool, as a list that Arena imports.
+
+    Example: draftbot build pool.txt
+    """
+    from draftbot.advice.lookup import Advisors
+    from draftbot.cli.output import complain
+    from draftbot.cli.report import deck_summary
+
+    advisors = Advisors(model, cards or ())
+
+    def answer(entries: list["Entry"], chosen: str | None, _: bool) -> dict[str, Any]:
+        advisor = advisors.for_entries(entries, chosen)
+        deck = advisor.build(advisor.pool_of(entries))
+        if not (as_json or batch):
+            complain(f"{advisor.set_code}, model: {advisor.model_name}. {deck_summary(deck)}\n")
+            say(deck.to_arena())
+        about = {"set": advisor.set_code, "model": advisor.model_name, "colors": deck.colors}
+        return {**about, "deck": deck.cards, "sideboard": deck.sideboard}
+
+    if (record := _answer_requests(pool, batch, code, answer)) and as_json:
+        print_json(record)
+
+
+def evaluate(
+    pool: Pool = None,
+    games: Annotated[int, Option(min=1, help="How many to play.")] = 5000,
+    against: Annotated[
+        str | None, Option(metavar="DECK", help="One opposing deck, in place of the field.")
+    ] = None,
+    as_built: Annotated[
+        bool, Option("--as-built", help="POOL is a finished deck; play it unchanged.")
+    ] = False,
+    pilot: Annotated[str, Option(help="Who plays both sides: heuristic or random.")] = "heuristic",
+    smooth_hands: options.SmoothHands = False,
+    log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
+    workers: options.Workers = None,
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    batch: Batch = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Build a pool's best deck and play it against decks drafted from the same set.
+
+    Example: draftbot evaluate pool.txt --games 10000
+    """
+    from draftbot.advice import evaluation
+    from draftbot.advice.lookup import Advisors
+    from draftbot.cards.lists import main_deck, read_entries
+    from draftbot.cli.report import report_record, show_report
+
+    advisors, trial = (
+        Advisors(model, cards or ()),
+        evaluation.Trial(games, seed, pilot, smooth_hands, workers),
+    )
+    opposing = main_deck(read_entries(against, "--against")) if against is not None else None
+
+    def answer(entries: list["Entry"], chosen: str | None, is_deck: bool) -> dict[str, Any]:
+        advisor = advisors.for_entries(entries, chosen)
+        playable = advisor.playable
+        rival = evaluation.as_built(advisor.pool_of(opposing)) if opposing is not None else None
+        if is_deck or as_built:
+            deck, others = evaluation.as_built(advisor.pool_of(main_deck(entries))), {}
+        else:
+            own = advisor.pool_of(entries)
+            deck = playable.builder.build(own)
+            others = playable.builder.alternatives(own, deck)
+        report = evaluation.evaluate(playable, deck, others, rival, trial)
+        transcript = evaluation.first_game(playable, deck, rival, trial) if log else []
+        if not (as_json or batch):
+            say(
+                "\n".join([*transcript, ""] if log else [])
+                + f"{advisor.set_code}, model: {advisor.model_name}.\n"
+            )
+            show_report(report, "that deck" if rival else f"{len(playable.field)} drafted decks")
+        about = {"set": advisor.set_code, "model": advisor.model_name}
+        return about | report_record(report) | ({"log": transcript} if log else {})
+
+    if (record := _answer_requests(pool, batch, code, answer, takes_decks=True)) and as_json:
+        print_json(record)
+
+
+class Drafter(StrEnum):
+    IMITATION = "imitation"
+
+
+def draft(
+    code: options.SetArgument,
+    pods: Annotated[
+        int, Option(min=1, max=100_000, help="How many pods a bot drafts in your seat.")
+    ],
+    drafter: Annotated[Drafter, Option(help="How that bot picks.")] = Drafter.IMITATION,
+    seats: Annotated[
+        int | None, Option(min=2, max=16, help="By default 8, or 4 with two picks a turn.")
+    ] = None,
+    pack_size: Annotated[int | None, Option(min=10, max=30, help="By default the set's.")] = None,
+    picks_a_turn: Annotated[int, Option(min=1, max=4, help="2 for pick-two.")] = 1,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Have bots draft whole pods, and show one seat's pool and deck from each.
+
+    Example: draftbot draft SOS --pods 3
+    """
+    from draftbot.advice.advisor import Advisor
+    from draftbot.cli.report import deck_summary, listed
+    from draftbot.drafting.pods import PodRules
+
+    advisor = Advisor.for_set(code, model=model, cards=cards or ())
+    rules = PodRules(seats or (4 if picks_a_turn == 2 else 8), pack_size, picks_a_turn)
+    about = {"set": advisor.set_code, "model": advisor.model_name}
+    for number, (pool, deck) in enumerate(advisor.playable.first_seats(pods, seed, rules), 1):
+        if as_json:
+            print_json({**about, "pool": Counter(card.name for card in pool), "deck": deck.cards})
+        else:
+            say(f"Pod {number}, model: {advisor.model_name}. {deck_summary(deck)}")
+            say(f"{listed('Deck', deck.cards)}\n{listed('Sideboard', deck.sideboard)}\n")

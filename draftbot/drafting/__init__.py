@@ -1,0 +1,1 @@
+"""Magic's boosters, pods, deck builder and field of opponents."""

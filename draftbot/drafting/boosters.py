@@ -1,0 +1,169 @@
+"""What is in a set's packs: as seen in a dump, else by MTGJSON's sheets, else by rarity."""
+
+import json
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.datasets.drafts import Drafts, Indices
+from draftbot.errors import DraftbotError
+from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.textfiles import read_text
+
+log = logging.getLogger(__name__)
+
+KIND = "boosters"
+VERSION = 1
+FEWEST_PACKS = 600
+_MTGJSON_KINDS = ("play-arena", "arena", "play", "draft", "default")
+_TRIES_FOR_DISTINCT = 4
+
+
+@dataclass(frozen=True)
+class Boosters:
+    source: str
+    sheets: Mapping[str, Mapping[str, float]]
+    """For each sheet, its cards' weights."""
+    layouts: Sequence[tuple[float, Mapping[str, int]]]
+    """Each kind of pack: its weight, and how many cards it takes from each sheet."""
+
+    def open(self, catalog: Catalog, count: int, size: int, random: np.random.Generator) -> Indices:
+        """[pack, card]. A pack of another size than usual loses random cards or gains commons."""
+        index = {card.name: at for at, card in enumerate(catalog)}
+        sheets = {
+            name: (
+                np.array([index[card] for card in cards]),
+                np.array(list(cards.values())) / sum(cards.values()),
+            )
+            for name, sheet in self.sheets.items()
+            if (cards := {card: weight for card, weight in sheet.items() if card in index})
+        }
+        weights = np.array([weight for weight, _ in self.layouts], float)
+        chosen = random.choice(len(weights), count, p=weights / weights.sum())
+        packs = np.zeros((count, size), np.int64)
+        for layout in np.unique(chosen):
+            rows = np.flatnonzero(chosen == layout)
+            slots = Counter(
+                {name: n for name, n in self.layouts[layout][1].items() if name in sheets}
+            )
+            slots = slots or Counter(sheets.keys())
+            slots[slots.most_common(1)[0][0]] += max(size - slots.total(), 0)
+            drawn = [_draw(*sheets[name], (len(rows), n), random) for name, n in slots.items()]
+            packs[rows] = random.permuted(np.concatenate(drawn, axis=1), axis=1)[:, :size]
+        return packs
+
+
+def _draw(
+    cards: Indices, chances: Any, shape: tuple[int, int], random: np.random.Generator
+) -> Indices:
+    """Real packs seldom hold a card twice."""
+    drawn = np.sort(random.choice(cards, shape, p=chances), axis=1)
+    for _ in range(_TRIES_FOR_DISTINCT):
+        repeats = drawn[:, 1:] == drawn[:, :-1]
+        drawn[:, 1:][repeats] = random.choice(cards, repeats.sum(), p=chances)
+        drawn.sort(axis=1)
+    return drawn
+
+
+def _sheet_of(card: Card) -> str:
+    is_land_slot = card.is_land and card.rarity == "common"
+    return (
+        "land" if is_land_slot else "rare" if card.rarity == "mythic" else card.rarity or "common"
+    )
+
+
+def from_first_packs(drafts: Drafts) -> Boosters | None:
+    """None if there are too few packs to tell a rare card from a missing one."""
+    rows, cards = np.concatenate(drafts.rows), drafts.catalog.cards
+    rows = rows[drafts.packs.lengths(rows) == drafts.catalog.pack_size][:100_000]
+    if len(rows) < FEWEST_PACKS:
+        return None
+    packs = drafts.packs.of(rows).reshape(len(rows), -1)
+    sheet_of = np.array([_sheet_of(card) for card in cards])
+    sheets: dict[str, dict[str, float]] = {}
+    for card, sheet, seen in zip(
+        cards, sheet_of.tolist(), np.bincount(packs.ravel()), strict=False
+    ):
+        if seen:
+            sheets.setdefault(sheet, {})[card.name] = int(seen)
+    layouts = Counter(map(tuple, np.sort(sheet_of[packs], axis=1).tolist()))
+    return Boosters(
+        "first packs of a dump",
+        sheets,
+        [(n, dict(Counter(own))) for own, n in layouts.most_common(200)],
+    )
+
+
+def from_mtgjson(path: Path, catalog: Catalog) -> Boosters | None:
+    """None if the file is not MTGJSON's or has no sheets. Cards of other sets are left out."""
+    text = read_text(path, 1024)
+    if '"boostersTotalWeight"' not in text:
+        return None
+    with expecting_shape(path, "MTGJSON set"):
+        data = json.loads(text)["data"]
+        booster = next(
+            (data["booster"][kind] for kind in _MTGJSON_KINDS if kind in data["booster"]), None
+        )
+        if booster is None:
+            return None
+        cards = {entry["uuid"]: catalog.get(entry["name"]) for entry in data["cards"]}
+        sheets: dict[str, Counter[str]] = {name: Counter() for name in booster["sheets"]}
+        for name, sheet in booster["sheets"].items():
+            for uuid, weight in sheet["cards"].items():
+                if card := cards.get(uuid):
+                    sheets[name][card.name] += weight
+        layouts = [(own["weight"], own["contents"]) for own in booster["boosters"]]
+        return Boosters(
+            "MTGJSON's sheets", {name: dict(sheet) for name, sheet in sheets.items()}, layouts
+        )
+
+
+def from_rarity(catalog: Catalog) -> Boosters:
+    sheets: dict[str, dict[str, float]] = {}
+    for card in catalog:
+        if card.in_boosters:
+            sheets.setdefault(_sheet_of(card), {})[card.name] = (
+                0.5 if card.rarity == "mythic" else 1
+            )
+    if not sheets:
+        raise DraftbotError(f"no card of {catalog.code} is marked as being in boosters.")
+    usual = {"common": catalog.pack_size - 5, "uncommon": 3, "rare": 1, "land": 1}
+    # A large bonus sheet has a slot of its own; Special Guests turn up in one pack of 64.
+    bonus = 1.0 if len(sheets.get("special", ())) > 40 else 1 / 64
+    layouts = [
+        (
+            chance * share,
+            usual
+            | {"common": usual["common"] - 1 - guests, wild: usual[wild] + 1, "special": guests},
+        )
+        for wild, chance in (("uncommon", 0.8), ("rare", 0.2))
+        for guests, share in ((0, 1 - bonus), (1, bonus))
+    ]
+    return Boosters("rarity slots", sheets, layouts)
+
+
+def boosters_path(root: Path, code: str) -> Path:
+    return root / "boosters" / f"{code}.json.gz"
+
+
+def write_boosters(path: Path, boosters: Boosters) -> None:
+    write_document(path, KIND, VERSION, asdict(boosters))
+
+
+def boosters_for(catalog: Catalog, card_files: Sequence[Path] = ()) -> Boosters:
+    for path in (boosters_path(root, catalog.code) for root in (home(), BUNDLED)):
+        if path.exists():
+            with expecting_shape(path, KIND):
+                stored = read_document(path, KIND, VERSION)
+                return Boosters(stored["source"], stored["sheets"], stored["layouts"])
+    for path in (*card_files, home() / "mtgjson" / f"{catalog.code}.json.gz"):
+        if path.exists() and (boosters := from_mtgjson(path, catalog)):
+            return boosters
+    return from_rarity(catalog)

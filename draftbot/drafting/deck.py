@@ -1,0 +1,74 @@
+"""A built deck."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLOR_PAIRS, in_color_order
+
+DECK_SIZE = 40
+CURVE_TOP = 6
+_MAIN_COLOR_CARDS = 4
+
+
+def _counted(cards: Iterable[Card]) -> dict[str, int]:
+    order = sorted(
+        cards, key=lambda card: (card.is_land, card.is_basic_land, card.mana_value, card.name)
+    )
+    return dict(Counter(card.name for card in order))
+
+
+def curve_of(cards: Iterable[Card]) -> dict[int, int]:
+    """Spells by mana value, the first and last entries taking in those beyond."""
+    counts = Counter(min(max(card.mana_value, 1), CURVE_TOP) for card in cards if not card.is_land)
+    return {value: counts[value] for value in range(1, CURVE_TOP + 1)}
+
+
+@dataclass(frozen=True, repr=False)
+class Deck:
+    main: tuple[Card, ...]
+    spare: tuple[Card, ...] = ()
+
+    @property
+    def cards(self) -> dict[str, int]:
+        """`{name: count}`, basic lands included, cheapest first."""
+        return _counted(self.main)
+
+    @property
+    def sideboard(self) -> dict[str, int]:
+        return _counted(self.spare)
+
+    @property
+    def curve(self) -> dict[int, int]:
+        return curve_of(self.main)
+
+    @property
+    def colors(self) -> str:
+        """Main colours in capitals, then splashes in lower case: `WBr`."""
+        spells = [card for card in self.main if not card.is_land]
+        pair = max(COLOR_PAIRS, key=lambda pair: sum(card.playable_in(pair) for card in spells))
+        needed = Counter(
+            color
+            for card in spells
+            for color in card.colors
+            if color in pair or not card.playable_in(pair)
+        )
+        main = in_color_order(
+            color for color, count in needed.items() if color in pair or count > _MAIN_COLOR_CARDS
+        )
+        return main + in_color_order(set(needed) - set(main)).lower()
+
+    def to_arena(self) -> str:
+        """The list that Arena imports."""
+        names = {card.name: card.name.replace(" // ", " /// ") if card.layout == "aftermath" else card.name
+                 for card in (*self.main, *self.spare)}  # fmt: skip
+        parts = [("Deck", self.cards), ("Sideboard", self.sideboard)]
+        return "\n\n".join(
+            "\n".join([title, *(f"{count} {names[name]}" for name, count in cards.items())])
+            for title, cards in parts
+            if cards
+        )
+
+    def __repr__(self) -> str:
+        return f"<Deck {self.colors}: {len(self.main)} cards>"

@@ -1,0 +1,61 @@
+"""Basic lands for a deck's costs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from draftbot.cards.card import Card, Face
+from draftbot.cards.mana import BASIC_LANDS, COLORS
+
+_SPLASH_SOURCES = 4
+
+
+def basic_land(color: str) -> Card:
+    name = BASIC_LANDS[color]
+    face = Face(name, type_line=f"Basic Land — {name}")
+    features = {"known": 1.0, "rarity_common": 1.0, "type_land": 1.0, "type_basic": 1.0}
+    return Card(name, (face,), "common", color_identity=color, in_boosters=False, features=features)
+
+
+def _demand(spells: Sequence[Card], pair: str) -> dict[str, float]:
+    """Pips, the early and the double ones counting for more. Hybrids lean on the main colours."""
+    demand = dict.fromkeys(COLORS, 0.0)
+    for card in spells:
+        faces = [face for face in card.castable_faces if face.cost.payable_with(pair)]
+        for face in faces or card.castable_faces[:1]:
+            for pip, count in Counter(face.cost.pips).items():
+                colors = [color for color in pip if color in pair] or [pip[0]]
+                for color in colors:
+                    demand[color] += (
+                        count**1.3 * (1.25 if face.cost.value <= 2 else 1) / len(colors) ** 2
+                    )
+    return demand
+
+
+def basic_lands(cards: Sequence[Card], pair: str, count: int) -> list[str]:
+    """The colours of `count` basics to go with these spells and drafted lands."""
+    demand = _demand([card for card in cards if not card.is_land], pair)
+    sources = dict.fromkeys(COLORS, 0.0)
+    for card in cards:
+        fixes_any = card.features.get("any_color") or card.features.get("land_search")
+        for color in COLORS if fixes_any else card.color_identity * card.is_land:
+            sources[color] += (0.8 if fixes_any else 1) if card.is_land else 0.4
+    if not any(demand.values()):
+        demand[pair[0]] = 1
+    chosen: list[str] = []
+
+    def gain(color: str) -> float:
+        is_full_splash = (
+            color not in pair
+            and demand[color] < 4
+            and sources[color] >= min(demand[color] + 2, _SPLASH_SOURCES)
+        )
+        has_none = demand[color] > 0 and color not in chosen and sources[color] < 2
+        return (
+            float(demand[color] ** 0.6 / (sources[color] + 0.5)) * (not is_full_splash)
+            + 9 * has_none
+        )
+
+    for _ in range(count):
+        chosen.append(color := max(COLORS, key=gain))
+        sources[color] += 1
+    return chosen

@@ -1,0 +1,81 @@
+"""A set's compiled cards: the stored table, and finding or making one."""
+
+import hashlib
+import logging
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.games.magic.description import CompiledCard, from_json, to_json
+from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
+
+log = logging.getLogger(__name__)
+
+KIND = "effect-table"
+VERSION = 1
+EffectTable = dict[str, CompiledCard]
+
+
+def effects_path(root: Path, code: str) -> Path:
+    return root / "effects" / f"{code}.json.gz"
+
+
+def write_effects(path: Path, code: str, table: Mapping[str, CompiledCard]) -> None:
+    cards = {name: to_json(card) for name, card in sorted(table.items())}
+    write_document(path, KIND, VERSION, {"set": code, "cards": cards})
+
+
+def read_effects(path: Path) -> EffectTable:
+    with expecting_shape(path, KIND):
+        table = {
+            name: from_json(card)
+            for name, card in read_document(path, KIND, VERSION)["cards"].items()
+        }
+        if not all(isinstance(card, CompiledCard) for card in table.values()):
+            raise ValueError("an entry is not a card")
+        return table
+
+
+def effects_for(catalog: Catalog) -> EffectTable:
+    """Each card from its rules text if that and the parser are on hand, else from a loaded or
+    bundled table, else from its stats and keywords alone.
+    """
+    stored: EffectTable = {}
+    for root in (BUNDLED, home()):
+        if (path := effects_path(root, catalog.code)).exists():
+            stored |= read_effects(path)
+    with_text = [card for card in catalog if any(face.text for face in card.faces)]
+    table = stored | (_compiled(catalog.code, with_text) if with_text else {})
+    if missing := [card for card in catalog if card.name not in table]:
+        from draftbot.games.magic.compiler.without_parser import compile_from_facts
+
+        table |= {card.name: compile_from_facts(card) for card in missing}
+        if rough := sum(bool(table[card.name].ignored) for card in missing):
+            log.warning(
+                "%d cards of %s are simulated on their stats and keywords alone, for lack of rules "
+                "text or of the parser. `draftbot cards %s --load FILE` takes a table made elsewhere.",
+                *(rough, catalog.code, catalog.code),
+            )
+    return {card.name: table[card.name] for card in catalog}
+
+
+@cache
+def _compiler_key() -> bytes:
+    sources = sorted(Path(__file__).parent.glob("compiler/*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+
+
+def _compiled(code: str, cards: list[Card]) -> EffectTable:
+    from draftbot.games.magic.compiler.parsing import parser_is_installed
+
+    if not parser_is_installed():
+        return {}
+    key = hashlib.sha256(_compiler_key() + repr(cards).encode()).hexdigest()[:16]
+    path = home() / "compiled" / f"{code}-{key}.json.gz"
+    if not path.exists():
+        from draftbot.games.magic.compiler.cards import compile_card
+
+        write_effects(path, code, {card.name: compile_card(card) for card in cards})
+    return read_effects(path)
