@@ -1,5 +1,6 @@
 """A set's cards rated by games between drafted decks, and matches between pilots."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,10 +15,12 @@ from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.intervals import win_rate_interval
 from draftbot.players.magic.simulator import Results, pilot_named
 
-_GAMES_A_POD = 400
-_POD_RANGE = (4, 500)
+_GAMES_A_POD = 250
+_POD_RANGE = (4, 800)
 _EXPERIMENTING_SHARE = 0.5
 _GAMES_AT_ONCE = 50_000
+_PRIOR_GAMES = 50
+_OWN_JUDGEMENT, _LESSON_WEIGHT = 0.75, 0.4
 _DRAFTERS = ("imitation", "random")
 
 
@@ -36,8 +39,34 @@ def _with_an_experiment(deck: Deck, random: np.random.Generator) -> Deck:
 
 
 def simulated_ratings(playable: PlayableSet, trial: Trial) -> dict[str, Any]:
+    """People learn a format, and contest its strong cards and colours. Bots that have seen no picks
+    of this set do so too, from a first round of games that is not counted.
+    """
+    if playable.scorer.knows_set:
+        return _ratings(playable, playable, trial)
+    first = _ratings(
+        playable, playable, replace(trial, games=trial.games // 2 + 1, seed=trial.seed + 1)
+    )
+    rows = {row["card"]: row for row in first["cards"]}
+    edges = np.zeros(len(playable.scorer.catalog), np.float32)
+    for at, card in enumerate(playable.scorer.catalog):
+        if (row := rows.get(card.name)) and not card.is_land:
+            edges[at] = (
+                (row["gih_win_rate"] - 0.5) * row["gih_games"] / (row["gih_games"] + _PRIOR_GAMES)
+            )
+    lessons = np.clip((edges - edges.mean()) / (edges.std() + 1e-6), -2.5, 2.5)
+    scorer = copy.copy(playable.scorer)
+    scorer.estimate = (_OWN_JUDGEMENT * scorer.estimate + _LESSON_WEIGHT * lessons).astype(
+        np.float32
+    )
+    wiser = PlayableSet(scorer)
+    wiser.boosters = playable.boosters
+    return _ratings(playable, wiser, trial)
+
+
+def _ratings(playable: PlayableSet, drafters: PlayableSet, trial: Trial) -> dict[str, Any]:
     random = np.random.default_rng(trial.seed)
-    drafted = playable.drafted_decks(
+    drafted = drafters.drafted_decks(
         int(np.clip(trial.games // _GAMES_A_POD, *_POD_RANGE)), trial.seed
     )
     decks = playable.laid_out([_with_an_experiment(deck, random) for deck in drafted])
@@ -62,7 +91,8 @@ def simulated_ratings(playable: PlayableSet, trial: Trial) -> dict[str, Any]:
         if games[at] and not playable.catalog.find(name).is_basic_land:
             rate, count = float(wins[at] / games[at]), int(games[at])
             cards.append({"card": name, "gih_win_rate": rate, "gih_games": count,
-                          "interval": win_rate_interval(rate, count), "support": playable.effects[name].support})  # fmt: skip
+                          "interval": win_rate_interval(rate, count),
+                          "support": playable.effects[name].support})  # fmt: skip
     return {
         "games": trial.games,
         "mean_turns": float(turns / trial.games),

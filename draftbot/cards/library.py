@@ -37,7 +37,7 @@ def _bundled_keys() -> dict[str, str]:
 
 
 class Library:
-    """Looks in the given folders, then among the user's fetched and trained sets, then the bundled ones."""
+    """Looks in the given folders, then among the user's own sets, then the bundled ones."""
 
     def __init__(self, folders: Sequence[Path] = ()) -> None:
         installed = sorted((home() / "models").glob("[!.]*"))

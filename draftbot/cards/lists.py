@@ -12,7 +12,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.errors import AmbiguousCardError, FormatError, UnknownCardError
 from draftbot.textfiles import decode, read_text
 
-Cards = Iterable[str | int] | Mapping[str, int]
+Cards = Iterable[str | int | Card] | Mapping[str, int]
 """Names or Arena ids, one for each copy, or `{name: count}`."""
 
 MOST_COPIES = 250

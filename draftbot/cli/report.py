@@ -57,10 +57,12 @@ def report_record(report: Report) -> dict[str, Any]:
 
 def show_report(report: Report, opponents: str) -> None:
     say(
-        f"Wins {percent(report.win_rate)} ({span(report.interval)}) of {report.games:,} simulated games against {opponents}."
+        f"Wins {percent(report.win_rate)} ({span(report.interval)}) "
+        f"of {report.games:,} simulated games against {opponents}."
     )
     say(
-        f"On the play {percent(report.on_play_win_rate)}, on the draw {percent(report.on_draw_win_rate)}.\n"
+        f"On the play {percent(report.on_play_win_rate)}, "
+        f"on the draw {percent(report.on_draw_win_rate)}.\n"
     )
     say(f"{deck_summary(report.deck)}\n{listed('Deck', report.deck.cards)}\n")
     say(
@@ -98,14 +100,15 @@ def show_report(report: Report, opponents: str) -> None:
         low, high = row["difference_interval"]
         verdict = "better" if low > 0 else "worse" if high < 0 else "too close to call"
         say(
-            f"Other build, {row['build']}: {row['difference']:+.1%} ({span((low, high), '+.1%')}) on the same {row['games']:,} shuffles; {verdict}."
+            f"Other build, {row['build']}: {row['difference']:+.1%} ({span((low, high), '+.1%')}) "
+            f"on the same {row['games']:,} shuffles; {verdict}."
         )
         if high >= 0:
             say(f"{listed('  In', row['added'])}\n{listed('  Out', row['removed'])}")
+    if report.build_rows:
+        say()
     exact, total = report.support["exact"], sum(report.support.values())
-    say(
-        f"{chr(10) * bool(report.build_rows)}Simulated exactly: {exact} of {total} cards besides basic lands."
-    )
+    say(f"Simulated exactly: {exact} of {total} cards besides basic lands.")
     for row in report.card_rows:
         if row["ignored"]:
             say(f"  {row['card']} ({row['support']}) ignores {'; '.join(row['ignored'])}")
@@ -124,6 +127,7 @@ def show_simulated_ratings(ratings: Mapping[str, Any]) -> None:
     )
     print_table(["Card", ">Simulated GIH WR", ">95% interval", ">Games", ""], rows)
     say(
-        f"\n{ratings['games']:,} games of {ratings['mean_turns']:.1f} turns; the first player won {percent(ratings['on_play_win_rate'])}."
+        f"\n{ratings['games']:,} games of {ratings['mean_turns']:.1f} turns; "
+        f"the first player won {percent(ratings['on_play_win_rate'])}."
     )
     say(f"Decks drafted by model: {ratings['model']}, from boosters made by {ratings['boosters']}.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS, COLORS
+from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.deck import DECK_SIZE, Deck
 from draftbot.drafting.mana_base import basic_land, basic_lands
@@ -120,11 +120,12 @@ class Builder:
         chosen += by_strength[~self._is_land[by_strength]][
             : max(_SPELL_RANGE[0] - len(chosen), 0)
         ].tolist()
-        colors = "".join({color for at in chosen for color in self._cards[at].colors})
+        colors = {color for at in chosen for color in self._cards[at].colors}
         lands = [
-            at for at in shown[order[~is_spell[order] & (chances[order] > 0.5)]].tolist()
-            if not self._cards[at].color_identity or set(self._cards[at].color_identity) & set(colors or COLORS)
-        ]  # fmt: skip
+            at
+            for at in shown[order[~is_spell[order] & (chances[order] > 0.5)]].tolist()
+            if colors.intersection(identity := self._cards[at].color_identity) or not identity
+        ]
         chosen += lands[:_MOST_DRAFTED_LANDS]
         main = [self._cards[at] for at in chosen]
         main += [

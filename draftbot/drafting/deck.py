@@ -61,8 +61,10 @@ class Deck:
 
     def to_arena(self) -> str:
         """The list that Arena imports."""
-        names = {card.name: card.name.replace(" // ", " /// ") if card.layout == "aftermath" else card.name
-                 for card in (*self.main, *self.spare)}  # fmt: skip
+        names = {
+            card.name: card.name.replace("//", "///") if card.layout == "aftermath" else card.name
+            for card in (*self.main, *self.spare)
+        }
         parts = [("Deck", self.cards), ("Sideboard", self.sideboard)]
         return "\n\n".join(
             "\n".join([title, *(f"{count} {names[name]}" for name, count in cards.items())])

@@ -28,7 +28,7 @@ def draft_pods(
     boosters: Boosters,
     pods: int,
     seed: int,
-    rules: PodRules = PodRules(),  # noqa: B008 - it is frozen
+    rules: PodRules = PodRules(),
     at_random: bool = False,
 ) -> Indices:
     """[pod, seat, pick]: the cards taken, in order. Packs go left, right, then left."""

@@ -3,7 +3,6 @@
 The classes are never instantiated. Their values are NumPy records, in Python and in Numba alike.
 """
 
-from functools import cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numba
@@ -20,8 +19,16 @@ class Record:
     """Fields are the numbers above, other records, or `Annotated[list[FIELD], LENGTH]`."""
 
 
-@cache
+_dtypes: dict[type[Record], np.dtype[Any]] = {}
+
+
 def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    if record not in _dtypes:
+        _dtypes[record] = _derive_dtype(record)
+    return _dtypes[record]
+
+
+def _derive_dtype(record: type[Record]) -> np.dtype[Any]:
     fields = get_type_hints(record, include_extras=True)
     if clashes := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"{record.__name__}.{clashes[0]} would be hidden by NumPy's own attribute")

@@ -25,10 +25,11 @@ from draftbot.games.records import new_records
 
 FACE_DOWN = said.Definition("face-down creature", Trait.CREATURE, power=2, toughness=2)
 _SUBTYPE_BITS = 63
-_NOT_CREATURE_TYPES = frozenset(
-    "Plains Island Swamp Mountain Forest Desert Cave Gate Town Food Clue Treasure Blood Map Lander "
-    "Powerstone Vehicle Spacecraft Equipment Aura Room Role Saga Class Case Shrine Lesson".split()
-)
+_NOT_CREATURE_TYPES = frozenset((
+    "Plains", "Island", "Swamp", "Mountain", "Forest", "Desert", "Cave", "Gate", "Town", "Food",
+    "Clue", "Treasure", "Blood", "Map", "Lander", "Powerstone", "Vehicle", "Spacecraft",
+    "Equipment", "Aura", "Room", "Role", "Saga", "Class", "Case", "Shrine", "Lesson",
+))  # fmt: skip
 Row = dict[str, Any]
 
 

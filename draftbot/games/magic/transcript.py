@@ -94,9 +94,9 @@ class Transcript:
     def _listed(self, game: Any, group: Any) -> str:
         def shown(thing: Any) -> str:
             has_size = thing["traits"] & Trait.CREATURE and thing["zone"] == Zone.BATTLEFIELD
-            return self._labels[thing["card"]] + f" {thing['power']}/{thing['toughness']}" * bool(
-                has_size
-            )
+            return self._labels[
+                int(thing["card"])
+            ] + f" {thing['power']}/{thing['toughness']}" * bool(has_size)
 
         return (
             ", ".join(map(shown, game["things"][group["members"][: group["length"]]])) or "nothing"

@@ -125,7 +125,9 @@ def train_deck_model(
             noise = _STRENGTH_NOISE * random.standard_normal(len(names) + 1, np.float32)
             pool = pool._replace(ids=0 * pool.ids, strength=pool.strength + noise[pool.ids])
         wanted = torch.zeros(pool.present.shape)
-        wanted[pool.present > 0] = torch.from_numpy(np.concatenate([played[at] for at in chosen]))
+        wanted[torch.from_numpy(pool.present > 0)] = torch.from_numpy(
+            np.concatenate([played[at] for at in chosen])
+        )
         losses = [
             functional.binary_cross_entropy_with_logits(
                 guess, wanted, torch.from_numpy(pool.present)

@@ -270,7 +270,7 @@ def _moving(
                 zone != Zone.GRAVEYARD
             )
         printed = worth_as(lore, thing, card.power, card.toughness, card.traits)
-        kept = printed + known.arrival - (0.0 if is_blink else 0.7 + 0.5 * card.mana_value)
+        kept = printed + known.arrival - (0.0 if is_blink else 1.0 + 0.6 * card.mana_value)
         now = 0.0 if is_doomed(game, table, lore, mind, index) else worth_of(lore, thing)
         return kept - now - _absence(game, lore, mind, index)
     if zone == Zone.BATTLEFIELD:
@@ -415,8 +415,8 @@ def worth_to_controller(
             and not thing.status & effect.value
         )
         return 1.5 * is_useful
-    if op == Op.ALLOW_PLAY and thing.zone == Zone.GRAVEYARD:
-        return 0.5 * lore.cards[thing.card].whole
+    if op == Op.ALLOW_PLAY and thing.zone != Zone.HAND:
+        return _card_worth(game, table, lore, index, viewer)
     return abs(lore.effects[which]) * amount if op != Op.GAIN_CONTROL else 0.0
 
 

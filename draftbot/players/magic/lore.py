@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from draftbot.cards.mana import parse_cost
-from draftbot.games.magic.description import Ability, Amount, Definition, Effect, Filters
+from draftbot.games.magic.description import Ability, Amount, Definition, Effect, Filters, Term
 from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.vocabulary import (
     IN_PLAY,
@@ -295,7 +295,8 @@ def _role(ability: Ability) -> int:
 
 def _followers(card: Definition, ability: Ability) -> Iterator[int]:
     """Places among the card's abilities."""
-    events = [(Event.ENTERS, None)] * any(e.op == Op.ENTER and not e.how for e in ability.effects)
+    events: list[tuple[int, Term | None]] = []
+    events += [(Event.ENTERS, None)] * any(e.op == Op.ENTER and not e.how for e in ability.effects)
     events += [(Event.IS_CAST, None)] * (ability.kind == Kind.CAST)
     events += [(Event.TURNS_UP, None)] * bool(ability.rules & Rule.WHILE_FACE_DOWN)
     events += [(e.value, e.amount[0]) for e in ability.effects if e.op == Op.ANNOUNCE]
@@ -317,10 +318,13 @@ def _unlocked_worth(card: Definition, ability: Ability) -> float:
         for e in ability.effects
         if e.op == Op.COUNTERS and e.value >= Counter.LEVEL and e.subject == Subject.SELF
     ]
-    gated = [
-        own for own in card.abilities
-        if own.kind != Kind.ACTIVATED and any(t.measure == Measure.COUNTERS and t.value in gains for t in own.condition)
-    ]  # fmt: skip
+
+    def is_gated(own: Ability) -> bool:
+        return any(
+            term.measure == Measure.COUNTERS and term.value in gains for term in own.condition
+        )
+
+    gated = [own for own in card.abilities if own.kind != Kind.ACTIVATED and is_gated(own)]
     return 0.6 * bool(gains) + sum(2 * _ongoing(own) for own in gated) / (
         2 if Counter.LEVEL in gains else 1
     )
@@ -348,6 +352,23 @@ def _cheapest(abilities: Sequence[Ability], role: int) -> int:
     )
 
 
+def _looks_back_on_combat(ability: Ability) -> bool:
+    """Raid, morbid and their like, on a spell or as a permanent enters."""
+    if ability.kind not in (Kind.CAST, Kind.AS_ENTERS) and not _is_own(ability, Event.ENTERS):
+        return False
+    amounts = (ability.condition, ability.discount, *(effect.amount for effect in ability.effects))
+    in_combat = (
+        Event.ATTACKS,
+        Event.DECLARES_ATTACK,
+        Event.LOSES_LIFE,
+        Event.GAINS_LIFE,
+        Event.DIES,
+    )
+    return any(
+        t.measure == Measure.HAPPENED and t.value in in_combat for own in amounts for t in own
+    )
+
+
 def _card_lore(card: Definition) -> tuple[float, ...]:
     from_graveyard = [_typical(own) for own in card.abilities if own.zone == Zone.GRAVEYARD]
     enters_tapped = any(
@@ -366,6 +387,7 @@ def _card_lore(card: Definition) -> tuple[float, ...]:
         _cheapest(card.abilities, Role.TRICK),
         _cheapest(card.abilities, Role.COUNTERS),
         enters_tapped or not card.traits & MANA,
+        any(map(_looks_back_on_combat, card.abilities)),
     )
 
 
@@ -373,7 +395,7 @@ def study(linked: LinkedCards) -> Records:
     """A batch of one `Lore` for these cards."""
     lore, table = new_records(Lore, 1), linked.table[0]
     # Each point of life matters more than the one above it.
-    lore["life"][0] = np.cumsum(0.17 + 4.6 / (np.arange(LIFE_SCALE) + 0.5))
+    lore["life"][0] = np.cumsum(0.12 + 3.5 / (np.arange(LIFE_SCALE) + 0.5))
     cards, abilities, effects = (
         np.asarray(lore[part][0]) for part in ("cards", "abilities", "effects")
     )

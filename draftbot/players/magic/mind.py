@@ -42,6 +42,7 @@ class CardLore(Record):
     trick_cost: Short
     counter_cost: Short
     is_slow_land: Short
+    follows_combat: Short
 
 
 class AbilityLore(Record):
@@ -83,6 +84,8 @@ class Mind(Record):
     """The turn and step for which the armies' `foe` fields hold a plan."""
     dead_attackers: Long
     dead_blockers: Long
+    caution: Real
+    """How much a blocker fears a trick, from the attacker's open mana and cards in hand."""
     damage: Int
     extra_damage: Int
     play: Item

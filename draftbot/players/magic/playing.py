@@ -12,7 +12,6 @@ from draftbot.games.magic.vocabulary import Ending, Trait, Zone
 from draftbot.games.randomness import roll
 from draftbot.games.records import Long, Record, Short
 from draftbot.players.magic.heuristic import decide
-from draftbot.players.magic.mind import Lore, Mind
 from draftbot.players.magic.worth import colors_in_play, lands_in_play
 
 _CHECKED_AT_TURN = 10

@@ -339,7 +339,9 @@ def _spend_mana(game: Game, table: Table, lore: Lore, mind: Mind, count: int, ma
         is_urgent = mind.values[at] > 0.05 * WINNING or (
             is_cast and not game.players[seat].lands_played
         )
-        if role == Role.WAITS and not is_urgent and not thing.playable_until == game.turn:
+        if role == Role.WAITS and not is_urgent and thing.playable_until != game.turn:
+            continue
+        if game.step == Step.FIRST_MAIN and is_cast and lore.cards[thing.card].follows_combat:
             continue
         hits_now = role == Role.REMOVES or role == Role.TRICK or thing.traits & Trait.HASTE != 0
         if trick_cost and mana - option.cost < trick_cost <= mana and not hits_now and option.cost:

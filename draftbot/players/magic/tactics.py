@@ -70,7 +70,6 @@ def _plan_blocks(lore: Lore, mind: Mind, attacking: int, free: int) -> float:
         for at in range(attackers.length if free else 0):
             if not attacking >> at & 1:
                 continue
-            attacker = attackers.fighters[at]
             life = defenders.life - mind.damage
             if phase == 1:
                 blockers = _best_gang(lore, mind, at, free, life)
@@ -99,7 +98,7 @@ def _best_blocker(lore: Lore, mind: Mind, place: int, free: int, life: int) -> i
     for at in range(0 if attacker.traits & Trait.MENACE else mind.defenders.length):
         blocker = mind.defenders.fighters[at]
         if free >> at & 1 and not evades(attacker.traits, blocker.traits, blocker.power):
-            gain = _block_gain(attacker, blocker) - 0.001 * blocker.worth
+            gain = _block_gain(attacker, blocker) - mind.caution * blocker.worth
             gain += _saving(lore, life, _stopped(attacker, blocker.toughness)) * (
                 0.8 if gain > -1.5 else 0.55
             )
@@ -262,8 +261,6 @@ def _plan_attack(game: Game, table: Table, lore: Lore, mind: Mind) -> None:
     for at in range(theirs.length):
         blockers |= can_block_at_all(game.things[theirs.fighters[at].thing]) << at
     trick_cost = cheapest_held(game, lore, game.active, Role.TRICK) if blockers else 0
-    if trick_cost:
-        find_sources(game, table, game.active, NOTHING, False)
     has_trick = 0 < trick_cost <= game.sources.total
     best = forced
     for at in range(ours.length):
@@ -318,6 +315,9 @@ def choose_foe(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
         mind.plan_key = key
         _muster(game, lore, game.active, mind.attackers)
         _muster(game, lore, 1 - game.active, mind.defenders)
+        find_sources(game, table, game.active, NOTHING, False)
+        may_have_trick = game.sources.total and game.players[game.active].zones[Zone.HAND].length
+        mind.caution = 0.2 if may_have_trick else 0.06
         if attacks:
             _plan_attack(game, table, lore, mind)
         else:

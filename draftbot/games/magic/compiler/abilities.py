@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.compiler import moving, simple, stock, terms
 from draftbot.games.magic.compiler.clauses import Clauses
 from draftbot.games.magic.compiler.conditions import YOUR_TURN, condition_of
 from draftbot.games.magic.compiler.context import Context
-from draftbot.games.magic.compiler.costs import Cost, costs_of
+from draftbot.games.magic.compiler.costs import costs_of
 from draftbot.games.magic.compiler.keywords import keyword_meaning, restriction_traits
 from draftbot.games.magic.compiler.printed import (
     COLOR_NAMES,
@@ -20,10 +21,12 @@ from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.compiler.triggers import PHASES, watches
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Definition, Effect
 from draftbot.games.magic.vocabulary import (
+    ANY_COLOR,
     CARD_TYPES,
     COLOR_TRAITS,
     IN_PLAY,
     Counter,
+    Duration,
     Event,
     How,
     Kind,
@@ -206,6 +209,8 @@ def _modification(node: Node, context: Context, effect: Effect, granted: list[Ab
     elif kind == "SetColor":
         gained = color_traits("".join(COLOR_NAMES[name.kind] for name in node["colors"]))
         lost = COLOR_TRAITS | Trait.MULTICOLORED
+    elif kind == "AddColor":
+        gained = color_traits(COLOR_NAMES[node["color"].kind])
     elif kind in ("AddSubtype", "AddAllCreatureTypes"):
         subtypes += (node["subtype"].kind or "*",)
     elif kind == "RemoveAllSubtypes":
@@ -303,7 +308,9 @@ def _token(node: Node, clause: Node, context: Context) -> list[Effect]:
         power=terms.constant_value(power) or 0,
         toughness=terms.constant_value(toughness) or 0,
     )
-    if "Creature" not in types:
+    if types == ["Land"] and "every basic land type" in token.label:
+        token = Definition("Land", Trait.LAND | ANY_COLOR, tuple(BASIC_LANDS.values()))
+    elif "Creature" not in types:
         if token.label not in stock.TOKENS:
             raise Unsupported(f"{token.label} tokens")
         token = stock.TOKENS[token.label]
@@ -361,6 +368,12 @@ def _delayed(node: Node, clause: Node, context: Context) -> list[Effect]:
         rules = Rule.ONCE | Rule.REMEMBERS
         ability = replace(body, event=PHASES[when["phase"].kind], condition=condition, rules=rules)
         return [stock.delayed(ability, remembered)] if body.effects else []
+    if when.kind == "WhenDies" and when["filter"].kind in ("SelfRef", "ParentTarget"):
+        dying = replace(_program(node["effect"], inner), event=Event.DIES, filters=terms.THIS)
+        if any(target.filters[0].side != Side.YOURS for target in context.targets):
+            context.notes.add("who benefits when an opposing creature dies")
+        grant = stock.modify(context.that(), duration=Duration.THIS_TURN)
+        return [replace(grant, ability=dying)] if dying.effects else []
     if when.kind not in ("WheneverEvent", "WhenNextEvent"):
         raise unsupported("delayed trigger", when)
     inner.this = Subject.SELF

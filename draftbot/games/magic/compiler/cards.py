@@ -12,7 +12,6 @@ from draftbot.games.magic.description import Ability, CompiledCard, Definition, 
 from draftbot.games.magic.vocabulary import (
     MANA,
     Counter,
-    Event,
     Kind,
     Measure,
     Op,
@@ -22,8 +21,6 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
-
-_DOORS = (Counter.FIRST_DOOR, Counter.SECOND_DOOR)
 
 
 def compile_card(card: Card) -> CompiledCard:
@@ -118,14 +115,10 @@ def _while_prepared(cast: Ability) -> Ability:
 
 
 def _room(card: Card, faces: list[FaceCompiler]) -> Definition:
-    is_open = [terms.measure(Measure.COUNTERS, value=door) for door in _DOORS]
+    is_open = [stock.is_unlocked(Subject.SELF, door) for door in range(2)]
     abilities = []
     for door, compiled in enumerate(faces):
-        unlocked = [
-            Effect(Op.ANNOUNCE, amount=terms.constant(door), value=Event.UNLOCKS),
-            *stock.when(is_open[1 - door], [Effect(Op.ANNOUNCE, value=Event.FULLY_UNLOCKS)]),
-        ]
-        unlock = (stock.counters(Subject.SELF, _DOORS[door]), *unlocked)
+        unlock = stock.unlock(Subject.SELF, door)
         mana = card.faces[door].mana_cost
         cast = (stock.COSTS_PAID, Effect(Op.ENTER), *unlock)
         abilities += [

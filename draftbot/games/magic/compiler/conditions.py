@@ -81,6 +81,13 @@ def condition_of(node: Node, context: Context) -> Amount:
             Event.ATTACKS, (Filter(side=side_of(node["subject"]["scope"], context)),)
         )
         return compare(attackers, node["comparator"].kind, terms.constant(node["count"].number))
+    if kind == "MinCoAttackers" and not node.peek("filter"):
+        attackers = terms.count((Filter(all_status=Status.ATTACKING),))
+        return terms.at_least(attackers, terms.constant(node["minimum"].number + 1))
+    if kind == "DefendingPlayerControlsNone":
+        return terms.negated(
+            terms.count(terms.on_side(filters_of(node["filter"], context), Side.THEIRS))
+        )
     return _about_a_thing(node, context)
 
 

@@ -18,6 +18,7 @@ class Context:
     is_trigger: bool = False
     subject_died: bool = False
     door: int = 0
+    takes_greatest: bool = False
     this: int = Subject.SELF
     created: int = Subject.IT
     """These two differ in a delayed trigger, which is a thing of its own."""

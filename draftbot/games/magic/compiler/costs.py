@@ -87,6 +87,11 @@ def _single(node: Node, context: Context) -> Cost:
         hand = terms.in_zone(intersect(filters_of(what, context), others), Zone.HAND)
         action = Effect(Op.DISCARD)
         return Cost(effects=[action]) if is_self else _giving_up(hand, count, action)
+    if kind == "Behold" and node["action"].kind == "ChooseOrReveal":
+        wanted = terms.on_side(intersect(filters_of(what, context), others), Side.YOURS)
+        shown = (*wanted, *terms.in_zone(wanted, Zone.HAND))
+        choice = Effect(Op.CHOOSE, Subject.YOU, count, filters=shown)
+        return Cost(possible=terms.at_least(terms.count(shown), count), effects=[choice])
     if kind == "TapCreatures" and node["requirement"].peek("count"):
         node["requirement"]["requirement"].settle()
         untapped = intersect(filters_of(what, context), (Filter(no_status=Status.TAPPED),))

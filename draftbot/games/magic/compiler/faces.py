@@ -18,17 +18,13 @@ from draftbot.games.magic.description import (
     ONE,
     ZERO,
     Ability,
-    Amount,
-    Definition,
     Effect,
-    Filter,
     Filters,
     Target,
 )
 from draftbot.games.magic.vocabulary import (
     MANA,
     SPELL_TYPES,
-    TARGETS,
     Counter,
     Event,
     How,
@@ -100,11 +96,18 @@ class FaceCompiler:
             self.definition = replace(self.definition, subtypes=(*self.definition.subtypes, "*"))
         elif kind == "Convoke":
             self._rules |= Rule.CONVOKE
-        elif kind == "Flashback":
+        elif kind in ("Flashback", "Harmonize"):
+            if kind == "Harmonize":
+                self._notes.add("tapping a creature for harmonize")
             cost = node.payload.payload if node.payload.kind == "NonMana" else node.payload
             self._alternatives += [
                 (way, Zone.GRAVEYARD, Rule.EXILE_AFTER) for way in costs_of(cost, context)
             ]
+        elif kind == "Warp":
+            self._alternatives.append((Cost(mana_text(node.payload)), Zone.HAND, 0))
+            later = Effect(Op.ALLOW_PLAY, Subject.IT, how=How.LATER)
+            leaves = stock.trigger(Event.END_STEP, (), stock.move(Subject.SELF, Zone.EXILE), later)
+            self._add(replace(leaves, condition=terms.has_status(Status.ALTERNATIVE)))
         elif kind == "Impending":
             self._alternatives.append((Cost(mana_text(node.payload["cost"])), Zone.HAND, 0))
             time = stock.counters(
@@ -204,6 +207,15 @@ class FaceCompiler:
                 self._add(replace(enters, condition=condition, targets=tuple(context.targets)))
             elif effects:
                 self._add(stock.as_enters(condition, *effects))
+            return
+        if event == "ChangeZone" and node["destination_zone"].kind == "Battlefield":
+            context.this = Subject.EVENT
+            effects = abilities.CLAUSES.chain(node["execute"], context)
+            self._notes.add("changing others as they enter (it does so just after)")
+            entering = stock.trigger(
+                Event.ENTERS, filters_of(node["valid_card"], context), *effects
+            )
+            self._add(replace(entering, condition=condition))
             return
         if event == "Moved" and is_exile_instead_of_dying(node):
             filters, trait = filters_of(node["valid_card"], context), Trait.EXILED_ON_DEATH

@@ -42,7 +42,9 @@ def restriction_traits(mode: Node, context: Context) -> tuple[int, int]:
         if mode.kind == "CantBeBlockedBy" and wanted.stat == Measure.POWER and not others:
             if wanted.high == 2 and not wanted.high_plus:
                 return Trait.EVADES_SMALL, 0
-            if wanted.low == 3:
+            if wanted.low in (2, 3):
+                if wanted.low == 2:
+                    context.notes.add("evading creatures with power exactly 2")
                 return Trait.EVADES_BIG, 0
     raise unsupported("static ability", mode)
 

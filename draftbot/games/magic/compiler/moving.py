@@ -175,6 +175,8 @@ def sacrifice(node: Node, clause: Node, context: Context) -> list[Effect]:
     choice = Effect(
         Op.CHOOSE, player or 0, count, filters=terms.on_side(filters, Side.YOURS), how=how
     )
+    if context.takes_greatest and player == Subject.OPPONENT:
+        choice = Effect(Op.CHOOSE, Subject.YOU, count, filters=terms.on_side(filters, Side.THEIRS))
     return [choice, Effect(Op.SACRIFICE, Subject.IT)]
 
 
@@ -230,7 +232,7 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
         return [look]
     wanted = terms.in_zone(filters_of(node["filter"], context), Zone.POOL, Side.EITHER)
     kept_zone = _zone(node["destination"]) if node["destination"] else Zone.HAND
-    rest = Zone.BOTTOM if node["rest_destination"].kind == "Library" else Zone.GRAVEYARD
+    rest: int = Zone.BOTTOM if node["rest_destination"].kind == "Library" else Zone.GRAVEYARD
     if node["rest_destination"].kind not in ("", "Library"):
         rest = _zone(node["rest_destination"])
     context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True

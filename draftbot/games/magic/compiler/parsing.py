@@ -28,7 +28,7 @@ _TRACES = {
     r"\bwith (?:power|toughness)\b": "PtComparison|Power|Toughness",
     r"\bmana value\b": "Cmc|ManaValue|mana_value",
     r"\bat random\b": "(?i)random",
-    r"\bonly once\b|\bfirst time\b": "Once|Nth|First",
+    r"\bonly once\b|\bfirst time\b(?! during each of your)": "Once|Nth|First",
     r"\bcan't\b": "(?i)cant|Restriction|Prohibit|Prevent|restrictions",
     r"\binstead\b": "Instead|replacement|Replacement|else_ability|conditional|Cost",
     r"\bend step\b": '"End"',
@@ -60,7 +60,7 @@ def parse_face(card: Card, face: Face) -> dict[str, Any]:
     listed = {item.strip() for line in text.splitlines() for item in line.split(",")}
     keywords = {word for word in card.keywords if word.lower() in text}
     keywords |= {word.capitalize() for word in KEYWORDS if word in listed}
-    atomic = {
+    atomic: dict[str, Any] = {
         "name": face.name,
         "manaCost": face.mana_cost or None,
         "manaValue": face.cost.value,

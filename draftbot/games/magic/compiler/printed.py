@@ -4,19 +4,20 @@ from draftbot.cards.card import Face
 from draftbot.cards.mana import BASIC_LANDS, COLORS
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import Definition
-from draftbot.games.magic.vocabulary import Counter, Trait
+from draftbot.games.magic.vocabulary import CARD_TYPES, Counter, Trait
 
 COLOR_NAMES = dict(zip(("White", "Blue", "Black", "Red", "Green"), COLORS, strict=True))
 COLOR_TRAIT = {name: Trait[name.upper()].value for name in COLOR_NAMES}
 MANA_TRAIT = {name: Trait[f"MAKES_{name.upper()}"].value for name in (*COLOR_NAMES, "Colorless")}
 TYPE_TRAITS = {
-    name: Trait[name.upper()].value
-    for name in "Creature Land Artifact Enchantment Planeswalker Instant Sorcery Legendary Basic".split()
+    trait.name.title(): trait.value
+    for trait in Trait
+    if trait & (CARD_TYPES | Trait.LEGENDARY | Trait.BASIC)
 }
 KEYWORD_TRAITS = {
-    name.title().replace("_", ""): Trait[name].value
-    for name in "FLYING REACH FIRST_STRIKE DOUBLE_STRIKE DEATHTOUCH LIFELINK VIGILANCE TRAMPLE "
-    "HASTE MENACE FLASH DEFENDER HEXPROOF INDESTRUCTIBLE WITHER".split()
+    trait.name.title().replace("_", ""): trait.value
+    for trait in Trait
+    if Trait.FLYING <= trait <= Trait.INDESTRUCTIBLE or trait == Trait.WITHER
 }
 _COUNTERS = {
     "P1P1": Counter.PLUS,

@@ -112,6 +112,11 @@ def side_of(node: Node, context: Context) -> int:
         return Side.YOURS if context.scoped_player == Subject.YOU else Side.THEIRS
     if kind == "ScopedPlayer" and context.parent is not None and context.parent & TARGETS:
         return Side.THEIRS
+    if (
+        kind in ("TriggeringPlayer", "ScopedPlayer")
+        and context.triggering_player == Subject.OPPONENT
+    ):
+        return Side.THEIRS
     if kind == "TargetPlayer":
         return context.chosen_side
     raise unsupported("whose", node)
@@ -199,6 +204,15 @@ def _property(node: Node, context: Context) -> Filters:
         return tuple(own for part in node["props"] for own in _property(part, context))
     if kind == "Cmc":
         return _bounded(Measure.MANA_VALUE, node, context)
+    if (
+        kind == "PtComparison"
+        and "'Max'" in str(node.peek("value"))
+        and node.peek("comparator") == "EQ"
+    ):
+        node.settle()
+        context.takes_greatest = True
+        context.notes.add('"greatest power" (the caster chooses instead)')
+        return ()
     if kind == "PtComparison" and node["scope"].kind == "Current" and node["stat"].kind in STATS:
         return _bounded(STATS[node["stat"].kind], node, context)
     if kind == "Counters" and (node["comparator"].kind, amount_of(node["count"], context)) == (

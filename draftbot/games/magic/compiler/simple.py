@@ -12,6 +12,7 @@ from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
+    TARGET_SLOTS,
     TARGETS,
     Counter,
     Duration,
@@ -68,6 +69,16 @@ def on_player(node: Node, clause: Node, context: Context) -> list[Effect]:
 
 def damage(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
+    if node["damage_source"].kind == "EachTarget" and context.that() & TARGETS:
+        dealers = [
+            TARGETS | 1 << slot for slot in range(TARGET_SLOTS) if context.that() >> slot & 1
+        ]
+        node["amount"].settle()
+        victim = refer(node["target"], clause, context, out)
+        return [
+            Effect(Op.DAMAGE, victim, terms.measure(Measure.POWER, own), agent=own)
+            for own in dealers
+        ]
     dealer = {"": Subject.SELF, "TriggeringSource": Subject.EVENT, "Target": context.parent}.get(
         node["damage_source"].kind
     )
@@ -161,6 +172,15 @@ def on_permanents(node: Node, clause: Node, context: Context) -> list[Effect]:
     if kind == "Connive":
         return out + stock.connive(
             subject, amount_of(node["count"], context) if node["count"] else ONE
+        )
+    if kind == "SetRoomDoorLock":
+        if node["op"].kind != "Unlock":
+            context.notes.add("locking a door")
+        first, second = (stock.unlock(subject, door) for door in range(2))
+        return out + stock.when(
+            stock.is_unlocked(subject, 0),
+            stock.when(terms.negated(stock.is_unlocked(subject, 1)), second),
+            first,
         )
     if kind == "TargetOnly":
         return out
@@ -294,7 +314,7 @@ LOWERINGS = {
     **dict.fromkeys(("PutCounter", "PutCounterAll", "RemoveCounter"), counters),
     **dict.fromkeys(("MultiplyCounter", "MoveCounters"), counters),
     **dict.fromkeys((*_PLAIN, "SetTapState", "GainControl", "TargetOnly"), on_permanents),
-    **dict.fromkeys(("Explore", "Connive"), on_permanents),
+    **dict.fromkeys(("Explore", "Connive", "SetRoomDoorLock"), on_permanents),
     **dict.fromkeys(("Counter", "CopySpell"), on_spells),
     "Fight": fight,
     "Attach": attach,

@@ -111,6 +111,18 @@ def connive(subject: int, amount: Amount) -> list[Effect]:
     return [*loot, counters(subject, Counter.PLUS, nonlands)]
 
 
+def is_unlocked(room: int, door: int) -> Amount:
+    return terms.measure(Measure.COUNTERS, room, Counter.FIRST_DOOR + door)
+
+
+def unlock(room: int, door: int) -> list[Effect]:
+    return [
+        counters(room, Counter.FIRST_DOOR + door),
+        Effect(Op.ANNOUNCE, room, terms.constant(door), Event.UNLOCKS),
+        *when(is_unlocked(room, 1 - door), [Effect(Op.ANNOUNCE, room, value=Event.FULLY_UNLOCKS)]),
+    ]
+
+
 def trigger(event: int, filters: Filters, *effects: Effect, rules: int = 0) -> Ability:
     return Ability(Kind.TRIGGERED, effects, event=event, filters=filters, rules=rules)
 

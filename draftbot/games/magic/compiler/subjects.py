@@ -21,6 +21,7 @@ _FIXED = {
     "DefendingPlayer": Subject.OPPONENT,
     "Opponent": Subject.OPPONENT,
     "TriggeringSource": Subject.EVENT,
+    "EventTarget": Subject.EVENT,
     "TriggeringSpellController": Subject.EVENT | CONTROLLER_OF,
     "AttachedTo": Subject.HOST,
     "CostPaidObject": Subject.IT,

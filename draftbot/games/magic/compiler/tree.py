@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 
 # Bookkeeping of the parser's own engine, and details that cannot matter between two seats.
-_HARMLESS = frozenset(
-    "type description sub_link declares_chosen_group forward_result consumes_source ability_tag "
-    "use_lki reveal rest_order id granted_to owner_library selection chooser mode_descriptions "
-    "mode_count persist active_zones characteristic_defining origin_ordinal cant_regenerate "
-    "retarget actor consume_on_apply library_shuffle binding turn_plotted kind is_mana_ability".split()
-)
+_HARMLESS = frozenset((
+    "type", "description", "sub_link", "declares_chosen_group", "forward_result",
+    "consumes_source", "ability_tag", "use_lki", "reveal", "rest_order", "id", "granted_to",
+    "owner_library", "selection", "chooser", "mode_descriptions", "mode_count", "persist",
+    "active_zones", "characteristic_defining", "origin_ordinal", "cant_regenerate", "retarget",
+    "actor", "consume_on_apply", "library_shuffle", "binding", "turn_plotted", "kind",
+    "is_mana_ability",
+))  # fmt: skip
 
 
 class Unsupported(Exception):  # noqa: N818

@@ -7,7 +7,7 @@ from draftbot.games.magic.compiler.conditions import YOUR_TURN
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.quantities import filters_of, intersect, zone_change_event
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
-from draftbot.games.magic.description import Ability, Amount, Filter, Filters
+from draftbot.games.magic.description import ONE, Ability, Amount, Filter, Filters
 from draftbot.games.magic.vocabulary import Event, Kind, Measure, Rule, Side, Subject, Zone
 
 PHASES = {
@@ -52,9 +52,7 @@ def _amount_is(value: int) -> Amount:
     return terms.equal(_AMOUNT, terms.constant(value))
 
 
-def _on(
-    event: int, filters: Filters, condition: Amount = terms.constant(1), rules: int = 0
-) -> Ability:  # noqa: B008
+def _on(event: int, filters: Filters, condition: Amount = ONE, rules: int = 0) -> Ability:
     return Ability(Kind.TRIGGERED, event=event, filters=filters, condition=condition, rules=rules)
 
 
@@ -81,7 +79,17 @@ def watches(node: Node, context: Context) -> list[Ability]:
                 raise Unsupported(f"a trigger from {zones[0].lower()}")
             zone = Zone.GRAVEYARD
         rules = watch.rules | Rule.BATCHED * bool(node["batched"])
-        found.append(_constrained(replace(watch, zone=zone, rules=rules), node["constraint"]))
+        condition = watch.condition
+        if "first time during each of your turns" in context.text and not (
+            is_own or node["constraint"]
+        ):
+            # The parser drops this limit, and without it two such cards loop for ever.
+            rules, condition = rules | Rule.ONCE_A_TURN, YOUR_TURN
+        found.append(
+            _constrained(
+                replace(watch, zone=zone, rules=rules, condition=condition), node["constraint"]
+            )
+        )
         context.subject_died = watch.event == Event.DIES
     return found
 

@@ -96,6 +96,7 @@ def _offer_abilities(game: Game, table: Table, index: int, any_speed: bool) -> N
             or not (ability.zone == thing.zone or as_from_hand)
             or (ability.rules & Rule.WHILE_FACE_DOWN != 0) != is_hidden
             or (ability.rules & Rule.ADVENTURE and thing.status & Status.ALTERNATIVE)
+            or (ability.status & Status.ALTERNATIVE and ability.zone != thing.zone)
         ):
             continue
         if is_land_play(game, table, index, ability):
