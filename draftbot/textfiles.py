@@ -3,11 +3,15 @@
 import codecs
 import gzip
 import io
+import json
 import lzma
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from draftbot.errors import FormatError
 from draftbot.storage import GZIP_MAGIC
@@ -15,6 +19,10 @@ from draftbot.storage import GZIP_MAGIC
 XZ_MAGIC = b"\xfd7zXZ"
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile)
 """What the decompressors raise for a cut-off or corrupt file."""
+DEEPEST_JSON = 64
+
+_JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def encoding_of(start: bytes) -> str:
@@ -57,10 +65,28 @@ def open_unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
 def read_text(path: Path, most_megabytes: int = 16) -> str:
     """A whole text file, compressed or not. Raises FormatError if it is damaged or too large."""
     with open_unpacked(path) as stream:
-        try:
-            content = stream.read((most_megabytes << 20) + 1)
-        except DAMAGE as error:
-            raise FormatError(f"{path}: cut off or damaged ({error}). Get it again.") from error
+        return read_at_most(stream, most_megabytes, str(path))
+
+
+def read_at_most(stream: io.BufferedIOBase, most_megabytes: int, source: str) -> str:
+    try:
+        content = stream.read((most_megabytes << 20) + 1)
+    except DAMAGE as error:
+        raise FormatError(f"{source}: cut off or damaged ({error}). Get it again.") from error
     if len(content) > most_megabytes << 20:
-        raise FormatError(f"{path}: larger than the {most_megabytes} MB that such a file may be.")
+        raise FormatError(f"{source}: larger than the {most_megabytes} MB that such a file may be.")
     return decode(content)
+
+
+def parse_json(text: str) -> Any:
+    """Raises ValueError, with a reason fit for a message, for bad or too deeply nested JSON."""
+    if text.count("[") + text.count("{") > DEEPEST_JSON:
+        brackets = _JSON_STRING.sub("", text).encode(errors="ignore").translate(None, _NOT_BRACKETS)
+        depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
+        if any(depth > DEEPEST_JSON for depth in depths):
+            raise ValueError(f"JSON nested more than {DEEPEST_JSON} deep")
+    try:
+        return json.loads(text.rstrip("\x1a"))
+    except json.JSONDecodeError as error:
+        where = f" at line {error.lineno}" * ("\n" in text.strip())
+        raise ValueError(f"cut off or not JSON{where}: {error.msg}") from error

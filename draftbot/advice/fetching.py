@@ -75,7 +75,8 @@ def fetch_set(
         raise UnknownSetError(f"neither Scryfall nor MTGJSON knows a set {code}. Check the code.")
     fetched.cards = len(catalog)
     for kind in sorted(fetched.files.keys() - {"cards"}):
-        refresh_statistics(import_file(fetched.files[kind]))
+        for table in import_file(fetched.files[kind]).tables:
+            refresh_statistics(table)
     return fetched
 
 

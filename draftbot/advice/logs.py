@@ -1,46 +1,62 @@
 """From the logs and card files that a user names to drafts whose cards are known."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.library import Library
 from draftbot.cards.sources import read_cards
+from draftbot.datasets.archives import files_in
 from draftbot.datasets.drafts import Drafts
-from draftbot.datasets.importing import import_logs
-from draftbot.datasets.loading import CatalogSource, load_drafts
+from draftbot.datasets.importing import import_logs, tables_of_set
+from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import PICKS
-from draftbot.storage import is_set_code
+from draftbot.errors import FormatError
+from draftbot.storage import dump_folder, is_set_code
 
-UNNAMED_SET = "CUSTOM"
 
-
-def catalog_source(card_files: Sequence[Path], model: Path | None = None) -> CatalogSource:
+class KnownCards:
     """Card files come first, then the model's own tables, then those on hand."""
-    library = Library([model] if model else [])
 
-    def catalog_for(code: str, names: Sequence[str]) -> Catalog:
-        if not is_set_code(code):
-            code = _set_of(names, library)
-        catalog = library.get(code) or Catalog(code, ())
-        if card_files:
-            given = read_cards(card_files, code)
+    def __init__(self, card_files: Sequence[Path] = (), model: Path | None = None) -> None:
+        self._card_files = card_files
+        self._library = Library([model] if model else [])
+
+    def set_of(self, names: Collection[str], share: float) -> str | None:
+        return self._library.set_holding(names, share)
+
+    def catalog(self, code: str, names: Sequence[str]) -> Catalog:
+        """A card that the set's own table lacks, as in a cube, is taken from any set on hand."""
+        catalog = self._library.get(code) or Catalog(code, ())
+        if self._card_files:
+            given = read_cards(self._card_files, code)
             catalog = catalog.overlaid_with(filter(None, map(given.get, names)))
-        return catalog
-
-    return catalog_for
-
-
-def _set_of(names: Sequence[str], library: Library) -> str:
-    for code in library.likeliest_sets(names)[:1]:
-        if sum(library.catalog(code).get(name) is not None for name in names) > len(names) / 2:
-            return code
-    return UNNAMED_SET
+        lacking = [name for name in names if not ((card := catalog.get(name)) and card.features)]
+        return catalog.overlaid_with(filter(None, map(self._library.card, lacking)))
 
 
 def read_drafts(
     logs: Sequence[Path], filters: Filters, card_files: Sequence[Path], model: Path | None = None
 ) -> list[Drafts]:
-    tables, _ = import_logs(logs, PICKS)
-    return load_drafts(select(tables, filters), catalog_source(card_files, model))
+    """A set's name stands for its fetched dump or, as for a cube, for all that was imported of it."""
+    codes = {log: str(log).upper() for log in logs if _is_set_without_dump(log)}
+    files = [log for log in logs if log not in codes]
+    tables = import_logs(files, PICKS).tables if files else []
+    wanted = {code for table in tables for code in table.sets} | set(codes.values())
+    for code in (*codes.values(), "") if codes else ():
+        tables += tables_of_set(code, PICKS)
+    selection = select(list({table.path: table for table in tables}.values()), filters)
+    only = wanted if codes and "" not in wanted else ()
+    sets = load_drafts(selection, KnownCards(card_files, model), only)
+    for log, code in codes.items():
+        if not any(drafts.catalog.code == code for drafts in sets):
+            raise FormatError(
+                f"{log}: no such file. If it is a set, run `draftbot fetch {log}` first; "
+                "for a cube, `draftbot import` its logs."
+            )
+    return sets
+
+
+def _is_set_without_dump(log: Path) -> bool:
+    return is_set_code(str(log).upper()) and not (log.exists() or files_in(dump_folder(str(log))))

@@ -34,7 +34,14 @@ class Advisors:
     def for_entries(self, entries: Sequence[Entry], code: str | None = None) -> Advisor:
         if not entries:
             raise DraftbotError("the pool is empty. List its cards, one a line.")
-        return self.for_cards((entry.name for entry in entries), code)
+        names = [entry.name for entry in entries]
+        logged = next((entry.set_code for entry in entries if entry.set_code), None)
+        if code is None and logged and not self._card_files:
+            # A log may know a set or cube on hand by another code.
+            code = (
+                logged if self._library.get(logged) else self._library.set_holding(names) or logged
+            )
+        return self.for_cards(names, code)
 
     def _infer(self, names: list[str]) -> str:
         if self._card_files:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from draftbot.advice.logs import catalog_source
+from draftbot.advice.logs import KnownCards
 from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
 from draftbot.datasets.counting import game_statistics, pick_statistics
 from draftbot.datasets.drafts import Drafts
@@ -24,12 +24,17 @@ def real_statistics(
     code: str, kind: str, logs: Sequence[Path], filters: Filters, card_files: Sequence[Path]
 ) -> tuple[Statistics, str]:
     """The figures counted from tables of this kind, and in words where they are from."""
-    tables = import_logs(logs, kind)[0] if logs else tables_of_set(code, kind)
-    if tables:
-        counted = _count(code, tables, filters, card_files)
+    tables = import_logs(logs, kind).tables if logs else tables_of_set(code, kind)
+    if kind == PICKS and not logs:
+        tables = list({table.path: table for table in (*tables, *tables_of_set("", kind))}.values())
+    if counted := _count(code, tables, filters, card_files):
         if filters == Filters():
             remember_statistics(code, counted)
-        return counted, ", ".join(table.source.name for table in tables)
+        return counted, ", ".join(table.source.name for table in tables[:3]) + ", ..." * (
+            len(tables) > 3
+        )
+    if logs:
+        raise DraftbotError(f"those logs hold nothing of {code}. Check the set.")
     stored = {
         name: figures
         for name, figures in statistics_for(code).items()
@@ -49,7 +54,7 @@ def refresh_statistics(table: StoredTable) -> None:
     for code in filter(is_set_code, table.sets):
         if table.kind == PICKS:
             remember_pick_statistics(
-                load_drafts(select([table], Filters(set_code=code)), catalog_source(()))
+                load_drafts(select([table], Filters(set_code=code)), KnownCards())
             )
         else:
             remember_statistics(code, _count(code, [table], Filters(), ()))
@@ -66,8 +71,11 @@ def remember_pick_statistics(sets: Sequence[Drafts]) -> None:
 def _count(
     code: str, tables: Sequence[StoredTable], filters: Filters, card_files: Sequence[Path]
 ) -> Statistics:
-    selection = select(tables, replace(filters, set_code=code))
-    catalog_for = catalog_source(card_files)
-    if tables[0].kind == PICKS:
-        return pick_statistics(load_drafts(selection, catalog_for)[0])
-    return game_statistics(selection, catalog_for(code, ()))
+    if not tables:
+        return {}
+    cards = KnownCards(card_files)
+    if tables[0].kind == GAMES:
+        selection = select(tables, replace(filters, set_code=code))
+        return game_statistics(selection, cards.catalog(code, ()))
+    found = load_drafts(select(tables, filters), cards, only=[code])
+    return pick_statistics(found[0]) if found else {}

@@ -87,6 +87,13 @@ class Catalog:
             raise UnknownCardError(f"no card with Arena id {name.strip()} in {self.code}.")
         raise UnknownCardError(f'no card "{name}" in {self.code}. {self._suggestion(name)}')
 
+    def resembles(self, name: str) -> bool:
+        """Whether this could be a card's name mistyped or cut short."""
+        from rapidfuzz import fuzz, process
+
+        near = process.extractOne(name_key(name), self.keys(), scorer=fuzz.ratio, score_cutoff=80)
+        return bool(near or self._starting_with(name))
+
     def _starting_with(self, name: str) -> list[Card]:
         key = name_key(name)
         if len(key) < _SHORTEST_ABBREVIATION:

@@ -1,14 +1,18 @@
 """The card tables on hand, and telling from some cards which set they are from."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 
+from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.cards.table import read_table
 from draftbot.errors import UnknownSetError
 from draftbot.storage import BUNDLED, home, read_document, set_code, write_document
+
+MIXED = "+"
+"""Joins the codes of sets that are drafted together, as in `EMN+SOI`."""
 
 _SUFFIX = ".json.gz"
 _INDEX = BUNDLED / "card_index.json.gz"
@@ -36,6 +40,12 @@ def _bundled_keys() -> dict[str, str]:
     }
 
 
+def bundled_sets_with(name: str) -> list[str]:
+    """Newest first. `name` may be an Arena id."""
+    key = f" {name_key(without_rebalance_prefix(name))} "
+    return [code for code, keys in _bundled_keys().items() if key in keys]
+
+
 class Library:
     """Looks in the given folders, then among the user's own sets, then the bundled ones."""
 
@@ -52,25 +62,47 @@ class Library:
         if code not in self._opened:
             paths = [table_path(root, code) for root in self._roots]
             tables = [read_table(path) for path in paths if path.exists()]
-            self._opened[code] = _overlaid(tables) if tables else None
+            if MIXED in code and all(codes := code.split(MIXED)):
+                parts = [table for table in map(self.get, codes) if table]
+                tables += parts if tables or len(parts) == len(codes) else []
+            self._opened[code] = _overlaid(code, tables) if tables else None
         return self._opened[code]
 
     def catalog(self, code: str) -> Catalog:
         if (found := self.get(code)) is None:
+            parts = [part for part in set_code(code).split(MIXED) if part.strip()]
+            missing = next((part for part in parts if not self.get(part)), set_code(code))
             raise UnknownSetError(
-                f"no cards for set {set_code(code)}. Run `draftbot fetch {set_code(code)}`, or "
+                f"no cards for set {missing}. Run `draftbot fetch {missing}`, or "
                 f"give --cards FILE. On hand: {', '.join(self.sets())}."
             )
         return found
+
+    def card(self, name: str) -> Card | None:
+        """The card of this name or Arena id, with its data, from whichever set on hand has it."""
+        for code in (*bundled_sets_with(name), *self._own_sets):
+            if (card := self.catalog(code).get(name)) and card.features:
+                return card
+        return None
+
+    @cached_property
+    def _own_sets(self) -> list[str]:
+        return [code for root in self._roots[:-1] for code in sets_under(root)]
+
+    def set_holding(self, names: Collection[str], share: float = 0.5) -> str | None:
+        """The likeliest set, if it has more than this share of the cards."""
+        for code in self.likeliest_sets(names)[:1]:
+            if sum(self.catalog(code).get(name) is not None for name in names) > len(names) * share:
+                return code
+        return None
 
     def likeliest_sets(self, names: Iterable[str], among: Sequence[str] = ()) -> list[str]:
         """The sets that have the most of these cards; none if no set has any."""
         names = set(names)
         keys = [f" {name_key(without_rebalance_prefix(name))} " for name in names]
         matches = {code: sum(key in text for key in keys) for code, text in _bundled_keys().items()}
-        for root in self._roots[:-1]:
-            for code in sets_under(root):
-                matches[code] = sum(self.catalog(code).get(name) is not None for name in names)
+        for code in self._own_sets:
+            matches[code] = sum(self.catalog(code).get(name) is not None for name in names)
         if not any(matches.values()):
             matches = self._near_matches([key.strip() for key in keys])
         best = max(matches.values())
@@ -85,15 +117,14 @@ class Library:
             return bool(nearest) or (len(key) > 3 and any(name.startswith(key) for name in known))
 
         known = {code: text.split() for code, text in _bundled_keys().items()}
-        for root in self._roots[:-1]:
-            known |= {code: self.catalog(code).keys() for code in sets_under(root)}
+        known |= {code: self.catalog(code).keys() for code in self._own_sets}
         wanted = [key for key in keys[:20] if not key.isdecimal()]
         return {code: sum(is_near(key, names) for key in wanted) for code, names in known.items()}
 
 
-def _overlaid(tables: list[Catalog]) -> Catalog:
+def _overlaid(code: str, tables: list[Catalog]) -> Catalog:
     """Earlier tables win, the first also with its pack size."""
     *upper, merged = tables
     for table in reversed(upper):
         merged = merged.overlaid_with(table)
-    return Catalog(merged.code, merged, tables[0].pack_size)
+    return Catalog(code, merged, tables[0].pack_size)

@@ -1,27 +1,52 @@
 """Packs, pools and decks as people type or export them."""
 
-import csv
+import logging
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.library import Library
 from draftbot.errors import AmbiguousCardError, FormatError, UnknownCardError
-from draftbot.textfiles import decode, read_text
+from draftbot.spreadsheets import DELIMITERS, FLAGS, Row, cells_of, find_sheet, whole_number_in
+from draftbot.textfiles import parse_json
+
+log = logging.getLogger(__name__)
 
 Cards = Iterable[str | int | Card] | Mapping[str, int]
 """Names or Arena ids, one for each copy, or `{name: count}`."""
 
 MOST_COPIES = 250
-_HEADINGS = {"deck", "main", "maindeck", "main deck", "mainboard", "sideboard", "companion",
-             "commander", "pool", "pack", "about"}  # fmt: skip
-_COUNTED = re.compile(r"(?:SB:\s*)?(\d{1,9})\s*[x×]?\s+(.+)", re.IGNORECASE)
-_PRINTING = re.compile(r"\s+(?:\(\w{2,6}\)|\[\w{2,6}\])(?:\s+[\w★-]+)?(?:\s+\*\w\*)?$")
-_NAME_COLUMNS = ("name", "card", "card name", "card_name")
+MOST_ENTRIES = 20_000
+LONGEST_NAME = 200
+NAME_COLUMNS = ("name", "card", "card_name", "cardname", "cards")
+
 _COUNT_COLUMNS = ("count", "quantity", "qty", "copies", "amount")
+_MAIN, _SIDE, _LEFT_OUT, _ABOUT = "main", "side", "left out", "about"
+_SECTIONS = {
+    **dict.fromkeys(("deck", "main", "maindeck", "main deck", "mainboard", "commander"), _MAIN),
+    **dict.fromkeys(("pool", "pack", "picks"), _MAIN),
+    **dict.fromkeys(("sideboard", "side", "sb", "companion"), _SIDE),
+    **dict.fromkeys(("maybeboard", "maybe", "considering", "tokens"), _LEFT_OUT),
+    "about": _ABOUT,
+}
+_HEADING = re.compile(r"[#/\[*= -]*(.*?)[\]*= -]*(?:\(\d+\))?:?")
+_GROUP_HEADING = re.compile(
+    r"(?:other |noncreature )?(?:creatures?|spells|lands?|instants?|sorcery|sorceries|artifacts?"
+    r"|enchantments?|planeswalkers?|white|blue|black|red|green|colou?rless|multicolou?r(?:ed)?"
+    r"|pack \d|)"
+)
+_TITLE_LINES = 3
+_TITLE_WORDS = re.compile(
+    r"\b(?:draft|deck|pool|pack|pick|list|cube|sealed|card|export|report|my)|\d|:", re.IGNORECASE
+)
+_BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
+_COUNT_FIRST = re.compile(r"(?P<copies>-?\d{1,9})(?: ?[x×])? (?P<name>.+)", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<copies>\d{1,9})", re.IGNORECASE)
+_PRINTING = re.compile(r"(?: (?:\(\w{2,6}\)|\[\w{2,6}(?::\w+)?\])(?: [\w★-]+)?)?(?: \*\w\*)?$")
+_SMALLEST_DECK = 40
+_MOST_UNKNOWN_TO_KNOWN = 0.25
 
 
 class Entry(NamedTuple):
@@ -30,6 +55,11 @@ class Entry(NamedTuple):
     place: str = ""
     """Where it was written, for messages."""
     in_sideboard: bool = False
+    may_be_title: bool = False
+    """It stands at the top of a list and looks like a title; it is one unless it names a card."""
+    set_code: str = ""
+    """The set, where the log that it is from names one."""
+    is_logged: bool = False
 
 
 def main_deck(entries: Iterable[Entry]) -> list[Entry]:
@@ -37,14 +67,55 @@ def main_deck(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def resolve(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
-    """A card for each copy, in the order written."""
-    cards = []
+    """A card for each copy, in the order written.
+
+    Nobody can correct a log, so a few unknown cards in one are reported and left out.
+    """
+    cards: list[Card] = []
+    unknown: list[Entry] = []
     for entry in entries:
+        if entry.is_logged:
+            card = _logged_card(entry.name, catalog)
+            cards += [card] if card else []
+            unknown += [] if card else [entry]
+            continue
         try:
             cards += [catalog.find(entry.name)] * entry.copies
         except (UnknownCardError, AmbiguousCardError) as error:
+            if entry.may_be_title and not cards and not catalog.resembles(entry.name):
+                note_title(entry)
+                continue
             raise type(error)(f"{entry.place}: {error}" if entry.place else str(error)) from None
+    if unknown:
+        problem = (
+            f"{unknown[0].place}: {len(unknown)} of {len(unknown) + len(cards)} cards are not in "
+            f"{catalog.code} ({some_of(entry.name for entry in unknown)})"
+        )
+        if len(unknown) > _MOST_UNKNOWN_TO_KNOWN * len(cards):
+            raise UnknownCardError(
+                f"{problem}. Give --set or --cards, or run `draftbot fetch SET` or, for a cube, "
+                "`draftbot fetch NAME --list FILE`."
+            )
+        log.warning("%s and are left out.", problem)
     return cards
+
+
+def _logged_card(name: str, catalog: Catalog) -> Card | None:
+    """Arena shows a basic land or a reprint under the id of any printing."""
+    card = catalog.get(name)
+    if card is None and name.isdecimal() and (elsewhere := Library().card(name)):
+        return catalog.get(elsewhere.name)
+    return card
+
+
+def some_of(names: Iterable[str], most: int = 5) -> str:
+    """The first few, for a message."""
+    shown = [f"Arena id {name}" if name.isdecimal() else name for name in dict.fromkeys(names)]
+    return "; ".join(shown[:most]) + "; ..." * (len(shown) > most)
+
+
+def note_title(entry: Entry) -> None:
+    log.warning('%s: "%s" is no card, so it is taken for a title.', entry.place, entry.name)
 
 
 def entries_of(cards: object, place: str = "") -> list[Entry]:
@@ -67,100 +138,168 @@ def entries_of(cards: object, place: str = "") -> list[Entry]:
 
 
 def _checked(name: str, copies: object, place: str) -> Entry:
-    text = str(copies).strip().removesuffix(".0").removesuffix(",0")
-    if not (text.isdecimal() and len(text) < 9 and int(text) <= MOST_COPIES):
+    start = f"{place}: " if place else ""
+    if len(name) > LONGEST_NAME:
+        raise FormatError(f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.')
+    count = whole_number_in(str(copies))
+    if count is None or count > MOST_COPIES:
         raise FormatError(
-            f'{place}: "{name}" has count {text[:20]}; use a whole number from 0 to {MOST_COPIES}.'
+            f'{start}"{name}" has count {str(copies)[:20] or "none"}; '
+            f"use a whole number from 0 to {MOST_COPIES}."
         )
-    return Entry(name, int(text), place)
+    return Entry(name, count, place)
 
 
 def typed_entries(text: str, place: str = "") -> list[Entry]:
-    """Names separated by `;`, since names contain commas."""
-    return [_entry(item.strip(), place) for item in text.split(";") if item.strip()]
+    """Names separated by `;` or by lines, since names contain commas."""
+    return [_entry(item, place) for item in re.split("[;\n]", text) if item.strip()]
 
 
 def _entry(text: str, place: str) -> Entry:
-    text = _PRINTING.sub("", " ".join(text.split()))
-    if counted := _COUNTED.fullmatch(text):
-        return _checked(counted[2], counted[1], place)
-    return Entry(text, 1, place)
+    text = " ".join(text[: 10 * LONGEST_NAME].split())
+    if counted := _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
+        return _checked(_PRINTING.sub("", counted["name"]), counted["copies"], place)
+    return _checked(_PRINTING.sub("", text), 1, place)
 
 
-def read_entries(argument: str, option: str) -> list[Entry]:
-    """A list file, `-` for standard input, or names separated by `;`."""
-    if argument == "-":
-        return list(parse_list(decode(sys.stdin.buffer.read()), "standard input"))
-    path = Path(argument)
-    try:
-        is_file = bool(argument) and path.exists()
-    except (OSError, ValueError):
-        is_file = False
-    if is_file or re.fullmatch(r"[^;]*\.(txt|csv|dek|json|log|gz)", argument, re.IGNORECASE):
-        return list(parse_list(read_text(path), argument))
-    return typed_entries(argument, option)
-
-
-def parse_list(text: str, source: str) -> Iterator[Entry]:
-    """Reads plain and Arena lists, MTGO's `.dek`, and CSV with a name column."""
+def parse_list(text: str, source: str) -> list[Entry]:
+    """Reads plain and Arena lists, MTGO's `.dek`, CSV and JSON. Raises FormatError."""
     if "\0" in text:
         raise FormatError(f"{source} line 1: not a text file; give a list of cards.")
+    if max(text.count("\n"), text.count("\r"), text.count("<Cards")) > MOST_ENTRIES:
+        raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
     if text.lstrip().startswith("<"):
-        yield from _dek_entries(text, source)
-        return
-    lines = [(f"{source} line {at}", line.strip()) for at, line in enumerate(text.splitlines(), 1)]
-    lines = [
-        (place, line)
-        for place, line in lines
-        if line.strip(',;\t" \x1a') and not line.startswith(("#", "//"))
-    ]
-    for at, (_, line) in enumerate(lines[:5]):
-        for delimiter in ",;\t":
-            header = [cell.lower() for cell in _cells(line, delimiter)]
-            if any(name in header for name in _NAME_COLUMNS):
-                yield from _csv_entries(lines[at + 1 :], header, delimiter)
-                return
-    heading = ""
-    for place, line in lines:
-        if (word := re.sub(r"\s*(\(\d+\))?:?$", "", line.lower())) in _HEADINGS:
-            heading = word
-        elif heading != "about":
-            is_spare = heading in ("sideboard", "companion") or line.upper().startswith("SB:")
-            for entry in typed_entries(re.sub(r"\s+#\s.*", "", line), place):
-                yield entry._replace(in_sideboard=is_spare)
+        return list(_dek_entries(text, source))
+    if re.match(r'\s*[\[{]\s*["\d\]}]', text):
+        return _json_entries(text, source)
+    if sheet := find_sheet(text, source, has_name_column):
+        return [entry for row in sheet.rows if (entry := row_entry(row, sheet.header))]
+    lines = [line.strip(f"{DELIMITERS} \x1a\xa0\ufeff") for line in text.splitlines()]
+    return _with_unheaded_sideboard(_with_titles(list(_line_entries(lines, source))))
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def has_name_column(header: list[str]) -> bool:
+    return any(name in header for name in NAME_COLUMNS[:-1]) or (
+        NAME_COLUMNS[-1] in header and any(name in header for name in _COUNT_COLUMNS)
+    )
+
+
+def row_entry(row: Row, header: list[str]) -> Entry | None:
+    """None for a row that is not part of the list: a total, or a card on the maybeboard."""
+    name = row.first(*NAME_COLUMNS)
+    section = _SECTIONS.get(row.first("board", "section", "zone").lower(), _MAIN)
+    if section == _LEFT_OUT or FLAGS.get(row.first("maybeboard").lower()):
+        return None
+    if (name or row.first(*header)).lower().rstrip(":") in ("total", "sum"):
+        return None
+    if not name:
+        raise FormatError(f"{row.place}: has no card name. Add it, or delete the row.")
+    is_spare = section == _SIDE or FLAGS.get(row.first("sideboard", "sideboarded").lower(), False)
+    counted = any(column in header for column in _COUNT_COLUMNS)
+    entry = _checked(name, row.first(*_COUNT_COLUMNS) if counted else 1, row.place)
+    return entry._replace(in_sideboard=is_spare)
+
+
+class _Line(NamedTuple):
+    entry: Entry
+    is_counted: bool
+    after_gap: bool
+    under_heading: bool
+
+
+def _line_entries(lines: list[str], source: str) -> Iterator[_Line]:
+    section, after_gap = "", False
+    for number, line in enumerate(lines, 1):
+        place = f"{source} line {number}"
+        if len(line) > 100 * LONGEST_NAME:
+            raise FormatError(f"{place}: longer than {100 * LONGEST_NAME:,} characters.")
+        heading = _HEADING.fullmatch(line[:LONGEST_NAME].lower())
+        words = heading[1].strip() if heading else line
+        if words in _SECTIONS:
+            section = _SECTIONS[words]
+        elif not line.strip('"'):
+            after_gap = True
+            section = _MAIN if section == _ABOUT else section
+        elif not (
+            line.startswith(("#", "//"))
+            or _GROUP_HEADING.fullmatch(words)
+            or section == _LEFT_OUT
+            or (section == _ABOUT and line.lower().startswith("name "))
+        ):
+            is_spare = section == _SIDE or line[:3].upper() == "SB:"
+            text = _plain(line[3:] if line[:3].upper() == "SB:" else line)
+            if not section and number <= _TITLE_LINES and re.match(r"(19|20)\d\d \S", text):
+                text = text.replace(" ", ": ", 1)
+            for entry in typed_entries(text, place):
+                is_counted = bool(_COUNT_FIRST.match(text))
+                yield _Line(
+                    entry._replace(in_sideboard=is_spare), is_counted, after_gap, bool(section)
+                )
+                after_gap = False
+
+
+def _plain(line: str) -> str:
+    """Without a comment, a bullet, or the quotes and delimiters of a sheet that has no header."""
+    line = re.split(r"\s#\s", line)[0].strip()
+    if bullet := _BULLET.match(line):
+        line = line[bullet.end() :]
+    for delimiter in DELIMITERS:
+        cells = [cell.strip() for cell in cells_of(line, delimiter)]
+        counts = [cell for cell in cells if cell.isdecimal() and len(cell) < 4]
+        if len(cells) == 2 and len(counts) == 1:
+            return f"{counts[0]} {cells[cells[0] == counts[0]]}"
+    return line[1:-1] if line.count('"') == 2 and line[0] == line[-1] == '"' else line
+
+
+def _with_titles(lines: list[_Line]) -> list[_Line]:
+    places = list(dict.fromkeys(line.entry.place for line in lines))[:-1][:_TITLE_LINES]
+    for at, line in enumerate(lines):
+        if line.under_heading or line.entry.place not in places:
+            break
+        below = lines[at + 1]
+        set_apart = below.under_heading or below.is_counted or below.after_gap
+        if _TITLE_WORDS.search(line.entry.name) or (set_apart and not line.is_counted):
+            lines[at] = line._replace(entry=line.entry._replace(may_be_title=True))
+    return lines
+
+
+def _with_unheaded_sideboard(lines: list[_Line]) -> list[Entry]:
+    """MTGO's text export marks the sideboard by nothing but one empty line after a whole deck."""
+    entries = [line.entry for line in lines]
+    gaps = [at for at in range(1, len(lines)) if lines[at].after_gap and lines[at - 1].is_counted]
+    if len(gaps) != 1 or any(line.under_heading for line in lines):
+        return entries
+    main, spare = entries[: gaps[0]], entries[gaps[0] :]
+    if sum(entry.copies for entry in main) < _SMALLEST_DECK:
+        return entries
+    return main + [entry._replace(in_sideboard=True) for entry in spare]
+
+
+def _json_entries(text: str, source: str) -> list[Entry]:
+    """A list of names, `{name: count}`, or what `build --json` and `draft --json` print."""
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
-    except csv.Error:
-        return [line]
-
-
-def _csv_entries(
-    lines: list[tuple[str, str]], header: list[str], delimiter: str
-) -> Iterator[Entry]:
-    name_column = next(name for name in _NAME_COLUMNS if name in header)
-    count_column = next((name for name in _COUNT_COLUMNS if name in header), "")
-    for place, line in lines:
-        cells = [line.strip('"')] if len(header) == 1 else _cells(line, delimiter)
-        row = dict(zip(header, cells, strict=False))
-        if not row.get(name_column) or any(cells[len(header) :]):
-            raise FormatError(f"{place}: does not fit the header. Put quotes round a name's comma.")
-        yield _checked(row[name_column], row.get(count_column, 1), place)
+        document = parse_json(text)
+    except ValueError as error:
+        raise FormatError(f"{source}: {error}.") from error
+    if not isinstance(document, dict) or not document.keys() & {"deck", "pool", "pack"}:
+        return entries_of(document, source)
+    if "pool" in document or "deck" not in document:
+        return entries_of(document.get("pool", document.get("pack")), source)
+    spare = entries_of(document.get("sideboard") or [], source)
+    return entries_of(document["deck"], source) + [e._replace(in_sideboard=True) for e in spare]
 
 
 def _dek_entries(text: str, source: str) -> Iterator[Entry]:
     from xml.etree import ElementTree
 
-    if "<!DOCTYPE" in text.upper():
+    if "<!DOCTYPE" in text.upper() or "<!ENTITY" in text.upper():
         raise FormatError(f"{source} line 1: not an MTGO .dek file.")
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
         raise FormatError(f"{source} line {error.position[0]}: cut off or not XML.") from error
-    if root.tag != "Deck":
+    if root.tag.rpartition("}")[2] != "Deck":
         raise FormatError(f"{source} line 1: not an MTGO .dek file.")
-    for item in root.iter("Cards"):
+    for item in root.iterfind(".//{*}Cards"):
         entry = _checked(item.get("Name", ""), item.get("Quantity", 1), source)
-        yield entry._replace(in_sideboard=item.get("Sideboard") == "true")
+        yield entry._replace(in_sideboard=FLAGS.get(item.get("Sideboard", "").lower(), False))

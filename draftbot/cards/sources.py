@@ -1,7 +1,5 @@
 """Reading card data from Scryfall, MTGJSON and 17Lands' table of Arena ids."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -15,6 +13,7 @@ from draftbot.cards.features import card_features, with_features
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.errors import FormatError
+from draftbot.spreadsheets import FLAGS, find_sheet, number_in, whole_number_in
 from draftbot.storage import expecting_shape
 from draftbot.textfiles import read_text
 
@@ -183,21 +182,19 @@ def merge_printings(printings: Iterable[Card]) -> list[Card]:
 
 
 def read_id_table(text: str, source: str) -> list[Json]:
-    try:
-        reader = csv.DictReader(io.StringIO(text, newline=""))
-        if not _ID_TABLE_COLUMNS.issubset(reader.fieldnames or ()):
-            raise FormatError(
-                f"{source} line 1: not Scryfall or MTGJSON data, nor 17Lands' table of Arena ids "
-                f"(columns {', '.join(sorted(_ID_TABLE_COLUMNS))})."
-            )
-        rows = []
-        for row in reader:
-            if None in row.values() or not row["id"].isdecimal():
-                raise FormatError(f"{source} line {reader.line_num}: cut off, or has no Arena id.")
-            rows.append(row)
-    except csv.Error as error:
-        raise FormatError(f"{source} line {reader.line_num}: not CSV ({error}).") from error
-    return [row for row in rows if row["rarity"] != "token"]
+    if (sheet := find_sheet(text, source, _ID_TABLE_COLUMNS.issubset)) is None:
+        raise FormatError(
+            f"{source} line 1: not Scryfall or MTGJSON data, nor 17Lands' table of Arena ids "
+            f"(columns {', '.join(sorted(_ID_TABLE_COLUMNS))})."
+        )
+    rows: list[Json] = []
+    for place, cells in sheet.rows:
+        arena_id = whole_number_in(cells.get("id", ""))
+        if arena_id is None or not cells.keys() >= set(sheet.header) - {""}:
+            raise FormatError(f"{place}: cut off, or has no Arena id.")
+        if cells["rarity"].lower() != "token":
+            rows.append({**cells, "id": arena_id})
+    return rows
 
 
 def with_arena_ids(cards: Iterable[Card], id_rows: Iterable[Json]) -> list[Card]:
@@ -213,22 +210,26 @@ def with_arena_ids(cards: Iterable[Card], id_rows: Iterable[Json]) -> list[Card]
     return [replace(card, arena_ids=ids_of(card)) for card in cards]
 
 
+def assumed_cost(mana_value: float, colors: str) -> str:
+    """For a table that gives colours and mana value but no cost: one pip a colour."""
+    generic = int(mana_value) - len(colors)
+    return f"{{{generic}}}" * (generic > 0) + "".join(f"{{{color}}}" for color in colors)
+
+
 def _cards_from_id_table(id_rows: Iterable[Json], code: str) -> list[Card]:
-    """The id table gives colours and mana value but no cost, so assume one pip a colour."""
     cards = []
     for row in id_rows:
         if code and row["expansion"].upper() != code:
             continue
-        colors = in_color_order(row.get("color_identity", ""))
-        generic = int(float(row.get("mana_value") or 0)) - len(colors)
-        cost = f"{{{generic}}}" * (generic > 0) + "".join(f"{{{color}}}" for color in colors)
-        types = row.get("types", "")
+        colors = in_color_order(row.get("color_identity", "").upper())
+        cost = assumed_cost(number_in(row.get("mana_value", "")) or 0, colors)
+        types = row.get("types", "").title()
         card = Card(
             name=row["name"],
             faces=(Face(row["name"], "" if "Land" in types else cost, types),),
             rarity=_rarity(row["rarity"]),
             color_identity=colors,
-            in_boosters=row.get("is_booster") != "False",
+            in_boosters=FLAGS.get(row.get("is_booster", "").lower(), True),
         )
         cards.append(replace(card, features=card_features(card)))
     return merge_printings(cards)

@@ -1,6 +1,5 @@
 """`--batch`: one JSON object a line in, one answer a line out."""
 
-import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -10,7 +9,7 @@ import typer
 
 from draftbot.cli.output import complain, print_json
 from draftbot.errors import DraftbotError, FormatError
-from draftbot.textfiles import decode, read_text
+from draftbot.textfiles import decode, parse_json, read_text
 
 _LARGEST_FILE_MB = 1024
 
@@ -45,9 +44,9 @@ def _lines(source: str) -> Iterator[str]:
 
 def _request(line: str) -> dict[str, Any]:
     try:
-        request = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise FormatError(f"not JSON ({getattr(error, 'msg', 'too large')}).") from error
+        request = parse_json(line)
+    except ValueError as error:
+        raise FormatError(f"{error}.") from error
     if not isinstance(request, dict):
         raise FormatError('not a JSON object, such as {"pack": [...], "pool": [...]}.')
     return request

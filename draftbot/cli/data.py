@@ -31,7 +31,8 @@ def import_(
     from draftbot.datasets.selection import Filters, select
     from draftbot.datasets.tables import GAMES, PICKS
 
-    tables, bad_files = import_logs(logs)
+    imported = import_logs(logs)
+    tables, bad_rows, bad_files = imported.tables, imported.bad_rows.count, imported.bad_files.count
     picks, games = (
         select(
             [table for table in tables if table.kind == kind], Filters(since, min_win_rate, event)
@@ -40,17 +41,17 @@ def import_(
     )
     for table in games.tables:
         refresh_statistics(table)
-    skipped = sum(table.skipped.count for table in tables)
     if as_json:
         totals = {"drafts": picks.drafts, "picks": picks.rows, "games": games.rows}
         stored = [str(table.path) for table in tables]
-        print_json({**totals, "skipped": skipped, "skipped_files": bad_files, "tables": stored})
+        skipped = {"skipped_rows": bad_rows, "skipped_files": bad_files}
+        print_json({**totals, "skipped": bad_rows + bad_files, **skipped, "tables": stored})
         return
-    if picks.tables:
+    if picks.tables or not games.tables:
         say(f"{picks.rows:,} picks from {picks.drafts:,} drafts.")
     if games.tables:
         say(f"{games.rows:,} games.")
-    say(f"Skipped {skipped:,} rows and {bad_files:,} files.")
+    say(f"Skipped {bad_rows:,} rows and {bad_files:,} files.")
 
 
 def fetch(

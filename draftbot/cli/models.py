@@ -95,6 +95,10 @@ def train(
                 "fine_tuned_from": result.base,
                 "in_use": {"model": in_use, **old},
                 "installed": installed,
+                "cards_without_features": {
+                    own.catalog.code: [card.name for card in own.catalog if not card.features]
+                    for own in drafts
+                },
             }
         )
         return

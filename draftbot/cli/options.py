@@ -21,7 +21,7 @@ CardFiles = Annotated[
 ]
 Logs = Annotated[
     list[Path],
-    Argument(metavar="LOG...", help="17Lands files, folders of them, or codes of fetched sets."),
+    Argument(metavar="LOG...", help="Logs of any format, archives, folders, or names of sets."),
 ]
 Since = Annotated[
     datetime | None,
@@ -42,3 +42,6 @@ SmoothHands = Annotated[
     bool, Option("--smooth-hands", help="Deal opening hands much as Arena's best-of-one does.")
 ]
 Event = Annotated[str | None, Option(help="Only this kind of event, such as PremierDraft.")]
+Take = Annotated[
+    int | None, Option(min=1, max=4, help="Cards to take: 2 for pick-two. A log tells by itself.")
+]

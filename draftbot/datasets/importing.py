@@ -8,85 +8,91 @@ from pathlib import Path
 
 import polars as pl
 
-from draftbot.datasets import seventeen_lands
-from draftbot.datasets.tables import GAMES, PICKS, VERSION, StoredTable, open_table
+from draftbot.datasets.archives import files_in
+from draftbot.datasets.conversion import Imported, convert, recall, remember
+from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
 from draftbot.errors import FormatError
-from draftbot.storage import dump_folder, home
+from draftbot.storage import dump_folder, home, is_set_code
 
 log = logging.getLogger(__name__)
 
 _DESCRIPTIONS = {PICKS: "picks", GAMES: "games"}
+_NAMING_HASH_LENGTH = 24
 
 
-def import_logs(inputs: Iterable[Path], kind: str | None = None) -> tuple[list[StoredTable], int]:
-    """The tables for these files, folders or codes of fetched sets, and how many files were bad.
+def import_logs(inputs: Iterable[Path], kind: str | None = None) -> Imported:
+    """The tables for these files, folders or codes of fetched sets. What was skipped is reported.
 
-    A bad file inside a folder is reported and passed over; one named directly raises FormatError.
-    With `kind`, only tables of that kind are returned.
+    A bad file inside a folder or an archive is passed over; one named directly raises FormatError.
+    With `kind`, only tables of that kind are returned, and it is an error if there is none.
     """
-    tables: dict[Path, StoredTable] = {}
-    bad_files = 0
+    total = Imported()
+    inputs = list(inputs)
     for given in inputs:
         place = given if given.exists() else _fetched(given, kind)
-        found = []
-        if place.is_dir():
-            for path in _files_in(place):
-                try:
-                    found.append(import_file(path))
-                except FormatError as error:
-                    log.warning("Skipped %s", error)
-                    bad_files += 1
-        else:
-            found.append(import_file(place))
-        wanted = [table for table in found if kind in (None, table.kind)]
-        if not wanted:
-            instead = f", only {_DESCRIPTIONS[found[0].kind]}" if found else ""
-            raise FormatError(f"{given}: holds no {_DESCRIPTIONS[kind or PICKS]}{instead}.")
-        tables |= {table.path: table for table in wanted}
-    for table in tables.values():
-        if table.skipped.count:
-            reasons = "; ".join(table.skipped.reasons)
-            log.warning("%s: skipped %d bad rows (%s).", table.source, table.skipped.count, reasons)
-    return list(tables.values()), bad_files
+        total.extend(_import_folder(place) if place.is_dir() else import_file(place))
+    total.report()
+    wanted = {table.path: table for table in total.tables if kind in (None, table.kind)}
+    if kind and not wanted:
+        instead = f", only {_DESCRIPTIONS[total.tables[0].kind]}" if total.tables else ""
+        raise FormatError(
+            f"{', '.join(map(str, inputs))}: holds no {_DESCRIPTIONS[kind]}{instead}."
+        )
+    return replace(total, tables=list(wanted.values()))
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if path.is_file() and not hidden:
-            yield path
+def _import_folder(folder: Path) -> Imported:
+    total, any_read = Imported(), False
+    for path in files_in(folder):
+        try:
+            total.extend(import_file(path))
+            any_read = True
+        except FormatError as error:
+            total.bad_files.add(str(error))
+    if not any_read:
+        raise FormatError(
+            f"{folder}: holds no log. {' '.join(total.bad_files.reasons[:1])}".strip()
+        )
+    return total
 
 
 def _fetched(given: Path, kind: str | None) -> Path:
-    if not str(given).isalnum():
+    if not is_set_code(str(given).upper()):
         raise FormatError(f"{given}: no such file or folder.")
     folder = dump_folder(str(given))
-    if not folder.is_dir() or not any(_files_in(folder)):
+    if not files_in(folder):
         command = f"draftbot fetch {given}{' --games' if kind == GAMES else ''}"
         raise FormatError(f"{given}: no such file. If it is a set, run `{command}` first.")
     return folder
 
 
-def import_file(path: Path) -> StoredTable:
+def import_file(path: Path) -> Imported:
     """Tables are filed under a hash of the content, so a changed file is converted afresh."""
     try:
+        if path.is_fifo():
+            raise FormatError(f"{path}: is a pipe, which cannot be read twice. Save it to a file.")
         with path.open("rb") as file:
             if file.peek(4)[:4] == b"PAR1":
-                return open_table(path, path)
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:24]
+                return Imported([open_table(path, path)])
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:_NAMING_HASH_LENGTH]
     except OSError as error:
         raise FormatError(f"{path}: cannot be read ({error.strerror}).") from error
-    stored = home() / "tables" / f"{digest}.v{VERSION}.parquet"
-    if stored.exists():
-        try:
-            return open_table(stored, path)
-        except FormatError as error:
-            log.warning("%s Converting %s again.", error, path)
-    log.info("Converting %s", path)
-    seventeen_lands.convert(path, stored)
-    table = open_table(stored, path)
-    _drop_earlier_editions(table)
-    return table
+    return _converted(path, str(path), digest)
+
+
+def import_bytes(content: bytes, name: str) -> Imported:
+    return _converted(content, name, hashlib.sha256(content).hexdigest()[:_NAMING_HASH_LENGTH])
+
+
+def _converted(source: Path | bytes, name: str, digest: str) -> Imported:
+    if known := recall(digest, name):
+        return known
+    imported = convert(source, name, digest)
+    remember(digest, imported)
+    for table in imported.tables:
+        if table.origin:
+            _drop_earlier_editions(table)
+    return imported
 
 
 def imported_tables() -> Iterator[StoredTable]:
@@ -98,12 +104,12 @@ def imported_tables() -> Iterator[StoredTable]:
         except FormatError as error:
             log.warning("Skipped %s", error)
         else:
-            yield replace(table, source=Path(table.origin))
+            yield replace(table, source=Path(table.origin or path))
 
 
 def tables_of_set(code: str, kind: str) -> list[StoredTable]:
-    """The set's fetched dumps and all that was imported for it."""
-    for path in _files_in(dump_folder(code)):
+    """The set's fetched dumps and all that was imported for it. An empty code is for no set."""
+    for path in files_in(dump_folder(code)) if code else ():
         import_file(path)
     return [table for table in imported_tables() if table.kind == kind and code in table.sets]
 

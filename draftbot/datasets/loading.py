@@ -2,7 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import Protocol
 
 import numpy as np
 import polars as pl
@@ -12,15 +13,28 @@ from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.lists import some_of
 from draftbot.datasets.drafts import CardLists, Drafts, Floats
 from draftbot.datasets.selection import Selection
+from draftbot.errors import FormatError
 from draftbot.storage import is_set_code
 
 log = logging.getLogger(__name__)
 
-CatalogSource = Callable[[str, Sequence[str]], Catalog]
-"""From a log's set code (maybe empty) and card names to the cards known for them."""
 
+class CardSource(Protocol):
+    def set_of(self, names: Collection[str], share: float) -> str | None:
+        """The set on hand that has more than this share of the cards, if there is one."""
+
+    def catalog(self, code: str, names: Sequence[str]) -> Catalog:
+        """What is known of a set, and of these cards that its logs name."""
+
+
+UNNAMED_SET = "CUSTOM"
+MOST_CARDS_IN_SET = 10_000
+_ALL_OF_ONE_SET = 0.95
+_MOST_JUDGED_SINGLY = 1000
+_CARDS_NAMED = 10
 _BATCH_ROWS = 100_000
 _CARD_COLUMNS = ("pick", "pack", "pool")
 _SKILL_PRIOR_GAMES = 60
@@ -29,24 +43,49 @@ _WEIGHT_RANGE = (0.25, 2.5)
 _TYPICAL_WIN_RATE = 0.55
 
 
-def load_drafts(selection: Selection, catalog_for: CatalogSource) -> list[Drafts]:
+def load_drafts(
+    selection: Selection, cards: CardSource, only: Collection[str] = ()
+) -> list[Drafts]:
     """The selected picks, a `Drafts` for each set. Cards without data are kept, by name alone."""
     collectors: dict[str, _Collector] = defaultdict(_Collector)
+    guessed: dict[str, str] = {}
     for batch in selected_batches(selection, _CARD_COLUMNS):
-        codes = pl.Series(batch["set"]).fill_null("")
+        codes = _set_codes(batch, cards, guessed)
         for code in codes.unique(maintain_order=True):
-            own = batch.filter((codes == code).to_numpy())
-            # A log that names no set must still join the other logs of its set.
-            named = code if is_set_code(code) else catalog_for(code, _names(own["pick"])).code
-            collectors[named].add(own)
+            if not only or code in only:
+                collectors[code].add(batch.filter((codes == code).to_numpy()))
     return [
-        collector.finish(catalog_for(code, list(collector.index)))
+        collector.finish(cards.catalog(code, list(collector.index)))
         for code, collector in sorted(collectors.items())
     ]
 
 
-def _names(column: pa.DictionaryArray) -> list[str]:
-    return list(column.dictionary.to_pylist())
+def _set_codes(batch: pa.RecordBatch, cards: CardSource, guessed: dict[str, str]) -> pl.Series:
+    """A draft that names no set joins the set or cube that its cards are from."""
+    codes = pl.Series(batch["set"]).fill_null("")
+    is_named = codes.is_in([code for code in codes.unique() if is_set_code(code)])
+    if is_named.all():
+        return codes
+    ids, unnamed = pl.Series(batch["draft_id"]), (~is_named).to_numpy()
+
+    def set_of(rows: NDArray[np.bool_], share: float) -> str | None:
+        return cards.set_of(_names(batch["pack"].filter(rows).flatten()).values(), share)
+
+    common = set_of(unnamed, _ALL_OF_ONE_SET)
+    drafts = ids.filter(unnamed).unique()
+    # Judging drafts one by one is slow, and a batch of very many is a dump of a single set.
+    if not common and len(drafts) > _MOST_JUDGED_SINGLY:
+        common = set_of(unnamed, 0.5) or UNNAMED_SET
+    for draft in drafts:
+        if draft not in guessed:
+            guessed[draft] = common or set_of((ids == draft).to_numpy(), 0.5) or UNNAMED_SET
+    return codes.zip_with(is_named, ids.replace_strict(guessed, default=UNNAMED_SET))
+
+
+def _names(column: pa.DictionaryArray) -> dict[int, str]:
+    """The names in use, by index. The dictionary also holds those of rows that were filtered out."""
+    used = np.flatnonzero(np.bincount(column.indices.to_numpy()))
+    return dict(zip(used.tolist(), column.dictionary.take(used).to_pylist(), strict=True))
 
 
 def selected_batches(selection: Selection, card_columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
@@ -70,8 +109,12 @@ class _Collector:
     def add(self, batch: pa.RecordBatch) -> None:
         for column, parts in self.cards.items():
             names = batch[column] if column == "pick" else batch[column].flatten()
-            ours = [self.index.setdefault(n, len(self.index)) for n in _names(names)]
-            parts.append(np.array(ours, np.int16)[names.indices.to_numpy()])
+            ours = np.zeros(len(names.dictionary), np.int16)
+            for at, name in _names(names).items():
+                if len(self.index) == MOST_CARDS_IN_SET and name not in self.index:
+                    raise FormatError(f"the logs of one set name over {MOST_CARDS_IN_SET:,} cards.")
+                ours[at] = self.index.setdefault(name, len(self.index))
+            parts.append(ours[names.indices.to_numpy()])
         self.facts.append(
             pl.DataFrame(batch.drop_columns(list(_CARD_COLUMNS))).select(
                 pl.col("draft_id").cast(pl.Categorical),
@@ -88,17 +131,11 @@ class _Collector:
     def finish(self, known: Catalog) -> Drafts:
         facts = pl.concat(self.facts)
         cards = [known.get(name) or Card.named(name) for name in self.index]
-        if bare := sorted(card.name for card in cards if not card.features):
+        if bare := sorted({card.name for card in cards if not card.features}):
             log.warning(
-                "%s: no card data for %d of %d cards (%s%s). They are learned from picks alone; "
+                "%s: no card data for %d of %d cards (%s). They are learned from picks alone; "
                 "`draftbot fetch` or --cards adds their data.",
-                *(
-                    known.code,
-                    len(bare),
-                    len(cards),
-                    "; ".join(bare[:5]),
-                    "; ..." * (len(bare) > 5),
-                ),
+                *(known.code, len(bare), len(cards), some_of(bare, _CARDS_NAMED)),
             )
         catalog = Catalog(known.code, known.with_cards(cards), _pack_size(facts))
         position = {card.name: at for at, card in enumerate(catalog.cards)}

@@ -14,10 +14,9 @@ from draftbot.errors import DraftbotError
 
 log = logging.getLogger(__name__)
 
-_IDENTITY = {
-    PICKS: ("set", "draft_id", "pack_number", "pick_number", "take"),
-    GAMES: ("set", "draft_id", "game"),
-}
+_PLACE_IN_DRAFT = {PICKS: ("pack_number", "pick_number", "take"), GAMES: ("game",)}
+# An id with a colon is unique everywhere, so copies match even if only one of them names the set.
+_DRAFT = ("draft_id", pl.when(~pl.col("draft_id").str.contains(":", literal=True)).then("set"))
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,10 @@ def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
     """Raises DraftbotError if a filter needs a column that a table lacks, or leaves nothing."""
     if not tables:
         return Selection([], [], 0)
-    keys = pl.concat([_keys(table, filters) for table in tables], rechunk=False)
+    parts = [_keys(table, filters) for table in tables]
+    keys = pl.concat(parts, rechunk=False)
+    for option, column, _ in filters.conditions():
+        _check_known(keys[column], tables, option)
     first = keys["identity"].is_first_distinct()
     if repeated := len(first) - first.sum():
         log.warning("%d rows repeat earlier ones and count once.", repeated)
@@ -68,26 +70,28 @@ def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
     if not kept.any():
         options = " and ".join(option for option, _, _ in filters.conditions())
         raise DraftbotError(f"No rows are left after {options}. Loosen the filter.")
-    ends = np.cumsum([_scan(table).select(pl.len()).collect().item() for table in tables])
+    ends = np.cumsum([len(part) for part in parts])
     return Selection(tables, np.split(kept, ends[:-1]), keys["draft"].filter(kept).n_unique())
 
 
-def _scan(table: StoredTable) -> pl.LazyFrame:
-    return pl.scan_parquet(table.path, glob=False)
+def _check_known(is_known: pl.Series, tables: Sequence[StoredTable], option: str) -> None:
+    what = is_known.name.replace("_", " ")
+    hint = " Write dates as 2026-01-31: 01/02/2026 is ambiguous." * (what == "time")
+    if not is_known.any():
+        source = f"{tables[0].source}{' and the others' * (len(tables) > 1)}"
+        raise DraftbotError(f"{source}: has no readable {what} for {option}. Leave it out.{hint}")
+    if what != "set" and (unknown := len(is_known) - is_known.sum()):
+        log.warning(
+            "%s leaves out %d rows that have no readable %s.%s", option, unknown, what, hint
+        )
 
 
 def _keys(table: StoredTable, filters: Filters) -> pl.DataFrame:
-    rows = _scan(table)
-    passes = pl.lit(True)
-    for option, column, condition in filters.conditions():
-        if not rows.select(pl.col(column).count()).collect().item():
-            hint = " Write dates as 2026-01-31: 01/02/2026 is ambiguous." * (column == "time")
-            raise DraftbotError(
-                f"{table.source}: has no readable {column.replace('_', ' ')} for {option}. "
-                f"Leave the option out.{hint}"
-            )
-        passes &= condition.fill_null(False)
-    identity = pl.struct(_IDENTITY[table.kind]).hash()
-    draft = pl.struct("set", "draft_id").hash()
-    keys = rows.select(draft=draft, identity=identity, passes=passes)
+    conditions = filters.conditions()
+    keys = pl.scan_parquet(table.path, glob=False).select(
+        *(pl.col(column).is_not_null() for _, column, _ in conditions),
+        draft=pl.struct(_DRAFT).hash(),
+        identity=pl.struct(*_DRAFT, *_PLACE_IN_DRAFT[table.kind]).hash(),
+        passes=pl.all_horizontal(True, *(test.fill_null(False) for _, _, test in conditions)),
+    )
     return keys.collect(engine="streaming")

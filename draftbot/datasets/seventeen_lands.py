@@ -10,14 +10,19 @@ from numpy.typing import NDArray
 
 from draftbot.cards.names import name_key
 from draftbot.datasets import tables
-from draftbot.datasets.cells import as_flag, as_number, as_time
+from draftbot.datasets.archives import Member, members
+from draftbot.datasets.cells import Calendar, as_flag, as_number
+from draftbot.datasets.logged import LARGEST_PACK, LARGEST_POOL, LoggedDraft, Turn
+from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.wide_csv import Block, Indices, WideCsv
+from draftbot.errors import FormatError
 
 _PACK, _POOL = "pack_card_", "pool_"
 _GAME_ZONES = ("opening_hand_", "drawn_", "tutored_", "deck_", "sideboard_")
 _PREFIXES = (_PACK, *_GAME_ZONES, _POOL)
 _GAME_MARKS = ("game_time", "match_number", "game_number")
 _LAST_PICK_NUMBER = 99
+_MOST_PICKS_SINGLY = 100_000
 # Our column, then its names in 17Lands' files from newest to oldest.
 _TEXT_COLUMNS = {
     "set": ("expansion",),
@@ -44,35 +49,75 @@ _NUMBER_COLUMNS = {
 }
 
 
-def convert(source: Path, destination: Path) -> None:
+def convert(source: Member, destination: Path, origin: str) -> None:
     """Store a draft or game CSV, whichever it is, as our table. Raises FormatError."""
     with WideCsv(source, _PREFIXES) as file:
         dump = _Dump(file)
         if any(prefix == _PACK for prefix, _ in file.count_columns):
-            file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
-            dump.require_counts(_POOL)
             kind, parts = tables.PICKS, dump.picks()
         else:
             file.require(["draft_id", "won"], "17Lands game file")
             dump.require_counts("opening_hand_", "drawn_")
             kind, parts = tables.GAMES, dump.games()
-        tables.write_table(destination, kind, parts, source, file.skipped)
+        if not tables.write_table(destination, kind, parts, origin, file.skipped):
+            first = f" The first: {file.skipped.reasons[0]}." if file.skipped.count else ""
+            raise FormatError(
+                f"{source.name}: no usable rows ({file.skipped.count} skipped).{first}"
+            )
+
+
+def logged_drafts(source: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
+    """The drafts of a small draft file one by one, for commands that look at a single draft."""
+    parts: list[pa.Table] = []
+    with WideCsv(source, _PREFIXES) as file:
+        for part in _Dump(file).picks():
+            parts.append(part)
+            if sum(map(len, parts)) > _MOST_PICKS_SINGLY:
+                raise FormatError(
+                    f"{source.name}: has over {_MOST_PICKS_SINGLY:,} picks. Give one draft's rows."
+                )
+    skipped.extend(file.skipped)
+    drafts: dict[str, LoggedDraft] = {}
+    turns: dict[str, dict[tuple[int, int], Turn]] = {}
+    for row in (row for part in parts for row in part.to_pylist()):
+        name, place = row["draft_id"], (row["pack_number"], row["pick_number"])
+        if name not in drafts:
+            drafts[name] = LoggedDraft([], row["set"] or "", row["event"] or "", row["time"], name)
+        own = turns.setdefault(name, {})
+        if row["take"]:
+            own[place] = own[place]._replace(taken=(*own[place].taken, row["pick"]))
+        else:
+            own[place] = Turn(*place, tuple(row["pack"]), (row["pick"],), tuple(row["pool"]))
+    for name, draft in drafts.items():
+        draft.turns = [turn for _, turn in sorted(turns[name].items())]
+        yield draft
+
+
+def _files_in(path: Path) -> Iterator[WideCsv]:
+    for member in members(path):
+        if isinstance(member, FormatError):
+            raise member
+        with WideCsv(member, _PREFIXES) as file:
+            yield file
 
 
 def card_names(path: Path) -> set[str]:
-    with WideCsv(path, _PREFIXES) as file:
+    for file in _files_in(path):
         return {name for _, name in file.count_columns}
+    raise FormatError(f"{path}: the archive holds no file.")
 
 
 def check_whole(path: Path) -> None:
     """Raises FormatError unless the file has a 17Lands header and unpacks to its end."""
-    with WideCsv(path, _PREFIXES) as file:
+    card_names(path)
+    for file in _files_in(path):
         file.read_to_end()
 
 
 class _Dump:
     def __init__(self, file: WideCsv) -> None:
         self.file = file
+        self.calendar = Calendar()
         spellings: dict[str, str] = {}
         for _, name in file.count_columns:
             spellings.setdefault(name_key(name), name)
@@ -86,8 +131,10 @@ class _Dump:
         self.file.require(missing, "17Lands file")
 
     def picks(self) -> Iterator[pa.Table]:
+        self.file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
+        self.require_counts(_PACK, _POOL)
         for block in self.file.blocks():
-            fields = _standard_fields(block.fields)
+            fields = _standard_fields(block.fields, self.calendar)
             pack, pool = self._cards(block, _PACK), self._cards(block, _POOL)
             first, second = self._indices(fields["pick"]), self._indices(fields["pick_2"])
             first_at = _position_in(pack, first)
@@ -103,6 +150,9 @@ class _Dump:
             usable = self._check(fields, fields["draft_id"].is_not_null(), "no draft_id")
             usable &= self._check(fields, ~usable | numbered, "no pack or pick number")
             usable &= self._check(fields, ~usable | (first_at >= 0), '"{}" is not in the pack')
+            for cards, most, what in ((pack, LARGEST_PACK, "pack"), (pool, LARGEST_POOL, "pool")):
+                fits = np.bincount(cards[0], minlength=len(usable)) <= most
+                usable &= self._check(fields, ~usable | fits, f"a {what} of over {most:,} cards")
             yield self._pick_rows(fields, usable, first, pack, pool, take=0)
 
             # The column strays into other events' files, where it is not a pick.
@@ -119,7 +169,9 @@ class _Dump:
 
     def games(self) -> Iterator[pa.Table]:
         for block in self.file.blocks():
-            fields = _standard_fields(block.fields).with_columns(as_flag("won"), as_flag("on_play"))
+            fields = _standard_fields(block.fields, self.calendar).with_columns(
+                as_flag("won"), as_flag("on_play")
+            )
             # Only a dump that dates or numbers its games can show that two rows are the same game.
             marks = [name for name in _GAME_MARKS if name in fields.columns]
             game = pl.concat_str(marks, separator=" ") if marks else pl.lit(None, pl.String)
@@ -197,7 +249,7 @@ def _position_in(cards: Indices, wanted: Indices) -> Indices:
     return positions
 
 
-def _standard_fields(fields: pl.DataFrame) -> pl.DataFrame:
+def _standard_fields(fields: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
     def column(names: tuple[str, ...]) -> pl.Expr:
         present = [pl.col(name) for name in names if name in fields.columns]
         return present[0] if present else pl.lit(None, pl.String)
@@ -209,5 +261,5 @@ def _standard_fields(fields: pl.DataFrame) -> pl.DataFrame:
     return fields.with_columns(
         pl.col("set").str.to_uppercase(),
         pl.col("rank").str.to_lowercase(),
-        time=as_time(fields["time"]),
+        time=calendar.times(fields["time"]),
     )

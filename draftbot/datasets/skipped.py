@@ -1,4 +1,4 @@
-"""A tally of the rows that could not be used."""
+"""A tally of the rows or files that could not be used."""
 
 from dataclasses import dataclass, field
 
@@ -9,9 +9,12 @@ _REASONS_KEPT = 5
 class Skipped:
     count: int = 0
     reasons: list[str] = field(default_factory=list)
-    """The first few, each naming its line."""
+    """The first few, each naming its place."""
 
     def add(self, reason: str) -> None:
-        self.count += 1
-        if len(self.reasons) < _REASONS_KEPT:
-            self.reasons.append(reason)
+        self.extend(Skipped(1, [reason]))
+
+    def extend(self, other: "Skipped", prefix: str = "") -> None:
+        self.count += other.count
+        room = max(_REASONS_KEPT - len(self.reasons), 0)
+        self.reasons += [prefix + reason for reason in other.reasons[:room]]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -65,31 +66,32 @@ class StoredTable:
     """The file that the user named, for messages."""
     skipped: Skipped
     sets: tuple[str, ...]
+    """With an empty code if some drafts name no set."""
     origin: str
-    """The full path of the file that it was converted from."""
+    """The full path of the dump that it is from; empty for logs, which may be named after a player."""
 
 
 def write_table(
-    path: Path, kind: str, parts: Iterable[pa.Table], source: Path, skipped: Skipped
-) -> None:
-    """`skipped` is read once `parts` is used up. Raises FormatError if no row was usable."""
+    path: Path, kind: str, parts: Iterable[pa.Table], origin: str, skipped: Skipped
+) -> bool:
+    """Whether there was any row; if not, nothing is stored. `skipped` is read after `parts`."""
     schema = SCHEMAS[kind]
-    with atomic_file(path) as scratch:
-        # Without the Arrow schema, readers see the footer's metadata and plain strings.
-        with pq.ParquetWriter(scratch, schema, compression="zstd", store_schema=False) as writer:
-            rows = 0
-            sets: set[str] = set()
-            for part in parts:
-                writer.write_table(part.select(schema.names).cast(schema))
-                rows += len(part)
-                sets.update(part["set"].drop_null().unique().to_pylist())
-            about = {"format": f"draftbot.{kind}", "version": VERSION, "sets": sorted(sets)}
-            about |= {"origin": str(source.resolve())}
-            about |= {"skipped": skipped.count, "reasons": skipped.reasons}
-            writer.add_key_value_metadata({"draftbot": json.dumps(about)})
-        if not rows:
-            first = f" The first: {skipped.reasons[0]}." if skipped.count else ""
-            raise FormatError(f"{source}: no usable rows ({skipped.count} skipped).{first}")
+    parts = filter(len, parts)
+    if (first := next(parts, None)) is None:
+        return False
+    # Without the Arrow schema, readers see the footer's metadata and plain strings.
+    with (
+        atomic_file(path) as scratch,
+        pq.ParquetWriter(scratch, schema, compression="zstd", store_schema=False) as writer,
+    ):
+        sets: set[str] = set()
+        for part in chain([first], parts):
+            writer.write_table(part.select(schema.names).cast(schema))
+            sets.update(code or "" for code in part["set"].unique().to_pylist())
+        about = {"format": f"draftbot.{kind}", "version": VERSION, "sets": sorted(sets)}
+        about |= {"origin": origin, "skipped": skipped.count, "reasons": skipped.reasons}
+        writer.add_key_value_metadata({"draftbot": json.dumps(about)})
+    return True
 
 
 def open_table(path: Path, source: Path) -> StoredTable:

@@ -4,26 +4,24 @@ A general parser spends its time on those zeros. Here a row whose counts are all
 compared with `,0,0,0...` as one array, and only the other rows are parsed cell by cell.
 """
 
-import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
 from types import TracebackType
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from draftbot.datasets.archives import CutOffError, Member
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.streams import CutOff, line_blocks
+from draftbot.datasets.streams import line_blocks
 from draftbot.errors import FormatError
+from draftbot.spreadsheets import DELIMITERS, TITLE_LINES, cells_of, column_key
 from draftbot.textfiles import decode
 
 Indices = NDArray[np.int64]
 
-_TITLE_LINES = 20
-_DELIMITERS = ",;\t|"
 _LARGEST_COUNT = 250
 _JOINT = "\x1f"
 
@@ -41,12 +39,12 @@ class Block:
 
 
 class WideCsv:
-    def __init__(self, path: Path, count_prefixes: Sequence[str]) -> None:
+    def __init__(self, member: Member, count_prefixes: Sequence[str]) -> None:
         """Reads the header. Raises FormatError if no column starts with one of the prefixes."""
-        self.path = path
+        self.name = member.name
         self.skipped = Skipped()
         self._prefixes = tuple(count_prefixes)
-        self._source = line_blocks(path)
+        self._source = line_blocks(member)
         self._lines_read = 0
         self._header, self._delimiter, self._first_lines = self._find_header()
         is_count = [name.lower().startswith(self._prefixes) for name in self._header]
@@ -54,7 +52,7 @@ class WideCsv:
         self._field_at = [at for at, counted in enumerate(is_count) if not counted]
         self.count_columns = [self._split_name(self._header[at]) for at in self._count_at]
         """The prefix and the card name of each count column."""
-        self.field_names = [self._header[at].lower().replace(" ", "_") for at in self._field_at]
+        self.field_names = [column_key(self._header[at]) for at in self._field_at]
 
     def __enter__(self) -> "WideCsv":
         return self
@@ -65,7 +63,7 @@ class WideCsv:
     def require(self, names: Sequence[str], kind: str) -> None:
         if missing := [name for name in names if name not in self.field_names]:
             raise FormatError(
-                f"{self.path} line {self._lines_read}: not a whole {kind}; "
+                f"{self.name} line {self._lines_read}: not a whole {kind}; "
                 f"it has no column {', '.join(missing)}."
             )
 
@@ -81,22 +79,22 @@ class WideCsv:
             # Not `yield from`, which would close the source when the header has been found.
             for lines in self._source:  # noqa: UP028
                 yield lines
-        except CutOff as error:
-            raise self._cut_off(self._lines_read + 1, str(error)) from error
+        except CutOffError as error:
+            raise self._cut_off(self._lines_read + 1, error.detail) from error
 
     def _cut_off(self, line: int, detail: str) -> FormatError:
         return FormatError(
-            f"{self.path} line {line}: the file is cut off or damaged here ({detail}). "
+            f"{self.name} line {line}: the file is cut off or damaged here ({detail}). "
             "Download it again."
         )
 
     def _find_header(self) -> tuple[list[str], str, list[bytes]]:
         lines = next(self._blocks_of_lines())
-        for at, line in enumerate(lines[:_TITLE_LINES]):
+        for at, line in enumerate(lines[:TITLE_LINES]):
             text = decode(line)
             if any(prefix in text.lower() for prefix in self._prefixes):
                 header, delimiter = max(
-                    ((_cells(text, delimiter), delimiter) for delimiter in _DELIMITERS),
+                    ((cells_of(text, delimiter), delimiter) for delimiter in DELIMITERS),
                     key=lambda guess: sum(
                         cell.strip().lower().startswith(self._prefixes) for cell in guess[0]
                     ),
@@ -109,7 +107,7 @@ class WideCsv:
         finally:
             self._source.close()
         raise FormatError(
-            f"{self.path} line 1: not a 17Lands CSV; "
+            f"{self.name} line 1: not a 17Lands CSV; "
             f"no column starts with {' or '.join(self._prefixes[:2])}."
         )
 
@@ -126,7 +124,7 @@ class WideCsv:
                 last_line = lines[-1]
                 yield self._parse(lines)
                 self._lines_read += len(lines)
-        cells = len(_cells(decode(last_line), self._delimiter))
+        cells = len(cells_of(decode(last_line), self._delimiter))
         if 1 < cells < len(self._header):
             raise self._cut_off(self._lines_read, f"{cells} of {len(self._header)} columns")
 
@@ -153,8 +151,8 @@ class WideCsv:
             entries = entries[np.argsort(entries[:, 0], kind="stable")]
 
         kept = np.array([row is not None for row in fields])
-        cells_of = pl.Series([row for row in fields if row is not None], dtype=pl.String).str
-        table = cells_of.split_exact(_JOINT, len(self.field_names) - 1).struct.unnest()
+        texts = pl.Series([row for row in fields if row is not None], dtype=pl.String).str
+        table = texts.split_exact(_JOINT, len(self.field_names) - 1).struct.unnest()
         table = table.select(
             pl.nth(at).str.strip_chars().replace("", None).alias(name)
             for name, at in {name: at for at, name in enumerate(self.field_names) if name}.items()
@@ -183,7 +181,7 @@ class WideCsv:
             except UnicodeDecodeError:
                 text = ""
             if '"' in text:
-                text = _JOINT.join(_cells(text, delimiter))
+                text = _JOINT.join(cells_of(text, delimiter))
             else:
                 text = text.replace(delimiter, _JOINT)
             if text and text.count(_JOINT) == joints:
@@ -194,7 +192,7 @@ class WideCsv:
         return fields, b"".join(counts)
 
     def _parse_slowly(self, line: bytes, number: int) -> tuple[str | None, list[tuple[int, int]]]:
-        cells = _cells(decode(line), self._delimiter)
+        cells = cells_of(decode(line), self._delimiter)
         if not line.strip(b' \t",;|\x1a'):
             return None, []
         if len(cells) < len(self._header) or any(cells[len(self._header) :]):
@@ -210,10 +208,3 @@ class WideCsv:
                     return None, []
                 counts += [(column, int(whole))] if int(whole) else []
         return _JOINT.join(cells[at].replace(_JOINT, " ") for at in self._field_at), counts
-
-
-def _cells(text: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:
-        return []

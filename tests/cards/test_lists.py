@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import FormatError, UnknownCardError
-from draftbot.cards.lists import entries_of, parse_list, read_entries, resolve
+from draftbot.advice.arguments import read_entries
+from draftbot.cards.lists import entries_of, parse_list, resolve
 from tests.invented import NAMES
 
 AUNT = "Zörba, the Tinker's Aunt"

@@ -12,7 +12,7 @@ def test_import_counts_a_draft_once_and_passes_over_a_bad_file(run, tmp_path):
     (logs / "notes.txt").write_text("hello")
     ran = run("import", logs, "--json")
     assert (
-        ran.record.items() >= {"drafts": 3, "picks": 54, "skipped": 0, "skipped_files": 1}.items()
+        ran.record.items() >= {"drafts": 3, "picks": 54, "skipped": 1, "skipped_files": 1}.items()
     )
     assert "notes.txt" in ran.err
 

@@ -19,7 +19,7 @@ ROWS = list(draft_rows(2))
 
 def read(tmp_path, content):
     (tmp_path / "dump.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-    table = import_file(tmp_path / "dump.csv")
+    (table,) = import_file(tmp_path / "dump.csv").tables
     return pl.read_parquet(table.path), table.skipped
 
 
@@ -130,8 +130,8 @@ def test_bad_rows_are_skipped_and_named(tmp_path):
     [
         (gzip.compress(as_csv(draft_rows(30)).encode())[:-900], r"line \d{3}: the file is cut off"),
         (as_csv(ROWS)[:-50], "line 37: the file is cut off"),
-        ("name,grade\nMisty Pup,3\n", "line 1: not a 17Lands CSV"),
-        ("", "line 1"),
+        ("name,grade\nMisty Pup,3\n", "not a draft log. Tried: 17Lands CSV, .*MTGO"),
+        ("", "empty"),
         ("pick,pack_card_A\nA,1\n", "no column draft_id"),
         (as_csv(ROWS).splitlines()[0] + "\n", "no usable rows"),
     ],
@@ -144,10 +144,10 @@ def test_a_cut_off_or_wrong_file_is_refused_and_leaves_no_table(tmp_path, home, 
 
 
 def test_a_file_is_converted_once_and_again_when_it_changes(tmp_path, home):
-    first = import_file(write_csv(tmp_path / "dump.csv", ROWS)).path
+    first = import_file(write_csv(tmp_path / "dump.csv", ROWS)).tables[0].path
     written = first.stat().st_mtime_ns
-    assert import_file(tmp_path / "dump.csv").path.stat().st_mtime_ns == written
-    second = import_file(write_csv(tmp_path / "dump.csv", ROWS[:20])).path
+    assert import_file(tmp_path / "dump.csv").tables[0].path.stat().st_mtime_ns == written
+    second = import_file(write_csv(tmp_path / "dump.csv", ROWS[:20])).tables[0].path
     assert len(pl.read_parquet(second)) == 20
     assert list(home.glob("tables/*")) == [second]
 
@@ -180,4 +180,4 @@ def test_real_samples_agree_with_a_plain_csv_reader(real_data, name, picks):
     with gzip.open(path, "rt", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == picks
-    assert_holds(pl.read_parquet(import_file(path).path), rows)
+    assert_holds(pl.read_parquet(import_file(path).tables[0].path), rows)

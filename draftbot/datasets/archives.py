@@ -1,0 +1,231 @@
+"""The files inside a file, through any compression and archive. Nothing is extracted to disk."""
+
+import gzip
+import io
+import lzma
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from draftbot.errors import FormatError
+from draftbot.storage import GZIP_MAGIC
+from draftbot.textfiles import DAMAGE, XZ_MAGIC, encoding_of
+
+HEAD_BYTES = 256 << 10
+DEEPEST_PACKING = 4
+MOST_MEMBERS = 100_000
+MOST_EXPANSION = 500
+MOST_UNPACKED_GB = 64
+LARGEST_INNER_ZIP_MB = 128
+_EXPANSION_ALLOWED_BYTES = 8 << 20
+_PIECE_BYTES = 64 << 10
+
+
+class CutOffError(FormatError):
+    """The file ends early or is corrupt after the bytes already given."""
+
+    def __init__(self, name: str, detail: str) -> None:
+        super().__init__(f"{name}: the file is cut off or damaged ({detail}). Get it again.")
+        self.name, self.detail = name, detail
+
+
+class TooLargeError(FormatError):
+    """Past a limit that applies to the whole of the file that the user named."""
+
+
+class _Meter:
+    """Stops a file that unpacks to far more than any log does, while it is still small."""
+
+    def __init__(self, name: str, packed: IO[bytes]) -> None:
+        self._name, self._packed = name, packed
+        self._unpacked: Counter[int] = Counter()
+        self._members = 0
+
+    def count_bytes(self, depth: int, size: int) -> None:
+        self._unpacked[depth] += size
+        total = self._unpacked[depth]
+        if total > MOST_UNPACKED_GB << 30:
+            raise TooLargeError(f"{self._name}: unpacks to over {MOST_UNPACKED_GB} GB; not a log.")
+        if total > _EXPANSION_ALLOWED_BYTES and total > MOST_EXPANSION * self._packed.tell():
+            raise TooLargeError(
+                f"{self._name}: unpacks to over {MOST_EXPANSION} times its size; not a log."
+            )
+
+    def count_member(self) -> None:
+        self._members += 1
+        if self._members > MOST_MEMBERS:
+            raise TooLargeError(f"{self._name}: holds over {MOST_MEMBERS:,} files. Split it up.")
+
+
+class Member:
+    """A stream that is read once, and whose start can be looked at first."""
+
+    def __init__(self, name: str, read: Callable[[int], bytes], meter: _Meter, depth: int) -> None:
+        self.name = name
+        """For messages: the file's path, then the path inside each archive."""
+        self._read, self._meter, self._depth = read, meter, depth
+        self._failure: CutOffError | None = None
+        pieces, size = [], 0
+        while size < HEAD_BYTES and (piece := self._next(_PIECE_BYTES)):
+            pieces.append(piece)
+            size += len(piece)
+        self.head = b"".join(pieces)
+        self._unread = io.BytesIO(self.head)
+
+    @cached_property
+    def encoding(self) -> str:
+        return encoding_of(self.head + b"\n" * (len(self.head) < HEAD_BYTES))
+
+    @cached_property
+    def opening(self) -> str:
+        """The start as text."""
+        return self.head.decode(self.encoding, errors="replace")
+
+    def _next(self, size: int) -> bytes:
+        """Damage is raised only once the good bytes before it have been read."""
+        if self._failure:
+            return b""
+        try:
+            piece = self._read(size)
+        except _damage() as error:
+            self._failure = CutOffError(self.name, str(error))
+            return b""
+        except CutOffError as error:
+            self._failure = error
+            return b""
+        self._meter.count_bytes(self._depth, len(piece))
+        return piece
+
+    def read(self, size: int, /) -> bytes:
+        """`size` bytes, or fewer at the end or just before damage. Raises FormatError."""
+        piece = self._unread.read(size)
+        while len(piece) < size and (more := self._next(size - len(piece))):
+            piece += more
+        if not piece and size and self._failure:
+            raise self._failure
+        return piece
+
+    def whole(self, most_megabytes: int) -> bytes:
+        content = io.BytesIO()
+        while piece := self.read(_PIECE_BYTES):
+            content.write(piece)
+            if content.tell() > most_megabytes << 20:
+                raise FormatError(
+                    f"{self.name}: larger than the {most_megabytes} MB that such a file may be."
+                )
+        return content.getvalue()
+
+    def check_sound(self) -> None:
+        """Raises FormatError if the start already showed damage."""
+        if self._failure:
+            raise self._failure
+
+    def inner(self, name: str, read: Callable[[int], bytes]) -> "Member":
+        if self._depth >= DEEPEST_PACKING:
+            raise FormatError(f"{self.name}: packed more than {DEEPEST_PACKING} layers deep.")
+        self._meter.count_member()
+        return Member(name, read, self._meter, self._depth + 1)
+
+
+def _damage(*others: type[Exception]) -> tuple[type[Exception], ...]:
+    from tarfile import TarError
+    from zipfile import BadZipFile
+
+    return (*DAMAGE, OSError, TarError, BadZipFile, *others)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, without hidden ones; none if there is no such folder."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not _is_hidden(path.relative_to(folder).as_posix())
+    ]
+
+
+def members(source: Path | bytes, name: str = "") -> Iterator[Member | FormatError]:
+    """Each file inside, or the error that keeps it from being opened; a plain file gives itself.
+
+    A member can be read only until the next is asked for. Raises FormatError.
+    """
+    name = name or str(source)
+    try:
+        file = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+    except OSError as error:
+        raise FormatError(f"{name}: cannot be opened ({error.strerror}).") from error
+    with file:
+        yield from _unpacked(Member(name, file.read, _Meter(name, file), 0), file)
+
+
+def _unpacked(outer: Member, seekable: IO[bytes] | None = None) -> Iterator[Member | FormatError]:
+    try:
+        if outer.head[:4] in (b"PK\3\4", b"PK\5\6"):
+            yield from _zipped(outer, seekable or io.BytesIO(outer.whole(LARGEST_INNER_ZIP_MB)))
+        elif outer.head[257:262] == b"ustar":
+            yield from _tarred(outer)
+        elif stream := _decompressor(outer):
+            yield from _unpacked(outer.inner(outer.name, stream.read1))
+        else:
+            yield outer
+    except TooLargeError:
+        raise
+    except FormatError as error:
+        yield error
+    except _damage(ValueError, NotImplementedError, OverflowError) as error:
+        yield CutOffError(outer.name, str(error))
+
+
+def _decompressor(outer: Member) -> io.BufferedIOBase | None:
+    packed: Any = outer
+    if outer.head.startswith(GZIP_MAGIC):
+        return gzip.GzipFile(fileobj=packed)
+    if outer.head.startswith(XZ_MAGIC):
+        return lzma.LZMAFile(packed)
+    if outer.head[:3] == b"BZh" and outer.head[4:10] == b"1AY&SY":
+        import bz2
+
+        return bz2.BZ2File(packed)
+    return None
+
+
+def _is_hidden(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in parts)
+
+
+def _zipped(outer: Member, file: IO[bytes]) -> Iterator[Member | FormatError]:
+    from zipfile import ZipFile
+
+    with ZipFile(file) as archive:
+        for entry in archive.infolist():
+            name = f"{outer.name}/{entry.filename}"
+            if entry.filename.endswith("/") or _is_hidden(entry.filename):
+                continue
+            try:
+                content: Any = archive.open(entry)
+            except _damage(RuntimeError) as error:
+                reason = "it has a password" if entry.flag_bits & 1 else error
+                yield FormatError(f"{name}: cannot be opened ({reason}).")
+                continue
+            with content:
+                yield from _unpacked(outer.inner(name, content.read))
+
+
+def _tarred(outer: Member) -> Iterator[Member | FormatError]:
+    import tarfile
+
+    stream: Any = outer
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        for entry in archive:
+            name = f"{outer.name}/{entry.name.encode(errors='replace').decode()}"
+            if entry.isdir() or _is_hidden(entry.name):
+                continue
+            if entry.isfile() and (content := archive.extractfile(entry)):
+                yield from _unpacked(outer.inner(name, content.read))
+            else:
+                yield FormatError(f"{name}: is a link or a device, not a file.")
+    # Reading to the very end makes gzip check its checksum, also behind the tar's padding.
+    while outer.read(_PIECE_BYTES):
+        pass

@@ -1,0 +1,151 @@
+"""Converting one file, and whatever is inside it, to stored tables."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from draftbot.datasets import seventeen_lands
+from draftbot.datasets.archives import CutOffError, Member, TooLargeError, members
+from draftbot.datasets.detection import drafts_in, is_seventeen_lands
+from draftbot.datasets.pick_rows import in_parts, pick_rows
+from draftbot.datasets.skipped import Skipped
+from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, write_table
+from draftbot.errors import FormatError
+from draftbot.storage import expecting_shape, home, read_document, write_document
+
+log = logging.getLogger(__name__)
+
+_RECEIPT = "import-receipt"
+_RECEIPT_VERSION = 1
+_TALLIES = ("bad_rows", "bad_files", "remarks")
+
+
+@dataclass
+class Imported:
+    """Every reason in the tallies starts with its file's name and a colon."""
+
+    tables: list[StoredTable] = field(default_factory=list)
+    bad_rows: Skipped = field(default_factory=Skipped)
+    bad_files: Skipped = field(default_factory=Skipped)
+    remarks: Skipped = field(default_factory=Skipped)
+    """What was read, but is not all that the user may take it for."""
+
+    def extend(self, other: "Imported") -> None:
+        self.tables += other.tables
+        for tally in _TALLIES:
+            getattr(self, tally).extend(getattr(other, tally))
+
+    def report(self) -> None:
+        for title, tally in (
+            ("Files skipped", self.bad_files),
+            ("Rows skipped", self.bad_rows),
+            ("Remarks", self.remarks),
+        ):
+            if tally.count:
+                lines = [*tally.reasons, *["..."] * (tally.count > len(tally.reasons))]
+                log.warning("%s: %d.\n  %s", title, tally.count, "\n  ".join(lines))
+
+
+def table_path(digest: str, part: int = 0) -> Path:
+    return home() / "tables" / f"{digest}{f'-{part}' if part else ''}.v{VERSION}.parquet"
+
+
+def convert(source: Path | bytes, name: str, digest: str) -> Imported:
+    """A table for each 17Lands file inside, and one for all other logs.
+
+    Raises FormatError if nothing in it can be read.
+    """
+    conversion = _Conversion(source, name, digest)
+    imported, logs = conversion.imported, table_path(f"{digest}-logs")
+    try:
+        if write_table(logs, PICKS, in_parts(conversion.rows()), "", Skipped()):
+            imported.tables.append(open_table(logs, Path(name)))
+    except FormatError:
+        for table in imported.tables:
+            table.path.unlink(missing_ok=True)
+        raise
+    return imported
+
+
+class _Conversion:
+    def __init__(self, source: Path | bytes, name: str, digest: str) -> None:
+        self._source, self._name, self._digest = source, name, digest
+        self.imported = Imported()
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        files_read, first_error = 0, None
+        for member in members(self._source, self._name):
+            try:
+                if isinstance(member, FormatError):
+                    raise member
+                if is_seventeen_lands(member):
+                    self._store_dump(member)
+                else:
+                    yield from self._log_rows(member)
+                files_read += 1
+            except TooLargeError:
+                raise
+            except FormatError as error:
+                first_error = first_error or error
+                self.imported.bad_files.add(str(error))
+        # A checksum that fails behind an archive's only file is about that file.
+        is_spoilt = isinstance(first_error, CutOffError) and first_error.name == self._name
+        if not files_read or (files_read == 1 and is_spoilt):
+            raise first_error or FormatError(f"{self._name}: the archive holds no file.")
+
+    def _store_dump(self, member: Member) -> None:
+        log.info("Converting %s", member.name)
+        path, origin = table_path(self._digest, len(self.imported.tables)), ""
+        if isinstance(self._source, Path):
+            origin = str(self._source.resolve()) + member.name.removeprefix(self._name)
+        seventeen_lands.convert(member, path, origin)
+        table = open_table(path, Path(member.name))
+        self.imported.tables.append(table)
+        self.imported.bad_rows.extend(table.skipped, f"{member.name}: ")
+
+    def _log_rows(self, member: Member) -> Iterator[dict[str, Any]]:
+        skipped, has_picks = Skipped(), False
+        for number, draft in enumerate(drafts_in(member, skipped), 1):
+            has_picks |= bool(draft.turns)
+            if draft.pool_is_partial:
+                self.imported.remarks.add(
+                    f"{member.name}: draft {number} lacks some picks, so its later pools are partial."
+                )
+            yield from pick_rows(draft, skipped, f"draft {number} " * (number > 1))
+        if not has_picks:
+            self.imported.remarks.add(f"{member.name}: shows no person's picks.")
+        self.imported.bad_rows.extend(skipped, f"{member.name}: ")
+
+
+def _receipt_path(digest: str) -> Path:
+    return home() / "imports" / f"{digest}.v{VERSION}.json"
+
+
+def remember(digest: str, imported: Imported) -> None:
+    """File names are left out, since MTGO names its logs after the player."""
+    body: dict[str, object] = {"tables": [table.path.name for table in imported.tables]}
+    for name in _TALLIES:
+        tally = getattr(imported, name)
+        body[name] = [tally.count, [reason.partition(": ")[2] for reason in tally.reasons]]
+    write_document(_receipt_path(digest), _RECEIPT, _RECEIPT_VERSION, body)
+
+
+def recall(digest: str, name: str) -> Imported | None:
+    """What converting this content gave before, if all of it is still there."""
+    if not (path := _receipt_path(digest)).exists():
+        return None
+    try:
+        with expecting_shape(path, _RECEIPT):
+            receipt = read_document(path, _RECEIPT, _RECEIPT_VERSION)
+            paths = [table_path(digest).with_name(table) for table in receipt["tables"]]
+            if not all(map(Path.exists, paths)):
+                return None
+            imported = Imported([open_table(table, Path(name)) for table in paths])
+            for tally in _TALLIES:
+                getattr(imported, tally).extend(Skipped(*receipt[tally]), f"{name}: ")
+            return imported
+    except FormatError as error:
+        log.warning("%s Converting %s again.", error, name)
+        return None

@@ -1,0 +1,125 @@
+"""Magic Online's text log, which Magic Flooey and Draftmancer also export."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from draftbot.datasets.archives import Member
+from draftbot.datasets.logged import (
+    LARGEST_PACK,
+    LoggedDraft,
+    Names,
+    Turn,
+    checked_names,
+    checked_number,
+    joint_set_code,
+)
+from draftbot.datasets.skipped import Skipped
+from draftbot.datasets.streams import numbered_lines
+from draftbot.spreadsheets import moment_in
+
+NAME = "MTGO log"
+
+_PICK_HEADING = re.compile(r"Pack +(\d+),? +pick +(\d+) *:?", re.IGNORECASE)
+_BANNER = re.compile(r"-{4,}+ *(?:Pack \d: *)?(.*)")
+_CLOSING_MARK = "Picked:"
+_PICK_MARK = "-->"
+
+
+def recognises(opening: str) -> bool:
+    start = r"(?:^|[\r\n])[ \t]{0,20}"
+    return bool(re.search(rf"(?i){start}(?:Pack +\d+,? +pick +\d+ *:|Event #:)", opening)) and (
+        _PICK_MARK in opening or _CLOSING_MARK in opening or "Event #:" in opening
+    )
+
+
+def without_foil_mark(names: Names) -> Names:
+    return tuple(name.removesuffix(" (FOIL)") for name in names)
+
+
+@dataclass
+class _Block:
+    """The lines under one `Pack N pick M:`."""
+
+    line: int
+    numbers: tuple[str, str]
+    cards: list[str] = field(default_factory=list)
+    taken: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Log:
+    time: datetime | None = None
+    set_codes: set[str] = field(default_factory=set)
+    turns: dict[tuple[int, int], Turn] = field(default_factory=dict)
+
+    def draft(self) -> LoggedDraft:
+        turns = [turn for _, turn in sorted(self.turns.items())]
+        return LoggedDraft(turns, joint_set_code(self.set_codes), "MTGO", self.time)
+
+
+def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
+    """Logs may be joined end to end. The players are passed over, being under no pick's heading."""
+    log, code = _Log(), ""
+    for item in _items(member, skipped):
+        if isinstance(item, _Block):
+            try:
+                turn = _turn(item)
+            except ValueError as error:
+                skipped.add(f"line {item.line}: {error}")
+                continue
+            earlier = log.turns.get(turn[:2])
+            if earlier and turn[:2] == (0, 0) and len(log.turns) > 1:
+                yield log.draft()
+                log, earlier = _Log(), None
+            # After a lost connection, MTGO writes an empty 16th pick or repeats the current one.
+            if earlier and earlier.taken and turn.taken and turn != earlier:
+                skipped.add(f"line {item.line}: {turn.label} is there twice; kept the later")
+            if turn.pack and (turn.taken or not earlier):
+                log.turns[turn[:2]] = turn
+                log.set_codes.add(code)
+        elif item.startswith("Event #"):
+            if log.turns:
+                yield log.draft()
+            log, code = _Log(), ""
+        elif item.startswith("Time:"):
+            log.time = moment_in(item)
+        elif banner := _BANNER.match(item):
+            code = banner[1].rstrip("- ")
+    if log.turns:
+        yield log.draft()
+
+
+def _items(member: Member, skipped: Skipped) -> Iterator[_Block | str]:
+    """Each pick's block, and the headings between them."""
+    block, is_indented = None, False
+    for number, raw in numbered_lines(member):
+        line = raw.strip().lstrip("\ufeff")
+        heading = _PICK_HEADING.fullmatch(line)
+        if heading or line.startswith(("Event #", "Time:", "Players:", "----")):
+            if block:
+                yield block
+            block = _Block(number, (heading[1], heading[2])) if heading else None
+            if not heading:
+                yield line
+        elif block is None or line.startswith(("--:", "#", "//")):
+            continue
+        elif line.startswith(_CLOSING_MARK):
+            block.taken = block.taken or [line.removeprefix(_CLOSING_MARK)]
+        elif is_indented and not (raw[0].isspace() or line.startswith(_PICK_MARK)):
+            skipped.add(f"line {number}: not a card of the pack above it")
+        elif len(block.cards) <= LARGEST_PACK:
+            block.cards.append(line.removeprefix(_PICK_MARK))
+            block.taken += block.cards[-1:] * line.startswith(_PICK_MARK)
+            is_indented |= raw[0].isspace()
+    if block:
+        yield block
+
+
+def _turn(block: _Block) -> Turn:
+    if len(block.cards) > LARGEST_PACK:
+        raise ValueError(f"a pack of over {LARGEST_PACK} cards")
+    pack_number, pick_number = (checked_number(number, first=1) for number in block.numbers)
+    pack, taken = (without_foil_mark(checked_names(own)) for own in (block.cards, block.taken))
+    return Turn(pack_number, pick_number, pack, taken)

@@ -1,0 +1,168 @@
+"""Picks to and from polars and pandas frames."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from draftbot.datasets.conversion import Imported, table_path
+from draftbot.datasets.importing import import_bytes, import_logs
+from draftbot.datasets.logged import (
+    LARGEST_POOL,
+    MISSHAPEN,
+    checked_label,
+    checked_names,
+    checked_number,
+    reason_of,
+)
+from draftbot.datasets.pick_rows import in_parts
+from draftbot.datasets.selection import Filters, Selection, select
+from draftbot.datasets.skipped import Skipped
+from draftbot.datasets.tables import PICKS, SCHEMAS, open_table, write_table
+from draftbot.errors import FormatError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FRAME = "the frame"
+_NEEDED = ("draft_id", "pack_number", "pick_number", "pick", "pack")
+_CHECKED_BY_ROW = (*_NEEDED, "pool", "take")
+
+
+@dataclass(frozen=True)
+class PickTable:
+    """People's picks, each counted once. Make one with `import_picks`."""
+
+    _selection: Selection
+    skipped: int
+    """Rows and files that could not be used."""
+    reasons: tuple[str, ...]
+    """Why, for the first few."""
+
+    @property
+    def drafts(self) -> int:
+        return self._selection.drafts
+
+    @property
+    def picks(self) -> int:
+        return self._selection.rows
+
+    @property
+    def paths(self) -> list[Path]:
+        """The stored Parquet files, which every command takes as logs."""
+        return [table.path for table in self._selection.tables]
+
+    def to_polars(self) -> pl.DataFrame:
+        """A row for each card taken; `pack` and `pool` are lists of names."""
+        parts = [
+            pl.read_parquet(path, glob=False).filter(mask)
+            for path, mask in zip(self.paths, self._selection.masks, strict=True)
+        ]
+        return pl.concat(parts) if parts else pl.DataFrame(schema=SCHEMAS[PICKS].names)
+
+    def to_pandas(self) -> "pd.DataFrame":
+        return self.to_polars().to_pandas()
+
+
+def import_picks(
+    *sources: "str | PathLike[str] | pl.DataFrame | pl.LazyFrame | pd.DataFrame",
+) -> PickTable:
+    """Read logs, archives, folders and frames into the pick table. Raises FormatError.
+
+    A frame has either 17Lands' columns or those of `PickTable.to_polars`, of which only
+    `draft_id`, `pack_number`, `pick_number` (both from 0), `pick` and `pack` are needed.
+    """
+    total = Imported()
+    for source in sources:
+        if isinstance(source, str | PathLike):
+            total.extend(import_logs([Path(source)]))
+        else:
+            total.extend(imported := _import_frame(_as_polars(source)))
+            imported.report()
+    tables = {table.path: table for table in total.tables if table.kind == PICKS}
+    return PickTable(
+        select(list(tables.values()), Filters()),
+        total.bad_files.count + total.bad_rows.count,
+        (*total.bad_files.reasons, *total.bad_rows.reasons),
+    )
+
+
+def _as_polars(source: Any) -> pl.DataFrame:
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return source.lazy().collect()
+    try:
+        return pl.DataFrame(pl.from_pandas(source))
+    except (TypeError, ValueError) as error:
+        raise FormatError(f"give a path, or a polars or pandas frame ({error}).") from error
+
+
+def _import_frame(frame: pl.DataFrame) -> Imported:
+    try:
+        if any(name.lower().startswith("pack_card_") for name in frame.columns):
+            return import_bytes(frame.write_csv().encode(), _FRAME)
+        return _import_rows(frame)
+    except pl.exceptions.PolarsError as error:
+        reason = str(error).partition("\n")[0]
+        raise FormatError(f"{_FRAME}: a column has the wrong type ({reason}).") from error
+
+
+def _import_rows(frame: pl.DataFrame) -> Imported:
+    if missing := [name for name in _NEEDED if name not in frame.columns]:
+        raise FormatError(f"{_FRAME}: has no column {', '.join(missing)}, nor 17Lands' columns.")
+    types = pl.DataFrame(SCHEMAS[PICKS].empty_table()).schema
+    frame = frame.select(
+        pl.col(name) if name in _CHECKED_BY_ROW else pl.col(name).cast(kind)
+        for name, kind in types.items()
+        if name in frame.columns
+    )
+    imported = Imported()
+    path = table_path(hashlib.sha256(frame.write_ndjson().encode()).hexdigest()[:24])
+    if not write_table(path, PICKS, in_parts(_rows(frame, imported.bad_rows)), "", Skipped()):
+        raise FormatError(
+            " ".join([f"{_FRAME}: has no usable rows.", *imported.bad_rows.reasons[:1]])
+        )
+    imported.tables.append(open_table(path, Path(_FRAME)))
+    return imported
+
+
+def _rows(frame: pl.DataFrame, skipped: Skipped) -> Iterator[dict[str, Any]]:
+    """Without a `pool` column, the pool is the draft's earlier picks."""
+    order = [name for name in ("pack_number", "pick_number", "take") if name in frame.columns]
+    in_order = frame.with_row_index("row").sort(
+        "draft_id", pl.col(order).cast(pl.Float64, strict=False), maintain_order=True
+    )
+    last: dict[str, Any] = {"draft_id": None}
+    for row in in_order.iter_rows(named=True):
+        try:
+            last = _checked(row, last)
+            yield last
+        except MISSHAPEN as error:
+            skipped.add(f"{_FRAME}: row {row['row']}: {reason_of(error)}")
+
+
+def _checked(row: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
+    if not (draft := checked_label(row["draft_id"])):
+        raise ValueError("no draft_id")
+    (pick,), pack = checked_names([row["pick"]]), checked_names(row["pack"])
+    if pick not in pack:
+        raise ValueError(f'"{pick}" is not in the pack')
+    place = {name: checked_number(row[name]) for name in ("pack_number", "pick_number")}
+    same_draft = last["draft_id"] == draft
+    same_turn = same_draft and place.items() <= last.items() and len(pack) < len(last["pack"])
+    pool = row.get("pool", (*last["pool"], last["pick"]) if same_draft else ())
+    return (
+        row
+        | place
+        | {
+            "draft_id": draft,
+            "set": (row.get("set") or "").upper() or None,
+            "take": checked_number(row.get("take", last["take"] + 1 if same_turn else 0)),
+            "pick": pick,
+            "pack": pack,
+            "pool": checked_names(pool, LARGEST_POOL),
+        }
+    )

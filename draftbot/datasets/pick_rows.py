@@ -1,0 +1,57 @@
+"""From logged drafts to rows of the pick table."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+from draftbot.datasets.logged import LARGEST_POOL, LoggedDraft
+from draftbot.datasets.skipped import Skipped
+from draftbot.datasets.tables import NAME, PICKS, SCHEMAS
+
+_ROWS_A_PART = 20_000
+_PLAIN_TYPES = {NAME: pa.string(), pa.list_(NAME): pa.list_(pa.string())}
+_PLAIN_SCHEMA = pa.schema(
+    (column.name, _PLAIN_TYPES.get(column.type, column.type)) for column in SCHEMAS[PICKS]
+)
+
+
+def pick_rows(draft: LoggedDraft, skipped: Skipped, place: str = "") -> Iterator[dict[str, Any]]:
+    """A row for each card taken from a known pack; the second of a pick-two follows the first."""
+    about = {"draft_id": draft.identity, "set": draft.set_code or None, "time": draft.time}
+    about |= {"event": draft.event or None}
+    results = {"wins": draft.wins, "losses": draft.losses}
+    played, held = Counter(draft.deck), Counter(draft.pool if draft.deck else ())
+    for turn, before in draft.with_pools():
+        pack, pool = list(turn.pack), list(before)
+        if len(pool) > LARGEST_POOL:
+            skipped.add(f"{place}{turn.label} and later: a pool of over {LARGEST_POOL:,} cards")
+            return
+        if not turn.taken and turn is not draft.turns[-1]:
+            skipped.add(f"{place}{turn.label}: the log shows no pick")
+        for take, card in enumerate(turn.taken):
+            if card in pack:
+                yield {
+                    **about,
+                    **results,
+                    "pack_number": turn.pack_number,
+                    "pick_number": turn.pick_number,
+                    "take": take,
+                    "maindeck_rate": min(played[card] / held[card], 1) if held[card] else None,
+                    "pick": card,
+                    "pack": pack.copy(),
+                    "pool": pool.copy(),
+                }
+                pack.remove(card)
+            else:
+                problem = f'"{card}" is not in the pack' if turn.pack else "the log shows no pack"
+                skipped.add(f"{place}{turn.label}: {problem}")
+            pool.append(card)
+
+
+def in_parts(rows: Iterable[dict[str, Any]]) -> Iterator[pa.Table]:
+    rows = iter(rows)
+    while part := list(islice(rows, _ROWS_A_PART)):
+        yield pa.Table.from_pylist(part, _PLAIN_SCHEMA)

@@ -1,0 +1,129 @@
+"""Small tables as spreadsheets save them: any delimiter, a title above the header, empty rows."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
+
+from draftbot.errors import FormatError
+
+DELIMITERS = ",;\t|"
+TITLE_LINES = 20
+FLAGS = dict.fromkeys(("true", "1", "yes", "y", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(
+    ("false", "0", "no", "n", "falsch", "faux", "falso"), False
+)
+
+_NUMBER = re.compile(
+    r"([+-]?(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][+-]?\d{1,2})?) ?(%?)"
+)
+_GROUPED = re.compile(r"\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}")
+_MOMENT = re.compile(
+    r"(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})(?:\D{1,12}(\d\d?)[:.](\d\d)(?:[:.](\d\d))?)?"
+)
+_AFTERNOON = re.compile(r"p\.? ?m|下午|午後|오후", re.IGNORECASE)
+_MORNING = re.compile(r"a\.? ?m|上午|午前|오전", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    place: str
+    cells: dict[str, str]
+    """By `column_key`. Columns that the row stops short of are left out."""
+
+    def first(self, *columns: str) -> str:
+        """The first of these cells that holds anything."""
+        return next(filter(None, map(self.cells.get, columns)), "")
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    rows: Iterator[Row]
+
+
+def column_key(title: str) -> str:
+    """`Card Name`, `card_name` and ` CARD-NAME ` are the same column."""
+    return "_".join(re.findall(r"[^\W_]+|#", title.lower()))
+
+
+def cells_of(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def find_sheet(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
+    """The table under the first line whose column keys pass, or None if no early line does."""
+    lines = io.StringIO(text, newline=None)
+    for number, line in enumerate(islice(lines, TITLE_LINES), 1):
+        guesses = [
+            (header, delimiter)
+            for delimiter in DELIMITERS
+            if is_header(header := [*map(column_key, cells_of(line, delimiter))])
+        ]
+        if guesses:
+            header, delimiter = max(guesses, key=lambda guess: len(guess[0]))
+            return Sheet(header, _rows(lines, number, header, delimiter, source))
+    return None
+
+
+def _rows(
+    lines: io.StringIO, before: int, header: Sequence[str], delimiter: str, source: str
+) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for raw in reader:
+            cells = [" ".join(cell.strip("\x1a").split()) for cell in raw]
+            if not any(cells) or cells[0].startswith("#") or [*map(column_key, cells)] == header:
+                continue
+            place = f"{source} line {before + reader.line_num}"
+            if len(header) == 1:
+                cells = [", ".join(filter(None, cells))]
+            if any(cells[len(header) :]):
+                raise FormatError(
+                    f"{place}: has more cells than the header. Put quotes round a name's comma."
+                )
+            # Reversed, so that the first of two columns of one name wins.
+            yield Row(place, dict(reversed([*zip(header, cells, strict=False)])))
+    except csv.Error as error:
+        raise FormatError(
+            f"{source} line {before + reader.line_num}: not CSV ({error})."
+        ) from error
+
+
+def number_in(text: str) -> float | None:
+    """A small number, with a decimal point or comma, or as a percentage."""
+    if not (match := _NUMBER.fullmatch(text.strip().replace("−", "-"))):
+        return None
+    return float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+
+
+def whole_number_in(text: str) -> int | None:
+    """Takes `12`, `12.0` and `12,0`, and `98,535` however its thousands are grouped."""
+    if _GROUPED.fullmatch(text := text.strip()):
+        return int(re.sub(r"\D", "", text))
+    number = number_in(text)
+    return int(number) if number is not None and number.is_integer() and number >= 0 else None
+
+
+def moment_in(text: str) -> datetime | None:
+    """A date and time in any country's digits; None if day and month cannot be told apart."""
+    if not (match := _MOMENT.search(text[:80])):
+        return None
+    first, second, third, hour, minute, seconds = (int(part or 0) for part in match.groups())
+    if len(match[1]) == 4:
+        year, month, day = first, second, third
+    elif first > 12 or first == second or "." in match[0][:3]:
+        day, month, year = first, second, third
+    elif second > 12:
+        month, day, year = first, second, third
+    else:
+        return None
+    if _AFTERNOON.search(text) or _MORNING.search(text):
+        hour = hour % 12 + 12 * bool(_AFTERNOON.search(text))
+    try:
+        return datetime(year + 2000 * (year < 100), month, day, hour, minute, seconds)
+    except ValueError:
+        return None
