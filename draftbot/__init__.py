@@ -15,6 +15,7 @@ from draftbot.version import __version__
 if TYPE_CHECKING:
     from draftbot.advice.advisor import Advisor, Pick
     from draftbot.advice.report import Report
+    from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.drafting.deck import Deck
 
 __all__ = [
@@ -24,10 +25,12 @@ __all__ = [
     "DraftbotError",
     "FormatError",
     "Pick",
+    "PickTable",
     "Report",
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
+    "import_picks",
 ]
 
 
@@ -36,4 +39,5 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'draftbot' has no attribute {name!r}")
     module = {"Deck": "drafting.deck", "Report": "advice.report"}.get(name, "advice.advisor")
+    module = "datasets.frames" if name in ("PickTable", "import_picks") else module
     return getattr(import_module(f"draftbot.{module}"), name)

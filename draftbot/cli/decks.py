@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from draftbot.cards.lists import Entry
 
 Pool = Annotated[
-    str | None, Argument(metavar="POOL", help="A list file, -, or names separated by ';'.")
+    str | None, Argument(metavar="POOL", help="A list, a draft log, -, or names separated by ';'.")
 ]
 Batch = Annotated[str | None, Option(metavar="FILE", help="JSON lines, each with a pool; or -.")]
 
@@ -26,21 +26,28 @@ def _answer_requests(
     code: str | None,
     answer: Callable[[list["Entry"], str | None, bool], dict[str, Any]],
     takes_decks: bool = False,
+    as_built: bool = False,
 ) -> dict[str, Any] | None:
     """Answer a batch in full, or return the answer for the one pool."""
-    from draftbot.cards.lists import entries_of, read_entries
+    from draftbot.advice.arguments import read_deck, read_entries
+    from draftbot.cards.lists import entries_of
     from draftbot.cli.batch import answer_batch
 
     def answer_line(request: dict[str, Any]) -> dict[str, Any]:
         key = "deck" if takes_decks and request.get("deck") is not None else "pool"
         chosen = request.get("set") or code
-        return answer(entries_of(request.get(key), key), chosen and str(chosen), key == "deck")
+        return answer(
+            entries_of(request.get(key), key), chosen and str(chosen), as_built or key == "deck"
+        )
 
     if (pool is None) == (batch is None):
         raise DraftbotError("give either a POOL or --batch FILE.")
     if batch is not None:
         answer_batch(batch, answer_line)
         return None
+    if as_built:
+        entries, is_deck = read_deck(pool or "", "POOL")
+        return answer(entries, code, is_deck)
     return answer(read_entries(pool or "", "POOL"), code, False)
 
 
@@ -101,21 +108,23 @@ def evaluate(
     Example: draftbot evaluate pool.txt --games 10000
     """
     from draftbot.advice import evaluation
+    from draftbot.advice.arguments import read_deck
     from draftbot.advice.lookup import Advisors
-    from draftbot.cards.lists import main_deck, read_entries
+    from draftbot.cards.lists import main_deck
     from draftbot.cli.report import report_record, show_report
 
     advisors, trial = (
         Advisors(model, cards or ()),
         evaluation.Trial(games, seed, pilot, smooth_hands, workers),
     )
-    opposing = main_deck(read_entries(against, "--against")) if against is not None else None
+    opposing, is_built = read_deck(against, "--against") if against is not None else (None, True)
 
     def answer(entries: list["Entry"], chosen: str | None, is_deck: bool) -> dict[str, Any]:
         advisor = advisors.for_entries(entries, chosen)
         playable = advisor.playable
-        rival = evaluation.as_built(advisor.pool_of(opposing)) if opposing is not None else None
-        if is_deck or as_built:
+        make_deck = evaluation.as_built if is_built else playable.builder.build
+        rival = make_deck(advisor.pool_of(opposing)) if opposing is not None else None
+        if is_deck:
             deck, others = evaluation.as_built(advisor.pool_of(main_deck(entries))), {}
         else:
             own = advisor.pool_of(entries)
@@ -132,7 +141,7 @@ def evaluate(
         about = {"set": advisor.set_code, "model": advisor.model_name}
         return about | report_record(report) | ({"log": transcript} if log else {})
 
-    if (record := _answer_requests(pool, batch, code, answer, takes_decks=True)) and as_json:
+    if (record := _answer_requests(pool, batch, code, answer, True, as_built)) and as_json:
         print_json(record)
 
 

@@ -21,10 +21,12 @@ def pick(
     names: Annotated[
         list[str] | None, Argument(metavar="[CARD]...", help="The cards in the pack.")
     ] = None,
-    pack: Annotated[str | None, Option(metavar="FILE", help="The pack as a list, or -.")] = None,
+    pack: Annotated[str | None, Option(metavar="FILE", help="A list, -, or a draft log.")] = None,
     pool: Annotated[
-        str, Option("--pool", metavar="POOL", help="Your picks so far: a file, -, or 'A; B; C'.")
+        str,
+        Option("--pool", metavar="POOL", help="Your picks so far: a list, a log, -, or 'A; B; C'."),
     ] = "",
+    take: options.Take = None,
     code: options.SetOption = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
@@ -38,19 +40,22 @@ def pick(
 
     Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage" --pool pool.txt
     """
+    from draftbot.advice.arguments import Table, read_entries, read_table
     from draftbot.advice.lookup import Advisors
-    from draftbot.cards.lists import Entry, entries_of, read_entries, resolve, typed_entries
+    from draftbot.advice.turns import later_picks
+    from draftbot.cards.lists import Entry, entries_of, resolve, typed_entries
 
     advisors = Advisors(model, cards or ())
 
     def advise(
-        chosen_set: str | None, *lists: list[Entry]
-    ) -> tuple["Advisor", list["Pick"], list["Card"]]:
+        chosen_set: str | None, count: object, *lists: list[Entry]
+    ) -> tuple["Advisor", list["Pick"], list["Card"], list[list["Pick"]]]:
         if not any(entry.copies for entry in lists[0]):
             raise DraftbotError("the pack is empty. Name its cards, or give --pack FILE.")
-        advisor = advisors.for_cards((entry.name for own in lists for entry in own), chosen_set)
+        advisor = advisors.for_entries([entry for own in lists for entry in own], chosen_set)
         offered, taken, *seen = (resolve(entries, advisor.catalog) for entries in lists)
-        return advisor, advisor.rank(offered, taken, seen), taken
+        picks = advisor.rank(offered, taken, seen)
+        return advisor, picks, taken, later_picks(advisor, picks[0], offered, taken, seen, count)
 
     def answer(request: dict[str, Any]) -> dict[str, object]:
         seen, chosen_set = request.get("seen") or [], request.get("set") or code
@@ -61,7 +66,9 @@ def pick(
             entries_of(request.get("pool") or [], "pool"),
         ]
         lists += [entries_of(earlier, "seen") for earlier in seen]
-        return _record(*advise(chosen_set and str(chosen_set), *lists))
+        return _record(
+            *advise(chosen_set and str(chosen_set), request.get("take", take or 1), *lists)
+        )
 
     if batch is not None:
         from draftbot.cli.batch import answer_batch
@@ -73,8 +80,9 @@ def pick(
     if pack == pool == "-":
         raise DraftbotError("only one of --pack and --pool can read standard input.")
     offered = [entry for name in names or () for entry in typed_entries(name)]
-    offered += read_entries(pack, "--pack") if pack else []
-    advice = advise(code, offered, read_entries(pool, "--pool"))
+    table = read_table(pack, "--pack") if pack else Table([])
+    history = [read_entries(pool, "--pool")] if pool and pool != pack else [table.pool, *table.seen]
+    advice = advise(code, take or table.picks_a_turn, offered + table.pack, *history)
     if as_json:
         print_json(_record(*advice))
     else:
@@ -82,25 +90,30 @@ def pick(
 
 
 def _record(
-    advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"]
+    advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"], later: list[list["Pick"]]
 ) -> dict[str, object]:
     return {
         "set": advisor.set_code,
         "model": advisor.model_name,
         "trained_on_set": advisor.trained_on_set,
         "picks": [vars(pick) for pick in picks],
+        "take": [ranked[0].card for ranked in (picks, *later)],
+        "later_picks": [[vars(pick) for pick in ranked] for ranked in later],
     }
 
 
-def _show(advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"]) -> None:
+def _show(
+    advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"], later: list[list["Pick"]]
+) -> None:
     pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
     say(
-        f"{advisor.set_code}, pack {pack_number + 1} pick {pick_number + 1}. "
+        f"{advisor.set_code}, pack {pack_number + 1} pick {pick_number // (1 + len(later)) + 1}. "
         f"Model: {advisor.model_name}."
     )
     if not advisor.trained_on_set:
         say(f"It has seen no {advisor.set_code} picks and judges cards by their features alone.")
-    say(f"\nTake {picks[0].card}: {_reason(picks)}.\n")
+    say(f"\nTake {picks[0].card}: {_reason(picks)}.")
+    say("".join(f"Then {ranked[0].card}: {_reason(ranked)}.\n" for ranked in later))
     columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit"]
     rows = [
         [
