@@ -46,7 +46,7 @@ def fetch_set(
     scryfall, lands = Scryfall(client, refresh), SeventeenLands(client)
     fetched = Fetched(code)
     printings = _printings(client, scryfall, code)
-    id_rows = _id_table(client, lands)
+    id_rows = id_table(client, lands)
     catalog = _store(code, printings, id_rows) if printings else Library().get(code)
 
     names: set[str] = set()
@@ -66,7 +66,7 @@ def fetch_set(
 
     # A dump's header is the last word on what is in the packs.
     if missing := sorted(name for name in names if not (catalog and catalog.get(name))):
-        guests = _cards_of(scryfall.named(missing))
+        guests = cards_of(scryfall.named(missing))
         printings += _as_bonus(guests) if catalog else guests
     if printings:
         catalog = _store(code, printings, id_rows, names)
@@ -87,7 +87,7 @@ def _event_name(text: str) -> str:
     return next((event for event in _EVENTS if event.lower() in spellings), text)
 
 
-def _cards_of(entries: list[dict[str, object]]) -> list[Card]:
+def cards_of(entries: list[dict[str, object]]) -> list[Card]:
     with expecting_shape(Path("Scryfall"), "reply"):
         return [card for _, card in sources.cards_in(entries, Path("Scryfall"))]
 
@@ -98,9 +98,9 @@ def _as_bonus(cards: Iterable[Card]) -> list[Card]:
 
 def _printings(client: Client, scryfall: Scryfall, code: str) -> list[Card]:
     try:
-        if own := sources.merge_printings(_cards_of(scryfall.set_cards(code))):
+        if own := sources.merge_printings(cards_of(scryfall.set_cards(code))):
             names = {card.name for card in own}
-            bonus = _cards_of(scryfall.bonus_sheet_cards(code))
+            bonus = cards_of(scryfall.bonus_sheet_cards(code))
             return own + _as_bonus(card for card in bonus if card.name not in names)
         log.warning("Scryfall has no set %s; trying MTGJSON.", code)
     except NetworkError as error:
@@ -112,7 +112,7 @@ def _printings(client: Client, scryfall: Scryfall, code: str) -> list[Card]:
         return []
 
 
-def _id_table(client: Client, lands: SeventeenLands) -> list[sources.Json]:
+def id_table(client: Client, lands: SeventeenLands) -> list[sources.Json]:
     def read(path: Path) -> list[sources.Json]:
         return sources.read_id_table(read_text(path), str(path))
 

@@ -78,10 +78,10 @@ class Library:
             )
         return found
 
-    def card(self, name: str) -> Card | None:
+    def card(self, name: str, apart_from: str = "") -> Card | None:
         """The card of this name or Arena id, with its data, from whichever set on hand has it."""
         for code in (*bundled_sets_with(name), *self._own_sets):
-            if (card := self.catalog(code).get(name)) and card.features:
+            if code != apart_from and (card := self.catalog(code).get(name)) and card.features:
                 return card
         return None
 

@@ -24,7 +24,7 @@ def import_(
 ) -> None:
     """Convert logs to Parquet once, so that later commands read them quickly.
 
-    Example: draftbot import draft_data_public.SOS.PremierDraft.csv.gz
+    Example: draftbot import Player.log mtgo-logs/ draft_data_public.SOS.PremierDraft.csv.gz
     """
     from draftbot.advice.ratings import refresh_statistics
     from draftbot.datasets.importing import import_logs
@@ -60,13 +60,25 @@ def fetch(
     games: Annotated[bool, Option("--games", help="Also the game dump, for win rates.")] = False,
     picks: Annotated[bool, Option(help="The draft dump, which can be hundreds of MB.")] = True,
     refresh: Annotated[bool, Option("--refresh", help="Ask Scryfall again within a day.")] = False,
+    listing: Annotated[
+        Path | None,
+        Option("--list", metavar="FILE", help="A cube's list; SET is then your name for it."),
+    ] = None,
+    cards: options.CardFiles = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """Download a set's cards and its 17Lands dump.
+    """Download a set's cards and its 17Lands dump, or the cards of a cube.
 
     Example: draftbot fetch SOS --games
+
+    Example: draftbot fetch my-cube --list cube.csv
     """
+    if listing is not None:
+        _fetch_cube(code, listing, cards or [], refresh, as_json)
+        return
+    if cards:
+        raise DraftbotError("with fetch, --cards is for a cube's --list.")
     from draftbot.advice.fetching import fetch_set
     from draftbot.scrapers.client import Client
 
@@ -90,6 +102,18 @@ def fetch(
         say(f"Next: draftbot train {fetched.code} --out my-model --install\n{CREDIT}")
     else:
         say("`draftbot pick` works with these cards now.")
+
+
+def _fetch_cube(name: str, listing: Path, cards: list[Path], refresh: bool, as_json: bool) -> None:
+    from draftbot.advice.cubes import fetch_cube
+
+    cube = fetch_cube(name, listing, cards, refresh)
+    if as_json:
+        about = {"set": cube.code, "cards": cube.cards, "files": [*map(str, cube.files)]}
+        print_json({**about, "custom": cube.custom, "without_features": cube.without_features})
+    else:
+        say(f"{cube.code}: {cube.cards} cards, in {cube.files[0]}.")
+        say(f'It works wherever a set code does, as in: draftbot draft "{cube.code}" --pods 1')
 
 
 class Source(StrEnum):

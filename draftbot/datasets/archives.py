@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from types import SimpleNamespace
 from typing import IO, Any
 
 from draftbot.errors import FormatError
@@ -21,6 +22,7 @@ MOST_UNPACKED_GB = 64
 LARGEST_INNER_ZIP_MB = 128
 _EXPANSION_ALLOWED_BYTES = 8 << 20
 _PIECE_BYTES = 64 << 10
+_PACKED_PIECE_BYTES = 16 << 10
 
 
 class CutOffError(FormatError):
@@ -38,17 +40,22 @@ class TooLargeError(FormatError):
 class _Meter:
     """Stops a file that unpacks to far more than any log does, while it is still small."""
 
-    def __init__(self, name: str, packed: IO[bytes]) -> None:
-        self._name, self._packed = name, packed
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._unpacked: Counter[int] = Counter()
         self._members = 0
+        self.packed_bytes = 0
+        """How much of the file itself has been used."""
 
     def count_bytes(self, depth: int, size: int) -> None:
         self._unpacked[depth] += size
-        total = self._unpacked[depth]
-        if total > MOST_UNPACKED_GB << 30:
+        if depth:
+            self.check(self._unpacked[depth])
+
+    def check(self, unpacked: int) -> None:
+        if unpacked > MOST_UNPACKED_GB << 30:
             raise TooLargeError(f"{self._name}: unpacks to over {MOST_UNPACKED_GB} GB; not a log.")
-        if total > _EXPANSION_ALLOWED_BYTES and total > MOST_EXPANSION * self._packed.tell():
+        if unpacked > max(_EXPANSION_ALLOWED_BYTES, MOST_EXPANSION * self.packed_bytes):
             raise TooLargeError(
                 f"{self._name}: unpacks to over {MOST_EXPANSION} times its size; not a log."
             )
@@ -105,6 +112,8 @@ class Member:
             piece += more
         if not piece and size and self._failure:
             raise self._failure
+        if not self._depth:
+            self._meter.packed_bytes += len(piece)
         return piece
 
     def whole(self, most_megabytes: int) -> bytes:
@@ -121,6 +130,11 @@ class Member:
         """Raises FormatError if the start already showed damage."""
         if self._failure:
             raise self._failure
+
+    def expect(self, own_size: int, unpacked_size: int) -> None:
+        """For an archive that states its sizes, and is read by seeking rather than through `read`."""
+        self._meter.packed_bytes = self._meter.packed_bytes if self._depth else own_size
+        self._meter.check(unpacked_size)
 
     def inner(self, name: str, read: Callable[[int], bytes]) -> "Member":
         if self._depth >= DEEPEST_PACKING:
@@ -156,7 +170,9 @@ def members(source: Path | bytes, name: str = "") -> Iterator[Member | FormatErr
     except OSError as error:
         raise FormatError(f"{name}: cannot be opened ({error.strerror}).") from error
     with file:
-        yield from _unpacked(Member(name, file.read, _Meter(name, file), 0), file)
+        yield from _unpacked(
+            Member(name, file.read, _Meter(name), 0), file if file.seekable() else None
+        )
 
 
 def _unpacked(outer: Member, seekable: IO[bytes] | None = None) -> Iterator[Member | FormatError]:
@@ -178,7 +194,8 @@ def _unpacked(outer: Member, seekable: IO[bytes] | None = None) -> Iterator[Memb
 
 
 def _decompressor(outer: Member) -> io.BufferedIOBase | None:
-    packed: Any = outer
+    # In small pieces, so that what is read ahead does not count as used.
+    packed: Any = SimpleNamespace(read=lambda size: outer.read(min(size, _PACKED_PIECE_BYTES)))
     if outer.head.startswith(GZIP_MAGIC):
         return gzip.GzipFile(fileobj=packed)
     if outer.head.startswith(XZ_MAGIC):
@@ -199,6 +216,7 @@ def _zipped(outer: Member, file: IO[bytes]) -> Iterator[Member | FormatError]:
     from zipfile import ZipFile
 
     with ZipFile(file) as archive:
+        outer.expect(file.seek(0, io.SEEK_END), sum(own.file_size for own in archive.infolist()))
         for entry in archive.infolist():
             name = f"{outer.name}/{entry.filename}"
             if entry.filename.endswith("/") or _is_hidden(entry.filename):

@@ -38,14 +38,9 @@ class Imported:
             getattr(self, tally).extend(getattr(other, tally))
 
     def report(self) -> None:
-        for title, tally in (
-            ("Files skipped", self.bad_files),
-            ("Rows skipped", self.bad_rows),
-            ("Remarks", self.remarks),
-        ):
-            if tally.count:
-                lines = [*tally.reasons, *["..."] * (tally.count > len(tally.reasons))]
-                log.warning("%s: %d.\n  %s", title, tally.count, "\n  ".join(lines))
+        self.bad_files.report("Files skipped")
+        self.bad_rows.report("Rows skipped")
+        self.remarks.report("Remarks")
 
 
 def table_path(digest: str, part: int = 0) -> Path:

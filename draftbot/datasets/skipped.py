@@ -1,6 +1,9 @@
 """A tally of the rows or files that could not be used."""
 
+import logging
 from dataclasses import dataclass, field
+
+log = logging.getLogger(__name__)
 
 _REASONS_KEPT = 5
 
@@ -18,3 +21,8 @@ class Skipped:
         self.count += other.count
         room = max(_REASONS_KEPT - len(self.reasons), 0)
         self.reasons += [prefix + reason for reason in other.reasons[:room]]
+
+    def report(self, title: str) -> None:
+        if self.count:
+            lines = [*self.reasons, *["..."] * (self.count > len(self.reasons))]
+            log.warning("%s: %d.\n  %s", title, self.count, "\n  ".join(lines))

@@ -12,6 +12,7 @@ from draftbot.textfiles import decode, parse_json
 BLOCK_BYTES = 16 << 20
 LONGEST_LINE = 4 << 20
 LARGEST_DOCUMENT_MB = 128
+_MOST_LINES_A_BLOCK = 1 << 20
 _PIECE_BYTES = 256 << 10
 
 
@@ -38,6 +39,8 @@ def line_blocks(member: Member) -> Generator[list[bytes], None, None]:
         while (block := coming.result()) is not None:
             coming = reader.submit(next, blocks, None)
             whole, partial = _split(partial, block, member)
+            if len(whole) > _MOST_LINES_A_BLOCK:
+                raise FormatError(f"{member.name}: has millions of all but empty lines; not a log.")
             yield whole
         yield [partial]
 

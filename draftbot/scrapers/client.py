@@ -29,7 +29,11 @@ _LONGEST_PAUSE = 300
 _PIECE_BYTES = 64 << 10
 
 
-class NotFoundError(NetworkError):
+class RefusedError(NetworkError):
+    """The service answered that the request is at fault."""
+
+
+class NotFoundError(RefusedError):
     """The service has no such thing. Storage buckets say that with 403."""
 
 
@@ -37,10 +41,14 @@ def base_url(variable: str, default: str) -> str:
     return (os.environ.get(variable) or default).rstrip("/")
 
 
+def is_offline() -> bool:
+    return os.environ.get("DRAFTBOT_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
 class Client:
     def __init__(self, backoff: float = 1.0, sleep: Callable[[float], None] = time.sleep) -> None:
         """Raises NetworkError if `DRAFTBOT_OFFLINE` forbids the network."""
-        if os.environ.get("DRAFTBOT_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        if is_offline():
             raise NetworkError("this needs the network, which DRAFTBOT_OFFLINE forbids. Unset it.")
         self._backoff = backoff
         self._sleep = sleep
@@ -67,6 +75,7 @@ class Client:
         headers: Mapping[str, str] | None = None,
         pause: float = _USUAL_PAUSE,
         stream: bool = False,
+        redirects: bool = True,
     ) -> requests.Response:
         """GET, or POST if there is a body, at least `pause` seconds after the host's last request."""
         host = urlsplit(url).netloc
@@ -81,8 +90,9 @@ class Client:
                     headers=headers,
                     timeout=_TIMEOUTS,
                     stream=stream,
+                    allow_redirects=redirects,
                 )
-            except requests.RequestException as error:
+            except (requests.RequestException, ValueError) as error:
                 raise NetworkError(
                     f"cannot reach {url} ({type(error).__name__}). Check the connection and retry."
                 ) from error
@@ -98,7 +108,9 @@ class Client:
         if response.ok or response.status_code == 416:
             return response
         response.close()
-        kind = NotFoundError if response.status_code in (403, 404) else NetworkError
+        is_refusal = response.status_code < 500 and response.status_code != 429
+        kind = RefusedError if is_refusal else NetworkError
+        kind = NotFoundError if response.status_code in (403, 404) else kind
         raise kind(f"{url} answered {response.status_code} {response.reason}. Try again later.")
 
     def json(self, url: str, *, body: object = None, pause: float = _USUAL_PAUSE) -> Any:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from draftbot import FormatError, UnknownCardError
 from draftbot.advice.arguments import read_entries
-from draftbot.cards.lists import entries_of, parse_list, resolve
+from draftbot.cards.lists import entries_of, main_deck, parse_list, resolve
 from tests.invented import NAMES
 
 AUNT = "Zörba, the Tinker's Aunt"
@@ -14,6 +14,11 @@ LISTS = {
     "typed": f"# my pool\r\n2x misty heron  # good\r\n// later\r\n{AUNT}\r\n",
     "csv": f'Count,Name\n2,Misty Heron\n1,"{AUNT}"\n',
     "spreadsheet": f"My pool;\nNAME;QTY\nMisty Heron;2,0\n;\n{AUNT};1\n",
+    "title": f"Friday night\n\nCreatures (3)\n- Misty Heron x2\n- {AUNT}\n",
+    "dated title": f"2026 draft, round 1\n1. Misty Heron\n2. Misty Heron\n3. {AUNT}\n",
+    "headless csv": f'Misty Heron,2\r"{AUNT}",1\r,\r',
+    "mtgo csv": f'Card Name,Quantity,Sideboarded\nMisty Heron,2,No\n"{AUNT}",1,Yes\nTotal,3,\n',
+    "json": f'{{"deck": {{"Misty Heron": 2}}, "sideboard": ["{AUNT}"]}}',
     "dek": f'<Deck><Cards Quantity="2" Name="Misty Heron"/><Cards Name="{AUNT}"/></Deck>',
 }
 
@@ -29,6 +34,20 @@ def test_every_form_of_list_gives_the_same_cards(tmp_path, catalog, form, encodi
 def test_an_unknown_card_is_named_with_its_line(catalog):
     with pytest.raises(UnknownCardError, match=r'pool\.txt line 3: no card "Misty Heroin" in ZZZ'):
         resolve(parse_list("Deck\n1 Mossy Pup\n1 Misty Heroin", "pool.txt"), catalog)
+
+
+@pytest.mark.parametrize("first", ["Misty Heroin\n", "Nonesuch", "4 Nonesuch"])
+def test_a_mistyped_or_unknown_first_card_is_not_taken_for_a_title(catalog, first):
+    with pytest.raises(UnknownCardError, match="line 1"):
+        resolve(parse_list(f"{first}\nMossy Pup", "pool.txt"), catalog)
+
+
+@pytest.mark.parametrize(
+    ("text", "main"),
+    [("40 Forest\n\n2 Ebb", 40), ("23 Ebb\n\n17 Forest", 40), ("40 Forest\n// Sideboard\nEbb", 40)],
+)
+def test_where_the_sideboard_starts(text, main):
+    assert sum(entry.copies for entry in main_deck(parse_list(text, "deck"))) == main
 
 
 def test_a_missing_file_is_not_taken_for_a_card():

@@ -1,7 +1,5 @@
 import csv
 import gzip
-import io
-import tarfile
 from collections import Counter
 
 import polars as pl
@@ -12,6 +10,7 @@ from hypothesis import strategies as st
 from draftbot import FormatError
 from draftbot.datasets import streams
 from draftbot.datasets.importing import import_file
+from tests.datasets.logs import tarred
 from tests.invented import NAMES, as_csv, draft_rows, write_csv
 
 ROWS = list(draft_rows(2))
@@ -33,15 +32,6 @@ def assert_holds(table, rows):
         assert list(map(Counter, table[column].to_list())) == [counts(row, prefix) for row in rows]
 
 
-def tarred(text):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        member = tarfile.TarInfo("dump.csv")
-        member.size = len(text.encode())
-        archive.addfile(member, io.BytesIO(text.encode()))
-    return packed.getvalue()
-
-
 def respelled(change):
     return [{key: change(key, value) for key, value in row.items()} for row in ROWS]
 
@@ -50,7 +40,7 @@ def respelled(change):
     "content",
     [
         gzip.compress(as_csv(ROWS).encode()),
-        tarred(as_csv(ROWS)),
+        tarred({"dump.csv": as_csv(ROWS)}),
         as_csv(ROWS).encode("utf-16"),
         as_csv(ROWS).encode("utf-8-sig"),
         as_csv(ROWS).encode("cp1252"),
