@@ -42,8 +42,16 @@ class Game(Protocol):
     def resample(self, games: Records, seats: Ints, seeds: Ints) -> None:
         """Deal afresh all that the seat cannot see, the future's randomness included."""
 
-    def play_on(self, games: Records, turns: int | None = None) -> None:
-        """Play at random to the end of the game, or until this many turns have ended."""
+    def turns(self, games: Records) -> Ints:
+        """The number of the turn under way, counting both seats' turns."""
+
+    def play_on(
+        self, games: Records, turns: Ints | int | None = None, seeds: Ints | None = None
+    ) -> None:
+        """Play at random to the end of the game, or until this many turns have ended.
+
+        With `seeds`, copies of one game make different choices from the same hidden cards.
+        """
 
     def results(self, games: Records) -> NDArray[np.float64]:
         """Seat 0's score: 1, 0, or a half for a draw. NaN while a game goes on."""

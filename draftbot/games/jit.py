@@ -3,6 +3,8 @@
 import hashlib
 import inspect
 import logging
+import os
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -26,6 +28,7 @@ Result = TypeVar("Result")
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
 _PACKAGE = Path(__file__).parent.parent
+_IS_COMPILED = re.compile(rb"@rule|@entry|\(Record\)|IntEnum|import numba")
 _first_call = threading.Lock()
 _rules_in: dict[Any, dict[Callable[..., Any], Any]] = {}
 
@@ -49,7 +52,7 @@ def rule(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         hints, names = get_type_hints(function), inspect.signature(function).parameters
         return _numba_type(hints["return"])(*(_numba_type(hints[name]) for name in names))
 
-    class Typing(AbstractTemplate):
+    class Typing(AbstractTemplate):  # type: ignore[misc]
         key = function
 
         def generic(self, arguments: Any, named: Any) -> Any:
@@ -99,13 +102,13 @@ def _hide_rules_before_optimising(library: Any) -> None:
 
 
 @cache
-def _sources_key(game: str) -> str:
+def _sources_key(layer: str, game: str) -> str:
     """Numba's own cache misses an edit to a callee in another file."""
-    folders = (_PACKAGE / "games" / game, _PACKAGE / "players" / game)
+    folders = {_PACKAGE / "games" / game, _PACKAGE / layer / game}
     files = [*(_PACKAGE / "games").glob("*.py"), *(f for own in folders for f in own.rglob("*.py"))]
     digest = hashlib.sha256(numba.__version__.encode())
-    for file in sorted(file for file in files if "compiler" not in file.parts[-2:]):
-        digest.update(file.read_bytes())
+    for source in filter(_IS_COMPILED.search, map(Path.read_bytes, sorted(files))):
+        digest.update(source)
     return f"{game}-{digest.hexdigest()[:16]}"
 
 
@@ -126,8 +129,10 @@ def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
 
 def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    game = function.__module__.split(".")[2]
-    folder = home() / "compiled" / _sources_key(game)
+    _, layer, game, *_ = function.__module__.split(".")
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or home() / "compiled") / _sources_key(
+        layer, game
+    )
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         dispatcher = numba.jit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
@@ -135,6 +140,8 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
         numba.config.CACHE_DIR = usual
     version = f"py{sys.version_info.major}{sys.version_info.minor}"
     if not any(folder.glob(f"*/*.{function.__name__}-*.{version}*.nbc")):
-        log.info("Compiling the %s engine, once only. This takes about a minute.", game)
+        part = function.__module__.removeprefix("draftbot.")
+        log.info("Compiling %s, once only. This takes up to a minute.", part)
     dispatcher.compile(tuple(map(numba.typeof, arguments)))
+    dispatcher.disable_compile()
     return dispatcher

@@ -7,12 +7,15 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
+Byte = Annotated[int, np.uint8]
 Short = Annotated[int, np.int16]
 Int = Annotated[int, np.int32]
 Long = Annotated[int, np.int64]
+Single = Annotated[float, np.float32]
 Real = Annotated[float, np.float64]
-Records = np.recarray[Any, Any]
+Records = np.ndarray[Any, Any]
 
 
 class Record:
@@ -46,4 +49,12 @@ def _layout(field: Any) -> tuple[Any, ...]:
 
 
 def new_records(record: type[Record], count: int) -> Records:
-    return np.zeros(count, dtype_of(record)).view(np.recarray)
+    records = np.zeros(count, dtype_of(record))
+    # Numba gives any structured array's fields as attributes. Python needs a recarray, which is slow.
+    return records.view(np.recarray) if numba.config.DISABLE_JIT else records
+
+
+def copies(records: Records, rows: NDArray[np.int64]) -> Records:
+    """`records[rows]`, as whole blocks of memory rather than field by field."""
+    blocks = np.asarray(records).view(np.uint8).reshape(len(records), records.itemsize)
+    return blocks[rows].view(records.dtype)[:, 0].view(type(records))

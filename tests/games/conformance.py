@@ -8,7 +8,9 @@ from draftbot.games.randomness import game_seeds
 
 
 def random_actions(game, games, random):
-    return (random.random((len(games), game.action_count)) * game.legal_actions(games)).argmax(axis=1)
+    return (random.random((len(games), game.action_count)) * game.legal_actions(games)).argmax(
+        axis=1
+    )
 
 
 class Conformance:

@@ -20,7 +20,19 @@ pytest.importorskip("phase", reason="the rules parser has no wheel for this plat
 
 YOU, THEM = "you", "them"
 FILLER = "Boulder | {9} | 1/1"
-_KEYWORDS = ("Flashback", "Kicker", "Cycling", "Equip", "Enchant", "Ward", "Prowess", "Offspring", "Crew", "Gift")
+_KEYWORDS = (
+    "Flashback",
+    "Kicker",
+    "Cycling",
+    "Equip",
+    "Enchant",
+    "Ward",
+    "Prowess",
+    "Offspring",
+    "Crew",
+    "Gift",
+    "Storm",
+)
 
 
 def _face(spec):
@@ -29,7 +41,9 @@ def _face(spec):
     loyalty = re.fullmatch(r"Planeswalker (\d+)", kind)
     type_line = "Creature — Gnome" if size else "Planeswalker" if loyalty else kind
     power, toughness = size.groups() if size else ("", "")
-    return Face(name, cost, type_line, power, toughness, loyalty[1] if loyalty else "", "\n".join(text))
+    return Face(
+        name, cost, type_line, power, toughness, loyalty[1] if loyalty else "", "\n".join(text)
+    )
 
 
 @cache
@@ -49,16 +63,24 @@ compiled = cache(lambda spec: compile_card(card(spec)))
 class Table:
     """Your first main phase of turn 3. Whatever is not chosen for a player, they decline."""
 
-    def __init__(self, mine=(), theirs=(), hand=(), their_hand=(), library=(), graveyard=(), life=(20, 20)):
+    def __init__(
+        self, mine=(), theirs=(), hand=(), their_hand=(), library=(), graveyard=(), life=(20, 20)
+    ):
         libraries = [FILLER] * 9
         placed = [(0, Zone.LIBRARY, [*libraries, *reversed(library)]), (0, Zone.BATTLEFIELD, mine)]
-        placed += [(0, Zone.HAND, hand), (0, Zone.GRAVEYARD, graveyard), (1, Zone.LIBRARY, libraries)]
+        placed += [
+            (0, Zone.HAND, hand),
+            (0, Zone.GRAVEYARD, graveyard),
+            (1, Zone.LIBRARY, libraries),
+        ]
         placed += [(1, Zone.BATTLEFIELD, theirs), (1, Zone.HAND, their_hand)]
         # A free instant that is never cast makes the engine stop wherever a test wants to look.
         placed += [(0, Zone.HAND, ["Pause | {0} | Instant | You gain 1 life."])]
-        self.cards = LinkedCards({spec: compiled(spec).definition for *_, specs in placed for spec in specs})
-        self.magic, self.games = Magic(self.cards), new_records(Game, 1)
-        game, table = self.games[0], self.cards.table[0]
+        self.cards = LinkedCards(
+            {spec: compiled(spec).definition for *_, specs in placed for spec in specs}
+        )
+        self.magic, self.games = Magic(self.cards), new_records(Game, 1).view(np.recarray)
+        game, table = self.games[0], self.cards.table.view(np.recarray)[0]
         self.game = game
         opening.clear(game, table, 1, False)
         for seat, zone, specs in placed:
@@ -81,11 +103,17 @@ class Table:
     def name_of(self, index):
         if index == NOTHING:
             return None
-        return (YOU, THEM)[index] if index < 2 else self.cards.definitions[self.game.things[index].card].label
+        return (
+            (YOU, THEM)[index]
+            if index < 2
+            else self.cards.definitions[self.game.things[index].card].label
+        )
 
     @property
     def options(self):
-        return [self.name_of(option.thing) for option in self.game.options[: self.game.option_count]]
+        return [
+            self.name_of(option.thing) for option in self.game.options[: self.game.option_count]
+        ]
 
     def choose(self, *names):
         for name in names:
@@ -94,7 +122,11 @@ class Table:
 
     def play(self, name, *choices, way=0):
         """Cast or activate, making these choices unless they were the only ones possible."""
-        while name not in self.options and self.game.decision == Decision.PRIORITY and self.game.stack_size:
+        while (
+            name not in self.options
+            and self.game.decision == Decision.PRIORITY
+            and self.game.stack_size
+        ):
             self._take(0)
         self._take([at for at, option in enumerate(self.options) if option == name][way])
         for choice in choices:
@@ -105,7 +137,9 @@ class Table:
     def resolve(self, *choices):
         choices = list(choices)
         while self.game.stack_size and not self.game.ending:
-            self.choose(choices.pop(0)) if choices and self.game.decision != Decision.PRIORITY else self._take(0)
+            self.choose(
+                choices.pop(0)
+            ) if choices and self.game.decision != Decision.PRIORITY else self._take(0)
         return self
 
     def cast(self, name, *choices, way=0):
@@ -113,7 +147,9 @@ class Table:
 
     def until(self, step, turn=3, attackers=(), blocks=None):
         while not self.game.ending and (
-            (self.game.turn, self.game.step) < (turn, step) or self.game.decision != Decision.PRIORITY or self.game.stack_size
+            (self.game.turn, self.game.step) < (turn, step)
+            or self.game.decision != Decision.PRIORITY
+            or self.game.stack_size
         ):
             asked = self.name_of(self.game.deciding_for)
             if self.game.decision == Decision.ATTACK and asked in attackers:
@@ -132,14 +168,18 @@ class Table:
         return [index for group in groups for index in group.members[: group.length]]
 
     def names(self, zone, seat=0):
-        return sorted(name for name in map(self.name_of, self.things(seat, zone)) if name != "Pause")
+        return sorted(
+            name for name in map(self.name_of, self.things(seat, zone)) if name != "Pause"
+        )
 
     def board(self, seat=0):
         """Creatures with their sizes, and other permanents but plain lands."""
         shown = []
         for index in self.things(seat, Zone.BATTLEFIELD):
             thing = self.game.things[index]
-            shown.append(self.name_of(index) + f" {thing.power}/{thing.toughness}" * bool(thing.toughness))
+            shown.append(
+                self.name_of(index) + f" {thing.power}/{thing.toughness}" * bool(thing.toughness)
+            )
         return sorted(shown)
 
     @property
@@ -148,5 +188,9 @@ class Table:
 
     def ways_to_cast(self, name):
         options = self.game.options[: self.game.option_count]
-        casts = (o for o in options if self.name_of(o.thing) == name and self.cards.abilities[o.ability].kind == Kind.CAST)
+        casts = (
+            o
+            for o in options
+            if self.name_of(o.thing) == name and self.cards.abilities[o.ability].kind == Kind.CAST
+        )
         return [int(option.cost) for option in casts]

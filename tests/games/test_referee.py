@@ -15,11 +15,23 @@ phase = pytest.importorskip("phase")
 def oracle_face(spec):
     face = card(spec).front
     listed = face.text.lower().replace("\n", ", ").split(", ")
-    atomic = {"name": face.name, "manaCost": face.mana_cost, "manaValue": face.cost.value, "text": face.text}
-    atomic |= {"type": face.type_line, "types": face.types, "subtypes": face.subtypes, "supertypes": []}
+    atomic = {
+        "name": face.name,
+        "manaCost": face.mana_cost,
+        "manaValue": face.cost.value,
+        "text": face.text,
+    }
+    atomic |= {
+        "type": face.type_line,
+        "types": face.types,
+        "subtypes": face.subtypes,
+        "supertypes": [],
+    }
     atomic |= {"power": face.power or None, "toughness": face.toughness or None, "layout": "normal"}
     atomic |= {"keywords": [word.capitalize() for word in KEYWORDS if word in listed]}
-    return phase.build_oracle_face(atomic | {"colors": [], "colorIdentity": [], "identifiers": {}, "legalities": {}}, None)
+    return phase.build_oracle_face(
+        atomic | {"colors": [], "colorIdentity": [], "identifiers": {}, "legalities": {}}, None
+    )
 
 
 def deal(hands):
@@ -28,8 +40,12 @@ def deal(hands):
     engine = phase.Engine.from_json(json.dumps(faces))
     names = [[card(spec).name for spec in hand] for hand in hands]
     for seed in itertools.count():
-        game = engine.new_game(*(own + ["Boulder"] * (8 - len(own)) for own in names), seed=seed, first_player=0)
-        if all({*own} <= {held["name"] for held in game.hand(seat)} for seat, own in enumerate(names)):
+        game = engine.new_game(
+            *(own + ["Boulder"] * (8 - len(own)) for own in names), seed=seed, first_player=0
+        )
+        if all(
+            {*own} <= {held["name"] for held in game.hand(seat)} for seat, own in enumerate(names)
+        ):
             return game
     raise AssertionError
 
@@ -40,7 +56,9 @@ def next_action(game, scenario, targets):
     ids = {thing["name"]: thing["id"] for thing in game.battlefield()}
     if kind == "Priority" and game.phase == "PreCombatMain" and not game.stack():
         for action in actions:
-            if action.kind == "CastSpell" and (game.object(action.object_id)["name"] == "Spell") == (game.turn == 3):
+            if action.kind == "CastSpell" and (
+                game.object(action.object_id)["name"] == "Spell"
+            ) == (game.turn == 3):
                 return action
     if kind == "TargetSelection":
         return {"type": "ChooseTarget", "data": {"target": {"Object": ids[targets.pop(0)]}}}
@@ -48,7 +66,9 @@ def next_action(game, scenario, targets):
         return actions[-1]
     if kind == "DeclareBlockers":
         blocks = [[ids[blocker], ids[attacker]] for blocker, attacker in scenario.blocks.items()]
-        is_legal = len(blocks) > 1 or any(action.data["assignments"] == blocks for action in actions)
+        is_legal = len(blocks) > 1 or any(
+            action.data["assignments"] == blocks for action in actions
+        )
         return {"type": kind, "data": {"assignments": blocks * is_legal}}
     return actions[0]
 
@@ -65,7 +85,15 @@ def test_the_referee_agrees(name):
         seat = data["pending"][0]["player"] if "pending" in data else data["player"]
         game.apply(seat, next_action(game, scenario, targets))
     boards = tuple(
-        sorted(f"{t['name']} {t['power']}/{t['toughness']}" for t in game.battlefield() if t["controller"] == seat)
+        sorted(
+            f"{t['name']} {t['power']}/{t['toughness']}"
+            for t in game.battlefield()
+            if t["controller"] == seat
+        )
         for seat in range(2)
     )
-    assert (game.turn, tuple(game.player(seat)["life"] for seat in range(2)), boards) == (3, scenario.life, scenario.boards)
+    assert (game.turn, tuple(game.player(seat)["life"] for seat in range(2)), boards) == (
+        3,
+        scenario.life,
+        scenario.boards,
+    )

@@ -84,7 +84,9 @@ def test_hexproof_cannot_be_targeted():
 
 
 def test_a_trick_after_blocks():
-    table = Table([BEAR], [foe("3/3")], hand=[GROW]).until(Step.BLOCKERS, attackers=["Bear"], blocks={"Foe": "Bear"})
+    table = Table([BEAR], [foe("3/3")], hand=[GROW]).until(
+        Step.BLOCKERS, attackers=["Bear"], blocks={"Foe": "Bear"}
+    )
     table.cast("Grow", "Bear").attack()
     assert (table.board(), table.board(1)) == (["Bear 9/9"], [])
 
@@ -98,7 +100,10 @@ def test_an_aura_goes_with_its_host_and_equipment_stays():
 
 
 def test_what_is_exiled_until_a_permanent_leaves_comes_back():
-    jailer = ace("1/1", "When this creature enters, exile target Gnome an opponent controls until this creature leaves the battlefield.")
+    jailer = ace(
+        "1/1",
+        "When this creature enters, exile target Gnome an opponent controls until this creature leaves the battlefield.",
+    )
     table = Table(theirs=[BEAR], hand=[jailer, ZAP]).cast("Ace")
     assert table.board(1) == []
     assert table.cast("Zap").board(1) == ["Bear 2/2"]
@@ -109,7 +114,9 @@ def test_loyalty_is_once_a_turn():
     table = Table([walker])
     assert table.options.count("Sage") == 1
     assert "Sage" not in table.cast("Sage").options
-    assert table.until(Step.FIRST_MAIN, turn=5).cast("Sage", way=1).names(Zone.GRAVEYARD) == ["Sage"]
+    assert table.until(Step.FIRST_MAIN, turn=5).cast("Sage", way=1).names(Zone.GRAVEYARD) == [
+        "Sage"
+    ]
 
 
 def test_modes_x_and_kicker():
@@ -117,13 +124,22 @@ def test_modes_x_and_kicker():
     assert Table(hand=[modal]).cast("Spell", way=1).life == (20, 13)
     blast = "Blast | {X}{G} | Sorcery | Blast deals X damage to target opponent."
     assert Table(["Forest"] * 4, hand=[blast]).cast("Blast").life == (20, 17)
-    kicked = spell("Kicker {2}", "Spell deals 1 damage to any target. If this spell was kicked, it deals 7 damage instead.")
-    lives = [Table(["Forest"] * 2, hand=[kicked]).cast("Spell", THEM, way=way).life for way in (0, 1)]
+    kicked = spell(
+        "Kicker {2}",
+        "Spell deals 1 damage to any target. If this spell was kicked, it deals 7 damage instead.",
+    )
+    lives = [
+        Table(["Forest"] * 2, hand=[kicked]).cast("Spell", THEM, way=way).life for way in (0, 1)
+    ]
     assert lives == [(20, 19), (20, 13)]
 
 
 def test_flashback_exiles_and_cycling_draws():
-    table = Table(["Forest"], hand=[spell("You gain 7 life.", "Flashback {G}")]).cast("Spell").cast("Spell")
+    table = (
+        Table(["Forest"], hand=[spell("You gain 7 life.", "Flashback {G}")])
+        .cast("Spell")
+        .cast("Spell")
+    )
     assert (table.life, table.names(Zone.EXILE)) == ((34, 20), ["Spell"])
     table = Table(["Forest"], hand=["Ox | {9} | 9/9 | Cycling {G}"], library=[BEAR]).cast("Ox")
     assert (table.names(Zone.HAND), table.names(Zone.GRAVEYARD)) == (["Bear"], ["Ox"])
@@ -131,19 +147,29 @@ def test_flashback_exiles_and_cycling_draws():
 
 def test_surveil_then_draw_and_reanimation():
     rise = "Rise | {0} | Sorcery | Return target Gnome card from your graveyard to the battlefield."
-    table = Table(hand=[spell("Surveil 1, then draw a card. You gain 7 life."), rise], library=[BEAR, ZAP])
+    table = Table(
+        hand=[spell("Surveil 1, then draw a card. You gain 7 life."), rise], library=[BEAR, ZAP]
+    )
     assert table.cast("Spell", "Bear").names(Zone.HAND) == ["Rise", "Zap"]
     assert table.cast("Rise").board() == ["Bear 2/2"]
 
 
 def test_an_adventure_then_its_creature():
-    table = Table(hand=["Knave | {0} | 1/1 //adventure// Prank | {0} | Sorcery — Adventure | You gain 7 life."])
+    table = Table(
+        hand=[
+            "Knave | {0} | 1/1 //adventure// Prank | {0} | Sorcery — Adventure | You gain 7 life."
+        ]
+    )
     assert table.cast("Knave", way=1).ways_to_cast("Knave") == [0]
     assert (table.cast("Knave").board(), table.life) == (["Knave 1/1"], (27, 20))
 
 
 def test_a_prepared_creature_casts_its_spell_once():
-    table = Table(hand=["Tutor | {0} | 1/1 | This creature enters prepared. //prepare// Quiz | {0} | Sorcery | You gain 7 life."])
+    table = Table(
+        hand=[
+            "Tutor | {0} | 1/1 | This creature enters prepared. //prepare// Quiz | {0} | Sorcery | You gain 7 life."
+        ]
+    )
     assert table.cast("Tutor").cast("Tutor").life == (27, 20)
     assert (table.board(), table.options) == (["Tutor 1/1"], [None, "Pause"])
 
@@ -153,33 +179,56 @@ def test_a_room_works_door_by_door():
         "Hall | {0} | Enchantment — Room | When you unlock this door, you gain 7 life. //split// "
         "Loft | {0} | Enchantment — Room | Creatures you control get +7/+0."
     )
-    eerie = ace("1/1", "Whenever an enchantment you control enters and whenever you fully unlock a Room, each opponent loses 3 life.")
+    eerie = ace(
+        "1/1",
+        "Whenever an enchantment you control enters and whenever you fully unlock a Room, each opponent loses 3 life.",
+    )
     table = Table([eerie], hand=[room]).cast("Hall")
     assert (table.life, table.board()) == ((27, 17), ["Ace 1/1", "Hall"])
     assert (table.cast("Hall").life, table.board()) == ((27, 14), ["Ace 8/1", "Hall"])
 
 
 def test_manifest_dread_and_turning_face_up():
-    table = Table(["Forest"], hand=[spell("Manifest dread. You gain 7 life.")], library=["Ox | {G} | 9/9", ZAP])
+    table = Table(
+        ["Forest"],
+        hand=[spell("Manifest dread. You gain 7 life.")],
+        library=["Ox | {G} | 9/9", ZAP],
+    )
     assert table.cast("Spell", "Ox").board() == ["face-down creature 2/2"]
-    assert (table.cast("face-down creature").board(), table.names(Zone.GRAVEYARD)) == (["Ox 9/9"], ["Spell", "Zap"])
+    assert (table.cast("face-down creature").board(), table.names(Zone.GRAVEYARD)) == (
+        ["Ox 9/9"],
+        ["Spell", "Zap"],
+    )
 
 
 def test_offspring_and_gift():
-    assert Table(["Forest"], hand=[ace("7/7", "Offspring {1}")]).cast("Ace", way=1).board() == ["Ace 1/1", "Ace 7/7"]
-    table = Table(hand=[spell("Gift a card", "If the gift was promised, you gain 7 life.")]).cast("Spell", way=-1)
+    assert Table(["Forest"], hand=[ace("7/7", "Offspring {1}")]).cast("Ace", way=1).board() == [
+        "Ace 1/1",
+        "Ace 7/7",
+    ]
+    table = Table(hand=[spell("Gift a card", "If the gift was promised, you gain 7 life.")]).cast(
+        "Spell", way=-1
+    )
     assert (table.life, table.names(Zone.HAND, 1)) == ((27, 20), ["Boulder"])
 
 
 def test_threshold_and_raid_read_the_game():
-    grown = ace("1/1", "This creature gets +7/+0 as long as there are two or more cards in your graveyard.")
-    assert Table([grown], hand=[spell("You gain 7 life.")], graveyard=[BEAR]).cast("Spell").board() == ["Ace 8/1"]
+    grown = ace(
+        "1/1", "This creature gets +7/+0 as long as there are two or more cards in your graveyard."
+    )
+    assert Table([grown], hand=[spell("You gain 7 life.")], graveyard=[BEAR]).cast(
+        "Spell"
+    ).board() == ["Ace 8/1"]
     raider = foe("1/1", "When this creature enters, if you attacked this turn, you gain 7 life.")
-    assert [Table([BEAR], hand=[raider]).attack(*who).cast("Foe").life[0] for who in ([], ["Bear"])] == [20, 27]
+    assert [
+        Table([BEAR], hand=[raider]).attack(*who).cast("Foe").life[0] for who in ([], ["Bear"])
+    ] == [20, 27]
 
 
 def test_borrowed_creatures_go_home():
-    table = Table(theirs=[BEAR], hand=[spell("Gain control of target Gnome until end of turn.")]).cast("Spell")
+    table = Table(
+        theirs=[BEAR], hand=[spell("Gain control of target Gnome until end of turn.")]
+    ).cast("Spell")
     assert table.board() == ["Bear 2/2"]
     assert table.until(Step.COMBAT, turn=4).board(1) == ["Bear 2/2"]
 
@@ -189,11 +238,25 @@ def test_borrowed_creatures_go_home():
     [
         ([], "Draw ten cards.", Ending.DECKED, 0),
         ([], "Each player loses 20 life.", Ending.BOTH_LOSE, 0.5),
-        ([ace("1/1", "Whenever another Gnome you control enters, create a 1/1 red Gnome creature token.")],
-         "Create a 1/1 red Gnome creature token.", Ending.TABLE_FULL, 0.5),
-        ([ace("1/1", "Whenever you gain life, you gain 1 life.")], "You gain 7 life.", Ending.ENDLESS, 0.5),
+        (
+            [
+                ace(
+                    "1/1",
+                    "Whenever another Gnome you control enters, create a 1/1 red Gnome creature token.",
+                )
+            ],
+            "Create a 1/1 red Gnome creature token.",
+            Ending.TABLE_FULL,
+            0.5,
+        ),
+        (
+            [ace("1/1", "Whenever you gain life, you gain 1 life.")],
+            "You gain 7 life.",
+            Ending.ENDLESS,
+            0.5,
+        ),
     ],
-)  # fmt: skip
+)
 def test_unusual_endings(mine, text, ending, result):
     table = Table(mine, hand=[spell(text)]).cast("Spell")
     assert (table.game.ending, table.magic.results(table.games)[0]) == (ending, result)

@@ -14,12 +14,12 @@ from draftbot.games.magic.observation import observe
 from draftbot.games.magic.state import LARGEST_DECK, MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending
-from draftbot.games.randomness import roll
+from draftbot.games.randomness import reseed, roll
 from draftbot.games.records import Records, new_records
 
 _START, _STEP, _RESAMPLE, _PLAY_ON = range(4)
 _NO_DECKS = np.zeros((0, 2, LARGEST_DECK), np.int16)
-_ALL_TURNS = 10_000
+ALL_TURNS = 10_000
 
 
 @rule
@@ -44,8 +44,10 @@ def _drive(games: Any, tables: Any, task: int, values: Any, seeds: Any, decks: A
                     if card:
                         opening.add_to_library(game, table, seat, card)
             _deal(game, table)
+        if task == _PLAY_ON and seeds[at]:
+            reseed(game.dice, seeds[at], 2)
         last_turn = game.turn + value if task == _PLAY_ON else NOTHING
-        while game.ending == Ending.NOT_YET:
+        while game.ending == Ending.NOT_YET and game.turn != last_turn:
             advance(game, table, roll(game.dice, game.option_count) if task == _PLAY_ON else value)
             if game.turn >= last_turn:
                 break
@@ -96,8 +98,15 @@ class Magic:
             raise ValueError("a seat can resample only at its own decision.")
         self._run(games, _RESAMPLE, seats, seeds)
 
-    def play_on(self, games: Records, turns: int | None = None) -> None:
-        self._run(games, _PLAY_ON, _ALL_TURNS if turns is None else turns)
+    def turns(self, games: Records) -> Ints:
+        return np.array(games["turn"], np.int64)
+
+    def play_on(
+        self, games: Records, turns: Ints | int | None = None, seeds: Ints | None = None
+    ) -> None:
+        self._run(
+            games, _PLAY_ON, ALL_TURNS if turns is None else turns, 0 if seeds is None else seeds
+        )
 
     def results(self, games: Records) -> NDArray[np.float64]:
         scores = np.where(games["winner"] == NOTHING, 0.5, 1.0 - games["winner"])

@@ -278,6 +278,7 @@ class Measure(_Counting):
     AT_LEAST = auto()
     MAX = auto()
     MIN = auto()
+    EXPONENT = auto()
 
 
 class Op(_Counting):
@@ -317,6 +318,7 @@ class Op(_Counting):
     MARK = auto()
     CHOOSE_TYPE = auto()
     LOSE_GAME = auto()
+    SET_X = auto()
 
 
 class How(_Bits):

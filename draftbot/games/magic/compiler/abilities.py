@@ -154,7 +154,12 @@ def mana_ability(node: Node, context: Context) -> tuple[int, int, Amount] | None
         return None
     (cost, *others) = costs_of(node["cost"], context)
     is_spent = cost.effects == [Effect(Op.SACRIFICE)]
-    if others or cost.mana or not (cost.rules or is_spent):
+    if (
+        others
+        or cost.mana
+        or not (cost.rules or is_spent)
+        or (cost.effects and node["sub_ability"])
+    ):
         return None
     colors, amount = simple.mana_made(node["effect"], context)
     if terms.constant_value(amount) is None:
@@ -243,6 +248,13 @@ def static_changes(
     return [Effect(Op.MODIFY, amount=ZERO, traits=gained, lost_traits=lost)]
 
 
+def _grants_flashback(static: Node) -> bool:
+    changes = [
+        Node(Node(change).peek("keyword")).kind for change in static.peek("modifications") or ()
+    ]
+    return changes == ["Flashback"] and bool(static.settle())
+
+
 def _continuous(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
     context.chosen_side = Side.YOURS
@@ -264,6 +276,10 @@ def _continuous(node: Node, clause: Node, context: Context) -> list[Effect]:
             context.group = filters
         elif context.parent is None:
             context.parent = subject
+        if _grants_flashback(static):
+            context.notes.add("exiling a card that was given flashback")
+            out.append(Effect(Op.ALLOW_PLAY, subject, filters=filters, duration=duration))
+            continue
         changes = [
             replace(change, subject=subject, filters=filters, duration=duration)
             for change in static_changes(static, context)
@@ -340,7 +356,7 @@ def _token(node: Node, clause: Node, context: Context) -> list[Effect]:
 
 def _copy_token(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
-    if node["owner"].kind != "Controller" or node["target"].kind == "None":
+    if node["owner"].kind not in ("Controller", "Player") or node["target"].kind == "None":
         raise unsupported("effect", node)
     original = refer(node["target"], clause, context, out)
     how = How.TAPPED * bool(node["tapped"]) | How.ATTACKING * bool(node["enters_attacking"])

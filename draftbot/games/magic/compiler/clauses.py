@@ -68,11 +68,15 @@ class Clauses:
         plain = self._sentence(usual, context)
         with context.notes.optional(other[0]):
             condition = condition_of(gate, context)
-            if context.targets and not reuses_target and other[0]["effect"].peek("target"):
-                if other[0]["effect"]["target"].kind in ("Typed", "Or", "Any"):
-                    if other[0]["effect"].peek("target") != usual[0]["effect"].peek("target"):
-                        context.notes.add('the wider target of an "instead" clause')
-                    other[0]["effect"]["target"].value = {"type": "ParentTarget"}
+            target = other[0]["effect"].peek("target")
+            if (
+                context.targets
+                and not reuses_target
+                and Node(target).kind in ("Typed", "Or", "Any")
+            ):
+                if target != usual[0]["effect"].peek("target"):
+                    context.notes.add('the wider target of an "instead" clause')
+                other[0]["effect"]["target"].value = {"type": "ParentTarget"}
             better = self._sentence(other, context, gated=False)
             return stock.when(condition, better, plain + self.chain(fallback, context))
         return plain

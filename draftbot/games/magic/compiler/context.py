@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from draftbot.games.magic.compiler.tree import Notes, Unsupported
-from draftbot.games.magic.description import Filters, Target
+from draftbot.games.magic.description import Amount, Filters, Target
 from draftbot.games.magic.vocabulary import CONTROLLER_OF, TARGET_SLOTS, TARGETS, Side, Subject
 
 
@@ -19,6 +19,10 @@ class Context:
     subject_died: bool = False
     door: int = 0
     takes_greatest: bool = False
+    splits_pool: bool = False
+    """Later clauses send each of the cards just looked at to a place of its own."""
+    last_amount: Amount | None = None
+    """"That much"."""
     this: int = Subject.SELF
     created: int = Subject.IT
     """These two differ in a delayed trigger, which is a thing of its own."""

@@ -1,13 +1,15 @@
 """Lowering costs."""
 
+import re
 from dataclasses import dataclass, field, replace
 
+from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.compiler import stock, terms
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.printed import counter_kind, mana_text
 from draftbot.games.magic.compiler.quantities import ZONES, amount_of, filters_of, intersect
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
-from draftbot.games.magic.description import ONE, Amount, Effect, Filter, Filters
+from draftbot.games.magic.description import ONE, Amount, Effect, Filter, Filters, Term
 from draftbot.games.magic.vocabulary import (
     Counter,
     Measure,
@@ -20,7 +22,14 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
+_EITHER_WAY = re.compile(r"\{(?=2/|[^}]*/P)(2/)?([WUBRG](?:/[WUBRG])?)(/P)?\}")
 _LARGEST_COUNT = 20
+# Such costs pay for sweepers, so X is enough for the dearest opposing creature, short of dying.
+_X_LIFE = terms.combine(
+    Measure.MIN,
+    (Term(Measure.GREATEST, Measure.MANA_VALUE, filters=terms.creatures(Side.THEIRS)),),
+    terms.combine(Measure.ADD, terms.measure(Measure.LIFE, Subject.YOU), terms.constant(-1)),
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,21 @@ class Cost:
         return Cost(
             self.mana + other.mana, self.rules | other.rules, possible, self.effects + other.effects
         )
+
+
+def printed_costs(mana_cost: str) -> list[Cost]:
+    """A cost for each way to pay the symbols that take a colour or else two mana or two life."""
+    ways = [Cost(_EITHER_WAY.sub("", mana_cost))]
+    for two, colors, _ in _EITHER_WAY.findall(mana_cost):
+        other = Cost("{2}") if two else _paying_life(terms.constant(2))
+        mixed = (way.plus(own) for way in ways for own in (Cost(f"{{{colors}}}"), other))
+        ways = list({parse_cost(way.mana): way for way in mixed}.values())
+    return ways
+
+
+def _paying_life(life: Amount) -> Cost:
+    enough = terms.at_least(terms.measure(Measure.LIFE, Subject.YOU), life)
+    return Cost(possible=enough, effects=[Effect(Op.LOSE_LIFE, Subject.YOU, life)])
 
 
 def costs_of(node: Node, context: Context) -> list[Cost]:
@@ -68,8 +92,12 @@ def _single(node: Node, context: Context) -> Cost:
         return Cost(rules=Rule.TAPS)
     if kind == "PayLife":
         life = amount_of(node["amount"] or node["data"], context)
-        enough = terms.at_least(terms.measure(Measure.LIFE, Subject.YOU), life)
-        return Cost(possible=enough, effects=[Effect(Op.LOSE_LIFE, Subject.YOU, life)])
+        if life == terms.measure(Measure.X):
+            context.notes.add("choosing how much life to pay")
+            return Cost(
+                effects=[Effect(Op.SET_X, amount=_X_LIFE), Effect(Op.LOSE_LIFE, Subject.YOU, life)]
+            )
+        return _paying_life(life)
     if kind == "Loyalty":
         return _counters(Counter.LOYALTY, node["amount"].number, Rule.LOYALTY)
     if kind == "RemoveCounter" and not node["target"] and node["count"].number < _LARGEST_COUNT:

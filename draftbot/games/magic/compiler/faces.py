@@ -8,7 +8,7 @@ from draftbot.cards.card import Face
 from draftbot.games.magic.compiler import abilities, stock, terms
 from draftbot.games.magic.compiler.conditions import condition_of
 from draftbot.games.magic.compiler.context import Context
-from draftbot.games.magic.compiler.costs import Cost, costs_of
+from draftbot.games.magic.compiler.costs import Cost, costs_of, printed_costs
 from draftbot.games.magic.compiler.keywords import keyword_meaning
 from draftbot.games.magic.compiler.printed import mana_text, printed_definition
 from draftbot.games.magic.compiler.quantities import amount_of, filters_of, intersect
@@ -118,6 +118,14 @@ class FaceCompiler:
             self._face_down_cost = costs_of(node.payload, context)[0]
             if kind == "Disguise":
                 self._notes.add("ward while face down")
+        elif kind == "Cascade":
+            self._notes.add(stock.CAST_LATER)
+            self._add(stock.on_casting(*stock.discover(self.definition.mana_value - 1)))
+        elif kind == "Storm":
+            earlier = terms.combine(
+                Measure.ADD, terms.happened(Event.IS_CAST, ()), terms.constant(-1)
+            )
+            self._add(stock.on_casting(Effect(Op.COPY_SPELL, amount=earlier)))
         elif kind == "Paradigm":
             self._rules |= Rule.EXILE_AFTER
             self._has_paradigm = True
@@ -298,7 +306,7 @@ class FaceCompiler:
 
     def _casts(self) -> list[Ability]:
         casts = []
-        printed = [(Cost(self._face.mana_cost), Zone.HAND.value, 0)]
+        printed = [(way, Zone.HAND.value, 0) for way in printed_costs(self._face.mana_cost)]
         for lines, price in self._mode_choices():
             for extra, kicked in self._additional_costs():
                 effects, targets = self._body(lines, kicked)

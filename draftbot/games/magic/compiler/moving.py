@@ -14,7 +14,6 @@ from draftbot.games.magic.vocabulary import (
     IN_PLAY,
     Duration,
     How,
-    Measure,
     Op,
     Relation,
     Side,
@@ -24,6 +23,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _ANYWHERE = (1 << Zone.PLAYERS) - 1
+_USUAL_MANA_VALUE = 2
 _DURATIONS = {
     "": Duration.FOREVER,
     "Permanent": Duration.FOREVER,
@@ -116,6 +116,9 @@ def _moved_subject(
         filters = tuple(replace(own, side=own.side or Side.YOURS) for own in filters)
     if not filters or any(own.zones == 1 << Zone.STACK for own in filters):
         raise Unsupported("moving a spell off the stack")
+    if context.takes_greatest and context.targets:
+        out.append(Effect(Op.CHOOSE, Subject.YOU, filters=terms.on_side(filters, Side.THEIRS)))
+        return Subject.IT, ()
     if node.kind.endswith("All") or target.kind == "ExiledBySource":
         return Subject.ALL, filters
     return refer(target, clause, context, out, filters), ()
@@ -123,6 +126,9 @@ def _moved_subject(
 
 def change_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
+    if node.kind == "Bounce" and node["target"].kind == "StackSpell":
+        spell = refer(node["target"], clause, context, out)
+        return [Effect(Op.COUNTER_SPELL, spell, value=Zone.HAND)]
     subject, filters = _moved_subject(node, clause, context, out)
     if node.kind.startswith("Bounce"):
         zone = _zone(node["destination"]) if node["destination"] else Zone.HAND
@@ -145,6 +151,9 @@ def change_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
         if node["position"].kind not in ("Top", "Bottom"):
             context.notes.add("the exact place in the library")
         zone = Zone.BOTTOM if node["position"].settle().kind == "Bottom" else Zone.LIBRARY
+        if context.splits_pool:
+            choice = Effect(Op.CHOOSE, Subject.YOU, amount_of(node["count"], context))
+            return [replace(choice, filters=stock.FROM_POOL), stock.move(Subject.IT, zone)]
     else:
         zone = _zone(node["destination"])
     how = _arrival(node) | How.LINKED * (zone == Zone.EXILE)
@@ -235,13 +244,17 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
     rest: int = Zone.BOTTOM if node["rest_destination"].kind == "Library" else Zone.GRAVEYARD
     if node["rest_destination"].kind not in ("", "Library"):
         rest = _zone(node["rest_destination"])
-    context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True
-    return [
+    keeping = [
         look,
         Effect(Op.CHOOSE, player, keep, filters=wanted, how=How.UP_TO * bool(node["up_to"])),
         stock.move(Subject.IT, kept_zone, _arrival(node)),
-        stock.move(Subject.POOL, rest, How.ASIDE),
     ]
+    following = Node(Node(clause.peek("sub_ability")).peek("effect"))
+    if not node["rest_destination"] and following.kind == "PutAtLibraryPosition":
+        context.splits_pool = True
+        return keeping
+    context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True
+    return [*keeping, stock.move(Subject.POOL, rest, How.ASIDE)]
 
 
 def reveal_until(node: Node, clause: Node, context: Context) -> list[Effect]:
@@ -270,6 +283,25 @@ def from_the_top(node: Node, clause: Node, context: Context) -> list[Effect]:
     return out + [stock.move(Subject.POOL, Zone.EXILE, How.LINKED)] * (node.kind == "ExileTop")
 
 
+def exile_until(node: Node, clause: Node, context: Context) -> list[Effect]:
+    player, until = select(node["player"], clause, context, []), node["until"]
+    if until.kind == "NextMatches":
+        wanted = terms.in_zone(filters_of(until["filter"], context), Zone.POOL, Side.EITHER)
+        look = Effect(Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=How.UNTIL_MATCH)
+        found = [
+            Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
+            stock.move(Subject.POOL, Zone.EXILE, How.LINKED | How.ASIDE),
+        ]
+    elif total := terms.constant_value(amount_of(until.settle()["threshold"], context)):
+        context.notes.add("counting up to a total (a usual number of cards is taken)")
+        look = Effect(Op.LOOK, player, terms.constant(total // _USUAL_MANA_VALUE + 1))
+        found = [stock.move(Subject.POOL, Zone.EXILE, How.LINKED)]
+    else:
+        raise unsupported("effect", node)
+    context.parent = context.tracked = Subject.IT
+    return [look, *found]
+
+
 def choose_from_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
     if node["zone"].kind != "Exile" or node.peek("chooser") != "Controller":
         raise unsupported("effect", node)
@@ -288,7 +320,7 @@ def allow_play(node: Node, clause: Node, context: Context) -> list[Effect]:
         how |= How.FREE * bool(node["without_paying_mana_cost"])
         duration = duration_of(node["duration"], clause["duration"]) or Duration.THIS_TURN
         if node["driver"].settle():
-            context.notes.add("casting during resolution (allowed until end of turn instead)")
+            context.notes.add(stock.CAST_LATER)
     elif permission.kind == "Plotted":
         duration, how = Duration.FOREVER, how | How.FREE | How.LATER
     elif permission.kind == "PlayFromExile":
@@ -306,15 +338,8 @@ def discover(node: Node, clause: Node, context: Context) -> list[Effect]:
     limit = terms.constant_value(amount_of(node["mana_value_limit"], context))
     if limit is None:
         raise Unsupported("discovering a computed amount")
-    context.notes.add("casting during resolution (allowed until end of turn instead)")
-    wanted = (Filter(1 << Zone.POOL, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=limit),)
-    return [
-        Effect(Op.LOOK, Subject.YOU, stock.ALL_OF_THEM, filters=wanted, how=How.UNTIL_MATCH),
-        Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
-        stock.move(Subject.IT, Zone.HAND),
-        stock.move(Subject.POOL, Zone.BOTTOM, How.ASIDE),
-        Effect(Op.ALLOW_PLAY, Subject.IT, how=How.FREE, duration=Duration.THIS_TURN),
-    ]
+    context.notes.add(stock.CAST_LATER)
+    return stock.discover(limit)
 
 
 LOWERINGS = {
@@ -327,6 +352,7 @@ LOWERINGS = {
     "RevealHand": reveal_hand,
     "SearchLibrary": search,
     "Dig": dig,
+    "ExileFromTopUntil": exile_until,
     "RevealUntil": reveal_until,
     "ChooseFromZone": choose_from_zone,
     "Discover": discover,

@@ -202,17 +202,14 @@ def _property(node: Node, context: Context) -> Filters:
         return (Filter(side=side_of(node["controller"], context)),)
     if kind == "AnyOf":
         return tuple(own for part in node["props"] for own in _property(part, context))
-    if kind == "Cmc":
-        return _bounded(Measure.MANA_VALUE, node, context)
-    if (
-        kind == "PtComparison"
-        and "'Max'" in str(node.peek("value"))
-        and node.peek("comparator") == "EQ"
-    ):
+    is_greatest = "'Max'" in str(node.peek("value")) and node.peek("comparator") == "EQ"
+    if kind in ("PtComparison", "Cmc") and is_greatest:
         node.settle()
         context.takes_greatest = True
-        context.notes.add('"greatest power" (the caster chooses instead)')
+        context.notes.add('"greatest" (the caster chooses instead)')
         return ()
+    if kind == "Cmc":
+        return _bounded(Measure.MANA_VALUE, node, context)
     if kind == "PtComparison" and node["scope"].kind == "Current" and node["stat"].kind in STATS:
         return _bounded(STATS[node["stat"].kind], node, context)
     if kind == "Counters" and (node["comparator"].kind, amount_of(node["count"], context)) == (
@@ -277,6 +274,12 @@ def _amount(node: Node, context: Context) -> Amount:
     if kind == "Multiply":
         factor = terms.constant(node["factor"].number)
         return terms.combine(Measure.MULTIPLY, _amount(node["inner"], context), factor)
+    if kind == "Power":
+        base = terms.constant(node["base"].number)
+        return terms.combine(Measure.EXPONENT, base, _amount(node["exponent"], context))
+    if kind == "ClampMin":
+        least = terms.constant(node["minimum"].number)
+        return terms.combine(Measure.MAX, _amount(node["inner"], context), least)
     if kind == "DivideRounded":
         divisor, inner = node["divisor"].number, _amount(node["inner"], context)
         rounding = terms.constant((divisor - 1) * (node["rounding"].kind == "Up"))
@@ -361,9 +364,21 @@ def _quantity(node: Node, context: Context) -> Amount:
         return terms.matching(context.tracked, filters_of(node["filter"], context))
     if kind == "EventContextAmount" and context.may_have_declined:
         return terms.matching(Subject.IT, ())
+    if kind == "PreviousEffectAmount" and context.last_amount:
+        return _that_much(node, context.last_amount, context)
     if kind == "PlayerCount":
         return _opponents_who(node["filter"], context)
     return _history(node, context) or _census(node, context)
+
+
+def _that_much(node: Node, amount: Amount, context: Context) -> Amount:
+    if node["channel"].kind != "Excess":
+        return amount
+    context.notes.add("earlier damage when counting the excess")
+    toughness = terms.measure(Measure.TOUGHNESS, context.that())
+    return terms.combine(
+        Measure.MAX, terms.combine(Measure.ADD, amount, terms.minus(toughness)), ZERO
+    )
 
 
 def _history(node: Node, context: Context) -> Amount | None:

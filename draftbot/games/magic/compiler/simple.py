@@ -53,7 +53,7 @@ def affected(node: Node, clause: Node, context: Context, out: list[Effect]) -> t
 def on_player(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
     given = node["count"] or node["amount"]
-    amount = amount_of(given, context) if given else ONE
+    amount = context.last_amount = amount_of(given, context) if given else ONE
     player = select(node["target"] or node["player"], clause, context, out)
     if player & TARGETS and context.parent is None:
         context.parent = player
@@ -84,7 +84,7 @@ def damage(node: Node, clause: Node, context: Context) -> list[Effect]:
     )
     if dealer is None:
         raise unsupported("damage from", node["damage_source"])
-    amount = amount_of(node["amount"], context)
+    amount = context.last_amount = amount_of(node["amount"], context)
     if node["player_filter"]:
         players = terms.player(side_of(node["player_filter"], context))
         out.append(Effect(Op.DAMAGE, Subject.ALL, amount, filters=players, agent=dealer))

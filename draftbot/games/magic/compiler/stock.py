@@ -36,6 +36,7 @@ COSTS_PAID = Effect(Op.COSTS_PAID)
 FROM_POOL = terms.cards_in(Zone.POOL, Side.EITHER)
 ALL_OF_THEM = terms.constant(99)
 DID = terms.measure(Measure.DID)
+CAST_LATER = "casting during resolution (allowed until end of turn instead)"
 
 
 def when(
@@ -92,6 +93,17 @@ def manifest_dread(player: int) -> list[Effect]:
     ]
 
 
+def discover(limit: int) -> list[Effect]:
+    wanted = (Filter(1 << Zone.POOL, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=limit),)
+    return [
+        Effect(Op.LOOK, Subject.YOU, ALL_OF_THEM, filters=wanted, how=How.UNTIL_MATCH),
+        Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
+        move(Subject.IT, Zone.HAND),
+        move(Subject.POOL, Zone.BOTTOM, How.ASIDE),
+        Effect(Op.ALLOW_PLAY, Subject.IT, how=How.FREE, duration=Duration.THIS_TURN),
+    ]
+
+
 def explore(subject: int) -> list[Effect]:
     is_land = terms.matching(Subject.POOL, (Filter(all_traits=Trait.LAND),))
     otherwise = [
@@ -125,6 +137,12 @@ def unlock(room: int, door: int) -> list[Effect]:
 
 def trigger(event: int, filters: Filters, *effects: Effect, rules: int = 0) -> Ability:
     return Ability(Kind.TRIGGERED, effects, event=event, filters=filters, rules=rules)
+
+
+def on_casting(*effects: Effect) -> Ability:
+    return Ability(
+        Kind.TRIGGERED, effects, zone=Zone.STACK, event=Event.IS_CAST, filters=terms.THIS
+    )
 
 
 def as_enters(condition: Amount, *effects: Effect) -> Ability:

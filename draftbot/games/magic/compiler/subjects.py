@@ -4,7 +4,7 @@ from draftbot.games.magic.compiler import terms
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.quantities import amount_of, filters_of
 from draftbot.games.magic.compiler.tree import Node, Unsupported
-from draftbot.games.magic.description import Effect, Filters
+from draftbot.games.magic.description import Amount, Effect, Filters
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     TARGETS,
@@ -64,6 +64,17 @@ def how_many(clause: Node, context: Context) -> tuple[int, int]:
     return fewest, most
 
 
+def _computed_limit(clause: Node, context: Context) -> Amount | None:
+    spec = clause["multi_target"]
+    if (
+        not spec["max"]
+        or terms.constant_value(limit := amount_of(spec["max"], context)) is not None
+    ):
+        return None
+    spec.settle(), clause["optional_targeting"].settle()
+    return limit
+
+
 def select(
     node: Node, clause: Node, context: Context, out: list[Effect], filters: Filters | None = None
 ) -> int:
@@ -76,6 +87,10 @@ def select(
         return Subject.YOU
     if all(own.relation == Relation.HOST for own in filters):
         return Subject.HOST
+    if (limit := _computed_limit(clause, context)) is not None:
+        context.notes.add("targeting a computed number of things (they are chosen on resolution)")
+        out.append(Effect(Op.CHOOSE, Subject.YOU, limit, filters=filters, how=How.UP_TO))
+        return Subject.IT
     fewest, most = how_many(clause, context)
     up_to = bool(clause["effect"]["up_to"])
     is_untargeted = clause["effect"].peek("selection") == "at_resolution" or up_to

@@ -58,6 +58,8 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
         _damage(game, table, item, effect, amount)
     elif Op.DESTROY <= op <= Op.MOVE:
         _move_all(game, table, item, effect)
+    elif op == Op.SET_X:
+        item.x = max(amount, 0)
     elif op == Op.TOKEN or op == Op.COPY:
         _create_tokens(game, table, item, effect, amount)
     else:
@@ -72,7 +74,8 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
             elif Op.DRAW <= op <= Op.LOSE_LIFE or op == Op.ADD_MANA or op == Op.LOSE_GAME:
                 _affect_player(game, table, item, effect, thing.controller, amount)
             elif op == Op.COUNTER_SPELL or op == Op.COPY_SPELL:
-                _affect_spell(game, table, item, effect, index)
+                for _ in range(amount):
+                    _affect_spell(game, table, item, effect, index)
             else:
                 _affect_thing(game, table, item, effect, index, amount)
 
@@ -99,7 +102,7 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
             can_be_permanent = thing.traits & PERMANENT_TYPES or effect.how & How.FACE_DOWN
             movable = thing.zone < Zone.STACK and not in_play(thing) and can_be_permanent != 0
         elif op == Op.MOVE:
-            movable = thing.zone < Zone.STACK
+            movable = thing.zone < Zone.STACK or (thing.zone == Zone.STACK and index == item.source)
         elif op == Op.DISCARD:
             movable = thing.zone == Zone.HAND
         else:

@@ -25,24 +25,22 @@ def is_hidden_from(game: Game, index: int, seat: int) -> bool:
 
 
 @rule
-def _swap_identities(game: Game, table: Table, one: int, other: int) -> None:
-    first, second = game.things[one], game.things[other]
-    first.printed, second.printed = second.printed, first.printed
-    if not first.status & Status.FACE_DOWN:
-        become(game, table, first, first.printed)
-    if not second.status & Status.FACE_DOWN:
-        become(game, table, second, second.printed)
-
-
-@rule
 def _deal_again(game: Game, table: Table, hidden: Group) -> None:
     # Sorting first makes the result depend on which cards are hidden, but not on where they were.
+    cards = game.candidates.members
     for at in range(hidden.length):
-        for later in range(at + 1, hidden.length):
-            if game.things[hidden.members[later]].printed < game.things[hidden.members[at]].printed:
-                _swap_identities(game, table, hidden.members[at], hidden.members[later])
-    for at in range(hidden.length - 1, 0, -1):
-        _swap_identities(game, table, hidden.members[at], hidden.members[roll(game.dice, at + 1)])
+        card, place = game.things[hidden.members[at]].printed + 0, at
+        while place and cards[place - 1] > card:
+            cards[place] = cards[place - 1]
+            place -= 1
+        cards[place] = card
+    for at in range(hidden.length - 1, -1, -1):
+        thing, drawn = game.things[hidden.members[at]], roll(game.dice, at + 1)
+        thing.printed, cards[drawn] = cards[drawn], cards[at]
+        if not thing.status & Status.FACE_DOWN:
+            become(game, table, thing, thing.printed)
+            thing.power = table.cards[thing.card].power
+            thing.toughness = table.cards[thing.card].toughness
 
 
 @rule

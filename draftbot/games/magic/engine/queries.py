@@ -20,6 +20,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 LARGEST_AMOUNT = 999
+_LARGEST_EXPONENT = 10
 
 
 @rule
@@ -256,6 +257,10 @@ def _computed_amount(game: Game, table: Table, item: Item, first: int) -> int:
                 value = left * right
             elif term.measure == Measure.DIVIDE:
                 value = left // max(right, 1)
+            elif term.measure == Measure.EXPONENT:
+                value = 1
+                for _ in range(min(right, _LARGEST_EXPONENT)):
+                    value = min(value * abs(left), LARGEST_AMOUNT)
             elif term.measure == Measure.AT_LEAST:
                 value = 1 if left >= right else 0
             else:
