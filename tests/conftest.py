@@ -23,10 +23,13 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _apart_from_the_user(tmp_path_factory):
+def _apart_from_the_user(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DRAFTBOT_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("DRAFTBOT_OFFLINE", "1")
+        # Engines are compiled once for all tests, their subprocesses and later runs.
+        compiled = os.environ.get("NUMBA_CACHE_DIR") or pytestconfig.cache.mkdir("compiled")
+        patch.setenv("NUMBA_CACHE_DIR", str(compiled))
         yield
 
 

@@ -25,7 +25,13 @@ from draftbot.models import deck_model, saved
 from draftbot.models.pick_model import GENERALIST, PickModel, SetScorer
 from draftbot.models.settings import Settings
 from draftbot.storage import BUNDLED
-from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts, people_decks
+from tools import self_play
+from tools.real_data import (
+    TEST_SHARES,
+    data_folder,
+    development_and_test_drafts,
+    people_decks,
+)
 
 NEWEST_FIRST = ("MSH", "SOS", "TMT", "ECL", "TLA", "EOE", "FIN", "TDM", "DFT", "FDN", "DSK", "BLB",
                 "MH3", "OTJ", "MKM", "LCI", "WOE", "LTR", "VOW", "GRN")  # fmt: skip
@@ -117,7 +123,7 @@ def build_deck_model() -> None:
         played.append(
             np.array([names[:at].count(n) < deck[n] for at, n in enumerate(names)], np.float32)
         )
-    strengths = SetScorer(PickModel.for_set("SOS"), catalog).first_pick_logits()
+    strengths = SetScorer(PickModel.for_set("SOS"), catalog).first_pick_logits
     train_deck_model(catalog, strengths, pools, played, deck_model.FOLDER)
 
 
@@ -128,6 +134,10 @@ PARTS: dict[str, Callable[[], None]] = {
     "boosters": build_boosters,
     "models": build_models,
     "decks": build_deck_model,
+    "values": self_play.build_values,
+    "evaluator": self_play.build_evaluator,
+    "calibration": self_play.build_calibration,
+    "pilot": self_play.build_pilot,
 }
 
 

@@ -8,6 +8,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from draftbot import Advisor
 from draftbot.advice.logs import read_drafts
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -16,6 +19,8 @@ from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.selection import Filters
 
 TEST_SHARES = {"SOS": 0.05, "DSK": 0.1}
+RATED_SETS = ("FDN", "BLB", "SOS")
+RECORDED_SETS = ("BLB", "SOS")
 
 
 def data_folder() -> Path:
@@ -37,6 +42,17 @@ def people_decks(catalog: Catalog, drafts: Drafts) -> list[tuple[list[Card], Cou
         for line in json_lines(data_folder() / "decks" / f"built.{catalog.code}.jsonl.gz")
         if line["draft_id"] in wanted
     ]
+
+
+def deck_records(code: str) -> tuple[list[list[Card]], np.ndarray, np.ndarray]:
+    """People's decks, their wins and their games."""
+    lines = json_lines(data_folder() / "decks" / f"records.{code}.jsonl.gz")
+    lines = [
+        own for own in lines if own["wins"] + own["losses"] and sum(own["deck"].values()) <= 60
+    ]
+    catalog = Advisor.for_set(code).playable.catalog
+    wins, losses = (np.array([line[key] for line in lines]) for key in ("wins", "losses"))
+    return [resolve(entries_of(line["deck"]), catalog) for line in lines], wins, wins + losses
 
 
 def json_lines(path: Path) -> list[dict[str, Any]]:

@@ -16,6 +16,8 @@ from draftbot.cards.lists import Cards, Entry, entries_of, resolve
 from draftbot.cards.statistics import CardStatistics, statistics_for
 from draftbot.datasets.drafts import Floats
 from draftbot.errors import DraftbotError
+from draftbot.models.card_values import values_for
+from draftbot.models.evaluator import Evaluator, win_chance
 from draftbot.models.inputs import add_history, situations_of
 from draftbot.models.pick_model import PickModel, SetScorer
 from draftbot.storage import set_code
@@ -41,7 +43,8 @@ class Pick:
     """What this pool and draft add to those odds, against the pack's other cards."""
     maindeck_probability: float | None
     """That it makes the deck if taken."""
-    predicted_win_rate: float | None
+    predicted_win_rate: float
+    """Of the deck that this draft ends in, if it is taken."""
     gih_win_rate: float | None
     gih_games: int
     average_last_seen: float | None
@@ -50,6 +53,13 @@ class Pick:
     mana_cost: str
     rarity: str
     copies: int
+    comes_back: float | None = None
+    """From here on, figures come from looking ahead. That it is still there when the pack returns."""
+    interval: tuple[float, float] | None = None
+    """95%, of `predicted_win_rate`. Only plausible cards are tried."""
+    lead_margin: float | None = None
+    """95%, of that rate's distance from the likeliest pick's, which is known far better."""
+    imagined_drafts: int = 0
 
 
 def catalog_of(code: str, card_files: Sequence[Path], model: Path | None = None) -> Catalog:
@@ -108,18 +118,29 @@ class Advisor:
     def catalog(self) -> Catalog:
         return self._catalog
 
-    def pick(self, pack: Cards, pool: Cards = (), seen: Iterable[Cards] = ()) -> list[Pick]:
+    def pick(
+        self,
+        pack: Cards,
+        pool: Cards = (),
+        seen: Iterable[Cards] = (),
+        *,
+        think: float = 0,
+        seed: int = 0,
+    ) -> list[Pick]:
         """The pack's distinct cards, best first.
 
         `seen` are the packs of the picks just before this one, oldest first. With them, list the
-        pool in the order it was taken if that is known, which sharpens the advice.
+        pool in the order it was taken if that is known, which sharpens the advice. With `think`, it
+        looks ahead for up to that many seconds, and may put a less usual card first.
         Raises UnknownCardError, AmbiguousCardError or FormatError.
         """
-        return self.rank(
-            self._cards(pack, "pack"),
-            self._cards(pool, "pool"),
-            [self._cards(earlier, f"seen pack {at}") for at, earlier in enumerate(seen, 1)],
-        )
+        packs = [self._cards(earlier, f"seen pack {at}") for at, earlier in enumerate(seen, 1)]
+        lists = self._cards(pack, "pack"), self._cards(pool, "pool"), packs
+        if not think:
+            return self.rank(*lists)
+        from draftbot.advice import thinking
+
+        return thinking.think(self.playable, self.rank(*lists), lists, think, seed)
 
     def rank(
         self, pack: Sequence[Card], pool: Sequence[Card], seen: Sequence[Sequence[Card]] = ()
@@ -141,11 +162,14 @@ class Advisor:
             add_history(situation, made, packs, np.array(recent) if in_order else None, pack_size)
         scores = self._scorer.score(situation)
         places = np.flatnonzero(offered[0])
-        fit = scores.logits[0, places] - self._strengths[places]
+        fit = scores.logits[0, places] - self._scorer.first_pick_logits[places]
         chances = scores.probabilities[0, places].astype(np.float64)
         knows_maindeck = self._model.manifest.training.get("learned_maindeck")
+        rates = win_chance(self.evaluator.logits_after(self._vectors([pool]), 0 * places, places))
         picks = []
-        for at, chance, edge in zip(places, chances / chances.sum(), fit - fit.mean(), strict=True):
+        for at, chance, edge, rate in zip(
+            places, chances / chances.sum(), fit - fit.mean(), rates, strict=True
+        ):
             card = self._catalog.cards[at]
             real = self._statistics.get(card.name, CardStatistics())
             maindeck = round(float(scores.maindeck[0, at]), 4) if knows_maindeck else None
@@ -153,10 +177,10 @@ class Advisor:
                 Pick(
                     card=card.name,
                     probability=float(chance),
-                    strength=round(float(self._strengths[at]), 3),
+                    strength=round(float(self._scorer.first_pick_logits[at]), 3),
                     fit=round(float(edge), 3),
                     maindeck_probability=maindeck,
-                    predicted_win_rate=None,
+                    predicted_win_rate=round(float(rate), 4),
                     gih_win_rate=real.gih_win_rate,
                     gih_games=real.gih_games,
                     average_last_seen=real.average_last_seen,
@@ -190,13 +214,15 @@ class Advisor:
         """
         from draftbot.advice import evaluation
         from draftbot.drafting.deck import Deck
+        from draftbot.drafting.trial import Trial
+        from draftbot.learning.workers import Workers
 
         def as_deck(given: "Deck | Cards") -> Deck:
             cards = given.cards if isinstance(given, Deck) else given
             checked = evaluation.as_built(self.pool_of(entries_of(cards, "deck")))
             return given if isinstance(given, Deck) else checked
 
-        trial = evaluation.Trial(games, seed, pilot, smooth_hands, workers)
+        trial = Trial(games, seed, pilot, smooth_hands, Workers(workers))
         own, rival = as_deck(deck), None if against is None else as_deck(against)
         others = (
             self.playable.builder.alternatives([*own.main, *own.spare], own) if own.spare else {}
@@ -214,8 +240,8 @@ class Advisor:
         return resolve(entries, self.playable.catalog)
 
     @cached_property
-    def _strengths(self) -> Floats:
-        return self._scorer.first_pick_logits()
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self._scorer, self._statistics, values_for(self.set_code))
 
     def _cards(self, cards: Cards, place: str) -> list[Card]:
         return resolve(entries_of(cards, place), self._catalog)

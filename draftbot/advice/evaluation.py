@@ -1,8 +1,8 @@
 """Judging a deck by playing it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,35 +12,15 @@ from draftbot.advice.report import Report, Rows
 from draftbot.cards.card import Card
 from draftbot.drafting.deck import DECK_SIZE, Deck
 from draftbot.drafting.playable_set import PlayableSet
+from draftbot.drafting.trial import Trial
 from draftbot.errors import DraftbotError
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.intervals import mean_interval, win_rate_interval
 from draftbot.players.magic.playing import Trouble
-from draftbot.players.magic.simulator import Decks, Results, pilot_named
+from draftbot.players.magic.simulator import Results
 
-MOST_GAMES = 5_000_000
 _GAMES_FOR_OTHER_BUILDS = 2000
-
-
-@dataclass(frozen=True)
-class Trial:
-    games: int
-    seed: int = 0
-    pilot: str = "heuristic"
-    smooth_hands: bool = False
-    workers: int | None = None
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.games <= MOST_GAMES:
-            raise DraftbotError(f"play from 1 to {MOST_GAMES:,} games.")
-        pilot_named(self.pilot)
-
-    def player(self, playable: PlayableSet) -> Callable[[Decks, Decks], Results]:
-        pilots = [pilot_named(self.pilot)] * 2
-        return lambda ours, theirs: playable.simulator.play(
-            ours, theirs, self.seed, pilots, self.smooth_hands, self.workers
-        )
 
 
 def as_built(cards: Sequence[Card]) -> Deck:
@@ -51,19 +31,10 @@ def as_built(cards: Sequence[Card]) -> Deck:
     return Deck(tuple(sorted(cards, key=lambda card: card.name)))
 
 
-def _opponents(field: Sequence[Deck], trial: Trial) -> NDArray[np.int64]:
-    """Each is met twice running, on the play and on the draw."""
-    order = np.random.default_rng(trial.seed).permutation(len(field))
-    return order[np.arange(trial.games) // 2 % len(field)]
-
-
 def first_game(playable: PlayableSet, deck: Deck, against: Deck | None, trial: Trial) -> list[str]:
     field = [against] if against else playable.field
-    decks = playable.laid_out([deck, field[_opponents(field, trial)[0]]])
-    pilots = [pilot_named(trial.pilot)] * 2
-    return playable.simulator.transcript(
-        decks[:1], decks[1:], trial.seed, pilots, trial.smooth_hands
-    )
+    decks = playable.laid_out([deck, field[trial.opponents(len(field))[0]]])
+    return playable.simulator.transcript(trial.fixtures(decks[:1], decks[1:]), [trial.pilot] * 2)
 
 
 def evaluate(
@@ -74,16 +45,17 @@ def evaluate(
     trial: Trial,
 ) -> Report:
     field = [against] if against else playable.field
-    opponents = _opponents(field, trial)
-    theirs, play = playable.laid_out(field)[opponents], trial.player(playable)
+    opponents = trial.opponents(len(field))
+    theirs, play = playable.laid_out(field)[opponents], partial(trial.play, playable.simulator)
     results = play(playable.laid_out([deck]), theirs)
+    results.warn_of_draws()
     scores, compared = results.scores, min(trial.games, _GAMES_FOR_OTHER_BUILDS)
     builds = [
         _comparison(
             label,
             deck,
             other,
-            play(playable.laid_out([_aligned(other, deck)]), theirs[:compared]),
+            play(playable.laid_out([other.aligned_with(deck)]), theirs[:compared]),
             results,
         )
         for label, other in others.items()
@@ -94,7 +66,9 @@ def evaluate(
     return Report(
         deck=deck,
         **_record(scores),
-        predicted_win_rate=None,
+        predicted_win_rate=playable.predicted_win_rate(deck),
+        evidence=playable.evaluator.sources,
+        pilot=trial.pilot,
         on_play_win_rate=float(scores[results.on_play].mean()),
         on_draw_win_rate=float(scores[~results.on_play].mean()) if trial.games > 1 else None,
         mean_turns=float(results.turns.mean()),
@@ -119,18 +93,6 @@ def _record(scores: NDArray[np.float64]) -> dict[str, Any]:
         "win_rate": rate,
         "interval": win_rate_interval(rate, len(scores)),
     }
-
-
-def _aligned(other: Deck, deck: Deck) -> Deck:
-    """The other build with shared cards in the same places, so that one shuffle deals both alike."""
-    shared = Counter(card.name for card in other.main) & Counter(card.name for card in deck.main)
-    new = Counter(other.main) - Counter(deck.main)
-    replacements = sorted(new.elements(), key=lambda card: card.is_land)
-    main = []
-    for card in deck.main:
-        shared[card.name] -= 1
-        main.append(card if shared[card.name] >= 0 else replacements.pop(-1 if card.is_land else 0))
-    return Deck(tuple(main))
 
 
 def _comparison(

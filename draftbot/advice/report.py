@@ -13,13 +13,16 @@ Rows = list[dict[str, Any]]
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """All rates are simulated and run from 0 to 1, with draws as half a win. Intervals are 95%."""
+    """Rates run from 0 to 1, with draws as half a win. Intervals are 95%."""
 
     deck: Deck
     games: int
     win_rate: float
     interval: tuple[float, float]
-    predicted_win_rate: float | None
+    predicted_win_rate: float
+    """The evaluator's, for real play. Unlike the other rates, it is not simulated."""
+    evidence: list[str]
+    pilot: str
     on_play_win_rate: float
     on_draw_win_rate: float | None
     mean_turns: float

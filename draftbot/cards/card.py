@@ -57,6 +57,15 @@ class Card:
         """A card of which only the name is known."""
         return cls(name, (Face(name),))
 
+    @classmethod
+    def basic_land(cls, color: str) -> "Card":
+        name = BASIC_LANDS[color]
+        face = Face(name, type_line=f"Basic Land — {name}")
+        features = {"known": 1.0, "rarity_common": 1.0, "type_land": 1.0, "type_basic": 1.0}
+        return cls(
+            name, (face,), "common", color_identity=color, in_boosters=False, features=features
+        )
+
     @property
     def front(self) -> Face:
         return self.faces[0]

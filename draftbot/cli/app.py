@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import data, decks, lab, models, pick
+from draftbot.cli import cards, data, decks, lab, models, pick
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
@@ -30,14 +30,12 @@ for command in (
     data.fetch,
     data.import_,
     data.ratings,
-    lab.cards,
+    cards.cards,
     models.install,
     models.uninstall,
 ):
     app.command(command.__name__.rstrip("_"))(command)
-lab_app = typer.Typer(help="Experiments with pilots.", no_args_is_help=True, rich_markup_mode=None)
-lab_app.command()(lab.match)
-app.add_typer(lab_app, name="lab")
+app.add_typer(lab.app, name="lab")
 
 
 def _print_version(wanted: bool) -> None:

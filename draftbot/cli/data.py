@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from draftbot.cli import options
+from draftbot.cli import options, playing
 from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
 from draftbot.errors import DraftbotError
 
@@ -130,7 +130,9 @@ def ratings(
         Argument(metavar="[LOG]...", help="By default, all that was fetched or imported."),
     ] = None,
     games: Annotated[int, Option(min=1, help="How many to simulate.")] = 100_000,
+    pilot: playing.Pilot = "heuristic",
     smooth_hands: options.SmoothHands = False,
+    ray: playing.Ray = None,
     workers: options.Workers = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
@@ -146,14 +148,15 @@ def ratings(
     """
     if source == Source.SIMULATION:
         from draftbot.advice.advisor import Advisor
-        from draftbot.advice.evaluation import Trial
         from draftbot.advice.simulated_ratings import simulated_ratings
         from draftbot.cli.report import show_simulated_ratings
+        from draftbot.drafting.trial import Trial
+        from draftbot.learning.workers import Workers
 
         if logs or since or event or min_win_rate is not None:
             raise DraftbotError("logs and their filters are for --source picks or games.")
         advisor = Advisor.for_set(code, model=model, cards=cards or ())
-        trial = Trial(games, seed, smooth_hands=smooth_hands, workers=workers)
+        trial = Trial(games, seed, pilot, smooth_hands, Workers(workers, ray))
         about = {"set": advisor.set_code, "source": source.value, "model": advisor.model_name}
         (print_json if as_json else show_simulated_ratings)(
             about | simulated_ratings(advisor.playable, trial)

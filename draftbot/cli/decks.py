@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from draftbot.cli import options
+from draftbot.cli import options, playing
 from draftbot.cli.output import print_json, say
 from draftbot.errors import DraftbotError
 
@@ -53,6 +53,13 @@ def _answer_requests(
 
 def build(
     pool: Pool = None,
+    optimize: Annotated[
+        bool, Option("--optimize", help="Breed the deck by simulated games.")
+    ] = False,
+    pin: playing.Pinned = None,
+    ban: playing.Banned = None,
+    workers: options.Workers = None,
+    ray: playing.Ray = None,
     code: options.SetOption = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
@@ -66,18 +73,32 @@ def build(
     """
     from draftbot.advice.lookup import Advisors
     from draftbot.cli.output import complain
-    from draftbot.cli.report import deck_summary
+    from draftbot.cli.report import bred_summary, deck_summary
 
+    if (pin or ban) and not optimize:
+        raise DraftbotError("--pin and --ban are for --optimize.")
     advisors = Advisors(model, cards or ())
 
     def answer(entries: list["Entry"], chosen: str | None, _: bool) -> dict[str, Any]:
         advisor = advisors.for_entries(entries, chosen)
-        deck = advisor.build(advisor.pool_of(entries))
+        own, figures = advisor.pool_of(entries), dict[str, Any]()
+        if optimize:
+            from draftbot.advice.labs import Request
+            from draftbot.advice.labs.magic import bred_deck
+            from draftbot.learning.workers import Workers
+
+            request = Request(
+                seed=seed, workers=Workers(workers, ray), pinned=pin or (), banned=ban or ()
+            )
+            deck, figures = bred_deck(advisor, own, request)
+        else:
+            deck = advisor.build(own)
         if not (as_json or batch):
-            complain(f"{advisor.set_code}, model: {advisor.model_name}. {deck_summary(deck)}\n")
+            complain(f"{advisor.set_code}, model: {advisor.model_name}. {deck_summary(deck)}")
+            complain(f"{bred_summary(figures)}\n" if figures else "")
             say(deck.to_arena())
         about = {"set": advisor.set_code, "model": advisor.model_name, "colors": deck.colors}
-        return {**about, "deck": deck.cards, "sideboard": deck.sideboard}
+        return {**about, "deck": deck.cards, "sideboard": deck.sideboard, **figures}
 
     if (record := _answer_requests(pool, batch, code, answer)) and as_json:
         print_json(record)
@@ -92,10 +113,11 @@ def evaluate(
     as_built: Annotated[
         bool, Option("--as-built", help="POOL is a finished deck; play it unchanged.")
     ] = False,
-    pilot: Annotated[str, Option(help="Who plays both sides: heuristic or random.")] = "heuristic",
+    pilot: playing.Pilot = "heuristic",
     smooth_hands: options.SmoothHands = False,
     log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
     workers: options.Workers = None,
+    ray: playing.Ray = None,
     code: options.SetOption = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
@@ -112,10 +134,12 @@ def evaluate(
     from draftbot.advice.lookup import Advisors
     from draftbot.cards.lists import main_deck
     from draftbot.cli.report import report_record, show_report
+    from draftbot.drafting.trial import Trial
+    from draftbot.learning.workers import Workers
 
     advisors, trial = (
         Advisors(model, cards or ()),
-        evaluation.Trial(games, seed, pilot, smooth_hands, workers),
+        Trial(games, seed, pilot, smooth_hands, Workers(workers, ray)),
     )
     opposing, is_built = read_deck(against, "--against") if against is not None else (None, True)
 
@@ -147,6 +171,7 @@ def evaluate(
 
 class Drafter(StrEnum):
     IMITATION = "imitation"
+    LOOKAHEAD = "lookahead"
 
 
 def draft(
@@ -174,9 +199,12 @@ def draft(
     from draftbot.drafting.pods import PodRules
 
     advisor = Advisor.for_set(code, model=model, cards=cards or ())
-    rules = PodRules(seats or (4 if picks_a_turn == 2 else 8), pack_size, picks_a_turn)
+    rules = PodRules(
+        seats or PodRules.for_picks_a_turn(picks_a_turn).seats, pack_size, picks_a_turn
+    )
     about = {"set": advisor.set_code, "model": advisor.model_name}
-    for number, (pool, deck) in enumerate(advisor.playable.first_seats(pods, seed, rules), 1):
+    drafted = advisor.playable.first_seats(pods, seed, rules, drafter == Drafter.LOOKAHEAD)
+    for number, (pool, deck) in enumerate(drafted, 1):
         if as_json:
             print_json({**about, "pool": Counter(card.name for card in pool), "deck": deck.cards})
         else:

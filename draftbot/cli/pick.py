@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from draftbot.advice.advisor import Advisor, Pick
     from draftbot.cards.card import Card
 
-_CURVE_TOP = 6
-
 
 def pick(
     names: Annotated[
@@ -27,6 +25,9 @@ def pick(
         Option("--pool", metavar="POOL", help="Your picks so far: a list, a log, -, or 'A; B; C'."),
     ] = "",
     take: options.Take = None,
+    think: Annotated[
+        float, Option(min=0, max=600, metavar="SECONDS", help="Look ahead to the finished deck.")
+    ] = 0,
     code: options.SetOption = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
@@ -55,6 +56,13 @@ def pick(
         advisor = advisors.for_entries([entry for own in lists for entry in own], chosen_set)
         offered, taken, *seen = (resolve(entries, advisor.catalog) for entries in lists)
         picks = advisor.rank(offered, taken, seen)
+        if think:
+            from draftbot.advice import thinking
+
+            turn = 2 if count == 2 else 1
+            picks = thinking.think(
+                advisor.playable, picks, (offered, taken, seen), think, seed, turn
+            )
         return advisor, picks, taken, later_picks(advisor, picks[0], offered, taken, seen, count)
 
     def answer(request: dict[str, Any]) -> dict[str, object]:
@@ -97,6 +105,8 @@ def _record(
         "model": advisor.model_name,
         "trained_on_set": advisor.trained_on_set,
         "picks": [vars(pick) for pick in picks],
+        "evidence": advisor.evaluator.sources,
+        "imagined_drafts": sum(pick.imagined_drafts for pick in picks),
         "take": [ranked[0].card for ranked in (picks, *later)],
         "later_picks": [[vars(pick) for pick in ranked] for ranked in later],
     }
@@ -114,7 +124,7 @@ def _show(
         say(f"It has seen no {advisor.set_code} picks and judges cards by their features alone.")
     say(f"\nTake {picks[0].card}: {_reason(picks)}.")
     say("".join(f"Then {ranked[0].card}: {_reason(ranked)}.\n" for ranked in later))
-    columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit"]
+    columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]
     rows = [
         [
             pick.card + f" x{pick.copies}" * (pick.copies > 1),
@@ -123,9 +133,14 @@ def _show(
             percent(pick.probability, 0),
             f"{pick.strength:+.1f}",
             f"{pick.fit:+.1f}" if pool else "-",
+            percent(pick.predicted_win_rate),
         ]
         for pick in picks
     ]
+    if drafts := sum(pick.imagined_drafts for pick in picks):
+        columns += [">±", ">Back"]
+        for row, pick in zip(rows, picks, strict=True):
+            row += [percent(pick.lead_margin or None), percent(pick.comes_back, 0)]
     has_real = any(pick.gih_games or pick.times_seen for pick in picks)
     if has_real:
         columns += ["|", ">GIH WR", ">Games", ">ALSA", ">Seen"]
@@ -136,7 +151,11 @@ def _show(
     if pool:
         say(f"\n{_pool_summary(pool)}")
     say("\nEstimates: Pick, the chance that a person takes it; Alone, its strength as a")
-    say("first pick; Fit, what your pool adds (both in log odds). R is rarity.")
+    say("first pick; Fit, what your pool adds (both in log odds); Deck, the win rate of")
+    say(f"the deck you would end in, from {', '.join(advisor.evaluator.sources)}. R is rarity.")
+    if drafts:
+        say(f"From {drafts:,} imagined drafts: ±, the 95% margin of a card's lead over the")
+        say("likeliest pick; Back, the chance that it comes back around.")
     if has_real:
         say("Real figures, right of the bar: win rate with it in hand; average last seen at.")
     say(CREDIT)
@@ -146,6 +165,9 @@ def _reason(picks: Sequence["Pick"]) -> str:
     if len(picks) == 1:
         return "it is the only choice"
     best, second = picks[:2]
+    if second.probability > best.probability:
+        lead = 100 * (best.predicted_win_rate - second.predicted_win_rate)
+        return f"most take {second.card}, but this deck wins {lead:.1f} points more"
     strongest = max(picks, key=lambda pick: pick.strength)
     if best is strongest:
         reason = "the strongest card here"
@@ -168,16 +190,15 @@ def _sample(count: int) -> str:
 
 
 def _pool_summary(pool: Sequence["Card"]) -> str:
+    from draftbot.cli.report import curve_text
+    from draftbot.drafting.deck import curve_of
+
     spells = [card for card in pool if not card.is_land]
     colors = Counter(color for card in spells for color in card.colors or "C")
-    curve = Counter(min(max(card.mana_value, 1), _CURVE_TOP) for card in spells)
+
     creatures = sum(card.is_creature for card in pool)
     return (
         f"Pool   cards {len(pool)}, creatures {creatures}   "
         + "  ".join(f"{color} {count}" for color, count in colors.most_common())
-        + "\nCurve  "
-        + "  ".join(
-            f"{cost}{'+' * (cost == _CURVE_TOP)}: {curve[cost]}"
-            for cost in range(1, _CURVE_TOP + 1)
-        )
+        + f"\nCurve  {curve_text(curve_of(pool))}"
     )

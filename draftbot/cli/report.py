@@ -44,6 +44,17 @@ def span(interval: Sequence[float], spec: str = ".1%") -> str:
     return f"{interval[0]:{spec}} to {interval[1]:{spec}}"
 
 
+def bred_summary(figures: Mapping[str, Any]) -> str:
+    text = (
+        f"The bred deck wins {percent(figures['win_rate'])} ({span(figures['interval'])}) "
+        f"of {figures['games']:,} fresh games."
+    )
+    if "gain" in figures:
+        text += f" Against the builder's deck's rate, {figures['gain']:+.1%}"
+        text += f" ({span(figures['gain_interval'], '+.1%')})."
+    return text
+
+
 def report_record(report: Report) -> dict[str, Any]:
     figures = {name.replace("_rows", "s"): value for name, value in vars(report).items()}
     deck = report.deck
@@ -62,7 +73,11 @@ def show_report(report: Report, opponents: str) -> None:
     )
     say(
         f"On the play {percent(report.on_play_win_rate)}, "
-        f"on the draw {percent(report.on_draw_win_rate)}.\n"
+        f"on the draw {percent(report.on_draw_win_rate)}. Pilot: {report.pilot}."
+    )
+    say(
+        f"Predicted in real play: {percent(report.predicted_win_rate)}, "
+        f"from {', '.join(report.evidence)}.\n"
     )
     say(f"{deck_summary(report.deck)}\n{listed('Deck', report.deck.cards)}\n")
     say(

@@ -9,7 +9,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.deck import DECK_SIZE, Deck
-from draftbot.drafting.mana_base import basic_land, basic_lands
+from draftbot.drafting.mana_base import basic_lands
 from draftbot.errors import DraftbotError
 from draftbot.models.deck_model import bundled_deck_model
 from draftbot.models.pick_model import SetScorer
@@ -28,9 +28,10 @@ class Builder:
         self._cards = catalog.cards
         self._index = {card.name: at for at, card in enumerate(catalog)}
         self._model = bundled_deck_model()
-        self._encoder = self._model.encoder(catalog, scorer.first_pick_logits())
+        self._encoder = self._model.encoder(catalog, scorer.first_pick_logits)
         self._basics = {
-            color: catalog.get(name) or basic_land(color) for color, name in BASIC_LANDS.items()
+            color: catalog.get(name) or Card.basic_land(color)
+            for color, name in BASIC_LANDS.items()
         }
         self._playable = np.array(
             [[card.playable_in(pair) for pair in COLOR_PAIRS] for card in catalog]

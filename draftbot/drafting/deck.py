@@ -1,7 +1,7 @@
 """A built deck."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from draftbot.cards.card import Card
@@ -23,6 +23,11 @@ def curve_of(cards: Iterable[Card]) -> dict[int, int]:
     """Spells by mana value, the first and last entries taking in those beyond."""
     counts = Counter(min(max(card.mana_value, 1), CURVE_TOP) for card in cards if not card.is_land)
     return {value: counts[value] for value in range(1, CURVE_TOP + 1)}
+
+
+def main_pair(cards: Sequence[Card]) -> str:
+    spells = [card for card in cards if not card.is_land]
+    return max(COLOR_PAIRS, key=lambda pair: sum(card.playable_in(pair) for card in spells))
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +52,7 @@ class Deck:
     def colors(self) -> str:
         """Main colours in capitals, then splashes in lower case: `WBr`."""
         spells = [card for card in self.main if not card.is_land]
-        pair = max(COLOR_PAIRS, key=lambda pair: sum(card.playable_in(pair) for card in spells))
+        pair = main_pair(spells)
         needed = Counter(
             color
             for card in spells
@@ -58,6 +63,26 @@ class Deck:
             color for color, count in needed.items() if color in pair or count > _MAIN_COLOR_CARDS
         )
         return main + in_color_order(set(needed) - set(main)).lower()
+
+    def with_last_spell(self, card: Card) -> "Deck":
+        """The builder lists its spells best first, so this replaces the least wanted."""
+        last = sum(not own.is_land for own in self.main) - 1
+        return Deck((*self.main[:last], card, *self.main[last + 1 :]))
+
+    def aligned_with(self, other: "Deck") -> "Deck":
+        """With shared cards in the same places, so that one shuffle deals both decks alike."""
+        shared = Counter(card.name for card in self.main) & Counter(
+            card.name for card in other.main
+        )
+        unplaced, new = shared.copy(), []
+        for card in sorted(self.main, key=lambda card: card.is_land):
+            unplaced[card.name] -= 1
+            new += [card] * (unplaced[card.name] < 0)
+        main = []
+        for card in other.main:
+            shared[card.name] -= 1
+            main.append(card if shared[card.name] >= 0 else new.pop(-1 if card.is_land else 0))
+        return Deck(tuple(main))
 
     def to_arena(self) -> str:
         """The list that Arena imports."""

@@ -3,17 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from draftbot.cards.card import Card, Face
-from draftbot.cards.mana import BASIC_LANDS, COLORS
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLORS
 
 _SPLASH_SOURCES = 4
-
-
-def basic_land(color: str) -> Card:
-    name = BASIC_LANDS[color]
-    face = Face(name, type_line=f"Basic Land — {name}")
-    features = {"known": 1.0, "rarity_common": 1.0, "type_land": 1.0, "type_basic": 1.0}
-    return Card(name, (face,), "common", color_identity=color, in_boosters=False, features=features)
 
 
 def _demand(spells: Sequence[Card], pair: str) -> dict[str, float]:

@@ -2,23 +2,32 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
+from draftbot.cards.statistics import statistics_for
+from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.boosters import Boosters, boosters_for
 from draftbot.drafting.builder import Builder
 from draftbot.drafting.deck import Deck
-from draftbot.drafting.mana_base import basic_land
-from draftbot.drafting.pods import PodRules, draft_pods
+from draftbot.drafting.futures import Imagination
+from draftbot.drafting.lookahead import LookAhead, first_seats_take_the_best
+from draftbot.drafting.pods import PodRules, Sway, draft_pods
+from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.errors import DraftbotError
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.models import deck_model, saved
+from draftbot.models.card_values import CardValues, values_for
+from draftbot.models.evaluator import Evaluator, win_chance
 from draftbot.models.pick_model import SetScorer
-from draftbot.storage import expecting_shape, home, read_document, write_document
+from draftbot.storage import atomic_file, expecting_shape, home, read_document, write_document
+from draftbot.version import __version__
 
 if TYPE_CHECKING:
     from draftbot.players.magic.simulator import Decks, Simulator
@@ -34,9 +43,12 @@ class PlayableSet:
     def __init__(self, scorer: SetScorer, card_files: Sequence[Path] = ()) -> None:
         self.scorer = scorer
         self._card_files = card_files
-        basics = [card for card in map(basic_land, COLORS) if not scorer.catalog.get(card.name)]
+        basics = [
+            card for card in map(Card.basic_land, COLORS) if not scorer.catalog.get(card.name)
+        ]
         self.catalog = scorer.catalog.with_cards(basics)
         """Unlike the scorer's, it always has the basic lands."""
+        self._places = {card.name: at for at, card in enumerate(self.catalog)}
 
     @cached_property
     def boosters(self) -> Boosters:
@@ -61,26 +73,66 @@ class PlayableSet:
     def laid_out(self, decks: Sequence[Deck]) -> "Decks":
         return self.simulator.decks([[card.name for card in deck.main] for deck in decks])
 
-    def drafted_decks(self, pods: int, seed: int, at_random: bool = False) -> list[Deck]:
+    def places_of(self, cards: Iterable[Card]) -> Indices:
+        return np.array([self._places[card.name] for card in cards], np.int64)
+
+    def counted(self, lists: Sequence[Iterable[Card]]) -> Floats:
+        """[list, card]"""
+        size = len(self.catalog)
+        return np.array(
+            [np.bincount(self.places_of(own), minlength=size) for own in lists], np.float32
+        )
+
+    def drafted_decks(self, pods: int, seed: int, sway: Sway | None = None) -> list[Deck]:
         """Every seat's deck."""
-        pools = draft_pods(self.scorer, self.boosters, pods, seed, at_random=at_random)
+        pools = draft_pods(self.scorer, self.boosters, pods, seed, sway=sway)
         return self.builder.build_all(list(pools.reshape(-1, pools.shape[2])))
 
-    def first_seats(self, pods: int, seed: int, rules: PodRules) -> list[tuple[list[Card], Deck]]:
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return self.evaluator_with(values_for(self.catalog.code))
+
+    def evaluator_with(self, values: CardValues | None) -> Evaluator:
+        return Evaluator(self.scorer, statistics_for(self.catalog.code), values)
+
+    def predicted_win_rate(self, deck: Deck) -> float:
+        return float(win_chance(self.evaluator.deck_logits(self.evaluator.counted([deck.main])))[0])
+
+    def look_ahead(self, rules: PodRules) -> LookAhead:
+        imagination = Imagination(self.quick_picker, self.boosters, self.scorer.catalog, rules)
+        return LookAhead(imagination, self.quick_picker, self.evaluator)
+
+    def first_seats(
+        self, pods: int, seed: int, rules: PodRules, looks_ahead: bool = False
+    ) -> list[tuple[list[Card], Deck]]:
         """For each pod, one seat's picks in order and its deck."""
-        pools = draft_pods(self.scorer, self.boosters, pods, seed, rules)[:, 0]
+        sway = first_seats_take_the_best(rules, self.look_ahead(rules) if looks_ahead else None)
+        pools = draft_pods(self.scorer, self.boosters, pods, seed, rules, sway)[:, 0]
         cards = [[self.scorer.catalog.cards[at] for at in pool] for pool in pools]
         return [(pool, self.builder.build(pool)) for pool in cards]
 
-    @cached_property
-    def field(self) -> list[Deck]:
-        """The same opponents for every evaluation, kept until the cards or a model change."""
-        key = hashlib.sha256(repr(([card.name for card in self.catalog], self.boosters)).encode())
-        key.update(self.scorer.arrays.features.tobytes())
+    def _cache_path(self, ending: str) -> Path:
+        """Its name changes with the cards, the models and the release."""
+        names = [card.name for card in self.catalog]
+        key = hashlib.sha256(repr((__version__, names, self.boosters)).encode())
+        key.update(self.scorer.arrays.features.tobytes() + self.scorer.estimate.tobytes())
         for graph in (self.scorer.model.folder / saved.GRAPH, deck_model.FOLDER / deck_model.GRAPH):
             key.update(graph.read_bytes())
-        path = home() / "fields" / f"{self.catalog.code}-{key.hexdigest()[:16]}.json.gz"
-        if not path.exists():
+        return home() / "fields" / f"{self.catalog.code}-{key.hexdigest()[:16]}.{ending}"
+
+    @cached_property
+    def quick_picker(self) -> QuickPicker:
+        if not (path := self._cache_path("safetensors")).exists():
+            log.info("Preparing to look ahead in %s, once only.", self.catalog.code)
+            with atomic_file(path) as scratch:
+                saved.write_arrays(scratch, vars(QuickPicker.distilled(self.scorer, self.boosters)))
+        with expecting_shape(path, "cache file"):
+            return QuickPicker(**saved.read_arrays(path))
+
+    @cached_property
+    def field(self) -> list[Deck]:
+        """The same opponents for every evaluation."""
+        if not (path := self._cache_path("json.gz")).exists():
             log.info("Drafting a field of opponents for %s, once only.", self.catalog.code)
             decks = [deck.cards for deck in self.drafted_decks(FIELD_PODS, seed=0)]
             write_document(path, _FIELD_KIND, 1, {"decks": decks})

@@ -35,13 +35,17 @@ class Scores:
         return odds
 
 
-def open_graph(path: Path) -> onnxruntime.InferenceSession:
+def session_of(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     # One pick is too small to share out, and idle worker threads spin.
     options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def open_graph(path: Path) -> onnxruntime.InferenceSession:
     try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        return session_of(path.read_bytes())
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise FormatError(f"{path}: missing or damaged. Copy or train the model again.") from error
 
@@ -102,6 +106,7 @@ class SetScorer:
     def knows_set(self) -> bool:
         return bool(self.ids.any())
 
+    @cached_property
     def first_pick_logits(self) -> Floats:
         """Each card's pull on a drafter with an empty pool, the middling card's being 0."""
         in_boosters = np.array([card.in_boosters for card in self.catalog])

@@ -1,7 +1,7 @@
 """A saved pick model: a folder of JSON, ONNX and safetensors, so opening one never runs code."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ WEIGHTS = "weights.safetensors"
 STRENGTH = "strength.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
-_PARTS = {MANIFEST, GRAPH, WEIGHTS, STRENGTH, DRAFTS, PLOT, "cards"}
+_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STRENGTH, DRAFTS, PLOT, "cards"})
 
 
 @dataclass(frozen=True)
@@ -107,20 +107,22 @@ def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
     path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 
 
-def check_replaceable(folder: Path) -> None:
+def check_replaceable(
+    folder: Path, parts: Set[str] = _PARTS, kind: str = KIND, version: int = VERSION
+) -> None:
     """Saving replaces the whole folder, so refuse one that holds anything but a model."""
     if not folder.exists():
         return
     if not folder.is_dir():
         raise FormatError(f"{folder}: is a file. Give a folder for the model.")
     present = {path.name for path in folder.iterdir()} - {".DS_Store", "Thumbs.db"}
-    if foreign := sorted(present - _PARTS if MANIFEST in present else present):
+    if foreign := sorted(present - parts if MANIFEST in present else present):
         raise FormatError(
             f"{folder}: holds {foreign[0]}, which is no part of a model and would be lost. "
             "Give a new or empty folder."
         )
     if present:
-        read_document(folder / MANIFEST, KIND, VERSION)
+        read_document(folder / MANIFEST, kind, version)
 
 
 def installed_folder(code: str) -> Path:

@@ -21,7 +21,7 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 from draftbot.players.magic.bodies import body_worth
-from draftbot.players.magic.mind import CARD_WORTH, WINNING, Lore, Mind, Role
+from draftbot.players.magic.mind import WINNING, Lore, Mind, Role
 from draftbot.players.magic.threats import (
     DESTROYED,
     UNSTOPPABLE,
@@ -143,8 +143,9 @@ def _change_before_blocks(
     life = game.players[1 - game.active].life
     if not (can_attack(thing) or thing.status & Status.ATTACKING):
         can_now = not traits & (Trait.DEFENDER | Trait.CANT_ATTACK)
-        return (0.45 * power + 0.1 * toughness) * can_now
-    extra = 0.6 * (strike(power, traits) - strike(thing.power, thing.traits))
+        is_evasive = traits & _EVASION != 0
+        return (lore.habits.animation * power * (1 + is_evasive) + 0.1 * toughness) * can_now
+    extra = lore.habits.early_pump * (strike(power, traits) - strike(thing.power, thing.traits))
     if gained & _EVASION and not thing.traits & _EVASION:
         extra += 0.8 * power
     if traits & _EVASION and strike(power, traits) >= life > strike(thing.power, thing.traits) * (
@@ -225,7 +226,8 @@ def _damage(
     thing = game.things[index]
     if thing.traits & Trait.PLAYER:
         coming = unblocked_damage(game) if blocks_are_known(game) and index != game.active else 0
-        return life_change_worth(lore, max(game.players[index].life - coming, 1), -amount)
+        life = max(game.players[index].life - coming, 1)
+        return lore.habits.face_damage * life_change_worth(lore, life, -amount)
     if not thing.traits & Trait.CREATURE:
         return (
             -worth_of(lore, thing) if amount >= thing.counters[Counter.LOYALTY] else -0.9 * amount
@@ -270,7 +272,11 @@ def _moving(
                 zone != Zone.GRAVEYARD
             )
         printed = worth_as(lore, thing, card.power, card.toughness, card.traits)
-        kept = printed + known.arrival - (0.0 if is_blink else 1.0 + 0.6 * card.mana_value)
+        kept = (
+            printed
+            + known.arrival
+            - (0.0 if is_blink else 1.0 + lore.habits.bounce_tempo * card.mana_value)
+        )
         now = 0.0 if is_doomed(game, table, lore, mind, index) else worth_of(lore, thing)
         return kept - now - _absence(game, lore, mind, index)
     if zone == Zone.BATTLEFIELD:
@@ -290,40 +296,43 @@ def _moving(
     if zone == Zone.HAND or (zone == Zone.EXILE and thing.zone == Zone.LIBRARY):
         return _card_worth(game, table, lore, index, viewer)
     if zone == Zone.LIBRARY and thing.zone != Zone.HAND:
-        return _card_worth(game, table, lore, index, viewer) - CARD_WORTH
+        return _card_worth(game, table, lore, index, viewer) - lore.habits.fresh_card
     if is_drawn_next:
-        return after + CARD_WORTH - 0.3 - _card_worth(game, table, lore, index, viewer)
+        return after + lore.habits.fresh_card - 0.3 - _card_worth(game, table, lore, index, viewer)
     if thing.zone == Zone.HAND:
         return after - _card_worth(game, table, lore, index, viewer)
     return -0.15 - known.in_graveyard - 0.01 * known.whole
 
 
 @rule
-def _tapping(game: Game, thing: Thing) -> float:
+def _tapping(game: Game, lore: Lore, thing: Thing) -> float:
     if thing.status & Status.TAPPED:
         return 0.0
     if not thing.traits & Trait.CREATURE:
         return -0.3 if thing.traits & Trait.LAND else -0.05
-    size = 0.3 * thing.power + 0.1 * thing.toughness
+    size = lore.habits.tap_tempo * (thing.power + thing.toughness / 3)
     if thing.controller == game.active:
         return -size * (1.3 if game.step <= Step.COMBAT and can_attack(thing) else 0.4)
     return -size * (0.6 if game.step <= Step.ATTACKERS else 0.0)
 
 
 @rule
-def _on_player(game: Game, lore: Lore, op: int, seat: int, amount: int) -> float:
+def _on_player(game: Game, lore: Lore, op: int, seat: int, amount: int, viewer: int) -> float:
     player = game.players[seat]
     library = player.zones[Zone.LIBRARY].length
     if op == Op.DRAW:
         if amount + 2 > library:
             return -0.1 * WINNING if amount else 0.0
         room = max(HAND_SIZE + 1 - player.zones[Zone.HAND].length, 0)
-        return CARD_WORTH * (min(amount, room) + 0.3 * max(amount - room, 0))
+        return lore.habits.fresh_card * (min(amount, room) + 0.3 * max(amount - room, 0))
     if op == Op.MILL:
-        return amount * (0.08 if library - amount > 9 else -0.8 if library > amount else -5.0)
+        # One's own graveyard is a small resource, until the library runs short.
+        if library - amount > 9:
+            return amount * (0.08 if seat == viewer else -0.12)
+        return amount * (-0.8 if library > amount else -5.0)
     if op == Op.GAIN_LIFE:
-        return 0.7 * life_change_worth(lore, player.life, amount)
-    return life_change_worth(lore, player.life, -amount)
+        return lore.habits.life_gain * life_change_worth(lore, player.life, amount)
+    return lore.habits.face_damage * life_change_worth(lore, player.life, -amount)
 
 
 @rule
@@ -365,7 +374,7 @@ def worth_to_controller(
             -worth if effect.how & How.UNDER_YOU and thing.controller != item.controller else worth
         )
     if op == Op.DRAW or op == Op.MILL or op == Op.GAIN_LIFE or op == Op.LOSE_LIFE:
-        return _on_player(game, lore, op, thing.controller, amount)
+        return _on_player(game, lore, op, thing.controller, amount, viewer)
     if op == Op.COUNTERS and effect.value <= Counter.MINUS and in_play(thing):
         change = amount if effect.value == Counter.PLUS else -amount
         return _change(
@@ -386,9 +395,9 @@ def worth_to_controller(
             else 0.7 * amount
         )
     if op == Op.COUNTERS and effect.value == Counter.STUN:
-        return -0.2 * min(amount, 3) * worth_of(lore, thing)
+        return -lore.habits.stun * min(amount, 3) * worth_of(lore, thing)
     if op == Op.TAP:
-        return _tapping(game, thing)
+        return _tapping(game, lore, thing)
     if op == Op.UNTAP:
         is_ambush = game.step == Step.ATTACKERS and thing.controller != game.active
         return (0.3 + 0.3 * thing.power * is_ambush) if thing.status & Status.TAPPED else 0.0
@@ -435,5 +444,5 @@ def _attaching(
 
 
 @rule
-def land_search_worth(game: Game, seat: int, lands_in_hand: int) -> float:
-    return next_land_worth(lands_in_play(game, seat) + lands_in_hand) + 0.3
+def land_search_worth(game: Game, lore: Lore, seat: int, lands_in_hand: int) -> float:
+    return next_land_worth(lore, lands_in_play(game, seat) + lands_in_hand) + 0.3

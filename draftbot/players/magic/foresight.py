@@ -83,7 +83,7 @@ def _worth_of_choosing(
         and wanted.all_traits & Trait.LAND | wanted.any_subtypes
         and seat == viewer
     ):
-        worth = land_search_worth(game, seat, lands_in(game, seat, Zone.HAND))
+        worth = land_search_worth(game, lore, seat, lands_in(game, seat, Zone.HAND))
         return worth + 1.5 * (min(count, 3) - 1) if seat == item.controller else -worth
     if wanted.every_zone & (1 << Zone.LIBRARY | 1 << Zone.POOL):
         return lore.effects[at] * min(count, 3)
@@ -128,6 +128,9 @@ def _worth_of_effect(
         return (worth if is_own else -worth) + _aura_extras(
             game, table, lore, mind, item, host, viewer
         )
+    is_spell = table.abilities[item.ability].kind == Kind.CAST
+    if is_spell and subject == Subject.SELF and effect.op == Op.MOVE:
+        return 0.0
     is_unknown = (
         subject == Subject.IT
         or subject == Subject.POOL
@@ -209,6 +212,8 @@ def worth_of_rest(
             if effect.subject == Subject.YOU and not slots:
                 floor = max(floor, total)
             at += 0 if item.did else effect.value
+        elif effect.op == Op.SET_X:
+            item.x = max(amount_of(game, table, item, effect.amount), 0)
         elif effect.op == Op.CHOOSE:
             item.did = True
             total += (

@@ -1,6 +1,6 @@
 """Estimating, from what cards do, how much their abilities are usually worth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -30,6 +30,7 @@ from draftbot.games.magic.vocabulary import (
 )
 from draftbot.games.records import Records, new_records
 from draftbot.players.magic.bodies import body_worth
+from draftbot.players.magic.habits import HABITS
 from draftbot.players.magic.mind import CARD_WORTH, LIFE_SCALE, MOST_FOLLOWERS, Lore, Role
 
 _CREATURE_WORTH = 5.0
@@ -118,7 +119,7 @@ def _unit_worths(ability: Ability) -> tuple[float, ...]:
         filters = _filters_of(effect, ability)
         if effect.op == Op.CHOOSE or effect.op in (Op.TOKEN, Op.COPY):
             choice = len(worths) if effect.op == Op.CHOOSE else None
-        if choice is not None and effect.subject == Subject.IT:
+        if choice is not None and effect.subject == Subject.IT and effect.op != Op.CHOOSE:
             chooser = ability.effects[choice]
             worth = _on_one(effect, chooser.filters[0].zones) * (
                 _usual(effect.amount) if _scales(effect) else 1
@@ -138,7 +139,7 @@ def _unit_worths(ability: Ability) -> tuple[float, ...]:
         )
         zones = 1 << Zone.PLAYERS if effect.subject in (Subject.YOU, Subject.OPPONENT) else zones
         if effect.subject == Subject.SELF and ability.zone != Zone.BATTLEFIELD:
-            zones = 1 << ability.zone
+            zones = 1 << (Zone.STACK if ability.kind == Kind.CAST else ability.zone)
         is_return = effect.op == Op.MOVE and effect.value == Zone.BATTLEFIELD
         worth = _on_one(effect, 1 << Zone.GRAVEYARD if is_return else zones)
         side = filters[0].side if filters else Side.YOURS
@@ -267,11 +268,10 @@ def _role(ability: Ability) -> int:
         delays = [
             own for own in effects[at + 1 :] if own.token and not own.token.traits & PERMANENT_TYPES
         ]
-        if effect in aimed and effect.op == Op.MOVE and effect.value == Zone.EXILE:
-            if any(own.subject == effect.subject for own in returns) or any(
-                own.agent == effect.subject for own in delays
-            ):
-                return Role.BLINKS
+        comes_back = [own.subject for own in returns] + [own.agent for own in delays]
+        is_exile = effect in aimed and effect.op == Op.MOVE and effect.value == Zone.EXILE
+        if is_exile and effect.subject in comes_back:
+            return Role.BLINKS
     for effect in aimed:
         filters = _filters_of(effect, ability)
         if filters and filters[0].zones & IN_PLAY and filters[0].side != Side.YOURS:
@@ -286,7 +286,7 @@ def _role(ability: Ability) -> int:
     pumps |= ability.kind == Kind.CAST and any(own.op == Op.COUNTERS for own in aimed)
     if (
         ability.rules & Rule.WHILE_FACE_DOWN
-        or Op.ADD_MANA in ops
+        or not ops.isdisjoint((Op.ADD_MANA, Op.ALLOW_PLAY))
         or (Op.ENTER in ops and ability.targets)
     ):
         return Role.DEVELOPS
@@ -384,6 +384,7 @@ def _card_lore(card: Definition) -> tuple[float, ...]:
         _of_own(card, Event.HITS_PLAYER),
         _whole(card),
         0.4 * max([0.0, *from_graveyard]),
+        _cheapest(card.abilities, Role.REMOVES),
         _cheapest(card.abilities, Role.TRICK),
         _cheapest(card.abilities, Role.COUNTERS),
         enters_tapped or not card.traits & MANA,
@@ -391,11 +392,17 @@ def _card_lore(card: Definition) -> tuple[float, ...]:
     )
 
 
+def set_habits(lore: Records, habits: Mapping[str, float]) -> None:
+    points = np.arange(LIFE_SCALE) + 0.5
+    lore["life"] = np.cumsum(habits["life_floor"] + habits["life_scarcity"] / points)
+    for name, value in habits.items():
+        lore["habits"][name] = value
+
+
 def study(linked: LinkedCards) -> Records:
     """A batch of one `Lore` for these cards."""
     lore, table = new_records(Lore, 1), linked.table[0]
-    # Each point of life matters more than the one above it.
-    lore["life"][0] = np.cumsum(0.12 + 3.5 / (np.arange(LIFE_SCALE) + 0.5))
+    set_habits(lore, HABITS)
     cards, abilities, effects = (
         np.asarray(lore[part][0]) for part in ("cards", "abilities", "effects")
     )

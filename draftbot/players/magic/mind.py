@@ -39,6 +39,7 @@ class CardLore(Record):
     hitting: Real
     whole: Real
     in_graveyard: Real
+    removal_cost: Short
     trick_cost: Short
     counter_cost: Short
     is_slow_land: Short
@@ -56,7 +57,54 @@ class AbilityLore(Record):
     """The abilities that it sets off at once."""
 
 
+class Habits(Record):
+    """The pilot's matters of taste. `habits.py` has their values, and says what each is."""
+
+    life_floor: Real
+    life_scarcity: Real
+    ability_weight: Real
+    body_bonus: Real
+    power_bonus: Real
+    toughness_bonus: Real
+    fresh_card: Real
+    spell_floor: Real
+    spell_share: Real
+    fourth_land: Real
+    land_decline: Real
+    aggression: Real
+    swing_back: Real
+    trick_bonus: Real
+    safe_loss: Real
+    wariness: Real
+    plain_wariness: Real
+    block_saving: Real
+    chump_saving: Real
+    gang_margin: Real
+    spell_reserve: Real
+    removal_reserve: Real
+    removal_patience: Real
+    trick_reserve: Real
+    x_reserve: Real
+    mana_use: Real
+    card_thrift: Real
+    held_counter: Real
+    life_gain: Real
+    face_damage: Real
+    bounce_tempo: Real
+    stun: Real
+    tap_tempo: Real
+    animation: Real
+    early_pump: Real
+    attack_triggers: Real
+    cast_triggers: Real
+    first_land_worth: Real
+    dearness: Real
+    defensive_weight: Real
+    lasting_weight: Real
+
+
 class Lore(Record):
+    habits: Habits
     life: Annotated[list[Real], LIFE_SCALE]
     cards: Annotated[list[CardLore], MOST_CARDS]
     abilities: Annotated[list[AbilityLore], MOST_ABILITIES]

@@ -24,15 +24,14 @@ from draftbot.players.magic.mind import MOST_FOLLOWERS, WINNING, Lore, Mind, Rol
 from draftbot.players.magic.worth import colors_in_play, colors_needed, lands_in_play
 
 PASS = 0
-_MOST_WORK = 400
+MOST_WORK = 400
 _MOST_WEIGHED = 7
-_HELD_COUNTER_WORTH = 2.4
 
 
 @rule
 def choose_play(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
     seat = game.decider
-    if game.work > _MOST_WORK:
+    if game.work > MOST_WORK:
         return PASS
     is_main = seat == game.active and not game.stack_size and game.step != Step.BLOCKERS
     if is_main:
@@ -160,7 +159,8 @@ def _reserve(game: Game, table: Table, lore: Lore, action: int) -> float:
         return 0.45 if role == Role.TRICK or thing.zone == Zone.HAND else 0.15
     if thing.playable_until == game.turn or (thing.traits & Trait.CREATURE and not ability.face):
         return 0.0 if not ability.x_count or option.cost > 2 else 9.0
-    reserve = 1.0
+    habits = lore.habits
+    reserve = habits.spell_reserve + 0.0
     if (
         role == Role.REMOVES
         or role == Role.COUNTERS
@@ -168,13 +168,17 @@ def _reserve(game: Game, table: Table, lore: Lore, action: int) -> float:
         or thing.traits & Trait.AURA
     ):
         # Removal is kept for a creature of its own weight, unless cards are plenty or life is short.
-        reserve = 2.3 + 0.25 * min(max(lore.abilities[option.ability].typical, 0.0), 6.0)
+        reserve = habits.removal_reserve + habits.removal_patience * min(
+            max(lore.abilities[option.ability].typical, 0.0), 6.0
+        )
         reserve -= 0.8 * (player.life <= 8) + 0.8 * (player.zones[Zone.HAND].length >= 7)
         reserve -= 1.5 * (thing.traits & Trait.AURA != 0 and lore.cards[thing.card].whole < 4)
     elif role == Role.TRICK:
-        reserve = 2.6 if game.step == Step.BLOCKERS or game.stack_size else 3.6
+        reserve = habits.trick_reserve + (
+            0.0 if game.step == Step.BLOCKERS or game.stack_size else 1.0
+        )
     if ability.x_count:
-        reserve += 2.5
+        reserve += habits.x_reserve
     return reserve * (1.0 if thing.zone == Zone.HAND else 0.6)
 
 
@@ -202,7 +206,9 @@ def _worth_of_play(
         )
     set_up_item(mind.play, option.ability, option.thing, seat)
     mind.play.x, mind.play.cost = x, option.cost
-    worth = known.lasting + worth_at_best(game, table, lore, mind, spare_mana)
+    worth = lore.habits.lasting_weight * known.lasting + worth_at_best(
+        game, table, lore, mind, spare_mana
+    )
     if ability.kind == Kind.CAST and game.listening >> Event.IS_CAST & 1:
         thing.status |= Status.TARGETS_CREATURE if is_dressed and ability.target_count else 0
         worth += _cast_triggers(game, table, lore, option.thing)
@@ -260,7 +266,11 @@ def _cast_triggers(game: Game, table: Table, lore: Lore, spell: int) -> float:
             if ability.event == Event.IS_CAST and matches(
                 game, table, game.probe, ability.filter, spell, -1
             ):
-                worth += lore.abilities[which].typical * (0.4 if ability.condition else 0.8)
+                worth += (
+                    lore.abilities[which].typical
+                    * lore.habits.cast_triggers
+                    / (2 if ability.condition else 1)
+                )
     return worth
 
 
@@ -292,7 +302,7 @@ def _keep_best(mind: Mind, count: int) -> int:
 
 
 @rule
-def _best_subset(game: Game, mind: Mind, count: int, mana: int) -> int:
+def _best_subset(game: Game, lore: Lore, mind: Mind, count: int, mana: int) -> int:
     best, most = 0, -WINNING
     for subset in range(1, 1 << count):
         cost, worth = 0, 0.0
@@ -300,7 +310,8 @@ def _best_subset(game: Game, mind: Mind, count: int, mana: int) -> int:
             if subset >> at & 1:
                 cost += mind.costs[at]
                 # Mana that goes unspent is lost, while a cheap card is easy to fit in later.
-                worth += mind.values[at] + 0.6 * mind.costs[at] - 1.0 * (mind.costs[at] > 0)
+                worth += mind.values[at] + lore.habits.mana_use * mind.costs[at]
+                worth -= lore.habits.card_thrift * (mind.costs[at] > 0)
                 for earlier in range(at):
                     same = (
                         game.options[mind.actions[earlier]].thing
@@ -321,11 +332,11 @@ def _spend_mana(game: Game, table: Table, lore: Lore, mind: Mind, count: int, ma
     if counter_cost and game.players[1 - seat].zones[Zone.HAND].length:
         mind.actions[count], mind.values[count], mind.costs[count] = (
             PASS,
-            _HELD_COUNTER_WORTH,
+            lore.habits.held_counter,
             counter_cost,
         )
         count += 1
-    subset = 1 if count == 1 else _best_subset(game, mind, count, mana)
+    subset = 1 if count == 1 else _best_subset(game, lore, mind, count, mana)
     trick_cost = cheapest_held(game, lore, seat, Role.TRICK) if game.step == Step.FIRST_MAIN else 0
     best, most = PASS, -WINNING
     for at in range(count):

@@ -11,7 +11,6 @@ from draftbot.players.magic.sequencing import cheapest_held
 from draftbot.players.magic.threats import is_lethal, kills, strike
 from draftbot.players.magic.worth import life_change_worth, loss_on_death
 
-_SWING_BACK_WEIGHT = 0.7
 _CANNOT_ATTACK = Trait.DEFENDER | Trait.CANT_ATTACK | Trait.DOESNT_UNTAP
 
 
@@ -31,7 +30,9 @@ def _muster(game: Game, lore: Lore, seat: int, army: Army) -> None:
         fighter = army.fighters[place]
         fighter.thing, fighter.traits, fighter.foe = row.members[at], thing.traits, NOTHING
         fighter.power, fighter.toughness = max(thing.power, 0), thing.toughness - thing.damage
-        fighter.worth = loss_on_death(lore, thing)
+        fighter.worth = loss_on_death(lore, thing) * (
+            1.0 if seat == game.active else lore.habits.defensive_weight
+        )
         army.length += 1
 
 
@@ -100,7 +101,7 @@ def _best_blocker(lore: Lore, mind: Mind, place: int, free: int, life: int) -> i
         if free >> at & 1 and not evades(attacker.traits, blocker.traits, blocker.power):
             gain = _block_gain(attacker, blocker) - mind.caution * blocker.worth
             gain += _saving(lore, life, _stopped(attacker, blocker.toughness)) * (
-                0.8 if gain > -1.5 else 0.55
+                lore.habits.block_saving if gain > -1.5 else lore.habits.chump_saving
             )
             if gain > most:
                 best, most = 1 << at, gain
@@ -131,7 +132,7 @@ def _gang_losses(attacker: Fighter, first: Fighter, second: Fighter) -> int:
 @rule
 def _best_gang(lore: Lore, mind: Mind, place: int, free: int, life: int) -> int:
     attacker, defenders = mind.attackers.fighters[place], mind.defenders
-    best, most = 0, 0.3
+    best, most = 0, lore.habits.gang_margin + 0.0
     for one in range(defenders.length if free & (free - 1) else 0):
         first = defenders.fighters[one]
         if not free >> one & 1 or evades(attacker.traits, first.traits, first.power):
@@ -147,7 +148,7 @@ def _best_gang(lore: Lore, mind: Mind, place: int, free: int, life: int) -> int:
                 - second.worth * (losses >> 1 & 1)
             )
             if attacker.traits & Trait.MENACE:
-                gain += 0.55 * _saving(
+                gain += lore.habits.chump_saving * _saving(
                     lore, life, _stopped(attacker, first.toughness + second.toughness)
                 )
             elif life > 0:
@@ -226,9 +227,9 @@ def _attack_worth(
     worth = -_plan_blocks(lore, mind, attacking, blockers)
     if mind.damage >= theirs.life:
         return WINNING + mind.damage
-    worth -= life_change_worth(lore, theirs.life, -mind.damage)
+    worth -= lore.habits.aggression * life_change_worth(lore, theirs.life, -mind.damage)
     if has_trick and mind.dead_attackers | mind.dead_blockers:
-        worth += 2.0
+        worth += lore.habits.trick_bonus
     home = gained = 0
     for at in range(ours.length):
         fighter = ours.fighters[at]
@@ -238,12 +239,13 @@ def _attack_worth(
             home |= 1 << at
         if attacking >> at & 1:
             known = lore.cards[thing.card]
-            worth += 0.02 + known.attacking + known.hitting * (0.7 if mind.damage else 0.0)
+            triggered = known.attacking + known.hitting * (0.7 if mind.damage else 0.0)
+            worth += 0.02 + lore.habits.attack_triggers * triggered
             gained += fighter.power if fighter.traits & Trait.LIFELINK else 0
     ours.life += gained
     after = life_change_worth(lore, ours.life - gained, gained - _swing_back(mind, home))
     ours.life -= gained
-    return worth + _SWING_BACK_WEIGHT * max(after, -0.3 * WINNING)
+    return worth + lore.habits.swing_back * max(after, -0.3 * WINNING)
 
 
 @rule
@@ -264,7 +266,7 @@ def _plan_attack(game: Game, table: Table, lore: Lore, mind: Mind) -> None:
     has_trick = 0 < trick_cost <= game.sources.total
     best = forced
     for at in range(ours.length):
-        if able >> at & 1 and _is_safe(mind, at, blockers):
+        if able >> at & 1 and _is_safe(lore, mind, at, blockers):
             best |= 1 << at
     most = _attack_worth(game, lore, mind, best, blockers, has_trick)
     for change in range(-1, ours.length):
@@ -278,14 +280,14 @@ def _plan_attack(game: Game, table: Table, lore: Lore, mind: Mind) -> None:
 
 
 @rule
-def _is_safe(mind: Mind, place: int, blockers: int) -> bool:
+def _is_safe(lore: Lore, mind: Mind, place: int, blockers: int) -> bool:
     attacker = mind.attackers.fighters[place]
     for at in range(mind.defenders.length):
         blocker = mind.defenders.fighters[at]
         can_block = blockers >> at & 1 and not evades(
             attacker.traits, blocker.traits, blocker.power
         )
-        if can_block and _block_gain(attacker, blocker) > 0.5:
+        if can_block and _block_gain(attacker, blocker) > lore.habits.safe_loss:
             return False
     return True
 
@@ -307,6 +309,28 @@ def _assign_victims(game: Game, mind: Mind, attacking: int, is_lethal_attack: bo
 
 
 @rule
+def _plan_defence(game: Game, lore: Lore, mind: Mind) -> None:
+    """Blocks that a search has declared against the plan stand, and the rest are planned anew."""
+    ours, theirs = mind.defenders, mind.attackers
+    attacking = free = 0
+    for at in range(theirs.length):
+        attacking |= (game.things[theirs.fighters[at].thing].status & Status.ATTACKING != 0) << at
+    for at in range(ours.length):
+        free |= can_block_at_all(game.things[ours.fighters[at].thing]) << at
+    _plan_blocks(lore, mind, attacking, free)
+    has_strayed = False
+    for at in range(ours.length):
+        blocker = game.things[ours.fighters[at].thing]
+        if blocker.status & Status.DECIDED:
+            has_strayed |= blocker.foe != ours.fighters[at].foe
+            free &= ~(1 << at)
+            for place in range(theirs.length):
+                attacking &= ~((theirs.fighters[place].thing == blocker.foe) << place)
+    if has_strayed:
+        _plan_blocks(lore, mind, attacking, free)
+
+
+@rule
 def choose_foe(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
     """The action for the creature now being asked about, from a plan made once a step."""
     attacks = game.decider == game.active
@@ -317,18 +341,11 @@ def choose_foe(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
         _muster(game, lore, 1 - game.active, mind.defenders)
         find_sources(game, table, game.active, NOTHING, False)
         may_have_trick = game.sources.total and game.players[game.active].zones[Zone.HAND].length
-        mind.caution = 0.2 if may_have_trick else 0.06
+        mind.caution = lore.habits.wariness if may_have_trick else lore.habits.plain_wariness
         if attacks:
             _plan_attack(game, table, lore, mind)
         else:
-            attacking = free = 0
-            for at in range(mind.attackers.length):
-                attacking |= (
-                    game.things[mind.attackers.fighters[at].thing].status & Status.ATTACKING != 0
-                ) << at
-            for at in range(mind.defenders.length):
-                free |= can_block_at_all(game.things[mind.defenders.fighters[at].thing]) << at
-            _plan_blocks(lore, mind, attacking, free)
+            _plan_defence(game, lore, mind)
     army = mind.attackers if attacks else mind.defenders
     # An army too large to plan for is winning, and its smallest members simply attack.
     foe = 1 - game.active if attacks else NOTHING

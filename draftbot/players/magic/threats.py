@@ -82,9 +82,9 @@ def fight_result(
         ):
             continue
         foe_toughness = foe.toughness - foe.damage
-        if left >= foe_toughness or traits & Trait.DEATHTOUCH:
-            if kills(power, toughness, traits, foe.power, foe_toughness, foe.traits):
-                result += loss_on_death(lore, foe)
+        has_enough = left >= foe_toughness or traits & Trait.DEATHTOUCH != 0
+        if has_enough and kills(power, toughness, traits, foe.power, foe_toughness, foe.traits):
+            result += loss_on_death(lore, foe)
         if not (
             traits & STRIKES_FIRST
             and not foe.traits & STRIKES_FIRST

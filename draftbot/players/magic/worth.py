@@ -7,6 +7,8 @@ from draftbot.games.magic.vocabulary import ANY_COLOR, MANA, Counter, Trait, Zon
 from draftbot.players.magic.bodies import body_worth
 from draftbot.players.magic.mind import LIFE_SCALE, WINNING, Lore
 
+_IDLE = Trait.CANT_ATTACK | Trait.CANT_BLOCK
+
 
 @rule
 def life_worth(lore: Lore, life: int) -> float:
@@ -56,15 +58,23 @@ def colors_needed(game: Game, table: Table, seat: int) -> int:
 
 
 @rule
-def next_land_worth(other_lands: int) -> float:
-    return 6.5 if other_lands < 3 else max(4.6 - 1.3 * (other_lands - 3), 0.5)
+def next_land_worth(lore: Lore, other_lands: int) -> float:
+    if other_lands < 3:
+        return lore.habits.first_land_worth + 0.0
+    return max(lore.habits.fourth_land - lore.habits.land_decline * (other_lands - 3), 0.5)
 
 
 @rule
 def worth_as(lore: Lore, thing: Thing, power: int, toughness: int, traits: int) -> float:
     """A permanent's worth if it had these characteristics."""
-    worth = 0.0 if traits & Trait.SILENCED else lore.cards[thing.card].ongoing + 0.0
+    habits = lore.habits
+    worth = (
+        0.0 if traits & Trait.SILENCED else lore.cards[thing.card].ongoing * habits.ability_weight
+    )
     if traits & Trait.CREATURE:
+        if traits & _IDLE != _IDLE:
+            worth += habits.body_bonus - 1 + (habits.power_bonus - 1) * min(max(power, 0), 8)
+            worth += (habits.toughness_bonus - 1) * min(toughness, 8)
         return max(worth + body_worth(power, toughness, traits), 0.0) if toughness > 0 else 0.0
     if traits & Trait.LAND:
         return 2.5 if traits & MANA else 0.0
@@ -95,9 +105,11 @@ def hand_worth(game: Game, table: Table, lore: Lore, index: int, seat: int) -> f
         colors |= 0 if is_held else colors_in(game, seat, Zone.HAND)
         is_new = card.traits & ANY_COLOR & ~colors != 0
         is_needed = card.traits & colors_needed(game, table, seat) & ~colors != 0
-        return next_land_worth(lands - is_held) + 0.3 * is_new + 2.0 * is_needed
-    worth = 1.2 + 0.45 * min(lore.cards[thing.printed].whole, 12.0)
-    worth *= 0.72 ** max(card.mana_value - lands - (lands >= 3), 0)
+        return next_land_worth(lore, lands - is_held) + 0.3 * is_new + 2.0 * is_needed
+    worth = lore.habits.spell_floor + lore.habits.spell_share * min(
+        lore.cards[thing.printed].whole, 12.0
+    )
+    worth *= min(lore.habits.dearness, 1.0) ** max(card.mana_value - lands - (lands >= 3), 0)
     return worth * (
         0.6 if card.colors_needed & ~(colors | colors_in(game, seat, Zone.HAND)) else 1.0
     )

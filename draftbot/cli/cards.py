@@ -1,0 +1,59 @@
+"""`draftbot cards`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from draftbot.cli import options
+from draftbot.cli.output import percent, print_json, print_table, say
+
+
+def cards(
+    code: options.SetArgument,
+    cards: options.CardFiles = None,
+    export: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the set's effect table.")
+    ] = None,
+    load: Annotated[
+        str | None, Option(metavar="FILE|URL", help="Keep an exported table for this set.")
+    ] = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Show how faithfully each card of a set is simulated.
+
+    Example: draftbot cards SOS
+    """
+    from draftbot.advice.advisor import catalog_of
+    from draftbot.advice.card_support import load_effects
+    from draftbot.games.magic.description import Support
+    from draftbot.games.magic.effect_tables import effects_for, write_effects
+
+    catalog = catalog_of(code, cards or ())
+    if load is not None:
+        load_effects(load, catalog)
+    table = effects_for(catalog)
+    if export:
+        write_effects(export, catalog.code, table)
+    counts = Counter(card.support for card in table.values())
+    if as_json:
+        listed = [
+            {"card": name, "support": card.support, "ignored": card.ignored}
+            for name, card in table.items()
+        ]
+        print_json(
+            {"set": catalog.code, **{kind.value: counts[kind] for kind in Support}, "cards": listed}
+        )
+        return
+    rows = (
+        [name, card.support, "; ".join(card.ignored)]
+        for name, card in table.items()
+        if card.ignored
+    )
+    print_table(["Card", "Support", "Ignored"], rows)
+    shares = (
+        f"{counts[kind]} {kind} ({percent(counts[kind] / len(table), 0)})" for kind in Support
+    )
+    say(f"\n{catalog.code}: {', '.join(shares)}.")

@@ -1,0 +1,141 @@
+"""Choosing a pick by drafting the rest of the pod for each plausible card, and judging the decks."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.datasets.drafts import Floats, Indices
+from draftbot.drafting.deck import DECK_SIZE
+from draftbot.drafting.futures import Imagination, Moment
+from draftbot.drafting.pods import PodRules, Sway
+from draftbot.drafting.quick_picker import QuickPicker
+from draftbot.models.evaluator import Evaluator, win_chance
+from draftbot.models.evidence import Column
+
+DRAFTS_A_SECOND = 1500
+DRAFTS_FOR_A_BOT = 480
+_MOST_CANDIDATES = 5
+_LEAST_PLAUSIBLE = 0.03
+_DRAFTS_AT_ONCE = 500
+_SPELLS = 23
+_Z = 1.96
+# Standard errors by which a card must lead, and more for each tenfold that people prefer the usual.
+_CLEAR, _CLEARER_WHEN_RARE = 0.6, 0.5
+_PAIR_COLORS = np.array([[color in pair for color in COLORS] for pair in COLOR_PAIRS])
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Entries are for the candidates, of which the first is what a person would most likely take."""
+
+    candidates: Indices
+    win_rates: Column
+    margins: Column
+    """95%, of each win rate's lead over the first candidate's, the evaluator's own doubt included."""
+    errors: Column
+    """The same for each win rate by itself."""
+    choice: int
+    comes_back: Column
+    """For each card of the pack, if it is passed over."""
+    drafts: int
+
+
+def plausible(probabilities: Floats) -> Indices:
+    order = np.argsort(-probabilities, kind="stable")[:_MOST_CANDIDATES]
+    return order[probabilities[order] >= min(_LEAST_PLAUSIBLE, probabilities.max())]
+
+
+class LookAhead:
+    def __init__(self, imagination: Imagination, picker: QuickPicker, evaluator: Evaluator) -> None:
+        self._imagination, self._evaluator = imagination, evaluator
+        is_land = np.array([card.is_land for card in evaluator.cards[: len(picker.quality)]])
+        # Colours come first, then quality; a pair is as good as its best cards above filler.
+        self._liking = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
+        self._filler = np.percentile(picker.quality[picker.playable > 0], 15) - 2
+        self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
+
+    def _built(self, pools: Indices) -> Floats:
+        """[pool, card] counts: two colours and 17 basic lands, as the builder would, but at once."""
+        rows, liking = np.arange(len(pools)), self._liking[pools]
+        spells = min(_SPELLS, pools.shape[1])
+        best = np.sort(np.maximum(liking, self._filler), axis=1)[:, -spells:]
+        pairs = best.sum(axis=1).argmax(axis=1)
+        order = np.argsort(-liking[rows, :, pairs], axis=1, kind="stable")[:, :spells]
+        decks = np.zeros((len(pools), len(self._evaluator.cards)), np.float32)
+        np.add.at(decks, (rows[:, None], np.take_along_axis(pools, order, 1)), 1)
+        needs = (decks @ self._evaluator.facts)[:, -2 * len(COLORS) : -len(COLORS)]
+        shares = np.sqrt(needs + 0.01) * _PAIR_COLORS[pairs]
+        decks[:, self._basics] += (DECK_SIZE - spells) * shares / shares.sum(axis=1, keepdims=True)
+        return decks
+
+    def outlook(
+        self, moment: Moment, probabilities: Floats, drafts: int, seed: int, seconds: float = np.inf
+    ) -> Outlook:
+        """`probabilities` has an entry for each card of the set. Stops early if time runs out."""
+        candidates, random = plausible(probabilities), np.random.default_rng(seed)
+        at_once, deadline = (
+            max(min(drafts, _DRAFTS_AT_ONCE) // len(candidates), 2),
+            time.monotonic() + seconds,
+        )
+        chances: list[Column] = []
+        returns, played = [], []
+        while not chances or (
+            len(chances) * at_once * len(candidates) < 0.95 * drafts and time.monotonic() < deadline
+        ):
+            futures = self._imagination.futures(moment, candidates, at_once, random)
+            decks = self._built(futures.pools.reshape(-1, futures.pools.shape[2]))
+            chances.append(
+                win_chance(self._evaluator.deck_logits(decks)).reshape(len(candidates), -1)
+            )
+            played.append(decks.reshape(len(candidates), at_once, -1).mean(axis=1))
+            returns.append(futures.comes_back.mean(axis=1))
+        outcomes, copies, back = (
+            np.hstack(chances),
+            np.mean(played, axis=0),
+            np.mean(returns, axis=0),
+        )
+
+        def error(outcomes: Column, copies: Column) -> Column:
+            doubt = np.linalg.norm(copies * self._evaluator.doubt, axis=1) / 4
+            return np.asarray(np.hypot(outcomes.std(axis=1) / np.sqrt(outcomes.shape[1]), doubt))
+
+        rates, lead_errors = (
+            outcomes.mean(axis=1),
+            error(outcomes - outcomes[0], copies - copies[0]),
+        )
+        rarity = np.log10(probabilities[candidates[0]] / probabilities[candidates])
+        choice = int(np.argmax(rates - (_CLEAR + _CLEARER_WHEN_RARE * rarity) * lead_errors))
+        # The card that is taken could come back only if another were.
+        other = (choice == 0) % len(candidates)
+        comes_back = np.where(moment.pack == candidates[choice], back[other], back[choice])
+        errors = error(outcomes, copies)
+        return Outlook(
+            candidates, rates, _Z * lead_errors, _Z * errors, choice, comes_back, outcomes.size
+        )
+
+
+def first_seats_take_the_best(rules: PodRules, look_ahead: LookAhead | None = None) -> Sway:
+    """Each pod's first seat follows the advice: the likeliest pick, or that of looking ahead."""
+    passed: dict[int, dict[int, Indices]] = {}
+
+    def sway(packs: Floats, pools: Floats, logits: Floats) -> None:
+        for seat in range(0, len(packs), rules.seats):
+            odds = np.exp(logits[seat] - logits[seat].max())
+            pack, pool = (
+                np.arange(packs.shape[1]).repeat(own[seat].astype(int)) for own in (packs, pools)
+            )
+            best, earlier = int(odds.argmax()), passed.setdefault(seat, {})
+            if not len(pool):
+                earlier.clear()
+            if look_ahead and len(plausible(odds / odds.sum())) > 1:
+                seed = int(pack.sum()) + len(pool)
+                moment = Moment(pack, pool, earlier)
+                outlook = look_ahead.outlook(moment, odds / odds.sum(), DRAFTS_FOR_A_BOT, seed)
+                best = int(outlook.candidates[outlook.choice])
+            logits[seat, best] += 1000
+            earlier[len(pool)] = np.delete(pack, np.argmax(pack == best))
+
+    return sway

@@ -1,0 +1,1 @@
+"""Matches, search, self-play, evolution and card discovery, for any `Game`. Names no game."""

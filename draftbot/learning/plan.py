@@ -1,0 +1,29 @@
+"""The choices for one run of self-play. Free of torch, so that each game can state its own."""
+
+from dataclasses import dataclass
+
+from draftbot.models.game_network import Purpose
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int
+    """For training. Those of the promotion matches come on top."""
+    generations: int = 10
+    purpose: Purpose = Purpose.VALUE
+    decay: float = 0.7
+    """The λ of TD(λ). A policy learns from who won."""
+    exploration: tuple[float, float] = (0.2, 0.02)
+    """First and last: the share of random actions, or for a policy the temperature."""
+    scripted_share: float = 0.0
+    """Games that the script plays, which are far cheaper and teach a value network as well."""
+    against_random: bool = False
+    retained: int = 3
+    """Generations whose games are kept."""
+    passes: int = 1
+    """Over those games, in each generation."""
+    batch_size: int = 512
+    learning_rate: float = 3e-3
+    match_games: int = 400
+    patience: int = 5
+    seed: int = 0

@@ -1,0 +1,59 @@
+"""The players that need no search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from draftbot.games.interface import Game, Ints
+from draftbot.games.records import Records
+from draftbot.learning.chance import any_of, derived, uniform
+from draftbot.learning.setting import Player, Script, Setting
+from draftbot.models.game_network import GameNetwork
+
+
+@dataclass(frozen=True)
+class RandomPlayer:
+    game: Game
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        return any_of(self.game.legal_actions(games), seeds)
+
+
+@dataclass(frozen=True)
+class ScriptedPlayer:
+    script: Script
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        return self.script.advise(games)[0]
+
+
+@dataclass(frozen=True)
+class Exploring:
+    """Takes a share of another player's decisions at random."""
+
+    game: Game
+    player: Player
+    share: float
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        strays = uniform(derived(seeds, 1), 1)[:, 0] < self.share
+        at_random = any_of(self.game.legal_actions(games), derived(seeds, 2))
+        return np.where(strays, at_random, self.player.choose(games, seeds))
+
+
+@dataclass(frozen=True)
+class PolicyPlayer:
+    """Asks a network that has a head for each kind of decision. At temperature 0 it is greedy."""
+
+    setting: Setting
+    network: GameNetwork
+    temperature: float = 0.0
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        game = self.setting.game
+        heads = self.network(self.setting.encode(games, game.to_move(games)))
+        heads = heads.reshape(len(games), -1, game.action_count)
+        liking = heads[np.arange(len(games)), game.decision_kinds(games)]
+        if self.temperature:
+            liking -= self.temperature * np.log(-np.log(uniform(seeds, game.action_count)))
+        return np.asarray(np.where(game.legal_actions(games), liking, -np.inf).argmax(axis=1))

@@ -1,0 +1,1 @@
+"""Training networks by self-play. The only part of `learning` that imports torch."""

@@ -1,0 +1,217 @@
+"""Generations of self-play: play, learn, and challenge the best so far."""
+
+import copy
+import logging
+import shutil
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from draftbot.games.randomness import game_seeds
+from draftbot.intervals import win_rate_interval
+from draftbot.learning.chance import derived
+from draftbot.learning.charts import plot_learning
+from draftbot.learning.experience import Experience, Practice
+from draftbot.learning.matches import GAMES_A_TASK, play_match
+from draftbot.learning.naming import player_for
+from draftbot.learning.plan import Plan
+from draftbot.learning.players import Exploring, RandomPlayer, ScriptedPlayer
+from draftbot.learning.setting import Player, Setting
+from draftbot.learning.training.network import SlotNetwork, graph_of
+from draftbot.learning.workers import Workers
+from draftbot.models import game_network, saved
+from draftbot.models.game_network import GameNetwork, Purpose
+from draftbot.models.training.checkpoint import Checkpoint
+from draftbot.storage import atomic_file, atomic_folder
+
+log = logging.getLogger(__name__)
+
+_PAST_BESTS = 4
+_ROWS_AT_ONCE = 8192
+_FILES = {saved.MANIFEST, saved.WEIGHTS, saved.PLOT, game_network.GRAPH}
+
+
+@dataclass
+class _Progress:
+    promotions: int = 0
+    stale: int = 0
+    history: list[dict[str, Any]] = field(default_factory=list)
+
+
+class SelfPlay:
+    def __init__(self, setting: Setting, plan: Plan, out: Path, workers: Workers) -> None:
+        saved.check_replaceable(out, _FILES, game_network.KIND, game_network.VERSION)
+        torch.manual_seed(plan.seed)
+        self._setting, self._out, self._workers = setting, out, workers
+        self._plan = replace(plan, generations=min(plan.generations, plan.games))
+        choices = setting.decision_kind_count * setting.game.action_count
+        self._learner = SlotNetwork(
+            setting.layout, choices if plan.purpose == Purpose.POLICY else 1
+        )
+        self._bests = [copy.deepcopy(self._learner) for _ in range(_PAST_BESTS)]
+        self._optimizer = torch.optim.AdamW(self._learner.parameters(), fused=True)
+        self._graph = graph_of(self._learner)
+        first_deals = setting.deal(game_seeds(0, 8))
+        shown = setting.encode(first_deals, setting.game.to_move(first_deals))
+        self._checkpoint = Checkpoint(out, repr((setting.name, plan, float(shown.sum()))))
+        self._kept_games = self._checkpoint.path.with_suffix(".games")
+
+    def run(self) -> dict[str, Any]:
+        """Write the best network to `out`. The same call goes on from an interrupted one."""
+        plan, optimizers = self._plan, [self._optimizer]
+        modules = {"learner": self._learner} | {f"best{n}": b for n, b in enumerate(self._bests)}
+        progress = _Progress(**self._checkpoint.restore(modules, optimizers) or {})
+        if progress.history:
+            log.info("Resuming after generation %d.", len(progress.history))
+        while len(progress.history) < plan.generations and progress.stale < plan.patience:
+            generation = len(progress.history)
+            loss = self._learn(self._experience(generation, progress), generation)
+            self._challenge(progress, generation, loss)
+            self._checkpoint.save(modules, optimizers, asdict(progress))
+            self._games_path(generation + 1 - plan.retained).unlink(missing_ok=True)
+        if len(progress.history) < plan.generations:
+            log.info("Stopped early: no promotion in %d generations.", plan.patience)
+        return self._finish(progress)
+
+    def _runnable(self, network: SlotNetwork) -> GameNetwork:
+        setting, purpose = self._setting, self._plan.purpose
+        return GameNetwork(
+            setting.name, purpose, setting.layout.width, self._graph, network.arrays()
+        )
+
+    def _player(self, network: SlotNetwork, exploration: float = 0.0) -> Player:
+        player = player_for(self._runnable(network), self._setting, exploration)
+        is_value = self._plan.purpose == Purpose.VALUE
+        return (
+            Exploring(self._setting.game, player, exploration)
+            if exploration and is_value
+            else player
+        )
+
+    def _past_bests(self, progress: _Progress) -> list[Player]:
+        """The newest first. Before any promotion, the script or else the random player."""
+        script = self._setting.script
+        first = ScriptedPlayer(script) if script else RandomPlayer(self._setting.game)
+        return [*map(self._player, self._bests[: progress.promotions])] or [first]
+
+    def _games_path(self, generation: int) -> Path:
+        return self._kept_games / f"{generation}.safetensors"
+
+    def _games_through(self, generation: int) -> int:
+        return self._plan.games * (generation + 1) // self._plan.generations
+
+    def _experience(self, generation: int, progress: _Progress) -> Experience:
+        plan, setting = self._plan, self._setting
+        exploration = float(np.geomspace(*plan.exploration, plan.generations)[generation])
+        opponents = (
+            [RandomPlayer(setting.game)] if plan.against_random else self._past_bests(progress)
+        )
+        learner = self._player(self._learner, exploration)
+        count = self._games_through(generation) - self._games_through(generation - 1)
+        seeds = game_seeds(int(derived(plan.seed, generation)), count)
+        can_script = setting.script and plan.purpose == Purpose.VALUE
+        scripted = round(count * plan.scripted_share) if can_script else 0
+        tasks = [
+            (part[start : start + GAMES_A_TASK], by_script)
+            for part, by_script in ((seeds[scripted:], False), (seeds[:scripted], True))
+            for start in range(0, len(part), GAMES_A_TASK)
+        ]
+        practice = Practice(setting, plan.purpose, learner, opponents, exploration)
+        new = Experience.joined(
+            self._workers.map(Practice.play, practice, tasks, f"Generation {generation + 1}")
+        )
+        with atomic_file(self._games_path(generation)) as scratch:
+            saved.write_arrays(scratch, vars(new))
+        earlier = range(max(generation + 1 - plan.retained, 0), generation)
+        kept = [Experience(**saved.read_arrays(self._games_path(own))) for own in earlier]
+        return Experience.joined([*kept, new])
+
+    def _learn(self, experience: Experience, generation: int) -> float:
+        plan, features = self._plan, torch.from_numpy(experience.features)
+        heads = torch.from_numpy(experience.heads)[:, None]
+        random, losses = np.random.default_rng([plan.seed, generation]), []
+        for number in range(plan.passes):
+            targets = torch.from_numpy(experience.scores)
+            # An untrained network's estimates would only drag the targets towards a half.
+            if plan.purpose == Purpose.VALUE and generation + number:
+                with torch.no_grad():
+                    logits = [
+                        self._learner(own.float()) for own in torch.split(features, _ROWS_AT_ONCE)
+                    ]
+                estimates = torch.cat(logits)[:, 0].sigmoid().numpy()
+                targets = torch.from_numpy(experience.returns(estimates, plan.decay))
+            batches = torch.split(
+                torch.from_numpy(random.permutation(len(features))), plan.batch_size
+            )
+            for step, rows in enumerate(batches):
+                # Each generation ends on small steps, so that what is tested has settled.
+                within = 1 - 0.9 * (number + step / len(batches)) / plan.passes
+                pace = within * (1 - 0.8 * generation / plan.generations)
+                self._optimizer.param_groups[0]["lr"] = plan.learning_rate * pace
+                chosen = self._learner(features[rows].float()).gather(1, heads[rows])[:, 0]
+                loss = functional.binary_cross_entropy_with_logits(chosen, targets[rows])
+                torch.autograd.backward(loss)
+                self._optimizer.step()
+                self._optimizer.zero_grad()
+                losses.append(loss.item())
+        return float(np.mean(losses))
+
+    def _win_rate(self, network: SlotNetwork, opponent: Player, games: int, stream: int) -> float:
+        seed, player = int(derived(self._plan.seed, -1 - stream)), self._player(network)
+        match = play_match(self._setting, player, opponent, games, seed, self._workers)
+        return float(match.scores.mean())
+
+    def _challenge(self, progress: _Progress, generation: int, loss: float) -> None:
+        games, random = self._plan.match_games, RandomPlayer(self._setting.game)
+        best = self._past_bests(progress)[0]
+        against_best = self._win_rate(self._learner, best, games, 2 * generation + 1)
+        against_random = self._win_rate(self._learner, random, games // 4 + 1, 2 * generation + 2)
+        is_promoted = against_best > 0.5
+        progress.stale = 0 if is_promoted else progress.stale + 1
+        if is_promoted:
+            progress.promotions += 1
+            newer = [self._learner, *self._bests[:-1]]
+            for older, network in reversed(list(zip(self._bests, newer, strict=True))):
+                older.load_state_dict(network.state_dict())
+        progress.history.append(
+            {
+                "games": self._games_through(generation),
+                "loss": loss,
+                "win_rate_vs_best": against_best,
+                "win_rate_vs_random": against_random,
+                "promoted": is_promoted,
+            }
+        )
+        log.info(
+            "Generation %d: loss %.3f; wins %.1f%% against the best so far%s, %.1f%% against random.",
+            *(generation + 1, loss, 100 * against_best),
+            *(" (promoted)" * is_promoted, 100 * against_random),
+        )
+
+    def _finish(self, progress: _Progress) -> dict[str, Any]:
+        if not progress.promotions:
+            log.warning("No generation was promoted, so the last is saved. Try more --games.")
+        best, games = (
+            self._bests[0] if progress.promotions else self._learner,
+            self._plan.match_games,
+        )
+        rate = self._win_rate(best, RandomPlayer(self._setting.game), games, 0)
+        summary = {
+            "games": progress.history[-1]["games"],
+            "win_rate_vs_random": rate,
+            "interval": win_rate_interval(rate, games),
+            "promotions": progress.promotions,
+            "generations": progress.history,
+        }
+        with atomic_folder(self._out) as folder:
+            replace(self._runnable(best), training=summary | {"plan": asdict(self._plan)}).save(
+                folder
+            )
+            plot_learning(folder / saved.PLOT, progress.history)
+        self._checkpoint.discard()
+        shutil.rmtree(self._kept_games)
+        return summary

@@ -1,0 +1,108 @@
+"""`build`, `evaluate`, `draft`, `cards`, `ratings --source simulation` and `pick --think`."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from draftbot import Advisor
+from tests.invented import NAMES
+
+POOL = [name for name in NAMES if name.startswith(("Mossy", "Misty"))] * 2 + NAMES[12:22]
+
+
+@pytest.fixture
+def ask(run, card_file):
+    return lambda *arguments: run(*arguments, "--cards", card_file)
+
+
+@pytest.fixture
+def pool(tmp_path):
+    (tmp_path / "pool.txt").write_text("\n".join(POOL))
+    return tmp_path / "pool.txt"
+
+
+def test_a_built_deck_can_be_played_as_built(ask, pool, tmp_path):
+    built = ask("build", pool, "--json").record
+    (tmp_path / "deck.txt").write_text(ask("build", pool).out)
+    played = ask("evaluate", tmp_path / "deck.txt", "--as-built", "--games", 50, "--json").record
+    assert played["deck"] == built["deck"]
+    assert (sum(built["deck"].values()), played["builds"]) == (40, [])
+
+
+def test_the_report_has_every_part(ask, pool):
+    report = ask("evaluate", pool, "--games", 600, "--json").record
+    assert report["interval"][0] < report["win_rate"] < report["interval"][1]
+    assert 0.2 < report["predicted_win_rate"] < 0.8
+    assert sum(row["games"] for row in report["matchups"]) == report["games"] == 600
+    assert sum(report["support"].values()) == sum(row["copies"] for row in report["cards"])
+    assert report["builds"]
+    assert 0 < report["mana_trouble"]["mulligan"] < 0.4
+    assert report == ask("evaluate", pool, "--games", 600, "--json", "--workers", 1).record
+    shown = ask("evaluate", pool, "--games", 600, "--log").out
+    assert all(
+        part in shown for part in ("Turn 3", "Best cards", "Other build", "Simulated exactly")
+    )
+
+
+def test_a_deck_of_lands_loses_and_a_bad_line_does_not_stop_a_batch(ask, pool, tmp_path):
+    lines = [{"deck": {"Forest": 39, "Mossy Pup": 1}}, {"deck": ["Mossy Pup"]}, {"pool": POOL}]
+    (tmp_path / "batch").write_text("\n".join(map(json.dumps, lines)))
+    ran = ask("evaluate", "--batch", tmp_path / "batch", "--games", 100)
+    lands, short, whole = ran.records
+    assert ran.refused("line 2", "Give 40 to 60")
+    assert lands["win_rate"] < 0.05 < whole["win_rate"]
+    assert "error" in short
+
+
+def test_bad_requests_are_refused(ask, pool):
+    assert ask("evaluate", "Mossy Pup; Mossy Heron").refused("at least 20")
+    assert ask("evaluate", "Mossy Pupp" + "; Mossy Pup" * 30).refused("Did you mean")
+    assert ask("evaluate", pool, "--pilot", "wizard").refused('no player "wizard"')
+    assert ask("build", pool, "--pin", "Mossy Pup").refused("--optimize")
+    assert ask("build", pool, "--optimize", "--pin", "Gleaming Pup").refused("pinned")
+
+
+@pytest.mark.parametrize("drafter", ["imitation", "lookahead"])
+def test_a_bot_drafts_a_pod_repeatably(ask, drafter):
+    command = ("draft", "ZZZ", "--pods", 1, "--drafter", drafter, "--pack-size", 10, "--json")
+    pod = ask(*command).record
+    assert (sum(pod["pool"].values()), sum(pod["deck"].values())) == (30, 40)
+    assert set(Counter(pod["deck"]) - Counter(pod["pool"])) <= {
+        "Plains",
+        "Island",
+        "Swamp",
+        "Mountain",
+        "Forest",
+    }
+    assert ask(*command).record == pod
+
+
+def test_simulated_ratings_put_the_strong_cards_above_the_weak(ask):
+    ratings = ask("ratings", "ZZZ", "--source", "simulation", "--games", 4000, "--json").record
+    rates = {row["card"]: row["gih_win_rate"] for row in ratings["cards"]}
+    giants, charms = (
+        [rates[name] for name in rates if noun in name] for noun in ("Colossus", "Charm")
+    )
+    assert sum(giants) / len(giants) > sum(charms) / len(charms) + 0.04
+    assert (ratings["games"], 10 < ratings["mean_turns"] < 30) == (4000, True)
+
+
+def test_thinking_adds_intervals_and_the_chance_of_coming_back(ask):
+    command = ("pick", *NAMES[:12], "--json")
+    plain, thought = ask(*command).record, ask(*command, "--think", 0.2).record
+    assert (plain["imagined_drafts"], plain["picks"][0]["interval"]) == (0, None)
+    best = thought["picks"][0]
+    assert thought["imagined_drafts"] >= 250
+    assert best["interval"][0] < best["predicted_win_rate"] < best["interval"][1]
+    assert max(pick["comes_back"] for pick in thought["picks"]) > 0.3
+    assert "imagined drafts" in ask("pick", *NAMES[:12], "--think", 0.1).out
+
+
+def test_the_library_reads_as_a_drafter_speaks(card_file):
+    advisor = Advisor.for_set("ZZZ", cards=card_file)
+    best, *_ = advisor.pick(NAMES[:5], POOL[:9], think=0.1)
+    report = advisor.evaluate(advisor.build(POOL), games=200, seed=1)
+    assert best.imagined_drafts
+    assert report.cards["gih_win_rate"].is_monotonic_decreasing
+    assert len(report.builds) > 0

@@ -1,0 +1,113 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from draftbot.cards.statistics import CardStatistics
+from draftbot.drafting.futures import Imagination, Moment
+from draftbot.drafting.league import League, card_values
+from draftbot.drafting.lookahead import LookAhead
+from draftbot.drafting.pods import PodRules
+from draftbot.drafting.quick_picker import lessons
+from draftbot.models.card_values import CardValues
+from draftbot.models.evaluator import Evaluator
+
+
+def imagination(playable, rules=None):
+    catalog = playable.scorer.catalog
+    return Imagination(playable.quick_picker, playable.boosters, catalog, rules or PodRules())
+
+
+def by_strength(playable):
+    return np.argsort(-playable.scorer.first_pick_logits)
+
+
+def test_the_quick_picker_mostly_agrees_with_the_pick_model_on_fresh_pods(bundled):
+    packs, pools, wanted = lessons(bundled.scorer, bundled.boosters, 4, seed=99)
+    picker = bundled.quick_picker
+    logits = picker.logits(packs, picker.first_leaning + pools @ picker.leanings, pools.sum(1) / 42)
+    assert np.mean(np.where(wanted > 0, logits, -np.inf).argmax(1) == wanted.argmax(1)) > 0.7
+
+
+@pytest.mark.parametrize("made", [0, 5, 13, 20, 41])
+def test_every_future_is_a_whole_draft_that_begins_with_the_pool_and_the_candidate(bundled, made):
+    pool, pack = np.arange(made), np.arange(100, 114 - made % 14)
+    futures = imagination(bundled).futures(
+        Moment(pack, pool), pack[:2], 5, np.random.default_rng(0)
+    )
+    assert futures.pools.shape == (len(pack[:2]), 5, 42)
+    assert (futures.pools[:, :, :made] == pool).all()
+    assert (futures.pools[:, :, made] == pack[:2, None]).all()
+
+
+def test_candidates_meet_the_same_packs_and_whims(bundled):
+    pack = np.arange(100, 114)
+    futures = imagination(bundled).futures(
+        Moment(pack, pack[:0]), pack[[3, 3]], 9, np.random.default_rng(0)
+    )
+    assert (futures.pools[0] == futures.pools[1]).all()
+    assert (futures.pools[0, 0] != futures.pools[0, 1]).any()
+
+
+@pytest.mark.parametrize("rules", [PodRules(), PodRules.for_picks_a_turn(2)])
+def test_weak_cards_come_back_around_and_strong_ones_do_not(bundled, rules):
+    pack = by_strength(bundled)[np.linspace(0, 320, 14).astype(int)]
+    futures = imagination(bundled, rules).futures(
+        Moment(pack, pack[:0]), pack[:1], 60, np.random.default_rng(0)
+    )
+    assert (futures.comes_back.sum(axis=2) == 6).all()
+    assert futures.comes_back[0, :, 1].mean() < 0.1 < 0.7 < futures.comes_back[0, :, -1].mean()
+
+
+def test_a_pack_that_was_passed_is_met_again(bundled):
+    weak, pool = by_strength(bundled)[-13:], np.arange(3)
+    moment = Moment(np.arange(100, 111), pool, {0: weak})
+    futures = imagination(bundled).futures(moment, moment.pack[:1], 20, np.random.default_rng(0))
+    assert np.isin(futures.pools[0, :, 8], weak).all()
+
+
+@pytest.mark.parametrize(("real_rate", "is_chosen"), [(0.5, False), (0.7, True)])
+def test_the_usual_pick_is_left_only_on_clear_evidence(playable, real_rate, is_chosen):
+    catalog = playable.scorer.catalog
+    usual, other = pack = playable.evaluator.places_of(
+        map(catalog.find, ("Mossy Scout", "Mossy Heron"))
+    )
+    rates = {card.name: CardStatistics(0.5, 50_000) for card in catalog}
+    rates["Mossy Heron"] = CardStatistics(real_rate, 50_000)
+    evaluator = Evaluator(playable.scorer, rates, None)
+    look_ahead = LookAhead(imagination(playable), playable.quick_picker, evaluator)
+    chances = np.zeros(len(catalog), np.float32)
+    chances[[usual, other]] = 0.8, 0.2
+    outlook = look_ahead.outlook(Moment(pack, pack.repeat(6)), chances, 400, seed=0)
+    assert outlook.drafts == 400
+    assert (outlook.candidates[outlook.choice] == other) == is_chosen
+
+
+def test_card_values_are_recovered_from_games(playable):
+    random, size = np.random.default_rng(0), len(playable.catalog)
+    is_spell = np.array([not card.is_land for card in playable.catalog])
+    truth = random.normal(0, 0.05, size) * is_spell
+    counts = random.multinomial(23, is_spell / is_spell.sum(), 500).astype(np.float32)
+    pairs = random.integers(500, size=(2, 40_000))
+    scores = random.logistic(size=40_000) < (counts[pairs[0]] - counts[pairs[1]]) @ truth
+    found = sum(card_values(playable, League(counts, pairs, 1.0 * scores)))
+    assert found[is_spell] == pytest.approx((truth - truth[is_spell].mean())[is_spell], abs=0.03)
+
+
+def test_the_evaluator_works_on_self_play_alone_and_dislikes_bad_mana(playable):
+    deck = playable.field[0]
+    spells, lands = ([card for card in deck.main if card.is_land == own] for own in (False, True))
+    best, _ = Counter(spells).most_common(1)[0]
+    played = {card.name: 1.0 for card in playable.catalog}
+    liked, disliked = (
+        Evaluator(playable.scorer, {}, CardValues(1, {best.name: value}, played))
+        for value in (0.2, -0.2)
+    )
+    assert liked.sources == ["self-play", "picks"]
+    (whole,) = liked.deck_logits(liked.counted([deck.main]))
+    assert whole > disliked.deck_logits(liked.counted([deck.main]))[0] + 0.05
+    plain = playable.evaluator_with(CardValues(1, {"Mossy Pup": 0.01}, played))
+    whole, landless = plain.deck_logits(
+        plain.counted([deck.main, [*spells, *spells[:9], *lands[:8]]])
+    )
+    assert whole > landless + 0.1

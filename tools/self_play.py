@@ -1,0 +1,147 @@
+"""The parts of the bundle that come from self-play: card values, the evaluator and Magic's pilot."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from draftbot import Advisor
+from draftbot.advice.labs.magic import MagicLab
+from draftbot.cards.card import Card
+from draftbot.cards.library import sets_under
+from draftbot.cards.mana import COLORS
+from draftbot.cards.statistics import statistics_for
+from draftbot.datasets.drafts import Floats
+from draftbot.drafting.deck import Deck
+from draftbot.drafting.league import League
+from draftbot.drafting.loop import play_league, values_from
+from draftbot.drafting.playable_set import PlayableSet
+from draftbot.drafting.pods import draft_pods
+from draftbot.drafting.trial import Trial
+from draftbot.learning.naming import bundled_folder
+from draftbot.learning.workers import Workers
+from draftbot.models import evaluator, saved
+from draftbot.models.card_values import values_for, values_path, write_values
+from draftbot.models.evaluator import Calibration, Evaluator, deck_facts, pool_facts
+from draftbot.players.magic.simulator import Simulator
+from draftbot.storage import BUNDLED, write_document
+from tools.real_data import RATED_SETS, RECORDED_SETS, deck_records
+
+_VALUE_GAMES = 100_000
+_LESSON_SETS = ("SOS", "DSK", "FDN", "BLB", "TDM", "OTJ")
+_LESSON_PODS, _LESSON_GAMES = 100, 40_000
+_RANDOM_PICKS = 0.1
+_PILOT_SETS = ("FDN", "DSK", "SOS")
+_UNCALIBRATED = Calibration([0.0] * 5, [1.0] * 7)
+
+
+def build_values() -> None:
+    for code in sets_under(BUNDLED):
+        playable = Advisor.for_set(code).playable
+        league = play_league(playable, Trial(_VALUE_GAMES, seed=11))
+        write_values(values_path(BUNDLED, code), values_from(playable, league))
+
+
+def _misbuilt(deck: Deck, random: np.random.Generator) -> Deck:
+    """Too few or too many lands, the wrong ones, or cards off colour, so that their cost is learned."""
+    main, spares = list(deck.main), [card for card in deck.spare if not card.is_land]
+    basics = [card for card in main if card.is_basic_land]
+    kind = random.integers(5)
+    for _ in range(min(random.geometric(0.25), 12, len(spares))):
+        spare, basic = (
+            spares.pop(random.integers(len(spares))),
+            basics[random.integers(len(basics))],
+        )
+        stray = Card.basic_land(COLORS[random.integers(len(COLORS))])
+        places = [at for at, card in enumerate(main) if card.is_land == (kind < 2)]
+        if kind == 4:
+            main.append(basic if random.random() < 0.3 else spare)
+        else:
+            main[random.choice(places)] = (spare, stray, spare, basic)[kind]
+    return Deck(tuple(main))
+
+
+def _lessons(playable: PlayableSet, random: np.random.Generator) -> Iterator[np.ndarray]:
+    scorer, code = playable.scorer, playable.catalog.code
+    judge = Evaluator(scorer, {}, values_for(code), _UNCALIBRATED)
+
+    def now_and_then_at_random(packs: Floats, _: Floats, logits: Floats) -> None:
+        """Otherwise a weak pick would only be a sign of a weak pack, and its cost never seen."""
+        logits[(packs > 0) & (random.random((len(packs), 1)) < _RANDOM_PICKS)] = 0
+
+    pools = draft_pods(scorer, playable.boosters, _LESSON_PODS, 21, sway=now_and_then_at_random)
+    pools = pools.reshape(-1, pools.shape[2])
+    built = playable.builder.build_all(list(pools))
+    decks = [*built, *(_misbuilt(deck, random) for deck in built for _ in range(2))]
+    league = League.played(playable, decks, Trial(_LESSON_GAMES, seed=21))
+    counts, values = judge.counted([deck.main for deck in decks]), judge.evidence.simulated
+    yield counts @ deck_facts(judge.cards)
+    yield counts @ values * 40 / counts.sum(axis=1)
+    yield np.arange(len(decks)) < len(built)
+    yield from (league.pairs, league.scores)
+    # In use, the values are a blend of self-play and people's liking, so they are here too.
+    blend = judge.evidence.clues[:, :2] @ (1.0, 0.6)
+    blend /= blend.std()
+    facts = pool_facts(judge.cards, judge.playable, blend)
+    yield facts[pools].cumsum(axis=1).reshape(-1, *facts.shape[1:])
+    yield np.tile(np.arange(1, pools.shape[1] + 1) / pools.shape[1], len(pools))
+    yield (counts[: len(built)] @ blend).repeat(pools.shape[1])
+
+
+def build_evaluator() -> None:
+    from draftbot.models.training.evaluator import Lessons, train_evaluator
+
+    random = np.random.default_rng(0)
+    sets = [list(_lessons(Advisor.for_set(code).playable, random)) for code in _LESSON_SETS]
+    for number, own in enumerate(sets):
+        own[3] = own[3].T + number * len(own[0])
+    parts = [np.concatenate(own) for own in zip(*sets, strict=True)]
+    arrays = [own.T if at == 3 else own.astype(np.float32) for at, own in enumerate(parts)]
+    evaluator.FOLDER.mkdir(exist_ok=True)
+    (evaluator.FOLDER / evaluator.GRAPH).write_bytes(train_evaluator(Lessons(*arrays)))
+    build_calibration()
+
+
+def judge_of(code: str, has_self_play: bool, calibration: Calibration) -> Evaluator:
+    values = values_for(code) if has_self_play else None
+    return Evaluator(
+        Advisor.for_set(code).playable.scorer, statistics_for(code), values, calibration
+    )
+
+
+def clue_weights(has_self_play: bool, sets: Sequence[str] = RATED_SETS) -> list[float]:
+    from draftbot.models.training.evaluator import fit_clues
+
+    return fit_clues([judge_of(code, has_self_play, _UNCALIBRATED).evidence for code in sets])
+
+
+def recorded_terms(has_self_play: bool) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """By set: each real deck's terms, its wins and its games."""
+    calibration, found = replace(_UNCALIBRATED, clues=clue_weights(has_self_play)), {}
+    for code in RECORDED_SETS:
+        judge, (decks, wins, games) = judge_of(code, has_self_play, calibration), deck_records(code)
+        found[code] = judge.terms(judge.counted(decks)), wins, games
+    return found
+
+
+def build_calibration() -> None:
+    from draftbot.models.training.evaluator import fit_deck_terms
+
+    fitted = {}
+    for key, has_self_play in (("with_self_play", True), ("without_self_play", False)):
+        records = map(np.concatenate, zip(*recorded_terms(has_self_play).values(), strict=True))
+        deck = fit_deck_terms(*records, has_self_play)
+        fitted[key] = asdict(Calibration(clue_weights(has_self_play), deck))
+    write_document(evaluator.FOLDER / evaluator.MANIFEST, evaluator.KIND, evaluator.VERSION, fitted)
+
+
+def build_pilot() -> None:
+    from draftbot.learning.training.selfplay import SelfPlay
+
+    sets = [Advisor.for_set(code).playable for code in _PILOT_SETS]
+    simulator = Simulator({name: card for own in sets for name, card in own.effects.items()})
+    decks = [deck for own in sets for deck in own.drafted_decks(100, seed=31)]
+    setting = simulator.setting(simulator.decks([[c.name for c in deck.main] for deck in decks]))
+    plan = replace(MagicLab.plan, games=120_000, generations=6, retained=2, match_games=800)
+    SelfPlay(setting, plan, bundled_folder("magic"), Workers()).run()
+    (bundled_folder("magic") / saved.PLOT).unlink()
