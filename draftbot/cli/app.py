@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import cards, data, decks, lab, models, pick
+from draftbot.cli import cards, data, decks, lab, models, pages, pick
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
@@ -31,6 +31,8 @@ for command in (
     data.import_,
     data.ratings,
     cards.cards,
+    pages.grades,
+    pages.collect,
     models.install,
     models.uninstall,
 ):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.library import bundled_sets_with
 from draftbot.games.magic.description import CompiledCard, from_json, to_json
 from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
 
@@ -48,6 +49,10 @@ def effects_for(catalog: Catalog) -> EffectTable:
             stored |= read_effects(path)
     with_text = [card for card in catalog if any(face.text for face in card.faces)]
     table = stored | (_compiled(catalog.code, with_text) if with_text else {})
+    # A cube or a mixed draft borrows cards from the bundled sets.
+    homes = {card.name: bundled_sets_with(card.name) for card in catalog if card.name not in table}
+    for code in sorted({codes[0] for codes in homes.values() if codes}):
+        table = read_effects(effects_path(BUNDLED, code)) | table
     if missing := [card for card in catalog if card.name not in table]:
         from draftbot.games.magic.compiler.without_parser import compile_from_facts
 
