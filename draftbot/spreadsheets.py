@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
@@ -19,6 +20,8 @@ FLAGS = dict.fromkeys(("true", "1", "yes", "y", "wahr", "vrai", "verdadero"), Tr
 _NUMBER = re.compile(
     r"([+-]?(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][+-]?\d{1,2})?) ?(%?)"
 )
+_NOT_A_ROW = re.compile(r"(?i)#(?![A-Z/0]+[!?]$|N/A$).*|```\w*|(?:total|sum):?")
+"""A comment, a fence round pasted text or a total; but not a cell such as `#REF!`."""
 _GROUPED = re.compile(r"\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}")
 _MOMENT = re.compile(
     r"(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})(?:\D{1,12}(\d\d?)[:.](\d\d)(?:[:.](\d\d))?)?"
@@ -75,8 +78,9 @@ def _rows(
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for raw in reader:
-            cells = [" ".join(cell.strip("\x1a").split()) for cell in raw]
-            if not any(cells) or cells[0].startswith("#") or [*map(column_key, cells)] == header:
+            cells = [*map(_plain, raw)]
+            first = next(filter(None, cells), "")
+            if not first or _NOT_A_ROW.fullmatch(first) or [*map(column_key, cells)] == header:
                 continue
             place = f"{source} line {before + reader.line_num}"
             if len(header) == 1:
@@ -91,6 +95,11 @@ def _rows(
         raise FormatError(
             f"{source} line {before + reader.line_num}: not CSV ({error})."
         ) from error
+
+
+def _plain(cell: str) -> str:
+    """Without the wide letters, odd spaces and dashes that keyboards and word processors put in."""
+    return " ".join(unicodedata.normalize("NFKC", cell).strip("\x1a").split()).replace(" – ", " — ")
 
 
 def number_in(text: str) -> float | None:

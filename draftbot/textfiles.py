@@ -65,16 +65,12 @@ def open_unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
 def read_text(path: Path, most_megabytes: int = 16) -> str:
     """A whole text file, compressed or not. Raises FormatError if it is damaged or too large."""
     with open_unpacked(path) as stream:
-        return read_at_most(stream, most_megabytes, str(path))
-
-
-def read_at_most(stream: io.BufferedIOBase, most_megabytes: int, source: str) -> str:
-    try:
-        content = stream.read((most_megabytes << 20) + 1)
-    except DAMAGE as error:
-        raise FormatError(f"{source}: cut off or damaged ({error}). Get it again.") from error
+        try:
+            content = stream.read((most_megabytes << 20) + 1)
+        except DAMAGE as error:
+            raise FormatError(f"{path}: cut off or damaged ({error}). Get it again.") from error
     if len(content) > most_megabytes << 20:
-        raise FormatError(f"{source}: larger than the {most_megabytes} MB that such a file may be.")
+        raise FormatError(f"{path}: larger than the {most_megabytes} MB that such a file may be.")
     return decode(content)
 
 

@@ -165,7 +165,8 @@ def _entry(text: str, place: str) -> Entry:
 def parse_list(text: str, source: str) -> list[Entry]:
     """Reads plain and Arena lists, MTGO's `.dek`, CSV and JSON. Raises FormatError."""
     if "\0" in text:
-        raise FormatError(f"{source} line 1: not a text file; give a list of cards.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FormatError(f"{source} line {line}: not a text file; give a list of cards.")
     if max(text.count("\n"), text.count("\r"), text.count("<Cards")) > MOST_ENTRIES:
         raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
     if text.lstrip().startswith("<"):
@@ -185,12 +186,10 @@ def has_name_column(header: list[str]) -> bool:
 
 
 def row_entry(row: Row, header: list[str]) -> Entry | None:
-    """None for a row that is not part of the list: a total, or a card on the maybeboard."""
+    """None for a card on the maybeboard."""
     name = row.first(*NAME_COLUMNS)
     section = _SECTIONS.get(row.first("board", "section", "zone").lower(), _MAIN)
     if section == _LEFT_OUT or FLAGS.get(row.first("maybeboard").lower()):
-        return None
-    if (name or row.first(*header)).lower().rstrip(":") in ("total", "sum"):
         return None
     if not name:
         raise FormatError(f"{row.place}: has no card name. Add it, or delete the row.")
@@ -221,7 +220,7 @@ def _line_entries(lines: list[str], source: str) -> Iterator[_Line]:
             after_gap = True
             section = _MAIN if section == _ABOUT else section
         elif not (
-            line.startswith(("#", "//"))
+            line.startswith(("#", "//", "```"))
             or _GROUP_HEADING.fullmatch(words)
             or section == _LEFT_OUT
             or (section == _ABOUT and line.lower().startswith("name "))

@@ -13,7 +13,7 @@ from draftbot.cards.features import card_features, with_features
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import FLAGS, find_sheet, number_in, whole_number_in
+from draftbot.spreadsheets import FLAGS, find_sheet, whole_number_in
 from draftbot.storage import expecting_shape
 from draftbot.textfiles import read_text
 
@@ -89,6 +89,8 @@ def cards_in(document: Any, path: Path) -> Iterator[tuple[str, Card]]:
     for entry in document:
         if not isinstance(entry, dict) or not {"type_line", "card_faces"} & entry.keys():
             raise FormatError(f"{path}: not Scryfall cards, an MTGJSON set or a card table.")
+        if not entry.get("name"):
+            raise FormatError(f"{path}: a card in it has no name.")
         if entry.get("layout") not in _NOT_CARDS:
             yield entry.get("set", ""), from_scryfall(entry)
 
@@ -192,8 +194,11 @@ def read_id_table(text: str, source: str) -> list[Json]:
         arena_id = whole_number_in(cells.get("id", ""))
         if arena_id is None or not cells.keys() >= set(sheet.header) - {""}:
             raise FormatError(f"{place}: cut off, or has no Arena id.")
+        mana_value = whole_number_in(cells.get("mana_value") or "0")
+        if not cells["name"] or mana_value is None:
+            raise FormatError(f"{place}: needs a name, and a number as its mana value.")
         if cells["rarity"].lower() != "token":
-            rows.append({**cells, "id": arena_id})
+            rows.append({**cells, "id": arena_id, "mana_value": mana_value})
     return rows
 
 
@@ -222,7 +227,7 @@ def _cards_from_id_table(id_rows: Iterable[Json], code: str) -> list[Card]:
         if code and row["expansion"].upper() != code:
             continue
         colors = in_color_order(row.get("color_identity", "").upper())
-        cost = assumed_cost(number_in(row.get("mana_value", "")) or 0, colors)
+        cost = assumed_cost(row["mana_value"], colors)
         types = row.get("types", "").title()
         card = Card(
             name=row["name"],

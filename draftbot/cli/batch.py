@@ -8,17 +8,17 @@ from typing import Any
 import typer
 
 from draftbot.cli.output import complain, print_json
+from draftbot.datasets.archives import members
+from draftbot.datasets.streams import LONGEST_LINE, numbered_lines
 from draftbot.errors import DraftbotError, FormatError
-from draftbot.textfiles import decode, parse_json, read_text
-
-_LARGEST_FILE_MB = 1024
+from draftbot.textfiles import decode, parse_json
 
 
 def answer_batch(source: str, answer: Callable[[dict[str, Any]], Mapping[str, object]]) -> None:
     """A bad line is answered with `error`, so answers stay in step; the exit code is then 2."""
     failed = False
-    for number, line in enumerate(_lines(source), 1):
-        if not line.strip():
+    for number, line in _lines(source):
+        if not line.strip() or line.startswith(("#", "//")):
             continue
         try:
             print_json(answer(_request(line)))
@@ -31,15 +31,22 @@ def answer_batch(source: str, answer: Callable[[dict[str, Any]], Mapping[str, ob
         raise typer.Exit(2)
 
 
-def _lines(source: str) -> Iterator[str]:
+def _lines(source: str) -> Iterator[tuple[int, str]]:
     if source == "-":
-        return map(decode, sys.stdin.buffer)
-    return iter(
-        read_text(Path(source), _LARGEST_FILE_MB)
-        .replace("\r\n", "\n")
-        .replace("\r", "\n")
-        .split("\n")
-    )
+        # Line by line, so that a program can wait for each answer.
+        for number, line in enumerate(
+            iter(lambda: sys.stdin.buffer.readline(LONGEST_LINE), b""), 1
+        ):
+            if len(line) == LONGEST_LINE:
+                raise FormatError(
+                    f"standard input line {number}: over {LONGEST_LINE >> 20} MB long."
+                )
+            yield number, decode(line)
+        return
+    for member in members(Path(source)):
+        if isinstance(member, FormatError):
+            raise member
+        yield from numbered_lines(member)
 
 
 def _request(line: str) -> dict[str, Any]:

@@ -14,12 +14,7 @@ _SPREADSHEET_EPOCH = pl.datetime(1899, 12, 30, time_unit="ms")
 
 def as_number(text: pl.Expr, kind: type[pl.DataType] = pl.Float32) -> pl.Expr:
     """Takes decimal commas and percentages. Anything else that is no number becomes null."""
-    plain = text.str.replace(r"^(\d+),(\d{3})$", "$1$2").str.replace(",", ".", literal=True)
-    plain = (
-        pl.when(text.str.contains("^[01],[0-9]*$") & (text != "1,000"))
-        .then(text.str.replace(",", ".", literal=True))
-        .otherwise(plain)
-    )
+    plain = text.str.replace(",", ".", literal=True)
     number = plain.str.strip_chars_end("% ").cast(kind, strict=False).fill_nan(None)
     return pl.when(text.str.ends_with("%")).then(number / 100).otherwise(number)
 

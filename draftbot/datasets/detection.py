@@ -13,7 +13,9 @@ from draftbot.spreadsheets import TITLE_LINES
 
 SEVENTEEN_LANDS = "17Lands CSV"
 
-_COUNT_COLUMN = re.compile(r'(?:^|[,;\t|])[ "]{0,4}(?:pack_card|opening_hand)_', re.IGNORECASE)
+_COUNT_COLUMN = re.compile(
+    r'(?:^|[,;\t|])[ "]{0,4}(?:pack[_ -]card|opening[_ -]hand)[_ -]', re.IGNORECASE
+)
 
 
 class LogFormat(Protocol):

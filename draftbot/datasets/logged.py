@@ -121,7 +121,7 @@ def checked_names(cards: object, most: int = LARGEST_PACK) -> Names:
 
 def checked_number(value: object, first: int = 0, most: int = LARGEST_PACK) -> int:
     """Counted from 0, given a log that counts from `first`. Raises ValueError."""
-    text = str(value)
+    text = str(value).removesuffix(".0")
     if not (text.isascii() and text.isdecimal() and len(text) < 9 and first <= int(text) <= most):
         raise ValueError(f"{ascii(value)[:20]} is not a number from {first} to {most}")
     return int(text) - first

@@ -1,5 +1,6 @@
 """17Lands' public draft and game CSV files, of every vintage."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from draftbot.datasets.logged import LARGEST_PACK, LARGEST_POOL, LoggedDraft, Tu
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.wide_csv import Block, Indices, WideCsv
 from draftbot.errors import FormatError
+
+log = logging.getLogger(__name__)
 
 _PACK, _POOL = "pack_card_", "pool_"
 _GAME_ZONES = ("opening_hand_", "drawn_", "tutored_", "deck_", "sideboard_")
@@ -118,6 +121,7 @@ class _Dump:
     def __init__(self, file: WideCsv) -> None:
         self.file = file
         self.calendar = Calendar()
+        self._warned_of: set[str] = set()
         spellings: dict[str, str] = {}
         for _, name in file.count_columns:
             spellings.setdefault(name_key(name), name)
@@ -134,7 +138,7 @@ class _Dump:
         self.file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
         self.require_counts(_PACK, _POOL)
         for block in self.file.blocks():
-            fields = _standard_fields(block.fields, self.calendar)
+            fields = self._standard_fields(block.fields)
             pack, pool = self._cards(block, _PACK), self._cards(block, _POOL)
             first, second = self._indices(fields["pick"]), self._indices(fields["pick_2"])
             first_at = _position_in(pack, first)
@@ -169,11 +173,15 @@ class _Dump:
 
     def games(self) -> Iterator[pa.Table]:
         for block in self.file.blocks():
-            fields = _standard_fields(block.fields, self.calendar).with_columns(
+            fields = self._standard_fields(block.fields).with_columns(
                 as_flag("won"), as_flag("on_play")
             )
             # Only a dump that dates or numbers its games can show that two rows are the same game.
-            marks = [name for name in _GAME_MARKS if name in fields.columns]
+            marks = [
+                pl.col(name).str.replace(r"[.,]0+$", "")
+                for name in _GAME_MARKS
+                if name in fields.columns
+            ]
             game = pl.concat_str(marks, separator=" ") if marks else pl.lit(None, pl.String)
             fields = fields.with_columns(game=pl.coalesce(game, pl.format("line {}", "line")))
             usable = self._check(fields, fields["won"].is_not_null(), "won is not true or false")
@@ -183,6 +191,33 @@ class _Dump:
                     zone[:-1], self._lists(self._cards(block, zone), usable)
                 )
             yield table
+
+    def _standard_fields(self, fields: pl.DataFrame) -> pl.DataFrame:
+        def column(names: tuple[str, ...]) -> pl.Expr:
+            present = [pl.col(name) for name in names if name in fields.columns]
+            return present[0] if present else pl.lit(None, pl.String)
+
+        texts = fields.with_columns(
+            column(names).alias(ours) for ours, names in (_TEXT_COLUMNS | _NUMBER_COLUMNS).items()
+        ).with_columns(
+            # The one value in these files that is large enough to have its thousands grouped.
+            pl.col("user_games").str.replace(r"^1\D000$", "1000")
+        )
+        fields = texts.with_columns(
+            *(as_number(pl.col(name)).alias(name) for name in _NUMBER_COLUMNS),
+            pl.col("set").str.to_uppercase(),
+            pl.col("rank").str.to_lowercase(),
+            time=self.calendar.times(texts["time"]),
+        )
+        for name in (*_NUMBER_COLUMNS, "time"):
+            if name not in self._warned_of and fields[name].null_count() > texts[name].null_count():
+                self._warned_of.add(name)
+                lost = texts.filter(fields[name].is_null() & texts[name].is_not_null())
+                log.warning(
+                    '%s line %d: the %s "%s" is unreadable or ambiguous; all such count as unknown.',
+                    *(self.file.name, lost["line"][0], name.replace("_", " "), lost[name][0][:30]),
+                )
+        return fields
 
     def _check(
         self, fields: pl.DataFrame, passes: pl.Series | NDArray[np.bool_], reason: str
@@ -247,19 +282,3 @@ def _position_in(cards: Indices, wanted: Indices) -> Indices:
     positions = np.full(len(wanted), -1)
     positions[cards[0, matches]] = matches
     return positions
-
-
-def _standard_fields(fields: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
-    def column(names: tuple[str, ...]) -> pl.Expr:
-        present = [pl.col(name) for name in names if name in fields.columns]
-        return present[0] if present else pl.lit(None, pl.String)
-
-    fields = fields.with_columns(
-        *(column(names).alias(ours) for ours, names in _TEXT_COLUMNS.items()),
-        *(as_number(column(names)).alias(ours) for ours, names in _NUMBER_COLUMNS.items()),
-    )
-    return fields.with_columns(
-        pl.col("set").str.to_uppercase(),
-        pl.col("rank").str.to_lowercase(),
-        time=calendar.times(fields["time"]),
-    )

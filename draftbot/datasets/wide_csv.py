@@ -47,7 +47,7 @@ class WideCsv:
         self._source = line_blocks(member)
         self._lines_read = 0
         self._header, self._delimiter, self._first_lines = self._find_header()
-        is_count = [name.lower().startswith(self._prefixes) for name in self._header]
+        is_count = [name.startswith(self._prefixes) for name in self._header]
         self._count_at = [at for at, counted in enumerate(is_count) if counted]
         self._field_at = [at for at, counted in enumerate(is_count) if not counted]
         self.count_columns = [self._split_name(self._header[at]) for at in self._count_at]
@@ -70,8 +70,15 @@ class WideCsv:
     def skip(self, line: int, reason: str) -> None:
         self.skipped.add(f"line {line}: {reason}")
 
+    def _respelled(self, column: str) -> str:
+        """`Pack Card Ebb` is `pack_card_Ebb`."""
+        column = column.strip()
+        start = column[:20].lower().replace(" ", "_").replace("-", "_")
+        prefix = next((prefix for prefix in self._prefixes if start.startswith(prefix)), "")
+        return prefix + column[len(prefix) :]
+
     def _split_name(self, column: str) -> tuple[str, str]:
-        prefix = next(prefix for prefix in self._prefixes if column.lower().startswith(prefix))
+        prefix = next(prefix for prefix in self._prefixes if column.startswith(prefix))
         return prefix, column[len(prefix) :]
 
     def _blocks_of_lines(self) -> Iterator[list[bytes]]:
@@ -91,17 +98,19 @@ class WideCsv:
     def _find_header(self) -> tuple[list[str], str, list[bytes]]:
         lines = next(self._blocks_of_lines())
         for at, line in enumerate(lines[:TITLE_LINES]):
-            text = decode(line)
-            if any(prefix in text.lower() for prefix in self._prefixes):
-                header, delimiter = max(
-                    ((cells_of(text, delimiter), delimiter) for delimiter in DELIMITERS),
-                    key=lambda guess: sum(
-                        cell.strip().lower().startswith(self._prefixes) for cell in guess[0]
-                    ),
-                )
-                if any(name.strip().lower().startswith(self._prefixes) for name in header):
-                    self._lines_read = at + 1
-                    return [name.strip() for name in header], delimiter, lines[at + 1 :]
+            guesses = {
+                delimiter: [*map(self._respelled, cells_of(decode(line), delimiter))]
+                for delimiter in DELIMITERS
+            }
+            counted = {
+                delimiter: sum(name.startswith(self._prefixes) for name in header)
+                for delimiter, header in guesses.items()
+            }
+            delimiter = max(counted, key=counted.__getitem__)
+            # A title such as "Deck list" starts like a column, but stands alone on its line.
+            if counted[delimiter] and sum(map(bool, guesses[delimiter])) > 1:
+                self._lines_read = at + 1
+                return guesses[delimiter], delimiter, lines[at + 1 :]
         try:
             next(self._blocks_of_lines(), None)
         finally:

@@ -50,6 +50,11 @@ def test_where_the_sideboard_starts(text, main):
     assert sum(entry.copies for entry in main_deck(parse_list(text, "deck"))) == main
 
 
+def test_a_spreadsheets_error_is_not_taken_for_a_comment():
+    with pytest.raises(FormatError, match=r"line 3: .* has count #REF!"):
+        parse_list("Count,Name\n# a note\n#REF!,Ebb\n", "pool.csv")
+
+
 def test_a_missing_file_is_not_taken_for_a_card():
     with pytest.raises(FormatError, match="cannot be opened"):
         read_entries("no-such-pool.txt", "--pool")

@@ -97,6 +97,12 @@ def test_mtgo_quirks():
     assert (draft.set_code, draft.time, skipped.count) == ("YYY+ZZZ", None, 0)
 
 
+def test_an_mtgo_log_that_loses_count_loses_no_pick(catalog):
+    text = logs.mtgo(pod()).replace("Pack 2", "Pack 1").replace("3 pick 3", "3 pick 2")
+    (draft,), _ = read(text)
+    assert picks_of(draft, catalog) == picks_of(pod()[0], catalog)
+
+
 def test_mtgo_logs_joined_end_to_end_stay_apart_and_a_cube_has_no_set():
     drafts, _ = read(logs.mtgo(pod(1)) + logs.mtgo(pod(2), ["C03"] * 3))
     assert [(draft.set_code, len(draft.pool)) for draft in drafts] == [(SET, 12), ("", 12)]

@@ -79,6 +79,16 @@ def test_lines_split_across_blocks_are_rejoined(tmp_path, monkeypatch):
     assert_holds(read(tmp_path, as_csv(ROWS, lineterminator="\r\n"))[0], ROWS)
 
 
+def test_a_header_in_words_grouped_thousands_and_an_unreadable_cell(tmp_path, caplog):
+    rows = [row | {"user_n_games_bucket": "1.000", "event_match_wins": "#REF!"} for row in ROWS]
+    table, _ = read(
+        tmp_path, as_csv({k.replace("_", " "): v for k, v in row.items()} for row in rows)
+    )
+    assert_holds(table, ROWS)
+    assert table.select("user_games", "wins").row(0) == (1000, None)
+    assert 'line 2: the wins "#REF!" is unreadable' in caplog.text
+
+
 def test_the_2021_header(tmp_path):
     first = {"user_match_win_rate_bucket": 0.6, "user_n_matches_bucket": 50, "user_rank": "Gold"}
     rows = [

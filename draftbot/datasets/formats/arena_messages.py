@@ -99,7 +99,8 @@ def _lowered(item: Any) -> Fields:
 
 def _messages(fields: Fields) -> Iterator[Message]:
     if "internaleventname" in fields:
-        yield _course(fields)
+        if fields.get("cardpool") or fields.get("currentmodule") != "Complete":
+            yield _course(fields)
     elif seen := _seen(fields):
         yield seen
     elif "eventname" in fields and "entrycurrencytype" in fields:

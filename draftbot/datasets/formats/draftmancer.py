@@ -95,15 +95,15 @@ def _add_pool_and_deck(draft: LoggedDraft, seat: Any, names: _Namer) -> None:
 
 def _set_of(document: Any) -> str:
     """A cube's log still names whichever set was last chosen, so the cards must bear it out."""
-    printed_in = Counter(str(card.get("set")) for card in document["carddata"].values())
+    printed_in = Counter(str(card.get("set")).lower() for card in document["carddata"].values())
     for key in ("customBoosters", "setRestriction"):
-        codes = {str(code) for code in document.get(key) or () if code}
+        codes = {str(code).lower() for code in document.get(key) or () if code}
         if sum(printed_in[code] for code in codes) > _SHARE_OF_OWN_SET * printed_in.total():
             return joint_set_code(codes)
     return ""
 
 
 def _time(milliseconds: object) -> datetime | None:
-    if not isinstance(milliseconds, int | float) or not 0 < milliseconds < 1e13:
+    if not isinstance(milliseconds, int | float) or not 1e12 < milliseconds < 1e13:
         return None
     return datetime(1970, 1, 1) + timedelta(seconds=milliseconds // 1000)

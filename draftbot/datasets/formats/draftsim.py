@@ -31,7 +31,7 @@ def recognises(opening: str) -> bool:
     for line in opening.splitlines()[:TITLE_LINES]:
         cells = _cells(line)
         names = sum(cell[:1].isalpha() for cell in cells[2:])
-        if names >= _FEWEST_CARDS and re.fullmatch(r"[\w.,-]+ \w{2,12}", " ".join(cells[:2])):
+        if names >= _FEWEST_CARDS and re.fullmatch(r"[\w.,+-]+ \w{2,12}", " ".join(cells[:2])):
             return any(map(str.isdecimal, cells[0])) or " " not in "".join(cells)
     return False
 

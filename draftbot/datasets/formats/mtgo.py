@@ -25,6 +25,7 @@ _PICK_HEADING = re.compile(r"Pack +(\d+),? +pick +(\d+) *:?", re.IGNORECASE)
 _BANNER = re.compile(r"-{4,}+ *(?:Pack \d: *)?(.*)")
 _CLOSING_MARK = "Picked:"
 _PICK_MARK = "-->"
+_PACKS = 3
 
 
 def recognises(opening: str) -> bool:
@@ -54,6 +55,30 @@ class _Log:
     set_codes: set[str] = field(default_factory=set)
     turns: dict[tuple[int, int], Turn] = field(default_factory=dict)
 
+    @property
+    def is_in_last_pack(self) -> bool:
+        return any(pack_number >= _PACKS - 1 for pack_number, _ in self.turns)
+
+    def add(self, turn: Turn, code: str) -> bool:
+        """False if it displaces another pick.
+
+        After a lost connection MTGO writes an empty 16th pick, repeats a pack, or loses count.
+        """
+        earlier = self.turns.get(turn[:2])
+        if not turn.pack or (earlier and not turn.taken):
+            return True
+        if earlier and earlier.taken and sorted(earlier.pack) != sorted(turn.pack):
+            last = self.turns[max(self.turns)]
+            is_fresh = len(turn.pack) > len(last.pack)
+            place = (
+                (last.pack_number + 1, 0) if is_fresh else (last.pack_number, last.pick_number + 1)
+            )
+            if max(place) <= LARGEST_PACK:
+                turn, earlier = Turn(*place, turn.pack, turn.taken), None
+        self.turns[turn[:2]] = turn
+        self.set_codes.add(code)
+        return not earlier or earlier.taken in ((), turn.taken)
+
     def draft(self) -> LoggedDraft:
         turns = [turn for _, turn in sorted(self.turns.items())]
         return LoggedDraft(turns, joint_set_code(self.set_codes), "MTGO", self.time)
@@ -69,16 +94,11 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
             except ValueError as error:
                 skipped.add(f"line {item.line}: {error}")
                 continue
-            earlier = log.turns.get(turn[:2])
-            if earlier and turn[:2] == (0, 0) and len(log.turns) > 1:
+            if turn[:2] == (0, 0) and log.is_in_last_pack:
                 yield log.draft()
-                log, earlier = _Log(), None
-            # After a lost connection, MTGO writes an empty 16th pick or repeats the current one.
-            if earlier and earlier.taken and turn.taken and turn != earlier:
+                log = _Log()
+            if not log.add(turn, code):
                 skipped.add(f"line {item.line}: {turn.label} is there twice; kept the later")
-            if turn.pack and (turn.taken or not earlier):
-                log.turns[turn[:2]] = turn
-                log.set_codes.add(code)
         elif item.startswith("Event #"):
             if log.turns:
                 yield log.draft()
