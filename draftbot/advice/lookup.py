@@ -6,7 +6,7 @@ from pathlib import Path
 
 from draftbot.advice.advisor import Advisor
 from draftbot.cards.library import Library
-from draftbot.cards.lists import Entry
+from draftbot.cards.lists import Entry, some_of
 from draftbot.errors import DraftbotError, UnknownSetError
 from draftbot.models.saved import read_manifest
 from draftbot.storage import BUNDLED, set_code
@@ -24,6 +24,7 @@ class Advisors:
         self._library = Library([model] if model else [])
         self._made: dict[str, Advisor] = {}
         self._files_set = ""
+        self._reported: set[str] = set()
 
     def for_cards(self, names: Iterable[str], code: str | None = None) -> Advisor:
         code = set_code(code) if code is not None else self._infer(list(names))
@@ -41,7 +42,15 @@ class Advisors:
             code = (
                 logged if self._library.get(logged) else self._library.set_holding(names) or logged
             )
-        return self.for_cards(names, code)
+        advisor = self.for_cards(names, code)
+        cards = filter(None, map(advisor.catalog.get, names))
+        if bare := sorted({card.name for card in cards if not card.features} - self._reported):
+            self._reported.update(bare)
+            log.warning(
+                "No cost, type or text is known of %d cards (%s); --cards adds their data.",
+                *(len(bare), some_of(bare)),
+            )
+        return advisor
 
     def _infer(self, names: list[str]) -> str:
         if self._card_files:

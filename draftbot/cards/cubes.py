@@ -1,4 +1,4 @@
-"""A cube's list: Cube Cobra's CSV, JSON or text export, or any list of cards."""
+"""A cube's list: Cube Cobra's CSV, JSON or text export, a Draftmancer log, or any list of cards."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -31,7 +31,7 @@ class Listed(NamedTuple):
 def read_cube(path: Path) -> list[Listed]:
     """Without the maybeboard. Raises FormatError."""
     text, source = read_text(path, _LARGEST_FILE_MB), str(path)
-    if text.lstrip().startswith("{") and '"cards"' in text:
+    if text.lstrip().startswith("{") and re.search('"(?:cards|carddata)"', text):
         with expecting_shape(path, "cube"):
             listed = list(_from_json(parse_json(text), source))
     elif not text.lstrip().startswith(("{", "[", "<")) and (
@@ -48,11 +48,13 @@ def read_cube(path: Path) -> list[Listed]:
 
 
 def _from_json(document: Any, source: str) -> Iterator[Listed]:
-    """Beside each card's `details` stand the owner's changes to them."""
-    cards = document["cards"]
+    """At Cube Cobra, the owner's changes to a card stand beside its `details`."""
+    cards = list(document["carddata"].values()) if "carddata" in document else document["cards"]
     for number, card in enumerate(cards["mainboard"] if isinstance(cards, dict) else cards, 1):
         facts = {**card.get("details", {}), **{key: v for key, v in card.items() if v is not None}}
         facts["colors"] = "".join(facts.get("colors", ()))
+        if facts.get("subtypes") and "type" in facts:
+            facts["type"] += " — " + " ".join(facts["subtypes"])
         facts["custom"] = bool(facts.get("custom_name"))
         place = f"{source} card {number}"
         (entry,) = entries_of([facts.get("custom_name") or facts["name"]], place)

@@ -159,16 +159,17 @@ def files_in(folder: Path) -> list[Path]:
     ]
 
 
-def members(source: Path | bytes, name: str = "") -> Iterator[Member | FormatError]:
+def members(source: Path | bytes | IO[bytes], name: str = "") -> Iterator[Member | FormatError]:
     """Each file inside, or the error that keeps it from being opened; a plain file gives itself.
 
     A member can be read only until the next is asked for. Raises FormatError.
     """
     name = name or str(source)
     try:
-        file = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+        file = source.open("rb") if isinstance(source, Path) else source
     except OSError as error:
         raise FormatError(f"{name}: cannot be opened ({error.strerror}).") from error
+    file = io.BytesIO(file) if isinstance(file, bytes) else file
     with file:
         yield from _unpacked(
             Member(name, file.read, _Meter(name), 0), file if file.seekable() else None

@@ -19,10 +19,10 @@ from draftbot.datasets.logged import (
     checked_number,
     reason_of,
 )
-from draftbot.datasets.pick_rows import in_parts
+from draftbot.datasets.pick_rows import PICK_COLUMNS, in_parts
 from draftbot.datasets.selection import Filters, Selection, select
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.tables import PICKS, SCHEMAS, open_table, write_table
+from draftbot.datasets.tables import PICKS, open_table, write_table
 from draftbot.errors import FormatError
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class PickTable:
             pl.read_parquet(path, glob=False).filter(mask)
             for path, mask in zip(self.paths, self._selection.masks, strict=True)
         ]
-        return pl.concat(parts) if parts else pl.DataFrame(schema=SCHEMAS[PICKS].names)
+        return pl.concat(parts) if parts else pl.DataFrame(schema=PICK_COLUMNS)
 
     def to_pandas(self) -> "pd.DataFrame":
         return self.to_polars().to_pandas()
@@ -113,10 +113,9 @@ def _import_frame(frame: pl.DataFrame) -> Imported:
 def _import_rows(frame: pl.DataFrame) -> Imported:
     if missing := [name for name in _NEEDED if name not in frame.columns]:
         raise FormatError(f"{_FRAME}: has no column {', '.join(missing)}, nor 17Lands' columns.")
-    types = pl.DataFrame(SCHEMAS[PICKS].empty_table()).schema
     frame = frame.select(
         pl.col(name) if name in _CHECKED_BY_ROW else pl.col(name).cast(kind)
-        for name, kind in types.items()
+        for name, kind in PICK_COLUMNS.items()
         if name in frame.columns
     )
     imported = Imported()
@@ -162,7 +161,7 @@ def _checked(row: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
             "set": (row.get("set") or "").upper() or None,
             "take": checked_number(row.get("take", last["take"] + 1 if same_turn else 0)),
             "pick": pick,
-            "pack": pack,
-            "pool": checked_names(pool, LARGEST_POOL),
+            "pack": list(pack),
+            "pool": list(checked_names(pool, LARGEST_POOL)),
         }
     )

@@ -112,7 +112,10 @@ def checked_names(cards: object, most: int = LARGEST_PACK) -> Names:
         raise ValueError(f"{len(cards):,} cards, where the limit is {most:,}")
     names = tuple(str(card) if type(card) is int else card for card in cards)
     for name in names:
-        if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
+        if (
+            not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME)
+            or "\0" in name
+        ):
             raise ValueError(f"{ascii(name)[:40]} is not a card name")
         if not name.isascii():
             name.encode()  # JSON can spell half a character, which no table can store.

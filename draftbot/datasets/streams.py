@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from draftbot.datasets.archives import CutOffError, Member
@@ -16,13 +15,17 @@ _MOST_LINES_A_BLOCK = 1 << 20
 _PIECE_BYTES = 256 << 10
 
 
-def pieces(member: Member) -> Iterator[bytes]:
+def pieces(member: Member, keep_crlf: bool = False) -> Iterator[bytes]:
     """UTF-8 with plain newlines. Windows-1252 is left for `textfiles.decode`, line by line."""
     decoder = codecs.getincrementaldecoder(member.encoding)(errors="replace")
     after_return = False
+    keep_crlf &= "\r\n" in member.opening
     while piece := member.read(_PIECE_BYTES):
         if member.encoding.startswith("utf-16"):
             piece = decoder.decode(piece).encode()
+        if keep_crlf:
+            yield piece
+            continue
         if after_return:
             piece = piece.removeprefix(b"\n")
         after_return = piece.endswith(b"\r")
@@ -31,6 +34,8 @@ def pieces(member: Member) -> Iterator[bytes]:
 
 def line_blocks(member: Member) -> Generator[list[bytes], None, None]:
     """Lines without their endings. The file's last line is `b""` if it ends with a newline."""
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(1) as reader:
         blocks = _blocks(member)
         # zlib releases the GIL, so the next block is unpacked while this one is parsed.

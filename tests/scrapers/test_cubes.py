@@ -18,6 +18,7 @@ OWN = {
     "colors": ["U", "R"],
     "custom_name": "Homemade Yeti",
 }
+YETI = {"name": "Homemade Yeti", "mana_cost": "{1}{U}{R}", "type": "Creature", "subtypes": ["Yeti"]}
 EXPORTS = {
     "csv": "name,CMC,Type,Color,Rarity,maybeboard,Notes\n"
     + '"Misty Pup",1,"Creature - Dog",U,common,false,"two\nlines"\n' * 2
@@ -30,6 +31,7 @@ EXPORTS = {
             }
         }
     ),
+    "draftmancer": json.dumps({"carddata": {"a": {"name": "Misty Pup"}, "b": YETI}}),
     "text": "# mainboard\nMisty Pup\nMisty Pup\nHomemade Yeti\n\n# maybeboard\nEbb\n",
 }
 
@@ -50,7 +52,9 @@ def test_every_export_gives_the_cube_with_its_custom_card(run, tmp_path, form):
     record = run("fetch", "My Cube", "--list", tmp_path / "cube", "--json").record
     assert [card.name for card in Library().catalog("my cube")] == ["Homemade Yeti", "Misty Pup"]
     assert record["without_features" if form == "text" else "custom"] == ["Homemade Yeti"]
-    best, other = run("pick", "Misty Pup", "Homemade Yeti", "--json").record["picks"]
+    ran = run("pick", "Misty Pup", "Homemade Yeti", "--json")
+    assert ("No cost, type or text" in ran.err) == (form == "text")
+    best, other = ran.record["picks"]
     assert {best["mana_cost"], other["mana_cost"]} == {"{U}", "" if form == "text" else "{1}{U}{R}"}
 
 

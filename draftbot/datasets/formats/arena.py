@@ -47,7 +47,7 @@ def recognises(opening: str) -> bool:
 
 def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     log = ArenaLog()
-    for piece in pieces(member):
+    for piece in pieces(member, keep_crlf=True):
         log.feed(piece)
         if log.line_is_too_long:
             raise FormatError(f"{member.name}: has a line over {LONGEST_LINE >> 20} MB; not a log.")

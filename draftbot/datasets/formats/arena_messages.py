@@ -17,7 +17,7 @@ from draftbot.datasets.logged import (
     checked_number,
 )
 
-MARKERS = (b"raftId", b"ventName", b"PackCards", b"DraftPack", b"finalMatchResult", b"clientId")
+MARKERS = (b"raftId", b"ventName", b"finalMatchResult", b"clientId")
 """A line that holds none of these has no message for us, and is never parsed."""
 
 _WRAPPERS = ("request", "payload", "params", "pickinfo", "course", "courses")

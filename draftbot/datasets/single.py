@@ -1,0 +1,72 @@
+"""The one list or draft that a file, folder or standard input stands for."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from draftbot.cards.lists import Entry, parse_list
+from draftbot.datasets.archives import Member, files_in, members
+from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
+from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.skipped import Skipped
+from draftbot.errors import FormatError
+from draftbot.textfiles import decode
+
+log = logging.getLogger(__name__)
+
+_LARGEST_LIST_MB = 4
+
+
+def list_or_draft(name: str, number: int | None) -> list[Entry] | LoggedDraft:
+    """`number` chooses among several drafts, counting from 1. Raises FormatError."""
+    if name == "-":
+        return _read(members(sys.stdin.buffer, "standard input"), "standard input", number)
+    paths = files_in(Path(name)) if Path(name).is_dir() else [Path(name)]
+    return _read((member for path in paths for member in members(path)), name, number)
+
+
+def _read(
+    inside: Iterable[Member | FormatError], name: str, number: int | None
+) -> list[Entry] | LoggedDraft:
+    chosen, count, skipped = None, 0, Skipped()
+    others: list[list[Entry] | FormatError] = []
+    for member in inside:
+        try:
+            if isinstance(member, FormatError):
+                raise member
+            if not (is_seventeen_lands(member) or format_of(member)):
+                others.append(parse_list(decode(member.whole(_LARGEST_LIST_MB)), member.name))
+                continue
+            for draft in _drafts(member, skipped):
+                count += 1
+                chosen = draft if number in (None, count) else chosen
+        except FormatError as error:
+            others.append(error)
+    if not count and len(others) == 1:
+        if isinstance(others[0], FormatError):
+            raise others[0]
+        return others[0]
+    if chosen is None:
+        wanted = f"{count} drafts, so there is no number {number}" if count else "no draft or pool"
+        raise FormatError(f"{name}: holds {wanted}.")
+    if others or skipped.count:
+        reasons = [*skipped.reasons, *(str(own) for own in others if isinstance(own, FormatError))]
+        log.warning(
+            "%s: skipped %d rows and %d files. %s",
+            name,
+            skipped.count,
+            len(others),
+            "; ".join(reasons[:3]),
+        )
+    if count > 1 and number is None:
+        log.warning("%s holds %d drafts; taking the last. Choose with '%s#1'.", name, count, name)
+    return chosen
+
+
+def _drafts(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
+    if not is_seventeen_lands(member):
+        return drafts_in(member, skipped)
+    from draftbot.datasets.seventeen_lands import logged_drafts
+
+    return logged_drafts(member, skipped)
