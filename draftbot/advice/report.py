@@ -55,6 +55,17 @@ class Report:
         return f"<Report: {self.win_rate:.1%} ({low:.1%} to {high:.1%}) in {self.games} games>"
 
 
+def report_record(report: Report) -> dict[str, Any]:
+    figures = {name.replace("_rows", "s"): value for name, value in vars(report).items()}
+    deck = report.deck
+    return figures | {
+        "deck": deck.cards,
+        "sideboard": deck.sideboard,
+        "colors": deck.colors,
+        "curve": deck.curve,
+    }
+
+
 def _frame(rows: Rows) -> "pandas.DataFrame":
     import pandas
 

@@ -1,4 +1,4 @@
-"""Taking several cards from one pack, as in pick-two."""
+"""What to take from one pack, which is several cards in pick-two, and why."""
 
 from collections.abc import Sequence
 
@@ -28,3 +28,20 @@ def later_picks(
         rankings.append(advisor.rank(pack, pool, seen))
         best = rankings[-1][0]
     return rankings
+
+
+def reason_for(picks: Sequence[Pick]) -> str:
+    if len(picks) == 1:
+        return "it is the only choice"
+    best, second = picks[:2]
+    if second.probability > best.probability:
+        lead = 100 * (best.predicted_win_rate - second.predicted_win_rate)
+        return f"most take {second.card}, but this deck wins {lead:.1f} points more"
+    strongest = max(picks, key=lambda pick: pick.strength)
+    if best is strongest:
+        reason = "the strongest card here"
+    elif best.strength > strongest.strength - 0.5:
+        reason = "among the strongest cards here"
+    else:
+        reason = f"{strongest.card} is stronger alone, but this fits better"
+    return reason + f"; {second.card} is close" * (second.probability > 0.7 * best.probability)

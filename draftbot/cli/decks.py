@@ -132,8 +132,9 @@ def evaluate(
     from draftbot.advice import evaluation
     from draftbot.advice.arguments import read_deck
     from draftbot.advice.lookup import Advisors
+    from draftbot.advice.report import report_record
     from draftbot.cards.lists import main_deck
-    from draftbot.cli.report import report_record, show_report
+    from draftbot.cli.report import show_report
     from draftbot.drafting.trial import Trial
     from draftbot.learning.workers import Workers
 

@@ -38,6 +38,13 @@ def number(value: float | None, spec: str) -> str:
     return "-" if value is None else format(value, spec)
 
 
+def cost_text(mana_cost: str) -> str:
+    symbols = [part.strip("{") for part in mana_cost.replace(" // ", "|}").split("}")]
+    return "".join(f"({symbol})" if "/" in symbol else symbol for symbol in symbols).replace(
+        "|", "/"
+    )
+
+
 def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[str]], mark_first: bool = False
 ) -> None:

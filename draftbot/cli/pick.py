@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from draftbot.cli import options
-from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
+from draftbot.cli.output import CREDIT, cost_text, number, percent, print_json, print_table, say
 from draftbot.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
@@ -115,6 +115,8 @@ def _record(
 def _show(
     advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"], later: list[list["Pick"]]
 ) -> None:
+    from draftbot.advice.turns import reason_for
+
     pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
     say(
         f"{advisor.set_code}, pack {pack_number + 1} pick {pick_number // (1 + len(later)) + 1}. "
@@ -122,13 +124,13 @@ def _show(
     )
     if not advisor.trained_on_set:
         say(f"It has seen no {advisor.set_code} picks and judges cards by their features alone.")
-    say(f"\nTake {picks[0].card}: {_reason(picks)}.")
-    say("".join(f"Then {ranked[0].card}: {_reason(ranked)}.\n" for ranked in later))
+    say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
+    say("".join(f"Then {ranked[0].card}: {reason_for(ranked)}.\n" for ranked in later))
     columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]
     rows = [
         [
             pick.card + f" x{pick.copies}" * (pick.copies > 1),
-            _cost(pick.mana_cost),
+            cost_text(pick.mana_cost),
             pick.rarity[:1].upper(),
             percent(pick.probability, 0),
             f"{pick.strength:+.1f}",
@@ -159,30 +161,6 @@ def _show(
     if has_real:
         say("Real figures, right of the bar: win rate with it in hand; average last seen at.")
     say(CREDIT)
-
-
-def _reason(picks: Sequence["Pick"]) -> str:
-    if len(picks) == 1:
-        return "it is the only choice"
-    best, second = picks[:2]
-    if second.probability > best.probability:
-        lead = 100 * (best.predicted_win_rate - second.predicted_win_rate)
-        return f"most take {second.card}, but this deck wins {lead:.1f} points more"
-    strongest = max(picks, key=lambda pick: pick.strength)
-    if best is strongest:
-        reason = "the strongest card here"
-    elif best.strength > strongest.strength - 0.5:
-        reason = "among the strongest cards here"
-    else:
-        reason = f"{strongest.card} is stronger alone, but this fits better"
-    return reason + f"; {second.card} is close" * (second.probability > 0.7 * best.probability)
-
-
-def _cost(mana_cost: str) -> str:
-    symbols = [part.strip("{") for part in mana_cost.replace(" // ", "|}").split("}")]
-    return "".join(f"({symbol})" if "/" in symbol else symbol for symbol in symbols).replace(
-        "|", "/"
-    )
 
 
 def _sample(count: int) -> str:

@@ -55,17 +55,6 @@ def bred_summary(figures: Mapping[str, Any]) -> str:
     return text
 
 
-def report_record(report: Report) -> dict[str, Any]:
-    figures = {name.replace("_rows", "s"): value for name, value in vars(report).items()}
-    deck = report.deck
-    return figures | {
-        "deck": deck.cards,
-        "sideboard": deck.sideboard,
-        "colors": deck.colors,
-        "curve": deck.curve,
-    }
-
-
 def show_report(report: Report, opponents: str) -> None:
     say(
         f"Wins {percent(report.win_rate)} ({span(report.interval)}) "

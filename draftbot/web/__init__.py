@@ -1,0 +1,1 @@
+"""The local page, the HTTP API, and the review as HTML."""
