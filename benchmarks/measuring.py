@@ -10,6 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+import pandas
+
 DRAFTBOT = (sys.executable, "-m", "draftbot")
 # A child's peak memory starts from its parent's, so a small process in between does the asking.
 _WATCHER = (
@@ -43,3 +46,13 @@ def fresh_home() -> Iterator[Path]:
 
 def report(what: str, figure: str) -> None:
     print(f"{time.strftime('%H:%M:%S')}  {what:58}{figure}", flush=True)
+
+
+def rank_correlation(left: np.ndarray, right: np.ndarray) -> float:
+    return float(pandas.Series(left).rank().corr(pandas.Series(right).rank()))
+
+
+def with_margin(values: np.ndarray, decimals: int = 1) -> str:
+    """Their mean, and its 95% margin."""
+    margin = 1.96 * values.std(ddof=1) / len(values) ** 0.5
+    return f"{values.mean():+.{decimals}f} ± {margin:.{decimals}f}"

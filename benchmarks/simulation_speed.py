@@ -1,6 +1,7 @@
 """The first compile, games a second, scaling to two threads, and `evaluate` as a whole process."""
 
 import json
+import os
 import statistics
 import time
 
@@ -8,6 +9,8 @@ import numpy as np
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot import Advisor
+from draftbot.learning.workers import Workers
+from draftbot.players.magic.simulator import fixtures_for
 
 GAMES = 20_000
 
@@ -16,11 +19,11 @@ def time_games(code: str) -> None:
     playable = Advisor.for_set(code).playable
     decks = playable.laid_out(playable.field)
     ours, theirs = decks[np.random.default_rng(0).integers(len(decks), size=(2, GAMES))]
-    playable.simulator.play(ours[:2], theirs[:2], seed=0)
+    playable.simulator.play(fixtures_for(ours[:2], theirs[:2], seed=0))
 
     def timed(workers: int) -> tuple[float, float]:
         wall, processor = time.perf_counter(), time.process_time()
-        playable.simulator.play(ours, theirs, seed=0, workers=workers)
+        playable.simulator.play(fixtures_for(ours, theirs, seed=0), workers=Workers(workers))
         return time.perf_counter() - wall, time.process_time() - processor
 
     (one, processor), (two, _) = timed(1), timed(2)
@@ -31,6 +34,7 @@ def time_games(code: str) -> None:
 
 
 def main() -> None:
+    os.environ.pop("NUMBA_CACHE_DIR", None)
     with fresh_home():
         pool = json.loads(measure(*DRAFTBOT, "draft", "SOS", "--pods", 1, "--json").output)["pool"]
         listed = ";".join(f"{count} {name}" for name, count in pool.items())

@@ -135,6 +135,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "models": build_models,
     "decks": build_deck_model,
     "values": self_play.build_values,
+    "informed": self_play.build_informed,
     "evaluator": self_play.build_evaluator,
     "calibration": self_play.build_calibration,
     "pilot": self_play.build_pilot,

@@ -8,10 +8,11 @@ import numpy as np
 from draftbot import Advisor
 from draftbot.advice.labs.magic import MagicLab
 from draftbot.cards.card import Card
-from draftbot.cards.library import sets_under
+from draftbot.cards.features import FEATURE_NAMES
+from draftbot.cards.library import Library, sets_under
 from draftbot.cards.mana import COLORS
 from draftbot.cards.statistics import statistics_for
-from draftbot.datasets.drafts import Floats
+from draftbot.datasets.drafts import Drafts, Floats
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.league import League
 from draftbot.drafting.loop import play_league, values_from
@@ -23,21 +24,32 @@ from draftbot.learning.workers import Workers
 from draftbot.models import evaluator, saved
 from draftbot.models.card_values import values_for, values_path, write_values
 from draftbot.models.evaluator import Calibration, Evaluator, deck_facts, pool_facts
+from draftbot.models.hints import Hints
+from draftbot.models.inputs import feature_matrix
+from draftbot.models.pick_model import GENERALIST
+from draftbot.models.strength import StrengthEstimator, measured_strength
 from draftbot.players.magic.simulator import Simulator
 from draftbot.storage import BUNDLED, write_document
-from tools.real_data import RATED_SETS, RECORDED_SETS, deck_records
+from tools.real_data import (
+    RATED_SETS,
+    RECORDED_SETS,
+    TEST_SHARES,
+    deck_records,
+    development_and_test_drafts,
+)
 
 _VALUE_GAMES = 100_000
 _LESSON_SETS = ("SOS", "DSK", "FDN", "BLB", "TDM", "OTJ")
 _LESSON_PODS, _LESSON_GAMES = 100, 40_000
 _RANDOM_PICKS = 0.1
+_RATED_VARIANCE = 0.1
 _PILOT_SETS = ("FDN", "DSK", "SOS")
 _UNCALIBRATED = Calibration([0.0] * 5, [1.0] * 7)
 
 
 def build_values() -> None:
     for code in sets_under(BUNDLED):
-        playable = Advisor.for_set(code).playable
+        playable = Advisor.for_set(code).playable.unaided
         league = play_league(playable, Trial(_VALUE_GAMES, seed=11))
         write_values(values_path(BUNDLED, code), values_from(playable, league))
 
@@ -92,7 +104,7 @@ def build_evaluator() -> None:
     from draftbot.models.training.evaluator import Lessons, train_evaluator
 
     random = np.random.default_rng(0)
-    sets = [list(_lessons(Advisor.for_set(code).playable, random)) for code in _LESSON_SETS]
+    sets = [list(_lessons(Advisor.for_set(code).playable.unaided, random)) for code in _LESSON_SETS]
     for number, own in enumerate(sets):
         own[3] = own[3].T + number * len(own[0])
     parts = [np.concatenate(own) for own in zip(*sets, strict=True)]
@@ -102,10 +114,15 @@ def build_evaluator() -> None:
     build_calibration()
 
 
-def judge_of(code: str, has_self_play: bool, calibration: Calibration) -> Evaluator:
+def judge_of(
+    code: str, has_self_play: bool, calibration: Calibration, has_rates: bool = True
+) -> Evaluator:
     values = values_for(code) if has_self_play else None
     return Evaluator(
-        Advisor.for_set(code).playable.scorer, statistics_for(code), values, calibration
+        Advisor.for_set(code).playable.scorer,
+        statistics_for(code) if has_rates else {},
+        values,
+        calibration,
     )
 
 
@@ -115,11 +132,16 @@ def clue_weights(has_self_play: bool, sets: Sequence[str] = RATED_SETS) -> list[
     return fit_clues([judge_of(code, has_self_play, _UNCALIBRATED).evidence for code in sets])
 
 
-def recorded_terms(has_self_play: bool) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
+def recorded_terms(
+    has_self_play: bool, has_rates: bool = True
+) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """By set: each real deck's terms, its wins and its games."""
-    calibration, found = replace(_UNCALIBRATED, clues=clue_weights(has_self_play)), {}
+    found = {}
     for code in RECORDED_SETS:
-        judge, (decks, wins, games) = judge_of(code, has_self_play, calibration), deck_records(code)
+        rated = [own for own in RATED_SETS if has_rates or own != code]
+        calibration = replace(_UNCALIBRATED, clues=clue_weights(has_self_play, rated))
+        judge = judge_of(code, has_self_play, calibration, has_rates)
+        decks, wins, games = deck_records(code)
         found[code] = judge.terms(judge.counted(decks)), wins, games
     return found
 
@@ -133,6 +155,38 @@ def build_calibration() -> None:
         deck = fit_deck_terms(*records, has_self_play)
         fitted[key] = asdict(Calibration(clue_weights(has_self_play), deck))
     write_document(evaluator.FOLDER / evaluator.MANIFEST, evaluator.KIND, evaluator.VERSION, fitted)
+
+
+def informed_estimator(
+    picked: Sequence[Drafts], rated: Sequence[str], columns: slice = slice(None)
+) -> StrengthEstimator:
+    """From sets with picks, and sets whose win rates show how they would have been picked.
+
+    Of the features from self-play, it reads only `columns`.
+    """
+    examples = [(own.catalog, *measured_strength(own)) for own in picked]
+    for code in rated:
+        strengths = Hints.for_set(code).strengths_by_rate(
+            (catalog := Library().catalog(code)).cards
+        )
+        variances = np.where(np.isfinite(strengths), _RATED_VARIANCE, np.inf)
+        examples.append((catalog, np.nan_to_num(strengths), variances))
+    catalogs, strengths, variances = zip(*examples, strict=True)
+    extra = np.concatenate(
+        [Hints.for_set(own.code).self_play_features(own.cards) for own in catalogs]
+    )
+    shown = np.zeros_like(extra)
+    shown[:, columns] = np.nan_to_num(extra[:, columns])
+    plain = feature_matrix([card for own in catalogs for card in own], FEATURE_NAMES)
+    features = np.hstack([plain, shown]).astype(np.float16).astype(np.float32)
+    return StrengthEstimator.fit(features, np.concatenate(strengths), np.concatenate(variances))[0]
+
+
+def build_informed() -> None:
+    picked = [development_and_test_drafts(code)[0] for code in TEST_SHARES]
+    estimator = informed_estimator(picked, [code for code in RATED_SETS if code not in TEST_SHARES])
+    compact = vars(estimator) | {"examples": estimator.examples.astype(np.float16)}
+    saved.write_arrays(GENERALIST / saved.INFORMED, compact)
 
 
 def build_pilot() -> None:

@@ -13,11 +13,11 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.library import Library
 from draftbot.cards.lists import Cards, Entry, entries_of, resolve
-from draftbot.cards.statistics import CardStatistics, statistics_for
+from draftbot.cards.statistics import CardStatistics
 from draftbot.datasets.drafts import Floats
 from draftbot.errors import DraftbotError
-from draftbot.models.card_values import values_for
 from draftbot.models.evaluator import Evaluator, win_chance
+from draftbot.models.hints import Hints
 from draftbot.models.inputs import add_history, situations_of
 from draftbot.models.pick_model import PickModel, SetScorer
 from draftbot.storage import set_code
@@ -78,8 +78,8 @@ class Advisor:
         self._card_files = card_files
         self._catalog = catalog
         self._model = model
-        self._scorer = SetScorer(model, catalog)
-        self._statistics = statistics_for(catalog.code)
+        self._hints = Hints.for_set(catalog.code)
+        self._scorer = SetScorer(model, catalog).helped_by(self._hints)
         self._index = {card.name: at for at, card in enumerate(catalog)}
 
     @classmethod
@@ -111,8 +111,13 @@ class Advisor:
 
     @property
     def trained_on_set(self) -> bool:
-        """False when the model judges this set's cards by their features alone."""
+        """False when the model has seen no picks of this set."""
         return self._scorer.knows_set
+
+    @property
+    def hints(self) -> list[str]:
+        """What helps it with such a set: any of `self-play`, `grades` and `win rates`."""
+        return self._scorer.hints_used
 
     @property
     def catalog(self) -> Catalog:
@@ -171,7 +176,7 @@ class Advisor:
             places, chances / chances.sum(), fit - fit.mean(), rates, strict=True
         ):
             card = self._catalog.cards[at]
-            real = self._statistics.get(card.name, CardStatistics())
+            real = self._hints.statistics.get(card.name, CardStatistics())
             maindeck = round(float(scores.maindeck[0, at]), 4) if knows_maindeck else None
             picks.append(
                 Pick(
@@ -241,7 +246,7 @@ class Advisor:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        return Evaluator(self._scorer, self._statistics, values_for(self.set_code))
+        return Evaluator(self._scorer, self._hints.statistics, self._hints.values)
 
     def _cards(self, cards: Cards, place: str) -> list[Card]:
         return resolve(entries_of(cards, place), self._catalog)

@@ -5,8 +5,9 @@ from tempfile import TemporaryDirectory
 
 from draftbot.cards.catalog import Catalog
 from draftbot.errors import FormatError
-from draftbot.games.magic.effect_tables import effects_path, read_effects, write_effects
-from draftbot.storage import home
+from draftbot.games.magic.checking import check
+from draftbot.games.magic.effect_tables import KIND, effects_path, read_effects, write_effects
+from draftbot.storage import expecting_shape, home
 
 
 def load_effects(source: str, catalog: Catalog) -> None:
@@ -19,6 +20,9 @@ def load_effects(source: str, catalog: Catalog) -> None:
             table = read_effects(Path(folder) / "effects")
     else:
         table = read_effects(Path(source))
+    with expecting_shape(Path(source), KIND):
+        for card in table.values():
+            check(card)
     if sum(catalog.get(name) is not None for name in table) <= len(table) / 2:
         raise FormatError(f"{source}: its cards are not those of {catalog.code}.")
     write_effects(effects_path(home(), catalog.code), catalog.code, table)

@@ -120,7 +120,9 @@ def _store(code: str, cards: list[Card], copies: Counter[str], listing: Path) ->
             f"{listing}: no data was found for any of its cards ({some_of(copies)}), so nothing "
             "was stored. Check the file, go online, or give --cards FILE."
         )
-    boosters = Boosters("the cube's list", {"cube": sheet}, [(1, {"cube": _PACK_SIZE})])
+    boosters = Boosters(
+        "the cube's list", {"cube": sheet}, [(1, {"cube": _PACK_SIZE})], is_cube=True
+    )
     write_boosters(boosters_path(home(), code), boosters)
     write_table(table_path(home(), code), catalog)
     return catalog

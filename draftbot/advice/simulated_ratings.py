@@ -13,7 +13,6 @@ from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.trial import Trial
 from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.intervals import win_rate_interval
-from draftbot.models.pick_model import SetScorer
 
 _GAMES_A_POD = 250
 _POD_RANGE = (4, 500)
@@ -31,15 +30,11 @@ def _drafted(drafters: PlayableSet, games: int, seed: int) -> list[Deck]:
 
 def _taught(playable: PlayableSet, values: Floats) -> PlayableSet:
     """People learn a format and contest its strong cards, so bots that are new to it must too."""
-    scorer = SetScorer(playable.scorer.model, playable.scorer.catalog)
+    scorer = playable.scorer
     values = values[playable.places_of(scorer.catalog.cards)]
     lessons = np.clip((values - values.mean()) / (values.std() + 1e-6), -2.5, 2.5)
-    scorer.estimate = (_OWN_JUDGEMENT * scorer.estimate + _LESSON_WEIGHT * lessons).astype(
-        np.float32
-    )
-    wiser = PlayableSet(scorer)
-    wiser.boosters = playable.boosters
-    return wiser
+    estimate = _OWN_JUDGEMENT * scorer.estimate + _LESSON_WEIGHT * lessons
+    return playable.drafted_by(scorer.with_estimate(estimate.astype(np.float32)))
 
 
 def _like_with_like(strengths: Floats, games: int, random: np.random.Generator) -> Indices:
@@ -61,6 +56,7 @@ def simulated_ratings(playable: PlayableSet, trial: Trial) -> dict[str, Any]:
         seed=trial.seed + 1,
         pilot="heuristic",
     )
+    playable = playable.unaided
     knows_set = playable.scorer.knows_set
     decks = _drafted(playable, trial.games if knows_set else placing.games, placing.seed)
     values = np.add(*card_values(playable, League.played(playable, decks, placing)))

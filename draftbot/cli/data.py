@@ -60,6 +60,9 @@ def fetch(
     games: Annotated[bool, Option("--games", help="Also the game dump, for win rates.")] = False,
     picks: Annotated[bool, Option(help="The draft dump, which can be hundreds of MB.")] = True,
     refresh: Annotated[bool, Option("--refresh", help="Ask Scryfall again within a day.")] = False,
+    simulate: Annotated[
+        bool, Option(help="Rate a set that has no picks yet by self-play, in a minute or two.")
+    ] = True,
     listing: Annotated[
         Path | None,
         Option("--list", metavar="FILE", help="A cube's list; SET is then your name for it."),
@@ -83,6 +86,11 @@ def fetch(
     from draftbot.scrapers.client import Client
 
     fetched = fetch_set(Client(), code, event, ["draft"] * picks + ["game"] * games, refresh)
+    if simulate and "draft" not in fetched.files:
+        from draftbot.advice.first_day import play_new_set
+
+        if path := play_new_set(fetched.code, seed):
+            fetched.files["values"] = path
     if as_json:
         print_json(
             {
@@ -95,13 +103,13 @@ def fetch(
         return
     say(f"{fetched.code}: {fetched.cards} cards.")
     for kind, path in fetched.files.items():
-        say(f"  {kind:6}{path}")
+        say(f"  {kind:7}{path}")
     for kind in fetched.unpublished:
         say(f"17Lands has published no {event} {kind} dump for {fetched.code} yet.")
     if "draft" in fetched.files:
         say(f"Next: draftbot train {fetched.code} --out my-model --install\n{CREDIT}")
     else:
-        say("`draftbot pick` works with these cards now.")
+        say("`draftbot pick`, `build` and `evaluate` work with these cards now.")
 
 
 def _fetch_cube(name: str, listing: Path, cards: list[Path], refresh: bool, as_json: bool) -> None:

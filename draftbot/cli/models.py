@@ -1,7 +1,6 @@
 """`draftbot train` and `draftbot score`."""
 
 import logging
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,23 +8,12 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import CREDIT, percent, print_json, print_table, say
-from draftbot.errors import DraftbotError
-from draftbot.models.settings import Arch, Settings
+from draftbot.models.settings import Arch, Settings, require_training_packages
 
 if TYPE_CHECKING:
     from draftbot.models.scoring import Outcomes
 
 log = logging.getLogger(__name__)
-
-_TRAINING_PACKAGES = ("torch", "onnx", "onnxscript", "matplotlib")
-
-
-def require_training_packages() -> None:
-    if missing := [name for name in _TRAINING_PACKAGES if find_spec(name) is None]:
-        raise DraftbotError(
-            f"training needs {', '.join(missing)}. In your copy of draftbot's source, run: "
-            'pip install ".[train]"'
-        )
 
 
 def train(
@@ -69,6 +57,8 @@ def train(
     filters = Filters(since, min_win_rate, event)
     drafts = read_drafts(logs, filters, cards or (), base)
     result = run.train(drafts, out, Settings(arch, base, from_scratch, epochs, seed, device))
+    if result is None:
+        return
     if filters == Filters():
         remember_pick_statistics(drafts)
     installed = saved.install(out) if install else []

@@ -104,6 +104,7 @@ def _record(
         "set": advisor.set_code,
         "model": advisor.model_name,
         "trained_on_set": advisor.trained_on_set,
+        "hints": advisor.hints,
         "picks": [vars(pick) for pick in picks],
         "evidence": advisor.evaluator.sources,
         "imagined_drafts": sum(pick.imagined_drafts for pick in picks),
@@ -123,7 +124,8 @@ def _show(
         f"Model: {advisor.model_name}."
     )
     if not advisor.trained_on_set:
-        say(f"It has seen no {advisor.set_code} picks and judges cards by their features alone.")
+        basis = " and ".join(["their features", *advisor.hints]) + " alone" * (not advisor.hints)
+        say(f"It has seen no {advisor.set_code} picks and judges cards by {basis}.")
     say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
     say("".join(f"Then {ranked[0].card}: {reason_for(ranked)}.\n" for ranked in later))
     columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]

@@ -34,6 +34,20 @@ class Boosters:
     layouts: Sequence[tuple[float, Mapping[str, int]]]
     """Each kind of pack: its weight, and how many cards it takes from each sheet."""
 
+    is_cube: bool = False
+    """Its one sheet counts real copies, so a pod cannot open more of a card than that."""
+
+    def deal(
+        self, catalog: Catalog, pods: int, packs: int, size: int, random: np.random.Generator
+    ) -> Indices:
+        """[pod, pack, card]. A cube that is too small for the pod is used more than once."""
+        if not self.is_cube:
+            return self.open(catalog, pods * packs, size, random).reshape(pods, packs, size)
+        (sheet,) = self.sheets.values()
+        cards = np.arange(len(catalog)).repeat([int(sheet.get(card.name, 0)) for card in catalog])
+        stock = np.tile(cards, (pods, -(-packs * size // len(cards))))
+        return random.permuted(stock, axis=1)[:, : packs * size].reshape(pods, packs, size)
+
     def open(self, catalog: Catalog, count: int, size: int, random: np.random.Generator) -> Indices:
         """[pack, card]. A pack of another size than usual loses random cards or gains commons."""
         index = {card.name: at for at, card in enumerate(catalog)}
@@ -162,7 +176,12 @@ def boosters_for(catalog: Catalog, card_files: Sequence[Path] = ()) -> Boosters:
         if path.exists():
             with expecting_shape(path, KIND):
                 stored = read_document(path, KIND, VERSION)
-                return Boosters(stored["source"], stored["sheets"], stored["layouts"])
+                return Boosters(
+                    stored["source"],
+                    stored["sheets"],
+                    stored["layouts"],
+                    stored.get("is_cube", False),
+                )
     for path in (*card_files, home() / "mtgjson" / f"{catalog.code}.json.gz"):
         if path.exists() and (boosters := from_mtgjson(path, catalog)):
             return boosters

@@ -50,13 +50,12 @@ class Imagination:
         total, lap = max(PACKS * size, now + 1), rules.seats * rules.picks_a_turn
         leaning = np.tile(picker.first_leaning, (count, rules.seats, 1))
         comes_back = np.zeros((len(candidates) * count, len(moment.pack)), bool)
+        dealt = self._boosters.deal(self._catalog, count, rules.seats * PACKS, size, random)
         picks: list[Indices] = []
         for made in range(total):
             if made % size == 0:
-                opened = self._boosters.open(self._catalog, count * rules.seats, size, random)
-                packs = np.tile(
-                    opened.reshape(count, rules.seats, size), (len(leaning) // count, 1, 1)
-                )
+                opened = dealt[:, made // size % PACKS :: PACKS]
+                packs = np.tile(opened, (len(leaning) // count, 1, 1))
             if made == now:
                 packs = np.tile(packs, (len(candidates), 1, 1))
                 leaning = np.tile(leaning, (len(candidates), 1, 1))

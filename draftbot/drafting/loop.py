@@ -13,6 +13,7 @@ from draftbot.drafting.trial import Trial
 from draftbot.intervals import mean_interval
 from draftbot.models.card_values import CardValues
 from draftbot.models.evaluator import Evaluator
+from draftbot.players.magic.lore import effect_features
 
 _GAMES_A_POD = 400
 _POD_RANGE = (2, 500)
@@ -27,7 +28,8 @@ def values_from(playable: PlayableSet, league: League) -> CardValues:
         dict(zip(names, own.astype(float).round(4).tolist(), strict=True))
         for own in (card_values(playable, league)[0], league.counts.mean(axis=0))
     )
-    return CardValues(len(league.scores), values, played)
+    effects = {name: effect_features(card.definition) for name, card in playable.effects.items()}
+    return CardValues(len(league.scores), values, played, effects)
 
 
 def _pods_for(trial: Trial) -> int:
@@ -61,7 +63,7 @@ class Generation:
 
 def generations(playable: PlayableSet, count: int, trial: Trial) -> Iterator[Generation]:
     """The first generation's decks are drafted by imitation. All games so far train each evaluator."""
-    league, sway = None, None
+    league, sway, playable = None, None, playable.unaided
     for number in range(count):
         own = replace(trial, seed=trial.seed + 2 * number)
         played = play_league(playable, own, sway)

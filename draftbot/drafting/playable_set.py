@@ -50,6 +50,14 @@ class PlayableSet:
         """Unlike the scorer's, it always has the basic lands."""
         self._places = {card.name: at for at, card in enumerate(self.catalog)}
 
+    def drafted_by(self, scorer: SetScorer) -> "PlayableSet":
+        return self if scorer is self.scorer else PlayableSet(scorer, self._card_files)
+
+    @cached_property
+    def unaided(self) -> "PlayableSet":
+        """Its bots know no grade, real win rate or earlier simulation, so its games stand alone."""
+        return self.drafted_by(self.scorer.unaided)
+
     @cached_property
     def boosters(self) -> Boosters:
         if sum(not card.is_land for card in self.catalog) < _FEWEST_SPELLS_IN_SET:

@@ -70,9 +70,12 @@ def _draft(
     size = rules.pack_size or catalog.pack_size
     pools = np.zeros((len(seats), len(catalog)), np.float32)
     picks = []
-    for direction in DIRECTIONS[:PACKS]:
+    dealt = boosters.deal(catalog, pods, rules.seats * PACKS, size, random)
+    for opened, direction in zip(
+        dealt.reshape(-1, PACKS, size).swapaxes(0, 1), DIRECTIONS, strict=True
+    ):
         packs = np.zeros_like(pools)
-        np.add.at(packs, (seats[:, None], boosters.open(catalog, len(seats), size, random)), 1)
+        np.add.at(packs, (seats[:, None], opened), 1)
         for made in range(1, size + 1):
             liking = scorer.score(situations_of(packs, pools, size)).logits
             if sway and made < size:

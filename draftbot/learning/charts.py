@@ -25,7 +25,7 @@ def check_chart(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise DraftbotError(f"{path}: a chart's name must end in {', '.join(_FORMATS)}.")
     if find_spec("matplotlib") is None:
-        raise DraftbotError('charts need Matplotlib: pip install "draftbot[train]".')
+        raise DraftbotError('charts need Matplotlib: pip install ".[train]".')
 
 
 @contextmanager

@@ -35,7 +35,7 @@ def _connect(address: str) -> Any:
     try:
         import ray
     except ImportError as error:
-        raise DraftbotError('--ray needs Ray: pip install "draftbot[cluster]".') from error
+        raise DraftbotError('--ray needs Ray: pip install ".[cluster]".') from error
     if ray.is_initialized():
         return ray
     host, colon, port = address.removeprefix("ray://").rpartition(":")

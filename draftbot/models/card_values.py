@@ -1,13 +1,14 @@
 """What self-play has shown of each card of a set."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
 
 KIND = "card-values"
 VERSION = 1
+EFFECT_COUNT = 11
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class CardValues:
     """What a copy adds to a deck's log odds in simulation, beyond what its colours do."""
     played: Mapping[str, float]
     """Copies in the average deck."""
+    effects: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """What its compiled abilities are worth to the pilot, in `EFFECT_COUNT` numbers."""
 
 
 def values_path(root: Path, code: str) -> Path:
@@ -37,5 +40,8 @@ def values_for(code: str) -> CardValues | None:
                     {name: float(own) for name, own in stored[key].items()}
                     for key in ("values", "played")
                 )
-                return CardValues(int(stored["games"]), values, played)
+                effects = stored.get("effects", {})
+                if any(len(own) != EFFECT_COUNT for own in effects.values()):
+                    raise ValueError("a card's effects are of the wrong length")
+                return CardValues(int(stored["games"]), values, played, effects)
     return None

@@ -112,7 +112,7 @@ class Evaluator:
         self._places = {card.name: at for at, card in enumerate(self.cards)}
         self._picks = PACKS * scorer.catalog.pack_size
         self.playable = np.pad(scorer.arrays.colors[:, len(COLORS) :], ((0, len(basics)), (0, 0)))
-        strengths = np.pad(scorer.first_pick_logits, (0, len(basics)))
+        strengths = np.pad(scorer.unaided.first_pick_logits, (0, len(basics)))
         self.evidence = Evidence.gathered(
             self.cards, strengths, scorer.knows_set, statistics, values
         )

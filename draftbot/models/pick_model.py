@@ -1,5 +1,7 @@
 """Running a saved pick model, without torch."""
 
+import copy
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +14,14 @@ from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Drafts, Floats, Indices
 from draftbot.errors import FormatError
 from draftbot.models import saved
+from draftbot.models.hints import Hints
 from draftbot.models.inputs import Situations, card_arrays, situations_of
 from draftbot.models.strength import StrengthEstimator
 from draftbot.storage import BUNDLED, expecting_shape
 
 GENERALIST = BUNDLED / "models" / "generalist"
+
+_LOGITS_A_STRENGTH, _HINT_TRUST = 2.2, 0.6
 
 Origin = Literal["chosen", "installed", "bundled", "generalist"]
 
@@ -50,6 +55,12 @@ def open_graph(path: Path) -> onnxruntime.InferenceSession:
         raise FormatError(f"{path}: missing or damaged. Copy or train the model again.") from error
 
 
+def _read_estimator(path: Path) -> StrengthEstimator:
+    with expecting_shape(path, "model file"):
+        arrays = saved.read_arrays(path)
+        return StrengthEstimator(**{key: arrays[key].astype(np.float32) for key in arrays})
+
+
 class PickModel:
     def __init__(self, folder: Path, origin: Origin = "chosen") -> None:
         """Raises FormatError if the folder is no model, is damaged or is of a newer format."""
@@ -76,10 +87,13 @@ class PickModel:
 
     @cached_property
     def strength_estimator(self) -> StrengthEstimator:
-        path = self.folder / saved.STRENGTH
-        with expecting_shape(path, "model file"):
-            arrays = saved.read_arrays(path)
-            return StrengthEstimator(**{key: arrays[key].astype(np.float32) for key in arrays})
+        return _read_estimator(self.folder / saved.STRENGTH)
+
+    @cached_property
+    def informed_estimator(self) -> StrengthEstimator | None:
+        """Only the generalist has one. It also reads `Hints.self_play_features`."""
+        path = self.folder / saved.INFORMED
+        return _read_estimator(path) if path.exists() else None
 
     @cached_property
     def trained_drafts(self) -> Indices:
@@ -94,13 +108,37 @@ class SetScorer:
 
     def __init__(self, model: PickModel, catalog: Catalog) -> None:
         self.model = model
+        self.unaided = self
+        self.hints_used: list[str] = []
         self.catalog = catalog
         manifest = model.manifest
         self.ids = manifest.ids(catalog)
         self.arrays = card_arrays(catalog, manifest.features)
-        self.estimate = np.zeros(len(catalog), np.float32)
+        self.estimate, self.offsets = np.zeros((2, len(catalog)), np.float32)
         if (unseen := np.flatnonzero(self.ids == 0)).size:
             self.estimate[unseen] = model.strength_estimator.estimate(self.arrays.features[unseen])
+
+    def helped_by(self, hints: Hints) -> "SetScorer":
+        """With better estimates for a set that the model never saw picked."""
+        if self.knows_set:
+            return self
+        cards, estimate, used = self.catalog.cards, self.estimate.copy(), []
+        extra = hints.self_play_features(cards)
+        rows = np.isfinite(extra).all(axis=1) & self.arrays.features.any(axis=1)
+        if rows.any() and (informed := self.model.informed_estimator):
+            estimate[rows] = informed.estimate(np.hstack([self.arrays.features, extra])[rows])
+            used.append("self-play")
+        estimate, priors = hints.applied(cards, estimate)
+        return self.with_estimate(estimate, [*used, *priors]) if used or priors else self
+
+    def with_estimate(self, estimate: Floats, hints_used: Sequence[str] = ()) -> "SetScorer":
+        """The network goes more by features than by estimates, so its liking is moved directly."""
+        gaps = _LOGITS_A_STRENGTH * estimate - self.first_pick_logits
+        other = copy.copy(self)
+        other.offsets = (_HINT_TRUST * (gaps - gaps.mean())).astype(np.float32)
+        other.estimate, other.hints_used = estimate, list(hints_used)
+        del other.first_pick_logits
+        return other
 
     @property
     def knows_set(self) -> bool:
@@ -145,7 +183,7 @@ class SetScorer:
             known_share, (0, 1), (manifest.unseen_temperature, manifest.temperature)
         )
         logits = np.full((len(shown.counts), len(self.catalog)), -np.inf, np.float32)
-        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows]
+        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows] + self.offsets[used[cards]]
         maindeck = np.zeros_like(logits)
         maindeck[rows, used[cards]] = (1 + np.tanh(outputs[:, 1] / 2)) / 2
         return Scores(logits, maindeck)

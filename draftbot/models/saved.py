@@ -28,9 +28,10 @@ MANIFEST = "manifest.json"
 GRAPH = "pick.onnx"
 WEIGHTS = "weights.safetensors"
 STRENGTH = "strength.safetensors"
+INFORMED = "informed.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
-_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STRENGTH, DRAFTS, PLOT, "cards"})
+_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STRENGTH, INFORMED, DRAFTS, PLOT, "cards"})
 
 
 @dataclass(frozen=True)

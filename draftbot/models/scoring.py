@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.models.hints import Hints
 from draftbot.models.inputs import History, draft_situations
 from draftbot.models.pick_model import PickModel, SetScorer
 
@@ -63,11 +64,17 @@ class Outcomes:
 
 
 def outcomes_of(
-    model: PickModel, sets: Sequence[Drafts], history: History = History.ORDERED
+    model: PickModel,
+    sets: Sequence[Drafts],
+    history: History = History.ORDERED,
+    hints: Hints | None = None,
 ) -> Outcomes:
+    """By default with the hints on hand for each set, as in `pick`."""
     parts = []
     for drafts in filter(len, sets):
-        scorer = SetScorer(model, drafts.catalog)
+        scorer = SetScorer(model, drafts.catalog).helped_by(
+            hints or Hints.for_set(drafts.catalog.code)
+        )
         for chunk in drafts.in_chunks(_DRAFTS_AT_ONCE):
             situations, rows = draft_situations(chunk, [history] * len(chunk))
             chances = scorer.score(situations).probabilities

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from importlib.util import find_spec
 from pathlib import Path
+
+from draftbot.errors import DraftbotError
 
 
 class Arch(StrEnum):
@@ -24,3 +27,14 @@ class Settings:
     """Whether to measure the model in use on the same validation drafts."""
     unseen_share: float = 0.1
     """The share of batches in which cards lose their learned part, as on a set never seen."""
+
+
+_TRAINING_PACKAGES = ("torch", "onnx", "onnxscript", "matplotlib")
+
+
+def require_training_packages() -> None:
+    if missing := [name for name in _TRAINING_PACKAGES if find_spec(name) is None]:
+        raise DraftbotError(
+            f"training needs {', '.join(missing)}. In your copy of draftbot's source, run: "
+            'pip install ".[train]"'
+        )

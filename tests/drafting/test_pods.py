@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from draftbot.drafting.boosters import from_mtgjson, from_rarity
+from draftbot.drafting.boosters import Boosters, from_mtgjson, from_rarity
 from draftbot.drafting.pods import PodRules, at_random, draft_pods
 
 
@@ -54,3 +54,10 @@ def test_packs_go_left_then_right_after_each_turn(playable, picks_a_turn):
         left = shown[seen_before][0]
         np.subtract.at(left, taken[0, made : made + picks_a_turn], 1)
         assert (shown[seen_before + picks_a_turn][neighbour] == left).all()
+
+
+def test_a_cube_is_dealt_to_a_pod_without_replacement(catalog):
+    cube = Boosters("a list", {"cube": {card.name: 1 for card in catalog}}, [], is_cube=True)
+    for packs, most_copies in ((3, 1), (6, 2)):
+        pods = cube.deal(catalog, 20, packs, 11, np.random.default_rng(0))
+        assert max(np.bincount(pod.ravel()).max() for pod in pods) == most_copies

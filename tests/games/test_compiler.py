@@ -4,8 +4,11 @@ import pytest
 
 from draftbot.cards.catalog import Catalog
 from draftbot.games.magic import effect_tables
+from draftbot.games.magic.checking import check
 from draftbot.games.magic.compiler import parsing
-from draftbot.games.magic.vocabulary import Trait, Zone
+from draftbot.games.magic.description import Ability, CompiledCard, Definition, Effect
+from draftbot.games.magic.vocabulary import Kind, Op, Trait, Zone
+from draftbot.storage import BUNDLED
 from tests.games.menagerie import SPELLS
 from tests.games.scenarios import spell
 from tests.games.table import Table, card, compiled
@@ -76,3 +79,28 @@ def test_cards_looked_at_can_each_go_their_own_way():
     top = [f"{name} | {{9}} | 1/1" for name in "ABC"]
     table = Table(hand=[spell(text)], library=top).cast("Spell", "B", "A")
     assert (table.names(Zone.HAND), table.names(Zone.EXILE)) == (["B"], ["C"])
+
+
+@pytest.mark.parametrize("code", ["SOS", "MH3", "WOE"])
+def test_bundled_tables_pass_the_check_that_loaded_ones_must(code):
+    table = effect_tables.read_effects(effect_tables.effects_path(BUNDLED, code))
+    assert [check(own) for own in table.values()] == [None] * len(table)
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        Effect(99),
+        Effect(Op.COUNTERS, value=700),
+        Effect(Op.DRAW, amount=()),
+        Effect(Op.TOKEN),
+        Effect("1"),
+    ],
+)
+def test_a_table_that_would_lead_the_engine_astray_is_refused(run, card_file, tmp_path, effect):
+    ability = Ability(Kind.TRIGGERED, (effect,))
+    damaged = {"Mossy Pup": CompiledCard(Definition("Pup", abilities=(ability,)), "exact")}
+    effect_tables.write_effects(tmp_path / "table", "ZZZ", damaged)
+    assert run("cards", "ZZZ", "--cards", card_file, "--load", tmp_path / "table").refused(
+        "damaged"
+    )

@@ -1,5 +1,9 @@
 import json
+import os
 import shutil
+import socket
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -7,8 +11,8 @@ import torch
 
 from draftbot import Advisor
 from draftbot.advice.logs import read_drafts
-from draftbot.cli import models as commands
 from draftbot.datasets.selection import Filters
+from draftbot.models import settings
 from draftbot.models.inputs import History, draft_situations
 from draftbot.models.pick_model import PickModel, SetScorer
 from draftbot.models.settings import Arch, Settings
@@ -157,5 +161,39 @@ def test_a_model_holds_no_path_of_the_machine(model):
 
 
 def test_train_without_torch_says_how_to_get_it(run, logs, tmp_path, monkeypatch):
-    monkeypatch.setattr(commands, "find_spec", lambda name: None)
+    monkeypatch.setattr(settings, "find_spec", lambda name: None)
     assert run("train", logs[0], "--out", tmp_path / "m").refused("torch", "[train]")
+
+
+def test_two_processes_under_torchrun_train_one_model(logs, card_file, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    launch = (
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={port}",
+    )
+    options = (
+        "--cards",
+        card_file,
+        "--out",
+        tmp_path / "m",
+        "--from-scratch",
+        "--epochs",
+        6,
+        "--json",
+    )
+    ran = subprocess.run(
+        [sys.executable, "-m", *map(str, (*launch, "-m", "draftbot", "train", logs[0], *options))],
+        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"},
+        capture_output=True,
+        text=True,
+        timeout=400,
+        check=False,
+    )
+    assert ran.returncode == 0, ran.stderr[-2000:]
+    (line,) = ran.stdout.splitlines()
+    assert json.loads(line)["top1"] > 0.75
+    assert ran.stderr.count("Epoch 6 of 6") == 1

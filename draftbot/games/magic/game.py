@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.games.interface import OVER, Ints, check_actions
-from draftbot.games.jit import entry, rule
+from draftbot.games.jit import entry, never_indexes_from_the_end, rule
 from draftbot.games.magic.engine import hidden, opening
 from draftbot.games.magic.engine.flow import advance
 from draftbot.games.magic.linking import LinkedCards
@@ -29,6 +29,7 @@ def _deal(game: Game, table: Table) -> None:
 
 
 @entry
+@never_indexes_from_the_end
 def _drive(games: Any, tables: Any, task: int, values: Any, seeds: Any, decks: Any) -> None:
     """One entry point for all tasks, since each would compile its own copy of the engine."""
     table = tables[0]

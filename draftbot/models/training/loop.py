@@ -17,6 +17,7 @@ from draftbot.models.inputs import History
 from draftbot.models.training.batches import TrainingSet, losses, make_batch, predict
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.networks import PickNetwork
+from draftbot.models.training.team import Team
 from draftbot.models.training.validation import validate
 from draftbot.progress import progress_bar
 
@@ -74,6 +75,7 @@ class Trainer:
         sets: Sequence[TrainingSet],
         schedule: Schedule,
         device: torch.device,
+        team: Team,
     ) -> None:
         self._network = network.to(device)
         self._average = copy.deepcopy(network).requires_grad_(False)
@@ -83,14 +85,18 @@ class Trainer:
         self._device = device
         self._half_precision = _has_fast_bfloat16(device)
         self._optimizers = self._make_optimizers()
-        self._steps_an_epoch = sum(
-            math.ceil(len(source.training) / schedule.drafts_a_batch) for source in sets
-        )
+        self._team = team
+        batches = sum(math.ceil(len(own.training) / schedule.drafts_a_batch) for own in sets)
+        self._steps_an_epoch = math.ceil(batches / team.size)
 
     def fit(self, checkpoint: Checkpoint) -> tuple[PickNetwork, list[dict[str, float]]]:
         """The averaged network of the best epoch, and each epoch's figures."""
         modules = {"live": self._network, "average": self._average, "best": self._best}
         progress = Progress(**checkpoint.restore(modules, self._optimizers) or {})
+        if not self._team.agrees_on((len(progress.epochs), progress.step)):
+            raise DraftbotError(
+                f"every process must see {checkpoint.path}. Share it, or delete it."
+            )
         if progress.epochs or progress.step:
             log.info("Resuming in epoch %d from %s.", len(progress.epochs) + 1, checkpoint.path)
         saved_at = time.monotonic()
@@ -104,11 +110,12 @@ class Trainer:
                     progress.loss_sum += self._step(source, drafts, step)
                     progress.step += 1
                     report(progress.step)
-                    if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                    if self._team.leads and time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
                         checkpoint.save(modules, self._optimizers, asdict(progress))
                         saved_at = time.monotonic()
             self._end_epoch(progress, title)
-            checkpoint.save(modules, self._optimizers, asdict(progress))
+            if self._team.leads:
+                checkpoint.save(modules, self._optimizers, asdict(progress))
         if len(progress.epochs) < self._schedule.epochs:
             log.info("Stopped early: no gain in %d epochs.", _PATIENCE)
         return self._best, progress.epochs
@@ -143,14 +150,17 @@ class Trainer:
         for source in self._sets:
             order = random.permutation(len(source.training))
             batches += [(source, order[at : at + size]) for at in range(0, len(order), size)]
-        for at in random.permutation(len(batches))[start:]:
+        shares = np.resize(
+            random.permutation(len(batches)), (self._steps_an_epoch, self._team.size)
+        )
+        for at in shares[start:, self._team.rank]:
             source, chosen = batches[at]
             yield source, source.training.subset(chosen)
 
     def _step(self, source: TrainingSet, drafts: Drafts, step: int) -> float:
         schedule = self._schedule
         # Seeding each step makes a resumed run equal to one that was never interrupted.
-        random = np.random.default_rng([schedule.seed, 0, step + 1])
+        random = np.random.default_rng([schedule.seed, self._team.rank, step + 1])
         torch.manual_seed(int(random.integers(2**31)))
         history = random.choice(list(_HISTORY_SHARES), len(drafts), p=[*_HISTORY_SHARES.values()])
         noise = None
@@ -161,6 +171,7 @@ class Trainer:
             prediction = predict(self._network, batch)
         loss, pick_loss = losses(prediction, batch)
         torch.autograd.backward(loss)
+        self._team.average_gradients(self._network)
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
 
         steps = schedule.epochs * self._steps_an_epoch
@@ -178,7 +189,7 @@ class Trainer:
         return pick_loss.item()
 
     def _end_epoch(self, progress: Progress, title: str) -> None:
-        loss, top1 = validate(self._average, self._sets)
+        loss, top1 = self._team.leaders(validate(self._average, self._sets))
         if not math.isfinite(loss):
             raise DraftbotError("training diverged. Try another --seed, or --device cpu.")
         training_loss = progress.loss_sum / progress.step

@@ -10,8 +10,9 @@ import torch
 from draftbot.cards.features import FEATURE_NAMES
 from draftbot.datasets.drafts import Drafts, Floats
 from draftbot.errors import DraftbotError
+from draftbot.models.hints import Hints
 from draftbot.models.inputs import card_arrays, feature_matrix
-from draftbot.models.pick_model import PickModel
+from draftbot.models.pick_model import PickModel, SetScorer
 from draftbot.models.saved import Manifest
 from draftbot.models.settings import Arch
 from draftbot.models.strength import StrengthEstimator, measured_strength
@@ -94,6 +95,7 @@ def _strengths(
         [feature_matrix(drafts.catalog.cards, manifest.features) for drafts in sets]
     )
     measured, variance = map(np.concatenate, zip(*map(measured_strength, sets), strict=True))
+    ends = np.cumsum([len(drafts.catalog) for drafts in sets])[:-1]
     examples = (features, measured, variance)
     if base:
         earlier = base.strength_estimator
@@ -106,10 +108,23 @@ def _strengths(
         )
     estimator, left_out = StrengthEstimator.fit(*examples)
     estimates = left_out[: len(features)]
+    if base:
+        estimates = np.concatenate(
+            [
+                _with_hints(own, base, part)
+                for own, part in zip(sets, np.split(estimates, ends), strict=True)
+            ]
+        )
     trust = _ESTIMATE_VARIANCE / (_ESTIMATE_VARIANCE + variance)
-    ends = np.cumsum([len(drafts.catalog) for drafts in sets])[:-1]
+
     refined = estimates + trust * (measured - estimates)
     return estimator, np.split(estimates, ends), np.split(refined, ends)
+
+
+def _with_hints(drafts: Drafts, base: PickModel, estimates: Floats) -> Floats:
+    """Fine-tuning starts from all that the base model would have gone by."""
+    scorer = SetScorer(base, drafts.catalog).helped_by(Hints.for_set(drafts.catalog.code))
+    return estimates + scorer.estimate - scorer.unaided.estimate
 
 
 @torch.no_grad()

@@ -23,6 +23,7 @@ from draftbot.models.training.loop import Schedule, Trainer, choose_device
 from draftbot.models.training.networks import Shape
 from draftbot.models.training.plot import plot_training
 from draftbot.models.training.preparation import Prepared, prepare
+from draftbot.models.training.team import Team
 from draftbot.models.training.validation import best_temperature
 from draftbot.storage import atomic_folder
 
@@ -46,8 +47,11 @@ class TrainingResult:
     base: str | None
 
 
-def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> TrainingResult:
-    """Write a model to `out`, which stays as it was until the new one is whole."""
+def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> TrainingResult | None:
+    """Write a model to `out`, which stays as it was until the new one is whole.
+
+    Under `torchrun` only the first process does that, and the others return None.
+    """
     saved.check_replaceable(out)
     device = choose_device(settings.device)
     base, arch = _starting_point(all_drafts, settings)
@@ -64,8 +68,17 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
         f"{sum(map(len, validation)):,}",
     )
     fingerprints = np.concatenate([drafts.fingerprints() for drafts in training])
-    checkpoint = Checkpoint(out, _run_key(prepared, schedule, str(device)))
-    network, epochs = Trainer(prepared.network, prepared.sets, schedule, device).fit(checkpoint)
+    with Team.joined(device) as team:
+        key = _run_key(prepared, schedule, f"{device.type} {team.size}")
+        if not team.agrees_on(key):
+            raise DraftbotError(
+                "the processes have different logs, cards or options. Make them alike."
+            )
+        checkpoint = Checkpoint(out, key)
+        trainer = Trainer(prepared.network, prepared.sets, schedule, team.device, team)
+        network, epochs = trainer.fit(checkpoint)
+    if not team.leads:
+        return None
 
     knows_maindeck = any(np.isfinite(drafts.maindeck_rate).any() for drafts in training)
     if base:

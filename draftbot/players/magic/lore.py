@@ -392,6 +392,14 @@ def _card_lore(card: Definition) -> tuple[float, ...]:
     )
 
 
+def effect_features(card: Definition) -> list[float]:
+    """For the pick model: the worth of each kind of ability, its roles, and its worth for its cost."""
+    lore = np.array(_card_lore(card), float)
+    worths, roles, whole = lore[:7] / (4, 4, 4, 3, 3, 10, 3), lore[7:10] > 0, lore[5]
+    bargain = 0 if card.traits & Trait.LAND else (whole - 1.3 * card.mana_value - 1.5) / 3
+    return [round(float(own), 2) for own in (*np.tanh(worths), *roles, np.tanh(bargain))]
+
+
 def set_habits(lore: Records, habits: Mapping[str, float]) -> None:
     points = np.arange(LIFE_SCALE) + 0.5
     lore["life"] = np.cumsum(habits["life_floor"] + habits["life_scarcity"] / points)

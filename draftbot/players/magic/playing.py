@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, Any
 
-from draftbot.games.jit import entry, rule
+from draftbot.games.jit import entry, never_indexes_from_the_end, rule
 from draftbot.games.magic.engine import opening
 from draftbot.games.magic.engine.flow import advance
 from draftbot.games.magic.engine.plays import is_land_play
@@ -175,6 +175,7 @@ def _are_alike(game: Game, action: int, other: int) -> bool:
 
 
 @entry
+@never_indexes_from_the_end
 def drive(
     task: int, games: Any, fixtures: Any, advices: Any, tables: Any, lores: Any, minds: Any
 ) -> None:

@@ -1,0 +1,70 @@
+"""Magic's players against each other, their speed, and what batching network calls gains."""
+
+import time
+
+import numpy as np
+
+from benchmarks.measuring import fresh_home, report
+from draftbot.advice.labs import Request
+from draftbot.advice.labs.magic import MagicLab
+from draftbot.games.randomness import game_seeds
+from draftbot.games.records import copies
+from draftbot.learning.naming import network_for, player_named
+from draftbot.learning.workers import Workers
+
+# The bundled network was trained on none of these sets.
+MATCHES = (
+    ("BLB", "learned", "heuristic", 2000),
+    ("TDM", "learned", "heuristic", 2000),
+    ("BLB", "learned", "random", 1000),
+    ("BLB", "heuristic", "random", 10_000),
+    ("BLB", "minimax:2", "heuristic", 400),
+    ("BLB", "montecarlo:20", "random", 100),
+)
+
+
+def matches() -> None:
+    for code, first, second, games in MATCHES:
+        lab = MagicLab(Request(set_code=code, workers=Workers(1)))
+        lab.match(first, second, 2)
+        start = time.process_time()
+        figures = lab.match(first, second, games)
+        rate = "{:.1%} ({:.1%} to {:.1%})".format(figures["win_rate"], *figures["interval"])
+        speed = games / (time.process_time() - start)
+        report(f"{code}: {first} against {second}", f"{rate}; {speed:.3g} games a CPU-second")
+
+
+def batching() -> None:
+    setting = MagicLab(Request(set_code="BLB")).setting()
+    game, seeds = setting.game, game_seeds(0, 512)
+    games, network, player = (
+        setting.deal(seeds),
+        network_for(setting, None),
+        player_named("learned", setting),
+    )
+    setting.script.play_on(games, 8, seeds, 0.0)
+    games = copies(games, np.flatnonzero(game.to_move(games) >= 0))
+    for label, decide in (
+        ("judging a position", lambda own: network(setting.encode(own, game.to_move(own)))),
+        ("a whole decision by search", lambda own: player.choose(own, seeds[: len(own)])),
+    ):
+        seconds = []
+        for size in (1, len(games)):
+            start = time.process_time()
+            for at in [*range(0, len(games), size)] * 10:
+                decide(games[at : at + size])
+            seconds.append(time.process_time() - start)
+        report(
+            f"batched against one at a time: {label}",
+            f"{seconds[0] / seconds[1]:.1f} times as fast",
+        )
+
+
+def main() -> None:
+    with fresh_home():
+        matches()
+        batching()
+
+
+if __name__ == "__main__":
+    main()
