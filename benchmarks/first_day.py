@@ -69,7 +69,7 @@ def main() -> None:
             ("simulated values", (), slice(EFFECT_COUNT, None)),
             ("both", (), slice(None)),
             (
-                "both, having also learned from FDN's and BLB's win rates",
+                "both, and FDN and BLB as further examples",
                 ("FDN", "BLB"),
                 slice(None),
             ),

@@ -21,7 +21,8 @@ from draftbot.storage import BUNDLED, expecting_shape
 
 GENERALIST = BUNDLED / "models" / "generalist"
 
-_LOGITS_A_STRENGTH, _HINT_TRUST = 2.2, 0.6
+_LOGITS_A_STRENGTH, _HINT_TRUST, _HINT_DECAY = 2.5, 0.5, 3.0
+_FEATURE_FADING, _ESTIMATE_GAIN = 0.3, 1.35
 
 Origin = Literal["chosen", "installed", "bundled", "generalist"]
 
@@ -115,6 +116,7 @@ class SetScorer:
         self.ids = manifest.ids(catalog)
         self.arrays = card_arrays(catalog, manifest.features)
         self.estimate, self.offsets = np.zeros((2, len(catalog)), np.float32)
+        self._shown_estimate = self.estimate
         if (unseen := np.flatnonzero(self.ids == 0)).size:
             self.estimate[unseen] = model.strength_estimator.estimate(self.arrays.features[unseen])
 
@@ -132,11 +134,16 @@ class SetScorer:
         return self.with_estimate(estimate, [*used, *priors]) if used or priors else self
 
     def with_estimate(self, estimate: Floats, hints_used: Sequence[str] = ()) -> "SetScorer":
-        """The network goes more by features than by estimates, so its liking is moved directly."""
-        gaps = _LOGITS_A_STRENGTH * estimate - self.first_pick_logits
-        other = copy.copy(self)
+        """The network knows its training cards by their features, and trusts those too far on new
+        ones. So it is shown fainter features, and its liking is moved towards the estimate.
+        """
+        other, features = copy.copy(self), self.arrays.features
+        fainter = features - _FEATURE_FADING * (features - features.mean(axis=0))
+        other.arrays, other.hints_used = self.arrays._replace(features=fainter), list(hints_used)
+        other.estimate, other._shown_estimate = estimate, _ESTIMATE_GAIN * estimate
+        vars(other).pop("first_pick_logits", None)
+        gaps = _LOGITS_A_STRENGTH * estimate - other.first_pick_logits
         other.offsets = (_HINT_TRUST * (gaps - gaps.mean())).astype(np.float32)
-        other.estimate, other.hints_used = estimate, list(hints_used)
         del other.first_pick_logits
         return other
 
@@ -164,7 +171,7 @@ class SetScorer:
         rows, cards = shown.candidates()
         inputs = {
             "ids": self.ids[used],
-            "estimate": self.estimate[used],
+            "estimate": self._shown_estimate[used],
             "features": self.arrays.features[used],
             "colors": self.arrays.colors[used],
             "synergy": self.arrays.synergy[used][:, :, used],
@@ -183,7 +190,9 @@ class SetScorer:
             known_share, (0, 1), (manifest.unseen_temperature, manifest.temperature)
         )
         logits = np.full((len(shown.counts), len(self.catalog)), -np.inf, np.float32)
-        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows] + self.offsets[used[cards]]
+        # A card's raw strength counts for less and less as the pool takes shape.
+        offsets = self.offsets[used[cards]] / (1 + _HINT_DECAY * shown.position[rows, 0])
+        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows] + offsets
         maindeck = np.zeros_like(logits)
         maindeck[rows, used[cards]] = (1 + np.tanh(outputs[:, 1] / 2)) / 2
         return Scores(logits, maindeck)

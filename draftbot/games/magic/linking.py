@@ -51,11 +51,15 @@ def _needs(cost: str) -> tuple[tuple[int, int], ...]:
     return tuple((union, sum(pip | union == union for pip in pips)) for union in sorted(unions))
 
 
+def _blank_first() -> list[Row]:
+    return [{}]
+
+
 class LinkedCards:
     """`table` is a batch of one `Table`; `index` finds a card in it, and the lists describe it."""
 
     def __init__(self, cards: Mapping[str, said.Definition]) -> None:
-        self._rows: dict[str, list[Row]] = defaultdict(lambda: [{}])
+        self._rows: dict[str, list[Row]] = defaultdict(_blank_first)
         self._known: dict[tuple[str, object], int] = {}
         self._subtypes: dict[str, int] = {}
         self.definitions = [said.Definition("")]
