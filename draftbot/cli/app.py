@@ -74,6 +74,11 @@ def main(arguments: list[str] | None = None) -> None:
     except DraftbotError as error:
         complain(f"Error: {error}")
         sys.exit(2)
+    except ModuleNotFoundError as error:
+        if error.name != "numba":
+            raise
+        complain("Error: playing games needs Numba, which has no build for Intel Macs.")
+        sys.exit(2)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

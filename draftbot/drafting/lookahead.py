@@ -43,9 +43,10 @@ class Outlook:
     drafts: int
 
 
-def plausible(probabilities: Floats) -> Indices:
+def plausible(probabilities: Floats, fewest: int = 1) -> Indices:
     order = np.argsort(-probabilities, kind="stable")[:_MOST_CANDIDATES]
-    return order[probabilities[order] >= min(_LEAST_PLAUSIBLE, probabilities.max())]
+    count = max(int((probabilities >= _LEAST_PLAUSIBLE).sum()), fewest)
+    return order[: min(count, np.count_nonzero(probabilities))]
 
 
 class LookAhead:
@@ -75,7 +76,7 @@ class LookAhead:
         self, moment: Moment, probabilities: Floats, drafts: int, seed: int, seconds: float = np.inf
     ) -> Outlook:
         """`probabilities` has an entry for each card of the set. Stops early if time runs out."""
-        candidates, random = plausible(probabilities), np.random.default_rng(seed)
+        candidates, random = plausible(probabilities, 2), np.random.default_rng(seed)
         at_once, deadline = (
             max(min(drafts, _DRAFTS_AT_ONCE) // len(candidates), 2),
             time.monotonic() + seconds,
