@@ -44,4 +44,5 @@ def reason_for(picks: Sequence[Pick]) -> str:
         reason = "among the strongest cards here"
     else:
         reason = f"{strongest.card} is stronger alone, but this fits better"
-    return reason + f"; {second.card} is close" * (second.probability > 0.7 * best.probability)
+    is_close = second.probability > 0.7 * best.probability and second.card not in reason
+    return reason + f"; {second.card} is close" * is_close

@@ -34,10 +34,14 @@ _LONGEST_RECORD = 1000
 def write_log(path: Path, drafts: Iterable[LoggedDraft]) -> None:
     """Replace the file with these drafts, in one step. Unfinished drafts are fine."""
     with atomic_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        for draft in drafts:
-            for record in _records(draft):
-                known = {key: value for key, value in record.items() if value not in (None, "", ())}
-                file.write(json.dumps(known, ensure_ascii=False) + "\n")
+        file.writelines(lines_of(drafts))
+
+
+def lines_of(drafts: Iterable[LoggedDraft]) -> Iterator[str]:
+    for draft in drafts:
+        for record in _records(draft):
+            known = {key: value for key, value in record.items() if value not in (None, "", ())}
+            yield json.dumps(known, ensure_ascii=False) + "\n"
 
 
 def _records(draft: LoggedDraft) -> Iterator[dict[str, object]]:

@@ -1,0 +1,86 @@
+"""Reading Arena's log as it grows and is replaced."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from draftbot.datasets.archives import members
+from draftbot.datasets.formats import arena
+from draftbot.datasets.streams import pieces
+from draftbot.errors import FormatError
+
+_PIECE_BYTES = 1 << 20
+_REMEMBERED_BYTES = 4096
+_PACKED_OR_WIDE = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh", b"PK\x03\x04", b"\xff\xfe", b"\xfe\xff")
+
+
+class Follower:
+    """The file is open only while it is read: on Windows, Arena could not rename an open one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.log = arena.ArenaLog()
+        self.looks_foreign = False
+        """The file has content, and none of it so far is Arena's."""
+        self._previous = path.with_name(f"{path.stem}-prev{path.suffix}")
+        self._stamp: tuple[int, int, int] | None = None
+        self._offset, self._last_read = 0, b""
+
+    def poll(self) -> bool:
+        """Read what is new, and say whether it bears on a draft. Raises OSError or FormatError."""
+        try:
+            status = self.path.stat()
+            stamp = (status.st_ino, status.st_size, status.st_mtime_ns)
+            if stamp == self._stamp:
+                return False
+            with self.path.open("rb") as file:
+                has_news = self._read(file, self._stamp is not None and stamp[0] == self._stamp[0])
+        except FileNotFoundError:
+            return False  # Arena has moved the old log away and not yet begun the new one.
+        self._stamp = stamp
+        return has_news
+
+    def _read(self, file: BinaryIO, is_same_file: bool) -> bool:
+        if file.read(8).startswith(_PACKED_OR_WIDE):
+            return self._read_copy()
+        if is_same_file and self._goes_on(file):
+            return self._read_on(file)
+        # What Arena wrote before it restarted is now in Player-prev.log.
+        with suppress(FileNotFoundError), self._previous.open("rb") as previous:
+            if self._goes_on(previous):
+                self._read_on(previous)
+                self.log.feed(b"\n")
+        self.log.start_file()
+        self._offset, self._last_read, self.looks_foreign = file.seek(0), b"", False
+        self._read_on(file)
+        return True
+
+    def _goes_on(self, file: BinaryIO) -> bool:
+        """Whether it still holds the bytes last read, after which this leaves it."""
+        file.seek(self._offset - len(self._last_read))
+        return file.read(len(self._last_read)) == self._last_read
+
+    def _read_on(self, file: BinaryIO) -> bool:
+        has_news = False
+        while piece := file.read(_PIECE_BYTES):
+            recent = self._last_read + piece
+            if self.looks_foreign or not self._offset:
+                was_foreign = self.looks_foreign
+                self.looks_foreign = not arena.recognises(recent.decode(errors="replace"))
+                has_news |= was_foreign != self.looks_foreign
+            self._offset += len(piece)
+            self._last_read = recent[-_REMEMBERED_BYTES:]
+            has_news |= self.log.feed(piece)
+        return has_news
+
+    def _read_copy(self) -> bool:
+        """A compressed or re-encoded log is not Arena's live one, so it is read whole."""
+        for member in members(self.path):
+            if isinstance(member, FormatError):
+                raise member
+            self.looks_foreign = not arena.recognises(member.opening)
+            self.log.start_file()
+            for piece in pieces(member):
+                self.log.feed(piece)
+            self.log.feed(b"\n")
+        return True
