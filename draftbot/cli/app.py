@@ -8,13 +8,18 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import cards, data, decks, lab, models, pages, pick
+from draftbot.cli import cards, data, decks, lab, models, pages, pick, table
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
 
 app = typer.Typer(
-    help="A Magic: The Gathering draft assistant.",
+    help="""A Magic: The Gathering draft assistant.
+
+    Example: draftbot watch
+
+    Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage"
+    """,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -22,6 +27,9 @@ app = typer.Typer(
 )
 for command in (
     pick.pick,
+    table.watch,
+    table.serve,
+    table.review,
     decks.build,
     decks.evaluate,
     decks.draft,
@@ -30,6 +38,7 @@ for command in (
     data.fetch,
     data.import_,
     data.ratings,
+    table.sets,
     cards.cards,
     pages.grades,
     pages.collect,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -178,36 +179,67 @@ class Drafter(StrEnum):
 def draft(
     code: options.SetArgument,
     pods: Annotated[
-        int, Option(min=1, max=100_000, help="How many pods a bot drafts in your seat.")
-    ],
+        int | None, Option(min=1, max=100_000, help="How many pods a bot drafts in your seat.")
+    ] = None,
     drafter: Annotated[Drafter, Option(help="How that bot picks.")] = Drafter.IMITATION,
     seats: Annotated[
         int | None, Option(min=2, max=16, help="By default 8, or 4 with two picks a turn.")
     ] = None,
     pack_size: Annotated[int | None, Option(min=10, max=30, help="By default the set's.")] = None,
     picks_a_turn: Annotated[int, Option(min=1, max=4, help="2 for pick-two.")] = 1,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file for the log of your seat's picks.")
+    ] = None,
+    think: options.Think = 0.5,
+    games: options.DeckGames = 5000,
     model: options.Model = None,
     cards: options.CardFiles = None,
-    seed: options.Seed = 0,
+    seed: Annotated[
+        int | None, Option(min=0, max=2**63 - 1, help="Opens the same packs again.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Have bots draft whole pods, and show one seat's pool and deck from each.
+    """Practise against bots; or have a bot take your seat, and show its pool and deck.
 
-    Example: draftbot draft SOS --pods 3
+    Example: draftbot draft SOS
+
+    Example: draftbot draft SOS --pods 3 --out bots.jsonl
     """
-    from draftbot.advice.advisor import Advisor
-    from draftbot.cli.report import deck_summary, listed
-    from draftbot.drafting.pods import PodRules
+    import secrets
 
-    advisor = Advisor.for_set(code, model=model, cards=cards or ())
+    from draftbot.advice.jobs import Effort
+    from draftbot.advice.practice import Practice, bots_drafts
+    from draftbot.advice.seats import Recipe
+    from draftbot.cli.output import complain
+    from draftbot.cli.report import deck_summary, listed
+    from draftbot.datasets.formats.draft_log import write_log
+    from draftbot.drafting.pods import PodRules
+    from draftbot.storage import set_code
+
+    if out and out.exists():
+        raise DraftbotError(f"{out} exists and would be lost. Give --out a new name.")
+    recipe = Recipe(set_code(code), model, tuple(cards or ()), (), pack_size)
+    advisor = recipe.advisor()
     rules = PodRules(
         seats or PodRules.for_picks_a_turn(picks_a_turn).seats, pack_size, picks_a_turn
     )
+    if pods is None:
+        from draftbot.cli.practice import PracticeScreen
+
+        if drafter != Drafter.IMITATION:
+            raise DraftbotError("--drafter is for the bot that --pods puts in your seat.")
+        seed = secrets.randbelow(1_000_000) if seed is None else seed
+        complain(f"You and {rules.seats - 1} bots. To open these packs again: --seed {seed}")
+        practice = Practice(recipe, advisor, seed, rules)
+        PracticeScreen(practice, Effort(think, games, seed), out, as_json).play()
+        return
     about = {"set": advisor.set_code, "model": advisor.model_name}
-    drafted = advisor.playable.first_seats(pods, seed, rules, drafter == Drafter.LOOKAHEAD)
-    for number, (pool, deck) in enumerate(drafted, 1):
+    drafted = bots_drafts(advisor, pods, seed or 0, rules, drafter == Drafter.LOOKAHEAD)
+    if out:
+        write_log(out, (logged for logged, _ in drafted))
+    for number, (logged, deck) in enumerate(drafted, 1):
         if as_json:
-            print_json({**about, "pool": Counter(card.name for card in pool), "deck": deck.cards})
+            print_json({**about, "pool": Counter(logged.pool), "deck": deck.cards})
         else:
             say(f"Pod {number}, model: {advisor.model_name}. {deck_summary(deck)}")
             say(f"{listed('Deck', deck.cards)}\n{listed('Sideboard', deck.sideboard)}\n")

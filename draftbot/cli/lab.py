@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from draftbot.advice.labs import Lab
 
 app = Typer(
-    help="Experiments: matches, self-play, evolution and card discovery.",
+    help="Experiments: matches, self-play, evolution and card discovery.\n\n"
+    "Example: draftbot lab match magic learned heuristic",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

@@ -6,11 +6,27 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+
+def _sets_starting(incomplete: str) -> list[str]:
+    from draftbot.cards.library import Library
+
+    codes = [code.lower() if incomplete.islower() else code for code in Library().sets()]
+    return [code for code in codes if code.startswith(incomplete)]
+
+
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int, Option(min=0, max=2**63 - 1, help="Makes the run repeatable.")]
-SetArgument = Annotated[str, Argument(metavar="SET", help="A set code, such as SOS.")]
+SetArgument = Annotated[
+    str, Argument(metavar="SET", help="A set code, such as SOS.", autocompletion=_sets_starting)
+]
 SetOption = Annotated[
-    str | None, Option("--set", metavar="SET", help="Inferred from the cards when left out.")
+    str | None,
+    Option(
+        "--set",
+        metavar="SET",
+        help="Inferred from the cards when left out.",
+        autocompletion=_sets_starting,
+    ),
 ]
 Model = Annotated[
     Path | None, Option(metavar="DIR", help="A trained model, in place of the set's default.")
@@ -44,4 +60,10 @@ SmoothHands = Annotated[
 Event = Annotated[str | None, Option(help="Only this kind of event, such as PremierDraft.")]
 Take = Annotated[
     int | None, Option(min=1, max=4, help="Cards to take: 2 for pick-two. A log tells by itself.")
+]
+Think = Annotated[
+    float, Option(min=0, max=60, metavar="SECONDS", help="Of looking ahead for a pick; 0 for none.")
+]
+DeckGames = Annotated[
+    int, Option(min=0, max=1_000_000, help="To simulate with the finished deck; 0 for none.")
 ]

@@ -29,13 +29,13 @@ def deck_summary(deck: Deck) -> str:
     return f"{deck.colors}: {creatures} creatures, {lands} lands. Curve  {curve_text(deck.curve)}"
 
 
-def listed(title: str, cards: Mapping[str, int]) -> str:
+def listed(title: str, cards: Mapping[str, int], width: int = 88) -> str:
     """Wrapped between cards, never inside a name."""
     items = "; ".join(
         (f"{count} " * (count > 1) + name).replace(" ", "\0") for name, count in cards.items()
     )
     wrapped = textwrap.fill(
-        f"{title}: {items or 'none'}", 88, subsequent_indent="  ", break_on_hyphens=False
+        f"{title}: {items or 'none'}", width, subsequent_indent="  ", break_on_hyphens=False
     )
     return wrapped.replace("\0", " ")
 

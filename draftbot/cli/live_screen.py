@@ -1,0 +1,71 @@
+"""`watch` in the terminal."""
+
+import sys
+import threading
+from dataclasses import asdict
+
+from rich.console import Console
+
+from draftbot.advice.live import LiveDraft
+from draftbot.advice.views import TableView
+from draftbot.cli.output import complain, print_json
+from draftbot.cli.screen import drawn, new_console, plain
+from draftbot.errors import DraftbotError
+
+# Home, and erase each line as it is written: clearing the screen first would flicker.
+_HOME, _REST_OF_LINE, _REST_OF_SCREEN = "\x1b[H", "\x1b[K", "\x1b[J"
+_ROOM_FOR_LEGEND = 30
+# On Windows, Ctrl-C does not end a wait that has no limit.
+_LONGEST_WAIT = 0.5
+
+
+def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
+    """Until Ctrl-C; or, with `once`, until the work on what the log shows now is done."""
+    console = new_console()
+    redraws = console.is_terminal and not (as_json or once or console.legacy_windows)
+    if not once:
+        threading.Thread(target=_read_typed_packs, args=[live], daemon=True).start()
+    if redraws:
+        console.clear()
+    version, shown = 0, None
+    while True:
+        version, view = live.after(version, _LONGEST_WAIT)
+        if view is shown or (once and view.is_working):
+            continue
+        if as_json:
+            print_json(asdict(view))
+        elif redraws:
+            _redraw(console, view)
+        elif not (view.is_working and shown and shown.is_working and shown.pack == view.pack):
+            console.print(drawn(view, with_legend=once), *[""] * (not once), sep="")
+        if once:
+            return
+        shown = view
+
+
+def _redraw(console: Console, view: TableView) -> None:
+    screen = drawn(view, console.height >= _ROOM_FOR_LEGEND)
+    footer = {
+        "idle": "Join a draft in Arena. Ctrl-C quits.",
+        "waiting": "Waiting for the pack. If Arena shows one, type its cards, separated by ';'. "
+        "Part of each name will do.",
+        "finished": f"Saved as {view.saved_as}" * bool(view.saved_as),
+    }.get(view.state)
+    with console.capture() as capture:
+        console.print(screen, *([plain(f"\n{footer}", "dim")] if footer else []))
+    text = capture.get().replace("\n", f"{_REST_OF_LINE}\n")
+    console.file.write(f"{_HOME}{text}{_REST_OF_SCREEN}")
+    console.file.flush()
+
+
+def _read_typed_packs(live: LiveDraft) -> None:
+    # Unbuffered, since Python cannot exit while another thread holds a buffer's lock.
+    try:
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+            for line in filter(bytes.strip, keyboard):
+                try:
+                    live.type_pack(line.decode(errors="replace"))
+                except DraftbotError as error:
+                    complain(f"Error: {error}")
+    except (OSError, ValueError, AttributeError):
+        return  # There is no standard input.

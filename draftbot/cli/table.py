@@ -1,0 +1,242 @@
+"""`draftbot watch`, `review`, `serve` and `sets`."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from draftbot.cli import options
+from draftbot.cli.output import complain, print_json, print_table, say
+from draftbot.errors import DraftbotError, FormatError
+
+if TYPE_CHECKING:
+    from draftbot.advice.background import Background
+    from draftbot.advice.live import LiveDraft
+    from draftbot.advice.seats import Seating
+
+Database = Annotated[
+    Path | None,
+    Option(
+        "--database",
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="Arena's Raw_CardDatabase_*.mtga, if it is not found by itself.",
+    ),
+]
+Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DRAFTBOT_HOME.")]
+
+
+def _seating(
+    log: Path | None,
+    database: Path | None,
+    code: str | None,
+    model: Path | None,
+    cards: list[Path] | None,
+) -> "Seating":
+    from draftbot.advice.arena_files import find_database
+    from draftbot.advice.seats import Seating
+
+    return Seating(code, model, cards or (), lambda: database or find_database(log))
+
+
+@contextmanager
+def _following(
+    log: Path | None, seating: "Seating", think: float, games: int, seed: int, save: bool
+) -> Iterator[tuple["LiveDraft", "Background"]]:
+    from draftbot.advice.background import Background
+    from draftbot.advice.jobs import Effort
+    from draftbot.advice.keeping import Keeper
+    from draftbot.advice.live import LiveDraft
+
+    if log and not log.is_file():
+        raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
+    effort, keeper = Effort(think, games, seed), Keeper() if save else None
+    with (
+        closing(Background()) as background,
+        closing(LiveDraft(log, seating, background, effort, keeper)) as live,
+        suppress(KeyboardInterrupt),
+    ):
+        yield live, background
+
+
+def watch(
+    log: Annotated[
+        Path | None, Argument(metavar="[LOG]", help="Arena's Player.log; found when left out.")
+    ] = None,
+    mini: Annotated[bool, Option("--mini", help="A small window that stays on top.")] = False,
+    once: Annotated[bool, Option("--once", help="Show what the log holds now, and stop.")] = False,
+    think: options.Think = 3,
+    games: options.DeckGames = 5000,
+    save: Save = True,
+    database: Database = None,
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Follow a draft in Arena and advise on each pack as it appears.
+
+    Example: draftbot watch
+
+    Example: draftbot watch --mini
+    """
+    from draftbot.advice.arena_files import find_log
+    from draftbot.cli.live_screen import follow
+
+    if mini and (once or as_json):
+        raise DraftbotError("--mini is a window; --once and --json are for the terminal.")
+    log = log or find_log()
+    seating = _seating(log, database, code, model, cards)
+    with _following(log, seating, think, games, seed, save) as (live, _):
+        if mini:
+            try:
+                from draftbot.cli.mini import MiniWindow
+            except ImportError as error:
+                raise DraftbotError(
+                    "--mini needs Python's tkinter: python3-tk on Debian, python-tk in Homebrew."
+                ) from error
+            window = MiniWindow(live)
+            live.start()
+            window.run()
+            return
+        complain(f"Following {log}")
+        live.start(keep_following=not once)
+        if once and live.seat is None and live.view.notices:
+            raise FormatError(" ".join(live.view.notices))
+        follow(live, as_json, once)
+
+
+def review(
+    log: Annotated[
+        str | None,
+        Argument(metavar="[LOG]", help="Any draft log, or LOG#2; by default the last one saved."),
+    ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
+    ] = None,
+    think: options.Think = 0.3,
+    games: options.DeckGames = 5000,
+    database: Database = None,
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Go over a draft: each pick beside the advice, the costliest first, and the deck.
+
+    Example: draftbot review Player.log --html review.html
+    """
+    from draftbot.advice import review as reviewing
+    from draftbot.advice.arguments import read_argument
+    from draftbot.advice.jobs import Effort
+    from draftbot.advice.keeping import saved_drafts
+
+    if log is None and not saved_drafts():
+        raise DraftbotError("no draft has been saved yet. Name a log, or run `draftbot watch`.")
+    log = log if log is not None else str(saved_drafts()[-1])
+    if log != "-" and not any(Path(name).exists() for name in (log, log.rpartition("#")[0] or log)):
+        raise FormatError(f"{log}: no such file.")
+    if html and html.exists() and Path(log).exists() and html.samefile(log):
+        raise DraftbotError(f"{html} is the log itself. Give --html another name.")
+    if isinstance(draft := read_argument(log, "LOG"), list):
+        raise FormatError(f"{log}: not a draft log. For a list of cards, use `draftbot evaluate`.")
+    seating = _seating(Path(log), database, code, model, cards)
+    seat = seating.seat(draft)
+    if seating.database_problem:
+        complain(f"Warning: {seating.database_problem}")
+    found = reviewing.review(seat.advisor, seat.recipe, seat.draft, Effort(think, games, seed))
+    if html:
+        from draftbot.storage import atomic_file
+        from draftbot.web.report import review_page
+
+        with atomic_file(html) as scratch:
+            scratch.write_text(review_page(found, Path(log).name), "utf-8", "replace")
+        complain(f"{found.summary} Wrote {html}.")
+    if as_json:
+        print_json(asdict(found))
+    elif not html:
+        from draftbot.cli.review_screen import show_review
+
+        show_review(found)
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8765,
+    host: Annotated[str, Option(help="Any but a loopback address needs --token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="DRAFTBOT_TOKEN", help="A secret that every request must carry.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Another name that it is reached by.")
+    ] = None,
+    open_page: Annotated[bool, Option("--open", help="Open the page in your browser.")] = False,
+    pictures: Annotated[
+        bool, Option("--pictures/--no-pictures", help="Have the page load them from Scryfall.")
+    ] = True,
+    log: Annotated[
+        Path | None, Option(metavar="FILE", help="Arena's Player.log; found when left out.")
+    ] = None,
+    think: options.Think = 3,
+    games: options.DeckGames = 5000,
+    save: Save = True,
+    database: Database = None,
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Serve the page, the JSON API and Draftmancer's bot protocol.
+
+    Example: draftbot serve --open
+    """
+    try:
+        from draftbot.web import server
+    except ImportError as error:
+        raise DraftbotError(f'serve needs {error.name}. Run `pip install ".[web]"`.') from error
+    from draftbot.web.desk import Desk
+    from draftbot.web.guard import Access
+
+    access = Access.checked(host, token, allow_host or ())
+    seating = _seating(log, database, code, model, cards)
+    with (
+        server.listening(host, port) as listener,
+        _following(log, seating, think, games, seed, save) as (live, background),
+    ):
+        desk = Desk(live, background, code, model, cards or (), pictures)
+        address = server.address_of(listener)
+        complain(f"Serving on {address}{'?token=YOUR-TOKEN' * bool(token)}  (Ctrl-C stops it)")
+        server.run(listener, desk, access, open_page)
+
+
+def sets(as_json: options.Json = False) -> None:
+    """List the sets on hand, and the model that advises on each.
+
+    Example: draftbot sets
+    """
+    from draftbot.advice.inventory import sets_on_hand
+    from draftbot.storage import home
+
+    rows = sets_on_hand()
+    if as_json:
+        print_json({"sets": [asdict(row) for row in rows]})
+        return
+    print_table(
+        ["Set", ">Cards", "From", "Pick model", "Win rates", "Self-play", "Draftmancer"],
+        (
+            [row.set, str(row.cards), row.source, row.model]
+            + [
+                "yes" if has else "-"
+                for has in (row.has_win_rates, row.has_self_play, row.has_oracle_ids)
+            ]
+            for row in rows
+        ),
+    )
+    say("\nThe generalist stands in where a set has no model of its own. To train one:")
+    say("draftbot fetch SET; draftbot train SET --out DIR --install")
+    say(f"Your sets, models and drafts are in {home()}")

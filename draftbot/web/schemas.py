@@ -1,0 +1,107 @@
+"""What the API takes, and the answers that are not views of the table."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, WrapValidator
+
+from draftbot.advice.inventory import SetOnHand
+from draftbot.advice.views import CardView
+
+MOST_GAMES = 50_000
+MOST_SECONDS = 10
+MOST_PACKS_SEEN = 90
+
+
+def _one_complaint(value: Any, validate: Any) -> Any:
+    try:
+        return validate(value)
+    except ValueError as error:
+        raise ValueError("give a list of card names, {name: count}, or a list as text") from error
+
+
+Cards = Annotated[
+    list[str | StrictInt] | dict[str, StrictInt] | str,
+    WrapValidator(_one_complaint),
+    Field(description="Names or Arena ids, `{name: count}`, or the text of a deck list."),
+]
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+SetCode = Annotated[str, Field(max_length=40)]
+Think = Annotated[
+    float, Field(ge=0, le=MOST_SECONDS, allow_inf_nan=False, description="Seconds of look-ahead.")
+]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class PickRequest(_Request):
+    pack: Cards = Field(examples=[["Stock Up", "Tome Blast", "Eager Glyphmage"]])
+    pool: Cards = []
+    seen: list[Cards] = Field([], max_length=MOST_PACKS_SEEN, description="Oldest first.")
+    set: SetCode | None = None
+    take: int = Field(1, ge=1, le=4, description="2 for pick-two.")
+    think: Think = 0
+    seed: Seed = 0
+
+
+class BuildRequest(_Request):
+    pool: Cards
+    set: SetCode | None = None
+
+
+class EvaluateRequest(_Request):
+    pool: Cards | None = Field(None, description="Its best deck is built and played.")
+    deck: Cards | None = Field(None, description="In place of `pool`; played unchanged.")
+    against: Cards | None = Field(None, description="One deck, in place of the set's field.")
+    set: SetCode | None = None
+    games: int = Field(5000, ge=1, le=MOST_GAMES)
+    seed: Seed = 0
+
+
+class TypedPack(_Request):
+    cards: str = Field(max_length=5000, description="Names, or parts of them, separated by `;`.")
+
+
+class PracticeState(_Request):
+    set: SetCode
+    seed: Seed = 0
+    picks: list[Annotated[str, Field(max_length=200)]] = Field([], max_length=MOST_PACKS_SEEN)
+
+
+class PracticeRequest(PracticeState):
+    hint: bool = False
+    think: Think = 0
+
+
+class Built(BaseModel):
+    set: str
+    model: str
+    colors: str
+    deck: dict[str, int]
+    sideboard: dict[str, int]
+    curve: dict[int, int]
+    arena: str = Field(description="The list that Arena imports.")
+    faces: dict[str, CardView]
+
+
+class Evaluated(Built):
+    """With every other key of `draftbot evaluate --json`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    games: int
+    win_rate: float
+    interval: tuple[float, float]
+    predicted_win_rate: float
+
+
+class About(BaseModel):
+    version: str
+    sets: list[SetOnHand]
+    pictures: str | None = Field(description="Where the page gets card pictures, if anywhere.")
+
+
+class Refusal(BaseModel):
+    success: bool = False
+    error: str

@@ -1,0 +1,126 @@
+"""The application, and running it."""
+
+import socket
+import webbrowser
+from pathlib import Path
+from urllib.parse import urlencode
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from draftbot.advice.background import WorkerStoppedError
+from draftbot.errors import DraftbotError
+from draftbot.version import __version__
+from draftbot.web import api
+from draftbot.web.desk import Desk
+from draftbot.web.draftmancer import draftmancer_routes
+from draftbot.web.guard import Access, Guard, RefusalError, refusal
+from draftbot.web.schemas import Refusal
+
+STATIC = Path(__file__).parent / "static"
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_COMPLAINTS_SHOWN = 3
+
+
+def application(desk: Desk, access: Access) -> ASGIApp:
+    app = FastAPI(
+        title="draftbot",
+        version=__version__,
+        summary="Draft advice. Rates run from 0 to 1, and intervals are 95%.",
+        # FastAPI's own documentation pages load their scripts from another site.
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": Refusal, "description": "Refused; `error` says why."}},
+    )
+    for routes in (api.advice_routes, api.live_routes, api.practice_routes, draftmancer_routes):
+        app.include_router(routes(desk))
+    for kind in (DraftbotError, RefusalError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    files = {path.name: path for path in STATIC.iterdir() if path.suffix in _TYPES}
+
+    @app.get("/", include_in_schema=False)
+    def page() -> Response:
+        return static("index.html")
+
+    @app.get("/static/{name}", include_in_schema=False)
+    def static(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name].read_bytes(), media_type=_TYPES[files[name].suffix])
+
+    return Guard(app, access, desk.picture_hosts)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        complaints = (
+            f"{'.'.join(map(str, own['loc'][1:] or own['loc']))[:80]}: "
+            + own["msg"].removeprefix("Value error, ")
+            for own in error.errors()[:_COMPLAINTS_SHOWN]
+        )
+        return refusal(422, "; ".join(complaints) + ".")
+    if isinstance(error, HTTPException):
+        asked = f"{request.method} {request.scope['path'][:80]}"
+        return refusal(error.status_code, f"{asked}: {error.detail}. See /openapi.json.")
+    if isinstance(error, RefusalError):
+        return refusal(error.status, str(error))
+    return refusal(503 if isinstance(error, WorkerStoppedError) else 422, str(error))
+
+
+def listening(host: str, port: int) -> socket.socket:
+    """Raises DraftbotError."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise DraftbotError(
+            f"cannot serve on {host} port {port}: {reason}. Try another --port or --host."
+        ) from error
+    # Otherwise each answer's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = socket.gethostname() if host in ("0.0.0.0", "::") else host
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+class Server(uvicorn.Server):
+    def __init__(self, desk: Desk, access: Access) -> None:
+        config = uvicorn.Config(
+            application(desk, access),
+            log_level="warning",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+        self._desk = desk
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Requests that wait for news or for a simulation would hold it up."""
+        self._desk.live.close()
+        self._desk.background.close()
+        await super().shutdown(sockets)
+
+
+def run(listener: socket.socket, desk: Desk, access: Access, open_page: bool) -> None:
+    server = Server(desk, access)
+    desk.live.start()
+    if open_page:
+        query = f"?{urlencode({'token': access.token})}" * bool(access.token)
+        webbrowser.open(address_of(listener) + query)
+    server.run([listener])

@@ -1,0 +1,117 @@
+// One moment of a draft: the pack, the advice, the signals and the pool.
+
+import { COLOR_NAMES, cardList, face, pip } from "./cards.js";
+import { bar, curve } from "./charts.js";
+import { deckReport, deckTitle } from "./deck.js";
+import { count, el, panel, percent, total } from "./dom.js";
+
+const LIKELY_BACK = 1 / 3;
+const STRONG_SIGNAL = 3;
+const LEGEND =
+  "The bar is the chance that a person takes the card. Deck: the predicted win rate of the deck you " +
+  "would end in, with the 95% margin of its lead. GIH: its real win rate when in hand. Back: the " +
+  "chance that it comes back around.";
+
+export const empty = (title, ...text) => el("div.panel.empty", el("h1", title), text.map((line) => el("p", line)));
+
+export function titleOf(view) {
+  if (view.deck) return deckTitle(view.deck.colors);
+  if (view.take.length) return `Take ${view.take.join(" and ")}`;
+  return { idle: "Waiting for a draft", waiting: "Waiting for the pack", picking: "Your pick", finished: "The draft is over" }[view.state];
+}
+
+/** With `onPick`, the cards are buttons. `links` go beside the title, and `below` under the pack. */
+export function table(view, { onPick, links = [], below } = {}) {
+  const notices = view.notices.map((text) => el("p.notice", text));
+  if (view.state === "idle") {
+    const how = "Join a draft in Arena, and each pack appears here as soon as you see it.";
+    return el("div.stack", notices, empty(titleOf(view), how, "Not on Arena? Paste a pack under Pick, or try Practice."));
+  }
+  if (view.deck) {
+    return el("div.stack", headline(view, links), notices, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working));
+  }
+  return el(
+    "div.table",
+    el(
+      "div.stack",
+      headline(view, links),
+      notices,
+      view.pack.length > 0 && pack(view, onPick),
+      below,
+      view.picks.length > 0 && el("p.faint", LEGEND),
+    ),
+    el("aside.stack", view.signals.length > 0 && signals(view.signals), pool(view)),
+  );
+}
+
+function headline(view, links) {
+  const record = view.wins == null ? "finished" : `won ${view.wins}, lost ${view.losses}`;
+  const place = view.state === "finished" ? record : `pack ${view.pack_number}, pick ${view.pick_number}`;
+  const reason = view.reason && `${view.reason[0].toUpperCase()}${view.reason.slice(1)}.`;
+  const model = `Model: ${view.model}${view.trained_on_set ? "" : ", which has seen no picks of this set"}`;
+  const isThinking = view.is_working && !view.deck;
+  const thought = view.imagined_drafts > 0 && `Looked ${count(view.imagined_drafts)} drafts ahead`;
+  return el(
+    "div.headline",
+    el("div", el("h2", `${view.set} ${view.event.replace(/(?<=[a-z])(?=[A-Z])/g, " ")} · ${place}`), el("h1", titleOf(view)), reason && el("p.reason", reason)),
+    el("div.row", el("div.faint", isThinking ? el("p.working", "Looking ahead") : thought && el("p", thought), el("p", model)), links),
+  );
+}
+
+function pack(view, onPick) {
+  const tile = (name, scores, isBest) => el("li", el(
+    `${onPick ? "button" : "div"}.tile.${isBest ? "best" : ""}`,
+    onPick ? { onclick: () => onPick(name) } : {},
+    face(name, view.cards[name]),
+    scores,
+  ));
+  const ranked = view.picks.map((pick, at) => {
+    const isBest = view.take.includes(pick.card);
+    return tile(pick.card, scores(pick, isBest ? "Take" : at + 1), isBest);
+  });
+  const rest = (ranked.length ? view.unknown : view.pack).map((name) => tile(name));
+  return el("ol.pack", { "aria-label": "The pack" }, ranked, rest);
+}
+
+function scores(pick, rank) {
+  const fact = (title, value, style = "") => el(`span.${style}`, el("span", title), value);
+  const margin = pick.lead_margin ? ` ±${(100 * pick.lead_margin).toFixed(1)}` : "";
+  return el(
+    "span.scores",
+    el(
+      "span.lead",
+      el("span.rank", rank),
+      pick.copies > 1 && el("b", `×${pick.copies}`),
+      bar(pick.probability),
+      el("span.chance", percent(pick.probability, 0)),
+    ),
+    el(
+      "span.facts",
+      fact("Deck", percent(pick.predicted_win_rate) + margin),
+      pick.gih_win_rate == null ? el("span") : fact("GIH", percent(pick.gih_win_rate)),
+      pick.comes_back != null && fact("Back", percent(pick.comes_back, 0), pick.comes_back >= LIKELY_BACK ? "likely" : ""),
+    ),
+  );
+}
+
+const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+const colorLabel = (color) => el("span", el("span.cost", pip(color)), ` ${COLOR_NAMES[color]}`);
+
+function signals(all) {
+  const rows = all.map(({ color, score, verdict }) => {
+    const end = 50 + 50 * Math.max(-1, Math.min(1, score / STRONG_SIGNAL));
+    const ends = { "--low": `${Math.min(end, 50)}%`, "--high": `${Math.max(end, 50)}%` };
+    const word = { open: "b.good", cut: "b.bad", unclear: "span.faint" }[verdict];
+    return [colorLabel(color), el(`span.lean.${color}`, ends, el("i")), el(word, verdict)];
+  });
+  const late = new Set(all.filter((signal) => signal.verdict === "open").flatMap((signal) => signal.late_cards));
+  return panel("Which colours look open", el("div.rows", rows), late.size > 0 && el("p.faint", `Came late: ${[...late].join("; ")}.`));
+}
+
+function pool({ pool: { cards, colors, creatures, curve: costs }, cards: faces }) {
+  if (!total(cards)) return panel("Your pool", el("p", "No picks yet."));
+  const most = Math.max(4, ...Object.values(colors));
+  const rows = Object.entries(colors).map(([color, held]) => [colorLabel(color), bar(held / most, color), el("b", held)]);
+  const title = `${counted(total(cards), "pick")}, ${counted(creatures, "creature")}`;
+  return panel(title, el("div.rows", rows), curve(costs), cardList(cards, faces));
+}
