@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -56,3 +56,15 @@ def with_margin(values: np.ndarray, decimals: int = 1) -> str:
     """Their mean, and its 95% margin."""
     margin = 1.96 * values.std(ddof=1) / len(values) ** 0.5
     return f"{values.mean():+.{decimals}f} ± {margin:.{decimals}f}"
+
+
+def cpu_seconds(pid: int) -> float:
+    """Used so far by a running process. Linux only."""
+    user, system = Path("/proc", str(pid), "stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def latencies(seconds: Iterable[float]) -> str:
+    ordered = sorted(1000 * own for own in seconds)
+    median, late = (ordered[int(share * len(ordered))] for share in (0.5, 0.99))
+    return f"median {median:.1f} ms, 99th percentile {late:.0f}, worst {ordered[-1]:.0f}"

@@ -1,0 +1,125 @@
+import http.client
+import json
+import threading
+from contextlib import ExitStack, closing, contextmanager
+from typing import NamedTuple
+
+import pytest
+
+from draftbot.advice.background import Background
+from draftbot.advice.jobs import Effort
+from draftbot.advice.keeping import Keeper
+from draftbot.advice.live import LiveDraft
+from draftbot.advice.seats import Seating
+from draftbot.web import server
+from draftbot.web.desk import Desk
+from draftbot.web.guard import Access
+from tests import invented
+
+MARKUP = "<img src=x onerror=alert(1)> & Co"
+HOST = "127.0.0.1"
+
+
+@pytest.fixture(autouse=True)
+def _no_real_arena(tmp_path, monkeypatch):
+    monkeypatch.setattr("pathlib.Path.home", lambda: tmp_path / "user")
+
+
+@pytest.fixture(scope="session")
+def card_file(tmp_path_factory):
+    """The invented set with oracle ids, and a card whose name is markup."""
+    cards = [*invented.set_cards(), invented.scryfall_card(MARKUP, "{1}{R}", arena_id=900_900)]
+    path = tmp_path_factory.mktemp("cards") / "cards.json"
+    path.write_text(json.dumps([card | {"oracle_id": f"o-{card['name']}"} for card in cards]))
+    return path
+
+
+@pytest.fixture(scope="session")
+def background():
+    with closing(Background()) as shared:
+        yield shared
+
+
+@pytest.fixture
+def log(tmp_path):
+    (tmp_path / "Player.log").touch()
+    return tmp_path / "Player.log"
+
+
+@pytest.fixture
+def watch(log, card_file, background):
+    with ExitStack() as stack:
+
+        def start(text=None, think=0, games=0, seating=None):
+            if text is not None:
+                log.write_text(text, newline="")
+            seating = seating or Seating(card_files=[card_file])
+            live = LiveDraft(log, seating, background, Effort(think, games), Keeper())
+            stack.enter_context(closing(live)).start()
+            return live
+
+        yield start
+
+
+class Answer(NamedTuple):
+    status: int
+    text: str
+    headers: http.client.HTTPMessage
+
+    @property
+    def json(self):
+        assert self.status == 200, self.text
+        return json.loads(self.text)
+
+    def refused(self, status, *words):
+        return self.status == status and all(
+            word in json.loads(self.text)["error"] for word in words
+        )
+
+
+class Site(NamedTuple):
+    port: int
+    desk: Desk
+
+    @property
+    def address(self):
+        return f"http://{HOST}:{self.port}"
+
+    def ask(self, path, body=None, **headers):
+        content = json.dumps(body) if isinstance(body, dict) else body
+        named = {name.replace("_", "-"): value for name, value in headers.items()}
+        with closing(http.client.HTTPConnection(HOST, self.port, timeout=240)) as connection:
+            connection.request("GET" if body is None else "POST", path, content, named)
+            answer = connection.getresponse()
+            return Answer(answer.status, answer.read().decode(), answer.headers)
+
+
+@contextmanager
+def serving(desk, token=None):
+    running = server.Server(desk, Access.checked(HOST, token))
+    with server.listening(HOST, 0) as listener:
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        try:
+            yield Site(listener.getsockname()[1], desk)
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+@pytest.fixture
+def serve(watch, card_file, background, monkeypatch):
+    """Its background processes outlive it, since each takes seconds to start."""
+    monkeypatch.setattr(background, "close", lambda: None)
+    with ExitStack() as stack:
+
+        def start(token=None, **effort):
+            desk = Desk(watch(**effort), background, card_files=[card_file])
+            return stack.enter_context(serving(desk, token))
+
+        yield start
+
+
+@pytest.fixture
+def site(serve):
+    return serve()

@@ -1,0 +1,147 @@
+"""The page in headless Chromium, which can reach nothing but this test's own servers."""
+
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from draftbot.web.server import STATIC
+from tests.datasets.logs import IDS
+from tests.table.arena import DRAFT, LINES, OPENING, append, up_to_pack
+from tests.table.conftest import HOST, MARKUP
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Debian's chromium on the PATH")
+
+PATIENCE_MS = 180_000
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    apart = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
+    ]
+    expect.set_options(timeout=PATIENCE_MS)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=apart)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script's error, a blocked resource, or a request to another host."""
+    problems = []
+    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: problems.append(error.error))
+        context.on(
+            "console", lambda own: "Security Policy" in own.text and problems.append(own.text)
+        )
+        context.on("request", lambda own: f"//{HOST}:" in own.url or problems.append(own.url))
+        yield context.new_page()
+    assert problems == []
+
+
+def fits_a_phone(page):
+    page.set_viewport_size(PHONE)
+    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_live_draft_from_a_typed_pack_to_its_review(serve, page, log):
+    site = serve(token := "a-secret-of-this-test", think=0.1, games=200)
+    page.goto(f"{site.address}/?token={token}")
+    title = page.locator("#live-view h1")
+    expect(title).to_have_text("Waiting for a draft")
+    assert token not in page.url
+    append(log, OPENING)
+    page.get_by_label("type it").fill("mossy colossus; mossy pup")
+    page.keyboard.press("Enter")
+    expect(title).to_have_text("Take Mossy Colossus")
+    append(log, "".join(LINES[1:31]))
+    expect(page.locator(".pack .name")).to_have_count(len(set(DRAFT.turns[15].pack)))
+    expect(page.get_by_text("drafts ahead")).to_be_visible()
+    expect(page.locator(".best .rank")).to_have_text("Take")
+    assert fits_a_phone(page)
+    append(log, "".join(LINES[31:]))
+    expect(page.get_by_text("in 200 games")).to_be_visible()
+    assert fits_a_phone(page)
+    page.get_by_role("button", name="Copy for Arena").click()
+    assert page.evaluate("navigator.clipboard.readText()") == site.desk.live.view.deck.arena
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Review the draft").click()
+    for part in ("Disagreements", "Colours over time", "Wins when drawn", "Every pick"):
+        expect(opened.value.get_by_role("heading", name=part)).to_be_visible()
+    assert fits_a_phone(opened.value)
+
+
+def test_names_stay_text_in_a_pick_and_in_an_error(site, page):
+    page.goto(f"{site.address}/#pick")
+    pack, view = page.get_by_role("textbox", name="The pack"), page.locator("#pick-view")
+    pack.fill(f"Mossy Pup\n{MARKUP}")
+    page.keyboard.press("Control+Enter")
+    expect(view.locator(".pack").get_by_text(MARKUP)).to_be_visible()
+    pack.fill("Mossy Pup\n<i>Nothing</i>")
+    page.keyboard.press("Control+Enter")
+    expect(view.get_by_role("alert")).to_contain_text('line 2: no card "<i>Nothing</i>"')
+    assert view.locator("img").count() == 0
+
+
+def test_a_pasted_pool_is_evaluated_with_charts(site, page):
+    page.goto(f"{site.address}/#evaluate")
+    page.get_by_label("A draft pool").fill("\n".join(DRAFT.pool))
+    page.get_by_label("Games").select_option("1000")
+    page.get_by_role("button", name="Evaluate").click()
+    expect(page.get_by_text("in 1,000 games")).to_be_visible()
+    assert page.locator(".range").count() > 10
+    assert fits_a_phone(page)
+
+
+def test_practice_by_keyboard_survives_a_reload(site, page):
+    page.goto(f"{site.address}/#practice")
+    tiles, view = page.locator("button.tile"), page.locator("#practice-view")
+    page.get_by_role("button", name="New draft").press("Enter")
+    expect(tiles.first).to_be_focused()
+    names = tiles.locator(".name").all_inner_texts()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(view.locator(".list .name")).to_have_text(names[1])
+    page.reload()
+    expect(view.get_by_text("pick 2")).to_be_visible()
+    assert view.locator(".best").count() == 0
+    page.keyboard.press("h")
+    expect(view.locator(".best")).to_be_visible()
+    page.keyboard.press("u")
+    expect(tiles.locator(".name")).to_have_text(names)
+
+
+def test_pictures_come_by_arena_id_or_by_name_and_can_be_turned_off(serve, page, log, monkeypatch):
+    by_name, missing, *others = dict.fromkeys(DRAFT.turns[9].pack)
+
+    class Pictures(BaseHTTPRequestHandler):
+        def do_GET(self):
+            lacking = str(IDS[by_name]), str(IDS[missing]), missing.replace(" ", "%20")
+            if any(part in self.path for part in lacking):
+                self.send_error(404)
+                return
+            self.send_response(200)
+            self.send_header("content-type", "image/svg+xml")
+            self.end_headers()
+            self.wfile.write((STATIC / "icon.svg").read_bytes())
+
+    with ThreadingHTTPServer((HOST, 0), Pictures) as pictures:
+        threading.Thread(target=pictures.serve_forever, daemon=True).start()
+        monkeypatch.setenv("DRAFTBOT_SCRYFALL_URL", f"http://{HOST}:{pictures.server_port}")
+        monkeypatch.delenv("DRAFTBOT_OFFLINE")
+        log.write_text(up_to_pack(9))
+        page.goto(serve().address)
+        expect(page.locator(".face img")).to_have_count(len(others) + 1)
+        expect(page.locator(".face:not(:has(img)) .name")).to_have_text(missing)
+        page.get_by_label("Card pictures").uncheck()
+        expect(page.locator(".face img")).to_have_count(0)
+        pictures.shutdown()

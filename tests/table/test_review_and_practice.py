@@ -1,0 +1,138 @@
+import io
+import re
+from collections import Counter
+
+import pytest
+import typer.main
+
+from draftbot import Advisor
+from draftbot.advice.keeping import saved_drafts
+from draftbot.cli.app import app
+from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.drafting.pods import PodRules
+from draftbot.drafting.practice import bots_turns, persons_turns
+from tests.datasets import logs
+from tests.table.conftest import MARKUP
+
+
+@pytest.fixture
+def ask(run, card_file):
+    return lambda *arguments: run(*arguments, "--cards", card_file)
+
+
+@pytest.fixture
+def practise(ask, monkeypatch):
+    def play(typed, *options):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed) + "\n"))
+        return ask("draft", "ZZZ", "--seed", 1, "--think", 0, "--games", 0, *options)
+
+    return play
+
+
+def drafts_in(path):
+    return logs.read(path.read_bytes())[0]
+
+
+@pytest.mark.parametrize("rules", [PodRules(), PodRules(4, 11, 2), PodRules(3, 10, 1)])
+def test_a_pack_comes_back_without_the_cards_taken_from_it(card_file, rules):
+    playable = Advisor.for_set("ZZZ", cards=card_file).playable
+    (turns,) = bots_turns(playable, 1, 7, rules, looks_ahead=False)
+    for turn, later in zip(turns, turns[rules.seats :], strict=False):
+        if turn.pack_number == later.pack_number:
+            assert Counter(later.pack) < Counter(turn.pack) - Counter(turn.taken)
+    # What was shown must have been there to take, and must not depend on later picks.
+    picks = [playable.catalog.find(card) for turn in turns[:9] for card in turn.taken]
+    assert persons_turns(playable, 7, rules, picks)[-1].pack == turns[9].pack
+    for card in set(turns[9].pack):
+        taking = persons_turns(playable, 7, rules, [*picks, playable.catalog.find(card)])
+        assert (taking[9].pack, taking[9].taken) == (turns[9].pack, (card,))
+
+
+def test_hints_come_only_on_request_and_undo_brings_the_same_pack_back(practise):
+    first, hint, second, again = practise(["99", "nonsense", "h", "2", "u", "q"], "--json").records
+    assert (first["picks"], hint["take"]) == ([], [hint["picks"][0]["card"]])
+    assert second["pool"]["cards"] == {first["pack"][1]: 1}
+    assert again == first
+
+
+def test_a_whole_practice_is_saved_for_review_and_import(practise, ask, run):
+    ran = practise(["a"] * 30, "--pack-size", 10)
+    assert "Suggested deck" in ran.out
+    (path,) = saved_drafts()
+    review = ask("review", "--games", 0, "--json").record
+    assert [pick["advised"] for pick in review["picks"]] == list(drafts_in(path)[0].pool)
+    assert (review["agreement"], review["costliest"]) == (1, [])
+    assert run("import", path, "--json").record["picks"] == 30
+
+
+def test_half_a_turn_of_pick_two_is_saved_when_the_input_ends(practise, tmp_path):
+    ran = practise(["1", "1", "1"], "--picks-a-turn", 2, "--out", tmp_path / "two.jsonl")
+    (draft,) = drafts_in(tmp_path / "two.jsonl")
+    assert (ran.code, [len(turn.taken) for turn in draft.turns]) == (0, [2, 1])
+    assert practise([], "--out", tmp_path / "two.jsonl").refused("would be lost")
+
+
+def test_bots_pods_are_saved_as_a_log(ask, tmp_path):
+    pods = ask("draft", "ZZZ", "--pods", 2, "--out", tmp_path / "bots.jsonl", "--json").records
+    assert [
+        (Counter(draft.pool), Counter(draft.deck)) for draft in drafts_in(tmp_path / "bots.jsonl")
+    ] == [(pod["pool"], pod["deck"]) for pod in pods]
+
+
+def test_a_blunder_is_costliest_and_a_toss_up_is_too_close_to_call(run, tmp_path):
+    advisor = Advisor.for_set("SOS")
+    ranked = advisor.pick([card for card in advisor.catalog if not card.is_land])
+    best = max(ranked[:20], key=lambda pick: pick.gih_win_rate or 0).card
+    weak, weaker = ranked[-2].card, ranked[-1].card
+    turns = [Turn(0, 0, (best, weak), (weak,)), Turn(0, 1, (weak, weaker, "7"), (weaker,))]
+    write_log(tmp_path / "log.jsonl", [LoggedDraft([*turns, Turn(0, 2, (), (weak,))], "SOS")])
+    review = run("review", tmp_path / "log.jsonl", "--json").record
+    blunder, toss_up = review["picks"]
+    assert (blunder["advised"], blunder["verdict"], review["costliest"][0]) == (best, "costly", 0)
+    assert toss_up["verdict"] == "too close to call"
+    assert (toss_up["pack"][-1], review["taken_unseen"]) == ("Unknown card (Arena id 7)", [weak])
+    assert "No deck" in review["notices"][-1]
+
+
+def test_a_review_shows_every_part_and_its_page_keeps_names_as_text(ask, tmp_path):
+    draft = logs.pod(size=14, names=[*logs.NAMES, MARKUP])[0]
+    write_log(log := tmp_path / "<b>log.jsonl", [draft])
+    shown = ask("review", log, "--think", 0, "--games", 0).out
+    assert all(part in shown for part in ("costliest first", "P3p14", "Colours over time", "Deck:"))
+    assert ask("review", log, "--think", 0, "--games", 0, "--html", tmp_path / "r.html").code == 0
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert all(text in page for text in ("&lt;img src=x", "&lt;b&gt;log.jsonl", "<polyline"))
+    assert not re.search(r"<img|<script|<link|<b>log|url\(|href=", page)
+
+
+def test_review_refuses_what_is_no_draft(ask, tmp_path):
+    (pool := tmp_path / "pool.txt").write_text("Mossy Pup\n")
+    assert ask("review").refused("no draft has been saved")
+    assert ask("review", tmp_path / "gone").refused("gone: no such file")
+    assert ask("review", pool).refused("pool.txt: not a draft log")
+    assert ask("review", pool, "--html", pool).refused("the log itself")
+
+
+def test_sets_lists_each_sets_model(run):
+    models = {row["set"]: row["model"] for row in run("sets", "--json").record["sets"]}
+    assert (models["SOS"], models["GRN"]) == ("bundled", "generalist")
+    assert re.search(r"SOS +\d+ bundled", run("sets").out)
+
+
+def test_every_help_has_an_example(run):
+    def paths(command, *path):
+        yield path
+        for name, below in getattr(command, "commands", {}).items():
+            yield from paths(below, *path, name)
+
+    for path in paths(typer.main.get_command(app)):
+        assert " ".join(["Example: draftbot", *path]) in run(*path, "--help").out
+
+
+def test_the_shell_completes_commands_and_sets(run, monkeypatch):
+    monkeypatch.setenv("_DRAFTBOT_COMPLETE", "complete_bash")
+    for words, expected in (("draftbot wa", "watch"), ("draftbot draft SO", "SOS")):
+        monkeypatch.setenv("COMP_WORDS", words)
+        monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
+        assert run().out.split() == [expected]
