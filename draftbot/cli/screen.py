@@ -12,7 +12,8 @@ from draftbot.advice.views import COLOR_NAMES, CardView, DeckView, TableView
 from draftbot.cli.output import as_text, cost_text, percent
 from draftbot.cli.report import curve_text, span
 
-COLOR_STYLES = {"W": "khaki1", "U": "sky_blue2", "B": "plum3", "R": "salmon1", "G": "pale_green3"}
+COLOR_STYLES = {"W": "yellow", "U": "bright_blue", "B": "magenta", "R": "red", "G": "green"}
+"""The terminal's own colours, which suit its background whether that is dark or light."""
 LEGEND = (
     "Pick: the chance that a person takes it. Deck: the predicted win rate of the deck you would "
     "end in. ±: the 95% margin of its lead. Back: the chance that it comes back around. "
@@ -116,7 +117,7 @@ def _status(view: TableView) -> Text:
 
 def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") -> Text:
     colors = card.colors if card else ""
-    tint = COLOR_STYLES.get(colors, "gold3" if colors else "")
+    tint = COLOR_STYLES.get(colors, "dark_orange3" if colors else "")
     text = plain(name + f" x{copies}" * (copies > 1), f"{tint} {style}".strip())
     text.no_wrap, text.overflow = True, "ellipsis"
     return text
