@@ -30,10 +30,12 @@ def gains(code: str, knows_rates: bool) -> np.ndarray:
     playable, real = Advisor.for_set(code).playable, statistics_for(code)
     if not knows_rates:
         clues = clue_weights(True, [own for own in RATED_SETS if own != code])
+        # Only SOS has both picks and rates, so that one weight cannot be fitted without it.
+        clues[2] = calibration_for(True).clues[2]
         playable, calibration = playable.unaided, replace(calibration_for(True), clues=clues)
         playable.evaluator = Evaluator(playable.scorer, {}, values_for(code), calibration)
     usual, ahead = (
-        [deck for _, deck in playable.first_seats(PODS, 77, PodRules(), looks_ahead)]
+        [deck for _, deck in playable.first_seats(PODS, 79, PodRules(), looks_ahead)]
         for looks_ahead in (False, True)
     )
     found = []
@@ -50,9 +52,11 @@ def gains(code: str, knows_rates: bool) -> np.ndarray:
 
 
 def decks() -> None:
-    for knows_rates, label in ((True, "with real rates"), (False, "without")):
-        by_set = {code: gains(code, knows_rates) for code in RATED_SETS}
-        for name, (simulated, real) in (by_set | {"all": np.hstack(list(by_set.values()))}).items():
+    for knows_rates, label in ((False, "without real rates"), (True, "with")):
+        by_set = []
+        for name in (*reversed(RATED_SETS), "all"):
+            by_set += [np.hstack(by_set) if name == "all" else gains(name, knows_rates)]
+            simulated, real = by_set[-1]
             report(
                 f"{name}, {label}",
                 f"simulated {with_margin(simulated)}, GIH {with_margin(real, 2)}",

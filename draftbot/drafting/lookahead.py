@@ -23,7 +23,7 @@ _DRAFTS_AT_ONCE = 500
 _SPELLS = 23
 _Z = 1.96
 # Standard errors by which a card must lead, and more for each tenfold that people prefer the usual.
-_CLEAR, _CLEARER_WHEN_RARE = 0.6, 0.5
+_CLEAR, _CLEARER_WHEN_RARE = 0.9, 0.8
 _PAIR_COLORS = np.array([[color in pair for color in COLORS] for pair in COLOR_PAIRS])
 
 
