@@ -137,7 +137,9 @@ def ratings(
         list[Path] | None,
         Argument(metavar="[LOG]...", help="By default, all that was fetched or imported."),
     ] = None,
-    games: Annotated[int, Option(min=1, help="How many to simulate.")] = 100_000,
+    games: Annotated[
+        int | None, Option(min=1, help="By default 100,000, or 20,000 with a pilot that searches.")
+    ] = None,
     pilot: playing.Pilot = "heuristic",
     smooth_hands: options.SmoothHands = False,
     ray: playing.Ray = None,
@@ -164,6 +166,7 @@ def ratings(
         if logs or since or event or min_win_rate is not None:
             raise DraftbotError("logs and their filters are for --source picks or games.")
         advisor = Advisor.for_set(code, model=model, cards=cards or ())
+        games = games or playing.usual_games(pilot, 100_000, 20_000)
         trial = Trial(games, seed, pilot, smooth_hands, Workers(workers, ray))
         about = {"set": advisor.set_code, "source": source.value, "model": advisor.model_name}
         (print_json if as_json else show_simulated_ratings)(

@@ -107,7 +107,9 @@ def build(
 
 def evaluate(
     pool: Pool = None,
-    games: Annotated[int, Option(min=1, help="How many to play.")] = 5000,
+    games: Annotated[
+        int | None, Option(min=1, help="By default 5,000, or 400 with a pilot that searches.")
+    ] = None,
     against: Annotated[
         str | None, Option(metavar="DECK", help="One opposing deck, in place of the field.")
     ] = None,
@@ -141,7 +143,13 @@ def evaluate(
 
     advisors, trial = (
         Advisors(model, cards or ()),
-        Trial(games, seed, pilot, smooth_hands, Workers(workers, ray)),
+        Trial(
+            games or playing.usual_games(pilot, 5000, 400),
+            seed,
+            pilot,
+            smooth_hands,
+            Workers(workers, ray),
+        ),
     )
     opposing, is_built = read_deck(against, "--against") if against is not None else (None, True)
 

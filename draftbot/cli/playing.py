@@ -6,6 +6,12 @@ from typer import Option
 
 PLAYERS = "random, heuristic, montecarlo:N, minimax:DEPTH, learned or learned:DIR"
 
+
+def usual_games(pilot: str, compiled: int, searching: int) -> int:
+    """Pilots that search are fifty times slower, or more."""
+    return compiled if pilot in ("heuristic", "random") else searching
+
+
 Pilot = Annotated[str, Option(help=f"Who plays both sides: {PLAYERS}.")]
 Ray = Annotated[
     str | None,
