@@ -26,4 +26,7 @@ class Plan:
     learning_rate: float = 3e-3
     match_games: int = 400
     patience: int = 5
+    promotes_all: bool = False
+    """For when a generation gains less than a match of affordable length could show."""
     seed: int = 0
+    weight_decay: float = 0.01

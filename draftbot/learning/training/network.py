@@ -13,12 +13,22 @@ _CARD_WIDTH = 32
 _HIDDEN = 96
 
 
-class SlotNetwork(nn.Module):
+class Network(nn.Module):
+    """From [game, feature] to [game, logit]."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.layout = layout
+
+    def arrays(self) -> dict[str, Floats]:
+        return {name: own.detach().cpu().numpy().copy() for name, own in self.named_parameters()}
+
+
+class SlotNetwork(Network):
     """Reads every slot of a group with the same weights and adds them up, so order never matters."""
 
     def __init__(self, layout: Layout, outputs: int) -> None:
-        super().__init__()
-        self.layout = layout
+        super().__init__(layout)
         # With no bias, an empty slot adds nothing.
         self.cards = nn.ModuleList(nn.Linear(w, _CARD_WIDTH, bias=False) for _, w in layout.groups)
         self.body = nn.Sequential(
@@ -44,12 +54,9 @@ class SlotNetwork(nn.Module):
         logits: Tensor = self.value(hidden) + (self.advantages(hidden) if self.advantages else 0)
         return logits
 
-    def arrays(self) -> dict[str, Floats]:
-        return {name: own.detach().cpu().numpy().copy() for name, own in self.named_parameters()}
-
 
 class _WithWeightsAsInputs(nn.Module):
-    def __init__(self, network: SlotNetwork) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
         self._names = [name for name, _ in network.named_parameters()]
         self._network = [network]
@@ -60,7 +67,7 @@ class _WithWeightsAsInputs(nn.Module):
         return logits
 
 
-def graph_of(network: SlotNetwork) -> bytes:
+def graph_of(network: Network) -> bytes:
     weights = network.arrays()
     example = (torch.zeros(5, network.layout.width), *map(torch.from_numpy, weights.values()))
     dynamic: list[dict[int, str]] = [{0: "game"}, *({} for _ in weights)]

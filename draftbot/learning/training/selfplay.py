@@ -3,6 +3,7 @@
 import copy
 import logging
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from draftbot.learning.naming import player_for
 from draftbot.learning.plan import Plan
 from draftbot.learning.players import Exploring, RandomPlayer, ScriptedPlayer
 from draftbot.learning.setting import Player, Setting
-from draftbot.learning.training.network import SlotNetwork, graph_of
+from draftbot.learning.training.network import Network, SlotNetwork, graph_of
 from draftbot.learning.workers import Workers
 from draftbot.models import game_network, saved
 from draftbot.models.game_network import GameNetwork, Purpose
@@ -48,12 +49,11 @@ class SelfPlay:
         torch.manual_seed(plan.seed)
         self._setting, self._out, self._workers = setting, out, workers
         self._plan = replace(plan, generations=min(plan.generations, plan.games))
-        choices = setting.decision_kind_count * setting.game.action_count
-        self._learner = SlotNetwork(
-            setting.layout, choices if plan.purpose == Purpose.POLICY else 1
-        )
+        self._learner = self._new_network()
         self._bests = [copy.deepcopy(self._learner) for _ in range(_PAST_BESTS)]
-        self._optimizer = torch.optim.AdamW(self._learner.parameters(), fused=True)
+        self._optimizer = torch.optim.AdamW(
+            self._learner.parameters(), weight_decay=plan.weight_decay, fused=True
+        )
         self._graph = graph_of(self._learner)
         first_deals = setting.deal(game_seeds(0, 8))
         shown = setting.encode(first_deals, setting.game.to_move(first_deals))
@@ -77,13 +77,18 @@ class SelfPlay:
             log.info("Stopped early: no promotion in %d generations.", plan.patience)
         return self._finish(progress)
 
-    def _runnable(self, network: SlotNetwork) -> GameNetwork:
+    def _new_network(self) -> Network:
+        choices = self._setting.decision_kind_count * self._setting.game.action_count
+        is_policy = self._plan.purpose == Purpose.POLICY
+        return SlotNetwork(self._setting.layout, choices if is_policy else 1)
+
+    def _runnable(self, network: Network) -> GameNetwork:
         setting, purpose = self._setting, self._plan.purpose
         return GameNetwork(
             setting.name, purpose, setting.layout.width, self._graph, network.arrays()
         )
 
-    def _player(self, network: SlotNetwork, exploration: float = 0.0) -> Player:
+    def _player(self, network: Network, exploration: float = 0.0) -> Player:
         player = player_for(self._runnable(network), self._setting, exploration)
         is_value = self._plan.purpose == Purpose.VALUE
         return (
@@ -104,6 +109,12 @@ class SelfPlay:
     def _games_through(self, generation: int) -> int:
         return self._plan.games * (generation + 1) // self._plan.generations
 
+    def _practice(
+        self, learner: Player, opponents: Sequence[Player], exploration: float
+    ) -> Practice:
+        plan, setting = self._plan, self._setting
+        return Practice(setting, plan.purpose, learner, opponents, exploration)
+
     def _experience(self, generation: int, progress: _Progress) -> Experience:
         plan, setting = self._plan, self._setting
         exploration = float(np.geomspace(*plan.exploration, plan.generations)[generation])
@@ -120,15 +131,20 @@ class SelfPlay:
             for part, by_script in ((seeds[scripted:], False), (seeds[:scripted], True))
             for start in range(0, len(part), GAMES_A_TASK)
         ]
-        practice = Practice(setting, plan.purpose, learner, opponents, exploration)
+        practice = self._practice(learner, opponents, exploration)
         new = Experience.joined(
-            self._workers.map(Practice.play, practice, tasks, f"Generation {generation + 1}")
+            self._workers.map(type(practice).play, practice, tasks, f"Generation {generation + 1}")
         )
         with atomic_file(self._games_path(generation)) as scratch:
             saved.write_arrays(scratch, vars(new))
         earlier = range(max(generation + 1 - plan.retained, 0), generation)
         kept = [Experience(**saved.read_arrays(self._games_path(own))) for own in earlier]
         return Experience.joined([*kept, new])
+
+    def _loss(
+        self, logits: torch.Tensor, heads: torch.Tensor, targets: torch.Tensor
+    ) -> torch.Tensor:
+        return functional.binary_cross_entropy_with_logits(logits.gather(1, heads)[:, 0], targets)
 
     def _learn(self, experience: Experience, generation: int) -> float:
         plan, features = self._plan, torch.from_numpy(experience.features)
@@ -152,15 +168,14 @@ class SelfPlay:
                 within = 1 - 0.9 * (number + step / len(batches)) / plan.passes
                 pace = within * (1 - 0.8 * generation / plan.generations)
                 self._optimizer.param_groups[0]["lr"] = plan.learning_rate * pace
-                chosen = self._learner(features[rows].float()).gather(1, heads[rows])[:, 0]
-                loss = functional.binary_cross_entropy_with_logits(chosen, targets[rows])
+                loss = self._loss(self._learner(features[rows].float()), heads[rows], targets[rows])
                 torch.autograd.backward(loss)
                 self._optimizer.step()
                 self._optimizer.zero_grad()
                 losses.append(loss.item())
         return float(np.mean(losses))
 
-    def _win_rate(self, network: SlotNetwork, opponent: Player, games: int, stream: int) -> float:
+    def _win_rate(self, network: Network, opponent: Player, games: int, stream: int) -> float:
         seed, player = int(derived(self._plan.seed, -1 - stream)), self._player(network)
         match = play_match(self._setting, player, opponent, games, seed, self._workers)
         return float(match.scores.mean())
@@ -170,7 +185,7 @@ class SelfPlay:
         best = self._past_bests(progress)[0]
         against_best = self._win_rate(self._learner, best, games, 2 * generation + 1)
         against_random = self._win_rate(self._learner, random, games // 4 + 1, 2 * generation + 2)
-        is_promoted = against_best > 0.5
+        is_promoted = against_best > 0.5 or self._plan.promotes_all
         progress.stale = 0 if is_promoted else progress.stale + 1
         if is_promoted:
             progress.promotions += 1
