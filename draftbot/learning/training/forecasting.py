@@ -1,0 +1,86 @@
+"""Self-play that teaches a value network and, beside it, a predictor of the other seat's opening."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from draftbot.learning.experience import Practice
+from draftbot.learning.forecasting import ForecastingPractice, ForecastingSetting
+from draftbot.learning.players import Exploring
+from draftbot.learning.setting import Player
+from draftbot.learning.training.network import Network
+from draftbot.learning.training.selfplay import SelfPlay
+
+
+class Perceptron(nn.Module):
+    """One hidden layer of tanh units. It gives logits."""
+
+    def __init__(self, inputs: int, hidden: int, outputs: int) -> None:
+        super().__init__()
+        self.hidden, self.output = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs)
+
+    @classmethod
+    def of(cls, layers: Sequence[NDArray[Any]]) -> "Perceptron":
+        """In float64, from the hidden layer's weights and biases and then the output layer's."""
+        hidden, inputs = layers[0].shape
+        network = cls(inputs, hidden, len(layers[-1])).double()
+        tensors = map(torch.tensor, layers)
+        network.load_state_dict(dict(zip(network.state_dict(), tensors, strict=True)))
+        return network
+
+    def layers(self) -> list[NDArray[Any]]:
+        return [own.detach().cpu().double().numpy().copy() for own in self.parameters()]
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        logits: Tensor = self.output(torch.tanh(self.hidden(inputs)))
+        return logits
+
+
+class TwoNetworks(Network):
+    """The logit that the seat wins, then one for each opening of the other seat."""
+
+    def __init__(self, setting: ForecastingSetting) -> None:
+        super().__init__(setting.layout)
+        self.value, self.predictor = (Perceptron(*sizes) for sizes in setting.sizes)
+        for network in (self.value, self.predictor):
+            nn.init.zeros_(network.output.weight)
+            nn.init.zeros_(network.output.bias)
+
+    def forward(self, features: Tensor) -> Tensor:
+        # As -1, the many inputs that are off would all act as one bias, and drown the rest.
+        inputs, split = (features + 1) / 2, self.value.hidden.in_features
+        seats = self.value(inputs[:, :split])
+        return torch.cat([seats[:, :1] - seats[:, 1:], self.predictor(inputs[:, split:])], dim=1)
+
+
+class ForecastingSelfPlay(SelfPlay):
+    """The learner plays itself, unless the plan sets it against the random player."""
+
+    _setting: ForecastingSetting
+
+    def _new_network(self) -> Network:
+        return TwoNetworks(self._setting)
+
+    def _player(self, network: Network, exploration: float = 0.0) -> Player:
+        player = self._setting.trainee(self._runnable(network))
+        return Exploring(self._setting.game, player, exploration) if exploration else player
+
+    def _practice(
+        self, learner: Player, opponents: Sequence[Player], exploration: float
+    ) -> Practice:
+        return ForecastingPractice(
+            setting=self._setting,
+            purpose=self._plan.purpose,
+            learner=learner,
+            opponents=opponents if self._plan.against_random else [],
+            straying=exploration,
+            student=self._setting.trainee(self._runnable(self._learner)),
+        )
+
+    def _loss(self, logits: Tensor, heads: Tensor, targets: Tensor) -> Tensor:
+        value = functional.binary_cross_entropy_with_logits(logits[:, 0], targets)
+        return value + functional.cross_entropy(logits[:, 1:], heads[:, 0])
