@@ -46,7 +46,7 @@ def find_database(log: Path | None) -> Path | None:
     folders = [Path.home() / "Library/Application Support/com.wizards.mtga"]
     folders += [library / "steamapps/common/MTGA/MTGA_Data" for library in _steam_libraries()]
     folders += [folder for drive in _wine_drives() for folder in drive.glob(_INSTALLED)]
-    for places in (_folders_named_in(log) if log else (), folders):
+    for places in (_folders_named_in(log) if log and log.is_file() else (), folders):
         if newest := _newest(path for folder in places for path in folder.glob(_DATABASE)):
             return newest
     return None

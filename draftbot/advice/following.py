@@ -70,7 +70,7 @@ class Follower:
                 has_news |= was_foreign != self.looks_foreign
             self._offset += len(piece)
             self._last_read = recent[-_REMEMBERED_BYTES:]
-            has_news |= self.log.feed(piece)
+            has_news |= self.log.feed(piece if b"\n" in piece else piece.replace(b"\r", b"\n"))
         return has_news
 
     def _read_copy(self) -> bool:

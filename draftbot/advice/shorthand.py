@@ -14,8 +14,7 @@ _MOST_NAMED = 4
 
 def in_full(text: str, catalog: Catalog) -> str:
     """The text itself if no name holds it. Raises AmbiguousCardError."""
-    key = name_key(text)
-    if len(key) < _SHORTEST_PART or catalog.get(text):
+    if catalog.get(text) or len(key := name_key(text)) < _SHORTEST_PART:
         return text
     holding = [card.name for card in catalog if key in name_key(card.name)]
     names = [name for name in holding if name_key(name).startswith(key)] or holding

@@ -21,6 +21,7 @@ class Catalog:
         self.pack_size = pack_size
         self._by_key = {name_key(card.name): card for card in cards}
         self.cards = tuple(sorted(self._by_key.values(), key=lambda card: card.name))
+        self._by_name = {card.name: card for card in self.cards}
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self.cards)
@@ -55,6 +56,8 @@ class Catalog:
         return sorted({*self._by_key, *self._by_other_key})
 
     def _matches(self, name: str) -> list[Card]:
+        if name in self._by_name:
+            return [self._by_name[name]]
         for spelling in (name, without_rebalance_prefix(name)):
             key = name_key(spelling)
             if key in self._by_key:

@@ -141,7 +141,7 @@ def _checked(name: str, copies: object, place: str) -> Entry:
     start = f"{place}: " if place else ""
     if len(name) > LONGEST_NAME:
         raise FormatError(f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.')
-    count = whole_number_in(str(copies))
+    count = copies if type(copies) is int and copies >= 0 else whole_number_in(str(copies))
     if count is None or count > MOST_COPIES:
         raise FormatError(
             f'{start}"{name}" has count {str(copies)[:20] or "none"}; '

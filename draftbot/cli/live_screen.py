@@ -1,5 +1,6 @@
 """`watch` in the terminal."""
 
+import signal
 import sys
 import threading
 from dataclasses import asdict
@@ -24,6 +25,9 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
     console = new_console()
     redraws = console.is_terminal and not (as_json or once or console.legacy_windows)
     if not once:
+        if sys.platform != "win32":
+            # In a background job, reading the keyboard would stop the whole process.
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)
         threading.Thread(target=_read_typed_packs, args=[live], daemon=True).start()
     if redraws:
         console.clear()

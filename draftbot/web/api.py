@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
+from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
 from draftbot.advice import jobs
@@ -28,6 +29,7 @@ from draftbot.web.desk import Desk, entries_in
 from draftbot.web.report import POLICY, review_page
 
 LONGEST_WAIT = 25
+_VIEWS = TypeAdapter(TableView)
 _REVIEW = jobs.Effort(think=0.3, games=5000)
 
 
@@ -40,8 +42,8 @@ def advice_routes(desk: Desk) -> APIRouter:
         return schemas.About(version=__version__, sets=desk.sets, pictures=desk.pictures)
 
     # A pick takes a millisecond or two, which is less than handing it to a thread would add.
-    @routes.post("/pick")
-    async def pick(request: schemas.PickRequest) -> TableView:
+    @routes.post("/pick", response_model=TableView)
+    async def pick(request: schemas.PickRequest) -> Response:
         """Rank a pack. `picks` are as `draftbot pick --json` prints them."""
         given = [entries_in(request.pack, "pack", LARGEST_PACK), entries_in(request.pool, "pool")]
         given += [entries_in(earlier, "seen", LARGEST_PACK) for earlier in request.seen]
@@ -56,7 +58,8 @@ def advice_routes(desk: Desk) -> APIRouter:
             picks = await desk.slowly(thinker, jobs.look_ahead, recipe, lists, *effort)
         else:
             picks = advisor.rank(*lists)
-        return pack_view(advisor, lists, picks, request.take)
+        view = pack_view(advisor, lists, picks, request.take)
+        return Response(_VIEWS.dump_json(view), media_type="application/json")
 
     @routes.post("/build")
     def build(request: schemas.BuildRequest) -> schemas.Built:

@@ -91,9 +91,10 @@ class Desk:
         if not (code or names):
             raise FormatError("there are no cards to tell the set from.")
         # Searching every set would take longer than the pick.
-        if code or not (self._latest and all(map(self._latest.catalog.get, names))):
-            self._latest = self._advisors.for_cards(names, code)
-        return self._latest
+        advisor = self._latest
+        if code or not (advisor and all(map(advisor.catalog.get, names))):
+            advisor = self._latest = self._advisors.for_cards(names, code)
+        return advisor
 
     def recipe(self, advisor: Advisor) -> Recipe:
         return replace(self._base, code=advisor.set_code)

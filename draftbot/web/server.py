@@ -1,5 +1,6 @@
 """The application, and running it."""
 
+import gc
 import socket
 import webbrowser
 from pathlib import Path
@@ -120,6 +121,8 @@ class Server(uvicorn.Server):
 def run(listener: socket.socket, desk: Desk, access: Access, open_page: bool) -> None:
     server = Server(desk, access)
     desk.live.start()
+    # A full collection over all that has been imported would stall a pick.
+    gc.freeze()
     if open_page:
         query = f"?{urlencode({'token': access.token})}" * bool(access.token)
         webbrowser.open(address_of(listener) + query)
