@@ -139,6 +139,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "evaluator": self_play.build_evaluator,
     "calibration": self_play.build_calibration,
     "pilot": self_play.build_pilot,
+    "rftg": self_play.build_galaxy,
 }
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from draftbot import Advisor
+from draftbot.advice.labs import Request, lab_for
 from draftbot.advice.labs.magic import MagicLab
 from draftbot.cards.card import Card
 from draftbot.cards.features import FEATURE_NAMES
@@ -199,3 +200,8 @@ def build_pilot() -> None:
     plan = replace(MagicLab.plan, games=120_000, generations=6, retained=2, match_games=800)
     SelfPlay(setting, plan, bundled_folder("magic"), Workers()).run()
     (bundled_folder("magic") / saved.PLOT).unlink()
+
+
+def build_galaxy() -> None:
+    lab_for("rftg", Request()).train(bundled_folder("rftg"))
+    (bundled_folder("rftg") / saved.PLOT).unlink()

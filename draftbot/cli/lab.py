@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from draftbot.cli import options, playing
+from draftbot.cli import options, playing, race
 from draftbot.cli.output import percent, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ app = Typer(
 
 class GameName(StrEnum):
     MAGIC = "magic"
+    RFTG = "rftg"
 
 
 class Learner(StrEnum):
@@ -250,3 +251,7 @@ def loop(
             write_values(values_path(home(), advisor.set_code), own.values)
     if install:
         complain(f"Installed as {values_path(home(), advisor.set_code)}. Delete that file to undo.")
+
+
+app.command()(race.play)
+app.command()(race.export)

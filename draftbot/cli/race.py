@@ -1,0 +1,119 @@
+"""`draftbot lab play` and `draftbot lab export`, for Race for the Galaxy."""
+
+import secrets
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from draftbot.cli import options
+from draftbot.cli.output import complain, print_json, say
+from draftbot.errors import DraftbotError
+
+if TYPE_CHECKING:
+    from draftbot.advice.labs.rftg import RaceLab
+    from draftbot.players.rftg.sitting import Sitting
+
+
+class RaceGame(StrEnum):
+    RFTG = "rftg"
+
+
+Game = Annotated[RaceGame, Argument(metavar="GAME", help="rftg")]
+_HELP = (
+    "Type an option's number or name, several numbers to pay or discard, or board, hint or quit."
+)
+_ENDINGS = {1.0: "You win.", 0.0: "You lose.", 0.5: "You share the win."}
+
+
+def _lab() -> "RaceLab":
+    from draftbot.advice.labs import Request
+    from draftbot.advice.labs.rftg import RaceLab
+
+    return RaceLab(Request())
+
+
+def _show(sitting: "Sitting", as_json: bool) -> None:
+    decision, news = sitting.decision.name.lower(), sitting.take_news()
+    if as_json:
+        asked = {"decision": decision, "question": sitting.question, "options": sitting.options}
+        print_json({"news": news, "board": sitting.board, **asked})
+        return
+    board = sitting.board if decision in ("start", "action") else []
+    menu = (f"{number:3}. {text}" for number, text in enumerate(sitting.options, 1))
+    say("\n".join(["", *news, *board, sitting.question, *menu]))
+
+
+def _take_answer(sitting: "Sitting", lab: "RaceLab", as_json: bool) -> bool:
+    """False if the person leaves."""
+    tell = complain if as_json else say
+    while True:
+        print("> " * (not as_json), end="", flush=True)
+        line = sys.stdin.readline()
+        word = line.strip().casefold()
+        if not line or word in ("quit", "q"):
+            return False
+        if word == "board":
+            tell("\n".join(sitting.board))
+        elif word == "hint":
+            number = sitting.hint(lab.player("learned", lab.setting()))
+            tell(f"learned would take {number}. {sitting.options[number - 1]}")
+        elif word in ("help", "?"):
+            tell(_HELP)
+        else:
+            try:
+                sitting.answer(line)
+                return True
+            except DraftbotError as error:
+                complain(str(error))
+
+
+def play(
+    game: Game,
+    against: Annotated[
+        str, Option(metavar="PLAYER", help="Any player of `lab match rftg`, such as keldon:DIR.")
+    ] = "learned",
+    seed: Annotated[
+        int | None, Option(min=0, max=2**63 - 1, help="The deal; by default a new one.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play Race for the Galaxy yourself, at the terminal.
+
+    Example: draftbot lab play rftg --against heuristic
+    """
+    from draftbot.players.rftg.sitting import Sitting
+
+    lab, seed = _lab(), secrets.randbelow(10**9) if seed is None else seed
+    sitting = Sitting(lab.player(against, lab.setting()), seed)
+    complain(f"Deal {seed}, against {against}. {_HELP}")
+    while not sitting.is_over:
+        _show(sitting, as_json)
+        if not _take_answer(sitting, lab, as_json):
+            complain(f"You left the game unfinished. --seed {seed} deals it again.")
+            return
+    if as_json:
+        print_json(
+            {"news": sitting.take_news(), "scores": sitting.scores, "result": sitting.result}
+        )
+    else:
+        say("\n".join(["", *sitting.board, *sitting.take_news(), _ENDINGS[sitting.result]]))
+
+
+def export(
+    game: Game,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the two files go.")],
+    player: Annotated[str, Option(help="learned, learned:DIR or keldon:DIR.")] = "learned",
+    as_json: options.Json = False,
+) -> None:
+    """Write a Race for the Galaxy player's two networks as .net files.
+
+    Example: draftbot lab export rftg --out nets
+    """
+    files = [*map(str, _lab().export(player, out))]
+    if as_json:
+        print_json({"files": files})
+    else:
+        say(f"Wrote {' and '.join(files)}. Play them as keldon:{out}.")
