@@ -42,7 +42,7 @@ _SOURCES = {
     "GRN": ("mtgjson/GRN.json.gz",),
 }
 # Picks a pack on Arena, where that is not 14.
-_PACK_SIZES = {"BLB": 13, "MKM": 13, "LCI": 15, "GRN": 15}
+_PACK_SIZES = {"ECL": 13, "BLB": 13, "MKM": 13, "LCI": 15, "GRN": 15}
 
 
 def catalog_with_text(code: str) -> Catalog:

@@ -162,9 +162,7 @@ class Evaluator:
         """For the deck that each of these rows of [pool, card] counts ends in, if it takes that card."""
         totals = np.tensordot(pools, self._pool_facts[: pools.shape[1]], 1)[rows]
         progress = np.minimum((pools.sum(axis=1)[rows] + 1) / self._picks, 1)
-        taken, left = (
-            _judged(None, own, progress)[:, 1] for own in (totals + self._pool_facts[cards], totals)
-        )
-        # A card can always be left in the sideboard.
-        to_come = np.maximum(taken, left)
+        # A card can always be left in the sideboard, so the pool is also judged without it.
+        both = np.concatenate([totals + self._pool_facts[cards], totals])
+        to_come: Floats = _judged(None, both, np.tile(progress, 2))[:, 1].reshape(2, -1).max(axis=0)
         return self._calibration.deck[-1] + self._spread * to_come.astype(np.float64)

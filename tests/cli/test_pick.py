@@ -30,7 +30,7 @@ def test_the_set_is_inferred_and_the_model_named(run, code, model):
     shown = run("pick", *some_cards(code), "--pool", "; ".join(some_cards(code))).out
     assert f"Model: {model}" in shown
     assert "Curve" in shown
-    assert ("features alone" in shown) == (model == "generalist")
+    assert ("It has seen no" in shown) == (model == "generalist")
 
 
 def test_on_unseen_cards_a_bomb_beats_a_trick_and_colour_breaks_a_tie(advisor):
