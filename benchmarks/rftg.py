@@ -63,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", metavar="DIR")
     parser.add_argument("--player", default="learned")
-    parser.add_argument("--games", type=int, default=250)
+    parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--seed", type=int, default=2026)
     given = parser.parse_args()
     lab = lab_for("rftg", Request())
