@@ -35,9 +35,9 @@ class Conformance:
         assert set(game.results(games)) <= {0, 0.5, 1}
 
     def test_a_copy_is_a_clone_that_needs_no_neighbours(self, game, midgame):
-        alone, before = midgame[3:4].copy(), midgame.copy()
+        alone, before = midgame[3:4].copy(), midgame.tobytes()
         game.play_on(alone)
-        assert midgame.tobytes() == before.tobytes()
+        assert midgame.tobytes() == before
         game.play_on(midgame)
         seats = np.zeros(len(midgame), int)
         assert (game.observe(midgame, seats)[3] == game.observe(alone, seats[:1])).all()
