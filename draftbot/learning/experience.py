@@ -81,6 +81,7 @@ class Practice:
     learner: Player
     opponents: Sequence[Player]
     straying: float
+    records_opponent: bool = False
 
     def play(self, task: tuple[Ints, bool]) -> Experience:
         """A task is the games' seeds, and whether the script plays both seats."""
@@ -101,7 +102,8 @@ class Practice:
             if self.purpose == Purpose.VALUE:
                 recorder.positions(games)
             else:
-                recorder.decisions(games, actions, sides[:, 0])
+                seats = game.to_move(games) if self.records_opponent else sides[:, 0]
+                recorder.decisions(games, actions, seats)
 
         play_out(game, games, [self.learner, *self.opponents], seated, seeds, watch)
         return recorder.finish(games)

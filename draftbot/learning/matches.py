@@ -18,6 +18,7 @@ Watcher = Callable[[Records, Ints], None]
 """Sees the games and their coming actions before each step, and once more at the end."""
 
 GAMES_A_TASK = 128
+_DECK_GAMES_A_TASK = 512
 
 
 def play_out(
@@ -66,10 +67,43 @@ def _play_some(shared: tuple[Setting, Sequence[Player]], seeds: Ints) -> tuple[S
 
 
 def play_match(
-    setting: Setting, first: Player, second: Player, games: int, seed: int, workers: Workers
+    setting: Setting,
+    first: Player,
+    second: Player,
+    games: int,
+    seed: int,
+    workers: Workers,
+    games_a_task: int = GAMES_A_TASK,
 ) -> Match:
     """Each deal is played twice, with the seats swapped."""
     seeds = game_seeds(seed, (games + 1) // 2).repeat(2)[:games]
-    tasks = np.split(seeds, range(GAMES_A_TASK, games, GAMES_A_TASK))
+    tasks = np.split(seeds, range(games_a_task, games, games_a_task))
     parts = workers.map(_play_some, (setting, (first, second)), tasks, "Playing")
     return Match(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _play_dealt(
+    shared: tuple[Game, Sequence[Player]], task: tuple[Ints, Ints, Ints]
+) -> tuple[Scores, Ints]:
+    (game, pilots), (seeds, pairs, seats) = shared, task
+    seated = seats[:, None] ^ np.arange(2)
+    games = game.start(seeds, np.take_along_axis(pairs, seated[:, :, None], axis=1))
+    play_out(game, games, pilots, seated % len(pilots), seeds)
+    return np.abs(seats - game.results(games)), game.turns(games)
+
+
+def play_decks(
+    game: Game, pilots: Sequence[Player], ours: Ints, theirs: Ints, seed: int, workers: Workers
+) -> Match:
+    """Results as [deck, game], from `ours` as [deck, game, card] and `theirs` as [game, card].
+
+    `pilots` are ours and theirs, or one for both. Our decks all meet the same seats and shuffles.
+    """
+    pairs = np.stack(np.broadcast_arrays(ours, theirs), axis=2, dtype=np.int16)
+    shape = pairs.shape[:2]
+    seeds = np.tile(game_seeds(seed, len(theirs)), len(ours))
+    columns = seeds, pairs.reshape(len(seeds), 2, -1), np.indices(shape)[1].ravel() % 2
+    cuts = range(_DECK_GAMES_A_TASK, len(seeds), _DECK_GAMES_A_TASK)
+    tasks = list(zip(*(np.split(column, cuts) for column in columns), strict=True))
+    parts = workers.map(_play_dealt, (game, pilots), tasks, "Playing")
+    return Match(*(np.concatenate(own).reshape(shape) for own in zip(*parts, strict=True)))

@@ -1,5 +1,6 @@
 """From a player's name, as users type it, to the player."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,8 +34,11 @@ def network_for(setting: Setting, folder: Path | None) -> GameNetwork:
     return network
 
 
-def player_named(name: str, setting: Setting) -> Player:
+def player_named(name: str, setting: Setting, own: Mapping[str, Player] | None = None) -> Player:
+    """`own` are the game's own players, which come before the usual ones of the same name."""
     kind, colon, detail = name.partition(":")
+    if own and name in own:
+        return own[name]
     if name == "random":
         return RandomPlayer(setting.game)
     if name == "heuristic" and setting.script:
@@ -46,9 +50,10 @@ def player_named(name: str, setting: Setting) -> Player:
         return Minimax(setting, network_for(setting, None), search)
     if kind == "learned" and bool(colon) == bool(detail):
         return player_for(network_for(setting, Path(detail) if detail else None), setting)
+    plain = dict.fromkeys(["random", *["heuristic"] * bool(setting.script), *(own or ())])
     raise DraftbotError(
-        f'no player "{name}". Use random, {"heuristic, " * bool(setting.script)}montecarlo:N, '
-        "minimax:DEPTH, learned or learned:DIR."
+        f'no player "{name}". Use {", ".join(plain)}, montecarlo:N, minimax:DEPTH, learned or '
+        "learned:DIR."
     )
 
 

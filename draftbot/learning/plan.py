@@ -30,3 +30,11 @@ class Plan:
     """For when a generation gains less than a match of affordable length could show."""
     seed: int = 0
     weight_decay: float = 0.01
+    against_itself: bool = False
+    """In place of past bests. Results then average a half, however strong the learner grows."""
+    learns_from_opponent: bool = False
+    """A policy also learns from the decisions of the other seat."""
+    games_a_task: int = 128
+    """Played side by side. An even number; more suit a quick game, and change no result."""
+    about: str = ""
+    """What else shapes the games, so that only the same run resumes this one."""

@@ -7,7 +7,7 @@ import numpy as np
 from draftbot.games.interface import Game, Ints
 from draftbot.games.records import Records
 from draftbot.learning.chance import any_of, derived, uniform
-from draftbot.learning.setting import Player, Script, Setting
+from draftbot.learning.setting import Floats, Player, Script, Setting
 from draftbot.models.game_network import GameNetwork
 
 
@@ -49,11 +49,16 @@ class PolicyPlayer:
     network: GameNetwork
     temperature: float = 0.0
 
-    def choose(self, games: Records, seeds: Ints) -> Ints:
+    def likings(self, games: Records) -> Floats:
+        """[game, action]: the logit that the seat to move wins by it, or minus infinity."""
         game = self.setting.game
-        heads = self.network(self.setting.encode(games, game.to_move(games)))
+        heads = self.network(self.setting.encode(games, np.maximum(game.to_move(games), 0)))
         heads = heads.reshape(len(games), -1, game.action_count)
-        liking = heads[np.arange(len(games)), game.decision_kinds(games)]
+        own = heads[np.arange(len(games)), game.decision_kinds(games)]
+        return np.where(game.legal_actions(games), own, -np.inf)
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        liking = self.likings(games)
         if self.temperature:
-            liking -= self.temperature * np.log(-np.log(uniform(seeds, game.action_count)))
-        return np.asarray(np.where(game.legal_actions(games), liking, -np.inf).argmax(axis=1))
+            liking -= self.temperature * np.log(-np.log(uniform(seeds, liking.shape[1])))
+        return np.asarray(liking.argmax(axis=1))

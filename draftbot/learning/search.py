@@ -1,5 +1,6 @@
 """Players that try their options out. They see no hidden card: each trial deals those afresh."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,9 @@ from numpy.typing import NDArray
 from draftbot.games.interface import OVER, Game, Ints
 from draftbot.games.records import Records, copies
 from draftbot.learning.chance import any_of, derived
-from draftbot.learning.setting import Mask, Search, Setting
-from draftbot.models.game_network import GameNetwork
+from draftbot.learning.players import PolicyPlayer
+from draftbot.learning.setting import Floats, Mask, Search, Setting
+from draftbot.models.game_network import GameNetwork, Purpose
 
 Values = NDArray[np.float64]
 
@@ -53,6 +55,8 @@ class MonteCarlo:
 
     game: Game
     playouts: int
+    judge: Callable[[Records], Values] | None = None
+    """Seat 0's score in finished games, from 0 to 1, where a margin says more than a result."""
 
     def choose(self, games: Records, seeds: Ints) -> Ints:
         legal = self.game.legal_actions(games)
@@ -62,7 +66,7 @@ class MonteCarlo:
         for block in _blocks(len(rows), games):
             trials, seats = _tried(self.game, games, rows[block], actions[block], deals[block])
             self.game.play_on(trials)
-            scores[block] = np.abs(seats - self.game.results(trials))
+            scores[block] = np.abs(seats - (self.judge or self.game.results)(trials))
         means = _by_option(options, scores)
         return any_of(legal & (means == means.max(axis=1, keepdims=True)), derived(seeds, -2))
 
@@ -130,5 +134,12 @@ class Minimax:
 
     def _leaf_values(self, games: Records, seats: Ints) -> Values:
         results = np.abs(seats - self.setting.game.results(games))
-        chances = (1 + np.tanh(self.network(self.setting.encode(games, seats))[:, 0] / 2)) / 2
+        chances = (1 + np.tanh(self._logits(games, seats) / 2)) / 2
         return np.where(np.isnan(results), chances, results)
+
+    def _logits(self, games: Records, seats: Ints) -> Floats:
+        if getattr(self.network, "purpose", None) != Purpose.POLICY:
+            return np.asarray(self.network(self.setting.encode(games, seats))[:, 0])
+        # To a policy, a position is worth what the best action of the seat to move is.
+        best = PolicyPlayer(self.setting, self.network).likings(games).max(axis=1)
+        return np.asarray(np.where(self.setting.game.to_move(games) == seats, best, -best))

@@ -37,6 +37,12 @@ class Layout:
     totals: int
     groups: tuple[tuple[int, int], ...] = ()
     """Slots, and numbers in a slot. An empty slot is all zeros."""
+    hidden: tuple[int, ...] = (96, 48)
+    """The widths of the network's layers."""
+    slots_are_actions: bool = False
+    """A policy takes one slot of the only group, as in a draft, and scores them all alike."""
+    kinds_apart: bool = False
+    """A policy has a network of its own for each kind of decision."""
 
     @property
     def width(self) -> int:

@@ -1,16 +1,17 @@
-"""The network that learns a game, and its export."""
+"""The networks that learn a game, and their export."""
+
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from draftbot.datasets.drafts import Floats
-from draftbot.learning.setting import Layout
-from draftbot.models.game_network import FEATURES
+from draftbot.learning.setting import Layout, Setting
+from draftbot.models.game_network import FEATURES, Purpose
 from draftbot.models.training.export import onnx_graph
 
 _CARD_WIDTH = 32
-_HIDDEN = 96
 
 
 class Network(nn.Module):
@@ -24,6 +25,20 @@ class Network(nn.Module):
         return {name: own.detach().cpu().numpy().copy() for name, own in self.named_parameters()}
 
 
+def _layers(*widths: int) -> nn.Sequential:
+    return nn.Sequential(
+        *(own for pair in pairwise(widths) for own in (nn.Linear(*pair), nn.ReLU()))
+    )
+
+
+def _silent(inputs: int, outputs: int) -> nn.Linear:
+    """A last layer that starts with no opinion."""
+    layer = nn.Linear(inputs, outputs)
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
 class SlotNetwork(Network):
     """Reads every slot of a group with the same weights and adds them up, so order never matters."""
 
@@ -31,17 +46,9 @@ class SlotNetwork(Network):
         super().__init__(layout)
         # With no bias, an empty slot adds nothing.
         self.cards = nn.ModuleList(nn.Linear(w, _CARD_WIDTH, bias=False) for _, w in layout.groups)
-        self.body = nn.Sequential(
-            nn.Linear(layout.totals + _CARD_WIDTH * len(layout.groups), _HIDDEN),
-            nn.ReLU(),
-            nn.Linear(_HIDDEN, _HIDDEN // 2),
-            nn.ReLU(),
-        )
-        self.value = nn.Linear(_HIDDEN // 2, 1)
-        self.advantages = nn.Linear(_HIDDEN // 2, outputs) if outputs > 1 else None
-        if self.advantages:
-            nn.init.zeros_(self.advantages.weight)
-            nn.init.zeros_(self.advantages.bias)
+        self.body = _layers(layout.totals + _CARD_WIDTH * len(layout.groups), *layout.hidden)
+        self.value = nn.Linear(layout.hidden[-1], 1)
+        self.advantages = _silent(layout.hidden[-1], outputs) if outputs > 1 else None
 
     def forward(self, features: Tensor) -> Tensor:
         start = self.layout.totals
@@ -53,6 +60,49 @@ class SlotNetwork(Network):
         hidden = self.body(torch.cat(parts, dim=1))
         logits: Tensor = self.value(hidden) + (self.advantages(hidden) if self.advantages else 0)
         return logits
+
+
+class OfferNetwork(Network):
+    """Scores each card on offer beside the totals, all with the same weights."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        ((_, width),), (first, *_, last) = layout.groups, layout.hidden
+        self.context = nn.Linear(layout.totals, first)
+        self.card = nn.Linear(width, first, bias=False)
+        self.score = nn.Sequential(nn.ReLU(), _layers(*layout.hidden), _silent(last, 1))
+        self.value = nn.Sequential(_layers(layout.totals + width, last), nn.Linear(last, 1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        totals = features[:, : self.layout.totals]
+        offers = features[:, self.layout.totals :].reshape(-1, *self.layout.groups[0])
+        scores = self.score(self.context(totals)[:, None] + self.card(offers))[:, :, 0]
+        # The value takes what holds whichever card is taken, and leaves the scores the difference.
+        value = self.value(torch.cat([totals, offers.mean(dim=1)], dim=1))
+        logits: Tensor = value + scores - scores.mean(dim=1, keepdim=True)
+        return logits
+
+
+class NetworksByKind(Network):
+    """Networks that share nothing, with their outputs side by side."""
+
+    def __init__(self, layout: Layout, kinds: int, actions: int) -> None:
+        super().__init__(layout)
+        self.kinds = nn.ModuleList(SlotNetwork(layout, actions) for _ in range(kinds))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.cat([network(features) for network in self.kinds], dim=1)
+
+
+def new_network(setting: Setting, purpose: Purpose) -> Network:
+    layout, kinds, actions = setting.layout, setting.decision_kind_count, setting.game.action_count
+    if purpose == Purpose.VALUE:
+        return SlotNetwork(layout, 1)
+    if layout.slots_are_actions:
+        return OfferNetwork(layout)
+    if layout.kinds_apart:
+        return NetworksByKind(layout, kinds, actions)
+    return SlotNetwork(layout, kinds * actions)
 
 
 class _WithWeightsAsInputs(nn.Module):

@@ -17,12 +17,12 @@ from draftbot.intervals import win_rate_interval
 from draftbot.learning.chance import derived
 from draftbot.learning.charts import plot_learning
 from draftbot.learning.experience import Experience, Practice
-from draftbot.learning.matches import GAMES_A_TASK, play_match
+from draftbot.learning.matches import play_match
 from draftbot.learning.naming import player_for
 from draftbot.learning.plan import Plan
 from draftbot.learning.players import Exploring, RandomPlayer, ScriptedPlayer
 from draftbot.learning.setting import Player, Setting
-from draftbot.learning.training.network import Network, SlotNetwork, graph_of
+from draftbot.learning.training.network import Network, graph_of, new_network
 from draftbot.learning.workers import Workers
 from draftbot.models import game_network, saved
 from draftbot.models.game_network import GameNetwork, Purpose
@@ -78,9 +78,7 @@ class SelfPlay:
         return self._finish(progress)
 
     def _new_network(self) -> Network:
-        choices = self._setting.decision_kind_count * self._setting.game.action_count
-        is_policy = self._plan.purpose == Purpose.POLICY
-        return SlotNetwork(self._setting.layout, choices if is_policy else 1)
+        return new_network(self._setting, self._plan.purpose)
 
     def _runnable(self, network: Network) -> GameNetwork:
         setting, purpose = self._setting, self._plan.purpose
@@ -113,23 +111,25 @@ class SelfPlay:
         self, learner: Player, opponents: Sequence[Player], exploration: float
     ) -> Practice:
         plan, setting = self._plan, self._setting
-        return Practice(setting, plan.purpose, learner, opponents, exploration)
+        both = plan.learns_from_opponent
+        return Practice(setting, plan.purpose, learner, opponents, exploration, both)
 
     def _experience(self, generation: int, progress: _Progress) -> Experience:
         plan, setting = self._plan, self._setting
         exploration = float(np.geomspace(*plan.exploration, plan.generations)[generation])
-        opponents = (
-            [RandomPlayer(setting.game)] if plan.against_random else self._past_bests(progress)
-        )
         learner = self._player(self._learner, exploration)
+        if plan.against_random:
+            opponents: list[Player] = [RandomPlayer(setting.game)]
+        else:
+            opponents = [learner] if plan.against_itself else self._past_bests(progress)
         count = self._games_through(generation) - self._games_through(generation - 1)
         seeds = game_seeds(int(derived(plan.seed, generation)), count)
         can_script = setting.script and plan.purpose == Purpose.VALUE
         scripted = round(count * plan.scripted_share) if can_script else 0
         tasks = [
-            (part[start : start + GAMES_A_TASK], by_script)
+            (part[start : start + plan.games_a_task], by_script)
             for part, by_script in ((seeds[scripted:], False), (seeds[:scripted], True))
-            for start in range(0, len(part), GAMES_A_TASK)
+            for start in range(0, len(part), plan.games_a_task)
         ]
         practice = self._practice(learner, opponents, exploration)
         new = Experience.joined(
@@ -177,7 +177,9 @@ class SelfPlay:
 
     def _win_rate(self, network: Network, opponent: Player, games: int, stream: int) -> float:
         seed, player = int(derived(self._plan.seed, -1 - stream)), self._player(network)
-        match = play_match(self._setting, player, opponent, games, seed, self._workers)
+        match = play_match(
+            self._setting, player, opponent, games, seed, self._workers, self._plan.games_a_task
+        )
         return float(match.scores.mean())
 
     def _challenge(self, progress: _Progress, generation: int, loss: float) -> None:
