@@ -25,7 +25,7 @@ from draftbot.models import deck_model, saved
 from draftbot.models.pick_model import GENERALIST, PickModel, SetScorer
 from draftbot.models.settings import Settings
 from draftbot.storage import BUNDLED
-from tools import self_play
+from tools import other_games, self_play
 from tools.real_data import (
     TEST_SHARES,
     data_folder,
@@ -140,6 +140,10 @@ PARTS: dict[str, Callable[[], None]] = {
     "calibration": self_play.build_calibration,
     "pilot": self_play.build_pilot,
     "rftg": self_play.build_galaxy,
+    "locm": other_games.build_locm,
+    "locm-drafters": other_games.build_locm_drafters,
+    "snap": other_games.build_snap,
+    "titans": other_games.build_titans,
 }
 
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, BadParameter, Option, Typer
 
 from draftbot.cli import options, playing, race
 from draftbot.cli.output import percent, print_json, print_table, say
@@ -23,6 +23,19 @@ app = Typer(
 class GameName(StrEnum):
     MAGIC = "magic"
     RFTG = "rftg"
+    LOCM = "locm"
+    SNAP = "snap"
+    TITANS = "titans"
+
+
+class BotGame(StrEnum):
+    LOCM = "locm"
+
+
+class LocmRules(StrEnum):
+    TWO_LANES = "1.2"
+    CONTEST = "1.0"
+    BOTH = "both"
 
 
 class Learner(StrEnum):
@@ -40,6 +53,28 @@ Set = Annotated[str | None, Option("--set", metavar="SET", help="For Magic; by d
 Generations = Annotated[int | None, Option(min=1, max=10_000, help="By default the game's own.")]
 Chart = Annotated[Path | None, Option(metavar="FILE", help="Draw a chart: .png, .svg or .pdf.")]
 Pilot = Annotated[str | None, Option(help=f"Who plays both sides: {playing.PLAYERS}.")]
+Rules = Annotated[LocmRules | None, Option(help="For LOCM; by default 1.2.")]
+Blank = Annotated[bool, Option("--blank-locations", help="For Snap: locations do nothing.")]
+First = Annotated[
+    str, Argument(metavar="A", help=f"{playing.PLAYERS}. LOCM adds max-attack and greedy.")
+]
+Second = Annotated[str, Argument(metavar="B", help="As A.")]
+Drafters = Annotated[
+    str | None,
+    Option(
+        metavar="A,B",
+        help="Who drafts each side's decks. Magic: imitation or random. "
+        "LOCM: random, learned, learned:DIR or ranking:FILE:NAME.",
+    ),
+]
+Cards = Annotated[
+    list[Path] | None,
+    Option(
+        "--cards",
+        metavar="FILE",
+        help="Magic: Scryfall or MTGJSON data; may be repeated. Else a table in place of the game's.",
+    ),
+]
 _MOST_GAMES = 5_000_000
 _BAR_WIDTH = 16
 
@@ -58,18 +93,21 @@ def _lab(game: GameName, threads: int | None, ray: str | None, **asked: Any) -> 
 @app.command()
 def match(
     game: Game,
-    first: Annotated[str, Argument(metavar="A", help=playing.PLAYERS)],
-    second: Annotated[str, Argument(metavar="B", help="As A.")],
+    first: First,
+    second: Second,
     games: Annotated[int, Option(min=1, max=_MOST_GAMES, help="How many to play.")] = 1000,
     code: Set = None,
-    drafters: Annotated[
-        str | None,
-        Option(metavar="A,B", help="Who drafts each side's decks. Magic: imitation or random."),
+    drafters: Drafters = None,
+    deck: Annotated[
+        str | None, Option("--deck", metavar="DECK", help="A's, in LOCM or Snap; else random.")
     ] = None,
+    against: Annotated[str | None, Option(metavar="DECK", help="B's deck.")] = None,
+    rules: Rules = None,
+    blank_locations: Blank = False,
     smooth_hands: options.SmoothHands = False,
     workers: options.Workers = None,
     ray: playing.Ray = None,
-    cards: options.CardFiles = None,
+    cards: Cards = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -80,7 +118,8 @@ def match(
     from draftbot.cli.report import span
 
     asked = {"set_code": code, "card_files": cards, "drafters": drafters, "seed": seed}
-    figures = _lab(game, workers, ray, smooth_hands=smooth_hands, **asked).match(
+    own = {"deck": deck, "enemy_deck": against, "rules": rules, "blank_locations": blank_locations}
+    figures = _lab(game, workers, ray, smooth_hands=smooth_hands, **asked, **own).match(
         first, second, games
     )
     if as_json:
@@ -88,6 +127,50 @@ def match(
     else:
         rate = f"{percent(figures['win_rate'])} ({span(figures['interval'])})"
         say(f"{first} wins {rate} of {games:,} games against {second}.")
+
+
+@app.command()
+def show(
+    game: Game,
+    first: First,
+    second: Second,
+    drafters: Drafters = None,
+    rules: Rules = None,
+    blank_locations: Blank = False,
+    cards: Cards = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Play one game of LOCM, Snap or Titans, and tell it move by move.
+
+    Example: draftbot lab show titans learned random --seed 3
+    """
+    own = {"drafters": drafters, "rules": rules, "blank_locations": blank_locations}
+    lines = _lab(game, 1, None, card_files=cards, seed=seed, **own).transcript(first, second)
+    if as_json:
+        print_json({"transcript": lines})
+    else:
+        say("\n".join(lines))
+
+
+@app.command()
+def bot(
+    game: Annotated[BotGame, Argument(metavar="GAME", help="locm")],
+    player: Annotated[str, Option(help="Who duels: any player of `lab match locm`.")] = "learned",
+    drafter: Annotated[str, Option(help="Who picks: any of its drafters.")] = "learned",
+    patient: Annotated[
+        bool, Option("--patient", help="Ignore the time limits, so that a run is repeatable.")
+    ] = False,
+    cards: Annotated[Path | None, Option(metavar="FILE", help="Another card table.")] = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Play one game for a CodinGame referee, on standard input and output.
+
+    Example: draftbot lab bot locm --player greedy
+    """
+    from draftbot.players.locm.bot import Orders, play
+
+    play(Orders(player, drafter, str(cards) if cards else None, seed), patient)
 
 
 @app.command()
@@ -100,10 +183,16 @@ def train(
         Learner | None, Option(help="A value network for search, or a policy for each decision.")
     ] = None,
     against: Annotated[Opponent | None, Option(help="Past bests, or the random player.")] = None,
+    drafter: Annotated[
+        bool, Option("--drafter", help="For LOCM: train a drafter for --pilot, not a duellist.")
+    ] = False,
+    pilot: Pilot = None,
+    rules: Rules = None,
+    blank_locations: Blank = False,
     code: Set = None,
     workers: options.Workers = None,
     ray: playing.Ray = None,
-    cards: options.CardFiles = None,
+    cards: Cards = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -115,9 +204,20 @@ def train(
     from draftbot.models.game_network import Purpose
 
     asked = {"games": games, "generations": generations, "set_code": code, "card_files": cards}
+    own = {"trains_drafter": drafter, "pilot": pilot, "rules": rules}
+    if pilot and not drafter:
+        raise BadParameter("it says whom a drafter is for. Add --drafter.", param_hint="--pilot")
     purpose, against_random = learner and Purpose(learner), against and against == Opponent.RANDOM
     lab = _lab(
-        game, workers, ray, purpose=purpose, against_random=against_random, seed=seed, **asked
+        game,
+        workers,
+        ray,
+        purpose=purpose,
+        against_random=against_random,
+        seed=seed,
+        blank_locations=blank_locations,
+        **asked,
+        **own,
     )
     figures = lab.train(out)
     if as_json:
@@ -144,10 +244,12 @@ def evolve(
     ] = None,
     pilot: Pilot = None,
     chart: Chart = None,
+    rules: Rules = None,
+    blank_locations: Blank = False,
     code: Set = None,
     workers: options.Workers = None,
     ray: playing.Ray = None,
-    cards: options.CardFiles = None,
+    cards: Cards = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -159,8 +261,9 @@ def evolve(
 
     sizes = {"population": population, "generations": generations, "games": games}
     source = {"pool": pool, "pinned": pin, "banned": ban, "set_code": code, "card_files": cards}
+    own = {"rules": rules, "blank_locations": blank_locations}
     figures = _lab(
-        game, workers, ray, pilot=pilot, chart=chart, seed=seed, **sizes, **source
+        game, workers, ray, pilot=pilot, chart=chart, seed=seed, **sizes, **source, **own
     ).evolve()
     if as_json:
         print_json(figures)
@@ -176,10 +279,12 @@ def discover(
     ] = None,
     pilot: Pilot = None,
     chart: Chart = None,
+    rules: Rules = None,
+    blank_locations: Blank = False,
     code: Set = None,
     workers: options.Workers = None,
     ray: playing.Ray = None,
-    cards: options.CardFiles = None,
+    cards: Cards = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -190,7 +295,8 @@ def discover(
     from draftbot.cli.report import span
 
     asked = {"games": games, "pilot": pilot, "chart": chart, "set_code": code, "card_files": cards}
-    figures = _lab(game, workers, ray, seed=seed, **asked).discover()
+    own = {"rules": rules, "blank_locations": blank_locations}
+    figures = _lab(game, workers, ray, seed=seed, **asked, **own).discover()
     if as_json:
         print_json(figures)
         return

@@ -1,16 +1,20 @@
 """Experiments with any game. Each game has a module here whose `LAB` says how it is set up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
 
 from draftbot.errors import DraftbotError
+from draftbot.games.interface import Ints
+from draftbot.games.randomness import game_seeds
+from draftbot.games.records import Records
 from draftbot.intervals import win_rate_interval
 from draftbot.learning.evolution import Breeding
-from draftbot.learning.matches import Match, play_match
+from draftbot.learning.matches import Match, alternating, play_match, play_out
 from draftbot.learning.naming import player_named
 from draftbot.learning.plan import Plan
 from draftbot.learning.setting import Player, Setting
@@ -40,6 +44,11 @@ class Request:
     drafters: str | None = None
     pool: str | None = None
     smooth_hands: bool = False
+    rules: str | None = None
+    trains_drafter: bool = False
+    deck: str | None = None
+    enemy_deck: str | None = None
+    blank_locations: bool = False
 
 
 class Lab:
@@ -57,25 +66,58 @@ class Lab:
                 raise DraftbotError(f"{option} means nothing in {self.name}. Leave it out.")
         self.request = request
 
+    @property
+    def card_file(self) -> Path | None:
+        """For a game whose cards are one table."""
+        if len(self.request.card_files) > 1:
+            raise DraftbotError(f"{self.name} takes one --cards table, which replaces its own.")
+        return next(iter(self.request.card_files), None)
+
     def setting(self) -> Setting:
         raise NotImplementedError
 
     def player(self, name: str, setting: Setting) -> Player:
         return player_named(name, setting)
 
+    def contest(self, first: str, second: str) -> tuple[Setting, Player, Player]:
+        """The setting and the players of a match."""
+        setting = self.setting()
+        return setting, self.player(first, setting), self.player(second, setting)
+
     def match(self, first: str, second: str, games: int) -> Figures:
-        setting, request = self.setting(), self.request
-        players = self.player(first, setting), self.player(second, setting)
-        return match_figures(play_match(setting, *players, games, request.seed, request.workers))
+        setting, ours, theirs = self.contest(first, second)
+        how = games, self.request.seed, self.request.workers, self.plan.games_a_task
+        return match_figures(play_match(setting, ours, theirs, *how))
+
+    def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:
+        """One decision in words. The records hold one game each."""
+        raise DraftbotError(f"`lab show` cannot tell a game of {self.name}.")
+
+    def transcript(self, first: str, second: str) -> list[str]:
+        """The first game of the match with this seed, in which the first player starts."""
+        setting, *players = self.contest(first, second)
+        seeds = game_seeds(self.request.seed, 1)
+        steps: list[tuple[Records, int]] = []
+
+        def keep(games: Records, actions: Ints) -> None:
+            steps.append((games.copy(), int(actions[0])))
+
+        play_out(setting.game, setting.deal(seeds), players, alternating(1), seeds, keep)
+        lines = [
+            line for step, (after, _) in pairwise(steps) for line in self.narrate(*step, after)
+        ]
+        ending = {1: f"A ({first}) wins.", 0: f"B ({second}) wins.", 0.5: "A draw."}
+        return [*lines, ending[setting.game.results(steps[-1][0])[0]]]
 
     def train(self, out: Path) -> Figures:
+        return self.train_by(self.setting(), self.plan, out)
+
+    def train_by(self, setting: Setting, plan: Plan, out: Path) -> Figures:
         need_torch()
         from draftbot.learning.training.selfplay import SelfPlay
 
         given = chosen(self.request, "games", "seed", "generations", "purpose", "against_random")
-        return SelfPlay(
-            self.setting(), replace(self.plan, **given), out, self.request.workers
-        ).run()
+        return SelfPlay(setting, replace(plan, **given), out, self.request.workers).run()
 
     def evolve(self) -> Figures:
         raise DraftbotError(f"{self.name} has no decks to breed.")
@@ -90,6 +132,11 @@ _GAME_OPTIONS = {
     "drafters": "--drafters",
     "pool": "--pool",
     "smooth_hands": "--smooth-hands",
+    "rules": "--rules",
+    "trains_drafter": "--drafter",
+    "deck": "--deck",
+    "enemy_deck": "--against",
+    "blank_locations": "--blank-locations",
 }
 
 

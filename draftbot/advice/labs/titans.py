@@ -1,0 +1,78 @@
+"""Experiments with Titans of Eden."""
+
+import logging
+from collections.abc import Iterable
+from functools import cache, cached_property
+
+from draftbot.advice.labs import Figures, Lab
+from draftbot.games.records import Records
+from draftbot.games.titans.cards import read_cards
+from draftbot.games.titans.game import Titans
+from draftbot.games.titans.transcript import narrate
+from draftbot.learning.charts import plot_effects
+from draftbot.learning.discovery import discover
+from draftbot.learning.matches import Scores, play_match
+from draftbot.learning.naming import player_named
+from draftbot.learning.plan import Plan
+from draftbot.learning.setting import Player, Setting
+from draftbot.models.game_network import Purpose
+from draftbot.players.titans.setting import Heuristic, TitansSetting
+
+log = logging.getLogger(__name__)
+
+_DISCOVERY_GAMES = 1000
+
+
+class TitansLab(Lab):
+    name = "titans"
+    plan = Plan(
+        games=800,
+        generations=4,
+        purpose=Purpose.POLICY,
+        exploration=(0.5, 0.1),
+        against_random=True,
+        learns_from_opponent=True,
+        batch_size=256,
+        learning_rate=1e-3,
+        games_a_task=512,
+    )
+    own_options = frozenset({"card_files"})
+
+    @cached_property
+    def _game(self) -> Titans:
+        return Titans(read_cards(self.card_file))
+
+    def setting(self) -> Setting:
+        return TitansSetting(self._game)
+
+    def player(self, name: str, setting: Setting) -> Player:
+        return player_named(name, setting, {"heuristic": Heuristic(self._game)})
+
+    def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:
+        return narrate(self._game.cards, before[0], action, after[0])
+
+    def discover(self) -> Figures:
+        """The pilot plays a copy of itself that may not choose the card."""
+        request, names = self.request, [card.name for card in self._game.cards]
+        if request.pilot is None and self.card_file:
+            log.info("The bundled network does not know these cards, so the heuristic plays.")
+        usual = "heuristic" if self.card_file else "learned"
+        pilot = self.player(request.pilot or usual, self.setting())
+        how = (
+            request.games or _DISCOVERY_GAMES,
+            request.seed,
+            request.workers,
+            self.plan.games_a_task,
+        )
+
+        @cache
+        def scores(denied: int | None) -> Scores:
+            return play_match(TitansSetting(self._game, denied), pilot, pilot, *how).scores
+
+        rows = discover(names, lambda name: (scores(None), scores(names.index(name))))
+        if request.chart:
+            plot_effects(request.chart, rows)
+        return {"cards": rows}
+
+
+LAB = TitansLab

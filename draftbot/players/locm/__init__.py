@@ -1,0 +1,1 @@
+"""Pilots and encodings for Legends of Code and Magic."""

@@ -1,0 +1,1 @@
+"""Pilots and encodings for Titans of Eden."""

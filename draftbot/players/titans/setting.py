@@ -1,0 +1,59 @@
+"""Titans as the learners see it, and its hand-written player."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from draftbot.games.interface import Ints
+from draftbot.games.records import Records
+from draftbot.games.titans.game import STATE_WIDTH, Titans
+from draftbot.games.titans.rules import NO_CARD, Decision
+from draftbot.learning.matches import alternating
+from draftbot.learning.setting import Floats, Layout, Search
+
+_SCALE = 0.25
+_ENOUGH_STRONG_CARDS = 5
+_ENERGY_WORTH = 1.5
+_WORTH_AWAKENING = 1.75
+
+
+@dataclass(frozen=True)
+class TitansSetting:
+    game: Titans
+    denied: int | None = None
+    """A card that the first player of a match may neither play from hand nor awaken."""
+    name = "titans"
+    script = None
+    layout = Layout(STATE_WIDTH, hidden=(100,), kinds_apart=True)
+    decision_kind_count = len(Decision)
+    search = Search(depth=0, samples=4)
+
+    def deal(self, seeds: Ints) -> Records:
+        games = self.game.start(seeds)
+        if self.denied is not None:
+            games["denied"] = np.where(alternating(len(seeds)) == 0, self.denied, -1)
+        return games
+
+    def encode(self, games: Records, seats: Ints) -> Floats:
+        return _SCALE * self.game.observe(games, seats)
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    """Awakens the most power that it can. It plays Energy until it can afford that, then power."""
+
+    game: Titans
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        cost, power, energy = (self.game.table[field][0] for field in ("cost", "power", "energy"))
+        own = games["players"][np.arange(len(games)), self.game.to_move(games)]
+        deck, hand = own["deck"]["counts"], own["hand"]["counts"]
+        wanted = np.where(games["piles"] > 0, power - cost / 100, -np.inf).argmax(axis=1)
+        owned = deck + hand + own["play"]["counts"] + own["discard"]["counts"]
+        is_short = (own["energy"] < cost[wanted]) & (owned @ (power > 1) < _ENOUGH_STRONG_CARDS)
+        worth = power + _ENERGY_WORTH * energy * is_short[:, None]
+        blind = (worth * deck).sum(axis=1) / np.maximum(deck.sum(axis=1), 1)
+        is_play = games["decision"] == Decision.PLAY
+        likings = np.where(is_play[:, None], worth, power + energy / 4)
+        likings = np.insert(likings, NO_CARD, np.where(is_play, blind, _WORTH_AWAKENING), axis=1)
+        return np.asarray(np.where(self.game.legal_actions(games), likings, -np.inf).argmax(axis=1))

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+
+from draftbot.games.randomness import game_seeds
+from draftbot.games.titans.cards import Card, read_cards
+from draftbot.games.titans.game import Titans
+from draftbot.games.titans.rules import NO_CARD
+from tests.card_tables import write_table
+from tests.games.conformance import Conformance
+
+CANDLE, SQUIRE, RELIC, COLOSSUS = range(4)
+CARDS = [
+    Card("Candle", cost=0, power=0, energy=1, starting=8, pile=0),
+    Card("Squire", cost=0, power=1, energy=0, starting=4, pile=0),
+    Card("Relic", cost=1, power=0, energy=0, starting=0, pile=1),
+    Card("Colossus", cost=2, power=9, energy=0, starting=0, pile=8),
+    *(Card(f"Beast {at}", 1 + at % 4, at % 4, 0, 0, 4) for at in range(16)),
+]
+
+
+@pytest.fixture
+def table(tmp_path):
+    return write_table(tmp_path, "titans", cards=[card._asdict() for card in CARDS])
+
+
+@pytest.fixture
+def game(table):
+    return Titans(read_cards(table))
+
+
+class TestTitans(Conformance):
+    @pytest.fixture
+    def start(self, game):
+        return game.start
+
+
+def played(game, *actions, temples=(3, 3)):
+    """Both hands are three Candles and three Squires."""
+    games = game.start(game_seeds(0, 200))
+    games = games[(games["players"]["hand"]["counts"][:, :, SQUIRE] == 3).all(axis=1)][:1]
+    games["temples"] = temples
+    for action in actions:
+        game.step(games, np.array([action]))
+    return games
+
+
+def battle(ours, theirs):
+    """The actions of a turn in which each side plays this many Squires."""
+    return [own for age in range(3) for n in (ours, theirs) for own in (int(age < n), NO_CARD)]
+
+
+@pytest.mark.parametrize(
+    ("powers", "before", "after"),
+    [((2, 1), (3, 3), [3, 3]), ((2, 0), (3, 3), [3, 2]), ((0, 3), (2, 1), [1, 2])],
+)
+def test_a_lead_of_two_takes_a_temple_and_restores_a_last_one(game, powers, before, after):
+    assert played(game, *battle(*powers), temples=before)["temples"][0].tolist() == after
+
+
+def test_the_loss_of_the_last_temple_ends_the_game(game):
+    assert game.results(played(game, *battle(0, 2), temples=(1, 3)))[0] == 0
+
+
+def test_a_game_that_nobody_can_win_is_drawn_after_1000_turns():
+    game = Titans([card._replace(power=0) for card in CARDS])
+    game.play_on(games := game.start(game_seeds(0, 1)))
+    assert (game.results(games)[0], game.turns(games)[0]) == (0.5, 1000)
+
+
+def test_energy_counts_the_card_just_played_and_is_not_used_up(game):
+    assert game.legal_actions(played(game, CANDLE))[0, [RELIC, COLOSSUS]].tolist() == [True, False]
+    assert game.legal_actions(played(game, CANDLE, RELIC, SQUIRE, NO_CARD, CANDLE))[0, COLOSSUS]
+
+
+def test_the_first_seat_wins_the_race_for_a_last_card(game):
+    assert not game.legal_actions(played(game, CANDLE, RELIC, CANDLE))[0, RELIC]
+
+
+def test_the_148_counts_are_those_of_the_start_of_the_age(game):
+    def seen(*actions):
+        (state,) = game.observe(played(game, *actions), np.array([1]))
+        assert len(state) == 148
+        return {int(at): state[at] for at in np.flatnonzero(state)}
+
+    assert seen(CANDLE, RELIC, SQUIRE) == seen()
+    own = {0: 5, 1: 1, 40: 3, 41: 2, 61: 1, 80: 6, 82: 5, 83: 1}
+    enemy = {84: 7, 85: 4, 106: 1, 124: 1, 144: 6, 145: 1, 146: 5, 147: 1}
+    assert seen(CANDLE, RELIC, SQUIRE, NO_CARD) == own | enemy
+
+
+def test_the_bundled_network_and_the_searches_beat_random(run):
+    for player in ("learned", "heuristic", "minimax:1", "montecarlo:3"):
+        match = run("lab", "match", "titans", player, "random", "--games", 30, "--json").record
+        assert match["win_rate"] > 0.7
+
+
+def test_training_beats_random_and_discovery_finds_the_overpowered_card(run, table, tmp_path):
+    pytest.importorskip("torch")
+    out, common = tmp_path / "net", ("titans", "--cards", table, "--json")
+    trained = run("lab", "train", *common, "--out", out, "--games", 400, "--generations", 2).record
+    assert (trained["games"], trained["win_rate_vs_random"] > 0.9) == (600, True)
+    for pilot in (("--pilot", f"learned:{out}"), ()):
+        best, *_ = run("lab", "discover", *common, *pilot, "--games", 60).record["cards"]
+        assert (best["card"], best["interval"][0] > 0) == ("Colossus", True)
+
+
+def test_a_game_is_told_age_by_age(run, table):
+    told = run("lab", "show", "titans", "heuristic", "random", "--cards", table).out.splitlines()
+    assert (told[0], told[-1]) == ("Turn 1.", "A (heuristic) wins.")
+    assert told[-2].endswith(", B 0.")
+
+
+def test_what_titans_lacks_is_refused(run, tmp_path):
+    short = write_table(tmp_path, "titans", cards=[card._asdict() for card in CARDS[1:]])
+    assert run("lab", "discover", "titans", "--cards", short).refused('"cards" must be')
+    assert run("lab", "evolve", "titans").refused("no decks")
+    assert run("lab", "match", "titans", "random", "random", "--rules", "1.0").refused("--rules")
