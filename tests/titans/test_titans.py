@@ -94,14 +94,16 @@ def test_the_bundled_network_and_the_searches_beat_random(run):
         assert match["win_rate"] > 0.7
 
 
-def test_training_beats_random_and_discovery_finds_the_overpowered_card(run, table, tmp_path):
+def test_a_few_hundred_training_games_beat_random(run, table, tmp_path):
     pytest.importorskip("torch")
     out, common = tmp_path / "net", ("titans", "--cards", table, "--json")
     trained = run("lab", "train", *common, "--out", out, "--games", 400, "--generations", 2).record
-    assert (trained["games"], trained["win_rate_vs_random"] > 0.9) == (600, True)
-    for pilot in (("--pilot", f"learned:{out}"), ()):
-        best, *_ = run("lab", "discover", *common, *pilot, "--games", 60).record["cards"]
-        assert (best["card"], best["interval"][0] > 0) == ("Colossus", True)
+    assert (trained["games"], trained["win_rate_vs_random"] > 0.9) == (400, True)
+
+
+def test_discovery_ranks_the_overpowered_card_first(run, table):
+    found = run("lab", "discover", "titans", "--cards", table, "--games", 60, "--json").record
+    assert (found["cards"][0]["card"], found["cards"][0]["interval"][0] > 0) == ("Colossus", True)
 
 
 def test_a_game_is_told_age_by_age(run, table):

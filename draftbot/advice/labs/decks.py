@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from draftbot.games.interface import Ints
 from draftbot.learning.chance import derived
 from draftbot.learning.charts import plot_effects, plot_shares
 from draftbot.learning.discovery import discover
-from draftbot.learning.evolution import DeckSpace, evolve
+from draftbot.learning.evolution import Breeding, DeckSpace, Evolved, evolve
 from draftbot.learning.matches import Match, Scores, play_decks
 from draftbot.learning.setting import Player
 
@@ -29,6 +30,8 @@ class DeckLab(Lab):
     first_number: ClassVar[int] = 0
     """What the game calls the first of `card_names`."""
     usual_pilot: ClassVar[str]
+    quick_pilot: ClassVar[str | None] = None
+    """Breeds the deck that a slow usual pilot starts from, since it can afford far more games."""
     discovery_games: ClassVar[int]
 
     @property
@@ -94,6 +97,7 @@ class DeckLab(Lab):
         played = self._play(pilots, ours[None], theirs, seed)
         return match_figures(Match(played.scores[0], played.turns[0]))
 
+    @cached_property
     def _space(self) -> DeckSpace:
         request = self.request
         pinned, banned = (
@@ -105,24 +109,35 @@ class DeckLab(Lab):
             stock = np.minimum(stock, self._listed(request.pool, "--pool"))
         return DeckSpace(self.deck_size, stock, pinned)
 
+    def _against_random_decks(self, pilot: Player, decks: Ints, games: int, seed: int) -> Match:
+        ours = np.array([np.arange(len(deck)).repeat(deck) for deck in decks])
+        return self._play(
+            [pilot], ours[:, None], self._random_decks(games, int(derived(seed, 2))), seed
+        )
+
+    def _breed(self, pilot: Player, breeding: Breeding, starters: Sequence[Ints] = ()) -> Evolved:
+        def fitness(decks: Ints, games: int, seed: int) -> Scores:
+            return self._against_random_decks(pilot, decks, games, seed).scores
+
+        return evolve(self._space, fitness, breeding, self.request.seed + len(starters), starters)
+
     def evolve(self) -> Figures:
         """Decks are bred against random decks. The winner's rate comes from fresh games."""
-        request, names, pilots = self.request, self.card_names, [self._pilot()]
-
-        def against_random_decks(decks: Ints, games: int, seed: int) -> Match:
-            ours = np.array([np.arange(len(names)).repeat(deck) for deck in decks])
-            theirs = self._random_decks(games, int(derived(seed, 2)))
-            return self._play(pilots, ours[:, None], theirs, seed)
-
+        request, names, pilot = self.request, self.card_names, self._pilot()
         breeding = replace(self.breeding, **chosen(request, "population", "generations", "games"))
-        evolved = evolve(
-            self._space(),
-            lambda *trial: against_random_decks(*trial).scores,
-            breeding,
-            request.seed,
-        )
+        stages = []
+        if self.quick_pilot and request.pilot is None:
+            longer = replace(
+                breeding, generations=3 * breeding.generations, games=10 * breeding.games
+            )
+            stages.append(self._breed(self.player(self.quick_pilot, self.setting()), longer))
+        stages.append(self._breed(pilot, breeding, [stage.deck for stage in stages]))
+        shares = np.concatenate([stage.shares for stage in stages])
+        evolved = Evolved(stages[-1].deck, shares, sum(stage.games for stage in stages))
         games = _FRESH_GAMES_A_BREEDING_GAME * breeding.games
-        fresh = against_random_decks(evolved.deck[None], games, int(derived(request.seed, 3)))
+        fresh = self._against_random_decks(
+            pilot, evolved.deck[None], games, int(derived(request.seed, 3))
+        )
         if request.chart:
             plot_shares(request.chart, names, evolved.shares)
         return {

@@ -27,11 +27,12 @@ class SnapLab(DeckLab):
         match_games=200,
         games_a_task=256,
     )
-    breeding = Breeding(population=24, generations=12, games=16, mutations=1)
+    breeding = Breeding(population=24, generations=8, games=16, mutations=1)
     own_options = frozenset({"card_files", "pool", "deck", "enemy_deck", "blank_locations"})
     deck_size = DECK_SIZE
     bred_copies = legal_copies = 1
     usual_pilot = "montecarlo:10"
+    quick_pilot = "heuristic"
     discovery_games = 200
 
     @cached_property
