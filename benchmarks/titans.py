@@ -1,0 +1,51 @@
+"""Titans' speed, what 800 training games achieve, and whether discovery finds a planted card."""
+
+import json
+import statistics
+import tempfile
+from pathlib import Path
+
+from benchmarks.measuring import report
+from benchmarks.other_games import SEED, lab, report_match, report_speed, run
+from draftbot.games import titans
+
+PLANTED = "Frostbreath"
+
+
+def speed() -> None:
+    report_speed(lab("titans").setting().game)
+
+
+def players() -> None:
+    for first, second in (("learned", "random"), ("heuristic", "random"), ("learned", "heuristic")):
+        report_match(f"{first} against {second}", lab("titans"), first, second, 1000)
+
+
+def training() -> None:
+    rates = []
+    for seed in range(SEED, SEED + 5):
+        with tempfile.TemporaryDirectory() as folder:
+            trained = lab("titans", seed, games=800).train(Path(folder) / "network")
+        rates.append(trained["win_rate_vs_random"])
+    each = ", ".join(f"{own:.1%}" for own in rates)
+    report("against random after 800 games", f"{statistics.mean(rates):.1%} ({each})")
+
+
+def discovery() -> None:
+    table = json.loads(Path(titans.__file__).with_name("cards.json").read_text())
+    next(card for card in table["cards"] if card["name"] == PLANTED)["power"] = 8
+    with tempfile.TemporaryDirectory() as folder:
+        path, network = Path(folder) / "cards.json", Path(folder) / "network"
+        path.write_text(json.dumps(table))
+        lab("titans", card_files=[path]).train(network)
+        rows = lab("titans", card_files=[path], pilot=f"learned:{network}", games=200).discover()[
+            "cards"
+        ]
+    for row in rows[:3]:
+        low, high = row["interval"]
+        what = f"with {PLANTED} at power 8: {row['card']}"
+        report(what, f"{row['effect']:+.1%} ({low:+.1%} to {high:+.1%})")
+
+
+if __name__ == "__main__":
+    run(speed, players, training, discovery)
