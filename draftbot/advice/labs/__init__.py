@@ -20,6 +20,7 @@ from draftbot.learning.plan import Plan
 from draftbot.learning.setting import Player, Setting
 from draftbot.learning.workers import Workers
 from draftbot.models.game_network import Purpose
+from draftbot.models.settings import require_training_packages
 
 Figures = dict[str, Any]
 
@@ -113,7 +114,7 @@ class Lab:
         return self.train_by(self.setting(), self.plan, out)
 
     def train_by(self, setting: Setting, plan: Plan, out: Path) -> Figures:
-        need_torch()
+        require_training_packages()
         from draftbot.learning.training.selfplay import SelfPlay
 
         given = chosen(self.request, "games", "seed", "generations", "purpose", "against_random")
@@ -142,13 +143,6 @@ _GAME_OPTIONS = {
 
 def chosen(request: Request, *fields: str) -> dict[str, Any]:
     return {name: own for name in fields if (own := getattr(request, name)) is not None}
-
-
-def need_torch() -> None:
-    if not all(map(find_spec, ("torch", "onnx", "onnxscript", "matplotlib"))):
-        raise DraftbotError(
-            'training needs PyTorch. Install it with: pip install "draftbot[train]"'
-        )
 
 
 def match_figures(match: Match) -> Figures:

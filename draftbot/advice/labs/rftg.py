@@ -3,12 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from draftbot.advice.labs import Figures, Lab, chosen, need_torch
+from draftbot.advice.labs import Figures, Lab, chosen
 from draftbot.errors import DraftbotError, FormatError
 from draftbot.learning.naming import network_for
 from draftbot.learning.plan import Plan
 from draftbot.learning.setting import Player, Setting
 from draftbot.models.game_network import Purpose
+from draftbot.models.settings import require_training_packages
 from draftbot.players.rftg.brain import brain_of
 from draftbot.players.rftg.inputs import shapes
 from draftbot.players.rftg.nets import Net, file_name, read_folder, write_net
@@ -64,7 +65,7 @@ class RaceLab(Lab):
     def train(self, out: Path) -> Figures:
         if self.request.purpose == Purpose.POLICY:
             raise DraftbotError("rftg learns an eval and a role network. Leave --learner out.")
-        need_torch()
+        require_training_packages()
         from draftbot.learning.training.forecasting import ForecastingSelfPlay
 
         plan = replace(self.plan, **chosen(self.request, "games", "seed", "against_random"))
