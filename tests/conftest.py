@@ -11,6 +11,9 @@ from draftbot.cards.sources import read_cards
 from draftbot.cli.app import main
 from tests import invented
 
+# The networks here are tiny, and torch's threads only wait for each other on a busy machine.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "quick",
     derandomize=True,

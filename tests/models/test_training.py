@@ -21,6 +21,7 @@ from draftbot.models.training.batches import make_batch
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.preparation import prepare
 from draftbot.models.training.run import train
+from draftbot.models.training.team import Team
 from tests.invented import draft_rows, write_csv
 
 CPU = torch.device("cpu")
@@ -116,7 +117,8 @@ def fit(drafts, out, rate=3e-3, epochs=2):
     torch.manual_seed(0)
     prepared = prepare([drafts.subset(range(40))], Arch.CONTEXT, None)
     schedule = loop.Schedule(epochs, 8, rate, 0.1, 0.1, 0.2, seed=0)
-    return loop.Trainer(prepared.network, prepared.sets, schedule, CPU).fit(Checkpoint(out, "key"))
+    trainer = loop.Trainer(prepared.network, prepared.sets, schedule, CPU, Team(CPU))
+    return trainer.fit(Checkpoint(out, "key"))
 
 
 def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, drafts, monkeypatch):
