@@ -32,19 +32,21 @@ def training() -> None:
 
 
 def discovery() -> None:
-    table = json.loads(Path(titans.__file__).with_name("cards.json").read_text())
-    next(card for card in table["cards"] if card["name"] == PLANTED)["power"] = 8
-    with tempfile.TemporaryDirectory() as folder:
-        path, network = Path(folder) / "cards.json", Path(folder) / "network"
-        path.write_text(json.dumps(table))
-        lab("titans", card_files=[path]).train(network)
-        rows = lab("titans", card_files=[path], pilot=f"learned:{network}", games=200).discover()[
-            "cards"
-        ]
-    for row in rows[:3]:
-        low, high = row["interval"]
-        what = f"with {PLANTED} at power 8: {row['card']}"
-        report(what, f"{row['effect']:+.1%} ({low:+.1%} to {high:+.1%})")
+    for cost in (1, 3):
+        table = json.loads(Path(titans.__file__).with_name("cards.json").read_text())
+        next(card for card in table["cards"] if card["name"] == PLANTED).update(power=8, cost=cost)
+        with tempfile.TemporaryDirectory() as folder:
+            path, network = Path(folder) / "cards.json", Path(folder) / "network"
+            path.write_text(json.dumps(table))
+            lab("titans", card_files=[path]).train(network)
+            for pilot in ("heuristic", f"learned:{network}"):
+                rows = lab("titans", card_files=[path], pilot=pilot, games=200).discover()["cards"]
+                place, row = next(own for own in enumerate(rows, 1) if own[1]["card"] == PLANTED)
+                low, high = row["interval"]
+                report(
+                    f"power 8 for {cost}, {pilot.partition(':')[0]}",
+                    f"place {place}: {row['effect']:+.1%} ({low:+.1%} to {high:+.1%})",
+                )
 
 
 if __name__ == "__main__":

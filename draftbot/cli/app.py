@@ -1,5 +1,7 @@
 """The `draftbot` command, and the one place where errors become messages."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -70,6 +72,11 @@ class _ToStandardError(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # Imports and card tables make many lasting objects, and searching them for garbage
+        # again and again slows a pick's start and stalls the server.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe cannot encode every card name.
