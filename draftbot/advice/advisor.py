@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from draftbot.drafting.playable_set import PlayableSet
 
 PathName = str | PathLike[str]
+_UNKNOWN = CardStatistics()
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,8 @@ class Advisor:
                 "Give the whole pool, and leave the current pack out of those seen."
             )
         offered, pack_size = self._vectors([pack]), self._catalog.pack_size
-        situation = situations_of(offered, self._vectors([pool]), pack_size)
+        held = self._vectors([pool])
+        situation = situations_of(offered, held, pack_size)
         if seen:
             made = np.arange(len(pool) - len(seen), len(pool) + 1)
             recent = [self._index[card.name] for card in [*pool[-len(seen) :], pack[0]]]
@@ -170,22 +172,29 @@ class Advisor:
         fit = scores.logits[0, places] - self._scorer.first_pick_logits[places]
         chances = scores.probabilities[0, places].astype(np.float64)
         knows_maindeck = self._model.manifest.training.get("learned_maindeck")
-        rates = win_chance(self.evaluator.logits_after(self._vectors([pool]), 0 * places, places))
+        rates = win_chance(self.evaluator.logits_after(held, 0 * places, places))
+        columns = (
+            places,
+            chances / chances.sum(),
+            self._scorer.first_pick_logits[places].astype(np.float64).round(3),
+            (fit - fit.mean()).astype(np.float64).round(3),
+            scores.maindeck[0, places].astype(np.float64).round(4),
+            rates.round(4),
+        )
         picks = []
-        for at, chance, edge, rate in zip(
-            places, chances / chances.sum(), fit - fit.mean(), rates, strict=True
+        for at, chance, strength, edge, maindeck, rate in zip(
+            *(own.tolist() for own in columns), strict=True
         ):
             card = self._catalog.cards[at]
-            real = self._hints.statistics.get(card.name, CardStatistics())
-            maindeck = round(float(scores.maindeck[0, at]), 4) if knows_maindeck else None
+            real = self._hints.statistics.get(card.name, _UNKNOWN)
             picks.append(
                 Pick(
                     card=card.name,
-                    probability=float(chance),
-                    strength=round(float(self._scorer.first_pick_logits[at]), 3),
-                    fit=round(float(edge), 3),
-                    maindeck_probability=maindeck,
-                    predicted_win_rate=round(float(rate), 4),
+                    probability=chance,
+                    strength=strength,
+                    fit=edge,
+                    maindeck_probability=maindeck if knows_maindeck else None,
+                    predicted_win_rate=rate,
                     gih_win_rate=real.gih_win_rate,
                     gih_games=real.gih_games,
                     average_last_seen=real.average_last_seen,
@@ -254,6 +263,5 @@ class Advisor:
     def _vectors(self, lists: Sequence[Sequence[Card]]) -> Floats:
         counts = np.zeros((len(lists), len(self._catalog)), np.float32)
         for row, cards in zip(counts, lists, strict=True):
-            for card in cards:
-                row[self._index[card.name]] += 1
+            np.add.at(row, [self._index[card.name] for card in cards], 1)
         return counts

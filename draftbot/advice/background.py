@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_LOWER_PRIORITY = 3
+# Enough that a pick gets nine tenths of a core that it shares with a simulation.
+_LOWER_PRIORITY = 10
 
 
 class WorkerStoppedError(DraftbotError):

@@ -52,6 +52,10 @@ class Card:
     features: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
     """Empty when nothing but the name is known."""
 
+    def __hash__(self) -> int:
+        """Hashing every field would take a twentieth of the time that the server needs for a pick."""
+        return hash(self.name)
+
     @classmethod
     def named(cls, name: str) -> "Card":
         """A card of which only the name is known."""
@@ -76,11 +80,11 @@ class Card:
         faces = self.faces if self.layout in _EITHER_FACE_CASTABLE else self.faces[:1]
         return tuple(face for face in faces if face.mana_cost) or self.faces[:1]
 
-    @property
+    @cached_property
     def mana_cost(self) -> str:
         return " // ".join(face.mana_cost for face in self.castable_faces)
 
-    @property
+    @cached_property
     def mana_value(self) -> int:
         """Where the card sits on a curve: the cost of its cheapest castable face."""
         return min(face.cost.value for face in self.castable_faces)
@@ -93,11 +97,11 @@ class Card:
     def is_land(self) -> bool:
         return "Land" in self.front.types
 
-    @property
+    @cached_property
     def is_basic_land(self) -> bool:
         return self.name in BASIC_LANDS.values()
 
-    @property
+    @cached_property
     def is_creature(self) -> bool:
         return "Creature" in self.front.types
 

@@ -160,7 +160,8 @@ class Evaluator:
 
     def logits_after(self, pools: Floats, rows: Indices, cards: Indices) -> Column:
         """For the deck that each of these rows of [pool, card] counts ends in, if it takes that card."""
-        totals = np.tensordot(pools, self._pool_facts[: pools.shape[1]], 1)[rows]
+        facts = self._pool_facts[: pools.shape[1]]
+        totals = (pools @ facts.reshape(len(facts), -1)).reshape(-1, *facts.shape[1:])[rows]
         progress = np.minimum((pools.sum(axis=1)[rows] + 1) / self._picks, 1)
         # A card can always be left in the sideboard, so the pool is also judged without it.
         both = np.concatenate([totals + self._pool_facts[cards], totals])

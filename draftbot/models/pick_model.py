@@ -174,7 +174,7 @@ class SetScorer:
             "estimate": self._shown_estimate[used],
             "features": self.arrays.features[used],
             "colors": self.arrays.colors[used],
-            "synergy": self.arrays.synergy[used][:, :, used],
+            "synergy": self.arrays.synergy.take(used, axis=0).take(used, axis=2),
             "pair_support": self.arrays.pair_support,
             "counts": shown.counts,
             "position": shown.position,
