@@ -23,6 +23,8 @@ GENERALIST = BUNDLED / "models" / "generalist"
 
 _LOGITS_A_STRENGTH, _HINT_TRUST, _HINT_DECAY = 2.5, 0.5, 3.0
 _FEATURE_FADING, _ESTIMATE_GAIN = 0.3, 1.35
+# A model's temperature for unseen cards comes from its own sets, whose features it has learned.
+_CAUTION_IN_A_NEW_SET = 1.35
 
 Origin = Literal["chosen", "installed", "bundled", "generalist"]
 
@@ -111,6 +113,7 @@ class SetScorer:
         self.model = model
         self.unaided = self
         self.hints_used: list[str] = []
+        self._caution = 1.0
         self.catalog = catalog
         manifest = model.manifest
         self.ids = manifest.ids(catalog)
@@ -131,7 +134,12 @@ class SetScorer:
             estimate[rows] = informed.estimate(np.hstack([self.arrays.features, extra])[rows])
             used.append("self-play")
         estimate, priors = hints.applied(cards, estimate)
-        return self.with_estimate(estimate, [*used, *priors]) if used or priors else self
+        if used or priors:
+            return self.with_estimate(estimate, [*used, *priors])
+        other = copy.copy(self)
+        other._caution = _CAUTION_IN_A_NEW_SET
+        vars(other).pop("first_pick_logits", None)
+        return other
 
     def with_estimate(self, estimate: Floats, hints_used: Sequence[str] = ()) -> "SetScorer":
         """The network knows its training cards by their features, and trusts those too far on new
@@ -141,6 +149,7 @@ class SetScorer:
         fainter = features - _FEATURE_FADING * (features - features.mean(axis=0))
         other.arrays, other.hints_used = self.arrays._replace(features=fainter), list(hints_used)
         other.estimate, other._shown_estimate = estimate, _ESTIMATE_GAIN * estimate
+        other._caution = 1.0
         vars(other).pop("first_pick_logits", None)
         gaps = _LOGITS_A_STRENGTH * estimate - other.first_pick_logits
         other.offsets = (_HINT_TRUST * (gaps - gaps.mean())).astype(np.float32)
@@ -187,7 +196,7 @@ class SetScorer:
         manifest = self.model.manifest
         known_share = np.bincount(rows, self.ids[used][cards] > 0) / np.bincount(rows)
         temperature = np.interp(
-            known_share, (0, 1), (manifest.unseen_temperature, manifest.temperature)
+            known_share, (0, 1), (manifest.unseen_temperature * self._caution, manifest.temperature)
         )
         logits = np.full((len(shown.counts), len(self.catalog)), -np.inf, np.float32)
         # A card's raw strength counts for less and less as the pool takes shape.

@@ -16,9 +16,11 @@ from tests.invented import NAMES
 PACK = ["Mossy Pup", "Mossy Colossus"]
 
 
-def test_without_hints_the_generalist_is_unchanged(catalog):
+def test_without_hints_the_generalist_keeps_its_order_and_is_less_sure(catalog):
     scorer = SetScorer(PickModel(GENERALIST), catalog)
-    assert scorer.helped_by(Hints()) is scorer
+    plain, wary = scorer.first_pick_logits, scorer.helped_by(Hints()).first_pick_logits
+    assert np.corrcoef(plain, wary)[0, 1] == pytest.approx(1)
+    assert wary.std() < 0.9 * plain.std()
 
 
 def test_a_set_with_picks_needs_no_hints():
