@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from draftbot.advice.fetching import cards_of, id_table
+from draftbot.cards.arena_ids import with_arena_ids
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.cubes import Listed, read_cube
 from draftbot.cards.features import card_features
 from draftbot.cards.library import MIXED, Library, sets_under, table_path
 from draftbot.cards.lists import note_title, some_of
-from draftbot.cards.sources import Json, merge_printings, read_cards, with_arena_ids
+from draftbot.cards.sources import Json, merge_printings, read_cards
 from draftbot.cards.table import write_table
 from draftbot.drafting.boosters import Boosters, boosters_path, write_boosters
 from draftbot.errors import DraftbotError, NetworkError, UnknownCardError

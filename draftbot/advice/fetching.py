@@ -8,6 +8,7 @@ from pathlib import Path
 
 from draftbot.advice.ratings import refresh_statistics
 from draftbot.cards import sources
+from draftbot.cards.arena_ids import read_id_table, with_arena_ids
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import USUAL_PACK_SIZE, Catalog
 from draftbot.cards.features import with_features
@@ -114,7 +115,7 @@ def _printings(client: Client, scryfall: Scryfall, code: str) -> list[Card]:
 
 def id_table(client: Client, lands: SeventeenLands) -> list[sources.Json]:
     def read(path: Path) -> list[sources.Json]:
-        return sources.read_id_table(read_text(path), str(path))
+        return read_id_table(read_text(path), str(path))
 
     path = home() / "arena_ids.csv"
     try:
@@ -127,7 +128,7 @@ def id_table(client: Client, lands: SeventeenLands) -> list[sources.Json]:
 def _store(
     code: str, printings: list[Card], id_rows: list[sources.Json], in_packs: Iterable[str] = ()
 ) -> Catalog:
-    cards = sources.with_arena_ids(with_features(sources.merge_printings(printings)), id_rows)
+    cards = with_arena_ids(with_features(sources.merge_printings(printings)), id_rows)
     known = Library().get(code)
     catalog = Catalog(code, cards, known.pack_size if known else USUAL_PACK_SIZE)
     if drafted := {card.name for card in map(catalog.get, in_packs) if card}:

@@ -15,7 +15,7 @@ from draftbot.cards.grades import (
     remember_grades,
 )
 from draftbot.cards.library import Library
-from draftbot.cards.sources import read_cards
+from draftbot.cards.sources import CardFiles
 from draftbot.errors import DraftbotError
 from draftbot.scrapers.pages import Pages, is_url
 from draftbot.storage import is_set_code, set_code
@@ -38,13 +38,14 @@ def take_grades(
         return _stored(source)
     text = Pages(refresh).get(source).text if is_url(source) else read_text(Path(source))
     grades, library = parse_grades(text, source, column), Library()
-    given = read_cards(card_files) if card_files else None
-    code = code or (given.code if given else library.set_holding(grades))
+    files = CardFiles(card_files) if card_files else None
+    code = code or (files and files.set_of(grades, library)) or library.set_holding(grades)
     if code is None:
         log.warning("No set on hand has these cards, so nothing was stored. Give --set.")
         return SetGrades(None, grades)
     code = set_code(code)
-    if catalog := (library.get(code) or Catalog(code, ())).overlaid_with(given or ()):
+    given = files.catalog(code) if files else ()
+    if catalog := (library.get(code) or Catalog(code, ())).overlaid_with(given):
         grades = in_catalog(grades, catalog, source)
     else:
         log.warning("%s is not on hand, so the names were stored unchecked.", code)

@@ -1,11 +1,12 @@
 """From the logs and card files that a user names to drafts whose cards are known."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
+from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.library import Library
-from draftbot.cards.sources import read_cards
+from draftbot.cards.sources import CardFiles
 from draftbot.datasets.archives import files_in
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -20,7 +21,7 @@ class KnownCards:
     """Card files come first, then the model's own tables, then those on hand."""
 
     def __init__(self, card_files: Sequence[Path] = (), model: Path | None = None) -> None:
-        self._card_files = card_files
+        self._files = CardFiles(card_files) if card_files else None
         self._library = Library([model] if model else [])
 
     def set_of(self, names: Collection[str], share: float) -> str | None:
@@ -29,11 +30,17 @@ class KnownCards:
     def catalog(self, code: str, names: Sequence[str]) -> Catalog:
         """A card that the set's own table lacks, as in a cube, is taken from any set on hand."""
         catalog = self._library.get(code) or Catalog(code, ())
-        if self._card_files:
-            given = read_cards(self._card_files, code)
-            catalog = catalog.overlaid_with(filter(None, map(given.get, names)))
-        lacking = [name for name in names if not ((card := catalog.get(name)) and card.features)]
-        return catalog.overlaid_with(filter(None, map(self._library.card, lacking)))
+        if self._files:
+            catalog = catalog.overlaid_with(filter(None, map(self._files.catalog(code).get, names)))
+        catalog = _completed(catalog, names, self._library.card)
+        return _completed(catalog, names, self._files.card) if self._files else catalog
+
+
+def _completed(
+    catalog: Catalog, names: Sequence[str], find: Callable[[str], Card | None]
+) -> Catalog:
+    lacking = [name for name in names if not ((card := catalog.get(name)) and card.features)]
+    return catalog.overlaid_with(filter(None, map(find, lacking)))
 
 
 def read_drafts(

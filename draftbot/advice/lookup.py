@@ -2,14 +2,19 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from draftbot.advice.advisor import Advisor
 from draftbot.cards.library import Library
-from draftbot.cards.lists import Entry, some_of
+from draftbot.cards.lists import Entry, how_to_add, some_of
 from draftbot.errors import DraftbotError, UnknownSetError
 from draftbot.models.saved import read_manifest
 from draftbot.storage import BUNDLED, set_code
+
+if TYPE_CHECKING:
+    from draftbot.cards.sources import CardFiles
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +28,6 @@ class Advisors:
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
         self._library = Library([model] if model else [])
         self._made: dict[str, Advisor] = {}
-        self._files_set = ""
         self._reported: set[str] = set()
 
     def for_cards(self, names: Iterable[str], code: str | None = None) -> Advisor:
@@ -36,12 +40,9 @@ class Advisors:
         if not entries:
             raise DraftbotError("the pool is empty. List its cards, one a line.")
         names = [entry.name for entry in entries]
-        logged = next((entry.set_code for entry in entries if entry.set_code), None)
-        if code is None and logged and not self._card_files:
-            # A log may know a set or cube on hand by another code.
-            code = (
-                logged if self._library.get(logged) else self._library.set_holding(names) or logged
-            )
+        logged = next((entry.set_code for entry in entries if entry.set_code), "")
+        if code is None and any(entry.is_logged for entry in entries):
+            code = self._set_of_log(names, logged)
         advisor = self.for_cards(names, code)
         cards = filter(None, map(advisor.catalog.get, names))
         if bare := sorted({card.name for card in cards if not card.features} - self._reported):
@@ -52,12 +53,30 @@ class Advisors:
             )
         return advisor
 
-    def _infer(self, names: list[str]) -> str:
-        if self._card_files:
-            from draftbot.cards.sources import read_cards
+    @cached_property
+    def _files(self) -> "CardFiles | None":
+        if not self._card_files:
+            return None
+        from draftbot.cards.sources import CardFiles
 
-            self._files_set = self._files_set or read_cards(self._card_files).code
-            return self._files_set
+        return CardFiles(self._card_files)
+
+    def _set_of_log(self, names: list[str], logged: str) -> str | None:
+        if self._files and (code := self._files.set_of(names, self._library, logged)):
+            return code
+        if logged and self._library.get(logged):
+            return logged
+        # A log may know a set or cube on hand by another code.
+        found = self._library.set_holding(names)
+        if not (found or logged or self._model_sets):
+            raise UnknownSetError(
+                f"no set on hand has most of the log's cards ({some_of(names)}). {how_to_add()}"
+            )
+        return (found or logged) if logged else None
+
+    def _infer(self, names: list[str]) -> str:
+        if self._files and (code := self._files.set_of(names, self._library)):
+            return code
         # A late pack of reprints and lands fits several sets; the one just advised is likeliest.
         preferred = [*self._model_sets, *reversed(self._made)]
         codes = self._library.likeliest_sets(names, preferred)

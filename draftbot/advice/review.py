@@ -6,9 +6,9 @@ from typing import Literal
 
 from draftbot.advice import jobs, thinking
 from draftbot.advice.advisor import Advisor, Pick
-from draftbot.advice.seats import Choice, Recipe, Seat, label_of
+from draftbot.advice.seats import NO_SET, Choice, Recipe, Seat, label_of
 from draftbot.advice.views import CardView, DeckView, card_views, deck_view, notices_of, pool_view
-from draftbot.cards.lists import some_of
+from draftbot.cards.lists import how_to_add, some_of
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.errors import DraftbotError, UnknownCardError
 
@@ -90,10 +90,10 @@ def review(advisor: Advisor, recipe: Recipe, draft: LoggedDraft, effort: jobs.Ef
     if not draft.pool:
         raise DraftbotError("that draft has no picks yet, so there is nothing to review.")
     if len(unknown := seat.unknown(draft.pool)) > len(draft.pool) / 2:
+        logged = "" if draft.set_code == NO_SET else draft.set_code
         raise UnknownCardError(
             f"{len(unknown)} of the {len(draft.pool)} cards taken are in no set on hand "
-            f"({some_of(unknown)}). Give --cards, or run `draftbot fetch SET` or, for a cube, "
-            "`draftbot fetch NAME --list FILE`."
+            f"({some_of(unknown)}). {how_to_add(logged)}"
         )
     picks = [_reviewed(seat, choice, effort) for choice in made if choice.pack]
     order = ["costly", "too close to call", "not judged", "yours looks better"]

@@ -13,7 +13,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.library import Library
 from draftbot.cards.mana import COLORS
-from draftbot.cards.sources import read_cards
+from draftbot.cards.sources import CardFiles
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
 from draftbot.errors import FormatError, UnknownSetError
 from draftbot.models.inputs import PACKS
@@ -192,7 +192,8 @@ class Seating:
         self._elsewhere: dict[str, tuple[str, Card] | None] = {}
         self._arena_sets: dict[str, tuple[Card, ...]] = {}
         self.database_problem = ""
-        self._code = set_code(code) if code else read_cards(card_files).code if card_files else ""
+        self._code = set_code(code) if code else ""
+        self._files = CardFiles(card_files) if card_files else None
         if model:
             PickModel(model)
         if self._code and not (self._is_on_hand(self._code) or self._set_in_arena(self._code)):
@@ -236,8 +237,12 @@ class Seating:
         return Seat(recipe, self._advisor(recipe), named, takes)
 
     def _set_of(self, draft: LoggedDraft, names: list[str]) -> str:
-        if self._code or self._is_on_hand(draft.set_code):
-            return self._code or draft.set_code
+        if self._code:
+            return self._code
+        if self._files and (code := self._files.set_of(names, self._library, draft.set_code)):
+            return code
+        if is_set_code(draft.set_code) and self._library.get(draft.set_code):
+            return draft.set_code
         if self._set_in_arena(draft.set_code):
             return draft.set_code
         if names and (code := self._library.set_holding(names)):

@@ -117,3 +117,7 @@ class Card:
 
 def display_name(full_name: str, layout: str) -> str:
     return full_name if layout in _NAMED_BY_BOTH_HALVES else full_name.split(" // ")[0]
+
+
+def usual_rarity(text: str) -> str:
+    return {"basic": "common", "bonus": "special"}.get(text.lower(), text.lower())

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.lists import Entry, entries_of, has_name_column, parse_list, row_entry
-from draftbot.cards.mana import in_color_order
-from draftbot.cards.sources import assumed_cost
+from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.errors import FormatError
 from draftbot.spreadsheets import FLAGS, Row, find_sheet, number_in
 from draftbot.storage import expecting_shape

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.library import Library
+from draftbot.cards.library import MIXED, Library
 from draftbot.errors import AmbiguousCardError, FormatError, UnknownCardError
 from draftbot.spreadsheets import DELIMITERS, FLAGS, Row, cells_of, find_sheet, whole_number_in
+from draftbot.storage import is_set_code
 from draftbot.textfiles import parse_json
 
 log = logging.getLogger(__name__)
@@ -92,12 +93,22 @@ def resolve(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
             f"{catalog.code} ({some_of(entry.name for entry in unknown)})"
         )
         if len(unknown) > _MOST_UNKNOWN_TO_KNOWN * len(cards):
-            raise UnknownCardError(
-                f"{problem}. Give --set or --cards, or run `draftbot fetch SET` or, for a cube, "
-                "`draftbot fetch NAME --list FILE`."
-            )
+            raise UnknownCardError(f"{problem}. {how_to_add(unknown[0].set_code)}")
         log.warning("%s and are left out.", problem)
     return cards
+
+
+def how_to_add(logged: str = "") -> str:
+    """What to do about a log's unknown cards. `logged` is the set code that the log gives."""
+    parts = [part for part in logged.split(MIXED) if is_set_code(part)]
+    library = Library()
+    if lacking := [part for part in parts if not library.get(part)]:
+        fetches = " and ".join(f"`draftbot fetch {part}`" for part in lacking)
+        return f"The log is of {logged}: run {fetches}, or give --cards for each set."
+    return (
+        "Give --set or --cards, or run `draftbot fetch SET` or, for a cube, "
+        "`draftbot fetch NAME --list FILE`."
+    )
 
 
 def _logged_card(name: str, catalog: Catalog) -> Card | None:

@@ -48,3 +48,9 @@ def parse_cost(text: str) -> ManaCost:
             if all(half in COLORS for half in halves):
                 pips.append(in_color_order(halves))
     return ManaCost(value, tuple(pips), in_color_order(text.upper()), x_count)
+
+
+def assumed_cost(mana_value: float, colors: str) -> str:
+    """For a table that gives colours and mana value but no cost: one pip a colour."""
+    generic = int(mana_value) - len(colors)
+    return f"{{{generic}}}" * (generic > 0) + "".join(f"{{{color}}}" for color in colors)

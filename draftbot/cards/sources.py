@@ -1,61 +1,165 @@
-"""Reading card data from Scryfall, MTGJSON and 17Lands' table of Arena ids."""
+"""Reading card files: Scryfall's, MTGJSON's, and 17Lands' table of Arena ids."""
 
 import json
+import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from draftbot.cards import table
-from draftbot.cards.card import Card, Face, display_name
+from draftbot.cards.arena_ids import IdRow, printings_of, read_id_table, with_arena_ids
+from draftbot.cards.card import Card, Face, display_name, usual_rarity
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.features import card_features, with_features
+from draftbot.cards.features import with_features
+from draftbot.cards.library import MIXED, Library, sets_under
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import FLAGS, find_sheet, whole_number_in
-from draftbot.storage import expecting_shape
+from draftbot.storage import BUNDLED, expecting_shape, is_set_code
 from draftbot.textfiles import read_text
+
+log = logging.getLogger(__name__)
 
 Json = Mapping[str, Any]
 
 _LARGEST_FILE_MB = 1024
 _NOT_CARDS = {"token", "double_faced_token", "emblem", "art_series", "planar", "scheme", "vanguard"}
-_ID_TABLE_COLUMNS = {"id", "expansion", "name", "rarity"}
+_SMALLEST_WHOLE_SET = 140
+"""Fewer cards than this are a bonus sheet, or what a cube borrows."""
+_MOST_GUESTS = 300
+_MOST_MIXED = 3
+_NO_SET = "CUSTOM"
 
 
 def read_cards(paths: Iterable[Path], code: str = "") -> Catalog:
-    """The cards in these files, whose kinds are told from their content.
+    """What these files hold of the set `code`, or else all their cards. Raises FormatError."""
+    if catalog := CardFiles(paths).catalog(code):
+        return catalog
+    if not (code and Library().get(code)):
+        raise FormatError(f"the card files hold no cards{f' of {code}' if code else ''}.")
+    log.warning("The card files hold no cards of %s, so they are not used.", code)
+    return catalog
+
+
+class CardFiles:
+    """The cards in some files, whose kinds are told from their content.
 
     Reads a Scryfall list, reply page, single card or bulk JSON lines; an MTGJSON v5 set; 17Lands'
-    id table; or a draftbot card table. Any may be compressed. An id table adds Arena ids to the
-    other files' cards; alone, it gives the cards of the set `code`. Raises FormatError.
+    id table; or a draftbot card table. Any may be compressed. An id table adds Arena ids to other
+    cards, and stands in for a set that is known in no other way. Raises FormatError.
     """
-    printings: list[Card] = []
-    stored: list[Card] = []
-    id_rows: list[Json] = []
-    codes: list[str] = []
-    for path in paths:
-        text = read_text(path, _LARGEST_FILE_MB)
-        with expecting_shape(path, "card file"):
-            if not text.lstrip().startswith(("[", "{")):
-                id_rows += read_id_table(text, str(path))
-                continue
-            for document in _json_documents(text, path):
-                if isinstance(document, dict) and "format" in document:
-                    catalog = table.from_document(document, path)
-                    stored += catalog.cards
-                    codes += [catalog.code] * len(catalog)
-                    continue
-                for card_set, card in cards_in(document, path):
-                    printings.append(card)
-                    codes.append(card_set.upper())
-    cards = [*stored, *with_features(merge_printings(printings))]
-    cards = cards or _cards_from_id_table(id_rows, code)
-    if not cards:
-        raise FormatError(f"the card files hold no cards{f' of {code}' if code else ''}.")
-    commonest = max(sorted(set(codes)), key=codes.count, default="")
-    return Catalog(code or commonest or "CUSTOM", with_arena_ids(cards, id_rows))
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._printings: list[tuple[str, Card]] = []
+        self._id_rows: list[IdRow] = []
+        for path in paths:
+            text = read_text(path, _LARGEST_FILE_MB)
+            with expecting_shape(path, "card file"):
+                if text.lstrip().startswith(("[", "{")):
+                    self._printings += _printings_in(text, path)
+                else:
+                    self._id_rows += read_id_table(text, str(path))
+        self._sizes = Counter(code for code, _ in {(c, card.name) for c, card in self._printings})
+        self._whole = {
+            code
+            for code, size in self._sizes.items()
+            if size >= _SMALLEST_WHOLE_SET and is_set_code(code)
+        }
+
+    def catalog(self, code: str = "") -> Catalog:
+        """A set's cards and its bonus sheets, but no other whole set. Any other code gets all."""
+        parts = code.split(MIXED) if code else []
+        kept = set(self._sizes)
+        if self._whole.intersection(parts) or code in sets_under(BUNDLED):
+            guests = kept - self._whole - set(parts)
+            is_bulk = sum(self._sizes[own] for own in guests) > _MOST_GUESTS
+            kept = {*parts, *(() if is_bulk else guests)}
+        chosen = [card for own, card in self._printings if own in kept]
+        cards = [card for card in chosen if card.features]
+        cards += with_features(merge_printings(card for card in chosen if not card.features))
+        if len(parts) > 1 or not self._printings:
+            lacking = [part for part in parts if part not in self._sizes] if code else None
+            cards = [*self._stand_ins(lacking), *cards]
+        return Catalog(code or self._commonest, with_arena_ids(cards, self._id_rows))
+
+    def _stand_ins(self, codes: list[str] | None) -> list[Card]:
+        """For sets of which the files have no full data: those on hand, else the id table's."""
+        library = Library()
+        tables = {code: library.get(code) for code in codes or () if is_set_code(code)}
+        lacking = [code for code, found in tables.items() if not found]
+        rows = self._id_rows
+        listed = printings_of(rows, sorted(self._id_sizes) if codes is None else lacking)
+        return [*merge_printings(listed), *(card for own in tables.values() for card in own or ())]
+
+    @cached_property
+    def _id_sizes(self) -> Counter[str]:
+        return Counter(row["expansion"] for row in self._id_rows)
+
+    @property
+    def _commonest(self) -> str:
+        codes = Counter(code for code, _ in self._printings) or self._id_sizes
+        return max(sorted(filter(is_set_code, codes)), key=codes.__getitem__, default=_NO_SET)
+
+    @cached_property
+    def _by_set(self) -> dict[str, Catalog]:
+        """For finding names and ids only, so without features."""
+        cards: dict[str, list[Card]] = {}
+        for code, card in self._printings:
+            cards.setdefault(code if code in self._whole else "", []).append(card)
+        for row in () if self._printings else self._id_rows:
+            card = replace(Card.named(row["name"]), arena_ids=(row["id"],))
+            cards.setdefault(row["expansion"], []).append(card)
+        rows = self._id_rows if self._printings else ()
+        return {
+            code: Catalog(code, with_arena_ids(merge_printings(own), rows))
+            for code, own in cards.items()
+        }
+
+    def card(self, name: str) -> Card | None:
+        """The card of this name or Arena id, of whichever set, if the files have its full data."""
+        for catalog in self._by_set.values() if self._printings else ():
+            if card := catalog.get(name):
+                return card if card.features else with_features([card])[0]
+        return None
+
+    def set_of(self, names: Iterable[str], library: Library, logged: str = "") -> str:
+        """The set of these cards; empty if one on hand has more of them than the files have.
+
+        `logged` is the code that their log gives. Cards of several whole sets get a joint code.
+        """
+        if any(
+            part in self._sizes or part in self._id_sizes for part in logged.split(MIXED) if part
+        ):
+            return logged
+        left = set(names)
+        held = {code: set(filter(own.get, left)) for code, own in self._by_set.items()}
+        given = set[str]().union(*held.values())
+        usual = library.likeliest_sets(left)
+        if usual and sum(bool(library.catalog(usual[0]).get(own)) for own in left) > len(given):
+            return ""
+        guests, parts = held.pop("", set()), list[str]()
+        while held and len(given) > 2 * len(guests) and len(parts) <= _MOST_MIXED:
+            best = max(sorted(held), key=lambda code: (len(held[code] & left), code in usual))
+            if not held[best] & left:
+                break
+            parts.append(best)
+            on_hand = library.get(best) if is_set_code(best) else None
+            left -= {*held[best], *guests, *(filter(on_hand.get, left) if on_hand else ())}
+        if len(parts) > _MOST_MIXED:
+            return _NO_SET if self._printings else parts[0]
+        return MIXED.join(sorted(parts)) or self._commonest
+
+
+def _printings_in(text: str, path: Path) -> Iterator[tuple[str, Card]]:
+    for document in _json_documents(text, path):
+        if isinstance(document, dict) and "format" in document:
+            catalog = table.from_document(document, path)
+            yield from ((catalog.code, card) for card in catalog)
+        else:
+            yield from ((code.upper(), card) for code, card in cards_in(document, path))
 
 
 def _json_documents(text: str, path: Path) -> list[Any]:
@@ -102,10 +206,6 @@ def _face(name: str, entry: Json, cost: str, type_line: str, text: str) -> Face:
     )
 
 
-def _rarity(text: str) -> str:
-    return {"basic": "common", "bonus": "special"}.get(text.lower(), text.lower())
-
-
 def _with_every_face(faces: Iterable[Face], full_name: str) -> tuple[Face, ...]:
     """Some sources leave out a second face; its name must still find the card."""
     faces = tuple(dict.fromkeys(faces))
@@ -121,7 +221,7 @@ def from_scryfall(entry: Json) -> Card:
     return Card(
         name=display_name(entry["name"], layout),
         faces=_with_every_face(faces, entry["name"]),
-        rarity=_rarity(entry.get("rarity", "")),
+        rarity=usual_rarity(entry.get("rarity", "")),
         layout=layout,
         color_identity=in_color_order(entry.get("color_identity", ())),
         keywords=tuple(entry.get("keywords", ())),
@@ -150,7 +250,7 @@ def from_mtgjson(data: Json) -> Iterator[Card]:
         yield Card(
             name=display_name(entry["name"], layout),
             faces=_with_every_face(faces, entry["name"]),
-            rarity=_rarity(entry.get("rarity", "")),
+            rarity=usual_rarity(entry.get("rarity", "")),
             layout=layout,
             color_identity=in_color_order(entry.get("colorIdentity", ())),
             keywords=tuple(entry.get("keywords", ())),
@@ -181,60 +281,3 @@ def merge_printings(printings: Iterable[Card]) -> list[Card]:
     if sum(card.in_boosters for card in merged) < len(merged) / 3:
         return [replace(card, in_boosters=True) for card in merged]
     return merged
-
-
-def read_id_table(text: str, source: str) -> list[Json]:
-    if (sheet := find_sheet(text, source, _ID_TABLE_COLUMNS.issubset)) is None:
-        raise FormatError(
-            f"{source} line 1: not Scryfall or MTGJSON data, nor 17Lands' table of Arena ids "
-            f"(columns {', '.join(sorted(_ID_TABLE_COLUMNS))})."
-        )
-    rows: list[Json] = []
-    for place, cells in sheet.rows:
-        arena_id = whole_number_in(cells.get("id", ""))
-        if arena_id is None or not cells.keys() >= set(sheet.header) - {""}:
-            raise FormatError(f"{place}: cut off, or has no Arena id.")
-        mana_value = whole_number_in(cells.get("mana_value") or "0")
-        if not cells["name"] or mana_value is None:
-            raise FormatError(f"{place}: needs a name, and a number as its mana value.")
-        if cells["rarity"].lower() != "token":
-            rows.append({**cells, "id": arena_id, "mana_value": mana_value})
-    return rows
-
-
-def with_arena_ids(cards: Iterable[Card], id_rows: Iterable[Json]) -> list[Card]:
-    """Add the ids of every printing: Arena shows a reprint or a basic land under any of them."""
-    ids: dict[str, set[int]] = {}
-    for row in id_rows:
-        ids.setdefault(name_key(without_rebalance_prefix(row["name"])), set()).add(int(row["id"]))
-
-    def ids_of(card: Card) -> tuple[int, ...]:
-        found = (ids.get(name_key(name), ()) for name in (card.name, *card.aliases))
-        return tuple(sorted(set(card.arena_ids).union(*found)))
-
-    return [replace(card, arena_ids=ids_of(card)) for card in cards]
-
-
-def assumed_cost(mana_value: float, colors: str) -> str:
-    """For a table that gives colours and mana value but no cost: one pip a colour."""
-    generic = int(mana_value) - len(colors)
-    return f"{{{generic}}}" * (generic > 0) + "".join(f"{{{color}}}" for color in colors)
-
-
-def _cards_from_id_table(id_rows: Iterable[Json], code: str) -> list[Card]:
-    cards = []
-    for row in id_rows:
-        if code and row["expansion"].upper() != code:
-            continue
-        colors = in_color_order(row.get("color_identity", "").upper())
-        cost = assumed_cost(row["mana_value"], colors)
-        types = row.get("types", "").title()
-        card = Card(
-            name=row["name"],
-            faces=(Face(row["name"], "" if "Land" in types else cost, types),),
-            rarity=_rarity(row["rarity"]),
-            color_identity=colors,
-            in_boosters=FLAGS.get(row.get("is_booster", "").lower(), True),
-        )
-        cards.append(replace(card, features=card_features(card)))
-    return merge_printings(cards)
