@@ -3,6 +3,7 @@
 import logging
 import re
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _FILE_NAME = re.compile(r"[^;]*\.(txt|csv|tsv|dek|jsonl?|log|gz|xz|bz2|zip|tar|tgz)", re.IGNORECASE)
+_MOST_WORDS = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,36 @@ class Table:
     pool: list[Entry] = field(default_factory=list)
     seen: tuple[list[Entry], ...] = ()
     picks_a_turn: int = 1
+    label: str = ""
+    """Its pack and pick numbers, if a log gives them."""
+
+
+def read_pack(words: Sequence[str], knows: Callable[[str], bool]) -> Table:
+    """A pack given as arguments: names, with or without quotes and commas, or one file."""
+    if len(words) == 1 and _is_file(words[0]) and not knows(words[0]):
+        return read_table(words[0], "CARD")
+    if not any(" " in word for word in words):
+        words = _joined(words, knows)
+    names = []
+    for word in words:
+        parts = _joined(re.findall(r"[^,\s][^,]*", word), knows) if "," in word else []
+        names += parts if len(parts) > 1 and all(map(knows, parts)) else [word]
+    return Table([entry for name in names for entry in typed_entries(name)])
+
+
+def _joined(words: Sequence[str], knows: Callable[[str], bool]) -> list[str]:
+    """Each longest run of words that spells a card's name becomes one."""
+    names, start = [], 0
+    while start < len(words):
+        ends = range(min(start + _MOST_WORDS, len(words)), start + 1, -1)
+        end = next((end for end in ends if knows(" ".join(words[start:end]))), start + 1)
+        names.append(" ".join(words[start:end]))
+        start = end
+    return names
+
+
+def _is_file(argument: str) -> bool:
+    return argument == "-" or _exists(argument) or bool(_FILE_NAME.fullmatch(argument))
 
 
 def read_entries(argument: str, option: str) -> list[Entry]:
@@ -72,6 +104,7 @@ def read_table(argument: str, option: str) -> Table:
         _entries(pool, given, argument),
         tuple(_entries(pack, given, argument) for pack in seen[max(len(seen) - len(pool), 0) :]),
         given.picks_a_turn,
+        last.label,
     )
 
 
@@ -80,7 +113,7 @@ def read_argument(argument: str, option: str) -> "list[Entry] | LoggedDraft":
     name, number = argument, None
     if not _exists(argument) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", argument)):
         name, number = numbered[1], int(numbered[2])
-    if not (name == "-" or _exists(name) or _FILE_NAME.fullmatch(name)):
+    if not _is_file(name):
         return typed_entries(argument, option)
     # Imported here, so that a pick of typed names loads no reader.
     from draftbot.datasets.single import list_or_draft

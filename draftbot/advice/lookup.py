@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from draftbot.advice.advisor import Advisor
 from draftbot.cards.library import Library
-from draftbot.cards.lists import Entry, how_to_add, some_of
-from draftbot.errors import DraftbotError, UnknownSetError
+from draftbot.cards.lists import HOW_TO_SEPARATE, Entry, how_to_add, some_of
+from draftbot.errors import DraftbotError, UnknownCardError, UnknownSetError
 from draftbot.models.saved import read_manifest
 from draftbot.storage import BUNDLED, set_code
 
@@ -53,6 +53,10 @@ class Advisors:
             )
         return advisor
 
+    def knows(self, name: str) -> bool:
+        """Whether this is the full name of a card in any set on hand or in the card files."""
+        return self._library.has(name) or bool(self._files and self._files.card(name))
+
     @cached_property
     def _files(self) -> "CardFiles | None":
         if not self._card_files:
@@ -82,6 +86,8 @@ class Advisors:
         codes = self._library.likeliest_sets(names, preferred)
         if not codes and len(self._model_sets) == 1:
             return self._model_sets[0]
+        if not codes and sum(map(self.knows, names[0].split(","))) > 1:
+            raise UnknownCardError(f'"{names[0]}" is several cards. {HOW_TO_SEPARATE}')
         if not codes:
             raise UnknownSetError(
                 f'no set on hand has "{names[0][:80]}". Check the name, give --set for the nearest '
@@ -90,6 +96,8 @@ class Advisors:
         codes.sort(key=lambda code: not (BUNDLED / "models" / code).exists())
         if len(codes) > 1:
             log.warning(
-                "These cards are in %s; taking %s. Choose with --set.", ", ".join(codes), codes[0]
+                "These cards fit %s alike; taking %s. Choose with --set.",
+                ", ".join(codes),
+                codes[0],
             )
         return codes[0]

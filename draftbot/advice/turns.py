@@ -30,7 +30,7 @@ def later_picks(
     return rankings
 
 
-def reason_for(picks: Sequence[Pick]) -> str:
+def reason_for(picks: Sequence[Pick], where: str = "here") -> str:
     if len(picks) == 1:
         return "it is the only choice"
     best, second = picks[:2]
@@ -39,9 +39,9 @@ def reason_for(picks: Sequence[Pick]) -> str:
         return f"most take {second.card}, but this deck wins {lead:.1f} points more"
     strongest = max(picks, key=lambda pick: pick.strength)
     if best is strongest:
-        reason = "the strongest card here"
+        reason = f"the strongest card {where}"
     elif best.strength > strongest.strength - 0.5:
-        reason = "among the strongest cards here"
+        reason = f"among the strongest cards {where}"
     else:
         reason = f"{strongest.card} is stronger alone, but this fits better"
     is_close = second.probability > 0.7 * best.probability and second.card not in reason

@@ -11,6 +11,7 @@ from draftbot.errors import AmbiguousCardError, UnknownCardError
 
 USUAL_PACK_SIZE = 14
 _SHORTEST_ABBREVIATION = 3
+_LEAST_LIKENESS = 60
 
 
 class Catalog:
@@ -117,8 +118,10 @@ class Catalog:
         nearest = process.extract(
             name[:200], names, scorer=fuzz.WRatio, processor=utils.default_process, limit=3
         )
-        close = [match for match, score, _ in nearest if score >= nearest[0][1] - 5]
-        return f"Did you mean {_quoted(close)}?" if close else "The set has no cards."
+        close = [
+            own for own, score, _ in nearest if score >= max(nearest[0][1] - 5, _LEAST_LIKENESS)
+        ]
+        return f"Did you mean {_quoted(close)}?" if close else "No name is like it."
 
 
 def _quoted(names: list[str]) -> str:

@@ -17,6 +17,7 @@ MIXED = "+"
 _SUFFIX = ".json.gz"
 _INDEX = BUNDLED / "card_index.json.gz"
 _INDEX_KIND = "card-index"
+_MOST_COMPARED = 20
 
 
 def table_path(root: Path, code: str) -> Path:
@@ -72,9 +73,10 @@ class Library:
         if (found := self.get(code)) is None:
             parts = [part for part in set_code(code).split(MIXED) if part.strip()]
             missing = next((part for part in parts if not self.get(part)), set_code(code))
+            remedy = f"Run `draftbot fetch {missing}`, or give --cards FILE"
+            remedy = "Give its code, not its name" if " " in missing else remedy
             raise UnknownSetError(
-                f"no cards for set {missing}. Run `draftbot fetch {missing}`, or "
-                f"give --cards FILE. On hand: {', '.join(self.sets())}."
+                f"no cards for set {missing}. {remedy}. On hand: {', '.join(self.sets())}."
             )
         return found
 
@@ -84,6 +86,11 @@ class Library:
             if code != apart_from and (card := self.catalog(code).get(name)) and card.features:
                 return card
         return None
+
+    def has(self, name: str) -> bool:
+        return bool(bundled_sets_with(name)) or any(
+            self.catalog(code).get(name) for code in self._own_sets
+        )
 
     @cached_property
     def _own_sets(self) -> list[str]:
@@ -107,6 +114,10 @@ class Library:
             matches = self._near_matches([key.strip() for key in keys])
         best = max(matches.values())
         tied = [code for code, count in matches.items() if count == best > 0]
+        if len(tied) > 1 and best < len(names) <= _MOST_COMPARED:
+            # The names that were mistyped or cut short may settle it.
+            near = self._near_matches([key.strip() for key in keys])
+            tied = [code for code in tied if near[code] == max(near[own] for own in tied)]
         return [code for code in tied if code in among] or tied
 
     def _near_matches(self, keys: list[str]) -> dict[str, int]:
@@ -118,7 +129,7 @@ class Library:
 
         known = {code: text.split() for code, text in _bundled_keys().items()}
         known |= {code: self.catalog(code).keys() for code in self._own_sets}
-        wanted = [key for key in keys[:20] if not key.isdecimal()]
+        wanted = [key for key in keys[:_MOST_COMPARED] if not key.isdecimal()]
         return {code: sum(is_near(key, names) for key in wanted) for code, names in known.items()}
 
 

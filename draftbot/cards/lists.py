@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.library import MIXED, Library
-from draftbot.errors import AmbiguousCardError, FormatError, UnknownCardError
+from draftbot.cards.library import MIXED, Library, bundled_sets_with
+from draftbot.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
 from draftbot.spreadsheets import DELIMITERS, FLAGS, Row, cells_of, find_sheet, whole_number_in
 from draftbot.storage import is_set_code
 from draftbot.textfiles import parse_json
@@ -22,6 +22,7 @@ MOST_COPIES = 250
 MOST_ENTRIES = 20_000
 LONGEST_NAME = 200
 NAME_COLUMNS = ("name", "card", "card_name", "cardname", "cards")
+HOW_TO_SEPARATE = 'Separate names with ";" or by lines, since names contain commas.'
 
 _COUNT_COLUMNS = ("count", "quantity", "qty", "copies", "amount")
 _MAIN, _SIDE, _LEFT_OUT, _ABOUT = "main", "side", "left out", "about"
@@ -45,7 +46,12 @@ _TITLE_WORDS = re.compile(
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
 _COUNT_FIRST = re.compile(r"(?P<copies>-?\d{1,9})(?: ?[x×])? (?P<name>.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<copies>\d{1,9})", re.IGNORECASE)
-_PRINTING = re.compile(r"(?: (?:\(\w{2,6}\)|\[\w{2,6}(?::\w+)?\])(?: [\w★-]+)?)?(?: \*\w\*)?$")
+_PRINTING = re.compile(
+    r"^\[\w{2,6}(?::\w+)?\] (?=\w)"
+    r"|(?: <[^<>]*>)?(?: (?:\(\w{2,6}\)|\[\w{2,6}(?::\w+)?\])(?: [\w★-]+)?|\|\w{2,6}(?:\|\w+)?)?"
+    r"(?: \*\w\*| \([FE]\))?(?: \[[^\[\]]*\])?(?: \^[^^]*\^| #!?[A-Za-z][^#^]*)*$"
+)
+"""The set, number, finish, category and tags that deck sites write around a name."""
 _SMALLEST_DECK = 40
 _MOST_UNKNOWN_TO_KNOWN = 0.25
 
@@ -86,7 +92,10 @@ def resolve(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
             if entry.may_be_title and not cards and not catalog.resembles(entry.name):
                 note_title(entry)
                 continue
-            raise type(error)(f"{entry.place}: {error}" if entry.place else str(error)) from None
+            problem = f"{entry.place}: " * bool(entry.place) + _explained(
+                error, entry.name, catalog
+            )
+            raise type(error)(problem) from None
     if unknown:
         problem = (
             f"{unknown[0].place}: {len(unknown)} of {len(unknown) + len(cards)} cards are not in "
@@ -96,6 +105,15 @@ def resolve(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
             raise UnknownCardError(f"{problem}. {how_to_add(unknown[0].set_code)}")
         log.warning("%s and are left out.", problem)
     return cards
+
+
+def _explained(error: DraftbotError, name: str, catalog: Catalog) -> str:
+    if isinstance(error, UnknownCardError):
+        if sum(bool(catalog.get(part)) for part in name.split(",")) > 1:
+            return f'"{name}" is several cards. {HOW_TO_SEPARATE}'
+        if others := [code for code in bundled_sets_with(name) if code != catalog.code]:
+            return f"{error} That is a card of {', '.join(others)}; --set chooses the set."
+    return str(error)
 
 
 def how_to_add(logged: str = "") -> str:
@@ -151,7 +169,10 @@ def entries_of(cards: object, place: str = "") -> list[Entry]:
 def _checked(name: str, copies: object, place: str) -> Entry:
     start = f"{place}: " if place else ""
     if len(name) > LONGEST_NAME:
-        raise FormatError(f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.')
+        raise FormatError(
+            f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.'
+            + f" {HOW_TO_SEPARATE}" * ("," in name)
+        )
     count = copies if type(copies) is int and copies >= 0 else whole_number_in(str(copies))
     if count is None or count > MOST_COPIES:
         raise FormatError(

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from draftbot.cli import options
-from draftbot.cli.output import CREDIT, cost_text, number, percent, print_json, print_table, say
+from draftbot.cli.output import (
+    CREDIT,
+    complain,
+    cost_text,
+    number,
+    percent,
+    print_json,
+    print_table,
+    say,
+)
 from draftbot.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
@@ -17,7 +26,8 @@ if TYPE_CHECKING:
 
 def pick(
     names: Annotated[
-        list[str] | None, Argument(metavar="[CARD]...", help="The cards in the pack.")
+        list[str] | None,
+        Argument(metavar="[CARD]...", help="The pack's cards, or one file."),
     ] = None,
     pack: Annotated[str | None, Option(metavar="FILE", help="A list, -, or a draft log.")] = None,
     pool: Annotated[
@@ -41,10 +51,10 @@ def pick(
 
     Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage" --pool pool.txt
     """
-    from draftbot.advice.arguments import Table, read_entries, read_table
+    from draftbot.advice.arguments import read_entries, read_pack, read_table
     from draftbot.advice.lookup import Advisors
     from draftbot.advice.turns import later_picks
-    from draftbot.cards.lists import Entry, entries_of, resolve, typed_entries
+    from draftbot.cards.lists import Entry, entries_of, resolve
 
     advisors = Advisors(model, cards or ())
 
@@ -52,7 +62,7 @@ def pick(
         chosen_set: str | None, count: object, *lists: list[Entry]
     ) -> tuple["Advisor", list["Pick"], list["Card"], list[list["Pick"]]]:
         if not any(entry.copies for entry in lists[0]):
-            raise DraftbotError("the pack is empty. Name its cards, or give --pack FILE.")
+            raise DraftbotError("the pack is empty. Name at least one card.")
         advisor = advisors.for_entries([entry for own in lists for entry in own], chosen_set)
         offered, taken, *seen = (resolve(entries, advisor.catalog) for entries in lists)
         picks = advisor.rank(offered, taken, seen)
@@ -85,16 +95,18 @@ def pick(
             raise DraftbotError("with --batch, each line gives its own pack and pool.")
         answer_batch(batch, answer)
         return
-    if pack == pool == "-":
-        raise DraftbotError("only one of --pack and --pool can read standard input.")
-    offered = [entry for name in names or () for entry in typed_entries(name)]
-    table = read_table(pack, "--pack") if pack else Table([])
+    if pool == "-" and "-" in (pack, *(names or ())):
+        raise DraftbotError("only one of the pack and --pool can read standard input.")
+    typed = read_pack(names or (), advisors.knows)
+    table = read_table(pack, "--pack") if pack else typed
     history = [read_entries(pool, "--pool")] if pool and pool != pack else [table.pool, *table.seen]
-    advice = advise(code, take or table.picks_a_turn, offered + table.pack, *history)
+    advice = advise(
+        code, take or table.picks_a_turn, typed.pack * bool(pack) + table.pack, *history
+    )
     if as_json:
         print_json(_record(*advice))
     else:
-        _show(*advice)
+        _show(*advice, label=table.label)
 
 
 def _record(
@@ -114,20 +126,26 @@ def _record(
 
 
 def _show(
-    advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"], later: list[list["Pick"]]
+    advisor: "Advisor",
+    picks: Sequence["Pick"],
+    pool: Sequence["Card"],
+    later: list[list["Pick"]],
+    label: str,
 ) -> None:
     from draftbot.advice.turns import reason_for
+    from draftbot.models.inputs import PACKS
 
     pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
-    say(
-        f"{advisor.set_code}, pack {pack_number + 1} pick {pick_number // (1 + len(later)) + 1}. "
-        f"Model: {advisor.model_name}."
-    )
+    if pack_number >= PACKS and not label:
+        complain(f"Warning: the pool has {len(pool)} cards, so a usual draft would be over.")
+    label = label or f"pack {pack_number + 1} pick {pick_number // (1 + len(later)) + 1}"
+    say(f"{advisor.set_code}, {label}. Model: {advisor.model_name}.")
     if not advisor.trained_on_set:
-        basis = " and ".join(["their features", *advisor.hints]) + " alone" * (not advisor.hints)
+        *others, last = "their features", *advisor.hints
+        basis = f"{', '.join(others)} and {last}" if others else f"{last} alone"
         say(f"It has seen no {advisor.set_code} picks and judges cards by {basis}.")
     say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
-    say("".join(f"Then {ranked[0].card}: {reason_for(ranked)}.\n" for ranked in later))
+    say("".join(f"Then {own[0].card}: {reason_for(own, 'left')}.\n" for own in later))
     columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]
     rows = [
         [

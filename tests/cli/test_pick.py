@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import draftbot
-from draftbot.cards.library import Library
+from draftbot.cards.library import Library, bundled_sets_with
 from tests.invented import NAMES, scryfall_card
 
 
@@ -71,6 +71,41 @@ def test_bad_requests_say_what_to_do(run, tmp_path):
     assert run("pick", "Qqqq Wwww").refused("--set")
     assert run("pick", name, "--set", "NOPE").refused("draftbot fetch NOPE")
     assert run("pick", name, "--model", tmp_path).refused("not a model")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["Misty", "Heron", "Zörba,", "the", "Tinker's", "Aunt", "Forest"],
+        ["misty", "heron,", "zorba", "the", "tinkers", "aunt,", "forest"],
+        ["Misty Heron, Zörba, the Tinker's Aunt, Forest,"],
+        ["pack.txt"],
+    ],
+)
+def test_a_pack_may_lack_quotes_have_commas_or_be_a_file(
+    run, card_file, tmp_path, monkeypatch, typed
+):
+    names = ["Misty Heron", "Zörba, the Tinker's Aunt", "Forest"]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pack.txt").write_text("\n".join(names), "utf-8")
+    expected = run("pick", *names, "--cards", card_file, "--json").record
+    assert run("pick", *typed, "--cards", card_file, "--json").record == expected
+
+
+def test_a_wrong_name_is_explained(run):
+    first, second, *_ = (name for name in some_cards("DSK") if "," not in name)
+    stranger = next(name for name in some_cards("TDM") if bundled_sets_with(name) == ["TDM"])
+    assert run("build", f"{first}, {second}").refused('Separate names with ";"')
+    assert run("pick", first, "--pool", f"{first}, {second}").refused('Separate names with ";"')
+    assert run("pick", first, second, stranger).refused("a card of TDM")
+    assert run("pick", first, "zzz").refused("No name is like it")
+    assert run("pick", first, "--set", "Some Long Name").refused("its code")
+
+
+def test_a_mistyped_name_settles_the_set_of_a_basic_land(run):
+    ran = run("pick", "Forest", max(some_cards("TDM"), key=len) + "x")
+    assert ran.refused("in TDM. Did you mean")
+    assert "Warning" not in ran.err
 
 
 def test_a_name_cannot_steer_the_terminal(run, tmp_path):
