@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,53 +30,59 @@ Database = Annotated[
 Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DRAFTBOT_HOME.")]
 
 
-def _seating(
-    log: Path | None,
-    database: Path | None,
-    code: str | None,
-    model: Path | None,
-    cards: list[Path] | None,
-) -> "Seating":
-    from draftbot.advice.arena_files import find_database
-    from draftbot.advice.seats import Seating
+@dataclass
+class _Advice:
+    """The options that say where a logged draft's cards and advice come from."""
 
-    return Seating(code, model, cards or (), lambda: database or find_database(log))
+    database: Database = None
+    code: options.SetOption = None
+    model: options.Model = None
+    cards: options.CardFiles = None
+    seed: options.Seed = 0
 
+    def seating(self, log: Path | None) -> "Seating":
+        from draftbot.advice.arena_files import find_database
+        from draftbot.advice.seats import Seating
 
-@contextmanager
-def _following(
-    log: Path | None, seating: "Seating", think: float, games: int, seed: int, save: bool
-) -> Iterator[tuple["LiveDraft", "Background"]]:
-    from draftbot.advice.background import Background
-    from draftbot.advice.jobs import Effort
-    from draftbot.advice.keeping import Keeper
-    from draftbot.advice.live import LiveDraft
-
-    if log and not log.is_file():
-        raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
-    effort, keeper = Effort(think, games, seed), Keeper() if save else None
-    with (
-        closing(Background()) as background,
-        closing(LiveDraft(log, seating, background, effort, keeper)) as live,
-        suppress(KeyboardInterrupt),
-    ):
-        yield live, background
+        return Seating(
+            self.code, self.model, self.cards or (), lambda: self.database or find_database(log)
+        )
 
 
+@dataclass
+class _LiveAdvice(_Advice):
+    think: options.Think = 3
+    games: options.DeckGames = 5000
+    save: Save = True
+
+    @contextmanager
+    def following(self, log: Path | None) -> Iterator[tuple["LiveDraft", "Background"]]:
+        from draftbot.advice.background import Background
+        from draftbot.advice.jobs import Effort
+        from draftbot.advice.keeping import Keeper
+        from draftbot.advice.live import LiveDraft
+
+        seating = self.seating(log)
+        if log and not log.is_file():
+            raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
+        effort, keeper = Effort(self.think, self.games, self.seed), Keeper() if self.save else None
+        with (
+            closing(Background()) as background,
+            closing(LiveDraft(log, seating, background, effort, keeper)) as live,
+            suppress(KeyboardInterrupt),
+        ):
+            yield live, background
+
+
+@options.with_groups
 def watch(
     log: Annotated[
         Path | None, Argument(metavar="[LOG]", help="Arena's Player.log; found when left out.")
     ] = None,
     mini: Annotated[bool, Option("--mini", help="A small window that stays on top.")] = False,
     once: Annotated[bool, Option("--once", help="Show what the log holds now, and stop.")] = False,
-    think: options.Think = 3,
-    games: options.DeckGames = 5000,
-    save: Save = True,
-    database: Database = None,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
-    seed: options.Seed = 0,
+    *,
+    advice: _LiveAdvice,
     as_json: options.Json = False,
 ) -> None:
     """Follow a draft in Arena and advise on each pack as it appears.
@@ -91,8 +97,7 @@ def watch(
     if mini and (once or as_json):
         raise DraftbotError("--mini is a window; --once and --json are for the terminal.")
     log = log or find_log()
-    seating = _seating(log, database, code, model, cards)
-    with _following(log, seating, think, games, seed, save) as (live, _):
+    with advice.following(log) as (live, _):
         if mini:
             try:
                 from draftbot.cli.mini import MiniWindow
@@ -111,6 +116,7 @@ def watch(
         follow(live, as_json, once)
 
 
+@options.with_groups
 def review(
     log: Annotated[
         str | None,
@@ -121,11 +127,8 @@ def review(
     ] = None,
     think: options.Think = 0.3,
     games: options.DeckGames = 5000,
-    database: Database = None,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
-    seed: options.Seed = 0,
+    *,
+    advice: _Advice,
     as_json: options.Json = False,
 ) -> None:
     """Go over a draft: each pick beside the advice, the costliest first, and the deck.
@@ -146,11 +149,13 @@ def review(
         raise DraftbotError(f"{html} is the log itself. Give --html another name.")
     if isinstance(draft := read_argument(log, "LOG"), list):
         raise FormatError(f"{log}: not a draft log. For a list of cards, use `draftbot evaluate`.")
-    seating = _seating(Path(log), database, code, model, cards)
+    seating = advice.seating(Path(log))
     seat = seating.seat(draft)
     if seating.database_problem:
         complain(f"Warning: {seating.database_problem}")
-    found = reviewing.review(seat.advisor, seat.recipe, seat.draft, Effort(think, games, seed))
+    found = reviewing.review(
+        seat.advisor, seat.recipe, seat.draft, Effort(think, games, advice.seed)
+    )
     if html:
         from draftbot.storage import atomic_file
         from draftbot.web.report import review_page
@@ -166,6 +171,7 @@ def review(
         show_review(found)
 
 
+@options.with_groups
 def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8765,
     host: Annotated[str, Option(help="Any but a loopback address needs --token.")] = "127.0.0.1",
@@ -182,14 +188,8 @@ def serve(
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Arena's Player.log; found when left out.")
     ] = None,
-    think: options.Think = 3,
-    games: options.DeckGames = 5000,
-    save: Save = True,
-    database: Database = None,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
-    seed: options.Seed = 0,
+    *,
+    advice: _LiveAdvice,
 ) -> None:
     """Serve the page, the JSON API and Draftmancer's bot protocol.
 
@@ -198,17 +198,18 @@ def serve(
     try:
         from draftbot.web import server
     except ImportError as error:
-        raise DraftbotError(f'serve needs {error.name}. Run `pip install ".[web]"`.') from error
+        raise DraftbotError(
+            f'serve needs {error.name}. In your copy of draftbot\'s source, run: pip install ".[web]"'
+        ) from error
     from draftbot.web.desk import Desk
     from draftbot.web.guard import Access
 
     access = Access.checked(host, token, allow_host or ())
-    seating = _seating(log, database, code, model, cards)
     with (
         server.listening(host, port) as listener,
-        _following(log, seating, think, games, seed, save) as (live, background),
+        advice.following(log) as (live, background),
     ):
-        desk = Desk(live, background, code, model, cards or (), pictures)
+        desk = Desk(live, background, advice.code, advice.model, advice.cards or (), pictures)
         address = server.address_of(listener)
         complain(f"Serving on {address}{'?token=YOUR-TOKEN' * bool(token)}  (Ctrl-C stops it)")
         server.run(listener, desk, access, open_page)
