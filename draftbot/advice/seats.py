@@ -239,8 +239,8 @@ class Seating:
     def _set_of(self, draft: LoggedDraft, names: list[str]) -> str:
         if self._code:
             return self._code
-        if self._files and (code := self._files.set_of(names, self._library, draft.set_code)):
-            return code
+        if self._files and (given := self._files.set_of(names, self._library, draft.set_code)):
+            return given
         if is_set_code(draft.set_code) and self._library.get(draft.set_code):
             return draft.set_code
         if self._set_in_arena(draft.set_code):

@@ -6,6 +6,7 @@ import threading
 from dataclasses import asdict
 
 from rich.console import Console
+from rich.text import Text
 
 from draftbot.advice.live import LiveDraft
 from draftbot.advice.views import TableView
@@ -41,22 +42,27 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
         elif redraws:
             _redraw(console, view)
         elif not (view.is_working and shown and shown.is_working and shown.pack == view.pack):
-            console.print(drawn(view, with_legend=once), *[""] * (not once), sep="")
+            console.print(
+                drawn(view, with_legend=once), *([] if once else [*_footer(view), ""]), sep=""
+            )
         if once:
             return
         shown = view
 
 
-def _redraw(console: Console, view: TableView) -> None:
-    screen = drawn(view, console.height >= _ROOM_FOR_LEGEND)
-    footer = {
+def _footer(view: TableView) -> list[Text]:
+    text = {
         "idle": "Join a draft in Arena. Ctrl-C quits.",
         "waiting": "Waiting for the pack. If Arena shows one, type its cards, separated by ';'. "
         "Part of each name will do.",
         "finished": f"Saved as {view.saved_as}" * bool(view.saved_as),
     }.get(view.state)
+    return [plain(f"\n{text}", "dim")] if text else []
+
+
+def _redraw(console: Console, view: TableView) -> None:
     with console.capture() as capture:
-        console.print(screen, *([plain(f"\n{footer}", "dim")] if footer else []))
+        console.print(drawn(view, console.height >= _ROOM_FOR_LEGEND), *_footer(view))
     text = capture.get().replace("\n", f"{_REST_OF_LINE}\n")
     console.file.write(f"{_HOME}{text}{_REST_OF_SCREEN}")
     console.file.flush()

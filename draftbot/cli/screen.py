@@ -14,12 +14,13 @@ from draftbot.cli.report import curve_text, span
 
 COLOR_STYLES = {"W": "yellow", "U": "bright_blue", "B": "magenta", "R": "red", "G": "green"}
 """The terminal's own colours, which suit its background whether that is dark or light."""
-LEGEND = (
-    "Pick: the chance that a person takes it. Deck: the predicted win rate of the deck you would "
-    "end in. ±: the 95% margin of its lead. Back: the chance that it comes back around. "
-    "GIH: its real win rate in hand (17Lands data, CC BY 4.0)."
-)
-
+_LEGEND = {
+    "Pick": "the chance that a person takes it",
+    "Deck": "the predicted win rate of the deck you would end in",
+    "±": "the 95% margin of its lead",
+    "Back": "the chance that it comes back around",
+    "GIH": "its real win rate in hand (17Lands data, CC BY 4.0)",
+}
 _BAR_WIDTH = 10
 _LIKELY_BACK = 1 / 3
 
@@ -102,7 +103,8 @@ def drawn(view: TableView, with_legend: bool = False, numbered: bool = False) ->
     elif view.state != "idle":
         parts += _around_the_pack(view)
     if with_legend and view.picks:
-        parts += [Text(), Text(LEGEND, "dim")]
+        legend = (f"{title}: {_LEGEND[title]}." for title in ("Pick", *_figures(view)))
+        parts += [Text(), Text(" ".join(legend), "dim")]
     return Group(*parts)
 
 
@@ -123,15 +125,20 @@ def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") ->
     return text
 
 
-def _ranked(view: TableView, numbered: bool) -> Table:
+def _figures(view: TableView) -> dict[str, list[str]]:
+    """The columns that have something to show."""
     figures = {
-        ">Deck": [percent(pick.predicted_win_rate) for pick in view.picks],
-        ">±": [_blank(pick.lead_margin or None, 1) for pick in view.picks],
-        ">Back": [_blank(pick.comes_back, 0) for pick in view.picks],
-        ">GIH": [_blank(pick.gih_win_rate, 1) for pick in view.picks],
+        "Deck": [percent(pick.predicted_win_rate) for pick in view.picks],
+        "±": [_blank(pick.lead_margin or None, 1) for pick in view.picks],
+        "Back": [_blank(pick.comes_back, 0) for pick in view.picks],
+        "GIH": [_blank(pick.gih_win_rate, 1) for pick in view.picks],
     }
-    figures = {title: cells for title, cells in figures.items() if any(cells)}
-    table = grid("", "Card", "Cost", "R", ">Pick", "", *figures)
+    return {title: cells for title, cells in figures.items() if any(cells)}
+
+
+def _ranked(view: TableView, numbered: bool) -> Table:
+    figures = _figures(view)
+    table = grid("", "Card", "Cost", "R", ">Pick", "", *(f">{title}" for title in figures))
     for pick, *cells in zip(view.picks, *figures.values(), strict=True):
         is_taken, number = pick.card in view.take, f"{view.pack.index(pick.card) + 1:2}"
         table.add_row(

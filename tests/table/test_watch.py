@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -17,6 +18,7 @@ from draftbot.advice.following import Follower
 from draftbot.advice.keeping import saved_drafts
 from draftbot.advice.seats import Recipe, Seating
 from draftbot.advice.signals import signals_of
+from draftbot.cli.live_screen import follow
 from draftbot.datasets.logged import Turn
 from tests.datasets import logs
 from tests.table.arena import DRAFT, LINES, OPENING, append, until, up_to_pack, write_database
@@ -146,7 +148,7 @@ def test_a_reprint_does_not_make_a_set_that_is_not_on_hand_into_another(watch, r
     assert (view.set, view.take, view.is_working) == ("OLD", ["Stock Up"], False)
     assert "not on hand" in view.notices[0]
     log.write_text(WHOLE)
-    assert run("review", log).refused("42 of the 42 cards", "draftbot fetch SET")
+    assert run("review", log).refused("42 of the 42 cards", "draftbot fetch ZZZ")
 
 
 def test_pick_two_advises_two_cards(watch):
@@ -242,8 +244,17 @@ def test_watch_once_prints_the_pack_and_changes_nothing_of_arenas(run, log, card
     command = ("watch", log, "--once", "--think", 0, "--games", 0, "--cards", card_file)
     record, shown = run(*command, "--json").record, run(*command).out
     assert all(part in shown for part in (f"Take {record['take'][0]}", "pack 2 pick 4", "Curve"))
+    assert ("Deck: the predicted" in shown, "GIH:" in shown) == (True, False)
     assert {path.name for path in log.parent.iterdir()} == {"Player.log", "home"}
     assert log.read_bytes() == content
+
+
+def test_a_screen_that_cannot_redraw_also_says_to_type_a_missing_pack(watch, capsys):
+    waiting = watch(OPENING).view
+    live = Mock(after=Mock(side_effect=[(1, waiting), KeyboardInterrupt]))
+    with pytest.raises(KeyboardInterrupt):
+        follow(live, as_json=False, once=False)
+    assert "type its cards" in capsys.readouterr().out
 
 
 def test_watch_says_what_is_wrong_with_a_log(run, log):

@@ -7,10 +7,19 @@ import { count, el, panel, percent, total } from "./dom.js";
 
 const LIKELY_BACK = 1 / 3;
 const STRONG_SIGNAL = 3;
-const LEGEND =
-  "The bar is the chance that a person takes the card. Deck: the predicted win rate of the deck you " +
-  "would end in, with the 95% margin of its lead. GIH: its real win rate when in hand. Back: the " +
-  "chance that it comes back around.";
+const LEGEND = {
+  probability: "The bar is the chance that a person takes the card.",
+  predicted_win_rate: "Deck: the predicted win rate of the deck you would end in.",
+  lead_margin: "±: the 95% margin of its lead.",
+  gih_win_rate: "GIH: its real win rate when in hand.",
+  comes_back: "Back: the chance that it comes back around.",
+};
+
+const legendOf = (picks) =>
+  Object.keys(LEGEND)
+    .filter((key) => picks.some((pick) => pick[key] != null))
+    .map((key) => LEGEND[key])
+    .join(" ");
 
 export const empty = (title, ...text) => el("div.panel.empty", el("h1", title), text.map((line) => el("p", line)));
 
@@ -38,7 +47,7 @@ export function table(view, { onPick, links = [], below } = {}) {
       notices,
       view.pack.length > 0 && pack(view, onPick),
       below,
-      view.picks.length > 0 && el("p.faint", LEGEND),
+      view.picks.length > 0 && el("p.faint", legendOf(view.picks)),
     ),
     el("aside.stack", view.signals.length > 0 && signals(view.signals), pool(view)),
   );
