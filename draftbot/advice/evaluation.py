@@ -1,5 +1,6 @@
 """Judging a deck by playing it."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -20,13 +21,21 @@ from draftbot.intervals import mean_interval, win_rate_interval
 from draftbot.players.magic.playing import Trouble
 from draftbot.players.magic.simulator import Results
 
+log = logging.getLogger(__name__)
+
 _GAMES_FOR_OTHER_BUILDS = 2000
+_FEWEST_LANDS = 10
 
 
 def as_built(cards: Sequence[Card]) -> Deck:
     if not DECK_SIZE <= len(cards) <= LARGEST_DECK:
         raise DraftbotError(
             f"the deck has {len(cards)} cards. Give {DECK_SIZE} to {LARGEST_DECK}, basic lands included."
+        )
+    if (lands := sum(card.is_land for card in cards)) < _FEWEST_LANDS:
+        log.warning(
+            "Only %d of the deck's %d cards are lands. If it is a pool, have it built first.",
+            *(lands, len(cards)),
         )
     return Deck(tuple(sorted(cards, key=lambda card: card.name)))
 

@@ -33,6 +33,7 @@ _EVENTS = ("PremierDraft", "TradDraft", "QuickDraft", "PickTwoDraft", "PickTwoTr
 @dataclass
 class Fetched:
     code: str
+    event: str
     cards: int = 0
     files: dict[str, Path] = field(default_factory=dict)
     """By kind: `cards`, `draft`, `game`."""
@@ -45,7 +46,7 @@ def fetch_set(
     """Store the card table, then the dumps of these kinds that 17Lands has published."""
     code, event = set_code(code), _event_name(event)
     scryfall, lands = Scryfall(client, refresh), SeventeenLands(client)
-    fetched = Fetched(code)
+    fetched = Fetched(code, event)
     printings = _printings(client, scryfall, code)
     id_rows = id_table(client, lands)
     catalog = _store(code, printings, id_rows) if printings else Library().get(code)

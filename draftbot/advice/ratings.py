@@ -30,9 +30,8 @@ def real_statistics(
     if counted := _count(code, tables, filters, card_files):
         if filters == Filters():
             remember_statistics(code, counted)
-        return counted, ", ".join(table.source.name for table in tables[:3]) + ", ..." * (
-            len(tables) > 3
-        )
+        named = ", ".join(path.name for path in logs[:3]) + ", ..." * (len(logs) > 3)
+        return counted, named or "all that was fetched or imported"
     if logs:
         raise DraftbotError(f"those logs hold nothing of {code}. Check the set.")
     stored = {

@@ -39,7 +39,7 @@ class ReviewedPick:
     def price(self) -> str:
         """The cost and its margin, in points."""
         return (
-            "" if self.cost is None else f"{100 * self.cost:+.1f} ±{100 * (self.margin or 0):.1f}"
+            "" if self.cost is None else f"{100 * self.cost:+z.1f} ±{100 * (self.margin or 0):.1f}"
         )
 
 

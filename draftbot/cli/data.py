@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
-from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
+from draftbot.cli.output import CREDIT, counted, number, percent, print_json, print_table, say
 from draftbot.errors import DraftbotError
 
 _FEW_GAMES = 200
@@ -48,10 +48,11 @@ def import_(
         print_json({**totals, "skipped": bad_rows + bad_files, **skipped, "tables": stored})
         return
     if picks.tables or not games.tables:
-        say(f"{picks.rows:,} picks from {picks.drafts:,} drafts.")
+        say(f"{counted(picks.rows, 'pick')} from {counted(picks.drafts, 'draft')}.")
     if games.tables:
-        say(f"{games.rows:,} games.")
-    say(f"Skipped {bad_rows:,} rows and {bad_files:,} files.")
+        say(f"{counted(games.rows, 'game')}.")
+    if bad_rows or bad_files:
+        say(f"Skipped {counted(bad_rows, 'row')} and {counted(bad_files, 'file')}.")
 
 
 def fetch(
@@ -105,7 +106,7 @@ def fetch(
     for kind, path in fetched.files.items():
         say(f"  {kind:7}{path}")
     for kind in fetched.unpublished:
-        say(f"17Lands has published no {event} {kind} dump for {fetched.code} yet.")
+        say(f"17Lands has published no {fetched.event} {kind} dump for {fetched.code} yet.")
     if "draft" in fetched.files:
         say(f"Next: draftbot train {fetched.code} --out my-model --install\n{CREDIT}")
     else:

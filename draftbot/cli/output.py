@@ -38,6 +38,10 @@ def number(value: float | None, spec: str) -> str:
     return "-" if value is None else format(value, spec)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
 def cost_text(mana_cost: str) -> str:
     symbols = [part.strip("{") for part in mana_cost.replace(" // ", "|}").split("}")]
     return "".join(f"({symbol})" if "/" in symbol else symbol for symbol in symbols).replace(

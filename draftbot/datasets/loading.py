@@ -133,7 +133,7 @@ class _Collector:
         cards = [known.get(name) or Card.named(name) for name in self.index]
         if bare := sorted({card.name for card in cards if not card.features}):
             log.warning(
-                "%s: no card data for %d of %d cards (%s). They are learned from picks alone; "
+                "%s: no card data for %d of %d cards (%s). They are known by name alone; "
                 "`draftbot fetch` or --cards adds their data.",
                 *(known.code, len(bare), len(cards), some_of(bare, _CARDS_NAMED)),
             )

@@ -69,9 +69,15 @@ def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
     kept = (keys["passes"] & first).to_numpy()
     if not kept.any():
         options = " and ".join(option for option, _, _ in filters.conditions())
-        raise DraftbotError(f"No rows are left after {options}. Loosen the filter.")
+        events = f" The logs' events are {_events(tables)}." if filters.event is not None else ""
+        raise DraftbotError(f"no rows are left after {options}. Loosen the filter.{events}")
     ends = np.cumsum([len(part) for part in parts])
     return Selection(tables, np.split(kept, ends[:-1]), keys["draft"].filter(kept).n_unique())
+
+
+def _events(tables: Sequence[StoredTable]) -> str:
+    events = pl.concat(pl.scan_parquet(own.path, glob=False).select("event") for own in tables)
+    return ", ".join(events.unique().drop_nulls().sort("event").head(10).collect()["event"])
 
 
 def _check_known(is_known: pl.Series, tables: Sequence[StoredTable], option: str) -> None:

@@ -24,5 +24,5 @@ class Skipped:
 
     def report(self, title: str) -> None:
         if self.count:
-            lines = [*self.reasons, *["..."] * (self.count > len(self.reasons))]
+            lines = [*dict.fromkeys(self.reasons), *["..."] * (self.count > len(self.reasons))]
             log.warning("%s: %d.\n  %s", title, self.count, "\n  ".join(lines))

@@ -111,7 +111,8 @@ class Client:
         is_refusal = response.status_code < 500 and response.status_code != 429
         kind = RefusedError if is_refusal else NetworkError
         kind = NotFoundError if response.status_code in (403, 404) else kind
-        raise kind(f"{url} answered {response.status_code} {response.reason}. Try again later.")
+        advice = "" if is_refusal else " Try again later."
+        raise kind(f"{url} answered {response.status_code} {response.reason}.{advice}")
 
     def json(self, url: str, *, body: object = None, pause: float = _USUAL_PAUSE) -> Any:
         try:

@@ -29,7 +29,7 @@ def test_filters(run, tmp_path, option, value, drafts):
 def test_a_filter_that_cannot_work_says_so(run, tmp_path):
     log = write_csv(tmp_path / "a.csv", draft_rows(1, draft_time="01/02/2026"))
     assert run("import", log, "--since", "2026-01-01").refused("a.csv", "ambiguous")
-    assert run("import", log, "--event", "Trad").refused("No rows")
+    assert run("import", log, "--event", "Trad").refused("no rows", "are PremierDraft")
 
 
 def test_gih_counts_a_game_once_and_reaches_pick(run, tmp_path, card_file):
@@ -68,3 +68,10 @@ def test_a_small_real_sample_does_not_displace_the_bundled_win_rates(run, real_d
         run("import", real_data / "formats/17lands/game.BLB.csv.gz", "--json").record["games"] == 41
     )
     assert run("pick", "Agate Assault", "--json").record == before
+
+
+def test_import_and_ratings_say_plainly_what_they_read(run, tmp_path):
+    log = write_csv(tmp_path / "a.csv", draft_rows(1))
+    assert run("import", log).out == "18 picks from 1 draft.\n"
+    assert run("ratings", "ZZZ", "--source", "picks", log).out.startswith("ZZZ, from a.csv:")
+    assert "from all that was fetched" in run("ratings", "ZZZ", "--source", "picks").out

@@ -55,6 +55,11 @@ def test_a_deck_of_lands_loses_and_a_bad_line_does_not_stop_a_batch(ask, pool, t
     assert "error" in short
 
 
+def test_a_pool_played_as_a_deck_is_pointed_out(ask):
+    ran = ask("evaluate", "38 Mossy Pup; 2 Forest", "--as-built", "--games", 2)
+    assert (ran.code, "Only 2 of the deck's 40 cards are lands" in ran.err) == (0, True)
+
+
 def test_bad_requests_are_refused(ask, pool):
     assert ask("evaluate", "Mossy Pup; Mossy Heron").refused("at least 20")
     assert ask("evaluate", "Mossy Pupp" + "; Mossy Pup" * 30).refused("Did you mean")
