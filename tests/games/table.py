@@ -21,34 +21,37 @@ pytest.importorskip("phase", reason="the rules parser has no wheel for this plat
 YOU, THEM = "you", "them"
 FILLER = "Boulder | {9} | 1/1"
 _KEYWORDS = (
-    "Flashback",
-    "Kicker",
-    "Cycling",
-    "Equip",
-    "Enchant",
-    "Ward",
-    "Prowess",
-    "Offspring",
-    "Crew",
-    "Gift",
-    "Storm",
-)
+    "Flashback", "Kicker", "Cycling", "Equip", "Enchant", "Ward", "Prowess", "Offspring", "Crew",
+    "Gift", "Storm", "Ascend", "Blitz", "Dash", "Disguise", "Disturb", "Escape", "Evoke", "Exploit",
+    "Firebending", "Improvise", "Jump-start", "Mayhem", "Mentor", "Mobilize", "Ninjutsu", "Persist",
+    "Renown", "Riot", "Sneak", "Start your engines!", "Station", "Storied", "Teamwork", "Toxic",
+    "Training", "Web-slinging",
+)  # fmt: skip
 
 
 def _face(spec):
     name, cost, kind, *text = (part.strip() for part in spec.split("|"))
-    size = re.fullmatch(r"(\d+)/(\d+)", kind)
+    size = re.fullmatch(r"(?:(.+) )?(\d+)/(\d+)", kind)
     loyalty = re.fullmatch(r"Planeswalker (\d+)", kind)
-    type_line = "Creature — Gnome" if size else "Planeswalker" if loyalty else kind
-    power, toughness = size.groups() if size else ("", "")
+    type_line = size[1] or "Creature — Gnome" if size else "Planeswalker" if loyalty else kind
+    power, toughness = size.groups()[1:] if size else ("", "")
     return Face(
-        name, cost, type_line, power, toughness, loyalty[1] if loyalty else "", "\n".join(text)
+        name,
+        cost,
+        type_line,
+        power,
+        toughness,
+        loyalty[1] if loyalty else "",
+        "\n".join(text).replace(" // ", " | "),
     )
 
 
 @cache
 def card(spec):
-    """`Name | cost | type or size | line | line`; two faces are joined by ` //layout// `."""
+    """`Name | cost | type, size or both | line | line`; two faces are joined by ` //layout// `.
+
+    In a line, ` // ` stands for a bar.
+    """
     if spec in BASIC_LANDS.values():
         return card(f"{spec} | | Basic Land — {spec}")
     front, *rest = re.split(r" //(\w+)// ", spec)

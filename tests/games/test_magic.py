@@ -71,6 +71,7 @@ def test_the_rules_also_hold_without_the_compiler_which_checks_every_index():
     tests = Path(__file__).parents[1]
     chosen = [
         tests / "games/test_rules.py",
+        tests / "games/test_mechanics.py",
         f"{tests / 'players/test_playing.py'}::test_recorded_game",
     ]
     ran = subprocess.run(

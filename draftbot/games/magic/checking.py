@@ -35,6 +35,7 @@ _EFFECT_VALUES: dict[int, Any] = {
     Op.MOVE: (*_DESTINATIONS, Zone.BATTLEFIELD),
     Op.COUNTER_SPELL: _DESTINATIONS,
     Op.COUNTERS: range(len(Counter)),
+    Op.ALLOW_PLAY: range(100),
     Op.ANNOUNCE: range(len(Event)),
     **dict.fromkeys((Op.SKIP_UNLESS, Op.MAY, Op.PAY), range(1000)),
 }
@@ -68,11 +69,13 @@ def check(part: Any) -> None:
     elif isinstance(part, Term):
         _require(part.value in _TERM_VALUES.get(part.measure, _SHORT), "an amount's value")
     elif isinstance(part, Filter):
-        _require(not part.high_plus or part.high_plus.measure < Measure.MATCHES, "a bound")
+        bounds = filter(None, (part.low_plus, part.high_plus))
+        _require(all(own.measure < Measure.MATCHES for own in bounds), "a bound")
     elif isinstance(part, Ability):
         is_paid = part.kind > Kind.ACTIVATED or not part.effects
         is_paid |= any(own.op == Op.COSTS_PAID for own in part.effects)
         _require(len(part.targets) <= TARGET_SLOTS and is_paid, "an ability")
+        _require(part.kind != Kind.LIMITED_MANA or len(part.effects) == 1, "limited mana")
 
 
 def _check_amount(amount: Amount) -> None:

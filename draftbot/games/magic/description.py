@@ -24,6 +24,7 @@ class Filter:
     stat: int = Measure.END
     low: int = LOWEST
     high: int = HIGHEST
+    low_plus: "Term | None" = None
     high_plus: "Term | None" = None
 
 
@@ -50,7 +51,7 @@ class Effect:
     subject: int = Subject.SELF
     amount: Amount = ONE
     value: int = 0
-    """A zone, counter, event, status or mana colours; for ops that branch, how many to skip."""
+    """A zone, counter, event, status, price or mana colours; for a branch, how many to skip."""
     filters: Filters = ()
     how: int = 0
     toughness: Amount = ZERO

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, reduce
 from operator import or_
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from draftbot.cards.mana import COLORS, parse_cost
 from draftbot.errors import DraftbotError
 from draftbot.games.magic import description as said
+from draftbot.games.magic.compiler.stock import ward
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
@@ -24,11 +26,13 @@ from draftbot.games.magic.vocabulary import (
 from draftbot.games.records import new_records
 
 FACE_DOWN = said.Definition("face-down creature", Trait.CREATURE, power=2, toughness=2)
+_DISGUISED = replace(FACE_DOWN, abilities=(ward("{2}"),))
 _SUBTYPE_BITS = 63
 _NOT_CREATURE_TYPES = frozenset((
     "Plains", "Island", "Swamp", "Mountain", "Forest", "Desert", "Cave", "Gate", "Town", "Food",
     "Clue", "Treasure", "Blood", "Map", "Lander", "Powerstone", "Vehicle", "Spacecraft",
     "Equipment", "Aura", "Room", "Role", "Saga", "Class", "Case", "Shrine", "Lesson",
+    "Incubator", "Junk", "Gold", "Mutagen", "Planet", "Omen", "Adventure", "Curse",
 ))  # fmt: skip
 Row = dict[str, Any]
 
@@ -66,11 +70,11 @@ class LinkedCards:
         self.abilities: dict[int, said.Ability] = {}
         self._rows["terms"] = []
         self._amount(said.ONE)
-        face_down = self._card(FACE_DOWN)
+        face_down, disguised = self._card(FACE_DOWN), self._card(_DISGUISED)
         self.index = {name: self._card(card) for name, card in cards.items()}
         self.table = new_records(Table, 1)
         self._rows["cards"][0]["traits"] = Trait.PLAYER
-        self.table["face_down"] = face_down
+        self.table["face_down"], self.table["face_down_warded"] = face_down, disguised
         self.table["card_count"] = len(self._rows["cards"])
         self.table["ability_count"] = len(self._rows["abilities"])
         self.table["creature_types"] = self._subtype_mask(("*",))
@@ -115,6 +119,7 @@ class LinkedCards:
             self._rows["filters"][at] = vars(first) | {
                 "any_subtypes": self._asked_about(first.any_subtypes),
                 "no_subtypes": self._asked_about(first.no_subtypes),
+                "low_plus": self._amount((first.low_plus,)) if first.low_plus else -1,
                 "high_plus": self._amount((first.high_plus,)) if first.high_plus else -1,
                 "every_zone": reduce(or_, (own.zones for own in filters)),
                 "alternative": self._filter(filters[1:]),

@@ -60,6 +60,8 @@ class Thing(Record):
     colors_spent: Short
     playable_from: Short
     playable_until: Short
+    price: Short
+    """What it costs while it may be cast without its mana cost."""
     was_drawn: Short
     used_this_turn: Int
     used_ever: Int

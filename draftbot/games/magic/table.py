@@ -29,6 +29,7 @@ class Filter(Record):
     stat: Short
     low: Short
     high: Short
+    low_plus: Short
     high_plus: Short
     alternative: Short
 
@@ -115,6 +116,7 @@ class Card(Record):
 
 class Table(Record):
     face_down: Short
+    face_down_warded: Short
     card_count: Short
     ability_count: Short
     creature_types: Long

@@ -32,6 +32,8 @@ _LINES = {
     Event.GAINS_LIFE: "  {who}: +{amount} life",
     Event.LOSES_LIFE: "  {who}: -{amount} life",
     Event.GETS_COUNTERS: "  {what} gets +1/+1 counters: {amount}",
+    Event.GETS_MINUS_COUNTERS: "  {what} gets -1/-1 counters: {amount}",
+    Event.IS_TEMPTED: "  {who}: tempted by the Ring",
     Event.TURNS_UP: "  {what} is turned face up",
     Event.DRAWS: "  {who}: draw",
 }

@@ -103,6 +103,10 @@ class Trait(_Bits):
     """It has lost its printed abilities."""
     FLEETING = auto()
     """A delayed trigger that lasts only this turn."""
+    EVADES_BIGGER = auto()
+    """Creatures with greater power cannot block it."""
+    PILOT = auto()
+    """It crews and saddles as if its power were 2 greater."""
 
 
 MANA = 0b111111
@@ -144,6 +148,14 @@ class Status(_Bits):
     DECIDED = auto()
     """Its attack or block has been chosen."""
     WAS_CREATURE = auto()
+    ENCHANTED = auto()
+    EQUIPPED = auto()
+    OWN_ATTACHMENT = auto()
+    """It has an Equipment, or an Aura of its controller's."""
+    SUSPECTED = auto()
+    MONSTROUS = auto()
+    """Or renowned."""
+    RING_BEARER = auto()
 
 
 CAST_STATUS = Status.TARGETS_CREATURE - Status.KICKED
@@ -155,10 +167,17 @@ class Counter(_Counting):
     LOYALTY = auto()
     STUN = auto()
     OTHER = auto()
-    """Any kind that only its own card cares about; on a player, energy."""
+    """Any kind that only its own card cares about."""
+    ENERGY = auto()
+    POISON = auto()
     LEVEL = auto()
     """From here on they are designations, not real counters. A Class's level, less one."""
+    SPEED = auto()
+    TEMPTATIONS = auto()
     PREPARED = auto()
+    """From here on there is at most one."""
+    CITY_BLESSING = auto()
+    ENDURING_STORY = auto()
     FIRST_DOOR = auto()
     SECOND_DOOR = auto()
 
@@ -207,6 +226,10 @@ class Event(_Counting):
     STARTS_TURN = auto()
     MULLIGANS = auto()
     MANIFESTS = auto()
+    GETS_MINUS_COUNTERS = auto()
+    IS_TEMPTED = auto()
+    BECOMES_MONSTROUS = auto()
+    BENDS = auto()
 
 
 class Side(_Counting):
@@ -225,6 +248,9 @@ class Relation(_Counting):
     SAME_CARD = auto()
     CHOSEN_TYPE = auto()
     LINKED = auto()
+    NOT_HOST = auto()
+    FOE = auto()
+    """Blocking it, or blocked by it."""
 
 
 class Subject(_Counting):
@@ -240,6 +266,7 @@ class Subject(_Counting):
 
 
 STARTING_LIFE = 20
+LETHAL_POISON = 10
 TARGET_SLOTS = 4
 TARGETS = 16
 """Plus a bit for each slot, this is a subject too."""
@@ -256,6 +283,7 @@ class Measure(_Counting):
     EVENT_AMOUNT = auto()
     DID = auto()
     YOUR_TURN = auto()
+    STEP = auto()
     POWER = auto()
     TOUGHNESS = auto()
     MANA_VALUE = auto()
@@ -271,6 +299,9 @@ class Measure(_Counting):
     GREATEST = auto()
     TOTAL = auto()
     CARD_TYPES = auto()
+    COLORS = auto()
+    DIFFERENT = auto()
+    """How many different values of a stat, or for `END` different names."""
     ADD = auto()
     """From here on, steps combine the two values before them."""
     MULTIPLY = auto()
@@ -319,6 +350,7 @@ class Op(_Counting):
     CHOOSE_TYPE = auto()
     LOSE_GAME = auto()
     SET_X = auto()
+    PROLIFERATE = auto()
 
 
 class How(_Bits):
@@ -343,6 +375,11 @@ class How(_Bits):
     LATER = auto()
     """It may be played only from the next turn on."""
     SETS_SUBTYPES = auto()
+    BY_MANA_VALUE = auto()
+    WARDED = auto()
+    """Face down, it has ward {2}."""
+    FOR_EACH = auto()
+    """A delayed trigger is set up for each of the things that its agent means."""
 
 
 class Duration(_Counting):
@@ -350,6 +387,9 @@ class Duration(_Counting):
     THIS_TURN = auto()
     UNTIL_YOUR_TURN = auto()
     THROUGH_YOUR_TURN = auto()
+    UNTIL_YOUR_END_STEP = auto()
+    THROUGH_ITS_TURN = auto()
+    """Through the next turn of the subject's controller."""
 
 
 class Kind(_Counting):
@@ -360,6 +400,8 @@ class Kind(_Counting):
     STATIC = auto()
     AS_ENTERS = auto()
     DISCOUNT = auto()
+    LIMITED_MANA = auto()
+    """Tapping for mana that pays only for spells, or abilities of things, that pass a filter."""
 
 
 class Rule(_Bits):
@@ -381,6 +423,9 @@ class Rule(_Bits):
     WARD = auto()
     REMEMBERS = auto()
     """A delayed trigger, whose event subject is the thing that it was set up for."""
+    IMPROVISE = auto()
+    FOR_ABILITIES = auto()
+    """Limited mana that is for activating, not casting."""
 
 
 class Step(_Counting):

@@ -44,6 +44,7 @@ from draftbot.players.magic.worth import (
 )
 
 _EVASION = Trait.FLYING | Trait.UNBLOCKABLE
+_AWAKENED = Trait.CREATURE | Trait.HASTE
 
 
 @rule
@@ -81,6 +82,11 @@ def _death(game: Game, table: Table, lore: Lore, mind: Mind, index: int) -> floa
 
 
 @rule
+def _is_plain_land(thing: Thing) -> bool:
+    return thing.traits & (Trait.LAND | Trait.CREATURE) == Trait.LAND
+
+
+@rule
 def _change(
     game: Game,
     table: Table,
@@ -94,13 +100,17 @@ def _change(
 ) -> float:
     """The worth of a permanent's becoming this."""
     thing = game.things[index]
+    awakens = traits & Trait.CREATURE != 0 and _is_plain_land(thing)
     if traits & Trait.CREATURE and (
         toughness <= 0 or is_lethal(thing.damage, 0, toughness, traits)
     ):
-        return _death(game, table, lore, mind, index)
+        # A land that becomes a 0/0 is about to get counters.
+        return 0.0 if awakens else _death(game, table, lore, mind, index)
     worth = 0.0
     if lasts:
-        before = worth_as(lore, thing, thing.power, thing.toughness, thing.traits)
+        before = (
+            0.0 if awakens else worth_as(lore, thing, thing.power, thing.toughness, thing.traits)
+        )
         worth = worth_as(lore, thing, power, toughness, traits) - before
         # Between equal gains, improve the better creature.
         worth *= 1 + 0.01 * before
@@ -385,7 +395,7 @@ def worth_to_controller(
             index,
             thing.power + change,
             thing.toughness + change,
-            thing.traits,
+            thing.traits | (_AWAKENED if _is_plain_land(thing) else 0),
             True,
         )
     if op == Op.COUNTERS and effect.value == Counter.LOYALTY:
@@ -417,6 +427,19 @@ def worth_to_controller(
         return -3.5 if is_hidden else -max(lore.cards[thing.card].whole, 0.9 * thing.mana_spent)
     if op == Op.ATTACH:
         return _attaching(game, table, lore, mind, first_of(game, item, effect.agent), index)
+    if op == Op.MARK and effect.value == Status.RING_BEARER and amount:
+        # The Ring hides a small creature best, and is wasted on one that cannot attack or flies.
+        is_fit = thing.power > 0 and not thing.traits & (Trait.DEFENDER | Trait.CANT_ATTACK)
+        return is_fit * (0.3 + 0.2 * (thing.power <= 2) + 0.1 * can_attack(thing))
+    if op == Op.MARK and effect.value != Status.SADDLED:
+        return 0.0
+    if op == Op.PROLIFERATE:
+        is_own = thing.controller == item.controller
+        return (
+            1.2 * (thing.counters[Counter.PLUS] > 0)
+            if is_own
+            else -1.5 * (thing.counters[Counter.MINUS] > 0)
+        )
     if op == Op.MARK:
         is_useful = (
             is_before_attack(game, thing.controller)
@@ -424,6 +447,10 @@ def worth_to_controller(
             and not thing.status & effect.value
         )
         return 1.5 * is_useful
+    if op == Op.ALLOW_PLAY and effect.value and in_play(thing):
+        # It is being exiled, and its owner can buy it back.
+        known = lore.cards[thing.card]
+        return max(known.whole - 0.6 * effect.value - 0.6, 0.0) * (not thing.traits & Trait.TOKEN)
     if op == Op.ALLOW_PLAY and thing.zone != Zone.HAND:
         return _card_worth(game, table, lore, index, viewer)
     return abs(lore.effects[which]) * amount if op != Op.GAIN_CONTROL else 0.0

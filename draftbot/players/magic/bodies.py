@@ -4,7 +4,7 @@ from draftbot.games.jit import rule
 from draftbot.games.magic.vocabulary import MANA, Trait
 
 _IDLE = Trait.DEFENDER | Trait.CANT_ATTACK
-_ODD = (Trait.SILENCED - Trait.REACH) & ~(Trait.HASTE | Trait.FLASH) | MANA
+_ODD = (Trait.SILENCED - Trait.REACH) & ~(Trait.HASTE | Trait.FLASH) | MANA | Trait.EVADES_BIGGER
 
 
 @rule
@@ -22,7 +22,7 @@ def body_worth(power: int, toughness: int, traits: int) -> float:
         return offence + defence
     if traits & Trait.UNBLOCKABLE:
         offence += 0.6 * punch
-    if traits & (Trait.MENACE | Trait.EVADES_SMALL | Trait.EVADES_BIG):
+    if traits & (Trait.MENACE | Trait.EVADES_SMALL | Trait.EVADES_BIG | Trait.EVADES_BIGGER):
         offence += 0.2 * punch
     if traits & Trait.TRAMPLE:
         offence += 0.12 * max(punch - 1, 0.0)

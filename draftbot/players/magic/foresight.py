@@ -10,6 +10,7 @@ from draftbot.games.magic.engine.queries import (
     first_of,
     gather,
     holds,
+    weight_in_choice,
 )
 from draftbot.games.magic.state import NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table
@@ -105,9 +106,7 @@ def _worth_of_choosing(
         if most < -WINNING * 8 or (most < 0 and effect.how & How.UP_TO):
             break
         total += most
-        count -= (
-            max(game.things[choices.members[best]].power, 0) if effect.how & How.BY_POWER else 1
-        )
+        count -= weight_in_choice(game, table, effect.how, choices.members[best])
         choices.length -= 1
         choices.members[best] = choices.members[choices.length]
     return total if seat == item.controller else -total
@@ -177,7 +176,7 @@ def _is_accepted(game: Game, table: Table, item: Item, effect: Effect) -> bool:
         return False
     if effect.op == Op.MAY:
         return True
-    find_sources(game, table, game.things[seat].controller, NOTHING, False)
+    find_sources(game, table, game.things[seat].controller, NOTHING, 0)
     price = table.abilities[effect.ability]
     own_cost = item.cost if game.things[seat].controller == item.controller else 0
     return game.sources.total - own_cost >= price.generic + price.pips

@@ -29,7 +29,7 @@ def decide(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
         return choose_foe(game, table, lore, mind)
     if decision == Decision.MULLIGAN:
         return 0 if _keeps(game, table) else 1
-    find_sources(game, table, game.decider, NOTHING, False)
+    find_sources(game, table, game.decider, NOTHING, 0)
     spare_mana, best, most = game.sources.total + 0, 0, -WINNING * 99
     for action in range(game.option_count):
         worth = _worth_of_option(game, table, lore, mind, action, spare_mana)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from draftbot.cards.mana import parse_cost
-from draftbot.games.magic.description import Ability, Amount, Definition, Effect, Filters, Term
+from draftbot.games.magic.description import ONE, Ability, Amount, Definition, Effect, Filters, Term
 from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.vocabulary import (
     IN_PLAY,
@@ -90,11 +90,15 @@ def _on_one(effect: Effect, zones: int) -> float:
         return gained - CARD_WORTH * (zones == 1 << Zone.HAND)
     if op == Op.COUNTERS:
         return {Counter.PLUS: 1.4, Counter.MINUS: -1.5, Counter.STUN: -1.0, Counter.PREPARED: 2.2,
-                Counter.LOYALTY: 0.7}.get(Counter(effect.value), 0.0)  # fmt: skip
+                Counter.LOYALTY: 0.7, Counter.ENERGY: 0.45, Counter.POISON: -0.5,
+                Counter.TEMPTATIONS: 0.8}.get(Counter(effect.value), 0.0)  # fmt: skip
     if op == Op.MODIFY:
         power, toughness = (round(_usual(own)) for own in (effect.amount, effect.toughness))
         base = (0, 0) if effect.how & How.SETS_BASE else (3, 3)
         gain = body_worth(base[0] + power, base[1] + toughness, effect.traits) - body_worth(3, 3, 0)
+        gain += body_worth(3, 3, 0) * bool(
+            base == (0, 0) and effect.traits & ~effect.lost_traits & Trait.CREATURE
+        )
         gain += _ongoing(effect.ability) if effect.ability else 0
         gain -= _CREATURE_WORTH * bool(effect.lost_traits & ~effect.traits & Trait.CREATURE)
         return gain * (1 if effect.duration == Duration.FOREVER else 0.8 if toughness < 0 else 0.25)
@@ -102,7 +106,7 @@ def _on_one(effect: Effect, zones: int) -> float:
         return _whole(effect.token)
     plain = {Op.DISCARD: -2.0, Op.TAP: -0.7, Op.UNTAP: 0.3, Op.COPY: 3.5, Op.COUNTER_SPELL: -4.0,
              Op.COPY_SPELL: 3.5, Op.ALLOW_PLAY: 1.8, Op.ADD_MANA: 0.3, Op.TRANSFORM: 2.0,
-             Op.ATTACH: 1.0, Op.LOSE_GAME: -10.0}  # fmt: skip
+             Op.ATTACH: 1.0, Op.LOSE_GAME: -10.0, Op.PROLIFERATE: 0.7}  # fmt: skip
     return (_PER_UNIT | plain).get(Op(op), 0.0)
 
 
@@ -178,8 +182,8 @@ def _ongoing(ability: Ability) -> float:
     if ability.zone != Zone.BATTLEFIELD or ability.rules & Rule.WHILE_FACE_DOWN:
         return 0.0
     worth = _typical(ability)
-    if ability.kind == Kind.DISCOUNT:
-        return 0.7
+    if ability.kind in (Kind.DISCOUNT, Kind.LIMITED_MANA):
+        return 0.7 if ability.kind == Kind.DISCOUNT else 0.6 * (not ability.rules)
     if ability.kind == Kind.STATIC:
         return (
             0.0
@@ -288,6 +292,7 @@ def _role(ability: Ability) -> int:
         ability.rules & Rule.WHILE_FACE_DOWN
         or not ops.isdisjoint((Op.ADD_MANA, Op.ALLOW_PLAY))
         or (Op.ENTER in ops and ability.targets)
+        or any(term.measure == Measure.STEP for term in ability.condition)
     ):
         return Role.DEVELOPS
     return Role.TRICK if pumps else Role.WAITS
@@ -330,11 +335,32 @@ def _unlocked_worth(card: Definition, ability: Ability) -> float:
     )
 
 
+def _charging_worth(card: Definition, ability: Ability) -> float:
+    """A usual creature's share of what stationing will unlock."""
+    charge = Term(Measure.COUNTERS, Counter.OTHER)
+    if (
+        ability.kind != Kind.ACTIVATED
+        or ability.condition[1:2] != (charge,)
+        or not any(
+            own.op == Op.COUNTERS and own.amount[0].measure == Measure.POWER
+            for own in ability.effects
+        )
+    ):
+        return 0.0
+    unlocked = sum(
+        _ongoing(own) for own in card.abilities if own != ability and charge in own.condition
+    )
+    body = body_worth(card.power, card.toughness, Trait.FLYING)
+    return (body + 2 * unlocked) * min(2.5 / max(ability.condition[0].value + 1, 1), 1.0)
+
+
 def _ability_lasting(card: Definition, ability: Ability) -> float:
     entering = next((effect for effect in ability.effects if effect.op == Op.ENTER), None)
     face = ability.face or card
     if ability.rules & Rule.WHILE_FACE_DOWN:
         return _lasting(card) - body_worth(2, 2, 0)
+    if entering is None and (charging := _charging_worth(card, ability)):
+        return charging
     if entering is None or "Room" in card.subtypes:
         return _unlocked_worth(card, ability)
     if entering.how & How.FACE_DOWN:
@@ -342,7 +368,18 @@ def _ability_lasting(card: Definition, ability: Ability) -> float:
     if face.traits & Trait.AURA:
         return 0.0
     is_delayed = ability.status & Status.ALTERNATIVE and ability.zone == Zone.HAND
-    return max(_lasting(face), 0.8) * (0.35 if is_delayed else 1)
+    if is_delayed and _is_given_up(card):
+        return -0.5 * _lasting(face)
+    stays = entering.how & How.ATTACKING or len(ability.effects) > 2 or ability.condition != ONE
+    return max(_lasting(face), 0.8) * (0.35 if is_delayed and not stays else 1)
+
+
+def _is_given_up(card: Definition) -> bool:
+    """As it enters, if it was evoked."""
+    return any(
+        _is_own(own, Event.ENTERS) and own.effects == (Effect(Op.SACRIFICE),)
+        for own in card.abilities
+    )
 
 
 def _cheapest(abilities: Sequence[Ability], role: int) -> int:

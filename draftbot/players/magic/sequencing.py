@@ -47,7 +47,7 @@ def choose_play(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
         ):
             continue
         if mana < 0:
-            find_sources(game, table, seat, NOTHING, False)
+            find_sources(game, table, seat, NOTHING, 0)
             mana = game.sources.total + 0
         worth = _worth_of_play(game, table, lore, mind, action, mana - option.cost)
         if worth > _reserve(game, table, lore, action):

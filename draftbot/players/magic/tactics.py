@@ -98,7 +98,9 @@ def _best_blocker(lore: Lore, mind: Mind, place: int, free: int, life: int) -> i
     attacker, best, most = mind.attackers.fighters[place], 0, 0.0
     for at in range(0 if attacker.traits & Trait.MENACE else mind.defenders.length):
         blocker = mind.defenders.fighters[at]
-        if free >> at & 1 and not evades(attacker.traits, blocker.traits, blocker.power):
+        if free >> at & 1 and not evades(
+            attacker.traits, attacker.power, blocker.traits, blocker.power
+        ):
             gain = _block_gain(attacker, blocker) - mind.caution * blocker.worth
             gain += _saving(lore, life, _stopped(attacker, blocker.toughness)) * (
                 lore.habits.block_saving if gain > -1.5 else lore.habits.chump_saving
@@ -135,11 +137,15 @@ def _best_gang(lore: Lore, mind: Mind, place: int, free: int, life: int) -> int:
     best, most = 0, lore.habits.gang_margin + 0.0
     for one in range(defenders.length if free & (free - 1) else 0):
         first = defenders.fighters[one]
-        if not free >> one & 1 or evades(attacker.traits, first.traits, first.power):
+        if not free >> one & 1 or evades(
+            attacker.traits, attacker.power, first.traits, first.power
+        ):
             continue
         for two in range(one + 1, defenders.length):
             second = defenders.fighters[two]
-            if not free >> two & 1 or evades(attacker.traits, second.traits, second.power):
+            if not free >> two & 1 or evades(
+                attacker.traits, attacker.power, second.traits, second.power
+            ):
                 continue
             losses = _gang_losses(attacker, first, second)
             gain = (
@@ -202,7 +208,9 @@ def _swing_back(mind: Mind, home: int) -> int:
         guard = chump = NOTHING
         for place in range(ours.length if chumps | guards else 0):
             blocker = ours.fighters[place]
-            if home >> place & 1 and not evades(raider.traits, blocker.traits, blocker.power):
+            if home >> place & 1 and not evades(
+                raider.traits, raider.power, blocker.traits, blocker.power
+            ):
                 chump = place if chumps >> place & 1 else chump
                 guard = (
                     place if guards >> place & 1 and _block_gain(raider, blocker) > -0.7 else guard
@@ -285,7 +293,7 @@ def _is_safe(lore: Lore, mind: Mind, place: int, blockers: int) -> bool:
     for at in range(mind.defenders.length):
         blocker = mind.defenders.fighters[at]
         can_block = blockers >> at & 1 and not evades(
-            attacker.traits, blocker.traits, blocker.power
+            attacker.traits, attacker.power, blocker.traits, blocker.power
         )
         if can_block and _block_gain(attacker, blocker) > lore.habits.safe_loss:
             return False
@@ -339,7 +347,7 @@ def choose_foe(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
         mind.plan_key = key
         _muster(game, lore, game.active, mind.attackers)
         _muster(game, lore, 1 - game.active, mind.defenders)
-        find_sources(game, table, game.active, NOTHING, False)
+        find_sources(game, table, game.active, NOTHING, 0)
         may_have_trick = game.sources.total and game.players[game.active].zones[Zone.HAND].length
         mind.caution = lore.habits.wariness if may_have_trick else lore.habits.plain_wariness
         if attacks:

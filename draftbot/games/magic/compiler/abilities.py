@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from draftbot.cards.mana import BASIC_LANDS
-from draftbot.games.magic.compiler import moving, simple, stock, terms
+from draftbot.games.magic.compiler import actions, moving, simple, stock, terms
+from draftbot.games.magic.compiler.alternatives import ninjutsu
 from draftbot.games.magic.compiler.clauses import Clauses
-from draftbot.games.magic.compiler.conditions import YOUR_TURN, condition_of
+from draftbot.games.magic.compiler.conditions import YOUR_TURN, activation_condition, condition_of
 from draftbot.games.magic.compiler.context import Context
-from draftbot.games.magic.compiler.costs import costs_of
+from draftbot.games.magic.compiler.costs import costs_of, powering_up
 from draftbot.games.magic.compiler.keywords import keyword_meaning, restriction_traits
+from draftbot.games.magic.compiler.mana_abilities import mana_ability
 from draftbot.games.magic.compiler.printed import (
     COLOR_NAMES,
     TYPE_TRAITS,
@@ -25,7 +27,6 @@ from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
     COLOR_TRAITS,
     IN_PLAY,
-    Counter,
     Duration,
     Event,
     How,
@@ -46,6 +47,9 @@ _LIMITS = {"OnlyOnceEachTurn": Rule.ONCE_A_TURN, "OnlyOnce": Rule.ONCE}
 def triggered(node: Node, outer: Context, remembers: bool = False) -> list[Ability]:
     context = outer.fresh(is_trigger=True)
     context.door, context.parent = outer.door, Subject.EVENT
+    if node["mode"].kind == "Exploited" and node["valid_source"].kind == "SelfRef":
+        node["valid_card"].settle(), node["trigger_zones"].settle(), node["damage_kind"].settle()
+        return [stock.exploit(_program(node["execute"], replace(context, parent=Subject.IT)))]
     events = watches(node, context)
     condition = condition_of(node["condition"], context)
     node["optional"].settle()
@@ -89,6 +93,8 @@ def _modal(clause: Node, context: Context) -> Ability | None:
 
 def activated(node: Node, outer: Context) -> list[Ability]:
     context = outer.fresh()
+    if node["cost"].kind == "NinjutsuFamily" and node["cost"]["variant"].kind == "Ninjutsu":
+        return [ninjutsu(node.settle()["cost"]["mana_cost"])]
     ways = costs_of(node["cost"], context)
     rules, condition = Rule.INSTANT_SPEED.value, ONE
     for limit in node["activation_restrictions"]:
@@ -97,9 +103,13 @@ def activated(node: Node, outer: Context) -> list[Ability]:
         elif limit.kind in _LIMITS:
             rules |= _LIMITS[limit.kind]
         else:
-            condition = terms.both(condition, _restriction(limit, context))
+            condition = terms.both(condition, activation_condition(limit, context))
     zone = ZONES.get(node["activation_zone"].kind, Zone.BATTLEFIELD)
-    discount = _own_discount(node["cost_reduction"], context)
+    if Node(node.peek("ability_tag")).kind == "PowerUp" and node["cost_reduction"].settle():
+        ways = [own for way in ways for own in powering_up(way, context.mana_cost)]
+        discount = ZERO
+    else:
+        discount = _own_discount(node["cost_reduction"], context)
     if any(effect.op == Op.CHOOSE for way in ways for effect in way.effects):
         context.parent = Subject.IT
     modal = _modal(node, context)
@@ -124,17 +134,6 @@ def activated(node: Node, outer: Context) -> list[Ability]:
     ]
 
 
-def _restriction(node: Node, context: Context) -> Amount:
-    if node.kind == "RequiresCondition" and node.payload["condition"]:
-        return condition_of(node.payload["condition"], context)
-    if node.kind == "ClassLevelIs":
-        level = terms.measure(Measure.COUNTERS, value=Counter.LEVEL)
-        return terms.equal(level, terms.constant(node.payload["level"].number - 1))
-    if node.kind == "DuringYourTurn":
-        return YOUR_TURN
-    raise unsupported("limit on activating", node)
-
-
 def _own_discount(node: Node, context: Context) -> Amount:
     if not node:
         return ZERO
@@ -146,31 +145,6 @@ def _own_discount(node: Node, context: Context) -> Amount:
     return terms.combine(
         Measure.MULTIPLY, each, terms.at_least(condition_of(node["condition"], context), ONE)
     )
-
-
-def mana_ability(node: Node, context: Context) -> tuple[int, int, Amount] | None:
-    """Traits, amount and condition, for one that the engine can use by itself when paying."""
-    if not node.peek("is_mana_ability") or Node(node.peek("effect")).kind != "Mana":
-        return None
-    (cost, *others) = costs_of(node["cost"], context)
-    is_spent = cost.effects == [Effect(Op.SACRIFICE)]
-    if (
-        others
-        or cost.mana
-        or not (cost.rules or is_spent)
-        or (cost.effects and node["sub_ability"])
-    ):
-        return None
-    colors, amount = simple.mana_made(node["effect"], context)
-    if terms.constant_value(amount) is None:
-        context.notes.add("making more than one mana")
-    if cost.effects and not is_spent:
-        context.notes.add("a further cost of its mana")
-    node["kind"].settle(), node["is_mana_ability"].settle()
-    condition = ONE
-    for limit in node["activation_restrictions"]:
-        condition = terms.both(condition, _restriction(limit, context))
-    return colors | Trait.SPENT_FOR_MANA * is_spent, terms.constant_value(amount) or 1, condition
 
 
 def modifications(
@@ -200,7 +174,9 @@ def modifications(
 
 def _modification(node: Node, context: Context, effect: Effect, granted: list[Ability]) -> Effect:
     kind, gained, lost, subtypes = node.kind, 0, 0, effect.subtypes
-    if kind in ("AddKeyword", "RemoveKeyword"):
+    if kind == "AddKeyword" and node["keyword"].kind == "Changeling":
+        subtypes += ("*",)
+    elif kind in ("AddKeyword", "RemoveKeyword"):
         traits, abilities = keyword_meaning(node["keyword"], context)
         gained, lost = (traits, 0) if kind == "AddKeyword" else (0, traits)
         granted += abilities
@@ -227,7 +203,9 @@ def _modification(node: Node, context: Context, effect: Effect, granted: list[Ab
         granted += triggered(node["trigger"], context)
     elif kind == "GrantAbility":
         if mana := mana_ability(node["definition"], context):
-            gained = mana[0]
+            gained = mana.traits
+            if mana.amount > 1:
+                context.notes.add("making more than one mana")
         else:
             granted += activated(node["definition"], context)
     elif kind == "SetTextName":
@@ -390,6 +368,18 @@ def _delayed(node: Node, clause: Node, context: Context) -> list[Effect]:
             context.notes.add("who benefits when an opposing creature dies")
         grant = stock.modify(context.that(), duration=Duration.THIS_TURN)
         return [replace(grant, ability=dying)] if dying.effects else []
+    if when.kind == "WhenDiesOrExiled" and when["filter"].kind == "ParentTarget":
+        gone_to = (
+            terms.equal(terms.measure(Measure.EVENT_AMOUNT), terms.constant(zone))
+            for zone in (Zone.GRAVEYARD, Zone.EXILE)
+        )
+        leaving = replace(
+            _program(node["effect"], inner),
+            event=Event.LEAVES,
+            filters=terms.THIS,
+            condition=terms.either(*gone_to),
+        )
+        return [replace(stock.modify(context.that()), ability=leaving)]
     if when.kind not in ("WheneverEvent", "WhenNextEvent"):
         raise unsupported("delayed trigger", when)
     inner.this = Subject.SELF
@@ -412,9 +402,10 @@ def static_on_others(node: Node, context: Context) -> Ability:
     filters = filters_of(node["affected"], context)
     if not filters or any(own.zones & ~(IN_PLAY | 1 << Zone.PLAYERS) for own in filters):
         raise Unsupported("a static ability that reaches beyond the battlefield")
-    if any(own.all_traits & Trait.LAND for own in filters):
-        raise Unsupported("a static ability that changes lands")
     is_host = all(own.relation == Relation.HOST for own in filters)
+    kinds = {own.all_traits & (Trait.LAND | Trait.CREATURE) for own in filters}
+    if Trait.LAND in kinds and not is_host:
+        raise Unsupported("a static ability that changes lands")
     subject, filters = (Subject.HOST, ()) if is_host else (Subject.ALL, filters)
     changes = tuple(
         replace(own, subject=subject, filters=filters) for own in static_changes(node, context)
@@ -440,6 +431,7 @@ def _one_of(node: Node, clause: Node, context: Context) -> list[Effect]:
 
 CLAUSES = Clauses(
     {
+        **actions.LOWERINGS,
         **moving.LOWERINGS,
         **simple.LOWERINGS,
         "GenericEffect": _continuous,

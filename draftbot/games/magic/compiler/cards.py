@@ -93,7 +93,11 @@ def _assembled(card: Card, faces: list[FaceCompiler], notes: Notes) -> Definitio
     elif card.layout == "prepare":
         casts = list(map(_while_prepared, casts))
     elif card.layout == "transform":
-        casts = []
+        casts = [
+            replace(own, mana=cost.mana, zone=Zone.GRAVEYARD, status=Status.ALTERNATIVE)
+            for own in casts
+            for cost in faces[0].disturb_costs
+        ]
     elif card.layout not in ("split", "modal_dfc"):
         notes.add(f"the second face of a {card.layout} card")
         casts = []

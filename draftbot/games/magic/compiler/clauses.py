@@ -41,6 +41,14 @@ class Clauses:
                 effects += self._sentence(sentence, context)
         return effects
 
+    def or_declined(self, mode: Node, accepted: list[Effect], context: Context) -> list[Effect]:
+        """An optional replacement effect, which may have a cost and a penalty for declining."""
+        declined = self.chain(mode["decline"], context)
+        if not (accepted or declined):
+            return []
+        offer = _offer(costs_of(mode["cost"], context), Subject.YOU, context)
+        return offer + stock.when(stock.DID, accepted, declined)
+
     def _reflexive(self, clause: Node, context: Context) -> list[Effect]:
         """ "When you do" chooses its targets later, as an ability of its own."""
         did = condition_of(clause["condition"], context)

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from draftbot.games.magic.compiler import terms
+from draftbot.games.magic.compiler import designations, terms
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.printed import TYPE_TRAITS, counter_kind
 from draftbot.games.magic.compiler.quantities import (
@@ -14,7 +14,17 @@ from draftbot.games.magic.compiler.quantities import (
 )
 from draftbot.games.magic.compiler.tree import Node, unsupported
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filter
-from draftbot.games.magic.vocabulary import Counter, Event, Measure, Side, Status, Subject, Trait
+from draftbot.games.magic.vocabulary import (
+    PERMANENT_TYPES,
+    Counter,
+    Event,
+    Measure,
+    Relation,
+    Side,
+    Status,
+    Subject,
+    Trait,
+)
 
 YOUR_TURN = terms.measure(Measure.YOUR_TURN)
 _SIMPLE = {
@@ -30,12 +40,19 @@ _SIMPLE = {
     "SourceAttachedToCreature": terms.matching(Subject.HOST, terms.creatures()),
     "YouAttackedThisTurn": terms.happened(Event.DECLARES_ATTACK, terms.player(Side.YOURS)),
     "ControlsCommander": ZERO,
+    "SourceIsEquipped": terms.has_status(Status.EQUIPPED),
+    "SourceIsEnchanted": terms.has_status(Status.ENCHANTED),
+    "SourceIsMonstrous": terms.has_status(Status.MONSTROUS),
+    "HasMaxSpeed": designations.HAS_MAX_SPEED,
+    "HasCityBlessing": designations.held(Counter.CITY_BLESSING),
+    "HasEnduringStory": designations.held(Counter.ENDURING_STORY),
 }
 _OF_SUBJECT = {
     "SourceMatchesFilter": Subject.SELF,
     "TriggeringSpellMatchesFilter": Subject.EVENT,
     "ZoneChangeObjectMatchesFilter": Subject.EVENT,
     "CostPaidObjectMatchesFilter": Subject.IT,
+    "DiscardedCardMatchesFilter": Subject.IT,
 }
 _CONTROLS = ("ControlsType", "IsPresent", "ControllerControlsMatching", "UnlessControlsMatching",
              "ControllerControlledMatchingAsCast", "UnlessControlsCountMatching")  # fmt: skip
@@ -81,14 +98,44 @@ def condition_of(node: Node, context: Context) -> Amount:
             Event.ATTACKS, (Filter(side=side_of(node["subject"]["scope"], context)),)
         )
         return compare(attackers, node["comparator"].kind, terms.constant(node["count"].number))
-    if kind == "MinCoAttackers" and not node.peek("filter"):
-        attackers = terms.count((Filter(all_status=Status.ATTACKING),))
-        return terms.at_least(attackers, terms.constant(node["minimum"].number + 1))
+    if kind == "MinCoAttackers":
+        wanted = filters_of(node["filter"], context)
+        allies = (Filter(all_status=Status.ATTACKING, relation=Relation.OTHER if wanted else 0),)
+        least = terms.constant(node["minimum"].number + (not wanted))
+        return terms.at_least(terms.count(intersect(allies, wanted)), least)
+    if kind == "UnlessControlsOtherLeq":
+        return compare(
+            terms.count(filters_of(node["filter"], context)),
+            "GT",
+            terms.constant(node["count"].number),
+        )
+    if kind == "UnlessControlsSubtype":
+        subtypes = tuple(own.kind for own in node["subtypes"])
+        return terms.negated(terms.count((Filter(side=Side.YOURS, any_subtypes=subtypes),)))
+    if kind == "OpponentPoisonAtLeast":
+        return designations.has(Counter.POISON, node["count"].number, Subject.OPPONENT)
+    if kind == "OpponentDamagedThisTurn":
+        return terms.happened(Event.IS_DAMAGED, terms.player(Side.THEIRS))
+    if kind == "SpellCastWithVariantThisTurn" and node["variant"].kind == "Warp":
+        return terms.happened(
+            Event.IS_CAST, (Filter(all_status=Status.ALTERNATIVE, any_traits=PERMANENT_TYPES),)
+        )
     if kind == "DefendingPlayerControlsNone":
         return terms.negated(
             terms.count(terms.on_side(filters_of(node["filter"], context), Side.THEIRS))
         )
     return _about_a_thing(node, context)
+
+
+def activation_condition(node: Node, context: Context) -> Amount:
+    if node.kind == "RequiresCondition" and node.payload["condition"]:
+        return condition_of(node.payload["condition"], context)
+    if node.kind == "ClassLevelIs":
+        level = terms.measure(Measure.COUNTERS, value=Counter.LEVEL)
+        return terms.equal(level, terms.constant(node.payload["level"].number - 1))
+    if node.kind == "DuringYourTurn":
+        return YOUR_TURN
+    raise unsupported("limit on activating", node)
 
 
 def _about_a_thing(node: Node, context: Context) -> Amount:
@@ -98,6 +145,8 @@ def _about_a_thing(node: Node, context: Context) -> Amount:
         return terms.matching(_OF_SUBJECT[kind], filters_of(node["filter"], context))
     if kind == "TargetMatchesFilter":
         return terms.matching(context.that(), filters_of(node["filter"], context))
+    if kind == "IsRenowned" and node["subject"].kind == "Source":
+        return terms.has_status(Status.MONSTROUS)
     if kind == "HasObjectTarget":
         return terms.matching(context.that(), (Filter(no_traits=Trait.PLAYER),))
     if kind == "ZoneChangedThisWay":
@@ -125,9 +174,10 @@ def _about_a_thing(node: Node, context: Context) -> Amount:
         was_one = (*terms.creatures(), Filter(all_status=Status.WAS_CREATURE))
         return terms.matching(Subject.EVENT, was_one)
     if kind in ("WasCast", "CastFromZone") and node["zone"].kind in ("", "Hand", "Graveyard"):
-        if node["zone"].kind == "Graveyard":
-            return terms.has_status(Status.ALTERNATIVE)
-        return terms.has_status(Status.FROM_HAND if node["zone"] else Status.WAS_CAST)
+        marks = {"": Status.WAS_CAST, "Hand": Status.FROM_HAND, "Graveyard": Status.ALTERNATIVE}
+        return terms.has_status(
+            marks[node["zone"].kind], Subject.EVENT if context.watches_others else Subject.SELF
+        )
     if kind in ("CastVariantPaid", "CastVariantPaidPersistent"):
         node.settle()
         return terms.has_status(Status.ALTERNATIVE)

@@ -13,14 +13,19 @@ class Context:
     text: str = ""
     """The face's rules text in lower case, for the few things that the tree leaves out."""
     name: str = ""
+    mana_cost: str = ""
     kicked: bool | None = None
     """Known for a spell, each way of casting which is lowered on its own."""
     is_trigger: bool = False
     subject_died: bool = False
+    watches_others: bool = False
+    """It triggers as another permanent enters, so "if you cast it" is about that one."""
     door: int = 0
     takes_greatest: bool = False
     splits_pool: bool = False
     """Later clauses send each of the cards just looked at to a place of its own."""
+    chose_from_hand: object = None
+    """The parser's filter for a card just chosen from a revealed hand. It may state it again."""
     last_amount: Amount | None = None
     """"That much"."""
     this: int = Subject.SELF
@@ -32,6 +37,8 @@ class Context:
     """"Those cards"."""
     group: Filters = ()
     """What `parent` or `tracked` means when it is `Subject.ALL`."""
+    event_subject: int = Subject.EVENT
+    """"That creature" in a trigger. After "blocks a creature" it is the `group` of foes."""
     triggering_player: int = Subject.EVENT | CONTROLLER_OF
     scoped_player: int | None = None
     """The player in turn, under "each player"."""
@@ -42,7 +49,7 @@ class Context:
 
     def fresh(self, is_trigger: bool = False) -> "Context":
         """For an ability within this one."""
-        return Context(self.notes, self.text, self.name, is_trigger=is_trigger)
+        return Context(self.notes, self.text, self.name, self.mana_cost, is_trigger=is_trigger)
 
     def add_targets(self, filters: Filters, fewest: int, most: int) -> int:
         if len(self.targets) + fewest > TARGET_SLOTS or len(self.targets) == TARGET_SLOTS:

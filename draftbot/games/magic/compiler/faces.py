@@ -1,20 +1,23 @@
 """Lowering one face of a card: its permanent abilities, and each way to cast it."""
 
+import re
 from dataclasses import replace
 from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 from draftbot.cards.card import Face
-from draftbot.games.magic.compiler import abilities, stock, terms
+from draftbot.games.magic.compiler import abilities, alternatives, stock, terms
 from draftbot.games.magic.compiler.conditions import condition_of
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.costs import Cost, costs_of, printed_costs
-from draftbot.games.magic.compiler.keywords import keyword_meaning
+from draftbot.games.magic.compiler.keywords import keyword_meaning, station
+from draftbot.games.magic.compiler.mana_abilities import limited_mana, mana_ability
 from draftbot.games.magic.compiler.printed import mana_text, printed_definition
 from draftbot.games.magic.compiler.quantities import amount_of, filters_of, intersect
 from draftbot.games.magic.compiler.simple import is_exile_instead_of_dying
 from draftbot.games.magic.compiler.tree import Node, Notes, Unsupported, unsupported
 from draftbot.games.magic.description import (
+    HIGHEST,
     ONE,
     ZERO,
     Ability,
@@ -40,9 +43,15 @@ from draftbot.games.magic.vocabulary import (
 )
 
 # The parser spells these out as abilities or costs elsewhere in the tree.
-_SPELLED_OUT = {"Cycling", "Typecycling", "Offspring", "Increment", "Kicker", "Gift", "Spree", "Bargain",
-                "Plot", "Explore", "Affinity", "Equip", "Battlecry", "Mobilize", "Exalted", "Evolve",
-                "Fabricate", "LivingWeapon", "JobSelect", "Tiered", "Unearth"}  # fmt: skip
+_SPELLED_OUT = frozenset((
+    "Affinity", "Afflict", "Afterlife", "Annihilator", "Backup", "Bargain", "Battlecry",
+    "Bloodthirst", "Bushido", "Casualty", "Craft", "Cycling", "Devoid", "Embalm", "Equip",
+    "Eternalize", "Evolve", "Exalted", "Explore", "Extort", "Fabricate", "ForMirrodin", "Gift",
+    "Increment", "JobSelect", "Kicker", "LivingWeapon", "Mentor", "Mobilize", "Modular",
+    "Ninjutsu", "Offspring", "Outlast", "Persist", "Plot", "Renown", "Riot", "Scavenge", "Spree",
+    "Teamwork", "Tiered", "Training", "Typecycling", "Undying", "Unearth", "Unleash", "Waterbend",
+))  # fmt: skip
+_PAYING = {"Convoke": Rule.CONVOKE, "Improvise": Rule.IMPROVISE}
 _MOST_MODE_CHOICES = 12
 
 
@@ -53,7 +62,9 @@ class FaceCompiler:
         self, face: Face, colors: str, tree: dict[str, Any], notes: Notes, door: int = 0
     ) -> None:
         self._face, self._tree, self._notes = face, Node(tree), notes
-        self._context = Context(notes, face.text.lower(), face.name.lower(), door=door)
+        self._context = Context(
+            notes, face.text.lower(), face.name.lower(), face.mana_cost, door=door
+        )
         self.definition = printed_definition(face, colors)
         self._is_spell = bool(self.definition.traits & SPELL_TYPES)
         self._discount = ZERO
@@ -61,7 +72,9 @@ class FaceCompiler:
         self._enchants: Filters = ()
         self._rules = Rule.CONVERGE * ("DistinctColors" in str(tree))
         self._has_paradigm = False
-        self._alternatives: list[tuple[Cost, int, int]] = []
+        self._alternatives: list[alternatives.Way] = []
+        self.disturb_costs: list[Cost] = []
+        self._face_down_how = How.FACE_DOWN.value
         self._face_down_cost: Cost | None = None
         for key, lower in (
             ("keywords", self._keyword),
@@ -69,6 +82,7 @@ class FaceCompiler:
             ("replacements", self._replacement),
             ("triggers", self._trigger),
             ("abilities", self._activated),
+            ("casting_options", self._casting_option),
         ):
             for node in self._tree[key]:
                 with notes.optional(node):
@@ -94,30 +108,23 @@ class FaceCompiler:
             self._enchants = filters_of(node.payload, context)
         elif kind == "Changeling":
             self.definition = replace(self.definition, subtypes=(*self.definition.subtypes, "*"))
-        elif kind == "Convoke":
-            self._rules |= Rule.CONVOKE
-        elif kind in ("Flashback", "Harmonize"):
-            if kind == "Harmonize":
-                self._notes.add("tapping a creature for harmonize")
-            cost = node.payload.payload if node.payload.kind == "NonMana" else node.payload
-            self._alternatives += [
-                (way, Zone.GRAVEYARD, Rule.EXILE_AFTER) for way in costs_of(cost, context)
-            ]
-        elif kind == "Warp":
-            self._alternatives.append((Cost(mana_text(node.payload)), Zone.HAND, 0))
-            later = Effect(Op.ALLOW_PLAY, Subject.IT, how=How.LATER)
-            leaves = stock.trigger(Event.END_STEP, (), stock.move(Subject.SELF, Zone.EXILE), later)
-            self._add(replace(leaves, condition=terms.has_status(Status.ALTERNATIVE)))
-        elif kind == "Impending":
-            self._alternatives.append((Cost(mana_text(node.payload["cost"])), Zone.HAND, 0))
-            time = stock.counters(
-                Subject.SELF, Counter.OTHER, terms.constant(node.payload["counters"].number)
-            )
-            self._add(stock.as_enters(terms.has_status(Status.ALTERNATIVE), time))
-        elif kind in ("Disguise", "Morph"):
+        elif kind in _PAYING:
+            self._rules |= _PAYING[kind]
+        elif kind in alternatives.KEYWORDS:
+            ways, meant = alternatives.by_keyword(node, context)
+            self._alternatives += ways
+            self._add(*meant)
+        elif kind in ("Disguise", "Morph", "Megamorph"):
             self._face_down_cost = costs_of(node.payload, context)[0]
-            if kind == "Disguise":
-                self._notes.add("ward while face down")
+            self._face_down_how |= How.WARDED * (kind == "Disguise")
+        elif kind == "Disturb":
+            self.disturb_costs = alternatives.stated_costs(node, context)
+        elif kind == "Station":
+            thresholds = re.findall(r"^(\d+)\+", context.text, re.MULTILINE)
+            self._add(station(max(map(int, thresholds), default=HIGHEST)))
+        elif kind == "Exploit":
+            if "'Exploited'" not in str(self._tree.peek("triggers")):
+                raise unsupported("keyword", node)
         elif kind == "Cascade":
             self._notes.add(stock.CAST_LATER)
             self._add(stock.on_casting(*stock.discover(self.definition.mana_value - 1)))
@@ -133,6 +140,9 @@ class FaceCompiler:
             traits, meant = keyword_meaning(node, context)
             self._add(*meant, traits=traits)
 
+    def _casting_option(self, node: Node) -> None:
+        self._alternatives += alternatives.by_clause(node, self._context)
+
     def _trigger(self, node: Node) -> None:
         self._add(*abilities.triggered(node, self._context))
 
@@ -141,13 +151,14 @@ class FaceCompiler:
             return
         if node.peek("kind") != "Activated":
             raise unsupported("ability", node["effect"])
-        if mana := abilities.mana_ability(node, self._context):
-            traits, amount, condition = mana
-            if traits & Trait.SPENT_FOR_MANA and self.definition.traits & MANA:
+        if limited := limited_mana(node, self._context):
+            self._add(*limited)
+        elif mana := mana_ability(node, self._context):
+            if mana.traits & Trait.SPENT_FOR_MANA and self.definition.traits & MANA:
                 raise Unsupported("a second mana ability that uses it up")
-            change = stock.modify(Subject.SELF, traits=traits)
-            self.definition = abilities.with_own_changes(self.definition, [change], condition)
-            self.definition = replace(self.definition, mana_amount=amount)
+            change = stock.modify(Subject.SELF, traits=mana.traits)
+            self.definition = abilities.with_own_changes(self.definition, [change], mana.condition)
+            self.definition = replace(self.definition, mana_amount=mana.amount)
         else:
             self._add(*abilities.activated(node, self._context))
 
@@ -202,14 +213,19 @@ class FaceCompiler:
     def _replacement(self, node: Node) -> None:
         context = self._context.fresh()
         event, is_own = node["event"].kind, node["valid_card"].kind == "SelfRef"
-        if node["mode"].kind != "Mandatory":
+        as_it_enters = (
+            event == "Moved" and is_own and node["destination_zone"].kind == "Battlefield"
+        )
+        if node["mode"].kind != "Mandatory" and not as_it_enters:
             raise Unsupported("an optional replacement effect")
         condition = condition_of(node["condition"], context)
-        if event == "Moved" and is_own and node["destination_zone"].kind == "Battlefield":
+        if as_it_enters:
             if "Saga" in self.definition.subtypes:
                 node.settle()
                 return
             effects = abilities.CLAUSES.chain(node["execute"], context)
+            if node["mode"].kind != "Mandatory":
+                effects = abilities.CLAUSES.or_declined(node["mode"], effects, context)
             if any(own.op not in (Op.TAP, Op.COUNTERS, Op.CHOOSE_TYPE) for own in effects):
                 enters = stock.trigger(Event.ENTERS, terms.THIS, *effects, rules=Rule.NO_STACK)
                 self._add(replace(enters, condition=condition, targets=tuple(context.targets)))
@@ -306,27 +322,33 @@ class FaceCompiler:
 
     def _casts(self) -> list[Ability]:
         casts = []
-        printed = [(way, Zone.HAND.value, 0) for way in printed_costs(self._face.mana_cost)]
+        printed = [alternatives.Way(cost) for cost in printed_costs(self._face.mana_cost)]
         for lines, price in self._mode_choices():
             for extra, kicked in self._additional_costs():
                 effects, targets = self._body(lines, kicked)
+                if extra.rules & Rule.IMPROVISE:
+                    self._notes.add("which part of its cost tapping may pay")
                 for way in printed + self._alternatives if effects else ():
-                    cost = way[0].plus(price).plus(extra)
+                    cost = way.cost.plus(price).plus(extra)
                     fast = self.definition.traits & (Trait.INSTANT | Trait.FLASH)
                     cast = Ability(
                         Kind.CAST,
-                        (*cost.effects, stock.COSTS_PAID, *effects),
+                        (
+                            *cost.effects,
+                            stock.COSTS_PAID,
+                            *(_arriving(own, way.arrival) for own in effects),
+                        ),
                         targets,
                         cost.mana,
-                        way[1],
-                        self._rules | way[2] | Rule.INSTANT_SPEED * bool(fast),
+                        way.zone,
+                        self._rules | way.rules | cost.rules | Rule.INSTANT_SPEED * bool(fast),
                         cost.possible,
                         self._discount,
                         status=Status.KICKED * kicked | Status.ALTERNATIVE * (way not in printed),
                     )
                     casts += [cast, *self._with_cheaper_targets(cast)]
         if self._face_down_cost:
-            hidden = Effect(Op.ENTER, how=How.FACE_DOWN)
+            hidden = Effect(Op.ENTER, how=self._face_down_how)
             casts.append(Ability(Kind.CAST, (stock.COSTS_PAID, hidden), mana="{3}", zone=Zone.HAND))
         return casts
 
@@ -358,6 +380,10 @@ class FaceCompiler:
         (wanted, discount), (first, *others) = self._cheaper_targets, cast.targets
         narrower = Target(intersect(first.filters, wanted))
         return [replace(cast, targets=(narrower, *others), discount=terms.constant(discount))]
+
+
+def _arriving(effect: Effect, how: int) -> Effect:
+    return replace(effect, how=effect.how | how) if effect.op == Op.ENTER else effect
 
 
 def turning_up(cost: Cost) -> Ability:

@@ -39,6 +39,10 @@ def duration_of(*nodes: Node) -> int:
     node = next((node for node in nodes if node), nodes[0])
     for each in nodes:
         each.settle()
+    if node.kind == "UntilNextStepOf" and node.payload["player"].kind == "Controller":
+        steps = {"End": Duration.UNTIL_YOUR_END_STEP, "Untap": Duration.THROUGH_ITS_TURN}
+        if node.payload["step"].kind in steps:
+            return steps[node.payload["step"].kind]
     if node.kind not in _DURATIONS:
         raise unsupported("duration", node)
     return _DURATIONS[node.kind]
@@ -87,6 +91,9 @@ def _moved_subject(
 ) -> tuple[int, Filters]:
     target, origin = node["target"], node["origin"].kind
     if target.kind == "Any" and origin in ("Library", ""):
+        return Subject.IT, ()
+    if target and target.value == context.chose_from_hand and origin in ("Hand", ""):
+        target.settle()
         return Subject.IT, ()
     if target.kind == "TrackedSetFiltered":
         target["caused_by"].settle()
@@ -199,7 +206,11 @@ def discard(node: Node, clause: Node, context: Context) -> list[Effect]:
     how |= How.AT_RANDOM * (bool(node["random"]) or str(node.peek("selection")).lower() == "random")
     context.tracked, context.may_have_declined = Subject.IT, True
     filters = filters_of(node["filter"], context)
-    return out + stock.discard(player, amount_of(node["count"], context), filters, how)
+    usual = stock.discard(player, amount_of(node["count"], context), filters, how)
+    if not node["unless_filter"]:
+        return out + usual
+    instead = stock.discard(player, ONE, filters_of(node["unless_filter"], context), How.UP_TO)
+    return out + instead + stock.when(terms.negated(stock.DID), usual)
 
 
 def reveal_hand(node: Node, clause: Node, context: Context) -> list[Effect]:
@@ -210,6 +221,7 @@ def reveal_hand(node: Node, clause: Node, context: Context) -> list[Effect]:
         context.parent = Subject.OPPONENT
         context.notes.add("seeing the opponent's hand")
         return []
+    context.chose_from_hand = node.peek("card_filter")
     wanted = terms.in_zone(filters_of(node["card_filter"], context), Zone.HAND, Side.THEIRS)
     context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True
     return [
@@ -315,6 +327,7 @@ def choose_from_zone(node: Node, clause: Node, context: Context) -> list[Effect]
 def allow_play(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
     permission, how = node["permission"], How.UNDER_YOU * (not node["grantee"].settle())
+    price = 0
     if node.kind == "CastFromZone":
         node["mode"].settle()
         how |= How.FREE * bool(node["without_paying_mana_cost"])
@@ -323,6 +336,12 @@ def allow_play(node: Node, clause: Node, context: Context) -> list[Effect]:
             context.notes.add(stock.CAST_LATER)
     elif permission.kind == "Plotted":
         duration, how = Duration.FOREVER, how | How.FREE | How.LATER
+    elif permission.kind == "ExileWithAltCost" and not permission["cost"].peek("shards"):
+        price, duration, how = (
+            permission["cost"]["generic"].number,
+            Duration.FOREVER,
+            how | How.FREE,
+        )
     elif permission.kind == "PlayFromExile":
         duration = duration_of(permission["duration"], clause["duration"])
         permission["mode"].settle()
@@ -331,7 +350,7 @@ def allow_play(node: Node, clause: Node, context: Context) -> list[Effect]:
     subject, filters = _moved_subject(node, clause, context, out)
     if any(own.zones & IN_PLAY and own.zones != _ANYWHERE for own in filters):
         raise unsupported("effect", node)
-    return [*out, Effect(Op.ALLOW_PLAY, subject, filters=filters, how=how, duration=duration)]
+    return [*out, Effect(Op.ALLOW_PLAY, subject, ONE, price, filters, how, duration=duration)]
 
 
 def discover(node: Node, clause: Node, context: Context) -> list[Effect]:

@@ -23,8 +23,10 @@ _TRACES = {
     r"\battacking\b(?!, blocking)": "(?i)attack",
     r"\bblocking\b(?!, or tapped)": "(?i)block",
     r"(?<!blocking, or )\btapped\b": "(?i)tap",
+    r"\bblocking (?:it|this|~)|\bor blocked by\b": "CombatRelation|BlockingSource",
+    r"\bring-bearer\b": "RingBearer",
     r"\bnontoken\b": "NonToken",
-    r"\b(?:an)?other (?!into|on\b|types|colors|card types|than|creature types)": "Another|OtherThan|Other|Not|Distinct|Dig|Manifest|Crew|Saddle",
+    r"\b(?:an)?other (?!into|player|on\b|types|colors|card types|than|creature types)": "Another|OtherThan|Other|Not|Distinct|Dig|Manifest|Crew|Saddle|MinCoAttackers|SpellsCastThisTurn",
     r"\bwith (?:power|toughness)\b": "PtComparison|Power|Toughness",
     r"\bmana value\b": "Cmc|ManaValue|mana_value",
     r"\bat random\b": "(?i)random",
@@ -103,6 +105,15 @@ def lost_in_parsing(face: Face, tree: dict[str, Any]) -> Iterator[str]:
     for wording, trace in _TRACES.items():
         if (found := re.search(wording, text)) and not re.search(trace, dumped):
             yield f'a clause with "{found[0].strip()}" that the parser left out'
+    for line in text.splitlines():
+        # A line of keywords has no full stop. The parser passes over any that it was not told of.
+        for item in (
+            line.split(", ") if re.fullmatch(r"[a-z][-a-z ,]*(?: ?[\d{].*[\d}])?", line) else ()
+        ):
+            word = re.match(r"[a-z]*", item.replace("-", ""))
+            stem = re.sub(r".*(cycling|walk)$", r"\1", word[0] if word else "")
+            if stem not in dumped.lower() and stem not in ("and", "basic"):
+                yield "a keyword that the parser left out"
     numbers = {int(number) for number in re.findall(r"\d+", dumped)}
     for number in sorted({int(number) for number in re.findall(r"\d+", text)} - {0, 1}):
         if numbers.isdisjoint({number - 1, number, number + 1}):

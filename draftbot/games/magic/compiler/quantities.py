@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import product
 
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.compiler import terms
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.printed import (
@@ -20,6 +22,7 @@ from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
     STARTING_LIFE,
     TARGETS,
+    Counter,
     Event,
     Measure,
     Relation,
@@ -51,7 +54,16 @@ _PROPERTIES = {
     "AttackedThisTurn": Filter(all_status=Status.ATTACKED),
     "WasDealtDamageThisTurn": Filter(all_status=Status.DAMAGED),
     "IsSaddled": Filter(all_status=Status.SADDLED),
+    "Suspected": Filter(all_status=Status.SUSPECTED),
+    "Renowned": Filter(all_status=Status.MONSTROUS),
+    "Unblocked": Filter(all_status=Status.ATTACKING, no_status=Status.BLOCKED),
+    "Blocked": Filter(all_status=Status.BLOCKED),
 }
+_EITHER_OF = {
+    "Historic": terms.HISTORIC,
+    "Modified": (Filter(all_status=Status.HAS_COUNTERS), Filter(all_status=Status.OWN_ATTACHMENT)),
+}
+_ATTACHMENTS = {"Aura": Status.ENCHANTED, "Equipment": Status.EQUIPPED}
 _PLAYERS = {"Player": Side.EITHER, "Controller": Side.YOURS, "Opponent": Side.THEIRS}
 _MOST_TERMS = 40
 
@@ -80,6 +92,7 @@ def _merged(left: Filter, right: Filter) -> list[Filter]:
         no_status=left.no_status | right.no_status,
         stat=left.stat or right.stat,
         low=max(left.low, right.low),
+        low_plus=left.low_plus or right.low_plus,
         high=min(left.high, right.high),
         high_plus=left.high_plus or right.high_plus,
     )
@@ -140,7 +153,9 @@ def filters_of(node: Node, context: Context) -> Filters:
         return tuple(own for part in node["filters"] for own in filters_of(part, context))
     if kind == "And":
         return intersect(*(filters_of(part, context) for part in node["filters"]))
-    if kind != "Typed":
+    if kind == "Not":
+        return _opposite(filters_of(node["filter"], context))
+    if kind not in ("Typed", "type_filters"):
         raise unsupported("filter", node)
     side = side_of(node["controller"], context)
     if not node["type_filters"] and not node["properties"]:
@@ -148,6 +163,23 @@ def filters_of(node: Node, context: Context) -> Filters:
     parts = [_type_filter(part) for part in node["type_filters"]]
     parts += [_property(part, context) for part in node["properties"]]
     return intersect((Filter(side=side),), *parts)
+
+
+def _opposite(filters: Filters) -> Filters:
+    """Of a filter that has one simple condition."""
+    own = replace(filters[0], zones=IN_PLAY) if len(filters) == 1 else Filter()
+    opposites = {
+        Filter(relation=Relation.HOST): Filter(relation=Relation.NOT_HOST),
+        Filter(relation=Relation.SELF): Filter(relation=Relation.OTHER),
+        Filter(any_subtypes=own.any_subtypes): Filter(no_subtypes=own.any_subtypes),
+    }
+    if own.all_traits.bit_count() == 1:
+        opposites[Filter(all_traits=own.all_traits)] = Filter(no_traits=own.all_traits)
+    if own.all_status.bit_count() == 1:
+        opposites[Filter(all_status=own.all_status)] = Filter(no_status=own.all_status)
+    if own == Filter() or own not in opposites:
+        raise Unsupported("filter: not")
+    return (opposites[own],)
 
 
 def _from_wording(context: Context) -> Filters:
@@ -191,6 +223,12 @@ def _property(node: Node, context: Context) -> Filters:
     kind = node.kind
     if kind in _PROPERTIES:
         return (_PROPERTIES[kind],)
+    if kind in _EITHER_OF:
+        return _EITHER_OF[kind]
+    if kind == "Not":
+        return _opposite(_property(node["prop"], context))
+    if kind == "HasAttachment" and node["kind"].kind in _ATTACHMENTS:
+        return (Filter(all_status=_ATTACHMENTS[node["kind"].kind]),)
     if kind in ("InZone", "InAnyZone"):
         names = [node["zone"].kind] if kind == "InZone" else [zone.kind for zone in node["zones"]]
         if not set(names) <= set(ZONES):
@@ -224,6 +262,8 @@ def _property(node: Node, context: Context) -> Filters:
         return (Filter(all_traits=Trait.MULTICOLORED),)
     if kind == "ColorCount" and (node["comparator"].kind, node["count"].number) == ("EQ", 0):
         return (Filter(no_traits=sum(COLOR_TRAIT.values())),)
+    if kind == "ColorCount" and (node["comparator"].kind, node["count"].number) == ("EQ", 1):
+        return (Filter(any_traits=sum(COLOR_TRAIT.values()), no_traits=Trait.MULTICOLORED),)
     if kind == "Named" and node["name"].kind.lower() == context.name:
         return (Filter(relation=Relation.SAME_CARD),)
     name = (node["value"] or node["color"]).kind
@@ -238,14 +278,15 @@ def _property(node: Node, context: Context) -> Filters:
 def _bounded(stat: int, node: Node, context: Context) -> Filters:
     limit, comparator = amount_of(node["value"], context), node["comparator"].kind
     value = terms.constant_value(limit)
-    if value is None:
-        is_plain = len(limit) == 1 and limit[0].measure < Measure.MATCHES
-        if not is_plain or comparator not in ("LE", "LT"):
-            raise Unsupported("a filter with a computed bound")
-        return (Filter(stat=stat, high=-(comparator == "LT"), high_plus=limit[0]),)
+    computed = limit[0] if value is None else None
+    is_plain = len(limit) == 1 and limit[0].measure < Measure.MATCHES
+    if not is_plain or comparator == "NE":
+        raise Unsupported("a filter with a computed bound")
+    value = value or 0
     low = {"GE": value, "GT": value + 1, "EQ": value}.get(comparator, -HIGHEST)
     high = {"LE": value, "LT": value - 1, "EQ": value}.get(comparator, HIGHEST)
-    return (Filter(stat=stat, low=low, high=high),)
+    low_plus, high_plus = (computed if abs(own) < HIGHEST else None for own in (low, high))
+    return (Filter(stat=stat, low=low, high=high, low_plus=low_plus, high_plus=high_plus),)
 
 
 def amount_of(node: Node, context: Context) -> Amount:
@@ -298,7 +339,10 @@ def _scope(node: Node, context: Context) -> int:
     kind = node.kind
     if kind in ("Source", "SelfObject"):
         return Subject.SELF
-    if kind in ("EventSource", "EventTarget", "TriggeringSpell"):
+    if (
+        kind in ("EventSource", "EventTarget", "TriggeringSpell")
+        and context.event_subject == Subject.EVENT
+    ):
         return Subject.EVENT
     if kind == "CostPaidObject":
         return Subject.IT
@@ -349,6 +393,18 @@ def _quantity(node: Node, context: Context) -> Amount:
     if kind == "ManaSpentToCast" and node["metric"].kind in ("Total", "DistinctColors"):
         what = Measure.MANA_SPENT if node["metric"].kind == "Total" else Measure.COLORS_SPENT
         return terms.measure(what, _scope(node["scope"], context))
+    if kind == "SelfManaValue":
+        return terms.measure(Measure.MANA_VALUE)
+    if kind == "Speed":
+        return terms.measure(Measure.COUNTERS, _player(node["player"], context), Counter.SPEED)
+    if kind == "BasicLandTypeCount":
+        side = side_of(node["controller"], context)
+        lands = (
+            terms.count((Filter(side=side, any_subtypes=(own,)),)) for own in BASIC_LANDS.values()
+        )
+        return reduce(
+            partial(terms.combine, Measure.ADD), (terms.at_least(own, ONE) for own in lands)
+        )
     if kind == "LifeTotal":
         return terms.measure(Measure.LIFE, _player(node["player"], context))
     if kind == "StartingLifeTotal":
@@ -424,6 +480,15 @@ def _census(node: Node, context: Context) -> Amount:
     if kind == "DistinctCardTypes" and source.kind == "Zone" and source["zone"].kind in ZONES:
         what = terms.cards_in(ZONES[source["zone"].kind], side_of(source["scope"], context))
         return (Term(Measure.CARD_TYPES, filters=what),)
+    if kind == "DistinctColorsAmong" and source.kind == "Objects":
+        return (Term(Measure.COLORS, filters=filters_of(source["filter"], context)),)
+    if (
+        kind == "ObjectCountDistinct"
+        and len(qualities := [own.kind for own in node["qualities"]]) == 1
+    ):
+        stat = (STATS | {"Name": Measure.END}).get(qualities[0])
+        if stat is not None:
+            return (Term(Measure.DIFFERENT, stat, filters=filters_of(node["filter"], context)),)
     if kind == "PropertyAggregate" and source.kind == "Objects" and node["property"].kind in STATS:
         function = {"Max": Measure.GREATEST, "Sum": Measure.TOTAL}.get(node["function"].kind)
         if function:

@@ -5,7 +5,12 @@ from dataclasses import replace
 from draftbot.games.magic.compiler import stock, terms
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.moving import duration_of, put_counters
-from draftbot.games.magic.compiler.printed import MANA_TRAIT, TYPE_TRAITS, counter_kind
+from draftbot.games.magic.compiler.printed import (
+    KEYWORD_TRAITS,
+    MANA_TRAIT,
+    TYPE_TRAITS,
+    counter_kind,
+)
 from draftbot.games.magic.compiler.quantities import amount_of, filters_of, side_of
 from draftbot.games.magic.compiler.subjects import named_subject, refer, select
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
@@ -203,7 +208,6 @@ _PLAIN = {
     "BecomePrepared": stock.counters(Subject.SELF, Counter.PREPARED),
     "BecomeUnprepared": stock.counters(Subject.SELF, Counter.PREPARED, terms.constant(-1)),
     "BecomeSaddled": Effect(Op.MARK, value=Status.SADDLED),
-    "Suspect": stock.modify(Subject.SELF, traits=Trait.MENACE | Trait.CANT_BLOCK),
 }
 
 
@@ -294,12 +298,33 @@ def others(node: Node, clause: Node, context: Context) -> list[Effect]:
             context.that(), traits=gained, duration=duration_of(clause["duration"])
         )
         return [replace(change, lost_traits=lost)]
+    if kind == "Animate" and node["power"] and node["toughness"]:
+        return _animate(node, clause, context)
     if kind == "AddTargetReplacement" and is_exile_instead_of_dying(node["replacement"]):
         node.settle()
         return [
             stock.modify(context.that(), traits=Trait.EXILED_ON_DEATH, duration=Duration.THIS_TURN)
         ]
     raise unsupported("effect", node)
+
+
+def _animate(node: Node, clause: Node, context: Context) -> list[Effect]:
+    out: list[Effect] = []
+    subject = refer(node["target"], clause, context, out)
+    types = [own.kind for own in node["types"]]
+    traits = sum(TYPE_TRAITS.get(own, 0) for own in types)
+    for keyword in node["keywords"]:
+        if keyword.kind not in KEYWORD_TRAITS:
+            raise unsupported("keyword", keyword)
+        traits |= KEYWORD_TRAITS[keyword.kind]
+    change = replace(
+        stock.modify(subject, traits=traits, duration=duration_of(clause["duration"])),
+        amount=amount_of(node["power"], context),
+        toughness=amount_of(node["toughness"], context),
+        subtypes=tuple(own for own in types if own not in TYPE_TRAITS),
+        how=How.SETS_BASE,
+    )
+    return [*out, change]
 
 
 def is_exile_instead_of_dying(node: Node) -> bool:

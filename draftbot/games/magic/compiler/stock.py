@@ -1,5 +1,7 @@
 """Ready-made pieces: keyword actions, keyword abilities and predefined tokens."""
 
+from dataclasses import replace
+
 from draftbot.games.magic.compiler import terms
 from draftbot.games.magic.description import (
     ONE,
@@ -36,6 +38,7 @@ COSTS_PAID = Effect(Op.COSTS_PAID)
 FROM_POOL = terms.cards_in(Zone.POOL, Side.EITHER)
 ALL_OF_THEM = terms.constant(99)
 DID = terms.measure(Measure.DID)
+BENDING = Effect(Op.ANNOUNCE, Subject.YOU, value=Event.BENDS)
 CAST_LATER = "casting during resolution (allowed until end of turn instead)"
 
 
@@ -152,7 +155,13 @@ def as_enters(condition: Amount, *effects: Effect) -> Ability:
 def delayed(ability: Ability, remembered: int = Subject.SELF, traits: int = 0) -> Effect:
     """A delayed trigger or an emblem is a token that has no card type."""
     holder = Definition("delayed effect", traits, abilities=(ability,))
-    return Effect(Op.TOKEN, Subject.YOU, token=holder, agent=remembered)
+    is_about_it = ability.rules & Rule.REMEMBERS and {own.subject for own in ability.effects} <= {
+        Subject.EVENT,
+        Subject.IT,
+    }
+    return Effect(
+        Op.TOKEN, Subject.YOU, token=holder, agent=remembered, how=How.FOR_EACH * bool(is_about_it)
+    )
 
 
 def ward(mana: str, possible: Amount = ONE, payment: tuple[Effect, ...] = ()) -> Ability:
@@ -169,11 +178,24 @@ def ward(mana: str, possible: Amount = ONE, payment: tuple[Effect, ...] = ()) ->
     )  # fmt: skip
 
 
+def exploit(reward: Ability) -> Ability:
+    """The sacrifice and its reward are one ability, so that a pilot weighs them together."""
+    victim = Effect(Op.CHOOSE, Subject.YOU, filters=terms.creatures(Side.YOURS))
+    effects = (
+        victim,
+        Effect(Op.SACRIFICE, Subject.IT),
+        *when(DID, [Effect(Op.REFLEX, ability=reward)]),
+    )
+    return trigger(
+        Event.ENTERS, terms.THIS, Effect(Op.MAY, Subject.YOU, value=len(effects)), *effects
+    )
+
+
 def tap_creatures_for(power: int, result: Effect, rules: int) -> Ability:
     """Crew and saddle."""
     others = terms.creatures(Side.YOURS, Status.TAPPED, Relation.OTHER)
     enough = terms.at_least(
-        (Term(Measure.TOTAL, Measure.POWER, filters=others),), terms.constant(power)
+        (Term(Measure.TOTAL, Measure.END, filters=others),), terms.constant(power)
     )
     choice = Effect(Op.CHOOSE, Subject.YOU, terms.constant(power), filters=others, how=How.BY_POWER)
     effects = (choice, Effect(Op.TAP, Subject.IT), COSTS_PAID, result)
@@ -206,6 +228,11 @@ def _role(name: str, effect: Effect, *others: Ability) -> Definition:
 _FAST, _FIRST_TARGET = Rule.INSTANT_SPEED | Rule.TAPS, TARGETS | 1
 _OWN_CREATURE = (Target(terms.creatures(Side.YOURS)),)
 _BASIC_LAND = (Filter(1 << Zone.LIBRARY, Side.YOURS, all_traits=Trait.BASIC | Trait.LAND),)
+_COLORLESS = Effect(Op.ADD_MANA, Subject.YOU, value=Trait.MAKES_COLORLESS)
+_GROWING_UP = replace(
+    trigger(Event.ATTACKS, terms.THIS, counters(Subject.SELF, Counter.PLUS)),
+    condition=terms.at_least(terms.constant(3), terms.measure(Measure.TOUGHNESS)),
+)
 TOKENS = {
     token.label: token
     for token in (
@@ -231,6 +258,27 @@ TOKENS = {
             move(Subject.IT, Zone.BATTLEFIELD, How.TAPPED),
             Effect(Op.SHUFFLE, Subject.YOU),
         ),
+        Definition("Gold", Trait.ARTIFACT | ANY_COLOR | Trait.SPENT_FOR_MANA, ("Gold",)),
+        Definition(
+            "Powerstone",
+            Trait.ARTIFACT,
+            ("Powerstone",),
+            abilities=(
+                Ability(
+                    Kind.LIMITED_MANA, (_COLORLESS,), filters=(Filter(all_traits=Trait.ARTIFACT),)
+                ),
+                Ability(Kind.LIMITED_MANA, (_COLORLESS,), rules=Rule.FOR_ABILITIES),
+            ),
+        ),
+        _trinket(
+            "Junk",
+            "",
+            Rule.TAPS,
+            Effect(Op.LOOK, Subject.YOU),
+            move(Subject.POOL, Zone.EXILE),
+            Effect(Op.ALLOW_PLAY, Subject.IT, duration=Duration.THIS_TURN),
+        ),
+        _role("Young Hero", replace(modify(Subject.HOST), ability=_GROWING_UP)),
         _role("Monster", modify(Subject.HOST, 1, 1, Trait.TRAMPLE)),
         _role("Cursed", Effect(Op.MODIFY, Subject.HOST, ONE, toughness=ONE, how=How.SETS_BASE)),
         _role("Royal", Effect(Op.MODIFY, Subject.HOST, ONE, toughness=ONE, ability=ward("{1}"))),

@@ -20,7 +20,6 @@ _FIXED = {
     "Owner": Subject.YOU,
     "DefendingPlayer": Subject.OPPONENT,
     "Opponent": Subject.OPPONENT,
-    "TriggeringSource": Subject.EVENT,
     "EventTarget": Subject.EVENT,
     "TriggeringSpellController": Subject.EVENT | CONTROLLER_OF,
     "AttachedTo": Subject.HOST,
@@ -38,6 +37,8 @@ def named_subject(node: Node, context: Context) -> int | None:
         return context.this if kind == "SelfRef" else context.created
     if kind in ("", "Controller", "ScopedPlayer"):
         return Subject.YOU if context.scoped_player is None else context.scoped_player
+    if kind == "TriggeringSource":
+        return context.event_subject
     if kind == "TriggeringPlayer":
         return context.triggering_player
     if kind == "ParentTarget":

@@ -106,3 +106,8 @@ ANY_TARGET: Filters = (
     *player(),
 )
 ANY_PERMANENT: Filters = (Filter(any_traits=PERMANENT_TYPES),)
+HISTORIC: Filters = (
+    Filter(any_traits=Trait.ARTIFACT | Trait.LEGENDARY),
+    Filter(any_subtypes=("Saga",)),
+)
+FOES: Filters = (Filter(BATTLEFIELD, relation=Relation.FOE),)

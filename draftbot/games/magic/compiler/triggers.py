@@ -8,7 +8,7 @@ from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.quantities import filters_of, intersect, zone_change_event
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, Ability, Amount, Filter, Filters
-from draftbot.games.magic.vocabulary import Event, Kind, Measure, Rule, Side, Subject, Zone
+from draftbot.games.magic.vocabulary import Event, Kind, Measure, Rule, Side, Subject, Trait, Zone
 
 PHASES = {
     "Upkeep": Event.UPKEEP,
@@ -36,6 +36,8 @@ _OF_CARDS = {
     "DamageReceived": (Event.IS_DAMAGED,),
     "FullyUnlock": (Event.FULLY_UNLOCKS,),
     "Cycled": (Event.IS_CYCLED,),
+    "AttackerBlocked": (Event.IS_BLOCKED,),
+    "BecomeMonstrous": (Event.BECOMES_MONSTROUS,),
 }
 _OF_PLAYERS = {
     "LifeGained": (Event.GAINS_LIFE,),
@@ -44,7 +46,11 @@ _OF_PLAYERS = {
     "Drawn": (Event.DRAWS,),
     "CommitCrime": (Event.COMMITS_CRIME,),
     "ManifestDread": (Event.MANIFESTS,),
+    "RingTemptsYou": (Event.IS_TEMPTED,),
+    "ElementalBend": (Event.BENDS,),
 }
+_LOOKS = {"Scry": Zone.BOTTOM, "Surveil": Zone.GRAVEYARD}
+_COUNTER_EVENTS = {"P1P1": Event.GETS_COUNTERS, "M1M1": Event.GETS_MINUS_COUNTERS}
 _AMOUNT = terms.measure(Measure.EVENT_AMOUNT)
 
 
@@ -91,6 +97,7 @@ def watches(node: Node, context: Context) -> list[Ability]:
             )
         )
         context.subject_died = watch.event == Event.DIES
+        context.watches_others = watch.event == Event.ENTERS and not is_own
     return found
 
 
@@ -102,6 +109,9 @@ def _events(node: Node, context: Context) -> list[Ability]:
     if mode in ("DamageDone", "DamageDoneOnceByController"):
         return [_damage(node, context)]
     cards = filters_of(node["valid_card"], context)
+    if mode in ("Attacks", "Blocks", "BecomesBlocked") and not node["valid_card"]:
+        # A keyword's trigger leaves its own creature unsaid.
+        cards = terms.THIS
     if mode in ("ChangesZone", "ChangesZoneAll"):
         node["valid_target"].settle()
         return [_on(zone_change_event(node["origin"].kind, node["destination"].kind), cards)]
@@ -112,7 +122,24 @@ def _events(node: Node, context: Context) -> list[Ability]:
             context.notes.add("being targeted by spells only")
         events = [Event.TARGETED_BY_OWN] * (not foe) + [Event.TARGETED_BY_FOE] * (not own)
         return [_on(event, cards) for event in events]
+    if (
+        "Block" in mode
+        and mode in _OF_CARDS
+        and Node(node.peek("valid_target")).peek("type_filters")
+    ):
+        if cards != terms.THIS:
+            raise Unsupported("a trigger on what another creature blocks")
+        context.group = intersect(filters_of(node["valid_target"], context), terms.FOES)
+        context.parent = context.event_subject = Subject.ALL
+        return [_on(event, cards, terms.count(context.group)) for event in _OF_CARDS[mode]]
     side = _acting_side(node, context)
+    looks = (
+        [own.kind for own in node["player_actions"]] if mode == "PlayerPerformedAction" else [mode]
+    )
+    if looks and set(looks) <= set(_LOOKS):
+        return [_on(Event.SCRIES, terms.player(side), _amount_is(_LOOKS[own])) for own in looks]
+    if mode == "TokenCreated":
+        return [_on(Event.ENTERS, intersect(cards, (Filter(side=side, all_traits=Trait.TOKEN),)))]
     if mode == "SpellCastOrCopy":
         context.notes.add("triggering on copies")
     if mode in _OF_CARDS:
@@ -147,8 +174,11 @@ def _events(node: Node, context: Context) -> list[Ability]:
     if mode == "CounterAdded" and node["saga_chapter"]:
         node["counter_filter"].settle()
         return [_on(Event.ADVANCES, terms.THIS, _amount_is(node["saga_chapter"].number))]
-    if mode == "CounterAdded" and node["counter_filter"]["counter_type"].kind == "P1P1":
-        return [_on(Event.GETS_COUNTERS, cards)]
+    if (
+        mode == "CounterAdded"
+        and (kind := node["counter_filter"]["counter_type"].kind) in _COUNTER_EVENTS
+    ):
+        return [_on(_COUNTER_EVENTS[kind], cards)]
     raise unsupported("trigger", node["mode"])
 
 

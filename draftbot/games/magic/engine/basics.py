@@ -89,6 +89,8 @@ def last_turn_of(game: Game, duration: int, seat: int) -> int:
         return FOREVER
     if duration == Duration.THIS_TURN:
         return game.turn
+    if duration == Duration.UNTIL_YOUR_END_STEP:
+        return game.turn + (game.active != seat)
     next_own_turn = game.turn + (2 if game.active == seat else 1)
     return next_own_turn - (1 if duration == Duration.UNTIL_YOUR_TURN else 0)
 

@@ -29,14 +29,15 @@ def can_block_at_all(thing: Thing) -> bool:
 
 
 @rule
-def evades(attacker_traits: int, blocker_traits: int, blocker_power: int) -> bool:
+def evades(attacker_traits: int, power: int, blocker_traits: int, blocker_power: int) -> bool:
     if attacker_traits & Trait.FLYING:
         if not blocker_traits & (Trait.FLYING | Trait.REACH):
             return True
     elif blocker_traits & Trait.BLOCKS_ONLY_FLYERS:
         return True
     by_size = Trait.EVADES_SMALL if blocker_power <= 2 else Trait.EVADES_BIG
-    return attacker_traits & (Trait.UNBLOCKABLE | by_size) != 0
+    by_gap = Trait.EVADES_BIGGER.value if blocker_power > power else 0
+    return attacker_traits & (Trait.UNBLOCKABLE | by_size | by_gap) != 0
 
 
 @rule
@@ -72,7 +73,9 @@ def ask_next_blocker(game: Game) -> bool:
             for other in range(attackers.length):
                 attacker = game.things[attackers.members[other]]
                 attacks = attacker.status & Status.ATTACKING
-                if attacks and not evades(attacker.traits, thing.traits, thing.power):
+                if attacks and not evades(
+                    attacker.traits, attacker.power, thing.traits, thing.power
+                ):
                     offer(game, attackers.members[other], 0, 0)
             return True
     return False

@@ -8,6 +8,7 @@ from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Ga
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     ABILITY_TRAITS,
+    LETHAL_POISON,
     PERMANENT_TYPES,
     Counter,
     Ending,
@@ -20,6 +21,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _LARGEST_STAT = 9999
+_HOSTING = Status.ENCHANTED | Status.EQUIPPED | Status.OWN_ATTACHMENT
 
 
 @rule
@@ -58,6 +60,7 @@ def _apply(
 def _reset(game: Game, table: Table, index: int) -> None:
     layers, thing = game.layers[index], game.things[index]
     card = table.cards[thing.card]
+    thing.status &= ~_HOSTING
     layers.gained = layers.lost = thing.granted_count = 0
     layers.subtypes = card.subtypes
     layers.base_power, layers.base_toughness = card.power, card.toughness
@@ -110,20 +113,37 @@ def _apply_statics(game: Game, table: Table, source: int) -> None:
 
 
 @rule
+def _mark_hosts(game: Game) -> None:
+    for seat in range(2):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            thing = game.things[row.members[at]]
+            if thing.host != NOTHING and game.things[thing.host].stamp == thing.host_stamp:
+                host, is_equipment = game.things[thing.host], thing.traits & Trait.EQUIPMENT != 0
+                host.status |= Status.EQUIPPED if is_equipment else Status.ENCHANTED
+                host.status |= (
+                    Status.OWN_ATTACHMENT if is_equipment or host.controller == seat else 0
+                )
+
+
+@rule
 def refresh(game: Game, table: Table) -> None:
     """Work out every permanent's characteristics.
 
     Static abilities read the last pass's result, so one that depends on another needs a second.
     """
     for _ in range(3):
-        kinds = 0
+        kinds, has_attachments = 0, False
         for seat in range(2):
             _reset(game, table, seat)
             row = game.players[seat].zones[Zone.BATTLEFIELD]
             for at in range(row.length):
                 _reset(game, table, row.members[at])
                 kinds |= table.cards[game.things[row.members[at]].card].kinds
+                has_attachments |= game.things[row.members[at]].host != NOTHING
         game.kinds_in_play = kinds
+        if has_attachments:
+            _mark_hosts(game)
         has_statics = kinds >> Kind.STATIC & 1
         for seat in range(2 if has_statics else 0):
             row = game.players[seat].zones[Zone.BATTLEFIELD]
@@ -218,6 +238,8 @@ def settle(game: Game, table: Table) -> None:
                 player.has_lost = Ending.NOT_YET
             elif player.life <= 0:
                 player.has_lost = Ending.LIFE
+            elif game.things[seat].counters[Counter.POISON] >= LETHAL_POISON:
+                player.has_lost = Ending.EFFECT
             if player.has_lost:
                 losers += 1
                 game.winner = 1 - seat if losers == 1 else NOTHING

@@ -24,6 +24,7 @@ from draftbot.games.magic.engine.zones import (
     move,
     new_token,
     shuffle,
+    single_out,
 )
 from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table
@@ -44,6 +45,8 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
+
+_HARMFUL_COUNTERS = 1 << Counter.MINUS | 1 << Counter.STUN | 1 << Counter.POISON
 
 
 @rule
@@ -68,8 +71,11 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
             index = subjects.members[at]
             thing = game.things[index]
             if op == Op.MODIFY:
+                single_out(game, index)
                 if thing.zone == Zone.BATTLEFIELD or thing.zone == Zone.PLAYERS:
-                    last_turn = last_turn_of(game, effect.duration, item.controller)
+                    is_its_own = effect.duration == Duration.THROUGH_ITS_TURN
+                    seat = thing.controller if is_its_own else item.controller
+                    last_turn = last_turn_of(game, effect.duration, seat)
                     add_modifier(game, index, which, amount, toughness, last_turn)
             elif Op.DRAW <= op <= Op.LOSE_LIFE or op == Op.ADD_MANA or op == Op.LOSE_GAME:
                 _affect_player(game, table, item, effect, thing.controller, amount)
@@ -142,12 +148,10 @@ def _link(game: Game, index: int, to: int, how: int) -> None:
 @rule
 def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount: int) -> None:
     """A token's subject is the player who gets it, a copy's the original."""
-    remembered = first_of(game, item, effect.agent)
-    is_delayed_trigger = (
-        effect.op == Op.TOKEN and not table.cards[effect.token].traits & PERMANENT_TYPES
-    )
-    if not is_delayed_trigger:
-        game.it.length = 0
+    if effect.op == Op.TOKEN and not table.cards[effect.token].traits & PERMANENT_TYPES:
+        _delay(game, table, item, effect)
+        return
+    game.it.length = 0
     for at in range(game.subjects.length):
         subject = game.things[game.subjects.members[at]]
         for _ in range(amount):
@@ -157,10 +161,20 @@ def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount:
             if index == NOTHING:
                 return
             enter(game, table, index, seat, effect.how)
-            if not is_delayed_trigger:
-                add(game.it, index)
-            elif remembered != NOTHING:
-                _link(game, index, remembered, 0)
+            add(game.it, index)
+
+
+@rule
+def _delay(game: Game, table: Table, item: Item, effect: Effect) -> None:
+    remembered = game.subjects
+    gather(game, table, item, effect.agent, 0, remembered)
+    for at in range(remembered.length if effect.how & How.FOR_EACH else 1):
+        index = new_token(game, table, effect.token, item.controller)
+        if index == NOTHING:
+            return
+        enter(game, table, index, item.controller, 0)
+        if remembered.length:
+            _link(game, index, remembered.members[at], 0)
 
 
 @rule
@@ -254,8 +268,17 @@ def untap(game: Game, index: int) -> None:
 
 @rule
 def attach(game: Game, index: int, host: int) -> None:
+    single_out(game, host)
     game.things[index].host, game.things[index].host_stamp = host, game.things[host].stamp
     game.stale = True
+
+
+@rule
+def _put_counters(game: Game, table: Table, index: int, kind: int, amount: int) -> None:
+    change_counters(game, game.things[index], kind, amount)
+    if kind <= Counter.MINUS and amount > 0:
+        event = Event.GETS_COUNTERS if kind == Counter.PLUS else Event.GETS_MINUS_COUNTERS
+        emit(game, table, event, index, amount)
 
 
 @rule
@@ -275,15 +298,22 @@ def _affect_thing(
         if thing.zone == Zone.EXILE or thing.zone == Zone.GRAVEYARD or thing.zone == Zone.HAND:
             thing.playable_until = last_turn_of(game, effect.duration, item.controller)
             thing.status |= Status.FREE if effect.how & How.FREE else 0
+            thing.price = effect.value
             thing.playable_from = game.turn + 1 if effect.how & How.LATER else 0
             game.players[thing.controller].play_zones |= 1 << thing.zone
             if thing.zone == Zone.EXILE and effect.how & How.UNDER_YOU:
                 change_control(game, index, item.controller)
                 game.players[item.controller].play_zones |= 1 << Zone.EXILE
     elif op == Op.COUNTERS and (in_play(thing) or thing.zone == Zone.PLAYERS):
-        change_counters(game, thing, effect.value, amount)
-        if effect.value == Counter.PLUS and amount > 0:
-            emit(game, table, Event.GETS_COUNTERS, index, amount)
+        _put_counters(game, table, index, effect.value, amount)
+    elif op == Op.PROLIFERATE:
+        for kind in range(Counter.LEVEL.value):
+            is_harmful = _HARMFUL_COUNTERS >> kind & 1 != 0
+            if thing.counters[kind] and is_harmful != (thing.controller == item.controller):
+                _put_counters(game, table, index, kind, 1)
+    elif op == Op.MARK and in_play(thing):
+        thing.status = thing.status | effect.value if amount else thing.status & ~effect.value
+        game.stale = True
     elif in_play(thing):
         _affect_permanent(game, table, item, effect, index)
 
@@ -296,8 +326,6 @@ def _affect_permanent(game: Game, table: Table, item: Item, effect: Effect, inde
         tap(game, table, index)
     elif op == Op.UNTAP:
         untap(game, index)
-    elif op == Op.MARK:
-        thing.status |= effect.value
     elif op == Op.CHOOSE_TYPE:
         thing.chosen_type = commonest_type(game, table, item.controller)
     elif op == Op.ATTACH:

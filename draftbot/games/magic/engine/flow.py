@@ -133,7 +133,10 @@ def _next_step(game: Game) -> None:
     elif step > Step.CLEANUP:
         step = Step.UPKEEP.value
     game.step, game.passes, game.step_is_set_up = step, 0, False
-    game.players[0].floating = game.players[1].floating = 0
+    # Mana made by attacking lasts until the attacker next has priority.
+    if step != Step.BLOCKERS:
+        game.players[game.active].floating = 0
+    game.players[1 - game.active].floating = 0
 
 
 @rule

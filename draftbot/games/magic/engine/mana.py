@@ -1,11 +1,21 @@
 """What mana a player can make, and paying with it. The engine chooses which sources to tap."""
 
 from draftbot.games.jit import rule
-from draftbot.games.magic.engine.basics import bit_count, is_summoning_sick
+from draftbot.games.magic.engine.basics import bit_count, is_summoning_sick, set_up_item
+from draftbot.games.magic.engine.queries import amount_of, matches
 from draftbot.games.magic.engine.zones import sacrifice
 from draftbot.games.magic.state import NOTHING, Game, Sources
 from draftbot.games.magic.table import Ability, Table
-from draftbot.games.magic.vocabulary import ANY_COLOR, COLOR_TRAITS, MANA, Rule, Status, Trait, Zone
+from draftbot.games.magic.vocabulary import (
+    ANY_COLOR,
+    COLOR_TRAITS,
+    MANA,
+    Kind,
+    Rule,
+    Status,
+    Trait,
+    Zone,
+)
 
 _MOST_SOURCES = 62
 
@@ -20,8 +30,11 @@ def _add_source(sources: Sources, index: int, colors: int, amount: int) -> None:
 
 
 @rule
-def find_sources(game: Game, table: Table, seat: int, without: int, convoking: bool) -> None:
-    """Fill `game.sources`, leaving out one thing that is needed for something else."""
+def find_sources(game: Game, table: Table, seat: int, without: int, helpers: int) -> None:
+    """Fill `game.sources`, leaving out one thing that is needed for something else.
+
+    `helpers` are the card types that may be tapped for one mana, as with convoke.
+    """
     sources, player = game.sources, game.players[seat]
     sources.length = sources.total = 0
     if player.floating:
@@ -37,8 +50,46 @@ def find_sources(game: Game, table: Table, seat: int, without: int, convoking: b
                 _add_source(
                     sources, index, thing.traits & MANA, table.cards[thing.card].mana_amount
                 )
-            elif convoking and thing.traits & Trait.CREATURE:
-                _add_source(sources, index, (thing.traits & COLOR_TRAITS) // Trait.WHITE, 1)
+            elif thing.traits & helpers:
+                colors = (thing.traits & COLOR_TRAITS) // Trait.WHITE
+                _add_source(sources, index, 0 if helpers & Trait.ARTIFACT else colors, 1)
+
+
+@rule
+def add_limited_sources(
+    game: Game, table: Table, seat: int, paid_for: int, ability: Ability
+) -> None:
+    """Add to `game.sources` the mana that may be spent on this play but not on every play."""
+    row, sources = game.players[seat].zones[Zone.BATTLEFIELD], game.sources
+    for at in range(row.length):
+        index = row.members[at]
+        thing = game.things[index]
+        card = table.cards[thing.card]
+        is_ready = not (thing.status & Status.TAPPED or thing.traits & Trait.SILENCED)
+        if not card.kinds >> Kind.LIMITED_MANA & 1 or not is_ready or is_summoning_sick(thing):
+            continue
+        for which in range(card.first_ability, card.end_ability if index != paid_for else 0):
+            own = table.abilities[which]
+            is_for_abilities = own.rules & Rule.FOR_ABILITIES != 0
+            if own.kind != Kind.LIMITED_MANA or is_for_abilities == (ability.kind == Kind.CAST):
+                continue
+            set_up_item(game.probe, which, index, seat)
+            if matches(game, table, game.probe, own.filter, paid_for, -1):
+                made = table.effects[own.first_effect]
+                _widen(sources, index, made.value, amount_of(game, table, game.probe, made.amount))
+
+
+@rule
+def _widen(sources: Sources, index: int, colors: int, amount: int) -> None:
+    for at in range(sources.length):
+        if sources.things[at] == index:
+            more = max(amount - sources.amounts[at], 0)
+            sources.colors[at] |= colors
+            sources.amounts[at] += more
+            sources.total += more
+            return
+    if amount > 0:
+        _add_source(sources, index, colors, amount)
 
 
 @rule

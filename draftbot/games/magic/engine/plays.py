@@ -3,7 +3,7 @@
 from draftbot.games.jit import rule
 from draftbot.games.magic.engine.basics import ask, is_summoning_sick, offer, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count
-from draftbot.games.magic.engine.mana import can_pay, find_sources
+from draftbot.games.magic.engine.mana import add_limited_sources, can_pay, find_sources
 from draftbot.games.magic.engine.queries import amount_of, collect_targets, holds, matches
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Ability, Table
@@ -40,7 +40,11 @@ def is_free(game: Game, index: int, ability: Ability) -> bool:
 @rule
 def find_sources_for(game: Game, table: Table, seat: int, index: int, ability: Ability) -> None:
     without = index if ability.rules & Rule.TAPS else NOTHING
-    find_sources(game, table, seat, without, ability.rules & Rule.CONVOKE != 0)
+    helpers = Trait.CREATURE.value if ability.rules & Rule.CONVOKE else 0
+    helpers |= Trait.ARTIFACT.value if ability.rules & Rule.IMPROVISE else 0
+    find_sources(game, table, seat, without, helpers)
+    if game.kinds_in_play >> Kind.LIMITED_MANA & 1:
+        add_limited_sources(game, table, seat, index, ability)
 
 
 @rule
@@ -126,13 +130,15 @@ def _is_ready(game: Game, index: int, ability: Ability) -> bool:
 def _offer_if_payable(game: Game, table: Table, index: int, which: int) -> None:
     ability, thing, probe = table.abilities[which], game.things[index], game.probe
     seat = thing.controller
-    has_own_sources = ability.rules & Rule.CONVOKE or (
-        ability.rules & Rule.TAPS and thing.traits & MANA
+    has_own_sources = (
+        ability.rules & (Rule.CONVOKE | Rule.IMPROVISE)
+        or (ability.rules & Rule.TAPS and thing.traits & MANA)
+        or game.kinds_in_play >> Kind.LIMITED_MANA & 1
     )
     if has_own_sources or game.sources.length == _NOT_FOUND_YET:
         find_sources_for(game, table, seat, index, ability)
-    total, cost = game.sources.total, 0
-    payable = True
+    total, cost = game.sources.total, thing.price + 0
+    payable = total >= cost
     if not is_free(game, index, ability):
         cost = ability.pips + max(ability.generic - _discount(game, table, index, which), 0)
         payable = can_pay(table, game.sources, ability, cost)

@@ -6,14 +6,17 @@ from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, Group, Item
 from draftbot.games.magic.table import Filter, Table, Term
 from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
+    COLOR_TRAITS,
     CONTROLLER_OF,
     TARGET_SLOTS,
     TARGETS,
     Counter,
     Event,
+    How,
     Measure,
     Relation,
     Side,
+    Status,
     Subject,
     Trait,
     Zone,
@@ -63,6 +66,23 @@ def _stat(game: Game, table: Table, index: int, measure: int) -> int:
 
 
 @rule
+def counts_for(game: Game, table: Table, index: int, stat: int) -> int:
+    """Towards a total. `END` stands for power as it counts in crewing."""
+    if stat != Measure.END:
+        return _stat(game, table, index, stat)
+    thing = game.things[index]
+    return max(thing.power + (2 if thing.traits & Trait.PILOT else 0), 0)
+
+
+@rule
+def weight_in_choice(game: Game, table: Table, how: int, index: int) -> int:
+    """How much of a choice's amount this thing makes up."""
+    if how & How.BY_MANA_VALUE:
+        return counts_for(game, table, index, Measure.MANA_VALUE)
+    return counts_for(game, table, index, Measure.END) if how & How.BY_POWER else 1
+
+
+@rule
 def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
     """The measures that need no filter, and which a filter may therefore use."""
     measure = term.measure
@@ -76,6 +96,8 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
         return item.did
     if measure == Measure.YOUR_TURN:
         return game.active == item.controller
+    if measure == Measure.STEP:
+        return game.step
     index = first_of(game, item, term.subject)
     if index == NOTHING:
         return 0
@@ -100,6 +122,13 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
     if measure == Measure.LIFE:
         return game.players[thing.controller].life
     return game.players[thing.controller].zones[term.value].length
+
+
+@rule
+def _blocks(game: Game, blocker: int, attacker: int) -> bool:
+    return (
+        game.things[blocker].status & Status.BLOCKING != 0 and game.things[blocker].foe == attacker
+    )
 
 
 @rule
@@ -128,16 +157,22 @@ def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> b
             related = thing.card == source.card and index != item.source
         elif wanted.relation == Relation.CHOSEN_TYPE:
             related = thing.subtypes & source.chosen_type != 0
+        elif wanted.relation == Relation.NOT_HOST:
+            related = index != source.host
+        elif wanted.relation == Relation.FOE:
+            related = _blocks(game, index, item.source) or _blocks(game, item.source, index)
         else:
             related = thing.link == item.source
         if not related:
             return False
     if not wanted.stat:
         return True
-    high = wanted.high
+    low, high = wanted.low + 0, wanted.high + 0
+    if wanted.low_plus >= 0:
+        low += _plain_value(game, table, item, table.terms[wanted.low_plus])
     if wanted.high_plus >= 0:
         high += _plain_value(game, table, item, table.terms[wanted.high_plus])
-    return wanted.low <= _stat(game, table, index, wanted.stat) <= high
+    return low <= _stat(game, table, index, wanted.stat) <= high
 
 
 @rule
@@ -212,6 +247,20 @@ def _happened(game: Game, table: Table, item: Item, term: Term) -> int:
 
 
 @rule
+def _is_first_of_its_kind(game: Game, table: Table, place: int, stat: int) -> bool:
+    """Among `game.counted`."""
+    index = game.counted.members[place]
+    for at in range(place):
+        other = game.counted.members[at]
+        if stat == Measure.END:
+            if game.things[other].card == game.things[index].card:
+                return False
+        elif _stat(game, table, other, stat) == _stat(game, table, index, stat):
+            return False
+    return True
+
+
+@rule
 def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
     if term.measure == Measure.HAPPENED:
         return _happened(game, table, item, term)
@@ -231,11 +280,16 @@ def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
         index = game.counted.members[at]
         if term.measure == Measure.CARD_TYPES:
             total |= game.things[index].traits & CARD_TYPES
+        elif term.measure == Measure.COLORS:
+            total |= game.things[index].traits & COLOR_TRAITS
+        elif term.measure == Measure.DIFFERENT:
+            total += _is_first_of_its_kind(game, table, at, term.value)
         elif term.measure == Measure.TOTAL:
-            total += _stat(game, table, index, term.value)
+            total += counts_for(game, table, index, term.value)
         else:
             total = max(total, _stat(game, table, index, term.value))
-    return bit_count(total) if term.measure == Measure.CARD_TYPES else total
+    counts_bits = term.measure == Measure.CARD_TYPES or term.measure == Measure.COLORS
+    return bit_count(total) if counts_bits else total
 
 
 @rule

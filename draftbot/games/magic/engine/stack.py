@@ -23,6 +23,7 @@ from draftbot.games.magic.engine.queries import (
     first_of,
     holds,
     is_match,
+    weight_in_choice,
 )
 from draftbot.games.magic.engine.zones import become, enter, move, new_token
 from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
@@ -68,7 +69,7 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         enter(game, table, index, seat, How.TRANSFORMED if ability.face else 0)
         return
     x, colors, source = x_of(game, table, index, which, cost), 0, index
-    must_pay = cost > 0 and not is_free(game, index, ability)
+    must_pay, payable = cost > 0, table.abilities[0 if is_free(game, index, ability) else which]
     if must_pay:
         find_sources_for(game, table, seat, index, ability)
     if ability.kind == Kind.CAST:
@@ -92,7 +93,7 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         if ability.rules & Rule.TAPS:
             tap(game, table, index)
     if must_pay:
-        colors = pay(game, table, seat, ability, cost)
+        colors = pay(game, table, seat, payable, cost)
     if ability.kind == Kind.CAST:
         spell = game.things[source]
         spell.x, spell.mana_spent, spell.colors_spent = x, cost, colors
@@ -263,7 +264,7 @@ def _ask_whether(game: Game, table: Table, item: Item, effect: Effect) -> None:
     possible = holds(game, table, item, effect.amount)
     if possible and effect.op == Op.PAY:
         cost = table.abilities[effect.ability]
-        find_sources(game, table, seat, NOTHING, False)
+        find_sources(game, table, seat, NOTHING, 0)
         possible = can_pay(table, game.sources, cost, cost.generic + cost.pips)
     ask(game, Decision.MAY, seat)
     offer(game, NOTHING, 0, 0)
@@ -277,7 +278,7 @@ def answer_whether(game: Game, table: Table, accepts: bool) -> None:
     effect = table.effects[item.at]
     if accepts and effect.op == Op.PAY:
         cost = table.abilities[effect.ability]
-        find_sources(game, table, game.decider, NOTHING, False)
+        find_sources(game, table, game.decider, NOTHING, 0)
         amount = cost.generic + cost.pips
         if cost.x_count:
             item.x, amount = game.sources.total - amount, game.sources.total
@@ -315,7 +316,6 @@ def choose(game: Game, table: Table, index: int) -> None:
     if index == NOTHING:
         game.still_to_choose = 0
         return
-    by_power = table.effects[game.stack[game.stack_size - 1].at].how & How.BY_POWER
+    how = table.effects[game.stack[game.stack_size - 1].at].how
     add(game.it, index)
-    counts_as = max(game.things[index].power, 0) if by_power else 1
-    game.still_to_choose = max(game.still_to_choose - counts_as, 0)
+    game.still_to_choose = max(game.still_to_choose - weight_in_choice(game, table, how, index), 0)

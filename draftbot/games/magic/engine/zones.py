@@ -24,6 +24,7 @@ from draftbot.games.randomness import roll
 
 _COUNTER_KINDS = len(Counter)
 _MOST_COUNTERS = 999
+_LOST_WITH_CONTROL = Status.ATTACKING | Status.BLOCKING | Status.RING_BEARER
 
 
 @rule
@@ -166,7 +167,7 @@ def enter(game: Game, table: Table, index: int, seat: int, how: int) -> None:
     was_spell = thing.zone == Zone.STACK
     card = thing.card if was_spell else thing.printed
     if how & How.FACE_DOWN:
-        card = table.face_down
+        card = table.face_down_warded if how & How.WARDED else table.face_down
     elif how & How.TRANSFORMED and table.cards[card].back:
         card = table.cards[card].back
     _lift(game, table, index)
@@ -241,13 +242,24 @@ def change_counters(game: Game, thing: Thing, kind: int, change: int) -> None:
 
 
 @rule
+def single_out(game: Game, index: int) -> None:
+    """Move a plain land to the battlefield's main list, where effects can change it."""
+    thing = game.things[index]
+    if thing.zone == Zone.LANDS:
+        zones = game.players[thing.controller].zones
+        remove(zones[Zone.LANDS], index)
+        add(zones[Zone.BATTLEFIELD], index)
+        thing.zone = Zone.BATTLEFIELD
+
+
+@rule
 def change_control(game: Game, index: int, seat: int) -> None:
     thing = game.things[index]
     if thing.controller != seat:
         remove(game.players[thing.controller].zones[thing.zone], index)
         add(game.players[seat].zones[thing.zone], index)
         thing.controller, thing.foe = seat, NOTHING
-        thing.status = thing.status & ~(Status.ATTACKING | Status.BLOCKING) | Status.SICK
+        thing.status = thing.status & ~_LOST_WITH_CONTROL | Status.SICK
         game.stale = True
 
 
