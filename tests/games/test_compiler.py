@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -41,6 +42,14 @@ def test_without_the_parser_a_card_keeps_its_stats_and_keywords_and_says_so(monk
     assert table["Gull"].support == "approximate"
     assert table["Gull"].definition.traits & Trait.FLYING
     assert "stats and keywords alone" in caplog.text
+
+
+def test_a_creature_without_text_is_exact_and_brings_no_warning(caplog):
+    from draftbot.cards.features import with_features
+
+    cards = with_features([replace(card(BEAR), oracle_id="bear")])
+    assert effect_tables.effects_for(Catalog("ZZZ", cards))["Bear"].support == "exact"
+    assert not caplog.text
 
 
 def test_a_table_made_elsewhere_stands_in_for_the_parser(run, card_file, tmp_path, monkeypatch):

@@ -150,7 +150,8 @@ class LinkedCards:
     def _abilities(self, abilities: Iterable[said.Ability], first_bit: int = 0) -> range:
         abilities = list(abilities)
         places = self._reserve("abilities", len(abilities))
-        for number, (at, ability) in enumerate(zip(places, abilities, strict=True)):
+        wordings = list(map(_wording, abilities))
+        for at, ability, wording in zip(places, abilities, wordings, strict=True):
             self.abilities[at] = ability
             effects = self._reserve("effects", len(ability.effects))
             for place, effect in zip(effects, ability.effects, strict=True):
@@ -165,7 +166,7 @@ class LinkedCards:
                 self._rows["needs"][first_need + offset] = {"colors": colors, "count": count}
             targets = [self._filter(target.filters) for target in ability.targets]
             self._rows["abilities"][at] = vars(ability) | {
-                "bit": 1 << (first_bit + number) % 31,
+                "bit": 1 << (first_bit + wordings.index(wording)) % 31,
                 "filter": self._filter(ability.filters),
                 "condition": self._amount(ability.condition),
                 "discount": self._amount(ability.discount) if ability.discount != said.ZERO else -1,
@@ -215,6 +216,11 @@ class LinkedCards:
             "back": self._card(card.back) if card.back else 0,
         }
         return at
+
+
+def _wording(ability: said.Ability) -> object:
+    """What the parts of one printed ability have in common. They share its limit on uses."""
+    return ability.kind, ability.rules, ability.effects, ability.targets, ability.modes
 
 
 def _plays(card: said.Definition) -> Iterator[said.Ability]:

@@ -111,7 +111,7 @@ def activated(node: Node, outer: Context) -> list[Ability]:
     else:
         discount = _own_discount(node["cost_reduction"], context)
     if any(effect.op == Op.CHOOSE for way in ways for effect in way.effects):
-        context.parent = Subject.IT
+        context.parent, context.follows_cost = Subject.IT, True
     modal = _modal(node, context)
     bodies = modal.modes if modal else (_program(node, context),)
     cycled = (Effect(Op.ANNOUNCE, value=Event.IS_CYCLED),) * (
@@ -252,7 +252,7 @@ def _continuous(node: Node, clause: Node, context: Context) -> list[Effect]:
         elif subject is None:
             subject = context.parent = context.tracked = Subject.ALL
             context.group = filters
-        elif context.parent is None:
+        elif context.parent is None or (subject == Subject.SELF and context.follows_cost):
             context.parent = subject
         if _grants_flashback(static):
             context.notes.add("exiling a card that was given flashback")

@@ -80,9 +80,9 @@ class Clauses:
             if (
                 context.targets
                 and not reuses_target
-                and Node(target).kind in ("Typed", "Or", "Any")
+                and Node(target).kind in ("Typed", "Or", "Any", "TriggeringSource")
             ):
-                if target != usual[0]["effect"].peek("target"):
+                if target not in (usual[0]["effect"].peek("target"), {"type": "TriggeringSource"}):
                     context.notes.add('the wider target of an "instead" clause')
                 other[0]["effect"]["target"].value = {"type": "ParentTarget"}
             better = self._sentence(other, context, gated=False)
@@ -116,6 +116,7 @@ class Clauses:
             ways = costs_of(head["effect"]["cost"], context)
             rest = [effect for clause in clauses[1:] for effect in self._clause(clause, context)]
             return _offer(ways, payer, context) + stock.when(stock.DID, rest)
+        asked = _asked(head, context)
         effects = self._clause(head, context)
         for clause in clauses[1:]:
             try:
@@ -127,7 +128,10 @@ class Clauses:
             first = effects[0]
             is_cost = first.op == Op.CHOOSE and not first.how & How.UP_TO
             possible = terms.at_least(terms.count(first.filters), first.amount) if is_cost else ONE
-            asked = _player(head["optional_player"], context)
+            if asked is None:
+                asked = _player(head["optional_player"], context)
+            if asked == Subject.OPPONENT:
+                possible = ONE
             context.may_have_declined = True
             effects.insert(0, Effect(Op.MAY, asked, possible, len(effects)))
         return effects
@@ -160,6 +164,15 @@ class Clauses:
 def _player(node: Node, context: Context) -> int:
     subject = named_subject(node, context)
     return refer(node, Node({}), context, []) if subject is None else subject
+
+
+def _asked(clause: Node, context: Context) -> int | None:
+    """Who "may", if that is settled before the clause changes what "it" means."""
+    if Node(clause.peek("player_scope")).kind == "Opponent" and not clause.peek("optional_player"):
+        return Subject.OPPONENT
+    if clause.peek("optional_player") and context.parent is not None:
+        return named_subject(clause["optional_player"], context)
+    return None
 
 
 def _is_replacement(clause: Node) -> bool:

@@ -33,6 +33,8 @@ class Context:
     """These two differ in a delayed trigger, which is a thing of its own."""
     parent: int | None = None
     """"That creature": the last subject."""
+    follows_cost: bool = False
+    """`parent` began as what was given up to pay."""
     tracked: int = Subject.IT
     """"Those cards"."""
     group: Filters = ()

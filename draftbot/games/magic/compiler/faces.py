@@ -21,6 +21,7 @@ from draftbot.games.magic.description import (
     ONE,
     ZERO,
     Ability,
+    Amount,
     Effect,
     Filters,
     Target,
@@ -44,7 +45,7 @@ from draftbot.games.magic.vocabulary import (
 
 # The parser spells these out as abilities or costs elsewhere in the tree.
 _SPELLED_OUT = frozenset((
-    "Affinity", "Afflict", "Afterlife", "Annihilator", "Backup", "Bargain", "Battlecry",
+    "Afflict", "Afterlife", "Annihilator", "Backup", "Bargain", "Battlecry",
     "Bloodthirst", "Bushido", "Casualty", "Craft", "Cycling", "Devoid", "Embalm", "Equip",
     "Eternalize", "Evolve", "Exalted", "Explore", "Extort", "Fabricate", "ForMirrodin", "Gift",
     "Increment", "JobSelect", "Kicker", "LivingWeapon", "Mentor", "Mobilize", "Modular",
@@ -67,15 +68,19 @@ class FaceCompiler:
         )
         self.definition = printed_definition(face, colors)
         self._is_spell = bool(self.definition.traits & SPELL_TYPES)
-        self._discount = ZERO
+        self._discounts = {False: ZERO, True: ZERO}
+        """By whether it is kicked."""
         self._cheaper_targets: tuple[Filters, int] | None = None
         self._enchants: Filters = ()
         self._rules = Rule.CONVERGE * ("DistinctColors" in str(tree))
         self._has_paradigm = False
+        self._mana_amount: int | None = None
         self._alternatives: list[alternatives.Way] = []
         self.disturb_costs: list[Cost] = []
         self._face_down_how = How.FACE_DOWN.value
         self._face_down_cost: Cost | None = None
+        if self._tree["parse_warnings"].settle():
+            notes.add("a clause that the parser warned of leaving out")
         for key, lower in (
             ("keywords", self._keyword),
             ("static_abilities", self._static),
@@ -91,8 +96,6 @@ class FaceCompiler:
         self.casts: list[Ability] = []
         with notes.optional(self._tree):
             self.casts = self._casts()
-        if self._tree["parse_warnings"].settle():
-            notes.add("a clause that the parser warned of leaving out")
         for unread in self._tree.unread():
             notes.add(f"detail: {unread}")
 
@@ -108,6 +111,10 @@ class FaceCompiler:
             self._enchants = filters_of(node.payload, context)
         elif kind == "Changeling":
             self.definition = replace(self.definition, subtypes=(*self.definition.subtypes, "*"))
+        elif kind == "Affinity":
+            count = terms.count(terms.on_side(filters_of(node.payload, context), Side.YOURS))
+            for kicked in self._discounts:
+                self._cheapen(kicked, count)
         elif kind in _PAYING:
             self._rules |= _PAYING[kind]
         elif kind in alternatives.KEYWORDS:
@@ -156,9 +163,14 @@ class FaceCompiler:
         elif mana := mana_ability(node, self._context):
             if mana.traits & Trait.SPENT_FOR_MANA and self.definition.traits & MANA:
                 raise Unsupported("a second mana ability that uses it up")
+            amount = mana.amount
+            if self._mana_amount not in (None, amount):
+                self._notes.add("making more mana with one ability than with another")
+                amount = min(amount, self.definition.mana_amount)
+            self._mana_amount = amount
             change = stock.modify(Subject.SELF, traits=mana.traits)
             self.definition = abilities.with_own_changes(self.definition, [change], mana.condition)
-            self.definition = replace(self.definition, mana_amount=mana.amount)
+            self.definition = replace(self.definition, mana_amount=amount)
         else:
             self._add(*abilities.activated(node, self._context))
 
@@ -204,11 +216,17 @@ class FaceCompiler:
                 self._cheaper_targets = filters_of(wanted["filter"], context), generic
                 change["spell_filter"]["type_filters"].settle()
                 return
-        if condition != ONE:
-            amount = terms.combine(Measure.MULTIPLY, amount, terms.at_least(condition, ONE))
-        self._discount = (
-            amount if self._discount == ZERO else terms.combine(Measure.ADD, self._discount, amount)
-        )
+        for kicked in self._discounts:
+            condition = condition_of(node["condition"], replace(context, kicked=kicked))
+            if condition == ONE:
+                self._cheapen(kicked, amount)
+            elif condition != ZERO:
+                holds = terms.at_least(condition, ONE)
+                self._cheapen(kicked, terms.combine(Measure.MULTIPLY, amount, holds))
+
+    def _cheapen(self, kicked: bool, amount: Amount) -> None:
+        old = self._discounts[kicked]
+        self._discounts[kicked] = amount if old == ZERO else terms.combine(Measure.ADD, old, amount)
 
     def _replacement(self, node: Node) -> None:
         context = self._context.fresh()
@@ -323,12 +341,16 @@ class FaceCompiler:
     def _casts(self) -> list[Ability]:
         casts = []
         printed = [alternatives.Way(cost) for cost in printed_costs(self._face.mana_cost)]
+        if not (self._face.mana_cost or self._context.door or self.definition.traits & Trait.LAND):
+            # No mana cost is not a cost of nothing (CR 202.1b).
+            printed = []
         for lines, price in self._mode_choices():
             for extra, kicked in self._additional_costs():
                 effects, targets = self._body(lines, kicked)
                 if extra.rules & Rule.IMPROVISE:
                     self._notes.add("which part of its cost tapping may pay")
-                for way in printed + self._alternatives if effects else ():
+                for number, way in enumerate(printed + self._alternatives if effects else ()):
+                    is_alternative = number >= len(printed)
                     cost = way.cost.plus(price).plus(extra)
                     fast = self.definition.traits & (Trait.INSTANT | Trait.FLASH)
                     cast = Ability(
@@ -343,8 +365,8 @@ class FaceCompiler:
                         way.zone,
                         self._rules | way.rules | cost.rules | Rule.INSTANT_SPEED * bool(fast),
                         cost.possible,
-                        self._discount,
-                        status=Status.KICKED * kicked | Status.ALTERNATIVE * (way not in printed),
+                        self._discounts[kicked],
+                        status=Status.KICKED * kicked | Status.ALTERNATIVE * is_alternative,
                     )
                     casts += [cast, *self._with_cheaper_targets(cast)]
         if self._face_down_cost:

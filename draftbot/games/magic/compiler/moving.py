@@ -266,6 +266,10 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
         context.splits_pool = True
         return keeping
     context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True
+    if not node["rest_destination"] and "graveyard" not in context.text:
+        if "bottom" not in context.text:
+            return keeping
+        rest = Zone.BOTTOM
     return [*keeping, stock.move(Subject.POOL, rest, How.ASIDE)]
 
 

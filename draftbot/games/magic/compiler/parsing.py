@@ -59,7 +59,8 @@ def parse_face(card: Card, face: Face) -> dict[str, Any]:
     import phase
 
     text = without_reminders(face.text).lower()
-    listed = {item.strip() for line in text.splitlines() for item in line.split(",")}
+    lists = (line for line in text.splitlines() if "." not in line)
+    listed = {item.strip() for line in lists for item in line.split(",")}
     keywords = {word for word in card.keywords if word.lower() in text}
     keywords |= {word.capitalize() for word in KEYWORDS if word in listed}
     atomic: dict[str, Any] = {
@@ -72,7 +73,8 @@ def parse_face(card: Card, face: Face) -> dict[str, Any]:
         "types": [name for name in face.types if name not in _SUPERTYPES],
         "supertypes": [name for name in face.types if name in _SUPERTYPES],
         "subtypes": face.subtypes,
-        "text": face.text,
+        # The parser would have a Case solved from the start.
+        "text": re.sub(r"\nSolved —.*", "", face.text),
         "layout": "normal",
         "power": face.power or None,
         "toughness": face.toughness or None,

@@ -41,7 +41,8 @@ _PROPERTIES = {
     "EnchantedBy": Filter(relation=Relation.HOST),
     "EquippedBy": Filter(relation=Relation.HOST),
     "IsChosenCreatureType": Filter(relation=Relation.CHOSEN_TYPE),
-    "Token": Filter(all_traits=Trait.TOKEN),
+    # Delayed triggers are tokens too, but have no card type.
+    "Token": Filter(all_traits=Trait.TOKEN, any_traits=PERMANENT_TYPES),
     "NonToken": Filter(no_traits=Trait.TOKEN),
     "RepresentedByCard": Filter(no_traits=Trait.TOKEN),
     "HasXInManaCost": Filter(all_traits=Trait.X_COST),
@@ -64,6 +65,7 @@ _EITHER_OF = {
     "Modified": (Filter(all_status=Status.HAS_COUNTERS), Filter(all_status=Status.OWN_ATTACHMENT)),
 }
 _ATTACHMENTS = {"Aura": Status.ENCHANTED, "Equipment": Status.EQUIPPED}
+_BEARING = {"EnchantedBy": Status.ENCHANTED, "EquippedBy": Status.EQUIPPED}
 _PLAYERS = {"Player": Side.EITHER, "Controller": Side.YOURS, "Opponent": Side.THEIRS}
 _MOST_TERMS = 40
 
@@ -221,6 +223,8 @@ def _type_filter(node: Node) -> Filters:
 
 def _property(node: Node, context: Context) -> Filters:
     kind = node.kind
+    if kind in _BEARING and f"{kind.removesuffix('By').lower()} creatures" in context.text:
+        return (Filter(all_status=_BEARING[kind]),)
     if kind in _PROPERTIES:
         return (_PROPERTIES[kind],)
     if kind in _EITHER_OF:

@@ -107,6 +107,10 @@ def fight(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
     first = select(node["subject"], Node({}), context, out)
     second = refer(node["target"], clause, context, out)
+    if first == second:
+        if len(context.targets) != 2:
+            raise Unsupported("a fight whose two sides are unclear")
+        first, second = TARGETS | 1, TARGETS | 2
     both_there = terms.both(*(terms.matching(one, terms.creatures()) for one in (first, second)))
     blows = [
         Effect(Op.DAMAGE, victim, terms.measure(Measure.POWER, dealer), agent=dealer)
@@ -280,6 +284,8 @@ def others(node: Node, clause: Node, context: Context) -> list[Effect]:
         promised = {None: terms.has_status(Status.KICKED), True: ONE, False: ZERO}[context.kicked]
         return stock.when(promised, [stock.GIFTS[node["kind"].kind]])
     if kind in ("WinTheGame", "LoseTheGame"):
+        if context.notes.ignored:
+            raise Unsupported("ending the game, whose condition may have been left out")
         loser = (
             Subject.OPPONENT
             if kind == "WinTheGame"

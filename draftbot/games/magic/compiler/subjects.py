@@ -1,10 +1,12 @@
 """Who or what an effect acts on."""
 
+import re
+
 from draftbot.games.magic.compiler import terms
 from draftbot.games.magic.compiler.context import Context
-from draftbot.games.magic.compiler.quantities import amount_of, filters_of
+from draftbot.games.magic.compiler.quantities import amount_of, filters_of, intersect
 from draftbot.games.magic.compiler.tree import Node, Unsupported
-from draftbot.games.magic.description import Amount, Effect, Filters
+from draftbot.games.magic.description import Amount, Effect, Filter, Filters
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     TARGETS,
@@ -13,6 +15,7 @@ from draftbot.games.magic.vocabulary import (
     Relation,
     Side,
     Subject,
+    Zone,
 )
 
 _FIXED = {
@@ -26,6 +29,7 @@ _FIXED = {
     "CostPaidObject": Subject.IT,
 }
 _ANY_NUMBER = 99
+_OTHER = (Filter(relation=Relation.OTHER),)
 
 
 def named_subject(node: Node, context: Context) -> int | None:
@@ -38,7 +42,8 @@ def named_subject(node: Node, context: Context) -> int | None:
     if kind in ("", "Controller", "ScopedPlayer"):
         return Subject.YOU if context.scoped_player is None else context.scoped_player
     if kind == "TriggeringSource":
-        return context.event_subject
+        # The parser also says this for "that creature" where nothing has triggered.
+        return context.event_subject if context.is_trigger else context.that()
     if kind == "TriggeringPlayer":
         return context.triggering_player
     if kind == "ParentTarget":
@@ -65,6 +70,13 @@ def how_many(clause: Node, context: Context) -> tuple[int, int]:
     return fewest, most
 
 
+def _is_worded_up_to(context: Context) -> bool:
+    """The parser often loses "up to one", so the text decides where it is clear whose it is."""
+    wordings = re.findall(r"(up to one (?:other )?)?target\b(?! opponent| player)", context.text)
+    is_last_of_two = len(wordings) == 2 and len(context.targets) == 1
+    return bool(wordings) and (all(wordings) or (is_last_of_two and bool(wordings[1])))
+
+
 def _computed_limit(clause: Node, context: Context) -> Amount | None:
     spec = clause["multi_target"]
     if (
@@ -84,6 +96,8 @@ def select(
         return subject
     if filters is None:
         filters = terms.ANY_TARGET if node.kind == "Any" else filters_of(node, context)
+    if filters == _OTHER:
+        filters = intersect(terms.ANY_TARGET, _OTHER)
     if filters == terms.player(Side.YOURS):
         return Subject.YOU
     if all(own.relation == Relation.HOST for own in filters):
@@ -93,6 +107,9 @@ def select(
         out.append(Effect(Op.CHOOSE, Subject.YOU, limit, filters=filters, how=How.UP_TO))
         return Subject.IT
     fewest, most = how_many(clause, context)
+    is_of_players = all(own.zones == 1 << Zone.PLAYERS for own in filters)
+    if _is_worded_up_to(context) and not is_of_players and clause["effect"].kind != "Attach":
+        fewest = 0
     up_to = bool(clause["effect"]["up_to"])
     is_untargeted = clause["effect"].peek("selection") == "at_resolution" or up_to
     if clause["target_choice_timing"].kind == "Resolution" or is_untargeted:

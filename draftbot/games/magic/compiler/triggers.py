@@ -178,6 +178,9 @@ def _events(node: Node, context: Context) -> list[Ability]:
         mode == "CounterAdded"
         and (kind := node["counter_filter"]["counter_type"].kind) in _COUNTER_EVENTS
     ):
+        if kind == "P1P1" and side == Side.YOURS and cards != terms.THIS:
+            # Who put a counter is not recorded, but players put these on their own creatures.
+            cards = terms.on_side(cards, side)
         return [_on(_COUNTER_EVENTS[kind], cards)]
     raise unsupported("trigger", node["mode"])
 

@@ -45,7 +45,10 @@ def compile_from_facts(card: Card, reason: str = NO_PARSER) -> CompiledCard:
         r"[,\n]\s*", without_reminders(face.text).lower().replace(" strike", "_strike")
     )
     only_keywords = bool(face.text) and len(card.faces) == 1 and set(words) <= set(_KEYWORDS)
-    if card.is_basic_land or (is_playable and only_keywords):
+    # Stored tables drop the text, but their features still tell whether there was any.
+    is_blank = card.oracle_id and card.features and not card.features.get("text_length")
+    is_vanilla = bool(is_blank) and card.is_creature and len(card.faces) == 1 and not face.text
+    if card.is_basic_land or (is_playable and (only_keywords or is_vanilla)):
         return CompiledCard(definition, Support.EXACT.value)
     support = Support.APPROXIMATE if is_playable else Support.UNSUPPORTED
     return CompiledCard(definition, support.value, (reason,))

@@ -209,6 +209,8 @@ def _release_held(game: Game, table: Table) -> None:
         elif in_play(thing):
             thing.status &= ~Status.HELD.value
             change_control(game, index, thing.owner)
+        elif thing.status & Status.FROM_HAND:
+            move(game, table, index, Zone.HAND)
         else:
             enter(game, table, index, thing.owner, 0)
 

@@ -130,10 +130,14 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
             add(subjects, index)
             if op == Op.SACRIFICE:
                 emit(game, table, Event.IS_SACRIFICED, index, 1)
+    from_hand = subjects.length > 0 and game.things[subjects.members[0]].zone == Zone.HAND
     bury_all(game, table, effect.value if op == Op.MOVE else Zone.GRAVEYARD.value)
     for at in range(subjects.length if effect.how & (How.HELD | How.LINKED) else 0):
         if game.things[subjects.members[at]].zone == Zone.EXILE:
             _link(game, subjects.members[at], item.source, effect.how)
+            if effect.how & How.HELD:
+                game.things[subjects.members[at]].status &= ~Status.FROM_HAND.value
+                game.things[subjects.members[at]].status |= Status.FROM_HAND if from_hand else 0
 
 
 @rule
@@ -311,6 +315,8 @@ def _affect_thing(
             is_harmful = _HARMFUL_COUNTERS >> kind & 1 != 0
             if thing.counters[kind] and is_harmful != (thing.controller == item.controller):
                 _put_counters(game, table, index, kind, 1)
+    elif op == Op.CHOOSE_TYPE:
+        thing.chosen_type = commonest_type(game, table, item.controller)
     elif op == Op.MARK and in_play(thing):
         thing.status = thing.status | effect.value if amount else thing.status & ~effect.value
         game.stale = True
@@ -326,8 +332,6 @@ def _affect_permanent(game: Game, table: Table, item: Item, effect: Effect, inde
         tap(game, table, index)
     elif op == Op.UNTAP:
         untap(game, index)
-    elif op == Op.CHOOSE_TYPE:
-        thing.chosen_type = commonest_type(game, table, item.controller)
     elif op == Op.ATTACH:
         attachment = first_of(game, item, effect.agent)
         if attachment != NOTHING and attachment != index and in_play(game.things[attachment]):

@@ -351,12 +351,13 @@ def collect_targets(game: Game, table: Table, item: Item, slot: int, found: Grou
     """The legal choices for a target slot. One "target" word never picks a thing twice."""
     targets = table.abilities[item.ability].targets
     collect(game, table, item, targets[slot], found)
-    kept = 0
+    kept, is_another = 0, table.filters[targets[slot]].relation == Relation.OTHER
     for at in range(found.length):
         index = found.members[at]
         legal = can_target(game, item, index)
         for earlier in range(slot):
-            legal &= item.targets[earlier] != index or targets[earlier] != targets[slot]
+            must_differ = is_another or targets[earlier] == targets[slot]
+            legal &= item.targets[earlier] != index or not must_differ
         if legal:
             found.members[kept] = index
             kept += 1

@@ -215,11 +215,8 @@ def _run(game: Game, table: Table, item: Item) -> None:
     while item.at < ability.end_effect and game.ending == Ending.NOT_YET:
         effect = table.effects[item.at]
         is_constant = table.terms[effect.amount].measure == Measure.CONSTANT
-        if (
-            game.stale
-            and item.stage == Stage.RESOLVING
-            and not (is_constant and effect.op > Op.DAMAGE)
-        ):
+        reads_nothing = is_constant and effect.op > Op.DESTROY and not effect.filter
+        if game.stale and item.stage == Stage.RESOLVING and not reads_nothing:
             refresh(game, table)
         if effect.op == Op.COSTS_PAID:
             item.at += 1
