@@ -116,7 +116,7 @@ def from_first_packs(drafts: Drafts) -> Boosters | None:
 
 
 def from_mtgjson(path: Path, catalog: Catalog) -> Boosters | None:
-    """None if the file is not MTGJSON's or has no sheets. Cards of other sets are left out."""
+    """None unless the file has MTGJSON's sheets for this set. Cards of other sets are left out."""
     text = read_text(path, 1024)
     if '"boostersTotalWeight"' not in text:
         return None
@@ -133,6 +133,10 @@ def from_mtgjson(path: Path, catalog: Catalog) -> Boosters | None:
             for uuid, weight in sheet["cards"].items():
                 if card := cards.get(uuid):
                     sheets[name][card.name] += weight
+        listed = {uuid for sheet in booster["sheets"].values() for uuid in sheet["cards"]}
+        known = [cards[uuid] is not None for uuid in listed if uuid in cards]
+        if 2 * sum(known) <= len(known):
+            return None
         layouts = [(own["weight"], own["contents"]) for own in booster["boosters"]]
         return Boosters(
             "MTGJSON's sheets", {name: dict(sheet) for name, sheet in sheets.items()}, layouts

@@ -26,6 +26,10 @@ def test_mtgjson_sheets_are_followed(catalog, tmp_path):
         catalog, 2000, 2, np.random.default_rng(0)
     )
     assert np.bincount(packs.ravel()) == pytest.approx([1500, 500, 2000], rel=0.1)
+    for card in cards[1:]:
+        card["name"] += " of Another Set"
+    (tmp_path / "other.json").write_text(json.dumps({"data": data}))
+    assert from_mtgjson(tmp_path / "other.json", catalog) is None
 
 
 @pytest.mark.parametrize("rules", [PodRules(), PodRules.for_picks_a_turn(2), PodRules(3, 11, 1)])
