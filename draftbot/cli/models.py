@@ -73,7 +73,8 @@ def train(
         )
     elif installed and new["nll"] > old["nll"]:
         log.warning(
-            "Installed, though %s did better. To undo: draftbot uninstall %s", in_use, installed[0]
+            "Installed, though %s had the lower loss. To undo: draftbot uninstall %s",
+            *(in_use, installed[0]),
         )
     if as_json:
         print_json(

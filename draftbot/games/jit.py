@@ -28,6 +28,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
+_PARTS = {"game": "rules", "encoding": "network inputs"}
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
 _PACKAGE = Path(__file__).parent.parent
 _IS_COMPILED = re.compile(rb"@rule|@entry|\(Record\)|IntEnum|import numba")
@@ -151,8 +152,8 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
         numba.config.CACHE_DIR = usual
     version = f"py{sys.version_info.major}{sys.version_info.minor}"
     if not any(folder.glob(f"*/*.{function.__name__}-*.{version}*.nbc")):
-        part = function.__module__.removeprefix("draftbot.")
-        log.info("Compiling %s, once only. This takes up to a minute.", part)
+        part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
+        log.info("Compiling the %s for %s, once only. This takes up to a minute.", part, game)
     with global_compiler_lock:
         usual_index = slicing.fix_index
         if function in _forward_only:

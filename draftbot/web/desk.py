@@ -53,6 +53,7 @@ class Desk:
         if pictures and not is_offline():
             self.pictures = base_url("DRAFTBOT_SCRYFALL_URL", _SCRYFALL)
         self._base = Recipe("", model, tuple(card_files))
+        self._asked_for = code
         self._code = code or (read_cards(card_files).code if card_files else None)
         self._codes = {*Library([model] if model else []).sets()}
         self._codes |= {set_code(self._code)} if self._code else set()
@@ -82,7 +83,7 @@ class Desk:
     def advisor(self, code: str | None, *lists: Sequence[Entry]) -> Advisor:
         """Raises UnknownSetError. Only sets on hand pass, which bounds the advisors made."""
         names = [entry.name for entries in lists for entry in entries]
-        code = code or self._code
+        code = code or (self._asked_for if names else self._code)
         if code and set_code(code) not in self._codes:
             raise UnknownSetError(
                 f"no set {set_code(code)}. On hand: {', '.join(sorted(self._codes))}. "
