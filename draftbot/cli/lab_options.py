@@ -1,0 +1,119 @@
+"""The options of `draftbot lab`, and those that all its experiments share."""
+
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from draftbot.cli import options, playing
+
+if TYPE_CHECKING:
+    from draftbot.advice.labs import Lab
+
+MOST_GAMES = 5_000_000
+
+
+class GameName(StrEnum):
+    MAGIC = "magic"
+    LOCM = "locm"
+    SNAP = "snap"
+    TITANS = "titans"
+    RFTG = "rftg"
+
+
+class LocmRules(StrEnum):
+    TWO_LANES = "1.2"
+    CONTEST = "1.0"
+    BOTH = "both"
+
+
+Game = Annotated[GameName, Argument(metavar="GAME", help=", ".join(GameName))]
+Generations = Annotated[int | None, Option(min=1, max=10_000, help="By default the game's own.")]
+Chart = Annotated[
+    Path | None, Option(metavar="FILE", help="Draw a chart: .png, .svg or .pdf. Needs Matplotlib.")
+]
+Pilot = Annotated[
+    str | None, Option(metavar="PLAYER", help=f"Who plays both sides: {playing.PLAYERS}.")
+]
+First = Annotated[
+    str,
+    Argument(
+        metavar="A",
+        help=f"{playing.PLAYERS}. LOCM adds max-attack and greedy, Snap montecarlo:N:all, "
+        "and rftg keldon:DIR.",
+    ),
+]
+Second = Annotated[str, Argument(metavar="B", help="As A.")]
+Drafters = Annotated[
+    str | None,
+    Option(
+        metavar="A,B",
+        help="Who drafts each side's decks. Magic: imitation or random. "
+        "LOCM: random, learned, learned:DIR or ranking:FILE:NAME.",
+    ),
+]
+_Set = Annotated[str | None, Option("--set", metavar="SET", help="For Magic; by default FDN.")]
+_Rules = Annotated[LocmRules | None, Option(help="For LOCM; by default 1.2.")]
+_Blank = Annotated[bool, Option("--blank-locations", help="For Snap: locations do nothing.")]
+_Cards = Annotated[
+    list[Path] | None,
+    Option(
+        "--cards",
+        metavar="FILE",
+        help="Magic: Scryfall or MTGJSON data; may be repeated. Else a table in place of the game's.",
+    ),
+]
+
+Command = Callable[..., None]
+Opener = Callable[..., "Lab"]
+"""From a game and further fields of a `Request` to that game's lab."""
+
+
+def _open(
+    game: GameName,
+    *,
+    set_code: _Set = None,
+    rules: _Rules = None,
+    blank_locations: _Blank = False,
+    card_files: _Cards = None,
+    workers: options.Workers = None,
+    ray: playing.Ray = None,
+    seed: options.Seed = 0,
+    **asked: Any,
+) -> "Lab":
+    from draftbot.advice.labs import Request, lab_for
+    from draftbot.learning.charts import check_chart
+    from draftbot.learning.workers import Workers
+
+    if asked.get("chart"):
+        check_chart(asked["chart"])
+    asked |= {"set_code": set_code, "rules": rules, "card_files": card_files}
+    given = {name: value for name, value in asked.items() if value is not None}
+    how = Workers(workers, ray)
+    return lab_for(game, Request(seed=seed, workers=how, blank_locations=blank_locations, **given))
+
+
+def experiment(*without: str) -> Callable[[Command], Command]:
+    """Adds the options of `_open` to a command, whose first parameter gets an `Opener` with them."""
+    shared = {
+        name: parameter
+        for name, parameter in inspect.signature(_open).parameters.items()
+        if parameter.kind == parameter.KEYWORD_ONLY and name not in without
+    }
+
+    def extend(command: Command) -> Command:
+        @wraps(command)
+        def extended(**given: Any) -> None:
+            command(partial(_open, **{name: given.pop(name) for name in shared}), **given)
+
+        _, *own = inspect.signature(command).parameters.values()
+        parameters = [*own, *shared.values()]
+        vars(extended)["__signature__"] = inspect.Signature(parameters)
+        extended.__annotations__ = {each.name: each.annotation for each in parameters}
+        return extended
+
+    return extend

@@ -1,0 +1,53 @@
+"""`draftbot lab loop`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from draftbot.cli import options, playing
+from draftbot.cli.lab_options import MOST_GAMES
+from draftbot.cli.output import complain, percent, print_json, say
+
+
+def loop(
+    code: options.SetArgument,
+    generations: Annotated[int, Option(min=1, max=100, help="Rounds of the loop.")] = 3,
+    games: Annotated[int, Option(min=100, max=MOST_GAMES, help="In each generation.")] = 60_000,
+    install: Annotated[
+        bool, Option("--install", help="Have the evaluator use what was learned from now on.")
+    ] = False,
+    pilot: playing.Pilot = "heuristic",
+    model: options.Model = None,
+    workers: options.Workers = None,
+    ray: playing.Ray = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Draft, build, play and retrain the evaluator for a Magic set, again and again.
+
+    Example: draftbot lab loop TDM --generations 3 --install
+    """
+    from draftbot.advice.advisor import Advisor
+    from draftbot.cli.report import span
+    from draftbot.drafting import loop
+    from draftbot.drafting.trial import Trial
+    from draftbot.learning.workers import Workers
+    from draftbot.models.card_values import values_path, write_values
+    from draftbot.storage import home
+
+    advisor = Advisor.for_set(code, model=model, cards=cards or ())
+    trial = Trial(games, seed, pilot, workers=Workers(workers, ray))
+    for number, own in enumerate(loop.generations(advisor.playable, generations, trial), 1):
+        if as_json:
+            figures = {"win_rate": own.win_rate, "interval": own.interval, "games": own.test_games}
+            print_json({"generation": number, "training_games": own.values.games, **figures})
+        else:
+            say(
+                f"Generation {number}, after {own.values.games:,} games: its decks win "
+                f"{percent(own.win_rate)} ({span(own.interval)}) against the first, imitative ones."
+            )
+        if install:
+            write_values(values_path(home(), advisor.set_code), own.values)
+    if install:
+        complain(f"Installed as {values_path(home(), advisor.set_code)}. Delete that file to undo.")
