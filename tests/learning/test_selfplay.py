@@ -101,3 +101,14 @@ def test_the_exported_network_equals_torch_and_ignores_the_order_of_slots():
     assert exported(features[:, [0, 1, *range(6, 14), *range(2, 6)]]) == pytest.approx(
         wanted, abs=1e-5
     )
+
+
+def test_a_finished_network_is_replaced_only_for_its_own_game_and_with_a_warning(tmp_path, caplog):
+    manifest, plan = tmp_path / "manifest.json", Plan(games=10)
+    about = {"format": "draftbot.game-network", "version": 1}
+    manifest.write_text(json.dumps(about | {"game": "chess"}))
+    with pytest.raises(FormatError, match="for chess, which would be lost"):
+        SelfPlay(NimSetting(), plan, tmp_path, Workers())
+    manifest.write_text(json.dumps(about | {"game": NimSetting.name}))
+    SelfPlay(NimSetting(), plan, tmp_path, Workers())
+    assert "which this run replaces" in caplog.text

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from draftbot.errors import FormatError
 from draftbot.games.randomness import game_seeds
 from draftbot.intervals import win_rate_interval
 from draftbot.learning.chance import derived
@@ -27,7 +28,7 @@ from draftbot.learning.workers import Workers
 from draftbot.models import game_network, saved
 from draftbot.models.game_network import GameNetwork, Purpose
 from draftbot.models.training.checkpoint import Checkpoint
-from draftbot.storage import atomic_file, atomic_folder
+from draftbot.storage import atomic_file, atomic_folder, read_document
 
 log = logging.getLogger(__name__)
 
@@ -43,9 +44,21 @@ class _Progress:
     history: list[dict[str, Any]] = field(default_factory=list)
 
 
+def _check_folder(out: Path, game: str) -> None:
+    saved.check_replaceable(out, _FILES, game_network.KIND, game_network.VERSION)
+    if not (out / saved.MANIFEST).exists():
+        return
+    held = read_document(out / saved.MANIFEST, game_network.KIND, game_network.VERSION).get("game")
+    if held != game:
+        raise FormatError(
+            f"{out}: holds a network for {held}, which would be lost. Give a new or empty folder."
+        )
+    log.warning("%s holds a finished network, which this run replaces when it ends.", out)
+
+
 class SelfPlay:
     def __init__(self, setting: Setting, plan: Plan, out: Path, workers: Workers) -> None:
-        saved.check_replaceable(out, _FILES, game_network.KIND, game_network.VERSION)
+        _check_folder(out, setting.name)
         torch.manual_seed(plan.seed)
         self._setting, self._out, self._workers = setting, out, workers
         self._plan = replace(plan, generations=min(plan.generations, plan.games))
@@ -63,6 +76,8 @@ class SelfPlay:
     def run(self) -> dict[str, Any]:
         """Write the best network to `out`. The same call goes on from an interrupted one."""
         plan, optimizers = self._plan, [self._optimizer]
+        # A place that cannot be written should show before any game is played.
+        self._kept_games.mkdir(parents=True, exist_ok=True)
         modules = {"learner": self._learner} | {f"best{n}": b for n, b in enumerate(self._bests)}
         progress = _Progress(**self._checkpoint.restore(modules, optimizers) or {})
         if progress.history:
