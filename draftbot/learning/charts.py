@@ -1,5 +1,6 @@
 """Pictures of learning, evolution and discovery."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -25,7 +26,10 @@ def check_chart(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise DraftbotError(f"{path}: a chart's name must end in {', '.join(_FORMATS)}.")
     if find_spec("matplotlib") is None:
-        raise DraftbotError('charts need Matplotlib: pip install ".[train]".')
+        raise DraftbotError("charts need Matplotlib: pip install matplotlib")
+    folder = next(own for own in path.absolute().parents if own.exists())
+    if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise DraftbotError(f"{path}: a chart cannot be written there. Give another file.")
 
 
 @contextmanager
@@ -68,18 +72,24 @@ def plot_effects(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
         axes.errorbar(effects, range(len(shown)), xerr=errors, fmt="o", capsize=2)
         axes.set_yticks(range(len(shown)), [row["card"][:40] for row in shown])
         axes.axvline(0, color="grey", linewidth=1)
-        axes.set(
-            title=f"What having each card adds ({len(shown)} of {len(rows)} cards)",
-            xlabel="Points of win rate, with 95% interval",
-        )
+        title = "What having each card adds"
+        if len(shown) < len(rows):
+            axes.axhline(half - 0.5, color="grey", linestyle=":")
+            title += f": the best and worst {half} of {len(rows)}"
+        axes.set(title=title, xlabel="Points of win rate, with 95% interval")
 
 
-def plot_shares(path: Path, names: Sequence[str], shares: NDArray[np.float64]) -> None:
+def plot_shares(
+    path: Path, names: Sequence[str], shares: NDArray[np.float64], first_stage: int = 0
+) -> None:
     """`shares` is [generation, card]. The cards whose share changed most are drawn."""
     with _chart(path, 5) as axes:
         moved = np.argsort(-np.abs(shares[-1] - shares[0]), kind="stable")[:_MOST_LINES]
         for card, marker in zip(moved, "os^vDP*Xph<>", strict=False):
             generations = range(1, len(shares) + 1)
             axes.plot(generations, 100 * shares[:, card], marker=marker, label=names[card][:30])
+        if first_stage:
+            axes.axvline(first_stage + 0.5, color="grey", linestyle=":", label="Second stage")
+        axes.locator_params("x", integer=True)
         axes.set(title="Cards in the population", xlabel="Generation", ylabel="Decks holding it, %")
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))

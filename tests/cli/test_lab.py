@@ -58,3 +58,11 @@ def test_the_loop_reports_each_generation_and_installs_what_it_learned(lab, run,
     assert [own["training_games"] for own in rounds] == [3000, 6000]
     assert all(own["interval"][0] < own["win_rate"] < own["interval"][1] for own in rounds)
     assert run(*pick).record["evidence"] == ["self-play", "picks"]
+
+
+def test_a_chart_that_cannot_be_written_is_refused_before_any_game(lab, tmp_path):
+    pytest.importorskip("matplotlib")
+    (tmp_path / "file").touch()
+    (tmp_path / "folder.png").mkdir()
+    for chart in ("file/deeper/cards.png", "folder.png"):
+        assert lab("discover", "magic", "--chart", tmp_path / chart).refused("cannot be written")

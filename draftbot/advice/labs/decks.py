@@ -1,5 +1,6 @@
 """Experiments for the games whose deck is a fixed number of cards from one table."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,8 @@ from draftbot.learning.discovery import discover
 from draftbot.learning.evolution import Breeding, DeckSpace, Evolved, evolve
 from draftbot.learning.matches import Match, Scores, play_decks
 from draftbot.learning.setting import Player
+
+log = logging.getLogger(__name__)
 
 _FRESH_GAMES_A_BREEDING_GAME = 40
 
@@ -130,7 +133,9 @@ class DeckLab(Lab):
             longer = replace(
                 breeding, generations=3 * breeding.generations, games=10 * breeding.games
             )
+            log.info("First stage, played by %s.", self.quick_pilot)
             stages.append(self._breed(self.player(self.quick_pilot, self.setting()), longer))
+            log.info("Second stage, from that winner, played by %s.", self.usual_pilot)
         stages.append(self._breed(pilot, breeding, [stage.deck for stage in stages]))
         shares = np.concatenate([stage.shares for stage in stages])
         evolved = Evolved(stages[-1].deck, shares, sum(stage.games for stage in stages))
@@ -139,7 +144,7 @@ class DeckLab(Lab):
             pilot, evolved.deck[None], games, int(derived(request.seed, 3))
         )
         if request.chart:
-            plot_shares(request.chart, names, evolved.shares)
+            plot_shares(request.chart, names, shares, len(shares) - len(stages[-1].shares))
         return {
             "deck": {name: int(own) for name, own in zip(names, evolved.deck, strict=True) if own},
             **match_figures(Match(fresh.scores[0], fresh.turns[0])),
