@@ -75,7 +75,8 @@ def match(
         print_json(figures)
     else:
         rate = f"{percent(figures['win_rate'])} ({span(figures['interval'])})"
-        say(f"{first} wins {rate} of {games:,} games against {second}.")
+        drafted = f", with decks drafted by {drafters}" * bool(drafters)
+        say(f"{first} wins {rate} of {games:,} games against {second}{drafted}.")
 
 
 @app.command()
@@ -160,7 +161,12 @@ def train(
     else:
         rate = f"{percent(figures['win_rate_vs_random'])} ({span(figures['interval'])})"
         say(f"After {figures['games']:,} games it wins {rate} against random.")
-        say(f"Play it as learned:{out}. Its learning curve is {out / 'training.png'}.")
+        use = (
+            f"Draft with it by --drafters learned:{out},random"
+            if drafter
+            else f"Play it as learned:{out}"
+        )
+        say(f"{use}. Its learning curve is {out / 'training.png'}.")
 
 
 @app.command()

@@ -49,7 +49,9 @@ def player_named(name: str, setting: Setting, own: Mapping[str, Player] | None =
         search = replace(setting.search, depth=_number(name, detail, DEEPEST), width=_MINIMAX_WIDTH)
         return Minimax(setting, network_for(setting, None), search)
     if kind == "learned" and bool(colon) == bool(detail):
-        return player_for(network_for(setting, Path(detail) if detail else None), setting)
+        return player_for(
+            network_for(setting, Path(detail).expanduser() if detail else None), setting
+        )
     plain = dict.fromkeys(["random", *["heuristic"] * bool(setting.script), *(own or ())])
     raise DraftbotError(
         f'no player "{name}". Use {", ".join(plain)}, montecarlo:N, minimax:DEPTH, learned or '

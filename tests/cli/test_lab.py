@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.cli.test_decks import POOL
@@ -66,3 +68,20 @@ def test_a_chart_that_cannot_be_written_is_refused_before_any_game(lab, tmp_path
     (tmp_path / "folder.png").mkdir()
     for chart in ("file/deeper/cards.png", "folder.png"):
         assert lab("discover", "magic", "--chart", tmp_path / chart).refused("cannot be written")
+
+
+def test_a_game_that_cannot_be_told_is_refused_before_it_is_set_up(run):
+    refusal = run("lab", "show", "magic", "random", "random", "--cards", "missing.json")
+    assert refusal.refused("cannot tell", "locm, snap or titans")
+
+
+@pytest.mark.parametrize(
+    "players",
+    [
+        ("learned:~/absent", "random"),
+        ("random", "random", "--drafters", "learned:~/absent,random"),
+        ("random", "random", "--drafters", "ranking:~/absent:best,random"),
+    ],
+)
+def test_a_tilde_after_a_colon_is_the_home_folder(run, players):
+    assert run("lab", "match", "locm", *players).refused(str(Path.home() / "absent"))

@@ -91,10 +91,14 @@ class Lab:
 
     def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:
         """One decision in words. The records hold one game each."""
-        raise DraftbotError(f"`lab show` cannot tell a game of {self.name}.")
+        raise NotImplementedError
 
     def transcript(self, first: str, second: str) -> list[str]:
         """The first game of the match with this seed, in which the first player starts."""
+        if type(self).narrate is Lab.narrate:
+            raise DraftbotError(
+                f"`lab show` cannot tell a game of {self.name}. Use locm, snap or titans."
+            )
         setting, *players = self.contest(first, second)
         seeds = game_seeds(self.request.seed, 1)
         steps: list[tuple[Records, int]] = []
@@ -120,10 +124,12 @@ class Lab:
         return SelfPlay(setting, replace(plan, **given), out, self.request.workers).run()
 
     def evolve(self) -> Figures:
-        raise DraftbotError(f"{self.name} has no decks to breed.")
+        raise DraftbotError(f"{self.name} has no decks to breed. Use magic, locm or snap.")
 
     def discover(self) -> Figures:
-        raise DraftbotError(f"{self.name} has no cards to deny a side.")
+        raise DraftbotError(
+            f"{self.name} has no cards to deny a side. Use magic, locm, snap or titans."
+        )
 
 
 _GAME_OPTIONS = {

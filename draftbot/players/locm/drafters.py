@@ -129,9 +129,9 @@ def drafter_named(name: str, pilot: str, cards: Cards) -> Drafter | None:
     if name == "random":
         return None
     if kind == "ranking" and path and ranking:
-        return _ranking(Path(path), ranking, cards)
+        return _ranking(Path(path).expanduser(), ranking, cards)
     if kind == "learned" and bool(colon) == bool(detail):
-        folder = Path(detail) if detail else bundled_drafter(pilot)
+        folder = Path(detail).expanduser() if detail else bundled_drafter(pilot)
         network = GameNetwork.load(folder)
         if (network.game, network.inputs) != (NETWORK_NAME, TOTALS + OFFERED * CARD_WIDTH):
             raise FormatError(
