@@ -1,6 +1,8 @@
 """Reading the card tables of the smaller games, which users may edit and pass as `--cards`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import json
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,42 +21,51 @@ class Fields:
     def __init__(self, given: object, place: str) -> None:
         if not isinstance(given, dict):
             raise FormatError(f"{place}: must be an object in braces.")
-        self._unread, self.place = dict(given), place
+        self._given, self._unread, self.place = given, dict(given), place
 
     def refuse(self, key: str, wanted: str) -> FormatError:
         return FormatError(f'{self.place}: "{key}" must be {wanted}.')
 
+    def _misfit(self, key: str, wanted: str) -> FormatError:
+        if key not in self._given:
+            return self.refuse(key, f"{wanted}, but is missing")
+        return self.refuse(key, f"{wanted}, not {json.dumps(self._given[key])[:60]}")
+
     def number(self, key: str, least: int, most: int, usual: int | None = None) -> int:
         value = self._unread.pop(key, usual)
         if type(value) not in (int, float) or not least <= value <= most or value % 1:
-            raise self.refuse(key, f"a whole number from {least} to {most}")
+            raise self._misfit(key, f"a whole number from {least} to {most}")
         return int(value)
 
     def flag(self, key: str) -> bool:
         if not isinstance(value := self._unread.pop(key, False), bool):
-            raise self.refuse(key, "true or false")
+            raise self._misfit(key, "true or false")
         return value
 
     def text(self, key: str, usual: str | None = None) -> str:
         value = self._unread.pop(key, usual)
         if not isinstance(value, str) or not (value.strip() or usual is not None):
-            raise self.refuse(key, "text in quotes")
-        return value.strip()
+            raise self._misfit(key, "text in quotes")
+        text = " ".join(value.split())
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+            raise self._misfit(key, "text without control characters")
+        return text
 
     def words(self, key: str, known: Iterable[Any]) -> list[Any]:
         """Members of an enumeration, written in lower case with spaces between."""
         members = {member.name.lower(): member for member in known}
         words = self.text(key, "").lower().split()
         if not set(words) <= set(members):
-            raise self.refuse(key, f"made of {', '.join(members)}")
+            raise self._misfit(key, f"made of {', '.join(members)}")
         return [members[word] for word in words]
 
     def word(self, key: str, known: Iterable[Any], usual: int | None = None) -> Any:
-        members = list(known)
-        words = self.words(key, members) or [usual] * (usual is not None)
-        if len(words) != 1:
-            raise self.refuse(key, f"one of {', '.join(own.name.lower() for own in members)}")
-        return words[0]
+        members, word = {own.name.lower(): own for own in known}, self.text(key, "").lower()
+        if not word and usual is not None:
+            return usual
+        if word not in members:
+            raise self._misfit(key, f"one of {', '.join(members)}")
+        return members[word]
 
     def each(
         self, key: str, parse: Callable[["Fields"], Parsed], least: int, most: int
@@ -88,8 +99,12 @@ def read_json(path: Path) -> Any:
 def read_table(game: str, path: Path | None) -> Fields:
     """The game's own table, unless a path is given."""
     path = path or Path(__file__).parent / game / "cards.json"
-    document: Mapping[str, Any] = check_document(read_json(path), path, f"{game}-cards", VERSION)
-    return Fields(document, str(path))
+    document = read_json(path)
+    table, kind = Fields(document, str(path)), f"{game}-cards"
+    if table.text("format", "") != f"draftbot.{kind}":
+        raise table._misfit("format", f'"draftbot.{kind}"')
+    check_document(document | {"version": table.number("version", 1, 999)}, path, kind, VERSION)
+    return table
 
 
 def card_named(name: str, names: Sequence[str], place: str = "") -> int:
