@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -185,3 +186,12 @@ def test_each_reference_position_encodes_to_its_inputs(references):
         assert own[:EVAL_INPUTS].tolist() == case["eval"]["input"]
         if "role" in case:
             assert rivals[EVAL_INPUTS:-7].tolist() == case["role"]["input"][:-7]
+
+
+def test_the_manuals_python_example_writes_a_playable_folder(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/rftg.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    LAB.export("learned", Path("nets"))
+    exec(manual.split("```python")[1].split("```")[0], {})
+    for before, after in zip(read_folder("nets"), LAB.nets("keldon:tuned"), strict=True):
+        assert all(map(np.array_equal, before.layers, after.layers))

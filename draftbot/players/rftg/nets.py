@@ -107,19 +107,19 @@ def read_net(path: Path, shape: Shape) -> Net:
     return Net(*layers, tuple(lines[2:first]), int(lines[1]))
 
 
-def write_net(path: Path, net: Net) -> None:
+def write_net(path: Path | str, net: Net) -> None:
     inner = np.column_stack([net.hidden_weight, net.hidden_bias])
     outer = np.column_stack([net.output_weight, net.output_bias])
     weights = (f"{weight:.12e}" for weight in (*inner.flat, *outer.flat))
     lines = [f"{len(net.names)} {len(inner)} {len(outer)}", str(net.games), *net.names, *weights]
-    with atomic_file(path) as scratch:
+    with atomic_file(Path(path)) as scratch:
         scratch.write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
 
 
-def read_folder(folder: Path) -> tuple[Net, Net]:
+def read_folder(folder: Path | str) -> tuple[Net, Net]:
     """The eval and role networks, from the folder itself or from `network` within it."""
     names = [*map(file_name, shapes())]
-    for own in (folder, folder / "network"):
+    for own in (Path(folder), Path(folder, "network")):
         if all((own / name).is_file() for name in names):
             judge, predictor = (read_net(own / file_name(shape), shape) for shape in shapes())
             return judge, predictor
