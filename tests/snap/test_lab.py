@@ -65,3 +65,7 @@ def test_a_game_is_told_turn_by_turn(run, table):
 def test_a_bad_ability_is_named(run, tmp_path, ability, words):
     table = write_table(tmp_path, "snap", **LISTS | {"cards": [*CARDS, card("Odd", 1, ability)]})
     assert run("lab", "match", "snap", "random", "random", "--cards", table).refused("Odd", words)
+
+
+def test_a_pin_that_cannot_be_kept_is_named(run):
+    assert run("lab", "evolve", "snap", "--pin", "wong", "--ban", "Wong").refused("1 of Wong")

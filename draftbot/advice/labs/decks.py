@@ -110,6 +110,11 @@ class DeckLab(Lab):
         stock = self.bred_copies * (banned == 0)
         if request.pool is not None:
             stock = np.minimum(stock, self._listed(request.pool, "--pool"))
+        for card in np.flatnonzero(pinned > stock).tolist():
+            raise DraftbotError(
+                f"--pin: {pinned[card]} of {self.card_names[card]}, but --ban, --pool and the limit "
+                f"of {self.bred_copies} a deck leave {stock[card]}."
+            )
         return DeckSpace(self.deck_size, stock, pinned)
 
     def _against_random_decks(self, pilot: Player, decks: Ints, games: int, seed: int) -> Match:
