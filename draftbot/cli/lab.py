@@ -232,7 +232,9 @@ def discover(
             row["card"],
             f"{row['effect']:+.1%}",
             span(row["interval"], "+.1%"),
-            "-+"[row["effect"] > 0] * round(_BAR_WIDTH * abs(row["effect"]) / largest),
+            "-+"[row["effect"] > 0] * round(_BAR_WIDTH * abs(row["effect"]) / largest)
+            if row["changed_games"]
+            else "changed no result",
         ]
         for row in figures["cards"]
     )

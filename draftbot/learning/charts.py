@@ -72,6 +72,9 @@ def plot_effects(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
         axes.errorbar(effects, range(len(shown)), xerr=errors, fmt="o", capsize=2)
         axes.set_yticks(range(len(shown)), [row["card"][:40] for row in shown])
         axes.axvline(0, color="grey", linewidth=1)
+        for place, row in enumerate(shown):
+            if not row["changed_games"]:
+                axes.text(errors[1, place], place, "  changed no result", va="center", color="grey")
         title = "What having each card adds"
         if len(shown) < len(rows):
             axes.axhline(half - 0.5, color="grey", linestyle=":")

@@ -1,11 +1,14 @@
 """What each card adds to winning: the same games, played with it and without it."""
 
+import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from draftbot.intervals import mean_interval
 from draftbot.learning.matches import Scores
 from draftbot.progress import progress_bar
+
+log = logging.getLogger(__name__)
 
 Denial = Callable[[str], tuple[Scores, Scores]]
 """One side's scores when it has the card and, from the same deals, when it is denied it."""
@@ -21,6 +24,13 @@ def discover(cards: Sequence[str], denial: Denial) -> list[dict[str, Any]]:
             effect = float(gaps.mean())
             # Games that all came out alike are too few to prove that there is no effect.
             interval = mean_interval(effect, max(float(gaps.std()), len(gaps) ** -0.5), len(gaps))
-            rows.append({"card": card, "effect": effect, "interval": interval, "games": len(gaps)})
+            counts = {"games": len(gaps), "changed_games": int((gaps != 0).sum())}
+            rows.append({"card": card, "effect": effect, "interval": interval, **counts})
             report(len(rows))
+    if idle := sum(not row["changed_games"] for row in rows):
+        log.warning(
+            "%d of the %d cards changed no game's result. The pilot may never use them, so they are "
+            "untested, not worthless.",
+            *(idle, len(rows)),
+        )
     return sorted(rows, key=lambda row: -row["effect"])

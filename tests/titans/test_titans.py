@@ -5,6 +5,8 @@ from draftbot.games.randomness import game_seeds
 from draftbot.games.titans.cards import Card, read_cards
 from draftbot.games.titans.game import Titans
 from draftbot.games.titans.rules import NO_CARD
+from draftbot.learning.search import Minimax
+from draftbot.players.titans.setting import Heuristic, TitansSetting
 from tests.card_tables import write_table
 from tests.games.conformance import Conformance
 
@@ -117,3 +119,40 @@ def test_what_titans_lacks_is_refused(run, tmp_path):
     assert run("lab", "discover", "titans", "--cards", short).refused('"cards" must be')
     assert run("lab", "evolve", "titans").refused("no decks")
     assert run("lab", "match", "titans", "random", "random", "--rules", "1.0").refused("--rules")
+
+
+def discovered(run, tmp_path, changes):
+    cards = [card._replace(**changes.get(card.name, {}))._asdict() for card in CARDS]
+    table = write_table(tmp_path, "titans", cards=cards)
+    return run("lab", "discover", "titans", "--cards", table, "--games", 60, "--json")
+
+
+def test_discovery_finds_a_card_that_needs_better_energy_and_owns_up_to_unused_ones(run, tmp_path):
+    ran = discovered(run, tmp_path, {"Colossus": {"cost": 4}, "Relic": {"energy": 2, "pile": 8}})
+    rows = {row["card"]: row for row in ran.record["cards"]}
+    assert rows["Colossus"]["interval"][0] > 0
+    assert (rows["Colossus"]["changed_games"] > 0, rows["Beast 0"]["changed_games"]) == (True, 0)
+    assert "changed no game's result" in ran.err
+
+
+def test_the_heuristic_favours_neither_of_two_like_cards():
+    game = Titans([*CARDS[:-1], CARDS[COLOSSUS]._replace(name="Twin")])
+    games = played(game, CANDLE, NO_CARD, CANDLE, NO_CARD, CANDLE).repeat(200)
+    chosen = Heuristic(game).choose(games, game_seeds(1, 200))
+    assert set(chosen) == {COLOSSUS, len(CARDS) - 1}
+    assert 0.35 < (chosen == COLOSSUS).mean() < 0.65
+
+
+def test_the_bundled_network_warns_of_cards_that_it_does_not_know(run, table):
+    match = "lab", "match", "titans", "learned", "random", "--games", 2
+    assert "only the bundled cards" in run(*match, "--cards", table).err
+    assert "only the bundled cards" not in run(*match).err
+
+
+def test_a_value_networks_search_can_tell_the_options_apart(game):
+    setting = TitansSetting(game)
+    # Counts the seat's own Colossi, wherever they are.
+    weights = np.isin(np.arange(148), COLOSSUS + len(CARDS) * np.arange(4))[:, None]
+    player = Minimax(setting, lambda features: features @ weights, setting.search)
+    games = played(game, CANDLE, NO_CARD, CANDLE, NO_CARD, CANDLE).repeat(40)
+    assert np.bincount(player.choose(games, game_seeds(1, 40))).argmax() == COLOSSUS

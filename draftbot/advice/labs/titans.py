@@ -46,6 +46,13 @@ class TitansLab(Lab):
         return TitansSetting(self._game)
 
     def player(self, name: str, setting: Setting) -> Player:
+        is_bundled = name == "learned" or name.startswith("minimax:")
+        if is_bundled and self._game.cards != read_cards():
+            log.warning(
+                "%s uses the bundled network, which knows only the bundled cards. "
+                "`lab train titans --cards FILE` makes one for yours.",
+                name,
+            )
         return player_named(name, setting, {"heuristic": Heuristic(self._game)})
 
     def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:
@@ -54,10 +61,7 @@ class TitansLab(Lab):
     def discover(self) -> Figures:
         """The pilot plays a copy of itself that may not choose the card."""
         request, names = self.request, [card.name for card in self._game.cards]
-        if request.pilot is None and self.card_file:
-            log.info("The bundled network does not know these cards, so the heuristic plays.")
-        usual = "heuristic" if self.card_file else "learned"
-        pilot = self.player(request.pilot or usual, self.setting())
+        pilot = self.player(request.pilot or "heuristic", self.setting())
         how = (
             request.games or _DISCOVERY_GAMES,
             request.seed,

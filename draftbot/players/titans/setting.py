@@ -6,8 +6,10 @@ import numpy as np
 
 from draftbot.games.interface import Ints
 from draftbot.games.records import Records
+from draftbot.games.titans.cards import AGES
 from draftbot.games.titans.game import STATE_WIDTH, Titans
 from draftbot.games.titans.rules import NO_CARD, Decision
+from draftbot.learning.chance import uniform
 from draftbot.learning.matches import alternating
 from draftbot.learning.setting import Floats, Layout, Search
 
@@ -15,6 +17,7 @@ _SCALE = 0.25
 _ENOUGH_STRONG_CARDS = 5
 _ENERGY_WORTH = 1.5
 _WORTH_AWAKENING = 1.75
+_WHIM = 1e-3
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class TitansSetting:
     script = None
     layout = Layout(STATE_WIDTH, hidden=(100,), kinds_apart=True)
     decision_kind_count = len(Decision)
-    search = Search(depth=0, samples=4)
+    # The counts change only between ages, so straight after an action all options look alike.
+    search = Search(depth=1, samples=4)
 
     def deal(self, seeds: Ints) -> Records:
         games = self.game.start(seeds)
@@ -40,7 +44,10 @@ class TitansSetting:
 
 @dataclass(frozen=True)
 class Heuristic:
-    """Awakens the most power that it can. It plays Energy until it can afford that, then power."""
+    """Awakens the most power that it can. It plays Energy until it can afford that, then power.
+
+    If no starting cards could pay for it, it first awakens better sources of Energy.
+    """
 
     game: Titans
 
@@ -50,10 +57,16 @@ class Heuristic:
         deck, hand = own["deck"]["counts"], own["hand"]["counts"]
         wanted = np.where(games["piles"] > 0, power - cost / 100, -np.inf).argmax(axis=1)
         owned = deck + hand + own["play"]["counts"] + own["discard"]["counts"]
-        is_short = (own["energy"] < cost[wanted]) & (owned @ (power > 1) < _ENOUGH_STRONG_CARDS)
+        strong = (owned * (power > power[wanted, None] / 2)).sum(axis=1)
+        is_short = (own["energy"] < cost[wanted]) & (strong < _ENOUGH_STRONG_CARDS)
+        plain = max(card.energy for card in self.game.cards if card.starting)
+        is_beyond_reach = (cost[wanted] > AGES * plain) & (owned @ (energy > plain) < AGES)
+        gain = power + energy * np.where(is_beyond_reach, 1, 1 / 4)[:, None]
         worth = power + _ENERGY_WORTH * energy * is_short[:, None]
         blind = (worth * deck).sum(axis=1) / np.maximum(deck.sum(axis=1), 1)
         is_play = games["decision"] == Decision.PLAY
-        likings = np.where(is_play[:, None], worth, power + energy / 4)
+        likings = np.where(is_play[:, None], worth, gain)
         likings = np.insert(likings, NO_CARD, np.where(is_play, blind, _WORTH_AWAKENING), axis=1)
+        # Were ties always broken one way, discovery would rate two like cards far apart.
+        likings += _WHIM * uniform(seeds, likings.shape[1])
         return np.asarray(np.where(self.game.legal_actions(games), likings, -np.inf).argmax(axis=1))
