@@ -32,20 +32,24 @@ def training() -> None:
 
 
 def discovery() -> None:
-    for cost in (1, 3):
+    for cost in (3, 4):
         table = json.loads(Path(titans.__file__).with_name("cards.json").read_text())
         next(card for card in table["cards"] if card["name"] == PLANTED).update(power=8, cost=cost)
         with tempfile.TemporaryDirectory() as folder:
-            path, network = Path(folder) / "cards.json", Path(folder) / "network"
+            path, pilots = Path(folder, "cards.json"), {"heuristic": "heuristic"}
             path.write_text(json.dumps(table))
-            lab("titans", card_files=[path]).train(network)
-            for pilot in ("heuristic", f"learned:{network}"):
+            for against in ("random", "best"):
+                network = Path(folder, against)
+                lab("titans", card_files=[path], against_random=against == "random").train(network)
+                pilots[f"trained against {against}"] = f"learned:{network}"
+            for title, pilot in pilots.items():
                 rows = lab("titans", card_files=[path], pilot=pilot, games=200).discover()["cards"]
                 place, row = next(own for own in enumerate(rows, 1) if own[1]["card"] == PLANTED)
                 low, high = row["interval"]
                 report(
-                    f"power 8 for {cost}, {pilot.partition(':')[0]}",
-                    f"place {place}: {row['effect']:+.1%} ({low:+.1%} to {high:+.1%})",
+                    f"power 8 for {cost}, {title}",
+                    f"place {place}: {row['effect']:+.1%} ({low:+.1%} to {high:+.1%}); "
+                    f"{row['changed_games']} results changed",
                 )
 
 

@@ -32,4 +32,4 @@ def build_snap() -> None:
 
 
 def build_titans() -> None:
-    _train("titans", Request(games=2400, generations=3, against_random=False))
+    _train("titans", Request(against_random=False))

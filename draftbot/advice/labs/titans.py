@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, cached_property
+from pathlib import Path
 
 from draftbot.advice.labs import Figures, Lab
 from draftbot.games.records import Records
@@ -21,6 +23,8 @@ from draftbot.players.titans.setting import Heuristic, TitansSetting
 log = logging.getLogger(__name__)
 
 _DISCOVERY_GAMES = 1000
+_GAMES_AGAINST_BESTS = 60_000
+_GAMES_A_GENERATION = 3000
 
 
 class TitansLab(Lab):
@@ -57,6 +61,24 @@ class TitansLab(Lab):
 
     def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:
         return narrate(self._game.cards, before[0], action, after[0])
+
+    def train(self, out: Path) -> Figures:
+        if self.request.against_random is not False:
+            return super().train(out)
+        games = self.request.games or _GAMES_AGAINST_BESTS
+        generations = max(games // _GAMES_A_GENERATION, self.plan.generations)
+        # Its first gains come only after several generations of stalemates.
+        plan = replace(
+            self.plan,
+            games=games,
+            generations=generations,
+            patience=generations,
+            retained=2,
+            batch_size=1024,
+            learning_rate=3e-3,
+            match_games=100,
+        )
+        return self.train_by(self.setting(), plan, out)
 
     def discover(self) -> Figures:
         """The pilot plays a copy of itself that may not choose the card."""
