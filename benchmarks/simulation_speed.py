@@ -13,6 +13,7 @@ from draftbot.learning.workers import Workers
 from draftbot.players.magic.simulator import fixtures_for
 
 GAMES = 20_000
+ROUNDS = 7
 
 
 def time_games(code: str) -> None:
@@ -26,10 +27,13 @@ def time_games(code: str) -> None:
         playable.simulator.play(fixtures_for(ours, theirs, seed=0), workers=Workers(workers))
         return time.perf_counter() - wall, time.process_time() - processor
 
-    (one, processor), (two, _) = timed(1), timed(2)
+    rounds = [(timed(1), timed(2)) for _ in range(ROUNDS)]
+    speeds = [GAMES / processor for (_, processor), _ in rounds]
+    scaling = statistics.median(one / two for (one, _), (two, _) in rounds)
     report(
         f"{code}: games a CPU-second",
-        f"{GAMES / processor:.0f}; {one / two:.2f} times as fast on two",
+        f"{statistics.median(speeds):.0f} ({min(speeds):.0f} to {max(speeds):.0f}); "
+        f"{scaling:.2f} times as fast on two",
     )
 
 
