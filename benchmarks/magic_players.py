@@ -1,6 +1,7 @@
 """Magic's players against each other, their speed, and what batching network calls gains."""
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from benchmarks.measuring import fresh_home, report
 from draftbot.advice.labs import Request
 from draftbot.advice.labs.magic import MagicLab
 from draftbot.games.randomness import game_seeds
-from draftbot.games.records import copies
+from draftbot.games.records import Records, copies
 from draftbot.learning.naming import network_for, player_named
 from draftbot.learning.workers import Workers
 
@@ -34,6 +35,13 @@ def matches() -> None:
         report(f"{code}: {first} against {second}", f"{rate}; {speed:.3g} games a CPU-second")
 
 
+def _timed(decide: Callable[[Records], object], games: Records, size: int) -> float:
+    start = time.process_time()
+    for at in [*range(0, len(games), size)] * 10:
+        decide(games[at : at + size])
+    return time.process_time() - start
+
+
 def batching() -> None:
     setting = MagicLab(Request(set_code="BLB")).setting()
     game, seeds = setting.game, game_seeds(0, 512)
@@ -48,15 +56,10 @@ def batching() -> None:
         ("judging a position", lambda own: network(setting.encode(own, game.to_move(own)))),
         ("a whole decision by search", lambda own: player.choose(own, seeds[: len(own)])),
     ):
-        seconds = []
-        for size in (1, len(games)):
-            start = time.process_time()
-            for at in [*range(0, len(games), size)] * 10:
-                decide(games[at : at + size])
-            seconds.append(time.process_time() - start)
+        ratios = [_timed(decide, games, 1) / _timed(decide, games, len(games)) for _ in range(9)]
         report(
             f"batched against one at a time: {label}",
-            f"{seconds[0] / seconds[1]:.1f} times as fast",
+            f"{np.median(ratios):.1f} times as fast ({min(ratios):.1f} to {max(ratios):.1f})",
         )
 
 
