@@ -1,5 +1,6 @@
 """`pick` and `import` as whole processes, each against its peer in the same run."""
 
+import compileall
 import gzip
 import statistics
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot.cards.library import Library
+from draftbot.storage import BUNDLED
 from tools.real_data import dump_path
 
 RUNS = 15
@@ -48,6 +50,8 @@ def time_import(home: Path) -> None:
 
 
 def main() -> None:
+    # As pip does on installing. An editable install may have no bytecode, while the peer has.
+    compileall.compile_dir(BUNDLED.parent, quiet=1)
     with fresh_home() as home:
         for code in ("SOS", "TDM"):
             time_pick(code)
