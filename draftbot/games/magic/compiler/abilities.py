@@ -9,15 +9,17 @@ from draftbot.games.magic.compiler.clauses import Clauses
 from draftbot.games.magic.compiler.conditions import YOUR_TURN, activation_condition, condition_of
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.costs import costs_of, powering_up
+from draftbot.games.magic.compiler.filters import filters_of
 from draftbot.games.magic.compiler.keywords import keyword_meaning, restriction_traits
 from draftbot.games.magic.compiler.mana_abilities import mana_ability
+from draftbot.games.magic.compiler.measures import ZONES
 from draftbot.games.magic.compiler.printed import (
     COLOR_NAMES,
     TYPE_TRAITS,
     color_traits,
     type_traits,
 )
-from draftbot.games.magic.compiler.quantities import ZONES, amount_of, filters_of
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.subjects import named_subject, refer, select
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.compiler.triggers import PHASES, watches

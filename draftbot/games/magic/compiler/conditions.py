@@ -4,14 +4,10 @@ from functools import reduce
 
 from draftbot.games.magic.compiler import designations, terms
 from draftbot.games.magic.compiler.context import Context
+from draftbot.games.magic.compiler.filters import filters_of, intersect
+from draftbot.games.magic.compiler.measures import side_of
 from draftbot.games.magic.compiler.printed import TYPE_TRAITS, counter_kind
-from draftbot.games.magic.compiler.quantities import (
-    amount_of,
-    compare,
-    filters_of,
-    intersect,
-    side_of,
-)
+from draftbot.games.magic.compiler.quantities import amount_of, compare
 from draftbot.games.magic.compiler.tree import Node, unsupported
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filter
 from draftbot.games.magic.vocabulary import (

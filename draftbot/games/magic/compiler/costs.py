@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.compiler import stock, terms
 from draftbot.games.magic.compiler.context import Context
+from draftbot.games.magic.compiler.filters import filters_of, intersect
+from draftbot.games.magic.compiler.measures import ZONES
 from draftbot.games.magic.compiler.printed import counter_kind, mana_text
-from draftbot.games.magic.compiler.quantities import ZONES, amount_of, filters_of, intersect
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, Amount, Effect, Filter, Filters, Term
 from draftbot.games.magic.vocabulary import (

@@ -10,10 +10,11 @@ from draftbot.games.magic.compiler import abilities, alternatives, stock, terms
 from draftbot.games.magic.compiler.conditions import condition_of
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.costs import Cost, costs_of, printed_costs
+from draftbot.games.magic.compiler.filters import filters_of, intersect
 from draftbot.games.magic.compiler.keywords import keyword_meaning, station
 from draftbot.games.magic.compiler.mana_abilities import limited_mana, mana_ability
 from draftbot.games.magic.compiler.printed import mana_text, printed_definition
-from draftbot.games.magic.compiler.quantities import amount_of, filters_of, intersect
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.simple import is_exile_instead_of_dying
 from draftbot.games.magic.compiler.tree import Node, Notes, Unsupported, unsupported
 from draftbot.games.magic.description import (

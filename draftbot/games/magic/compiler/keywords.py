@@ -5,8 +5,9 @@ from dataclasses import replace
 from draftbot.games.magic.compiler import designations, stock, terms
 from draftbot.games.magic.compiler.context import Context
 from draftbot.games.magic.compiler.costs import costs_of, giving_up
+from draftbot.games.magic.compiler.filters import filters_of
 from draftbot.games.magic.compiler.printed import KEYWORD_TRAITS
-from draftbot.games.magic.compiler.quantities import amount_of, filters_of
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.tree import Node, unsupported
 from draftbot.games.magic.description import ONE, Ability, Effect
 from draftbot.games.magic.vocabulary import (

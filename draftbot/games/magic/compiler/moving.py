@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from draftbot.games.magic.compiler import stock, terms
 from draftbot.games.magic.compiler.context import Context
+from draftbot.games.magic.compiler.filters import filters_of, intersect
+from draftbot.games.magic.compiler.measures import ZONES
 from draftbot.games.magic.compiler.printed import KEYWORD_TRAITS, counter_kind
-from draftbot.games.magic.compiler.quantities import ZONES, amount_of, filters_of, intersect
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.subjects import how_many, named_subject, refer, select
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filter, Filters

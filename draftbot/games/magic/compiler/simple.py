@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from draftbot.games.magic.compiler import stock, terms
 from draftbot.games.magic.compiler.context import Context
+from draftbot.games.magic.compiler.filters import filters_of
+from draftbot.games.magic.compiler.measures import side_of
 from draftbot.games.magic.compiler.moving import duration_of, put_counters
 from draftbot.games.magic.compiler.printed import (
     KEYWORD_TRAITS,
@@ -11,7 +13,7 @@ from draftbot.games.magic.compiler.printed import (
     TYPE_TRAITS,
     counter_kind,
 )
-from draftbot.games.magic.compiler.quantities import amount_of, filters_of, side_of
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.subjects import named_subject, refer, select
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters

@@ -4,7 +4,8 @@ import re
 
 from draftbot.games.magic.compiler import terms
 from draftbot.games.magic.compiler.context import Context
-from draftbot.games.magic.compiler.quantities import amount_of, filters_of, intersect
+from draftbot.games.magic.compiler.filters import filters_of, intersect
+from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.tree import Node, Unsupported
 from draftbot.games.magic.description import Amount, Effect, Filter, Filters
 from draftbot.games.magic.vocabulary import (

@@ -5,7 +5,8 @@ from dataclasses import replace
 from draftbot.games.magic.compiler import terms
 from draftbot.games.magic.compiler.conditions import YOUR_TURN
 from draftbot.games.magic.compiler.context import Context
-from draftbot.games.magic.compiler.quantities import filters_of, intersect, zone_change_event
+from draftbot.games.magic.compiler.filters import filters_of, intersect
+from draftbot.games.magic.compiler.quantities import zone_change_event
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, Ability, Amount, Filter, Filters
 from draftbot.games.magic.vocabulary import Event, Kind, Measure, Rule, Side, Subject, Trait, Zone
