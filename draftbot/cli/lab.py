@@ -11,14 +11,14 @@ from draftbot.cli.lab_options import (
     MOST_GAMES,
     Chart,
     Drafters,
+    ExperimentOptions,
     First,
     Game,
     GameName,
+    GameOptions,
     Generations,
-    Opener,
     Pilot,
     Second,
-    experiment,
 )
 from draftbot.cli.output import percent, print_json, print_table, say
 
@@ -48,9 +48,8 @@ _BAR_WIDTH = 16
 
 
 @app.command()
-@experiment()
+@options.with_groups
 def match(
-    lab: Opener,
     game: Game,
     first: First,
     second: Second,
@@ -61,6 +60,8 @@ def match(
     ] = None,
     against: Annotated[str | None, Option(metavar="DECK", help="B's deck.")] = None,
     smooth_hands: options.SmoothHands = False,
+    *,
+    lab: ExperimentOptions,
     as_json: options.Json = False,
 ) -> None:
     """Play two players against each other, swapping seats.
@@ -80,13 +81,14 @@ def match(
 
 
 @app.command()
-@experiment("set_code", "workers", "ray")
+@options.with_groups
 def show(
-    lab: Opener,
     game: Annotated[GameName, Argument(metavar="GAME", help="locm, snap, titans")],
     first: First,
     second: Second,
     drafters: Drafters = None,
+    *,
+    lab: GameOptions,
     as_json: options.Json = False,
 ) -> None:
     """Play one game of LOCM, Snap or Titans, and tell it move by move.
@@ -121,9 +123,8 @@ def bot(
 
 
 @app.command()
-@experiment()
+@options.with_groups
 def train(
-    lab: Opener,
     game: Game,
     out: Annotated[Path, Option(metavar="DIR", help="Where the network goes.")],
     games: Annotated[int | None, Option(min=1, help="For training; matches come on top.")] = None,
@@ -136,6 +137,8 @@ def train(
         bool, Option("--drafter", help="For LOCM: train a drafter for --pilot, not a duellist.")
     ] = False,
     pilot: Pilot = None,
+    *,
+    lab: ExperimentOptions,
     as_json: options.Json = False,
 ) -> None:
     """Train a player by self-play. The same command resumes an interrupted run.
@@ -170,9 +173,8 @@ def train(
 
 
 @app.command()
-@experiment()
+@options.with_groups
 def evolve(
-    lab: Opener,
     game: Annotated[GameName, Argument(metavar="GAME", help="magic, locm, snap")],
     pool: Annotated[
         str | None,
@@ -187,6 +189,8 @@ def evolve(
     ] = None,
     pilot: Pilot = None,
     chart: Chart = None,
+    *,
+    lab: ExperimentOptions,
     as_json: options.Json = False,
 ) -> None:
     """Breed a deck by playing games.
@@ -205,15 +209,16 @@ def evolve(
 
 
 @app.command()
-@experiment()
+@options.with_groups
 def discover(
-    lab: Opener,
     game: Annotated[GameName, Argument(metavar="GAME", help="magic, locm, snap, titans")],
     games: Annotated[
         int | None, Option(min=2, max=MOST_GAMES, help="For each card, with it and again without.")
     ] = None,
     pilot: Pilot = None,
     chart: Chart = None,
+    *,
+    lab: ExperimentOptions,
     as_json: options.Json = False,
 ) -> None:
     """Measure what each card adds to winning, by denying it to one side.

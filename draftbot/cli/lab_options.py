@@ -1,9 +1,7 @@
 """The options of `draftbot lab`, and those that all its experiments share."""
 
-import inspect
-from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -68,52 +66,32 @@ _Cards = Annotated[
     ),
 ]
 
-Command = Callable[..., None]
-Opener = Callable[..., "Lab"]
-"""From a game and further fields of a `Request` to that game's lab."""
+
+@dataclass(frozen=True)
+class GameOptions:
+    """Those that say how a game is set up. Calling it opens that game's lab."""
+
+    rules: _Rules = None
+    blank_locations: _Blank = False
+    card_files: _Cards = None
+    seed: options.Seed = 0
+
+    def __call__(self, game: GameName, **asked: Any) -> "Lab":
+        """`asked` are further fields of a `Request`."""
+        from draftbot.advice.labs import Request, lab_for
+        from draftbot.learning.charts import check_chart
+        from draftbot.learning.workers import Workers
+
+        if asked.get("chart"):
+            check_chart(asked["chart"])
+        asked |= vars(self)
+        workers = Workers(asked.pop("workers"), asked.pop("ray", None))
+        given = {name: value for name, value in asked.items() if value is not None}
+        return lab_for(game, Request(workers=workers, **given))
 
 
-def _open(
-    game: GameName,
-    *,
-    set_code: _Set = None,
-    rules: _Rules = None,
-    blank_locations: _Blank = False,
-    card_files: _Cards = None,
-    workers: options.Workers = None,
-    ray: playing.Ray = None,
-    seed: options.Seed = 0,
-    **asked: Any,
-) -> "Lab":
-    from draftbot.advice.labs import Request, lab_for
-    from draftbot.learning.charts import check_chart
-    from draftbot.learning.workers import Workers
-
-    if asked.get("chart"):
-        check_chart(asked["chart"])
-    asked |= {"set_code": set_code, "rules": rules, "card_files": card_files}
-    given = {name: value for name, value in asked.items() if value is not None}
-    how = Workers(workers, ray)
-    return lab_for(game, Request(seed=seed, workers=how, blank_locations=blank_locations, **given))
-
-
-def experiment(*without: str) -> Callable[[Command], Command]:
-    """Adds the options of `_open` to a command, whose first parameter gets an `Opener` with them."""
-    shared = {
-        name: parameter
-        for name, parameter in inspect.signature(_open).parameters.items()
-        if parameter.kind == parameter.KEYWORD_ONLY and name not in without
-    }
-
-    def extend(command: Command) -> Command:
-        @wraps(command)
-        def extended(**given: Any) -> None:
-            command(partial(_open, **{name: given.pop(name) for name in shared}), **given)
-
-        _, *own = inspect.signature(command).parameters.values()
-        parameters = [*own, *shared.values()]
-        vars(extended)["__signature__"] = inspect.Signature(parameters)
-        extended.__annotations__ = {each.name: each.annotation for each in parameters}
-        return extended
-
-    return extend
+@dataclass(frozen=True)
+class ExperimentOptions(GameOptions):
+    set_code: _Set = None
+    workers: options.Workers = None
+    ray: playing.Ray = None
