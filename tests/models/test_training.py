@@ -167,34 +167,46 @@ def test_train_without_torch_says_how_to_get_it(run, logs, tmp_path, monkeypatch
     assert run("train", logs[0], "--out", tmp_path / "m").refused("torch", "[train]")
 
 
-def test_two_processes_under_torchrun_train_one_model(logs, card_file, tmp_path):
+def under_torchrun(*arguments):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    launch = (
-        "torch.distributed.run",
-        "--nproc-per-node=2",
-        "--master-addr=127.0.0.1",
-        f"--master-port={port}",
-    )
-    options = (
-        "--cards",
-        card_file,
-        "--out",
-        tmp_path / "m",
-        "--from-scratch",
-        "--epochs",
-        6,
-        "--json",
-    )
-    ran = subprocess.run(
-        [sys.executable, "-m", *map(str, (*launch, "-m", "draftbot", "train", logs[0], *options))],
+    launch = ("--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}")
+    return subprocess.run(
+        [sys.executable, "-m", "torch.distributed.run", *launch, *map(str, arguments)],
         env=os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"},
         capture_output=True,
         text=True,
         timeout=400,
         check=False,
     )
+
+
+JOIN_AND_LEAVE = """
+import pathlib, torch
+from draftbot.models.training.team import Team
+
+def has_threads():
+    return any("gloo" in own.read_text() for own in pathlib.Path("/proc/self/task").glob("*/comm"))
+
+with Team.joined(torch.device("cpu")) as team:
+    torch.optim.AdamW(torch.nn.Linear(3, 3).parameters())
+    team.leaders(0)
+    assert has_threads()
+assert not has_threads()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads threads' names from /proc")
+def test_a_team_leaves_no_thread_to_abort_the_exit(tmp_path):
+    (tmp_path / "team.py").write_text(JOIN_AND_LEAVE)
+    ran = under_torchrun(tmp_path / "team.py")
+    assert ran.returncode == 0, ran.stderr[-2000:]
+
+
+def test_two_processes_under_torchrun_train_one_model(logs, card_file, tmp_path):
+    options = ("--cards", card_file, "--out", tmp_path / "m", "--from-scratch", "--epochs", 6)
+    ran = under_torchrun("-m", "draftbot", "train", logs[0], *options, "--json")
     assert ran.returncode == 0, ran.stderr[-2000:]
     (line,) = ran.stdout.splitlines()
     assert json.loads(line)["top1"] > 0.75

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TypeVar
 
 import torch
@@ -28,6 +29,9 @@ class Team:
         if device.type == "cuda":
             device = torch.device("cuda", int(os.environ["LOCAL_RANK"]) % torch.cuda.device_count())
             torch.cuda.set_device(device)
+        # Optimizers import this, and its default arguments would keep a group that exists by then.
+        # That group's threads would outlive it, and now and then abort the process as it exits.
+        import_module("torch.distributed.nn")
         distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
         team = cls(device, distributed.get_rank(), distributed.get_world_size())
         if not team.leads:
