@@ -18,8 +18,8 @@ def write_long_log(path: Path) -> None:
     with path.open("wb") as log:
         while log.tell() < SMALLEST_BYTES:
             copy = real
-            for own in ids:
-                copy = copy.replace(own, b"%s%04d" % (own[:4], log.tell() // len(real)))
+            for arena_id in ids:
+                copy = copy.replace(arena_id, b"%s%04d" % (arena_id[:4], log.tell() // len(real)))
             log.write(copy)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.measuring import fresh_home, rank_correlation, report
 from draftbot.cards.statistics import statistics_for
-from draftbot.models.training.evaluator import fit_deck_terms
+from draftbot.models.evaluator.training import fit_deck_terms
 from tools.real_data import RECORDED_SETS, deck_records
 from tools.self_play import recorded_terms
 
@@ -13,7 +13,9 @@ FOLDS = 10
 
 def mean_gih(code: str) -> np.ndarray:
     rates = {
-        name: own.gih_win_rate for name, own in statistics_for(code).items() if own.gih_win_rate
+        name: stats.gih_win_rate
+        for name, stats in statistics_for(code).items()
+        if stats.gih_win_rate
     }
     decks = deck_records(code)[0]
     return np.array(
@@ -30,7 +32,7 @@ def predictions(
     """Each deck is predicted from the other nine tenths, or from the other set alone."""
     sets = list(recorded_terms(has_self_play, has_rates).values())
     terms, wins, games = map(np.concatenate, zip(*sets, strict=True))
-    owners = np.arange(len(sets)).repeat([len(own[0]) for own in sets])
+    owners = np.arange(len(sets)).repeat([len(arrays[0]) for arrays in sets])
     folds, found = owners if across_sets else np.arange(len(terms)) % FOLDS, np.zeros(len(terms))
     for fold in np.unique(folds):
         rest = folds != fold
@@ -45,12 +47,15 @@ def main() -> None:
         records = [wins / games for _, wins, games in map(deck_records, RECORDED_SETS)]
         baseline, random = list(map(mean_gih, RECORDED_SETS)), np.random.default_rng(0)
         resamples = [
-            [random.integers(len(own), size=len(own)) for own in records] for _ in range(300)
+            [random.integers(len(set_records), size=len(set_records)) for set_records in records]
+            for _ in range(300)
         ]
 
         def correlations(guesses: list[np.ndarray], rows: list) -> np.ndarray:
             parts = zip(guesses, records, rows, strict=True)
-            return np.array([rank_correlation(guess[own], real[own]) for guess, real, own in parts])
+            return np.array(
+                [rank_correlation(guess[rows], real[rows]) for guess, real, rows in parts]
+            )
 
         for label, guesses in (
             ("mean GIH", baseline),
@@ -61,8 +66,8 @@ def main() -> None:
             ("with neither those nor self-play", predictions(False, has_rates=False)),
         ):
             gains = [
-                (correlations(guesses, own) - correlations(baseline, own)).mean()
-                for own in resamples
+                (correlations(guesses, resample) - correlations(baseline, resample)).mean()
+                for resample in resamples
             ]
             by_set = zip(
                 RECORDED_SETS, correlations(guesses, [slice(None)] * len(records)), strict=True

@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import fresh_home, report
-from draftbot.advice.logs import read_drafts
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.selection import Filters
-from draftbot.models.card_values import EFFECT_COUNT
-from draftbot.models.hints import Hints
-from draftbot.models.pick_model import GENERALIST, PickModel
-from draftbot.models.scoring import Outcomes, outcomes_of
-from draftbot.models.settings import Settings
-from draftbot.models.strength import measured_strength
-from draftbot.models.training.run import train
+from draftbot.models.evaluator.card_values import EFFECT_COUNT
+from draftbot.models.picks.hints import Hints
+from draftbot.models.picks.model import GENERALIST, PickModel
+from draftbot.models.picks.scoring import Outcomes, outcomes_of
+from draftbot.models.picks.settings import Settings
+from draftbot.models.picks.strength import measured_strength
+from draftbot.models.picks.training.run import train
+from draftbot.sets.logs import read_drafts
 from tools.real_data import data_folder, development_and_test_drafts
 from tools.self_play import informed_estimator
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from benchmarks.measuring import DRAFTBOT, report
 from benchmarks.other_games import SEED, lab, report_match, report_speed, run
-from draftbot.games.interface import OVER
-from draftbot.games.locm.cards import PICKS, read_cards
-from draftbot.games.locm.game import Locm
-from draftbot.games.locm.state import Rules
-from draftbot.players.locm.drafters import TRAINED_FOR
-from draftbot.players.locm.referee import Referee
-from draftbot.players.locm.thinker import Thinker
-from tests.locm.replays import random_game_replays, recorded_games, refereed_game_replays
+from draftbot.engine_kit.interface import OVER
+from draftbot.games.locm.players.drafters import TRAINED_FOR
+from draftbot.games.locm.players.referee import Referee
+from draftbot.games.locm.players.thinker import Thinker
+from draftbot.games.locm.rules.cards import PICKS, read_cards
+from draftbot.games.locm.rules.game import Locm
+from draftbot.games.locm.rules.state import Rules
+from tests.games.locm.replays import random_game_replays, recorded_games, refereed_game_replays
 
 
 def _data(name: str) -> Path:
@@ -50,17 +50,17 @@ def pilots() -> None:
 
 def drafters() -> None:
     for pilot in TRAINED_FOR:
-        own = lab("locm", drafters="learned,random")
-        report_match(f"{pilot}: its drafter against random picks", own, pilot, pilot, 4000)
+        locm = lab("locm", drafters="learned,random")
+        report_match(f"{pilot}: its drafter against random picks", locm, pilot, pilot, 4000)
 
 
 def rankings() -> None:
     path, pilots = _data("draft_rankings.json"), ("max-attack", "max-attack")
     for name in json.loads(path.read_text()):
-        own = lab("locm", drafters=f"learned,ranking:{path}:{name}")
-        report_match(f"max-attack: its drafter against {name}", own, *pilots, 4000)
-    own = lab("locm", drafters=f"ranking:{path}:historyless,random")
-    report_match("max-attack: historyless against random picks", own, *pilots, 4000)
+        locm = lab("locm", drafters=f"learned,ranking:{path}:{name}")
+        report_match(f"max-attack: its drafter against {name}", locm, *pilots, 4000)
+    locm = lab("locm", drafters=f"ranking:{path}:historyless,random")
+    report_match("max-attack: historyless against random picks", locm, *pilots, 4000)
 
 
 def bot() -> None:

@@ -8,15 +8,15 @@ import numpy as np
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report, with_margin
 from draftbot import Advisor
-from draftbot.advice.labs import Request
-from draftbot.advice.labs.magic import bred_deck
 from draftbot.cards.statistics import statistics_for
 from draftbot.drafting.breeding import against_the_field
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import lessons
-from draftbot.drafting.trial import Trial
-from draftbot.models.card_values import values_for
-from draftbot.models.evaluator import Evaluator, calibration_for
+from draftbot.drafting.simulation import SimulationConfig
+from draftbot.games.magic.lab import bred_deck
+from draftbot.learning.lab import Request
+from draftbot.models.evaluator.card_values import values_for
+from draftbot.models.evaluator.model import Evaluator, calibration_for
 from tools.real_data import RATED_SETS
 from tools.self_play import clue_weights
 
@@ -29,7 +29,7 @@ def gains(code: str, knows_rates: bool) -> np.ndarray:
     """[measure, pod]: points of simulated win rate, and of mean real GIH win rate."""
     playable, real = Advisor.for_set(code).playable, statistics_for(code)
     if not knows_rates:
-        clues = clue_weights(True, [own for own in RATED_SETS if own != code])
+        clues = clue_weights(True, [other for other in RATED_SETS if other != code])
         # Only SOS has both picks and rates, so that one weight cannot be fitted without it.
         clues[2] = calibration_for(True).clues[2]
         playable, calibration = playable.unaided, replace(calibration_for(True), clues=clues)
@@ -40,13 +40,18 @@ def gains(code: str, knows_rates: bool) -> np.ndarray:
     )
     found = []
     for seed, decks in enumerate(zip(usual, ahead, strict=True)):
-        simulated = against_the_field(playable, decks, Trial(GAMES_A_DECK, seed)).mean(axis=1)
+        simulated = against_the_field(playable, decks, SimulationConfig(GAMES_A_DECK, seed)).mean(
+            axis=1
+        )
         rates = [
             [real[c.name].gih_win_rate for c in d.main if c.name in real and not c.is_basic_land]
             for d in decks
         ]
         found.append(
-            [np.diff(simulated)[0], np.diff([np.mean(list(filter(None, own))) for own in rates])[0]]
+            [
+                np.diff(simulated)[0],
+                np.diff([np.mean(list(filter(None, deck_rates))) for deck_rates in rates])[0],
+            ]
         )
     return 100 * np.array(found).T
 

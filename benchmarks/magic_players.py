@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from benchmarks.measuring import fresh_home, report
-from draftbot.advice.labs import Request
-from draftbot.advice.labs.magic import MagicLab
-from draftbot.games.randomness import game_seeds
-from draftbot.games.records import Records, copies
+from draftbot.engine_kit.randomness import game_seeds
+from draftbot.engine_kit.records import Records, copies
+from draftbot.games.magic.lab import MagicLab
+from draftbot.learning.lab import Request
 from draftbot.learning.naming import network_for, player_named
 from draftbot.learning.workers import Workers
 
@@ -43,18 +43,21 @@ def _timed(decide: Callable[[Records], object], games: Records, size: int) -> fl
 
 
 def batching() -> None:
-    setting = MagicLab(Request(set_code="BLB")).setting()
-    game, seeds = setting.game, game_seeds(0, 512)
+    environment = MagicLab(Request(set_code="BLB")).environment()
+    game, seeds = environment.game, game_seeds(0, 512)
     games, network, player = (
-        setting.deal(seeds),
-        network_for(setting, None),
-        player_named("learned", setting),
+        environment.deal(seeds),
+        network_for(environment, None),
+        player_named("learned", environment),
     )
-    setting.script.play_on(games, 8, seeds, 0.0)
+    environment.script.play_on(games, 8, seeds, 0.0)
     games = copies(games, np.flatnonzero(game.to_move(games) >= 0))
     for label, decide in (
-        ("judging a position", lambda own: network(setting.encode(own, game.to_move(own)))),
-        ("a whole decision by search", lambda own: player.choose(own, seeds[: len(own)])),
+        (
+            "judging a position",
+            lambda batch: network(environment.encode(batch, game.to_move(batch))),
+        ),
+        ("a whole decision by search", lambda batch: player.choose(batch, seeds[: len(batch)])),
     ):
         ratios = [_timed(decide, games, 1) / _timed(decide, games, len(games)) for _ in range(9)]
         report(

@@ -65,6 +65,6 @@ def cpu_seconds(pid: int) -> float:
 
 
 def latencies(seconds: Iterable[float]) -> str:
-    ordered = sorted(1000 * own for own in seconds)
+    ordered = sorted(1000 * duration for duration in seconds)
     median, late = (ordered[int(share * len(ordered))] for share in (0.5, 0.99))
     return f"median {median:.1f} ms, 99th percentile {late:.0f}, worst {ordered[-1]:.0f}"

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from benchmarks.measuring import report
-from draftbot.advice.labs import Figures, Lab, Request, lab_for
-from draftbot.games.interface import Game
-from draftbot.games.randomness import game_seeds
+from draftbot.engine_kit.interface import Game
+from draftbot.engine_kit.randomness import game_seeds
+from draftbot.learning.lab import Figures, Lab, Request, lab_for
 from draftbot.learning.workers import Workers
 
 SEED = 50
@@ -23,10 +23,10 @@ def rate(figures: Figures) -> str:
     return f"{figures['win_rate']:.1%} ({low:.1%} to {high:.1%}) of {figures['games']:,}"
 
 
-def report_match(what: str, own: Lab, first: str, second: str, games: int) -> None:
-    own.match(first, second, 2)
+def report_match(what: str, game_lab: Lab, first: str, second: str, games: int) -> None:
+    game_lab.match(first, second, 2)
     start = time.process_time()
-    figures = own.match(first, second, games)
+    figures = game_lab.match(first, second, games)
     report(
         what, f"{rate(figures)}; {games / (time.process_time() - start):,.0f} games a CPU-second"
     )

@@ -1,12 +1,12 @@
 """The bundled pick models on drafts that they never saw."""
 
 from benchmarks.measuring import fresh_home, report
-from draftbot.advice.logs import read_drafts
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.selection import Filters
-from draftbot.models.inputs import History
-from draftbot.models.pick_model import PickModel
-from draftbot.models.scoring import outcomes_of
+from draftbot.models.picks.inputs import History
+from draftbot.models.picks.model import PickModel
+from draftbot.models.picks.scoring import outcomes_of
+from draftbot.sets.logs import read_drafts
 from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts
 
 

@@ -7,15 +7,15 @@ import sys
 from pathlib import Path
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
-from draftbot.cards.library import Library
-from draftbot.storage import BUNDLED
+from draftbot.cards.store import CatalogStore
+from draftbot.files.storage import BUNDLED
 from tools.real_data import dump_path
 
 RUNS = 15
 
 
 def time_pick(code: str) -> None:
-    names = [card.name for card in Library().catalog(code)]
+    names = [card.name for card in CatalogStore().catalog(code)]
     pick = (*DRAFTBOT, "pick", *names[:80:10], "--pool", ";".join(names[100:120]))
     peer = (sys.executable, "-c", "import numpy, onnxruntime, typer")
     runs = [(measure(*pick).seconds, measure(*peer).seconds) for _ in range(RUNS)]

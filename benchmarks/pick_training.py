@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from benchmarks.pick_accuracy import report_accuracy
-from draftbot.models.pick_model import PickModel
+from draftbot.models.picks.model import PickModel
 from tools.real_data import development_and_test_drafts, dump_path
 
 

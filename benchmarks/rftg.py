@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from benchmarks.measuring import report
-from draftbot.advice.labs import Request, lab_for
-from draftbot.games.randomness import game_seeds
-from draftbot.games.rftg.vocabulary import Decision
+from draftbot.engine_kit.randomness import game_seeds
+from draftbot.games.rftg.rules.vocabulary import Decision
 from draftbot.intervals import win_rate_interval
 from draftbot.learning.chance import derived
+from draftbot.learning.lab import Request, lab_for
 from draftbot.learning.matches import alternating, play_out
 
 
@@ -25,12 +25,12 @@ def share(hits) -> str:
 
 @dataclass(frozen=True)
 class Contest:
-    setting: object
+    environment: object
     games: int
     seed: int
 
     def play(self, title: str, first, second, forecasts: bool = True) -> None:
-        game, seeds = self.setting.game, game_seeds(self.seed, self.games)
+        game, seeds = self.environment.game, game_seeds(self.seed, self.games)
         games, seated, choices = game.start(seeds), alternating(self.games), []
 
         def watch(games, actions) -> None:
@@ -50,8 +50,8 @@ class Contest:
         report("  games a CPU-second", f"{self.games / seconds:.1f}")
         if forecasts:
             asked, actions = map(np.concatenate, zip(*choices, strict=True))
-            own = derived(self.seed, np.arange(len(asked)))
-            _, odds = first.forecast(asked, 1 - game.to_move(asked), own)
+            choice_seeds = derived(self.seed, np.arange(len(asked)))
+            _, odds = first.forecast(asked, 1 - game.to_move(asked), choice_seeds)
             report(
                 "  the second's actions named by the first", share(odds.argmax(axis=1) == actions)
             )
@@ -67,16 +67,20 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2026)
     given = parser.parse_args()
     lab = lab_for("rftg", Request())
-    setting = lab.setting()
-    ours, keldon = (lab.player(name, setting) for name in (given.player, f"keldon:{given.folder}"))
-    contest = Contest(setting, given.games, given.seed)
-    warm = setting.deal(game_seeds(0, 1))
+    environment = lab.environment()
+    ours, keldon = (
+        lab.player(name, environment) for name in (given.player, f"keldon:{given.folder}")
+    )
+    contest = Contest(environment, given.games, given.seed)
+    warm = environment.deal(game_seeds(0, 1))
     ours.choose(warm, game_seeds(0, 1))
     contest.play("keldon against itself", keldon, keldon)
     contest.play("learned against itself", ours, ours)
     replace(contest, games=2 * given.games).play("learned against keldon", ours, keldon)
     for name in ("heuristic", "random"):
-        contest.play(f"learned against {name}", ours, lab.player(name, setting), forecasts=False)
+        contest.play(
+            f"learned against {name}", ours, lab.player(name, environment), forecasts=False
+        )
 
 
 if __name__ == "__main__":

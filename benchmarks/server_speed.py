@@ -13,7 +13,7 @@ from contextlib import closing
 
 from benchmarks.measuring import DRAFTBOT, cpu_seconds, fresh_home, latencies, report
 from draftbot import Advisor
-from draftbot.advice.practice import bots_drafts
+from draftbot.advisor.practice import bots_drafts
 from draftbot.drafting.pods import PodRules
 
 RATE = 300
@@ -43,12 +43,12 @@ def load(port: int, bodies: list[bytes], gap: float) -> tuple[list[float], float
         return delays
 
     with ThreadPoolExecutor(CONNECTIONS) as senders:
-        delays = [delay for own in senders.map(send, range(CONNECTIONS)) for delay in own]
+        delays = [delay for delays in senders.map(send, range(CONNECTIONS)) for delay in delays]
     return delays, len(delays) / (time.perf_counter() - start)
 
 
 def measure(port: int, pid: int) -> None:
-    drafts = [own for own, _ in bots_drafts(Advisor.for_set("SOS"), 5, 0, PodRules(), False)]
+    drafts = [draft for draft, _ in bots_drafts(Advisor.for_set("SOS"), 5, 0, PodRules(), False)]
     bodies = [
         json.dumps({"pack": turn.pack, "pool": pool}).encode()
         for draft in drafts

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.measuring import fresh_home, report
 from draftbot import Advisor
-from draftbot.advice.signals import signals_of
+from draftbot.advisor.signals import signals_of
 from draftbot.datasets.logged import Turn
 from tools.real_data import TEST_SHARES, development_and_test_drafts
 
@@ -14,7 +14,7 @@ def measure(code: str) -> None:
     size, cards = drafts.catalog.pack_size, drafts.catalog.cards
     strengths = {pick.card: pick.strength for pick in advisor.pick(advisor.catalog)}
     verdicts, supplies = [], []
-    for rows in (own for own in drafts.rows if len(own) == 3 * size):
+    for rows in (rows for rows in drafts.rows if len(rows) == 3 * size):
         packs = [[cards[at] for at in drafts.packs.of(rows[[row]])] for row in range(len(rows))]
         turns = [Turn(0, at, tuple(card.name for card in packs[at])) for at in range(size)]
         signals = signals_of(advisor, turns)
@@ -24,17 +24,18 @@ def measure(code: str) -> None:
         ]
         supplies.append(
             [
-                sum(any(own.color in card.colors for card in pack) for pack in good)
-                for own in signals
+                sum(any(signal.color in card.colors for card in pack) for pack in good)
+                for signal in signals
             ]
         )
     # Each colour is set against its own average, as some are underdrafted everywhere.
     gaps = np.array(supplies) - np.mean(supplies, axis=0)
     for verdict in ("open", "unclear", "cut"):
-        own = gaps[np.array(verdicts) == verdict]
+        called = gaps[np.array(verdicts) == verdict]
         report(
-            f"{code}, {len(gaps)} drafts, {len(own)} colours called {verdict}",
-            f"{own.mean():+.2f} ±{1.96 * own.std() / len(own) ** 0.5:.2f} packs with a good card, "
+            f"{code}, {len(gaps)} drafts, {len(called)} colours called {verdict}",
+            f"{called.mean():+.2f} ±{1.96 * called.std() / len(called) ** 0.5:.2f} "
+            "packs with a good card, "
             f"of {np.mean(supplies):.1f}",
         )
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot import Advisor
+from draftbot.games.magic.pilot.simulator import fixtures_for
 from draftbot.learning.workers import Workers
-from draftbot.players.magic.simulator import fixtures_for
 
 GAMES = 20_000
 ROUNDS = 7

@@ -7,7 +7,7 @@ from benchmarks.other_games import lab, rate, report_match, report_speed, run
 
 
 def speed() -> None:
-    report_speed(lab("snap").setting().game)
+    report_speed(lab("snap").environment().game)
 
 
 def players() -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from benchmarks.measuring import report
 from benchmarks.other_games import SEED, lab, report_match, report_speed, run
-from draftbot.games import titans
+from draftbot.games.titans import rules as titans
 
 PLANTED = "Frostbreath"
 
 
 def speed() -> None:
-    report_speed(lab("titans").setting().game)
+    report_speed(lab("titans").environment().game)
 
 
 def players() -> None:
@@ -27,7 +27,7 @@ def training() -> None:
         with tempfile.TemporaryDirectory() as folder:
             trained = lab("titans", seed, games=800).train(Path(folder) / "network")
         rates.append(trained["win_rate_vs_random"])
-    each = ", ".join(f"{own:.1%}" for own in rates)
+    each = ", ".join(f"{rate:.1%}" for rate in rates)
     report("against random after 800 games", f"{statistics.mean(rates):.1%} ({each})")
 
 
@@ -44,7 +44,9 @@ def discovery() -> None:
                 pilots[f"trained against {against}"] = f"learned:{network}"
             for title, pilot in pilots.items():
                 rows = lab("titans", card_files=[path], pilot=pilot, games=200).discover()["cards"]
-                place, row = next(own for own in enumerate(rows, 1) if own[1]["card"] == PLANTED)
+                place, row = next(
+                    ranked for ranked in enumerate(rows, 1) if ranked[1]["card"] == PLANTED
+                )
                 low, high = row["interval"]
                 report(
                     f"power 8 for {cost}, {title}",

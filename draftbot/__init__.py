@@ -13,8 +13,8 @@ from draftbot.errors import (
 from draftbot.version import __version__
 
 if TYPE_CHECKING:
-    from draftbot.advice.advisor import Advisor, Pick
-    from draftbot.advice.report import Report
+    from draftbot.advisor.advisor import Advisor, Pick
+    from draftbot.advisor.report import Report
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.drafting.deck import Deck
 
@@ -38,6 +38,6 @@ def __getattr__(name: str) -> object:
     # Imported on first use, so that `draftbot --help` loads neither NumPy nor ONNX Runtime.
     if name not in __all__:
         raise AttributeError(f"module 'draftbot' has no attribute {name!r}")
-    module = {"Deck": "drafting.deck", "Report": "advice.report"}.get(name, "advice.advisor")
+    module = {"Deck": "drafting.deck", "Report": "advisor.report"}.get(name, "advisor.advisor")
     module = "datasets.frames" if name in ("PickTable", "import_picks") else module
     return getattr(import_module(f"draftbot.{module}"), name)

@@ -13,18 +13,19 @@ from pathlib import Path
 import numpy as np
 
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.library import Library, table_path, write_index
 from draftbot.cards.sources import read_cards
 from draftbot.cards.statistics import CardStatistics, merge, statistics_path, write_statistics
+from draftbot.cards.store import CatalogStore, table_path, write_index
 from draftbot.cards.table import without_rules_text, write_table
 from draftbot.datasets.counting import pick_statistics
 from draftbot.drafting.boosters import boosters_path, from_first_packs, from_mtgjson, write_boosters
+from draftbot.files.storage import BUNDLED
 from draftbot.games.magic.compiler.cards import compile_card
 from draftbot.games.magic.effect_tables import effects_path, write_effects
-from draftbot.models import deck_model, saved
-from draftbot.models.pick_model import GENERALIST, PickModel, SetScorer
-from draftbot.models.settings import Settings
-from draftbot.storage import BUNDLED
+from draftbot.models.decks import model as deck_model
+from draftbot.models.picks import saved
+from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
+from draftbot.models.picks.settings import Settings
 from tools import other_games, self_play
 from tools.real_data import (
     TEST_SHARES,
@@ -59,7 +60,7 @@ def build_cards() -> None:
 
 
 def _win_rates(path: Path) -> Iterator[tuple[str, CardStatistics]]:
-    catalog = Library().catalog(path.stem)
+    catalog = CatalogStore().catalog(path.stem)
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             if row["gih_win_rate"]:
@@ -86,7 +87,7 @@ def build_boosters() -> None:
     found = {code: from_first_packs(development_and_test_drafts(code)[0]) for code in TEST_SHARES}
     for code in ("VOW", "GRN"):
         found[code] = from_mtgjson(
-            data_folder() / "cards" / _SOURCES[code][0], Library().catalog(code)
+            data_folder() / "cards" / _SOURCES[code][0], CatalogStore().catalog(code)
         )
     for code, boosters in found.items():
         assert boosters is not None
@@ -94,7 +95,7 @@ def build_boosters() -> None:
 
 
 def build_models() -> None:
-    from draftbot.models.training.run import train
+    from draftbot.models.picks.training.run import train
 
     sos, dsk = (development_and_test_drafts(code)[0] for code in ("SOS", "DSK"))
     for folder, sets, settings in (
@@ -112,7 +113,7 @@ def build_models() -> None:
 
 
 def build_deck_model() -> None:
-    from draftbot.models.training.decks import train_deck_model
+    from draftbot.models.decks.training import train_deck_model
 
     drafts = development_and_test_drafts("SOS")[0]
     catalog, pools, played = drafts.catalog, [], []

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from draftbot.advice.labs import Request, lab_for
+from draftbot.games.locm.players.drafters import TRAINED_FOR, bundled_drafter
+from draftbot.learning.lab import Request, lab_for
 from draftbot.learning.naming import bundled_folder
-from draftbot.models import saved
-from draftbot.players.locm.drafters import TRAINED_FOR, bundled_drafter
+from draftbot.models.picks import saved
 
 
 def _train(game: str, request: Request, folder: Path | None = None) -> None:

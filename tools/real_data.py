@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from draftbot import Advisor
-from draftbot.advice.logs import read_drafts
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import entries_of, resolve
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.selection import Filters
+from draftbot.sets.logs import read_drafts
 
 TEST_SHARES = {"SOS": 0.05, "DSK": 0.1}
 RATED_SETS = ("FDN", "BLB", "SOS")
@@ -48,7 +48,7 @@ def deck_records(code: str) -> tuple[list[list[Card]], np.ndarray, np.ndarray]:
     """People's decks, their wins and their games."""
     lines = json_lines(data_folder() / "decks" / f"records.{code}.jsonl.gz")
     lines = [
-        own for own in lines if own["wins"] + own["losses"] and sum(own["deck"].values()) <= 60
+        line for line in lines if line["wins"] + line["losses"] and sum(line["deck"].values()) <= 60
     ]
     catalog = Advisor.for_set(code).playable.catalog
     wins, losses = (np.array([line[key] for line in lines]) for key in ("wins", "losses"))

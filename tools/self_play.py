@@ -6,31 +6,32 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from draftbot import Advisor
-from draftbot.advice.labs import Request, lab_for
-from draftbot.advice.labs.magic import MagicLab
 from draftbot.cards.card import Card
 from draftbot.cards.features import FEATURE_NAMES
-from draftbot.cards.library import Library, sets_under
 from draftbot.cards.mana import COLORS
 from draftbot.cards.statistics import statistics_for
+from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.datasets.drafts import Drafts, Floats
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.league import League
 from draftbot.drafting.loop import play_league, values_from
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import draft_pods
-from draftbot.drafting.trial import Trial
+from draftbot.drafting.simulation import SimulationConfig
+from draftbot.files.storage import BUNDLED, write_document
+from draftbot.games.magic.lab import MagicLab
+from draftbot.games.magic.pilot.simulator import Simulator
+from draftbot.learning.lab import Request, lab_for
 from draftbot.learning.naming import bundled_folder
 from draftbot.learning.workers import Workers
-from draftbot.models import evaluator, saved
-from draftbot.models.card_values import values_for, values_path, write_values
-from draftbot.models.evaluator import Calibration, Evaluator, deck_facts, pool_facts
-from draftbot.models.hints import Hints
-from draftbot.models.inputs import feature_matrix
-from draftbot.models.pick_model import GENERALIST
-from draftbot.models.strength import StrengthEstimator, measured_strength
-from draftbot.players.magic.simulator import Simulator
-from draftbot.storage import BUNDLED, write_document
+from draftbot.models.evaluator import model as evaluator
+from draftbot.models.evaluator.card_values import values_for, values_path, write_values
+from draftbot.models.evaluator.model import Calibration, Evaluator, deck_facts, pool_facts
+from draftbot.models.picks import saved
+from draftbot.models.picks.hints import Hints
+from draftbot.models.picks.inputs import feature_matrix
+from draftbot.models.picks.model import GENERALIST
+from draftbot.models.picks.strength import StrengthEstimator, measured_strength
 from tools.real_data import (
     RATED_SETS,
     RECORDED_SETS,
@@ -51,7 +52,7 @@ _UNCALIBRATED = Calibration([0.0] * 5, [1.0] * 7)
 def build_values() -> None:
     for code in sets_under(BUNDLED):
         playable = Advisor.for_set(code).playable.unaided
-        league = play_league(playable, Trial(_VALUE_GAMES, seed=11))
+        league = play_league(playable, SimulationConfig(_VALUE_GAMES, seed=11))
         write_values(values_path(BUNDLED, code), values_from(playable, league))
 
 
@@ -82,11 +83,13 @@ def _lessons(playable: PlayableSet, random: np.random.Generator) -> Iterator[np.
         """Otherwise a weak pick would only be a sign of a weak pack, and its cost never seen."""
         logits[(packs > 0) & (random.random((len(packs), 1)) < _RANDOM_PICKS)] = 0
 
-    pools = draft_pods(scorer, playable.boosters, _LESSON_PODS, 21, sway=now_and_then_at_random)
+    pools = draft_pods(
+        scorer, playable.boosters, _LESSON_PODS, 21, adjustment=now_and_then_at_random
+    )
     pools = pools.reshape(-1, pools.shape[2])
     built = playable.builder.build_all(list(pools))
     decks = [*built, *(_misbuilt(deck, random) for deck in built for _ in range(2))]
-    league = League.played(playable, decks, Trial(_LESSON_GAMES, seed=21))
+    league = League.played(playable, decks, SimulationConfig(_LESSON_GAMES, seed=21))
     counts, values = judge.counted([deck.main for deck in decks]), judge.evidence.simulated
     yield counts @ deck_facts(judge.cards)
     yield counts @ values * 40 / counts.sum(axis=1)
@@ -102,16 +105,16 @@ def _lessons(playable: PlayableSet, random: np.random.Generator) -> Iterator[np.
 
 
 def build_evaluator() -> None:
-    from draftbot.models.training.evaluator import Lessons, train_evaluator
+    from draftbot.models.evaluator.training import TrainingData, train_evaluator
 
     random = np.random.default_rng(0)
     sets = [list(_lessons(Advisor.for_set(code).playable.unaided, random)) for code in _LESSON_SETS]
-    for number, own in enumerate(sets):
-        own[3] = own[3].T + number * len(own[0])
-    parts = [np.concatenate(own) for own in zip(*sets, strict=True)]
-    arrays = [own.T if at == 3 else own.astype(np.float32) for at, own in enumerate(parts)]
+    for number, playable in enumerate(sets):
+        playable[3] = playable[3].T + number * len(playable[0])
+    parts = [np.concatenate(column) for column in zip(*sets, strict=True)]
+    arrays = [part.T if at == 3 else part.astype(np.float32) for at, part in enumerate(parts)]
     evaluator.FOLDER.mkdir(exist_ok=True)
-    (evaluator.FOLDER / evaluator.GRAPH).write_bytes(train_evaluator(Lessons(*arrays)))
+    (evaluator.FOLDER / evaluator.GRAPH).write_bytes(train_evaluator(TrainingData(*arrays)))
     build_calibration()
 
 
@@ -128,7 +131,7 @@ def judge_of(
 
 
 def clue_weights(has_self_play: bool, sets: Sequence[str] = RATED_SETS) -> list[float]:
-    from draftbot.models.training.evaluator import fit_clues
+    from draftbot.models.evaluator.training import fit_clues
 
     return fit_clues([judge_of(code, has_self_play, _UNCALIBRATED).evidence for code in sets])
 
@@ -139,7 +142,7 @@ def recorded_terms(
     """By set: each real deck's terms, its wins and its games."""
     found = {}
     for code in RECORDED_SETS:
-        rated = [own for own in RATED_SETS if has_rates or own != code]
+        rated = [other for other in RATED_SETS if has_rates or other != code]
         calibration = replace(_UNCALIBRATED, clues=clue_weights(has_self_play, rated))
         judge = judge_of(code, has_self_play, calibration, has_rates)
         decks, wins, games = deck_records(code)
@@ -148,7 +151,7 @@ def recorded_terms(
 
 
 def build_calibration() -> None:
-    from draftbot.models.training.evaluator import fit_deck_terms
+    from draftbot.models.evaluator.training import fit_deck_terms
 
     fitted = {}
     for key, has_self_play in (("with_self_play", True), ("without_self_play", False)):
@@ -165,20 +168,20 @@ def informed_estimator(
 
     Of the features from self-play, it reads only `columns`.
     """
-    examples = [(own.catalog, *measured_strength(own)) for own in picked]
+    examples = [(drafts.catalog, *measured_strength(drafts)) for drafts in picked]
     for code in rated:
         strengths = Hints.for_set(code).strengths_by_rate(
-            (catalog := Library().catalog(code)).cards
+            (catalog := CatalogStore().catalog(code)).cards
         )
         variances = np.where(np.isfinite(strengths), _RATED_VARIANCE, np.inf)
         examples.append((catalog, np.nan_to_num(strengths), variances))
     catalogs, strengths, variances = zip(*examples, strict=True)
     extra = np.concatenate(
-        [Hints.for_set(own.code).self_play_features(own.cards) for own in catalogs]
+        [Hints.for_set(catalog.code).self_play_features(catalog.cards) for catalog in catalogs]
     )
     shown = np.zeros_like(extra)
     shown[:, columns] = np.nan_to_num(extra[:, columns])
-    plain = feature_matrix([card for own in catalogs for card in own], FEATURE_NAMES)
+    plain = feature_matrix([card for catalog in catalogs for card in catalog], FEATURE_NAMES)
     features = np.hstack([plain, shown]).astype(np.float16).astype(np.float32)
     return StrengthEstimator.fit(features, np.concatenate(strengths), np.concatenate(variances))[0]
 
@@ -194,11 +197,15 @@ def build_pilot() -> None:
     from draftbot.learning.training.selfplay import SelfPlay
 
     sets = [Advisor.for_set(code).playable for code in _PILOT_SETS]
-    simulator = Simulator({name: card for own in sets for name, card in own.effects.items()})
-    decks = [deck for own in sets for deck in own.drafted_decks(100, seed=31)]
-    setting = simulator.setting(simulator.decks([[c.name for c in deck.main] for deck in decks]))
+    simulator = Simulator(
+        {name: card for playable in sets for name, card in playable.effects.items()}
+    )
+    decks = [deck for playable in sets for deck in playable.drafted_decks(100, seed=31)]
+    environment = simulator.environment(
+        simulator.decks([[c.name for c in deck.main] for deck in decks])
+    )
     plan = replace(MagicLab.plan, games=120_000, generations=6, retained=2, match_games=800)
-    SelfPlay(setting, plan, bundled_folder("magic"), Workers()).run()
+    SelfPlay(environment, plan, bundled_folder("magic"), Workers()).run()
     (bundled_folder("magic") / saved.PLOT).unlink()
 
 

@@ -10,13 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from draftbot import Advisor
+from draftbot.engine_kit.records import copies, new_records
+from draftbot.games.magic.pilot.habits import HABITS
+from draftbot.games.magic.pilot.lore import set_habits
+from draftbot.games.magic.pilot.playing import Task
+from draftbot.games.magic.pilot.script import Heuristic
+from draftbot.games.magic.pilot.simulator import Results, fixtures_for
 from draftbot.games.magic.state import Game
-from draftbot.games.records import copies, new_records
-from draftbot.players.magic.habits import HABITS
-from draftbot.players.magic.lore import set_habits
-from draftbot.players.magic.playing import Task
-from draftbot.players.magic.script import Heuristic
-from draftbot.players.magic.simulator import Results, fixtures_for
 
 SETS = ("FDN", "BLB", "DSK", "SOS")
 _GAMES_A_SET = 240
@@ -29,8 +29,12 @@ def main() -> None:
     random = np.random.default_rng(0)
     playables = [Advisor.for_set(code).playable for code in SETS]
     tables = [
-        (own.simulator, own.laid_out(own.field), copies(own.simulator.lore, np.zeros(2, int)))
-        for own in playables
+        (
+            playable.simulator,
+            playable.laid_out(playable.field),
+            copies(playable.simulator.lore, np.zeros(2, int)),
+        )
+        for playable in playables
     ]
     start = np.log(list(HABITS.values()))
 

@@ -11,7 +11,7 @@ from draftbot.cards.features import card_features
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import FLAGS, find_sheet, whole_number_in
+from draftbot.files.spreadsheets import FLAGS, find_sheet, whole_number_in
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +36,8 @@ def read_id_table(text: str, source: str) -> list[IdRow]:
         if not cells["name"] or mana_value is None:
             raise FormatError(f"{place}: needs a name, and a number as its mana value.")
         if cells["rarity"].lower() != "token":
-            own = {"id": arena_id, "mana_value": mana_value, "place": place}
-            rows.append({**cells, **own, "expansion": cells["expansion"].upper()})
+            columns = {"id": arena_id, "mana_value": mana_value, "place": place}
+            rows.append({**cells, **columns, "expansion": cells["expansion"].upper()})
     return rows
 
 
@@ -85,7 +85,7 @@ def _warn_of_misspellings(id_rows: Sequence[IdRow], code: str) -> None:
         written = row["expansion"]
         if written == code or sizes[written] > min(_MOST_MISSPELLED, sizes[code]):
             continue
-        beside = [own["expansion"] for own in ordered[max(at - 1, 0) : at + 2]]
+        beside = [neighbor["expansion"] for neighbor in ordered[max(at - 1, 0) : at + 2]]
         is_alike = not written or OSA.distance(written, code) == 1
         if beside.count(code) + is_alike >= 2:
             log.warning(

@@ -119,7 +119,7 @@ class Catalog:
             name[:200], names, scorer=fuzz.WRatio, processor=utils.default_process, limit=3
         )
         close = [
-            own for own, score, _ in nearest if score >= max(nearest[0][1] - 5, _LEAST_LIKENESS)
+            key for key, score, _ in nearest if score >= max(nearest[0][1] - 5, _LEAST_LIKENESS)
         ]
         return f"Did you mean {_quoted(close)}?" if close else "No name is like it."
 

@@ -9,9 +9,9 @@ from draftbot.cards.card import Card, Face
 from draftbot.cards.lists import Entry, entries_of, has_name_column, parse_list, row_entry
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import FLAGS, Row, find_sheet, number_in
-from draftbot.storage import expecting_shape
-from draftbot.textfiles import parse_json, read_text
+from draftbot.files.spreadsheets import FLAGS, Row, find_sheet, number_in
+from draftbot.files.storage import expecting_shape
+from draftbot.files.text import parse_json, read_text
 
 _LARGEST_FILE_MB = 64
 _HIGHEST_MANA_VALUE = 20
@@ -41,7 +41,7 @@ def read_cube(path: Path) -> list[Listed]:
         ]
     else:
         listed = [Listed(entry) for entry in parse_list(text, source)]
-    if not (listed := [own for own in listed if own.entry.copies]):
+    if not (listed := [item for item in listed if item.entry.copies]):
         raise FormatError(f"{source}: lists no cards.")
     return listed
 
@@ -90,7 +90,9 @@ def _described(name: str, row: Row) -> Card | None:
     text = row.first("oracle_text", "rules_text", "text").replace("\\n", "\n")
     power, toughness, loyalty = (row.first(key) for key in ("power", "toughness", "loyalty"))
     face = Face(name, cost, type_line.replace(" - ", " — "), power, toughness, loyalty, text)
-    rarity = next((own for own in _RARITIES if row.first("rarity").lower().startswith(own)), "")
+    rarity = next(
+        (rarity for rarity in _RARITIES if row.first("rarity").lower().startswith(rarity)), ""
+    )
     return Card(name, (face,), rarity, color_identity=colors or face.cost.colors)
 
 

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 
 from draftbot.cards.lists import NAME_COLUMNS, has_name_column
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import Row, Sheet, column_key
+from draftbot.files.spreadsheets import Row, Sheet, column_key
 
 _HEADINGS = ("h2", "h3", "h4")
 _STATED_GRADE = re.compile(
@@ -49,13 +49,13 @@ def sheets_in(text: str, source: str) -> Iterator[Sheet]:
 
 def _table(rows: list[Tag], source: str) -> Sheet | None:
     cells = [_cells(row) for row in rows]
-    for at, own in enumerate(cells[:3]):
-        header = [column_key(cell.get_text(" ")) for cell in own]
+    for at, row_cells in enumerate(cells[:3]):
+        header = [column_key(cell.get_text(" ")) for cell in row_cells]
         if len(header) > 1 and (has_name_column(header) or "cards" in header):
             return Sheet(header, _rows(header, cells[at + 1 :], source))
-    if len(cells) > 1 and all(len(own) == 2 for own in cells):
+    if len(cells) > 1 and all(len(row_cells) == 2 for row_cells in cells):
         # Without a header, the column of shorter texts holds the grades.
-        lengths = [sum(len(_text(own[at])) for own in cells) for at in (0, 1)]
+        lengths = [sum(len(_text(row_cells[at])) for row_cells in cells) for at in (0, 1)]
         header = ["name", "grade"] if lengths[0] > lengths[1] else ["grade", "name"]
         return Sheet(header, _rows(header, cells, source))
     return None

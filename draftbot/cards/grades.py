@@ -9,9 +9,9 @@ from statistics import fmean
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import LONGEST_NAME, NAME_COLUMNS, has_name_column, some_of
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
-from draftbot.storage import expecting_shape, home, read_document, set_code, write_document
-from draftbot.textfiles import read_text
+from draftbot.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
+from draftbot.files.storage import expecting_shape, home, read_document, set_code, write_document
+from draftbot.files.text import read_text
 
 log = logging.getLogger(__name__)
 

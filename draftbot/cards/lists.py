@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.library import MIXED, Library, bundled_sets_with
+from draftbot.cards.store import MIXED, CatalogStore, bundled_sets_with
 from draftbot.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
-from draftbot.spreadsheets import DELIMITERS, FLAGS, Row, cells_of, find_sheet, whole_number_in
-from draftbot.storage import is_set_code
-from draftbot.textfiles import parse_json
+from draftbot.files.spreadsheets import (
+    DELIMITERS,
+    FLAGS,
+    Row,
+    cells_of,
+    find_sheet,
+    whole_number_in,
+)
+from draftbot.files.storage import is_set_code
+from draftbot.files.text import parse_json
 
 log = logging.getLogger(__name__)
 
@@ -119,8 +126,8 @@ def _explained(error: DraftbotError, name: str, catalog: Catalog) -> str:
 def how_to_add(logged: str = "") -> str:
     """What to do about a log's unknown cards. `logged` is the set code that the log gives."""
     parts = [part for part in logged.split(MIXED) if is_set_code(part)]
-    library = Library()
-    if lacking := [part for part in parts if not library.get(part)]:
+    store = CatalogStore()
+    if lacking := [part for part in parts if not store.get(part)]:
         fetches = " and ".join(f"`draftbot fetch {part}`" for part in lacking)
         return f"The log is of {logged}: run {fetches}, or give --cards for each set."
     return (
@@ -132,7 +139,7 @@ def how_to_add(logged: str = "") -> str:
 def _logged_card(name: str, catalog: Catalog) -> Card | None:
     """Arena shows a basic land or a reprint under the id of any printing."""
     card = catalog.get(name)
-    if card is None and name.isdecimal() and (elsewhere := Library().card(name)):
+    if card is None and name.isdecimal() and (elsewhere := CatalogStore().card(name)):
         return catalog.get(elsewhere.name)
     return card
 

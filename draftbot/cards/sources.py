@@ -14,12 +14,12 @@ from draftbot.cards.arena_ids import IdRow, printings_of, read_id_table, with_ar
 from draftbot.cards.card import Card, Face, display_name, usual_rarity
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import with_features
-from draftbot.cards.library import MIXED, Library, sets_under
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
+from draftbot.cards.store import MIXED, CatalogStore, sets_under
 from draftbot.errors import FormatError
-from draftbot.storage import BUNDLED, expecting_shape, is_set_code
-from draftbot.textfiles import read_text
+from draftbot.files.storage import BUNDLED, expecting_shape, is_set_code
+from draftbot.files.text import read_text
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def read_cards(paths: Iterable[Path], code: str = "") -> Catalog:
     """What these files hold of the set `code`, or else all their cards. Raises FormatError."""
     if catalog := CardFiles(paths).catalog(code):
         return catalog
-    if not (code and Library().get(code)):
+    if not (code and CatalogStore().get(code)):
         raise FormatError(f"the card files hold no cards{f' of {code}' if code else ''}.")
     log.warning("The card files hold no cards of %s, so they are not used.", code)
     return catalog
@@ -75,9 +75,9 @@ class CardFiles:
         kept = set(self._sizes)
         if self._whole.intersection(parts) or code in sets_under(BUNDLED):
             guests = kept - self._whole - set(parts)
-            is_bulk = sum(self._sizes[own] for own in guests) > _MOST_GUESTS
+            is_bulk = sum(self._sizes[guest] for guest in guests) > _MOST_GUESTS
             kept = {*parts, *(() if is_bulk else guests)}
-        chosen = [card for own, card in self._printings if own in kept]
+        chosen = [card for printed_in, card in self._printings if printed_in in kept]
         cards = [card for card in chosen if card.features]
         cards += with_features(merge_printings(card for card in chosen if not card.features))
         if len(parts) > 1 or not self._printings:
@@ -87,12 +87,15 @@ class CardFiles:
 
     def _stand_ins(self, codes: list[str] | None) -> list[Card]:
         """For sets of which the files have no full data: those on hand, else the id table's."""
-        library = Library()
-        tables = {code: library.get(code) for code in codes or () if is_set_code(code)}
+        store = CatalogStore()
+        tables = {code: store.get(code) for code in codes or () if is_set_code(code)}
         lacking = [code for code, found in tables.items() if not found]
         rows = self._id_rows
         listed = printings_of(rows, sorted(self._id_sizes) if codes is None else lacking)
-        return [*merge_printings(listed), *(card for own in tables.values() for card in own or ())]
+        return [
+            *merge_printings(listed),
+            *(card for table in tables.values() for card in table or ()),
+        ]
 
     @cached_property
     def _id_sizes(self) -> Counter[str]:
@@ -114,8 +117,8 @@ class CardFiles:
             cards.setdefault(row["expansion"], []).append(card)
         rows = self._id_rows if self._printings else ()
         return {
-            code: Catalog(code, with_arena_ids(merge_printings(own), rows))
-            for code, own in cards.items()
+            code: Catalog(code, with_arena_ids(merge_printings(printings), rows))
+            for code, printings in cards.items()
         }
 
     def card(self, name: str) -> Card | None:
@@ -125,7 +128,7 @@ class CardFiles:
                 return card if card.features else with_features([card])[0]
         return None
 
-    def set_of(self, names: Iterable[str], library: Library, logged: str = "") -> str:
+    def set_of(self, names: Iterable[str], store: CatalogStore, logged: str = "") -> str:
         """The set of these cards; empty if one on hand has more of them than the files have.
 
         `logged` is the code that their log gives. Cards of several whole sets get a joint code.
@@ -135,10 +138,10 @@ class CardFiles:
         ):
             return logged
         left = set(names)
-        held = {code: set(filter(own.get, left)) for code, own in self._by_set.items()}
+        held = {code: set(filter(catalog.get, left)) for code, catalog in self._by_set.items()}
         given = set[str]().union(*held.values())
-        usual = library.likeliest_sets(left)
-        if usual and sum(bool(library.catalog(usual[0]).get(own)) for own in left) > len(given):
+        usual = store.likeliest_sets(left)
+        if usual and sum(bool(store.catalog(usual[0]).get(name)) for name in left) > len(given):
             return ""
         guests, parts = held.pop("", set()), list[str]()
         while held and len(given) > 2 * len(guests) and len(parts) <= _MOST_MIXED:
@@ -146,7 +149,7 @@ class CardFiles:
             if not held[best] & left:
                 break
             parts.append(best)
-            on_hand = library.get(best) if is_set_code(best) else None
+            on_hand = store.get(best) if is_set_code(best) else None
             left -= {*held[best], *guests, *(filter(on_hand.get, left) if on_hand else ())}
         if len(parts) > _MOST_MIXED:
             return _NO_SET if self._printings else parts[0]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
 
 KIND = "card-statistics"
 VERSION = 1

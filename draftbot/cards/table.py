@@ -6,7 +6,7 @@ from typing import Any
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.catalog import Catalog
-from draftbot.storage import check_document, expecting_shape, read_document, write_document
+from draftbot.files.storage import check_document, expecting_shape, read_document, write_document
 
 KIND = "card-table"
 VERSION = 1

@@ -11,7 +11,7 @@ from draftbot.cli.output import complain, print_json
 from draftbot.datasets.archives import members
 from draftbot.datasets.streams import LONGEST_LINE, numbered_lines
 from draftbot.errors import DraftbotError, FormatError
-from draftbot.textfiles import decode, parse_json
+from draftbot.files.text import decode, parse_json
 
 
 def answer_batch(source: str, answer: Callable[[dict[str, Any]], Mapping[str, object]]) -> None:

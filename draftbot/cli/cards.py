@@ -26,10 +26,10 @@ def cards(
 
     Example: draftbot cards SOS
     """
-    from draftbot.advice.advisor import catalog_of
-    from draftbot.advice.card_support import load_effects
+    from draftbot.advisor.advisor import catalog_of
     from draftbot.games.magic.description import Support
     from draftbot.games.magic.effect_tables import effects_for, write_effects
+    from draftbot.sets.card_support import load_effects
 
     catalog = catalog_of(code, cards or ())
     if load is not None:

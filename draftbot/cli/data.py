@@ -26,10 +26,10 @@ def import_(
 
     Example: draftbot import Player.log mtgo-logs/ draft_data_public.SOS.PremierDraft.csv.gz
     """
-    from draftbot.advice.ratings import refresh_statistics
     from draftbot.datasets.importing import import_logs
     from draftbot.datasets.selection import Filters, select
     from draftbot.datasets.tables import GAMES, PICKS
+    from draftbot.sets.ratings import refresh_statistics
 
     imported = import_logs(logs)
     tables, bad_rows, bad_files = imported.tables, imported.bad_rows.count, imported.bad_files.count
@@ -83,12 +83,12 @@ def fetch(
         return
     if cards:
         raise DraftbotError("with fetch, --cards is for a cube's --list.")
-    from draftbot.advice.fetching import fetch_set
     from draftbot.scrapers.client import Client
+    from draftbot.sets.fetching import fetch_set
 
     fetched = fetch_set(Client(), code, event, ["draft"] * picks + ["game"] * games, refresh)
     if simulate and "draft" not in fetched.files:
-        from draftbot.advice.first_day import play_new_set
+        from draftbot.sets.first_day import play_new_set
 
         if path := play_new_set(fetched.code, seed):
             fetched.files["values"] = path
@@ -114,7 +114,7 @@ def fetch(
 
 
 def _fetch_cube(name: str, listing: Path, cards: list[Path], refresh: bool, as_json: bool) -> None:
-    from draftbot.advice.cubes import fetch_cube
+    from draftbot.sets.cubes import fetch_cube
 
     cube = fetch_cube(name, listing, cards, refresh)
     if as_json:
@@ -158,26 +158,26 @@ def ratings(
     Example: draftbot ratings SOS --source games
     """
     if source == Source.SIMULATION:
-        from draftbot.advice.advisor import Advisor
-        from draftbot.advice.simulated_ratings import simulated_ratings
+        from draftbot.advisor.advisor import Advisor
         from draftbot.cli.report import show_simulated_ratings
-        from draftbot.drafting.trial import Trial
+        from draftbot.drafting.simulation import SimulationConfig
         from draftbot.learning.workers import Workers
+        from draftbot.sets.simulated_ratings import simulated_ratings
 
         if logs or since or event or min_win_rate is not None:
             raise DraftbotError("logs and their filters are for --source picks or games.")
         advisor = Advisor.for_set(code, model=model, cards=cards or ())
         games = games or playing.usual_games(pilot, 100_000, 20_000)
-        trial = Trial(games, seed, pilot, smooth_hands, Workers(workers, ray))
+        simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray))
         about = {"set": advisor.set_code, "source": source.value, "model": advisor.model_name}
         (print_json if as_json else show_simulated_ratings)(
-            about | simulated_ratings(advisor.playable, trial)
+            about | simulated_ratings(advisor.playable, simulation)
         )
         return
-    from draftbot.advice.ratings import real_statistics
     from draftbot.datasets.selection import Filters
     from draftbot.datasets.tables import GAMES, PICKS
-    from draftbot.storage import set_code
+    from draftbot.files.storage import set_code
+    from draftbot.sets.ratings import real_statistics
 
     code, kind = set_code(code), GAMES if source == Source.GAMES else PICKS
     filters = Filters(since, min_win_rate, event)

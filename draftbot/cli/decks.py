@@ -30,9 +30,9 @@ def _answer_requests(
     as_built: bool = False,
 ) -> dict[str, Any] | None:
     """Answer a batch in full, or return the answer for the one pool."""
-    from draftbot.advice.arguments import read_deck, read_entries
     from draftbot.cards.lists import entries_of
     from draftbot.cli.batch import answer_batch
+    from draftbot.datasets.arguments import read_deck, read_entries
 
     def answer_line(request: dict[str, Any]) -> dict[str, Any]:
         key = "deck" if takes_decks and request.get("deck") is not None else "pool"
@@ -72,7 +72,7 @@ def build(
 
     Example: draftbot build pool.txt
     """
-    from draftbot.advice.lookup import Advisors
+    from draftbot.advisor.lookup import Advisors
     from draftbot.cli.output import complain
     from draftbot.cli.report import bred_summary, deck_summary
 
@@ -82,18 +82,18 @@ def build(
 
     def answer(entries: list["Entry"], chosen: str | None, _: bool) -> dict[str, Any]:
         advisor = advisors.for_entries(entries, chosen)
-        own, figures = advisor.pool_of(entries), dict[str, Any]()
+        pool_cards, figures = advisor.pool_of(entries), dict[str, Any]()
         if optimize:
-            from draftbot.advice.labs import Request
-            from draftbot.advice.labs.magic import bred_deck
+            from draftbot.games.magic.lab import bred_deck
+            from draftbot.learning.lab import Request
             from draftbot.learning.workers import Workers
 
             request = Request(
                 seed=seed, workers=Workers(workers, ray), pinned=pin or (), banned=ban or ()
             )
-            deck, figures = bred_deck(advisor, own, request)
+            deck, figures = bred_deck(advisor, pool_cards, request)
         else:
-            deck = advisor.build(own)
+            deck = advisor.build(pool_cards)
         if not (as_json or batch):
             complain(f"{advisor.set_code}, model: {advisor.model_name}. {deck_summary(deck)}")
             complain(f"{bred_summary(figures)}\n" if figures else "")
@@ -132,18 +132,18 @@ def evaluate(
 
     Example: draftbot evaluate pool.txt --games 10000
     """
-    from draftbot.advice import evaluation
-    from draftbot.advice.arguments import read_deck
-    from draftbot.advice.lookup import Advisors
-    from draftbot.advice.report import report_record
+    from draftbot.advisor import evaluation
+    from draftbot.advisor.lookup import Advisors
+    from draftbot.advisor.report import report_record
     from draftbot.cards.lists import main_deck
     from draftbot.cli.report import show_report
-    from draftbot.drafting.trial import Trial
+    from draftbot.datasets.arguments import read_deck
+    from draftbot.drafting.simulation import SimulationConfig
     from draftbot.learning.workers import Workers
 
-    advisors, trial = (
+    advisors, simulation = (
         Advisors(model, cards or ()),
-        Trial(
+        SimulationConfig(
             games or playing.usual_games(pilot, 5000, 400),
             seed,
             pilot,
@@ -161,11 +161,11 @@ def evaluate(
         if is_deck:
             deck, others = evaluation.as_built(advisor.pool_of(main_deck(entries))), {}
         else:
-            own = advisor.pool_of(entries)
-            deck = playable.builder.build(own)
-            others = playable.builder.alternatives(own, deck)
-        report = evaluation.evaluate(playable, deck, others, rival, trial)
-        transcript = evaluation.first_game(playable, deck, rival, trial) if log else []
+            pool_cards = advisor.pool_of(entries)
+            deck = playable.builder.build(pool_cards)
+            others = playable.builder.alternatives(pool_cards, deck)
+        report = evaluation.evaluate(playable, deck, others, rival, simulation)
+        transcript = evaluation.first_game(playable, deck, rival, simulation) if log else []
         if not (as_json or batch):
             say(
                 "\n".join([*transcript, ""] if log else [])
@@ -215,19 +215,19 @@ def draft(
     """
     import secrets
 
-    from draftbot.advice.jobs import Effort
-    from draftbot.advice.practice import Practice, bots_drafts
-    from draftbot.advice.seats import Recipe
+    from draftbot.advisor.jobs import Effort
+    from draftbot.advisor.practice import Practice, bots_drafts
+    from draftbot.advisor.seats import AdvisorSpec
     from draftbot.cli.output import complain
     from draftbot.cli.report import deck_summary, listed
     from draftbot.datasets.formats.draft_log import write_log
     from draftbot.drafting.pods import PodRules
-    from draftbot.storage import set_code
+    from draftbot.files.storage import set_code
 
     if out and out.exists():
         raise DraftbotError(f"{out} exists and would be lost. Give --out a new name.")
-    recipe = Recipe(set_code(code), model, tuple(cards or ()), (), pack_size)
-    advisor = recipe.advisor()
+    spec = AdvisorSpec(set_code(code), model, tuple(cards or ()), (), pack_size)
+    advisor = spec.advisor()
     rules = PodRules(
         seats or PodRules.for_picks_a_turn(picks_a_turn).seats, pack_size, picks_a_turn
     )
@@ -238,7 +238,7 @@ def draft(
             raise DraftbotError("--drafter is for the bot that --pods puts in your seat.")
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         complain(f"You and {rules.seats - 1} bots. To open these packs again: --seed {seed}")
-        practice = Practice(recipe, advisor, seed, rules)
+        practice = Practice(spec, advisor, seed, rules)
         PracticeScreen(practice, Effort(think, games, seed), out, as_json).play()
         return
     about = {"set": advisor.set_code, "model": advisor.model_name}

@@ -70,8 +70,10 @@ def match(
     """
     from draftbot.cli.report import span
 
-    own = lab(game, drafters=drafters, deck=deck, enemy_deck=against, smooth_hands=smooth_hands)
-    figures = own.match(first, second, games)
+    game_lab = lab(
+        game, drafters=drafters, deck=deck, enemy_deck=against, smooth_hands=smooth_hands
+    )
+    figures = game_lab.match(first, second, games)
     if as_json:
         print_json(figures)
     else:
@@ -117,7 +119,7 @@ def bot(
 
     Example: draftbot lab bot locm --player greedy
     """
-    from draftbot.players.locm.bot import Orders, play
+    from draftbot.games.locm.players.bot import Orders, play
 
     play(Orders(player, drafter, str(cards) if cards else None, seed), patient)
 
@@ -146,7 +148,7 @@ def train(
     Example: draftbot lab train magic --out my-pilot --set SOS
     """
     from draftbot.cli.report import span
-    from draftbot.models.game_network import Purpose
+    from draftbot.learning.game_network import Purpose
 
     if pilot and not drafter:
         raise BadParameter("it says whom a drafter is for. Add --drafter.", param_hint="--pilot")
@@ -200,8 +202,8 @@ def evolve(
     from draftbot.cli.report import bred_summary, listed
 
     sizes = {"population": population, "generations": generations, "games": games}
-    own = lab(game, pool=pool, pinned=pin, banned=ban, pilot=pilot, chart=chart, **sizes)
-    figures = own.evolve()
+    game_lab = lab(game, pool=pool, pinned=pin, banned=ban, pilot=pilot, chart=chart, **sizes)
+    figures = game_lab.evolve()
     if as_json:
         print_json(figures)
     else:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from draftbot.cli import options, playing
 
 if TYPE_CHECKING:
-    from draftbot.advice.labs import Lab
+    from draftbot.learning.lab import Lab
 
 MOST_GAMES = 5_000_000
 
@@ -78,8 +78,8 @@ class GameOptions:
 
     def __call__(self, game: GameName, **asked: Any) -> "Lab":
         """`asked` are further fields of a `Request`."""
-        from draftbot.advice.labs import Request, lab_for
         from draftbot.learning.charts import check_chart
+        from draftbot.learning.lab import Request, lab_for
         from draftbot.learning.workers import Workers
 
         if asked.get("chart"):

@@ -8,8 +8,8 @@ from dataclasses import asdict
 from rich.console import Console
 from rich.text import Text
 
-from draftbot.advice.live import LiveDraft
-from draftbot.advice.views import TableView
+from draftbot.advisor.views import TableView
+from draftbot.arena.live import LiveDraft
 from draftbot.cli.output import complain, print_json
 from draftbot.cli.screen import drawn, new_console, plain
 from draftbot.errors import DraftbotError

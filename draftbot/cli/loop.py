@@ -28,26 +28,33 @@ def loop(
 
     Example: draftbot lab loop TDM --generations 3 --install
     """
-    from draftbot.advice.advisor import Advisor
+    from draftbot.advisor.advisor import Advisor
     from draftbot.cli.report import span
     from draftbot.drafting import loop
-    from draftbot.drafting.trial import Trial
+    from draftbot.drafting.simulation import SimulationConfig
+    from draftbot.files.storage import home
     from draftbot.learning.workers import Workers
-    from draftbot.models.card_values import values_path, write_values
-    from draftbot.storage import home
+    from draftbot.models.evaluator.card_values import values_path, write_values
 
     advisor = Advisor.for_set(code, model=model, cards=cards or ())
-    trial = Trial(games, seed, pilot, workers=Workers(workers, ray))
-    for number, own in enumerate(loop.generations(advisor.playable, generations, trial), 1):
+    simulation = SimulationConfig(games, seed, pilot, workers=Workers(workers, ray))
+    for number, generation in enumerate(
+        loop.generations(advisor.playable, generations, simulation), 1
+    ):
         if as_json:
-            figures = {"win_rate": own.win_rate, "interval": own.interval, "games": own.test_games}
-            print_json({"generation": number, "training_games": own.values.games, **figures})
+            figures = {
+                "win_rate": generation.win_rate,
+                "interval": generation.interval,
+                "games": generation.test_games,
+            }
+            print_json({"generation": number, "training_games": generation.values.games, **figures})
         else:
             say(
-                f"Generation {number}, after {own.values.games:,} games: its decks win "
-                f"{percent(own.win_rate)} ({span(own.interval)}) against the first, imitative ones."
+                f"Generation {number}, after {generation.values.games:,} games: its decks win "
+                f"{percent(generation.win_rate)} ({span(generation.interval)}) "
+                "against the first, imitative ones."
             )
         if install:
-            write_values(values_path(home(), advisor.set_code), own.values)
+            write_values(values_path(home(), advisor.set_code), generation.values)
     if install:
         complain(f"Installed as {values_path(home(), advisor.set_code)}. Delete that file to undo.")

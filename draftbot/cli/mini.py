@@ -4,8 +4,8 @@ import signal
 import tkinter
 from tkinter import font
 
-from draftbot.advice.live import LiveDraft
-from draftbot.advice.views import TableView
+from draftbot.advisor.views import TableView
+from draftbot.arena.live import LiveDraft
 from draftbot.cli.output import as_text, cost_text, percent
 from draftbot.cli.screen import heading, may_come_back, signal_summary, simulation_summary
 from draftbot.errors import DraftbotError
@@ -82,7 +82,7 @@ class MiniWindow:
                 widget.pack(fill="x", pady=(6, 0))
 
     def _around_the_pack(self, view: TableView) -> None:
-        colors = sorted(view.pool.colors.items(), key=lambda own: -own[1])
+        colors = sorted(view.pool.colors.items(), key=lambda item: -item[1])
         lines = {
             "Pool": "   ".join(f"{color} {count}" for color, count in colors if count),
             "Curve": " - ".join(map(str, view.pool.curve.values())) * bool(view.pool.cards),

@@ -8,10 +8,10 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import CREDIT, percent, print_json, print_table, say
-from draftbot.models.settings import Arch, Settings, require_training_packages
+from draftbot.models.picks.settings import Arch, Settings, require_training_packages
 
 if TYPE_CHECKING:
-    from draftbot.models.scoring import Outcomes
+    from draftbot.models.picks.scoring import Outcomes
 
 log = logging.getLogger(__name__)
 
@@ -47,11 +47,11 @@ def train(
     Example: draftbot train SOS --out my-model --install
     """
     require_training_packages()
-    from draftbot.advice.logs import read_drafts
-    from draftbot.advice.ratings import remember_pick_statistics
     from draftbot.datasets.selection import Filters
-    from draftbot.models import saved
-    from draftbot.models.training import run
+    from draftbot.models.picks import saved
+    from draftbot.models.picks.training import run
+    from draftbot.sets.logs import read_drafts
+    from draftbot.sets.ratings import remember_pick_statistics
 
     saved.check_replaceable(out)
     filters = Filters(since, min_win_rate, event)
@@ -87,8 +87,10 @@ def train(
                 "in_use": {"model": in_use, **old},
                 "installed": installed,
                 "cards_without_features": {
-                    own.catalog.code: [card.name for card in own.catalog if not card.features]
-                    for own in drafts
+                    set_drafts.catalog.code: [
+                        card.name for card in set_drafts.catalog if not card.features
+                    ]
+                    for set_drafts in drafts
                 },
             }
         )
@@ -117,11 +119,11 @@ def score(
 
     Example: draftbot score draft_data.SOS.csv.gz --model my-model
     """
-    from draftbot.advice.logs import read_drafts
     from draftbot.datasets.selection import Filters
-    from draftbot.models.inputs import History
-    from draftbot.models.pick_model import PickModel
-    from draftbot.models.scoring import Outcomes, outcomes_of
+    from draftbot.models.picks.inputs import History
+    from draftbot.models.picks.model import PickModel
+    from draftbot.models.picks.scoring import Outcomes, outcomes_of
+    from draftbot.sets.logs import read_drafts
 
     chosen = PickModel(model) if model else None
     parts, names, overlap = {}, [], 0
@@ -157,8 +159,8 @@ def install(model: Annotated[Path, Argument(metavar="DIR")]) -> None:
 
     Example: draftbot install my-model
     """
-    from draftbot.models import saved
-    from draftbot.models.pick_model import PickModel
+    from draftbot.models.picks import saved
+    from draftbot.models.picks.model import PickModel
 
     say(f"It is now the default for {', '.join(saved.install(PickModel(model).folder))}.")
 
@@ -168,7 +170,7 @@ def uninstall(code: options.SetArgument) -> None:
 
     Example: draftbot uninstall SOS
     """
-    from draftbot.models import saved
+    from draftbot.models.picks import saved
 
     saved.uninstall(code)
     say(f"{code.upper()} uses the bundled model or the generalist again.")

@@ -12,9 +12,9 @@ from typer import Argument, Option
 
 
 def _sets_starting(incomplete: str) -> list[str]:
-    from draftbot.cards.library import Library
+    from draftbot.cards.store import CatalogStore
 
-    codes = [code.lower() if incomplete.islower() else code for code in Library().sets()]
+    codes = [code.lower() if incomplete.islower() else code for code in CatalogStore().sets()]
     return [code for code in codes if code.startswith(incomplete)]
 
 
@@ -75,13 +75,19 @@ DeckGames = Annotated[
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """A parameter whose type is a dataclass stands for that class's fields, each an option."""
-    own = inspect.signature(command).parameters
-    groups = {name: own[name].annotation for name in own if is_dataclass(own[name].annotation)}
+    declared = inspect.signature(command).parameters
+    groups = {
+        name: declared[name].annotation
+        for name in declared
+        if is_dataclass(declared[name].annotation)
+    }
     parameters = [
         option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for name in own
+        for name in declared
         for option in (
-            inspect.signature(groups[name]).parameters.values() if name in groups else [own[name]]
+            inspect.signature(groups[name]).parameters.values()
+            if name in groups
+            else [declared[name]]
         )
     ]
 

@@ -32,7 +32,7 @@ def grades(
 
     Example: draftbot grades review.html --set SOS
     """
-    from draftbot.advice.grading import forget_grades, take_grades
+    from draftbot.sets.grading import forget_grades, take_grades
 
     found = (
         forget_grades(source) if forget else take_grades(source, code, column, cards or (), refresh)
@@ -68,8 +68,8 @@ def collect(
 
     Example: draftbot collect https://example.org/drafts/ --out logs
     """
-    from draftbot.advice.collecting import collect_logs
     from draftbot.scrapers.pages import Pages
+    from draftbot.sets.collecting import collect_logs
 
     got = collect_logs(source, out, Pages(refresh), most=most, other_sites=other_sites, base=base)
     got.skipped.report("Links skipped")

@@ -20,7 +20,7 @@ from draftbot.cli.output import (
 from draftbot.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
-    from draftbot.advice.advisor import Advisor, Pick
+    from draftbot.advisor.advisor import Advisor, Pick
     from draftbot.cards.card import Card
 
 
@@ -51,10 +51,10 @@ def pick(
 
     Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage" --pool pool.txt
     """
-    from draftbot.advice.arguments import read_entries, read_pack, read_table
-    from draftbot.advice.lookup import Advisors
-    from draftbot.advice.turns import later_picks
+    from draftbot.advisor.lookup import Advisors
+    from draftbot.advisor.turns import later_picks
     from draftbot.cards.lists import Entry, entries_of, resolve
+    from draftbot.datasets.arguments import read_entries, read_pack, read_table
 
     advisors = Advisors(model, cards or ())
 
@@ -63,11 +63,13 @@ def pick(
     ) -> tuple["Advisor", list["Pick"], list["Card"], list[list["Pick"]]]:
         if not any(entry.copies for entry in lists[0]):
             raise DraftbotError("the pack is empty. Name at least one card.")
-        advisor = advisors.for_entries([entry for own in lists for entry in own], chosen_set)
+        advisor = advisors.for_entries(
+            [entry for entries in lists for entry in entries], chosen_set
+        )
         offered, taken, *seen = (resolve(entries, advisor.catalog) for entries in lists)
         picks = advisor.rank(offered, taken, seen)
         if think:
-            from draftbot.advice import thinking
+            from draftbot.advisor import thinking
 
             turn = 2 if count == 2 else 1
             picks = thinking.think(
@@ -77,7 +79,9 @@ def pick(
 
     def answer(request: dict[str, Any]) -> dict[str, object]:
         seen, chosen_set = request.get("seen") or [], request.get("set") or code
-        if not isinstance(seen, list) or not all(isinstance(own, list | dict) for own in seen):
+        if not isinstance(seen, list) or not all(
+            isinstance(earlier, list | dict) for earlier in seen
+        ):
             raise FormatError("seen: give a list of packs, each a list of cards.")
         lists = [
             entries_of(request.get("pack"), "pack"),
@@ -132,8 +136,8 @@ def _show(
     later: list[list["Pick"]],
     label: str,
 ) -> None:
-    from draftbot.advice.turns import reason_for
-    from draftbot.models.inputs import PACKS
+    from draftbot.advisor.turns import reason_for
+    from draftbot.models.picks.inputs import PACKS
 
     pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
     if pack_number >= PACKS and not label:
@@ -145,7 +149,7 @@ def _show(
         basis = f"{', '.join(others)} and {last}" if others else f"{last} alone"
         say(f"It has seen no {advisor.set_code} picks and judges cards by {basis}.")
     say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
-    say("".join(f"Then {own[0].card}: {reason_for(own, 'left')}.\n" for own in later))
+    say("".join(f"Then {ranking[0].card}: {reason_for(ranking, 'left')}.\n" for ranking in later))
     columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]
     rows = [
         [

@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from draftbot.advice import jobs
-from draftbot.advice.keeping import path_for
-from draftbot.advice.practice import Practice, as_logged, without_hints
-from draftbot.advice.seats import Seat
-from draftbot.advice.shorthand import in_full
-from draftbot.advice.views import TableView, seat_view
+from draftbot.advisor import jobs
+from draftbot.advisor.practice import Practice, as_logged, without_hints
+from draftbot.advisor.seats import Seat
+from draftbot.advisor.shorthand import in_full
+from draftbot.advisor.views import TableView, seat_view
+from draftbot.arena.saved_drafts import path_for
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cli.output import complain, print_json

@@ -13,8 +13,8 @@ from draftbot.cli.output import complain, print_json, say
 from draftbot.errors import DraftbotError
 
 if TYPE_CHECKING:
-    from draftbot.advice.labs.rftg import RaceLab
-    from draftbot.players.rftg.sitting import Sitting
+    from draftbot.games.rftg.lab import RaceLab
+    from draftbot.games.rftg.players.interactive_game import Sitting
 
 
 class RaceGame(StrEnum):
@@ -29,8 +29,8 @@ _ENDINGS = {1.0: "You win.", 0.0: "You lose.", 0.5: "You share the win."}
 
 
 def _lab() -> "RaceLab":
-    from draftbot.advice.labs import Request
-    from draftbot.advice.labs.rftg import RaceLab
+    from draftbot.games.rftg.lab import RaceLab
+    from draftbot.learning.lab import Request
 
     return RaceLab(Request())
 
@@ -58,7 +58,7 @@ def _take_answer(sitting: "Sitting", lab: "RaceLab", as_json: bool) -> bool:
         if word == "board":
             tell("\n".join(sitting.board))
         elif word == "hint":
-            number = sitting.hint(lab.player("learned", lab.setting()))
+            number = sitting.hint(lab.player("learned", lab.environment()))
             tell(f"learned would take {number}. {sitting.options[number - 1]}")
         elif word in ("help", "?"):
             tell(_HELP)
@@ -84,10 +84,10 @@ def play(
 
     Example: draftbot lab play rftg --against heuristic
     """
-    from draftbot.players.rftg.sitting import Sitting
+    from draftbot.games.rftg.players.interactive_game import Sitting
 
     lab, seed = _lab(), secrets.randbelow(10**9) if seed is None else seed
-    sitting = Sitting(lab.player(against, lab.setting()), seed)
+    sitting = Sitting(lab.player(against, lab.environment()), seed)
     complain(f"Deal {seed}, against {against}. {_HELP}")
     while not sitting.is_over:
         _show(sitting, as_json)

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from draftbot.advice.report import Report
+from draftbot.advisor.report import Report
 from draftbot.cli.output import percent, print_table, say
 from draftbot.drafting.deck import CURVE_TOP, Deck
 

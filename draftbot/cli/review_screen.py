@@ -3,8 +3,8 @@
 from rich.table import Table
 from rich.text import Text
 
-from draftbot.advice.review import Review, ReviewedPick
-from draftbot.advice.views import COLOR_NAMES
+from draftbot.advisor.review import Review, ReviewedPick
+from draftbot.advisor.views import COLOR_NAMES
 from draftbot.cli.output import CREDIT, percent
 from draftbot.cli.report import listed
 from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, plain

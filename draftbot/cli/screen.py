@@ -7,8 +7,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from draftbot.advice.advisor import Pick
-from draftbot.advice.views import COLOR_NAMES, CardView, DeckView, TableView
+from draftbot.advisor.advisor import Pick
+from draftbot.advisor.views import COLOR_NAMES, CardView, DeckView, TableView
 from draftbot.cli.output import as_text, cost_text, percent
 from draftbot.cli.report import curve_text, span
 
@@ -68,7 +68,7 @@ def signal_summary(view: TableView) -> str:
     parts = [
         f"{', '.join(names)} {'looks' if len(names) == 1 else 'look'} {verdict}"
         for verdict in ("open", "cut")
-        if (names := [COLOR_NAMES[own.color] for own in ranked if own.verdict == verdict])
+        if (names := [COLOR_NAMES[signal.color] for signal in ranked if signal.verdict == verdict])
     ]
     return "; ".join(parts) or "nothing clear yet"
 
@@ -184,7 +184,7 @@ def _line(title: str, *parts: Text) -> Text:
 def _around_the_pack(view: TableView) -> Iterator[Text]:
     pool = view.pool
     if size := sum(pool.cards.values()):
-        colors = sorted(pool.colors.items(), key=lambda own: -own[1])
+        colors = sorted(pool.colors.items(), key=lambda item: -item[1])
         counts = "  ".join(f"{color} {count}" for color, count in colors if count)
         yield _line("Pool", mana(counts), plain(f"   cards {size}, creatures {pool.creatures}"))
         yield _line("Curve", plain(curve_text(pool.curve)))

@@ -13,9 +13,9 @@ from draftbot.cli.output import complain, print_json, print_table, say
 from draftbot.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
-    from draftbot.advice.background import Background
-    from draftbot.advice.live import LiveDraft
-    from draftbot.advice.seats import Seating
+    from draftbot.advisor.seats import DraftResolver
+    from draftbot.arena.background import Background
+    from draftbot.arena.live import LiveDraft
 
 Database = Annotated[
     Path | None,
@@ -40,11 +40,11 @@ class _Advice:
     cards: options.CardFiles = None
     seed: options.Seed = 0
 
-    def seating(self, log: Path | None) -> "Seating":
-        from draftbot.advice.arena_files import find_database
-        from draftbot.advice.seats import Seating
+    def resolver(self, log: Path | None) -> "DraftResolver":
+        from draftbot.advisor.seats import DraftResolver
+        from draftbot.arena.paths import find_database
 
-        return Seating(
+        return DraftResolver(
             self.code, self.model, self.cards or (), lambda: self.database or find_database(log)
         )
 
@@ -57,18 +57,18 @@ class _LiveAdvice(_Advice):
 
     @contextmanager
     def following(self, log: Path | None) -> Iterator[tuple["LiveDraft", "Background"]]:
-        from draftbot.advice.background import Background
-        from draftbot.advice.jobs import Effort
-        from draftbot.advice.keeping import Keeper
-        from draftbot.advice.live import LiveDraft
+        from draftbot.advisor.jobs import Effort
+        from draftbot.arena.background import Background
+        from draftbot.arena.live import LiveDraft
+        from draftbot.arena.saved_drafts import Keeper
 
-        seating = self.seating(log)
+        resolver = self.resolver(log)
         if log and not log.is_file():
             raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
         effort, keeper = Effort(self.think, self.games, self.seed), Keeper() if self.save else None
         with (
             closing(Background()) as background,
-            closing(LiveDraft(log, seating, background, effort, keeper)) as live,
+            closing(LiveDraft(log, resolver, background, effort, keeper)) as live,
             suppress(KeyboardInterrupt),
         ):
             yield live, background
@@ -91,7 +91,7 @@ def watch(
 
     Example: draftbot watch --mini
     """
-    from draftbot.advice.arena_files import find_log
+    from draftbot.arena.paths import find_log
     from draftbot.cli.live_screen import follow
 
     if mini and (once or as_json):
@@ -135,10 +135,10 @@ def review(
 
     Example: draftbot review Player.log --html review.html
     """
-    from draftbot.advice import review as reviewing
-    from draftbot.advice.arguments import read_argument
-    from draftbot.advice.jobs import Effort
-    from draftbot.advice.keeping import saved_drafts
+    from draftbot.advisor import review as reviewing
+    from draftbot.advisor.jobs import Effort
+    from draftbot.arena.saved_drafts import saved_drafts
+    from draftbot.datasets.arguments import read_argument
 
     if log is None and not saved_drafts():
         raise DraftbotError("no draft has been saved yet. Name a log, or run `draftbot watch`.")
@@ -149,15 +149,13 @@ def review(
         raise DraftbotError(f"{html} is the log itself. Give --html another name.")
     if isinstance(draft := read_argument(log, "LOG"), list):
         raise FormatError(f"{log}: not a draft log. For a list of cards, use `draftbot evaluate`.")
-    seating = advice.seating(Path(log))
-    seat = seating.seat(draft)
-    if seating.database_problem:
-        complain(f"Warning: {seating.database_problem}")
-    found = reviewing.review(
-        seat.advisor, seat.recipe, seat.draft, Effort(think, games, advice.seed)
-    )
+    resolver = advice.resolver(Path(log))
+    seat = resolver.seat(draft)
+    if resolver.database_problem:
+        complain(f"Warning: {resolver.database_problem}")
+    found = reviewing.review(seat.advisor, seat.spec, seat.draft, Effort(think, games, advice.seed))
     if html:
-        from draftbot.storage import atomic_file
+        from draftbot.files.storage import atomic_file
         from draftbot.web.report import review_page
 
         with atomic_file(html) as scratch:
@@ -201,18 +199,20 @@ def serve(
         raise DraftbotError(
             f'serve needs {error.name}. In your copy of draftbot\'s source, run: pip install ".[web]"'
         ) from error
-    from draftbot.web.desk import Desk
     from draftbot.web.guard import Access
+    from draftbot.web.state import ServerState
 
     access = Access.checked(host, token, allow_host or ())
     with (
         server.listening(host, port) as listener,
         advice.following(log) as (live, background),
     ):
-        desk = Desk(live, background, advice.code, advice.model, advice.cards or (), pictures)
+        server_state = ServerState(
+            live, background, advice.code, advice.model, advice.cards or (), pictures
+        )
         address = server.address_of(listener)
         complain(f"Serving on {address}{'?token=YOUR-TOKEN' * bool(token)}  (Ctrl-C stops it)")
-        server.run(listener, desk, access, open_page)
+        server.run(listener, server_state, access, open_page)
 
 
 def sets(as_json: options.Json = False) -> None:
@@ -220,8 +220,8 @@ def sets(as_json: options.Json = False) -> None:
 
     Example: draftbot sets
     """
-    from draftbot.advice.inventory import sets_on_hand
-    from draftbot.storage import home
+    from draftbot.files.storage import home
+    from draftbot.sets.inventory import sets_on_hand
 
     rows = sets_on_hand()
     if as_json:

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 from typing import IO, Any
 
 from draftbot.errors import FormatError
-from draftbot.storage import GZIP_MAGIC
-from draftbot.textfiles import DAMAGE, XZ_MAGIC, encoding_of
+from draftbot.files.storage import GZIP_MAGIC
+from draftbot.files.text import DAMAGE, XZ_MAGIC, encoding_of
 
 HEAD_BYTES = 256 << 10
 DEEPEST_PACKING = 4
@@ -217,7 +217,7 @@ def _zipped(outer: Member, file: IO[bytes]) -> Iterator[Member | FormatError]:
     from zipfile import ZipFile
 
     with ZipFile(file) as archive:
-        outer.expect(file.seek(0, io.SEEK_END), sum(own.file_size for own in archive.infolist()))
+        outer.expect(file.seek(0, io.SEEK_END), sum(info.file_size for info in archive.infolist()))
         for entry in archive.infolist():
             name = f"{outer.name}/{entry.filename}"
             if entry.filename.endswith("/") or _is_hidden(entry.filename):

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from draftbot.spreadsheets import FLAGS
+from draftbot.files.spreadsheets import FLAGS
 
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%y", "%d-%b-%Y", "%b %d, %Y",
           "%B %d, %Y", "%d.%m.%y", "%d.%m.%Y", "%Y%m%d")  # fmt: skip

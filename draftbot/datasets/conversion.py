@@ -13,7 +13,7 @@ from draftbot.datasets.pick_rows import in_parts, pick_rows
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, write_table
 from draftbot.errors import FormatError
-from draftbot.storage import expecting_shape, home, read_document, write_document
+from draftbot.files.storage import expecting_shape, home, read_document, write_document
 
 log = logging.getLogger(__name__)
 

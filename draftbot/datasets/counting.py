@@ -27,7 +27,7 @@ def pick_statistics(drafts: Drafts) -> Statistics:
         picked += np.bincount(drafts.taken[rows], minlength=cards)
         picked_at += np.bincount(drafts.taken[rows], place, cards)
         # A card that comes back around was last seen on that later lap.
-        draft = np.repeat(np.arange(len(chunk)), [len(own) for own in chunk.rows])
+        draft = np.repeat(np.arange(len(chunk)), [len(rows) for rows in chunk.rows])
         comes_back = (draft[_SEATS:] == draft[:-_SEATS]) & (
             place[_SEATS:] == place[:-_SEATS] + _SEATS
         )

@@ -9,7 +9,7 @@ from draftbot.datasets.formats import arena, draft_log, draftmancer, draftsim, f
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import TITLE_LINES
+from draftbot.files.spreadsheets import TITLE_LINES
 
 SEVENTEEN_LANDS = "17Lands CSV"
 
@@ -35,7 +35,7 @@ def is_seventeen_lands(member: Member) -> bool:
 
 
 def format_of(member: Member) -> LogFormat | None:
-    return next((own for own in FORMATS if own.recognises(member.opening)), None)
+    return next((reader for reader in FORMATS if reader.recognises(member.opening)), None)
 
 
 def drafts_in(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
@@ -49,7 +49,7 @@ def drafts_in(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         yield draft
     if is_empty and not known:
         member.check_sound()
-        tried = ", ".join([SEVENTEEN_LANDS, *(own.NAME for own in FORMATS)])
+        tried = ", ".join([SEVENTEEN_LANDS, *(reader.NAME for reader in FORMATS)])
         problem = "not a draft log" if member.head.strip() else "empty"
         raise FormatError(f"{member.name}: {problem}. Tried: {tried}.")
     if is_empty and known and skipped.count:

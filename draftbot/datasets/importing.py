@@ -12,7 +12,7 @@ from draftbot.datasets.archives import files_in
 from draftbot.datasets.conversion import Imported, convert, recall, remember
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
 from draftbot.errors import FormatError
-from draftbot.storage import dump_folder, home, is_set_code
+from draftbot.files.storage import dump_folder, home, is_set_code
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from draftbot.cards.lists import some_of
 from draftbot.datasets.drafts import CardLists, Drafts, Floats
 from draftbot.datasets.selection import Selection
 from draftbot.errors import FormatError
-from draftbot.storage import is_set_code
+from draftbot.files.storage import is_set_code
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from draftbot.cards.library import MIXED
 from draftbot.cards.lists import LONGEST_NAME
 from draftbot.cards.names import name_key
-from draftbot.storage import is_set_code
+from draftbot.cards.store import MIXED
+from draftbot.files.storage import is_set_code
 
 LARGEST_PACK = 100
 LARGEST_POOL = 1000

@@ -76,7 +76,7 @@ def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
 
 
 def _events(tables: Sequence[StoredTable]) -> str:
-    events = pl.concat(pl.scan_parquet(own.path, glob=False).select("event") for own in tables)
+    events = pl.concat(pl.scan_parquet(table.path, glob=False).select("event") for table in tables)
     return ", ".join(events.unique().drop_nulls().sort("event").head(10).collect()["event"])
 
 

@@ -86,11 +86,15 @@ def logged_drafts(source: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         name, place = row["draft_id"], (row["pack_number"], row["pick_number"])
         if name not in drafts:
             drafts[name] = LoggedDraft([], row["set"] or "", row["event"] or "", row["time"], name)
-        own = turns.setdefault(name, {})
+        draft_turns = turns.setdefault(name, {})
         if row["take"]:
-            own[place] = own[place]._replace(taken=(*own[place].taken, row["pick"]))
+            draft_turns[place] = draft_turns[place]._replace(
+                taken=(*draft_turns[place].taken, row["pick"])
+            )
         else:
-            own[place] = Turn(*place, tuple(row["pack"]), (row["pick"],), tuple(row["pool"]))
+            draft_turns[place] = Turn(
+                *place, tuple(row["pack"]), (row["pick"],), tuple(row["pool"])
+            )
     for name, draft in drafts.items():
         draft.turns = [turn for _, turn in sorted(turns[name].items())]
         yield draft

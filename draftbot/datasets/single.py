@@ -11,7 +11,7 @@ from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
 from draftbot.errors import FormatError
-from draftbot.textfiles import decode
+from draftbot.files.text import decode
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,10 @@ def _read(
         wanted = f"{count} drafts, so there is no number {number}" if count else "no draft or pool"
         raise FormatError(f"{name}: holds {wanted}.")
     if others or skipped.count:
-        reasons = [*skipped.reasons, *(str(own) for own in others if isinstance(own, FormatError))]
+        reasons = [
+            *skipped.reasons,
+            *(str(error) for error in others if isinstance(error, FormatError)),
+        ]
         log.warning(
             "%s: skipped %d rows and %d files. %s",
             name,

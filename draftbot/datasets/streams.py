@@ -6,7 +6,7 @@ from typing import Any
 
 from draftbot.datasets.archives import CutOffError, Member
 from draftbot.errors import FormatError
-from draftbot.textfiles import decode, parse_json
+from draftbot.files.text import decode, parse_json
 
 BLOCK_BYTES = 16 << 20
 LONGEST_LINE = 4 << 20

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from draftbot.datasets.skipped import Skipped
 from draftbot.errors import FormatError
-from draftbot.storage import atomic_file, check_document, expecting_shape
+from draftbot.files.storage import atomic_file, check_document, expecting_shape
 
 VERSION = 1
 PICKS, GAMES = "pick-table", "game-table"

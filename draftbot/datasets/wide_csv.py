@@ -17,8 +17,8 @@ from draftbot.datasets.archives import CutOffError, Member
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import line_blocks
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import DELIMITERS, TITLE_LINES, cells_of, column_key
-from draftbot.textfiles import decode
+from draftbot.files.spreadsheets import DELIMITERS, TITLE_LINES, cells_of, column_key
+from draftbot.files.text import decode
 
 Indices = NDArray[np.int64]
 

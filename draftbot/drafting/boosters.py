@@ -14,8 +14,8 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Drafts, Indices
 from draftbot.errors import DraftbotError
-from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
-from draftbot.textfiles import read_text
+from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.text import read_text
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def from_first_packs(drafts: Drafts) -> Boosters | None:
     return Boosters(
         "first packs of a dump",
         sheets,
-        [(n, dict(Counter(own))) for own, n in layouts.most_common(200)],
+        [(n, dict(Counter(layout))) for layout, n in layouts.most_common(200)],
     )
 
 
@@ -137,7 +137,7 @@ def from_mtgjson(path: Path, catalog: Catalog) -> Boosters | None:
         known = [cards[uuid] is not None for uuid in listed if uuid in cards]
         if 2 * sum(known) <= len(known):
             return None
-        layouts = [(own["weight"], own["contents"]) for own in booster["boosters"]]
+        layouts = [(layout["weight"], layout["contents"]) for layout in booster["boosters"]]
         return Boosters(
             "MTGJSON's sheets", {name: dict(sheet) for name, sheet in sheets.items()}, layouts
         )

@@ -11,7 +11,7 @@ from draftbot.datasets.drafts import Indices
 from draftbot.drafting.deck import DECK_SIZE, Deck, main_pair
 from draftbot.drafting.mana_base import basic_lands
 from draftbot.drafting.playable_set import PlayableSet
-from draftbot.drafting.trial import Trial
+from draftbot.drafting.simulation import SimulationConfig
 from draftbot.errors import DraftbotError
 from draftbot.learning.discovery import Denial
 from draftbot.learning.evolution import Breeding, DeckSpace, Evolved, Weights, evolve
@@ -24,11 +24,15 @@ _STARTERS = 8
 _PODS_FOR_DISCOVERY = 80
 
 
-def against_the_field(playable: PlayableSet, decks: Sequence[Deck], trial: Trial) -> Scores:
+def against_the_field(
+    playable: PlayableSet, decks: Sequence[Deck], simulation: SimulationConfig
+) -> Scores:
     """[deck, game]. Every deck meets the same opponents, from the same seeds."""
-    theirs = playable.laid_out(playable.field)[trial.opponents(len(playable.field))]
+    theirs = playable.laid_out(playable.field)[simulation.opponents(len(playable.field))]
     ours = playable.laid_out([deck.aligned_with(decks[0]) for deck in decks])
-    return np.array([trial.play(playable.simulator, own[None], theirs).scores for own in ours])
+    return np.array(
+        [simulation.play(playable.simulator, deck[None], theirs).scores for deck in ours]
+    )
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def breed(
     pinned: Sequence[Card],
     banned: Sequence[Card],
     breeding: Breeding,
-    trial: Trial,
+    simulation: SimulationConfig,
 ) -> Bred:
     """From a pool, or else from the whole set. Spells are bred; the lands follow from them."""
     cards, builder = playable.catalog.cards, playable.builder
@@ -82,8 +86,8 @@ def breed(
         return Deck(tuple(main))
 
     def fitness(decks: Indices, games: int, seed: int) -> Scores:
-        own = replace(trial, games=games, seed=seed)
-        return against_the_field(playable, list(map(deck_of, decks)), own)
+        config = replace(simulation, games=games, seed=seed)
+        return against_the_field(playable, list(map(deck_of, decks)), config)
 
     size = int(founders[0] @ is_spell) if pool else SPELLS
     for at in np.flatnonzero(pins > stock):
@@ -91,15 +95,17 @@ def breed(
             f"{cards[at].name} is pinned, but banned or not in the pool that often."
         )
     space = DeckSpace(size, stock * is_spell, pins * is_spell, appeal)
-    evolved = evolve(space, fitness, breeding, trial.seed, [own * is_spell for own in founders])
+    evolved = evolve(
+        space, fitness, breeding, simulation.seed, [founder * is_spell for founder in founders]
+    )
     main = deck_of(evolved.deck).main
     spare = Counter(card for card in pool or () if not card.is_basic_land) - Counter(main)
     return Bred(Deck(main, tuple(spare.elements())), evolved, starters[0])
 
 
-def denial(playable: PlayableSet, trial: Trial) -> tuple[list[str], Denial]:
+def denial(playable: PlayableSet, simulation: SimulationConfig) -> tuple[list[str], Denial]:
     """The cards that can be tried, and the trial. A denied card gives way to a spare of the pool."""
-    decks = playable.drafted_decks(_PODS_FOR_DISCOVERY, trial.seed)
+    decks = playable.drafted_decks(_PODS_FOR_DISCOVERY, simulation.seed)
     strength = dict(zip(playable.scorer.catalog, playable.scorer.first_pick_logits, strict=True))
     pairs: dict[str, list[tuple[Deck, Deck]]] = {}
     for deck in decks:
@@ -107,20 +113,20 @@ def denial(playable: PlayableSet, trial: Trial) -> tuple[list[str], Denial]:
         spares = [card for card in deck.spare if not card.is_land and card.playable_in(pair)]
         spares.sort(key=lambda card: -strength[card])
         basic = deck.main[-1]
-        for card in {*deck.main, *spares} - {own for own in deck.main if own.is_basic_land}:
+        for card in {*deck.main, *spares} - {land for land in deck.main if land.is_basic_land}:
             if card in deck.main:
-                others = iter([own for own in spares if own != card and not card.is_land])
-                lacking = tuple(next(others, basic) if own == card else own for own in deck.main)
+                others = iter([spare for spare in spares if spare != card and not card.is_land])
+                lacking = tuple(next(others, basic) if held == card else held for held in deck.main)
                 pairs.setdefault(card.name, []).append((deck, Deck(lacking)))
             else:
                 pairs.setdefault(card.name, []).append((deck.with_last_spell(card), deck))
-    field = playable.laid_out(playable.field)[trial.opponents(len(playable.field))]
+    field = playable.laid_out(playable.field)[simulation.opponents(len(playable.field))]
 
     def deny(name: str) -> tuple[Scores, Scores]:
-        chosen = np.arange(trial.games) // 2 % len(pairs[name])
+        chosen = np.arange(simulation.games) // 2 % len(pairs[name])
         having, lacking = (
-            trial.play(playable.simulator, playable.laid_out(own)[chosen], field).scores
-            for own in zip(*pairs[name], strict=True)
+            simulation.play(playable.simulator, playable.laid_out(decks)[chosen], field).scores
+            for decks in zip(*pairs[name], strict=True)
         )
         return having, lacking
 

@@ -11,8 +11,8 @@ from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.deck import DECK_SIZE, Deck
 from draftbot.drafting.mana_base import basic_lands
 from draftbot.errors import DraftbotError
-from draftbot.models.deck_model import bundled_deck_model
-from draftbot.models.pick_model import SetScorer
+from draftbot.models.decks.model import bundled_deck_model
+from draftbot.models.picks.model import SetScorer
 
 FEWEST_SPELLS = 20
 LARGEST_POOL = 150
@@ -52,7 +52,7 @@ class Builder:
             for pool in pools
         ]
         chances = self._model.chances(self._encoder, shown)
-        return [self._deck(*own) for own in zip(pools, shown, chances, strict=True)]
+        return [self._deck(*row) for row in zip(pools, shown, chances, strict=True)]
 
     def alternatives(self, pool: Sequence[Card], deck: Deck) -> dict[str, Deck]:
         """Other builds worth comparing, by what sets each apart."""

@@ -66,7 +66,7 @@ class Deck:
 
     def with_last_spell(self, card: Card) -> "Deck":
         """The builder lists its spells best first, so this replaces the least wanted."""
-        last = sum(not own.is_land for own in self.main) - 1
+        last = sum(not card.is_land for card in self.main) - 1
         return Deck((*self.main[:last], card, *self.main[last + 1 :]))
 
     def aligned_with(self, other: "Deck") -> "Deck":

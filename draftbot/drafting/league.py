@@ -10,8 +10,8 @@ from draftbot.cards.mana import COLORS
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.playable_set import PlayableSet
-from draftbot.drafting.trial import Trial
-from draftbot.players.magic.simulator import Results
+from draftbot.drafting.simulation import SimulationConfig
+from draftbot.games.magic.pilot.simulator import Results
 
 _EXPERIMENTING_SHARE = 0.5
 _GAMES_AT_ONCE = 50_000
@@ -30,13 +30,13 @@ def with_an_experiment(deck: Deck, random: np.random.Generator) -> Deck:
 
 
 def games_between(
-    playable: PlayableSet, decks: Sequence[Deck], pairs: Indices, trial: Trial
+    playable: PlayableSet, decks: Sequence[Deck], pairs: Indices, simulation: SimulationConfig
 ) -> Iterator[Results]:
     """`pairs` is [side, game]."""
-    laid_out, random = playable.laid_out(decks), np.random.default_rng(trial.seed)
+    laid_out, random = playable.laid_out(decks), np.random.default_rng(simulation.seed)
     for start in range(0, pairs.shape[1], _GAMES_AT_ONCE):
         ours, theirs = laid_out[pairs[:, start : start + _GAMES_AT_ONCE]]
-        yield replace(trial, seed=int(random.integers(2**62))).play(
+        yield replace(simulation, seed=int(random.integers(2**62))).play(
             playable.simulator, ours, theirs
         )
 
@@ -50,9 +50,13 @@ class League:
     scores: NDArray[np.float64]
 
     @classmethod
-    def played(cls, playable: PlayableSet, decks: Sequence[Deck], trial: Trial) -> "League":
-        pairs = np.random.default_rng([trial.seed, 1]).integers(len(decks), size=(2, trial.games))
-        scores = [own.scores for own in games_between(playable, decks, pairs, trial)]
+    def played(
+        cls, playable: PlayableSet, decks: Sequence[Deck], simulation: SimulationConfig
+    ) -> "League":
+        pairs = np.random.default_rng([simulation.seed, 1]).integers(
+            len(decks), size=(2, simulation.games)
+        )
+        scores = [outcome.scores for outcome in games_between(playable, decks, pairs, simulation)]
         return cls(playable.counted([deck.main for deck in decks]), pairs, np.concatenate(scores))
 
     def joined(self, other: "League") -> "League":
@@ -67,7 +71,7 @@ def card_values(playable: PlayableSet, league: League) -> tuple[Floats, Floats]:
     """What a copy adds to a deck's log odds, by ridge regression: its own part, and its colours'."""
     cards = playable.catalog.cards
     colors = np.array(
-        [[(own in card.colors) / max(len(card.colors), 1) for own in COLORS] for card in cards]
+        [[(color in card.colors) / max(len(card.colors), 1) for color in COLORS] for card in cards]
     )
     decks = league.counts * [not card.is_basic_land for card in cards]
     decks = np.concatenate([decks, decks @ colors], axis=1, dtype=np.float32)
@@ -77,5 +81,5 @@ def card_values(playable: PlayableSet, league: League) -> tuple[Floats, Floats]:
         gaps = ours - theirs
         products += gaps.T @ gaps
         gains += (league.scores[start : start + 10_000] - 0.5) @ gaps
-    own, by_color = np.split(_LOG_ODDS_A_WIN * np.linalg.solve(products, gains), [len(cards)])
-    return own.astype(np.float32), (colors @ by_color).astype(np.float32)
+    by_card, by_color = np.split(_LOG_ODDS_A_WIN * np.linalg.solve(products, gains), [len(cards)])
+    return by_card.astype(np.float32), (colors @ by_color).astype(np.float32)

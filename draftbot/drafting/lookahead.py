@@ -9,11 +9,11 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.deck import DECK_SIZE
-from draftbot.drafting.futures import Imagination, Moment
-from draftbot.drafting.pods import PodRules, Sway
+from draftbot.drafting.pods import LogitAdjustment, PodRules
 from draftbot.drafting.quick_picker import QuickPicker
-from draftbot.models.evaluator import Evaluator, win_chance
-from draftbot.models.evidence import Column
+from draftbot.drafting.rollout import DraftRollout, Moment
+from draftbot.models.evaluator.evidence import Column
+from draftbot.models.evaluator.model import Evaluator, win_chance
 
 DRAFTS_A_SECOND = 1500
 DRAFTS_FOR_A_BOT = 480
@@ -50,8 +50,8 @@ def plausible(probabilities: Floats, fewest: int = 1) -> Indices:
 
 
 class LookAhead:
-    def __init__(self, imagination: Imagination, picker: QuickPicker, evaluator: Evaluator) -> None:
-        self._imagination, self._evaluator = imagination, evaluator
+    def __init__(self, rollout: DraftRollout, picker: QuickPicker, evaluator: Evaluator) -> None:
+        self._imagination, self._evaluator = rollout, evaluator
         is_land = np.array([card.is_land for card in evaluator.cards[: len(picker.quality)]])
         # Colours come first, then quality; a pair is as good as its best cards above filler.
         self._liking = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
@@ -118,15 +118,18 @@ class LookAhead:
         )
 
 
-def first_seats_take_the_best(rules: PodRules, look_ahead: LookAhead | None = None) -> Sway:
+def first_seats_take_the_best(
+    rules: PodRules, look_ahead: LookAhead | None = None
+) -> LogitAdjustment:
     """Each pod's first seat follows the advice: the likeliest pick, or that of looking ahead."""
     passed: dict[int, dict[int, Indices]] = {}
 
-    def sway(packs: Floats, pools: Floats, logits: Floats) -> None:
+    def adjustment(packs: Floats, pools: Floats, logits: Floats) -> None:
         for seat in range(0, len(packs), rules.seats):
             odds = np.exp(logits[seat] - logits[seat].max())
             pack, pool = (
-                np.arange(packs.shape[1]).repeat(own[seat].astype(int)) for own in (packs, pools)
+                np.arange(packs.shape[1]).repeat(counts[seat].astype(int))
+                for counts in (packs, pools)
             )
             best, earlier = int(odds.argmax()), passed.setdefault(seat, {})
             if not len(pool):
@@ -139,4 +142,4 @@ def first_seats_take_the_best(rules: PodRules, look_ahead: LookAhead | None = No
             logits[seat, best] += 1000
             earlier[len(pool)] = np.delete(pack, np.argmax(pack == best))
 
-    return sway
+    return adjustment

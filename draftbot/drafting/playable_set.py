@@ -16,21 +16,22 @@ from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.boosters import Boosters, boosters_for
 from draftbot.drafting.builder import Builder
 from draftbot.drafting.deck import Deck
-from draftbot.drafting.futures import Imagination
 from draftbot.drafting.lookahead import LookAhead, first_seats_take_the_best
-from draftbot.drafting.pods import PodRules, Sway, draft_pods
+from draftbot.drafting.pods import LogitAdjustment, PodRules, draft_pods
 from draftbot.drafting.quick_picker import QuickPicker
+from draftbot.drafting.rollout import DraftRollout
 from draftbot.errors import DraftbotError
+from draftbot.files.storage import atomic_file, expecting_shape, home, read_document, write_document
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
-from draftbot.models import deck_model, saved
-from draftbot.models.card_values import CardValues, values_for
-from draftbot.models.evaluator import Evaluator, win_chance
-from draftbot.models.pick_model import SetScorer
-from draftbot.storage import atomic_file, expecting_shape, home, read_document, write_document
+from draftbot.models.decks import model as deck_model
+from draftbot.models.evaluator.card_values import CardValues, values_for
+from draftbot.models.evaluator.model import Evaluator, win_chance
+from draftbot.models.picks import saved
+from draftbot.models.picks.model import SetScorer
 from draftbot.version import __version__
 
 if TYPE_CHECKING:
-    from draftbot.players.magic.simulator import Decks, Simulator
+    from draftbot.games.magic.pilot.simulator import Decks, Simulator
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ class PlayableSet:
 
     @cached_property
     def simulator(self) -> "Simulator":
-        from draftbot.players.magic.simulator import Simulator
+        from draftbot.games.magic.pilot.simulator import Simulator
 
         return Simulator(self.effects)
 
@@ -88,12 +89,14 @@ class PlayableSet:
         """[list, card]"""
         size = len(self.catalog)
         return np.array(
-            [np.bincount(self.places_of(own), minlength=size) for own in lists], np.float32
+            [np.bincount(self.places_of(cards), minlength=size) for cards in lists], np.float32
         )
 
-    def drafted_decks(self, pods: int, seed: int, sway: Sway | None = None) -> list[Deck]:
+    def drafted_decks(
+        self, pods: int, seed: int, adjustment: LogitAdjustment | None = None
+    ) -> list[Deck]:
         """Every seat's deck."""
-        pools = draft_pods(self.scorer, self.boosters, pods, seed, sway=sway)
+        pools = draft_pods(self.scorer, self.boosters, pods, seed, adjustment=adjustment)
         return self.builder.build_all(list(pools.reshape(-1, pools.shape[2])))
 
     @cached_property
@@ -107,15 +110,17 @@ class PlayableSet:
         return float(win_chance(self.evaluator.deck_logits(self.evaluator.counted([deck.main])))[0])
 
     def look_ahead(self, rules: PodRules) -> LookAhead:
-        imagination = Imagination(self.quick_picker, self.boosters, self.scorer.catalog, rules)
-        return LookAhead(imagination, self.quick_picker, self.evaluator)
+        rollout = DraftRollout(self.quick_picker, self.boosters, self.scorer.catalog, rules)
+        return LookAhead(rollout, self.quick_picker, self.evaluator)
 
     def first_seats(
         self, pods: int, seed: int, rules: PodRules, looks_ahead: bool = False
     ) -> list[tuple[list[Card], Deck]]:
         """For each pod, one seat's picks in order and its deck."""
-        sway = first_seats_take_the_best(rules, self.look_ahead(rules) if looks_ahead else None)
-        pools = draft_pods(self.scorer, self.boosters, pods, seed, rules, sway)[:, 0]
+        adjustment = first_seats_take_the_best(
+            rules, self.look_ahead(rules) if looks_ahead else None
+        )
+        pools = draft_pods(self.scorer, self.boosters, pods, seed, rules, adjustment)[:, 0]
         cards = [[self.scorer.catalog.cards[at] for at in pool] for pool in pools]
         return [(pool, self.builder.build(pool)) for pool in cards]
 

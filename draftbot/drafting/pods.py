@@ -8,15 +8,15 @@ import numpy as np
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.boosters import Boosters
 from draftbot.errors import DraftbotError
-from draftbot.models.inputs import PACKS, SEATS, situations_of
-from draftbot.models.pick_model import SetScorer
+from draftbot.models.picks.inputs import PACKS, SEATS, situations_of
+from draftbot.models.picks.model import SetScorer
 
 # Bots that sampled at full temperature would stray more than any one person does.
 TEMPERATURE = 0.6
 DIRECTIONS = (1, -1, 1)
 _SEATS_AT_ONCE = 512
 
-Sway = Callable[[Floats, Floats, Floats], None]
+LogitAdjustment = Callable[[Floats, Floats, Floats], None]
 """Sees [seat, card] packs, pools and the pick model's logits, and may change the logits."""
 
 
@@ -39,7 +39,7 @@ def draft_pods(
     pods: int,
     seed: int,
     rules: PodRules = PodRules(),
-    sway: Sway | None = None,
+    adjustment: LogitAdjustment | None = None,
 ) -> Indices:
     """[pod, seat, pick]: the cards taken, in order. One seed opens the same packs whatever is taken."""
     random = np.random.default_rng(seed)
@@ -48,7 +48,7 @@ def draft_pods(
         raise DraftbotError("draft at least one pod.")
     return np.concatenate(
         [
-            _draft(scorer, boosters, min(at_once, pods - start), rules, random, sway)
+            _draft(scorer, boosters, min(at_once, pods - start), rules, random, adjustment)
             for start in range(0, pods, at_once)
         ]
     )
@@ -64,7 +64,7 @@ def _draft(
     pods: int,
     rules: PodRules,
     random: np.random.Generator,
-    sway: Sway | None,
+    adjustment: LogitAdjustment | None,
 ) -> Indices:
     catalog, seats = scorer.catalog, np.arange(pods * rules.seats)
     size = rules.pack_size or catalog.pack_size
@@ -78,8 +78,8 @@ def _draft(
         np.add.at(packs, (seats[:, None], opened), 1)
         for made in range(1, size + 1):
             liking = scorer.score(situations_of(packs, pools, size)).logits
-            if sway and made < size:
-                sway(packs, pools, liking)
+            if adjustment and made < size:
+                adjustment(packs, pools, liking)
             chance = np.maximum(random.random(packs.shape, np.float32), 1e-9)
             taken = (liking - TEMPERATURE * np.log(-np.log(chance))).argmax(axis=1)
             packs[seats, taken] -= 1

@@ -10,7 +10,7 @@ from draftbot.drafting.lookahead import first_seats_take_the_best
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import DIRECTIONS, PodRules, draft_pods
 from draftbot.errors import DraftbotError
-from draftbot.models.inputs import PACKS
+from draftbot.models.picks.inputs import PACKS
 
 _RARITIES = ("mythic", "rare", "special", "uncommon")
 
@@ -40,8 +40,10 @@ def bots_turns(
     playable: PlayableSet, pods: int, seed: int, rules: PodRules, looks_ahead: bool
 ) -> list[list[Turn]]:
     """For each pod, the draft of a seat that follows the advice."""
-    sway = first_seats_take_the_best(rules, playable.look_ahead(rules) if looks_ahead else None)
-    drafted = draft_pods(playable.scorer, playable.boosters, pods, seed, rules, sway)
+    adjustment = first_seats_take_the_best(
+        rules, playable.look_ahead(rules) if looks_ahead else None
+    )
+    drafted = draft_pods(playable.scorer, playable.boosters, pods, seed, rules, adjustment)
     cards = playable.scorer.catalog.cards
     return [_first_seats_turns(pod, cards, rules.picks_a_turn) for pod in drafted]
 
@@ -56,11 +58,11 @@ def persons_turns(
     catalog = playable.scorer.catalog
     places = {card.name: at for at, card in enumerate(catalog)}
 
-    def sway(packs: Floats, pools: Floats, logits: Floats) -> None:
+    def adjustment(packs: Floats, pools: Floats, logits: Floats) -> None:
         if (made := int(pools[0].sum())) < len(picks):
             logits[0, places[picks[made].name]] += 1000
 
-    (pod,) = draft_pods(playable.scorer, playable.boosters, 1, seed, rules, sway)
+    (pod,) = draft_pods(playable.scorer, playable.boosters, 1, seed, rules, adjustment)
     if len(picks) > pod.shape[1]:
         raise DraftbotError(f"this draft has {pod.shape[1]} picks, not {len(picks)}.")
     for number, card, place in zip(count(1), picks, pod[0]):

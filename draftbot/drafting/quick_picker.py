@@ -11,8 +11,8 @@ from draftbot.cards.mana import COLORS
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.boosters import Boosters
 from draftbot.drafting.pods import draft_pods
-from draftbot.models.inputs import PACKS
-from draftbot.models.pick_model import SetScorer
+from draftbot.models.picks.inputs import PACKS
+from draftbot.models.picks.model import SetScorer
 
 _LESSON_PODS = 24
 _STEPS = 80
@@ -78,7 +78,7 @@ class QuickPicker:
         absent, cells = 1e4 * (wanted == 0), (np.arange(len(packs))[:, None], packs)
         start, by_card = self.pulls.copy(), np.zeros_like(pools)
         parameters = (self.pulls, self.fit_weights)
-        moments = [np.zeros((2, *own.shape), np.float32) for own in parameters]
+        moments = [np.zeros((2, *parameter.shape), np.float32) for parameter in parameters]
         for step in range(_STEPS):
             logits = self._logits(packs, seats, fit) - absent.astype(np.float32)
             odds = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -88,10 +88,10 @@ class QuickPicker:
                 by_card.T @ seats + 0.1 * (self.pulls - start),
                 (errors * fit).sum(axis=1) @ seats[:, :2],
             )
-            for own, slope, (mean, square) in zip(parameters, slopes, moments, strict=True):
+            for parameter, slope, (mean, square) in zip(parameters, slopes, moments, strict=True):
                 mean[:] += 0.2 * (slope - mean)
                 square[:] += (slope**2 - square) / min(step + 1, 20)
-                own[:] -= 0.2 * (1 - step / _STEPS) * mean / (np.sqrt(square) + 0.05)
+                parameter[:] -= 0.2 * (1 - step / _STEPS) * mean / (np.sqrt(square) + 0.05)
 
 
 def lessons(
@@ -108,6 +108,6 @@ def lessons(
         odds = np.exp(np.take_along_axis(logits, cards, 1) - logits.max(axis=1, keepdims=True))
         parts.append((cards, pools.copy(), odds / odds.sum(axis=1, keepdims=True)))
 
-    draft_pods(scorer, boosters, pods, seed, sway=watch)
+    draft_pods(scorer, boosters, pods, seed, adjustment=watch)
     packs, pools, wanted = map(np.concatenate, zip(*parts, strict=True))
     return packs, pools, wanted

@@ -1,1 +1,1 @@
-"""The Game interface and the games behind it. Rules only; pilots are in `players`."""
+"""A folder for each game, with its rules, its players and its lab."""

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from draftbot.games.interface import Ints
+from draftbot.engine_kit.interface import Ints
 
 
 def derived(seeds: ArrayLike, stream: ArrayLike) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.errors import DraftbotError
-from draftbot.storage import atomic_file
+from draftbot.files.storage import atomic_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ def check_chart(path: Path) -> None:
         raise DraftbotError(f"{path}: a chart's name must end in {', '.join(_FORMATS)}.")
     if find_spec("matplotlib") is None:
         raise DraftbotError("charts need Matplotlib: pip install matplotlib")
-    folder = next(own for own in path.absolute().parents if own.exists())
+    folder = next(folder for folder in path.absolute().parents if folder.exists())
     if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise DraftbotError(f"{path}: a chart cannot be written there. Give another file.")
 
@@ -49,9 +49,9 @@ def _chart(path: Path, height: float) -> Iterator["Axes"]:
 
 def plot_learning(path: Path, history: Sequence[Mapping[str, Any]]) -> None:
     with _chart(path, 4.5) as axes:
-        games = np.array([own["games"] for own in history])
+        games = np.array([generation["games"] for generation in history])
         best, random, promoted = (
-            np.array([own[key] for own in history])
+            np.array([generation[key] for generation in history])
             for key in ("win_rate_vs_best", "win_rate_vs_random", "promoted")
         )
         axes.plot(games, 100 * random, "s-", label="against random")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.games.interface import OVER, Ints
-from draftbot.games.records import Records, copies
+from draftbot.engine_kit.interface import OVER, Ints
+from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import derived
+from draftbot.learning.environment import Environment, Floats, Player
+from draftbot.learning.game_network import Purpose
 from draftbot.learning.matches import alternating, play_out
-from draftbot.learning.setting import Floats, Player, Setting
-from draftbot.models.game_network import Purpose
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Experience:
 
     @classmethod
     def joined(cls, parts: Iterable["Experience"]) -> "Experience":
-        return cls(*map(np.concatenate, zip(*(vars(own).values() for own in parts), strict=True)))
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def returns(self, estimates: Floats, decay: float) -> Floats:
         """TD(λ) targets from the network's own estimates. With a decay of 1, the scores."""
@@ -39,27 +39,27 @@ class Experience:
 
 
 class _Recorder:
-    def __init__(self, setting: Setting, count: int) -> None:
-        self._setting = setting
+    def __init__(self, environment: Environment, count: int) -> None:
+        self._environment = environment
         self._parts: list[tuple[Ints, NDArray[np.float16], Ints]] = []
         self._turns = np.full(count, -1)
 
     def _keep(self, games: Records, rows: Ints, seats: Ints, heads: Ints) -> None:
-        features = self._setting.encode(games, seats).astype(np.float16)
+        features = self._environment.encode(games, seats).astype(np.float16)
         self._parts.append((2 * rows + seats, features, heads))
 
     def positions(self, games: Records, _: Ints | None = None) -> None:
         """Those that a search would judge: the start of each turn, or at depth 0 all."""
-        game = self._setting.game
+        game = self._environment.game
         turns = game.turns(games)
-        is_new = (turns != self._turns) | (self._setting.search.depth == 0)
+        is_new = (turns != self._turns) | (self._environment.search.depth == 0)
         self._turns, rows = turns, np.flatnonzero(is_new & (game.to_move(games) != OVER))
         shown = copies(games, rows)
         for seat in range(2 if len(rows) else 0):
             self._keep(shown, rows, np.full(len(rows), seat), np.zeros(len(rows), np.int64))
 
     def decisions(self, games: Records, actions: Ints, seats: Ints) -> None:
-        game = self._setting.game
+        game = self._environment.game
         has_choice = game.legal_actions(games).sum(axis=1) > 1
         if len(rows := np.flatnonzero(has_choice & (game.to_move(games) == seats))):
             heads = game.decision_kinds(games) * game.action_count + actions
@@ -69,14 +69,14 @@ class _Recorder:
         owners, features, heads = map(np.concatenate, zip(*self._parts, strict=True))
         order = np.argsort(owners, kind="stable")
         owners = owners[order]
-        scores = np.abs(owners % 2 - self._setting.game.results(games)[owners // 2])
+        scores = np.abs(owners % 2 - self._environment.game.results(games)[owners // 2])
         rows_left = np.searchsorted(owners, owners, "right") - 1 - np.arange(len(owners))
         return Experience(features[order], heads[order], scores.astype(np.float32), rows_left)
 
 
 @dataclass(frozen=True)
 class Practice:
-    setting: Setting
+    environment: Environment
     purpose: Purpose
     learner: Player
     opponents: Sequence[Player]
@@ -86,8 +86,8 @@ class Practice:
     def play(self, task: tuple[Ints, bool]) -> Experience:
         """A task is the games' seeds, and whether the script plays both seats."""
         seeds, by_script = task
-        game, script = self.setting.game, self.setting.script
-        games, recorder = self.setting.deal(seeds), _Recorder(self.setting, len(seeds))
+        game, script = self.environment.game, self.environment.script
+        games, recorder = self.environment.deal(seeds), _Recorder(self.environment, len(seeds))
         if by_script and script:
             for turn in range(2**31):
                 recorder.positions(games)

@@ -6,13 +6,13 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.games.interface import OVER, Ints
-from draftbot.games.records import Records, copies
+from draftbot.engine_kit.interface import OVER, Ints
+from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import derived
+from draftbot.learning.environment import Environment, Floats, Player
 from draftbot.learning.experience import Experience, Practice
+from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.matches import alternating, play_out
-from draftbot.learning.setting import Floats, Player, Setting
-from draftbot.models.game_network import GameNetwork
 
 Sizes = tuple[int, int, int]
 """Inputs, hidden units and outputs."""
@@ -23,7 +23,7 @@ class Forecaster(Player, Protocol):
         """As `Setting.encode`, but free to use the player's own networks."""
 
 
-class ForecastingSetting(Setting, Protocol):
+class ForecastingSetting(Environment, Protocol):
     """Its features, each from -1 to 1, are the value network's and then the predictor's."""
 
     @property
@@ -44,12 +44,12 @@ class ForecastingSetting(Setting, Protocol):
 class ForecastingPractice(Practice):
     """Keeps the start of each turn as each seat saw it, with the other's opening as its head."""
 
-    setting: ForecastingSetting
+    environment: ForecastingSetting
     student: Forecaster
 
     def play(self, task: tuple[Ints, bool]) -> Experience:
-        (seeds, _), setting, student = task, self.setting, self.student
-        game, games = setting.game, setting.deal(seeds)
+        (seeds, _), environment, student = task, self.environment, self.student
+        game, games = environment.game, environment.deal(seeds)
         turns, seen = np.zeros(len(seeds), np.int64), []
         openings: dict[tuple[int, int], Ints] = {}
 
@@ -57,13 +57,13 @@ class ForecastingPractice(Practice):
             now = game.turns(games) + (game.to_move(games) == OVER)
             if not len(rows := np.flatnonzero(now != turns)):
                 return
-            for row, moves in zip(rows, setting.openings(games)[rows], strict=True):
+            for row, moves in zip(rows, environment.openings(games)[rows], strict=True):
                 openings[int(row), int(turns[row])] = moves
             turns[rows] = now[rows]
             rows = rows[game.to_move(games)[rows] != OVER].repeat(2)
             seats = np.arange(len(rows)) % 2
-            own = derived(seeds[rows], -10 - 2 * turns[rows] - seats)
-            features = student.study(copies(games, rows), seats, own).astype(np.float16)
+            row_seeds = derived(seeds[rows], -10 - 2 * turns[rows] - seats)
+            features = student.study(copies(games, rows), seats, row_seeds).astype(np.float16)
             seen.append((rows, seats, turns[rows], features))
 
         players = [self.learner, *self.opponents]
@@ -72,6 +72,6 @@ class ForecastingPractice(Practice):
         order = np.lexsort((numbers, seats, rows))
         rows, seats, numbers = rows[order], seats[order], numbers[order]
         moves = np.array([openings[key] for key in zip(rows, numbers, strict=True)])
-        scores = np.abs(seats - setting.outcomes(games)[rows]).astype(np.float32)
+        scores = np.abs(seats - environment.outcomes(games)[rows]).astype(np.float32)
         heads = moves[np.arange(len(rows)), 1 - seats]
         return Experience(features[order], heads, scores, turns[rows] - 1 - numbers)

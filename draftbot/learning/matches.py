@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.games.interface import OVER, Game, Ints
-from draftbot.games.randomness import game_seeds
-from draftbot.games.records import Records, copies
+from draftbot.engine_kit.interface import OVER, Game, Ints
+from draftbot.engine_kit.randomness import game_seeds
+from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import derived
-from draftbot.learning.setting import Player, Setting
+from draftbot.learning.environment import Environment, Player
 from draftbot.learning.workers import Workers
 
 Scores = NDArray[np.float64]
@@ -36,8 +36,10 @@ def play_out(
         choosers = np.where(seats == OVER, OVER, seated[rows, seats])
         actions = np.zeros(len(games), np.int64)
         for number, player in enumerate(players):
-            if len(own := np.flatnonzero(choosers == number)):
-                actions[own] = player.choose(copies(games, own), derived(seeds[own], decisions))
+            if len(chosen_rows := np.flatnonzero(choosers == number)):
+                actions[chosen_rows] = player.choose(
+                    copies(games, chosen_rows), derived(seeds[chosen_rows], decisions)
+                )
         if watch:
             watch(games, actions)
         if (seats == OVER).all():
@@ -59,15 +61,15 @@ class Match:
     turns: Ints
 
 
-def _play_some(shared: tuple[Setting, Sequence[Player]], seeds: Ints) -> tuple[Scores, Ints]:
-    setting, players = shared
-    games, seated = setting.deal(seeds), alternating(len(seeds))
-    play_out(setting.game, games, players, seated, seeds)
-    return np.abs(seated[:, 0] - setting.game.results(games)), setting.game.turns(games)
+def _play_some(shared: tuple[Environment, Sequence[Player]], seeds: Ints) -> tuple[Scores, Ints]:
+    environment, players = shared
+    games, seated = environment.deal(seeds), alternating(len(seeds))
+    play_out(environment.game, games, players, seated, seeds)
+    return np.abs(seated[:, 0] - environment.game.results(games)), environment.game.turns(games)
 
 
 def play_match(
-    setting: Setting,
+    environment: Environment,
     first: Player,
     second: Player,
     games: int,
@@ -78,7 +80,7 @@ def play_match(
     """Each deal is played twice, with the seats swapped."""
     seeds = game_seeds(seed, (games + 1) // 2).repeat(2)[:games]
     tasks = np.split(seeds, range(games_a_task, games, games_a_task))
-    parts = workers.map(_play_some, (setting, (first, second)), tasks, "Playing")
+    parts = workers.map(_play_some, (environment, (first, second)), tasks, "Playing")
     return Match(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -106,4 +108,4 @@ def play_decks(
     cuts = range(_DECK_GAMES_A_TASK, len(seeds), _DECK_GAMES_A_TASK)
     tasks = list(zip(*(np.split(column, cuts) for column in columns), strict=True))
     parts = workers.map(_play_dealt, (game, pilots), tasks, "Playing")
-    return Match(*(np.concatenate(own).reshape(shape) for own in zip(*parts, strict=True)))
+    return Match(*(np.concatenate(column).reshape(shape) for column in zip(*parts, strict=True)))

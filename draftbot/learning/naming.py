@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.errors import DraftbotError, FormatError
+from draftbot.files.storage import BUNDLED
+from draftbot.learning.environment import Environment, Player
+from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.players import PolicyPlayer, RandomPlayer, ScriptedPlayer
 from draftbot.learning.search import Minimax, MonteCarlo
-from draftbot.learning.setting import Player, Setting
-from draftbot.models.game_network import GameNetwork, Purpose
-from draftbot.storage import BUNDLED
 
 MOST_PLAYOUTS = 10_000
 DEEPEST = 4
@@ -20,39 +20,43 @@ def bundled_folder(game: str) -> Path:
     return BUNDLED / "players" / game
 
 
-def player_for(network: GameNetwork, setting: Setting, temperature: float = 0.0) -> Player:
+def player_for(network: GameNetwork, environment: Environment, temperature: float = 0.0) -> Player:
     if network.purpose == Purpose.POLICY:
-        return PolicyPlayer(setting, network, temperature)
-    return Minimax(setting, network, setting.search)
+        return PolicyPlayer(environment, network, temperature)
+    return Minimax(environment, network, environment.search)
 
 
-def network_for(setting: Setting, folder: Path | None) -> GameNetwork:
-    folder = folder or bundled_folder(setting.name)
+def network_for(environment: Environment, folder: Path | None) -> GameNetwork:
+    folder = folder or bundled_folder(environment.name)
     network = GameNetwork.load(folder)
-    if (network.game, network.inputs) != (setting.name, setting.layout.width):
+    if (network.game, network.inputs) != (environment.name, environment.layout.width):
         raise FormatError(f"{folder}: this network was trained for {network.game}, not this game.")
     return network
 
 
-def player_named(name: str, setting: Setting, own: Mapping[str, Player] | None = None) -> Player:
-    """`own` are the game's own players, which come before the usual ones of the same name."""
+def player_named(
+    name: str, environment: Environment, extra: Mapping[str, Player] | None = None
+) -> Player:
+    """`extra` are the game's own players, which come before the usual ones of the same name."""
     kind, colon, detail = name.partition(":")
-    if own and name in own:
-        return own[name]
+    if extra and name in extra:
+        return extra[name]
     if name == "random":
-        return RandomPlayer(setting.game)
-    if name == "heuristic" and setting.script:
-        return ScriptedPlayer(setting.script)
+        return RandomPlayer(environment.game)
+    if name == "heuristic" and environment.script:
+        return ScriptedPlayer(environment.script)
     if kind == "montecarlo":
-        return MonteCarlo(setting.game, _number(name, detail, MOST_PLAYOUTS))
+        return MonteCarlo(environment.game, _number(name, detail, MOST_PLAYOUTS))
     if kind == "minimax":
-        search = replace(setting.search, depth=_number(name, detail, DEEPEST), width=_MINIMAX_WIDTH)
-        return Minimax(setting, network_for(setting, None), search)
+        search = replace(
+            environment.search, depth=_number(name, detail, DEEPEST), width=_MINIMAX_WIDTH
+        )
+        return Minimax(environment, network_for(environment, None), search)
     if kind == "learned" and bool(colon) == bool(detail):
         return player_for(
-            network_for(setting, Path(detail).expanduser() if detail else None), setting
+            network_for(environment, Path(detail).expanduser() if detail else None), environment
         )
-    plain = dict.fromkeys(["random", *["heuristic"] * bool(setting.script), *(own or ())])
+    plain = dict.fromkeys(["random", *["heuristic"] * bool(environment.script), *(extra or ())])
     raise DraftbotError(
         f'no player "{name}". Use {", ".join(plain)}, montecarlo:N, minimax:DEPTH, learned or '
         "learned:DIR."

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from draftbot.games.interface import Game, Ints
-from draftbot.games.records import Records
+from draftbot.engine_kit.interface import Game, Ints
+from draftbot.engine_kit.records import Records
 from draftbot.learning.chance import any_of, derived, uniform
-from draftbot.learning.setting import Floats, Player, Script, Setting
-from draftbot.models.game_network import GameNetwork
+from draftbot.learning.environment import Environment, Floats, Player, Script
+from draftbot.learning.game_network import GameNetwork
 
 
 @dataclass(frozen=True)
@@ -45,17 +45,17 @@ class Exploring:
 class PolicyPlayer:
     """Asks a network that has a head for each kind of decision. At temperature 0 it is greedy."""
 
-    setting: Setting
+    environment: Environment
     network: GameNetwork
     temperature: float = 0.0
 
     def likings(self, games: Records) -> Floats:
         """[game, action]: the logit that the seat to move wins by it, or minus infinity."""
-        game = self.setting.game
-        heads = self.network(self.setting.encode(games, np.maximum(game.to_move(games), 0)))
+        game = self.environment.game
+        heads = self.network(self.environment.encode(games, np.maximum(game.to_move(games), 0)))
         heads = heads.reshape(len(games), -1, game.action_count)
-        own = heads[np.arange(len(games)), game.decision_kinds(games)]
-        return np.where(game.legal_actions(games), own, -np.inf)
+        head = heads[np.arange(len(games)), game.decision_kinds(games)]
+        return np.where(game.legal_actions(games), head, -np.inf)
 
     def choose(self, games: Records, seeds: Ints) -> Ints:
         liking = self.likings(games)

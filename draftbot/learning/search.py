@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.games.interface import OVER, Game, Ints
-from draftbot.games.records import Records, copies
+from draftbot.engine_kit.interface import OVER, Game, Ints
+from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import any_of, derived
+from draftbot.learning.environment import Environment, Floats, Mask, Search
+from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.players import PolicyPlayer
-from draftbot.learning.setting import Floats, Mask, Search, Setting
-from draftbot.models.game_network import GameNetwork, Purpose
 
 Values = NDArray[np.float64]
 
@@ -38,7 +38,7 @@ def _tried(
 
 def _trials_of(options: Mask, samples: range, seeds: Ints) -> tuple[Ints, Ints, Ints]:
     """The row, action and seed of each sample of each option."""
-    rows, actions = (own.repeat(len(samples)) for own in np.nonzero(options))
+    rows, actions = (axis.repeat(len(samples)) for axis in np.nonzero(options))
     return rows, actions, derived(seeds[rows], np.resize(samples, len(rows)))
 
 
@@ -75,16 +75,16 @@ class MonteCarlo:
 class Minimax:
     """Plays sampled turns ahead, each seat taking its best, with a value network at the leaves."""
 
-    setting: Setting
+    environment: Environment
     network: GameNetwork
     search: Search
 
     def choose(self, games: Records, seeds: Ints) -> Ints:
-        script, search = self.setting.script, self.search
+        script, search = self.environment.script, self.search
         if script:
             usual, options = script.advise(games)
         else:
-            options = self.setting.game.legal_actions(games)
+            options = self.environment.game.legal_actions(games)
             usual = options.argmax(axis=1)
         options = options & (options.sum(axis=1) > 1)[:, None]
         values = self._option_values(games, options, range(search.samples), seeds)
@@ -101,7 +101,7 @@ class Minimax:
         return usual
 
     def _option_values(self, games: Records, options: Mask, samples: range, seeds: Ints) -> Values:
-        game, search = self.setting.game, self.search
+        game, search = self.environment.game, self.search
         rows, actions, deals = _trials_of(options, samples, seeds)
         values, turns = np.zeros(len(rows)), game.turns(games)[rows]
         for block in _blocks(len(rows), games, search.width**search.depth):
@@ -111,7 +111,7 @@ class Minimax:
 
     def _values(self, games: Records, seats: Ints, horizons: Ints, seeds: Ints) -> Values:
         """Each seat's win chance at the start of the horizon's turn. Uses the records up."""
-        game, width = self.setting.game, self.search.width
+        game, width = self.environment.game, self.search.width
         movers, turns = game.to_move(games), game.turns(games)
         is_going = (movers != OVER) & (turns < horizons)
         if not is_going.any():
@@ -121,25 +121,25 @@ class Minimax:
             return self._leaf_values(games, seats)
         ways = []
         for way in range(width):
-            branch, own = copies(games, np.arange(len(games))), derived(seeds, way)
-            self._play_turns(branch, is_going.astype(np.int64), own, _STRAYING * (way > 0))
-            ways.append(self._values(branch, seats, horizons, own))
+            branch, branch_seeds = copies(games, np.arange(len(games))), derived(seeds, way)
+            self._play_turns(branch, is_going.astype(np.int64), branch_seeds, _STRAYING * (way > 0))
+            ways.append(self._values(branch, seats, horizons, branch_seeds))
         return np.asarray(np.where(movers == seats, np.max(ways, axis=0), np.min(ways, axis=0)))
 
     def _play_turns(self, games: Records, turns: Ints, seeds: Ints, straying: float) -> None:
-        if script := self.setting.script:
+        if script := self.environment.script:
             script.play_on(games, turns, seeds, straying)
         else:
-            self.setting.game.play_on(games, turns, seeds)
+            self.environment.game.play_on(games, turns, seeds)
 
     def _leaf_values(self, games: Records, seats: Ints) -> Values:
-        results = np.abs(seats - self.setting.game.results(games))
+        results = np.abs(seats - self.environment.game.results(games))
         chances = (1 + np.tanh(self._logits(games, seats) / 2)) / 2
         return np.where(np.isnan(results), chances, results)
 
     def _logits(self, games: Records, seats: Ints) -> Floats:
         if getattr(self.network, "purpose", None) != Purpose.POLICY:
-            return np.asarray(self.network(self.setting.encode(games, seats))[:, 0])
+            return np.asarray(self.network(self.environment.encode(games, seats))[:, 0])
         # To a policy, a position is worth what the best action of the seat to move is.
-        best = PolicyPlayer(self.setting, self.network).likings(games).max(axis=1)
-        return np.asarray(np.where(self.setting.game.to_move(games) == seats, best, -best))
+        best = PolicyPlayer(self.environment, self.network).likings(games).max(axis=1)
+        return np.asarray(np.where(self.environment.game.to_move(games) == seats, best, -best))

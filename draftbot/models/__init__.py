@@ -1,1 +1,1 @@
-"""The pick model: its inputs, networks, training and saved form. Only `training` imports torch."""
+"""The pick model, the deck builder and the evaluator. Only their `training` imports torch."""

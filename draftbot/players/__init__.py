@@ -1,1 +1,1 @@
-"""Who plays the games: a folder for each, with its pilots."""
+"""An import path that programs written against earlier releases rely on."""

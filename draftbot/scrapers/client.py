@@ -15,8 +15,8 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import Retry
 
 from draftbot.errors import FormatError, NetworkError
+from draftbot.files.storage import atomic_file
 from draftbot.progress import progress_bar
-from draftbot.storage import atomic_file
 from draftbot.version import __version__
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ import hashlib
 from pathlib import Path
 
 from draftbot.errors import FormatError
+from draftbot.files.storage import home
 from draftbot.scrapers.client import Client, base_url
-from draftbot.storage import home
 
 
 def download_set(client: Client, code: str) -> Path:

@@ -11,9 +11,9 @@ import requests
 from protego import Protego
 
 from draftbot.errors import FormatError, NetworkError
+from draftbot.files.storage import atomic_file, expecting_shape, home, read_document, write_document
+from draftbot.files.text import decode
 from draftbot.scrapers.client import Client, RefusedError
-from draftbot.storage import atomic_file, expecting_shape, home, read_document, write_document
-from draftbot.textfiles import decode
 
 AGENT = "draftbot"
 PAUSE = 1.0

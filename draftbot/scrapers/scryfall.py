@@ -8,8 +8,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from draftbot.errors import NetworkError
+from draftbot.files.storage import atomic_file, home
 from draftbot.scrapers.client import Client, NotFoundError, base_url
-from draftbot.storage import atomic_file, home
 
 Json = dict[str, Any]
 
@@ -42,9 +42,9 @@ class Scryfall:
             if other.get("parent_set_code") == code and other.get("set_type") == "masterpiece"
         ]
         queries += [
-            f"e:spg date={own['released_at']}"
-            for own in sets
-            if own["code"] == code and own.get("released_at")
+            f"e:spg date={listed['released_at']}"
+            for listed in sets
+            if listed["code"] == code and listed.get("released_at")
         ]
         return [card for query in queries for card in self._search(query)]
 

@@ -10,13 +10,13 @@ from fastapi.responses import HTMLResponse
 from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advice import jobs
-from draftbot.advice.advisor import Advisor, Pick
-from draftbot.advice.practice import Practice, as_logged, without_hints
-from draftbot.advice.review import review
-from draftbot.advice.seats import Seat
-from draftbot.advice.shorthand import typed_cards
-from draftbot.advice.views import TableView, card_views, pack_view, seat_view
+from draftbot.advisor import jobs
+from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.practice import Practice, as_logged, without_hints
+from draftbot.advisor.review import review
+from draftbot.advisor.seats import Seat
+from draftbot.advisor.shorthand import typed_cards
+from draftbot.advisor.views import TableView, card_views, pack_view, seat_view
 from draftbot.cards.lists import Entry, main_deck, resolve
 from draftbot.datasets.formats.draft_log import lines_of
 from draftbot.datasets.logged import LARGEST_PACK
@@ -25,21 +25,23 @@ from draftbot.drafting.pods import PodRules
 from draftbot.errors import DraftbotError, FormatError
 from draftbot.version import __version__
 from draftbot.web import schemas
-from draftbot.web.desk import Desk, entries_in
 from draftbot.web.report import POLICY, review_page
+from draftbot.web.state import ServerState, entries_in
 
 LONGEST_WAIT = 25
 _VIEWS = TypeAdapter(TableView)
 _REVIEW = jobs.Effort(think=0.3, games=5000)
 
 
-def advice_routes(desk: Desk) -> APIRouter:
+def advice_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["Advice"])
 
     @routes.get("/about")
     def about() -> schemas.About:
         """The sets on hand, and the model that advises on each."""
-        return schemas.About(version=__version__, sets=desk.sets, pictures=desk.pictures)
+        return schemas.About(
+            version=__version__, sets=server_state.sets, pictures=server_state.pictures
+        )
 
     # A pick takes a millisecond or two, which is less than handing it to a thread would add.
     @routes.post("/pick", response_model=TableView)
@@ -49,13 +51,13 @@ def advice_routes(desk: Desk) -> APIRouter:
         given += [entries_in(earlier, "seen", LARGEST_PACK) for earlier in request.seen]
         if not any(entry.copies for entry in given[0]):
             raise FormatError("pack: it is empty. Name at least one card.")
-        advisor = desk.advisor(request.set, *given[:2])
+        advisor = server_state.advisor(request.set, *given[:2])
         pack, pool, *seen = (typed_cards(entries, advisor.catalog) for entries in given)
         lists = pack, pool, seen
         if request.think:
             effort = request.think, request.seed, request.take
-            thinker, recipe = desk.background.thinker, desk.recipe(advisor)
-            picks = await desk.slowly(thinker, jobs.look_ahead, recipe, lists, *effort)
+            thinker, spec = server_state.background.thinker, server_state.spec(advisor)
+            picks = await server_state.slowly(thinker, jobs.look_ahead, spec, lists, *effort)
         else:
             picks = advisor.rank(*lists)
         view = pack_view(advisor, lists, picks, request.take)
@@ -65,7 +67,7 @@ def advice_routes(desk: Desk) -> APIRouter:
     def build(request: schemas.BuildRequest) -> schemas.Built:
         """Build 40 cards from a draft or sealed pool."""
         entries = entries_in(request.pool, "pool")
-        advisor = desk.advisor(request.set, entries)
+        advisor = server_state.advisor(request.set, entries)
         deck = advisor.playable.builder.build(advisor.pool_of(entries))
         return schemas.Built(**_described(advisor, deck))
 
@@ -74,25 +76,27 @@ def advice_routes(desk: Desk) -> APIRouter:
         """Play a deck against decks drafted from its set. The very first call also compiles the
         engine, which takes up to a minute.
         """
-        advisor, deck, rival = await run_in_threadpool(_contestants, desk, request)
-        effort, player = jobs.Effort(0, request.games, request.seed), desk.background.player
-        found = await desk.slowly(
-            player, jobs.simulate, desk.recipe(advisor), deck, effort, (), rival
+        advisor, deck, rival = await run_in_threadpool(_contestants, server_state, request)
+        effort, player = jobs.Effort(0, request.games, request.seed), server_state.background.player
+        found = await server_state.slowly(
+            player, jobs.simulate, server_state.spec(advisor), deck, effort, (), rival
         )
         return schemas.Evaluated(**found | _described(advisor, deck))
 
     return routes
 
 
-def _contestants(desk: Desk, request: schemas.EvaluateRequest) -> tuple[Advisor, Deck, Deck | None]:
+def _contestants(
+    server_state: ServerState, request: schemas.EvaluateRequest
+) -> tuple[Advisor, Deck, Deck | None]:
     if (request.pool is None) == (request.deck is None):
         raise FormatError("give either pool or deck.")
     field = "pool" if request.deck is None else "deck"
     entries = entries_in(getattr(request, field), field)
-    advisor = desk.advisor(request.set, entries)
+    advisor = server_state.advisor(request.set, entries)
 
     def as_built(entries: list[Entry]) -> Deck:
-        from draftbot.advice import evaluation
+        from draftbot.advisor import evaluation
 
         return evaluation.as_built(advisor.pool_of(main_deck(entries)))
 
@@ -115,14 +119,14 @@ def _described(advisor: Advisor, deck: Deck) -> dict[str, Any]:
     }
 
 
-async def _reviewed(desk: Desk, seat: Seat) -> HTMLResponse:
-    job = review, seat.recipe, seat.recipe, as_logged(seat), _REVIEW
-    found = await desk.slowly(desk.background.player, *job)
+async def _reviewed(server_state: ServerState, seat: Seat) -> HTMLResponse:
+    job = review, seat.spec, seat.spec, as_logged(seat), _REVIEW
+    found = await server_state.slowly(server_state.background.player, *job)
     return HTMLResponse(review_page(found), headers={"content-security-policy": POLICY})
 
 
-def live_routes(desk: Desk) -> APIRouter:
-    routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), desk.live
+def live_routes(server_state: ServerState) -> APIRouter:
+    routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), server_state.live
 
     @routes.get("")
     async def latest(response: Response, after: int | None = None) -> TableView:
@@ -155,18 +159,18 @@ def live_routes(desk: Desk) -> APIRouter:
         """The review of that draft, as one page."""
         if live.seat is None:
             raise DraftbotError("Arena's log shows no draft to review.")
-        return await _reviewed(desk, live.seat)
+        return await _reviewed(server_state, live.seat)
 
     return routes
 
 
-def practice_routes(desk: Desk) -> APIRouter:
+def practice_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(prefix="/api/practice", tags=["Practice"])
 
     def seat_of(state: schemas.PracticeState) -> Seat:
-        advisor = desk.advisor(state.set)
+        advisor = server_state.advisor(state.set)
         picks = resolve(entries_in(state.picks, "picks"), advisor.catalog)
-        return Practice(desk.recipe(advisor), advisor, state.seed, PodRules()).seat(picks)
+        return Practice(server_state.spec(advisor), advisor, state.seed, PodRules()).seat(picks)
 
     @routes.post("")
     async def practise(request: schemas.PracticeRequest) -> TableView:
@@ -176,8 +180,8 @@ def practice_routes(desk: Desk) -> APIRouter:
         seat = await run_in_threadpool(seat_of, request)
         picks: Sequence[Pick] = ()
         if request.hint and request.think and seat.waiting and seat.can_look_ahead(seat.waiting):
-            job = jobs.look_ahead, seat.recipe, seat.lists(seat.waiting), request.think, 0, 1
-            picks = await desk.slowly(desk.background.thinker, *job)
+            job = jobs.look_ahead, seat.spec, seat.lists(seat.waiting), request.think, 0, 1
+            picks = await server_state.slowly(server_state.background.thinker, *job)
         view = seat_view(seat, picks)
         return view if request.hint else without_hints(view)
 
@@ -193,6 +197,6 @@ def practice_routes(desk: Desk) -> APIRouter:
     @routes.get("/review", response_class=HTMLResponse)
     async def review_practice(state: Annotated[schemas.PracticeState, Query()]) -> HTMLResponse:
         """The review of that draft, as one page."""
-        return await _reviewed(desk, await run_in_threadpool(seat_of, state))
+        return await _reviewed(server_state, await run_in_threadpool(seat_of, state))
 
     return routes

@@ -7,11 +7,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from draftbot.advice.advisor import Advisor
+from draftbot.advisor.advisor import Advisor
 from draftbot.cards.card import Card
 from draftbot.datasets.logged import LARGEST_PACK
 from draftbot.errors import UnknownSetError
-from draftbot.web.desk import MOST_CARDS, Desk
+from draftbot.web.state import MOST_CARDS, ServerState
 
 _TOP_SCORE = 10
 _LEAST_KNOWN_SCORE = 1e-6
@@ -50,15 +50,17 @@ class Models(BaseModel):
     models: list[str]
 
 
-def draftmancer_routes(desk: Desk) -> APIRouter:
+def draftmancer_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(tags=["Draftmancer"])
 
     def codes() -> list[str]:
-        return [row.set for row in desk.sets if row.has_oracle_ids]
+        return [row.set for row in server_state.sets if row.has_oracle_ids]
 
     @cache
     def cards_of(code: str) -> dict[str | None, Card]:
-        return {card.oracle_id: card for card in desk.advisor(code).catalog if card.oracle_id}
+        return {
+            card.oracle_id: card for card in server_state.advisor(code).catalog if card.oracle_id
+        }
 
     def set_for(asked: str, ids: list[str | None]) -> str:
         """For a cube or a set that `/version` did not list, Draftmancer names its default model."""
@@ -82,24 +84,28 @@ def draftmancer_routes(desk: Desk) -> APIRouter:
         """Score a pack."""
         state = request.drafter_state
         code = set_for(model_type, [*state.cards_in_pack, *state.picked])
-        return Scores(scores=_scores(desk.advisor(code), cards_of(code), state))
+        return Scores(scores=_scores(server_state.advisor(code), cards_of(code), state))
 
     return routes
 
 
 def _scores(advisor: Advisor, cards: dict[str | None, Card], state: DrafterState) -> list[float]:
     def known(ids: list[str | None]) -> list[Card]:
-        return [cards[own] for own in ids if own in cards]
+        return [cards[oracle_id] for oracle_id in ids if oracle_id in cards]
 
     if not (pack := known(state.cards_in_pack)):
         return [0] * len(state.cards_in_pack)
     now = state.pack_num, state.pick_num
-    earlier = [own.pack for own in state.seen if (own.pack_num, own.pick_num) < now]
+    earlier = [earlier.pack for earlier in state.seen if (earlier.pack_num, earlier.pick_num) < now]
     # Counted from the latest, each pack goes with a pick; an unknown pick takes its pack with it.
     paired = zip(reversed(earlier), reversed(state.picked), strict=False)
     seen = [known(offered) for offered, taken in paired if taken in cards][::-1]
-    chances = {own.card: own.probability for own in advisor.rank(pack, known(state.picked), seen)}
+    chances = {
+        pick.card: pick.probability for pick in advisor.rank(pack, known(state.picked), seen)
+    }
     return [
-        max(_TOP_SCORE * chances[cards[own].name], _LEAST_KNOWN_SCORE) if own in cards else 0
-        for own in state.cards_in_pack
+        max(_TOP_SCORE * chances[cards[oracle_id].name], _LEAST_KNOWN_SCORE)
+        if oracle_id in cards
+        else 0
+        for oracle_id in state.cards_in_pack
     ]

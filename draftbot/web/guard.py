@@ -16,7 +16,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from draftbot.errors import DraftbotError
-from draftbot.textfiles import decode, parse_json
+from draftbot.files.text import decode, parse_json
 
 LARGEST_BODY = 256 << 10
 SHORTEST_TOKEN = 12

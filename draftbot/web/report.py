@@ -6,8 +6,8 @@ from pathlib import Path
 
 import jinja2
 
-from draftbot.advice.review import Review
-from draftbot.advice.views import COLOR_NAMES
+from draftbot.advisor.review import Review
+from draftbot.advisor.views import COLOR_NAMES
 from draftbot.cards.mana import in_color_order
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -32,7 +32,7 @@ def _scale(mark: float, intervals: Iterable[Iterable[float]]) -> Callable[[float
 def _apart(heights: dict[str, float]) -> dict[str, float]:
     """Labels for lines that end together, moved up until they do not overlap."""
     moved, lowest = {}, float("inf")
-    for name, height in sorted(heights.items(), key=lambda own: -own[1]):
+    for name, height in sorted(heights.items(), key=lambda item: -item[1]):
         moved[name] = lowest = min(height, lowest - _LABEL_GAP)
     return moved
 

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, WrapValidator
 
-from draftbot.advice.inventory import SetOnHand
-from draftbot.advice.views import CardView
+from draftbot.advisor.views import CardView
+from draftbot.sets.inventory import SetOnHand
 
 MOST_GAMES = 50_000
 MOST_SECONDS = 10

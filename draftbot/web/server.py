@@ -12,14 +12,14 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from draftbot.advice.background import WorkerStoppedError
+from draftbot.arena.background import WorkerStoppedError
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
 from draftbot.web import api
-from draftbot.web.desk import Desk
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
 from draftbot.web.schemas import Refusal
+from draftbot.web.state import ServerState
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {
@@ -31,7 +31,7 @@ _TYPES = {
 _COMPLAINTS_SHOWN = 3
 
 
-def application(desk: Desk, access: Access) -> ASGIApp:
+def application(server_state: ServerState, access: Access) -> ASGIApp:
     app = FastAPI(
         title="draftbot",
         version=__version__,
@@ -42,7 +42,7 @@ def application(desk: Desk, access: Access) -> ASGIApp:
         responses={"4XX": {"model": Refusal, "description": "Refused; `error` says why."}},
     )
     for routes in (api.advice_routes, api.live_routes, api.practice_routes, draftmancer_routes):
-        app.include_router(routes(desk))
+        app.include_router(routes(server_state))
     for kind in (DraftbotError, RefusalError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     files = {path.name: path for path in STATIC.iterdir() if path.suffix in _TYPES}
@@ -57,15 +57,15 @@ def application(desk: Desk, access: Access) -> ASGIApp:
             raise HTTPException(404)
         return Response(files[name].read_bytes(), media_type=_TYPES[files[name].suffix])
 
-    return Guard(app, access, desk.picture_hosts)
+    return Guard(app, access, server_state.picture_hosts)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         complaints = (
-            f"{'.'.join(map(str, own['loc'][1:] or own['loc']))[:80]}: "
-            + own["msg"].removeprefix("Value error, ")
-            for own in error.errors()[:_COMPLAINTS_SHOWN]
+            f"{'.'.join(map(str, complaint['loc'][1:] or complaint['loc']))[:80]}: "
+            + complaint["msg"].removeprefix("Value error, ")
+            for complaint in error.errors()[:_COMPLAINTS_SHOWN]
         )
         return refusal(422, "; ".join(complaints) + ".")
     if isinstance(error, HTTPException):
@@ -98,9 +98,9 @@ def address_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, desk: Desk, access: Access) -> None:
+    def __init__(self, server_state: ServerState, access: Access) -> None:
         config = uvicorn.Config(
-            application(desk, access),
+            application(server_state, access),
             log_level="warning",
             access_log=False,
             lifespan="off",
@@ -109,18 +109,20 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
-        self._desk = desk
+        self._server_state = server_state
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for news or for a simulation would hold it up."""
-        self._desk.live.close()
-        self._desk.background.close()
+        self._server_state.live.close()
+        self._server_state.background.close()
         await super().shutdown(sockets)
 
 
-def run(listener: socket.socket, desk: Desk, access: Access, open_page: bool) -> None:
-    server = Server(desk, access)
-    desk.live.start()
+def run(
+    listener: socket.socket, server_state: ServerState, access: Access, open_page: bool
+) -> None:
+    server = Server(server_state, access)
+    server_state.live.start()
     # A full collection over all that has been imported would stall a pick.
     gc.freeze()
     if open_page:

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from draftbot.cards.library import Library
 from draftbot.cards.sources import read_cards
+from draftbot.cards.store import CatalogStore
 from tests.invented import scryfall_card
 
 ID_HEADER = "id,expansion,name,rarity,color_identity,mana_value,types,is_booster"
@@ -61,7 +61,7 @@ def test_the_cards_tell_which_of_the_files_sets_is_meant(run, files, codes):
 
 
 def test_files_do_not_displace_the_set_on_hand_that_the_cards_are_from(run, files):
-    pack = [card.name for card in Library().catalog("DSK").cards[20:24]]
+    pack = [card.name for card in CatalogStore().catalog("DSK").cards[20:24]]
     added = run("pick", *pack, name_of("BON", 0), *files("BON", size=9), "--json").record
     assert (added["set"], len(added["picks"])) == ("DSK", 5)
     unrelated = run("pick", *pack, *files("AAA"), "--json")
@@ -70,7 +70,7 @@ def test_files_do_not_displace_the_set_on_hand_that_the_cards_are_from(run, file
 
 
 def test_a_log_of_two_sets_takes_one_from_a_file_and_one_from_those_on_hand(run, files, tmp_path):
-    known = [card.name for card in Library().catalog("DSK").cards[20:22]]
+    known = [card.name for card in CatalogStore().catalog("DSK").cards[20:22]]
     new = [name_of("AAA", at) for at in range(4)]
     log = mtgo_log(tmp_path / "log", [("AAA", new[:2]), ("AAA", new[2:]), ("DSK", known)])
     assert run("pick", "--pack", log).refused("draftbot fetch AAA")
@@ -86,7 +86,7 @@ def test_the_id_table_alone_gives_the_set_of_the_ids(run, tmp_path):
 
 
 def test_the_id_table_adds_ids_to_a_set_on_hand_and_keeps_its_data(tmp_path):
-    card = Library().catalog("DSK").cards[20]
+    card = CatalogStore().catalog("DSK").cards[20]
     (tmp_path / "ids.csv").write_text(f'{ID_HEADER}\n7,DSK,"{card.name}",common,,0,Gnome,True')
     assert read_cards([tmp_path / "ids.csv"], "DSK").find("7").features == card.features
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import FormatError, UnknownCardError
-from draftbot.advice.arguments import read_entries
 from draftbot.cards.lists import entries_of, main_deck, parse_list, resolve
+from draftbot.datasets.arguments import read_entries
 from tests.invented import NAMES
 
 AUNT = "Zörba, the Tinker's Aunt"

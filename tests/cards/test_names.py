@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import AmbiguousCardError, DraftbotError, UnknownCardError
-from draftbot.cards.library import Library
+from draftbot.cards.store import CatalogStore
 
 AUNT = "Zörba, the Tinker's Aunt"
 
@@ -49,13 +49,13 @@ def test_any_text_gives_a_card_or_our_error(catalog, text):
 
 
 def test_every_bundled_card_has_features_and_ids_but_no_rules_text():
-    library = Library()
-    assert len(library.sets()) == 20
-    for code in library.sets():
-        catalog = library.catalog(code)
+    store = CatalogStore()
+    assert len(store.sets()) == 20
+    for code in store.sets():
+        catalog = store.catalog(code)
         for card in catalog:
             assert card.features
             assert card.arena_ids
             assert not any(face.text for face in card.faces)
             assert catalog.find(card.name) is card
-        assert library.likeliest_sets(card.name for card in catalog) == [code]
+        assert store.likeliest_sets(card.name for card in catalog) == [code]

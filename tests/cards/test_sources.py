@@ -6,8 +6,8 @@ import pytest
 
 from draftbot import FormatError
 from draftbot.cards.features import FEATURE_NAMES, card_features
-from draftbot.cards.library import Library
 from draftbot.cards.sources import from_scryfall, read_cards
+from draftbot.cards.store import CatalogStore
 from draftbot.cards.table import read_table, write_table
 from tests.invented import NAMES, scryfall_card, set_cards
 
@@ -107,13 +107,13 @@ def test_hybrid_mana_and_split_cards_allow_either_colour(catalog):
     ],
 )
 def test_features_tell_what_a_card_does(text, has, lacks):
-    features = card_features(from_scryfall(scryfall_card("Thing", text=text)), ["Gnome"])
+    features = card_features(from_scryfall(scryfall_card("GameObject", text=text)), ["Gnome"])
     assert has in features
     assert lacks not in features
 
 
 def test_the_list_of_features_is_complete():
-    cards = [card for code in ("SOS", "DSK", "MH3") for card in Library().catalog(code)]
+    cards = [card for code in ("SOS", "DSK", "MH3") for card in CatalogStore().catalog(code)]
     assert {name for card in cards for name in card.features if ":" not in name} <= set(
         FEATURE_NAMES
     )

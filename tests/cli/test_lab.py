@@ -21,7 +21,7 @@ def test_a_trained_pilot_can_be_played(lab, tmp_path, monkeypatch):
     pytest.importorskip("torch")
     from dataclasses import replace
 
-    from draftbot.advice.labs.magic import MagicLab
+    from draftbot.games.magic.lab import MagicLab
 
     monkeypatch.setattr(MagicLab, "plan", replace(MagicLab.plan, match_games=40))
     out = tmp_path / "pilot"
@@ -57,8 +57,11 @@ def test_the_loop_reports_each_generation_and_installs_what_it_learned(lab, run,
     pick = ("pick", "Mossy Pup", "--cards", card_file, "--json")
     assert run(*pick).record["evidence"] == ["picks"]
     rounds = lab("loop", "ZZZ", "--generations", 2, "--games", 3000, "--install", "--json").records
-    assert [own["training_games"] for own in rounds] == [3000, 6000]
-    assert all(own["interval"][0] < own["win_rate"] < own["interval"][1] for own in rounds)
+    assert [generation["training_games"] for generation in rounds] == [3000, 6000]
+    assert all(
+        generation["interval"][0] < generation["win_rate"] < generation["interval"][1]
+        for generation in rounds
+    )
     assert run(*pick).record["evidence"] == ["self-play", "picks"]
 
 

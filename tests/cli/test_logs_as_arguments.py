@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from draftbot.advice.arguments import read_deck
-from draftbot.cards.library import Library
+from draftbot.cards.store import CatalogStore
+from draftbot.datasets.arguments import read_deck
 from draftbot.datasets.formats.draft_log import write_log
 from tests.datasets import logs
 from tests.datasets.logs import WRITERS, pod
@@ -32,8 +32,8 @@ def test_of_several_drafts_the_last_is_taken_unless_another_is_asked_for(
 ):
     rows = list(draft_rows(2))
     first, last = (
-        pick(*PACK, "--pool", ";".join(row["pick"] for row in own)).record
-        for own in (rows[:18], rows[18:])
+        pick(*PACK, "--pool", ";".join(row["pick"] for row in half)).record
+        for half in (rows[:18], rows[18:])
     )
     (tmp_path / "dump").write_bytes(as_csv(rows).encode())
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(as_csv(rows).encode())))
@@ -83,7 +83,9 @@ def test_a_deck_is_the_one_that_a_log_shows_or_else_to_be_built(tmp_path):
 
 
 def test_a_draft_of_two_sets_is_built_from_both(run, tmp_path):
-    names = [card.name for code in ("DSK", "BLB") for card in Library().catalog(code).cards[:40]]
+    names = [
+        card.name for code in ("DSK", "BLB") for card in CatalogStore().catalog(code).cards[:40]
+    ]
     seats = pod(size=15, names=names)
     (tmp_path / "log").write_bytes(logs.mtgo(seats, ["DSK", "BLB", "BLB"]).encode())
     record = run("build", tmp_path / "log", "--json").record
@@ -96,7 +98,7 @@ def test_a_real_log_gives_a_deck_with_its_basic_lands(run, real_data):
     log = real_data / "formats/arena/premier.ECL.Player.log.gz"
     ran = run("build", log, "--json")
     assert (ran.record["set"], ran.err) == ("ECL", "")
-    catalog = Library().catalog("ECL")
+    catalog = CatalogStore().catalog("ECL")
     assert (
         sum(catalog.find(entry.name).is_basic_land for entry in read_deck(str(log), "DECK")[0])
         == 16

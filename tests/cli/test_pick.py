@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import draftbot
-from draftbot.cards.library import Library, bundled_sets_with
+from draftbot.cards.store import CatalogStore, bundled_sets_with
 from tests.invented import NAMES, scryfall_card
 
 
@@ -17,7 +17,7 @@ def advisor(card_file):
 
 
 def some_cards(code):
-    return [card.name for card in Library().catalog(code).cards[20:26]]
+    return [card.name for card in CatalogStore().catalog(code).cards[20:26]]
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,9 @@ WRITERS = {
 def read(content):
     skipped = Skipped()
     content = content.encode() if isinstance(content, str) else content
-    return [draft for own in members(content, "log") for draft in drafts_in(own, skipped)], skipped
+    return [
+        draft for member in members(content, "log") for draft in drafts_in(member, skipped)
+    ], skipped
 
 
 def picks_of(draft, catalog):

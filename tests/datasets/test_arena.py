@@ -81,7 +81,7 @@ def test_drafts_of_one_event_stay_apart(catalog):
     people = fed(logs.arena_people(pod(1), "a"), logs.arena_people(pod(2), "b")).drafts
     bots = fed(logs.arena_bots(pod(1)), logs.arena_bots(pod(2))).drafts
     for drafts in (people, bots):
-        assert [picks_of(own, catalog) for own in drafts] == [
+        assert [picks_of(draft, catalog) for draft in drafts] == [
             picks_of(pod(seed)[0], catalog) for seed in (1, 2)
         ]
 

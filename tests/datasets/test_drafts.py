@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from draftbot.advice.logs import read_drafts
 from draftbot.datasets.counting import pick_statistics
 from draftbot.datasets.selection import Filters
-from draftbot.models.training.preparation import split_for_validation
+from draftbot.models.picks.training.preparation import split_for_validation
+from draftbot.sets.logs import read_drafts
 from tests.invented import PACK_SIZE, draft_rows, write_csv
 
 
@@ -16,8 +16,8 @@ def load(tmp_path, card_file):
 def test_shuffled_rows_are_put_back_in_draft_order(load):
     rows = list(draft_rows(3))
     (drafts,) = load(rows[::-1])
-    own = drafts.rows[drafts.ids.index("d0-1")]
-    assert [drafts.catalog.cards[at].name for at in drafts.taken[own]] == [
+    its_rows = drafts.rows[drafts.ids.index("d0-1")]
+    assert [drafts.catalog.cards[at].name for at in drafts.taken[its_rows]] == [
         r["pick"] for r in rows[18:36]
     ]
     assert drafts.catalog.pack_size == PACK_SIZE

@@ -7,14 +7,14 @@ import tracemalloc
 import pandas as pd
 import polars as pl
 import pytest
+from draftbot.cards.store import CatalogStore
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftbot import FormatError, import_picks
-from draftbot.advice.logs import read_drafts
-from draftbot.cards.library import Library
 from draftbot.datasets.importing import import_bytes
 from draftbot.datasets.selection import Filters
+from draftbot.sets.logs import read_drafts
 from tests.datasets import logs
 from tests.datasets.logs import PLAYER, pod, tarred, zipped
 from tests.invented import as_csv, draft_rows, game_row
@@ -150,15 +150,19 @@ def test_a_frame_needs_few_columns_and_its_bad_rows_are_counted():
 
 def test_drafts_of_mixed_or_unnamed_sets_find_their_cards(tmp_path, caplog):
     dsk, blb = (
-        [card.name for card in Library().catalog(code).cards[:30]] for code in ("DSK", "BLB")
+        [card.name for card in CatalogStore().catalog(code).cards[:30]] for code in ("DSK", "BLB")
     )
     text = logs.mtgo(pod(names=[*dsk, *blb, "Nonesuch"], size=15), ["DSK", "BLB", "BLB"])
     text += logs.mtgo(pod(names=dsk), [""] * 3) + logs.mtgo(
         pod(names=[blb[0], *"uvwxyz"]), [""] * 3
     )
     (tmp_path / "log").write_bytes(text.encode())
-    sets = {own.catalog.code: own for own in read_drafts([tmp_path / "log"], Filters(), ())}
-    bare = {code: [c.name for c in own.catalog if not c.features] for code, own in sets.items()}
+    sets = {
+        drafts.catalog.code: drafts for drafts in read_drafts([tmp_path / "log"], Filters(), ())
+    }
+    bare = {
+        code: [c.name for c in drafts.catalog if not c.features] for code, drafts in sets.items()
+    }
     assert bare == {"BLB+DSK": ["Nonesuch"], "DSK": [], "CUSTOM": list("uvwxyz")}
     assert sets["CUSTOM"].catalog.find(blb[0]).features
     assert "(Nonesuch)" in caplog.text

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 
 from draftbot.cards.statistics import CardStatistics
-from draftbot.drafting.futures import Imagination, Moment
 from draftbot.drafting.league import League, card_values
 from draftbot.drafting.lookahead import LookAhead
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import lessons
-from draftbot.models.card_values import CardValues
-from draftbot.models.evaluator import Evaluator
+from draftbot.drafting.rollout import DraftRollout, Moment
+from draftbot.models.evaluator.card_values import CardValues
+from draftbot.models.evaluator.model import Evaluator
 
 
-def imagination(playable, rules=None):
+def rollout(playable, rules=None):
     catalog = playable.scorer.catalog
-    return Imagination(playable.quick_picker, playable.boosters, catalog, rules or PodRules())
+    return DraftRollout(playable.quick_picker, playable.boosters, catalog, rules or PodRules())
 
 
 def by_strength(playable):
@@ -32,9 +32,7 @@ def test_the_quick_picker_mostly_agrees_with_the_pick_model_on_fresh_pods(bundle
 @pytest.mark.parametrize("made", [0, 5, 13, 20, 41])
 def test_every_future_is_a_whole_draft_that_begins_with_the_pool_and_the_candidate(bundled, made):
     pool, pack = np.arange(made), np.arange(100, 114 - made % 14)
-    futures = imagination(bundled).futures(
-        Moment(pack, pool), pack[:2], 5, np.random.default_rng(0)
-    )
+    futures = rollout(bundled).futures(Moment(pack, pool), pack[:2], 5, np.random.default_rng(0))
     assert futures.pools.shape == (len(pack[:2]), 5, 42)
     assert (futures.pools[:, :, :made] == pool).all()
     assert (futures.pools[:, :, made] == pack[:2, None]).all()
@@ -42,7 +40,7 @@ def test_every_future_is_a_whole_draft_that_begins_with_the_pool_and_the_candida
 
 def test_candidates_meet_the_same_packs_and_whims(bundled):
     pack = np.arange(100, 114)
-    futures = imagination(bundled).futures(
+    futures = rollout(bundled).futures(
         Moment(pack, pack[:0]), pack[[3, 3]], 9, np.random.default_rng(0)
     )
     assert (futures.pools[0] == futures.pools[1]).all()
@@ -52,7 +50,7 @@ def test_candidates_meet_the_same_packs_and_whims(bundled):
 @pytest.mark.parametrize("rules", [PodRules(), PodRules.for_picks_a_turn(2)])
 def test_weak_cards_come_back_around_and_strong_ones_do_not(bundled, rules):
     pack = by_strength(bundled)[np.linspace(0, 320, 14).astype(int)]
-    futures = imagination(bundled, rules).futures(
+    futures = rollout(bundled, rules).futures(
         Moment(pack, pack[:0]), pack[:1], 60, np.random.default_rng(0)
     )
     assert (futures.comes_back.sum(axis=2) == 6).all()
@@ -62,7 +60,7 @@ def test_weak_cards_come_back_around_and_strong_ones_do_not(bundled, rules):
 def test_a_pack_that_was_passed_is_met_again(bundled):
     weak, pool = by_strength(bundled)[-13:], np.arange(3)
     moment = Moment(np.arange(100, 111), pool, {0: weak})
-    futures = imagination(bundled).futures(moment, moment.pack[:1], 20, np.random.default_rng(0))
+    futures = rollout(bundled).futures(moment, moment.pack[:1], 20, np.random.default_rng(0))
     assert np.isin(futures.pools[0, :, 8], weak).all()
 
 
@@ -75,7 +73,7 @@ def test_the_usual_pick_is_left_only_on_clear_evidence(playable, real_rate, is_c
     rates = {card.name: CardStatistics(0.5, 50_000) for card in catalog}
     rates["Mossy Heron"] = CardStatistics(real_rate, 50_000)
     evaluator = Evaluator(playable.scorer, rates, None)
-    look_ahead = LookAhead(imagination(playable), playable.quick_picker, evaluator)
+    look_ahead = LookAhead(rollout(playable), playable.quick_picker, evaluator)
     chances = np.zeros(len(catalog), np.float32)
     chances[[usual, other]] = 0.8, 0.2
     outlook = look_ahead.outlook(Moment(pack, pack.repeat(6)), chances, 400, seed=0)
@@ -96,7 +94,9 @@ def test_card_values_are_recovered_from_games(playable):
 
 def test_the_evaluator_works_on_self_play_alone_and_dislikes_bad_mana(playable):
     deck = playable.field[0]
-    spells, lands = ([card for card in deck.main if card.is_land == own] for own in (False, True))
+    spells, lands = (
+        [card for card in deck.main if card.is_land == is_land] for is_land in (False, True)
+    )
     best, _ = Counter(spells).most_common(1)[0]
     played = {card.name: 1.0 for card in playable.catalog}
     liked, disliked = (

@@ -35,8 +35,8 @@ def test_mtgjson_sheets_are_followed(catalog, tmp_path):
 @pytest.mark.parametrize("rules", [PodRules(), PodRules.for_picks_a_turn(2), PodRules(3, 11, 1)])
 def test_one_seed_opens_the_same_cards_whoever_drafts_and_all_are_taken(playable, rules):
     ours, theirs = (
-        draft_pods(playable.scorer, playable.boosters, 3, 7, rules, sway)
-        for sway in (None, at_random)
+        draft_pods(playable.scorer, playable.boosters, 3, 7, rules, adjustment)
+        for adjustment in (None, at_random)
     )
     assert ours.shape == (3, rules.seats, 3 * (rules.pack_size or playable.catalog.pack_size))
     assert (ours != theirs).any()

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from draftbot.games.interface import OVER
-from draftbot.games.randomness import game_seeds
+from draftbot.engine_kit.interface import OVER
+from draftbot.engine_kit.randomness import game_seeds
 
 
 def random_actions(game, games, random):

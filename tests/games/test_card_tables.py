@@ -3,7 +3,7 @@ import json
 import pytest
 
 from draftbot.errors import FormatError
-from draftbot.games.locm.cards import read_cards
+from draftbot.games.locm.rules.cards import read_cards
 from tests.card_tables import write_table
 
 

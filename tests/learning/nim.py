@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from draftbot.games.interface import OVER, check_actions
+from draftbot.engine_kit.interface import OVER, check_actions
 from draftbot.learning.chance import any_of, derived
-from draftbot.learning.setting import Layout, Search
+from draftbot.learning.environment import Layout, Search
 
 STONES = 10
 _RECORD = np.dtype([("stones", int), ("turn", int), ("dice", int), ("coins", int, 2)])

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
+from draftbot.engine_kit.randomness import game_seeds
 from draftbot.errors import DraftbotError
-from draftbot.games.randomness import game_seeds
 from draftbot.learning.chance import any_of, uniform
+from draftbot.learning.environment import Search
 from draftbot.learning.matches import play_match
 from draftbot.learning.naming import player_named
 from draftbot.learning.players import RandomPlayer
 from draftbot.learning.search import Minimax, MonteCarlo
-from draftbot.learning.setting import Search
 from draftbot.learning.workers import Workers
 from tests.learning.nim import Nim, NimSetting, stones_left_by
 
@@ -32,11 +32,11 @@ def test_minimax_finds_the_best_play_as_far_as_it_sees_and_no_further():
 
 
 def test_a_match_swaps_seats_and_does_not_depend_on_the_workers():
-    setting, players = NimSetting(), (MonteCarlo(Nim(), 30), RandomPlayer(Nim()))
-    one, two = (play_match(setting, *players, 301, 4, Workers(count)) for count in (1, 2))
+    environment, players = NimSetting(), (MonteCarlo(Nim(), 30), RandomPlayer(Nim()))
+    one, two = (play_match(environment, *players, 301, 4, Workers(count)) for count in (1, 2))
     assert (one.scores == two.scores).all()
     assert min(one.scores[::2].mean(), one.scores[1::2].mean()) > 0.75
-    assert play_match(setting, *players[::-1], 300, 4, Workers()).scores.mean() < 0.25
+    assert play_match(environment, *players[::-1], 300, 4, Workers()).scores.mean() < 0.25
 
 
 def test_chance_is_even_and_belongs_to_the_seed():

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from draftbot.errors import FormatError
+from draftbot.learning.config import SelfPlayConfig
+from draftbot.learning.environment import Layout
 from draftbot.learning.experience import Experience
+from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.naming import player_named
-from draftbot.learning.plan import Plan
-from draftbot.learning.setting import Layout
 from draftbot.learning.workers import Workers
-from draftbot.models.game_network import GameNetwork, Purpose
 from tests.learning.nim import NimSetting, stones_left_by
 
 torch = pytest.importorskip("torch")
@@ -19,8 +19,8 @@ from draftbot.learning.training.selfplay import SelfPlay  # noqa: E402
 
 SMALL = {"games": 6000, "generations": 6, "batch_size": 64, "match_games": 200, "patience": 6}
 PLANS = {
-    "value": Plan(**SMALL, exploration=(0.4, 0.1)),
-    "policy": Plan(**SMALL, exploration=(2.0, 0.5), purpose=Purpose.POLICY, passes=2),
+    "value": SelfPlayConfig(**SMALL, exploration=(0.4, 0.1)),
+    "policy": SelfPlayConfig(**SMALL, exploration=(2.0, 0.5), purpose=Purpose.POLICY, passes=2),
 }
 
 
@@ -32,14 +32,17 @@ def test_self_play_finds_the_best_play_of_a_solved_game(learner, tmp_path):
     ).all()
     assert summary["games"] == 6000
     assert summary["win_rate_vs_random"] > 0.85
-    assert all(own["promoted"] == (own["win_rate_vs_best"] > 0.5) for own in summary["generations"])
+    assert all(
+        generation["promoted"] == (generation["win_rate_vs_best"] > 0.5)
+        for generation in summary["generations"]
+    )
     assert (tmp_path / "net/training.png").read_bytes().startswith(b"\x89PNG")
     assert sorted(path.name for path in tmp_path.glob("net*")) == ["net"]
 
 
 def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch, caplog):
-    plan, learn = Plan(games=400, generations=4, match_games=20), SelfPlay._learn
-    SelfPlay(NimSetting(), plan, tmp_path / "whole", Workers()).run()
+    config, learn = SelfPlayConfig(games=400, generations=4, match_games=20), SelfPlay._learn
+    SelfPlay(NimSetting(), config, tmp_path / "whole", Workers()).run()
 
     def stop_in_the_third(self, experience, generation):
         if generation == 2:
@@ -49,10 +52,10 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch, c
     with monkeypatch.context() as patch:
         patch.setattr(SelfPlay, "_learn", stop_in_the_third)
         with pytest.raises(KeyboardInterrupt):
-            SelfPlay(NimSetting(), plan, tmp_path / "cut", Workers()).run()
+            SelfPlay(NimSetting(), config, tmp_path / "cut", Workers()).run()
     assert not (tmp_path / "cut").exists()
     with caplog.at_level(logging.INFO, "draftbot"):
-        SelfPlay(NimSetting(), plan, tmp_path / "cut", Workers(1)).run()
+        SelfPlay(NimSetting(), config, tmp_path / "cut", Workers(1)).run()
     assert "Resuming after generation 2" in caplog.text
     whole, cut = (
         (tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "cut")
@@ -61,10 +64,10 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch, c
 
 
 def test_patience_ends_a_run_and_damaged_networks_are_refused(tmp_path):
-    plan = Plan(games=400, generations=20, learning_rate=0, patience=2, match_games=20)
-    summary = SelfPlay(NimSetting(), plan, tmp_path / "net", Workers()).run()
+    config = SelfPlayConfig(games=400, generations=20, learning_rate=0, patience=2, match_games=20)
+    summary = SelfPlay(NimSetting(), config, tmp_path / "net", Workers()).run()
     assert summary["games"] < 400
-    assert [own["promoted"] for own in summary["generations"][-2:]] == [False, False]
+    assert [generation["promoted"] for generation in summary["generations"][-2:]] == [False, False]
     manifest = tmp_path / "net/manifest.json"
     stored = json.loads(manifest.read_text())
     for change, words in (
@@ -80,7 +83,7 @@ def test_patience_ends_a_run_and_damaged_networks_are_refused(tmp_path):
 def test_a_folder_of_other_files_is_not_replaced(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(FormatError, match=r"notes\.txt"):
-        SelfPlay(NimSetting(), Plan(games=10), tmp_path, Workers())
+        SelfPlay(NimSetting(), SelfPlayConfig(games=10), tmp_path, Workers())
 
 
 def test_returns_blend_later_estimates_with_the_result():
@@ -104,11 +107,11 @@ def test_the_exported_network_equals_torch_and_ignores_the_order_of_slots():
 
 
 def test_a_finished_network_is_replaced_only_for_its_own_game_and_with_a_warning(tmp_path, caplog):
-    manifest, plan = tmp_path / "manifest.json", Plan(games=10)
+    manifest, config = tmp_path / "manifest.json", SelfPlayConfig(games=10)
     about = {"format": "draftbot.game-network", "version": 1}
     manifest.write_text(json.dumps(about | {"game": "chess"}))
     with pytest.raises(FormatError, match="for chess, which would be lost"):
-        SelfPlay(NimSetting(), plan, tmp_path, Workers())
+        SelfPlay(NimSetting(), config, tmp_path, Workers())
     manifest.write_text(json.dumps(about | {"game": NimSetting.name}))
-    SelfPlay(NimSetting(), plan, tmp_path, Workers())
+    SelfPlay(NimSetting(), config, tmp_path, Workers())
     assert "which this run replaces" in caplog.text

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from draftbot import Advisor
-from draftbot.advice import first_day
 from draftbot.cards.grades import remember_grades
-from draftbot.cards.library import Library, table_path
+from draftbot.cards.store import CatalogStore, table_path
 from draftbot.cards.table import write_table
-from draftbot.models.card_values import EFFECT_COUNT, CardValues
-from draftbot.models.hints import Hints
-from draftbot.models.pick_model import GENERALIST, PickModel, SetScorer
+from draftbot.models.evaluator.card_values import EFFECT_COUNT, CardValues
+from draftbot.models.picks.hints import Hints
+from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
+from draftbot.sets import first_day
 from tests.invented import NAMES
 
 PACK = ["Mossy Pup", "Mossy Colossus"]
@@ -24,7 +24,7 @@ def test_without_hints_the_generalist_keeps_its_order_and_is_less_sure(catalog):
 
 
 def test_a_set_with_picks_needs_no_hints():
-    scorer = SetScorer(PickModel.for_set("SOS"), Library().catalog("SOS"))
+    scorer = SetScorer(PickModel.for_set("SOS"), CatalogStore().catalog("SOS"))
     assert scorer.helped_by(Hints.for_set("SOS")) is scorer
 
 
@@ -33,7 +33,7 @@ def test_grades_on_any_scale_sway_the_pick(card_file, scale):
     def chance_of_the_pup():
         advisor = Advisor.for_set("ZZZ", cards=card_file)
         return advisor.hints, next(
-            own.probability for own in advisor.pick(PACK) if own.card == PACK[0]
+            ranked.probability for ranked in advisor.pick(PACK) if ranked.card == PACK[0]
         )
 
     before = chance_of_the_pup()

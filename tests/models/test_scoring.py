@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from draftbot.models.scoring import Outcomes
-from draftbot.models.strength import StrengthEstimator
+from draftbot.models.picks.scoring import Outcomes
+from draftbot.models.picks.strength import StrengthEstimator
 
 
 def test_the_figures_of_four_known_picks():

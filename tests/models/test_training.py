@@ -10,18 +10,18 @@ import pytest
 import torch
 
 from draftbot import Advisor
-from draftbot.advice.logs import read_drafts
 from draftbot.datasets.selection import Filters
-from draftbot.models import settings
-from draftbot.models.inputs import History, draft_situations
-from draftbot.models.pick_model import PickModel, SetScorer
-from draftbot.models.settings import Arch, Settings
-from draftbot.models.training import loop
-from draftbot.models.training.batches import make_batch
+from draftbot.models.picks import settings
+from draftbot.models.picks.inputs import History, draft_situations
+from draftbot.models.picks.model import PickModel, SetScorer
+from draftbot.models.picks.settings import Arch, Settings
+from draftbot.models.picks.training import loop
+from draftbot.models.picks.training.batches import make_batch
+from draftbot.models.picks.training.preparation import prepare
+from draftbot.models.picks.training.run import train
 from draftbot.models.training.checkpoint import Checkpoint
-from draftbot.models.training.preparation import prepare
-from draftbot.models.training.run import train
-from draftbot.models.training.team import Team
+from draftbot.models.training.process_group import ProcessGroup
+from draftbot.sets.logs import read_drafts
 from tests.invented import draft_rows, write_csv
 
 CPU = torch.device("cpu")
@@ -117,7 +117,7 @@ def fit(drafts, out, rate=3e-3, epochs=2):
     torch.manual_seed(0)
     prepared = prepare([drafts.subset(range(40))], Arch.CONTEXT, None)
     schedule = loop.Schedule(epochs, 8, rate, 0.1, 0.1, 0.2, seed=0)
-    trainer = loop.Trainer(prepared.network, prepared.sets, schedule, CPU, Team(CPU))
+    trainer = loop.Trainer(prepared.network, prepared.sets, schedule, CPU, ProcessGroup(CPU))
     return trainer.fit(Checkpoint(out, "key"))
 
 
@@ -184,7 +184,7 @@ def under_torchrun(*arguments):
 
 JOIN_AND_LEAVE = """
 import pathlib, torch
-from draftbot.models.training.team import Team
+from draftbot.models.training.process_group import Team
 
 def has_threads():
     return any("gloo" in own.read_text() for own in pathlib.Path("/proc/self/task").glob("*/comm"))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from draftbot import FormatError
 from draftbot.cards.cubes import read_cube
-from draftbot.cards.library import Library
+from draftbot.cards.store import CatalogStore
 from draftbot.games.magic.effect_tables import effects_for
 from tests.datasets import logs
 from tests.invented import NAMES, set_cards
@@ -50,7 +50,10 @@ def scryfall(site):
 def test_every_export_gives_the_cube_with_its_custom_card(run, tmp_path, form):
     (tmp_path / "cube").write_text(EXPORTS[form])
     record = run("fetch", "My Cube", "--list", tmp_path / "cube", "--json").record
-    assert [card.name for card in Library().catalog("my cube")] == ["Homemade Yeti", "Misty Pup"]
+    assert [card.name for card in CatalogStore().catalog("my cube")] == [
+        "Homemade Yeti",
+        "Misty Pup",
+    ]
     assert record["without_features" if form == "text" else "custom"] == ["Homemade Yeti"]
     ran = run("pick", "Misty Pup", "Homemade Yeti", "--json")
     assert ("No cost, type or text" in ran.err) == (form == "text")
@@ -80,12 +83,12 @@ def test_a_cubes_name_works_as_a_set_code(run, tmp_path, monkeypatch):
 
 
 def test_offline_a_cube_borrows_cards_and_their_effects_from_the_sets_on_hand(run, tmp_path):
-    card = Library().catalog("DSK").cards[0]
+    card = CatalogStore().catalog("DSK").cards[0]
     (tmp_path / "cube").write_text(card.name)
     assert "OFFLINE" in run("fetch", "mine", "--list", tmp_path / "cube").err
-    assert Library().catalog("MINE").cards[0].features == card.features
-    original = effects_for(Library().catalog("DSK"))[card.name]
-    assert effects_for(Library().catalog("MINE")) == {card.name: original}
+    assert CatalogStore().catalog("MINE").cards[0].features == card.features
+    original = effects_for(CatalogStore().catalog("DSK"))[card.name]
+    assert effects_for(CatalogStore().catalog("MINE")) == {card.name: original}
 
 
 def test_a_bad_request_stores_nothing(run, tmp_path, home):
@@ -103,4 +106,4 @@ def test_a_mangled_export_gives_cards_or_our_error(tmp_path, content):
         listed = read_cube(tmp_path / "cube")
     except FormatError:
         return
-    assert all(own.entry.copies > 0 for own in listed)
+    assert all(item.entry.copies > 0 for item in listed)

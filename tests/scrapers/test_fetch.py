@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from draftbot.cards.library import Library
+from draftbot.cards.store import CatalogStore
 from tests.invented import NAMES, as_csv, draft_rows, game_row, set_cards
 
 SEARCH = "/cards/search?q=e:{}&unique=prints"
@@ -20,10 +20,14 @@ def publish(site, drafts, edition):
 
 @pytest.fixture
 def service(site):
-    guest, bonus, *own = set_cards()
+    guest, bonus, *main_set = set_cards()
     site.pages |= {
-        SEARCH.format("zzz"): {"data": own[:9], "has_more": True, "next_page": f"{site.url}/more"},
-        "/more": {"data": own[9:], "has_more": False},
+        SEARCH.format("zzz"): {
+            "data": main_set[:9],
+            "has_more": True,
+            "next_page": f"{site.url}/more",
+        },
+        "/more": {"data": main_set[9:], "has_more": False},
         "/sets": {"data": [{"code": "zzb", "parent_set_code": "zzz", "set_type": "masterpiece"}]},
         SEARCH.format("zzb"): {"data": [bonus]},
         "/cards/collection": lambda asked: {
@@ -45,7 +49,7 @@ def stored_picks(run):
 
 def test_fetch_then_train_needs_no_other_step(run, service, tmp_path):
     assert len(run("fetch", "zzz", "--json").record["files"]) == 2
-    catalog = Library().catalog("ZZZ")
+    catalog = CatalogStore().catalog("ZZZ")
     assert {card.name for card in catalog} == set(NAMES)
     assert [catalog.find(name).rarity for name in NAMES[:3]] == ["special", "special", "common"]
     assert catalog.find("12").name == "Misty Pup"

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import pytest
 
-from draftbot.advice.background import Background
-from draftbot.advice.jobs import Effort
-from draftbot.advice.keeping import Keeper
-from draftbot.advice.live import LiveDraft
-from draftbot.advice.seats import Seating
+from draftbot.advisor.jobs import Effort
+from draftbot.advisor.seats import DraftResolver
+from draftbot.arena.background import Background
+from draftbot.arena.live import LiveDraft
+from draftbot.arena.saved_drafts import Keeper
 from draftbot.web import server
-from draftbot.web.desk import Desk
 from draftbot.web.guard import Access
+from draftbot.web.state import ServerState
 from tests import invented
 
 MARKUP = "<img src=x onerror=alert(1)> & Co"
@@ -50,11 +50,11 @@ def log(tmp_path):
 def watch(log, card_file, background):
     with ExitStack() as stack:
 
-        def start(text=None, think=0, games=0, seating=None):
+        def start(text=None, think=0, games=0, resolver=None):
             if text is not None:
                 log.write_text(text, newline="")
-            seating = seating or Seating(card_files=[card_file])
-            live = LiveDraft(log, seating, background, Effort(think, games), Keeper())
+            resolver = resolver or DraftResolver(card_files=[card_file])
+            live = LiveDraft(log, resolver, background, Effort(think, games), Keeper())
             stack.enter_context(closing(live)).start()
             return live
 
@@ -79,7 +79,7 @@ class Answer(NamedTuple):
 
 class Site(NamedTuple):
     port: int
-    desk: Desk
+    server_state: ServerState
 
     @property
     def address(self):
@@ -95,13 +95,13 @@ class Site(NamedTuple):
 
 
 @contextmanager
-def serving(desk, token=None):
-    running = server.Server(desk, Access.checked(HOST, token))
+def serving(server_state, token=None):
+    running = server.Server(server_state, Access.checked(HOST, token))
     with server.listening(HOST, 0) as listener:
         thread = threading.Thread(target=running.run, args=[[listener]])
         thread.start()
         try:
-            yield Site(listener.getsockname()[1], desk)
+            yield Site(listener.getsockname()[1], server_state)
         finally:
             running.should_exit = True
             thread.join()
@@ -114,8 +114,8 @@ def serve(watch, card_file, background, monkeypatch):
     with ExitStack() as stack:
 
         def start(token=None, **effort):
-            desk = Desk(watch(**effort), background, card_files=[card_file])
-            return stack.enter_context(serving(desk, token))
+            server_state = ServerState(watch(**effort), background, card_files=[card_file])
+            return stack.enter_context(serving(server_state, token))
 
         yield start
 

@@ -41,9 +41,12 @@ def page(browser):
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: problems.append(error.error))
         context.on(
-            "console", lambda own: "Security Policy" in own.text and problems.append(own.text)
+            "console",
+            lambda message: "Security Policy" in message.text and problems.append(message.text),
         )
-        context.on("request", lambda own: f"//{HOST}:" in own.url or problems.append(own.url))
+        context.on(
+            "request", lambda request: f"//{HOST}:" in request.url or problems.append(request.url)
+        )
         yield context.new_page()
     assert problems == []
 
@@ -72,7 +75,7 @@ def test_a_live_draft_from_a_typed_pack_to_its_review(serve, page, log):
     expect(page.get_by_text("in 200 games")).to_be_visible()
     assert fits_a_phone(page)
     page.get_by_role("button", name="Copy for Arena").click()
-    assert page.evaluate("navigator.clipboard.readText()") == site.desk.live.view.deck.arena
+    assert page.evaluate("navigator.clipboard.readText()") == site.server_state.live.view.deck.arena
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Review the draft").click()
     for part in ("Disagreements", "Colours over time", "Wins when drawn", "Every pick"):

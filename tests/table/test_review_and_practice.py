@@ -6,7 +6,7 @@ import pytest
 import typer.main
 
 from draftbot import Advisor
-from draftbot.advice.keeping import saved_drafts
+from draftbot.arena.saved_drafts import saved_drafts
 from draftbot.cli.app import app
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor
-from draftbot.web.desk import MOST_WAITING
+from draftbot.web.state import MOST_WAITING
 from tests.datasets import logs
 from tests.invented import NAMES
 from tests.table.arena import DRAFT, OPENING, append, up_to_pack
@@ -48,7 +48,9 @@ def test_practice_goes_on_from_its_picks_and_gives_a_log(site):
     start = {"set": "ZZZ", "seed": 4}
     pack = site.ask("/api/practice", start).json["pack"]
     state = start | {"picks": pack[:1]}
-    plain, hinted = (site.ask("/api/practice", state | {"hint": own}).json for own in (False, True))
+    plain, hinted = (
+        site.ask("/api/practice", state | {"hint": hint}).json for hint in (False, True)
+    )
     assert (plain["pick_number"], plain["picks"], bool(hinted["picks"])) == (2, [], True)
     (draft,), _ = logs.read(site.ask(f"/api/practice/log?{urlencode(state, doseq=True)}").text)
     assert (draft.turns[0].pack, draft.pool) == (tuple(pack), (pack[0],))
@@ -133,7 +135,7 @@ def test_no_body_is_a_server_error(site, body):
 
 
 def test_slow_requests_beyond_the_queue_are_refused_while_picks_go_on(site, monkeypatch):
-    thinker, release = site.desk.background.thinker, threading.Event()
+    thinker, release = site.server_state.background.thinker, threading.Event()
     work = thinker.run
     monkeypatch.setattr(thinker, "run", lambda *job: release.wait(60) and work(*job))
     with ThreadPoolExecutor(MOST_WAITING + 1) as pool:
@@ -145,7 +147,7 @@ def test_slow_requests_beyond_the_queue_are_refused_while_picks_go_on(site, monk
         release.set()
     assert first.refused(429, "waiting")
     assert quick.json["take"]
-    assert Counter(own.result().status for own in asked) == {200: MOST_WAITING, 429: 1}
+    assert Counter(future.result().status for future in asked) == {200: MOST_WAITING, 429: 1}
 
 
 def test_foreign_hosts_and_origins_are_refused(site):

@@ -11,13 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor, AmbiguousCardError, DraftbotError
-from draftbot.advice import jobs
-from draftbot.advice.arena_files import find_database, find_log
-from draftbot.advice.background import Worker, WorkerStoppedError
-from draftbot.advice.following import Follower
-from draftbot.advice.keeping import saved_drafts
-from draftbot.advice.seats import Recipe, Seating
-from draftbot.advice.signals import signals_of
+from draftbot.advisor import jobs
+from draftbot.advisor.seats import AdvisorSpec, DraftResolver
+from draftbot.advisor.signals import signals_of
+from draftbot.arena.background import Worker, WorkerStoppedError
+from draftbot.arena.following import Follower
+from draftbot.arena.paths import find_database, find_log
+from draftbot.arena.saved_drafts import saved_drafts
 from draftbot.cli.live_screen import follow
 from draftbot.datasets.logged import Turn
 from tests.datasets import logs
@@ -93,8 +93,8 @@ def test_a_saved_draft_fills_in_what_arena_has_overwritten(watch):
 
 def test_the_end_shows_the_deck_and_saves_the_players_own_and_its_results(watch, log):
     live = watch(WHOLE, games=200)
-    own = [*DRAFT.pool[:23], *["Forest"] * 17]
-    deck = {"MainDeck": [{"cardId": card, "quantity": 1} for card in logs.ids(own)]}
+    registered = [*DRAFT.pool[:23], *["Forest"] * 17]
+    deck = {"MainDeck": [{"cardId": card, "quantity": 1} for card in logs.ids(registered)]}
     append(log, logs.course(DRAFT.pool, CourseDeck=deck, CurrentWins=5, CurrentLosses=3))
     view = until(live, lambda view: view.wins and view.deck.simulation)
     assert (sum(view.deck.cards.values()), view.deck.arena[:5]) == (40, "Deck\n")
@@ -102,7 +102,7 @@ def test_the_end_shows_the_deck_and_saves_the_players_own_and_its_results(watch,
     assert yours["difference"] < 0
     live.close()
     watch(logs.ARENA_START + logs.course(DRAFT.pool, CourseId="another id")).close()
-    assert (saved().turns, saved().deck, saved().wins) == (DRAFT.turns, tuple(own), 5)
+    assert (saved().turns, saved().deck, saved().wins) == (DRAFT.turns, tuple(registered), 5)
 
 
 def test_every_draft_in_the_log_is_saved_and_a_damaged_file_is_left_alone(watch):
@@ -144,7 +144,7 @@ def test_joining_a_constructed_event_is_not_a_draft(watch):
 def test_a_reprint_does_not_make_a_set_that_is_not_on_hand_into_another(watch, run, log):
     reprint = Advisor.for_set("SOS").catalog.find("Stock Up").arena_ids[0]
     text = pack_line(reprint, 2, 3, event="PremierDraft_OLD_20200101")
-    view = watch(text, seating=Seating(), think=1).view
+    view = watch(text, resolver=DraftResolver(), think=1).view
     assert (view.set, view.take, view.is_working) == ("OLD", ["Stock Up"], False)
     assert "not on hand" in view.notices[0]
     log.write_text(WHOLE)
@@ -172,7 +172,7 @@ def test_new_ids_are_looked_up_in_arenas_database_and_the_rest_shown_as_unknown(
     database = write_database(tmp_path / "a #1" / "Raw_CardDatabase_1.mtga", rows)
     before = database.read_bytes()
     view = watch(
-        pack_line(1, 2, 3), seating=Seating(None, None, [card_file], lambda: database)
+        pack_line(1, 2, 3), resolver=DraftResolver(None, None, [card_file], lambda: database)
     ).view
     assert {pick.card: pick.mana_cost for pick in view.picks} == {
         "Mossy Pup": "{G}",
@@ -187,10 +187,10 @@ def test_a_whole_new_set_comes_from_arenas_database(watch, tmp_path):
     rows.append((120, "NEW", "Doom Newt", "o1oB", "Instant", "Destroy target creature."))
     database = write_database(tmp_path / "cards.mtga", rows)
     text = pack_line(1, 2, 120, event="PremierDraft_NEW_20270101")
-    view = watch(text, seating=Seating(find_database=lambda: database)).view
+    view = watch(text, resolver=DraftResolver(find_database=lambda: database)).view
     assert (view.set, view.take, view.notices) == ("NEW", ["Doom Newt"], [])
     database.write_text("not SQLite")
-    view = watch(text, seating=Seating(find_database=lambda: database)).view
+    view = watch(text, resolver=DraftResolver(find_database=lambda: database)).view
     assert (view.picks, len(view.unknown)) == ([], 3)
     assert "not a card database" in view.notices[0]
 
@@ -233,9 +233,9 @@ def die(advisor):
 def test_a_background_process_that_dies_is_reported_and_replaced():
     worker = Worker()
     with pytest.raises(WorkerStoppedError):
-        worker.run(die, Recipe("SOS"))
+        worker.run(die, AdvisorSpec("SOS"))
     with pytest.raises(DraftbotError, match="no cards for set NONE"):
-        worker.run(die, Recipe("NONE"))
+        worker.run(die, AdvisorSpec("NONE"))
     worker.close()
 
 
@@ -285,7 +285,10 @@ def test_real_logs_end_in_a_deck(run, real_data, name, code, picks):
 IN_THE_WINDOW = """
 import sys
 from pathlib import Path
-from draftbot.advice import background, jobs, live, seats
+from draftbot.arena import background
+from draftbot.advisor import jobs
+from draftbot.arena import live
+from draftbot.advisor import seats
 from draftbot.cli.mini import MiniWindow
 
 log, cards = map(Path, sys.argv[1:])

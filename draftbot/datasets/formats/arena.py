@@ -21,7 +21,7 @@ from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, Names, Turn, reason
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
 from draftbot.errors import FormatError
-from draftbot.spreadsheets import moment_in
+from draftbot.files.spreadsheets import moment_in
 
 NAME = "Arena Player.log"
 LONGEST_LINE = 32 << 20
@@ -167,7 +167,7 @@ class ArenaLog:
     @property
     def current(self) -> LoggedDraft | None:
         """The draft or pool last acted on. Its last turn has nothing `taken` while a pack waits."""
-        entry = self._active or next((own for own in self._entries[::-1] if own.pool), None)
+        entry = self._active or next((entry for entry in self._entries[::-1] if entry.pool), None)
         return entry.draft() if entry else None
 
     def feed(self, piece: bytes) -> bool:
@@ -243,7 +243,7 @@ class ArenaLog:
         return self._entries[-1]
 
     def _latest(self, event: str) -> _Entry | None:
-        return next((own for own in reversed(self._entries) if own.event == event), None)
+        return next((entry for entry in reversed(self._entries) if entry.event == event), None)
 
     def _take_turn(self, seen: Seen) -> None:
         entry = self._against_people(seen) if seen.draft_id else self._against_bots(seen)

@@ -179,7 +179,9 @@ def _copies(entries: list[Any]) -> Names:
     if entries and not isinstance(entries[0], dict):
         counted = list(zip(entries[::2], entries[1::2], strict=True))
     else:
-        counted = [(_first(own, "cardid", "id"), own["quantity"]) for own in map(_lowered, entries)]
+        counted = [
+            (_first(entry, "cardid", "id"), entry["quantity"]) for entry in map(_lowered, entries)
+        ]
     cards = [card for card, n in counted[:LARGEST_POOL] for _ in range(checked_number(n, most=250))]
     return _ids(cards, LARGEST_POOL)
 
@@ -188,7 +190,10 @@ def _match_ended(room: Fields) -> Iterator[MatchEnded]:
     players = room.get("gameRoomConfig", {}).get("reservedPlayers", [])
     for result in room.get("finalMatchResult", {}).get("resultList", []):
         if result.get("scope") == "MatchScope_Match" and result.get("winningTeamId") and players:
-            won = {str(own["userId"]): own["teamId"] == result["winningTeamId"] for own in players}
+            won = {
+                str(player["userId"]): player["teamId"] == result["winningTeamId"]
+                for player in players
+            }
             event = players[0].get("eventId") or room["gameRoomConfig"].get("eventId")
             # A log with its accounts blanked out does not tell who is who.
             if len(won) == len(players):

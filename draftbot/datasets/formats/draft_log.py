@@ -20,8 +20,8 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.storage import atomic_file, check_document
-from draftbot.textfiles import parse_json
+from draftbot.files.storage import atomic_file, check_document
+from draftbot.files.text import parse_json
 
 NAME = "draftbot's draft log"
 KIND = "draft-log"

@@ -16,7 +16,7 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.spreadsheets import TITLE_LINES
+from draftbot.files.spreadsheets import TITLE_LINES
 
 NAME = "Draftsim CSV"
 

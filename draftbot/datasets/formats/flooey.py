@@ -17,7 +17,7 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import json_document
-from draftbot.spreadsheets import moment_in
+from draftbot.files.spreadsheets import moment_in
 
 NAME = "Magic Flooey JSON"
 

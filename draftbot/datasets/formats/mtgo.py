@@ -17,7 +17,7 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.spreadsheets import moment_in
+from draftbot.files.spreadsheets import moment_in
 
 NAME = "MTGO log"
 
@@ -141,5 +141,5 @@ def _turn(block: _Block) -> Turn:
     if len(block.cards) > LARGEST_PACK:
         raise ValueError(f"a pack of over {LARGEST_PACK} cards")
     pack_number, pick_number = (checked_number(number, first=1) for number in block.numbers)
-    pack, taken = (without_foil_mark(checked_names(own)) for own in (block.cards, block.taken))
+    pack, taken = (without_foil_mark(checked_names(names)) for names in (block.cards, block.taken))
     return Turn(pack_number, pick_number, pack, taken)

@@ -1,1 +1,1 @@
-"""The rules and cards of Legends of Code and Magic."""
+"""Legends of Code and Magic."""

@@ -70,10 +70,10 @@ def check(part: Any) -> None:
         _require(part.value in _TERM_VALUES.get(part.measure, _SHORT), "an amount's value")
     elif isinstance(part, Filter):
         bounds = filter(None, (part.low_plus, part.high_plus))
-        _require(all(own.measure < Measure.MATCHES for own in bounds), "a bound")
+        _require(all(bound.measure < Measure.MATCHES for bound in bounds), "a bound")
     elif isinstance(part, Ability):
         is_paid = part.kind > Kind.ACTIVATED or not part.effects
-        is_paid |= any(own.op == Op.COSTS_PAID for own in part.effects)
+        is_paid |= any(effect.op == Op.COSTS_PAID for effect in part.effects)
         _require(len(part.targets) <= TARGET_SLOTS and is_paid, "an ability")
         _require(part.kind != Kind.LIMITED_MANA or len(part.effects) == 1, "limited mana")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.library import bundled_sets_with
+from draftbot.cards.store import bundled_sets_with
+from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
 from draftbot.games.magic.description import CompiledCard, from_json, to_json
-from draftbot.storage import BUNDLED, expecting_shape, home, read_document, write_document
 
 log = logging.getLogger(__name__)
 

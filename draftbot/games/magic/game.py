@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.games.interface import OVER, Ints, check_actions
-from draftbot.games.jit import entry, never_indexes_from_the_end, rule
+from draftbot.engine_kit.interface import OVER, Ints, check_actions
+from draftbot.engine_kit.jit import entry, never_indexes_from_the_end, rule
+from draftbot.engine_kit.randomness import reseed, roll
+from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.magic.engine import hidden, opening
 from draftbot.games.magic.engine.flow import advance
 from draftbot.games.magic.linking import LinkedCards
@@ -14,8 +16,6 @@ from draftbot.games.magic.observation import observe
 from draftbot.games.magic.state import LARGEST_DECK, MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending
-from draftbot.games.randomness import reseed, roll
-from draftbot.games.records import Records, new_records
 
 _START, _STEP, _RESAMPLE, _PLAY_ON = range(4)
 _NO_DECKS = np.zeros((0, 2, LARGEST_DECK), np.int16)
@@ -66,7 +66,7 @@ class Magic:
     def _run(
         self, games: Records, task: int, values: Any, seeds: Any = 0, decks: Any = _NO_DECKS
     ) -> None:
-        values, seeds = (np.full(len(games), own, np.int64) for own in (values, seeds))
+        values, seeds = (np.full(len(games), column, np.int64) for column in (values, seeds))
         _drive(games, self.cards.table, task, values, seeds, decks)
 
     def start(self, seeds: Ints, decks: NDArray[Any] | None = None) -> Records:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from draftbot.cards.mana import COLORS, parse_cost
+from draftbot.engine_kit.records import new_records
 from draftbot.errors import DraftbotError
 from draftbot.games.magic import description as said
 from draftbot.games.magic.compiler.stock import ward
@@ -23,7 +24,6 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
-from draftbot.games.records import new_records
 
 FACE_DOWN = said.Definition("face-down creature", Trait.CREATURE, power=2, toughness=2)
 _DISGUISED = replace(FACE_DOWN, abilities=(ward("{2}"),))
@@ -121,7 +121,7 @@ class LinkedCards:
                 "no_subtypes": self._asked_about(first.no_subtypes),
                 "low_plus": self._amount((first.low_plus,)) if first.low_plus else -1,
                 "high_plus": self._amount((first.high_plus,)) if first.high_plus else -1,
-                "every_zone": reduce(or_, (own.zones for own in filters)),
+                "every_zone": reduce(or_, (card_filter.zones for card_filter in filters)),
                 "alternative": self._filter(filters[1:]),
             }
         return at
@@ -183,7 +183,7 @@ class LinkedCards:
                 "end_need": first_need + len(needs),
                 "target_count": len(targets),
                 "optional_targets": _mask(
-                    n for n, own in enumerate(ability.targets) if own.optional
+                    n for n, target in enumerate(ability.targets) if target.optional
                 ),
                 "targets": targets + [0] * (TARGET_SLOTS - len(targets)),
             }
@@ -196,20 +196,22 @@ class LinkedCards:
         self.definitions.append(card)
         abilities = self._abilities(card.abilities)
         plays = list(_plays(card))
-        triggers = [own for own in card.abilities if own.kind == Kind.TRIGGERED]
+        triggers = [ability for ability in card.abilities if ability.kind == Kind.TRIGGERED]
         only_mana = card.traits & PERMANENT_TYPES == Trait.LAND and all(
-            own.kind in (Kind.CAST, Kind.AS_ENTERS) or own.zone != Zone.BATTLEFIELD
-            for own in card.abilities
+            ability.kind in (Kind.CAST, Kind.AS_ENTERS) or ability.zone != Zone.BATTLEFIELD
+            for ability in card.abilities
         )
-        cost = next((own.mana for own in plays if own.kind == Kind.CAST), "")
+        cost = next((play.mana for play in plays if play.kind == Kind.CAST), "")
         self._rows["cards"][at] = vars(card) | {
-            "events": _mask(own.event for own in triggers),
-            "kinds": _mask(own.kind for own in card.abilities),
-            "play_zones": _mask(own.zone for own in plays),
-            "instant_zones": _mask(own.zone for own in plays if own.rules & Rule.INSTANT_SPEED),
-            "trigger_zones": _mask(own.zone for own in triggers),
+            "events": _mask(trigger.event for trigger in triggers),
+            "kinds": _mask(ability.kind for ability in card.abilities),
+            "play_zones": _mask(play.zone for play in plays),
+            "instant_zones": _mask(play.zone for play in plays if play.rules & Rule.INSTANT_SPEED),
+            "trigger_zones": _mask(trigger.zone for trigger in triggers),
             "row": Zone.LANDS if only_mana else Zone.BATTLEFIELD,
-            "ward": sum(parse_cost(own.mana).value for own in triggers if own.rules & Rule.WARD),
+            "ward": sum(
+                parse_cost(trigger.mana).value for trigger in triggers if trigger.rules & Rule.WARD
+            ),
             "colors_needed": color_bits("".join(parse_cost(cost).pips)),
             "first_ability": abilities.start,
             "end_ability": abilities.stop,

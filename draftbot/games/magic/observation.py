@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.games.interface import Ints
+from draftbot.engine_kit.interface import Ints
+from draftbot.engine_kit.records import Records
 from draftbot.games.magic.vocabulary import Status, Trait, Zone
-from draftbot.games.records import Records
 
 BOARD_SLOTS = 16
 HAND_SLOTS = 10

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from draftbot.engine_kit.randomness import Dice
+from draftbot.engine_kit.records import Int, Long, Record, Short
 from draftbot.games.magic.vocabulary import TARGET_SLOTS, Counter, Zone
-from draftbot.games.randomness import Dice
-from draftbot.games.records import Int, Long, Record, Short
 
 NOTHING = -1
 LARGEST_DECK = 60
@@ -25,7 +25,7 @@ class Group(Record):
     members: Annotated[list[Short], MOST_IN_GROUP]
 
 
-class Thing(Record):
+class GameObject(Record):
     """A player (the first two, by seat), a card, a token, or a delayed trigger."""
 
     traits: Long
@@ -194,5 +194,5 @@ class Game(Record):
     triggers: Annotated[list[Item], MOST_ITEMS]
     modifiers: Annotated[list[Modifier], MOST_MODIFIERS]
     log: Annotated[list[Entry], LOG_LENGTH]
-    things: Annotated[list[Thing], MOST_THINGS]
+    things: Annotated[list[GameObject], MOST_THINGS]
     layers: Annotated[list[Layers], MOST_THINGS]

@@ -5,8 +5,8 @@ Entry 0 of each list is a blank: the filter that passes all, the amount 1, no ab
 
 from typing import Annotated
 
+from draftbot.engine_kit.records import Int, Long, Record, Short
 from draftbot.games.magic.vocabulary import TARGET_SLOTS
-from draftbot.games.records import Int, Long, Record, Short
 
 MOST_CARDS = 2048
 MOST_ABILITIES = 8192

@@ -353,7 +353,7 @@ class Op(_Counting):
     PROLIFERATE = auto()
 
 
-class How(_Bits):
+class EffectFlag(_Bits):
     """Details of an op."""
 
     TAPPED = auto()

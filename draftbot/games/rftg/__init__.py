@@ -1,1 +1,1 @@
-"""Race for the Galaxy: the base game for two."""
+"""Race for the Galaxy."""

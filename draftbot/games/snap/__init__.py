@@ -1,1 +1,1 @@
-"""The rules and cards of Marvel Snap."""
+"""Marvel Snap."""

@@ -1,1 +1,1 @@
-"""The rules and cards of Titans of Eden."""
+"""Titans of Eden."""

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from draftbot.learning.environment import Player
 from draftbot.learning.experience import Practice
 from draftbot.learning.forecasting import ForecastingPractice, ForecastingSetting
 from draftbot.learning.players import Exploring
-from draftbot.learning.setting import Player
 from draftbot.learning.training.network import Network
 from draftbot.learning.training.selfplay import SelfPlay
 
@@ -33,7 +33,7 @@ class Perceptron(nn.Module):
         return network
 
     def layers(self) -> list[NDArray[Any]]:
-        return [own.detach().cpu().double().numpy().copy() for own in self.parameters()]
+        return [parameter.detach().cpu().double().numpy().copy() for parameter in self.parameters()]
 
     def forward(self, inputs: Tensor) -> Tensor:
         logits: Tensor = self.output(torch.tanh(self.hidden(inputs)))
@@ -43,9 +43,9 @@ class Perceptron(nn.Module):
 class TwoNetworks(Network):
     """The logit that the seat wins, then one for each opening of the other seat."""
 
-    def __init__(self, setting: ForecastingSetting) -> None:
-        super().__init__(setting.layout)
-        self.value, self.predictor = (Perceptron(*sizes) for sizes in setting.sizes)
+    def __init__(self, environment: ForecastingSetting) -> None:
+        super().__init__(environment.layout)
+        self.value, self.predictor = (Perceptron(*sizes) for sizes in environment.sizes)
         for network in (self.value, self.predictor):
             nn.init.zeros_(network.output.weight)
             nn.init.zeros_(network.output.bias)
@@ -60,25 +60,25 @@ class TwoNetworks(Network):
 class ForecastingSelfPlay(SelfPlay):
     """The learner plays itself, unless the plan sets it against the random player."""
 
-    _setting: ForecastingSetting
+    _environment: ForecastingSetting
 
     def _new_network(self) -> Network:
-        return TwoNetworks(self._setting)
+        return TwoNetworks(self._environment)
 
     def _player(self, network: Network, exploration: float = 0.0) -> Player:
-        player = self._setting.trainee(self._runnable(network))
-        return Exploring(self._setting.game, player, exploration) if exploration else player
+        player = self._environment.trainee(self._runnable(network))
+        return Exploring(self._environment.game, player, exploration) if exploration else player
 
     def _practice(
         self, learner: Player, opponents: Sequence[Player], exploration: float
     ) -> Practice:
         return ForecastingPractice(
-            setting=self._setting,
-            purpose=self._plan.purpose,
+            environment=self._environment,
+            purpose=self._config.purpose,
             learner=learner,
-            opponents=opponents if self._plan.against_random else [],
+            opponents=opponents if self._config.against_random else [],
             straying=exploration,
-            student=self._setting.trainee(self._runnable(self._learner)),
+            student=self._environment.trainee(self._runnable(self._learner)),
         )
 
     def _loss(self, logits: Tensor, heads: Tensor, targets: Tensor) -> Tensor:

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from draftbot.datasets.drafts import Floats
-from draftbot.learning.setting import Layout, Setting
-from draftbot.models.game_network import FEATURES, Purpose
+from draftbot.learning.environment import Environment, Layout
+from draftbot.learning.game_network import FEATURES, Purpose
 from draftbot.models.training.export import onnx_graph
 
 _CARD_WIDTH = 32
@@ -22,12 +22,15 @@ class Network(nn.Module):
         self.layout = layout
 
     def arrays(self) -> dict[str, Floats]:
-        return {name: own.detach().cpu().numpy().copy() for name, own in self.named_parameters()}
+        return {
+            name: parameter.detach().cpu().numpy().copy()
+            for name, parameter in self.named_parameters()
+        }
 
 
 def _layers(*widths: int) -> nn.Sequential:
     return nn.Sequential(
-        *(own for pair in pairwise(widths) for own in (nn.Linear(*pair), nn.ReLU()))
+        *(layer for pair in pairwise(widths) for layer in (nn.Linear(*pair), nn.ReLU()))
     )
 
 
@@ -94,8 +97,12 @@ class NetworksByKind(Network):
         return torch.cat([network(features) for network in self.kinds], dim=1)
 
 
-def new_network(setting: Setting, purpose: Purpose) -> Network:
-    layout, kinds, actions = setting.layout, setting.decision_kind_count, setting.game.action_count
+def new_network(environment: Environment, purpose: Purpose) -> Network:
+    layout, kinds, actions = (
+        environment.layout,
+        environment.decision_kind_count,
+        environment.game.action_count,
+    )
     if purpose == Purpose.VALUE:
         return SlotNetwork(layout, 1)
     if layout.slots_are_actions:

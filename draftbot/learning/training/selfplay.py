@@ -12,23 +12,24 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from draftbot.engine_kit.randomness import game_seeds
 from draftbot.errors import FormatError
-from draftbot.games.randomness import game_seeds
+from draftbot.files.storage import atomic_file, atomic_folder, read_document
 from draftbot.intervals import win_rate_interval
+from draftbot.learning import game_network
 from draftbot.learning.chance import derived
 from draftbot.learning.charts import plot_learning
+from draftbot.learning.config import SelfPlayConfig
+from draftbot.learning.environment import Environment, Player
 from draftbot.learning.experience import Experience, Practice
+from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.matches import play_match
 from draftbot.learning.naming import player_for
-from draftbot.learning.plan import Plan
 from draftbot.learning.players import Exploring, RandomPlayer, ScriptedPlayer
-from draftbot.learning.setting import Player, Setting
 from draftbot.learning.training.network import Network, graph_of, new_network
 from draftbot.learning.workers import Workers
-from draftbot.models import game_network, saved
-from draftbot.models.game_network import GameNetwork, Purpose
+from draftbot.models.picks import saved
 from draftbot.models.training.checkpoint import Checkpoint
-from draftbot.storage import atomic_file, atomic_folder, read_document
 
 log = logging.getLogger(__name__)
 
@@ -57,94 +58,96 @@ def _check_folder(out: Path, game: str) -> None:
 
 
 class SelfPlay:
-    def __init__(self, setting: Setting, plan: Plan, out: Path, workers: Workers) -> None:
-        _check_folder(out, setting.name)
-        torch.manual_seed(plan.seed)
-        self._setting, self._out, self._workers = setting, out, workers
-        self._plan = replace(plan, generations=min(plan.generations, plan.games))
+    def __init__(
+        self, environment: Environment, config: SelfPlayConfig, out: Path, workers: Workers
+    ) -> None:
+        _check_folder(out, environment.name)
+        torch.manual_seed(config.seed)
+        self._environment, self._out, self._workers = environment, out, workers
+        self._config = replace(config, generations=min(config.generations, config.games))
         self._learner = self._new_network()
         self._bests = [copy.deepcopy(self._learner) for _ in range(_PAST_BESTS)]
         self._optimizer = torch.optim.AdamW(
-            self._learner.parameters(), weight_decay=plan.weight_decay, fused=True
+            self._learner.parameters(), weight_decay=config.weight_decay, fused=True
         )
         self._graph = graph_of(self._learner)
-        first_deals = setting.deal(game_seeds(0, 8))
-        shown = setting.encode(first_deals, setting.game.to_move(first_deals))
-        self._checkpoint = Checkpoint(out, repr((setting.name, plan, float(shown.sum()))))
+        first_deals = environment.deal(game_seeds(0, 8))
+        shown = environment.encode(first_deals, environment.game.to_move(first_deals))
+        self._checkpoint = Checkpoint(out, repr((environment.name, config, float(shown.sum()))))
         self._kept_games = self._checkpoint.path.with_suffix(".games")
 
     def run(self) -> dict[str, Any]:
         """Write the best network to `out`. The same call goes on from an interrupted one."""
-        plan, optimizers = self._plan, [self._optimizer]
+        config, optimizers = self._config, [self._optimizer]
         # A place that cannot be written should show before any game is played.
         self._kept_games.mkdir(parents=True, exist_ok=True)
         modules = {"learner": self._learner} | {f"best{n}": b for n, b in enumerate(self._bests)}
         progress = _Progress(**self._checkpoint.restore(modules, optimizers) or {})
         if progress.history:
             log.info("Resuming after generation %d.", len(progress.history))
-        while len(progress.history) < plan.generations and progress.stale < plan.patience:
+        while len(progress.history) < config.generations and progress.stale < config.patience:
             generation = len(progress.history)
             loss = self._learn(self._experience(generation, progress), generation)
             self._challenge(progress, generation, loss)
             self._checkpoint.save(modules, optimizers, asdict(progress))
-            self._games_path(generation + 1 - plan.retained).unlink(missing_ok=True)
-        if len(progress.history) < plan.generations:
-            log.info("Stopped early: no promotion in %d generations.", plan.patience)
+            self._games_path(generation + 1 - config.retained).unlink(missing_ok=True)
+        if len(progress.history) < config.generations:
+            log.info("Stopped early: no promotion in %d generations.", config.patience)
         return self._finish(progress)
 
     def _new_network(self) -> Network:
-        return new_network(self._setting, self._plan.purpose)
+        return new_network(self._environment, self._config.purpose)
 
     def _runnable(self, network: Network) -> GameNetwork:
-        setting, purpose = self._setting, self._plan.purpose
+        environment, purpose = self._environment, self._config.purpose
         return GameNetwork(
-            setting.name, purpose, setting.layout.width, self._graph, network.arrays()
+            environment.name, purpose, environment.layout.width, self._graph, network.arrays()
         )
 
     def _player(self, network: Network, exploration: float = 0.0) -> Player:
-        player = player_for(self._runnable(network), self._setting, exploration)
-        is_value = self._plan.purpose == Purpose.VALUE
+        player = player_for(self._runnable(network), self._environment, exploration)
+        is_value = self._config.purpose == Purpose.VALUE
         return (
-            Exploring(self._setting.game, player, exploration)
+            Exploring(self._environment.game, player, exploration)
             if exploration and is_value
             else player
         )
 
     def _past_bests(self, progress: _Progress) -> list[Player]:
         """The newest first. Before any promotion, the script or else the random player."""
-        script = self._setting.script
-        first = ScriptedPlayer(script) if script else RandomPlayer(self._setting.game)
+        script = self._environment.script
+        first = ScriptedPlayer(script) if script else RandomPlayer(self._environment.game)
         return [*map(self._player, self._bests[: progress.promotions])] or [first]
 
     def _games_path(self, generation: int) -> Path:
         return self._kept_games / f"{generation}.safetensors"
 
     def _games_through(self, generation: int) -> int:
-        return self._plan.games * (generation + 1) // self._plan.generations
+        return self._config.games * (generation + 1) // self._config.generations
 
     def _practice(
         self, learner: Player, opponents: Sequence[Player], exploration: float
     ) -> Practice:
-        plan, setting = self._plan, self._setting
-        both = plan.learns_from_opponent
-        return Practice(setting, plan.purpose, learner, opponents, exploration, both)
+        config, environment = self._config, self._environment
+        both = config.learns_from_opponent
+        return Practice(environment, config.purpose, learner, opponents, exploration, both)
 
     def _experience(self, generation: int, progress: _Progress) -> Experience:
-        plan, setting = self._plan, self._setting
-        exploration = float(np.geomspace(*plan.exploration, plan.generations)[generation])
+        config, environment = self._config, self._environment
+        exploration = float(np.geomspace(*config.exploration, config.generations)[generation])
         learner = self._player(self._learner, exploration)
-        if plan.against_random:
-            opponents: list[Player] = [RandomPlayer(setting.game)]
+        if config.against_random:
+            opponents: list[Player] = [RandomPlayer(environment.game)]
         else:
-            opponents = [learner] if plan.against_itself else self._past_bests(progress)
+            opponents = [learner] if config.against_itself else self._past_bests(progress)
         count = self._games_through(generation) - self._games_through(generation - 1)
-        seeds = game_seeds(int(derived(plan.seed, generation)), count)
-        can_script = setting.script and plan.purpose == Purpose.VALUE
-        scripted = round(count * plan.scripted_share) if can_script else 0
+        seeds = game_seeds(int(derived(config.seed, generation)), count)
+        can_script = environment.script and config.purpose == Purpose.VALUE
+        scripted = round(count * config.scripted_share) if can_script else 0
         tasks = [
-            (part[start : start + plan.games_a_task], by_script)
+            (part[start : start + config.games_a_task], by_script)
             for part, by_script in ((seeds[scripted:], False), (seeds[:scripted], True))
-            for start in range(0, len(part), plan.games_a_task)
+            for start in range(0, len(part), config.games_a_task)
         ]
         practice = self._practice(learner, opponents, exploration)
         new = Experience.joined(
@@ -152,8 +155,10 @@ class SelfPlay:
         )
         with atomic_file(self._games_path(generation)) as scratch:
             saved.write_arrays(scratch, vars(new))
-        earlier = range(max(generation + 1 - plan.retained, 0), generation)
-        kept = [Experience(**saved.read_arrays(self._games_path(own))) for own in earlier]
+        earlier = range(max(generation + 1 - config.retained, 0), generation)
+        kept = [
+            Experience(**saved.read_arrays(self._games_path(generation))) for generation in earlier
+        ]
         return Experience.joined([*kept, new])
 
     def _loss(
@@ -162,27 +167,28 @@ class SelfPlay:
         return functional.binary_cross_entropy_with_logits(logits.gather(1, heads)[:, 0], targets)
 
     def _learn(self, experience: Experience, generation: int) -> float:
-        plan, features = self._plan, torch.from_numpy(experience.features)
+        config, features = self._config, torch.from_numpy(experience.features)
         heads = torch.from_numpy(experience.heads)[:, None]
-        random, losses = np.random.default_rng([plan.seed, generation]), []
-        for number in range(plan.passes):
+        random, losses = np.random.default_rng([config.seed, generation]), []
+        for number in range(config.passes):
             targets = torch.from_numpy(experience.scores)
             # An untrained network's estimates would only drag the targets towards a half.
-            if plan.purpose == Purpose.VALUE and generation + number:
+            if config.purpose == Purpose.VALUE and generation + number:
                 with torch.no_grad():
                     logits = [
-                        self._learner(own.float()) for own in torch.split(features, _ROWS_AT_ONCE)
+                        self._learner(chunk.float())
+                        for chunk in torch.split(features, _ROWS_AT_ONCE)
                     ]
                 estimates = torch.cat(logits)[:, 0].sigmoid().numpy()
-                targets = torch.from_numpy(experience.returns(estimates, plan.decay))
+                targets = torch.from_numpy(experience.returns(estimates, config.decay))
             batches = torch.split(
-                torch.from_numpy(random.permutation(len(features))), plan.batch_size
+                torch.from_numpy(random.permutation(len(features))), config.batch_size
             )
             for step, rows in enumerate(batches):
                 # Each generation ends on small steps, so that what is tested has settled.
-                within = 1 - 0.9 * (number + step / len(batches)) / plan.passes
-                pace = within * (1 - 0.8 * generation / plan.generations)
-                self._optimizer.param_groups[0]["lr"] = plan.learning_rate * pace
+                within = 1 - 0.9 * (number + step / len(batches)) / config.passes
+                pace = within * (1 - 0.8 * generation / config.generations)
+                self._optimizer.param_groups[0]["lr"] = config.learning_rate * pace
                 loss = self._loss(self._learner(features[rows].float()), heads[rows], targets[rows])
                 torch.autograd.backward(loss)
                 self._optimizer.step()
@@ -191,18 +197,24 @@ class SelfPlay:
         return float(np.mean(losses))
 
     def _win_rate(self, network: Network, opponent: Player, games: int, stream: int) -> float:
-        seed, player = int(derived(self._plan.seed, -1 - stream)), self._player(network)
+        seed, player = int(derived(self._config.seed, -1 - stream)), self._player(network)
         match = play_match(
-            self._setting, player, opponent, games, seed, self._workers, self._plan.games_a_task
+            self._environment,
+            player,
+            opponent,
+            games,
+            seed,
+            self._workers,
+            self._config.games_a_task,
         )
         return float(match.scores.mean())
 
     def _challenge(self, progress: _Progress, generation: int, loss: float) -> None:
-        games, random = self._plan.match_games, RandomPlayer(self._setting.game)
+        games, random = self._config.match_games, RandomPlayer(self._environment.game)
         best = self._past_bests(progress)[0]
         against_best = self._win_rate(self._learner, best, games, 2 * generation + 1)
         against_random = self._win_rate(self._learner, random, games // 4 + 1, 2 * generation + 2)
-        is_promoted = against_best > 0.5 or self._plan.promotes_all
+        is_promoted = against_best > 0.5 or self._config.promotes_all
         progress.stale = 0 if is_promoted else progress.stale + 1
         if is_promoted:
             progress.promotions += 1
@@ -229,9 +241,9 @@ class SelfPlay:
             log.warning("No generation was promoted, so the last is saved. Try more --games.")
         best, games = (
             self._bests[0] if progress.promotions else self._learner,
-            self._plan.match_games,
+            self._config.match_games,
         )
-        rate = self._win_rate(best, RandomPlayer(self._setting.game), games, 0)
+        rate = self._win_rate(best, RandomPlayer(self._environment.game), games, 0)
         summary = {
             "games": progress.history[-1]["games"],
             "win_rate_vs_random": rate,
@@ -240,7 +252,7 @@ class SelfPlay:
             "generations": progress.history,
         }
         with atomic_folder(self._out) as folder:
-            replace(self._runnable(best), training=summary | {"plan": asdict(self._plan)}).save(
+            replace(self._runnable(best), training=summary | {"plan": asdict(self._config)}).save(
                 folder
             )
             plot_learning(folder / saved.PLOT, progress.history)

@@ -1,1 +1,1 @@
-"""Everything about the pick model that needs torch."""
+"""What the training of every model shares."""

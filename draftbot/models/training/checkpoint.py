@@ -11,7 +11,7 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from draftbot.storage import atomic_file
+from draftbot.files.storage import atomic_file
 
 log = logging.getLogger(__name__)
 

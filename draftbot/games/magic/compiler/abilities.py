@@ -30,8 +30,8 @@ from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
     IN_PLAY,
     Duration,
+    EffectFlag,
     Event,
-    How,
     Kind,
     Measure,
     Op,
@@ -169,7 +169,7 @@ def modifications(
         if len(new) < 2 and base is None:
             raise Unsupported("setting only power or toughness")
         power, toughness = map(terms.constant, base or (0, 0))
-        setting = Effect(Op.MODIFY, amount=new.get("Power", power), how=How.SETS_BASE)
+        setting = Effect(Op.MODIFY, amount=new.get("Power", power), how=EffectFlag.SETS_BASE)
         effects.insert(0, replace(setting, toughness=new.get("Toughness", toughness)))
     return effects
 
@@ -198,7 +198,7 @@ def _modification(node: Node, context: Context, effect: Effect, granted: list[Ab
         subtypes += (node["subtype"].kind or "*",)
     elif kind == "RemoveAllSubtypes":
         node.settle()
-        effect = replace(effect, how=effect.how | How.SETS_SUBTYPES)
+        effect = replace(effect, how=effect.how | EffectFlag.SETS_SUBTYPES)
     elif kind == "RemoveAllAbilities":
         gained = Trait.SILENCED
     elif kind == "GrantTrigger":
@@ -324,10 +324,14 @@ def _token(node: Node, clause: Node, context: Context) -> list[Effect]:
                 raise Unsupported("a token's effect on others")
             changes = static_changes(static, inner, (token.power, token.toughness))
             token = with_own_changes(token, changes, condition_of(static["condition"], inner))
-    how = How.TAPPED * bool(node["tapped"]) | How.ATTACKING * bool(node["enters_attacking"])
+    how = EffectFlag.TAPPED * bool(node["tapped"]) | EffectFlag.ATTACKING * bool(
+        node["enters_attacking"]
+    )
     out.append(Effect(Op.TOKEN, owner, amount_of(node["count"], context), token=token, how=how))
     if None in (terms.constant_value(power), terms.constant_value(toughness)):
-        out.append(Effect(Op.MODIFY, Subject.IT, power, toughness=toughness, how=How.SETS_BASE))
+        out.append(
+            Effect(Op.MODIFY, Subject.IT, power, toughness=toughness, how=EffectFlag.SETS_BASE)
+        )
     if host is not None:
         return [*out, Effect(Op.ATTACH, host, agent=Subject.IT)]
     context.parent = context.tracked = Subject.IT
@@ -339,7 +343,9 @@ def _copy_token(node: Node, clause: Node, context: Context) -> list[Effect]:
     if node["owner"].kind not in ("Controller", "Player") or node["target"].kind == "None":
         raise unsupported("effect", node)
     original = refer(node["target"], clause, context, out)
-    how = How.TAPPED * bool(node["tapped"]) | How.ATTACKING * bool(node["enters_attacking"])
+    how = EffectFlag.TAPPED * bool(node["tapped"]) | EffectFlag.ATTACKING * bool(
+        node["enters_attacking"]
+    )
     out.append(Effect(Op.COPY, original, amount_of(node["count"], context), how=how))
     changes = modifications(node["additional_modifications"], context)
     changes += [

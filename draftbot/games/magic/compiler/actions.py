@@ -12,8 +12,8 @@ from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Definit
 from draftbot.games.magic.vocabulary import (
     Counter,
     Duration,
+    EffectFlag,
     Event,
-    How,
     Kind,
     Measure,
     Op,
@@ -94,7 +94,9 @@ def _endure(node: Node, clause: Node, context: Context) -> list[Effect]:
     )
     token = [Effect(Op.TOKEN, Subject.YOU, token=spirit)]
     if size is None:
-        token.append(Effect(Op.MODIFY, Subject.IT, amount, toughness=amount, how=How.SETS_BASE))
+        token.append(
+            Effect(Op.MODIFY, Subject.IT, amount, toughness=amount, how=EffectFlag.SETS_BASE)
+        )
     return [
         Effect(Op.MAY, Subject.YOU, ONE, len(token) + 1),
         *token,
@@ -105,8 +107,8 @@ def _endure(node: Node, clause: Node, context: Context) -> list[Effect]:
 
 def _manifest(node: Node, clause: Node, context: Context) -> list[Effect]:
     player = select(node["target"], clause, context, [])
-    how = How.FACE_DOWN | How.WARDED * (node.kind == "Cloak")
-    how |= How.UNDER_YOU * (node["enters_under"].kind == "You")
+    how = EffectFlag.FACE_DOWN | EffectFlag.WARDED * (node.kind == "Cloak")
+    how |= EffectFlag.UNDER_YOU * (node["enters_under"].kind == "You")
     context.parent = context.tracked = Subject.IT
     return [
         Effect(Op.LOOK, player, _count(node, context)),
@@ -133,7 +135,7 @@ def _energy(node: Node, clause: Node, context: Context) -> list[Effect]:
 def _learn(node: Node, clause: Node, context: Context) -> list[Effect]:
     context.notes.add("Lessons outside the game")
     return [
-        *stock.discard(Subject.YOU, how=How.UP_TO),
+        *stock.discard(Subject.YOU, how=EffectFlag.UP_TO),
         *stock.when(stock.DID, [Effect(Op.DRAW, Subject.YOU)]),
     ]
 

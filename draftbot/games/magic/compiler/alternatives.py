@@ -11,8 +11,8 @@ from draftbot.games.magic.compiler.tree import Node, unsupported
 from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filter
 from draftbot.games.magic.vocabulary import (
     Counter,
+    EffectFlag,
     Event,
-    How,
     Kind,
     Measure,
     Op,
@@ -59,7 +59,7 @@ _SLIPPING_IN = _only_if(
         _TO_HAND,
     )
 )
-_AMONG_ATTACKERS = How.TAPPED | How.ATTACKING
+_AMONG_ATTACKERS = EffectFlag.TAPPED | EffectFlag.ATTACKING
 
 # What each keyword adds to the cost that it states, and the abilities that go with it.
 _KEYWORDS: dict[str, tuple[Way, list[Ability]]] = {
@@ -93,7 +93,7 @@ _KEYWORDS: dict[str, tuple[Way, list[Ability]]] = {
             _if_used(
                 Event.END_STEP,
                 stock.move(Subject.SELF, Zone.EXILE),
-                Effect(Op.ALLOW_PLAY, Subject.IT, how=How.LATER),
+                Effect(Op.ALLOW_PLAY, Subject.IT, how=EffectFlag.LATER),
             )
         ],
     ),

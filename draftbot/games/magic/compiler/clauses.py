@@ -11,7 +11,7 @@ from draftbot.games.magic.compiler.quantities import amount_of
 from draftbot.games.magic.compiler.subjects import named_subject, refer
 from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, ZERO, Ability, Effect
-from draftbot.games.magic.vocabulary import Event, How, Kind, Measure, Op, Subject
+from draftbot.games.magic.vocabulary import EffectFlag, Event, Kind, Measure, Op, Subject
 
 Lowering = Callable[[Node, Node, Context], list[Effect]]
 
@@ -126,7 +126,7 @@ class Clauses:
                 _settle_clause(clause)
         if head["optional"] and effects:
             first = effects[0]
-            is_cost = first.op == Op.CHOOSE and not first.how & How.UP_TO
+            is_cost = first.op == Op.CHOOSE and not first.how & EffectFlag.UP_TO
             possible = terms.at_least(terms.count(first.filters), first.amount) if is_cost else ONE
             if asked is None:
                 asked = _player(head["optional_player"], context)

@@ -15,7 +15,7 @@ from draftbot.games.magic.compiler.tree import Node, Unsupported, unsupported
 from draftbot.games.magic.description import ONE, Amount, Effect, Filter, Filters, Term
 from draftbot.games.magic.vocabulary import (
     Counter,
-    How,
+    EffectFlag,
     Measure,
     Op,
     Relation,
@@ -110,7 +110,7 @@ def discarding(filters: Filters, count: Amount = ONE) -> Cost:
 def _amounting_to(total: int, filters: Filters, stat: int, effect: Effect) -> Cost:
     """Giving up things whose power, or else mana value, reaches a total."""
     filters, least = terms.on_side(filters, Side.YOURS), terms.constant(total)
-    how = How.BY_POWER if stat == Measure.POWER else How.BY_MANA_VALUE
+    how = EffectFlag.BY_POWER if stat == Measure.POWER else EffectFlag.BY_MANA_VALUE
     enough = terms.at_least((Term(Measure.TOTAL, stat, filters=filters),), least)
     choice = Effect(Op.CHOOSE, Subject.YOU, least, filters=filters, how=how)
     return Cost(possible=enough, effects=[choice, replace(effect, subject=Subject.IT)])
@@ -180,7 +180,7 @@ def _single(node: Node, context: Context) -> Cost:
         wanted = terms.on_side(intersect(filters_of(what, context), _OTHERS), Side.YOURS)
         shown = (*wanted, *terms.in_zone(wanted, Zone.HAND))
         choice = Effect(Op.CHOOSE, Subject.YOU, count, filters=shown)
-        exile = [stock.move(Subject.IT, Zone.EXILE, How.LINKED)] * (
+        exile = [stock.move(Subject.IT, Zone.EXILE, EffectFlag.LINKED)] * (
             node["action"].kind == "ExileChosen"
         )
         return Cost(possible=terms.at_least(terms.count(shown), count), effects=[choice, *exile])

@@ -31,8 +31,8 @@ from draftbot.games.magic.vocabulary import (
     MANA,
     SPELL_TYPES,
     Counter,
+    EffectFlag,
     Event,
-    How,
     Kind,
     Measure,
     Op,
@@ -78,7 +78,7 @@ class FaceCompiler:
         self._mana_amount: int | None = None
         self._alternatives: list[alternatives.Way] = []
         self.disturb_costs: list[Cost] = []
-        self._face_down_how = How.FACE_DOWN.value
+        self._face_down_how = EffectFlag.FACE_DOWN.value
         self._face_down_cost: Cost | None = None
         if self._tree["parse_warnings"].settle():
             notes.add("a clause that the parser warned of leaving out")
@@ -124,7 +124,7 @@ class FaceCompiler:
             self._add(*meant)
         elif kind in ("Disguise", "Morph", "Megamorph"):
             self._face_down_cost = costs_of(node.payload, context)[0]
-            self._face_down_how |= How.WARDED * (kind == "Disguise")
+            self._face_down_how |= EffectFlag.WARDED * (kind == "Disguise")
         elif kind == "Disturb":
             self.disturb_costs = alternatives.stated_costs(node, context)
         elif kind == "Station":
@@ -188,7 +188,9 @@ class FaceCompiler:
             node.settle()
             self._add(
                 stock.trigger(
-                    Event.ENTERS, terms.THIS, Effect(Op.GAIN_CONTROL, Subject.HOST, how=How.HELD)
+                    Event.ENTERS,
+                    terms.THIS,
+                    Effect(Op.GAIN_CONTROL, Subject.HOST, how=EffectFlag.HELD),
                 )
             )
         else:
@@ -410,7 +412,7 @@ def _arriving(effect: Effect, how: int) -> Effect:
 
 
 def turning_up(cost: Cost) -> Ability:
-    effects = (*cost.effects, stock.COSTS_PAID, Effect(Op.TRANSFORM, how=How.FACE_DOWN))
+    effects = (*cost.effects, stock.COSTS_PAID, Effect(Op.TRANSFORM, how=EffectFlag.FACE_DOWN))
     rules = Rule.INSTANT_SPEED | Rule.NO_STACK | Rule.WHILE_FACE_DOWN
     return Ability(
         Kind.ACTIVATED,

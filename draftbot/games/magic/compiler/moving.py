@@ -15,7 +15,7 @@ from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     IN_PLAY,
     Duration,
-    How,
+    EffectFlag,
     Op,
     Relation,
     Side,
@@ -80,12 +80,12 @@ def _zone(node: Node) -> int:
 
 def _arrival(node: Node) -> int:
     flags = {
-        "enter_tapped": How.TAPPED,
-        "enters_attacking": How.ATTACKING,
-        "enter_transformed": How.TRANSFORMED,
+        "enter_tapped": EffectFlag.TAPPED,
+        "enters_attacking": EffectFlag.ATTACKING,
+        "enter_transformed": EffectFlag.TRANSFORMED,
     }
     how = sum(flag for key, flag in flags.items() if node[key])
-    return how | How.UNDER_YOU * (node["enters_under"].kind == "You")
+    return how | EffectFlag.UNDER_YOU * (node["enters_under"].kind == "You")
 
 
 def _moved_subject(
@@ -103,7 +103,7 @@ def _moved_subject(
         if node.kind.endswith("All") or context.tracked != Subject.POOL:
             return context.tracked, tuple(replace(own, zones=_ANYWHERE) for own in wanted)
         most = terms.constant(how_many(clause, context)[1])
-        how = How.UP_TO * bool(node["up_to"])
+        how = EffectFlag.UP_TO * bool(node["up_to"])
         out.append(
             Effect(Op.CHOOSE, Subject.YOU, most, filters=terms.in_zone(wanted, Zone.POOL), how=how)
         )
@@ -165,10 +165,10 @@ def change_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
             return [replace(choice, filters=stock.FROM_POOL), stock.move(Subject.IT, zone)]
     else:
         zone = _zone(node["destination"])
-    how = _arrival(node) | How.LINKED * (zone == Zone.EXILE)
+    how = _arrival(node) | EffectFlag.LINKED * (zone == Zone.EXILE)
     if clause.peek("duration") == "UntilHostLeavesPlay":
         clause["duration"].settle()
-        how |= How.HELD
+        how |= EffectFlag.HELD
     context.tracked = Subject.IT
     if context.parent is None or subject in (Subject.ALL, Subject.IT, Subject.POOL):
         context.parent = Subject.IT
@@ -187,7 +187,7 @@ def sacrifice(node: Node, clause: Node, context: Context) -> list[Effect]:
         whose == "TargetPlayer" or filters[0].side == Side.THEIRS
     ):
         player = Subject.OPPONENT
-    how = How.UP_TO * (node["count"].kind == "UpTo")
+    how = EffectFlag.UP_TO * (node["count"].kind == "UpTo")
     clause["target_choice_timing"].settle()
     context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True
     choice = Effect(
@@ -204,14 +204,18 @@ def discard(node: Node, clause: Node, context: Context) -> list[Effect]:
         return [Effect(Op.DISCARD, Subject.IT)]
     out: list[Effect] = []
     player = refer(node["target"], clause, context, out)
-    how = How.UP_TO * (node["count"].kind == "UpTo")
-    how |= How.AT_RANDOM * (bool(node["random"]) or str(node.peek("selection")).lower() == "random")
+    how = EffectFlag.UP_TO * (node["count"].kind == "UpTo")
+    how |= EffectFlag.AT_RANDOM * (
+        bool(node["random"]) or str(node.peek("selection")).lower() == "random"
+    )
     context.tracked, context.may_have_declined = Subject.IT, True
     filters = filters_of(node["filter"], context)
     usual = stock.discard(player, amount_of(node["count"], context), filters, how)
     if not node["unless_filter"]:
         return out + usual
-    instead = stock.discard(player, ONE, filters_of(node["unless_filter"], context), How.UP_TO)
+    instead = stock.discard(
+        player, ONE, filters_of(node["unless_filter"], context), EffectFlag.UP_TO
+    )
     return out + instead + stock.when(terms.negated(stock.DID), usual)
 
 
@@ -228,7 +232,10 @@ def reveal_hand(node: Node, clause: Node, context: Context) -> list[Effect]:
     context.parent, context.tracked, context.may_have_declined = Subject.IT, Subject.IT, True
     return [
         Effect(
-            Op.CHOOSE, Subject.YOU, filters=wanted, how=How.UP_TO * bool(node["choice_optional"])
+            Op.CHOOSE,
+            Subject.YOU,
+            filters=wanted,
+            how=EffectFlag.UP_TO * bool(node["choice_optional"]),
         )
     ]
 
@@ -239,7 +246,13 @@ def search(node: Node, clause: Node, context: Context) -> list[Effect]:
     context.parent = context.tracked = Subject.IT
     clause["target_choice_timing"].settle()
     return [
-        Effect(Op.CHOOSE, player, amount_of(node["count"], context), filters=wanted, how=How.UP_TO)
+        Effect(
+            Op.CHOOSE,
+            player,
+            amount_of(node["count"], context),
+            filters=wanted,
+            how=EffectFlag.UP_TO,
+        )
     ]
 
 
@@ -260,7 +273,7 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
         rest = _zone(node["rest_destination"])
     keeping = [
         look,
-        Effect(Op.CHOOSE, player, keep, filters=wanted, how=How.UP_TO * bool(node["up_to"])),
+        Effect(Op.CHOOSE, player, keep, filters=wanted, how=EffectFlag.UP_TO * bool(node["up_to"])),
         stock.move(Subject.IT, kept_zone, _arrival(node)),
     ]
     following = Node(Node(clause.peek("sub_ability")).peek("effect"))
@@ -272,7 +285,7 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
         if "bottom" not in context.text:
             return keeping
         rest = Zone.BOTTOM
-    return [*keeping, stock.move(Subject.POOL, rest, How.ASIDE)]
+    return [*keeping, stock.move(Subject.POOL, rest, EffectFlag.ASIDE)]
 
 
 def reveal_until(node: Node, clause: Node, context: Context) -> list[Effect]:
@@ -283,10 +296,10 @@ def reveal_until(node: Node, clause: Node, context: Context) -> list[Effect]:
     rest = _zone(node["rest_destination"])
     context.parent = context.tracked = Subject.IT
     return [
-        Effect(Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=How.UNTIL_MATCH),
+        Effect(Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=EffectFlag.UNTIL_MATCH),
         Effect(Op.CHOOSE, player, filters=wanted),
         stock.move(Subject.IT, _zone(node["kept_destination"]), _arrival(node)),
-        stock.move(Subject.POOL, Zone.BOTTOM if rest == Zone.LIBRARY else rest, How.ASIDE),
+        stock.move(Subject.POOL, Zone.BOTTOM if rest == Zone.LIBRARY else rest, EffectFlag.ASIDE),
     ]
 
 
@@ -298,22 +311,26 @@ def from_the_top(node: Node, clause: Node, context: Context) -> list[Effect]:
     node["position"].settle(), node["destination"].settle()
     context.parent = context.tracked = Subject.IT if node.kind == "ExileTop" else Subject.POOL
     out.append(Effect(Op.MILL if node.kind == "Mill" else Op.LOOK, player, count))
-    return out + [stock.move(Subject.POOL, Zone.EXILE, How.LINKED)] * (node.kind == "ExileTop")
+    return out + [stock.move(Subject.POOL, Zone.EXILE, EffectFlag.LINKED)] * (
+        node.kind == "ExileTop"
+    )
 
 
 def exile_until(node: Node, clause: Node, context: Context) -> list[Effect]:
     player, until = select(node["player"], clause, context, []), node["until"]
     if until.kind == "NextMatches":
         wanted = terms.in_zone(filters_of(until["filter"], context), Zone.POOL, Side.EITHER)
-        look = Effect(Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=How.UNTIL_MATCH)
+        look = Effect(
+            Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=EffectFlag.UNTIL_MATCH
+        )
         found = [
             Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
-            stock.move(Subject.POOL, Zone.EXILE, How.LINKED | How.ASIDE),
+            stock.move(Subject.POOL, Zone.EXILE, EffectFlag.LINKED | EffectFlag.ASIDE),
         ]
     elif total := terms.constant_value(amount_of(until.settle()["threshold"], context)):
         context.notes.add("counting up to a total (a usual number of cards is taken)")
         look = Effect(Op.LOOK, player, terms.constant(total // _USUAL_MANA_VALUE + 1))
-        found = [stock.move(Subject.POOL, Zone.EXILE, How.LINKED)]
+        found = [stock.move(Subject.POOL, Zone.EXILE, EffectFlag.LINKED)]
     else:
         raise unsupported("effect", node)
     context.parent = context.tracked = Subject.IT
@@ -332,21 +349,21 @@ def choose_from_zone(node: Node, clause: Node, context: Context) -> list[Effect]
 
 def allow_play(node: Node, clause: Node, context: Context) -> list[Effect]:
     out: list[Effect] = []
-    permission, how = node["permission"], How.UNDER_YOU * (not node["grantee"].settle())
+    permission, how = node["permission"], EffectFlag.UNDER_YOU * (not node["grantee"].settle())
     price = 0
     if node.kind == "CastFromZone":
         node["mode"].settle()
-        how |= How.FREE * bool(node["without_paying_mana_cost"])
+        how |= EffectFlag.FREE * bool(node["without_paying_mana_cost"])
         duration = duration_of(node["duration"], clause["duration"]) or Duration.THIS_TURN
         if node["driver"].settle():
             context.notes.add(stock.CAST_LATER)
     elif permission.kind == "Plotted":
-        duration, how = Duration.FOREVER, how | How.FREE | How.LATER
+        duration, how = Duration.FOREVER, how | EffectFlag.FREE | EffectFlag.LATER
     elif permission.kind == "ExileWithAltCost" and not permission["cost"].peek("shards"):
         price, duration, how = (
             permission["cost"]["generic"].number,
             Duration.FOREVER,
-            how | How.FREE,
+            how | EffectFlag.FREE,
         )
     elif permission.kind == "PlayFromExile":
         duration = duration_of(permission["duration"], clause["duration"])

@@ -23,8 +23,8 @@ from draftbot.games.magic.vocabulary import (
     TARGETS,
     Counter,
     Duration,
+    EffectFlag,
     Event,
-    How,
     Measure,
     Op,
     Side,
@@ -210,7 +210,7 @@ _PLAIN = {
     "Destroy": Effect(Op.DESTROY),
     "DestroyAll": Effect(Op.DESTROY),
     "Transform": Effect(Op.TRANSFORM),
-    "TurnFaceUp": Effect(Op.TRANSFORM, how=How.FACE_DOWN),
+    "TurnFaceUp": Effect(Op.TRANSFORM, how=EffectFlag.FACE_DOWN),
     "BecomePrepared": stock.counters(Subject.SELF, Counter.PREPARED),
     "BecomeUnprepared": stock.counters(Subject.SELF, Counter.PREPARED, terms.constant(-1)),
     "BecomeSaddled": Effect(Op.MARK, value=Status.SADDLED),
@@ -330,7 +330,7 @@ def _animate(node: Node, clause: Node, context: Context) -> list[Effect]:
         amount=amount_of(node["power"], context),
         toughness=amount_of(node["toughness"], context),
         subtypes=tuple(own for own in types if own not in TYPE_TRAITS),
-        how=How.SETS_BASE,
+        how=EffectFlag.SETS_BASE,
     )
     return [*out, change]
 

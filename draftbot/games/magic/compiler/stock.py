@@ -20,8 +20,8 @@ from draftbot.games.magic.vocabulary import (
     TARGETS,
     Counter,
     Duration,
+    EffectFlag,
     Event,
-    How,
     Kind,
     Measure,
     Op,
@@ -80,7 +80,7 @@ def scry(player: int, amount: Amount, zone: int) -> list[Effect]:
     """To the graveyard, this is surveil."""
     return [
         Effect(Op.LOOK, player, amount),
-        Effect(Op.CHOOSE, player, ALL_OF_THEM, filters=FROM_POOL, how=How.UP_TO),
+        Effect(Op.CHOOSE, player, ALL_OF_THEM, filters=FROM_POOL, how=EffectFlag.UP_TO),
         move(Subject.IT, zone),
         Effect(Op.ANNOUNCE, player, terms.constant(zone), Event.SCRIES),
     ]
@@ -90,8 +90,8 @@ def manifest_dread(player: int) -> list[Effect]:
     return [
         Effect(Op.LOOK, player, terms.constant(2)),
         Effect(Op.CHOOSE, player, filters=FROM_POOL),
-        move(Subject.IT, Zone.BATTLEFIELD, How.FACE_DOWN),
-        move(Subject.POOL, Zone.GRAVEYARD, How.ASIDE),
+        move(Subject.IT, Zone.BATTLEFIELD, EffectFlag.FACE_DOWN),
+        move(Subject.POOL, Zone.GRAVEYARD, EffectFlag.ASIDE),
         Effect(Op.ANNOUNCE, player, value=Event.MANIFESTS),
     ]
 
@@ -99,11 +99,11 @@ def manifest_dread(player: int) -> list[Effect]:
 def discover(limit: int) -> list[Effect]:
     wanted = (Filter(1 << Zone.POOL, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=limit),)
     return [
-        Effect(Op.LOOK, Subject.YOU, ALL_OF_THEM, filters=wanted, how=How.UNTIL_MATCH),
+        Effect(Op.LOOK, Subject.YOU, ALL_OF_THEM, filters=wanted, how=EffectFlag.UNTIL_MATCH),
         Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
         move(Subject.IT, Zone.HAND),
-        move(Subject.POOL, Zone.BOTTOM, How.ASIDE),
-        Effect(Op.ALLOW_PLAY, Subject.IT, how=How.FREE, duration=Duration.THIS_TURN),
+        move(Subject.POOL, Zone.BOTTOM, EffectFlag.ASIDE),
+        Effect(Op.ALLOW_PLAY, Subject.IT, how=EffectFlag.FREE, duration=Duration.THIS_TURN),
     ]
 
 
@@ -111,7 +111,7 @@ def explore(subject: int) -> list[Effect]:
     is_land = terms.matching(Subject.POOL, (Filter(all_traits=Trait.LAND),))
     otherwise = [
         counters(subject, Counter.PLUS),
-        Effect(Op.CHOOSE, Subject.YOU, filters=FROM_POOL, how=How.UP_TO),
+        Effect(Op.CHOOSE, Subject.YOU, filters=FROM_POOL, how=EffectFlag.UP_TO),
         move(Subject.IT, Zone.GRAVEYARD),
     ]
     return [
@@ -160,7 +160,11 @@ def delayed(ability: Ability, remembered: int = Subject.SELF, traits: int = 0) -
         Subject.IT,
     }
     return Effect(
-        Op.TOKEN, Subject.YOU, token=holder, agent=remembered, how=How.FOR_EACH * bool(is_about_it)
+        Op.TOKEN,
+        Subject.YOU,
+        token=holder,
+        agent=remembered,
+        how=EffectFlag.FOR_EACH * bool(is_about_it),
     )
 
 
@@ -197,7 +201,9 @@ def tap_creatures_for(power: int, result: Effect, rules: int) -> Ability:
     enough = terms.at_least(
         (Term(Measure.TOTAL, Measure.END, filters=others),), terms.constant(power)
     )
-    choice = Effect(Op.CHOOSE, Subject.YOU, terms.constant(power), filters=others, how=How.BY_POWER)
+    choice = Effect(
+        Op.CHOOSE, Subject.YOU, terms.constant(power), filters=others, how=EffectFlag.BY_POWER
+    )
     effects = (choice, Effect(Op.TAP, Subject.IT), COSTS_PAID, result)
     return Ability(Kind.ACTIVATED, effects, condition=enough, rules=rules)
 
@@ -254,8 +260,8 @@ TOKENS = {
             "Lander",
             "{2}",
             _FAST,
-            Effect(Op.CHOOSE, Subject.YOU, filters=_BASIC_LAND, how=How.UP_TO),
-            move(Subject.IT, Zone.BATTLEFIELD, How.TAPPED),
+            Effect(Op.CHOOSE, Subject.YOU, filters=_BASIC_LAND, how=EffectFlag.UP_TO),
+            move(Subject.IT, Zone.BATTLEFIELD, EffectFlag.TAPPED),
             Effect(Op.SHUFFLE, Subject.YOU),
         ),
         Definition("Gold", Trait.ARTIFACT | ANY_COLOR | Trait.SPENT_FOR_MANA, ("Gold",)),
@@ -280,7 +286,9 @@ TOKENS = {
         ),
         _role("Young Hero", replace(modify(Subject.HOST), ability=_GROWING_UP)),
         _role("Monster", modify(Subject.HOST, 1, 1, Trait.TRAMPLE)),
-        _role("Cursed", Effect(Op.MODIFY, Subject.HOST, ONE, toughness=ONE, how=How.SETS_BASE)),
+        _role(
+            "Cursed", Effect(Op.MODIFY, Subject.HOST, ONE, toughness=ONE, how=EffectFlag.SETS_BASE)
+        ),
         _role("Royal", Effect(Op.MODIFY, Subject.HOST, ONE, toughness=ONE, ability=ward("{1}"))),
         _role(
             "Wicked",
@@ -302,7 +310,7 @@ TOKENS = {
 FISH = Definition("Fish", Trait.CREATURE | Trait.BLUE, ("Fish",), power=1, toughness=1)
 GIFTS = {
     "Card": Effect(Op.DRAW, Subject.OPPONENT),
-    "TappedFish": Effect(Op.TOKEN, Subject.OPPONENT, token=FISH, how=How.TAPPED),
+    "TappedFish": Effect(Op.TOKEN, Subject.OPPONENT, token=FISH, how=EffectFlag.TAPPED),
     "Food": Effect(Op.TOKEN, Subject.OPPONENT, token=TOKENS["Food"]),
     "Treasure": Effect(Op.TOKEN, Subject.OPPONENT, token=TOKENS["Treasure"]),
 }

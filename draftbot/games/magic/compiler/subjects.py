@@ -11,7 +11,7 @@ from draftbot.games.magic.description import Amount, Effect, Filter, Filters
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     TARGETS,
-    How,
+    EffectFlag,
     Op,
     Relation,
     Side,
@@ -105,7 +105,7 @@ def select(
         return Subject.HOST
     if (limit := _computed_limit(clause, context)) is not None:
         context.notes.add("targeting a computed number of things (they are chosen on resolution)")
-        out.append(Effect(Op.CHOOSE, Subject.YOU, limit, filters=filters, how=How.UP_TO))
+        out.append(Effect(Op.CHOOSE, Subject.YOU, limit, filters=filters, how=EffectFlag.UP_TO))
         return Subject.IT
     fewest, most = how_many(clause, context)
     is_of_players = all(own.zones == 1 << Zone.PLAYERS for own in filters)
@@ -119,7 +119,7 @@ def select(
             chooser = context.that()
         if chooser != Subject.YOU or context.scoped_player is not None:
             filters = terms.on_side(filters, Side.YOURS)
-        how = How.UP_TO * (up_to or not fewest)
+        how = EffectFlag.UP_TO * (up_to or not fewest)
         out.append(Effect(Op.CHOOSE, chooser, terms.constant(most), filters=filters, how=how))
         context.may_have_declined = True
         return Subject.IT

@@ -1,14 +1,14 @@
 """Small operations on the game record that every other module needs."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.state import (
     MOST_IN_GROUP,
     MOST_OPTIONS,
     NOTHING,
     Game,
+    GameObject,
     Group,
     Item,
-    Thing,
 )
 from draftbot.games.magic.vocabulary import (
     TARGET_SLOTS,
@@ -51,12 +51,12 @@ def contains(group: Group, member: int) -> bool:
 
 
 @rule
-def in_play(thing: Thing) -> bool:
+def in_play(thing: GameObject) -> bool:
     return thing.zone == Zone.BATTLEFIELD or thing.zone == Zone.LANDS
 
 
 @rule
-def is_summoning_sick(thing: Thing) -> bool:
+def is_summoning_sick(thing: GameObject) -> bool:
     return (
         thing.status & Status.SICK != 0
         and thing.traits & (Trait.CREATURE | Trait.HASTE) == Trait.CREATURE

@@ -1,11 +1,11 @@
 """Attacks and blocks, declared one creature at a time, and combat damage."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import add, ask, is_summoning_sick, offer
 from draftbot.games.magic.engine.damage import after_dealing, deal_damage
 from draftbot.games.magic.engine.effects import tap
 from draftbot.games.magic.engine.events import emit
-from draftbot.games.magic.state import NOTHING, Game, Group, Thing
+from draftbot.games.magic.state import NOTHING, Game, GameObject, Group
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Event, Status, Trait, Zone
 
@@ -14,7 +14,7 @@ STRIKES_FIRST = Trait.FIRST_STRIKE | Trait.DOUBLE_STRIKE
 
 
 @rule
-def can_attack(thing: Thing) -> bool:
+def can_attack(thing: GameObject) -> bool:
     return (
         thing.traits & (Trait.CREATURE | Trait.DEFENDER | Trait.CANT_ATTACK) == Trait.CREATURE
         and not thing.status & Status.TAPPED
@@ -23,7 +23,7 @@ def can_attack(thing: Thing) -> bool:
 
 
 @rule
-def can_block_at_all(thing: Thing) -> bool:
+def can_block_at_all(thing: GameObject) -> bool:
     is_able = thing.traits & (Trait.CREATURE | Trait.CANT_BLOCK) == Trait.CREATURE
     return is_able and not thing.status & Status.TAPPED
 
@@ -152,7 +152,7 @@ def has_first_strikers(game: Game) -> bool:
 
 
 @rule
-def _strikes(thing: Thing, first: bool) -> bool:
+def _strikes(thing: GameObject, first: bool) -> bool:
     if not thing.traits & Trait.CREATURE:
         return False
     if first:
@@ -161,7 +161,7 @@ def _strikes(thing: Thing, first: bool) -> bool:
 
 
 @rule
-def lethal_damage(attacker: Thing, blocker: Thing) -> int:
+def lethal_damage(attacker: GameObject, blocker: GameObject) -> int:
     """The least damage that lets the rest trample over (CR 702.19b)."""
     if attacker.traits & Trait.DEATHTOUCH:
         return 1
@@ -169,7 +169,7 @@ def lethal_damage(attacker: Thing, blocker: Thing) -> int:
 
 
 @rule
-def _next_victim(game: Game, attacker: Thing, blockers: Group, left: int) -> int:
+def _next_victim(game: Game, attacker: GameObject, blockers: Group, left: int) -> int:
     """Damage is assigned automatically: to the biggest blocker that it can still destroy."""
     best, most = 0, -1
     for at in range(blockers.length):

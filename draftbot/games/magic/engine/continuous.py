@@ -1,18 +1,18 @@
 """Continuous effects, and the state-based actions that follow from them."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import abandon, add, in_play, set_up_item
 from draftbot.games.magic.engine.queries import amount_of, gather, holds
 from draftbot.games.magic.engine.zones import announce_leaving, change_control, enter, move
-from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Game, Thing
+from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     ABILITY_TRAITS,
     LETHAL_POISON,
     PERMANENT_TYPES,
     Counter,
+    EffectFlag,
     Ending,
-    How,
     Kind,
     Rule,
     Status,
@@ -43,14 +43,16 @@ def _apply(
     game: Game, table: Table, index: int, effect: Effect, power: int, toughness: int
 ) -> None:
     layers, thing = game.layers[index], game.things[index]
-    if effect.how & How.SETS_BASE:
+    if effect.how & EffectFlag.SETS_BASE:
         layers.base_power, layers.base_toughness = power, toughness
     else:
         layers.power = max(-_LARGEST_STAT, min(layers.power + power, _LARGEST_STAT))
         layers.toughness = max(-_LARGEST_STAT, min(layers.toughness + toughness, _LARGEST_STAT))
     layers.gained = (layers.gained & ~effect.lost_traits) | effect.traits
     layers.lost |= effect.lost_traits
-    layers.subtypes = effect.subtypes | (0 if effect.how & How.SETS_SUBTYPES else layers.subtypes)
+    layers.subtypes = effect.subtypes | (
+        0 if effect.how & EffectFlag.SETS_SUBTYPES else layers.subtypes
+    )
     if effect.ability and thing.granted_count < MOST_GRANTED:
         thing.granted[thing.granted_count] = effect.ability
         thing.granted_count += 1
@@ -153,8 +155,15 @@ def refresh(game: Game, table: Table) -> None:
                 if has_any and not thing.traits & Trait.SILENCED:
                     _apply_statics(game, table, row.members[at])
         for at in range(game.modifier_count):
-            own = game.modifiers[at]
-            _apply(game, table, own.thing, table.effects[own.effect], own.power, own.toughness)
+            applied = game.modifiers[at]
+            _apply(
+                game,
+                table,
+                applied.thing,
+                table.effects[applied.effect],
+                applied.power,
+                applied.toughness,
+            )
         changed = False
         for seat in range(2):
             changed |= _commit(game, table, seat)
@@ -166,7 +175,7 @@ def refresh(game: Game, table: Table) -> None:
 
 
 @rule
-def _must_leave(game: Game, thing: Thing) -> bool:
+def _must_leave(game: Game, thing: GameObject) -> bool:
     """CR 704.5f to 704.5n."""
     if thing.host != NOTHING:
         host = game.things[thing.host]

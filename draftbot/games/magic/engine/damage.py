@@ -1,6 +1,6 @@
 """Damage and life."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import in_play
 from draftbot.games.magic.engine.events import emit
 from draftbot.games.magic.engine.queries import LARGEST_AMOUNT

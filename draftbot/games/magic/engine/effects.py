@@ -1,6 +1,6 @@
 """What each op does to its subjects."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import (
     abandon,
     add,
@@ -33,9 +33,9 @@ from draftbot.games.magic.vocabulary import (
     TARGET_SLOTS,
     Counter,
     Duration,
+    EffectFlag,
     Ending,
     Event,
-    How,
     Kind,
     Op,
     Rule,
@@ -99,13 +99,13 @@ def _damage(game: Game, table: Table, item: Item, effect: Effect, amount: int) -
 @rule
 def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
     subjects, op = game.subjects, effect.op
-    moved = game.candidates if effect.how & How.ASIDE else game.it
+    moved = game.candidates if effect.how & EffectFlag.ASIDE else game.it
     moved.length = 0
     for at in range(subjects.length):
         index = subjects.members[at]
         thing = game.things[index]
         if op == Op.MOVE and effect.value == Zone.BATTLEFIELD:
-            can_be_permanent = thing.traits & PERMANENT_TYPES or effect.how & How.FACE_DOWN
+            can_be_permanent = thing.traits & PERMANENT_TYPES or effect.how & EffectFlag.FACE_DOWN
             movable = thing.zone < Zone.STACK and not in_play(thing) and can_be_permanent != 0
         elif op == Op.MOVE:
             movable = thing.zone < Zone.STACK or (thing.zone == Zone.STACK and index == item.source)
@@ -115,7 +115,7 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
             movable = in_play(thing) and not (
                 op == Op.DESTROY and thing.traits & Trait.INDESTRUCTIBLE
             )
-        if movable and not (effect.how & How.HELD and not in_play(game.things[item.source])):
+        if movable and not (effect.how & EffectFlag.HELD and not in_play(game.things[item.source])):
             add(moved, index)
     subjects.length = 0
     for at in range(moved.length):
@@ -124,7 +124,9 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
         if op == Op.DISCARD:
             discard(game, table, index)
         elif op == Op.MOVE and effect.value == Zone.BATTLEFIELD:
-            seat = item.controller if effect.how & How.UNDER_YOU else game.things[index].owner
+            seat = (
+                item.controller if effect.how & EffectFlag.UNDER_YOU else game.things[index].owner
+            )
             enter(game, table, index, seat, effect.how)
         else:
             add(subjects, index)
@@ -132,10 +134,10 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
                 emit(game, table, Event.IS_SACRIFICED, index, 1)
     from_hand = subjects.length > 0 and game.things[subjects.members[0]].zone == Zone.HAND
     bury_all(game, table, effect.value if op == Op.MOVE else Zone.GRAVEYARD.value)
-    for at in range(subjects.length if effect.how & (How.HELD | How.LINKED) else 0):
+    for at in range(subjects.length if effect.how & (EffectFlag.HELD | EffectFlag.LINKED) else 0):
         if game.things[subjects.members[at]].zone == Zone.EXILE:
             _link(game, subjects.members[at], item.source, effect.how)
-            if effect.how & How.HELD:
+            if effect.how & EffectFlag.HELD:
                 game.things[subjects.members[at]].status &= ~Status.FROM_HAND.value
                 game.things[subjects.members[at]].status |= Status.FROM_HAND if from_hand else 0
 
@@ -144,7 +146,7 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
 def _link(game: Game, index: int, to: int, how: int) -> None:
     thing = game.things[index]
     thing.link, thing.link_stamp = to, game.things[to].stamp
-    if how & How.HELD:
+    if how & EffectFlag.HELD:
         thing.status |= Status.HELD
         game.has_held = True
 
@@ -172,7 +174,7 @@ def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount:
 def _delay(game: Game, table: Table, item: Item, effect: Effect) -> None:
     remembered = game.subjects
     gather(game, table, item, effect.agent, 0, remembered)
-    for at in range(remembered.length if effect.how & How.FOR_EACH else 1):
+    for at in range(remembered.length if effect.how & EffectFlag.FOR_EACH else 1):
         index = new_token(game, table, effect.token, item.controller)
         if index == NOTHING:
             return
@@ -204,7 +206,7 @@ def _affect_player(
         for depth in range(min(amount, library.length)):
             index = library.members[library.length - 1 - depth]
             add(game.pool, index)
-            if effect.how & How.UNTIL_MATCH and matches(
+            if effect.how & EffectFlag.UNTIL_MATCH and matches(
                 game, table, item, effect.filter, index, -1
             ):
                 break
@@ -301,11 +303,11 @@ def _affect_thing(
     elif op == Op.ALLOW_PLAY:
         if thing.zone == Zone.EXILE or thing.zone == Zone.GRAVEYARD or thing.zone == Zone.HAND:
             thing.playable_until = last_turn_of(game, effect.duration, item.controller)
-            thing.status |= Status.FREE if effect.how & How.FREE else 0
+            thing.status |= Status.FREE if effect.how & EffectFlag.FREE else 0
             thing.price = effect.value
-            thing.playable_from = game.turn + 1 if effect.how & How.LATER else 0
+            thing.playable_from = game.turn + 1 if effect.how & EffectFlag.LATER else 0
             game.players[thing.controller].play_zones |= 1 << thing.zone
-            if thing.zone == Zone.EXILE and effect.how & How.UNDER_YOU:
+            if thing.zone == Zone.EXILE and effect.how & EffectFlag.UNDER_YOU:
                 change_control(game, index, item.controller)
                 game.players[item.controller].play_zones |= 1 << Zone.EXILE
     elif op == Op.COUNTERS and (in_play(thing) or thing.zone == Zone.PLAYERS):
@@ -339,10 +341,10 @@ def _affect_permanent(game: Game, table: Table, item: Item, effect: Effect, inde
     elif op == Op.GAIN_CONTROL:
         if effect.duration != Duration.FOREVER and thing.controller != item.controller:
             thing.status |= Status.BORROWED
-        if effect.how & How.HELD:
+        if effect.how & EffectFlag.HELD:
             _link(game, index, item.source, effect.how)
         change_control(game, index, item.controller)
-    elif effect.how & How.FACE_DOWN:
+    elif effect.how & EffectFlag.FACE_DOWN:
         if thing.status & Status.FACE_DOWN and table.cards[thing.printed].traits & Trait.CREATURE:
             thing.status &= ~Status.FACE_DOWN.value
             become(game, table, thing, thing.printed)

@@ -1,22 +1,22 @@
 """Recording what happens, and queueing the abilities that it triggers."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import abandon, in_play, set_up_item
 from draftbot.games.magic.engine.queries import holds, matches
-from draftbot.games.magic.state import LOG_LENGTH, MOST_ITEMS, NOTHING, Game, Thing
+from draftbot.games.magic.state import LOG_LENGTH, MOST_ITEMS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Ending, Kind, Rule, Stage, Trait, Zone
 
 
 @rule
-def ability_count(table: Table, thing: Thing) -> int:
+def ability_count(table: Table, thing: GameObject) -> int:
     card = table.cards[thing.card]
     printed = 0 if thing.traits & Trait.SILENCED else card.end_ability - card.first_ability
     return thing.granted_count + printed
 
 
 @rule
-def ability_at(table: Table, thing: Thing, number: int) -> int:
+def ability_at(table: Table, thing: GameObject, number: int) -> int:
     if number < thing.granted_count:
         return thing.granted[number]
     return table.cards[thing.card].first_ability + number - thing.granted_count

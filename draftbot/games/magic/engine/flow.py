@@ -1,6 +1,6 @@
 """The turn's steps, priority, and the loop that runs from one decision to the next."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine import combat, opening, stack
 from draftbot.games.magic.engine.basics import abandon, ask, offer_group
 from draftbot.games.magic.engine.continuous import settle

@@ -1,12 +1,12 @@
 """What a seat can see, and dealing afresh what it cannot."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.games.magic.engine.basics import add, contains
 from draftbot.games.magic.engine.zones import become
 from draftbot.games.magic.state import Game, Group
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Status, Zone
-from draftbot.games.randomness import reseed, roll
 
 
 @rule

@@ -1,6 +1,6 @@
 """What mana a player can make, and paying with it. The engine chooses which sources to tap."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import bit_count, is_summoning_sick, set_up_item
 from draftbot.games.magic.engine.queries import amount_of, matches
 from draftbot.games.magic.engine.zones import sacrifice
@@ -69,13 +69,15 @@ def add_limited_sources(
         if not card.kinds >> Kind.LIMITED_MANA & 1 or not is_ready or is_summoning_sick(thing):
             continue
         for which in range(card.first_ability, card.end_ability if index != paid_for else 0):
-            own = table.abilities[which]
-            is_for_abilities = own.rules & Rule.FOR_ABILITIES != 0
-            if own.kind != Kind.LIMITED_MANA or is_for_abilities == (ability.kind == Kind.CAST):
+            mana_ability = table.abilities[which]
+            is_for_abilities = mana_ability.rules & Rule.FOR_ABILITIES != 0
+            if mana_ability.kind != Kind.LIMITED_MANA or is_for_abilities == (
+                ability.kind == Kind.CAST
+            ):
                 continue
             set_up_item(game.probe, which, index, seat)
-            if matches(game, table, game.probe, own.filter, paid_for, -1):
-                made = table.effects[own.first_effect]
+            if matches(game, table, game.probe, mana_ability.filter, paid_for, -1):
+                made = table.effects[mana_ability.first_effect]
                 _widen(sources, index, made.value, amount_of(game, table, game.probe, made.amount))
 
 

@@ -1,6 +1,7 @@
 """Setting a game up, and the London mulligan."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.games.magic.engine.basics import add, ask, offer, offer_group
 from draftbot.games.magic.engine.events import record
 from draftbot.games.magic.engine.zones import create, move, shuffle
@@ -15,7 +16,6 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
-from draftbot.games.randomness import reseed, roll
 
 _SMOOTHING_ROLL = 1000
 

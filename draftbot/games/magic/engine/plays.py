@@ -1,6 +1,6 @@
 """Which cards and abilities a player with priority may play."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import ask, is_summoning_sick, offer, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count
 from draftbot.games.magic.engine.mana import add_limited_sources, can_pay, find_sources

@@ -1,6 +1,6 @@
 """Reading filters, subjects and amounts against the game. Nothing here changes it."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import add, bit_count, contains, in_play
 from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, Group, Item
 from draftbot.games.magic.table import Filter, Table, Term
@@ -11,8 +11,8 @@ from draftbot.games.magic.vocabulary import (
     TARGET_SLOTS,
     TARGETS,
     Counter,
+    EffectFlag,
     Event,
-    How,
     Measure,
     Relation,
     Side,
@@ -77,9 +77,9 @@ def counts_for(game: Game, table: Table, index: int, stat: int) -> int:
 @rule
 def weight_in_choice(game: Game, table: Table, how: int, index: int) -> int:
     """How much of a choice's amount this thing makes up."""
-    if how & How.BY_MANA_VALUE:
+    if how & EffectFlag.BY_MANA_VALUE:
         return counts_for(game, table, index, Measure.MANA_VALUE)
-    return counts_for(game, table, index, Measure.END) if how & How.BY_POWER else 1
+    return counts_for(game, table, index, Measure.END) if how & EffectFlag.BY_POWER else 1
 
 
 @rule

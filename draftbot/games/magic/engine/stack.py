@@ -1,6 +1,7 @@
 """Announcing spells and abilities, and resolving them. Both pause whenever a decision is due."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.randomness import roll
 from draftbot.games.magic.engine.basics import (
     abandon,
     add,
@@ -30,9 +31,9 @@ from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     Decision,
+    EffectFlag,
     Ending,
     Event,
-    How,
     Kind,
     Measure,
     Op,
@@ -42,7 +43,6 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
-from draftbot.games.randomness import roll
 
 _FOREVER = 30_000
 _NOT_CHOOSING = -1
@@ -66,7 +66,7 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     ability, thing, seat = table.abilities[which], game.things[index], game.decider
     if is_land_play(game, table, index, ability):
         game.players[seat].lands_played += 1
-        enter(game, table, index, seat, How.TRANSFORMED if ability.face else 0)
+        enter(game, table, index, seat, EffectFlag.TRANSFORMED if ability.face else 0)
         return
     x, colors, source = x_of(game, table, index, which, cost), 0, index
     must_pay, payable = cost > 0, table.abilities[0 if is_free(game, index, ability) else which]
@@ -297,9 +297,9 @@ def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> 
         collect_choices(game, table, item, effect.filter, seat, candidates)
         if not candidates.length:
             break
-        if not effect.how & How.AT_RANDOM:
+        if not effect.how & EffectFlag.AT_RANDOM:
             ask(game, Decision.CHOOSE, seat)
-            if effect.how & How.UP_TO:
+            if effect.how & EffectFlag.UP_TO:
                 offer(game, NOTHING, 0, 0)
             offer_group(game, candidates)
             return True

@@ -1,18 +1,19 @@
 """Making things and moving them between zones."""
 
-from draftbot.games.jit import rule
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.randomness import roll
 from draftbot.games.magic.engine.basics import abandon, add, in_play, remove, set_up_item
 from draftbot.games.magic.engine.events import emit
 from draftbot.games.magic.engine.queries import amount_of, holds
-from draftbot.games.magic.state import MOST_IN_GROUP, MOST_THINGS, NOTHING, Game, Thing
+from draftbot.games.magic.state import MOST_IN_GROUP, MOST_THINGS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     CAST_STATUS,
     PERMANENT_TYPES,
     Counter,
+    EffectFlag,
     Ending,
     Event,
-    How,
     Kind,
     Op,
     Status,
@@ -20,7 +21,6 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
-from draftbot.games.randomness import roll
 
 _COUNTER_KINDS = len(Counter)
 _MOST_COUNTERS = 999
@@ -28,7 +28,7 @@ _LOST_WITH_CONTROL = Status.ATTACKING | Status.BLOCKING | Status.RING_BEARER
 
 
 @rule
-def become(game: Game, table: Table, thing: Thing, which: int) -> None:
+def become(game: Game, table: Table, thing: GameObject, which: int) -> None:
     card = table.cards[which]
     thing.card = which
     thing.traits = card.traits | (thing.traits & Trait.TOKEN)
@@ -38,7 +38,7 @@ def become(game: Game, table: Table, thing: Thing, which: int) -> None:
 
 
 @rule
-def _start_afresh(table: Table, thing: Thing) -> None:
+def _start_afresh(table: Table, thing: GameObject) -> None:
     thing.power, thing.toughness = table.cards[thing.card].power, table.cards[thing.card].toughness
     thing.damage = thing.used_this_turn = thing.used_ever = thing.chosen_type = 0
     thing.host = thing.foe = NOTHING
@@ -166,20 +166,24 @@ def enter(game: Game, table: Table, index: int, seat: int, how: int) -> None:
     thing = game.things[index]
     was_spell = thing.zone == Zone.STACK
     card = thing.card if was_spell else thing.printed
-    if how & How.FACE_DOWN:
-        card = table.face_down_warded if how & How.WARDED else table.face_down
-    elif how & How.TRANSFORMED and table.cards[card].back:
+    if how & EffectFlag.FACE_DOWN:
+        card = table.face_down_warded if how & EffectFlag.WARDED else table.face_down
+    elif how & EffectFlag.TRANSFORMED and table.cards[card].back:
         card = table.cards[card].back
     _lift(game, table, index)
     if not was_spell:
         thing.status = thing.x = thing.mana_spent = thing.colors_spent = 0
     thing.status = (thing.status & CAST_STATUS) | Status.NEW | Status.SICK
-    thing.status |= Status.TAPPED if how & How.TAPPED else 0
-    thing.status |= Status.FACE_DOWN if how & How.FACE_DOWN else 0
+    thing.status |= Status.TAPPED if how & EffectFlag.TAPPED else 0
+    thing.status |= Status.FACE_DOWN if how & EffectFlag.FACE_DOWN else 0
     thing.controller, thing.zone, thing.link = seat, table.cards[card].row, NOTHING
     become(game, table, thing, card)
     _start_afresh(table, thing)
-    if how & How.ATTACKING and seat == game.active and Step.ATTACKERS <= game.step <= Step.DAMAGE:
+    if (
+        how & EffectFlag.ATTACKING
+        and seat == game.active
+        and Step.ATTACKERS <= game.step <= Step.DAMAGE
+    ):
         thing.status |= Status.ATTACKING | Status.DECIDED
         thing.foe = 1 - seat
     if table.cards[card].kinds >> Kind.AS_ENTERS & 1:
@@ -229,7 +233,7 @@ def commonest_type(game: Game, table: Table, seat: int) -> int:
 
 
 @rule
-def change_counters(game: Game, thing: Thing, kind: int, change: int) -> None:
+def change_counters(game: Game, thing: GameObject, kind: int, change: int) -> None:
     limit = 1 if kind >= Counter.PREPARED else _MOST_COUNTERS
     thing.counters[kind] = max(0, min(thing.counters[kind] + change, limit))
     cancelled = min(thing.counters[Counter.PLUS], thing.counters[Counter.MINUS])

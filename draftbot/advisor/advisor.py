@@ -1,0 +1,269 @@
+"""The library's front door."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.lists import Cards, Entry, entries_of, resolve
+from draftbot.cards.statistics import CardStatistics
+from draftbot.cards.store import CatalogStore
+from draftbot.datasets.drafts import Floats
+from draftbot.errors import DraftbotError
+from draftbot.files.storage import set_code
+from draftbot.models.evaluator.model import Evaluator, win_chance
+from draftbot.models.picks.hints import Hints
+from draftbot.models.picks.inputs import add_history, situations_of
+from draftbot.models.picks.model import PickModel, SetScorer
+
+if TYPE_CHECKING:
+    from draftbot.advisor.report import Report
+    from draftbot.drafting.deck import Deck
+    from draftbot.drafting.playable_set import PlayableSet
+
+PathName = str | PathLike[str]
+_UNKNOWN = CardStatistics()
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One card of a pack, as ranked. A figure that is not known is None."""
+
+    card: str
+    probability: float
+    """That a person takes it."""
+    strength: float
+    """Log odds of being taken as a first pick, against the set's middling card."""
+    fit: float
+    """What this pool and draft add to those odds, against the pack's other cards."""
+    maindeck_probability: float | None
+    """That it makes the deck if taken."""
+    predicted_win_rate: float
+    """Of the deck that this draft ends in, if it is taken."""
+    gih_win_rate: float | None
+    gih_games: int
+    average_last_seen: float | None
+    times_seen: int
+    colors: str
+    mana_cost: str
+    rarity: str
+    copies: int
+    comes_back: float | None = None
+    """From here on, figures come from looking ahead. That it is still there when the pack returns."""
+    interval: tuple[float, float] | None = None
+    """95%, of `predicted_win_rate`. Only plausible cards are tried."""
+    lead_margin: float | None = None
+    """95%, of that rate's distance from the likeliest pick's, which is known far better."""
+    imagined_drafts: int = 0
+
+
+def catalog_of(code: str, card_files: Sequence[Path], model: Path | None = None) -> Catalog:
+    code, store = set_code(code), CatalogStore([model] if model else [])
+    if not card_files:
+        return store.catalog(code)
+    from draftbot.cards.sources import read_cards
+
+    return (store.get(code) or Catalog(code, ())).overlaid_with(read_cards(card_files, code))
+
+
+class Advisor:
+    """Draft advice for one set. Make one with `Advisor.for_set`."""
+
+    def __init__(self, catalog: Catalog, model: PickModel, card_files: Sequence[Path] = ()) -> None:
+        self._card_files = card_files
+        self._catalog = catalog
+        self._model = model
+        self._hints = Hints.for_set(catalog.code)
+        self._scorer = SetScorer(model, catalog).helped_by(self._hints)
+        self._index = {card.name: at for at, card in enumerate(catalog)}
+
+    @classmethod
+    def for_set(
+        cls,
+        code: str,
+        *,
+        model: PathName | None = None,
+        cards: PathName | Iterable[PathName] = (),
+    ) -> "Advisor":
+        """Uses `model`, else the one installed for the set, the bundled one, or the generalist.
+
+        `cards` are card files that add to the set's table or stand in for it.
+        Raises UnknownSetError or FormatError.
+        """
+        code = set_code(code)
+        chosen = PickModel(Path(model)) if model is not None else PickModel.for_set(code)
+        files = [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
+        return cls(catalog_of(code, files, chosen.folder), chosen, files)
+
+    @property
+    def set_code(self) -> str:
+        return self._catalog.code
+
+    @property
+    def model_name(self) -> str:
+        """`bundled SOS`, `installed SOS`, `generalist`, or the folder that was given."""
+        return self._model.name
+
+    @property
+    def trained_on_set(self) -> bool:
+        """False when the model has seen no picks of this set."""
+        return self._scorer.knows_set
+
+    @property
+    def hints(self) -> list[str]:
+        """What helps it with such a set: any of `self-play`, `grades` and `win rates`."""
+        return self._scorer.hints_used
+
+    @property
+    def catalog(self) -> Catalog:
+        return self._catalog
+
+    def pick(
+        self,
+        pack: Cards,
+        pool: Cards = (),
+        seen: Iterable[Cards] = (),
+        *,
+        think: float = 0,
+        seed: int = 0,
+    ) -> list[Pick]:
+        """The pack's distinct cards, best first.
+
+        `seen` are the packs of the picks just before this one, oldest first. With them, list the
+        pool in the order it was taken if that is known, which sharpens the advice. With `think`, it
+        looks ahead for up to that many seconds, and may put a less usual card first.
+        Raises UnknownCardError, AmbiguousCardError or FormatError.
+        """
+        packs = [self._cards(earlier, f"seen pack {at}") for at, earlier in enumerate(seen, 1)]
+        lists = self._cards(pack, "pack"), self._cards(pool, "pool"), packs
+        if not think:
+            return self.rank(*lists)
+        from draftbot.advisor import thinking
+
+        return thinking.think(self.playable, self.rank(*lists), lists, think, seed)
+
+    def rank(
+        self, pack: Sequence[Card], pool: Sequence[Card], seen: Sequence[Sequence[Card]] = ()
+    ) -> list[Pick]:
+        if not pack:
+            raise DraftbotError("the pack is empty. Name at least one card.")
+        if len(seen) > len(pool):
+            raise DraftbotError(
+                f"{len(seen)} packs were seen earlier but the pool has {len(pool)} cards. "
+                "Give the whole pool, and leave the current pack out of those seen."
+            )
+        offered, pack_size = self._vectors([pack]), self._catalog.pack_size
+        held = self._vectors([pool])
+        situation = situations_of(offered, held, pack_size)
+        if seen:
+            made = np.arange(len(pool) - len(seen), len(pool) + 1)
+            recent = [self._index[card.name] for card in [*pool[-len(seen) :], pack[0]]]
+            packs = self._vectors([*seen, pack])
+            in_order = packs[np.arange(len(packs)), recent].all()
+            add_history(situation, made, packs, np.array(recent) if in_order else None, pack_size)
+        scores = self._scorer.score(situation)
+        places = np.flatnonzero(offered[0])
+        fit = scores.logits[0, places] - self._scorer.first_pick_logits[places]
+        chances = scores.probabilities[0, places].astype(np.float64)
+        knows_maindeck = self._model.manifest.training.get("learned_maindeck")
+        rates = win_chance(self.evaluator.logits_after(held, 0 * places, places))
+        columns = (
+            places,
+            chances / chances.sum(),
+            self._scorer.first_pick_logits[places].astype(np.float64).round(3),
+            (fit - fit.mean()).astype(np.float64).round(3),
+            scores.maindeck[0, places].astype(np.float64).round(4),
+            rates.round(4),
+        )
+        picks = []
+        for at, chance, strength, edge, maindeck, rate in zip(
+            *(column.tolist() for column in columns), strict=True
+        ):
+            card = self._catalog.cards[at]
+            real = self._hints.statistics.get(card.name, _UNKNOWN)
+            picks.append(
+                Pick(
+                    card=card.name,
+                    probability=chance,
+                    strength=strength,
+                    fit=edge,
+                    maindeck_probability=maindeck if knows_maindeck else None,
+                    predicted_win_rate=rate,
+                    gih_win_rate=real.gih_win_rate,
+                    gih_games=real.gih_games,
+                    average_last_seen=real.average_last_seen,
+                    times_seen=real.times_seen,
+                    colors=card.colors,
+                    mana_cost=card.mana_cost,
+                    rarity=card.rarity,
+                    copies=int(offered[0, at]),
+                )
+            )
+        return sorted(picks, key=lambda pick: -pick.probability)
+
+    def build(self, pool: Cards) -> "Deck":
+        """The 40 cards that a person would likely play from a draft or sealed pool."""
+        return self.playable.builder.build(self.pool_of(entries_of(pool, "pool")))
+
+    def evaluate(
+        self,
+        deck: "Deck | Cards",
+        *,
+        games: int = 5000,
+        seed: int = 0,
+        against: "Deck | Cards | None" = None,
+        pilot: str = "heuristic",
+        smooth_hands: bool = False,
+        workers: int | None = None,
+    ) -> "Report":
+        """Play a deck, unchanged, against the set's field or against one other deck.
+
+        A deck that `build` made is also compared with other builds of its pool.
+        """
+        from draftbot.advisor import evaluation
+        from draftbot.drafting.deck import Deck
+        from draftbot.drafting.simulation import SimulationConfig
+        from draftbot.learning.workers import Workers
+
+        def as_deck(given: "Deck | Cards") -> Deck:
+            cards = given.cards if isinstance(given, Deck) else given
+            checked = evaluation.as_built(self.pool_of(entries_of(cards, "deck")))
+            return given if isinstance(given, Deck) else checked
+
+        simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers))
+        ours, rival = as_deck(deck), None if against is None else as_deck(against)
+        others = (
+            self.playable.builder.alternatives([*ours.main, *ours.spare], ours)
+            if ours.spare
+            else {}
+        )
+        return evaluation.evaluate(self.playable, ours, others, rival, simulation)
+
+    @cached_property
+    def playable(self) -> "PlayableSet":
+        from draftbot.drafting.playable_set import PlayableSet
+
+        return PlayableSet(self._scorer, self._card_files)
+
+    def pool_of(self, entries: Iterable[Entry]) -> list[Card]:
+        """Unlike a pack, a pool or deck may hold basic lands that the set's table lacks."""
+        return resolve(entries, self.playable.catalog)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self._scorer, self._hints.statistics, self._hints.values)
+
+    def _cards(self, cards: Cards, place: str) -> list[Card]:
+        return resolve(entries_of(cards, place), self._catalog)
+
+    def _vectors(self, lists: Sequence[Sequence[Card]]) -> Floats:
+        counts = np.zeros((len(lists), len(self._catalog)), np.float32)
+        for row, cards in zip(counts, lists, strict=True):
+            np.add.at(row, [self._index[card.name] for card in cards], 1)
+        return counts

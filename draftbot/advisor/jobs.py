@@ -1,0 +1,61 @@
+"""The slow parts of advice at the table, as functions that a background process can run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from draftbot.advisor import thinking
+from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.report import report_record
+from draftbot.advisor.seats import Lists
+from draftbot.drafting.deck import DECK_SIZE, Deck
+
+YOUR_DECK = "your deck"
+
+
+@dataclass(frozen=True)
+class Effort:
+    think: float
+    """Seconds of looking ahead for a pick; 0 for none."""
+    games: int
+    """To simulate with the finished deck; 0 for none."""
+    seed: int = 0
+
+
+def look_ahead(
+    advisor: Advisor, lists: Lists, seconds: float, seed: int, picks_a_turn: int
+) -> list[Pick]:
+    picks = advisor.rank(*lists)
+    return thinking.think(advisor.playable, picks, lists, seconds, seed, picks_a_turn)
+
+
+def prepare_to_think(advisor: Advisor) -> None:
+    _ = advisor.playable.quick_picker
+
+
+def prepare_to_play(advisor: Advisor) -> None:
+    advisor.evaluate(advisor.playable.field[0], games=2)
+
+
+def simulate(
+    advisor: Advisor,
+    deck: Deck,
+    effort: Effort,
+    played: Sequence[str] = (),
+    against: Deck | None = None,
+) -> dict[str, Any]:
+    """Compares it with other builds of its pool, and with the deck that was `played`, if known."""
+    from draftbot.advisor import evaluation
+    from draftbot.drafting.simulation import SimulationConfig
+
+    playable = advisor.playable
+    others = playable.builder.alternatives([*deck.main, *deck.spare], deck) if deck.spare else {}
+    played_deck = Deck(tuple(filter(None, map(playable.catalog.get, played))))
+    # Builds are compared shuffle for shuffle, which takes decks of one size.
+    if len(played_deck.main) == len(played) == DECK_SIZE and played_deck.cards != deck.cards:
+        others = {
+            label: other for label, other in others.items() if other.cards != played_deck.cards
+        }
+        others[YOUR_DECK] = played_deck
+    simulation = SimulationConfig(effort.games, effort.seed)
+    return report_record(evaluation.evaluate(playable, deck, others, against, simulation))

@@ -1,0 +1,61 @@
+"""A practice draft against bots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from draftbot.advisor.advisor import Advisor
+from draftbot.advisor.seats import AdvisorSpec, Seat
+from draftbot.advisor.views import TableView
+from draftbot.cards.card import Card
+from draftbot.datasets.logged import LoggedDraft
+from draftbot.drafting.deck import Deck
+from draftbot.drafting.pods import PodRules
+from draftbot.drafting.practice import bots_turns, persons_turns
+
+EVENT, BOTS_EVENT = "Practice", "Bots"
+
+
+@dataclass(frozen=True)
+class Practice:
+    """The seed and the picks made so far are its whole state."""
+
+    spec: AdvisorSpec
+    advisor: Advisor
+    seed: int
+    rules: PodRules
+
+    def seat(self, picks: Sequence[Card]) -> Seat:
+        """Raises DraftbotError if a pick was not in its pack."""
+        turns = persons_turns(self.advisor.playable, self.seed, self.rules, picks)
+        last, left = turns[-1], list(turns[-1].pack)
+        for card in last.taken:
+            left.remove(card)
+        if left and last.taken:
+            turns.append(last._replace(pack=tuple(left), taken=()))
+        draft = LoggedDraft(turns, self.advisor.set_code, EVENT, datetime.now())
+        if not left:
+            draft.stated_pool = draft.pool
+        return Seat(self.spec, self.advisor, draft, self.rules.picks_a_turn)
+
+
+def bots_drafts(
+    advisor: Advisor, pods: int, seed: int, rules: PodRules, looks_ahead: bool
+) -> list[tuple[LoggedDraft, Deck]]:
+    """For each pod, the draft and the deck of a bot that follows the advice."""
+    drafted = []
+    for turns in bots_turns(advisor.playable, pods, seed, rules, looks_ahead):
+        draft = LoggedDraft(turns, advisor.set_code, BOTS_EVENT)
+        deck = advisor.playable.builder.build(list(map(advisor.catalog.find, draft.pool)))
+        drafted.append((replace(draft, deck=tuple(card.name for card in deck.main)), deck))
+    return drafted
+
+
+def as_logged(seat: Seat) -> LoggedDraft:
+    """With one line for each turn, also where half of a pick-two has been made."""
+    turns = {turn[:2]: turn for turn in reversed(seat.draft.turns)}
+    return replace(seat.draft, turns=sorted(turns.values()))
+
+
+def without_hints(view: TableView) -> TableView:
+    return replace(view, picks=[], take=[], reason="", signals=[])

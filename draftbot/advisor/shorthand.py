@@ -1,0 +1,35 @@
+"""Card names as typed against the clock: any part of a name that fits only one card."""
+
+from collections.abc import Iterable
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.lists import Entry, resolve
+from draftbot.cards.names import name_key
+from draftbot.errors import AmbiguousCardError
+
+_SHORTEST_PART = 3
+_MOST_NAMED = 4
+
+
+def in_full(text: str, catalog: Catalog) -> str:
+    """The text itself if no name holds it. Raises AmbiguousCardError."""
+    if catalog.get(text) or len(key := name_key(text)) < _SHORTEST_PART:
+        return text
+    holding = [card.name for card in catalog if key in name_key(card.name)]
+    names = [name for name in holding if name_key(name).startswith(key)] or holding
+    if len(names) > 1:
+        listed = "; ".join(names[:_MOST_NAMED]) + "; ..." * (len(names) > _MOST_NAMED)
+        raise AmbiguousCardError(f'"{text}" could be {listed}. Type more of the name.')
+    return names[0] if names else text
+
+
+def typed_cards(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
+    """Raises UnknownCardError or AmbiguousCardError."""
+    return resolve(
+        (
+            entry if entry.may_be_title else entry._replace(name=in_full(entry.name, catalog))
+            for entry in entries
+        ),
+        catalog,
+    )

@@ -1,0 +1,1 @@
+"""Arena's log and card database, the live draft, and saved drafts."""

@@ -1,0 +1,282 @@
+"""Following a draft in Arena: advice at once, and better advice as it is worked out."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from draftbot.advisor import jobs
+from draftbot.advisor.advisor import Pick
+from draftbot.advisor.seats import AdvisorSpec, DraftResolver, Seat
+from draftbot.advisor.shorthand import typed_cards
+from draftbot.advisor.views import TableView, seat_view
+from draftbot.arena.background import Background
+from draftbot.arena.following import Follower
+from draftbot.arena.paths import find_log
+from draftbot.arena.saved_drafts import Keeper
+from draftbot.cards.lists import typed_entries
+from draftbot.datasets.formats.arena import HOW_TO_ENABLE
+from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Names, Turn
+from draftbot.errors import DraftbotError, FormatError
+from draftbot.models.picks.inputs import PACKS
+
+_POLL_SECONDS = 0.03
+_SEARCH_SECONDS = 3
+_FIRST_THOUGHT = 0.3
+_LIMITED = re.compile("draft|sealed|cube", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class _Work:
+    """What has been worked out for one pack, or for one finished pool."""
+
+    subject: object = None
+    picks: list[Pick] = field(default_factory=list)
+    simulation: dict[str, Any] | None = None
+    is_running: bool = False
+    problem: str = ""
+
+
+class LiveDraft:
+    """`view` is replaced whenever there is news. Without a path, it waits for Arena's log to appear."""
+
+    def __init__(
+        self,
+        path: Path | None,
+        resolver: DraftResolver,
+        background: Background,
+        effort: jobs.Effort,
+        keeper: Keeper | None,
+    ) -> None:
+        self.view, self.version, self.is_closed = TableView(), 0, False
+        self.seat: Seat | None = None
+        self.listeners: set[Callable[[], object]] = set()
+        """Called at each change, from any thread."""
+        self.follower = Follower(path) if path else None
+        self._resolver, self._background, self._effort = resolver, background, effort
+        self._keeper, self._kept = keeper, list[LoggedDraft]()
+        self._changed, self._stop = threading.Condition(), threading.Event()
+        self._thread = threading.Thread(target=self._follow, daemon=True)
+        self._thinking, self._playing = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._work, self._prepared = _Work(), set[tuple[object, AdvisorSpec]]()
+        self._typed: dict[tuple[int, int], Names] = {}
+        self._turn_count = 0
+        self._problems: dict[str, str] = {}
+
+    def start(self, keep_following: bool = True) -> None:
+        self._poll()
+        with self._changed:
+            if not keep_following and self.follower and self.follower.log.feed(b"\n"):
+                self._refresh()
+            self._publish()
+        if keep_following:
+            self._thread.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        if self._thread.is_alive():
+            self._thread.join()
+        with self._changed:
+            self.is_closed = True
+            self._notify()
+        for lane in (self._thinking, self._playing):
+            lane.shutdown(wait=False, cancel_futures=True)
+
+    def after(self, version: int, seconds: float | None = None) -> tuple[int, TableView]:
+        """Wait for a view of another version, and give the latest even if none has come."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.version != version or self.is_closed, seconds)
+            return self.version, self.view
+
+    def type_pack(self, text: str) -> None:
+        """For a pack that the log left out; typing again replaces it. Raises DraftbotError."""
+        entries = typed_entries(text)
+        if not 0 < sum(entry.copies for entry in entries) <= LARGEST_PACK:
+            raise FormatError(f"type from 1 to {LARGEST_PACK} cards, separated by ';'.")
+        with self._changed:
+            seat = self.seat
+            if seat is None or seat.is_finished:
+                raise DraftbotError(
+                    "no draft is waiting for a pack. `draftbot pick` ranks any pack."
+                )
+            if seat.waiting and seat.next_place not in self._typed:
+                raise DraftbotError("the log already shows this pack.")
+            cards = typed_cards(entries, seat.advisor.catalog)
+            self._typed[seat.next_place] = tuple(card.name for card in cards)
+            self._refresh()
+
+    def _follow(self) -> None:
+        while not self._stop.wait(_POLL_SECONDS if self.follower else _SEARCH_SECONDS):
+            self._poll()
+
+    def _poll(self) -> None:
+        with self._changed:
+            has_news = False
+            with self._reporting("reading"):
+                self.follower = self.follower or Follower(find_log())
+                has_news = self.follower.poll()
+            if has_news:
+                self._refresh()
+
+    @contextmanager
+    def _reporting(self, step: str) -> Iterator[None]:
+        """A step that fails becomes a notice until it next succeeds, and the draft goes on."""
+        before = self._problems.get(step, "")
+        self._problems[step] = ""
+        try:
+            yield
+        except Exception as error:
+            self._problems[step] = f"Trouble {step}: {_described(error)}"
+        if self._problems[step] != before:
+            self._publish()
+
+    def _current(self) -> LoggedDraft | None:
+        """Joining a constructed event is no reason to leave the last draft."""
+        assert self.follower
+        log = self.follower.log
+        current = log.current
+        if current and not (current.turns or current.pool or _LIMITED.search(log.event_name)):
+            return next(reversed(log.drafts), None)
+        return current
+
+    def _refresh(self) -> None:
+        with self._reporting("advising"):
+            logged = self._current()
+            self.seat = self._seated(logged) if logged else None
+            self._begin_work()
+            self._publish()
+        with self._reporting("saving"):
+            self._save()
+
+    def _seated(self, logged: LoggedDraft) -> Seat:
+        seat = self._resolver.seat(logged)
+        if self._keeper and (whole := self._keeper.completed(seat.draft)) != seat.draft:
+            seat = self._resolver.seat(whole)
+        turns = {turn[:2]: turn for turn in seat.draft.turns}
+        # A draft only gains turns, so one with fewer, or of another set, is a new one.
+        if len(turns) < self._turn_count or (self.seat and self.seat.spec.code != seat.spec.code):
+            self._typed.clear()
+        self._turn_count = len(turns)
+        for place, pack in self._typed.items():
+            if not (turn := turns.get(place, Turn(*place))).pack:
+                unnamed = tuple(card for card in turn.taken if card not in pack)
+                turns[place] = turn._replace(pack=pack + unnamed)
+        return replace(seat, draft=replace(seat.draft, turns=sorted(turns.values())))
+
+    def _save(self) -> None:
+        if not (self._keeper and self.follower):
+            return
+        drafts, current = self.follower.log.drafts, self._current()
+        for draft in drafts:
+            if draft != current and draft not in self._kept:
+                self._keeper.keep(self._resolver.seat(draft).draft)
+        self._kept = drafts
+        if self.seat and self.seat.draft.pool:
+            # A pack that waits is left out: if it was typed, it may yet be corrected.
+            turns = self.seat.draft.turns[: -1 if self.seat.waiting else None]
+            path = self._keeper.keep(replace(self.seat.draft, turns=turns))
+            if self.view.saved_as != str(path):
+                self._publish()
+
+    def _begin_work(self) -> None:
+        seat, effort = self.seat, self._effort
+        subject = seat and (seat.spec, seat.waiting, seat.draft.pool, seat.draft.deck)
+        if subject == self._work.subject:
+            return
+        work = self._work = _Work(subject)
+        if seat is None:
+            return
+        if seat.is_finished:
+            if effort.games:
+                work.is_running = True
+                self._playing.submit(self._carry_out, work, self._simulate, seat)
+            return
+        if effort.think and seat.waiting and seat.can_look_ahead(seat.waiting):
+            work.is_running = True
+            self._thinking.submit(self._carry_out, work, self._think, seat)
+        if seat.spec.is_whole_set:
+            self._prepare(seat)
+
+    def _prepare(self, seat: Seat) -> None:
+        """Ahead of need. If it fails, so will the work itself, which says why."""
+        _ = seat.advisor.evaluator
+        is_late = self._effort.games and seat.next_place[0] == PACKS - 1
+        for is_due, lane, worker, job in (
+            (self._effort.think, self._thinking, self._background.thinker, jobs.prepare_to_think),
+            (is_late, self._playing, self._background.player, jobs.prepare_to_play),
+        ):
+            if is_due and (job, seat.spec) not in self._prepared:
+                self._prepared.add((job, seat.spec))
+                lane.submit(worker.run, job, seat.spec)
+
+    def _carry_out(self, work: _Work, task: Callable[[_Work, Seat], None], seat: Seat) -> None:
+        try:
+            task(work, seat)
+        except Exception as error:
+            work.problem = "" if self._stop.is_set() else f"Could not finish: {_described(error)}"
+        work.is_running = False
+        self._show(work)
+
+    def _think(self, work: _Work, seat: Seat) -> None:
+        assert seat.waiting
+        lists, effort = seat.lists(seat.waiting), self._effort
+        for seconds in sorted({min(_FIRST_THOUGHT, effort.think), effort.think}):
+            if work is self._work:
+                work.picks = self._background.thinker.run(
+                    jobs.look_ahead, seat.spec, lists, seconds, effort.seed, seat.picks_a_turn
+                )
+            if seconds < effort.think:
+                self._show(work)
+
+    def _simulate(self, work: _Work, seat: Seat) -> None:
+        if work is self._work and seat_view(seat).deck:
+            deck = seat.advisor.playable.builder.build(seat.known(seat.draft.pool))
+            work.simulation = self._background.player.run(
+                jobs.simulate, seat.spec, deck, self._effort, seat.draft.deck
+            )
+
+    def _show(self, work: _Work) -> None:
+        with self._changed:
+            if work is self._work and not self.is_closed:
+                self._publish()
+
+    def _publish(self) -> None:
+        work, seat = self._work, self.seat
+        view = seat_view(seat, work.picks, work.simulation) if seat else TableView()
+        problems = [*self._problems.values(), self._resolver.database_problem, work.problem]
+        saved = self._keeper.path_of(seat.draft) if self._keeper and seat else None
+        view = replace(
+            view,
+            is_working=work.is_running,
+            notices=[*self._about_the_log(), *filter(None, problems), *view.notices],
+            saved_as=str(saved or ""),
+        )
+        if view != self.view or not self.version:
+            self.view = view
+            self._notify()
+
+    def _notify(self) -> None:
+        self.version += 1
+        self._changed.notify_all()
+        for listener in tuple(self.listeners):
+            listener()
+
+    def _about_the_log(self) -> Iterator[str]:
+        if self.follower is None:
+            return
+        if self.follower.log.detailed_logs is False:
+            yield f"Detailed logs are off, so Arena shows no packs. {HOW_TO_ENABLE}"
+        if self.follower.looks_foreign and not self.seat:
+            yield f"{self.follower.path.name} does not look like Arena's log."
+        if (skipped := self.follower.log.skipped).count:
+            yield f"Unreadable lines in the log: {skipped.count}. The first is {skipped.reasons[0]}."
+
+
+def _described(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename or 'a file'}: {error.strerror or error}."
+    return str(error) if isinstance(error, DraftbotError) else f"a bug in draftbot ({error!r})."

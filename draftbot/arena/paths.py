@@ -1,0 +1,82 @@
+"""Where Arena keeps its log and its card database, on each platform."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from draftbot.errors import FormatError
+
+_WINDOWS_LOG = "AppData/LocalLow/Wizards [Oo]f [Tt]he Coast/MTGA/Player.log"
+_MAC_LOG = "Library/Logs/Wizards [Oo]f [Tt]he Coast/MTGA/Player.log"
+_STEAM_ID = 2141910
+_STEAM_HOMES = (
+    ".local/share/Steam",
+    ".steam/steam",
+    ".var/app/com.valvesoftware.Steam/.local/share/Steam",
+    "snap/steam/common/.local/share/Steam",
+    "Library/Application Support/Steam",
+)
+_WINE_PREFIXES = (
+    "Games/*",
+    ".wine",
+    ".local/share/bottles/bottles/*",
+    ".var/app/com.usebottles.bottles/data/bottles/bottles/*",
+)
+_DATABASE = "Downloads/Raw/Raw_CardDatabase_*.mtga"
+_INSTALLED = "Program Files*/Wizards of the Coast/MTGA/MTGA_Data"
+_DATA_FOLDER = re.compile(r"Mono path\[0\] = '(.+)/Managed'")
+
+
+def find_log() -> Path:
+    """Of several installations, the one played last. Raises FormatError."""
+    home = Path.home()
+    found = [*home.glob(_WINDOWS_LOG), *home.glob(_MAC_LOG)]
+    found += [log for drive in _wine_drives() for log in drive.glob(f"users/*/{_WINDOWS_LOG}")]
+    if (newest := _newest(found)) is None:
+        raise FormatError(
+            "found no Arena log where Windows, macOS, Steam or Lutris keep it. "
+            "Start Arena once, or name its Player.log."
+        )
+    return newest
+
+
+def find_database(log: Path | None) -> Path | None:
+    """The log's first line names Arena's folder, which the usual places stand in for."""
+    folders = [Path.home() / "Library/Application Support/com.wizards.mtga"]
+    folders += [library / "steamapps/common/MTGA/MTGA_Data" for library in _steam_libraries()]
+    folders += [folder for drive in _wine_drives() for folder in drive.glob(_INSTALLED)]
+    for places in (_folders_named_in(log) if log and log.is_file() else (), folders):
+        if newest := _newest(path for folder in places for path in folder.glob(_DATABASE)):
+            return newest
+    return None
+
+
+def _folders_named_in(log: Path) -> Iterator[Path]:
+    with suppress(OSError), log.open("rb") as file:
+        for named in _DATA_FOLDER.findall(file.read(4096).decode(errors="replace")):
+            if named.startswith(("//", "\\\\")) or "\0" in named:
+                continue  # A log from someone else must not send us to a network share.
+            yield Path(named)
+            for drive in (folder for folder in log.absolute().parents if folder.name == "drive_c"):
+                yield drive.parent / "dosdevices" / named[:2].lower() / named[3:]
+                yield drive / named[3:]
+
+
+def _steam_libraries() -> Iterator[Path]:
+    for steam in (Path.home() / folder for folder in _STEAM_HOMES):
+        yield steam
+        with suppress(OSError):
+            listed = (steam / "steamapps/libraryfolders.vdf").read_text(errors="replace")
+            yield from map(Path, re.findall(r'"path"\s+"([^"]+)"', listed))
+
+
+def _wine_drives() -> Iterator[Path]:
+    for library in _steam_libraries():
+        yield library / f"steamapps/compatdata/{_STEAM_ID}/pfx/drive_c"
+    for prefix in _WINE_PREFIXES:
+        yield from Path.home().glob(f"{prefix}/drive_c")
+
+
+def _newest(paths: Iterable[Path]) -> Path | None:
+    return max(filter(Path.is_file, paths), key=lambda path: path.stat().st_mtime, default=None)

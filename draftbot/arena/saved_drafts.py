@@ -1,0 +1,112 @@
+"""Keeping drafts in draftbot's own log format, since Arena overwrites its log."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.datasets.single import list_or_draft
+from draftbot.errors import FormatError
+from draftbot.files.storage import home
+
+log = logging.getLogger(__name__)
+
+_RECENT = 50
+_TELLING_PACK, _TELLING_POOL = 8, 20
+
+
+def drafts_folder() -> Path:
+    return home() / "drafts"
+
+
+def saved_drafts() -> list[Path]:
+    """Oldest first."""
+    return sorted(drafts_folder().glob("[!.]*.jsonl"), key=lambda path: path.stat().st_mtime_ns)
+
+
+def path_for(draft: LoggedDraft) -> Path:
+    digest = hashlib.blake2b(draft.identity.encode(), digest_size=4).hexdigest()
+    return (
+        drafts_folder() / f"{draft.time or datetime.now():%Y-%m-%d}-{draft.set_code}-{digest}.jsonl"
+    )
+
+
+def _marks(draft: LoggedDraft) -> Iterator[object]:
+    """Two accounts that share any are of one draft. Arena's id for a draft can be missing or change."""
+    if draft.draft_id:
+        yield draft.draft_id
+    for turn in draft.turns:
+        if len(turn.pack) >= _TELLING_PACK:
+            yield turn.pack_number, turn.pick_number, *sorted(turn.pack)
+    if len(draft.pool) >= _TELLING_POOL:
+        yield tuple(sorted(draft.pool))
+
+
+def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
+    turns = {turn[:2]: turn for turn in old.turns}
+    for turn in new.turns:
+        known = turns.get(turn[:2], turn)
+        pool = known.pool if turn.pool is None else turn.pool
+        turns[turn[:2]] = Turn(*turn[:2], turn.pack or known.pack, turn.taken or known.taken, pool)
+    later = max(
+        new,
+        old,
+        key=lambda version: (version.wins or 0) + (version.losses or 0) + bool(version.deck),
+    )
+    built = later if later.deck else max(new, old, key=lambda version: bool(version.deck))
+    return replace(
+        later,
+        turns=[turn for _, turn in sorted(turns.items())],
+        set_code=new.set_code,
+        event=new.event or old.event,
+        time=old.time or new.time,
+        draft_id=new.draft_id or old.draft_id,
+        stated_pool=new.stated_pool or old.stated_pool,
+        deck=built.deck,
+        sideboard=built.sideboard,
+    )
+
+
+class Keeper:
+    """A file for each draft. What a later log no longer shows stays in it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Path, LoggedDraft] = {}
+        self._paths: dict[object, Path] = {}
+        for path in saved_drafts()[-_RECENT:]:
+            self._load(path)
+
+    def _load(self, path: Path) -> None:
+        try:
+            if isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
+                self._note(path, draft)
+        except FormatError as error:
+            log.warning("%s It is left as it is.", error)
+
+    def _note(self, path: Path, draft: LoggedDraft) -> None:
+        self._kept[path] = draft
+        self._paths |= dict.fromkeys(_marks(draft), path)
+
+    def path_of(self, draft: LoggedDraft) -> Path | None:
+        return next(filter(None, map(self._paths.get, _marks(draft))), None)
+
+    def completed(self, draft: LoggedDraft) -> LoggedDraft:
+        """With whatever was saved of it before."""
+        path = self.path_of(draft)
+        return _merged(self._kept[path], draft) if path else draft
+
+    def keep(self, draft: LoggedDraft) -> Path:
+        """Raises OSError."""
+        if (path := self.path_of(draft) or path_for(draft)) not in self._kept and path.exists():
+            self._load(path)
+            while path not in self._kept and path.exists():
+                path = path.with_stem(f"{path.stem}-new")
+        draft = _merged(self._kept[path], draft) if path in self._kept else draft
+        if draft != self._kept.get(path):
+            write_log(path, [draft])
+            self._note(path, draft)
+        return path

@@ -1,0 +1,1 @@
+"""What games are built from: the `Game` interface, records, randomness and the Numba decorators."""

@@ -1,0 +1,1 @@
+"""Atomic storage, and reading text, tables and archives."""

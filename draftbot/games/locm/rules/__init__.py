@@ -1,0 +1,1 @@
+"""The rules and cards of Legends of Code and Magic."""

@@ -1,0 +1,164 @@
+"""Playing many games between given decks of one set."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.engine_kit.interface import Ints
+from draftbot.engine_kit.randomness import game_seeds
+from draftbot.engine_kit.records import Records, copies, new_records
+from draftbot.games.magic.description import CompiledCard
+from draftbot.games.magic.game import Magic
+from draftbot.games.magic.linking import LinkedCards
+from draftbot.games.magic.pilot.lore import study
+from draftbot.games.magic.pilot.playing import Fixture, Pilot, Task
+from draftbot.games.magic.pilot.script import LAYOUT, Heuristic
+from draftbot.games.magic.state import LARGEST_DECK, NOTHING, Game
+from draftbot.games.magic.transcript import ENDINGS, Transcript
+from draftbot.games.magic.vocabulary import Decision, Ending
+from draftbot.learning.chance import derived
+from draftbot.learning.environment import Floats, Player, Search
+from draftbot.learning.matches import GAMES_A_TASK, Watcher, alternating, play_out
+from draftbot.learning.naming import player_named
+from draftbot.learning.workers import Workers
+
+log = logging.getLogger(__name__)
+
+Decks = NDArray[np.int16]
+"""[deck, place]: entries of the linked table, padded with zeros."""
+
+_COMPILED_GAMES_A_TASK = 250
+_COMPILED = {pilot.name.lower(): pilot for pilot in Pilot}
+HEURISTIC = ("heuristic", "heuristic")
+
+
+def fixtures_for(ours: Decks, theirs: Decks, seed: int, smooth_hands: bool = False) -> Records:
+    """A game for each of `theirs`, with our side on the play in every other one."""
+    fixtures = new_records(Fixture, len(theirs))
+    rows, seats = np.arange(len(theirs)), np.asarray(fixtures["seats"])
+    fixtures["seed"], fixtures["smooth_hands"] = game_seeds(seed, len(theirs)), smooth_hands
+    seats["deck"][rows, rows % 2], seats["deck"][rows, 1 - rows % 2] = ours, theirs
+    seats["pilot"] = Pilot.HEURISTIC
+    return fixtures
+
+
+class Results:
+    """Games seen from our side."""
+
+    def __init__(self, fixtures: Records) -> None:
+        rows = np.arange(len(fixtures))
+        seats, winner = np.asarray(fixtures["seats"]), np.asarray(fixtures["winner"])
+        self.on_play = rows % 2 == 0
+        self.own, self.other = seats[rows, rows % 2], seats[rows, 1 - rows % 2]
+        self.scores = np.where(winner == NOTHING, 0.5, winner == rows % 2)
+        self.turns = np.asarray(fixtures["turns"])
+        self.endings = np.asarray(fixtures["ending"])
+
+    @property
+    def abandoned(self) -> int:
+        """Games that the engine gave up on and counted as draws."""
+        return int((self.endings >= Ending.TABLE_FULL).sum())
+
+    def warn_of_draws(self) -> None:
+        for ending in (Ending.TABLE_FULL, Ending.ENDLESS):
+            if count := int((self.endings == ending).sum()):
+                log.warning(
+                    "%d of %d games count as draws: %s.", count, len(self.scores), ENDINGS[ending]
+                )
+
+
+@dataclass(frozen=True)
+class MagicSetting:
+    """Magic as the learners see it, dealing from a field of decks."""
+
+    game: Magic
+    script: Heuristic
+    field: Decks
+    name = "magic"
+    layout = LAYOUT
+    decision_kind_count = len(Decision)
+    search = Search(depth=1, samples=1, rechecks=3, margin=0.01)
+
+    def deal(self, seeds: Ints) -> Records:
+        chosen = derived(seeds[:, None], np.arange(2)) // 2 % len(self.field)
+        return self.game.start(seeds, self.field[chosen])
+
+    def encode(self, games: Records, seats: Ints) -> Floats:
+        return self.script.encode(games, seats)
+
+
+@dataclass(frozen=True)
+class _Table:
+    """All that a worker needs to play fixtures. `players` is empty if both pilots are compiled."""
+
+    environment: MagicSetting
+    players: Sequence[Player]
+
+    def play(self, fixtures: Records, watch: Watcher | None = None) -> Records:
+        fixtures, script = copies(fixtures, np.arange(len(fixtures))), self.environment.script
+        if not self.players:
+            script.run(Task.PLAY, new_records(Game, 1), fixtures)
+            return fixtures
+
+        def note(games: Records, actions: Ints) -> None:
+            script.run(Task.NOTE, games, fixtures)
+            if watch:
+                watch(games, actions)
+
+        games, seated = new_records(Game, len(fixtures)), alternating(len(fixtures))
+        script.run(Task.START, games, fixtures)
+        play_out(
+            self.environment.game, games, self.players, seated, np.array(fixtures["seed"]), note
+        )
+        return fixtures
+
+
+class Simulator:
+    def __init__(self, effects: Mapping[str, CompiledCard]) -> None:
+        self.cards = LinkedCards({name: card.definition for name, card in effects.items()})
+        self.lore = study(self.cards)
+        script = Heuristic(self.cards.table, self.lore)
+        self._environment = MagicSetting(Magic(self.cards), script, self.decks([]))
+
+    def decks(self, lists: Sequence[Sequence[str]]) -> Decks:
+        decks = np.zeros((len(lists), LARGEST_DECK), np.int16)
+        for deck, names in zip(decks, lists, strict=True):
+            deck[: len(names)] = [self.cards.index[name] for name in names]
+        return decks
+
+    def environment(self, field: Decks) -> MagicSetting:
+        return replace(self._environment, field=field)
+
+    def _seated(self, fixtures: Records, pilots: Sequence[str], by_steps: bool = False) -> _Table:
+        if by_steps or not set(pilots) <= set(_COMPILED):
+            return _Table(
+                self._environment, [player_named(name, self._environment) for name in pilots]
+            )
+        kinds = np.array([_COMPILED[name] for name in pilots])
+        fixtures["seats"]["pilot"] = kinds[alternating(len(fixtures))]
+        return _Table(self._environment, ())
+
+    def play(
+        self, fixtures: Records, pilots: Sequence[str] = HEURISTIC, workers: Workers = Workers()
+    ) -> Results:
+        """`pilots` are ours, then theirs."""
+        table = self._seated(fixtures, pilots)
+        size = GAMES_A_TASK if table.players else _COMPILED_GAMES_A_TASK
+        if workers.ray is None:
+            # Compile on this thread, where Ctrl-C can interrupt it.
+            table.play(fixtures[:0])
+        tasks = [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
+        played = workers.map(_Table.play, table, tasks, "Playing")
+        # Joined as bytes, since NumPy would drop the records' padding and copy field by field.
+        joined = np.concatenate([np.asarray(part).view(np.uint8) for part in played])
+        return Results(joined.view(fixtures.dtype))
+
+    def transcript(self, fixtures: Records, pilots: Sequence[str] = HEURISTIC) -> list[str]:
+        """The first fixture, move by move."""
+        transcript = Transcript(self.cards, ("You", "Opponent"))
+        table = self._seated(fixtures, pilots, by_steps=True)
+        table.play(fixtures[:1], lambda games, _: transcript.follow(games[0]))
+        return transcript.lines

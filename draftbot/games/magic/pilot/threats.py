@@ -1,0 +1,161 @@
+"""What is about to happen to a creature: in the combat under way, or from the top of the stack."""
+
+from draftbot.engine_kit.jit import rule
+from draftbot.games.magic.engine.combat import STRIKES_FIRST
+from draftbot.games.magic.engine.queries import amount_of
+from draftbot.games.magic.pilot.mind import Lore, Mind
+from draftbot.games.magic.pilot.worth import life_change_worth, loss_on_death
+from draftbot.games.magic.state import NOTHING, Game
+from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import (
+    TARGET_SLOTS,
+    TARGETS,
+    Op,
+    Stage,
+    Status,
+    Step,
+    Trait,
+    Zone,
+)
+
+UNSTOPPABLE = 500
+DESTROYED = 400
+
+
+@rule
+def strike(power: int, traits: int) -> int:
+    return max(power, 0) * (2 if traits & Trait.DOUBLE_STRIKE else 1)
+
+
+@rule
+def is_lethal(damage: int, dealer_traits: int, toughness: int, traits: int) -> bool:
+    if damage <= 0 or traits & (Trait.INDESTRUCTIBLE | Trait.SHIELDED):
+        return False
+    return damage >= toughness or dealer_traits & Trait.DEATHTOUCH != 0
+
+
+@rule
+def kills(
+    power: int, toughness: int, traits: int, foe_power: int, foe_toughness: int, foe_traits: int
+) -> bool:
+    """Whether the first creature destroys the second in single combat."""
+    is_slower = foe_traits & STRIKES_FIRST and not traits & STRIKES_FIRST
+    if is_slower and is_lethal(foe_power, foe_traits, toughness, traits):
+        return False
+    return is_lethal(strike(power, traits), traits, foe_toughness, foe_traits)
+
+
+@rule
+def blocks_are_known(game: Game) -> bool:
+    return game.step == Step.BLOCKERS and game.step_is_set_up != 0
+
+
+@rule
+def unblocked_damage(game: Game) -> int:
+    row, damage = game.players[game.active].zones[Zone.BATTLEFIELD], 0
+    for at in range(row.length):
+        thing = game.things[row.members[at]]
+        if thing.status & (Status.ATTACKING | Status.BLOCKED) == Status.ATTACKING and thing.foe < 2:
+            damage += strike(thing.power, thing.traits)
+    return damage
+
+
+@rule
+def fight_result(
+    game: Game, lore: Lore, mind: Mind, index: int, power: int, toughness: int, traits: int
+) -> float:
+    """What its controller gains from this creature's part in the combat, were it of this size.
+
+    Leaves the damage that would reach the defending player in `mind.damage`.
+    """
+    thing = game.things[index]
+    attacks = thing.status & Status.ATTACKING != 0
+    toughness -= thing.damage
+    left, taken, foe_traits, result = strike(power, traits), 0, 0, 0.0
+    row = game.players[1 - thing.controller].zones[Zone.BATTLEFIELD]
+    for at in range(row.length):
+        foe = game.things[row.members[at]]
+        if not (
+            foe.status & Status.BLOCKING and foe.foe == index
+            if attacks
+            else thing.foe == row.members[at]
+        ):
+            continue
+        foe_toughness = foe.toughness - foe.damage
+        has_enough = left >= foe_toughness or traits & Trait.DEATHTOUCH != 0
+        if has_enough and kills(power, toughness, traits, foe.power, foe_toughness, foe.traits):
+            result += loss_on_death(lore, foe)
+        if not (
+            traits & STRIKES_FIRST
+            and not foe.traits & STRIKES_FIRST
+            and is_lethal(power, traits, foe_toughness, foe.traits)
+        ):
+            taken += strike(foe.power, foe.traits)
+            foe_traits |= foe.traits
+        left = max(left - (1 if traits & Trait.DEATHTOUCH else foe_toughness), 0)
+    gets_through = attacks and (traits & Trait.TRAMPLE != 0 or not thing.status & Status.BLOCKED)
+    mind.damage = left if gets_through else 0
+    if is_lethal(taken, foe_traits, toughness, traits):
+        result -= loss_on_death(lore, thing)
+    return result + (0.35 * strike(power, traits) if traits & Trait.LIFELINK else 0.0)
+
+
+@rule
+def combat_change(
+    game: Game, lore: Lore, mind: Mind, index: int, power: int, toughness: int, traits: int
+) -> float:
+    """What its controller gains in this combat if the creature becomes this. Blocks are known."""
+    thing = game.things[index]
+    change = -fight_result(game, lore, mind, index, thing.power, thing.toughness, thing.traits)
+    before = mind.damage
+    change += fight_result(game, lore, mind, index, power, toughness, traits)
+    extra = mind.damage - before
+    if extra:
+        life = game.players[1 - game.active].life - unblocked_damage(game) - mind.extra_damage
+        mind.extra_damage += extra
+        change -= life_change_worth(lore, life, -extra)
+    return change
+
+
+@rule
+def danger_to(game: Game, table: Table, index: int) -> int:
+    """The toughness that an opposing spell or ability on the stack is about to take from it."""
+    thing, danger = game.things[index], 0
+    for place in range(game.stack_size):
+        item = game.stack[place]
+        if item.controller == thing.controller or item.stage != Stage.WAITING:
+            continue
+        for slot in range(TARGET_SLOTS):
+            for at in range(
+                item.at,
+                table.abilities[item.ability].end_effect if item.targets[slot] == index else 0,
+            ):
+                effect = table.effects[at]
+                if (
+                    not (effect.subject & TARGETS and effect.subject >> slot & 1)
+                    and effect.op != Op.ENTER
+                ):
+                    continue
+                if effect.op == Op.DAMAGE:
+                    danger = max(danger, amount_of(game, table, item, effect.amount))
+                elif effect.op == Op.MODIFY:
+                    danger = max(danger, -amount_of(game, table, item, effect.toughness))
+                elif effect.op == Op.DESTROY:
+                    danger = max(danger, DESTROYED)
+                elif effect.op == Op.MOVE or effect.op == Op.GAIN_CONTROL or effect.op == Op.ENTER:
+                    danger = UNSTOPPABLE
+    return danger
+
+
+@rule
+def is_doomed(game: Game, table: Table, lore: Lore, mind: Mind, index: int) -> bool:
+    thing = game.things[index]
+    if game.stack_size and danger_to(game, table, index) >= max(thing.toughness - thing.damage, 1):
+        return True
+    if (
+        not blocks_are_known(game)
+        or not thing.status & (Status.BLOCKED | Status.BLOCKING)
+        or thing.foe == NOTHING
+    ):
+        return False
+    return fight_result(game, lore, mind, index, thing.power, thing.toughness, thing.traits) < -0.1

@@ -1,0 +1,90 @@
+"""Experiments with Race for the Galaxy."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from draftbot.errors import DraftbotError, FormatError
+from draftbot.games.rftg.players.environment import RaceSetting, nets_of
+from draftbot.games.rftg.players.inputs import shapes
+from draftbot.games.rftg.players.nets import Net, file_name, read_folder, write_net
+from draftbot.games.rftg.players.networks import brain_of
+from draftbot.games.rftg.players.thinking import Planner
+from draftbot.learning.config import SelfPlayConfig
+from draftbot.learning.environment import Environment, Player
+from draftbot.learning.game_network import Purpose
+from draftbot.learning.lab import Figures, Lab, chosen
+from draftbot.learning.naming import network_for
+from draftbot.models.picks.settings import require_training_packages
+
+_GAMES_A_GENERATION = 1000
+_FEWEST_GENERATIONS = 5
+
+
+class RaceLab(Lab):
+    name = "rftg"
+    config = SelfPlayConfig(
+        games=15_000,
+        retained=4,
+        exploration=(0.02, 0.004),
+        learning_rate=2e-3,
+        weight_decay=0.05,
+        match_games=100,
+        promotes_all=True,
+    )
+
+    def environment(self) -> RaceSetting:
+        return RaceSetting()
+
+    def nets(self, name: str) -> tuple[Net, Net] | None:
+        """The eval and role networks of the player of this name, if it has them."""
+        kind, colon, folder = name.partition(":")
+        if kind == "keldon" and not folder:
+            raise DraftbotError(
+                "keldon needs the folder of its .net files, as in keldon:rftg/network."
+            )
+        if kind == "keldon":
+            return read_folder(Path(folder).expanduser())
+        if kind != "learned" or (colon and not folder):
+            return None
+        network = network_for(self.environment(), Path(folder).expanduser() if folder else None)
+        try:
+            return nets_of(network)
+        except KeyError as error:
+            raise FormatError(f"{folder}: lacks the weights {error}. Train it again.") from error
+
+    def player(self, name: str, environment: Environment) -> Player:
+        if nets := self.nets(name):
+            return Planner(brain_of(*nets))
+        if name.partition(":")[0] not in ("random", "heuristic", "montecarlo", "minimax"):
+            raise DraftbotError(
+                f'no player "{name}". Use random, heuristic, montecarlo:N, minimax:DEPTH, learned, '
+                "learned:DIR or keldon:DIR."
+            )
+        return super().player(name, environment)
+
+    def train(self, out: Path) -> Figures:
+        if self.request.purpose == Purpose.POLICY:
+            raise DraftbotError("rftg learns an eval and a role network. Leave --learner out.")
+        require_training_packages()
+        from draftbot.learning.training.forecasting import ForecastingSelfPlay
+
+        config = replace(self.config, **chosen(self.request, "games", "seed", "against_random"))
+        usual = max(config.games // _GAMES_A_GENERATION, _FEWEST_GENERATIONS)
+        config = replace(config, generations=self.request.generations or usual)
+        return ForecastingSelfPlay(self.environment(), config, out, self.request.workers).run()
+
+    def export(self, name: str, out: Path) -> list[Path]:
+        """Write a player's networks as `.net` files. Never replaces one."""
+        if not (nets := self.nets(name)):
+            raise DraftbotError(
+                f'"{name}" has no networks. Use learned, learned:DIR or keldon:DIR.'
+            )
+        paths = [out / file_name(shape) for shape in shapes()]
+        for path in filter(Path.exists, paths):
+            raise DraftbotError(f"{path}: exists already. Give another folder.")
+        for path, net in zip(paths, nets, strict=True):
+            write_net(path, net)
+        return paths
+
+
+LAB = RaceLab

@@ -1,0 +1,1 @@
+"""Race for the Galaxy's players: a planner under two networks, and a script."""

@@ -1,0 +1,90 @@
+"""Race for the Galaxy as the learners take it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.engine_kit.interface import OVER, Ints
+from draftbot.engine_kit.records import Records, copies
+from draftbot.games.rftg.players import thinking
+from draftbot.games.rftg.players.inputs import Shape, shapes
+from draftbot.games.rftg.players.nets import Net
+from draftbot.games.rftg.players.networks import brain_of
+from draftbot.games.rftg.players.outlook import LOGIT_PER_POINT
+from draftbot.games.rftg.rules.game import ALL_ROUNDS, RaceForTheGalaxy
+from draftbot.games.rftg.rules.vocabulary import Decision
+from draftbot.learning.chance import any_of, derived, uniform
+from draftbot.learning.environment import Floats, Layout, Mask, Search
+from draftbot.learning.forecasting import Sizes
+from draftbot.learning.game_network import GameNetwork
+
+_TRAINING_SAMPLES = 3
+_GAME = RaceForTheGalaxy()
+
+
+def _net_of(network: GameNetwork, part: str, shape: Shape) -> Net:
+    weights, biases, output_weights, output_biases = (
+        network.weights[f"{part}.{layer}.{kind}"].astype(np.float64)
+        for layer in ("hidden", "output")
+        for kind in ("weight", "bias")
+    )
+    # It was trained with yes and no as 1 and 0.
+    layers = weights / 2, biases + weights.sum(axis=1) / 2, output_weights, output_biases
+    return Net(*layers, tuple(shape.names), network.training.get("games", 0))
+
+
+def nets_of(network: GameNetwork) -> tuple[Net, Net]:
+    """The eval and role networks of what `lab train rftg` saves."""
+    judge, predictor = shapes()
+    return _net_of(network, "value", judge), _net_of(network, "predictor", predictor)
+
+
+class RulesOfThumb:
+    def advise(self, games: Records) -> tuple[Ints, Mask]:
+        actions = thinking.advise(games)
+        is_weighty = np.isin(_GAME.decision_kinds(games), (Decision.ACTION, Decision.PLACE))
+        is_advised = actions[:, None] == np.arange(_GAME.action_count)
+        return actions, _GAME.legal_actions(games) & (is_weighty[:, None] | is_advised)
+
+    def play_on(
+        self, games: Records, turns: Ints | int | None, seeds: Ints, straying: float
+    ) -> None:
+        last = _GAME.turns(games) + (ALL_ROUNDS if turns is None else turns)
+        strayers, decisions = _GAME.to_move(games), 0
+        while len(rows := np.flatnonzero((games["mover"] != OVER) & (_GAME.turns(games) < last))):
+            going, step_seeds = copies(games, rows), derived(seeds[rows], decisions)
+            strays = (going["mover"] == strayers[rows]) & (uniform(step_seeds, 1)[:, 0] < straying)
+            at_random = any_of(_GAME.legal_actions(going), derived(step_seeds, 1))
+            _GAME.step(going, np.where(strays, at_random, thinking.advise(going)))
+            games[rows] = going
+            decisions += 1
+
+
+class RaceSetting:
+    name = "rftg"
+    game = _GAME
+    script = RulesOfThumb()
+    layout = Layout(thinking.FEATURES)
+    decision_kind_count = len(Decision)
+    search = Search(samples=4)
+
+    @property
+    def sizes(self) -> tuple[Sizes, Sizes]:
+        judge, predictor = shapes()
+        return judge.sizes, predictor.sizes
+
+    def deal(self, seeds: Ints) -> Records:
+        return self.game.start(seeds)
+
+    def encode(self, games: Records, seats: Ints) -> Floats:
+        return thinking.encode(games, seats)
+
+    def trainee(self, network: GameNetwork) -> thinking.Planner:
+        return thinking.Planner(brain_of(*nets_of(network)), _TRAINING_SAMPLES)
+
+    def openings(self, games: Records) -> Ints:
+        return np.array(games["empires"]["action"], np.int64)
+
+    def outcomes(self, games: Records) -> NDArray[np.float64]:
+        scores = self.game.scores(games)
+        lead = scores[:, 0] - scores[:, 1] + 2 * self.game.results(games) - 1
+        return np.asarray(1 / (1 + np.exp(-LOGIT_PER_POINT * lead)))

@@ -1,0 +1,50 @@
+"""The two networks laid out for the planner, which adds up a row for each entry of a sheet."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.records import Real, Record, Records, new_records
+from draftbot.games.rftg.players.encoding import Sheet
+from draftbot.games.rftg.players.inputs import EVAL_INPUTS, HIDDEN, Shape, shapes
+from draftbot.games.rftg.players.nets import Net
+from draftbot.games.rftg.players.simd import Row, add_into
+from draftbot.games.rftg.rules.vocabulary import ACTIONS
+
+
+class Layers(Record):
+    resting: Row
+    """The hidden sums when every input is -1."""
+    rows: Annotated[list[Row], EVAL_INPUTS]
+    """What is added when an input, and those before it in its run, turn to +1."""
+    outputs: Annotated[list[Row], ACTIONS]
+    biases: Annotated[list[Real], ACTIONS]
+    """Each output is less the last, which changes no softmax and saves the eval network one."""
+
+
+class Brain(Record):
+    judge: Layers
+    predictor: Layers
+
+
+def _lay_out(layers: Any, net: Net, shape: Shape) -> None:
+    weights, outputs = net.hidden_weight.T, shape.outputs
+    sums = weights.cumsum(axis=0)
+    layers["resting"]["units"][:HIDDEN] = net.hidden_bias - sums[-1]
+    layers["rows"]["units"][: len(sums), :HIDDEN] = 2 * (sums - (sums - weights)[shape.run_starts])
+    layers["outputs"]["units"][:outputs, :HIDDEN] = net.output_weight - net.output_weight[-1]
+    layers["biases"][:outputs] = net.output_bias - net.output_bias[-1]
+
+
+def brain_of(judge: Net, predictor: Net) -> Records:
+    brain = new_records(Brain, 1)
+    for name, net, shape in zip(("judge", "predictor"), (judge, predictor), shapes(), strict=True):
+        _lay_out(np.asarray(brain)[name][0], net, shape)
+    return brain
+
+
+@rule
+def add_sheet(sums: Row, layers: Layers, sheet: Sheet) -> None:
+    for at in range(sheet.count):
+        add_into(sums, layers.rows[sheet.lit[at]])

@@ -1,0 +1,1 @@
+"""The deck builder: which cards of a pool people play."""

@@ -1,0 +1,1 @@
+"""The deck evaluator: a deck's expected win rate in real play."""

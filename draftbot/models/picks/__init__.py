@@ -1,0 +1,1 @@
+"""The pick model: its inputs, its saved form, and running it. Only `training` imports torch."""

@@ -1,0 +1,154 @@
+"""What a pick network reads, as NumPy arrays. Training and inference both build them here."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.datasets.drafts import Drafts, Floats, Indices
+
+SEATS = 8
+PACKS = 3
+CHANNELS = ("pool", "pack", "passed_late", "passed_lately", "taken_lately", "taken_early", "lap")
+POSITION_SIZE = 12
+SYNERGY_KINDS = 3
+
+
+class History(IntEnum):
+    """How much is known of a draft beyond the pack and the pool."""
+
+    NONE = 0
+    PACKS = 1
+    ORDERED = 2
+    """The packs, and the card taken from each."""
+
+
+class CardArrays(NamedTuple):
+    """A row for each card."""
+
+    features: Floats
+    colors: Floats
+    """The card's share in each colour, then whether each colour pair can play it."""
+    synergy: Floats
+    """[card, kind, card]: wants what the other gives, gives what it wants, shares a mechanic."""
+    pair_support: Floats
+    """For each colour pair, how many gold cards the set gives it, the best being 1."""
+
+
+class Situations(NamedTuple):
+    """A row for each pick to be made."""
+
+    counts: Floats
+    """[pick, channel, card]; see `CHANNELS`."""
+    position: Floats
+
+    def candidates(self) -> tuple[Indices, Indices]:
+        """The row and the card of each distinct card on offer, in row order."""
+        rows, cards = np.nonzero(self.counts[:, CHANNELS.index("pack")] > 0)
+        return rows, cards
+
+
+def feature_matrix(cards: Sequence[Card], names: Sequence[str]) -> Floats:
+    column = {name: at for at, name in enumerate(names)}
+    matrix = np.zeros((len(cards), len(names)), np.float32)
+    for row, card in enumerate(cards):
+        for name, value in card.features.items():
+            if name in column:
+                matrix[row, column[name]] = value
+    return matrix
+
+
+def card_arrays(catalog: Catalog, feature_names: Sequence[str]) -> CardArrays:
+    cards = catalog.cards
+    colors = np.array([_color_row(card) for card in cards], np.float32)
+    gold = [set(card.colors) for card in cards if card.features.get("gold") and card.in_boosters]
+    support = np.array(
+        [2 + sum(colors.issuperset(pair) for colors in gold) for pair in COLOR_PAIRS], np.float32
+    )
+    return CardArrays(
+        feature_matrix(cards, feature_names), colors, _synergy(cards), support / support.max()
+    )
+
+
+def _color_row(card: Card) -> list[float]:
+    card_colors = card.color_identity if card.is_land else card.colors
+    shares = [(color in card_colors) / max(len(card_colors), 1) for color in COLORS]
+    return [*shares, *(card.playable_in(pair) for pair in COLOR_PAIRS)]
+
+
+def _synergy(cards: Sequence[Card]) -> Floats:
+    themes = sorted({name.partition(":")[2] for card in cards for name in card.features} - {""})
+    wants, gives, mechanics = (
+        feature_matrix(cards, [f"{role}:{theme}" for theme in themes])
+        for role in ("wants", "gives", "mechanic")
+    )
+    rewards = np.minimum(wants @ gives.T, 2)
+    return np.stack([rewards, rewards.T, np.minimum(mechanics @ mechanics.T, 1)], axis=1)
+
+
+def situations_of(packs: Floats, pools: Floats, pack_size: int) -> Situations:
+    """Picks about which only the pack and the pool are known."""
+    counts = np.zeros((len(packs), len(CHANNELS), packs.shape[1]), np.float32)
+    counts[:, 0], counts[:, 1] = pools, packs
+    made = pools.sum(axis=1)
+    pack_number = np.minimum(made // pack_size, PACKS - 1)
+    into_pack = made % pack_size
+    position = np.zeros((len(packs), POSITION_SIZE), np.float32)
+    position[:, 0] = np.minimum(made / (PACKS * pack_size), 1)
+    position[:, 1] = into_pack / pack_size
+    position[:, 2] = np.log1p(np.minimum(made, PACKS * pack_size)) / 3
+    position[:, 3] = made == 0
+    position[:, 4] = into_pack == 0
+    position[:, 5] = into_pack >= SEATS
+    position[:, 6] = 1 / (1 + into_pack)
+    position[np.arange(len(packs)), 7 + pack_number.astype(int)] = 1
+    return Situations(counts, position)
+
+
+def add_history(
+    situations: Situations, made: Indices, packs: Floats, taken: Indices | None, pack_size: int
+) -> None:
+    """Fill in, for the last picks of one draft, what its drafter had seen before each.
+
+    `made` (the picks made so far), `packs` and `taken` have an entry for every known pick of the
+    draft; `situations` has rows for the last of them. `taken` is None if the order is unknown.
+    """
+    counts, position = situations
+    age = (made[-len(counts) :, None] - made).astype(np.float32)
+    earlier = (age > 0).astype(np.float32)
+    age *= earlier
+    lateness = (made % pack_size / pack_size).astype(np.float32)
+    same_round = made[-len(counts) :, None] // pack_size == made // pack_size
+    counts[:, 2] = earlier * np.exp(-age / 20) * lateness @ packs
+    counts[:, 3] = earlier * np.exp(-age / 5) @ packs
+    counts[:, 6] = ((age == SEATS) & same_round).astype(np.float32) @ packs
+    position[:, 10] = earlier.any(axis=1)
+    if taken is not None:
+        picks = np.zeros_like(packs)
+        picks[np.arange(len(packs)), taken] = 1
+        # A late pick says little: the drafter had hardly a choice.
+        counts[:, 4] = earlier * np.exp(-age / 5) * (1.2 - lateness) @ picks
+        counts[:, 5] = earlier * (1 - lateness) ** 2 @ picks
+        position[:, 11] = position[:, 10]
+
+
+def draft_situations(drafts: Drafts, history: Sequence[int]) -> tuple[Situations, Indices]:
+    """Every pick of these drafts, and their rows. `history` has a `History` for each draft."""
+    rows = np.concatenate(drafts.rows)
+    cards, pack_size = len(drafts.catalog), drafts.catalog.pack_size
+    packs = drafts.packs.vectors(rows, cards)
+    counts, position = situations_of(packs, drafts.pools.vectors(rows, cards), pack_size)
+    start = 0
+    for draft_rows, level in zip(drafts.rows, history, strict=True):
+        part = slice(start, start := start + len(draft_rows))
+        if level != History.NONE:
+            taken = drafts.taken[draft_rows].astype(np.int64) if level == History.ORDERED else None
+            made = drafts.pools.lengths(draft_rows)
+            add_history(
+                Situations(counts[part], position[part]), made, packs[part], taken, pack_size
+            )
+    return Situations(counts, position), rows

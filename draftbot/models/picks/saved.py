@@ -1,0 +1,148 @@
+"""A saved pick model: a folder of JSON, ONNX and safetensors, so opening one never runs code."""
+
+import shutil
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.cards.catalog import Catalog
+from draftbot.datasets.drafts import Indices
+from draftbot.errors import DraftbotError, FormatError
+from draftbot.files.storage import (
+    atomic_folder,
+    expecting_shape,
+    home,
+    read_document,
+    recover_folder,
+    set_code,
+    write_document,
+)
+
+KIND = "pick-model"
+VERSION = 1
+MANIFEST = "manifest.json"
+GRAPH = "pick.onnx"
+WEIGHTS = "weights.safetensors"
+STRENGTH = "strength.safetensors"
+INFORMED = "informed.safetensors"
+DRAFTS = "drafts.safetensors"
+PLOT = "training.png"
+_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STRENGTH, INFORMED, DRAFTS, PLOT, "cards"})
+
+
+@dataclass(frozen=True)
+class Manifest:
+    shape: Mapping[str, Any]
+    features: Sequence[str]
+    vocabulary: Mapping[str, Sequence[str]]
+    """For each set, the cards that have a learned part. Numbered from 1, set after set."""
+    temperature: float = 1.0
+    unseen_temperature: float = 1.0
+    training: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def vocabulary_size(self) -> int:
+        return 1 + sum(map(len, self.vocabulary.values()))
+
+    def ids(self, catalog: Catalog) -> Indices:
+        """Each card's number, or 0 if it has no learned part.
+
+        A card's worth depends on its set, so a reprint elsewhere is a new card. A set that goes by
+        another code here, as with `--cards`, is recognised by sharing most of its cards.
+        """
+        numbered: dict[str, dict[str, int]] = {}
+        start = 1
+        for code, names in self.vocabulary.items():
+            numbered[code] = {name: start + at for at, name in enumerate(names)}
+            start += len(names)
+        known_cards = numbered.get(catalog.code)
+        if known_cards is None:
+            shared = {
+                code: sum(card.name in numbers for card in catalog)
+                for code, numbers in numbered.items()
+            }
+            closest = max(shared, key=shared.__getitem__)
+            smaller = min(len(catalog), len(numbered[closest]))
+            known_cards = numbered[closest] if shared[closest] > smaller / 2 else {}
+        return np.array([known_cards.get(card.name, 0) for card in catalog], np.int64)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    recover_folder(folder)
+    path = folder / MANIFEST
+    if not path.exists():
+        raise FormatError(
+            f"{folder}: not a model (no {MANIFEST}). Give a folder that `draftbot train` wrote."
+        )
+    document = read_document(path, KIND, VERSION)
+    with expecting_shape(path, KIND):
+        manifest = Manifest(**{name: document[name] for name in Manifest.__dataclass_fields__})
+        if manifest.vocabulary_size != manifest.shape["vocabulary"]:
+            raise ValueError("its card list does not fit its weights")
+        if not (manifest.temperature > 0 and manifest.unseen_temperature > 0):
+            raise ValueError("a temperature is not positive")
+        return manifest
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_document(folder / MANIFEST, KIND, VERSION, asdict(manifest))
+
+
+def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    from safetensors import SafetensorError
+    from safetensors.numpy import load
+
+    try:
+        return load(path.read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise FormatError(f"{path}: missing or damaged ({error}). Copy the model again.") from error
+
+
+def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+    from safetensors.numpy import save
+
+    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+
+
+def check_replaceable(
+    folder: Path, parts: Set[str] = _PARTS, kind: str = KIND, version: int = VERSION
+) -> None:
+    """Saving replaces the whole folder, so refuse one that holds anything but a model."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise FormatError(f"{folder}: is a file. Give a folder for the model.")
+    present = {path.name for path in folder.iterdir()} - {".DS_Store", "Thumbs.db"}
+    if foreign := sorted(present - parts if MANIFEST in present else present):
+        raise FormatError(
+            f"{folder}: holds {foreign[0]}, which is no part of a model and would be lost. "
+            "Give a new or empty folder."
+        )
+    if present:
+        read_document(folder / MANIFEST, kind, version)
+
+
+def installed_folder(code: str) -> Path:
+    folder = home() / "models" / code
+    recover_folder(folder)
+    return folder
+
+
+def install(folder: Path) -> list[str]:
+    """Make a copy of the model the default for each set that it was trained on."""
+    codes = list(read_manifest(folder).vocabulary)
+    for code in codes:
+        with atomic_folder(installed_folder(code)) as scratch:
+            shutil.copytree(folder, scratch, dirs_exist_ok=True)
+    return codes
+
+
+def uninstall(code: str) -> None:
+    folder = installed_folder(set_code(code))
+    if not folder.exists():
+        raise DraftbotError(f"no model is installed for {set_code(code)}.")
+    shutil.rmtree(folder)

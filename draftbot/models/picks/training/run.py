@@ -1,0 +1,169 @@
+"""One training run, from drafts to a saved and measured model."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from draftbot.cards.store import table_path
+from draftbot.cards.table import without_rules_text, write_table
+from draftbot.datasets.drafts import Drafts
+from draftbot.errors import DraftbotError
+from draftbot.files.storage import atomic_folder
+from draftbot.models.picks import saved
+from draftbot.models.picks.model import GENERALIST, PickModel
+from draftbot.models.picks.scoring import Outcomes, outcomes_of
+from draftbot.models.picks.settings import Arch, Settings
+from draftbot.models.picks.training.export import save_network
+from draftbot.models.picks.training.loop import Schedule, Trainer, choose_device
+from draftbot.models.picks.training.networks import Shape
+from draftbot.models.picks.training.plot import plot_training
+from draftbot.models.picks.training.preparation import Prepared, prepare
+from draftbot.models.picks.training.validation import best_temperature
+from draftbot.models.training.checkpoint import Checkpoint
+from draftbot.models.training.process_group import ProcessGroup
+
+log = logging.getLogger(__name__)
+
+SMALL_DATA_DRAFTS = 3000
+_PICKS_TO_SEE = 4_200_000
+_EPOCH_RANGE = (2, 12)
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    validation: Outcomes
+    in_use: Outcomes | None
+    """The same picks under the models that answered for these sets before."""
+    in_use_names: list[str]
+    in_use_overlap: int
+    """How many validation drafts those models were trained on."""
+    training_picks: int
+    epochs: int
+    base: str | None
+
+
+def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> TrainingResult | None:
+    """Write a model to `out`, which stays as it was until the new one is whole.
+
+    Under `torchrun` only the first process does that, and the others return None.
+    """
+    saved.check_replaceable(out)
+    device = choose_device(settings.device)
+    base, arch = _starting_point(all_drafts, settings)
+    torch.manual_seed(settings.seed)
+    prepared = prepare(all_drafts, arch, base)
+    training = [source.training for source in prepared.sets]
+    validation = [source.validation for source in prepared.sets if len(source.validation)]
+    in_use = [(PickModel.for_set(d.catalog.code), d) for d in validation if settings.compare]
+    picks = sum(drafts.pick_count for drafts in training)
+    schedule = _schedule(picks, arch, base is not None, settings)
+    log.info(
+        "Training on %s picks of %s on %s; %s drafts are held out.",
+        *(f"{picks:,}", ", ".join(prepared.manifest.vocabulary), device),
+        f"{sum(map(len, validation)):,}",
+    )
+    fingerprints = np.concatenate([drafts.fingerprints() for drafts in training])
+    with ProcessGroup.joined(device) as group:
+        key = _run_key(prepared, schedule, f"{device.type} {group.size}")
+        if not group.agrees_on(key):
+            raise DraftbotError(
+                "the processes have different logs, cards or options. Make them alike."
+            )
+        checkpoint = Checkpoint(out, key)
+        trainer = Trainer(prepared.network, prepared.sets, schedule, group.device, group)
+        network, epochs = trainer.fit(checkpoint)
+    if not group.leads:
+        return None
+
+    knows_maindeck = any(np.isfinite(drafts.maindeck_rate).any() for drafts in training)
+    if base:
+        knows_maindeck |= bool(base.manifest.training.get("learned_maindeck"))
+        fingerprints = np.concatenate([fingerprints, base.trained_drafts])
+    manifest = replace(
+        prepared.manifest,
+        temperature=best_temperature(network, prepared.sets, unseen=False),
+        unseen_temperature=best_temperature(network, prepared.sets, unseen=True),
+        training={
+            "picks": picks,
+            "seed": settings.seed,
+            "fine_tuned": base is not None,
+            "learned_maindeck": knows_maindeck and arch == Arch.CONTEXT,
+            "epochs": epochs,
+        },
+    )
+    log.info("Saving the model to %s.", out)
+    parts = [outcomes_of(model, [drafts]) for model, drafts in in_use]
+    before = Outcomes.joined(parts) if parts else None
+    overlap = sum(model.count_trained_on(drafts) for model, drafts in in_use)
+    saved.check_replaceable(out)
+    with atomic_folder(out) as folder:
+        save_network(network, Shape(**manifest.shape), folder)
+        saved.write_manifest(folder, manifest)
+        estimator = prepared.estimator
+        compact = vars(estimator) | {"examples": estimator.examples.astype(np.float16)}
+        saved.write_arrays(folder / saved.STRENGTH, compact)
+        saved.write_arrays(folder / saved.DRAFTS, {"fingerprints": np.unique(fingerprints)})
+        for drafts in training:
+            write_table(table_path(folder, drafts.catalog.code), without_rules_text(drafts.catalog))
+        # Measured through the saved files, so the figures are those that a user will get.
+        after = outcomes_of(PickModel(folder), validation)
+        curves = {"this model": after} | ({"model in use": before} if before else {})
+        plot_training(folder / saved.PLOT, epochs, curves)
+    checkpoint.discard()
+    names = list(dict.fromkeys(model.name for model, _ in in_use))
+    return TrainingResult(
+        after, before, names, overlap, picks, len(epochs), base.name if base else None
+    )
+
+
+def _starting_point(sets: Sequence[Drafts], settings: Settings) -> tuple[PickModel | None, Arch]:
+    if settings.base is not None:
+        if settings.from_scratch:
+            raise DraftbotError("give --from or --from-scratch, not both.")
+        base = PickModel(settings.base)
+        arch = Arch(base.manifest.shape["arch"])
+        if settings.arch not in (None, arch):
+            raise DraftbotError(f"{settings.base} is a {arch} model. Leave --arch out.")
+        return base, arch
+    arch = settings.arch or Arch.CONTEXT
+    if (
+        arch == Arch.CONTEXT
+        and not settings.from_scratch
+        and sum(map(len, sets)) < SMALL_DATA_DRAFTS
+    ):
+        log.info(
+            "With under %s drafts, fine-tuning the generalist; --from-scratch starts afresh.",
+            f"{SMALL_DATA_DRAFTS:,}",
+        )
+        return PickModel(GENERALIST, "generalist"), arch
+    return None, arch
+
+
+def _schedule(picks: int, arch: Arch, fine_tuning: bool, settings: Settings) -> Schedule:
+    epochs = settings.epochs or int(np.clip(round(_PICKS_TO_SEE / picks), *_EPOCH_RANGE))
+    drafts_a_batch = 16 if picks > 250_000 else 8
+    if arch != Arch.CONTEXT:
+        return Schedule(epochs, drafts_a_batch, 2e-3, 0.1, 0.1, 0, settings.seed)
+    # The fewer the picks, the less a fine-tuned network should stray from what it knew.
+    rate = 4e-3 * (float(np.clip((picks / 400_000) ** 0.5, 0.1, 1)) if fine_tuning else 1)
+    # Decay acts at every step, so a long run needs less of it.
+    decay = float(np.clip(0.4 * (80_000 / picks) ** 0.6, 0.02, 0.4))
+    return Schedule(
+        epochs, drafts_a_batch, rate, decay, 4 * decay, settings.unseen_share, settings.seed
+    )
+
+
+def _run_key(prepared: Prepared, schedule: Schedule, device: str) -> str:
+    digest = hashlib.sha256(repr((prepared.manifest, schedule, device)).encode())
+    for source in prepared.sets:
+        rows = np.concatenate(source.training.rows)
+        for array in (source.training.taken[rows], source.training.weight, source.arrays.features):
+            digest.update(array.tobytes())
+    for parameter in prepared.network.parameters():
+        digest.update(parameter.detach().numpy().round(3).tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""Making a set usable: fetching, cubes, grades, statistics and ratings."""

@@ -1,0 +1,69 @@
+"""From the logs and card files that a user names to drafts whose cards are known."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.sources import CardFiles
+from draftbot.cards.store import CatalogStore
+from draftbot.datasets.archives import files_in
+from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.importing import import_logs, tables_of_set
+from draftbot.datasets.loading import load_drafts
+from draftbot.datasets.selection import Filters, select
+from draftbot.datasets.tables import PICKS
+from draftbot.errors import FormatError
+from draftbot.files.storage import dump_folder, is_set_code
+
+
+class KnownCards:
+    """Card files come first, then the model's own tables, then those on hand."""
+
+    def __init__(self, card_files: Sequence[Path] = (), model: Path | None = None) -> None:
+        self._files = CardFiles(card_files) if card_files else None
+        self._store = CatalogStore([model] if model else [])
+
+    def set_of(self, names: Collection[str], share: float) -> str | None:
+        return self._store.set_holding(names, share)
+
+    def catalog(self, code: str, names: Sequence[str]) -> Catalog:
+        """A card that the set's own table lacks, as in a cube, is taken from any set on hand."""
+        catalog = self._store.get(code) or Catalog(code, ())
+        if self._files:
+            catalog = catalog.overlaid_with(filter(None, map(self._files.catalog(code).get, names)))
+        catalog = _completed(catalog, names, self._store.card)
+        return _completed(catalog, names, self._files.card) if self._files else catalog
+
+
+def _completed(
+    catalog: Catalog, names: Sequence[str], find: Callable[[str], Card | None]
+) -> Catalog:
+    lacking = [name for name in names if not ((card := catalog.get(name)) and card.features)]
+    return catalog.overlaid_with(filter(None, map(find, lacking)))
+
+
+def read_drafts(
+    logs: Sequence[Path], filters: Filters, card_files: Sequence[Path], model: Path | None = None
+) -> list[Drafts]:
+    """A set's name stands for its fetched dump or, as for a cube, for all that was imported of it."""
+    codes = {log: str(log).upper() for log in logs if _is_set_without_dump(log)}
+    files = [log for log in logs if log not in codes]
+    tables = import_logs(files, PICKS).tables if files else []
+    wanted = {code for table in tables for code in table.sets} | set(codes.values())
+    for code in (*codes.values(), "") if codes else ():
+        tables += tables_of_set(code, PICKS)
+    selection = select(list({table.path: table for table in tables}.values()), filters)
+    only = wanted if codes and "" not in wanted else ()
+    sets = load_drafts(selection, KnownCards(card_files, model), only)
+    for log, code in codes.items():
+        if not any(drafts.catalog.code == code for drafts in sets):
+            raise FormatError(
+                f"{log}: no such file. If it is a set, run `draftbot fetch {log}` first; "
+                "for a cube, `draftbot import` its logs."
+            )
+    return sets
+
+
+def _is_set_without_dump(log: Path) -> bool:
+    return is_set_code(str(log).upper()) and not (log.exists() or files_in(dump_folder(str(log))))

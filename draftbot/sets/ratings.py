@@ -1,0 +1,80 @@
+"""A set's real card statistics, from the user's dumps or else the bundled figures."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
+from draftbot.datasets.counting import game_statistics, pick_statistics
+from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.importing import import_logs, tables_of_set
+from draftbot.datasets.loading import load_drafts
+from draftbot.datasets.selection import Filters, select
+from draftbot.datasets.tables import GAMES, PICKS, StoredTable
+from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
+from draftbot.errors import DraftbotError
+from draftbot.files.storage import home, is_set_code
+from draftbot.sets.logs import KnownCards
+
+log = logging.getLogger(__name__)
+
+
+def real_statistics(
+    code: str, kind: str, logs: Sequence[Path], filters: Filters, card_files: Sequence[Path]
+) -> tuple[Statistics, str]:
+    """The figures counted from tables of this kind, and in words where they are from."""
+    tables = import_logs(logs, kind).tables if logs else tables_of_set(code, kind)
+    if kind == PICKS and not logs:
+        tables = list({table.path: table for table in (*tables, *tables_of_set("", kind))}.values())
+    if counted := _count(code, tables, filters, card_files):
+        if filters == Filters():
+            remember_statistics(code, counted)
+        named = ", ".join(path.name for path in logs[:3]) + ", ..." * (len(logs) > 3)
+        return counted, named or "all that was fetched or imported"
+    if logs:
+        raise DraftbotError(f"those logs hold nothing of {code}. Check the set.")
+    stored = {
+        name: figures
+        for name, figures in statistics_for(code).items()
+        if (figures.gih_games if kind == GAMES else figures.times_seen)
+    }
+    if not stored or filters != Filters():
+        raise DraftbotError(
+            f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
+            f"{' to filter' if stored else ''}. Run `draftbot fetch {code}"
+            f"{' --games' if kind == GAMES else ''}`, or `draftbot import FILE`."
+        )
+    return stored, "the stored figures"
+
+
+def refresh_statistics(table: StoredTable) -> None:
+    """Keep a table's figures for `pick` to show."""
+    for code in filter(is_set_code, table.sets):
+        if table.kind == PICKS:
+            remember_pick_statistics(
+                load_drafts(select([table], Filters(set_code=code)), KnownCards())
+            )
+        else:
+            remember_statistics(code, _count(code, [table], Filters(), ()))
+
+
+def remember_pick_statistics(sets: Sequence[Drafts]) -> None:
+    """Keep what these drafts show of their sets' cards and boosters."""
+    for drafts in sets:
+        if boosters := from_first_packs(drafts):
+            write_boosters(boosters_path(home(), drafts.catalog.code), boosters)
+        remember_statistics(drafts.catalog.code, pick_statistics(drafts))
+
+
+def _count(
+    code: str, tables: Sequence[StoredTable], filters: Filters, card_files: Sequence[Path]
+) -> Statistics:
+    if not tables:
+        return {}
+    cards = KnownCards(card_files)
+    if tables[0].kind == GAMES:
+        selection = select(tables, replace(filters, set_code=code))
+        return game_statistics(selection, cards.catalog(code, ()))
+    found = load_drafts(select(tables, filters), cards, only=[code])
+    return pick_statistics(found[0]) if found else {}

@@ -1,0 +1,97 @@
+"""Whole games between Magic's pilots."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLORS
+from draftbot.cards.store import CatalogStore, sets_under
+from draftbot.engine_kit.randomness import game_seeds
+from draftbot.engine_kit.records import copies
+from draftbot.files.storage import BUNDLED
+from draftbot.games.magic.compiler.without_parser import compile_from_facts
+from draftbot.games.magic.effect_tables import effects_for
+from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
+from draftbot.learning.naming import player_named
+from draftbot.learning.workers import Workers
+from tests.games.magic.menagerie import random_decks, simulator
+
+
+def fixtures(games, seed=0):
+    return fixtures_for(random_decks(games, 1), random_decks(games, 2), seed)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_recorded_game(seed):
+    """After a change that is meant to alter play, run with DRAFTBOT_RECORD=1 and read the diff."""
+    path = Path(__file__).parent / "recorded" / f"magic-{seed}.txt"
+    played = "\n".join(simulator().transcript(fixtures(1, seed))) + "\n"
+    if os.environ.get("DRAFTBOT_RECORD"):
+        path.write_text(played)
+        pytest.skip("recorded anew")
+    assert played == path.read_text()
+
+
+def test_a_transcript_tells_of_the_game_that_is_counted():
+    for seed in range(6):
+        results, lines = (
+            simulator().play(fixtures(1, seed)),
+            simulator().transcript(fixtures(1, seed)),
+        )
+        assert lines[-1].startswith("Winner: You") == (results.scores[0] == 1)
+        assert sum(line.startswith("Turn") for line in lines) == results.turns[0]
+
+
+@pytest.mark.parametrize(("pilot", "games"), [("heuristic", 900), ("learned", 140)])
+def test_one_worker_or_two_gives_the_same_games(pilot, games):
+    one, two = (simulator().play(fixtures(games), (pilot, "heuristic"), Workers(n)) for n in (1, 2))
+    assert (one.turns == two.turns).all()
+    assert (one.own["drawn"] == two.own["drawn"]).all()
+    assert one.own["drawn"].all()
+    assert not one.abandoned
+
+
+@pytest.mark.parametrize(
+    ("pilot", "games", "least"),
+    [
+        ("heuristic", 400, 0.9),
+        ("learned", 60, 0.9),
+        ("minimax:2", 20, 0.8),
+        ("montecarlo:8", 30, 0.65),
+    ],
+)
+def test_each_pilot_beats_random_play(pilot, games, least):
+    assert simulator().play(fixtures(games), (pilot, "random")).scores.mean() >= least
+
+
+@pytest.mark.parametrize("pilot", ["heuristic", "learned", "minimax:2", "montecarlo:2"])
+def test_hidden_cards_change_no_decision(pilot):
+    environment = simulator().environment(random_decks(16))
+    game, player, seeds = environment.game, player_named(pilot, environment), game_seeds(0, 24)
+    games, decided = environment.deal(seeds), 0
+    for _ in range(70):
+        games = copies(games, rows := np.flatnonzero(game.to_move(games) >= 0))
+        seeds, other = seeds[rows], copies(games, np.arange(len(games)))
+        game.resample(other, game.to_move(other), seeds + decided)
+        actions = player.choose(games, seeds)
+        assert (player.choose(other, seeds) == actions).all()
+        game.step(games, actions)
+        decided += len(games)
+    assert decided > 1000
+
+
+@pytest.mark.parametrize("code", sets_under(BUNDLED))
+def test_every_bundled_card_can_be_played(code):
+    effects = effects_for(CatalogStore().catalog(code))
+    lands = {card.name: compile_from_facts(card) for card in map(Card.basic_land, COLORS)}
+    engine, random = Simulator(effects | lands), np.random.default_rng(0)
+    decks = engine.decks(
+        [[*random.choice(list(effects), 20), *list(lands) * 4] for _ in range(600)]
+    )
+    for pilot in ("heuristic", "random"):
+        results = engine.play(fixtures_for(decks[:300], decks[300:], 0), [pilot] * 2)
+        assert results.abandoned <= 3
+        assert 12 < results.turns.mean() < 45
