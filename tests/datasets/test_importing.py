@@ -7,11 +7,11 @@ import tracemalloc
 import pandas as pd
 import polars as pl
 import pytest
-from draftbot.cards.store import CatalogStore
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftbot import FormatError, import_picks
+from draftbot.cards.store import CatalogStore
 from draftbot.datasets.importing import import_bytes
 from draftbot.datasets.selection import Filters
 from draftbot.sets.logs import read_drafts
