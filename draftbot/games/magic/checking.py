@@ -5,10 +5,7 @@ from typing import Any
 
 from draftbot.games.magic.description import Ability, Amount, Definition, Effect, Filter, Term
 from draftbot.games.magic.vocabulary import (
-    CONTROLLER_OF,
     TARGET_SLOTS,
-    Counter,
-    Event,
     Kind,
     Measure,
     Op,
@@ -16,32 +13,32 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _SHORT = range(-999, 1000)
-_RANGES: dict[str, Any] = {
-    **dict.fromkeys(("subject", "agent"), range(2 * CONTROLLER_OF)),
-    **dict.fromkeys(("all_status", "no_status", "status", "how", "rules"), range(2**31)),
-    **dict.fromkeys(
-        ("traits", "lost_traits", "all_traits", "any_traits", "no_traits"), range(2**63)
-    ),
-    "zones": range(2 << max(Zone)),
-    "measure": range(1, len(Measure)),
-    "op": range(len(Op)),
-    "kind": range(len(Kind)),
-    "event": range(len(Event)),
-    "zone": range(Zone.PLAYERS),
-    "value": range(-999, 2**31),
+_CARD_ZONES = set(Zone) - {Zone.PLAYERS, Zone.NOWHERE, Zone.POOL, Zone.BOTTOM}
+_COMBINING = {
+    Measure.ADD,
+    Measure.MULTIPLY,
+    Measure.DIVIDE,
+    Measure.AT_LEAST,
+    Measure.MAX,
+    Measure.MIN,
+    Measure.EXPONENT,
 }
+_NUMBERS: dict[str, Any] = {
+    "measure": set(Measure) - {Measure.END},
+    "zone": _CARD_ZONES,
+    "mana_amount": _SHORT,
+    **dict.fromkeys(("low", "high", "mana_value", "power", "toughness"), _SHORT),
+}
+"""Other numbers were stored as words, which reading has checked."""
 _DESTINATIONS = (Zone.LIBRARY, Zone.HAND, Zone.GRAVEYARD, Zone.EXILE, Zone.BOTTOM)
 _EFFECT_VALUES: dict[int, Any] = {
     Op.MOVE: (*_DESTINATIONS, Zone.BATTLEFIELD),
     Op.COUNTER_SPELL: _DESTINATIONS,
-    Op.COUNTERS: range(len(Counter)),
     Op.ALLOW_PLAY: range(100),
-    Op.ANNOUNCE: range(len(Event)),
     **dict.fromkeys((Op.SKIP_UNLESS, Op.MAY, Op.PAY), range(1000)),
 }
 _TERM_VALUES: dict[int, Any] = {
-    Measure.COUNTERS: range(-1, len(Counter)),
-    Measure.ZONE_SIZE: range(Zone.PLAYERS),
+    Measure.ZONE_SIZE: _CARD_ZONES,
 }
 _DEEPEST_SUM = 16
 
@@ -51,9 +48,8 @@ def check(part: Any) -> None:
     for field in fields(part):
         value = getattr(part, field.name)
         if field.type is int:
-            _require(
-                isinstance(value, int) and int(value) in _RANGES.get(field.name, _SHORT), field.name
-            )
+            _require(isinstance(value, int), field.name)
+            _require(value in _NUMBERS.get(field.name, (value,)), field.name)
         elif field.type is str:
             _require(isinstance(value, str), field.name)
         elif field.type == Amount:
@@ -62,17 +58,17 @@ def check(part: Any) -> None:
             if not (inner is None or isinstance(inner, int | str)):
                 check(inner)
     if isinstance(part, Effect):
-        _require(
-            int(part.value) in _EFFECT_VALUES.get(part.op, _RANGES["value"]), "an effect's value"
-        )
+        _require(part.value in _EFFECT_VALUES.get(part.op, (part.value,)), "an effect's value")
         _require(part.op != Op.TOKEN or isinstance(part.token, Definition), "a token")
     elif isinstance(part, Term):
         _require(part.value in _TERM_VALUES.get(part.measure, _SHORT), "an amount's value")
     elif isinstance(part, Filter):
         bounds = filter(None, (part.low_plus, part.high_plus))
-        _require(all(bound.measure < Measure.MATCHES for bound in bounds), "a bound")
+        _require(
+            not any(bound.filters or bound.measure in _COMBINING for bound in bounds), "a bound"
+        )
     elif isinstance(part, Ability):
-        is_paid = part.kind > Kind.ACTIVATED or not part.effects
+        is_paid = part.kind not in (Kind.CAST, Kind.ACTIVATED) or not part.effects
         is_paid |= any(effect.op == Op.COSTS_PAID for effect in part.effects)
         _require(len(part.targets) <= TARGET_SLOTS and is_paid, "an ability")
         _require(part.kind != Kind.LIMITED_MANA or len(part.effects) == 1, "limited mana")
@@ -81,7 +77,7 @@ def check(part: Any) -> None:
 def _check_amount(amount: Amount) -> None:
     depth = 0
     for term in amount:
-        depth += 1 if term.measure < Measure.ADD else -1
+        depth += -1 if term.measure in _COMBINING else 1
         _require(1 <= depth <= _DEEPEST_SUM, "an amount")
     _require(depth == 1, "an amount")
 

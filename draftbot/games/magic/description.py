@@ -1,8 +1,7 @@
 """What a card does, as plain values. The compiler makes these, and the linker lays them out."""
 
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from draftbot.games.magic.vocabulary import IN_PLAY, Duration, Measure, Subject, Zone
 
@@ -117,26 +116,3 @@ class CompiledCard:
     support: str
     ignored: tuple[str, ...] = ()
     """In our own words, since rules text may not be passed on."""
-
-
-_KINDS = {
-    kind.__name__: kind
-    for kind in (Filter, Term, Effect, Target, Ability, Definition, CompiledCard)
-}
-
-
-def to_json(value: Any) -> Any:
-    if is_dataclass(value):
-        changed = {
-            field.name: to_json(getattr(value, field.name))
-            for field in fields(value)
-            if field.default is MISSING or getattr(value, field.name) != field.default
-        }
-        return {"is": type(value).__name__, **changed}
-    return list(map(to_json, value)) if isinstance(value, tuple) else value
-
-
-def from_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return _KINDS[value["is"]](**{k: from_json(v) for k, v in value.items() if k != "is"})
-    return tuple(map(from_json, value)) if isinstance(value, list) else value

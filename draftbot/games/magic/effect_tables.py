@@ -10,12 +10,14 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import bundled_sets_with
 from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
-from draftbot.games.magic.description import CompiledCard, from_json, to_json
+from draftbot.games.magic.description import CompiledCard
+from draftbot.games.magic.stored_format import from_json, to_json
+from draftbot.games.magic.stored_format_v1 import migrate
 
 log = logging.getLogger(__name__)
 
 KIND = "effect-table"
-VERSION = 1
+VERSION = 2
 EffectTable = dict[str, CompiledCard]
 
 
@@ -30,13 +32,11 @@ def write_effects(path: Path, code: str, table: Mapping[str, CompiledCard]) -> N
 
 def read_effects(path: Path) -> EffectTable:
     with expecting_shape(path, KIND):
-        table = {
-            name: from_json(card)
-            for name, card in read_document(path, KIND, VERSION)["cards"].items()
+        document = read_document(path, KIND, VERSION)
+        return {
+            name: from_json(migrate(card) if document["version"] == 1 else card)
+            for name, card in document["cards"].items()
         }
-        if not all(isinstance(card, CompiledCard) for card in table.values()):
-            raise ValueError("an entry is not a card")
-        return table
 
 
 def effects_for(catalog: Catalog) -> EffectTable:

@@ -99,11 +99,11 @@ def test_bundled_tables_pass_the_check_that_loaded_ones_must(code):
 @pytest.mark.parametrize(
     "effect",
     [
-        Effect(99),
-        Effect(Op.COUNTERS, value=700),
+        Effect(Op.MOVE, value=Zone.PLAYERS),
+        Effect(Op.MAY, value=-1),
         Effect(Op.DRAW, amount=()),
         Effect(Op.TOKEN),
-        Effect("1"),
+        Effect(Op.MAY, value="1"),
     ],
 )
 def test_a_table_that_would_lead_the_engine_astray_is_refused(run, card_file, tmp_path, effect):
