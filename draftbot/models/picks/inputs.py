@@ -13,8 +13,14 @@ from draftbot.datasets.drafts import Drafts, Floats, Indices
 
 SEATS = 8
 PACKS = 3
+# A saved model records the names that it reads. Adding one is therefore safe; changing the meaning
+# of one is not, and needs a new name.
 CHANNELS = ("pool", "pack", "passed_late", "passed_lately", "taken_lately", "taken_early", "lap")
-POSITION_SIZE = 12
+POSITION = (
+    "share_of_draft", "share_of_pack", "log_picks_made", "first_of_draft", "first_of_pack",
+    "has_wheeled", "pack_freshness", "pack_1", "pack_2", "pack_3", "knows_packs", "knows_order",
+)  # fmt: skip
+POSITION_SIZE = len(POSITION)
 SYNERGY_KINDS = 3
 
 
@@ -50,6 +56,13 @@ class Situations(NamedTuple):
         """The row and the card of each distinct card on offer, in row order."""
         rows, cards = np.nonzero(self.counts[:, CHANNELS.index("pack")] > 0)
         return rows, cards
+
+    def named(self, channels: Sequence[str], position: Sequence[str]) -> tuple[Floats, Floats]:
+        """The counts and the position as a model that reads these names takes them."""
+        return (
+            self.counts[:, [CHANNELS.index(name) for name in channels]],
+            self.position[:, [POSITION.index(name) for name in position]],
+        )
 
 
 def feature_matrix(cards: Sequence[Card], names: Sequence[str]) -> Floats:
@@ -93,19 +106,24 @@ def _synergy(cards: Sequence[Card]) -> Floats:
 def situations_of(packs: Floats, pools: Floats, pack_size: int) -> Situations:
     """Picks about which only the pack and the pool are known."""
     counts = np.zeros((len(packs), len(CHANNELS), packs.shape[1]), np.float32)
-    counts[:, 0], counts[:, 1] = pools, packs
+    counts[:, CHANNELS.index("pool")], counts[:, CHANNELS.index("pack")] = pools, packs
     made = pools.sum(axis=1)
     pack_number = np.minimum(made // pack_size, PACKS - 1)
     into_pack = made % pack_size
-    position = np.zeros((len(packs), POSITION_SIZE), np.float32)
-    position[:, 0] = np.minimum(made / (PACKS * pack_size), 1)
-    position[:, 1] = into_pack / pack_size
-    position[:, 2] = np.log1p(np.minimum(made, PACKS * pack_size)) / 3
-    position[:, 3] = made == 0
-    position[:, 4] = into_pack == 0
-    position[:, 5] = into_pack >= SEATS
-    position[:, 6] = 1 / (1 + into_pack)
-    position[np.arange(len(packs)), 7 + pack_number.astype(int)] = 1
+    position = np.zeros((len(packs), len(POSITION)), np.float32)
+    for name, values in {
+        "share_of_draft": np.minimum(made / (PACKS * pack_size), 1),
+        "share_of_pack": into_pack / pack_size,
+        "log_picks_made": np.log1p(np.minimum(made, PACKS * pack_size)) / 3,
+        "first_of_draft": made == 0,
+        "first_of_pack": into_pack == 0,
+        "has_wheeled": into_pack >= SEATS,
+        "pack_freshness": 1 / (1 + into_pack),
+        "pack_1": pack_number == 0,
+        "pack_2": pack_number == 1,
+        "pack_3": pack_number == 2,
+    }.items():
+        position[:, POSITION.index(name)] = values
     return Situations(counts, position)
 
 
@@ -123,17 +141,18 @@ def add_history(
     age *= earlier
     lateness = (made % pack_size / pack_size).astype(np.float32)
     same_round = made[-len(counts) :, None] // pack_size == made // pack_size
-    counts[:, 2] = earlier * np.exp(-age / 20) * lateness @ packs
-    counts[:, 3] = earlier * np.exp(-age / 5) @ packs
-    counts[:, 6] = ((age == SEATS) & same_round).astype(np.float32) @ packs
-    position[:, 10] = earlier.any(axis=1)
+    channel = CHANNELS.index
+    counts[:, channel("passed_late")] = earlier * np.exp(-age / 20) * lateness @ packs
+    counts[:, channel("passed_lately")] = earlier * np.exp(-age / 5) @ packs
+    counts[:, channel("lap")] = ((age == SEATS) & same_round).astype(np.float32) @ packs
+    position[:, POSITION.index("knows_packs")] = earlier.any(axis=1)
     if taken is not None:
         picks = np.zeros_like(packs)
         picks[np.arange(len(packs)), taken] = 1
         # A late pick says little: the drafter had hardly a choice.
-        counts[:, 4] = earlier * np.exp(-age / 5) * (1.2 - lateness) @ picks
-        counts[:, 5] = earlier * (1 - lateness) ** 2 @ picks
-        position[:, 11] = position[:, 10]
+        counts[:, channel("taken_lately")] = earlier * np.exp(-age / 5) * (1.2 - lateness) @ picks
+        counts[:, channel("taken_early")] = earlier * (1 - lateness) ** 2 @ picks
+        position[:, POSITION.index("knows_order")] = earlier.any(axis=1)
 
 
 def draft_situations(drafts: Drafts, history: Sequence[int]) -> tuple[Situations, Indices]:

@@ -178,6 +178,8 @@ class SetScorer:
         used = np.flatnonzero(situations.counts.any(axis=(0, 1)))
         shown = Situations(situations.counts[:, :, used], situations.position)
         rows, cards = shown.candidates()
+        manifest = self.model.manifest
+        counts, position = shown.named(manifest.channels, manifest.position)
         inputs = {
             "ids": self.ids[used],
             "estimate": self._shown_estimate[used],
@@ -185,15 +187,14 @@ class SetScorer:
             "colors": self.arrays.colors[used],
             "synergy": self.arrays.synergy.take(used, axis=0).take(used, axis=2),
             "pair_support": self.arrays.pair_support,
-            "counts": shown.counts,
-            "position": shown.position,
+            "counts": counts,
+            "position": position,
             "rows": rows,
             "cards": cards,
         }
         (outputs,) = self.model.session.run(
             None, {name: np.ascontiguousarray(inputs[name]) for name in self.model.input_names}
         )
-        manifest = self.model.manifest
         known_share = np.bincount(rows, self.ids[used][cards] > 0) / np.bincount(rows)
         temperature = np.interp(
             known_share, (0, 1), (manifest.unseen_temperature * self._caution, manifest.temperature)

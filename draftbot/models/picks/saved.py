@@ -21,9 +21,10 @@ from draftbot.files.storage import (
     set_code,
     write_document,
 )
+from draftbot.models.picks.inputs import CHANNELS, POSITION
 
 KIND = "pick-model"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 GRAPH = "pick.onnx"
 WEIGHTS = "weights.safetensors"
@@ -32,6 +33,16 @@ INFORMED = "informed.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
 _PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STRENGTH, INFORMED, DRAFTS, PLOT, "cards"})
+# Version 1 did not record these.
+_VERSION_1_INPUTS = {
+    "channels": (
+        "pool", "pack", "passed_late", "passed_lately", "taken_lately", "taken_early", "lap",
+    ),
+    "position": (
+        "share_of_draft", "share_of_pack", "log_picks_made", "first_of_draft", "first_of_pack",
+        "has_wheeled", "pack_freshness", "pack_1", "pack_2", "pack_3", "knows_packs", "knows_order",
+    ),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,8 @@ class Manifest:
     temperature: float = 1.0
     unseen_temperature: float = 1.0
     training: Mapping[str, Any] = field(default_factory=dict)
+    channels: Sequence[str] = CHANNELS
+    position: Sequence[str] = POSITION
 
     @property
     def vocabulary_size(self) -> int:
@@ -79,12 +92,19 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder}: not a model (no {MANIFEST}). Give a folder that `draftbot train` wrote."
         )
     document = read_document(path, KIND, VERSION)
+    if document["version"] == 1:
+        document |= _VERSION_1_INPUTS
     with expecting_shape(path, KIND):
         manifest = Manifest(**{name: document[name] for name in Manifest.__dataclass_fields__})
         if manifest.vocabulary_size != manifest.shape["vocabulary"]:
             raise ValueError("its card list does not fit its weights")
         if not (manifest.temperature > 0 and manifest.unseen_temperature > 0):
             raise ValueError("a temperature is not positive")
+        if unknown := {*manifest.channels, *manifest.position} - {*CHANNELS, *POSITION}:
+            raise FormatError(
+                f"{folder}: this model reads {min(unknown)}, which this draftbot does not know. "
+                "Upgrade draftbot to use it."
+            )
         return manifest
 
 

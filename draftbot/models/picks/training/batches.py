@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from draftbot.datasets.drafts import Drafts, Floats, Indices
 from draftbot.models.picks.inputs import CardArrays, draft_situations
-from draftbot.models.picks.training.networks import Inputs, PickNetwork
+from draftbot.models.picks.training.networks import Inputs
 
 _MAINDECK_WEIGHT = 0.2
 _IMPOSSIBLE = -1e4
@@ -72,7 +72,7 @@ class Prediction(NamedTuple):
     maindeck_logits: Tensor
 
 
-def predict(network: PickNetwork, batch: Batch) -> Prediction:
+def predict(network: nn.Module, batch: Batch) -> Prediction:
     outputs = network(batch.inputs).float()
     empty = outputs.new_full((len(batch.taken), int(batch.slots.max()) + 1), _IMPOSSIBLE)
     logits = empty.index_put((batch.inputs.rows, batch.slots), outputs[:, 0])
