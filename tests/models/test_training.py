@@ -11,7 +11,7 @@ import torch
 
 from draftbot import Advisor
 from draftbot.datasets.selection import Filters
-from draftbot.models.picks import settings
+from draftbot.models.picks import inputs, settings
 from draftbot.models.picks.inputs import History, draft_situations
 from draftbot.models.picks.model import PickModel, SetScorer
 from draftbot.models.picks.settings import Arch, Settings
@@ -67,8 +67,8 @@ def test_the_saved_graph_agrees_with_torch_and_with_the_advisor(model, drafts):
     one = drafts.subset([0])
     situations, rows = draft_situations(one, [History.ORDERED])
     scores = SetScorer(saved, drafts.catalog).score(situations)
-    inputs = make_batch(prepared.sets[0], one, [History.ORDERED], CPU).inputs
-    expected = prepared.network.eval()(inputs)[:, 0].detach() / saved.manifest.temperature
+    given = make_batch(prepared.sets[0], one, [History.ORDERED], CPU).inputs
+    expected = prepared.network.eval()(given)[:, 0].detach() / saved.manifest.temperature
     np.testing.assert_allclose(scores.logits[situations.candidates()], expected, atol=1e-3)
 
     names = np.array([card.name for card in drafts.catalog])
@@ -158,6 +158,17 @@ def test_a_newer_or_damaged_model_is_refused(run, tmp_path, model):
     assert run("pick", "Misty Pup", "--model", copy).refused("version 99", "Upgrade")
 
 
+def test_a_new_input_leaves_saved_models_as_they_were(model, monkeypatch):
+    def chances():
+        ranked = Advisor.for_set("ZZZ", model=model).pick(["Misty Pup", "Mossy Pup"], ["Misty Pup"])
+        return [pick.probability for pick in ranked]
+
+    before = chances()
+    monkeypatch.setattr(inputs, "POSITION", ("moon_phase", *inputs.POSITION))
+    monkeypatch.setattr(inputs, "CHANNELS", ("sideboard", *inputs.CHANNELS))
+    assert chances() == pytest.approx(before)
+
+
 def test_a_model_holds_no_path_of_the_machine(model):
     assert b"site-packages" not in (model / "pick.onnx").read_bytes()
 
@@ -184,23 +195,23 @@ def under_torchrun(*arguments):
 
 JOIN_AND_LEAVE = """
 import pathlib, torch
-from draftbot.models.training.process_group import Team
+from draftbot.models.training.process_group import ProcessGroup
 
 def has_threads():
-    return any("gloo" in own.read_text() for own in pathlib.Path("/proc/self/task").glob("*/comm"))
+    return any("gloo" in name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm"))
 
-with Team.joined(torch.device("cpu")) as team:
-    torch.optim.AdamW(torch.nn.Linear(3, 3).parameters())
-    team.leaders(0)
+with ProcessGroup.joined(torch.device("cpu")) as group:
+    torch.optim.AdamW(group.shared(torch.nn.Linear(3, 3)).parameters())
+    group.leaders(0)
     assert has_threads()
 assert not has_threads()
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads threads' names from /proc")
-def test_a_team_leaves_no_thread_to_abort_the_exit(tmp_path):
-    (tmp_path / "team.py").write_text(JOIN_AND_LEAVE)
-    ran = under_torchrun(tmp_path / "team.py")
+def test_a_process_group_leaves_no_thread_to_abort_the_exit(tmp_path):
+    (tmp_path / "group.py").write_text(JOIN_AND_LEAVE)
+    ran = under_torchrun(tmp_path / "group.py")
     assert ran.returncode == 0, ran.stderr[-2000:]
 
 

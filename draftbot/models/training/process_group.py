@@ -1,4 +1,4 @@
-"""The processes that train one model together under `torchrun`. Alone, a team of one."""
+"""The processes that train one model together under `torchrun`. Alone, a group of one."""
 
 import logging
 import os
@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import torch
 from torch import distributed, nn
+from torch.nn.parallel import DistributedDataParallel
 
 Value = TypeVar("Value")
 
@@ -58,17 +59,6 @@ class ProcessGroup:
     def agrees_on(self, value: object) -> bool:
         return all(other == value for other in self._everyones(value))
 
-    def average_gradients(self, network: nn.Module) -> None:
-        if self.size == 1:
-            return
-        parameters = list(network.parameters())
-        parts = [
-            torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
-            for parameter in parameters
-        ]
-        flat = torch.cat([part.flatten() for part in parts]) / self.size
-        distributed.all_reduce(flat)
-        for parameter, part in zip(
-            parameters, torch.split(flat, [p.numel() for p in parts]), strict=True
-        ):
-            parameter.grad = part.view_as(parameter)
+    def shared(self, network: nn.Module) -> nn.Module:
+        """The network to train through, so that its gradients are averaged over the processes."""
+        return DistributedDataParallel(network) if self.size > 1 else network

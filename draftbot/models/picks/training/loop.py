@@ -86,6 +86,7 @@ class Trainer:
         self._half_precision = _has_fast_bfloat16(device)
         self._optimizers = self._make_optimizers()
         self._group = group
+        self._shared = group.shared(self._network)
         batches = sum(
             math.ceil(len(set_data.training) / schedule.drafts_a_batch) for set_data in sets
         )
@@ -170,10 +171,9 @@ class Trainer:
             noise = _ESTIMATE_NOISE * random.standard_normal(len(source.ids), np.float32)
         batch = make_batch(source, drafts, history.tolist(), self._device, noise)
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._half_precision):
-            prediction = predict(self._network, batch)
+            prediction = predict(self._shared, batch)
         loss, pick_loss = losses(prediction, batch)
         torch.autograd.backward(loss)
-        self._group.average_gradients(self._network)
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
 
         steps = schedule.epochs * self._steps_an_epoch

@@ -75,8 +75,10 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
                 "the processes have different logs, cards or options. Make them alike."
             )
         checkpoint = Checkpoint(out, key)
-        trainer = Trainer(prepared.network, prepared.sets, schedule, group.device, group)
-        network, epochs = trainer.fit(checkpoint)
+        # Not kept in a variable: the trainer holds the process group, which must end here.
+        network, epochs = Trainer(
+            prepared.network, prepared.sets, schedule, group.device, group
+        ).fit(checkpoint)
     if not group.leads:
         return None
 
