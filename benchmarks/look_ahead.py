@@ -11,7 +11,7 @@ from draftbot import Advisor
 from draftbot.cards.statistics import statistics_for
 from draftbot.drafting.breeding import against_the_field
 from draftbot.drafting.pods import PodRules
-from draftbot.drafting.quick_picker import lessons
+from draftbot.drafting.quick_picker import example_picks
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.games.magic.lab import bred_deck
 from draftbot.learning.lab import Request
@@ -70,7 +70,7 @@ def decks() -> None:
 
 def speed() -> None:
     playable = Advisor.for_set("SOS").playable
-    packs, pools, wanted = lessons(playable.scorer, playable.boosters, 20, seed=99)
+    packs, pools, wanted = example_picks(playable.scorer, playable.boosters, 20, seed=99)
     picker = playable.quick_picker
     logits = picker.logits(
         packs, picker.first_leaning + pools @ picker.leanings, pools.sum(axis=1) / 42

@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 
 FIELD_PODS = 40
 _FIELD_KIND = "field"
+_CACHE_LAYOUT = 2
 _FEWEST_SPELLS_IN_SET = 20
 
 
@@ -127,7 +128,7 @@ class PlayableSet:
     def _cache_path(self, ending: str) -> Path:
         """Its name changes with the cards, the models and the release."""
         names = [card.name for card in self.catalog]
-        key = hashlib.sha256(repr((__version__, names, self.boosters)).encode())
+        key = hashlib.sha256(repr((__version__, _CACHE_LAYOUT, names, self.boosters)).encode())
         key.update(self.scorer.arrays.features.tobytes() + self.scorer.estimate.tobytes())
         for graph in (self.scorer.model.folder / saved.GRAPH, deck_model.FOLDER / deck_model.GRAPH):
             key.update(graph.read_bytes())

@@ -1,6 +1,6 @@
 """The pick model distilled into tables, for when hundreds of thousands of picks are needed at once.
 
-A seat is reduced to its leaning to each pair of colours, and a card to its pull under each.
+A seat is reduced to its leaning to each pair of colours, and a card to its pick score under each.
 """
 
 from dataclasses import dataclass
@@ -14,8 +14,10 @@ from draftbot.drafting.pods import draft_pods
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import SetScorer
 
-_LESSON_PODS = 24
-_STEPS = 80
+_EXAMPLE_PODS = 24
+_ROUNDS = 4
+_RIDGE = 0.2
+_LEAST_WEIGHT = 0.01
 _COMMITMENT = 0.55
 _FIT_FLOOR = 0.02
 
@@ -27,12 +29,12 @@ class QuickPicker:
     leanings: Floats
     """[card, pair]: what taking it adds to the log odds that the seat ends in that pair."""
     first_leaning: Floats
-    pulls: Floats
-    """[card, term]: its pull at the start, what the draft's progress adds, and each pair's part."""
+    scores: Floats
+    """[card, term]: its pick score at the start, what progress adds, and each pair's part."""
     fit_weights: Floats
 
     def _terms(self, packs: Indices, leaning: Floats, progress: Floats) -> tuple[Floats, Floats]:
-        """What `pulls` weighs for each seat, and what `fit_weights` does for each card on offer."""
+        """What `scores` weighs for each seat, and what `fit_weights` does for each card on offer."""
         chances = np.exp(leaning - leaning.max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
         fit = (self.playable[packs] @ chances[:, :, None])[:, :, 0]
@@ -45,13 +47,13 @@ class QuickPicker:
         return self._logits(packs, *self._terms(packs, leaning, progress))
 
     def _logits(self, packs: Indices, seats: Floats, fit: Floats) -> Floats:
-        pulls: Floats = (self.pulls[packs] @ seats[:, :, None])[:, :, 0]
-        return pulls + fit * (seats[:, :2] @ self.fit_weights)[:, None]
+        scores: Floats = (self.scores[packs] @ seats[:, :, None])[:, :, 0]
+        return scores + fit * (seats[:, :2] @ self.fit_weights)[:, None]
 
     @property
     def quality(self) -> Floats:
-        """[card, pair]: its pull late in the draft on a seat of that pair, which is what gets played."""
-        return self.pulls[:, :1] + 0.8 * self.pulls[:, 1:2] + self.pulls[:, 2:]
+        """[card, pair]: its pick score late in a draft of that pair, which is what gets played."""
+        return self.scores[:, :1] + 0.8 * self.scores[:, 1:2] + self.scores[:, 2:]
 
     @classmethod
     def distilled(cls, scorer: SetScorer, boosters: Boosters) -> "QuickPicker":
@@ -59,42 +61,52 @@ class QuickPicker:
         playable = scorer.arrays.colors[:, len(COLORS) :]
         is_spell = np.array([not card.is_land for card in scorer.catalog])
         weight = _COMMITMENT * is_spell * (1.2 + np.tanh(strengths / 4))
-        pulls = np.zeros((len(strengths), 2 + playable.shape[1]), np.float32)
-        pulls[:, 0], pulls[:, 1] = strengths, -0.3 * strengths
+        scores = np.zeros((len(strengths), 2 + playable.shape[1]), np.float32)
+        scores[:, 0], scores[:, 1] = strengths, -0.3 * strengths
         picker = cls(
             playable,
             (weight[:, None] * playable).astype(np.float32),
             2 * np.log(scorer.arrays.pair_support),
-            pulls,
+            scores,
             np.ones(2, np.float32),
         )
-        picker._imitate(*lessons(scorer, boosters, _LESSON_PODS, seed=0))
+        picker._imitate(*example_picks(scorer, boosters, _EXAMPLE_PODS, seed=0))
         return picker
 
     def _imitate(self, packs: Indices, pools: Floats, wanted: Floats) -> None:
-        """Adam on the cross-entropy with the pick model's probabilities."""
+        """Ridge regression of the pick model's logits, for the cards and the fit weights in turn."""
         progress = pools.sum(axis=1) / (PACKS * packs.shape[1])
         seats, fit = self._terms(packs, self.first_leaning + pools @ self.leanings, progress)
-        absent, cells = 1e4 * (wanted == 0), (np.arange(len(packs))[:, None], packs)
-        start, by_card = self.pulls.copy(), np.zeros_like(pools)
-        parameters = (self.pulls, self.fit_weights)
-        moments = [np.zeros((2, *parameter.shape), np.float32) for parameter in parameters]
-        for step in range(_STEPS):
-            logits = self._logits(packs, seats, fit) - absent.astype(np.float32)
-            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-            errors = odds / odds.sum(axis=1, keepdims=True) - wanted
-            by_card[cells] = errors
-            slopes = (
-                by_card.T @ seats + 0.1 * (self.pulls - start),
-                (errors * fit).sum(axis=1) @ seats[:, :2],
-            )
-            for parameter, slope, (mean, square) in zip(parameters, slopes, moments, strict=True):
-                mean[:] += 0.2 * (slope - mean)
-                square[:] += (slope**2 - square) / min(step + 1, 20)
-                parameter[:] -= 0.2 * (1 - step / _STEPS) * mean / (np.sqrt(square) + 0.05)
+        # Errors matter among the cards that might be taken.
+        weights = np.sqrt(wanted) * (1 - wanted)
+        weights[wanted > 0] += _LEAST_WEIGHT
+        targets = np.log(np.maximum(wanted, 1e-9))
+
+        def centered(values: Floats) -> Floats:
+            """A softmax ignores what is added to a whole pack."""
+            means = (weights * values).sum(axis=1) / weights.sum(axis=1)
+            return np.asarray(values - means[:, None])
+
+        def by_card(values: Floats) -> Floats:
+            """[card, pick]"""
+            table = np.zeros_like(pools)
+            np.put_along_axis(table, packs, values, axis=1)
+            return table.T
+
+        size = seats.shape[1]
+        products = (seats[:, :, None] * seats[:, None, :]).reshape(len(seats), -1)
+        by_term = (by_card(weights) @ products).reshape(-1, size, size) + _RIDGE * np.eye(size)
+        roots, start = np.sqrt(weights), self.scores.copy()
+        fit_terms = ((roots * centered(fit))[:, :, None] * seats[:, None, :2]).reshape(-1, 2)
+        for _ in range(_ROUNDS):
+            errors = centered(targets - self._logits(packs, seats, fit))
+            self.fit_weights[:] += np.linalg.lstsq(fit_terms, (roots * errors).ravel())[0]
+            errors = centered(targets - self._logits(packs, seats, fit))
+            gains = by_card(weights * errors) @ seats - _RIDGE * (self.scores - start)
+            self.scores[:] += np.linalg.solve(by_term, gains[:, :, None])[:, :, 0]
 
 
-def lessons(
+def example_picks(
     scorer: SetScorer, boosters: Boosters, pods: int, seed: int
 ) -> tuple[Indices, Floats, Floats]:
     """Picks as the pick model meets them: the pack, the pool's counts, and its probabilities.

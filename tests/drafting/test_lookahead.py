@@ -7,7 +7,7 @@ from draftbot.cards.statistics import CardStatistics
 from draftbot.drafting.league import League, card_values
 from draftbot.drafting.lookahead import LookAhead
 from draftbot.drafting.pods import PodRules
-from draftbot.drafting.quick_picker import lessons
+from draftbot.drafting.quick_picker import example_picks
 from draftbot.drafting.rollout import DraftRollout, Moment
 from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.model import Evaluator
@@ -23,7 +23,7 @@ def by_strength(playable):
 
 
 def test_the_quick_picker_mostly_agrees_with_the_pick_model_on_fresh_pods(bundled):
-    packs, pools, wanted = lessons(bundled.scorer, bundled.boosters, 4, seed=99)
+    packs, pools, wanted = example_picks(bundled.scorer, bundled.boosters, 4, seed=99)
     picker = bundled.quick_picker
     logits = picker.logits(packs, picker.first_leaning + pools @ picker.leanings, pools.sum(1) / 42)
     assert np.mean(np.where(wanted > 0, logits, -np.inf).argmax(1) == wanted.argmax(1)) > 0.7
