@@ -44,7 +44,11 @@ def pilots() -> None:
         ("1.0", "learned", "greedy", 100),
     ):
         report_match(
-            f"{rules}: {first} against {second}", lab("locm", rules=rules), first, second, games
+            f"{rules}: {first} against {second}",
+            lab("locm", options={"rules": rules}),
+            first,
+            second,
+            games,
         )
 
 

@@ -26,7 +26,7 @@ MATCHES = (
 
 def matches() -> None:
     for code, first, second, games in MATCHES:
-        lab = MagicLab(Request(set_code=code, workers=Workers(1)))
+        lab = MagicLab(Request(options={"set_code": code}, workers=Workers(1)))
         lab.match(first, second, 2)
         start = time.process_time()
         figures = lab.match(first, second, games)
@@ -43,7 +43,7 @@ def _timed(decide: Callable[[Records], object], games: Records, size: int) -> fl
 
 
 def batching() -> None:
-    environment = MagicLab(Request(set_code="BLB")).environment()
+    environment = MagicLab(Request(options={"set_code": "BLB"})).environment()
     game, seeds = environment.game, game_seeds(0, 512)
     games, network, player = (
         environment.deal(seeds),

@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.games.locm.players.drafters import TRAINED_FOR, bundled_drafter
-from draftbot.learning.lab import Request, lab_for
+from draftbot.games.registry import lab_for
+from draftbot.learning.lab import Request
 from draftbot.learning.naming import bundled_folder
 from draftbot.models.picks import saved
 
@@ -16,12 +17,12 @@ def _train(game: str, request: Request, folder: Path | None = None) -> None:
 
 
 def build_locm() -> None:
-    _train("locm", Request(rules="both"))
+    _train("locm", Request(options={"rules": "both"}))
 
 
 def build_locm_drafters() -> None:
     for pilot in TRAINED_FOR:
-        request = Request(rules="both", trains_drafter=True, pilot=pilot)
+        request = Request(pilot=pilot, options={"rules": "both", "trains_drafter": True})
         if pilot != "max-attack":
             request = replace(request, games=24_000, generations=2)
         _train("locm", request, bundled_drafter(pilot))

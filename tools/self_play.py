@@ -21,7 +21,8 @@ from draftbot.drafting.simulation import SimulationConfig
 from draftbot.files.storage import BUNDLED, write_document
 from draftbot.games.magic.lab import MagicLab
 from draftbot.games.magic.pilot.simulator import Simulator
-from draftbot.learning.lab import Request, lab_for
+from draftbot.games.registry import lab_for
+from draftbot.learning.lab import Request
 from draftbot.learning.naming import bundled_folder
 from draftbot.learning.workers import Workers
 from draftbot.models.evaluator import model as evaluator
@@ -204,7 +205,7 @@ def build_pilot() -> None:
     environment = simulator.environment(
         simulator.decks([[c.name for c in deck.main] for deck in decks])
     )
-    plan = replace(MagicLab.plan, games=120_000, generations=6, retained=2, match_games=800)
+    plan = replace(MagicLab.config, games=120_000, generations=6, retained=2, match_games=800)
     SelfPlay(environment, plan, bundled_folder("magic"), Workers()).run()
     (bundled_folder("magic") / saved.PLOT).unlink()
 

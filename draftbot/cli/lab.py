@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option, Typer
+from typer import Argument, Option, Typer
 
 from draftbot.cli import loop, options, playing, race
 from draftbot.cli.lab_options import (
@@ -15,10 +15,12 @@ from draftbot.cli.lab_options import (
     First,
     Game,
     GameName,
-    GameOptions,
     Generations,
+    LabOptions,
     Pilot,
     Second,
+    game_argument,
+    with_game_options,
 )
 from draftbot.cli.output import percent, print_json, print_table, say
 
@@ -48,6 +50,7 @@ _BAR_WIDTH = 16
 
 
 @app.command()
+@with_game_options
 @options.with_groups
 def match(
     game: Game,
@@ -56,12 +59,12 @@ def match(
     games: Annotated[int, Option(min=1, max=MOST_GAMES, help="How many to play.")] = 1000,
     drafters: Drafters = None,
     deck: Annotated[
-        str | None, Option("--deck", metavar="DECK", help="A's, in LOCM or Snap; else random.")
+        str | None, Option("--deck", metavar="DECK", help="A's deck; by default random ones.")
     ] = None,
     against: Annotated[str | None, Option(metavar="DECK", help="B's deck.")] = None,
-    smooth_hands: options.SmoothHands = False,
     *,
     lab: ExperimentOptions,
+    game_options: dict[str, Any],
     as_json: options.Json = False,
 ) -> None:
     """Play two players against each other, swapping seats.
@@ -70,34 +73,37 @@ def match(
     """
     from draftbot.cli.report import span
 
-    game_lab = lab(
-        game, drafters=drafters, deck=deck, enemy_deck=against, smooth_hands=smooth_hands
+    game_lab = lab.open(
+        game, "match", drafters=drafters, deck=deck, enemy_deck=against, options=game_options
     )
     figures = game_lab.match(first, second, games)
     if as_json:
         print_json(figures)
     else:
         rate = f"{percent(figures['win_rate'])} ({span(figures['interval'])})"
-        drafted = f", with decks drafted by {drafters}" * bool(drafters)
+        drafted = f", with decks drafted by {drafters}" if drafters else ""
         say(f"{first} wins {rate} of {games:,} games against {second}{drafted}.")
 
 
 @app.command()
+@with_game_options
 @options.with_groups
 def show(
-    game: Annotated[GameName, Argument(metavar="GAME", help="locm, snap, titans")],
+    game: Annotated[GameName, game_argument("show")],
     first: First,
     second: Second,
     drafters: Drafters = None,
     *,
-    lab: GameOptions,
+    lab: LabOptions,
+    game_options: dict[str, Any],
     as_json: options.Json = False,
 ) -> None:
-    """Play one game of LOCM, Snap or Titans, and tell it move by move.
+    """Play one game, and print it move by move.
 
     Example: draftbot lab show titans learned random --seed 3
     """
-    lines = lab(game, drafters=drafters, workers=1).transcript(first, second)
+    game_lab = lab.open(game, "show", drafters=drafters, workers=1, options=game_options)
+    lines = game_lab.transcript(first, second)
     if as_json:
         print_json({"transcript": lines})
     else:
@@ -119,12 +125,13 @@ def bot(
 
     Example: draftbot lab bot locm --player greedy
     """
-    from draftbot.games.locm.players.bot import Orders, play
+    from draftbot.games.locm.players.bot import BotConfig, play
 
-    play(Orders(player, drafter, str(cards) if cards else None, seed), patient)
+    play(BotConfig(player, drafter, str(cards) if cards else None, seed), patient)
 
 
 @app.command()
+@with_game_options
 @options.with_groups
 def train(
     game: Game,
@@ -135,12 +142,10 @@ def train(
         Learner | None, Option(help="A value network for search, or a policy for each decision.")
     ] = None,
     against: Annotated[Opponent | None, Option(help="Past bests, or the random player.")] = None,
-    drafter: Annotated[
-        bool, Option("--drafter", help="For LOCM: train a drafter for --pilot, not a duellist.")
-    ] = False,
     pilot: Pilot = None,
     *,
     lab: ExperimentOptions,
+    game_options: dict[str, Any],
     as_json: options.Json = False,
 ) -> None:
     """Train a player by self-play. The same command resumes an interrupted run.
@@ -150,34 +155,31 @@ def train(
     from draftbot.cli.report import span
     from draftbot.learning.game_network import Purpose
 
-    if pilot and not drafter:
-        raise BadParameter("it says whom a drafter is for. Add --drafter.", param_hint="--pilot")
-    figures = lab(
+    game_lab = lab.open(
         game,
+        "train",
         games=games,
         generations=generations,
         purpose=learner and Purpose(learner),
         against_random=against and against == Opponent.RANDOM,
-        trains_drafter=drafter,
         pilot=pilot,
-    ).train(out)
+        options=game_options,
+    )
+    game_lab.check_training()
+    figures = game_lab.train(out)
     if as_json:
         print_json({"out": str(out), **figures})
     else:
         rate = f"{percent(figures['win_rate_vs_random'])} ({span(figures['interval'])})"
         say(f"After {figures['games']:,} games it wins {rate} against random.")
-        use = (
-            f"Draft with it by --drafters learned:{out},random"
-            if drafter
-            else f"Play it as learned:{out}"
-        )
-        say(f"{use}. Its learning curve is {out / 'training.png'}.")
+        say(f"{game_lab.how_to_use(out)}. Its learning curve is {out / 'training.png'}.")
 
 
 @app.command()
+@with_game_options
 @options.with_groups
 def evolve(
-    game: Annotated[GameName, Argument(metavar="GAME", help="magic, locm, snap")],
+    game: Annotated[GameName, game_argument("evolve")],
     pool: Annotated[
         str | None,
         Option("--pool", metavar="POOL", help="Breed from these cards, not a whole set."),
@@ -193,6 +195,7 @@ def evolve(
     chart: Chart = None,
     *,
     lab: ExperimentOptions,
+    game_options: dict[str, Any],
     as_json: options.Json = False,
 ) -> None:
     """Breed a deck by playing games.
@@ -202,7 +205,17 @@ def evolve(
     from draftbot.cli.report import bred_summary, listed
 
     sizes = {"population": population, "generations": generations, "games": games}
-    game_lab = lab(game, pool=pool, pinned=pin, banned=ban, pilot=pilot, chart=chart, **sizes)
+    game_lab = lab.open(
+        game,
+        "evolve",
+        pool=pool,
+        pinned=pin,
+        banned=ban,
+        pilot=pilot,
+        chart=chart,
+        options=game_options,
+        **sizes,
+    )
     figures = game_lab.evolve()
     if as_json:
         print_json(figures)
@@ -211,9 +224,10 @@ def evolve(
 
 
 @app.command()
+@with_game_options
 @options.with_groups
 def discover(
-    game: Annotated[GameName, Argument(metavar="GAME", help="magic, locm, snap, titans")],
+    game: Annotated[GameName, game_argument("discover")],
     games: Annotated[
         int | None, Option(min=2, max=MOST_GAMES, help="For each card, with it and again without.")
     ] = None,
@@ -221,6 +235,7 @@ def discover(
     chart: Chart = None,
     *,
     lab: ExperimentOptions,
+    game_options: dict[str, Any],
     as_json: options.Json = False,
 ) -> None:
     """Measure what each card adds to winning, by denying it to one side.
@@ -229,7 +244,10 @@ def discover(
     """
     from draftbot.cli.report import span
 
-    figures = lab(game, games=games, pilot=pilot, chart=chart).discover()
+    game_lab = lab.open(
+        game, "discover", games=games, pilot=pilot, chart=chart, options=game_options
+    )
+    figures = game_lab.discover()
     if as_json:
         print_json(figures)
         return
@@ -239,13 +257,15 @@ def discover(
             row["card"],
             f"{row['effect']:+.1%}",
             span(row["interval"], "+.1%"),
-            "-+"[row["effect"] > 0] * round(_BAR_WIDTH * abs(row["effect"]) / largest)
-            if row["changed_games"]
-            else "changed no result",
+            _bar(row["effect"] / largest) if row["changed_games"] else "changed no result",
         ]
         for row in figures["cards"]
     )
     print_table(["Card", ">Adds", ">95% interval", ""], rows)
+
+
+def _bar(share: float) -> str:
+    return ("+" if share > 0 else "-") * round(_BAR_WIDTH * abs(share))
 
 
 for command in (loop.loop, race.play, race.export):

@@ -1,6 +1,5 @@
 """`draftbot lab play` and `draftbot lab export`, for Race for the Galaxy."""
 
-import secrets
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -14,7 +13,7 @@ from draftbot.errors import DraftbotError
 
 if TYPE_CHECKING:
     from draftbot.games.rftg.lab import RaceLab
-    from draftbot.games.rftg.players.interactive_game import Sitting
+    from draftbot.games.rftg.players.interactive_game import InteractiveGame
 
 
 class RaceGame(StrEnum):
@@ -35,36 +34,37 @@ def _lab() -> "RaceLab":
     return RaceLab(Request())
 
 
-def _show(sitting: "Sitting", as_json: bool) -> None:
-    decision, news = sitting.decision.name.lower(), sitting.take_news()
+def _show(match: "InteractiveGame", as_json: bool) -> None:
+    decision, news = match.decision.name.lower(), match.take_news()
     if as_json:
-        asked = {"decision": decision, "question": sitting.question, "options": sitting.options}
-        print_json({"news": news, "board": sitting.board, **asked})
+        asked = {"decision": decision, "question": match.question, "options": match.options}
+        print_json({"news": news, "board": match.board, **asked})
         return
-    board = sitting.board if decision in ("start", "action") else []
-    menu = (f"{number:3}. {text}" for number, text in enumerate(sitting.options, 1))
-    say("\n".join(["", *news, *board, sitting.question, *menu]))
+    board = match.board if decision in ("start", "action") else []
+    menu = (f"{number:3}. {text}" for number, text in enumerate(match.options, 1))
+    say("\n".join(["", *news, *board, match.question, *menu]))
 
 
-def _take_answer(sitting: "Sitting", lab: "RaceLab", as_json: bool) -> bool:
+def _take_answer(match: "InteractiveGame", lab: "RaceLab", as_json: bool) -> bool:
     """False if the person leaves."""
     tell = complain if as_json else say
     while True:
-        print("> " * (not as_json), end="", flush=True)
+        if not as_json:
+            print("> ", end="", flush=True)
         line = sys.stdin.readline()
         word = line.strip().casefold()
         if not line or word in ("quit", "q"):
             return False
         if word == "board":
-            tell("\n".join(sitting.board))
+            tell("\n".join(match.board))
         elif word == "hint":
-            number = sitting.hint(lab.player("learned", lab.environment()))
-            tell(f"learned would take {number}. {sitting.options[number - 1]}")
+            number = match.hint(lab.player("learned", lab.environment()))
+            tell(f"learned would take {number}. {match.options[number - 1]}")
         elif word in ("help", "?"):
             tell(_HELP)
         else:
             try:
-                sitting.answer(line)
+                match.answer(line)
                 return True
             except DraftbotError as error:
                 complain(str(error))
@@ -84,22 +84,18 @@ def play(
 
     Example: draftbot lab play rftg --against heuristic
     """
-    from draftbot.games.rftg.players.interactive_game import Sitting
-
-    lab, seed = _lab(), secrets.randbelow(10**9) if seed is None else seed
-    sitting = Sitting(lab.player(against, lab.environment()), seed)
-    complain(f"Deal {seed}, against {against}. {_HELP}")
-    while not sitting.is_over:
-        _show(sitting, as_json)
-        if not _take_answer(sitting, lab, as_json):
-            complain(f"You left the game unfinished. --seed {seed} deals it again.")
+    lab = _lab()
+    match = lab.interactive_game(against, seed)
+    complain(f"Deal {match.seed}, against {against}. {_HELP}")
+    while not match.is_over:
+        _show(match, as_json)
+        if not _take_answer(match, lab, as_json):
+            complain(f"You left the game unfinished. --seed {match.seed} deals it again.")
             return
     if as_json:
-        print_json(
-            {"news": sitting.take_news(), "scores": sitting.scores, "result": sitting.result}
-        )
+        print_json({"news": match.take_news(), "scores": match.scores, "result": match.result})
     else:
-        say("\n".join(["", *sitting.board, *sitting.take_news(), _ENDINGS[sitting.result]]))
+        say("\n".join(["", *match.board, *match.take_news(), _ENDINGS[match.result]]))
 
 
 def export(

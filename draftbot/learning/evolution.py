@@ -122,6 +122,6 @@ def evolve(
     finalists = np.array(list(distinct.values())[:_FINALISTS])
     scores = fitness(finalists, 10 * breeding.games, int(random.integers(2**62)))
     gaps = scores - scores[0]
-    doubt = gaps.std(axis=1) / np.sqrt(scores.shape[1]) * bool(founders)
+    doubt = gaps.std(axis=1) / np.sqrt(scores.shape[1]) if founders else 0.0
     played = breeding.population * breeding.generations * breeding.games + scores.size
     return Evolved(finalists[np.argmax(gaps.mean(axis=1) - doubt)], np.array(shares), played)

@@ -54,8 +54,10 @@ class _Recorder:
         turns = game.turns(games)
         is_new = (turns != self._turns) | (self._environment.search.depth == 0)
         self._turns, rows = turns, np.flatnonzero(is_new & (game.to_move(games) != OVER))
+        if not len(rows):
+            return
         shown = copies(games, rows)
-        for seat in range(2 if len(rows) else 0):
+        for seat in range(2):
             self._keep(shown, rows, np.full(len(rows), seat), np.zeros(len(rows), np.int64))
 
     def decisions(self, games: Records, actions: Ints, seats: Ints) -> None:
@@ -75,7 +77,7 @@ class _Recorder:
 
 
 @dataclass(frozen=True)
-class Practice:
+class Rollouts:
     environment: Environment
     purpose: Purpose
     learner: Player

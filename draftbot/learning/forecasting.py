@@ -10,7 +10,7 @@ from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import derived
 from draftbot.learning.environment import Environment, Floats, Player
-from draftbot.learning.experience import Experience, Practice
+from draftbot.learning.experience import Experience, Rollouts
 from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.matches import alternating, play_out
 
@@ -20,10 +20,10 @@ Sizes = tuple[int, int, int]
 
 class Forecaster(Player, Protocol):
     def study(self, games: Records, seats: Ints, seeds: Ints) -> Floats:
-        """As `Setting.encode`, but free to use the player's own networks."""
+        """As `Environment.encode`, but free to use the player's own networks."""
 
 
-class ForecastingSetting(Environment, Protocol):
+class ForecastingEnvironment(Environment, Protocol):
     """Its features, each from -1 to 1, are the value network's and then the predictor's."""
 
     @property
@@ -41,10 +41,10 @@ class ForecastingSetting(Environment, Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ForecastingPractice(Practice):
+class ForecastingRollouts(Rollouts):
     """Keeps the start of each turn as each seat saw it, with the other's opening as its head."""
 
-    environment: ForecastingSetting
+    environment: ForecastingEnvironment
     student: Forecaster
 
     def play(self, task: tuple[Ints, bool]) -> Experience:

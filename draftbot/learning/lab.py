@@ -1,8 +1,7 @@
-"""Experiments with any game. Each game has a module here whose `LAB` says how it is set up."""
+"""Experiments with any game. Each game subclasses `Lab` in its own folder."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from importlib import import_module
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,16 +11,26 @@ from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records
 from draftbot.errors import DraftbotError
 from draftbot.intervals import win_rate_interval
+from draftbot.learning.charts import check_chart
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.environment import Environment, Player
 from draftbot.learning.evolution import Breeding
 from draftbot.learning.game_network import Purpose
+from draftbot.learning.game_spec import GameSpec
 from draftbot.learning.matches import Match, alternating, play_match, play_out
 from draftbot.learning.naming import player_named
 from draftbot.learning.workers import Workers
 from draftbot.models.picks.settings import require_training_packages
 
 Figures = dict[str, Any]
+SHARED_OPTIONS = {
+    "card_files": "--cards",
+    "drafters": "--drafters",
+    "pool": "--pool",
+    "deck": "--deck",
+    "enemy_deck": "--against",
+}
+"""Fields of `Request` that several games read, but not all, with their flags."""
 
 
 @dataclass(frozen=True)
@@ -39,38 +48,37 @@ class Request:
     pinned: Sequence[str] = ()
     banned: Sequence[str] = ()
     chart: Path | None = None
-    set_code: str | None = None
     card_files: Sequence[Path] = ()
     drafters: str | None = None
     pool: str | None = None
-    smooth_hands: bool = False
-    rules: str | None = None
-    trains_drafter: bool = False
     deck: str | None = None
     enemy_deck: str | None = None
-    blank_locations: bool = False
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The game's own options that were given, by the names in its `GameSpec`."""
 
 
 class Lab:
-    """What every game can do once it has a `environment`. A game overrides what it does otherwise."""
+    """What every game can do once it has an `environment`. A game overrides what differs."""
 
-    name: ClassVar[str]
+    spec: ClassVar[GameSpec]
     config: ClassVar[SelfPlayConfig]
     breeding: ClassVar[Breeding] = Breeding()
-    own_options: ClassVar[frozenset[str]] = frozenset()
-    """Which of `_GAME_OPTIONS` mean something here."""
 
     def __init__(self, request: Request) -> None:
-        for field, option in _GAME_OPTIONS.items():
-            if getattr(request, field) and field not in self.own_options:
-                raise DraftbotError(f"{option} means nothing in {self.name}. Leave it out.")
+        for name, flag in SHARED_OPTIONS.items():
+            if getattr(request, name) and name not in self.spec.shared_options:
+                raise DraftbotError(f"{flag} means nothing in {self.spec.name}. Leave it out.")
+        if request.chart:
+            check_chart(request.chart)
         self.request = request
 
     @property
     def card_file(self) -> Path | None:
         """For a game whose cards are one table."""
         if len(self.request.card_files) > 1:
-            raise DraftbotError(f"{self.name} takes one --cards table, which replaces its own.")
+            raise DraftbotError(
+                f"{self.spec.name} takes one --cards table, which replaces its own."
+            )
         return next(iter(self.request.card_files), None)
 
     def environment(self) -> Environment:
@@ -80,7 +88,7 @@ class Lab:
         return player_named(name, environment)
 
     def contest(self, first: str, second: str) -> tuple[Environment, Player, Player]:
-        """The setting and the players of a match."""
+        """The environment and the players of a match."""
         environment = self.environment()
         return environment, self.player(first, environment), self.player(second, environment)
 
@@ -95,10 +103,6 @@ class Lab:
 
     def transcript(self, first: str, second: str) -> list[str]:
         """The first game of the match with this seed, in which the first player starts."""
-        if type(self).narrate is Lab.narrate:
-            raise DraftbotError(
-                f"`lab show` cannot tell a game of {self.name}. Use locm, snap or titans."
-            )
         environment, *players = self.contest(first, second)
         seeds = game_seeds(self.request.seed, 1)
         steps: list[tuple[Records, int]] = []
@@ -113,8 +117,18 @@ class Lab:
         ending = {1: f"A ({first}) wins.", 0: f"B ({second}) wins.", 0.5: "A draw."}
         return [*lines, ending[environment.game.results(steps[-1][0])[0]]]
 
+    def check_training(self) -> None:
+        if self.request.pilot:
+            raise DraftbotError(
+                "--pilot says whom a drafter is for. Add --drafter, or leave it out."
+            )
+
     def train(self, out: Path) -> Figures:
         return self.train_by(self.environment(), self.config, out)
+
+    def how_to_use(self, out: Path) -> str:
+        """What to tell the person after `train`."""
+        return f"Play it as learned:{out}"
 
     def train_by(self, environment: Environment, config: SelfPlayConfig, out: Path) -> Figures:
         require_training_packages()
@@ -124,26 +138,10 @@ class Lab:
         return SelfPlay(environment, replace(config, **given), out, self.request.workers).run()
 
     def evolve(self) -> Figures:
-        raise DraftbotError(f"{self.name} has no decks to breed. Use magic, locm or snap.")
+        raise NotImplementedError
 
     def discover(self) -> Figures:
-        raise DraftbotError(
-            f"{self.name} has no cards to deny a side. Use magic, locm, snap or titans."
-        )
-
-
-_GAME_OPTIONS = {
-    "set_code": "--set",
-    "card_files": "--cards",
-    "drafters": "--drafters",
-    "pool": "--pool",
-    "smooth_hands": "--smooth-hands",
-    "rules": "--rules",
-    "trains_drafter": "--drafter",
-    "deck": "--deck",
-    "enemy_deck": "--against",
-    "blank_locations": "--blank-locations",
-}
+        raise NotImplementedError
 
 
 def chosen(request: Request, *fields: str) -> dict[str, Any]:
@@ -158,8 +156,3 @@ def match_figures(match: Match) -> Figures:
         "interval": win_rate_interval(rate, games),
         "mean_turns": float(match.turns.mean()),
     }
-
-
-def lab_for(game: str, request: Request) -> Lab:
-    lab: Lab = import_module(f"draftbot.games.{game}.lab").LAB(request)
-    return lab

@@ -56,7 +56,8 @@ def player_named(
         return player_for(
             network_for(environment, Path(detail).expanduser() if detail else None), environment
         )
-    plain = dict.fromkeys(["random", *["heuristic"] * bool(environment.script), *(extra or ())])
+    usual = ["random", "heuristic"] if environment.script else ["random"]
+    plain = dict.fromkeys([*usual, *(extra or ())])
     raise DraftbotError(
         f'no player "{name}". Use {", ".join(plain)}, montecarlo:N, minimax:DEPTH, learned or '
         "learned:DIR."

@@ -49,7 +49,7 @@ class PolicyPlayer:
     network: GameNetwork
     temperature: float = 0.0
 
-    def likings(self, games: Records) -> Floats:
+    def action_scores(self, games: Records) -> Floats:
         """[game, action]: the logit that the seat to move wins by it, or minus infinity."""
         game = self.environment.game
         heads = self.network(self.environment.encode(games, np.maximum(game.to_move(games), 0)))
@@ -58,7 +58,7 @@ class PolicyPlayer:
         return np.where(game.legal_actions(games), head, -np.inf)
 
     def choose(self, games: Records, seeds: Ints) -> Ints:
-        liking = self.likings(games)
+        scores = self.action_scores(games)
         if self.temperature:
-            liking -= self.temperature * np.log(-np.log(uniform(seeds, liking.shape[1])))
-        return np.asarray(liking.argmax(axis=1))
+            scores -= self.temperature * np.log(-np.log(uniform(seeds, scores.shape[1])))
+        return np.asarray(scores.argmax(axis=1))

@@ -141,5 +141,5 @@ class Minimax:
         if getattr(self.network, "purpose", None) != Purpose.POLICY:
             return np.asarray(self.network(self.environment.encode(games, seats))[:, 0])
         # To a policy, a position is worth what the best action of the seat to move is.
-        best = PolicyPlayer(self.environment, self.network).likings(games).max(axis=1)
+        best = PolicyPlayer(self.environment, self.network).action_scores(games).max(axis=1)
         return np.asarray(np.where(self.environment.game.to_move(games) == seats, best, -best))

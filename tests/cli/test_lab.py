@@ -23,7 +23,7 @@ def test_a_trained_pilot_can_be_played(lab, tmp_path, monkeypatch):
 
     from draftbot.games.magic.lab import MagicLab
 
-    monkeypatch.setattr(MagicLab, "plan", replace(MagicLab.plan, match_games=40))
+    monkeypatch.setattr(MagicLab, "config", replace(MagicLab.config, match_games=40))
     out = tmp_path / "pilot"
     trained = lab(
         "train", "magic", "--out", out, "--games", 600, "--generations", 2, "--json"
@@ -75,7 +75,7 @@ def test_a_chart_that_cannot_be_written_is_refused_before_any_game(lab, tmp_path
 
 def test_a_game_that_cannot_be_told_is_refused_before_it_is_set_up(run):
     refusal = run("lab", "show", "magic", "random", "random", "--cards", "missing.json")
-    assert refusal.refused("cannot tell", "locm, snap or titans")
+    assert refusal.refused("not available for magic", "locm, snap or titans")
 
 
 @pytest.mark.parametrize(

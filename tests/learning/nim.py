@@ -69,7 +69,7 @@ class Nim:
 
 
 @dataclass(frozen=True)
-class NimSetting:
+class NimEnvironment:
     search: Search = Search()
     crash_marker: Path | None = None
     """The first process to deal a game while this file is missing writes it and dies."""

@@ -20,10 +20,10 @@ import json, pathlib, sys
 from draftbot.learning.matches import play_match
 from draftbot.learning.search import MonteCarlo
 from draftbot.learning.workers import Workers
-from tests.learning.nim import Nim, NimSetting
+from tests.learning.nim import Nim, NimEnvironment
 players = MonteCarlo(Nim(), 3), MonteCarlo(Nim(), 2)
-crashing = NimSetting(crash_marker=pathlib.Path(sys.argv[2]))
-ways = (NimSetting(), Workers()), (crashing, Workers(ray=sys.argv[1]))
+crashing = NimEnvironment(crash_marker=pathlib.Path(sys.argv[2]))
+ways = (NimEnvironment(), Workers()), (crashing, Workers(ray=sys.argv[1]))
 print(json.dumps([play_match(own, *players, 600, 3, workers).scores.tolist() for own, workers in ways]))
 """
 

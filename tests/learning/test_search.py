@@ -10,7 +10,7 @@ from draftbot.learning.naming import player_named
 from draftbot.learning.players import RandomPlayer
 from draftbot.learning.search import Minimax, MonteCarlo
 from draftbot.learning.workers import Workers
-from tests.learning.nim import Nim, NimSetting, stones_left_by
+from tests.learning.nim import Nim, NimEnvironment, stones_left_by
 
 
 def knows_nothing(features):
@@ -24,7 +24,7 @@ def test_monte_carlo_finds_the_best_play_near_the_end():
 
 def test_minimax_finds_the_best_play_as_far_as_it_sees_and_no_further():
     def left(depth):
-        player = Minimax(NimSetting(), knows_nothing, Search(depth=depth, width=14))
+        player = Minimax(NimEnvironment(), knows_nothing, Search(depth=depth, width=14))
         return stones_left_by(player, np.array([2, 3, 6, 7]))
 
     assert (left(3) % 4 == 0).all()
@@ -32,7 +32,7 @@ def test_minimax_finds_the_best_play_as_far_as_it_sees_and_no_further():
 
 
 def test_a_match_swaps_seats_and_does_not_depend_on_the_workers():
-    environment, players = NimSetting(), (MonteCarlo(Nim(), 30), RandomPlayer(Nim()))
+    environment, players = NimEnvironment(), (MonteCarlo(Nim(), 30), RandomPlayer(Nim()))
     one, two = (play_match(environment, *players, 301, 4, Workers(count)) for count in (1, 2))
     assert (one.scores == two.scores).all()
     assert min(one.scores[::2].mean(), one.scores[1::2].mean()) > 0.75
@@ -51,4 +51,4 @@ def test_chance_is_even_and_belongs_to_the_seed():
 )
 def test_a_bad_player_name_is_refused(name):
     with pytest.raises(DraftbotError, match=r"no player|needs a number"):
-        player_named(name, NimSetting())
+        player_named(name, NimEnvironment())

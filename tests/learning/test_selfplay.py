@@ -11,24 +11,24 @@ from draftbot.learning.experience import Experience
 from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.naming import player_named
 from draftbot.learning.workers import Workers
-from tests.learning.nim import NimSetting, stones_left_by
+from tests.learning.nim import NimEnvironment, stones_left_by
 
 torch = pytest.importorskip("torch")
 from draftbot.learning.training.network import SlotNetwork, graph_of  # noqa: E402
 from draftbot.learning.training.selfplay import SelfPlay  # noqa: E402
 
 SMALL = {"games": 6000, "generations": 6, "batch_size": 64, "match_games": 200, "patience": 6}
-PLANS = {
+CONFIGS = {
     "value": SelfPlayConfig(**SMALL, exploration=(0.4, 0.1)),
     "policy": SelfPlayConfig(**SMALL, exploration=(2.0, 0.5), purpose=Purpose.POLICY, passes=2),
 }
 
 
-@pytest.mark.parametrize("learner", PLANS)
+@pytest.mark.parametrize("learner", CONFIGS)
 def test_self_play_finds_the_best_play_of_a_solved_game(learner, tmp_path):
-    summary = SelfPlay(NimSetting(), PLANS[learner], tmp_path / "net", Workers()).run()
+    summary = SelfPlay(NimEnvironment(), CONFIGS[learner], tmp_path / "net", Workers()).run()
     assert (
-        stones_left_by(player_named(f"learned:{tmp_path / 'net'}", NimSetting())) % 4 == 0
+        stones_left_by(player_named(f"learned:{tmp_path / 'net'}", NimEnvironment())) % 4 == 0
     ).all()
     assert summary["games"] == 6000
     assert summary["win_rate_vs_random"] > 0.85
@@ -42,7 +42,7 @@ def test_self_play_finds_the_best_play_of_a_solved_game(learner, tmp_path):
 
 def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch, caplog):
     config, learn = SelfPlayConfig(games=400, generations=4, match_games=20), SelfPlay._learn
-    SelfPlay(NimSetting(), config, tmp_path / "whole", Workers()).run()
+    SelfPlay(NimEnvironment(), config, tmp_path / "whole", Workers()).run()
 
     def stop_in_the_third(self, experience, generation):
         if generation == 2:
@@ -52,10 +52,10 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch, c
     with monkeypatch.context() as patch:
         patch.setattr(SelfPlay, "_learn", stop_in_the_third)
         with pytest.raises(KeyboardInterrupt):
-            SelfPlay(NimSetting(), config, tmp_path / "cut", Workers()).run()
+            SelfPlay(NimEnvironment(), config, tmp_path / "cut", Workers()).run()
     assert not (tmp_path / "cut").exists()
     with caplog.at_level(logging.INFO, "draftbot"):
-        SelfPlay(NimSetting(), config, tmp_path / "cut", Workers(1)).run()
+        SelfPlay(NimEnvironment(), config, tmp_path / "cut", Workers(1)).run()
     assert "Resuming after generation 2" in caplog.text
     whole, cut = (
         (tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "cut")
@@ -65,7 +65,7 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch, c
 
 def test_patience_ends_a_run_and_damaged_networks_are_refused(tmp_path):
     config = SelfPlayConfig(games=400, generations=20, learning_rate=0, patience=2, match_games=20)
-    summary = SelfPlay(NimSetting(), config, tmp_path / "net", Workers()).run()
+    summary = SelfPlay(NimEnvironment(), config, tmp_path / "net", Workers()).run()
     assert summary["games"] < 400
     assert [generation["promoted"] for generation in summary["generations"][-2:]] == [False, False]
     manifest = tmp_path / "net/manifest.json"
@@ -77,13 +77,13 @@ def test_patience_ends_a_run_and_damaged_networks_are_refused(tmp_path):
     ):
         manifest.write_text(json.dumps(stored | change))
         with pytest.raises(FormatError, match=words):
-            player_named(f"learned:{tmp_path / 'net'}", NimSetting())
+            player_named(f"learned:{tmp_path / 'net'}", NimEnvironment())
 
 
 def test_a_folder_of_other_files_is_not_replaced(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(FormatError, match=r"notes\.txt"):
-        SelfPlay(NimSetting(), SelfPlayConfig(games=10), tmp_path, Workers())
+        SelfPlay(NimEnvironment(), SelfPlayConfig(games=10), tmp_path, Workers())
 
 
 def test_returns_blend_later_estimates_with_the_result():
@@ -111,7 +111,7 @@ def test_a_finished_network_is_replaced_only_for_its_own_game_and_with_a_warning
     about = {"format": "draftbot.game-network", "version": 1}
     manifest.write_text(json.dumps(about | {"game": "chess"}))
     with pytest.raises(FormatError, match="for chess, which would be lost"):
-        SelfPlay(NimSetting(), config, tmp_path, Workers())
-    manifest.write_text(json.dumps(about | {"game": NimSetting.name}))
-    SelfPlay(NimSetting(), config, tmp_path, Workers())
+        SelfPlay(NimEnvironment(), config, tmp_path, Workers())
+    manifest.write_text(json.dumps(about | {"game": NimEnvironment.name}))
+    SelfPlay(NimEnvironment(), config, tmp_path, Workers())
     assert "which this run replaces" in caplog.text

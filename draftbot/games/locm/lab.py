@@ -9,11 +9,17 @@ from pathlib import Path
 from draftbot.engine_kit.records import Records
 from draftbot.errors import DraftbotError
 from draftbot.games.locm.players.drafters import drafter_named
-from draftbot.games.locm.players.environments import DraftSetting, DuelSetting, Entrant, pilot_named
+from draftbot.games.locm.players.environments import (
+    DraftEnvironment,
+    DuelEnvironment,
+    Entrant,
+    pilot_named,
+)
 from draftbot.games.locm.rules.cards import PICKS, read_cards
 from draftbot.games.locm.rules.game import Locm
 from draftbot.games.locm.rules.state import Rules
 from draftbot.games.locm.rules.transcript import narrate
+from draftbot.games.locm.spec import SPEC
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.deck_lab import DeckLab
 from draftbot.learning.environment import Environment, Player
@@ -28,7 +34,7 @@ _RULES = {
 }
 # A file's name may hold a comma too.
 _BETWEEN_DRAFTERS = re.compile(r"\s*,\s*(?=random\s*$|learned|ranking:|[^,:]*$)")
-_DRAFT_PLAN = SelfPlayConfig(
+_DRAFTER_CONFIG = SelfPlayConfig(
     games=60_000,
     generations=5,
     purpose=Purpose.POLICY,
@@ -44,7 +50,7 @@ _DRAFT_PLAN = SelfPlayConfig(
 
 
 class LocmLab(DeckLab):
-    name = "locm"
+    spec = SPEC
     config = SelfPlayConfig(
         games=60_000,
         generations=6,
@@ -56,9 +62,6 @@ class LocmLab(DeckLab):
         games_a_task=256,
     )
     breeding = Breeding(population=48, generations=60, games=150, mutations=2)
-    own_options = frozenset(
-        {"card_files", "drafters", "pool", "rules", "trains_drafter", "deck", "enemy_deck"}
-    )
     deck_size = legal_copies = PICKS
     bred_copies = 2
     first_number = 1
@@ -67,14 +70,14 @@ class LocmLab(DeckLab):
 
     @cached_property
     def _game(self) -> Locm:
-        return Locm(read_cards(self.card_file), _RULES[self.request.rules or "1.2"])
+        return Locm(read_cards(self.card_file), _RULES[self.request.options.get("rules", "1.2")])
 
     @property
     def card_names(self) -> Sequence[str]:
         return self._game.cards.names
 
     def environment(self) -> Environment:
-        return DuelSetting(self._game)
+        return DuelEnvironment(self._game)
 
     def player(self, name: str, environment: Environment) -> Player:
         return pilot_named(name, self._game)
@@ -87,21 +90,30 @@ class LocmLab(DeckLab):
             Entrant(drafter_named(drafter, pilot, self._game.cards), pilot_named(pilot, self._game))
             for drafter, pilot in zip(drafters, (first, second), strict=True)
         )
-        return DuelSetting(self._game, skips_draft=False), ours, theirs
+        return DuelEnvironment(self._game, skips_draft=False), ours, theirs
 
     def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:
         return narrate(self.card_names, before[0], action, after[0])
 
+    def check_training(self) -> None:
+        if not self.request.options.get("trains_drafter"):
+            super().check_training()
+
+    def how_to_use(self, out: Path) -> str:
+        if self.request.options.get("trains_drafter"):
+            return f"Draft with it by --drafters learned:{out},random"
+        return super().how_to_use(out)
+
     def train(self, out: Path) -> Figures:
-        request, rules = self.request, f"rules {self.request.rules or '1.2'}"
-        if not request.trains_drafter:
+        request, rules = self.request, f"rules {self.request.options.get('rules', '1.2')}"
+        if not request.options.get("trains_drafter"):
             return self.train_by(self.environment(), replace(self.config, about=rules), out)
         if request.purpose == Purpose.VALUE:
             raise DraftbotError("a drafter is a policy. Leave out --learner.")
         pilot = request.pilot or self.usual_pilot
-        environment = DraftSetting(self._game, pilot_named(pilot, self._game))
+        environment = DraftEnvironment(self._game, pilot_named(pilot, self._game))
         return self.train_by(
-            environment, replace(_DRAFT_PLAN, about=f"{rules}, pilot {pilot}"), out
+            environment, replace(_DRAFTER_CONFIG, about=f"{rules}, pilot {pilot}"), out
         )
 
 

@@ -17,6 +17,7 @@ from draftbot.drafting.playable_set import FIELD_PODS
 from draftbot.drafting.pods import at_random
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.errors import DraftbotError
+from draftbot.games.magic.spec import SPEC
 from draftbot.intervals import mean_interval, win_rate_interval
 from draftbot.learning.charts import plot_effects, plot_shares
 from draftbot.learning.config import SelfPlayConfig
@@ -34,9 +35,11 @@ _FROM_A_POOL = Breeding(population=20, generations=10, games=300)
 _FROM_A_SET = Breeding(population=32, generations=25, games=200, mutations=2.5)
 
 
-def trial_for(request: Request, games: int) -> SimulationConfig:
+def simulation_config(request: Request, games: int) -> SimulationConfig:
     pilot = request.pilot or "heuristic"
-    return SimulationConfig(games, request.seed, pilot, request.smooth_hands, request.workers)
+    return SimulationConfig(
+        games, request.seed, pilot, request.options.get("smooth_hands", False), request.workers
+    )
 
 
 def bred_deck(
@@ -54,10 +57,12 @@ def bred_deck(
         )
     given = chosen(request, "population", "generations", "games")
     breeding = replace(_FROM_A_POOL if pool else _FROM_A_SET, **given)
-    bred = breed(playable, pool, pinned, banned, breeding, trial_for(request, breeding.games))
+    bred = breed(
+        playable, pool, pinned, banned, breeding, simulation_config(request, breeding.games)
+    )
     games = _FRESH_GAMES * breeding.games // _FROM_A_POOL.games + 1
     ours, *builders = against_the_field(
-        playable, [bred.deck, *[bred.starter] * bool(pool)], trial_for(request, games)
+        playable, [bred.deck, *[bred.starter] * bool(pool)], simulation_config(request, games)
     )
     rate = float(ours.mean())
     figures = {"games": games, "win_rate": rate, "interval": win_rate_interval(rate, games)}
@@ -70,15 +75,14 @@ def bred_deck(
 
 
 class MagicLab(Lab):
-    name = "magic"
+    spec = SPEC
     config = SelfPlayConfig(
         games=40_000, generations=4, scripted_share=0.99, exploration=(0.04, 0.02)
     )
-    own_options = frozenset({"set_code", "card_files", "drafters", "pool", "smooth_hands"})
 
     @cached_property
     def _advisor(self) -> Advisor:
-        code, files = self.request.set_code, self.request.card_files
+        code, files = self.request.options.get("set_code"), self.request.card_files
         return Advisors(None, files).for_cards((), code if code or files else USUAL_SET)
 
     def environment(self) -> Environment:
@@ -87,7 +91,7 @@ class MagicLab(Lab):
 
     def match(self, first: str, second: str, games: int) -> Figures:
         """Each pair of decks is played on the play and on the draw, and then the other way round."""
-        playable, simulation = self._advisor.playable, trial_for(self.request, games)
+        playable, simulation = self._advisor.playable, simulation_config(self.request, games)
         drafters = (self.request.drafters or "imitation,imitation").replace(" ", "").split(",")
         if len(drafters) != 2 or not set(drafters) <= set(_DRAFTERS):
             raise DraftbotError(
@@ -115,13 +119,15 @@ class MagicLab(Lab):
             advisor = self._advisor
         else:
             entries = read_entries(request.pool, "--pool")
-            advisor = Advisors(None, request.card_files).for_entries(entries, request.set_code)
+            advisor = Advisors(None, request.card_files).for_entries(
+                entries, request.options.get("set_code")
+            )
             pool = advisor.pool_of(entries)
         deck, figures = bred_deck(advisor, pool, request)
         return {"set": advisor.set_code, "deck": deck.cards, **figures}
 
     def discover(self) -> Figures:
-        simulation = trial_for(self.request, self.request.games or _DISCOVERY_GAMES)
+        simulation = simulation_config(self.request, self.request.games or _DISCOVERY_GAMES)
         rows = discover(*denial(self._advisor.playable, simulation))
         if self.request.chart:
             plot_effects(self.request.chart, rows)

@@ -1,14 +1,17 @@
 """Experiments with Race for the Galaxy."""
 
+import secrets
 from dataclasses import replace
 from pathlib import Path
 
 from draftbot.errors import DraftbotError, FormatError
-from draftbot.games.rftg.players.environment import RaceSetting, nets_of
+from draftbot.games.rftg.players.environment import RaceEnvironment, nets_of
 from draftbot.games.rftg.players.inputs import shapes
+from draftbot.games.rftg.players.interactive_game import InteractiveGame
 from draftbot.games.rftg.players.nets import Net, file_name, read_folder, write_net
-from draftbot.games.rftg.players.networks import brain_of
+from draftbot.games.rftg.players.networks import networks_of
 from draftbot.games.rftg.players.thinking import Planner
+from draftbot.games.rftg.spec import SPEC
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.environment import Environment, Player
 from draftbot.learning.game_network import Purpose
@@ -21,7 +24,7 @@ _FEWEST_GENERATIONS = 5
 
 
 class RaceLab(Lab):
-    name = "rftg"
+    spec = SPEC
     config = SelfPlayConfig(
         games=15_000,
         retained=4,
@@ -32,8 +35,8 @@ class RaceLab(Lab):
         promotes_all=True,
     )
 
-    def environment(self) -> RaceSetting:
-        return RaceSetting()
+    def environment(self) -> RaceEnvironment:
+        return RaceEnvironment()
 
     def nets(self, name: str) -> tuple[Net, Net] | None:
         """The eval and role networks of the player of this name, if it has them."""
@@ -54,7 +57,7 @@ class RaceLab(Lab):
 
     def player(self, name: str, environment: Environment) -> Player:
         if nets := self.nets(name):
-            return Planner(brain_of(*nets))
+            return Planner(networks_of(*nets))
         if name.partition(":")[0] not in ("random", "heuristic", "montecarlo", "minimax"):
             raise DraftbotError(
                 f'no player "{name}". Use random, heuristic, montecarlo:N, minimax:DEPTH, learned, '
@@ -72,6 +75,11 @@ class RaceLab(Lab):
         usual = max(config.games // _GAMES_A_GENERATION, _FEWEST_GENERATIONS)
         config = replace(config, generations=self.request.generations or usual)
         return ForecastingSelfPlay(self.environment(), config, out, self.request.workers).run()
+
+    def interactive_game(self, opponent: str, seed: int | None) -> InteractiveGame:
+        """Without a seed, a new deal."""
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        return InteractiveGame(self.player(opponent, self.environment()), seed)
 
     def export(self, name: str, out: Path) -> list[Path]:
         """Write a player's networks as `.net` files. Never replaces one."""

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from draftbot.engine_kit.records import Records
-from draftbot.games.snap.players.environment import SnapSetting, snap_player
+from draftbot.games.snap.players.environment import SnapEnvironment, snap_player
 from draftbot.games.snap.rules.cards import read_cards
 from draftbot.games.snap.rules.game import Snap
 from draftbot.games.snap.rules.state import DECK_SIZE
 from draftbot.games.snap.rules.transcript import narrate
+from draftbot.games.snap.spec import SPEC
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.deck_lab import DeckLab
 from draftbot.learning.environment import Environment, Player
@@ -16,7 +17,7 @@ from draftbot.learning.evolution import Breeding
 
 
 class SnapLab(DeckLab):
-    name = "snap"
+    spec = SPEC
     config = SelfPlayConfig(
         games=30_000,
         generations=2,
@@ -28,7 +29,6 @@ class SnapLab(DeckLab):
         games_a_task=256,
     )
     breeding = Breeding(population=24, generations=8, games=16, mutations=1)
-    own_options = frozenset({"card_files", "pool", "deck", "enemy_deck", "blank_locations"})
     deck_size = DECK_SIZE
     bred_copies = legal_copies = 1
     usual_pilot = "montecarlo:10"
@@ -37,14 +37,14 @@ class SnapLab(DeckLab):
 
     @cached_property
     def _game(self) -> Snap:
-        return Snap(read_cards(self.card_file), not self.request.blank_locations)
+        return Snap(read_cards(self.card_file), not self.request.options.get("blank_locations"))
 
     @property
     def card_names(self) -> Sequence[str]:
         return self._game.cards.deck_names
 
     def environment(self) -> Environment:
-        return SnapSetting(self._game)
+        return SnapEnvironment(self._game)
 
     def player(self, name: str, environment: Environment) -> Player:
         return snap_player(name, self._game)

@@ -7,10 +7,11 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from draftbot.engine_kit.records import Records
-from draftbot.games.titans.players.environment import Heuristic, TitansSetting
+from draftbot.games.titans.players.environment import Heuristic, TitansEnvironment
 from draftbot.games.titans.rules.cards import read_cards
 from draftbot.games.titans.rules.game import Titans
 from draftbot.games.titans.rules.transcript import narrate
+from draftbot.games.titans.spec import SPEC
 from draftbot.learning.charts import plot_effects
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.discovery import discover
@@ -28,7 +29,7 @@ _GAMES_A_GENERATION = 3000
 
 
 class TitansLab(Lab):
-    name = "titans"
+    spec = SPEC
     config = SelfPlayConfig(
         games=800,
         generations=4,
@@ -40,14 +41,13 @@ class TitansLab(Lab):
         learning_rate=1e-3,
         games_a_task=512,
     )
-    own_options = frozenset({"card_files"})
 
     @cached_property
     def _game(self) -> Titans:
         return Titans(read_cards(self.card_file))
 
     def environment(self) -> Environment:
-        return TitansSetting(self._game)
+        return TitansEnvironment(self._game)
 
     def player(self, name: str, environment: Environment) -> Player:
         is_bundled = name == "learned" or name.startswith("minimax:")
@@ -93,7 +93,7 @@ class TitansLab(Lab):
 
         @cache
         def scores(denied: int | None) -> Scores:
-            return play_match(TitansSetting(self._game, denied), pilot, pilot, *how).scores
+            return play_match(TitansEnvironment(self._game, denied), pilot, pilot, *how).scores
 
         rows = discover(names, lambda name: (scores(None), scores(names.index(name))))
         if request.chart:

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from draftbot.learning.environment import Player
-from draftbot.learning.experience import Practice
-from draftbot.learning.forecasting import ForecastingPractice, ForecastingSetting
+from draftbot.learning.experience import Rollouts
+from draftbot.learning.forecasting import ForecastingEnvironment, ForecastingRollouts
 from draftbot.learning.players import Exploring
 from draftbot.learning.training.network import Network
 from draftbot.learning.training.selfplay import SelfPlay
@@ -43,7 +43,7 @@ class Perceptron(nn.Module):
 class TwoNetworks(Network):
     """The logit that the seat wins, then one for each opening of the other seat."""
 
-    def __init__(self, environment: ForecastingSetting) -> None:
+    def __init__(self, environment: ForecastingEnvironment) -> None:
         super().__init__(environment.layout)
         self.value, self.predictor = (Perceptron(*sizes) for sizes in environment.sizes)
         for network in (self.value, self.predictor):
@@ -60,7 +60,7 @@ class TwoNetworks(Network):
 class ForecastingSelfPlay(SelfPlay):
     """The learner plays itself, unless the plan sets it against the random player."""
 
-    _environment: ForecastingSetting
+    _environment: ForecastingEnvironment
 
     def _new_network(self) -> Network:
         return TwoNetworks(self._environment)
@@ -71,8 +71,8 @@ class ForecastingSelfPlay(SelfPlay):
 
     def _practice(
         self, learner: Player, opponents: Sequence[Player], exploration: float
-    ) -> Practice:
-        return ForecastingPractice(
+    ) -> Rollouts:
+        return ForecastingRollouts(
             environment=self._environment,
             purpose=self._config.purpose,
             learner=learner,

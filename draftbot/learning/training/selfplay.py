@@ -21,7 +21,7 @@ from draftbot.learning.chance import derived
 from draftbot.learning.charts import plot_learning
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.environment import Environment, Player
-from draftbot.learning.experience import Experience, Practice
+from draftbot.learning.experience import Experience, Rollouts
 from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.matches import play_match
 from draftbot.learning.naming import player_for
@@ -127,10 +127,10 @@ class SelfPlay:
 
     def _practice(
         self, learner: Player, opponents: Sequence[Player], exploration: float
-    ) -> Practice:
+    ) -> Rollouts:
         config, environment = self._config, self._environment
         both = config.learns_from_opponent
-        return Practice(environment, config.purpose, learner, opponents, exploration, both)
+        return Rollouts(environment, config.purpose, learner, opponents, exploration, both)
 
     def _experience(self, generation: int, progress: _Progress) -> Experience:
         config, environment = self._config, self._environment
@@ -149,9 +149,9 @@ class SelfPlay:
             for part, by_script in ((seeds[scripted:], False), (seeds[:scripted], True))
             for start in range(0, len(part), config.games_a_task)
         ]
-        practice = self._practice(learner, opponents, exploration)
+        rollouts = self._practice(learner, opponents, exploration)
         new = Experience.joined(
-            self._workers.map(type(practice).play, practice, tasks, f"Generation {generation + 1}")
+            self._workers.map(type(rollouts).play, rollouts, tasks, f"Generation {generation + 1}")
         )
         with atomic_file(self._games_path(generation)) as scratch:
             saved.write_arrays(scratch, vars(new))
@@ -233,7 +233,7 @@ class SelfPlay:
         log.info(
             "Generation %d: loss %.3f; wins %.1f%% against the best so far%s, %.1f%% against random.",
             *(generation + 1, loss, 100 * against_best),
-            *(" (promoted)" * is_promoted, 100 * against_random),
+            *(" (promoted)" if is_promoted else "", 100 * against_random),
         )
 
     def _finish(self, progress: _Progress) -> dict[str, Any]:

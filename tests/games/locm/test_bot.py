@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from draftbot.engine_kit.interface import OVER
 from draftbot.errors import DraftbotError
 from draftbot.games.locm.players.bot import _hasty_answer
-from draftbot.games.locm.players.environments import DuelSetting
+from draftbot.games.locm.players.environments import DuelEnvironment
 from draftbot.games.locm.players.memory import Memory
 from draftbot.games.locm.players.protocol import read_turns
 from draftbot.games.locm.players.referee import Referee
@@ -40,7 +40,7 @@ def test_the_bot_plays_a_whole_game_of_legal_moves_and_beats_a_passive_enemy(gam
 @pytest.mark.parametrize("rules", Rules)
 def test_the_position_rebuilt_from_the_lines_is_the_one_that_the_seat_sees(game, rules):
     game = Locm(game.cards, [rules])
-    environment, memories = DuelSetting(game), (Memory(), Memory())
+    environment, memories = DuelEnvironment(game), (Memory(), Memory())
     referee, thinker = Referee(game, game.start(np.array([3]))), Thinker("greedy", game.cards, 0)
     while (seat := referee.seat) != OVER:
         (turn,), memory = read_turns(referee.prompt(), 12), memories[seat]

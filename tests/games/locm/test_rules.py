@@ -3,7 +3,7 @@ import pytest
 
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.games.locm.players.environments import DuelSetting
+from draftbot.games.locm.players.environments import DuelEnvironment
 from draftbot.games.locm.players.protocol import ENEMY_BOARD, OWN_BOARD, read_turns
 from draftbot.games.locm.players.referee import Referee
 from draftbot.games.locm.rules.cards import read_cards
@@ -26,7 +26,7 @@ class TestOneLaneDuel(Conformance):
 
     @pytest.fixture
     def start(self, game):
-        return DuelSetting(game).deal
+        return DuelEnvironment(game).deal
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ def test_a_draft_offers_three_different_cards_of_sixty():
 
 
 def test_what_a_search_deals_does_not_depend_on_the_hidden_cards(game):
-    environment, seeds = DuelSetting(game), game_seeds(1, 20)
+    environment, seeds = DuelEnvironment(game), game_seeds(1, 20)
     games, seats = environment.deal(seeds), np.zeros(20, int)
     other = games.copy()
     game.resample(other, seats, seeds + 1)

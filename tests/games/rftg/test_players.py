@@ -12,11 +12,12 @@ from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import copies
 from draftbot.errors import FormatError
+from draftbot.games.registry import lab_for
 from draftbot.games.rftg.players.inputs import EVAL_INPUTS, ROLE_INPUTS, shapes
 from draftbot.games.rftg.players.nets import Net, read_folder, read_net, write_net
 from draftbot.games.rftg.rules.vocabulary import PASS, Action, Decision
-from draftbot.learning.forecasting import ForecastingPractice
-from draftbot.learning.lab import Request, lab_for
+from draftbot.learning.forecasting import ForecastingRollouts
+from draftbot.learning.lab import Request
 from draftbot.learning.matches import alternating, play_out
 from draftbot.learning.naming import network_for
 from tests.games.rftg.galaxies import NUMBERS, position, recorded
@@ -95,7 +96,7 @@ def test_the_planner_ends_the_game_only_to_win_it(learned, rivals_chips, choice)
 
 
 def test_practice_keeps_each_round_with_the_action_that_the_rival_then_chose(learned):
-    practice = ForecastingPractice(
+    practice = ForecastingRollouts(
         environment=ENVIRONMENT,
         purpose=None,
         learner=learned,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.games.titans.players.environment import Heuristic, TitansSetting
+from draftbot.games.titans.players.environment import Heuristic, TitansEnvironment
 from draftbot.games.titans.rules.cards import Card, read_cards
 from draftbot.games.titans.rules.flow import NO_CARD
 from draftbot.games.titans.rules.game import Titans
@@ -150,7 +150,7 @@ def test_the_bundled_network_warns_of_cards_that_it_does_not_know(run, table):
 
 
 def test_a_value_networks_search_can_tell_the_options_apart(game):
-    environment = TitansSetting(game)
+    environment = TitansEnvironment(game)
     # Counts the seat's own Colossi, wherever they are.
     weights = np.isin(np.arange(148), COLOSSUS + len(CARDS) * np.arange(4))[:, None]
     player = Minimax(environment, lambda features: features @ weights, environment.search)

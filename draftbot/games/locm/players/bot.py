@@ -43,7 +43,7 @@ _THINKING_SHARE = 0.6
 _READY = 0
 
 
-class Orders(NamedTuple):
+class BotConfig(NamedTuple):
     player: str
     drafter: str
     card_file: str | None
@@ -79,8 +79,8 @@ def _hasty_answer(turn: Turn) -> str:
 class _Duellist:
     """The second process. It hears the referee's lines too, and numbers its answers by turn."""
 
-    def __init__(self, orders: Orders, patient: bool) -> None:
-        command = [sys.executable, "-P", "-m", __name__, json.dumps([orders, patient])]
+    def __init__(self, config: BotConfig, patient: bool) -> None:
+        command = [sys.executable, "-P", "-m", __name__, json.dumps([config, patient])]
         package = str(Path(__file__).parents[4])
         paths = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), package]))
         pipe, environment = subprocess.PIPE, os.environ | {"PYTHONPATH": paths}
@@ -134,23 +134,25 @@ def _heard(lines: list[str]) -> Iterator[str]:
         yield lines[-1]
 
 
-def play(orders: Orders, patient: bool) -> None:
+def play(config: BotConfig, patient: bool) -> None:
     """Answer each turn on standard input, until that ends."""
-    cards, memory, lines = orders.cards(), Memory(), list[str]()
-    drafter = drafter_named(orders.drafter, orders.player, cards)
-    random, duellist = np.random.default_rng(orders.seed), _Duellist(orders, patient)
+    cards, memory, lines = config.cards(), Memory(), list[str]()
+    drafter = drafter_named(config.drafter, config.player, cards)
+    random, duellist = np.random.default_rng(config.seed), _Duellist(config, patient)
     try:
         if patient:
             duellist.answer_to(_READY, math.inf)
         for turn in read_turns(_heard(lines), len(cards.names)):
             memory.note(turn)
             if turn.is_draft:
-                likings = drafter(memory.draft_view(turn)) if drafter else random.random(OFFERED)
-                place = int(likings.argmax())
+                pick_scores = (
+                    drafter(memory.draft_view(turn)) if drafter else random.random(OFFERED)
+                )
+                place = int(pick_scores.argmax())
                 memory.picks[turn.own.deck_size] = turn.cards[place].number
                 duellist.tell(lines, place, 0)
                 # A referee can finish a draft in an instant, so its spare time goes to loading.
-                duellist.answer_to(_READY, _WAIT_IN_A_PICK * (turn.own.deck_size > 0))
+                duellist.answer_to(_READY, _WAIT_IN_A_PICK if turn.own.deck_size else 0)
                 print(f"PICK {place}", flush=True)
             else:
                 wait = (
@@ -168,11 +170,11 @@ def play(orders: Orders, patient: bool) -> None:
         duellist.close()
 
 
-def _duel(orders: Orders, patient: bool) -> None:
+def _duel(config: BotConfig, patient: bool) -> None:
     from draftbot.games.locm.players.thinker import Thinker
 
-    cards, memory = orders.cards(), Memory()
-    thinker = Thinker(orders.player, cards, orders.seed)
+    cards, memory = config.cards(), Memory()
+    thinker = Thinker(config.player, cards, config.seed)
     print(json.dumps([_READY, ""]), flush=True)
     for lines, pick, deadline in map(json.loads, sys.stdin):
         (turn,) = read_turns(lines, len(cards.names))
@@ -187,6 +189,6 @@ def _duel(orders: Orders, patient: bool) -> None:
 if __name__ == "__main__":
     given, is_patient = json.loads(sys.argv[1])
     try:
-        _duel(Orders(*given), is_patient)
+        _duel(BotConfig(*given), is_patient)
     except DraftbotError as error:
         print(json.dumps([None, str(error)]), flush=True)

@@ -96,10 +96,10 @@ class _Learned:
 
 @dataclass(frozen=True)
 class _Ranking:
-    likings: Floats
+    pick_scores: Floats
 
     def __call__(self, view: DraftView) -> Floats:
-        return self.likings[view.offered]
+        return self.pick_scores[view.offered]
 
 
 def _ranking(path: Path, name: str, cards: Cards) -> _Ranking:
@@ -108,20 +108,20 @@ def _ranking(path: Path, name: str, cards: Cards) -> _Ranking:
     if not isinstance(rankings, dict) or not isinstance(rankings.get(name), list):
         known = ", ".join(rankings) if isinstance(rankings, dict) else ""
         raise FormatError(f'{path}: no ranking "{name}". It has {known or "none"}.')
-    likings = np.full(len(cards.names) + 1, -np.inf, np.float32)
+    pick_scores = np.full(len(cards.names) + 1, -np.inf, np.float32)
     for place, tied in enumerate(rankings[name]):
         for number in tied if isinstance(tied, list) else [tied]:
-            if type(number) is not int or not 0 < number < len(likings):
+            if type(number) is not int or not 0 < number < len(pick_scores):
                 raise FormatError(
                     f'{path}: "{name}" ranks {number!r}, which is no card. '
                     f"Use numbers from 1 to {len(cards.names)}."
                 )
-            if np.isfinite(likings[number]):
+            if np.isfinite(pick_scores[number]):
                 raise FormatError(f'{path}: "{name}" ranks card {number} twice. Keep one.')
-            likings[number] = -place
-    if missing := int(np.isinf(likings[1:]).sum()):
+            pick_scores[number] = -place
+    if missing := int(np.isinf(pick_scores[1:]).sum()):
         log.warning('%s: "%s" leaves out %d cards, which come last.', path, name, missing)
-    return _Ranking(likings)
+    return _Ranking(pick_scores)
 
 
 def bundled_drafter(pilot: str) -> Path:

@@ -25,7 +25,7 @@ def draft_view(games: Records, seats: Ints) -> DraftView:
 
 
 @dataclass(frozen=True)
-class DuelSetting:
+class DuelEnvironment:
     game: Locm
     skips_draft: bool = True
     """Deal games whose drafts have been made at random."""
@@ -50,7 +50,7 @@ class DuelSetting:
 def pilot_named(name: str, game: Locm) -> Player:
     pilots = {"max-attack": Pilot(game, Style.MAX_ATTACK), "greedy": Pilot(game, Style.GREEDY)}
     return player_named(
-        name, DuelSetting(game), pilots | {"heuristic": Pilot(game, Style.HEURISTIC)}
+        name, DuelEnvironment(game), pilots | {"heuristic": Pilot(game, Style.HEURISTIC)}
     )
 
 
@@ -98,7 +98,7 @@ class Draft(Locm):
             play_out(self._whole, games, [self._pilot], np.zeros((len(games), 2), np.int64), seeds)
 
 
-class DraftSetting:
+class DraftEnvironment:
     name = drafters.NETWORK_NAME
     script = None
     layout = Layout(

@@ -64,8 +64,8 @@ def _material(side: Side) -> float:
 @rule
 def _creature_worth(card: Card) -> float:
     threat = card.attack + 3.0 * (has(card, Keyword.LETHAL) and card.attack > 0)
-    worth = 1.0 + threat + 0.8 * card.defense + 0.3 * card.attack * has(card, Keyword.DRAIN)
-    return worth + has(card, Keyword.GUARD) + (1.0 + 0.7 * threat) * has(card, Keyword.WARD)
+    value = 1.0 + threat + 0.8 * card.defense + 0.3 * card.attack * has(card, Keyword.DRAIN)
+    return value + has(card, Keyword.GUARD) + (1.0 + 0.7 * threat) * has(card, Keyword.WARD)
 
 
 @rule

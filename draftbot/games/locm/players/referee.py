@@ -21,7 +21,7 @@ def _card_line(card: Any, instance: int, location: int, lanes: int) -> str:
     fields["keywords"] = "".join(
         letter if card["keywords"] >> at & 1 else "-" for at, letter in enumerate(KEYWORD_LETTERS)
     )
-    lane = [-1 if location == IN_HAND else card["lane"]] * (lanes - 1)
+    lane = [] if lanes == 1 else [-1 if location == IN_HAND else card["lane"]]
     return " ".join(map(str, [card["number"], instance, location, *fields.values(), *lane]))
 
 

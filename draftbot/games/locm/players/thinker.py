@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from draftbot.engine_kit.records import Records, new_records
-from draftbot.games.locm.players.environments import DuelSetting, pilot_named
+from draftbot.games.locm.players.environments import DuelEnvironment, pilot_named
 from draftbot.games.locm.players.memory import Memory
 from draftbot.games.locm.players.protocol import (
     ENEMY_BOARD,
@@ -29,7 +29,8 @@ def command_for(game: Any, action: int) -> str:
     """A duel action other than PASS, as the referee takes it."""
     verb, card, target, lane = deed_of(game, action)
     aim = lane if verb == "SUMMON" else NO_TARGET if target is None else target["instance"]
-    return f"{verb} {card['instance']}" + f" {aim}" * (aim is not None)
+    command = f"{verb} {card['instance']}"
+    return command if aim is None else f"{command} {aim}"
 
 
 def _lay_out(side: Any, zone: str, lines: list[CardLine]) -> None:
@@ -92,7 +93,7 @@ class Thinker:
     def __init__(self, player: str, cards: Cards, seed: int) -> None:
         """Compiles or loads all that a turn needs."""
         self._game, self._seed = Locm(cards), seed
-        environment = DuelSetting(self._game)
+        environment = DuelEnvironment(self._game)
         self._pilot, self._quick = pilot_named(player, self._game), environment.script
         games = environment.deal(derived(seed, np.arange(8)))
         for pilot in (self._quick, self._pilot):

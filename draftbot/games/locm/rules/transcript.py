@@ -34,7 +34,7 @@ def _told(names: Sequence[str], deed: Deed) -> str:
 
     card, target = named(deed.card), "the enemy" if deed.target is None else named(deed.target)
     if deed.verb == "SUMMON":
-        return f"summons {card}" + f" in lane {deed.lane}" * (deed.lane is not None)
+        return f"summons {card}" if deed.lane is None else f"summons {card} in lane {deed.lane}"
     return f"uses {card} on {target}" if deed.verb == "USE" else f"attacks {target} with {card}"
 
 

@@ -8,7 +8,7 @@ from draftbot.engine_kit.records import Records, copies
 from draftbot.games.rftg.players import thinking
 from draftbot.games.rftg.players.inputs import Shape, shapes
 from draftbot.games.rftg.players.nets import Net
-from draftbot.games.rftg.players.networks import brain_of
+from draftbot.games.rftg.players.networks import networks_of
 from draftbot.games.rftg.players.outlook import LOGIT_PER_POINT
 from draftbot.games.rftg.rules.game import ALL_ROUNDS, RaceForTheGalaxy
 from draftbot.games.rftg.rules.vocabulary import Decision
@@ -59,7 +59,7 @@ class RulesOfThumb:
             decisions += 1
 
 
-class RaceSetting:
+class RaceEnvironment:
     name = "rftg"
     game = _GAME
     script = RulesOfThumb()
@@ -79,7 +79,7 @@ class RaceSetting:
         return thinking.encode(games, seats)
 
     def trainee(self, network: GameNetwork) -> thinking.Planner:
-        return thinking.Planner(brain_of(*nets_of(network)), _TRAINING_SAMPLES)
+        return thinking.Planner(networks_of(*nets_of(network)), _TRAINING_SAMPLES)
 
     def openings(self, games: Records) -> Ints:
         return np.array(games["empires"]["action"], np.int64)

@@ -2,7 +2,7 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.games.rftg.players.consumption import Market, expected_chips
-from draftbot.games.rftg.players.quick_choices import Taste, by_habit, least_wanted
+from draftbot.games.rftg.players.quick_choices import CardValues, least_wanted, quick_choice
 from draftbot.games.rftg.rules.empire import can_develop, can_settle, count_of, price
 from draftbot.games.rftg.rules.options import list_options
 from draftbot.games.rftg.rules.phases import idle_producers
@@ -46,7 +46,7 @@ def _action(empire: Empire, table: Table, market: Market) -> int:
 
 @rule
 def by_rule_of_thumb(
-    empire: Empire, table: Table, taste: Taste, options: Options, market: Market
+    empire: Empire, table: Table, card_values: CardValues, options: Options, market: Market
 ) -> int:
     if empire.decision == Decision.ACTION:
         return _action(empire, table, market)
@@ -54,12 +54,14 @@ def by_rule_of_thumb(
         card = empire.hand[at]
         design = table.cards[card]
         is_in_reach = not design.is_military or can_settle(empire, design, empire.hand_size)
-        taste.worth[card] = _gain(empire, table, card) - 0.5 * design.cost if is_in_reach else -1
+        card_values.in_hand[card] = (
+            _gain(empire, table, card) - 0.5 * design.cost if is_in_reach else -1
+        )
     if empire.decision == Decision.SPEND:
         has_spares = empire.hand_size > _COMFORTABLE_HAND // 2
-        return least_wanted(empire, table, taste) if has_spares else PASS
+        return least_wanted(empire, table, card_values) if has_spares else PASS
     if empire.decision != Decision.PLACE:
-        return by_habit(empire, table, taste, options)
+        return quick_choice(empire, table, card_values, options)
     list_options(empire, table, options)
     best = PASS
     for at in range(options.count):

@@ -12,13 +12,13 @@ from draftbot.learning.chance import derived
 from draftbot.learning.environment import Player
 
 
-class Sitting:
+class InteractiveGame:
     """It always stands at the person's decision, or at the end of the game."""
 
     def __init__(self, opponent: Player, seed: int) -> None:
         self._rules, self._opponent, self._seeds = RaceForTheGalaxy(), opponent, game_seeds(seed, 1)
         self._games, self._decisions = self._rules.start(self._seeds), 0
-        self._seat = seed % 2
+        self.seed, self._seat = seed, seed % 2
         self._names = ("Opponent", "You") if self._seat else ("You", "Opponent")
         self._news: list[str] = []
         self._let_opponent_move()

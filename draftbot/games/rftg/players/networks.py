@@ -23,7 +23,7 @@ class Layers(Record):
     """Each output is less the last, which changes no softmax and saves the eval network one."""
 
 
-class Brain(Record):
+class Networks(Record):
     judge: Layers
     predictor: Layers
 
@@ -37,11 +37,11 @@ def _lay_out(layers: Any, net: Net, shape: Shape) -> None:
     layers["biases"][:outputs] = net.output_bias - net.output_bias[-1]
 
 
-def brain_of(judge: Net, predictor: Net) -> Records:
-    brain = new_records(Brain, 1)
+def networks_of(judge: Net, predictor: Net) -> Records:
+    networks = new_records(Networks, 1)
     for name, net, shape in zip(("judge", "predictor"), (judge, predictor), shapes(), strict=True):
-        _lay_out(np.asarray(brain)[name][0], net, shape)
-    return brain
+        _lay_out(np.asarray(networks)[name][0], net, shape)
+    return networks
 
 
 @rule

@@ -27,8 +27,8 @@ from draftbot.games.rftg.players.encoding import (
     write_hand,
 )
 from draftbot.games.rftg.players.inputs import PROMOS
-from draftbot.games.rftg.players.networks import Brain, add_sheet
-from draftbot.games.rftg.players.quick_choices import Taste
+from draftbot.games.rftg.players.networks import Networks, add_sheet
+from draftbot.games.rftg.players.quick_choices import CardValues
 from draftbot.games.rftg.players.simd import (
     LANES,
     Row,
@@ -60,7 +60,7 @@ class Outlook(Record):
     totals: Totals
 
 
-class Mind(Record):
+class Scratch(Record):
     """The planner's working memory. It never holds what its seat cannot see."""
 
     own: Empire
@@ -70,7 +70,7 @@ class Mind(Record):
     dice: Dice
     sample: Short
     """Which of the hidden cards are imagined to be the rival's, and which on top of the deck."""
-    taste: Taste
+    card_values: CardValues
     average_card: Row
     affordable: Annotated[list[Real], 2 * _RICH]
     """The share of hidden cards that are developments, then worlds, within so many cards' reach."""
@@ -93,34 +93,36 @@ class Mind(Record):
 
 
 @rule
-def survey_hidden(mind: Mind, table: Table, brain: Brain) -> None:
+def survey_hidden(scratch: Scratch, table: Table, networks: Networks) -> None:
     """What a card that is yet to be drawn is like, on average."""
-    share = 1 / mind.hidden.pile.count
-    copy_into(mind.average_card, mind.zeros)
+    share = 1 / scratch.hidden.pile.count
+    copy_into(scratch.average_card, scratch.zeros)
     for at in range(2 * _RICH):
-        mind.affordable[at] = 0
+        scratch.affordable[at] = 0
     for card in range(DESIGNS):
-        design, weight = table.cards[card], share * mind.hidden.counts[card]
-        add_times(mind.average_card, brain.judge.rows[HAND_AT + PROMOS + card], weight)
+        design, weight = table.cards[card], share * scratch.hidden.counts[card]
+        add_times(scratch.average_card, networks.judge.rows[HAND_AT + PROMOS + card], weight)
         if design.is_development:
-            mind.affordable[development_cost(mind.own, design, False)] += weight
-        elif can_settle(mind.own, design, 0):
-            mind.affordable[_RICH] += weight
-        elif world_cost(mind.own, design) < _RICH:
-            mind.affordable[_RICH + world_cost(mind.own, design)] += weight
+            scratch.affordable[development_cost(scratch.own, design, False)] += weight
+        elif can_settle(scratch.own, design, 0):
+            scratch.affordable[_RICH] += weight
+        elif world_cost(scratch.own, design) < _RICH:
+            scratch.affordable[_RICH + world_cost(scratch.own, design)] += weight
     for at in range(1, 2 * _RICH):
-        mind.affordable[at] += mind.affordable[at - 1] if at != _RICH else 0
+        scratch.affordable[at] += scratch.affordable[at - 1] if at != _RICH else 0
 
 
 @rule
-def _add_hand(mind: Mind, table: Table, brain: Brain, empire: Empire, sums: Row) -> None:
+def _add_hand(
+    scratch: Scratch, table: Table, networks: Networks, empire: Empire, sums: Row
+) -> None:
     """An unseen card counts as the average one. Left out, it would make every draw look poor."""
-    sheet, rows = mind.sheet, brain.judge.rows
+    sheet, rows = scratch.sheet, networks.judge.rows
     write_hand(sheet, empire, table)
-    add_times(sums, mind.average_card, sheet.unseen)
+    add_times(sums, scratch.average_card, sheet.unseen)
     spare = max(min(empire.hand_size, _RICH) - 1, 0)
     for kind in range(2):
-        count = sheet.affordable[kind] + sheet.unseen * mind.affordable[kind * _RICH + spare]
+        count = sheet.affordable[kind] + sheet.unseen * scratch.affordable[kind * _RICH + spare]
         whole = min(int(count), MOST_AFFORDABLE - 1)
         part = min(count - whole, 1.0)
         add_times(sums, rows[sheet.at + whole], part)
@@ -130,63 +132,69 @@ def _add_hand(mind: Mind, table: Table, brain: Brain, empire: Empire, sums: Row)
 
 @rule
 def look(
-    mind: Mind, table: Table, brain: Brain, empire: Empire, is_own: bool, into: Outlook
+    scratch: Scratch, table: Table, networks: Networks, empire: Empire, is_own: bool, into: Outlook
 ) -> None:
-    start_sheet(mind.sheet, HAND_AT if is_own else RIVAL_AT)
-    copy_into(into.sums, brain.judge.resting if is_own else mind.zeros)
+    start_sheet(scratch.sheet, HAND_AT if is_own else RIVAL_AT)
+    copy_into(into.sums, networks.judge.resting if is_own else scratch.zeros)
     if is_own:
-        _add_hand(mind, table, brain, empire, into.sums)
-    write_empire(mind.sheet, empire, table, False, False)
-    add_sheet(into.sums, brain.judge, mind.sheet)
+        _add_hand(scratch, table, networks, empire, into.sums)
+    write_empire(scratch.sheet, empire, table, False, False)
+    add_sheet(into.sums, networks.judge, scratch.sheet)
     take_totals(into.totals, empire)
 
 
 @rule
-def win_chance(mind: Mind, brain: Brain, ours: Outlook, rival: Outlook) -> float:
-    """The eval network's. Leaves its hidden units in `mind.sums`."""
-    start_sheet(mind.sheet, CLOCK_AT)
-    write_clock(mind.sheet, ours.totals, rival.totals, mind.round_number)
-    mind.sheet.at = BEHIND_AT
-    write_behind(mind.sheet, ours.totals, rival.totals)
-    copy_into(mind.sums, ours.sums)
-    add_into(mind.sums, rival.sums)
-    add_sheet(mind.sums, brain.judge, mind.sheet)
-    tanh_into(mind.sums, mind.sums)
-    return 1 / (1 + math.exp(-dot(mind.sums, brain.judge.outputs[0]) - brain.judge.biases[0]))
+def win_chance(scratch: Scratch, networks: Networks, ours: Outlook, rival: Outlook) -> float:
+    """The eval network's. Leaves its hidden units in `scratch.sums`."""
+    start_sheet(scratch.sheet, CLOCK_AT)
+    write_clock(scratch.sheet, ours.totals, rival.totals, scratch.round_number)
+    scratch.sheet.at = BEHIND_AT
+    write_behind(scratch.sheet, ours.totals, rival.totals)
+    copy_into(scratch.sums, ours.sums)
+    add_into(scratch.sums, rival.sums)
+    add_sheet(scratch.sums, networks.judge, scratch.sheet)
+    tanh_into(scratch.sums, scratch.sums)
+    return 1 / (
+        1 + math.exp(-dot(scratch.sums, networks.judge.outputs[0]) - networks.judge.biases[0])
+    )
 
 
 @rule
-def value(mind: Mind, brain: Brain, own: Outlook, rival: Outlook, for_own: bool) -> float:
+def position_value(
+    scratch: Scratch, networks: Networks, own: Outlook, rival: Outlook, for_own: bool
+) -> float:
     """For either player. A finished game needs no network."""
     ours, theirs = own.totals, rival.totals
-    if ends_game(max(ours.placed, theirs.placed), ours.chips + theirs.chips, mind.round_number):
+    if ends_game(max(ours.placed, theirs.placed), ours.chips + theirs.chips, scratch.round_number):
         lead = ours.score - theirs.score
         edge = lead or ours.hand_size + ours.goods - theirs.hand_size - theirs.goods
         sign = 1 if edge > 0 else -1 if edge < 0 else 0
-        worth = 1 / (1 + math.exp(-LOGIT_PER_POINT * (lead + sign))) + _FOR_WINNING * (1 + sign) / 2
+        value = 1 / (1 + math.exp(-LOGIT_PER_POINT * (lead + sign))) + _FOR_WINNING * (1 + sign) / 2
     else:
-        worth = win_chance(mind, brain, own, rival) + _FOR_WINNING / 2
+        value = win_chance(scratch, networks, own, rival) + _FOR_WINNING / 2
     if for_own:
-        return worth + _PER_POINT * ours.score + _PER_CARD * ours.hand_size
-    return 1 + _FOR_WINNING - worth + _PER_POINT * theirs.score + _PER_CARD * theirs.hand_size
+        return value + _PER_POINT * ours.score + _PER_CARD * ours.hand_size
+    return 1 + _FOR_WINNING - value + _PER_POINT * theirs.score + _PER_CARD * theirs.hand_size
 
 
 @rule
-def form_taste(mind: Mind, table: Table, brain: Brain) -> None:
-    """Each card's worth in hand is the network's slope towards it at the present position."""
-    win_chance(mind, brain, mind.own_now, mind.rival_now)
-    slopes, rows, ours = mind.sums, brain.judge.rows, mind.own
+def estimate_card_values(scratch: Scratch, table: Table, networks: Networks) -> None:
+    """Each card's value in hand is the network's slope towards it at the present position."""
+    win_chance(scratch, networks, scratch.own_now, scratch.rival_now)
+    slopes, rows, ours = scratch.sums, networks.judge.rows, scratch.own
     for unit in range(LANES):
-        slopes.units[unit] = brain.judge.outputs[0].units[unit] * (1 - slopes.units[unit] ** 2)
+        slopes.units[unit] = networks.judge.outputs[0].units[unit] * (1 - slopes.units[unit] ** 2)
     # The mean of the first two steps of each count of affordable cards.
     for_development = dot(slopes, rows[AFFORDABLE_AT + 1]) / 2
     for_world = dot(slopes, rows[AFFORDABLE_AT + 6]) / 2
-    mind.taste.worth[UNSEEN] = 0
+    scratch.card_values.in_hand[UNSEEN] = 0
     for card in range(DESIGNS):
-        design, worth = table.cards[card], dot(slopes, rows[HAND_AT + PROMOS + card])
+        design, value = table.cards[card], dot(slopes, rows[HAND_AT + PROMOS + card])
         if design.is_development and development_cost(ours, design, False) < ours.hand_size:
-            worth += for_development
+            value += for_development
         elif can_settle(ours, design, ours.hand_size - 1):
-            worth += for_world
-        mind.taste.worth[card] = worth
-        mind.taste.worth[UNSEEN] += worth * mind.hidden.counts[card] / mind.hidden.pile.count
+            value += for_world
+        scratch.card_values.in_hand[card] = value
+        scratch.card_values.in_hand[UNSEEN] += (
+            value * scratch.hidden.counts[card] / scratch.hidden.pile.count
+        )

@@ -26,8 +26,8 @@ _WORTH_A_FREE_WORLD = 3.5
 """The cost from which a power that places one world for nothing is used up."""
 
 
-class Taste(Record):
-    worth: Annotated[list[Real], CARD_NUMBERS]
+class CardValues(Record):
+    in_hand: Annotated[list[Real], CARD_NUMBERS]
     """Of having each card in hand."""
 
 
@@ -45,12 +45,12 @@ def _next_world(empire: Empire, table: Table) -> int:
 
 
 @rule
-def least_wanted(empire: Empire, table: Table, taste: Taste) -> int:
+def least_wanted(empire: Empire, table: Table, card_values: CardValues) -> int:
     held_back, worst, lowest = _next_world(empire, table), empire.hand[0], 1e9
     for at in range(empire.hand_size):
         card = empire.hand[at]
-        if taste.worth[card] < lowest and card != held_back:
-            worst, lowest = card, taste.worth[card]
+        if card_values.in_hand[card] < lowest and card != held_back:
+            worst, lowest = card, card_values.in_hand[card]
     return worst
 
 
@@ -66,7 +66,7 @@ def _yield_per_good(empire: Empire, card: Card) -> float:
 
 
 @rule
-def _liking(empire: Empire, table: Table, option: int) -> float:
+def _option_score(empire: Empire, table: Table, option: int) -> float:
     decision, card = empire.decision, table.cards[option]
     if decision == Decision.CONSUME:
         return _yield_per_good(empire, card)
@@ -76,33 +76,33 @@ def _liking(empire: Empire, table: Table, option: int) -> float:
             return 0
         is_paid = option == PASS or printed(card, Power.DIPLOMACY) > 0
         return -0.1 - world_cost(empire, world) if is_paid else -_WORTH_A_FREE_WORLD
-    worth = price(empire, card, True)
+    value = price(empire, card, True)
     if decision == Decision.GOOD:
         # A production world refills by itself.
-        return -worth - 0.5 * card.is_windfall
-    return worth + printed(card, Power.DRAW_ON_PRODUCING)
+        return -value - 0.5 * card.is_windfall
+    return value + printed(card, Power.DRAW_ON_PRODUCING)
 
 
 @rule
-def by_habit(empire: Empire, table: Table, taste: Taste, options: Options) -> int:
+def quick_choice(empire: Empire, table: Table, card_values: CardValues, options: Options) -> int:
     """For any decision but the action, what to place, and whether to spend cards."""
     decision, best, highest = empire.decision, PASS, -1e9
     if decision == Decision.PAY or decision == Decision.DISCARD or decision == Decision.START:
-        return least_wanted(empire, table, taste)
+        return least_wanted(empire, table, card_values)
     if decision == Decision.LUCKY:
         return 1
     if decision == Decision.EXPLORE:
         for at in range(empire.hand_size - empire.offered, empire.hand_size):
-            if taste.worth[empire.hand[at]] > highest:
-                best, highest = empire.hand[at], taste.worth[empire.hand[at]]
+            if card_values.in_hand[empire.hand[at]] > highest:
+                best, highest = empire.hand[at], card_values.in_hand[empire.hand[at]]
         return best
     list_options(empire, table, options)
     if options.count == 1:
         return options.items[0]
     for at in range(options.count):
-        liking = _liking(empire, table, options.items[at])
-        if liking > highest:
-            best, highest = options.items[at], liking
+        score = _option_score(empire, table, options.items[at])
+        if score > highest:
+            best, highest = options.items[at], score
     return best
 
 

@@ -13,8 +13,8 @@ from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.rftg.players import encoding, planning
 from draftbot.games.rftg.players.heuristic import by_rule_of_thumb
 from draftbot.games.rftg.players.inputs import EVAL_INPUTS, ROLE_INPUTS, shapes
-from draftbot.games.rftg.players.networks import Brain
-from draftbot.games.rftg.players.outlook import Mind, win_chance
+from draftbot.games.rftg.players.networks import Networks
+from draftbot.games.rftg.players.outlook import Scratch, win_chance
 from draftbot.games.rftg.players.quick_choices import likeliest_cost
 from draftbot.games.rftg.rules.cards import card_table
 from draftbot.games.rftg.rules.empire import standing
@@ -29,24 +29,24 @@ _WIDTHS = {_PLAN: 1, _ADVISE: 1, _FORECAST: 1 + ACTIONS, _ENCODE: FEATURES, _STU
 
 
 @rule
-def _write_eval(mind: Mind, table: Table, is_over: bool) -> None:
-    sheet, ours, rival = mind.sheet, mind.own_now.totals, mind.rival_now.totals
-    lead = standing(mind.own) - standing(mind.rival)
+def _write_eval(scratch: Scratch, table: Table, is_over: bool) -> None:
+    sheet, ours, rival = scratch.sheet, scratch.own_now.totals, scratch.rival_now.totals
+    lead = standing(scratch.own) - standing(scratch.rival)
     if is_over:
         ours.hand_size = ours.goods = rival.hand_size = rival.goods = 0
     encoding.start_sheet(sheet, 0)
     encoding.write_run(sheet, 1, 1 if is_over else 0)
-    encoding.write_clock(sheet, ours, rival, mind.round_number)
+    encoding.write_clock(sheet, ours, rival, scratch.round_number)
     if is_over:
         sheet.at = encoding.AFFORDABLE_AT
     else:
-        encoding.write_hand(sheet, mind.own, table)
+        encoding.write_hand(sheet, scratch.own, table)
     for kind in range(2):
         encoding.write_run(
             sheet, encoding.MOST_AFFORDABLE, 0 if is_over else sheet.affordable[kind]
         )
-    encoding.write_empire(sheet, mind.own, table, is_over, is_over and lead >= 0)
-    encoding.write_empire(sheet, mind.rival, table, is_over, is_over and lead <= 0)
+    encoding.write_empire(sheet, scratch.own, table, is_over, is_over and lead >= 0)
+    encoding.write_empire(sheet, scratch.rival, table, is_over, is_over and lead <= 0)
     encoding.write_behind(sheet, ours, rival)
 
 
@@ -55,42 +55,44 @@ def _drive(
     games: Any, seats: Any, seeds: Any, tools: Any, task: int, samples: int, answers: Any
 ) -> None:
     """One entry point for all tasks, since each would compile its own copy of the planner."""
-    tables, brains, minds, run_starts = tools
-    table, brain, mind = tables[0], brains[0], minds[0]
+    tables, network_records, scratches, run_starts = tools
+    table, networks, scratch = tables[0], network_records[0], scratches[0]
     for at in range(len(games)):
-        game, answer, ours = games[at], answers[at], mind.own
-        planning.take_in(mind, table, brain, game, seats[at], seeds[at])
+        game, answer, ours = games[at], answers[at], scratch.own
+        planning.take_in(scratch, table, networks, game, seats[at], seeds[at])
         if task == _PLAN:
-            answer[0] = planning.best_option(mind, table, brain, game.options, samples)
+            answer[0] = planning.best_option(scratch, table, networks, game.options, samples)
             continue
         if task == _ADVISE:
             if ours.decision == Decision.LUCKY:
-                answer[0] = likeliest_cost(table, mind.hidden)
+                answer[0] = likeliest_cost(table, scratch.hidden)
             elif game.mover != OVER:
-                market = mind.sheet.market
-                answer[0] = by_rule_of_thumb(ours, table, mind.taste, mind.forks[0], market)
+                market = scratch.sheet.market
+                answer[0] = by_rule_of_thumb(
+                    ours, table, scratch.card_values, scratch.forks[0], market
+                )
             continue
         if task == _FORECAST:
-            answer[ACTIONS] = win_chance(mind, brain, mind.own_now, mind.rival_now)
-            planning.predict(mind, table, brain)
+            answer[ACTIONS] = win_chance(scratch, networks, scratch.own_now, scratch.rival_now)
+            planning.predict(scratch, table, networks)
             for action in range(ACTIONS):
-                answer[action] = mind.odds[action]
+                answer[action] = scratch.odds[action]
             continue
         # A round's number is raised as it starts, and the inputs count those that are finished.
-        mind.round_number -= 1 if ours.step <= Step.REVEAL else 0
+        scratch.round_number -= 1 if ours.step <= Step.REVEAL else 0
         if task == _STUDY:
-            planning.weigh_appeal(mind, table, brain)
+            planning.weigh_appeal(scratch, table, networks)
         for first in (EVAL_INPUTS, 0):
             if first:
-                planning.write_role(mind, table)
+                planning.write_role(scratch, table)
             else:
-                _write_eval(mind, table, game.mover == OVER)
-            for number in range(mind.sheet.count):
-                last = first + mind.sheet.lit[number]
+                _write_eval(scratch, table, game.mover == OVER)
+            for number in range(scratch.sheet.count):
+                last = first + scratch.sheet.lit[number]
                 for lit in range(run_starts[last], last + 1):
                     answer[lit] = 1
         for action in range(ACTIONS):
-            appeal = mind.appeal[action] if task == _STUDY else 1 / ACTIONS
+            appeal = scratch.appeal[action] if task == _STUDY else 1 / ACTIONS
             answer[FEATURES - ACTIONS + action] = appeal
 
 
@@ -102,15 +104,15 @@ def _run_starts() -> Ints:
 
 @cache
 def _blank_brain() -> Records:
-    return new_records(Brain, 1)
+    return new_records(Networks, 1)
 
 
 def _run(
-    task: int, games: Records, seats: Any, seeds: Any, brain: Records, samples: int = 1
+    task: int, games: Records, seats: Any, seeds: Any, networks: Records, samples: int = 1
 ) -> Floats:
     seats, seeds = (np.full(len(games), column, np.int64) for column in (seats, seeds))
     answers = np.full((len(games), _WIDTHS[task]), -1, np.float32)
-    tools = card_table(), brain, new_records(Mind, 1), _run_starts()
+    tools = card_table(), networks, new_records(Scratch, 1), _run_starts()
     _drive(games, seats, seeds, tools, task, samples, answers)
     return answers
 
@@ -130,7 +132,7 @@ def advise(games: Records) -> Ints:
 class Planner:
     """The player behind `learned` and `keldon:DIR`."""
 
-    brain: Records = field(repr=False)
+    networks: Records = field(repr=False)
     samples: int = SAMPLES
     """Deals of the rival's hand and of what Explore would draw."""
 
@@ -139,16 +141,16 @@ class Planner:
             raise ValueError(f"a planner takes from 1 to {planning.MOST_SAMPLES} samples.")
 
     def choose(self, games: Records, seeds: Ints) -> Ints:
-        answers = _run(_PLAN, games, games["mover"], seeds, self.brain, self.samples)
+        answers = _run(_PLAN, games, games["mover"], seeds, self.networks, self.samples)
         return answers[:, 0].astype(np.int64)
 
     def forecast(
         self, games: Records, seats: Ints, seeds: Ints
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """At the start of a round: the seat's chance to win, and the odds of the rival's actions."""
-        answers = _run(_FORECAST, games, seats, seeds, self.brain)
+        answers = _run(_FORECAST, games, seats, seeds, self.networks)
         return answers[:, ACTIONS], answers[:, :ACTIONS]
 
     def study(self, games: Records, seats: Ints, seeds: Ints) -> Floats:
         """As `encode`, with the appeals that it would use itself."""
-        return _run(_STUDY, games, seats, seeds, self.brain)
+        return _run(_STUDY, games, seats, seeds, self.networks)

@@ -40,7 +40,7 @@ class Tempo:
 
 
 @dataclass(frozen=True)
-class SnapSetting:
+class SnapEnvironment:
     game: Snap
     name = "snap"
     layout = encoding.LAYOUT
@@ -76,5 +76,5 @@ def snap_player(name: str, game: Snap) -> Player:
             name.removesuffix(SEES_ALL),
             Snap(game.cards, game.has_locations, sees_all=True),
         )
-    player = player_named(name, SnapSetting(game), {"random": Planner(game)})
+    player = player_named(name, SnapEnvironment(game), {"random": Planner(game)})
     return replace(player, judge=graded_results) if isinstance(player, MonteCarlo) else player

@@ -137,7 +137,7 @@ def _whens_met(event: Event, is_friend: bool, is_here: bool) -> int:
         whens = is_here << When.REVEALED_HERE | is_friend << When.FRIEND_REVEALED
         return whens | (is_friend and is_here) << When.FRIEND_REVEALED_HERE
     if event.happening == Happening.MOVED:
-        return _ON_MOVES * is_here
+        return _ON_MOVES if is_here else 0
     return _ON_ENDS * (event.happening == Happening.END_OF_TURN)
 
 
@@ -172,12 +172,13 @@ def _answer(game: Game, table: Table, scratch: Scratch) -> None:
         whens = 1 << When.SELF_DISCARDED
     if whens:
         trigger(game, table, scratch, whens, event.card, event.seat, event.place)
-    for number in range(cards if game.listening & _whens_met(event, True, True) else 0):
-        card = game.cards[number]
-        if card.zone == Zone.FACE_UP and table.faces[card.face].whens >= _ON_MOVES:
-            is_friend = card.seat == event.seat and number != event.card
-            whens = _whens_met(event, is_friend, card.place == event.place)
-            trigger(game, table, scratch, whens, number, card.seat, card.place)
+    if game.listening & _whens_met(event, True, True):
+        for number in range(cards):
+            card = game.cards[number]
+            if card.zone == Zone.FACE_UP and table.faces[card.face].whens >= _ON_MOVES:
+                is_friend = card.seat == event.seat and number != event.card
+                whens = _whens_met(event, is_friend, card.place == event.place)
+                trigger(game, table, scratch, whens, number, card.seat, card.place)
     _wake_watches(game, table, scratch)
     for place in range(min(game.round_number, PLACES)):
         whens = _whens_met(event, False, place == event.place)

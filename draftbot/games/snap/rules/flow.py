@@ -87,8 +87,9 @@ def _begin_round(game: Game, table: Table, scratch: Scratch) -> None:
 def begin(game: Game, table: Table, scratch: Scratch, has_locations: bool) -> None:
     """Once the decks are dealt."""
     _deal_locations(game, table, 0)
-    for place in range(0 if has_locations else PLACES):
-        game.locations[place] = NONE
+    if not has_locations:
+        for place in range(PLACES):
+            game.locations[place] = NONE
     for card in range(2 * _FIRST_HAND):
         zones.draw(game, table, card % 2)
     game.priority, game.turn = roll(game.dice, 2), 1

@@ -36,10 +36,13 @@ def card_at(player: Player, source: int) -> int:
 def _places_where(game: Game, table: Table, scratch: Scratch, number: int, do: int) -> int:
     card, places = game.cards[number], 0
     face = table.faces[card.face]
-    for at in range(face.ability_count if listens(face, When.PLANNING) else 0):
-        for place in range(PLACES if face.abilities[at].do == do else 0):
-            speak_for(scratch, number, card.seat, place)
-            places |= holds(game, scratch, face.abilities[at]) << place
+    if not listens(face, When.PLANNING):
+        return 0
+    for at in range(face.ability_count):
+        if face.abilities[at].do == do:
+            for place in range(PLACES):
+                speak_for(scratch, number, card.seat, place)
+                places |= holds(game, scratch, face.abilities[at]) << place
     return places
 
 
@@ -100,12 +103,15 @@ def _fits(game: Game, player: Player, scratch: Scratch, subset: int) -> bool:
             count += 1
     if cost > player.energy:
         return False
-    for places in range(1, EVERYWHERE + 1 if count > 1 else 0):
+    if count <= 1:
+        return True
+    for places in range(1, EVERYWHERE + 1):
         room = 0
         for place in range(PLACES):
             room += room_at(player, place) * (places >> place & 1)
-        for at in range(player.hand_size if room < count else 0):
-            room -= subset >> at & 1 and not scratch.allowed[at] & ~places
+        if room < count:
+            for at in range(player.hand_size):
+                room -= subset >> at & 1 and not scratch.allowed[at] & ~places
         if room < 0:
             return False
     return True
@@ -130,10 +136,11 @@ def plan_at_random(game: Game, table: Table, scratch: Scratch, seat: int) -> Non
     """Finish the plan: any move, any set of cards that fits, any placing, each as likely."""
     player, playable = game.players[seat], 0
     may_move = game.invited or game.listening >> When.PLANNING & 1
-    for source in range(HAND_LIMIT, SOURCES if may_move else 0):
-        places = destinations(game, table, scratch, seat, source)
-        if places and roll(game.dice, bits_in(places) + 1):
-            add_step(game, seat, source, any_place(game, places))
+    if may_move:
+        for source in range(HAND_LIMIT, SOURCES):
+            places = destinations(game, table, scratch, seat, source)
+            if places and roll(game.dice, bits_in(places) + 1):
+                add_step(game, seat, source, any_place(game, places))
     for at in range(player.hand_size):
         scratch.allowed[at] = destinations(game, table, scratch, seat, at)
         playable |= (scratch.allowed[at] != 0) << at

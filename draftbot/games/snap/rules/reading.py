@@ -86,8 +86,10 @@ def _gather(game: Game, table: Table, scratch: Scratch, words: int, seat: int) -
                 _consider(game, table, scratch, words, step.card)
     else:
         for place in range(PLACES):
+            if is_local and place != scratch.here:
+                continue
             side = player.sides[place]
-            for at in range(side.count if place == scratch.here or not is_local else 0):
+            for at in range(side.count):
                 if game.cards[side.cards[at]].zone == Zone.FACE_UP:
                     _consider(game, table, scratch, words, side.cards[at])
 

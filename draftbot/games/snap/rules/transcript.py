@@ -16,7 +16,9 @@ def _board(names: Sequence[str], game: Any, revealed: int) -> Iterator[str]:
         for who, side in zip("AB", game["players"]["sides"][:, place], strict=True):
             cards = game["cards"][side["cards"][: side["count"]]]
             listed = ", ".join(f"{names[card['face']]} {card['power']}" for card in cards)
-            halves.append(f"{who} {side['power']}" + f" ({listed})" * bool(listed))
+            halves.append(
+                f"{who} {side['power']} ({listed})" if listed else f"{who} {side['power']}"
+            )
         yield f"  {_PLACES[place].title()}, {title}: {'; '.join(halves)}"
 
 

@@ -15,13 +15,13 @@ from draftbot.learning.matches import alternating
 
 _SCALE = 0.25
 _ENOUGH_STRONG_CARDS = 5
-_ENERGY_WORTH = 1.5
-_WORTH_AWAKENING = 1.75
-_WHIM = 1e-3
+_ENERGY_VALUE = 1.5
+_LEAST_GAIN_TO_AWAKEN = 1.75
+_TIE_BREAK_NOISE = 1e-3
 
 
 @dataclass(frozen=True)
-class TitansSetting:
+class TitansEnvironment:
     game: Titans
     denied: int | None = None
     """A card that the first player of a match may neither play from hand nor awaken."""
@@ -62,11 +62,11 @@ class Heuristic:
         plain = max(card.energy for card in self.game.cards if card.starting)
         is_beyond_reach = (cost[wanted] > AGES * plain) & (owned @ (energy > plain) < AGES)
         gain = power + energy * np.where(is_beyond_reach, 1, 1 / 4)[:, None]
-        worth = power + _ENERGY_WORTH * energy * is_short[:, None]
-        blind = (worth * deck).sum(axis=1) / np.maximum(deck.sum(axis=1), 1)
+        play_value = power + _ENERGY_VALUE * energy * is_short[:, None]
+        blind = (play_value * deck).sum(axis=1) / np.maximum(deck.sum(axis=1), 1)
         is_play = games["decision"] == Decision.PLAY
-        likings = np.where(is_play[:, None], worth, gain)
-        likings = np.insert(likings, NO_CARD, np.where(is_play, blind, _WORTH_AWAKENING), axis=1)
+        scores = np.where(is_play[:, None], play_value, gain)
+        scores = np.insert(scores, NO_CARD, np.where(is_play, blind, _LEAST_GAIN_TO_AWAKEN), axis=1)
         # Were ties always broken one way, discovery would rate two like cards far apart.
-        likings += _WHIM * uniform(seeds, likings.shape[1])
-        return np.asarray(np.where(self.game.legal_actions(games), likings, -np.inf).argmax(axis=1))
+        scores += _TIE_BREAK_NOISE * uniform(seeds, scores.shape[1])
+        return np.asarray(np.where(self.game.legal_actions(games), scores, -np.inf).argmax(axis=1))

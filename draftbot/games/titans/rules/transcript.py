@@ -9,7 +9,9 @@ from draftbot.games.titans.rules.flow import NO_CARD, WINNING_LEAD, Decision
 
 def _listed(cards: Sequence[Card], zone: Any) -> str:
     held = zip(cards, zone["counts"], strict=True)
-    return ", ".join(f"{count} " * int(count > 1) + card.name for card, count in held if count)
+    return ", ".join(
+        f"{count} {card.name}" if count > 1 else card.name for card, count in held if count
+    )
 
 
 def narrate(cards: Sequence[Card], before: Any, action: int, after: Any) -> Iterator[str]:
