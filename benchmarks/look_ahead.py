@@ -18,7 +18,7 @@ from draftbot.learning.lab import Request
 from draftbot.models.evaluator.card_values import values_for
 from draftbot.models.evaluator.model import Evaluator, calibration_for
 from tools.real_data import RATED_SETS
-from tools.self_play import clue_weights
+from tools.self_play import win_rate_weights
 
 PODS = 40
 GAMES_A_DECK = 600
@@ -29,10 +29,10 @@ def gains(code: str, knows_rates: bool) -> np.ndarray:
     """[measure, pod]: points of simulated win rate, and of mean real GIH win rate."""
     playable, real = Advisor.for_set(code).playable, statistics_for(code)
     if not knows_rates:
-        clues = clue_weights(True, [other for other in RATED_SETS if other != code])
+        weights = win_rate_weights(True, [other for other in RATED_SETS if other != code])
         # Only SOS has both picks and rates, so that one weight cannot be fitted without it.
-        clues[2] = calibration_for(True).clues[2]
-        playable, calibration = playable.unaided, replace(calibration_for(True), clues=clues)
+        weights[2] = calibration_for(True).win_rate[2]
+        playable, calibration = playable.unaided, replace(calibration_for(True), win_rate=weights)
         playable.evaluator = Evaluator(playable.scorer, {}, values_for(code), calibration)
     usual, ahead = (
         [deck for _, deck in playable.first_seats(PODS, 79, PodRules(), looks_ahead)]

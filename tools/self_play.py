@@ -1,7 +1,7 @@
 """The parts of the bundle that come from self-play: card values, the evaluator and Magic's pilot."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,8 +42,8 @@ from tools.real_data import (
 )
 
 _VALUE_GAMES = 100_000
-_LESSON_SETS = ("SOS", "DSK", "FDN", "BLB", "TDM", "OTJ")
-_LESSON_PODS, _LESSON_GAMES = 100, 40_000
+_TRAINING_SETS = ("SOS", "DSK", "FDN", "BLB", "TDM", "OTJ")
+_TRAINING_PODS, _TRAINING_GAMES = 100, 40_000
 _RANDOM_PICKS = 0.1
 _RATED_VARIANCE = 0.1
 _PILOT_SETS = ("FDN", "DSK", "SOS")
@@ -76,7 +76,7 @@ def _misbuilt(deck: Deck, random: np.random.Generator) -> Deck:
     return Deck(tuple(main))
 
 
-def _lessons(playable: PlayableSet, random: np.random.Generator) -> Iterator[np.ndarray]:
+def _training_arrays(playable: PlayableSet, random: np.random.Generator) -> Iterator[np.ndarray]:
     scorer, code = playable.scorer, playable.catalog.code
     judge = Evaluator(scorer, {}, values_for(code), _UNCALIBRATED)
 
@@ -85,19 +85,19 @@ def _lessons(playable: PlayableSet, random: np.random.Generator) -> Iterator[np.
         logits[(packs > 0) & (random.random((len(packs), 1)) < _RANDOM_PICKS)] = 0
 
     pools = draft_pods(
-        scorer, playable.boosters, _LESSON_PODS, 21, adjustment=now_and_then_at_random
+        scorer, playable.boosters, _TRAINING_PODS, 21, adjustment=now_and_then_at_random
     )
     pools = pools.reshape(-1, pools.shape[2])
     built = playable.builder.build_all(list(pools))
     decks = [*built, *(_misbuilt(deck, random) for deck in built for _ in range(2))]
-    league = League.played(playable, decks, SimulationConfig(_LESSON_GAMES, seed=21))
+    league = League.played(playable, decks, SimulationConfig(_TRAINING_GAMES, seed=21))
     counts, values = judge.counted([deck.main for deck in decks]), judge.evidence.simulated
     yield counts @ deck_facts(judge.cards)
     yield counts @ values * 40 / counts.sum(axis=1)
     yield np.arange(len(decks)) < len(built)
     yield from (league.pairs, league.scores)
-    # In use, the values are a blend of self-play and people's liking, so they are here too.
-    blend = judge.evidence.clues[:, :2] @ (1.0, 0.6)
+    # In use, the values are a blend of self-play and pick scores, so they are here too.
+    blend = judge.evidence.win_rate_features[:, :2] @ (1.0, 0.6)
     blend /= blend.std()
     facts = pool_facts(judge.cards, judge.playable, blend)
     yield facts[pools].cumsum(axis=1).reshape(-1, *facts.shape[1:])
@@ -109,7 +109,10 @@ def build_evaluator() -> None:
     from draftbot.models.evaluator.training import TrainingData, train_evaluator
 
     random = np.random.default_rng(0)
-    sets = [list(_lessons(Advisor.for_set(code).playable.unaided, random)) for code in _LESSON_SETS]
+    sets = [
+        list(_training_arrays(Advisor.for_set(code).playable.unaided, random))
+        for code in _TRAINING_SETS
+    ]
     for number, playable in enumerate(sets):
         playable[3] = playable[3].T + number * len(playable[0])
     parts = [np.concatenate(column) for column in zip(*sets, strict=True)]
@@ -131,10 +134,12 @@ def judge_of(
     )
 
 
-def clue_weights(has_self_play: bool, sets: Sequence[str] = RATED_SETS) -> list[float]:
-    from draftbot.models.evaluator.training import fit_clues
+def win_rate_weights(has_self_play: bool, sets: Sequence[str] = RATED_SETS) -> list[float]:
+    from draftbot.models.evaluator.training import fit_win_rate_weights
 
-    return fit_clues([judge_of(code, has_self_play, _UNCALIBRATED).evidence for code in sets])
+    return fit_win_rate_weights(
+        [judge_of(code, has_self_play, _UNCALIBRATED).evidence for code in sets]
+    )
 
 
 def recorded_terms(
@@ -144,7 +149,7 @@ def recorded_terms(
     found = {}
     for code in RECORDED_SETS:
         rated = [other for other in RATED_SETS if has_rates or other != code]
-        calibration = replace(_UNCALIBRATED, clues=clue_weights(has_self_play, rated))
+        calibration = replace(_UNCALIBRATED, win_rate=win_rate_weights(has_self_play, rated))
         judge = judge_of(code, has_self_play, calibration, has_rates)
         decks, wins, games = deck_records(code)
         found[code] = judge.terms(judge.counted(decks)), wins, games
@@ -158,7 +163,7 @@ def build_calibration() -> None:
     for key, has_self_play in (("with_self_play", True), ("without_self_play", False)):
         records = map(np.concatenate, zip(*recorded_terms(has_self_play).values(), strict=True))
         deck = fit_deck_terms(*records, has_self_play)
-        fitted[key] = asdict(Calibration(clue_weights(has_self_play), deck))
+        fitted[key] = {"clues": win_rate_weights(has_self_play), "deck": deck}
     write_document(evaluator.FOLDER / evaluator.MANIFEST, evaluator.KIND, evaluator.VERSION, fitted)
 
 

@@ -1,4 +1,4 @@
-"""The library's front door."""
+"""The public API for one set: ranking a pack, building a deck and evaluating it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Pick:
     probability: float
     """That a person takes it."""
     strength: float
-    """Log odds of being taken as a first pick, against the set's middling card."""
+    """Log odds of being taken as a first pick, against the set's median card."""
     fit: float
     """What this pool and draft add to those odds, against the pack's other cards."""
     maindeck_probability: float | None
@@ -227,23 +227,18 @@ class Advisor:
         A deck that `build` made is also compared with other builds of its pool.
         """
         from draftbot.advisor import evaluation
-        from draftbot.drafting.deck import Deck
+        from draftbot.drafting.deck import Deck, as_built
         from draftbot.drafting.simulation import SimulationConfig
         from draftbot.learning.workers import Workers
 
         def as_deck(given: "Deck | Cards") -> Deck:
             cards = given.cards if isinstance(given, Deck) else given
-            checked = evaluation.as_built(self.pool_of(entries_of(cards, "deck")))
+            checked = as_built(self.pool_of(entries_of(cards, "deck")))
             return given if isinstance(given, Deck) else checked
 
         simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers))
         ours, rival = as_deck(deck), None if against is None else as_deck(against)
-        others = (
-            self.playable.builder.alternatives([*ours.main, *ours.spare], ours)
-            if ours.spare
-            else {}
-        )
-        return evaluation.evaluate(self.playable, ours, others, rival, simulation)
+        return evaluation.evaluate(self.playable, ours, simulation, rival)
 
     @cached_property
     def playable(self) -> "PlayableSet":

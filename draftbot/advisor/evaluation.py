@@ -1,8 +1,7 @@
 """Judging a deck by playing it."""
 
-import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,34 +9,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.advisor.report import Report, Rows
-from draftbot.cards.card import Card
 from draftbot.drafting.deck import DECK_SIZE, Deck
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.simulation import SimulationConfig
-from draftbot.errors import DraftbotError
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.pilot.playing import Trouble
 from draftbot.games.magic.pilot.simulator import Results
-from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.intervals import mean_interval, win_rate_interval
 
-log = logging.getLogger(__name__)
-
+YOUR_DECK = "your deck"
 _GAMES_FOR_OTHER_BUILDS = 2000
-_FEWEST_LANDS = 10
 
 
-def as_built(cards: Sequence[Card]) -> Deck:
-    if not DECK_SIZE <= len(cards) <= LARGEST_DECK:
-        raise DraftbotError(
-            f"the deck has {len(cards)} cards. Give {DECK_SIZE} to {LARGEST_DECK}, basic lands included."
-        )
-    if (lands := sum(card.is_land for card in cards)) < _FEWEST_LANDS:
-        log.warning(
-            "Only %d of the deck's %d cards are lands. If it is a pool, have it built first.",
-            *(lands, len(cards)),
-        )
-    return Deck(tuple(sorted(cards, key=lambda card: card.name)))
+def other_builds(playable: PlayableSet, deck: Deck, played: Sequence[str] = ()) -> dict[str, Deck]:
+    """What a deck is compared with: other builds of its pool, and the deck that was `played`."""
+    others = playable.builder.alternatives([*deck.main, *deck.spare], deck) if deck.spare else {}
+    yours = Deck(tuple(filter(None, map(playable.catalog.get, played))))
+    # Builds are compared shuffle for shuffle, which takes decks of one size.
+    if len(yours.main) == len(played) == DECK_SIZE and yours.cards != deck.cards:
+        others = {label: other for label, other in others.items() if other.cards != yours.cards}
+        others[YOUR_DECK] = yours
+    return others
 
 
 def first_game(
@@ -53,9 +45,9 @@ def first_game(
 def evaluate(
     playable: PlayableSet,
     deck: Deck,
-    others: Mapping[str, Deck],
-    against: Deck | None,
     simulation: SimulationConfig,
+    against: Deck | None = None,
+    played: Sequence[str] = (),
 ) -> Report:
     field = [against] if against else playable.field
     opponents = simulation.opponents(len(field))
@@ -71,7 +63,7 @@ def evaluate(
             play(playable.laid_out([other.aligned_with(deck)]), theirs[:compared]),
             results,
         )
-        for label, other in others.items()
+        for label, other in other_builds(playable, deck, played).items()
     ]
     support = Counter(
         playable.effects[card.name].support for card in deck.main if not card.is_basic_land

@@ -8,9 +8,7 @@ from draftbot.advisor import thinking
 from draftbot.advisor.advisor import Advisor, Pick
 from draftbot.advisor.report import report_record
 from draftbot.advisor.seats import Lists
-from draftbot.drafting.deck import DECK_SIZE, Deck
-
-YOUR_DECK = "your deck"
+from draftbot.drafting.deck import Deck
 
 
 @dataclass(frozen=True)
@@ -48,14 +46,5 @@ def simulate(
     from draftbot.advisor import evaluation
     from draftbot.drafting.simulation import SimulationConfig
 
-    playable = advisor.playable
-    others = playable.builder.alternatives([*deck.main, *deck.spare], deck) if deck.spare else {}
-    played_deck = Deck(tuple(filter(None, map(playable.catalog.get, played))))
-    # Builds are compared shuffle for shuffle, which takes decks of one size.
-    if len(played_deck.main) == len(played) == DECK_SIZE and played_deck.cards != deck.cards:
-        others = {
-            label: other for label, other in others.items() if other.cards != played_deck.cards
-        }
-        others[YOUR_DECK] = played_deck
     simulation = SimulationConfig(effort.games, effort.seed)
-    return report_record(evaluation.evaluate(playable, deck, others, against, simulation))
+    return report_record(evaluation.evaluate(advisor.playable, deck, simulation, against, played))

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.seats import AdvisorSpec, Seat
-from draftbot.advisor.views import TableView
+from draftbot.advisor.shorthand import in_full
+from draftbot.advisor.views import TableView, seat_view
 from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.practice import bots_turns, persons_turns
+from draftbot.errors import DraftbotError
 
 EVENT, BOTS_EVENT = "Practice", "Bots"
 
@@ -59,3 +63,28 @@ def as_logged(seat: Seat) -> LoggedDraft:
 
 def without_hints(view: TableView) -> TableView:
     return replace(view, picks=[], take=[], reason="", signals=[])
+
+
+def hinted_view(seat: Seat, effort: jobs.Effort) -> TableView:
+    """The waiting pack with its advice, after looking ahead where that is possible."""
+    if not (effort.think and seat.waiting and seat.can_look_ahead(seat.waiting)):
+        return seat_view(seat)
+    lists = seat.lists(seat.waiting)
+    picks = jobs.look_ahead(seat.advisor, lists, effort.think, effort.seed, seat.picks_a_turn)
+    return seat_view(seat, picks)
+
+
+def simulated_view(seat: Seat, effort: jobs.Effort) -> TableView:
+    """A finished draft with the results of playing its deck."""
+    deck = seat.advisor.playable.builder.build(seat.known(seat.draft.pool))
+    return seat_view(seat, simulation=jobs.simulate(seat.advisor, deck, effort))
+
+
+def chosen_card(answer: str, pack: list[Card]) -> Card:
+    """The card that a typed number, or part of a name, stands for. Raises DraftbotError."""
+    if answer.isdecimal() and len(answer) < 4:
+        if not 1 <= int(answer) <= len(pack):
+            raise DraftbotError(f"This pack's cards go from 1 to {len(pack)}.")
+        return pack[int(answer) - 1]
+    offered = Catalog("this pack", pack)
+    return offered.find(in_full(answer, offered))

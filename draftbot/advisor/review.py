@@ -79,8 +79,11 @@ class Review:
         counts = Counter(pick.verdict for pick in self.disagreements)
         kinds = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
         text = f"You and the advice agreed on {self.agreement:.0%} of the picks that had a choice."
-        unseen = f" The log lacks the pack for {some_of(self.taken_unseen)}."
-        return text + f" Of the others: {kinds}." * bool(kinds) + unseen * bool(self.taken_unseen)
+        if kinds:
+            text += f" Of the others: {kinds}."
+        if self.taken_unseen:
+            text += f" The log lacks the pack for {some_of(self.taken_unseen)}."
+        return text
 
 
 def review(advisor: Advisor, spec: AdvisorSpec, draft: LoggedDraft, effort: jobs.Effort) -> Review:

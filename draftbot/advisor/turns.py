@@ -1,12 +1,61 @@
 """What to take from one pack, which is several cards in pick-two, and why."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.lookup import Advisors
 from draftbot.cards.card import Card
-from draftbot.errors import FormatError
+from draftbot.cards.lists import Entry, resolve
+from draftbot.errors import DraftbotError, FormatError
 
 MOST_PICKS_A_TURN = 4
+
+
+@dataclass(frozen=True)
+class TurnAdvice:
+    advisor: Advisor
+    pool: list[Card]
+    picks: list[Pick]
+    later: list[list[Pick]]
+    """A ranking for each further card that this turn takes."""
+
+    def record(self) -> dict[str, object]:
+        advisor = self.advisor
+        return {
+            "set": advisor.set_code,
+            "model": advisor.model_name,
+            "trained_on_set": advisor.trained_on_set,
+            "hints": advisor.hints,
+            "picks": [vars(pick) for pick in self.picks],
+            "evidence": advisor.evaluator.sources,
+            "imagined_drafts": sum(pick.imagined_drafts for pick in self.picks),
+            "take": [ranked[0].card for ranked in (self.picks, *self.later)],
+            "later_picks": [[vars(pick) for pick in ranked] for ranked in self.later],
+        }
+
+
+def advise_turn(
+    advisors: Advisors,
+    code: str | None,
+    lists: Sequence[Sequence[Entry]],
+    picks_a_turn: object = 1,
+    think: float = 0,
+    seed: int = 0,
+) -> TurnAdvice:
+    """`lists` are the pack, the pool, and then any packs seen earlier."""
+    if not any(entry.copies for entry in lists[0]):
+        raise DraftbotError("the pack is empty. Name at least one card.")
+    advisor = advisors.for_entries([entry for entries in lists for entry in entries], code)
+    pack, pool, *seen = (resolve(entries, advisor.catalog) for entries in lists)
+    picks = advisor.rank(pack, pool, seen)
+    if think:
+        from draftbot.advisor import thinking
+
+        turn = 2 if picks_a_turn == 2 else 1
+        picks = thinking.think(advisor.playable, picks, (pack, pool, seen), think, seed, turn)
+    later = later_picks(advisor, picks[0], pack, pool, seen, picks_a_turn)
+    return TurnAdvice(advisor, pool, picks, later)
 
 
 def later_picks(
@@ -45,4 +94,4 @@ def reason_for(picks: Sequence[Pick], where: str = "here") -> str:
     else:
         reason = f"{strongest.card} is stronger alone, but this fits better"
     is_close = second.probability > 0.7 * best.probability and second.card not in reason
-    return reason + f"; {second.card} is close" * is_close
+    return f"{reason}; {second.card} is close" if is_close else reason

@@ -215,8 +215,8 @@ def notices_of(seat: Seat) -> list[str]:
         )
     shown = [*(seat.waiting.pack if seat.waiting else ()), *draft.pool]
     if unknown := seat.unknown(shown):
-        notices.append(
-            f"Unknown, and left out of the advice: {some_of(unknown, 3)}. "
-            + "`draftbot fetch SET` brings a set's newest cards." * seat.spec.is_whole_set
-        )
+        notice = f"Unknown, and left out of the advice: {some_of(unknown, 3)}."
+        if seat.spec.is_whole_set:
+            notice += " `draftbot fetch SET` brings a set's newest cards."
+        notices.append(notice)
     return notices

@@ -68,7 +68,8 @@ def _options(
 
 class _ToStandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        complain("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
+        message = record.getMessage()
+        complain(f"Warning: {message}" if record.levelno >= logging.WARNING else message)
 
 
 def main(arguments: list[str] | None = None) -> None:

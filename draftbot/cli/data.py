@@ -86,7 +86,8 @@ def fetch(
     from draftbot.scrapers.client import Client
     from draftbot.sets.fetching import fetch_set
 
-    fetched = fetch_set(Client(), code, event, ["draft"] * picks + ["game"] * games, refresh)
+    dumps = [kind for kind, wanted in (("draft", picks), ("game", games)) if wanted]
+    fetched = fetch_set(Client(), code, event, dumps, refresh)
     if simulate and "draft" not in fetched.files:
         from draftbot.sets.first_day import play_new_set
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +14,10 @@ from draftbot.cli.output import print_json, say
 from draftbot.errors import DraftbotError
 
 if TYPE_CHECKING:
-    from draftbot.cards.lists import Entry
+    from draftbot.advisor.advisor import Advisor
+    from draftbot.advisor.deck_requests import CardList, Evaluated
+    from draftbot.advisor.lookup import Advisors
+    from draftbot.learning.lab import Request
 
 Pool = Annotated[
     str | None, Argument(metavar="POOL", help="A list, a draft log, -, or names separated by ';'.")
@@ -21,35 +25,39 @@ Pool = Annotated[
 Batch = Annotated[str | None, Option(metavar="FILE", help="JSON lines, each with a pool; or -.")]
 
 
-def _answer_requests(
-    pool: str | None,
-    batch: str | None,
-    code: str | None,
-    answer: Callable[[list["Entry"], str | None, bool], dict[str, Any]],
-    takes_decks: bool = False,
-    as_built: bool = False,
-) -> dict[str, Any] | None:
-    """Answer a batch in full, or return the answer for the one pool."""
-    from draftbot.cards.lists import entries_of
-    from draftbot.cli.batch import answer_batch
-    from draftbot.datasets.arguments import read_deck, read_entries
-
-    def answer_line(request: dict[str, Any]) -> dict[str, Any]:
-        key = "deck" if takes_decks and request.get("deck") is not None else "pool"
-        chosen = request.get("set") or code
-        return answer(
-            entries_of(request.get(key), key), chosen and str(chosen), as_built or key == "deck"
-        )
-
+def _one_or_a_batch(pool: str | None, batch: str | None) -> None:
     if (pool is None) == (batch is None):
         raise DraftbotError("give either a POOL or --batch FILE.")
-    if batch is not None:
-        answer_batch(batch, answer_line)
-        return None
-    if as_built:
-        entries, is_deck = read_deck(pool or "", "POOL")
-        return answer(entries, code, is_deck)
-    return answer(read_entries(pool or "", "POOL"), code, False)
+
+
+def _set_in(line: dict[str, Any], default: str | None) -> str | None:
+    return str(line["set"]) if line.get("set") else default
+
+
+def _build_line(
+    advisors: "Advisors", code: str | None, optimizer: "Request | None", line: dict[str, Any]
+) -> dict[str, Any]:
+    from draftbot.advisor.deck_requests import CardList, build_list
+    from draftbot.cards.lists import entries_of
+
+    pool = CardList(entries_of(line.get("pool"), "pool"))
+    advisor = advisors.for_entries(pool.entries, _set_in(line, code))
+    return build_list(advisor, pool, optimizer).record()
+
+
+def _evaluate_line(
+    advisors: "Advisors",
+    code: str | None,
+    as_built: bool,
+    play: Callable[["Advisor", "CardList"], "Evaluated"],
+    line: dict[str, Any],
+) -> dict[str, Any]:
+    from draftbot.advisor.deck_requests import CardList
+    from draftbot.cards.lists import entries_of
+
+    key = "pool" if line.get("deck") is None else "deck"
+    cards = CardList(entries_of(line.get(key), key), as_built or key == "deck")
+    return play(advisors.for_entries(cards.entries, _set_in(line, code)), cards).record()
 
 
 def build(
@@ -72,37 +80,32 @@ def build(
 
     Example: draftbot build pool.txt
     """
+    from draftbot.advisor.deck_requests import CardList, build_list
     from draftbot.advisor.lookup import Advisors
-    from draftbot.cli.output import complain
-    from draftbot.cli.report import bred_summary, deck_summary
+    from draftbot.cli.batch import answer_batch
+    from draftbot.cli.report import show_built
+    from draftbot.datasets.arguments import read_entries
 
     if (pin or ban) and not optimize:
         raise DraftbotError("--pin and --ban are for --optimize.")
-    advisors = Advisors(model, cards or ())
+    _one_or_a_batch(pool, batch)
+    advisors, optimizer = Advisors(model, cards or ()), None
+    if optimize:
+        from draftbot.learning.lab import Request
+        from draftbot.learning.workers import Workers
 
-    def answer(entries: list["Entry"], chosen: str | None, _: bool) -> dict[str, Any]:
-        advisor = advisors.for_entries(entries, chosen)
-        pool_cards, figures = advisor.pool_of(entries), dict[str, Any]()
-        if optimize:
-            from draftbot.games.magic.lab import bred_deck
-            from draftbot.learning.lab import Request
-            from draftbot.learning.workers import Workers
-
-            request = Request(
-                seed=seed, workers=Workers(workers, ray), pinned=pin or (), banned=ban or ()
-            )
-            deck, figures = bred_deck(advisor, pool_cards, request)
-        else:
-            deck = advisor.build(pool_cards)
-        if not (as_json or batch):
-            complain(f"{advisor.set_code}, model: {advisor.model_name}. {deck_summary(deck)}")
-            complain(f"{bred_summary(figures)}\n" if figures else "")
-            say(deck.to_arena())
-        about = {"set": advisor.set_code, "model": advisor.model_name, "colors": deck.colors}
-        return {**about, "deck": deck.cards, "sideboard": deck.sideboard, **figures}
-
-    if (record := _answer_requests(pool, batch, code, answer)) and as_json:
-        print_json(record)
+        optimizer = Request(
+            seed=seed, workers=Workers(workers, ray), pinned=pin or (), banned=ban or ()
+        )
+    if batch is not None:
+        answer_batch(batch, partial(_build_line, advisors, code, optimizer))
+        return
+    given = CardList(read_entries(pool or "", "POOL"))
+    built = build_list(advisors.for_entries(given.entries, code), given, optimizer)
+    if as_json:
+        print_json(built.record())
+    else:
+        show_built(built)
 
 
 def evaluate(
@@ -132,51 +135,34 @@ def evaluate(
 
     Example: draftbot evaluate pool.txt --games 10000
     """
-    from draftbot.advisor import evaluation
+    from draftbot.advisor.deck_requests import CardList, evaluate_list
     from draftbot.advisor.lookup import Advisors
-    from draftbot.advisor.report import report_record
-    from draftbot.cards.lists import main_deck
-    from draftbot.cli.report import show_report
-    from draftbot.datasets.arguments import read_deck
+    from draftbot.cli.batch import answer_batch
+    from draftbot.cli.report import show_evaluated
+    from draftbot.datasets.arguments import read_deck, read_entries
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.learning.workers import Workers
 
-    advisors, simulation = (
-        Advisors(model, cards or ()),
-        SimulationConfig(
-            games or playing.usual_games(pilot, 5000, 400),
-            seed,
-            pilot,
-            smooth_hands,
-            Workers(workers, ray),
-        ),
+    _one_or_a_batch(pool, batch)
+    advisors, games = Advisors(model, cards or ()), games or playing.usual_games(pilot, 5000, 400)
+    play = partial(
+        evaluate_list,
+        against=None if against is None else CardList(*read_deck(against, "--against")),
+        simulation=SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray)),
+        with_transcript=log,
     )
-    opposing, is_built = read_deck(against, "--against") if against is not None else (None, True)
-
-    def answer(entries: list["Entry"], chosen: str | None, is_deck: bool) -> dict[str, Any]:
-        advisor = advisors.for_entries(entries, chosen)
-        playable = advisor.playable
-        make_deck = evaluation.as_built if is_built else playable.builder.build
-        rival = make_deck(advisor.pool_of(opposing)) if opposing is not None else None
-        if is_deck:
-            deck, others = evaluation.as_built(advisor.pool_of(main_deck(entries))), {}
-        else:
-            pool_cards = advisor.pool_of(entries)
-            deck = playable.builder.build(pool_cards)
-            others = playable.builder.alternatives(pool_cards, deck)
-        report = evaluation.evaluate(playable, deck, others, rival, simulation)
-        transcript = evaluation.first_game(playable, deck, rival, simulation) if log else []
-        if not (as_json or batch):
-            say(
-                "\n".join([*transcript, ""] if log else [])
-                + f"{advisor.set_code}, model: {advisor.model_name}.\n"
-            )
-            show_report(report, "that deck" if rival else f"{len(playable.field)} drafted decks")
-        about = {"set": advisor.set_code, "model": advisor.model_name}
-        return about | report_record(report) | ({"log": transcript} if log else {})
-
-    if (record := _answer_requests(pool, batch, code, answer, True, as_built)) and as_json:
-        print_json(record)
+    if batch is not None:
+        answer_batch(batch, partial(_evaluate_line, advisors, code, as_built, play))
+        return
+    if as_built:
+        given = CardList(*read_deck(pool or "", "POOL"))
+    else:
+        given = CardList(read_entries(pool or "", "POOL"))
+    evaluated = play(advisors.for_entries(given.entries, code), given)
+    if as_json:
+        print_json(evaluated.record())
+    else:
+        show_evaluated(evaluated)
 
 
 class Drafter(StrEnum):

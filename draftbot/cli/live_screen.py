@@ -55,7 +55,7 @@ def _footer(view: TableView) -> list[Text]:
         "idle": "Join a draft in Arena. Ctrl-C quits.",
         "waiting": "Waiting for the pack. If Arena shows one, type its cards, separated by ';'. "
         "Part of each name will do.",
-        "finished": f"Saved as {view.saved_as}" * bool(view.saved_as),
+        "finished": f"Saved as {view.saved_as}" if view.saved_as else "",
     }.get(view.state)
     return [plain(f"\n{text}", "dim")] if text else []
 

@@ -59,7 +59,7 @@ class MiniWindow:
     def _draw(self, view: TableView) -> None:
         for child in self.body.winfo_children():
             child.destroy()
-        self._say(heading(view) + " …" * view.is_working, _INK, bold=True)
+        self._say(f"{heading(view)} …" if view.is_working else heading(view), _INK, bold=True)
         for notice in filter(None, [*view.notices, self._complaint]):
             self._say(f"! {notice}", _WARM)
         if view.picks:
@@ -67,7 +67,11 @@ class MiniWindow:
         for pick in view.picks[:_ROWS]:
             is_taken = pick.card in view.take
             figures = percent(pick.probability, 0), percent(pick.predicted_win_rate)
-            cells = ["▶ " * is_taken + pick.card, cost_text(pick.mana_cost), *figures]
+            cells = [
+                f"▶ {pick.card}" if is_taken else pick.card,
+                cost_text(pick.mana_cost),
+                *figures,
+            ]
             self._row(cells, _GOOD if is_taken else _INK, is_taken)
         for label in view.unknown[:_ROWS]:
             self._say(f"? {label}", _WARM)
@@ -85,8 +89,8 @@ class MiniWindow:
         colors = sorted(view.pool.colors.items(), key=lambda item: -item[1])
         lines = {
             "Pool": "   ".join(f"{color} {count}" for color, count in colors if count),
-            "Curve": " - ".join(map(str, view.pool.curve.values())) * bool(view.pool.cards),
-            "Signals": signal_summary(view) * bool(view.signals),
+            "Curve": " - ".join(map(str, view.pool.curve.values())) if view.pool.cards else "",
+            "Signals": signal_summary(view) if view.signals else "",
             "Back": may_come_back(view),
         }
         self._say("\n".join(f"{title}: {text}" for title, text in lines.items() if text), _FAINT)

@@ -39,7 +39,11 @@ def number(value: float | None, spec: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def with_copies(name: str, copies: int) -> str:
+    return f"{name} x{copies}" if copies > 1 else name
 
 
 def cost_text(mana_cost: str) -> str:

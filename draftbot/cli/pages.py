@@ -45,11 +45,8 @@ def grades(
         say(f"{found.code} has no grades now.")
     else:
         print_table(["Card", ">Grade"], ([name, f"{grade:.2f}"] for name, grade in ranked))
-        say(
-            f"\n{len(ranked)} grades"
-            + f" of {found.code}, in {found.file}" * bool(found.file)
-            + "."
-        )
+        kept = f" of {found.code}, in {found.file}" if found.file else ""
+        say(f"\n{len(ranked)} grades{kept}.")
 
 
 def collect(

@@ -1,7 +1,8 @@
 """`draftbot pick`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -16,11 +17,12 @@ from draftbot.cli.output import (
     print_json,
     print_table,
     say,
+    with_copies,
 )
 from draftbot.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
-    from draftbot.advisor.advisor import Advisor, Pick
+    from draftbot.advisor.turns import TurnAdvice
     from draftbot.cards.card import Card
 
 
@@ -52,93 +54,50 @@ def pick(
     Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage" --pool pool.txt
     """
     from draftbot.advisor.lookup import Advisors
-    from draftbot.advisor.turns import later_picks
-    from draftbot.cards.lists import Entry, entries_of, resolve
+    from draftbot.advisor.turns import advise_turn
     from draftbot.datasets.arguments import read_entries, read_pack, read_table
 
     advisors = Advisors(model, cards or ())
-
-    def advise(
-        chosen_set: str | None, count: object, *lists: list[Entry]
-    ) -> tuple["Advisor", list["Pick"], list["Card"], list[list["Pick"]]]:
-        if not any(entry.copies for entry in lists[0]):
-            raise DraftbotError("the pack is empty. Name at least one card.")
-        advisor = advisors.for_entries(
-            [entry for entries in lists for entry in entries], chosen_set
-        )
-        offered, taken, *seen = (resolve(entries, advisor.catalog) for entries in lists)
-        picks = advisor.rank(offered, taken, seen)
-        if think:
-            from draftbot.advisor import thinking
-
-            turn = 2 if count == 2 else 1
-            picks = thinking.think(
-                advisor.playable, picks, (offered, taken, seen), think, seed, turn
-            )
-        return advisor, picks, taken, later_picks(advisor, picks[0], offered, taken, seen, count)
-
-    def answer(request: dict[str, Any]) -> dict[str, object]:
-        seen, chosen_set = request.get("seen") or [], request.get("set") or code
-        if not isinstance(seen, list) or not all(
-            isinstance(earlier, list | dict) for earlier in seen
-        ):
-            raise FormatError("seen: give a list of packs, each a list of cards.")
-        lists = [
-            entries_of(request.get("pack"), "pack"),
-            entries_of(request.get("pool") or [], "pool"),
-        ]
-        lists += [entries_of(earlier, "seen") for earlier in seen]
-        return _record(
-            *advise(chosen_set and str(chosen_set), request.get("take", take or 1), *lists)
-        )
-
+    advise = partial(advise_turn, advisors, think=think, seed=seed)
     if batch is not None:
         from draftbot.cli.batch import answer_batch
 
         if names or pack or pool:
             raise DraftbotError("with --batch, each line gives its own pack and pool.")
-        answer_batch(batch, answer)
+        answer_batch(batch, partial(_answer_line, advise, code, take or 1))
         return
     if pool == "-" and "-" in (pack, *(names or ())):
         raise DraftbotError("only one of the pack and --pool can read standard input.")
     typed = read_pack(names or (), advisors.knows)
     table = read_table(pack, "--pack") if pack else typed
     history = [read_entries(pool, "--pool")] if pool and pool != pack else [table.pool, *table.seen]
-    advice = advise(
-        code, take or table.picks_a_turn, typed.pack * bool(pack) + table.pack, *history
-    )
+    offered = typed.pack + table.pack if pack else table.pack
+    advice = advise(code, [offered, *history], take or table.picks_a_turn)
     if as_json:
-        print_json(_record(*advice))
+        print_json(advice.record())
     else:
-        _show(*advice, label=table.label)
+        _show(advice, table.label)
 
 
-def _record(
-    advisor: "Advisor", picks: Sequence["Pick"], pool: Sequence["Card"], later: list[list["Pick"]]
+def _answer_line(
+    advise: Callable[..., "TurnAdvice"], code: str | None, take: int, line: dict[str, Any]
 ) -> dict[str, object]:
-    return {
-        "set": advisor.set_code,
-        "model": advisor.model_name,
-        "trained_on_set": advisor.trained_on_set,
-        "hints": advisor.hints,
-        "picks": [vars(pick) for pick in picks],
-        "evidence": advisor.evaluator.sources,
-        "imagined_drafts": sum(pick.imagined_drafts for pick in picks),
-        "take": [ranked[0].card for ranked in (picks, *later)],
-        "later_picks": [[vars(pick) for pick in ranked] for ranked in later],
-    }
+    from draftbot.cards.lists import entries_of
+
+    seen = line.get("seen") or []
+    if not isinstance(seen, list) or not all(isinstance(pack, list | dict) for pack in seen):
+        raise FormatError("seen: give a list of packs, each a list of cards.")
+    lists = [entries_of(line.get("pack"), "pack"), entries_of(line.get("pool") or [], "pool")]
+    lists += [entries_of(pack, "seen") for pack in seen]
+    code = str(line["set"]) if line.get("set") else code
+    return advise(code, lists, line.get("take", take)).record()
 
 
-def _show(
-    advisor: "Advisor",
-    picks: Sequence["Pick"],
-    pool: Sequence["Card"],
-    later: list[list["Pick"]],
-    label: str,
-) -> None:
+def _show(advice: "TurnAdvice", label: str) -> None:
     from draftbot.advisor.turns import reason_for
     from draftbot.models.picks.inputs import PACKS
 
+    advisor, pool, picks, later = advice.advisor, advice.pool, advice.picks, advice.later
     pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
     if pack_number >= PACKS and not label:
         complain(f"Warning: the pool has {len(pool)} cards, so a usual draft would be over.")
@@ -153,7 +112,7 @@ def _show(
     columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]
     rows = [
         [
-            pick.card + f" x{pick.copies}" * (pick.copies > 1),
+            with_copies(pick.card, pick.copies),
             cost_text(pick.mana_cost),
             pick.rarity[:1].upper(),
             percent(pick.probability, 0),

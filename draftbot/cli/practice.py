@@ -5,13 +5,18 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from draftbot.advisor import jobs
-from draftbot.advisor.practice import Practice, as_logged, without_hints
+from draftbot.advisor.practice import (
+    Practice,
+    as_logged,
+    chosen_card,
+    hinted_view,
+    simulated_view,
+    without_hints,
+)
 from draftbot.advisor.seats import Seat
-from draftbot.advisor.shorthand import in_full
 from draftbot.advisor.views import TableView, seat_view
 from draftbot.arena.saved_drafts import path_for
 from draftbot.cards.card import Card
-from draftbot.cards.catalog import Catalog
 from draftbot.cli.output import complain, print_json
 from draftbot.cli.report import listed
 from draftbot.cli.screen import drawn, new_console
@@ -79,7 +84,7 @@ class PracticeScreen:
     def _obey(self, answer: str, seat: Seat, view: TableView) -> bool:
         pack = seat.known(view.pack)
         if answer in ("h", "hint"):
-            self._show(self._hinted(seat))
+            self._show(hinted_view(seat, self._effort))
         elif answer in ("p", "pool"):
             complain(listed("Pool", view.pool.cards))
         elif answer in ("", "?", "help"):
@@ -90,35 +95,16 @@ class PracticeScreen:
             complain(f"Put back {self._picks.pop().name}.")
             return True
         else:
-            name = self._hinted(seat).take[0] if answer in ("a", "advice") else answer
-            self._picks.append(_chosen(name, pack))
+            name = hinted_view(seat, self._effort).take[0] if answer in ("a", "advice") else answer
+            self._picks.append(chosen_card(name, pack))
             complain(f"Took {self._picks[-1].name}.")
             return True
         return False
-
-    def _hinted(self, seat: Seat) -> TableView:
-        effort, waiting = self._effort, seat.waiting
-        if not (effort.think and waiting and seat.can_look_ahead(waiting)):
-            return seat_view(seat)
-        lists, takes = seat.lists(waiting), seat.picks_a_turn
-        return seat_view(
-            seat, jobs.look_ahead(seat.advisor, lists, effort.think, effort.seed, takes)
-        )
 
     def _finish(self, seat: Seat) -> None:
         view = seat_view(seat)
         if view.deck:
             self._save(seat, tuple(Counter(view.deck.cards).elements()))
         if view.deck and self._effort.games:
-            deck = seat.advisor.playable.builder.build(self._picks)
-            view = seat_view(seat, simulation=jobs.simulate(seat.advisor, deck, self._effort))
+            view = simulated_view(seat, self._effort)
         self._show(view)
-
-
-def _chosen(answer: str, pack: list[Card]) -> Card:
-    if answer.isdecimal() and len(answer) < 4:
-        if not 1 <= int(answer) <= len(pack):
-            raise DraftbotError(f"This pack's cards go from 1 to {len(pack)}.")
-        return pack[int(answer) - 1]
-    offered = Catalog("this pack", pack)
-    return offered.find(in_full(answer, offered))

@@ -4,8 +4,9 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from draftbot.advisor.deck_requests import Built, Evaluated
 from draftbot.advisor.report import Report
-from draftbot.cli.output import percent, print_table, say
+from draftbot.cli.output import complain, percent, print_table, say
 from draftbot.drafting.deck import CURVE_TOP, Deck
 
 _CARDS_SHOWN = 4
@@ -19,7 +20,10 @@ _TROUBLE = {
 
 
 def curve_text(curve: Mapping[int, int]) -> str:
-    return "  ".join(f"{cost}{'+' * (cost == CURVE_TOP)}: {count}" for cost, count in curve.items())
+    return "  ".join(
+        f"{cost}+: {count}" if cost == CURVE_TOP else f"{cost}: {count}"
+        for cost, count in curve.items()
+    )
 
 
 def deck_summary(deck: Deck) -> str:
@@ -32,7 +36,8 @@ def deck_summary(deck: Deck) -> str:
 def listed(title: str, cards: Mapping[str, int], width: int = 88) -> str:
     """Wrapped between cards, never inside a name."""
     items = "; ".join(
-        (f"{count} " * (count > 1) + name).replace(" ", "\0") for name, count in cards.items()
+        (f"{count} {name}" if count > 1 else name).replace(" ", "\0")
+        for name, count in cards.items()
     )
     wrapped = textwrap.fill(
         f"{title}: {items or 'none'}", width, subsequent_indent="  ", break_on_hyphens=False
@@ -55,7 +60,22 @@ def bred_summary(figures: Mapping[str, Any]) -> str:
     return text
 
 
-def show_report(report: Report, opponents: str) -> None:
+def show_built(built: Built) -> None:
+    """Only the list goes to standard output, so that it can be piped or saved for Arena."""
+    advisor = built.advisor
+    complain(f"{advisor.set_code}, model: {advisor.model_name}. {deck_summary(built.deck)}")
+    complain(f"{bred_summary(built.figures)}\n" if built.figures else "")
+    say(built.deck.to_arena())
+
+
+def show_evaluated(evaluated: Evaluated) -> None:
+    for line in evaluated.transcript:
+        say(line)
+    say(f"{evaluated.advisor.set_code}, model: {evaluated.advisor.model_name}.\n")
+    _show_report(evaluated.report, evaluated.opponents)
+
+
+def _show_report(report: Report, opponents: str) -> None:
     say(
         f"Wins {percent(report.win_rate)} ({span(report.interval)}) "
         f"of {report.games:,} simulated games against {opponents}."

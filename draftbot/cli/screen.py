@@ -9,7 +9,7 @@ from rich.text import Text
 
 from draftbot.advisor.advisor import Pick
 from draftbot.advisor.views import COLOR_NAMES, CardView, DeckView, TableView
-from draftbot.cli.output import as_text, cost_text, percent
+from draftbot.cli.output import as_text, cost_text, percent, with_copies
 from draftbot.cli.report import curve_text, span
 
 COLOR_STYLES = {"W": "yellow", "U": "bright_blue", "B": "magenta", "R": "red", "G": "green"}
@@ -109,7 +109,7 @@ def drawn(view: TableView, with_legend: bool = False, numbered: bool = False) ->
 
 
 def _status(view: TableView) -> Text:
-    notes = [f"model: {view.model}"] * bool(view.model)
+    notes = [f"model: {view.model}"] if view.model else []
     if view.is_working:
         notes.append("simulating..." if view.deck else "looking ahead...")
     elif view.imagined_drafts:
@@ -120,7 +120,7 @@ def _status(view: TableView) -> Text:
 def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") -> Text:
     colors = card.colors if card else ""
     tint = COLOR_STYLES.get(colors, "dark_orange3" if colors else "")
-    text = plain(name + f" x{copies}" * (copies > 1), f"{tint} {style}".strip())
+    text = plain(with_copies(name, copies), f"{tint} {style}".strip())
     text.no_wrap, text.overflow = True, "ellipsis"
     return text
 
@@ -142,8 +142,8 @@ def _ranked(view: TableView, numbered: bool) -> Table:
     for pick, *cells in zip(view.picks, *figures.values(), strict=True):
         is_taken, number = pick.card in view.take, f"{view.pack.index(pick.card) + 1:2}"
         table.add_row(
-            Text.assemble((">" if is_taken else " ", "bold green"), number * numbered),
-            _name(pick.card, view.cards[pick.card], pick.copies, "bold" * is_taken),
+            Text.assemble((">" if is_taken else " ", "bold green"), number if numbered else ""),
+            _name(pick.card, view.cards[pick.card], pick.copies, "bold" if is_taken else ""),
             mana(cost_text(pick.mana_cost)),
             pick.rarity[:1].upper(),
             percent(pick.probability, 0),

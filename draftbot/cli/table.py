@@ -211,7 +211,9 @@ def serve(
             live, background, advice.code, advice.model, advice.cards or (), pictures
         )
         address = server.address_of(listener)
-        complain(f"Serving on {address}{'?token=YOUR-TOKEN' * bool(token)}  (Ctrl-C stops it)")
+        if token:
+            address += "?token=YOUR-TOKEN"
+        complain(f"Serving on {address}  (Ctrl-C stops it)")
         server.run(listener, server_state, access, open_page)
 
 

@@ -92,10 +92,10 @@ class Builder:
 
     def _pairs_by_depth(self, pool: Indices) -> Indices:
         spells = pool[~self._is_land[pool]]
-        worth = (
+        depth = (
             np.maximum(self._encoder.strengths[spells] + 2.5, 0.1)[:, None] * self._playable[spells]
         )
-        return np.argsort(-np.sort(worth, axis=0)[-_USUAL_SPELLS:].sum(axis=0), kind="stable")
+        return np.argsort(-np.sort(depth, axis=0)[-_USUAL_SPELLS:].sum(axis=0), kind="stable")
 
     def _narrowed(self, pool: Indices, pair: int) -> Indices:
         """A sealed pool cut to what a drafter of these colours would hold, as the model knows it."""
@@ -113,8 +113,8 @@ class Builder:
         if spells is None:
             spells = int(np.clip(round(float(chances[is_spell].sum())), *_SPELL_RANGE))
         # A splash has to earn its place; a filler in the main colours does not.
-        liking = chances - 0.3 * (~self._playable[shown, pair] & (chances < 0.5))
-        order = np.argsort(-liking, kind="stable")
+        priority = chances - 0.3 * (~self._playable[shown, pair] & (chances < 0.5))
+        order = np.argsort(-priority, kind="stable")
         chosen = shown[order[is_spell[order]]][:spells].tolist()
         unseen = np.array(list((Counter(pool.tolist()) - Counter(shown.tolist())).elements()), int)
         by_strength = unseen[np.argsort(-self._encoder.strengths[unseen], kind="stable")]

@@ -1,15 +1,22 @@
 """A built deck."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
+from draftbot.errors import DraftbotError
+
+log = logging.getLogger(__name__)
 
 DECK_SIZE = 40
+LARGEST_DECK = 60
+"""The most that the engine has room for."""
 CURVE_TOP = 6
 _MAIN_COLOR_CARDS = 4
+_FEWEST_LANDS = 10
 
 
 def _counted(cards: Iterable[Card]) -> dict[str, int]:
@@ -20,7 +27,7 @@ def _counted(cards: Iterable[Card]) -> dict[str, int]:
 
 
 def curve_of(cards: Iterable[Card]) -> dict[int, int]:
-    """Spells by mana value, the first and last entries taking in those beyond."""
+    """Spells by mana value, with 0 counted as 1 and anything over 6 as 6."""
     counts = Counter(min(max(card.mana_value, 1), CURVE_TOP) for card in cards if not card.is_land)
     return {value: counts[value] for value in range(1, CURVE_TOP + 1)}
 
@@ -77,7 +84,8 @@ class Deck:
         unplaced, new = shared.copy(), []
         for card in sorted(self.main, key=lambda card: card.is_land):
             unplaced[card.name] -= 1
-            new += [card] * (unplaced[card.name] < 0)
+            if unplaced[card.name] < 0:
+                new.append(card)
         main = []
         for card in other.main:
             shared[card.name] -= 1
@@ -99,3 +107,17 @@ class Deck:
 
     def __repr__(self) -> str:
         return f"<Deck {self.colors}: {len(self.main)} cards>"
+
+
+def as_built(cards: Sequence[Card]) -> Deck:
+    """A finished deck, unchanged. Raises DraftbotError if it is too small or too large to play."""
+    if not DECK_SIZE <= len(cards) <= LARGEST_DECK:
+        raise DraftbotError(
+            f"the deck has {len(cards)} cards. Give {DECK_SIZE} to {LARGEST_DECK}, basic lands included."
+        )
+    if (lands := sum(card.is_land for card in cards)) < _FEWEST_LANDS:
+        log.warning(
+            "Only %d of the deck's %d cards are lands. If it is a pool, have it built first.",
+            *(lands, len(cards)),
+        )
+    return Deck(tuple(sorted(cards, key=lambda card: card.name)))

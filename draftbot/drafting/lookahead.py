@@ -51,20 +51,20 @@ def plausible(probabilities: Floats, fewest: int = 1) -> Indices:
 
 class LookAhead:
     def __init__(self, rollout: DraftRollout, picker: QuickPicker, evaluator: Evaluator) -> None:
-        self._imagination, self._evaluator = rollout, evaluator
+        self._rollout, self._evaluator = rollout, evaluator
         is_land = np.array([card.is_land for card in evaluator.cards[: len(picker.quality)]])
         # Colours come first, then quality; a pair is as good as its best cards above filler.
-        self._liking = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
+        self._pick_scores = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
         self._filler = np.percentile(picker.quality[picker.playable > 0], 15) - 2
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
 
     def _built(self, pools: Indices) -> Floats:
         """[pool, card] counts: two colours and 17 basic lands, as the builder would, but at once."""
-        rows, liking = np.arange(len(pools)), self._liking[pools]
+        rows, pick_scores = np.arange(len(pools)), self._pick_scores[pools]
         spells = min(_SPELLS, pools.shape[1])
-        best = np.sort(np.maximum(liking, self._filler), axis=1)[:, -spells:]
+        best = np.sort(np.maximum(pick_scores, self._filler), axis=1)[:, -spells:]
         pairs = best.sum(axis=1).argmax(axis=1)
-        order = np.argsort(-liking[rows, :, pairs], axis=1, kind="stable")[:, :spells]
+        order = np.argsort(-pick_scores[rows, :, pairs], axis=1, kind="stable")[:, :spells]
         decks = np.zeros((len(pools), len(self._evaluator.cards)), np.float32)
         np.add.at(decks, (rows[:, None], np.take_along_axis(pools, order, 1)), 1)
         needs = (decks @ self._evaluator.facts)[:, -2 * len(COLORS) : -len(COLORS)]
@@ -86,7 +86,7 @@ class LookAhead:
         while not chances or (
             len(chances) * at_once * len(candidates) < 0.95 * drafts and time.monotonic() < deadline
         ):
-            futures = self._imagination.futures(moment, candidates, at_once, random)
+            futures = self._rollout.futures(moment, candidates, at_once, random)
             decks = self._built(futures.pools.reshape(-1, futures.pools.shape[2]))
             chances.append(
                 win_chance(self._evaluator.deck_logits(decks)).reshape(len(candidates), -1)

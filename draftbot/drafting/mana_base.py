@@ -30,7 +30,7 @@ def basic_lands(cards: Sequence[Card], pair: str, count: int) -> list[str]:
     sources = dict.fromkeys(COLORS, 0.0)
     for card in cards:
         fixes_any = card.features.get("any_color") or card.features.get("land_search")
-        for color in COLORS if fixes_any else card.color_identity * card.is_land:
+        for color in COLORS if fixes_any else card.color_identity if card.is_land else "":
             sources[color] += (0.8 if fixes_any else 1) if card.is_land else 0.4
     if not any(demand.values()):
         demand[pair[0]] = 1
@@ -43,10 +43,8 @@ def basic_lands(cards: Sequence[Card], pair: str, count: int) -> list[str]:
             and sources[color] >= min(demand[color] + 2, _SPLASH_SOURCES)
         )
         has_none = demand[color] > 0 and color not in chosen and sources[color] < 2
-        return (
-            float(demand[color] ** 0.6 / (sources[color] + 0.5)) * (not is_full_splash)
-            + 9 * has_none
-        )
+        usefulness = 0.0 if is_full_splash else float(demand[color] ** 0.6 / (sources[color] + 0.5))
+        return usefulness + 9 if has_none else usefulness
 
     for _ in range(count):
         chosen.append(color := max(COLORS, key=gain))

@@ -77,11 +77,11 @@ def _draft(
         packs = np.zeros_like(pools)
         np.add.at(packs, (seats[:, None], opened), 1)
         for made in range(1, size + 1):
-            liking = scorer.score(situations_of(packs, pools, size)).logits
+            logits = scorer.score(situations_of(packs, pools, size)).logits
             if adjustment and made < size:
-                adjustment(packs, pools, liking)
+                adjustment(packs, pools, logits)
             chance = np.maximum(random.random(packs.shape, np.float32), 1e-9)
-            taken = (liking - TEMPERATURE * np.log(-np.log(chance))).argmax(axis=1)
+            taken = (logits - TEMPERATURE * np.log(-np.log(chance))).argmax(axis=1)
             packs[seats, taken] -= 1
             pools[seats, taken] += 1
             picks.append(taken)

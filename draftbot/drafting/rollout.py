@@ -34,7 +34,7 @@ class Futures:
 
 class DraftRollout:
     """Arrays are [pod, seat, ...]; ours is seat 0. The pods are first drafted up to the moment, and
-    then each is copied for every candidate, so that all candidates meet the same packs and whims.
+    then each is copied for every candidate, so that all candidates meet the same packs and noise.
     """
 
     def __init__(
@@ -99,13 +99,13 @@ class DraftRollout:
         """Every seat's card. The first card of its pack moves to the place that this leaves."""
         flat = packs.reshape(-1, packs.shape[2]).copy()
         rows = np.arange(len(flat))
-        liking = self._picker.logits(
+        logits = self._picker.logits(
             flat, leaning.reshape(len(flat), -1), np.full(len(flat), progress, np.float32)
         )
-        # A whim goes with the seat and the card, wherever in the pack that card lies.
+        # The noise goes with the seat and the card, wherever in the pack that card lies.
         gumbel_noise = random.gumbel(scale=TEMPERATURE, size=4096).astype(np.float32)
         offsets = np.resize(random.integers(4096, size=count * packs.shape[1]), len(flat))
-        places = (liking + gumbel_noise[(flat + offsets[:, None]) & 4095]).argmax(axis=1)
+        places = (logits + gumbel_noise[(flat + offsets[:, None]) & 4095]).argmax(axis=1)
         taken: Indices = flat[rows, places]
         flat[rows, places] = flat[:, 0]
         packs[:] = flat.reshape(packs.shape)

@@ -1,14 +1,16 @@
-"""Playing a new set before anyone has drafted it, for the generalist and the evaluator to go on."""
+"""Playing a new set before anyone has drafted it, which rates its cards for the other models."""
 
 import logging
 from pathlib import Path
 
-from draftbot.advisor.advisor import Advisor
+from draftbot.cards.store import CatalogStore
 from draftbot.drafting.loop import play_league, values_from
+from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.files.storage import home
 from draftbot.games.magic.description import Support
 from draftbot.models.evaluator.card_values import values_for, values_path, write_values
+from draftbot.models.picks.model import PickModel, SetScorer
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +22,8 @@ _LEAST_KNOWN_SHARE = 0.9
 
 def play_new_set(code: str, seed: int = 0) -> Path | None:
     """The file of card values, unless the set has them already or cannot usefully be played yet."""
-    playable, known = Advisor.for_set(code).playable, values_for(code)
+    model, known = PickModel.for_set(code), values_for(code)
+    playable = PlayableSet(SetScorer(model, CatalogStore([model.folder]).catalog(code)))
     spells = [card.name for card in playable.catalog if card.in_boosters and not card.is_land]
     if known and sum(name in known.values for name in spells) >= _LEAST_KNOWN_SHARE * len(spells):
         return None
@@ -33,7 +36,5 @@ def play_new_set(code: str, seed: int = 0) -> Path | None:
         return None
     log.info("Rating the cards of %s by self-play. --no-simulate skips this.", code)
     path = values_path(home(), code)
-    write_values(
-        path, values_from(playable, play_league(playable.unaided, SimulationConfig(_GAMES, seed)))
-    )
+    write_values(path, values_from(playable, play_league(playable, SimulationConfig(_GAMES, seed))))
     return path

@@ -17,7 +17,7 @@ from draftbot.intervals import win_rate_interval
 _GAMES_A_POD = 250
 _POD_RANGE = (4, 500)
 _PLACING_GAMES = (4000, 60_000)
-_OWN_JUDGEMENT, _LESSON_WEIGHT = 0.75, 0.4
+_ESTIMATE_WEIGHT, _SIMULATION_WEIGHT = 0.75, 0.4
 # Opponents' strengths are as far apart as if each were known to this share of their spread.
 _PAIRING_ERROR = 0.4
 
@@ -28,16 +28,16 @@ def _drafted(drafters: PlayableSet, games: int, seed: int) -> list[Deck]:
     return [with_an_experiment(deck, random) for deck in decks]
 
 
-def _taught(playable: PlayableSet, values: Floats) -> PlayableSet:
+def _with_learned_values(playable: PlayableSet, values: Floats) -> PlayableSet:
     """People learn a format and contest its strong cards, so bots that are new to it must too."""
     scorer = playable.scorer
     values = values[playable.places_of(scorer.catalog.cards)]
-    lessons = np.clip((values - values.mean()) / (values.std() + 1e-6), -2.5, 2.5)
-    estimate = _OWN_JUDGEMENT * scorer.estimate + _LESSON_WEIGHT * lessons
+    z_scores = np.clip((values - values.mean()) / (values.std() + 1e-6), -2.5, 2.5)
+    estimate = _ESTIMATE_WEIGHT * scorer.estimate + _SIMULATION_WEIGHT * z_scores
     return playable.drafted_by(scorer.with_estimate(estimate.astype(np.float32)))
 
 
-def _like_with_like(strengths: Floats, games: int, random: np.random.Generator) -> Indices:
+def _paired_by_strength(strengths: Floats, games: int, random: np.random.Generator) -> Indices:
     """Arena pairs players by rank and record, so a real win rate is won against one's equals."""
     rounds = []
     for _ in range(games // (len(strengths) // 2) + 1):
@@ -61,9 +61,9 @@ def simulated_ratings(playable: PlayableSet, simulation: SimulationConfig) -> di
     decks = _drafted(playable, simulation.games if knows_set else placing.games, placing.seed)
     values = np.add(*card_values(playable, League.played(playable, decks, placing)))
     if not knows_set:
-        decks = _drafted(_taught(playable, values), simulation.games, simulation.seed)
+        decks = _drafted(_with_learned_values(playable, values), simulation.games, simulation.seed)
     strengths = playable.counted([deck.main for deck in decks]) @ values
-    pairs = _like_with_like(strengths, simulation.games, np.random.default_rng(simulation.seed))
+    pairs = _paired_by_strength(strengths, simulation.games, np.random.default_rng(simulation.seed))
     return _ratings(playable, decks, pairs, simulation)
 
 

@@ -12,12 +12,13 @@ from starlette.concurrency import run_in_threadpool
 
 from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.deck_requests import CardList
 from draftbot.advisor.practice import Practice, as_logged, without_hints
 from draftbot.advisor.review import review
 from draftbot.advisor.seats import Seat
 from draftbot.advisor.shorthand import typed_cards
 from draftbot.advisor.views import TableView, card_views, pack_view, seat_view
-from draftbot.cards.lists import Entry, main_deck, resolve
+from draftbot.cards.lists import resolve
 from draftbot.datasets.formats.draft_log import lines_of
 from draftbot.datasets.logged import LARGEST_PACK
 from draftbot.drafting.deck import Deck
@@ -68,8 +69,7 @@ def advice_routes(server_state: ServerState) -> APIRouter:
         """Build 40 cards from a draft or sealed pool."""
         entries = entries_in(request.pool, "pool")
         advisor = server_state.advisor(request.set, entries)
-        deck = advisor.playable.builder.build(advisor.pool_of(entries))
-        return schemas.Built(**_described(advisor, deck))
+        return schemas.Built(**_described(advisor, CardList(entries).deck(advisor)))
 
     @routes.post("/evaluate")
     async def evaluate(request: schemas.EvaluateRequest) -> schemas.Evaluated:
@@ -95,15 +95,10 @@ def _contestants(
     entries = entries_in(getattr(request, field), field)
     advisor = server_state.advisor(request.set, entries)
 
-    def as_built(entries: list[Entry]) -> Deck:
-        from draftbot.advisor import evaluation
-
-        return evaluation.as_built(advisor.pool_of(main_deck(entries)))
-
-    rival = None if request.against is None else as_built(entries_in(request.against, "against"))
-    if field == "deck":
-        return advisor, as_built(entries), rival
-    return advisor, advisor.playable.builder.build(advisor.pool_of(entries)), rival
+    rival = None
+    if request.against is not None:
+        rival = CardList(entries_in(request.against, "against"), is_deck=True).deck(advisor)
+    return advisor, CardList(entries, is_deck=field == "deck").deck(advisor), rival
 
 
 def _described(advisor: Advisor, deck: Deck) -> dict[str, Any]:
@@ -164,20 +159,21 @@ def live_routes(server_state: ServerState) -> APIRouter:
     return routes
 
 
+def _practice_seat(server_state: ServerState, state: schemas.PracticeState) -> Seat:
+    advisor = server_state.advisor(state.set)
+    picks = resolve(entries_in(state.picks, "picks"), advisor.catalog)
+    return Practice(server_state.spec(advisor), advisor, state.seed, PodRules()).seat(picks)
+
+
 def practice_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(prefix="/api/practice", tags=["Practice"])
-
-    def seat_of(state: schemas.PracticeState) -> Seat:
-        advisor = server_state.advisor(state.set)
-        picks = resolve(entries_in(state.picks, "picks"), advisor.catalog)
-        return Practice(server_state.spec(advisor), advisor, state.seed, PodRules()).seat(picks)
 
     @routes.post("")
     async def practise(request: schemas.PracticeRequest) -> TableView:
         """The table after these picks against seven bots. The server keeps nothing: send one pick
         more to go on, or one fewer to undo.
         """
-        seat = await run_in_threadpool(seat_of, request)
+        seat = await run_in_threadpool(_practice_seat, server_state, request)
         picks: Sequence[Pick] = ()
         if request.hint and request.think and seat.waiting and seat.can_look_ahead(seat.waiting):
             job = jobs.look_ahead, seat.spec, seat.lists(seat.waiting), request.think, 0, 1
@@ -188,7 +184,7 @@ def practice_routes(server_state: ServerState) -> APIRouter:
     @routes.get("/log", response_class=Response)
     def log(state: Annotated[schemas.PracticeState, Query()]) -> Response:
         """That draft as a log for `draftbot review` and `draftbot train`."""
-        draft = as_logged(seat_of(state))
+        draft = as_logged(_practice_seat(server_state, state))
         name = f'attachment; filename="practice-{draft.set_code}-{state.seed}.jsonl"'
         return Response(
             "".join(lines_of([draft])), 200, {"content-disposition": name}, "application/jsonl"
@@ -197,6 +193,8 @@ def practice_routes(server_state: ServerState) -> APIRouter:
     @routes.get("/review", response_class=HTMLResponse)
     async def review_practice(state: Annotated[schemas.PracticeState, Query()]) -> HTMLResponse:
         """The review of that draft, as one page."""
-        return await _reviewed(server_state, await run_in_threadpool(seat_of, state))
+        return await _reviewed(
+            server_state, await run_in_threadpool(_practice_seat, server_state, state)
+        )
 
     return routes

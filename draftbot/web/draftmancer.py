@@ -1,16 +1,13 @@
 """Draftmancer's protocol for external bots. It names cards by Scryfall's oracle ids."""
 
-from functools import cache
 from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from draftbot.advisor.advisor import Advisor
-from draftbot.cards.card import Card
+from draftbot.advisor.oracle_ids import advisor_for_ids, pick_probabilities
 from draftbot.datasets.logged import LARGEST_PACK
-from draftbot.errors import UnknownSetError
 from draftbot.web.state import MOST_CARDS, ServerState
 
 _TOP_SCORE = 10
@@ -36,6 +33,11 @@ class DrafterState(_InCamelCase):
     pack_num: int = 0
     pick_num: int = 0
 
+    @property
+    def earlier_packs(self) -> list[list[str | None]]:
+        now = self.pack_num, self.pick_num
+        return [seen.pack for seen in self.seen if (seen.pack_num, seen.pick_num) < now]
+
 
 class BotRequest(_InCamelCase):
     drafter_state: DrafterState
@@ -53,59 +55,29 @@ class Models(BaseModel):
 def draftmancer_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(tags=["Draftmancer"])
 
-    def codes() -> list[str]:
-        return [row.set for row in server_state.sets if row.has_oracle_ids]
-
-    @cache
-    def cards_of(code: str) -> dict[str | None, Card]:
-        return {
-            card.oracle_id: card for card in server_state.advisor(code).catalog if card.oracle_id
-        }
-
-    def set_for(asked: str, ids: list[str | None]) -> str:
-        """For a cube or a set that `/version` did not list, Draftmancer names its default model."""
-        if asked.upper() in codes():
-            return asked.upper()
-        matches = {code: sum(map(cards_of(code).__contains__, ids)) for code in codes()}
-        if not any(matches.values()):
-            raise UnknownSetError(
-                f'model_type "{asked[:40]}" is none of {", ".join(codes())}, and none of those has '
-                "these cards. `draftbot fetch SET` brings a set's oracle ids."
-            )
-        return max(matches, key=matches.__getitem__)
-
     @routes.get("/version")
     def version() -> Models:
         """The sets that it can draft."""
-        return Models(models=codes())
+        return Models(models=_codes(server_state))
 
     @routes.post("/draft")
     def draft(request: BotRequest, model_type: str = "") -> Scores:
         """Score a pack."""
         state = request.drafter_state
-        code = set_for(model_type, [*state.cards_in_pack, *state.picked])
-        return Scores(scores=_scores(server_state.advisor(code), cards_of(code), state))
+        pack, picked = state.cards_in_pack, state.picked
+        # For a cube or a set that `/version` did not list, Draftmancer names its default model.
+        advisor = advisor_for_ids(
+            model_type, [*pack, *picked], _codes(server_state), server_state.advisor
+        )
+        chances = pick_probabilities(advisor, pack, picked, state.earlier_packs)
+        return Scores(scores=[_score(chance) for chance in chances])
 
     return routes
 
 
-def _scores(advisor: Advisor, cards: dict[str | None, Card], state: DrafterState) -> list[float]:
-    def known(ids: list[str | None]) -> list[Card]:
-        return [cards[oracle_id] for oracle_id in ids if oracle_id in cards]
+def _codes(server_state: ServerState) -> list[str]:
+    return [row.set for row in server_state.sets if row.has_oracle_ids]
 
-    if not (pack := known(state.cards_in_pack)):
-        return [0] * len(state.cards_in_pack)
-    now = state.pack_num, state.pick_num
-    earlier = [earlier.pack for earlier in state.seen if (earlier.pack_num, earlier.pick_num) < now]
-    # Counted from the latest, each pack goes with a pick; an unknown pick takes its pack with it.
-    paired = zip(reversed(earlier), reversed(state.picked), strict=False)
-    seen = [known(offered) for offered, taken in paired if taken in cards][::-1]
-    chances = {
-        pick.card: pick.probability for pick in advisor.rank(pack, known(state.picked), seen)
-    }
-    return [
-        max(_TOP_SCORE * chances[cards[oracle_id].name], _LEAST_KNOWN_SCORE)
-        if oracle_id in cards
-        else 0
-        for oracle_id in state.cards_in_pack
-    ]
+
+def _score(chance: float | None) -> float:
+    return 0 if chance is None else max(_TOP_SCORE * chance, _LEAST_KNOWN_SCORE)

@@ -126,6 +126,6 @@ def run(
     # A full collection over all that has been imported would stall a pick.
     gc.freeze()
     if open_page:
-        query = f"?{urlencode({'token': access.token})}" * bool(access.token)
+        query = f"?{urlencode({'token': access.token})}" if access.token else ""
         webbrowser.open(address_of(listener) + query)
     server.run([listener])

@@ -64,7 +64,9 @@ class ServerState:
     @property
     def picture_hosts(self) -> str:
         """Scryfall's API redirects to its host for pictures."""
-        return f"{self.pictures or ''} {'https://cards.scryfall.io' * (self.pictures == _SCRYFALL)}"
+        if self.pictures == _SCRYFALL:
+            return f"{_SCRYFALL} https://cards.scryfall.io"
+        return self.pictures or ""
 
     @cached_property
     def sets(self) -> list[SetOnHand]:

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from draftbot import DraftbotError
 from draftbot.cards.lists import entries_of, resolve
+from draftbot.drafting.deck import LARGEST_DECK
+from draftbot.games.magic import state
 from tests.invented import NAMES
 
 SPELLS = NAMES[:-1]
@@ -39,3 +41,7 @@ def test_the_deep_colours_are_played_and_the_lands_follow_the_costs(playable):
 def test_a_pool_too_small_or_too_large_is_refused(playable, size, words):
     with pytest.raises(DraftbotError, match=words):
         playable.builder.build(cards(playable, (SPELLS * 9)[:size]))
+
+
+def test_the_largest_deck_fits_the_engine():
+    assert LARGEST_DECK <= state.LARGEST_DECK

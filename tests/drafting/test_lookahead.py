@@ -38,7 +38,7 @@ def test_every_future_is_a_whole_draft_that_begins_with_the_pool_and_the_candida
     assert (futures.pools[:, :, made] == pack[:2, None]).all()
 
 
-def test_candidates_meet_the_same_packs_and_whims(bundled):
+def test_candidates_meet_the_same_packs_and_noise(bundled):
     pack = np.arange(100, 114)
     futures = rollout(bundled).futures(
         Moment(pack, pack[:0]), pack[[3, 3]], 9, np.random.default_rng(0)

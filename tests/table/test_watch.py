@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor, AmbiguousCardError, DraftbotError
-from draftbot.advisor import jobs
 from draftbot.advisor.seats import AdvisorSpec, DraftResolver
 from draftbot.advisor.signals import signals_of
 from draftbot.arena.background import Worker, WorkerStoppedError
@@ -98,7 +97,7 @@ def test_the_end_shows_the_deck_and_saves_the_players_own_and_its_results(watch,
     append(log, logs.course(DRAFT.pool, CourseDeck=deck, CurrentWins=5, CurrentLosses=3))
     view = until(live, lambda view: view.wins and view.deck.simulation)
     assert (sum(view.deck.cards.values()), view.deck.arena[:5]) == (40, "Deck\n")
-    (yours,) = [row for row in view.deck.simulation["builds"] if row["build"] == jobs.YOUR_DECK]
+    (yours,) = [row for row in view.deck.simulation["builds"] if row["build"] == "your deck"]
     assert yours["difference"] < 0
     live.close()
     watch(logs.ARENA_START + logs.course(DRAFT.pool, CourseId="another id")).close()

@@ -14,7 +14,7 @@ from draftbot.models.evaluator.card_values import CardValues
 
 Column = NDArray[np.float64]
 
-# How far real win rates lie from the estimate made without them, and from a card's true worth.
+# How far real win rates lie from the estimate made without them, and from a card's true effect.
 _ESTIMATE_ERROR = 0.023
 _RATE_ERROR = 0.008
 _GAMES_TO_CENTRE_ON = 200_000
@@ -29,8 +29,8 @@ class Evidence:
     """[card, colour]: its share in each."""
     weights: Column
     """Its share of the cards that get played."""
-    clues: Column
-    """[card, clue], from which its real win rate can be estimated."""
+    win_rate_features: Column
+    """[card, feature], from which its real win rate can be estimated."""
     simulated: Column
     """All zeros without self-play."""
     rates: Column
@@ -48,7 +48,7 @@ class Evidence:
         counts = np.array([not card.is_basic_land for card in cards])
         real = [statistics.get(card.name, CardStatistics()) for card in cards]
         games = counts * np.array(
-            [stats.gih_games * bool(stats.gih_win_rate) for stats in real], float
+            [stats.gih_games if stats.gih_win_rate else 0 for stats in real], float
         )
         simulated, played = (
             counts * np.array([by_name.get(card.name, 0.0) for card in cards])
@@ -63,17 +63,17 @@ class Evidence:
             weights = counts * frequency * (1.01 + np.tanh(strengths / 3)) + 1e-12
         weights = weights / weights.sum()
         simulated = counts * (simulated - weights @ simulated)
-        liking = _standard(strengths - weights @ strengths, counts)
+        pick_scores = _standard(strengths - weights @ strengths, counts)
         kinds = [[card.is_creature for card in cards], [card.is_land for card in cards]]
-        clues = np.stack(
-            [_standard(simulated, counts), liking, liking * knows_picks, *kinds], axis=1
+        win_rate_features = np.stack(
+            [_standard(simulated, counts), pick_scores, pick_scores * knows_picks, *kinds], axis=1
         )
         rates = np.array([stats.gih_win_rate or 0 for stats in real])
         colors = [[(color in c.colors) / max(len(c.colors), 1) for color in COLORS] for c in cards]
         return cls(
             np.array(colors),
             weights,
-            counts[:, None] * (clues - weights @ clues),
+            counts[:, None] * (win_rate_features - weights @ win_rate_features),
             simulated,
             (games > 0) * (rates - games @ rates / max(games.sum(), 1)),
             games,
@@ -91,14 +91,17 @@ class Evidence:
     def doubt(self) -> Column:
         """The standard error of each card's edge."""
         doubt: Column = np.hypot(_ESTIMATE_ERROR * np.sqrt(1 - self._trust), _RATE_ERROR)
-        return doubt * self.clues.any(axis=1)
+        return doubt * self.win_rate_features.any(axis=1)
 
-    def parts(self, clue_weights: Sequence[float]) -> Column:
+    def parts(self, feature_weights: Sequence[float]) -> Column:
         """[card, part]: its edge in real win rate within its colours, theirs, and its simulated value.
 
-        The edge is its real rate as far as the games bear that out, and otherwise an estimate.
+        The edge is its real win rate, shrunk towards an estimate when it has few games.
         """
-        counts, estimate = np.asarray(self.clues.any(axis=1)), self.clues @ clue_weights
+        counts, estimate = (
+            np.asarray(self.win_rate_features.any(axis=1)),
+            self.win_rate_features @ feature_weights,
+        )
         edges = estimate + self._trust * (self.rates - estimate)
         edges -= self.weights @ edges
         shares = self.weights[:, None] * self.colors

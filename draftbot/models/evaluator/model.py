@@ -36,8 +36,8 @@ _KNOWN_RANGE = ((-1, 0), (2, 8))
 class Calibration:
     """Weights fitted to people's results."""
 
-    clues: Sequence[float]
-    """From `Evidence.clues` to a card's real win rate."""
+    win_rate: Sequence[float]
+    """From `Evidence.win_rate_features` to a card's real win rate."""
     deck: Sequence[float]
     """From `Evaluator.terms` to a deck's log odds in real play."""
 
@@ -45,7 +45,8 @@ class Calibration:
 def calibration_for(has_self_play: bool) -> Calibration:
     with expecting_shape(FOLDER / MANIFEST, KIND):
         stored = read_document(FOLDER / MANIFEST, KIND, VERSION)
-        return Calibration(**stored["with_self_play" if has_self_play else "without_self_play"])
+        weights = stored["with_self_play" if has_self_play else "without_self_play"]
+        return Calibration(weights["clues"], weights["deck"])
 
 
 @cache
@@ -120,7 +121,7 @@ class Evaluator:
             self.cards, strengths, scorer.knows_set, statistics, values
         )
         self._calibration = calibration or calibration_for(self.evidence.has_self_play)
-        self._parts = self.evidence.parts(self._calibration.clues)
+        self._parts = self.evidence.parts(self._calibration.win_rate)
         self.values: Column = self._parts @ self._calibration.deck[:_CARD_PARTS]
         """What a copy adds to a deck's log odds, against a usual card."""
         self.doubt: Column = self.evidence.doubt * self._calibration.deck[0]

@@ -56,8 +56,8 @@ class EvaluatorNetwork(nn.Module):
         """The summed card values of the deck that a pool will become, in spreads of those values."""
         lead = (pools - pools.amax(dim=1, keepdim=True)) / 5
         when = progress[:, None, None].expand(-1, pools.shape[1], 1)
-        chance, worth = self.pair(torch.cat([pools / 10, lead, 2 * when], dim=2)).unbind(dim=2)
-        return torch.as_tensor(5 * (chance.softmax(dim=1) * worth).sum(dim=1))
+        chance, value = self.pair(torch.cat([pools / 10, lead, 2 * when], dim=2)).unbind(dim=2)
+        return torch.as_tensor(5 * (chance.softmax(dim=1) * value).sum(dim=1))
 
     def forward(self, *inputs: Tensor) -> Tensor:
         decks, pools, progress = inputs
@@ -113,16 +113,16 @@ def train_evaluator(data: TrainingData) -> bytes:
     return bytes(graph.SerializeToString())
 
 
-def fit_clues(sets: Sequence[Evidence]) -> list[float]:
+def fit_win_rate_weights(sets: Sequence[Evidence]) -> list[float]:
     """Least squares over the cards whose real win rates are well known."""
     known = [set_data.games >= _FEWEST_GAMES for set_data in sets]
-    clues = np.concatenate(
-        [set_data.clues[rows] for set_data, rows in zip(sets, known, strict=True)]
+    features = np.concatenate(
+        [set_data.win_rate_features[rows] for set_data, rows in zip(sets, known, strict=True)]
     )
     rates = np.concatenate(
         [set_data.rates[rows] for set_data, rows in zip(sets, known, strict=True)]
     )
-    weights: list[float] = np.linalg.lstsq(clues, rates)[0].tolist()
+    weights: list[float] = np.linalg.lstsq(features, rates)[0].tolist()
     return weights
 
 

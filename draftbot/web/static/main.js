@@ -12,7 +12,7 @@ const THINK_SECONDS = 1;
 /** A view's parts. `run` gives a task the means to draw, which lapse once a later task starts. */
 function screen(name) {
   const root = document.getElementById(`${name}-view`);
-  const [form, problem, result] = ["form", "[role=alert]", ".result"].map((own) => root.querySelector(own));
+  const [form, problem, result] = ["form", "[role=alert]", ".result"].map((part) => root.querySelector(part));
   let latest = 0;
   const draw = (node, spoken) => {
     result.replaceChildren(node);
@@ -103,13 +103,13 @@ function offerPractice() {
   async function load(next, show, hinting = false) {
     isLoading = true;
     const view = await ask("/api/practice", { ...next, hint: hinting }).finally(() => (isLoading = false));
-    const query = new URLSearchParams([["set", next.set], ["seed", next.seed], ...next.picks.map((own) => ["picks", own])]);
+    const query = new URLSearchParams([["set", next.set], ["seed", next.seed], ...next.picks.map((name) => ["picks", name])]);
     const links = view.state === "finished" ? [link(`/api/practice/review?${query}`, "Review the draft")] : [];
     if (next.picks.length) links.push(el("a.button", { href: `/api/practice/log?${query}` }, "Save the log"));
     const onPick = (name) => isLoading || run((later) => load({ ...next, picks: [...next.picks, name] }, later));
-    const shown = (own) => {
+    const shown = (latest) => {
       const place = [...result.querySelectorAll("button.tile")].indexOf(document.activeElement);
-      const isCurrent = show(table(own, { onPick, links }), `${titleOf(own)}. Pick ${own.pick_number}.`);
+      const isCurrent = show(table(latest, { onPick, links }), `${titleOf(latest)}. Pick ${latest.pick_number}.`);
       const isNewPack = next !== draft;
       if (isCurrent && (isNewPack || place >= 0)) {
         result.querySelectorAll("button.tile")[isNewPack ? 0 : place]?.focus({ preventScroll: !isNewPack });

@@ -33,8 +33,8 @@ export function titleOf(view) {
 export function table(view, { onPick, links = [], below } = {}) {
   const notices = view.notices.map((text) => el("p.notice", text));
   if (view.state === "idle") {
-    const how = "Join a draft in Arena, and each pack appears here as soon as you see it.";
-    return el("div.stack", notices, empty(titleOf(view), how, "Not on Arena? Paste a pack under Pick, or try Practice."));
+    const advice = "Join a draft in Arena, and each pack appears here as soon as you see it.";
+    return el("div.stack", notices, empty(titleOf(view), advice, "Not on Arena? Paste a pack under Pick, or try Practice."));
   }
   if (view.deck) {
     return el("div.stack", headline(view, links), notices, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working));
