@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from draftbot.cards.card import Card, Face
-from draftbot.cards.lists import Entry, entries_of, has_name_column, parse_list, row_entry
+from draftbot.cards.lists import Entry, entries_of, parse_list
+from draftbot.cards.lists.formats.spreadsheet import has_name_column, row_entry
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.errors import FormatError
 from draftbot.files.spreadsheets import FLAGS, Row, find_sheet, number_in
@@ -50,7 +51,8 @@ def _from_json(document: Any, source: str) -> Iterator[Listed]:
     """At Cube Cobra, the owner's changes to a card stand beside its `details`."""
     cards = list(document["carddata"].values()) if "carddata" in document else document["cards"]
     for number, card in enumerate(cards["mainboard"] if isinstance(cards, dict) else cards, 1):
-        facts = {**card.get("details", {}), **{key: v for key, v in card.items() if v is not None}}
+        changes = {key: value for key, value in card.items() if value is not None}
+        facts = {**card.get("details", {}), **changes}
         facts["colors"] = "".join(facts.get("colors", ()))
         if facts.get("subtypes") and "type" in facts:
             facts["type"] += " — " + " ".join(facts["subtypes"])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 
-from draftbot.cards.lists import NAME_COLUMNS, has_name_column
+from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.errors import FormatError
 from draftbot.files.spreadsheets import Row, Sheet, column_key
 

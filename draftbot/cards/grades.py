@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.lists import LONGEST_NAME, NAME_COLUMNS, has_name_column, some_of
+from draftbot.cards.lists import LONGEST_NAME, some_of
+from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.errors import FormatError
 from draftbot.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
 from draftbot.files.storage import expecting_shape, home, read_document, set_code, write_document
