@@ -2,19 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from draftbot.advisor.advisor import Advisor
 from draftbot.cards.lists import HOW_TO_SEPARATE, Entry, how_to_add, some_of
-from draftbot.cards.store import CatalogStore
+from draftbot.cards.set_finder import SetFinder
 from draftbot.errors import DraftbotError, UnknownCardError, UnknownSetError
 from draftbot.files.storage import BUNDLED, set_code
 from draftbot.models.picks.saved import read_manifest
-
-if TYPE_CHECKING:
-    from draftbot.cards.sources import CardFiles
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +21,7 @@ class Advisors:
         self._model = model
         self._card_files = card_files
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
-        self._store = CatalogStore([model] if model else [])
+        self._finder = SetFinder(card_files, model)
         self._made: dict[str, Advisor] = {}
         self._reported: set[str] = set()
 
@@ -55,35 +50,20 @@ class Advisors:
 
     def knows(self, name: str) -> bool:
         """Whether this is the full name of a card in any set on hand or in the card files."""
-        return self._store.has(name) or bool(self._files and self._files.card(name))
-
-    @cached_property
-    def _files(self) -> "CardFiles | None":
-        if not self._card_files:
-            return None
-        from draftbot.cards.sources import CardFiles
-
-        return CardFiles(self._card_files)
+        files = self._finder.files
+        return self._finder.store.has(name) or bool(files and files.card(name))
 
     def _set_of_log(self, names: list[str], logged: str) -> str | None:
-        if self._files and (code := self._files.set_of(names, self._store, logged)):
-            return code
-        if logged and self._store.get(logged):
-            return logged
-        # A log may know a set or cube on hand by another code.
-        found = self._store.set_holding(names)
-        if not (found or logged or self._model_sets):
+        found = self._finder.set_of(names, logged) or logged
+        if not (found or self._model_sets):
             raise UnknownSetError(
                 f"no set on hand has most of the log's cards ({some_of(names)}). {how_to_add()}"
             )
-        return (found or logged) if logged else None
+        return found or None
 
     def _infer(self, names: list[str]) -> str:
-        if self._files and (code := self._files.set_of(names, self._store)):
-            return code
         # A late pack of reprints and lands fits several sets; the one just advised is likeliest.
-        preferred = [*self._model_sets, *reversed(self._made)]
-        codes = self._store.likeliest_sets(names, preferred)
+        codes = self._finder.likeliest(names, [*self._model_sets, *reversed(self._made)])
         if not codes and len(self._model_sets) == 1:
             return self._model_sets[0]
         if not codes and sum(map(self.knows, names[0].split(","))) > 1:

@@ -6,9 +6,10 @@ from typing import Literal
 
 from draftbot.advisor import jobs, thinking
 from draftbot.advisor.advisor import Advisor, Pick
-from draftbot.advisor.seats import NO_SET, AdvisorSpec, Choice, Seat, label_of
+from draftbot.advisor.seats import AdvisorSpec, Choice, Seat, label_of
 from draftbot.advisor.views import CardView, DeckView, card_views, deck_view, notices_of, pool_view
 from draftbot.cards.lists import how_to_add, some_of
+from draftbot.cards.store import NO_SET
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.errors import DraftbotError, UnknownCardError
 

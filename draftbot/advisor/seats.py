@@ -1,6 +1,5 @@
 """A logged draft with its cards named, beside the advisor for its set."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,21 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from draftbot.advisor.advisor import Advisor, catalog_of
-from draftbot.arena.card_database import ArenaDatabase
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.lookup import CardDatabase
 from draftbot.cards.mana import COLORS
-from draftbot.cards.sources import CardFiles
-from draftbot.cards.store import CatalogStore
+from draftbot.cards.set_finder import SetFinder
+from draftbot.cards.store import NO_SET
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
-from draftbot.errors import FormatError, UnknownSetError
+from draftbot.errors import UnknownSetError
 from draftbot.files.storage import is_set_code, set_code
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import PickModel
 
-NO_SET = "CUSTOM"
 _ADVISORS_KEPT = 24
-_SMALLEST_SET = 100
 _PACK_SIZES = range(10, 31)
 _MOST_MISSING_PICKS = 2
 
@@ -32,7 +29,7 @@ Lists = tuple[list[Card], list[Card], list[list[Card]]]
 
 @dataclass(frozen=True)
 class AdvisorSpec:
-    """How to make an advisor. Unlike one, it can be sent to another process."""
+    """How to make an advisor. Unlike an advisor, it can be sent to another process."""
 
     code: str
     model: Path | None = None
@@ -93,9 +90,8 @@ class Seat:
                 if card in left:
                     left.remove(card)
             if turn is self.draft.turns[-1] and left and not turn.taken:
-                found += [Choice(turn, turn.pack, pool, seen, None)] * (
-                    len(self.draft.stated_pool) <= len(pool)
-                )
+                if len(self.draft.stated_pool) <= len(pool):
+                    found.append(Choice(turn, turn.pack, pool, seen, None))
             elif not turn.taken:
                 seen = ()
         return found
@@ -113,7 +109,8 @@ class Seat:
         if self.waiting:
             return last.pack_number, last.pick_number
         size = len(last.pack) + last.pick_number * self.picks_a_turn
-        size = max(size, self.advisor.catalog.pack_size * (last.pick_number < 2 or not last.pack))
+        if last.pick_number < 2 or not last.pack:
+            size = max(size, self.advisor.catalog.pack_size)
         if (last.pick_number + 1) * self.picks_a_turn >= size:
             return last.pack_number + 1, 0
         return last.pack_number, last.pick_number + 1
@@ -143,7 +140,7 @@ class Seat:
         return self.known(choice.pack), pool, [self.known(pack) for pack in seen]
 
     def can_look_ahead(self, choice: Choice) -> bool:
-        """That takes a whole set to open packs from, and a pool that tells how far the draft is."""
+        """Look-ahead needs the whole set to open packs from, and a nearly complete pool."""
         turn, size = choice.turn, self.advisor.catalog.pack_size
         made = turn.pack_number * size + turn.pick_number * self.picks_a_turn
         missing = abs(made - len(self.known(choice.pool)))
@@ -182,25 +179,25 @@ class DraftResolver:
         code: str | None = None,
         model: Path | None = None,
         card_files: Sequence[Path] = (),
-        find_database: Callable[[], Path | None] = lambda: None,
+        find_database: Callable[[], CardDatabase | None] = lambda: None,
     ) -> None:
         """Raises DraftbotError at once if the set, the model or a card file is of no use."""
         self._base = AdvisorSpec(NO_SET, model, tuple(card_files))
-        self._store = CatalogStore([model] if model else [])
-        self._find_database = find_database
-        self._advisors: dict[AdvisorSpec, Advisor] = {}
-        self._elsewhere: dict[str, tuple[str, Card] | None] = {}
-        self._arena_sets: dict[str, tuple[Card, ...]] = {}
-        self.database_problem = ""
         self._code = set_code(code) if code else ""
-        self._files = CardFiles(card_files) if card_files else None
+        self._finder = SetFinder(card_files, model, find_database)
+        self._lookup = self._finder.lookup
+        self._advisors: dict[AdvisorSpec, Advisor] = {}
         if model:
             PickModel(model)
-        if self._code and not (self._is_on_hand(self._code) or self._set_in_arena(self._code)):
-            self._store.catalog(self._code)
+        if self._code and not (self._is_on_hand(self._code) or self._lookup.whole_set(self._code)):
+            self._finder.store.catalog(self._code)
+
+    @property
+    def database_problem(self) -> str:
+        return self._lookup.problem
 
     def _is_on_hand(self, code: str) -> bool:
-        return bool(self._base.card_files) or (is_set_code(code) and bool(self._store.get(code)))
+        return bool(self._finder.files or (is_set_code(code) and self._finder.store.get(code)))
 
     def _advisor(self, spec: AdvisorSpec) -> Advisor:
         if spec not in self._advisors:
@@ -210,22 +207,23 @@ class DraftResolver:
 
     def seat(self, draft: LoggedDraft) -> Seat:
         names = list(dict.fromkeys(_names_in(draft)))
-        spec = replace(self._base, code=self._set_of(draft, names))
+        logged = draft.set_code if is_set_code(draft.set_code) else ""
+        code = self._code or self._finder.set_of(names, logged) or logged or NO_SET
+        spec = replace(self._base, code=code)
         if not self._is_on_hand(spec.code):
-            cards, basics = self._set_in_arena(spec.code), tuple(map(Card.basic_land, COLORS))
+            cards, basics = self._lookup.whole_set(spec.code), tuple(map(Card.basic_land, COLORS))
             spec = replace(spec, added=cards or basics, is_whole_set=bool(cards))
         catalog = self._advisor(spec).catalog
         found = {name: catalog.get(name) for name in {*names, *draft.deck, *draft.sideboard}}
-        self._look_up([name for name, card in found.items() if card is None])
-        for name, card in found.items():
-            if card is None and (other := self._elsewhere[name]):
-                found[name] = catalog.get(other[1].name) or other[1]
-        strangers = {
+        unknown = [name for name, card in found.items() if card is None]
+        for name, printing in self._lookup.printings(unknown).items():
+            found[name] = catalog.get(printing.card.name) or printing.card
+        outsiders = {
             card.name: replace(card, in_boosters=not spec.is_whole_set)
             for card in map(found.get, names)
             if card and not catalog.get(card.name)
         }
-        spec = replace(spec, added=(*spec.added, *strangers.values()))
+        spec = replace(spec, added=(*spec.added, *outsiders.values()))
         # Arena's packs of a set may be smaller than the printed ones.
         takes = draft.picks_a_turn
         size = max(
@@ -236,49 +234,3 @@ class DraftResolver:
             spec = replace(spec, pack_size=size)
         named = _renamed(draft, spec.code, lambda name: getattr(found[name], "name", name))
         return Seat(spec, self._advisor(spec), named, takes)
-
-    def _set_of(self, draft: LoggedDraft, names: list[str]) -> str:
-        if self._code:
-            return self._code
-        if self._files and (given := self._files.set_of(names, self._store, draft.set_code)):
-            return given
-        if is_set_code(draft.set_code) and self._store.get(draft.set_code):
-            return draft.set_code
-        if self._set_in_arena(draft.set_code):
-            return draft.set_code
-        if names and (code := self._store.set_holding(names)):
-            return code
-        self._look_up(names)
-        found = [located for located in map(self._elsewhere.get, names) if located]
-        known = [located[1].name if (located := self._elsewhere[name]) else name for name in names]
-        if found and (code := self._store.set_holding(known)):
-            return code
-        for code, count in Counter(code for code, _ in found).most_common(1):
-            if count > len(names) / 2 and self._set_in_arena(code):
-                return code
-        return draft.set_code if is_set_code(draft.set_code) else NO_SET
-
-    def _look_up(self, names: Iterable[str]) -> None:
-        new = [name for name in names if name not in self._elsewhere]
-        for name in new:
-            card = self._store.card(name)
-            self._elsewhere[name] = ("", card) if card else None
-        ids = [
-            name
-            for name in new
-            if name.isdecimal() and len(name) < 10 and not self._elsewhere[name]
-        ]
-        if ids and (path := self._find_database()):
-            try:
-                self._elsewhere |= ArenaDatabase(path).printings(ids)
-            except FormatError as error:
-                self.database_problem = str(error)
-
-    def _set_in_arena(self, code: str) -> tuple[Card, ...]:
-        if code not in self._arena_sets and is_set_code(code) and (path := self._find_database()):
-            try:
-                cards = ArenaDatabase(path).cards_of(code)
-            except FormatError as error:
-                cards, self.database_problem = [], str(error)
-            self._arena_sets[code] = tuple(cards) if len(cards) >= _SMALLEST_SET else ()
-        return self._arena_sets.get(code, ())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.lists import Entry, resolve
+from draftbot.cards.lists import Entry, resolve, some_of
 from draftbot.cards.names import name_key
 from draftbot.errors import AmbiguousCardError
 
@@ -13,13 +13,13 @@ _MOST_NAMED = 4
 
 
 def in_full(text: str, catalog: Catalog) -> str:
-    """The text itself if no name holds it. Raises AmbiguousCardError."""
+    """The one name that contains the text, or else the text. Raises AmbiguousCardError."""
     if catalog.get(text) or len(key := name_key(text)) < _SHORTEST_PART:
         return text
     holding = [card.name for card in catalog if key in name_key(card.name)]
     names = [name for name in holding if name_key(name).startswith(key)] or holding
     if len(names) > 1:
-        listed = "; ".join(names[:_MOST_NAMED]) + "; ..." * (len(names) > _MOST_NAMED)
+        listed = some_of(names, _MOST_NAMED)
         raise AmbiguousCardError(f'"{text}" could be {listed}. Type more of the name.')
     return names[0] if names else text
 

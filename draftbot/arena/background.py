@@ -1,4 +1,4 @@
-"""Slow work in processes of its own, where it cannot hold up a pick by holding Python's lock."""
+"""Slow work in processes of its own, where it cannot hold up a pick by holding the GIL."""
 
 import logging
 import multiprocessing
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# Enough that a pick gets nine tenths of a core that it shares with a simulation.
+# Enough that a pick gets 90% of a core that it shares with a simulation.
 _LOWER_PRIORITY = 10
 
 
@@ -45,7 +45,7 @@ class Worker:
         *arguments: Arguments.args,
         **named: Arguments.kwargs,
     ) -> Result:
-        """Call a module's function with the recipe's advisor, and return or raise as it does."""
+        """Call a module's function with the spec's advisor, and return or raise as it does."""
         with self._one_job:
             self._start()
             try:

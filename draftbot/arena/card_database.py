@@ -7,8 +7,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from draftbot.arena.paths import find_database
 from draftbot.cards.card import Card, Face
 from draftbot.cards.features import with_features
+from draftbot.cards.lookup import Printing
 from draftbot.cards.mana import COLORS, in_color_order
 from draftbot.cards.sources import merge_printings
 from draftbot.errors import FormatError
@@ -26,11 +28,19 @@ class ArenaDatabase:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def printings(self, arena_ids: Sequence[str]) -> dict[str, tuple[str, Card]]:
-        """For each id that it has, the set's code and the card. Raises FormatError."""
+    @classmethod
+    def find(cls, log: Path | None, given: Path | None = None) -> "ArenaDatabase | None":
+        """The given file, or else the database of the installation that wrote the log."""
+        path = given or find_database(log)
+        return cls(path) if path else None
+
+    def printings(self, arena_ids: Sequence[str]) -> dict[str, Printing]:
+        """By id, for the ids that it has. Raises FormatError."""
         where = f"GrpId IN ({', '.join('?' * len(arena_ids))})"
         return {
-            str(row["grpid"]): (str(row.get("expansioncode") or ""), with_features([card])[0])
+            str(row["grpid"]): Printing(
+                str(row.get("expansioncode") or ""), with_features([card])[0]
+            )
             for row, card in self._cards(where, list(map(int, arena_ids)))
         }
 

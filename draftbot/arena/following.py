@@ -11,7 +11,7 @@ from draftbot.errors import FormatError
 
 _PIECE_BYTES = 1 << 20
 _REMEMBERED_BYTES = 4096
-_PACKED_OR_WIDE = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh", b"PK\x03\x04", b"\xff\xfe", b"\xfe\xff")
+_COMPRESSED_OR_UTF16 = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh", b"PK\x03\x04", b"\xff\xfe", b"\xfe\xff")
 
 
 class Follower:
@@ -41,26 +41,26 @@ class Follower:
         return has_news
 
     def _read(self, file: BinaryIO, is_same_file: bool) -> bool:
-        if file.read(8).startswith(_PACKED_OR_WIDE):
+        if file.read(8).startswith(_COMPRESSED_OR_UTF16):
             return self._read_copy()
-        if is_same_file and self._goes_on(file):
-            return self._read_on(file)
+        if is_same_file and self._continues(file):
+            return self._read_rest(file)
         # What Arena wrote before it restarted is now in Player-prev.log.
         with suppress(FileNotFoundError), self._previous.open("rb") as previous:
-            if self._goes_on(previous):
-                self._read_on(previous)
+            if self._continues(previous):
+                self._read_rest(previous)
                 self.log.feed(b"\n")
         self.log.start_file()
         self._offset, self._last_read, self.looks_foreign = file.seek(0), b"", False
-        self._read_on(file)
+        self._read_rest(file)
         return True
 
-    def _goes_on(self, file: BinaryIO) -> bool:
-        """Whether it still holds the bytes last read, after which this leaves it."""
+    def _continues(self, file: BinaryIO) -> bool:
+        """Whether the file still holds the bytes last read. Leaves its position just after them."""
         file.seek(self._offset - len(self._last_read))
         return file.read(len(self._last_read)) == self._last_read
 
-    def _read_on(self, file: BinaryIO) -> bool:
+    def _read_rest(self, file: BinaryIO) -> bool:
         has_news = False
         while piece := file.read(_PIECE_BYTES):
             recent = self._last_read + piece

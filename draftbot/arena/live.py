@@ -17,7 +17,7 @@ from draftbot.advisor.views import TableView, seat_view
 from draftbot.arena.background import Background
 from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_log
-from draftbot.arena.saved_drafts import Keeper
+from draftbot.arena.saved_drafts import SavedDrafts
 from draftbot.cards.lists import typed_entries
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Names, Turn
@@ -26,7 +26,7 @@ from draftbot.models.picks.inputs import PACKS
 
 _POLL_SECONDS = 0.03
 _SEARCH_SECONDS = 3
-_FIRST_THOUGHT = 0.3
+_FIRST_LOOK_SECONDS = 0.3
 _LIMITED = re.compile("draft|sealed|cube", re.IGNORECASE)
 
 
@@ -50,7 +50,7 @@ class LiveDraft:
         resolver: DraftResolver,
         background: Background,
         effort: jobs.Effort,
-        keeper: Keeper | None,
+        saved: SavedDrafts | None,
     ) -> None:
         self.view, self.version, self.is_closed = TableView(), 0, False
         self.seat: Seat | None = None
@@ -58,7 +58,7 @@ class LiveDraft:
         """Called at each change, from any thread."""
         self.follower = Follower(path) if path else None
         self._resolver, self._background, self._effort = resolver, background, effort
-        self._keeper, self._kept = keeper, list[LoggedDraft]()
+        self._saved, self._last_saved = saved, list[LoggedDraft]()
         self._changed, self._stop = threading.Condition(), threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thinking, self._playing = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
@@ -83,8 +83,8 @@ class LiveDraft:
         with self._changed:
             self.is_closed = True
             self._notify()
-        for lane in (self._thinking, self._playing):
-            lane.shutdown(wait=False, cancel_futures=True)
+        for executor in (self._thinking, self._playing):
+            executor.shutdown(wait=False, cancel_futures=True)
 
     def after(self, version: int, seconds: float | None = None) -> tuple[int, TableView]:
         """Wait for a view of another version, and give the latest even if none has come."""
@@ -154,7 +154,7 @@ class LiveDraft:
 
     def _seated(self, logged: LoggedDraft) -> Seat:
         seat = self._resolver.seat(logged)
-        if self._keeper and (whole := self._keeper.completed(seat.draft)) != seat.draft:
+        if self._saved and (whole := self._saved.completed(seat.draft)) != seat.draft:
             seat = self._resolver.seat(whole)
         turns = {turn[:2]: turn for turn in seat.draft.turns}
         # A draft only gains turns, so one with fewer, or of another set, is a new one.
@@ -168,17 +168,17 @@ class LiveDraft:
         return replace(seat, draft=replace(seat.draft, turns=sorted(turns.values())))
 
     def _save(self) -> None:
-        if not (self._keeper and self.follower):
+        if not (self._saved and self.follower):
             return
         drafts, current = self.follower.log.drafts, self._current()
         for draft in drafts:
-            if draft != current and draft not in self._kept:
-                self._keeper.keep(self._resolver.seat(draft).draft)
-        self._kept = drafts
+            if draft != current and draft not in self._last_saved:
+                self._saved.save(self._resolver.seat(draft).draft)
+        self._last_saved = drafts
         if self.seat and self.seat.draft.pool:
             # A pack that waits is left out: if it was typed, it may yet be corrected.
             turns = self.seat.draft.turns[: -1 if self.seat.waiting else None]
-            path = self._keeper.keep(replace(self.seat.draft, turns=turns))
+            path = self._saved.save(replace(self.seat.draft, turns=turns))
             if self.view.saved_as != str(path):
                 self._publish()
 
@@ -193,27 +193,27 @@ class LiveDraft:
         if seat.is_finished:
             if effort.games:
                 work.is_running = True
-                self._playing.submit(self._carry_out, work, self._simulate, seat)
+                self._playing.submit(self._run, work, self._simulate, seat)
             return
         if effort.think and seat.waiting and seat.can_look_ahead(seat.waiting):
             work.is_running = True
-            self._thinking.submit(self._carry_out, work, self._think, seat)
+            self._thinking.submit(self._run, work, self._think, seat)
         if seat.spec.is_whole_set:
             self._prepare(seat)
 
     def _prepare(self, seat: Seat) -> None:
-        """Ahead of need. If it fails, so will the work itself, which says why."""
+        """Warm the workers up. A failure here recurs in the work itself, which reports it."""
         _ = seat.advisor.evaluator
         is_late = self._effort.games and seat.next_place[0] == PACKS - 1
-        for is_due, lane, worker, job in (
+        for is_due, executor, worker, job in (
             (self._effort.think, self._thinking, self._background.thinker, jobs.prepare_to_think),
             (is_late, self._playing, self._background.player, jobs.prepare_to_play),
         ):
             if is_due and (job, seat.spec) not in self._prepared:
                 self._prepared.add((job, seat.spec))
-                lane.submit(worker.run, job, seat.spec)
+                executor.submit(worker.run, job, seat.spec)
 
-    def _carry_out(self, work: _Work, task: Callable[[_Work, Seat], None], seat: Seat) -> None:
+    def _run(self, work: _Work, task: Callable[[_Work, Seat], None], seat: Seat) -> None:
         try:
             task(work, seat)
         except Exception as error:
@@ -224,7 +224,7 @@ class LiveDraft:
     def _think(self, work: _Work, seat: Seat) -> None:
         assert seat.waiting
         lists, effort = seat.lists(seat.waiting), self._effort
-        for seconds in sorted({min(_FIRST_THOUGHT, effort.think), effort.think}):
+        for seconds in sorted({min(_FIRST_LOOK_SECONDS, effort.think), effort.think}):
             if work is self._work:
                 work.picks = self._background.thinker.run(
                     jobs.look_ahead, seat.spec, lists, seconds, effort.seed, seat.picks_a_turn
@@ -248,7 +248,7 @@ class LiveDraft:
         work, seat = self._work, self.seat
         view = seat_view(seat, work.picks, work.simulation) if seat else TableView()
         problems = [*self._problems.values(), self._resolver.database_problem, work.problem]
-        saved = self._keeper.path_of(seat.draft) if self._keeper and seat else None
+        saved = self._saved.path_of(seat.draft) if self._saved and seat else None
         view = replace(
             view,
             is_working=work.is_running,

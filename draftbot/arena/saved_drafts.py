@@ -1,4 +1,4 @@
-"""Keeping drafts in draftbot's own log format, since Arena overwrites its log."""
+"""Saving drafts in draftbot's own log format, since Arena overwrites its log."""
 
 import hashlib
 import logging
@@ -16,7 +16,8 @@ from draftbot.files.storage import home
 log = logging.getLogger(__name__)
 
 _RECENT = 50
-_TELLING_PACK, _TELLING_POOL = 8, 20
+_SMALLEST_UNIQUE_PACK = 8
+_SMALLEST_UNIQUE_POOL = 20
 
 
 def drafts_folder() -> Path:
@@ -35,14 +36,14 @@ def path_for(draft: LoggedDraft) -> Path:
     )
 
 
-def _marks(draft: LoggedDraft) -> Iterator[object]:
-    """Two accounts that share any are of one draft. Arena's id for a draft can be missing or change."""
+def _fingerprints(draft: LoggedDraft) -> Iterator[object]:
+    """Records that share one are of the same draft. Arena's draft id can be missing or change."""
     if draft.draft_id:
         yield draft.draft_id
     for turn in draft.turns:
-        if len(turn.pack) >= _TELLING_PACK:
+        if len(turn.pack) >= _SMALLEST_UNIQUE_PACK:
             yield turn.pack_number, turn.pick_number, *sorted(turn.pack)
-    if len(draft.pool) >= _TELLING_POOL:
+    if len(draft.pool) >= _SMALLEST_UNIQUE_POOL:
         yield tuple(sorted(draft.pool))
 
 
@@ -71,11 +72,11 @@ def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
     )
 
 
-class Keeper:
+class SavedDrafts:
     """A file for each draft. What a later log no longer shows stays in it."""
 
     def __init__(self) -> None:
-        self._kept: dict[Path, LoggedDraft] = {}
+        self._drafts: dict[Path, LoggedDraft] = {}
         self._paths: dict[object, Path] = {}
         for path in saved_drafts()[-_RECENT:]:
             self._load(path)
@@ -83,30 +84,30 @@ class Keeper:
     def _load(self, path: Path) -> None:
         try:
             if isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
-                self._note(path, draft)
+                self._remember(path, draft)
         except FormatError as error:
             log.warning("%s It is left as it is.", error)
 
-    def _note(self, path: Path, draft: LoggedDraft) -> None:
-        self._kept[path] = draft
-        self._paths |= dict.fromkeys(_marks(draft), path)
+    def _remember(self, path: Path, draft: LoggedDraft) -> None:
+        self._drafts[path] = draft
+        self._paths |= dict.fromkeys(_fingerprints(draft), path)
 
     def path_of(self, draft: LoggedDraft) -> Path | None:
-        return next(filter(None, map(self._paths.get, _marks(draft))), None)
+        return next(filter(None, map(self._paths.get, _fingerprints(draft))), None)
 
     def completed(self, draft: LoggedDraft) -> LoggedDraft:
         """With whatever was saved of it before."""
         path = self.path_of(draft)
-        return _merged(self._kept[path], draft) if path else draft
+        return _merged(self._drafts[path], draft) if path else draft
 
-    def keep(self, draft: LoggedDraft) -> Path:
+    def save(self, draft: LoggedDraft) -> Path:
         """Raises OSError."""
-        if (path := self.path_of(draft) or path_for(draft)) not in self._kept and path.exists():
+        if (path := self.path_of(draft) or path_for(draft)) not in self._drafts and path.exists():
             self._load(path)
-            while path not in self._kept and path.exists():
+            while path not in self._drafts and path.exists():
                 path = path.with_stem(f"{path.stem}-new")
-        draft = _merged(self._kept[path], draft) if path in self._kept else draft
-        if draft != self._kept.get(path):
+        draft = _merged(self._drafts[path], draft) if path in self._drafts else draft
+        if draft != self._drafts.get(path):
             write_log(path, [draft])
-            self._note(path, draft)
+            self._remember(path, draft)
         return path

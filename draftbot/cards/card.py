@@ -53,7 +53,7 @@ class Card:
     """Empty when nothing but the name is known."""
 
     def __hash__(self) -> int:
-        """Hashing every field would take a twentieth of the time that the server needs for a pick."""
+        """Hashing every field would take 5% of the time that the server needs for a pick."""
         return hash(self.name)
 
     @classmethod

@@ -53,4 +53,5 @@ def parse_cost(text: str) -> ManaCost:
 def assumed_cost(mana_value: float, colors: str) -> str:
     """For a table that gives colours and mana value but no cost: one pip a colour."""
     generic = int(mana_value) - len(colors)
-    return f"{{{generic}}}" * (generic > 0) + "".join(f"{{{color}}}" for color in colors)
+    pips = "".join(f"{{{color}}}" for color in colors)
+    return f"{{{generic}}}{pips}" if generic > 0 else pips

@@ -16,7 +16,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import with_features
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
-from draftbot.cards.store import MIXED, CatalogStore, sets_under
+from draftbot.cards.store import MIXED, NO_SET, CatalogStore, sets_under
 from draftbot.errors import FormatError
 from draftbot.files.storage import BUNDLED, expecting_shape, is_set_code
 from draftbot.files.text import read_text
@@ -30,8 +30,6 @@ _NOT_CARDS = {"token", "double_faced_token", "emblem", "art_series", "planar", "
 _SMALLEST_WHOLE_SET = 140
 """Fewer cards than this are a bonus sheet, or what a cube borrows."""
 _MOST_GUESTS = 300
-_MOST_MIXED = 3
-_NO_SET = "CUSTOM"
 
 
 def read_cards(paths: Iterable[Path], code: str = "") -> Catalog:
@@ -62,7 +60,8 @@ class CardFiles:
                     self._printings += _printings_in(text, path)
                 else:
                     self._id_rows += read_id_table(text, str(path))
-        self._sizes = Counter(code for code, _ in {(c, card.name) for c, card in self._printings})
+        distinct = {(code, card.name) for code, card in self._printings}
+        self._sizes = Counter(code for code, _ in distinct)
         self._whole = {
             code
             for code, size in self._sizes.items()
@@ -83,7 +82,7 @@ class CardFiles:
         if len(parts) > 1 or not self._printings:
             lacking = [part for part in parts if part not in self._sizes] if code else None
             cards = [*self._stand_ins(lacking), *cards]
-        return Catalog(code or self._commonest, with_arena_ids(cards, self._id_rows))
+        return Catalog(code or self.commonest_set, with_arena_ids(cards, self._id_rows))
 
     def _stand_ins(self, codes: list[str] | None) -> list[Card]:
         """For sets of which the files have no full data: those on hand, else the id table's."""
@@ -102,13 +101,13 @@ class CardFiles:
         return Counter(row["expansion"] for row in self._id_rows)
 
     @property
-    def _commonest(self) -> str:
+    def commonest_set(self) -> str:
         codes = Counter(code for code, _ in self._printings) or self._id_sizes
-        return max(sorted(filter(is_set_code, codes)), key=codes.__getitem__, default=_NO_SET)
+        return max(sorted(filter(is_set_code, codes)), key=codes.__getitem__, default=NO_SET)
 
     @cached_property
-    def _by_set(self) -> dict[str, Catalog]:
-        """For finding names and ids only, so without features."""
+    def by_set(self) -> dict[str, Catalog]:
+        """Without features. Bonus sheets and other small sets share the empty code."""
         cards: dict[str, list[Card]] = {}
         for code, card in self._printings:
             cards.setdefault(code if code in self._whole else "", []).append(card)
@@ -123,37 +122,18 @@ class CardFiles:
 
     def card(self, name: str) -> Card | None:
         """The card of this name or Arena id, of whichever set, if the files have its full data."""
-        for catalog in self._by_set.values() if self._printings else ():
+        for catalog in self.by_set.values() if self._printings else ():
             if card := catalog.get(name):
                 return card if card.features else with_features([card])[0]
         return None
 
-    def set_of(self, names: Iterable[str], store: CatalogStore, logged: str = "") -> str:
-        """The set of these cards; empty if one on hand has more of them than the files have.
+    def has_set(self, code: str) -> bool:
+        return code in self._sizes or code in self._id_sizes
 
-        `logged` is the code that their log gives. Cards of several whole sets get a joint code.
-        """
-        if any(
-            part in self._sizes or part in self._id_sizes for part in logged.split(MIXED) if part
-        ):
-            return logged
-        left = set(names)
-        held = {code: set(filter(catalog.get, left)) for code, catalog in self._by_set.items()}
-        given = set[str]().union(*held.values())
-        usual = store.likeliest_sets(left)
-        if usual and sum(bool(store.catalog(usual[0]).get(name)) for name in left) > len(given):
-            return ""
-        guests, parts = held.pop("", set()), list[str]()
-        while held and len(given) > 2 * len(guests) and len(parts) <= _MOST_MIXED:
-            best = max(sorted(held), key=lambda code: (len(held[code] & left), code in usual))
-            if not held[best] & left:
-                break
-            parts.append(best)
-            on_hand = store.get(best) if is_set_code(best) else None
-            left -= {*held[best], *guests, *(filter(on_hand.get, left) if on_hand else ())}
-        if len(parts) > _MOST_MIXED:
-            return _NO_SET if self._printings else parts[0]
-        return MIXED.join(sorted(parts)) or self._commonest
+    @property
+    def has_full_data(self) -> bool:
+        """False if the only files are tables of Arena ids."""
+        return bool(self._printings)
 
 
 def _printings_in(text: str, path: Path) -> Iterator[tuple[str, Card]]:

@@ -42,10 +42,10 @@ class _Advice:
 
     def resolver(self, log: Path | None) -> "DraftResolver":
         from draftbot.advisor.seats import DraftResolver
-        from draftbot.arena.paths import find_database
+        from draftbot.arena.card_database import ArenaDatabase
 
         return DraftResolver(
-            self.code, self.model, self.cards or (), lambda: self.database or find_database(log)
+            self.code, self.model, self.cards or (), lambda: ArenaDatabase.find(log, self.database)
         )
 
 
@@ -60,15 +60,16 @@ class _LiveAdvice(_Advice):
         from draftbot.advisor.jobs import Effort
         from draftbot.arena.background import Background
         from draftbot.arena.live import LiveDraft
-        from draftbot.arena.saved_drafts import Keeper
+        from draftbot.arena.saved_drafts import SavedDrafts
 
         resolver = self.resolver(log)
         if log and not log.is_file():
             raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
-        effort, keeper = Effort(self.think, self.games, self.seed), Keeper() if self.save else None
+        effort = Effort(self.think, self.games, self.seed)
+        saved = SavedDrafts() if self.save else None
         with (
             closing(Background()) as background,
-            closing(LiveDraft(log, resolver, background, effort, keeper)) as live,
+            closing(LiveDraft(log, resolver, background, effort, saved)) as live,
             suppress(KeyboardInterrupt),
         ):
             yield live, background

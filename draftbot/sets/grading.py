@@ -14,8 +14,7 @@ from draftbot.cards.grades import (
     parse_grades,
     remember_grades,
 )
-from draftbot.cards.sources import CardFiles
-from draftbot.cards.store import CatalogStore
+from draftbot.cards.set_finder import SetFinder
 from draftbot.errors import DraftbotError
 from draftbot.files.storage import is_set_code, set_code
 from draftbot.files.text import read_text
@@ -37,15 +36,14 @@ def take_grades(
     if is_set_code(source.upper()) and not Path(source).exists():
         return _stored(source)
     text = Pages(refresh).get(source).text if is_url(source) else read_text(Path(source))
-    grades, store = parse_grades(text, source, column), CatalogStore()
-    files = CardFiles(card_files) if card_files else None
-    code = code or (files and files.set_of(grades, store)) or store.set_holding(grades)
+    grades, finder = parse_grades(text, source, column), SetFinder(card_files)
+    code = code or finder.set_of(grades)
     if code is None:
         log.warning("No set on hand has these cards, so nothing was stored. Give --set.")
         return SetGrades(None, grades)
     code = set_code(code)
-    given = files.catalog(code) if files else ()
-    if catalog := (store.get(code) or Catalog(code, ())).overlaid_with(given):
+    given = finder.files.catalog(code) if finder.files else ()
+    if catalog := (finder.store.get(code) or Catalog(code, ())).overlaid_with(given):
         grades = in_catalog(grades, catalog, source)
     else:
         log.warning("%s is not on hand, so the names were stored unchecked.", code)

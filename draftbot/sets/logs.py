@@ -5,8 +5,8 @@ from pathlib import Path
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.sources import CardFiles
-from draftbot.cards.store import CatalogStore
 from draftbot.datasets.archives import files_in
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -22,10 +22,11 @@ class KnownCards:
 
     def __init__(self, card_files: Sequence[Path] = (), model: Path | None = None) -> None:
         self._files = CardFiles(card_files) if card_files else None
-        self._store = CatalogStore([model] if model else [])
+        self._finder = SetFinder(model=model)
+        self._store = self._finder.store
 
     def set_of(self, names: Collection[str], share: float) -> str | None:
-        return self._store.set_holding(names, share)
+        return self._finder.set_of(names, share=share)
 
     def catalog(self, code: str, names: Sequence[str]) -> Catalog:
         """A card that the set's own table lacks, as in a cube, is taken from any set on hand."""

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import AmbiguousCardError, DraftbotError, UnknownCardError
-from draftbot.cards.store import CatalogStore
+from draftbot.cards.set_finder import SetFinder
 
 AUNT = "Zörba, the Tinker's Aunt"
 
@@ -49,7 +49,8 @@ def test_any_text_gives_a_card_or_our_error(catalog, text):
 
 
 def test_every_bundled_card_has_features_and_ids_but_no_rules_text():
-    store = CatalogStore()
+    finder = SetFinder()
+    store = finder.store
     assert len(store.sets()) == 20
     for code in store.sets():
         catalog = store.catalog(code)
@@ -58,4 +59,4 @@ def test_every_bundled_card_has_features_and_ids_but_no_rules_text():
             assert card.arena_ids
             assert not any(face.text for face in card.faces)
             assert catalog.find(card.name) is card
-        assert store.likeliest_sets(card.name for card in catalog) == [code]
+        assert finder.likeliest(card.name for card in catalog) == [code]

@@ -10,7 +10,7 @@ from draftbot.advisor.jobs import Effort
 from draftbot.advisor.seats import DraftResolver
 from draftbot.arena.background import Background
 from draftbot.arena.live import LiveDraft
-from draftbot.arena.saved_drafts import Keeper
+from draftbot.arena.saved_drafts import SavedDrafts
 from draftbot.web import server
 from draftbot.web.guard import Access
 from draftbot.web.state import ServerState
@@ -54,7 +54,7 @@ def watch(log, card_file, background):
             if text is not None:
                 log.write_text(text, newline="")
             resolver = resolver or DraftResolver(card_files=[card_file])
-            live = LiveDraft(log, resolver, background, Effort(think, games), Keeper())
+            live = LiveDraft(log, resolver, background, Effort(think, games), SavedDrafts())
             stack.enter_context(closing(live)).start()
             return live
 

@@ -14,6 +14,7 @@ from draftbot import Advisor, AmbiguousCardError, DraftbotError
 from draftbot.advisor.seats import AdvisorSpec, DraftResolver
 from draftbot.advisor.signals import signals_of
 from draftbot.arena.background import Worker, WorkerStoppedError
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_database, find_log
 from draftbot.arena.saved_drafts import saved_drafts
@@ -171,7 +172,8 @@ def test_new_ids_are_looked_up_in_arenas_database_and_the_rest_shown_as_unknown(
     database = write_database(tmp_path / "a #1" / "Raw_CardDatabase_1.mtga", rows)
     before = database.read_bytes()
     view = watch(
-        pack_line(1, 2, 3), resolver=DraftResolver(None, None, [card_file], lambda: database)
+        pack_line(1, 2, 3),
+        resolver=DraftResolver(None, None, [card_file], lambda: ArenaDatabase(database)),
     ).view
     assert {pick.card: pick.mana_cost for pick in view.picks} == {
         "Mossy Pup": "{G}",
@@ -186,10 +188,10 @@ def test_a_whole_new_set_comes_from_arenas_database(watch, tmp_path):
     rows.append((120, "NEW", "Doom Newt", "o1oB", "Instant", "Destroy target creature."))
     database = write_database(tmp_path / "cards.mtga", rows)
     text = pack_line(1, 2, 120, event="PremierDraft_NEW_20270101")
-    view = watch(text, resolver=DraftResolver(find_database=lambda: database)).view
+    view = watch(text, resolver=DraftResolver(find_database=lambda: ArenaDatabase(database))).view
     assert (view.set, view.take, view.notices) == ("NEW", ["Doom Newt"], [])
     database.write_text("not SQLite")
-    view = watch(text, resolver=DraftResolver(find_database=lambda: database)).view
+    view = watch(text, resolver=DraftResolver(find_database=lambda: ArenaDatabase(database))).view
     assert (view.picks, len(view.unknown)) == ([], 3)
     assert "not a card database" in view.notices[0]
 
