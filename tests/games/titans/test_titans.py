@@ -117,7 +117,7 @@ def test_a_game_is_told_age_by_age(run, table):
 def test_what_titans_lacks_is_refused(run, tmp_path):
     short = write_table(tmp_path, "titans", cards=[card._asdict() for card in CARDS[1:]])
     assert run("lab", "discover", "titans", "--cards", short).refused('"cards" must be')
-    assert run("lab", "evolve", "titans").refused("no decks")
+    assert run("lab", "evolve", "titans").refused("not available for titans")
     assert run("lab", "match", "titans", "random", "random", "--rules", "1.0").refused("--rules")
 
 
