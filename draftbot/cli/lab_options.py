@@ -105,7 +105,7 @@ def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(game: str, option: GameOption) -> inspect.Parameter:
     flag = Option(option.flag, metavar=option.metavar, help=f"For {game}: {option.help}")
-    annotation = Annotated[option.kind | None, flag]  # type: ignore[valid-type]
+    annotation = Annotated[option.kind | None, flag]  # type: ignore[name-defined]
     return inspect.Parameter(
         option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )
