@@ -10,9 +10,10 @@ from draftbot.cards.lists import Entry, entries_of, parse_list
 from draftbot.cards.lists.formats.spreadsheet import has_name_column, row_entry
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.errors import FormatError
+from draftbot.files.archives import read_text
 from draftbot.files.spreadsheets import FLAGS, Row, find_sheet, number_in
 from draftbot.files.storage import expecting_shape
-from draftbot.files.text import parse_json, read_text
+from draftbot.files.text import parse_json
 
 _LARGEST_FILE_MB = 64
 _HIGHEST_MANA_VALUE = 20

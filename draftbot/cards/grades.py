@@ -10,9 +10,9 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import LONGEST_NAME, some_of
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.errors import FormatError
+from draftbot.files.archives import read_text
 from draftbot.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
 from draftbot.files.storage import expecting_shape, home, read_document, set_code, write_document
-from draftbot.files.text import read_text
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,8 @@ from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.cards.store import MIXED, NO_SET, CatalogStore, sets_under
 from draftbot.errors import FormatError
+from draftbot.files.archives import read_text
 from draftbot.files.storage import BUNDLED, expecting_shape, is_set_code
-from draftbot.files.text import read_text
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import Any
 import typer
 
 from draftbot.cli.output import complain, print_json
-from draftbot.datasets.archives import members
 from draftbot.datasets.streams import LONGEST_LINE, numbered_lines
 from draftbot.errors import DraftbotError, FormatError
+from draftbot.files.archives import members
 from draftbot.files.text import decode, parse_json
 
 

@@ -2,13 +2,11 @@
 
 import polars as pl
 
+from draftbot.files.dates import moment_in
 from draftbot.files.spreadsheets import FLAGS
 
-_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%y", "%d-%b-%Y", "%b %d, %Y",
-          "%B %d, %Y", "%d.%m.%y", "%d.%m.%Y", "%Y%m%d")  # fmt: skip
-_CLOCKS = (" %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", "T%H:%M", " %I:%M:%S %p", " %I:%M %p", "")
-_ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]00:?00)$"
-_YEAR_LAST = r"^(\d\d?)[/-](\d\d?)[/-](\d\d(?:\d\d)?)\b"
+_USUAL_TIME = "%Y-%m-%d %H:%M:%S"
+_YEAR_LAST = r"^(\d\d?)[/-](\d\d?)[/-]\d\d"
 _SPREADSHEET_EPOCH = pl.datetime(1899, 12, 30, time_unit="ms")
 
 
@@ -29,37 +27,27 @@ class Calendar:
     """Reads one file's dates. Whether 01/02/2026 starts with the day is learned from the others."""
 
     def __init__(self) -> None:
-        self._orders: set[str] = set()
+        self._day_first: set[bool] = set()
 
     def times(self, texts: pl.Series) -> pl.Series:
         """Null where the date is missing, unreadable or ambiguous."""
-        times = texts.str.to_datetime(_DATES[0] + _CLOCKS[0], time_unit="ms", strict=False)
-        times = _plausible(times)
+        times = texts.str.to_datetime(_USUAL_TIME, time_unit="ms", strict=False)
+        # `%Y` also takes the 01 of 01-02-26 for a year.
+        times = times.set((times.dt.year() < 1990).fill_null(False), None)
         if times.null_count() == texts.null_count():
             return times
-        texts = texts.str.replace(_ZONE, "$1")
-        first, second = (
-            texts.str.extract(_YEAR_LAST, at).cast(pl.Int8, strict=False) for at in (1, 2)
-        )
-        self._orders |= {
-            order
-            for order, days in (("$1.$2.$3", first), ("$2.$1.$3", second))
-            if (days > 12).any()
-        }
-        if len(self._orders) == 1:
-            texts = texts.str.replace(_YEAR_LAST, min(self._orders))
+        # Spreadsheets count days from their epoch.
         days = as_number(pl.lit(texts), pl.Float64)
         seconds = pl.when(days.is_between(3e4, 8e4)).then((days * 86_400).round())
         serial = _SPREADSHEET_EPOCH + pl.duration(seconds=seconds, time_unit="ms")
         times = times.fill_null(pl.select(serial).to_series())
-        for spelling in (date + clock for date in _DATES for clock in _CLOCKS):
-            if times.null_count() == texts.null_count():
-                break
-            read = texts.str.to_datetime(spelling, time_unit="ms", strict=False)
-            times = times.fill_null(_plausible(read))
-        return times
 
-
-def _plausible(times: pl.Series) -> pl.Series:
-    """`%Y` also takes the 01 of 01/02/26 for a year."""
-    return pl.select(pl.when(times.dt.year() > 1990).then(times)).to_series()
+        others = texts.filter(times.is_null()).drop_nulls().unique()
+        for group, day_first in ((1, True), (2, False)):
+            if (others.str.extract(_YEAR_LAST, group).cast(pl.Int8, strict=False) > 12).any():
+                self._day_first.add(day_first)
+        order = min(self._day_first) if len(self._day_first) == 1 else None
+        moments = pl.Series([moment_in(text, order) for text in others], dtype=times.dtype)
+        return times.fill_null(
+            texts.replace_strict(others, moments, default=None).cast(times.dtype)
+        )

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from draftbot.datasets import seventeen_lands
-from draftbot.datasets.archives import CutOffError, Member, TooLargeError, members
 from draftbot.datasets.detection import drafts_in, is_seventeen_lands
 from draftbot.datasets.pick_rows import in_parts, pick_rows
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, write_table
 from draftbot.errors import FormatError
+from draftbot.files.archives import CutOffError, Member, TooLargeError, members
 from draftbot.files.storage import expecting_shape, home, read_document, write_document
 
 log = logging.getLogger(__name__)

@@ -50,10 +50,9 @@ def game_statistics(selection: Selection, catalog: Catalog) -> Statistics:
     """A game counts once for a card, however many copies of it were in hand."""
     games: Counter[str] = Counter()
     wins: Counter[str] = Counter()
-    for batch in selected_batches(selection, ()):
+    for batch in selected_batches(selection):
         in_hand = (
-            pl.DataFrame(batch.select(["won", *_HAND_ZONES]))
-            .select("won", card=pl.concat_list(_HAND_ZONES).list.unique())
+            batch.select("won", card=pl.concat_list(_HAND_ZONES).list.unique())
             .explode("card")
             .drop_nulls()
         )

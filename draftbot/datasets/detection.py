@@ -1,21 +1,19 @@
 """Telling a log's format from its content."""
 
-import re
 from collections.abc import Iterator
-from typing import Protocol
+from importlib import import_module
+from typing import Protocol, cast
 
-from draftbot.datasets.archives import HEAD_BYTES, Member
-from draftbot.datasets.formats import arena, draft_log, draftmancer, draftsim, flooey, mtgo
+from draftbot.datasets.formats import MODULES, arena
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
 from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import TITLE_LINES
+from draftbot.files.archives import HEAD_BYTES, Member
+from draftbot.files.spreadsheets import find_header
 
 SEVENTEEN_LANDS = "17Lands CSV"
 
-_COUNT_COLUMN = re.compile(
-    r'(?:^|[,;\t|])[ "]{0,4}(?:pack[_ -]card|opening[_ -]hand)[_ -]', re.IGNORECASE
-)
+_COUNT_COLUMNS = ("pack_card_", "opening_hand_")
 
 
 class LogFormat(Protocol):
@@ -26,12 +24,14 @@ class LogFormat(Protocol):
     def read(self, member: Member, skipped: Skipped) -> Iterator[LoggedDraft]: ...
 
 
-FORMATS: tuple[LogFormat, ...] = (draft_log, flooey, draftmancer, arena, mtgo, draftsim)
+FORMATS = [cast(LogFormat, import_module(f"draftbot.datasets.formats.{name}")) for name in MODULES]
 
 
 def is_seventeen_lands(member: Member) -> bool:
-    lines = member.opening.splitlines()[:TITLE_LINES]
-    return any(_COUNT_COLUMN.search(line) and "{" not in line for line in lines)
+    lines = ("" if "{" in line else line for line in member.opening.splitlines())
+    return bool(
+        find_header(lines, lambda keys: any(key.startswith(_COUNT_COLUMNS) for key in keys))
+    )
 
 
 def format_of(member: Member) -> LogFormat | None:

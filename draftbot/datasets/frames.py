@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from draftbot.datasets.conversion import Imported, table_path
@@ -59,13 +60,16 @@ class PickTable:
     def to_polars(self) -> pl.DataFrame:
         """A row for each card taken; `pack` and `pool` are lists of names."""
         parts = [
-            pl.read_parquet(path, glob=False).filter(mask)
+            pl.read_parquet(path, glob=False).filter(mask).cast(PICK_COLUMNS)
             for path, mask in zip(self.paths, self._selection.masks, strict=True)
         ]
         return pl.concat(parts) if parts else pl.DataFrame(schema=PICK_COLUMNS)
 
     def to_pandas(self) -> "pd.DataFrame":
-        return self.to_polars().to_pandas()
+        import pandas as pd
+
+        # Column by column, since polars' own conversions need PyArrow.
+        return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
 
 
 def import_picks(
@@ -95,9 +99,18 @@ def _as_polars(source: Any) -> pl.DataFrame:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return source.lazy().collect()
     try:
-        return pl.DataFrame(pl.from_pandas(source))
-    except (TypeError, ValueError) as error:
+        return pl.DataFrame([_as_series(str(name), column) for name, column in source.items()])
+    except (AttributeError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
         raise FormatError(f"give a path, or a polars or pandas frame ({error}).") from error
+
+
+def _as_series(name: str, column: "pd.Series[Any]") -> pl.Series:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
+        return pl.Series(name, column.to_numpy(), nan_to_null=True)
+    cells = column.astype(object).where(column.notna(), None)
+    return pl.Series(
+        name, [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in cells]
+    )
 
 
 def _import_frame(frame: pl.DataFrame) -> Imported:

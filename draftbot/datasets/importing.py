@@ -8,10 +8,10 @@ from pathlib import Path
 
 import polars as pl
 
-from draftbot.datasets.archives import files_in
 from draftbot.datasets.conversion import Imported, convert, recall, remember
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
 from draftbot.errors import FormatError
+from draftbot.files.archives import files_in
 from draftbot.files.storage import dump_folder, home, is_set_code
 
 log = logging.getLogger(__name__)

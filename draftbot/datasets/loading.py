@@ -7,8 +7,6 @@ from typing import Protocol
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
@@ -16,6 +14,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import some_of
 from draftbot.datasets.drafts import CardLists, Drafts, Floats
 from draftbot.datasets.selection import Selection
+from draftbot.datasets.tables import CARD_COLUMNS, PICKS, ROWS_A_GROUP
 from draftbot.errors import FormatError
 from draftbot.files.storage import is_set_code
 
@@ -35,8 +34,8 @@ MOST_CARDS_IN_SET = 10_000
 _ALL_OF_ONE_SET = 0.95
 _MOST_JUDGED_SINGLY = 1000
 _CARDS_NAMED = 10
-_BATCH_ROWS = 100_000
-_CARD_COLUMNS = ("pick", "pack", "pool")
+_BATCH_ROWS = 2 * ROWS_A_GROUP
+_CARD_COLUMNS = CARD_COLUMNS[PICKS]
 _SKILL_PRIOR_GAMES = 60
 _WEIGHT_PER_WIN_RATE = 6.0
 _WEIGHT_RANGE = (0.25, 2.5)
@@ -49,27 +48,27 @@ def load_drafts(
     """The selected picks, a `Drafts` for each set. Cards without data are kept, by name alone."""
     collectors: dict[str, _Collector] = defaultdict(_Collector)
     guessed: dict[str, str] = {}
-    for batch in selected_batches(selection, _CARD_COLUMNS):
+    for batch in selected_batches(selection):
         codes = _set_codes(batch, cards, guessed)
         for code in codes.unique(maintain_order=True):
             if not only or code in only:
-                collectors[code].add(batch.filter((codes == code).to_numpy()))
+                collectors[code].add(batch.filter(codes == code))
     return [
         collector.finish(cards.catalog(code, list(collector.index)))
         for code, collector in sorted(collectors.items())
     ]
 
 
-def _set_codes(batch: pa.RecordBatch, cards: CardSource, guessed: dict[str, str]) -> pl.Series:
+def _set_codes(batch: pl.DataFrame, cards: CardSource, guessed: dict[str, str]) -> pl.Series:
     """A draft that names no set joins the set or cube that its cards are from."""
-    codes = pl.Series(batch["set"]).fill_null("")
+    codes = batch["set"].fill_null("")
     is_named = codes.is_in([code for code in codes.unique() if is_set_code(code)])
     if is_named.all():
         return codes
-    ids, unnamed = pl.Series(batch["draft_id"]), (~is_named).to_numpy()
+    ids, unnamed = batch["draft_id"], (~is_named).to_numpy()
 
     def set_of(rows: NDArray[np.bool_], share: float) -> str | None:
-        return cards.set_of(_names(batch["pack"].filter(rows).flatten()).values(), share)
+        return cards.set_of(flattened(batch["pack"].filter(rows)).unique().to_list(), share)
 
     common = set_of(unnamed, _ALL_OF_ONE_SET)
     drafts = ids.filter(unnamed).unique()
@@ -82,22 +81,24 @@ def _set_codes(batch: pa.RecordBatch, cards: CardSource, guessed: dict[str, str]
     return codes.zip_with(is_named, ids.replace_strict(guessed, default=UNNAMED_SET))
 
 
-def _names(column: pa.DictionaryArray) -> dict[int, str]:
-    """The names in use, by index. The dictionary also holds those of rows that were filtered out."""
-    used = np.flatnonzero(np.bincount(column.indices.to_numpy()))
-    return dict(zip(used.tolist(), column.dictionary.take(used).to_pylist(), strict=True))
+def flattened(cards: pl.Series) -> pl.Series:
+    """The names in a column of names or of lists of them."""
+    return cards.explode(empty_as_null=False) if isinstance(cards.dtype, pl.List) else cards
 
 
-def selected_batches(selection: Selection, card_columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-    """The selected rows, with the names in `card_columns` dictionary-encoded."""
-    encoded = [name if name == "pick" else f"{name}.list.element" for name in card_columns]
+def numbered(names: pl.Series) -> tuple[NDArray[np.int64], list[str]]:
+    """A number for each name, and the names that the numbers stand for, which may be more."""
+    kind = names.dtype
+    if not isinstance(kind, pl.Enum):
+        kind = pl.Enum(names.unique(maintain_order=True))
+    return names.cast(kind).to_physical().to_numpy(), kind.categories.to_list()
+
+
+def selected_batches(selection: Selection) -> Iterator[pl.DataFrame]:
     for table, mask in zip(selection.tables, selection.masks, strict=True):
-        with pq.ParquetFile(table.path, read_dictionary=encoded) as file:
-            start = 0
-            for group in range(file.num_row_groups):
-                for batch in file.read_row_group(group).to_batches(_BATCH_ROWS):
-                    yield batch.filter(mask[start : start + len(batch)])
-                    start += len(batch)
+        rows = pl.scan_parquet(table.path, glob=False)
+        for start in range(0, len(mask), _BATCH_ROWS):
+            yield rows.slice(start, _BATCH_ROWS).collect().filter(mask[start : start + _BATCH_ROWS])
 
 
 class _Collector:
@@ -106,25 +107,26 @@ class _Collector:
         self.cards: dict[str, list[NDArray[np.int16]]] = {name: [] for name in _CARD_COLUMNS}
         self.facts: list[pl.DataFrame] = []
 
-    def add(self, batch: pa.RecordBatch) -> None:
+    def add(self, batch: pl.DataFrame) -> None:
         for column, parts in self.cards.items():
-            names = batch[column] if column == "pick" else batch[column].flatten()
-            ours = np.zeros(len(names.dictionary), np.int16)
-            for at, name in _names(names).items():
+            numbers, names = numbered(flattened(batch[column]))
+            ours = np.zeros(len(names), np.int16)
+            for at in np.flatnonzero(np.bincount(numbers)):
+                name = names[at]
                 if len(self.index) == MOST_CARDS_IN_SET and name not in self.index:
                     raise FormatError(f"the logs of one set name over {MOST_CARDS_IN_SET:,} cards.")
                 ours[at] = self.index.setdefault(name, len(self.index))
-            parts.append(ours[names.indices.to_numpy()])
+            parts.append(ours[numbers])
         self.facts.append(
-            pl.DataFrame(batch.drop_columns(list(_CARD_COLUMNS))).select(
+            batch.select(
                 pl.col("draft_id").cast(pl.Categorical),
                 "pack_number",
                 "pick_number",
                 "take",
                 "maindeck_rate",
                 skill=_skill(),
-                pack_length=pl.Series(batch["pack"].value_lengths()),
-                pool_length=pl.Series(batch["pool"].value_lengths()),
+                pack_length=pl.col("pack").list.len(),
+                pool_length=pl.col("pool").list.len(),
             )
         )
 

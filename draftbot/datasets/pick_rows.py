@@ -6,23 +6,14 @@ from itertools import islice
 from typing import Any
 
 import polars as pl
-import pyarrow as pa
 
 from draftbot.datasets.logged import LARGEST_POOL, LoggedDraft
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.tables import NAME, PICKS, SCHEMAS
+from draftbot.datasets.tables import PICKS, SCHEMAS
 
 _ROWS_A_PART = 20_000
 _LISTS = ("pack", "pool")
-_TYPES = {
-    pa.string(): pl.String,
-    pa.timestamp("ms"): pl.Datetime("ms"),
-    pa.float32(): pl.Float32,
-    pa.int16(): pl.Int16,
-    NAME: pl.String,
-    pa.list_(NAME): pl.List(pl.String),
-}
-PICK_COLUMNS = pl.Schema({column.name: _TYPES[column.type] for column in SCHEMAS[PICKS]})
+PICK_COLUMNS = pl.Schema(SCHEMAS[PICKS])
 
 
 def pick_rows(draft: LoggedDraft, skipped: Skipped, place: str = "") -> Iterator[dict[str, Any]]:
@@ -58,11 +49,10 @@ def pick_rows(draft: LoggedDraft, skipped: Skipped, place: str = "") -> Iterator
             pool.append(card)
 
 
-def in_parts(rows: Iterable[dict[str, Any]]) -> Iterator[pa.Table]:
+def in_parts(rows: Iterable[dict[str, Any]]) -> Iterator[pl.DataFrame]:
     rows = iter(rows)
     while part := list(islice(rows, _ROWS_A_PART)):
-        # By way of polars, since PyArrow's own conversion takes a third of a second to load pandas.
-        # It makes lists far faster by splitting text than from Python's lists.
+        # polars makes lists far faster by splitting text than from Python's lists.
         joined = [row | {name: "\0".join(row[name]) or None for name in _LISTS} for row in part]
         frame = pl.from_dicts(joined, dict(PICK_COLUMNS) | dict.fromkeys(_LISTS, pl.String))
-        yield frame.with_columns(pl.col(_LISTS).str.split("\0").fill_null([])).to_arrow()
+        yield frame.with_columns(pl.col(_LISTS).str.split("\0").fill_null([]))

@@ -6,17 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from draftbot.cards.names import name_key
 from draftbot.datasets import tables
-from draftbot.datasets.archives import Member, members
 from draftbot.datasets.cells import Calendar, as_flag, as_number
 from draftbot.datasets.logged import LARGEST_PACK, LARGEST_POOL, LoggedDraft, Turn
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.wide_csv import Block, Indices, WideCsv
 from draftbot.errors import FormatError
+from draftbot.files.archives import Member, members
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +70,7 @@ def convert(source: Member, destination: Path, origin: str) -> None:
 
 def logged_drafts(source: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     """The drafts of a small draft file one by one, for commands that look at a single draft."""
-    parts: list[pa.Table] = []
+    parts: list[pl.DataFrame] = []
     with WideCsv(source, _PREFIXES) as file:
         for part in _Dump(file).picks():
             parts.append(part)
@@ -82,7 +81,7 @@ def logged_drafts(source: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     skipped.extend(file.skipped)
     drafts: dict[str, LoggedDraft] = {}
     turns: dict[str, dict[tuple[int, int], Turn]] = {}
-    for row in (row for part in parts for row in part.to_pylist()):
+    for row in (row for part in parts for row in part.iter_rows(named=True)):
         name, place = row["draft_id"], (row["pack_number"], row["pick_number"])
         if name not in drafts:
             drafts[name] = LoggedDraft([], row["set"] or "", row["event"] or "", row["time"], name)
@@ -129,7 +128,7 @@ class _Dump:
         spellings: dict[str, str] = {}
         for _, name in file.count_columns:
             spellings.setdefault(name_key(name), name)
-        self.names = pa.array(spellings.values(), pa.string())
+        self.names = pl.Enum(list(spellings.values()))
         self.index = {key: at for at, key in enumerate(spellings)}
         self.card_of = np.array([self.index[name_key(name)] for _, name in file.count_columns])
         self.prefix_of = np.array([prefix for prefix, _ in file.count_columns])
@@ -138,7 +137,7 @@ class _Dump:
         missing = [f"{prefix}<card>" for prefix in prefixes if prefix not in self.prefix_of]
         self.file.require(missing, "17Lands file")
 
-    def picks(self) -> Iterator[pa.Table]:
+    def picks(self) -> Iterator[pl.DataFrame]:
         self.file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
         self.require_counts(_PACK, _POOL)
         for block in self.file.blocks():
@@ -175,7 +174,7 @@ class _Dump:
                 takes_two &= self._check(fields, ~takes_two | in_pack, '"{}" is not in the pack')
                 yield self._pick_rows(fields, takes_two, second, pack, pool, take=1)
 
-    def games(self) -> Iterator[pa.Table]:
+    def games(self) -> Iterator[pl.DataFrame]:
         for block in self.file.blocks():
             fields = self._standard_fields(block.fields).with_columns(
                 as_flag("won"), as_flag("on_play")
@@ -189,12 +188,10 @@ class _Dump:
             game = pl.concat_str(marks, separator=" ") if marks else pl.lit(None, pl.String)
             fields = fields.with_columns(game=pl.coalesce(game, pl.format("line {}", "line")))
             usable = self._check(fields, fields["won"].is_not_null(), "won is not true or false")
-            table = fields.filter(usable).to_arrow()
-            for zone in _GAME_ZONES:
-                table = table.append_column(
-                    zone[:-1], self._lists(self._cards(block, zone), usable)
-                )
-            yield table
+            yield fields.filter(usable).with_columns(
+                self._lists(self._cards(block, zone), usable).alias(zone[:-1])
+                for zone in _GAME_ZONES
+            )
 
     def _standard_fields(self, fields: pl.DataFrame) -> pl.DataFrame:
         def column(names: tuple[str, ...]) -> pl.Expr:
@@ -253,16 +250,21 @@ class _Dump:
     def _mangled(self, name: str) -> int:
         if "?" not in name:
             return -1
-        masked = [known.encode("ascii", "replace").decode() for known in self.names.to_pylist()]
+        masked = [known.encode("ascii", "replace").decode() for known in self.names.categories]
         return masked.index(name) if name in masked else -1
 
-    def _lists(self, cards: Indices, kept: NDArray[np.bool_]) -> pa.Array:
+    def _lists(self, cards: Indices, kept: NDArray[np.bool_]) -> pl.Series:
         rows, indices = cards[:, kept[cards[0]]]
-        offsets = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=len(kept))[kept])])
-        return pa.ListArray.from_arrays(offsets.astype(np.int32), self._named(indices))
+        lengths = np.bincount(rows, minlength=len(kept))[kept]
+        spans = pl.DataFrame({"start": np.cumsum(lengths) - lengths, "length": lengths})
+        if spans.is_empty():
+            return pl.Series([], dtype=pl.List(self.names))
+        numbers = pl.lit(pl.Series(indices.astype(np.uint32)).implode())
+        lists = numbers.list.slice("start", "length").list.eval(pl.element().cat.to(self.names))
+        return spans.select(lists).to_series()
 
-    def _named(self, indices: Indices) -> pa.Array:
-        return pa.DictionaryArray.from_arrays(indices.astype(np.int32), self.names)
+    def _named(self, indices: Indices) -> pl.Series:
+        return pl.Series(indices.astype(np.uint32)).cat.to(self.names)
 
     def _pick_rows(
         self,
@@ -272,12 +274,15 @@ class _Dump:
         pack: Indices,
         pool: Indices,
         take: int,
-    ) -> pa.Table:
+    ) -> pl.DataFrame:
         numbers = pl.col("pack_number", "pick_number").cast(pl.Int16)
-        table = fields.filter(kept).drop("pick").with_columns(numbers, take=take).to_arrow()
-        table = table.append_column("pick", self._named(taken[kept]))
-        table = table.append_column("pack", self._lists(pack, kept))
-        return table.append_column("pool", self._lists(pool, kept))
+        return fields.filter(kept).with_columns(
+            numbers,
+            take=take,
+            pick=self._named(taken[kept]),
+            pack=self._lists(pack, kept),
+            pool=self._lists(pool, kept),
+        )
 
 
 def _position_in(cards: Indices, wanted: Indices) -> Indices:

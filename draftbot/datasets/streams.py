@@ -1,11 +1,12 @@
 """A text file of any size as UTF-8 pieces, lines or a JSON document, whatever its encoding."""
 
 import codecs
+import string
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from draftbot.datasets.archives import CutOffError, Member
 from draftbot.errors import FormatError
+from draftbot.files.archives import CutOffError, Member
 from draftbot.files.text import decode, parse_json
 
 BLOCK_BYTES = 16 << 20
@@ -16,12 +17,12 @@ _PIECE_BYTES = 256 << 10
 
 
 def pieces(member: Member, keep_crlf: bool = False) -> Iterator[bytes]:
-    """UTF-8 with plain newlines. Windows-1252 is left for `textfiles.decode`, line by line."""
+    """UTF-8 with plain newlines. Windows-1252 is left for `decode`."""
     decoder = codecs.getincrementaldecoder(member.encoding)(errors="replace")
     after_return = False
     keep_crlf &= "\r\n" in member.opening
     while piece := member.read(_PIECE_BYTES):
-        if member.encoding.startswith("utf-16"):
+        if not member.encoding.startswith("utf-8"):
             piece = decoder.decode(piece).encode()
         if keep_crlf:
             yield piece
@@ -79,9 +80,9 @@ def numbered_lines(member: Member) -> Iterator[tuple[int, str]]:
     partial, before = b"", 0
     for piece in pieces(member):
         whole, partial = _split(partial, piece, member)
-        for number, line in enumerate(whole, before + 1):
-            if line.strip():
-                yield number, decode(line)
+        for number, line in enumerate(decode(b"\n".join(whole)).split("\n"), before + 1):
+            if line.strip(string.whitespace):
+                yield number, line
         before += len(whole)
     if partial.strip(b" \x1a"):
         yield before + 1, decode(partial)

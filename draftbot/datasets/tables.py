@@ -3,11 +3,10 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import polars as pl
 
 from draftbot.datasets.skipped import Skipped
 from draftbot.errors import FormatError
@@ -16,45 +15,48 @@ from draftbot.files.storage import atomic_file, check_document, expecting_shape
 VERSION = 1
 PICKS, GAMES = "pick-table", "game-table"
 
-NAME = pa.dictionary(pa.int32(), pa.string())
-_EVENT_COLUMNS = [
-    ("draft_id", pa.string()),
-    ("set", pa.string()),
-    ("event", pa.string()),
-    ("time", pa.timestamp("ms")),
-    ("rank", pa.string()),
-    ("user_games", pa.float32()),
-    ("user_win_rate", pa.float32()),
-]
-SCHEMAS = {
-    PICKS: pa.schema(
-        [
-            *_EVENT_COLUMNS,
-            ("wins", pa.float32()),
-            ("losses", pa.float32()),
-            ("pack_number", pa.int16()),
-            ("pick_number", pa.int16()),
-            ("take", pa.int16()),
-            ("maindeck_rate", pa.float32()),
-            ("pick", NAME),
-            ("pack", pa.list_(NAME)),
-            ("pool", pa.list_(NAME)),
-        ]
-    ),
-    GAMES: pa.schema(
-        [
-            *_EVENT_COLUMNS,
-            ("game", pa.string()),
-            ("won", pa.bool_()),
-            ("on_play", pa.bool_()),
-            ("turns", pa.float32()),
-            ("opening_hand", pa.list_(NAME)),
-            ("drawn", pa.list_(NAME)),
-            ("tutored", pa.list_(NAME)),
-            ("deck", pa.list_(NAME)),
-            ("sideboard", pa.list_(NAME)),
-        ]
-    ),
+ROWS_A_GROUP = 50_000
+
+_NAMES = pl.List(pl.String)
+_EVENT_COLUMNS: dict[str, pl.DataType] = {
+    "draft_id": pl.String(),
+    "set": pl.String(),
+    "event": pl.String(),
+    "time": pl.Datetime("ms"),
+    "rank": pl.String(),
+    "user_games": pl.Float32(),
+    "user_win_rate": pl.Float32(),
+}
+SCHEMAS: dict[str, dict[str, pl.DataType]] = {
+    PICKS: {
+        **_EVENT_COLUMNS,
+        "wins": pl.Float32(),
+        "losses": pl.Float32(),
+        "pack_number": pl.Int16(),
+        "pick_number": pl.Int16(),
+        "take": pl.Int16(),
+        "maindeck_rate": pl.Float32(),
+        "pick": pl.String(),
+        "pack": _NAMES,
+        "pool": _NAMES,
+    },
+    GAMES: {
+        **_EVENT_COLUMNS,
+        "game": pl.String(),
+        "won": pl.Boolean(),
+        "on_play": pl.Boolean(),
+        "turns": pl.Float32(),
+        "opening_hand": _NAMES,
+        "drawn": _NAMES,
+        "tutored": _NAMES,
+        "deck": _NAMES,
+        "sideboard": _NAMES,
+    },
+}
+"""Card names may also be stored as an Enum of a dump's cards, which is quicker to write and load."""
+CARD_COLUMNS = {
+    PICKS: ("pick", "pack", "pool"),
+    GAMES: ("opening_hand", "drawn", "tutored", "deck", "sideboard"),
 }
 
 
@@ -72,32 +74,41 @@ class StoredTable:
 
 
 def write_table(
-    path: Path, kind: str, parts: Iterable[pa.Table], origin: str, skipped: Skipped
+    path: Path, kind: str, parts: Iterable[pl.DataFrame], origin: str, skipped: Skipped
 ) -> bool:
     """Whether there was any row; if not, nothing is stored. `skipped` is read after `parts`."""
-    schema = SCHEMAS[kind]
-    parts = filter(len, parts)
-    if (first := next(parts, None)) is None:
-        return False
-    # Without the Arrow schema, readers see the footer's metadata and plain strings.
-    with (
-        atomic_file(path) as scratch,
-        pq.ParquetWriter(scratch, schema, compression="zstd", store_schema=False) as writer,
-    ):
-        sets: set[str] = set()
-        for part in chain([first], parts):
-            writer.write_table(part.select(schema.names).cast(schema))
-            sets.update(code or "" for code in part["set"].unique().to_pylist())
+    columns = [
+        pl.col(name) if name in CARD_COLUMNS[kind] else pl.col(name).cast(dtype)
+        for name, dtype in SCHEMAS[kind].items()
+    ]
+    sets: set[str] = set()
+    # polars cannot append to Parquet, so the parts wait on disk and not in memory.
+    with TemporaryDirectory(prefix="draftbot-", ignore_cleanup_errors=True) as folder:
+        waiting: list[Path] = []
+        for part in filter(len, parts):
+            waiting.append(Path(folder, f"{len(waiting)}.arrow"))
+            part.select(columns).write_ipc(waiting[-1], compression="lz4")
+            sets.update(code or "" for code in part["set"].unique())
+        if not waiting:
+            return False
         about = {"format": f"draftbot.{kind}", "version": VERSION, "sets": sorted(sets)}
         about |= {"origin": origin, "skipped": skipped.count, "reasons": skipped.reasons}
-        writer.add_key_value_metadata({"draftbot": json.dumps(about)})
+        with atomic_file(path) as scratch:
+            pl.scan_ipc(waiting, glob=False).sink_parquet(
+                scratch,
+                compression_level=1,
+                statistics=False,
+                row_group_size=ROWS_A_GROUP,
+                metadata={"draftbot": json.dumps(about)},
+            )
     return True
 
 
 def open_table(path: Path, source: Path) -> StoredTable:
     try:
-        about = json.loads((pq.read_metadata(path).metadata or {}).get(b"draftbot", "{}"))
-    except (OSError, ValueError) as error:
+        with path.open("rb") as file:
+            about = json.loads(pl.read_parquet_metadata(file).get("draftbot", "{}"))
+    except (OSError, ValueError, pl.exceptions.PolarsError) as error:
         raise FormatError(f"{path}: cut off or damaged Parquet ({error}).") from error
     with expecting_shape(path, "table"):
         kind = GAMES if about.get("format") == f"draftbot.{GAMES}" else PICKS

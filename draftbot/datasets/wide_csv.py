@@ -13,11 +13,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from draftbot.datasets.archives import CutOffError, Member
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import line_blocks
 from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import DELIMITERS, TITLE_LINES, cells_of, column_key
+from draftbot.files.archives import CutOffError, Member
+from draftbot.files.spreadsheets import cells_of, column_key, find_header
 from draftbot.files.text import decode
 
 Indices = NDArray[np.int64]
@@ -95,22 +95,15 @@ class WideCsv:
             "Download it again."
         )
 
+    def _has_counts(self, keys: list[str]) -> bool:
+        # A title such as "Deck list" starts like a column, but stands alone on its line.
+        return any(key.startswith(self._prefixes) for key in keys) and sum(map(bool, keys)) > 1
+
     def _find_header(self) -> tuple[list[str], str, list[bytes]]:
         lines = next(self._blocks_of_lines())
-        for at, line in enumerate(lines[:TITLE_LINES]):
-            guesses = {
-                delimiter: [*map(self._respelled, cells_of(decode(line), delimiter))]
-                for delimiter in DELIMITERS
-            }
-            counted = {
-                delimiter: sum(name.startswith(self._prefixes) for name in header)
-                for delimiter, header in guesses.items()
-            }
-            delimiter = max(counted, key=counted.__getitem__)
-            # A title such as "Deck list" starts like a column, but stands alone on its line.
-            if counted[delimiter] and sum(map(bool, guesses[delimiter])) > 1:
-                self._lines_read = at + 1
-                return guesses[delimiter], delimiter, lines[at + 1 :]
+        if header := find_header(map(decode, lines), self._has_counts):
+            self._lines_read = header.line
+            return [*map(self._respelled, header.titles)], header.delimiter, lines[header.line :]
         try:
             next(self._blocks_of_lines(), None)
         finally:

@@ -14,8 +14,8 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Drafts, Indices
 from draftbot.errors import DraftbotError
+from draftbot.files.archives import read_text
 from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
-from draftbot.files.text import read_text
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from draftbot.cards.names import name_key
 from draftbot.errors import FormatError, UnknownCardError
+from draftbot.files.archives import read_text
 from draftbot.files.storage import check_document
-from draftbot.files.text import parse_json, read_text
+from draftbot.files.text import parse_json
 
 VERSION = 1
 Parsed = TypeVar("Parsed")

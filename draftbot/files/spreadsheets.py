@@ -4,8 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,11 +22,6 @@ _NUMBER = re.compile(
 _NOT_A_ROW = re.compile(r"(?i)#(?![A-Z/0]+[!?]$|N/A$).*|```\w*|(?:total|sum):?")
 """A comment, a fence round pasted text or a total; but not a cell such as `#REF!`."""
 _GROUPED = re.compile(r"\d{1,3}(?:[,. '\u00a0\u202f]\d{3}){1,3}")
-_MOMENT = re.compile(
-    r"(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})(?:\D{1,12}(\d\d?)[:.](\d\d)(?:[:.](\d\d))?)?"
-)
-_AFTERNOON = re.compile(r"p\.? ?m|下午|午後|오후", re.IGNORECASE)
-_MORNING = re.compile(r"a\.? ?m|上午|午前|오전", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -38,6 +32,13 @@ class Row(NamedTuple):
     def first(self, *columns: str) -> str:
         """The first of these cells that holds anything."""
         return next(filter(None, map(self.cells.get, columns)), "")
+
+
+class Header(NamedTuple):
+    line: int
+    """Counted from 1."""
+    delimiter: str
+    titles: list[str]
 
 
 class Sheet(NamedTuple):
@@ -57,19 +58,26 @@ def cells_of(line: str, delimiter: str) -> list[str]:
         return []
 
 
-def find_sheet(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
-    """The table under the first line whose column keys pass, or None if no early line does."""
-    lines = io.StringIO(text, newline=None)
+def find_header(lines: Iterable[str], is_header: Callable[[list[str]], bool]) -> Header | None:
+    """The first early line whose column keys pass, split by whichever delimiter gives the most."""
     for number, line in enumerate(islice(lines, TITLE_LINES), 1):
         guesses = [
-            (header, delimiter)
+            Header(number, delimiter, titles)
             for delimiter in DELIMITERS
-            if is_header(header := [*map(column_key, cells_of(line, delimiter))])
+            if is_header([*map(column_key, titles := cells_of(line, delimiter))])
         ]
         if guesses:
-            header, delimiter = max(guesses, key=lambda guess: len(guess[0]))
-            return Sheet(header, _rows(lines, number, header, delimiter, source))
+            return max(guesses, key=lambda guess: len(guess.titles))
     return None
+
+
+def find_sheet(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
+    """The table under the header that `find_header` gives."""
+    lines = io.StringIO(text, newline=None)
+    if (header := find_header(lines, is_header)) is None:
+        return None
+    keys = [*map(column_key, header.titles)]
+    return Sheet(keys, _rows(lines, header.line, keys, header.delimiter, source))
 
 
 def _rows(
@@ -115,24 +123,3 @@ def whole_number_in(text: str) -> int | None:
         return int(re.sub(r"\D", "", text))
     number = number_in(text)
     return int(number) if number is not None and number.is_integer() and number >= 0 else None
-
-
-def moment_in(text: str) -> datetime | None:
-    """A date and time in any country's digits; None if day and month cannot be told apart."""
-    if not (match := _MOMENT.search(text[:80])):
-        return None
-    first, second, third, hour, minute, seconds = (int(part or 0) for part in match.groups())
-    if len(match[1]) == 4:
-        year, month, day = first, second, third
-    elif first > 12 or first == second or "." in match[0][:3]:
-        day, month, year = first, second, third
-    elif second > 12:
-        month, day, year = first, second, third
-    else:
-        return None
-    if _AFTERNOON.search(text) or _MORNING.search(text):
-        hour = hour % 12 + 12 * bool(_AFTERNOON.search(text))
-    try:
-        return datetime(year + 2000 * (year < 100), month, day, hour, minute, seconds)
-    except ValueError:
-        return None

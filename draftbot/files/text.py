@@ -1,77 +1,25 @@
-"""Reading files that people save or type, in whatever encoding their editor chose."""
+"""Bytes as text, and text as JSON."""
 
-import codecs
-import gzip
-import io
 import json
-import lzma
 import re
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate
-from pathlib import Path
+from math import inf
 from typing import Any
 
-from draftbot.errors import FormatError
-from draftbot.files.storage import GZIP_MAGIC
-
-XZ_MAGIC = b"\xfd7zXZ"
-DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile)
-"""What the decompressors raise for a cut-off or corrupt file."""
 DEEPEST_JSON = 64
 
 _JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding of a text that begins with these bytes."""
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if start[1:2] == start[3:4] == b"\0":
-        return "utf-16-le"
-    if start[0:1] == start[2:3] == b"\0":
-        return "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
-
-
 def decode(content: bytes) -> str:
-    return content.decode(encoding_of(content + b"\n"), errors="replace")
+    """Takes UTF-8 and UTF-16, with or without a byte-order mark, and Windows-1252."""
+    from charset_normalizer import from_bytes
 
-
-@contextmanager
-def open_unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
-    """Open a file for reading bytes, through gzip or xz if its content calls for that."""
-    try:
-        raw = path.open("rb")
-    except OSError as error:
-        raise FormatError(f"{path}: cannot be opened ({error.strerror}).") from error
-    with raw:
-        start = raw.peek(len(XZ_MAGIC))
-        if start.startswith(GZIP_MAGIC):
-            yield gzip.GzipFile(fileobj=raw)
-        elif start.startswith(XZ_MAGIC):
-            with lzma.LZMAFile(raw) as unpacked:
-                yield unpacked
-        else:
-            yield raw
-
-
-def read_text(path: Path, most_megabytes: int = 16) -> str:
-    """A whole text file, compressed or not. Raises FormatError if it is damaged or too large."""
-    with open_unpacked(path) as stream:
-        try:
-            content = stream.read((most_megabytes << 20) + 1)
-        except DAMAGE as error:
-            raise FormatError(f"{path}: cut off or damaged ({error}). Get it again.") from error
-    if len(content) > most_megabytes << 20:
-        raise FormatError(f"{path}: larger than the {most_megabytes} MB that such a file may be.")
-    return decode(content)
+    # The first that fits wins: judged by a sample of its letters, a list of names is often misread.
+    encodings = [json.detect_encoding(content).removesuffix("-sig"), "cp1252", "latin_1"]
+    match = from_bytes(content, cp_isolation=encodings, steps=1, chunk_size=1, threshold=inf).best()
+    return str(match or "")
 
 
 def parse_json(text: str) -> Any:

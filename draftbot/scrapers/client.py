@@ -5,14 +5,14 @@ import logging
 import os
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 from urllib3.exceptions import HTTPError
-from urllib3.util import Retry
 
 from draftbot.errors import FormatError, NetworkError
 from draftbot.files.storage import atomic_file
@@ -37,6 +37,14 @@ class NotFoundError(RefusedError):
     """The service has no such thing. Storage buckets say that with 403."""
 
 
+class _PassingError(NetworkError):
+    """A failure that another try may get past, after `wait` seconds if the service asked for that."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
 def base_url(variable: str, default: str) -> str:
     return (os.environ.get(variable) or default).rstrip("/")
 
@@ -56,16 +64,17 @@ class Client:
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"draftbot/{__version__}"
         self._session.headers["Accept"] = "application/json;q=0.9,*/*;q=0.8"
-        retry = Retry(
-            total=_ATTEMPTS - 1,
-            backoff_factor=backoff,
-            status_forcelist=(500, 502, 503, 504),
-            allowed_methods=("GET", "POST"),
-            raise_on_status=False,
-            respect_retry_after_header=False,
+        self._retrying = Retrying(
+            retry=retry_if_exception_type(_PassingError),
+            stop=stop_after_attempt(_ATTEMPTS),
+            wait=self._wait,
+            sleep=sleep,
+            reraise=True,
         )
-        for scheme in ("http://", "https://"):
-            self._session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+
+    def _wait(self, state: RetryCallState) -> float:
+        asked = getattr(state.outcome and state.outcome.exception(), "wait", None)
+        return float(self._backoff * 2 ** (state.attempt_number - 1) if asked is None else asked)
 
     def request(
         self,
@@ -78,41 +87,41 @@ class Client:
         redirects: bool = True,
     ) -> requests.Response:
         """GET, or POST if there is a body, at least `pause` seconds after the host's last request."""
+        return self._retrying(self._send, url, body, headers, pause, stream, redirects)
+
+    def _send(
+        self,
+        url: str,
+        body: object,
+        headers: Mapping[str, str] | None,
+        pause: float,
+        stream: bool,
+        redirects: bool = True,
+    ) -> requests.Response:
         host = urlsplit(url).netloc
-        for _ in range(_ATTEMPTS):
-            if host in self._last_request:
-                self._sleep(max(self._last_request[host] + pause - time.monotonic(), 0))
-            try:
-                response = self._session.request(
-                    "GET" if body is None else "POST",
-                    url,
-                    json=body,
-                    headers=headers,
-                    timeout=_TIMEOUTS,
-                    stream=stream,
-                    allow_redirects=redirects,
-                )
-            except (requests.RequestException, ValueError) as error:
-                raise NetworkError(
-                    f"cannot reach {url} ({type(error).__name__}). Check the connection and retry."
-                ) from error
-            finally:
-                self._last_request[host] = time.monotonic()
-            if response.status_code != 429:
-                break
-            response.close()
-            asked = response.headers.get("Retry-After", "")
-            wait = min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else _PAUSE_WHEN_LIMITED
-            log.info("%s asks us to slow down; waiting %d s.", host, wait)
-            self._sleep(wait)
+        if host in self._last_request:
+            self._sleep(max(self._last_request[host] + pause - time.monotonic(), 0))
+        try:
+            response = self._session.request(
+                "GET" if body is None else "POST",
+                url,
+                json=body,
+                headers=headers,
+                timeout=_TIMEOUTS,
+                stream=stream,
+                allow_redirects=redirects,
+            )
+        except (requests.RequestException, ValueError) as error:
+            kind = NetworkError if isinstance(error, ValueError) else _PassingError
+            raise kind(
+                f"cannot reach {url} ({type(error).__name__}). Check the connection and retry."
+            ) from error
+        finally:
+            self._last_request[host] = time.monotonic()
         if response.ok or response.status_code == 416:
             return response
         response.close()
-        is_refusal = response.status_code < 500 and response.status_code != 429
-        kind = RefusedError if is_refusal else NetworkError
-        kind = NotFoundError if response.status_code in (403, 404) else kind
-        advice = "" if is_refusal else " Try again later."
-        raise kind(f"{url} answered {response.status_code} {response.reason}.{advice}")
+        raise _failure(url, response)
 
     def json(self, url: str, *, body: object = None, pause: float = _USUAL_PAUSE) -> Any:
         try:
@@ -136,16 +145,8 @@ class Client:
         unless = {"If-None-Match": known.get("etag"), "If-Modified-Since": known.get("modified")}
         conditions = {} if edition else {name: mark for name, mark in unless.items() if mark}
         path.parent.mkdir(parents=True, exist_ok=True)
-        for attempt in range(_ATTEMPTS):
-            self._sleep(self._backoff * (2**attempt - 1))
-            try:
-                if not self._continue(url, partial, conditions):
-                    return False
-                break
-            except HTTPError as error:
-                log.warning("The download broke off (%s).", type(error).__name__)
-        else:
-            raise NetworkError(f"{url} keeps breaking off. Run the command again to resume.")
+        if not self._retrying(self._continue, url, partial, conditions):
+            return False
         marks = _Marks(partial).take()
         try:
             check(partial)
@@ -166,7 +167,7 @@ class Client:
         if validator := earlier.get("etag") or earlier.get("modified"):
             start = partial.stat().st_size
             headers |= {"Range": f"bytes={start}-", "If-Range": validator}
-        with self.request(url, headers=headers, stream=True) as response:
+        with self._send(url, None, headers, _USUAL_PAUSE, stream=True) as response:
             if response.status_code == 304:
                 return False
             marks = {"etag": response.headers.get("ETag", "")}
@@ -177,7 +178,7 @@ class Client:
                 marks["etag"] not in ("", earlier.get("etag"))
             ):
                 partial.unlink(missing_ok=True)
-                raise HTTPError("the server cannot continue where the file stops")
+                raise _PassingError(f"{url} cannot be resumed. Run the command again.")
             length = response.headers.get("Content-Length", "")
             total = start + int(length) if length.isdecimal() else None
             with (
@@ -185,12 +186,34 @@ class Client:
                 progress_bar(partial.stem.lstrip("."), total, in_bytes=True) as report,
             ):
                 _Marks(partial).write(marks)
-                while piece := response.raw.read1(_PIECE_BYTES, decode_content=False):
+                for piece in _pieces(url, response):
                     file.write(piece)
                     report(file.tell())
-                if total is not None and file.tell() < total:
-                    raise HTTPError("the connection closed early")
         return True
+
+
+def _failure(url: str, response: requests.Response) -> NetworkError:
+    answer = f"{url} answered {response.status_code} {response.reason}."
+    if response.status_code == 429:
+        asked = response.headers.get("Retry-After", "")
+        wait = min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else _PAUSE_WHEN_LIMITED
+        log.info("%s asks us to slow down for %d s.", urlsplit(url).netloc, wait)
+        return _PassingError(f"{answer} Try again later.", wait)
+    if response.status_code >= 500:
+        return _PassingError(f"{answer} Try again later.")
+    return NotFoundError(answer) if response.status_code in (403, 404) else RefusedError(answer)
+
+
+def _pieces(url: str, response: requests.Response) -> Iterator[bytes]:
+    """urllib3 raises if the body is shorter than its stated length."""
+    try:
+        while piece := response.raw.read1(_PIECE_BYTES, decode_content=False):
+            yield piece
+    except HTTPError as error:
+        log.warning("The download broke off (%s).", type(error).__name__)
+        raise _PassingError(
+            f"{url} keeps breaking off. Run the command again to resume."
+        ) from error
 
 
 class _Marks:

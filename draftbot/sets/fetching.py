@@ -16,8 +16,8 @@ from draftbot.cards.table import write_table
 from draftbot.datasets import seventeen_lands as dumps
 from draftbot.datasets.importing import import_file
 from draftbot.errors import DraftbotError, NetworkError, UnknownSetError
+from draftbot.files.archives import read_text
 from draftbot.files.storage import dump_folder, expecting_shape, home, set_code
-from draftbot.files.text import read_text
 from draftbot.scrapers import mtgjson
 from draftbot.scrapers.client import Client, NotFoundError
 from draftbot.scrapers.scryfall import Scryfall

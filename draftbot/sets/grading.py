@@ -16,8 +16,8 @@ from draftbot.cards.grades import (
 )
 from draftbot.cards.set_finder import SetFinder
 from draftbot.errors import DraftbotError
+from draftbot.files.archives import read_text
 from draftbot.files.storage import is_set_code, set_code
-from draftbot.files.text import read_text
 from draftbot.scrapers.pages import Pages, is_url
 
 log = logging.getLogger(__name__)

@@ -6,13 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot.datasets.cells import Calendar
-from draftbot.files.spreadsheets import moment_in, whole_number_in
+from draftbot.files.dates import moment_in
+from draftbot.files.spreadsheets import whole_number_in
 
 EVENING = datetime(2026, 3, 14, 20, 5)
 SPELLINGS = ["2026-03-14 20:05:00", "3/14/2026 8:05:00 PM", "14/03/26 20:05", "14.03.2026 20:05"]
 
 
-@pytest.mark.parametrize("text", [*SPELLINGS, "2026/3/14 下午 08:05:00"])
+@pytest.mark.parametrize(
+    "text",
+    [*SPELLINGS, "2026/3/14 下午 08:05:00", "2026. 3. 14. 오후 8:05:00", "14.3.2026 20.05.00"],
+)
 def test_a_logs_time_in_any_countrys_spelling(text):
     assert moment_in(text) == EVENING
 

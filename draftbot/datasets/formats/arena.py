@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from draftbot.datasets.archives import Member
 from draftbot.datasets.formats.arena_messages import (
     MARKERS,
     Course,
@@ -21,7 +20,8 @@ from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, Names, Turn, reason
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
 from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import moment_in
+from draftbot.files.archives import Member
+from draftbot.files.dates import moment_in
 
 NAME = "Arena Player.log"
 LONGEST_LINE = 32 << 20

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from draftbot.datasets.archives import Member
 from draftbot.datasets.logged import (
     LARGEST_POOL,
     MISSHAPEN,
@@ -20,6 +19,7 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
+from draftbot.files.archives import Member
 from draftbot.files.storage import atomic_file, check_document
 from draftbot.files.text import parse_json
 

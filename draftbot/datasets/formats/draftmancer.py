@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from draftbot.cards.mana import BASIC_LANDS
-from draftbot.datasets.archives import Member
 from draftbot.datasets.logged import (
     LARGEST_PACK,
     LARGEST_POOL,
@@ -23,6 +22,7 @@ from draftbot.datasets.logged import (
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import json_document
 from draftbot.errors import FormatError
+from draftbot.files.archives import Member
 
 NAME = "Draftmancer JSON"
 

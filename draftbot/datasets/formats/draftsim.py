@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from draftbot.cards.mana import BASIC_LANDS
-from draftbot.datasets.archives import Member
 from draftbot.datasets.logged import (
     LARGEST_PACK,
     LoggedDraft,
@@ -16,6 +15,7 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
+from draftbot.files.archives import Member
 from draftbot.files.spreadsheets import TITLE_LINES
 
 NAME = "Draftsim CSV"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from draftbot.datasets.archives import Member
 from draftbot.datasets.formats.mtgo import without_foil_mark
 from draftbot.datasets.logged import (
     MISSHAPEN,
@@ -17,7 +16,8 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import json_document
-from draftbot.files.spreadsheets import moment_in
+from draftbot.files.archives import Member
+from draftbot.files.dates import moment_in
 
 NAME = "Magic Flooey JSON"
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from draftbot.datasets.archives import Member
 from draftbot.datasets.logged import (
     LARGEST_PACK,
     LoggedDraft,
@@ -17,7 +16,8 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.files.spreadsheets import moment_in
+from draftbot.files.archives import Member
+from draftbot.files.dates import moment_in
 
 NAME = "MTGO log"
 

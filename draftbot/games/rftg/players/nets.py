@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from draftbot.errors import FormatError
+from draftbot.files.archives import read_text
 from draftbot.files.storage import atomic_file
-from draftbot.files.text import read_text
 from draftbot.games.rftg.players.inputs import Shape, shapes
 
 if TYPE_CHECKING:

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import json
 import lzma
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -12,7 +14,7 @@ from typing import IO, Any
 
 from draftbot.errors import FormatError
 from draftbot.files.storage import GZIP_MAGIC
-from draftbot.files.text import DAMAGE, XZ_MAGIC, encoding_of
+from draftbot.files.text import decode
 
 HEAD_BYTES = 256 << 10
 DEEPEST_PACKING = 4
@@ -20,6 +22,7 @@ MOST_MEMBERS = 100_000
 MOST_EXPANSION = 500
 MOST_UNPACKED_GB = 64
 LARGEST_INNER_ZIP_MB = 128
+_XZ_MAGIC = b"\xfd7zXZ"
 _EXPANSION_ALLOWED_BYTES = 8 << 20
 _PIECE_BYTES = 64 << 10
 _PACKED_PIECE_BYTES = 16 << 10
@@ -83,7 +86,8 @@ class Member:
 
     @cached_property
     def encoding(self) -> str:
-        return encoding_of(self.head + b"\n" * (len(self.head) < HEAD_BYTES))
+        """UTF-16 or UTF-8. Bytes that are Windows-1252 may come later, so lines are left to `decode`."""
+        return json.detect_encoding(self.head)
 
     @cached_property
     def opening(self) -> str:
@@ -147,7 +151,7 @@ def _damage(*others: type[Exception]) -> tuple[type[Exception], ...]:
     from tarfile import TarError
     from zipfile import BadZipFile
 
-    return (*DAMAGE, OSError, TarError, BadZipFile, *others)
+    return (EOFError, zlib.error, lzma.LZMAError, OSError, TarError, BadZipFile, *others)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -176,6 +180,18 @@ def members(source: Path | bytes | IO[bytes], name: str = "") -> Iterator[Member
         )
 
 
+def read_text(path: Path, most_megabytes: int = 16) -> str:
+    """A whole text file, packed or not. Raises FormatError if it is damaged or too large."""
+    texts = []
+    for member in members(path):
+        if isinstance(member, FormatError):
+            raise member
+        if texts:
+            raise FormatError(f"{path}: holds several files. Unpack it and give one of them.")
+        texts.append(decode(member.whole(most_megabytes)))
+    return "".join(texts)
+
+
 def _unpacked(outer: Member, seekable: IO[bytes] | None = None) -> Iterator[Member | FormatError]:
     try:
         if outer.head[:4] in (b"PK\3\4", b"PK\5\6"):
@@ -199,7 +215,7 @@ def _decompressor(outer: Member) -> io.BufferedIOBase | None:
     packed: Any = SimpleNamespace(read=lambda size: outer.read(min(size, _PACKED_PIECE_BYTES)))
     if outer.head.startswith(GZIP_MAGIC):
         return gzip.GzipFile(fileobj=packed)
-    if outer.head.startswith(XZ_MAGIC):
+    if outer.head.startswith(_XZ_MAGIC):
         return lzma.LZMAFile(packed)
     if outer.head[:3] == b"BZh" and outer.head[4:10] == b"1AY&SY":
         import bz2
