@@ -182,7 +182,7 @@ def members(source: Path | bytes | IO[bytes], name: str = "") -> Iterator[Member
 
 def read_text(path: Path, most_megabytes: int = 16) -> str:
     """A whole text file, packed or not. Raises FormatError if it is damaged or too large."""
-    texts = []
+    texts: list[str] = []
     for member in members(path):
         if isinstance(member, FormatError):
             raise member
