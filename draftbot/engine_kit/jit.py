@@ -4,21 +4,19 @@ import hashlib
 import inspect
 import logging
 import os
-import re
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache, wraps
+from contextlib import ExitStack
+from functools import cache, partial, wraps
 from pathlib import Path
+from types import ModuleType
 from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 import numba
-from numba.core.compiler import Flags, compile_extra
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.cpython import slicing
-from numba.extending import lower_builtin
+from numba.extending import overload
 
+from draftbot.engine_kit.fingerprint import fingerprint
 from draftbot.engine_kit.records import Record, dtype_of
 from draftbot.files.storage import home
 
@@ -29,90 +27,20 @@ Result = TypeVar("Result")
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _PARTS = {"game": "rules", "encoding": "network inputs"}
-_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
-_PACKAGE = Path(__file__).parent.parent
-_IS_COMPILED = re.compile(rb"@rule|@entry|\(Record\)|IntEnum|import numba")
 _first_call = threading.Lock()
 _forward_only: set[Callable[..., Any]] = set()
-_rules_in: dict[Any, dict[Callable[..., Any], Any]] = {}
-
-
-def _numba_type(annotation: Any) -> Any:
-    if isinstance(annotation, type) and issubclass(annotation, Record):
-        return numba.from_dtype(dtype_of(annotation))
-    return _SCALARS[annotation]
+_rules: set[Callable[..., Any]] = set()
+_unregistered: list[Callable[..., Any]] = []
 
 
 def rule(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """An inner function: it takes numbers and records, allocates nothing, and never recurses.
 
-    It stays a plain function for Python. Numba's own `njit` would compile it again for each
-    constant passed and optimise it again inside every caller, which takes several times as long.
-    A rule is typed by its annotations, and added once to the machine code of each entry point.
+    It is typed by its annotations, and stays a plain function for Python.
     """
-
-    @cache
-    def signature() -> Any:
-        hints, names = get_type_hints(function), inspect.signature(function).parameters
-        return _numba_type(hints["return"])(*(_numba_type(hints[name]) for name in names))
-
-    class Typing(AbstractTemplate):  # type: ignore[misc]
-        key = function
-
-        def generic(self, arguments: Any, named: Any) -> Any:
-            fits = len(arguments) == len(signature().args) and not named
-            return signature() if fits else None
-
-    def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        descriptor = _added_to(context, function, signature())
-        return context.call_internal(builder, descriptor, signature(), arguments)
-
-    infer_global(function, numba.types.Function(Typing))
-    lower_builtin(function, numba.types.VarArg(numba.types.Any))(lower)
+    _rules.add(function)
+    _unregistered.append(function)
     return function
-
-
-def _added_to(context: Any, function: Callable[..., Any], signature: Any) -> Any:
-    library = context.active_code_library
-    if library not in _rules_in:
-        _rules_in[library] = {}
-        _hide_rules_before_optimising(library)
-    if function not in _rules_in[library]:
-        flags = Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = (
-            True
-        )
-        flags.nrt, flags.error_model = False, "numpy"
-        types = signature.args, signature.return_type
-        compiled = compile_extra(
-            context.typing_context, context, function, *types, flags, {}, library
-        )
-        _rules_in[library][function] = compiled.fndesc
-    return _rules_in[library][function]
-
-
-def _hide_rules_before_optimising(library: Any) -> None:
-    """LLVM optimises across calls only where nothing outside can see the function."""
-    optimise = library._optimize_final_module
-
-    def hide_and_optimise() -> None:
-        for descriptor in _rules_in.pop(library).values():
-            library.get_function(descriptor.mangled_name).linkage = "internal"
-        optimise()
-
-    library._optimize_final_module = hide_and_optimise
-    # Each function is optimised with the whole, so a pass over it alone only costs time.
-    library._optimize_functions = lambda module: None
-
-
-@cache
-def _sources_key(game: str) -> str:
-    """Numba's own cache misses an edit to a callee in another file."""
-    files = [*Path(__file__).parent.glob("*.py"), *(_PACKAGE / "games" / game).rglob("*.py")]
-    digest = hashlib.sha256(numba.__version__.encode())
-    for source in filter(_IS_COMPILED.search, map(Path.read_bytes, sorted(files))):
-        digest.update(source)
-    return f"{game}-{digest.hexdigest()[:16]}"
 
 
 def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -139,25 +67,73 @@ def never_indexes_from_the_end(
     return function
 
 
+@cache
+def _internals() -> ModuleType | None:
+    """`numba_internals`, if it fits this Numba."""
+    try:
+        from draftbot.engine_kit import numba_internals
+
+        numba_internals.check()
+    except Exception as error:
+        log.warning(
+            "Numba %s does not allow draftbot's quick way of compiling (%s). Results are the same, "
+            "but each game's first use takes many times longer. Numba 0.68 avoids that.",
+            *(numba.__version__, type(error).__name__),
+        )
+        return None
+    return numba_internals
+
+
+@cache
+def _signature(function: Callable[..., Any]) -> Any:
+    def numba_type(annotation: Any) -> Any:
+        if isinstance(annotation, type) and issubclass(annotation, Record):
+            return numba.from_dtype(dtype_of(annotation))
+        return _SCALARS[annotation]
+
+    hints, names = get_type_hints(function), inspect.signature(function).parameters
+    return numba_type(hints["return"])(*(numba_type(hints[name]) for name in names))
+
+
+def _register_with_njit(function: Callable[..., Any], signature: Callable[[], Any]) -> None:
+    @cache
+    def implementation() -> Callable[..., Any]:
+        compiled = numba.njit(signature(), error_model="numpy")(function)
+        return lambda *arguments: compiled(*arguments)
+
+    overload(function)(lambda *arguments: implementation())
+
+
+def _cache_folder(function: Callable[..., Any], game: str) -> Path:
+    compilers = [Path(__file__), Path(__file__).with_name("numba_internals.py")]
+    way = f"{numba.__version__} {_internals() is None} {function in _forward_only}"
+    digest = hashlib.sha256(f"{way} {fingerprint(function, _rules)}".encode())
+    for path in compilers:
+        digest.update(path.read_bytes())
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or home() / "compiled")
+    return root / f"{game}-{digest.hexdigest()[:16]}"
+
+
 def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    _, _, game, *_ = function.__module__.split(".")
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or home() / "compiled") / _sources_key(game)
+    internals = _internals()
+    register = internals.register_rule if internals else _register_with_njit
+    while _unregistered:
+        waiting = _unregistered.pop()
+        register(waiting, partial(_signature, waiting))
+    game = function.__module__.removeprefix("draftbot.games.").partition(".")[0]
+    folder, options = _cache_folder(function, game), internals.ENTRY_OPTIONS if internals else {}
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = numba.jit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:
         numba.config.CACHE_DIR = usual
     version = f"py{sys.version_info.major}{sys.version_info.minor}"
     if not any(folder.glob(f"*/*.{function.__name__}-*.{version}*.nbc")):
         part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
         log.info("Compiling the %s for %s, once only. This takes up to a minute.", part, game)
-    with global_compiler_lock:
-        usual_index = slicing.fix_index
-        if function in _forward_only:
-            slicing.fix_index = lambda builder, index, size: index
-        try:
-            dispatcher.compile(tuple(map(numba.typeof, arguments)))
-        finally:
-            slicing.fix_index = usual_index
+    with ExitStack() as settings:
+        if internals and function in _forward_only:
+            settings.enter_context(internals.without_negative_indices())
+        dispatcher.compile(tuple(map(numba.typeof, arguments)))
     dispatcher.disable_compile()
     return dispatcher

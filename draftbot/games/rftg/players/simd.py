@@ -10,9 +10,7 @@ from typing import Annotated, Any, ParamSpec, TypeVar
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
+from numba.extending import lower_builtin, type_callable
 
 from draftbot.engine_kit.records import Record, Single
 
@@ -38,13 +36,14 @@ def _compiled_as(
     """For a function of two records, and perhaps a number after them."""
 
     def register(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-        class Typing(AbstractTemplate):  # type: ignore[misc]
-            key = function
+        def of_records(first: Any, second: Any) -> Any:
+            return result(first, second)
 
-            def generic(self, arguments: Any, _: Any) -> Any:
-                return result(*arguments[:2], *[numba.float32] * len(arguments[2:]))
+        def with_number(first: Any, second: Any, number: Any) -> Any:
+            return result(first, second, numba.float32)
 
-        infer_global(function, numba.types.Function(Typing))
+        typer = of_records if function.__code__.co_argcount == 2 else with_number
+        type_callable(function)(lambda context: typer)
         lower_builtin(function, numba.types.VarArg(numba.types.Any))(lower)
         return function
 
@@ -66,7 +65,9 @@ def _all(number: float) -> Any:
 
 def _lower_copy(context: Any, builder: Any, signature: Any, records: Any) -> Any:
     size = context.get_constant(numba.intp, signature.args[0].size)
-    cgutils.raw_memcpy(builder, *records, size, 1)
+    target, source = (builder.bitcast(record, ir.IntType(8).as_pointer()) for record in records)
+    memcpy = builder.module.declare_intrinsic("llvm.memcpy", [target.type, source.type, size.type])
+    builder.call(memcpy, [target, source, size, ir.IntType(1)(0)])
     return context.get_dummy_value()
 
 
