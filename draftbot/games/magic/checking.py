@@ -5,6 +5,8 @@ from typing import Any
 
 from draftbot.games.magic.description import Ability, Amount, Definition, Effect, Filter, Term
 from draftbot.games.magic.vocabulary import (
+    CARD_ZONES,
+    OPERATORS,
     TARGET_SLOTS,
     Kind,
     Measure,
@@ -13,19 +15,9 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _SHORT = range(-999, 1000)
-_CARD_ZONES = set(Zone) - {Zone.PLAYERS, Zone.NOWHERE, Zone.POOL, Zone.BOTTOM}
-_COMBINING = {
-    Measure.ADD,
-    Measure.MULTIPLY,
-    Measure.DIVIDE,
-    Measure.AT_LEAST,
-    Measure.MAX,
-    Measure.MIN,
-    Measure.EXPONENT,
-}
 _NUMBERS: dict[str, Any] = {
     "measure": set(Measure) - {Measure.END},
-    "zone": _CARD_ZONES,
+    "zone": CARD_ZONES,
     "mana_amount": _SHORT,
     **dict.fromkeys(("low", "high", "mana_value", "power", "toughness"), _SHORT),
 }
@@ -38,7 +30,7 @@ _EFFECT_VALUES: dict[int, Any] = {
     **dict.fromkeys((Op.SKIP_UNLESS, Op.MAY, Op.PAY), range(1000)),
 }
 _TERM_VALUES: dict[int, Any] = {
-    Measure.ZONE_SIZE: _CARD_ZONES,
+    Measure.ZONE_SIZE: CARD_ZONES,
 }
 _DEEPEST_SUM = 16
 
@@ -65,7 +57,7 @@ def check(part: Any) -> None:
     elif isinstance(part, Filter):
         bounds = filter(None, (part.low_plus, part.high_plus))
         _require(
-            not any(bound.filters or bound.measure in _COMBINING for bound in bounds), "a bound"
+            not any(bound.filters or bound.measure in OPERATORS for bound in bounds), "a bound"
         )
     elif isinstance(part, Ability):
         is_paid = part.kind not in (Kind.CAST, Kind.ACTIVATED) or not part.effects
@@ -77,7 +69,7 @@ def check(part: Any) -> None:
 def _check_amount(amount: Amount) -> None:
     depth = 0
     for term in amount:
-        depth += -1 if term.measure in _COMBINING else 1
+        depth += -1 if term.measure in OPERATORS else 1
         _require(1 <= depth <= _DEEPEST_SUM, "an amount")
     _require(depth == 1, "an amount")
 

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.engine_kit.interface import OVER, Ints, check_actions
+from draftbot.engine_kit.compiled import PLAY_ON, RESAMPLE, START, CompiledGame
+from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.jit import entry, never_indexes_from_the_end, rule
 from draftbot.engine_kit.randomness import reseed, roll
-from draftbot.engine_kit.records import Records, new_records
+from draftbot.engine_kit.records import Records
 from draftbot.games.magic.engine import hidden, opening
 from draftbot.games.magic.engine.flow import advance
 from draftbot.games.magic.linking import LinkedCards
@@ -16,10 +17,6 @@ from draftbot.games.magic.observation import observe
 from draftbot.games.magic.state import LARGEST_DECK, MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending
-
-_START, _STEP, _RESAMPLE, _PLAY_ON = range(4)
-_NO_DECKS = np.zeros((0, 2, LARGEST_DECK), np.int16)
-ALL_TURNS = 10_000
 
 
 @rule
@@ -35,38 +32,37 @@ def _drive(games: Any, tables: Any, task: int, values: Any, seeds: Any, decks: A
     table = tables[0]
     for at in range(len(games)):
         game, value = games[at], values[at]
-        if task == _RESAMPLE:
+        if task == RESAMPLE:
             hidden.resample(game, table, value, seeds[at])
             continue
-        if task == _START:
+        if task == START:
             opening.clear(game, table, seeds[at], value != 0)
             for seat in range(2):
                 for card in decks[at, seat]:
                     if card:
                         opening.add_to_library(game, table, seat, card)
             _deal(game, table)
-        if task == _PLAY_ON and seeds[at]:
+        if task == PLAY_ON and seeds[at]:
             reseed(game.dice, seeds[at], 2)
-        last_turn = game.turn + value if task == _PLAY_ON else NOTHING
+        last_turn = game.turn + value if task == PLAY_ON else NOTHING
         while game.ending == Ending.NOT_YET and game.turn != last_turn:
-            advance(game, table, roll(game.dice, game.option_count) if task == _PLAY_ON else value)
+            advance(game, table, roll(game.dice, game.option_count) if task == PLAY_ON else value)
             if game.turn >= last_turn:
                 break
 
 
-class Magic:
+class Magic(CompiledGame):
     """An action is a place in the record's `options`. A deck is card indices, padded with zeros."""
 
+    record = Game
     action_count = MOST_OPTIONS
 
     def __init__(self, cards: LinkedCards, smooth_hands: bool = False) -> None:
         self.cards = cards
         self.smooth_hands = smooth_hands
 
-    def _run(
-        self, games: Records, task: int, values: Any, seeds: Any = 0, decks: Any = _NO_DECKS
-    ) -> None:
-        values, seeds = (np.full(len(games), column, np.int64) for column in (values, seeds))
+    def _drive(self, games: Records, task: int, *arrays: NDArray[Any]) -> None:
+        values, seeds, decks, _ = arrays
         _drive(games, self.cards.table, task, values, seeds, decks)
 
     def start(self, seeds: Ints, decks: NDArray[Any] | None = None) -> Records:
@@ -74,22 +70,13 @@ class Magic:
             raise ValueError(f"each game needs two decks of at most {LARGEST_DECK} cards.")
         if decks.min(initial=0) < 0 or decks.max(initial=0) >= len(self.cards.definitions):
             raise ValueError("a deck holds a card that is not in the table.")
-        games = new_records(Game, len(seeds))
-        self._run(games, _START, self.smooth_hands, seeds, np.array(decks, np.int16, order="C"))
-        return games
+        return self._started(seeds, self.smooth_hands, decks)
 
     def to_move(self, games: Records) -> Ints:
         return np.where(games["decision"] == Decision.NONE, OVER, games["decider"]).astype(np.int64)
 
-    def decision_kinds(self, games: Records) -> Ints:
-        return np.array(games["decision"], np.int64)
-
     def legal_actions(self, games: Records) -> NDArray[np.bool_]:
         return np.arange(self.action_count) < np.asarray(games["option_count"])[:, None]
-
-    def step(self, games: Records, actions: Ints) -> None:
-        check_actions(self, games, actions)
-        self._run(games, _STEP, actions)
 
     def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
         return observe(games, seats)
@@ -97,17 +84,7 @@ class Magic:
     def resample(self, games: Records, seats: Ints, seeds: Ints) -> None:
         if (self.to_move(games) == 1 - seats).any():
             raise ValueError("a seat can resample only at its own decision.")
-        self._run(games, _RESAMPLE, seats, seeds)
-
-    def turns(self, games: Records) -> Ints:
-        return np.array(games["turn"], np.int64)
-
-    def play_on(
-        self, games: Records, turns: Ints | int | None = None, seeds: Ints | None = None
-    ) -> None:
-        self._run(
-            games, _PLAY_ON, ALL_TURNS if turns is None else turns, 0 if seeds is None else seeds
-        )
+        super().resample(games, seats, seeds)
 
     def results(self, games: Records) -> NDArray[np.float64]:
         scores = np.where(games["winner"] == NOTHING, 0.5, 1.0 - games["winner"])

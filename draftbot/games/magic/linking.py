@@ -14,20 +14,23 @@ from draftbot.engine_kit.records import new_records
 from draftbot.errors import DraftbotError
 from draftbot.games.magic import description as said
 from draftbot.games.magic.compiler.stock import ward
+from draftbot.games.magic.engine.basics import event_bit
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
     TARGET_SLOTS,
+    WORD_BITS,
     Kind,
     Measure,
     Rule,
     Trait,
     Zone,
+    union,
 )
 
 FACE_DOWN = said.Definition("face-down creature", Trait.CREATURE, power=2, toughness=2)
 _DISGUISED = replace(FACE_DOWN, abilities=(ward("{2}"),))
-_SUBTYPE_BITS = 63
+_WORD = (1 << WORD_BITS) - 1
 _NOT_CREATURE_TYPES = frozenset((
     "Plains", "Island", "Swamp", "Mountain", "Forest", "Desert", "Cave", "Gate", "Town", "Food",
     "Clue", "Treasure", "Blood", "Map", "Lander", "Powerstone", "Vehicle", "Spacecraft",
@@ -53,6 +56,15 @@ def _needs(cost: str) -> tuple[tuple[int, int], ...]:
     for pip in pips:
         unions |= {pip, *(pip | union for union in unions)}
     return tuple((union, sum(pip | union == union for pip in pips)) for union in sorted(unions))
+
+
+def _fields(part: object) -> Row:
+    """With each mask of traits split into the engine's two words."""
+    row = dict(vars(part))
+    for name, mask in vars(part).items():
+        if name.endswith("traits"):
+            row[name], row[f"rare_{name}"] = mask & _WORD, mask >> WORD_BITS
+    return row
 
 
 def _blank_first() -> list[Row]:
@@ -82,7 +94,7 @@ class LinkedCards:
             self._write(self.table[part][0], rows)
 
     def _write(self, records: Any, rows: list[Row]) -> None:
-        if len(rows) > len(records) or len(self._subtypes) > _SUBTYPE_BITS:
+        if len(rows) > len(records) or len(self._subtypes) > WORD_BITS:
             raise DraftbotError("these cards are too many or too varied to be simulated together.")
         for name in records.dtype.names:
             blank = np.zeros(records[name].shape[1:], int).tolist()
@@ -116,7 +128,8 @@ class LinkedCards:
         at, is_new = self._shared("filters", filters, 1)
         if is_new:
             first = filters[0]
-            self._rows["filters"][at] = vars(first) | {
+            self._rows["filters"][at] = _fields(first) | {
+                "is_rare": (first.all_traits | first.any_traits | first.no_traits) > _WORD,
                 "any_subtypes": self._asked_about(first.any_subtypes),
                 "no_subtypes": self._asked_about(first.no_subtypes),
                 "low_plus": self._amount((first.low_plus,)) if first.low_plus else -1,
@@ -139,7 +152,8 @@ class LinkedCards:
         return at
 
     def _effect(self, effect: said.Effect) -> Row:
-        return vars(effect) | {
+        return _fields(effect) | {
+            "effect_flags": effect.how,
             "amount": self._amount(effect.amount),
             "toughness": self._amount(effect.toughness),
             "filter": self._filter(effect.filters),
@@ -202,8 +216,8 @@ class LinkedCards:
             for ability in card.abilities
         )
         cost = next((play.mana for play in plays if play.kind == Kind.CAST), "")
-        self._rows["cards"][at] = vars(card) | {
-            "events": _mask(trigger.event for trigger in triggers),
+        self._rows["cards"][at] = _fields(card) | {
+            "events": union(*(event_bit(trigger.event) for trigger in triggers)),
             "kinds": _mask(ability.kind for ability in card.abilities),
             "play_zones": _mask(play.zone for play in plays),
             "instant_zones": _mask(play.zone for play in plays if play.rules & Rule.INSTANT_SPEED),
@@ -227,5 +241,5 @@ def _wording(ability: said.Ability) -> object:
 
 def _plays(card: said.Definition) -> Iterator[said.Ability]:
     for ability in card.abilities:
-        if ability.kind <= Kind.ACTIVATED and not ability.rules & Rule.WHILE_FACE_DOWN:
+        if ability.kind in (Kind.CAST, Kind.ACTIVATED) and not ability.rules & Rule.WHILE_FACE_DOWN:
             yield ability

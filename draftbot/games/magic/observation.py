@@ -9,7 +9,14 @@ from draftbot.games.magic.vocabulary import Status, Trait, Zone
 
 BOARD_SLOTS = 16
 HAND_SLOTS = 10
-_TRAITS = np.array([trait for trait in Trait if Trait.CREATURE <= trait <= Trait.UNBLOCKABLE])
+_TRAITS = np.array([
+    Trait.CREATURE, Trait.LAND, Trait.ARTIFACT, Trait.ENCHANTMENT, Trait.PLANESWALKER,
+    Trait.INSTANT, Trait.SORCERY, Trait.PLAYER, Trait.LEGENDARY, Trait.BASIC, Trait.TOKEN,
+    Trait.MULTICOLORED, Trait.X_COST, Trait.AURA, Trait.EQUIPMENT, Trait.FLYING, Trait.REACH,
+    Trait.FIRST_STRIKE, Trait.DOUBLE_STRIKE, Trait.DEATHTOUCH, Trait.LIFELINK, Trait.VIGILANCE,
+    Trait.TRAMPLE, Trait.HASTE, Trait.MENACE, Trait.FLASH, Trait.DEFENDER, Trait.HEXPROOF,
+    Trait.INDESTRUCTIBLE, Trait.CANT_BLOCK, Trait.CANT_ATTACK, Trait.UNBLOCKABLE,
+])  # fmt: skip
 _STATUSES = np.array(
     [Status.TAPPED, Status.SICK, Status.ATTACKING, Status.BLOCKING, Status.FACE_DOWN]
 )
@@ -17,11 +24,11 @@ _STATUSES = np.array(
 
 def observe(games: Records, seats: Ints) -> NDArray[np.float32]:
     rows = np.arange(len(games))
-    players, things = np.asarray(games["players"]), np.asarray(games["things"])
+    players, objects = np.asarray(games["players"]), np.asarray(games["objects"])
 
     def slots(seat: Ints, zone: int, count: int) -> NDArray[np.float64]:
         group = players["zones"][rows, seat, zone]
-        shown = things[rows[:, None], group["members"][:, :count]]
+        shown = objects[rows[:, None], group["members"][:, :count]]
         in_play = zone != Zone.HAND
         parts = [
             np.stack([shown[name] * in_play for name in ("power", "toughness", "damage")], 2) / 4

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from draftbot.engine_kit.randomness import Dice
 from draftbot.engine_kit.records import Int, Long, Record, Short
-from draftbot.games.magic.vocabulary import TARGET_SLOTS, Counter, Zone
+from draftbot.games.magic.vocabulary import LISTED_ZONES, TARGET_SLOTS, Counter
 
 NOTHING = -1
 LARGEST_DECK = 60
-MOST_THINGS = 200
+MOST_OBJECTS = 200
 MOST_OPTIONS = 96
 MOST_IN_GROUP = 126
 MOST_ITEMS = 48
@@ -19,7 +19,7 @@ HAND_SIZE = 7
 
 
 class Group(Record):
-    """Indices into `Game.things`. The top of a library is its last member."""
+    """Indices into `Game.objects`. The top of a library is its last member."""
 
     length: Short
     members: Annotated[list[Short], MOST_IN_GROUP]
@@ -29,9 +29,11 @@ class GameObject(Record):
     """A player (the first two, by seat), a card, a token, or a delayed trigger."""
 
     traits: Long
+    rare_traits: Long
     subtypes: Long
     events: Long
-    status: Int
+    """The `event_bit` of each event that may trigger it."""
+    status: Long
     zone: Short
     controller: Short
     card: Short
@@ -73,6 +75,8 @@ class Layers(Record):
 
     gained: Long
     lost: Long
+    rare_gained: Long
+    rare_lost: Long
     subtypes: Long
     base_power: Short
     base_toughness: Short
@@ -94,7 +98,7 @@ class Item(Record):
     did: Short
     serial: Short
     is_copy: Short
-    event_thing: Short
+    event_object: Short
     event_amount: Short
     paid_with: Short
     targets: Annotated[list[Short], TARGET_SLOTS]
@@ -102,7 +106,7 @@ class Item(Record):
 
 
 class Modifier(Record):
-    thing: Short
+    object_id: Short
     effect: Short
     power: Short
     toughness: Short
@@ -110,14 +114,14 @@ class Modifier(Record):
 
 
 class Option(Record):
-    thing: Short
+    object_id: Short
     ability: Short
     cost: Short
 
 
 class Entry(Record):
     event: Short
-    thing: Short
+    object_id: Short
     card: Short
     controller: Short
     amount: Short
@@ -128,7 +132,7 @@ class Sources(Record):
 
     total: Short
     length: Short
-    things: Annotated[list[Short], 64]
+    objects: Annotated[list[Short], 64]
     colors: Annotated[list[Short], 64]
     amounts: Annotated[list[Short], 64]
 
@@ -145,7 +149,7 @@ class Player(Record):
     floating_colors: Short
     play_zones: Short
     """The graveyard and exile are searched for plays only once they may hold one."""
-    zones: Annotated[list[Group], Zone.PLAYERS + 1]
+    zones: Annotated[list[Group], max(LISTED_ZONES) + 1]
 
 
 class Game(Record):
@@ -173,7 +177,7 @@ class Game(Record):
     has_held: Short
     has_left: Short
     first_token: Short
-    thing_count: Short
+    object_count: Short
     next_serial: Short
     option_count: Short
     stack_size: Short
@@ -183,7 +187,7 @@ class Game(Record):
     probe: Item
     entering: Item
     it: Group
-    pool: Group
+    looked_at: Group
     subjects: Group
     counted: Group
     candidates: Group
@@ -194,5 +198,5 @@ class Game(Record):
     triggers: Annotated[list[Item], MOST_ITEMS]
     modifiers: Annotated[list[Modifier], MOST_MODIFIERS]
     log: Annotated[list[Entry], LOG_LENGTH]
-    things: Annotated[list[GameObject], MOST_THINGS]
-    layers: Annotated[list[Layers], MOST_THINGS]
+    objects: Annotated[list[GameObject], MOST_OBJECTS]
+    layers: Annotated[list[Layers], MOST_OBJECTS]

@@ -4,7 +4,7 @@
 `RENAMED` says otherwise, and a mask as a list of such words.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,9 +13,9 @@ from draftbot.games.magic import description, vocabulary
 from draftbot.games.magic.description import HIGHEST, LOWEST, CompiledCard
 from draftbot.games.magic.vocabulary import CONTROLLER_OF, TARGET_SLOTS, TARGETS
 
-VOCABULARIES: dict[str, type[IntEnum]] = {
+VOCABULARIES: dict[str, Iterable[IntEnum]] = {
     "zone": vocabulary.Zone,
-    "trait": vocabulary.Trait,
+    "trait": (*vocabulary.Trait, *vocabulary.RareTrait),
     "status": vocabulary.Status,
     "counter": vocabulary.Counter,
     "event": vocabulary.Event,

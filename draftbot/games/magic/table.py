@@ -19,8 +19,13 @@ class Filter(Record):
     no_traits: Long
     any_subtypes: Long
     no_subtypes: Long
-    all_status: Int
-    no_status: Int
+    all_status: Long
+    no_status: Long
+    rare_all_traits: Long
+    rare_any_traits: Long
+    rare_no_traits: Long
+    is_rare: Short
+    """Whether it asks about a `RareTrait`."""
     zones: Short
     every_zone: Short
     """Those of its alternatives too."""
@@ -44,9 +49,11 @@ class Term(Record):
 class Effect(Record):
     traits: Long
     lost_traits: Long
+    rare_traits: Long
+    rare_lost_traits: Long
     subtypes: Long
-    value: Int
-    how: Int
+    value: Long
+    effect_flags: Long
     op: Short
     subject: Short
     amount: Short
@@ -66,8 +73,8 @@ class Need(Record):
 
 
 class Ability(Record):
-    status: Int
-    rules: Int
+    status: Long
+    rules: Long
     bit: Int
     """Marks it as used on its source."""
     kind: Short
@@ -94,6 +101,7 @@ class Ability(Record):
 
 class Card(Record):
     traits: Long
+    rare_traits: Long
     subtypes: Long
     events: Long
     kinds: Short

@@ -14,6 +14,7 @@ ENDINGS = {
     Ending.BOTH_LOSE: "both lost at once",
     Ending.TABLE_FULL: "the table of tokens was full",
     Ending.ENDLESS: "the game would not end",
+    Ending.NO_RULE: "the engine has no rule for part of a card",
 }
 _LINES = {
     Event.MULLIGANS: "{who}: mulligan",
@@ -60,7 +61,7 @@ class Transcript:
                 self.lines += ["", f"Turn {amount}: {who}"]
             elif event in _LINES and (entry["card"] or event != Event.IS_DAMAGED):
                 other = (
-                    self._labels[game["things"][amount]["card"]] if event == Event.BLOCKS else ""
+                    self._labels[game["objects"][amount]["card"]] if event == Event.BLOCKS else ""
                 )
                 zone = (
                     Zone(amount).name.lower().replace("bottom", "library")
@@ -94,12 +95,12 @@ class Transcript:
             )
 
     def _listed(self, game: Any, group: Any) -> str:
-        def shown(thing: Any) -> str:
-            has_size = thing["traits"] & Trait.CREATURE and thing["zone"] == Zone.BATTLEFIELD
-            return self._labels[
-                int(thing["card"])
-            ] + f" {thing['power']}/{thing['toughness']}" * bool(has_size)
+        def shown(obj: Any) -> str:
+            has_size = obj["traits"] & Trait.CREATURE and obj["zone"] == Zone.BATTLEFIELD
+            return self._labels[int(obj["card"])] + f" {obj['power']}/{obj['toughness']}" * bool(
+                has_size
+            )
 
         return (
-            ", ".join(map(shown, game["things"][group["members"][: group["length"]]])) or "nothing"
+            ", ".join(map(shown, game["objects"][group["members"][: group["length"]]])) or "nothing"
         )

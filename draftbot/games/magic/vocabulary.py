@@ -1,9 +1,16 @@
 """The words in which cards are described to the engine.
 
-Stored effect tables hold these numbers, so add members only at the end of an enum.
+A new member may go anywhere in its enum, with three exceptions: a first member that means "none"
+must stay zero, the colours are in the order of `cards.mana.COLORS`, and steps are in turn order.
 """
 
 from enum import IntEnum, auto
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
+
+WORD_BITS = 63
+"""The usable bits of one of the engine's signed 64-bit masks."""
 
 
 class _Counting(IntEnum):
@@ -20,6 +27,10 @@ class _Bits(IntEnum):
         return 1 << count
 
 
+def union(*masks: int) -> int:
+    return int(reduce(or_, masks, 0))
+
+
 class Zone(_Counting):
     LIBRARY = auto()
     HAND = auto()
@@ -31,13 +42,22 @@ class Zone(_Counting):
     STACK = auto()
     PLAYERS = auto()
     NOWHERE = auto()
-    POOL = auto()
+    LOOKED_AT = auto()
     """Only in filters: the cards just looked at or milled."""
     BOTTOM = auto()
     """Only as a destination: the bottom of the library."""
 
 
+IN_PLAY = 1 << Zone.BATTLEFIELD | 1 << Zone.LANDS
+ZONES_IN_PLAY = (Zone.BATTLEFIELD, Zone.LANDS)
+CARD_ZONES = (Zone.LIBRARY, Zone.HAND, *ZONES_IN_PLAY, Zone.GRAVEYARD, Zone.EXILE, Zone.STACK)
+LISTED_ZONES = (*CARD_ZONES, Zone.PLAYERS)
+"""Each player has a list of what is in each of these."""
+
+
 class Trait(_Bits):
+    """What an object is, and the keywords that combat and the pilots read. See `RareTrait`."""
+
     MAKES_WHITE = auto()
     MAKES_BLUE = auto()
     MAKES_BLACK = auto()
@@ -87,36 +107,64 @@ class Trait(_Bits):
     BLOCKS_ONLY_FLYERS = auto()
     MUST_ATTACK = auto()
     DOESNT_UNTAP = auto()
-    UNCOUNTERABLE = auto()
     CANT_ACTIVATE = auto()
     SHIELDED = auto()
     """All damage to it is prevented."""
     EXILED_ON_DEATH = auto()
     SPENT_FOR_MANA = auto()
     WITHER = auto()
+    SILENCED = auto()
+    """It has lost its printed abilities."""
+    EVADES_BIGGER = auto()
+    """Creatures with greater power cannot block it."""
+
+
+class RareTrait(IntEnum):
+    """The second word of traits, for all that the inner loops of combat need not read.
+
+    A description holds both kinds in one mask, as in `Trait.FLYING | RareTrait.UNCOUNTERABLE`.
+    The engine keeps these apart, and tests them with `obj.rare_traits & RareBit.UNCOUNTERABLE`.
+    """
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return 1 << WORD_BITS + count
+
+    UNCOUNTERABLE = auto()
     CANT_GAIN_LIFE = auto()
     NO_HAND_LIMIT = auto()
     EXTRA_LAND = auto()
     DOUBLES_DAMAGE = auto()
     CANT_LOSE = auto()
-    SILENCED = auto()
-    """It has lost its printed abilities."""
     FLEETING = auto()
     """A delayed trigger that lasts only this turn."""
-    EVADES_BIGGER = auto()
-    """Creatures with greater power cannot block it."""
-    PILOT = auto()
+    CREWS_STRONGER = auto()
     """It crews and saddles as if its power were 2 greater."""
 
 
-MANA = 0b111111
-ANY_COLOR = 0b11111
-COLOR_TRAITS = ANY_COLOR * Trait.WHITE
-CARD_TYPES = Trait.PLAYER - Trait.CREATURE
-PERMANENT_TYPES = Trait.INSTANT - Trait.CREATURE
+if TYPE_CHECKING:
+    RareBit = RareTrait
+else:
+    RareBit = IntEnum("RareBit", {trait.name: trait >> WORD_BITS for trait in RareTrait})
+
+ANY_COLOR = union(
+    Trait.MAKES_WHITE, Trait.MAKES_BLUE, Trait.MAKES_BLACK, Trait.MAKES_RED, Trait.MAKES_GREEN
+)
+MANA = ANY_COLOR | Trait.MAKES_COLORLESS
+COLOR_TRAITS = union(Trait.WHITE, Trait.BLUE, Trait.BLACK, Trait.RED, Trait.GREEN)
+PERMANENT_TYPES = union(
+    Trait.CREATURE, Trait.LAND, Trait.ARTIFACT, Trait.ENCHANTMENT, Trait.PLANESWALKER
+)
 SPELL_TYPES = Trait.INSTANT | Trait.SORCERY
-ABILITY_TRAITS = (Trait.SILENCED - Trait.FLYING) | MANA
-IN_PLAY = 1 << Zone.BATTLEFIELD | 1 << Zone.LANDS
+CARD_TYPES = PERMANENT_TYPES | SPELL_TYPES
+_NOT_ABILITIES = union(
+    COLOR_TRAITS, CARD_TYPES, Trait.PLAYER, Trait.LEGENDARY, Trait.BASIC, Trait.TOKEN,
+    Trait.MULTICOLORED, Trait.X_COST, Trait.AURA, Trait.EQUIPMENT, Trait.SILENCED,
+    Trait.EVADES_BIGGER, RareTrait.FLEETING, RareTrait.CREWS_STRONGER,
+)  # fmt: skip
+ABILITY_TRAITS = union(*Trait) & ~_NOT_ABILITIES
+"""What losing all abilities takes away."""
+RARE_ABILITY_BITS = (union(*RareTrait) & ~_NOT_ABILITIES) >> WORD_BITS
 
 
 class Status(_Bits):
@@ -158,7 +206,9 @@ class Status(_Bits):
     RING_BEARER = auto()
 
 
-CAST_STATUS = Status.TARGETS_CREATURE - Status.KICKED
+CAST_STATUS = union(
+    Status.KICKED, Status.ALTERNATIVE, Status.SECOND_DOOR, Status.WAS_CAST, Status.FROM_HAND
+)
 
 
 class Counter(_Counting):
@@ -171,15 +221,27 @@ class Counter(_Counting):
     ENERGY = auto()
     POISON = auto()
     LEVEL = auto()
-    """From here on they are designations, not real counters. A Class's level, less one."""
+    """A Class's level, less one."""
     SPEED = auto()
     TEMPTATIONS = auto()
     PREPARED = auto()
-    """From here on there is at most one."""
     CITY_BLESSING = auto()
     ENDURING_STORY = auto()
     FIRST_DOOR = auto()
     SECOND_DOOR = auto()
+
+
+REAL_COUNTERS = (
+    Counter.PLUS, Counter.MINUS, Counter.LOYALTY, Counter.STUN, Counter.OTHER, Counter.ENERGY,
+    Counter.POISON,
+)  # fmt: skip
+LEVELS = (Counter.LEVEL, Counter.SPEED, Counter.TEMPTATIONS)
+"""Numbers that are kept like counters, though effects on counters pass them by."""
+DESIGNATIONS = (
+    Counter.PREPARED, Counter.CITY_BLESSING, Counter.ENDURING_STORY, Counter.FIRST_DOOR,
+    Counter.SECOND_DOOR,
+)  # fmt: skip
+"""Likewise, but an object has at most one of each."""
 
 
 class Event(_Counting):
@@ -239,7 +301,7 @@ class Side(_Counting):
 
 
 class Relation(_Counting):
-    """How a filtered thing must stand to the ability's source."""
+    """How a filtered object must stand to the ability's source."""
 
     ANY = auto()
     SELF = auto()
@@ -262,7 +324,7 @@ class Subject(_Counting):
     ALL = auto()
     IT = auto()
     """What was last chosen, created or moved."""
-    POOL = auto()
+    LOOKED_AT = auto()
 
 
 STARTING_LIFE = 20
@@ -293,7 +355,6 @@ class Measure(_Counting):
     LIFE = auto()
     ZONE_SIZE = auto()
     MATCHES = auto()
-    """From here on, steps read a filter."""
     HAPPENED = auto()
     COUNT = auto()
     GREATEST = auto()
@@ -303,7 +364,6 @@ class Measure(_Counting):
     DIFFERENT = auto()
     """How many different values of a stat, or for `END` different names."""
     ADD = auto()
-    """From here on, steps combine the two values before them."""
     MULTIPLY = auto()
     DIVIDE = auto()
     AT_LEAST = auto()
@@ -312,13 +372,24 @@ class Measure(_Counting):
     EXPONENT = auto()
 
 
+FILTERED_MEASURES = (
+    Measure.MATCHES, Measure.HAPPENED, Measure.COUNT, Measure.GREATEST, Measure.TOTAL,
+    Measure.CARD_TYPES, Measure.COLORS, Measure.DIFFERENT,
+)  # fmt: skip
+OPERATORS = (
+    Measure.ADD, Measure.MULTIPLY, Measure.DIVIDE, Measure.AT_LEAST, Measure.MAX, Measure.MIN,
+    Measure.EXPONENT,
+)  # fmt: skip
+"""They combine the two values before them."""
+
+
 class Op(_Counting):
     SKIP_UNLESS = auto()
     MAY = auto()
     PAY = auto()
     CHOOSE = auto()
     COSTS_PAID = auto()
-    """Ops before this one run as the ability is announced."""
+    """An ability's effects before this one run as the ability is announced."""
     ENTER = auto()
     DAMAGE = auto()
     DESTROY = auto()
@@ -353,6 +424,14 @@ class Op(_Counting):
     PROLIFERATE = auto()
 
 
+FLOW_OPS = (Op.SKIP_UNLESS, Op.MAY, Op.PAY, Op.CHOOSE, Op.COSTS_PAID, Op.ENTER)
+"""The stack runs these itself. All others go to `effects.perform`."""
+ZONE_CHANGE_OPS = (Op.DESTROY, Op.SACRIFICE, Op.DISCARD, Op.MOVE)
+PLAYER_OPS = (
+    Op.DRAW, Op.MILL, Op.LOOK, Op.SHUFFLE, Op.GAIN_LIFE, Op.LOSE_LIFE, Op.ADD_MANA, Op.LOSE_GAME,
+)  # fmt: skip
+
+
 class EffectFlag(_Bits):
     """Details of an op."""
 
@@ -379,7 +458,7 @@ class EffectFlag(_Bits):
     WARDED = auto()
     """Face down, it has ward {2}."""
     FOR_EACH = auto()
-    """A delayed trigger is set up for each of the things that its agent means."""
+    """A delayed trigger is set up for each of the objects that its agent means."""
 
 
 class Duration(_Counting):
@@ -401,7 +480,7 @@ class Kind(_Counting):
     AS_ENTERS = auto()
     DISCOUNT = auto()
     LIMITED_MANA = auto()
-    """Tapping for mana that pays only for spells, or abilities of things, that pass a filter."""
+    """Tapping for mana that pays only for spells, or abilities of objects, that pass a filter."""
 
 
 class Rule(_Bits):
@@ -422,7 +501,7 @@ class Rule(_Bits):
     CONVOKE = auto()
     WARD = auto()
     REMEMBERS = auto()
-    """A delayed trigger, whose event subject is the thing that it was set up for."""
+    """A delayed trigger, whose event subject is the object that it was set up for."""
     IMPROVISE = auto()
     FOR_ABILITIES = auto()
     """Limited mana that is for activating, not casting."""
@@ -474,3 +553,8 @@ class Ending(_Counting):
     BOTH_LOSE = auto()
     TABLE_FULL = auto()
     ENDLESS = auto()
+    NO_RULE = auto()
+    """The engine met a member of this vocabulary that it does not handle."""
+
+
+ABANDONED = (Ending.TABLE_FULL, Ending.ENDLESS, Ending.NO_RULE)

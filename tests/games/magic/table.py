@@ -89,10 +89,10 @@ class Table:
         for seat, zone, specs in placed:
             for spec in specs:
                 opening.add_to_library(game, table, seat, self.cards.index[spec])
-                index = game.thing_count - 1
+                index = game.object_count - 1
                 if zone == Zone.BATTLEFIELD:
                     zones.enter(game, table, index, seat, 0)
-                    game.things[index].status &= ~(Status.SICK | Status.NEW | Status.TAPPED)
+                    game.objects[index].status &= ~(Status.SICK | Status.NEW | Status.TAPPED)
                 elif zone != Zone.LIBRARY:
                     zones.move(game, table, index, zone)
         game.players[0].life, game.players[1].life = life
@@ -109,13 +109,13 @@ class Table:
         return (
             (YOU, THEM)[index]
             if index < 2
-            else self.cards.definitions[self.game.things[index].card].label
+            else self.cards.definitions[self.game.objects[index].card].label
         )
 
     @property
     def options(self):
         return [
-            self.name_of(option.thing) for option in self.game.options[: self.game.option_count]
+            self.name_of(option.object_id) for option in self.game.options[: self.game.option_count]
         ]
 
     def choose(self, *names):
@@ -166,22 +166,22 @@ class Table:
     def attack(self, *attackers, blocks=None):
         return self.until(Step.SECOND_MAIN, attackers=attackers, blocks=blocks)
 
-    def things(self, seat, *zones):
+    def objects(self, seat, *zones):
         groups = (self.game.players[seat].zones[zone] for zone in zones)
         return [index for group in groups for index in group.members[: group.length]]
 
     def names(self, zone, seat=0):
         return sorted(
-            name for name in map(self.name_of, self.things(seat, zone)) if name != "Pause"
+            name for name in map(self.name_of, self.objects(seat, zone)) if name != "Pause"
         )
 
     def board(self, seat=0):
         """Creatures with their sizes, and other permanents but plain lands."""
         shown = []
-        for index in self.things(seat, Zone.BATTLEFIELD):
-            thing = self.game.things[index]
+        for index in self.objects(seat, Zone.BATTLEFIELD):
+            obj = self.game.objects[index]
             shown.append(
-                self.name_of(index) + f" {thing.power}/{thing.toughness}" * bool(thing.toughness)
+                self.name_of(index) + f" {obj.power}/{obj.toughness}" * bool(obj.toughness)
             )
         return sorted(shown)
 
@@ -194,6 +194,7 @@ class Table:
         casts = (
             o
             for o in options
-            if self.name_of(o.thing) == name and self.cards.abilities[o.ability].kind == Kind.CAST
+            if self.name_of(o.object_id) == name
+            and self.cards.abilities[o.ability].kind == Kind.CAST
         )
         return [int(option.cost) for option in casts]

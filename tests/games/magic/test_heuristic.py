@@ -76,7 +76,7 @@ def test_it_mulligans_hands_of_too_few_or_too_many_lands():
     environment = simulator().environment(random_decks(8))
     games = environment.deal(game_seeds(0, 600))
     hands = games["players"]["zones"]["members"][:, 0, Zone.HAND, :7]
-    lands = (np.take_along_axis(games["things"]["traits"], hands, 1) & Trait.LAND != 0).sum(axis=1)
+    lands = (np.take_along_axis(games["objects"]["traits"], hands, 1) & Trait.LAND != 0).sum(axis=1)
     mulligans = environment.script.advise(games)[0] == 1
     assert mulligans[(lands < 2) | (lands > 5)].all()
     assert not mulligans[(lands >= 3) & (lands <= 5)].any()

@@ -59,7 +59,7 @@ def test_smoothing_makes_extreme_hands_rarer_but_not_impossible():
         decks = random_decks(2)[None].repeat(2000, axis=0)
         games = Magic(simulator().cards, smooth_hands).start(game_seeds(0, 2000), decks)
         hands = games["players"]["zones"]["members"][:, 0, Zone.HAND, :HAND_SIZE]
-        lands = (np.take_along_axis(games["things"]["traits"], hands, 1) & Trait.LAND != 0).sum(
+        lands = (np.take_along_axis(games["objects"]["traits"], hands, 1) & Trait.LAND != 0).sum(
             axis=1
         )
         return np.mean((lands < 2) | (lands > 4))

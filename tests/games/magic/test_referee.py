@@ -53,7 +53,7 @@ def deal(hands):
 def next_action(game, scenario, targets):
     prompt, actions = game.waiting_for(), game.actions()
     kind = prompt["type"]
-    ids = {thing["name"]: thing["id"] for thing in game.battlefield()}
+    ids = {obj["name"]: obj["id"] for obj in game.battlefield()}
     if kind == "Priority" and game.phase == "PreCombatMain" and not game.stack():
         for action in actions:
             if action.kind == "CastSpell" and (

@@ -31,7 +31,7 @@ def test_scenario(name):
     ],
 )
 def test_colours_of_mana(lands, cost, castable):
-    assert ("GameObject" in Table(lands, hand=[f"Thing | {cost} | 1/1"]).options) == castable
+    assert ("Thing" in Table(lands, hand=[f"Thing | {cost} | 1/1"]).options) == castable
 
 
 def test_payment_spares_the_colour_that_the_hand_still_needs():

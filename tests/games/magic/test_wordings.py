@@ -31,8 +31,8 @@ def test_a_warp_that_costs_the_same_is_still_a_warp():
 def test_it_after_a_cost_is_the_last_thing_named():
     line = "Sacrifice an artifact: This creature gains flying until end of turn. Tap it."
     game = Table([ace("1/1", line), TRINKET]).cast("Ace")
-    (index,) = game.things(0, Zone.BATTLEFIELD)
-    assert game.game.things[index].status & Status.TAPPED
+    (index,) = game.objects(0, Zone.BATTLEFIELD)
+    assert game.game.objects[index].status & Status.TAPPED
 
 
 def test_that_creature_instead_is_the_target():

@@ -35,6 +35,7 @@ from draftbot.games.magic.vocabulary import (
     Kind,
     Measure,
     Op,
+    RareTrait,
     Relation,
     Rule,
     Side,
@@ -395,7 +396,7 @@ def _delayed(node: Node, clause: Node, context: Context) -> list[Effect]:
     body = _program(node["effect"], inner)
     rules = watch.rules | Rule.ONCE * (when.kind == "WhenNextEvent")
     ability = replace(watch, effects=body.effects, targets=body.targets, rules=rules)
-    return [stock.delayed(ability, remembered, Trait.FLEETING)] if body.effects else []
+    return [stock.delayed(ability, remembered, RareTrait.FLEETING)] if body.effects else []
 
 
 def _emblem(node: Node, clause: Node, context: Context) -> list[Effect]:

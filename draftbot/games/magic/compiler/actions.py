@@ -112,7 +112,7 @@ def _manifest(node: Node, clause: Node, context: Context) -> list[Effect]:
     context.parent = context.tracked = Subject.IT
     return [
         Effect(Op.LOOK, player, _count(node, context)),
-        stock.move(Subject.POOL, Zone.BATTLEFIELD, how),
+        stock.move(Subject.LOOKED_AT, Zone.BATTLEFIELD, how),
     ]
 
 

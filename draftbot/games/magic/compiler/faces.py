@@ -36,6 +36,7 @@ from draftbot.games.magic.vocabulary import (
     Kind,
     Measure,
     Op,
+    RareTrait,
     Rule,
     Side,
     Status,
@@ -263,12 +264,12 @@ class FaceCompiler:
             self._add(replace(entering, condition=condition))
             return
         if event == "Moved" and is_exile_instead_of_dying(node):
-            filters, trait = filters_of(node["valid_card"], context), Trait.EXILED_ON_DEATH
+            filters, trait = filters_of(node["valid_card"], context), int(Trait.EXILED_ON_DEATH)
             node["execute"].settle(), node["destination_zone"].settle()
         elif node["damage_modification"].kind == "Double" and "'You'" in str(
             node.peek("damage_source_filter")
         ):
-            filters, trait = terms.player(Side.YOURS), Trait.DOUBLES_DAMAGE
+            filters, trait = terms.player(Side.YOURS), RareTrait.DOUBLES_DAMAGE
             if filters_of(node["damage_source_filter"], context) != terms.player(Side.YOURS):
                 self._notes.add("doubling only some sources' damage")
             node["damage_target_filter"].settle()

@@ -17,6 +17,7 @@ from draftbot.games.magic.vocabulary import (
     Kind,
     Measure,
     Op,
+    RareTrait,
     Relation,
     Rule,
     Side,
@@ -32,12 +33,12 @@ _RESTRICTIONS = {
     "CantAttackOrBlock": Trait.CANT_ATTACK | Trait.CANT_BLOCK,
     "MustAttack": Trait.MUST_ATTACK,
     "CantUntap": Trait.DOESNT_UNTAP,
-    "CantBeCountered": Trait.UNCOUNTERABLE,
+    "CantBeCountered": RareTrait.UNCOUNTERABLE,
     "CantBeActivated": Trait.CANT_ACTIVATE,
-    "CantGainLife": Trait.CANT_GAIN_LIFE,
-    "CantLoseTheGame": Trait.CANT_LOSE,
-    "NoMaximumHandSize": Trait.NO_HAND_LIMIT,
-    "MayPlayAdditionalLand": Trait.EXTRA_LAND,
+    "CantGainLife": RareTrait.CANT_GAIN_LIFE,
+    "CantLoseTheGame": RareTrait.CANT_LOSE,
+    "NoMaximumHandSize": RareTrait.NO_HAND_LIMIT,
+    "MayPlayAdditionalLand": RareTrait.EXTRA_LAND,
     "Hexproof": Trait.HEXPROOF,
 }
 
@@ -59,7 +60,7 @@ def restriction_traits(mode: Node, context: Context) -> tuple[int, int]:
         "PowerDelta": {"delta": 2}
     }:
         mode.settle()
-        return Trait.PILOT, 0
+        return RareTrait.CREWS_STRONGER, 0
     if mode.kind == "CanAttackWithDefender":
         return 0, Trait.DEFENDER
     if mode.kind in ("CantBeBlockedBy", "BlockRestriction"):

@@ -100,12 +100,14 @@ def _moved_subject(
     if target.kind == "TrackedSetFiltered":
         target["caused_by"].settle()
         wanted = filters_of(target["filter"], context)
-        if node.kind.endswith("All") or context.tracked != Subject.POOL:
+        if node.kind.endswith("All") or context.tracked != Subject.LOOKED_AT:
             return context.tracked, tuple(replace(own, zones=_ANYWHERE) for own in wanted)
         most = terms.constant(how_many(clause, context)[1])
         how = EffectFlag.UP_TO * bool(node["up_to"])
         out.append(
-            Effect(Op.CHOOSE, Subject.YOU, most, filters=terms.in_zone(wanted, Zone.POOL), how=how)
+            Effect(
+                Op.CHOOSE, Subject.YOU, most, filters=terms.in_zone(wanted, Zone.LOOKED_AT), how=how
+            )
         )
         context.may_have_declined = True
         return Subject.IT, ()
@@ -162,7 +164,7 @@ def change_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
         zone = Zone.BOTTOM if node["position"].settle().kind == "Bottom" else Zone.LIBRARY
         if context.splits_pool:
             choice = Effect(Op.CHOOSE, Subject.YOU, amount_of(node["count"], context))
-            return [replace(choice, filters=stock.FROM_POOL), stock.move(Subject.IT, zone)]
+            return [replace(choice, filters=stock.FROM_LOOKED_AT), stock.move(Subject.IT, zone)]
     else:
         zone = _zone(node["destination"])
     how = _arrival(node) | EffectFlag.LINKED * (zone == Zone.EXILE)
@@ -170,7 +172,7 @@ def change_zone(node: Node, clause: Node, context: Context) -> list[Effect]:
         clause["duration"].settle()
         how |= EffectFlag.HELD
     context.tracked = Subject.IT
-    if context.parent is None or subject in (Subject.ALL, Subject.IT, Subject.POOL):
+    if context.parent is None or subject in (Subject.ALL, Subject.IT, Subject.LOOKED_AT):
         context.parent = Subject.IT
     effect = Effect(Op.MOVE, subject, value=zone, filters=filters, how=how)
     return [*out, effect, *entering_counters(node, context)]
@@ -262,11 +264,11 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
     keep = terms.constant(min(node["keep_count"].number, 99)) if node["keep_count"] else ONE
     if node["keep_count_expr"]:
         keep = amount_of(node["keep_count_expr"], context)
-    context.parent = context.tracked = Subject.POOL
+    context.parent = context.tracked = Subject.LOOKED_AT
     if node.peek("keep_count") == 0 and not node["keep_count_expr"]:
         node["filter"].settle()
         return [look]
-    wanted = terms.in_zone(filters_of(node["filter"], context), Zone.POOL, Side.EITHER)
+    wanted = terms.in_zone(filters_of(node["filter"], context), Zone.LOOKED_AT, Side.EITHER)
     kept_zone = _zone(node["destination"]) if node["destination"] else Zone.HAND
     rest: int = Zone.BOTTOM if node["rest_destination"].kind == "Library" else Zone.GRAVEYARD
     if node["rest_destination"].kind not in ("", "Library"):
@@ -285,21 +287,23 @@ def dig(node: Node, clause: Node, context: Context) -> list[Effect]:
         if "bottom" not in context.text:
             return keeping
         rest = Zone.BOTTOM
-    return [*keeping, stock.move(Subject.POOL, rest, EffectFlag.ASIDE)]
+    return [*keeping, stock.move(Subject.LOOKED_AT, rest, EffectFlag.ASIDE)]
 
 
 def reveal_until(node: Node, clause: Node, context: Context) -> list[Effect]:
     player = select(node["player"], clause, context, [])
     if amount_of(node["count"], context) != ONE:
         raise Unsupported("revealing until several cards are found")
-    wanted = terms.in_zone(filters_of(node["filter"], context), Zone.POOL, Side.EITHER)
+    wanted = terms.in_zone(filters_of(node["filter"], context), Zone.LOOKED_AT, Side.EITHER)
     rest = _zone(node["rest_destination"])
     context.parent = context.tracked = Subject.IT
     return [
         Effect(Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=EffectFlag.UNTIL_MATCH),
         Effect(Op.CHOOSE, player, filters=wanted),
         stock.move(Subject.IT, _zone(node["kept_destination"]), _arrival(node)),
-        stock.move(Subject.POOL, Zone.BOTTOM if rest == Zone.LIBRARY else rest, EffectFlag.ASIDE),
+        stock.move(
+            Subject.LOOKED_AT, Zone.BOTTOM if rest == Zone.LIBRARY else rest, EffectFlag.ASIDE
+        ),
     ]
 
 
@@ -309,9 +313,9 @@ def from_the_top(node: Node, clause: Node, context: Context) -> list[Effect]:
     player = select(node["player"] or node["target"], clause, context, out)
     count = amount_of(node["count"], context)
     node["position"].settle(), node["destination"].settle()
-    context.parent = context.tracked = Subject.IT if node.kind == "ExileTop" else Subject.POOL
+    context.parent = context.tracked = Subject.IT if node.kind == "ExileTop" else Subject.LOOKED_AT
     out.append(Effect(Op.MILL if node.kind == "Mill" else Op.LOOK, player, count))
-    return out + [stock.move(Subject.POOL, Zone.EXILE, EffectFlag.LINKED)] * (
+    return out + [stock.move(Subject.LOOKED_AT, Zone.EXILE, EffectFlag.LINKED)] * (
         node.kind == "ExileTop"
     )
 
@@ -319,18 +323,18 @@ def from_the_top(node: Node, clause: Node, context: Context) -> list[Effect]:
 def exile_until(node: Node, clause: Node, context: Context) -> list[Effect]:
     player, until = select(node["player"], clause, context, []), node["until"]
     if until.kind == "NextMatches":
-        wanted = terms.in_zone(filters_of(until["filter"], context), Zone.POOL, Side.EITHER)
+        wanted = terms.in_zone(filters_of(until["filter"], context), Zone.LOOKED_AT, Side.EITHER)
         look = Effect(
             Op.LOOK, player, stock.ALL_OF_THEM, filters=wanted, how=EffectFlag.UNTIL_MATCH
         )
         found = [
             Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
-            stock.move(Subject.POOL, Zone.EXILE, EffectFlag.LINKED | EffectFlag.ASIDE),
+            stock.move(Subject.LOOKED_AT, Zone.EXILE, EffectFlag.LINKED | EffectFlag.ASIDE),
         ]
     elif total := terms.constant_value(amount_of(until.settle()["threshold"], context)):
         context.notes.add("counting up to a total (a usual number of cards is taken)")
         look = Effect(Op.LOOK, player, terms.constant(total // _USUAL_MANA_VALUE + 1))
-        found = [stock.move(Subject.POOL, Zone.EXILE, EffectFlag.LINKED)]
+        found = [stock.move(Subject.LOOKED_AT, Zone.EXILE, EffectFlag.LINKED)]
     else:
         raise unsupported("effect", node)
     context.parent = context.tracked = Subject.IT

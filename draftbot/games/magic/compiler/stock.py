@@ -35,7 +35,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 COSTS_PAID = Effect(Op.COSTS_PAID)
-FROM_POOL = terms.cards_in(Zone.POOL, Side.EITHER)
+FROM_LOOKED_AT = terms.cards_in(Zone.LOOKED_AT, Side.EITHER)
 ALL_OF_THEM = terms.constant(99)
 DID = terms.measure(Measure.DID)
 BENDING = Effect(Op.ANNOUNCE, Subject.YOU, value=Event.BENDS)
@@ -80,7 +80,7 @@ def scry(player: int, amount: Amount, zone: int) -> list[Effect]:
     """To the graveyard, this is surveil."""
     return [
         Effect(Op.LOOK, player, amount),
-        Effect(Op.CHOOSE, player, ALL_OF_THEM, filters=FROM_POOL, how=EffectFlag.UP_TO),
+        Effect(Op.CHOOSE, player, ALL_OF_THEM, filters=FROM_LOOKED_AT, how=EffectFlag.UP_TO),
         move(Subject.IT, zone),
         Effect(Op.ANNOUNCE, player, terms.constant(zone), Event.SCRIES),
     ]
@@ -89,34 +89,36 @@ def scry(player: int, amount: Amount, zone: int) -> list[Effect]:
 def manifest_dread(player: int) -> list[Effect]:
     return [
         Effect(Op.LOOK, player, terms.constant(2)),
-        Effect(Op.CHOOSE, player, filters=FROM_POOL),
+        Effect(Op.CHOOSE, player, filters=FROM_LOOKED_AT),
         move(Subject.IT, Zone.BATTLEFIELD, EffectFlag.FACE_DOWN),
-        move(Subject.POOL, Zone.GRAVEYARD, EffectFlag.ASIDE),
+        move(Subject.LOOKED_AT, Zone.GRAVEYARD, EffectFlag.ASIDE),
         Effect(Op.ANNOUNCE, player, value=Event.MANIFESTS),
     ]
 
 
 def discover(limit: int) -> list[Effect]:
-    wanted = (Filter(1 << Zone.POOL, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=limit),)
+    wanted = (
+        Filter(1 << Zone.LOOKED_AT, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=limit),
+    )
     return [
         Effect(Op.LOOK, Subject.YOU, ALL_OF_THEM, filters=wanted, how=EffectFlag.UNTIL_MATCH),
         Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
         move(Subject.IT, Zone.HAND),
-        move(Subject.POOL, Zone.BOTTOM, EffectFlag.ASIDE),
+        move(Subject.LOOKED_AT, Zone.BOTTOM, EffectFlag.ASIDE),
         Effect(Op.ALLOW_PLAY, Subject.IT, how=EffectFlag.FREE, duration=Duration.THIS_TURN),
     ]
 
 
 def explore(subject: int) -> list[Effect]:
-    is_land = terms.matching(Subject.POOL, (Filter(all_traits=Trait.LAND),))
+    is_land = terms.matching(Subject.LOOKED_AT, (Filter(all_traits=Trait.LAND),))
     otherwise = [
         counters(subject, Counter.PLUS),
-        Effect(Op.CHOOSE, Subject.YOU, filters=FROM_POOL, how=EffectFlag.UP_TO),
+        Effect(Op.CHOOSE, Subject.YOU, filters=FROM_LOOKED_AT, how=EffectFlag.UP_TO),
         move(Subject.IT, Zone.GRAVEYARD),
     ]
     return [
         Effect(Op.LOOK, Subject.YOU),
-        *when(is_land, [move(Subject.POOL, Zone.HAND)], otherwise),
+        *when(is_land, [move(Subject.LOOKED_AT, Zone.HAND)], otherwise),
     ]
 
 
@@ -281,7 +283,7 @@ TOKENS = {
             "",
             Rule.TAPS,
             Effect(Op.LOOK, Subject.YOU),
-            move(Subject.POOL, Zone.EXILE),
+            move(Subject.LOOKED_AT, Zone.EXILE),
             Effect(Op.ALLOW_PLAY, Subject.IT, duration=Duration.THIS_TURN),
         ),
         _role("Young Hero", replace(modify(Subject.HOST), ability=_GROWING_UP)),

@@ -1,5 +1,10 @@
 """Small operations on the game record that every other module needs."""
 
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.state import (
     MOST_IN_GROUP,
@@ -12,6 +17,7 @@ from draftbot.games.magic.state import (
 )
 from draftbot.games.magic.vocabulary import (
     TARGET_SLOTS,
+    WORD_BITS,
     Duration,
     Ending,
     Stage,
@@ -21,6 +27,17 @@ from draftbot.games.magic.vocabulary import (
 )
 
 FOREVER = 30_000
+
+
+def lookup(*members: IntEnum) -> NDArray[np.bool_]:
+    """For compiled code, which has no sets: `lookup(*members)[x]` is `x in members`."""
+    return np.isin(np.arange(len(type(members[0]))), members)
+
+
+@rule
+def event_bit(event: int) -> int:
+    """Events may share a bit, as masks of them only rule triggers out."""
+    return 1 << event % WORD_BITS
 
 
 @rule
@@ -51,15 +68,15 @@ def contains(group: Group, member: int) -> bool:
 
 
 @rule
-def in_play(thing: GameObject) -> bool:
-    return thing.zone == Zone.BATTLEFIELD or thing.zone == Zone.LANDS
+def in_play(obj: GameObject) -> bool:
+    return obj.zone == Zone.BATTLEFIELD or obj.zone == Zone.LANDS
 
 
 @rule
-def is_summoning_sick(thing: GameObject) -> bool:
+def is_summoning_sick(obj: GameObject) -> bool:
     return (
-        thing.status & Status.SICK != 0
-        and thing.traits & (Trait.CREATURE | Trait.HASTE) == Trait.CREATURE
+        obj.status & Status.SICK != 0
+        and obj.traits & (Trait.CREATURE | Trait.HASTE) == Trait.CREATURE
     )
 
 
@@ -77,7 +94,7 @@ def set_up_item(item: Item, ability: int, source: int, controller: int) -> None:
     item.ability, item.source, item.controller = ability, source, controller
     item.stage = Stage.TARGETS
     item.at = item.x = item.cost = item.did = item.is_copy = item.event_amount = 0
-    item.event_thing = item.paid_with = NOTHING
+    item.event_object = item.paid_with = NOTHING
     for slot in range(TARGET_SLOTS):
         item.targets[slot] = NOTHING
 
@@ -92,7 +109,11 @@ def last_turn_of(game: Game, duration: int, seat: int) -> int:
     if duration == Duration.UNTIL_YOUR_END_STEP:
         return game.turn + (game.active != seat)
     next_own_turn = game.turn + (2 if game.active == seat else 1)
-    return next_own_turn - (1 if duration == Duration.UNTIL_YOUR_TURN else 0)
+    if duration == Duration.UNTIL_YOUR_TURN:
+        return next_own_turn - 1
+    if duration == Duration.THROUGH_YOUR_TURN or duration == Duration.THROUGH_ITS_TURN:
+        return next_own_turn
+    return no_rule(game)
 
 
 @rule
@@ -103,15 +124,22 @@ def abandon(game: Game, ending: int) -> None:
 
 
 @rule
+def no_rule(game: Game) -> int:
+    """The last branch of every dispatch on a vocabulary's members. Returns 0."""
+    abandon(game, Ending.NO_RULE)
+    return 0
+
+
+@rule
 def ask(game: Game, decision: int, seat: int) -> None:
     game.decision, game.decider, game.option_count = decision, seat, 0
 
 
 @rule
-def offer(game: Game, thing: int, ability: int, cost: int) -> None:
+def offer(game: Game, index: int, ability: int, cost: int) -> None:
     if game.option_count < MOST_OPTIONS:
         option = game.options[game.option_count]
-        option.thing, option.ability, option.cost = thing, ability, cost
+        option.object_id, option.ability, option.cost = index, ability, cost
         game.option_count += 1
 
 

@@ -14,18 +14,18 @@ STRIKES_FIRST = Trait.FIRST_STRIKE | Trait.DOUBLE_STRIKE
 
 
 @rule
-def can_attack(thing: GameObject) -> bool:
+def can_attack(obj: GameObject) -> bool:
     return (
-        thing.traits & (Trait.CREATURE | Trait.DEFENDER | Trait.CANT_ATTACK) == Trait.CREATURE
-        and not thing.status & Status.TAPPED
-        and not is_summoning_sick(thing)
+        obj.traits & (Trait.CREATURE | Trait.DEFENDER | Trait.CANT_ATTACK) == Trait.CREATURE
+        and not obj.status & Status.TAPPED
+        and not is_summoning_sick(obj)
     )
 
 
 @rule
-def can_block_at_all(thing: GameObject) -> bool:
-    is_able = thing.traits & (Trait.CREATURE | Trait.CANT_BLOCK) == Trait.CREATURE
-    return is_able and not thing.status & Status.TAPPED
+def can_block_at_all(obj: GameObject) -> bool:
+    is_able = obj.traits & (Trait.CREATURE | Trait.CANT_BLOCK) == Trait.CREATURE
+    return is_able and not obj.status & Status.TAPPED
 
 
 @rule
@@ -45,16 +45,16 @@ def ask_next_attacker(game: Game) -> bool:
     """Returns whether a creature was still undecided."""
     row = game.players[game.active].zones[Zone.BATTLEFIELD]
     for at in range(row.length):
-        thing = game.things[row.members[at]]
-        if can_attack(thing) and not thing.status & Status.DECIDED:
+        obj = game.objects[row.members[at]]
+        if can_attack(obj) and not obj.status & Status.DECIDED:
             ask(game, Decision.ATTACK, game.active)
             game.deciding_for = row.members[at]
-            if not thing.traits & Trait.MUST_ATTACK:
+            if not obj.traits & Trait.MUST_ATTACK:
                 offer(game, NOTHING, 0, 0)
             offer(game, 1 - game.active, 0, 0)
             theirs = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
             for other in range(theirs.length):
-                if game.things[theirs.members[other]].traits & Trait.PLANESWALKER:
+                if game.objects[theirs.members[other]].traits & Trait.PLANESWALKER:
                     offer(game, theirs.members[other], 0, 0)
             return True
     return False
@@ -65,17 +65,15 @@ def ask_next_blocker(game: Game) -> bool:
     row = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
     attackers = game.players[game.active].zones[Zone.BATTLEFIELD]
     for at in range(row.length):
-        thing = game.things[row.members[at]]
-        if can_block_at_all(thing) and not thing.status & Status.DECIDED:
+        obj = game.objects[row.members[at]]
+        if can_block_at_all(obj) and not obj.status & Status.DECIDED:
             ask(game, Decision.BLOCK, 1 - game.active)
             game.deciding_for = row.members[at]
             offer(game, NOTHING, 0, 0)
             for other in range(attackers.length):
-                attacker = game.things[attackers.members[other]]
+                attacker = game.objects[attackers.members[other]]
                 attacks = attacker.status & Status.ATTACKING
-                if attacks and not evades(
-                    attacker.traits, attacker.power, thing.traits, thing.power
-                ):
+                if attacks and not evades(attacker.traits, attacker.power, obj.traits, obj.power):
                     offer(game, attackers.members[other], 0, 0)
             return True
     return False
@@ -83,16 +81,16 @@ def ask_next_blocker(game: Game) -> bool:
 
 @rule
 def declare(game: Game, foe: int, role: int) -> None:
-    thing = game.things[game.deciding_for]
-    thing.foe = foe
-    thing.status |= Status.DECIDED | (role if foe != NOTHING else 0)
+    obj = game.objects[game.deciding_for]
+    obj.foe = foe
+    obj.status |= Status.DECIDED | (role if foe != NOTHING else 0)
 
 
 @rule
 def attacker_count(game: Game) -> int:
     row, count = game.players[game.active].zones[Zone.BATTLEFIELD], 0
     for at in range(row.length):
-        count += game.things[row.members[at]].status & Status.ATTACKING != 0
+        count += game.objects[row.members[at]].status & Status.ATTACKING != 0
     return count
 
 
@@ -100,10 +98,10 @@ def attacker_count(game: Game) -> int:
 def finish_attackers(game: Game, table: Table) -> None:
     row, count = game.players[game.active].zones[Zone.BATTLEFIELD], attacker_count(game)
     for at in range(row.length if count else 0):
-        thing = game.things[row.members[at]]
-        if thing.status & Status.ATTACKING:
-            thing.status |= Status.ATTACKED
-            if not thing.traits & Trait.VIGILANCE:
+        obj = game.objects[row.members[at]]
+        if obj.status & Status.ATTACKING:
+            obj.status |= Status.ATTACKED
+            if not obj.traits & Trait.VIGILANCE:
                 tap(game, table, row.members[at])
             emit(game, table, Event.ATTACKS, row.members[at], count)
     if count:
@@ -116,8 +114,8 @@ def find_blockers(game: Game, attacker: int, blockers: Group) -> None:
     row = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
     blockers.length = 0
     for at in range(row.length):
-        thing = game.things[row.members[at]]
-        if thing.status & Status.BLOCKING and thing.foe == attacker:
+        obj = game.objects[row.members[at]]
+        if obj.status & Status.BLOCKING and obj.foe == attacker:
             add(blockers, row.members[at])
 
 
@@ -126,12 +124,12 @@ def finish_blockers(game: Game, table: Table) -> None:
     """A lone block on a creature with menace is undone."""
     row, blockers = game.players[game.active].zones[Zone.BATTLEFIELD], game.subjects
     for at in range(row.length):
-        attacker = game.things[row.members[at]]
+        attacker = game.objects[row.members[at]]
         if not attacker.status & Status.ATTACKING:
             continue
         find_blockers(game, row.members[at], blockers)
         if blockers.length == 1 and attacker.traits & Trait.MENACE:
-            game.things[blockers.members[0]].status &= ~Status.BLOCKING.value
+            game.objects[blockers.members[0]].status &= ~Status.BLOCKING.value
         elif blockers.length:
             attacker.status |= Status.BLOCKED
             for other in range(blockers.length):
@@ -145,19 +143,19 @@ def has_first_strikers(game: Game) -> bool:
     for seat in range(2):
         row = game.players[seat].zones[Zone.BATTLEFIELD]
         for at in range(row.length):
-            thing = game.things[row.members[at]]
-            fights = thing.status & (Status.ATTACKING | Status.BLOCKING) != 0
-            found |= fights and thing.traits & STRIKES_FIRST != 0
+            obj = game.objects[row.members[at]]
+            fights = obj.status & (Status.ATTACKING | Status.BLOCKING) != 0
+            found |= fights and obj.traits & STRIKES_FIRST != 0
     return found
 
 
 @rule
-def _strikes(thing: GameObject, first: bool) -> bool:
-    if not thing.traits & Trait.CREATURE:
+def _strikes(obj: GameObject, first: bool) -> bool:
+    if not obj.traits & Trait.CREATURE:
         return False
     if first:
-        return thing.traits & STRIKES_FIRST != 0
-    return thing.traits & STRIKES_FIRST != Trait.FIRST_STRIKE
+        return obj.traits & STRIKES_FIRST != 0
+    return obj.traits & STRIKES_FIRST != Trait.FIRST_STRIKE
 
 
 @rule
@@ -173,7 +171,7 @@ def _next_victim(game: Game, attacker: GameObject, blockers: Group, left: int) -
     """Damage is assigned automatically: to the biggest blocker that it can still destroy."""
     best, most = 0, -1
     for at in range(blockers.length):
-        blocker = game.things[blockers.members[at]]
+        blocker = game.objects[blockers.members[at]]
         dies = (
             lethal_damage(attacker, blocker) <= left and not blocker.traits & Trait.INDESTRUCTIBLE
         )
@@ -185,7 +183,7 @@ def _next_victim(game: Game, attacker: GameObject, blockers: Group, left: int) -
 
 @rule
 def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> None:
-    attacker = game.things[index]
+    attacker = game.objects[index]
     left, dealt = attacker.power + 0, 0
     tramples = attacker.traits & Trait.TRAMPLE != 0
     while blockers.length and left > 0:
@@ -194,7 +192,7 @@ def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> 
         blockers.length -= 1
         blockers.members[place] = blockers.members[blockers.length]
         share = (
-            min(lethal_damage(attacker, game.things[victim]), left)
+            min(lethal_damage(attacker, game.objects[victim]), left)
             if tramples or blockers.length
             else left
         )
@@ -213,7 +211,7 @@ def deal_combat_damage(game: Game, table: Table, first: bool) -> None:
     row, blockers = game.players[game.active].zones[Zone.BATTLEFIELD], game.subjects
     for at in range(row.length):
         index = row.members[at]
-        attacker = game.things[index]
+        attacker = game.objects[index]
         if not attacker.status & Status.ATTACKING:
             continue
         blockers.length = 0
@@ -221,8 +219,8 @@ def deal_combat_damage(game: Game, table: Table, first: bool) -> None:
             find_blockers(game, index, blockers)
         for other in range(blockers.length):
             blocker = blockers.members[other]
-            if _strikes(game.things[blocker], first):
-                dealt = deal_damage(game, table, blocker, index, game.things[blocker].power)
+            if _strikes(game.objects[blocker], first):
+                dealt = deal_damage(game, table, blocker, index, game.objects[blocker].power)
                 after_dealing(game, table, blocker, dealt)
         if _strikes(attacker, first):
             _attacker_strikes(game, table, index, blockers)
@@ -233,4 +231,4 @@ def end_combat(game: Game) -> None:
     for seat in range(2):
         row = game.players[seat].zones[Zone.BATTLEFIELD]
         for at in range(row.length):
-            game.things[row.members[at]].status &= ~_IN_COMBAT
+            game.objects[row.members[at]].status &= ~_IN_COMBAT

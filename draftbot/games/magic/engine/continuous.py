@@ -1,7 +1,7 @@
 """Continuous effects, and the state-based actions that follow from them."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import abandon, add, in_play, set_up_item
+from draftbot.games.magic.engine.basics import abandon, add, event_bit, in_play, set_up_item
 from draftbot.games.magic.engine.queries import amount_of, gather, holds
 from draftbot.games.magic.engine.zones import announce_leaving, change_control, enter, move
 from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Game, GameObject
@@ -10,10 +10,12 @@ from draftbot.games.magic.vocabulary import (
     ABILITY_TRAITS,
     LETHAL_POISON,
     PERMANENT_TYPES,
+    RARE_ABILITY_BITS,
     Counter,
     EffectFlag,
     Ending,
     Kind,
+    RareBit,
     Rule,
     Status,
     Trait,
@@ -32,7 +34,7 @@ def add_modifier(
         abandon(game, Ending.TABLE_FULL)
         return
     modifier = game.modifiers[game.modifier_count]
-    modifier.thing, modifier.effect, modifier.last_turn = index, effect, last_turn
+    modifier.object_id, modifier.effect, modifier.last_turn = index, effect, last_turn
     modifier.power, modifier.toughness = power, toughness
     game.modifier_count += 1
     game.stale = True
@@ -42,65 +44,71 @@ def add_modifier(
 def _apply(
     game: Game, table: Table, index: int, effect: Effect, power: int, toughness: int
 ) -> None:
-    layers, thing = game.layers[index], game.things[index]
-    if effect.how & EffectFlag.SETS_BASE:
+    layers, obj = game.layers[index], game.objects[index]
+    if effect.effect_flags & EffectFlag.SETS_BASE:
         layers.base_power, layers.base_toughness = power, toughness
     else:
         layers.power = max(-_LARGEST_STAT, min(layers.power + power, _LARGEST_STAT))
         layers.toughness = max(-_LARGEST_STAT, min(layers.toughness + toughness, _LARGEST_STAT))
     layers.gained = (layers.gained & ~effect.lost_traits) | effect.traits
     layers.lost |= effect.lost_traits
+    layers.rare_gained = (layers.rare_gained & ~effect.rare_lost_traits) | effect.rare_traits
+    layers.rare_lost |= effect.rare_lost_traits
     layers.subtypes = effect.subtypes | (
-        0 if effect.how & EffectFlag.SETS_SUBTYPES else layers.subtypes
+        0 if effect.effect_flags & EffectFlag.SETS_SUBTYPES else layers.subtypes
     )
-    if effect.ability and thing.granted_count < MOST_GRANTED:
-        thing.granted[thing.granted_count] = effect.ability
-        thing.granted_count += 1
+    if effect.ability and obj.granted_count < MOST_GRANTED:
+        obj.granted[obj.granted_count] = effect.ability
+        obj.granted_count += 1
 
 
 @rule
 def _reset(game: Game, table: Table, index: int) -> None:
-    layers, thing = game.layers[index], game.things[index]
-    card = table.cards[thing.card]
-    thing.status &= ~_HOSTING
-    layers.gained = layers.lost = thing.granted_count = 0
+    layers, obj = game.layers[index], game.objects[index]
+    card = table.cards[obj.card]
+    obj.status &= ~_HOSTING
+    layers.gained = layers.lost = layers.rare_gained = layers.rare_lost = obj.granted_count = 0
     layers.subtypes = card.subtypes
     layers.base_power, layers.base_toughness = card.power, card.toughness
-    layers.power = layers.toughness = thing.counters[Counter.PLUS] - thing.counters[Counter.MINUS]
+    layers.power = layers.toughness = obj.counters[Counter.PLUS] - obj.counters[Counter.MINUS]
 
 
 @rule
 def _commit(game: Game, table: Table, index: int) -> bool:
     """Whether anything changed."""
-    layers, thing = game.layers[index], game.things[index]
-    card = table.cards[thing.card]
+    layers, obj = game.layers[index], game.objects[index]
+    card = table.cards[obj.card]
     is_silenced = layers.gained & Trait.SILENCED != 0
     lost = layers.lost | (ABILITY_TRAITS if is_silenced else 0)
-    traits = (card.traits & ~lost) | layers.gained | (thing.traits & Trait.TOKEN)
+    traits = (card.traits & ~lost) | layers.gained | (obj.traits & Trait.TOKEN)
     power, toughness = layers.base_power + layers.power, layers.base_toughness + layers.toughness
-    changed = traits != thing.traits or power != thing.power or toughness != thing.toughness
-    thing.traits, thing.power, thing.toughness = traits, power, toughness
-    thing.subtypes = layers.subtypes
-    thing.events = 0 if is_silenced else card.events
-    thing.ward = 0 if is_silenced else card.ward
-    for at in range(thing.granted_count):
-        ability = table.abilities[thing.granted[at]]
+    changed = traits != obj.traits or power != obj.power or toughness != obj.toughness
+    obj.traits, obj.power, obj.toughness = traits, power, toughness
+    rare_lost = layers.rare_lost | (RARE_ABILITY_BITS if is_silenced else 0)
+    rare_traits = (card.rare_traits & ~rare_lost) | layers.rare_gained
+    changed |= rare_traits != obj.rare_traits
+    obj.rare_traits = rare_traits
+    obj.subtypes = layers.subtypes
+    obj.events = 0 if is_silenced else card.events
+    obj.ward = 0 if is_silenced else card.ward
+    for at in range(obj.granted_count):
+        ability = table.abilities[obj.granted[at]]
         if ability.kind == Kind.TRIGGERED:
-            thing.events |= 1 << ability.event
-            thing.ward += ability.generic if ability.rules & Rule.WARD else 0
-            game.listening |= thing.events
+            obj.events |= event_bit(ability.event)
+            obj.ward += ability.generic if ability.rules & Rule.WARD else 0
+            game.listening |= obj.events
     return changed
 
 
 @rule
 def _apply_statics(game: Game, table: Table, source: int) -> None:
-    thing, probe, affected = game.things[source], game.probe, game.candidates
-    card = table.cards[thing.card]
+    obj, probe, affected = game.objects[source], game.probe, game.candidates
+    card = table.cards[obj.card]
     for which in range(card.first_ability, card.end_ability):
         ability = table.abilities[which]
         if ability.kind != Kind.STATIC:
             continue
-        set_up_item(probe, which, source, thing.controller)
+        set_up_item(probe, which, source, obj.controller)
         if not holds(game, table, probe, ability.condition):
             continue
         for at in range(ability.first_effect, ability.end_effect):
@@ -109,7 +117,7 @@ def _apply_statics(game: Game, table: Table, source: int) -> None:
             power = amount_of(game, table, probe, effect.amount)
             toughness = amount_of(game, table, probe, effect.toughness)
             for member in range(affected.length):
-                zone = game.things[affected.members[member]].zone
+                zone = game.objects[affected.members[member]].zone
                 if zone == Zone.BATTLEFIELD or zone == Zone.PLAYERS:
                     _apply(game, table, affected.members[member], effect, power, toughness)
 
@@ -119,9 +127,9 @@ def _mark_hosts(game: Game) -> None:
     for seat in range(2):
         row = game.players[seat].zones[Zone.BATTLEFIELD]
         for at in range(row.length):
-            thing = game.things[row.members[at]]
-            if thing.host != NOTHING and game.things[thing.host].stamp == thing.host_stamp:
-                host, is_equipment = game.things[thing.host], thing.traits & Trait.EQUIPMENT != 0
+            obj = game.objects[row.members[at]]
+            if obj.host != NOTHING and game.objects[obj.host].stamp == obj.host_stamp:
+                host, is_equipment = game.objects[obj.host], obj.traits & Trait.EQUIPMENT != 0
                 host.status |= Status.EQUIPPED if is_equipment else Status.ENCHANTED
                 host.status |= (
                     Status.OWN_ATTACHMENT if is_equipment or host.controller == seat else 0
@@ -141,8 +149,8 @@ def refresh(game: Game, table: Table) -> None:
             row = game.players[seat].zones[Zone.BATTLEFIELD]
             for at in range(row.length):
                 _reset(game, table, row.members[at])
-                kinds |= table.cards[game.things[row.members[at]].card].kinds
-                has_attachments |= game.things[row.members[at]].host != NOTHING
+                kinds |= table.cards[game.objects[row.members[at]].card].kinds
+                has_attachments |= game.objects[row.members[at]].host != NOTHING
         game.kinds_in_play = kinds
         if has_attachments:
             _mark_hosts(game)
@@ -150,16 +158,16 @@ def refresh(game: Game, table: Table) -> None:
         for seat in range(2 if has_statics else 0):
             row = game.players[seat].zones[Zone.BATTLEFIELD]
             for at in range(row.length):
-                thing = game.things[row.members[at]]
-                has_any = table.cards[thing.card].kinds >> Kind.STATIC & 1
-                if has_any and not thing.traits & Trait.SILENCED:
+                obj = game.objects[row.members[at]]
+                has_any = table.cards[obj.card].kinds >> Kind.STATIC & 1
+                if has_any and not obj.traits & Trait.SILENCED:
                     _apply_statics(game, table, row.members[at])
         for at in range(game.modifier_count):
             applied = game.modifiers[at]
             _apply(
                 game,
                 table,
-                applied.thing,
+                applied.object_id,
                 table.effects[applied.effect],
                 applied.power,
                 applied.toughness,
@@ -175,25 +183,25 @@ def refresh(game: Game, table: Table) -> None:
 
 
 @rule
-def _must_leave(game: Game, thing: GameObject) -> bool:
+def _must_leave(game: Game, obj: GameObject) -> bool:
     """CR 704.5f to 704.5n."""
-    if thing.host != NOTHING:
-        host = game.things[thing.host]
-        needs_creature = thing.traits & Trait.EQUIPMENT != 0
+    if obj.host != NOTHING:
+        host = game.objects[obj.host]
+        needs_creature = obj.traits & Trait.EQUIPMENT != 0
         if (
             not in_play(host)
-            or host.stamp != thing.host_stamp
+            or host.stamp != obj.host_stamp
             or (needs_creature and not host.traits & Trait.CREATURE)
         ):
-            thing.host, game.stale = NOTHING, True
-    if thing.traits & Trait.CREATURE:
-        is_lethal = thing.damage >= thing.toughness or thing.status & Status.DEATHTOUCHED != 0
-        return thing.toughness <= 0 or (is_lethal and not thing.traits & Trait.INDESTRUCTIBLE)
-    if thing.traits & Trait.PLANESWALKER:
-        return thing.counters[Counter.LOYALTY] <= 0
-    if thing.traits & Trait.AURA:
-        return thing.host == NOTHING
-    return not thing.traits & PERMANENT_TYPES and thing.used_ever != 0
+            obj.host, game.stale = NOTHING, True
+    if obj.traits & Trait.CREATURE:
+        is_lethal = obj.damage >= obj.toughness or obj.status & Status.DEATHTOUCHED != 0
+        return obj.toughness <= 0 or (is_lethal and not obj.traits & Trait.INDESTRUCTIBLE)
+    if obj.traits & Trait.PLANESWALKER:
+        return obj.counters[Counter.LOYALTY] <= 0
+    if obj.traits & Trait.AURA:
+        return obj.host == NOTHING
+    return not obj.traits & PERMANENT_TYPES and obj.used_ever != 0
 
 
 @rule
@@ -201,27 +209,27 @@ def has_newer_legend(game: Game, seat: int, place: int) -> bool:
     row = game.players[seat].zones[Zone.BATTLEFIELD]
     found = False
     for later in range(place + 1, row.length):
-        found |= game.things[row.members[later]].card == game.things[row.members[place]].card
+        found |= game.objects[row.members[later]].card == game.objects[row.members[place]].card
     return found
 
 
 @rule
 def _release_held(game: Game, table: Table) -> None:
     game.has_held = False
-    for index in range(2, game.thing_count):
-        thing = game.things[index]
-        if not thing.status & Status.HELD:
+    for index in range(2, game.object_count):
+        obj = game.objects[index]
+        if not obj.status & Status.HELD:
             continue
-        holder = game.things[thing.link]
-        if in_play(holder) and holder.stamp == thing.link_stamp:
+        holder = game.objects[obj.link]
+        if in_play(holder) and holder.stamp == obj.link_stamp:
             game.has_held = True
-        elif in_play(thing):
-            thing.status &= ~Status.HELD.value
-            change_control(game, index, thing.owner)
-        elif thing.status & Status.FROM_HAND:
+        elif in_play(obj):
+            obj.status &= ~Status.HELD.value
+            change_control(game, index, obj.owner)
+        elif obj.status & Status.FROM_HAND:
             move(game, table, index, Zone.HAND)
         else:
-            enter(game, table, index, thing.owner, 0)
+            enter(game, table, index, obj.owner, 0)
 
 
 @rule
@@ -230,9 +238,9 @@ def bury_all(game: Game, table: Table, zone: int) -> None:
     doomed = game.subjects
     for at in range(doomed.length):
         index = doomed.members[at]
-        game.things[index].bound_for = announce_leaving(game, table, index, zone)
+        game.objects[index].bound_for = announce_leaving(game, table, index, zone)
     for at in range(doomed.length):
-        move(game, table, doomed.members[at], game.things[doomed.members[at]].bound_for)
+        move(game, table, doomed.members[at], game.objects[doomed.members[at]].bound_for)
 
 
 @rule
@@ -245,11 +253,11 @@ def settle(game: Game, table: Table) -> None:
         doomed.length = 0
         for seat in range(2):
             player = game.players[seat]
-            if game.things[seat].traits & Trait.CANT_LOSE:
+            if game.objects[seat].rare_traits & RareBit.CANT_LOSE:
                 player.has_lost = Ending.NOT_YET
             elif player.life <= 0:
                 player.has_lost = Ending.LIFE
-            elif game.things[seat].counters[Counter.POISON] >= LETHAL_POISON:
+            elif game.objects[seat].counters[Counter.POISON] >= LETHAL_POISON:
                 player.has_lost = Ending.EFFECT
             if player.has_lost:
                 losers += 1
@@ -257,9 +265,9 @@ def settle(game: Game, table: Table) -> None:
                 game.ending = player.has_lost if losers == 1 else Ending.BOTH_LOSE.value
             row = player.zones[Zone.BATTLEFIELD]
             for at in range(row.length):
-                thing = game.things[row.members[at]]
-                if _must_leave(game, thing) or (
-                    thing.traits & Trait.LEGENDARY and has_newer_legend(game, seat, at)
+                obj = game.objects[row.members[at]]
+                if _must_leave(game, obj) or (
+                    obj.traits & Trait.LEGENDARY and has_newer_legend(game, seat, at)
                 ):
                     add(doomed, row.members[at])
         if doomed.length:

@@ -7,14 +7,14 @@ from draftbot.games.magic.engine.queries import LARGEST_AMOUNT
 from draftbot.games.magic.engine.zones import change_counters
 from draftbot.games.magic.state import Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Counter, Event, Status, Trait
+from draftbot.games.magic.vocabulary import Counter, Event, RareBit, Status, Trait
 
 _LIFE_LIMIT = 20_000
 
 
 @rule
 def change_life(game: Game, table: Table, seat: int, change: int) -> None:
-    if change == 0 or (change > 0 and game.things[seat].traits & Trait.CANT_GAIN_LIFE):
+    if change == 0 or (change > 0 and game.objects[seat].rare_traits & RareBit.CANT_GAIN_LIFE):
         return
     player = game.players[seat]
     player.life = max(-_LIFE_LIMIT, min(player.life + change, _LIFE_LIMIT))
@@ -25,11 +25,11 @@ def change_life(game: Game, table: Table, seat: int, change: int) -> None:
 @rule
 def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) -> int:
     """Returns the damage really dealt. Lifelink is the caller's, as it counts once for all victims."""
-    dealer, victim = game.things[source], game.things[index]
+    dealer, victim = game.objects[source], game.objects[index]
     is_player = victim.traits & Trait.PLAYER != 0
     if amount <= 0 or victim.traits & Trait.SHIELDED or not (is_player or in_play(victim)):
         return 0
-    doubled = game.things[dealer.controller].traits & Trait.DOUBLES_DAMAGE
+    doubled = game.objects[dealer.controller].rare_traits & RareBit.DOUBLES_DAMAGE
     amount = min(amount, LARGEST_AMOUNT) * (
         2 if doubled and victim.controller != dealer.controller else 1
     )
@@ -53,5 +53,5 @@ def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) 
 def after_dealing(game: Game, table: Table, source: int, dealt: int) -> None:
     if dealt:
         emit(game, table, Event.DEALS_DAMAGE, source, min(dealt, LARGEST_AMOUNT))
-        if game.things[source].traits & Trait.LIFELINK:
-            change_life(game, table, game.things[source].controller, min(dealt, LARGEST_AMOUNT))
+        if game.objects[source].traits & Trait.LIFELINK:
+            change_life(game, table, game.objects[source].controller, min(dealt, LARGEST_AMOUNT))

@@ -6,6 +6,8 @@ from draftbot.games.magic.engine.basics import (
     add,
     in_play,
     last_turn_of,
+    lookup,
+    no_rule,
     remove,
     set_up_item,
 )
@@ -30,7 +32,11 @@ from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
+    PLAYER_OPS,
+    REAL_COUNTERS,
     TARGET_SLOTS,
+    ZONE_CHANGE_OPS,
+    ZONES_IN_PLAY,
     Counter,
     Duration,
     EffectFlag,
@@ -38,6 +44,7 @@ from draftbot.games.magic.vocabulary import (
     Event,
     Kind,
     Op,
+    RareBit,
     Rule,
     Stage,
     Status,
@@ -46,7 +53,10 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
-_HARMFUL_COUNTERS = 1 << Counter.MINUS | 1 << Counter.STUN | 1 << Counter.POISON
+CHANGES_ZONE = lookup(*ZONE_CHANGE_OPS)
+_AFFECTS_PLAYER = lookup(*PLAYER_OPS)
+_IS_HARMFUL = lookup(Counter.MINUS, Counter.STUN, Counter.POISON)
+_CAN_BE_LEFT = lookup(Zone.LIBRARY, Zone.HAND, *ZONES_IN_PLAY, Zone.GRAVEYARD, Zone.EXILE)
 
 
 @rule
@@ -59,7 +69,7 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
     amount = amount_of(game, table, item, effect.amount)
     if op == Op.DAMAGE:
         _damage(game, table, item, effect, amount)
-    elif Op.DESTROY <= op <= Op.MOVE:
+    elif CHANGES_ZONE[op]:
         _move_all(game, table, item, effect)
     elif op == Op.SET_X:
         item.x = max(amount, 0)
@@ -69,27 +79,27 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
         toughness = amount_of(game, table, item, effect.toughness) if op == Op.MODIFY else 0
         for at in range(subjects.length):
             index = subjects.members[at]
-            thing = game.things[index]
+            obj = game.objects[index]
             if op == Op.MODIFY:
                 single_out(game, index)
-                if thing.zone == Zone.BATTLEFIELD or thing.zone == Zone.PLAYERS:
+                if obj.zone == Zone.BATTLEFIELD or obj.zone == Zone.PLAYERS:
                     is_its_own = effect.duration == Duration.THROUGH_ITS_TURN
-                    seat = thing.controller if is_its_own else item.controller
+                    seat = obj.controller if is_its_own else item.controller
                     last_turn = last_turn_of(game, effect.duration, seat)
                     add_modifier(game, index, which, amount, toughness, last_turn)
-            elif Op.DRAW <= op <= Op.LOSE_LIFE or op == Op.ADD_MANA or op == Op.LOSE_GAME:
-                _affect_player(game, table, item, effect, thing.controller, amount)
+            elif _AFFECTS_PLAYER[op]:
+                _affect_player(game, table, item, effect, obj.controller, amount)
             elif op == Op.COUNTER_SPELL or op == Op.COPY_SPELL:
                 for _ in range(amount):
                     _affect_spell(game, table, item, effect, index)
             else:
-                _affect_thing(game, table, item, effect, index, amount)
+                _affect_object(game, table, item, effect, index, amount)
 
 
 @rule
 def _damage(game: Game, table: Table, item: Item, effect: Effect, amount: int) -> None:
     dealer, dealt = first_of(game, item, effect.agent), 0
-    if dealer == NOTHING or (effect.agent != Subject.SELF and not in_play(game.things[dealer])):
+    if dealer == NOTHING or (effect.agent != Subject.SELF and not in_play(game.objects[dealer])):
         return
     for at in range(game.subjects.length):
         dealt += deal_damage(game, table, dealer, game.subjects.members[at], amount)
@@ -99,55 +109,65 @@ def _damage(game: Game, table: Table, item: Item, effect: Effect, amount: int) -
 @rule
 def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
     subjects, op = game.subjects, effect.op
-    moved = game.candidates if effect.how & EffectFlag.ASIDE else game.it
+    moved = game.candidates if effect.effect_flags & EffectFlag.ASIDE else game.it
     moved.length = 0
     for at in range(subjects.length):
         index = subjects.members[at]
-        thing = game.things[index]
+        obj = game.objects[index]
         if op == Op.MOVE and effect.value == Zone.BATTLEFIELD:
-            can_be_permanent = thing.traits & PERMANENT_TYPES or effect.how & EffectFlag.FACE_DOWN
-            movable = thing.zone < Zone.STACK and not in_play(thing) and can_be_permanent != 0
-        elif op == Op.MOVE:
-            movable = thing.zone < Zone.STACK or (thing.zone == Zone.STACK and index == item.source)
-        elif op == Op.DISCARD:
-            movable = thing.zone == Zone.HAND
-        else:
-            movable = in_play(thing) and not (
-                op == Op.DESTROY and thing.traits & Trait.INDESTRUCTIBLE
+            can_be_permanent = (
+                obj.traits & PERMANENT_TYPES or effect.effect_flags & EffectFlag.FACE_DOWN
             )
-        if movable and not (effect.how & EffectFlag.HELD and not in_play(game.things[item.source])):
+            movable = _CAN_BE_LEFT[obj.zone] and not in_play(obj) and can_be_permanent != 0
+        elif op == Op.MOVE:
+            movable = _CAN_BE_LEFT[obj.zone] or (obj.zone == Zone.STACK and index == item.source)
+        elif op == Op.DISCARD:
+            movable = obj.zone == Zone.HAND
+        elif op == Op.DESTROY:
+            movable = in_play(obj) and not obj.traits & Trait.INDESTRUCTIBLE
+        elif op == Op.SACRIFICE:
+            movable = in_play(obj)
+        else:
+            movable = no_rule(game) != 0
+        if movable and not (
+            effect.effect_flags & EffectFlag.HELD and not in_play(game.objects[item.source])
+        ):
             add(moved, index)
     subjects.length = 0
     for at in range(moved.length):
         index = moved.members[at]
-        remove(game.pool, index)
+        remove(game.looked_at, index)
         if op == Op.DISCARD:
             discard(game, table, index)
         elif op == Op.MOVE and effect.value == Zone.BATTLEFIELD:
             seat = (
-                item.controller if effect.how & EffectFlag.UNDER_YOU else game.things[index].owner
+                item.controller
+                if effect.effect_flags & EffectFlag.UNDER_YOU
+                else game.objects[index].owner
             )
-            enter(game, table, index, seat, effect.how)
+            enter(game, table, index, seat, effect.effect_flags)
         else:
             add(subjects, index)
             if op == Op.SACRIFICE:
                 emit(game, table, Event.IS_SACRIFICED, index, 1)
-    from_hand = subjects.length > 0 and game.things[subjects.members[0]].zone == Zone.HAND
+    from_hand = subjects.length > 0 and game.objects[subjects.members[0]].zone == Zone.HAND
     bury_all(game, table, effect.value if op == Op.MOVE else Zone.GRAVEYARD.value)
-    for at in range(subjects.length if effect.how & (EffectFlag.HELD | EffectFlag.LINKED) else 0):
-        if game.things[subjects.members[at]].zone == Zone.EXILE:
-            _link(game, subjects.members[at], item.source, effect.how)
-            if effect.how & EffectFlag.HELD:
-                game.things[subjects.members[at]].status &= ~Status.FROM_HAND.value
-                game.things[subjects.members[at]].status |= Status.FROM_HAND if from_hand else 0
+    for at in range(
+        subjects.length if effect.effect_flags & (EffectFlag.HELD | EffectFlag.LINKED) else 0
+    ):
+        if game.objects[subjects.members[at]].zone == Zone.EXILE:
+            _link(game, subjects.members[at], item.source, effect.effect_flags)
+            if effect.effect_flags & EffectFlag.HELD:
+                game.objects[subjects.members[at]].status &= ~Status.FROM_HAND.value
+                game.objects[subjects.members[at]].status |= Status.FROM_HAND if from_hand else 0
 
 
 @rule
-def _link(game: Game, index: int, to: int, how: int) -> None:
-    thing = game.things[index]
-    thing.link, thing.link_stamp = to, game.things[to].stamp
-    if how & EffectFlag.HELD:
-        thing.status |= Status.HELD
+def _link(game: Game, index: int, to: int, flags: int) -> None:
+    obj = game.objects[index]
+    obj.link, obj.link_stamp = to, game.objects[to].stamp
+    if flags & EffectFlag.HELD:
+        obj.status |= Status.HELD
         game.has_held = True
 
 
@@ -159,14 +179,14 @@ def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount:
         return
     game.it.length = 0
     for at in range(game.subjects.length):
-        subject = game.things[game.subjects.members[at]]
+        subject = game.objects[game.subjects.members[at]]
         for _ in range(amount):
             card = effect.token if effect.op == Op.TOKEN else subject.card
             seat = subject.controller if effect.op == Op.TOKEN else item.controller
             index = new_token(game, table, card, seat)
             if index == NOTHING:
                 return
-            enter(game, table, index, seat, effect.how)
+            enter(game, table, index, seat, effect.effect_flags)
             add(game.it, index)
 
 
@@ -174,7 +194,7 @@ def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount:
 def _delay(game: Game, table: Table, item: Item, effect: Effect) -> None:
     remembered = game.subjects
     gather(game, table, item, effect.agent, 0, remembered)
-    for at in range(remembered.length if effect.how & EffectFlag.FOR_EACH else 1):
+    for at in range(remembered.length if effect.effect_flags & EffectFlag.FOR_EACH else 1):
         index = new_token(game, table, effect.token, item.controller)
         if index == NOTHING:
             return
@@ -200,18 +220,21 @@ def _affect_player(
         player.floating = min(player.floating + max(amount, 0), 99)
     elif op == Op.LOSE_GAME:
         player.has_lost, game.stale = Ending.EFFECT, True
-    else:
+    elif op == Op.LOOK or op == Op.MILL:
         library = player.zones[Zone.LIBRARY]
-        game.pool.length = 0
+        game.looked_at.length = 0
         for depth in range(min(amount, library.length)):
             index = library.members[library.length - 1 - depth]
-            add(game.pool, index)
-            if effect.how & EffectFlag.UNTIL_MATCH and matches(
+            add(game.looked_at, index)
+            if effect.effect_flags & EffectFlag.UNTIL_MATCH and matches(
                 game, table, item, effect.filter, index, -1
             ):
                 break
-        for at in range(game.pool.length if op == Op.MILL else 0):
-            move(game, table, game.pool.members[at], Zone.GRAVEYARD)
+        if op == Op.MILL:
+            for at in range(game.looked_at.length):
+                move(game, table, game.looked_at.members[at], Zone.GRAVEYARD)
+    else:
+        no_rule(game)
 
 
 @rule
@@ -232,19 +255,19 @@ def _affect_spell(game: Game, table: Table, item: Item, effect: Effect, index: i
     if place == NOTHING or place == game.stack_size - 1:
         return
     spell = game.stack[place]
-    thing, ability = game.things[spell.source], table.abilities[spell.ability]
+    obj, ability = game.objects[spell.source], table.abilities[spell.ability]
     if effect.op == Op.COPY_SPELL:
-        copy = new_token(game, table, thing.card, item.controller)
+        copy = new_token(game, table, obj.card, item.controller)
         if copy == NOTHING or game.trigger_count == MOST_ITEMS:
             abandon(game, Ending.TABLE_FULL)
             return
         move(game, table, copy, Zone.STACK)
-        game.things[copy].status, game.things[copy].x = thing.status & Status.KICKED, thing.x
+        game.objects[copy].status, game.objects[copy].x = obj.status & Status.KICKED, obj.x
         # Queued like a trigger, so that its controller gets to choose new targets.
         set_up_item(game.probe, spell.ability, copy, item.controller)
         game.probe.is_copy, game.probe.x = True, spell.x
         queue_probe(game, table)
-    elif ability.kind != Kind.CAST or not thing.traits & Trait.UNCOUNTERABLE:
+    elif ability.kind != Kind.CAST or not obj.rare_traits & RareBit.UNCOUNTERABLE:
         record(game, Event.IS_COUNTERED, spell.source, 1)
         if ability.kind == Kind.CAST:
             zone = Zone.EXILE.value if ability.rules & Rule.EXILE_AFTER else effect.value
@@ -256,99 +279,110 @@ def _affect_spell(game: Game, table: Table, item: Item, effect: Effect, index: i
 
 @rule
 def tap(game: Game, table: Table, index: int) -> None:
-    thing = game.things[index]
-    if not thing.status & Status.TAPPED:
-        thing.status |= Status.TAPPED
+    obj = game.objects[index]
+    if not obj.status & Status.TAPPED:
+        obj.status |= Status.TAPPED
         game.stale = True
         emit(game, table, Event.TAPS, index, 1)
 
 
 @rule
 def untap(game: Game, index: int) -> None:
-    thing = game.things[index]
-    if thing.status & Status.TAPPED and thing.counters[Counter.STUN]:
-        change_counters(game, thing, Counter.STUN, -1)
+    obj = game.objects[index]
+    if obj.status & Status.TAPPED and obj.counters[Counter.STUN]:
+        change_counters(game, obj, Counter.STUN, -1)
     else:
-        thing.status &= ~Status.TAPPED.value
+        obj.status &= ~Status.TAPPED.value
 
 
 @rule
 def attach(game: Game, index: int, host: int) -> None:
     single_out(game, host)
-    game.things[index].host, game.things[index].host_stamp = host, game.things[host].stamp
+    game.objects[index].host, game.objects[index].host_stamp = host, game.objects[host].stamp
     game.stale = True
 
 
 @rule
 def _put_counters(game: Game, table: Table, index: int, kind: int, amount: int) -> None:
-    change_counters(game, game.things[index], kind, amount)
-    if kind <= Counter.MINUS and amount > 0:
+    change_counters(game, game.objects[index], kind, amount)
+    if (kind == Counter.PLUS or kind == Counter.MINUS) and amount > 0:
         event = Event.GETS_COUNTERS if kind == Counter.PLUS else Event.GETS_MINUS_COUNTERS
         emit(game, table, event, index, amount)
 
 
 @rule
-def _affect_thing(
+def _affect_object(
     game: Game, table: Table, item: Item, effect: Effect, index: int, amount: int
 ) -> None:
-    op, thing = effect.op, game.things[index]
+    op, obj = effect.op, game.objects[index]
     if op == Op.ANNOUNCE:
         emit(game, table, effect.value, index, amount)
     elif op == Op.REFLEX:
         set_up_item(game.probe, effect.ability, item.source, item.controller)
-        game.probe.event_thing, game.probe.event_amount = item.event_thing, item.event_amount
+        game.probe.event_object, game.probe.event_amount = item.event_object, item.event_amount
         game.probe.x = item.x
         game.probe.paid_with = game.it.members[0] if game.it.length else NOTHING
         queue_probe(game, table)
     elif op == Op.ALLOW_PLAY:
-        if thing.zone == Zone.EXILE or thing.zone == Zone.GRAVEYARD or thing.zone == Zone.HAND:
-            thing.playable_until = last_turn_of(game, effect.duration, item.controller)
-            thing.status |= Status.FREE if effect.how & EffectFlag.FREE else 0
-            thing.price = effect.value
-            thing.playable_from = game.turn + 1 if effect.how & EffectFlag.LATER else 0
-            game.players[thing.controller].play_zones |= 1 << thing.zone
-            if thing.zone == Zone.EXILE and effect.how & EffectFlag.UNDER_YOU:
+        if obj.zone == Zone.EXILE or obj.zone == Zone.GRAVEYARD or obj.zone == Zone.HAND:
+            obj.playable_until = last_turn_of(game, effect.duration, item.controller)
+            obj.status |= Status.FREE if effect.effect_flags & EffectFlag.FREE else 0
+            obj.price = effect.value
+            obj.playable_from = game.turn + 1 if effect.effect_flags & EffectFlag.LATER else 0
+            game.players[obj.controller].play_zones |= 1 << obj.zone
+            if obj.zone == Zone.EXILE and effect.effect_flags & EffectFlag.UNDER_YOU:
                 change_control(game, index, item.controller)
                 game.players[item.controller].play_zones |= 1 << Zone.EXILE
-    elif op == Op.COUNTERS and (in_play(thing) or thing.zone == Zone.PLAYERS):
-        _put_counters(game, table, index, effect.value, amount)
+    elif op == Op.COUNTERS:
+        if in_play(obj) or obj.zone == Zone.PLAYERS:
+            _put_counters(game, table, index, effect.value, amount)
     elif op == Op.PROLIFERATE:
-        for kind in range(Counter.LEVEL.value):
-            is_harmful = _HARMFUL_COUNTERS >> kind & 1 != 0
-            if thing.counters[kind] and is_harmful != (thing.controller == item.controller):
+        for kind in REAL_COUNTERS:
+            is_harmful = _IS_HARMFUL[kind.value]
+            if obj.counters[kind] and is_harmful != (obj.controller == item.controller):
                 _put_counters(game, table, index, kind, 1)
     elif op == Op.CHOOSE_TYPE:
-        thing.chosen_type = commonest_type(game, table, item.controller)
-    elif op == Op.MARK and in_play(thing):
-        thing.status = thing.status | effect.value if amount else thing.status & ~effect.value
-        game.stale = True
-    elif in_play(thing):
-        _affect_permanent(game, table, item, effect, index)
+        obj.chosen_type = commonest_type(game, table, item.controller)
+    elif in_play(obj):
+        _affect_permanent(game, table, item, effect, index, amount)
 
 
 @rule
-def _affect_permanent(game: Game, table: Table, item: Item, effect: Effect, index: int) -> None:
-    op, thing = effect.op, game.things[index]
+def _affect_permanent(
+    game: Game, table: Table, item: Item, effect: Effect, index: int, amount: int
+) -> None:
+    op, obj = effect.op, game.objects[index]
     game.stale = True
     if op == Op.TAP:
         tap(game, table, index)
     elif op == Op.UNTAP:
         untap(game, index)
+    elif op == Op.MARK:
+        obj.status = obj.status | effect.value if amount else obj.status & ~effect.value
     elif op == Op.ATTACH:
         attachment = first_of(game, item, effect.agent)
-        if attachment != NOTHING and attachment != index and in_play(game.things[attachment]):
+        if attachment != NOTHING and attachment != index and in_play(game.objects[attachment]):
             attach(game, attachment, index)
     elif op == Op.GAIN_CONTROL:
-        if effect.duration != Duration.FOREVER and thing.controller != item.controller:
-            thing.status |= Status.BORROWED
-        if effect.how & EffectFlag.HELD:
-            _link(game, index, item.source, effect.how)
+        if effect.duration != Duration.FOREVER and obj.controller != item.controller:
+            obj.status |= Status.BORROWED
+        if effect.effect_flags & EffectFlag.HELD:
+            _link(game, index, item.source, effect.effect_flags)
         change_control(game, index, item.controller)
-    elif effect.how & EffectFlag.FACE_DOWN:
-        if thing.status & Status.FACE_DOWN and table.cards[thing.printed].traits & Trait.CREATURE:
-            thing.status &= ~Status.FACE_DOWN.value
-            become(game, table, thing, thing.printed)
+    elif op == Op.TRANSFORM:
+        _transform(game, table, index, effect.effect_flags)
+    else:
+        no_rule(game)
+
+
+@rule
+def _transform(game: Game, table: Table, index: int, flags: int) -> None:
+    obj = game.objects[index]
+    if flags & EffectFlag.FACE_DOWN:
+        if obj.status & Status.FACE_DOWN and table.cards[obj.printed].traits & Trait.CREATURE:
+            obj.status &= ~Status.FACE_DOWN.value
+            become(game, table, obj, obj.printed)
             emit(game, table, Event.TURNS_UP, index, 1)
-    elif table.cards[thing.printed].back and not thing.status & Status.FACE_DOWN:
-        back = table.cards[thing.printed].back
-        become(game, table, thing, thing.printed if thing.card == back else back)
+    elif table.cards[obj.printed].back and not obj.status & Status.FACE_DOWN:
+        back = table.cards[obj.printed].back
+        become(game, table, obj, obj.printed if obj.card == back else back)

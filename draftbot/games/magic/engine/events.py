@@ -1,7 +1,7 @@
 """Recording what happens, and queueing the abilities that it triggers."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import abandon, in_play, set_up_item
+from draftbot.games.magic.engine.basics import abandon, event_bit, in_play, set_up_item
 from draftbot.games.magic.engine.queries import holds, matches
 from draftbot.games.magic.state import LOG_LENGTH, MOST_ITEMS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Table
@@ -9,24 +9,24 @@ from draftbot.games.magic.vocabulary import Ending, Kind, Rule, Stage, Trait, Zo
 
 
 @rule
-def ability_count(table: Table, thing: GameObject) -> int:
-    card = table.cards[thing.card]
-    printed = 0 if thing.traits & Trait.SILENCED else card.end_ability - card.first_ability
-    return thing.granted_count + printed
+def ability_count(table: Table, obj: GameObject) -> int:
+    card = table.cards[obj.card]
+    printed = 0 if obj.traits & Trait.SILENCED else card.end_ability - card.first_ability
+    return obj.granted_count + printed
 
 
 @rule
-def ability_at(table: Table, thing: GameObject, number: int) -> int:
-    if number < thing.granted_count:
-        return thing.granted[number]
-    return table.cards[thing.card].first_ability + number - thing.granted_count
+def ability_at(table: Table, obj: GameObject, number: int) -> int:
+    if number < obj.granted_count:
+        return obj.granted[number]
+    return table.cards[obj.card].first_ability + number - obj.granted_count
 
 
 @rule
 def record(game: Game, event: int, index: int, amount: int) -> None:
-    entry, thing = game.log[game.log_size % LOG_LENGTH], game.things[index]
-    entry.event, entry.thing, entry.amount = event, index, amount
-    entry.card, entry.controller = thing.card, thing.controller
+    entry, obj = game.log[game.log_size % LOG_LENGTH], game.objects[index]
+    entry.event, entry.object_id, entry.amount = event, index, amount
+    entry.card, entry.controller = obj.card, obj.controller
     game.log_size += 1
 
 
@@ -38,20 +38,21 @@ def emit(game: Game, table: Table, event: int, index: int, amount: int) -> None:
 
 @rule
 def notify(game: Game, table: Table, event: int, index: int, amount: int) -> None:
-    if game.listening >> event & 1:
+    if game.listening & event_bit(event):
         _notify_listeners(game, table, event, index, amount)
 
 
 @rule
 def _notify_listeners(game: Game, table: Table, event: int, index: int, amount: int) -> None:
-    for turn_order in range(4 if game.listening_in_graveyard >> event & 1 else 2):
+    bit = event_bit(event)
+    for turn_order in range(4 if game.listening_in_graveyard & bit else 2):
         zone = Zone.BATTLEFIELD if turn_order < 2 else Zone.GRAVEYARD
         group = game.players[(game.active + turn_order) % 2].zones[zone]
         for at in range(group.length):
-            if game.things[group.members[at]].events >> event & 1:
+            if game.objects[group.members[at]].events & bit:
                 _check_triggers(game, table, group.members[at], event, index, amount)
-    thing = game.things[index]
-    if thing.events >> event & 1 and not in_play(thing) and thing.zone != Zone.GRAVEYARD:
+    obj = game.objects[index]
+    if obj.events & bit and not in_play(obj) and obj.zone != Zone.GRAVEYARD:
         _check_triggers(game, table, index, event, index, amount)
 
 
@@ -59,28 +60,28 @@ def _notify_listeners(game: Game, table: Table, event: int, index: int, amount: 
 def _check_triggers(
     game: Game, table: Table, source: int, event: int, index: int, amount: int
 ) -> None:
-    thing, probe = game.things[source], game.probe
-    for number in range(ability_count(table, thing)):
-        which = ability_at(table, thing, number)
+    obj, probe = game.objects[source], game.probe
+    for number in range(ability_count(table, obj)):
+        which = ability_at(table, obj, number)
         ability = table.abilities[which]
-        if ability.kind != Kind.TRIGGERED or ability.event != event or ability.zone != thing.zone:
+        if ability.kind != Kind.TRIGGERED or ability.event != event or ability.zone != obj.zone:
             continue
-        set_up_item(probe, which, source, thing.controller)
-        probe.event_thing, probe.event_amount, probe.x = index, amount, thing.x
+        set_up_item(probe, which, source, obj.controller)
+        probe.event_object, probe.event_amount, probe.x = index, amount, obj.x
         if (
-            (thing.used_this_turn | thing.used_ever) & ability.bit
+            (obj.used_this_turn | obj.used_ever) & ability.bit
             or not matches(game, table, probe, ability.filter, index, -1)
             or not holds(game, table, probe, ability.condition)
             or (ability.rules & Rule.BATCHED and _is_queued(game, source, which))
         ):
             continue
         if ability.rules & Rule.ONCE_A_TURN:
-            thing.used_this_turn |= ability.bit
+            obj.used_this_turn |= ability.bit
         if ability.rules & Rule.ONCE:
-            thing.used_ever |= ability.bit
+            obj.used_ever |= ability.bit
         if ability.rules & Rule.REMEMBERS:
-            is_same = thing.link != NOTHING and game.things[thing.link].stamp == thing.link_stamp
-            probe.event_thing = thing.link if is_same else NOTHING
+            is_same = obj.link != NOTHING and game.objects[obj.link].stamp == obj.link_stamp
+            probe.event_object = obj.link if is_same else NOTHING
         queue_probe(game, table)
 
 

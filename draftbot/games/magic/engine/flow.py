@@ -2,7 +2,7 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine import combat, opening, stack
-from draftbot.games.magic.engine.basics import abandon, ask, offer_group
+from draftbot.games.magic.engine.basics import abandon, ask, no_rule, offer_group
 from draftbot.games.magic.engine.continuous import settle
 from draftbot.games.magic.engine.effects import untap
 from draftbot.games.magic.engine.events import notify, record
@@ -11,10 +11,12 @@ from draftbot.games.magic.engine.zones import change_control, discard, draw, mov
 from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
+    ZONES_IN_PLAY,
     Decision,
     Ending,
     Event,
     Kind,
+    RareBit,
     Stage,
     Status,
     Step,
@@ -55,7 +57,7 @@ def advance(game: Game, table: Table, action: int) -> None:
 @rule
 def _answer(game: Game, table: Table, action: int) -> None:
     option, decision = game.options[action], game.decision
-    index = option.thing
+    index = option.object_id
     game.decision = Decision.NONE
     if decision == Decision.PRIORITY:
         if index == NOTHING:
@@ -80,8 +82,10 @@ def _answer(game: Game, table: Table, action: int) -> None:
     elif decision == Decision.BOTTOM:
         opening.put_back(game, table, index)
         game.players[game.decider].to_bottom -= 1
-    else:
+    elif decision == Decision.DISCARD:
         discard(game, table, index)
+    else:
+        no_rule(game)
 
 
 @rule
@@ -164,17 +168,24 @@ def _set_up_step(game: Game, table: Table) -> bool:
         combat.deal_combat_damage(game, table, step == Step.FIRST_STRIKE)
     elif step == Step.CLEANUP:
         hand = game.players[active].zones[Zone.HAND]
-        if hand.length > HAND_SIZE and not game.things[active].traits & Trait.NO_HAND_LIMIT:
+        if hand.length > HAND_SIZE and not game.objects[active].rare_traits & RareBit.NO_HAND_LIMIT:
             ask(game, Decision.DISCARD, active)
             offer_group(game, hand)
             return False
         _clean_up(game, table)
-    elif step == Step.FIRST_MAIN or step == Step.COMBAT:
-        notify(game, table, Event.FIRST_MAIN + step - Step.FIRST_MAIN, active, 1)
+    elif step == Step.FIRST_MAIN:
+        notify(game, table, Event.FIRST_MAIN, active, 1)
+    elif step == Step.COMBAT:
+        notify(game, table, Event.COMBAT, active, 1)
+    elif step == Step.END_OF_COMBAT:
+        notify(game, table, Event.END_OF_COMBAT, active, 1)
+    elif step == Step.SECOND_MAIN:
+        combat.end_combat(game)
+        notify(game, table, Event.SECOND_MAIN, active, 1)
+    elif step == Step.END:
+        notify(game, table, Event.END_STEP, active, 1)
     else:
-        if step == Step.SECOND_MAIN:
-            combat.end_combat(game)
-        notify(game, table, Event.END_OF_COMBAT + step - Step.END_OF_COMBAT, active, 1)
+        no_rule(game)
     return True
 
 
@@ -186,12 +197,12 @@ def _begin_turn(game: Game) -> None:
     record(game, Event.STARTS_TURN, game.active, game.turn)
     player = game.players[game.active]
     player.lands_played = 0
-    for zone in range(Zone.BATTLEFIELD.value, Zone.LANDS + 1):
+    for zone in ZONES_IN_PLAY:
         row = player.zones[zone]
         for at in range(row.length):
-            thing = game.things[row.members[at]]
-            thing.status &= ~(Status.SICK | Status.NEW)
-            if not thing.traits & Trait.DOESNT_UNTAP:
+            obj = game.objects[row.members[at]]
+            obj.status &= ~(Status.SICK | Status.NEW)
+            if not obj.traits & Trait.DOESNT_UNTAP:
                 untap(game, row.members[at])
 
 
@@ -201,12 +212,12 @@ def _clean_up(game: Game, table: Table) -> None:
         row = game.players[seat].zones[Zone.BATTLEFIELD]
         for at in range(row.length - 1, -1, -1):
             index = row.members[at]
-            thing = game.things[index]
-            if thing.status & Status.BORROWED:
+            obj = game.objects[index]
+            if obj.status & Status.BORROWED:
                 change_control(game, index, 1 - seat)
-            thing.damage = thing.used_this_turn = 0
-            thing.status &= ~_ENDS_WITH_TURN
-            if thing.traits & Trait.FLEETING:
+            obj.damage = obj.used_this_turn = 0
+            obj.status &= ~_ENDS_WITH_TURN
+            if obj.rare_traits & RareBit.FLEETING:
                 move(game, table, index, Zone.EXILE)
     kept = 0
     for at in range(game.modifier_count):

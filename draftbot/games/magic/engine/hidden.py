@@ -12,16 +12,16 @@ from draftbot.games.magic.vocabulary import Decision, Status, Zone
 @rule
 def is_hidden_from(game: Game, index: int, seat: int) -> bool:
     """A seat knows both deck lists, but forgets cards that it saw in a hand or library earlier."""
-    thing = game.things[index]
+    obj = game.objects[index]
     if game.decider == seat and game.decision == Decision.CHOOSE:
         for action in range(game.option_count):
-            if game.options[action].thing == index:
+            if game.options[action].object_id == index:
                 return False
-    if thing.zone == Zone.LIBRARY:
+    if obj.zone == Zone.LIBRARY:
         is_looking = game.stack_size > 0 and game.stack[game.stack_size - 1].controller == seat
-        return not (is_looking and contains(game.pool, index))
-    is_concealed = thing.zone == Zone.HAND or thing.status & Status.FACE_DOWN != 0
-    return is_concealed and thing.controller != seat
+        return not (is_looking and contains(game.looked_at, index))
+    is_concealed = obj.zone == Zone.HAND or obj.status & Status.FACE_DOWN != 0
+    return is_concealed and obj.controller != seat
 
 
 @rule
@@ -29,18 +29,18 @@ def _deal_again(game: Game, table: Table, hidden: Group) -> None:
     # Sorting first makes the result depend on which cards are hidden, but not on where they were.
     cards = game.candidates.members
     for at in range(hidden.length):
-        card, place = game.things[hidden.members[at]].printed + 0, at
+        card, place = game.objects[hidden.members[at]].printed + 0, at
         while place and cards[place - 1] > card:
             cards[place] = cards[place - 1]
             place -= 1
         cards[place] = card
     for at in range(hidden.length - 1, -1, -1):
-        thing, drawn = game.things[hidden.members[at]], roll(game.dice, at + 1)
-        thing.printed, cards[drawn] = cards[drawn], cards[at]
-        if not thing.status & Status.FACE_DOWN:
-            become(game, table, thing, thing.printed)
-            thing.power = table.cards[thing.card].power
-            thing.toughness = table.cards[thing.card].toughness
+        obj, drawn = game.objects[hidden.members[at]], roll(game.dice, at + 1)
+        obj.printed, cards[drawn] = cards[drawn], cards[at]
+        if not obj.status & Status.FACE_DOWN:
+            become(game, table, obj, obj.printed)
+            obj.power = table.cards[obj.card].power
+            obj.toughness = table.cards[obj.card].toughness
 
 
 @rule
@@ -52,6 +52,6 @@ def resample(game: Game, table: Table, seat: int, seed: int) -> None:
         reseed(game.players[owner].dice, seed, owner)
         hidden.length = 0
         for index in range(2, game.first_token):
-            if game.things[index].owner == owner and is_hidden_from(game, index, seat):
+            if game.objects[index].owner == owner and is_hidden_from(game, index, seat):
                 add(hidden, index)
         _deal_again(game, table, hidden)

@@ -10,6 +10,7 @@ from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
     COLOR_TRAITS,
     MANA,
+    ZONES_IN_PLAY,
     Kind,
     Rule,
     Status,
@@ -24,14 +25,14 @@ _MOST_SOURCES = 62
 def _add_source(sources: Sources, index: int, colors: int, amount: int) -> None:
     if sources.length < _MOST_SOURCES:
         at = sources.length
-        sources.things[at], sources.colors[at], sources.amounts[at] = index, colors, amount
+        sources.objects[at], sources.colors[at], sources.amounts[at] = index, colors, amount
         sources.length += 1
         sources.total += amount
 
 
 @rule
 def find_sources(game: Game, table: Table, seat: int, without: int, helpers: int) -> None:
-    """Fill `game.sources`, leaving out one thing that is needed for something else.
+    """Fill `game.sources`, leaving out one object that is needed for something else.
 
     `helpers` are the card types that may be tapped for one mana, as with convoke.
     """
@@ -39,19 +40,17 @@ def find_sources(game: Game, table: Table, seat: int, without: int, helpers: int
     sources.length = sources.total = 0
     if player.floating:
         _add_source(sources, NOTHING, player.floating_colors, player.floating)
-    for zone in range(Zone.BATTLEFIELD.value, Zone.LANDS + 1):
+    for zone in ZONES_IN_PLAY:
         row = player.zones[zone]
         for at in range(row.length):
             index = row.members[at]
-            thing = game.things[index]
-            if thing.status & Status.TAPPED or index == without:
+            obj = game.objects[index]
+            if obj.status & Status.TAPPED or index == without:
                 continue
-            if thing.traits & MANA and not is_summoning_sick(thing):
-                _add_source(
-                    sources, index, thing.traits & MANA, table.cards[thing.card].mana_amount
-                )
-            elif thing.traits & helpers:
-                colors = (thing.traits & COLOR_TRAITS) // Trait.WHITE
+            if obj.traits & MANA and not is_summoning_sick(obj):
+                _add_source(sources, index, obj.traits & MANA, table.cards[obj.card].mana_amount)
+            elif obj.traits & helpers:
+                colors = (obj.traits & COLOR_TRAITS) // Trait.WHITE
                 _add_source(sources, index, 0 if helpers & Trait.ARTIFACT else colors, 1)
 
 
@@ -63,10 +62,10 @@ def add_limited_sources(
     row, sources = game.players[seat].zones[Zone.BATTLEFIELD], game.sources
     for at in range(row.length):
         index = row.members[at]
-        thing = game.things[index]
-        card = table.cards[thing.card]
-        is_ready = not (thing.status & Status.TAPPED or thing.traits & Trait.SILENCED)
-        if not card.kinds >> Kind.LIMITED_MANA & 1 or not is_ready or is_summoning_sick(thing):
+        obj = game.objects[index]
+        card = table.cards[obj.card]
+        is_ready = not (obj.status & Status.TAPPED or obj.traits & Trait.SILENCED)
+        if not card.kinds >> Kind.LIMITED_MANA & 1 or not is_ready or is_summoning_sick(obj):
             continue
         for which in range(card.first_ability, card.end_ability if index != paid_for else 0):
             mana_ability = table.abilities[which]
@@ -84,7 +83,7 @@ def add_limited_sources(
 @rule
 def _widen(sources: Sources, index: int, colors: int, amount: int) -> None:
     for at in range(sources.length):
-        if sources.things[at] == index:
+        if sources.objects[at] == index:
             more = max(amount - sources.amounts[at], 0)
             sources.colors[at] |= colors
             sources.amounts[at] += more
@@ -110,13 +109,13 @@ def can_pay(table: Table, sources: Sources, ability: Ability, cost: int) -> bool
 
 @rule
 def _worth_keeping(game: Game, sources: Sources, at: int, wanted: int, converge: bool) -> int:
-    if sources.things[at] == NOTHING:
+    if sources.objects[at] == NOTHING:
         return 0
-    traits, colors = game.things[sources.things[at]].traits, sources.colors[at] & ANY_COLOR
+    traits, colors = game.objects[sources.objects[at]].traits, sources.colors[at] & ANY_COLOR
     if converge:
         return 20 - bit_count(colors) + 4 * (colors & ~wanted == 0)
     worth = 2 + bit_count(colors) + 4 * (colors & wanted != 0)
-    worth += game.things[sources.things[at]].zone == Zone.BATTLEFIELD
+    worth += game.objects[sources.objects[at]].zone == Zone.BATTLEFIELD
     return worth + (40 if traits & Trait.SPENT_FOR_MANA else 20 if traits & Trait.CREATURE else 0)
 
 
@@ -124,7 +123,7 @@ def _worth_keeping(game: Game, sources: Sources, at: int, wanted: int, converge:
 def _colors_wanted(game: Game, table: Table, seat: int) -> int:
     hand, wanted = game.players[seat].zones[Zone.HAND], 0
     for at in range(hand.length):
-        wanted |= table.cards[game.things[hand.members[at]].card].colors_needed
+        wanted |= table.cards[game.objects[hand.members[at]].card].colors_needed
     return wanted
 
 
@@ -157,16 +156,16 @@ def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int
     colors = 0
     player = game.players[seat]
     for at in range(sources.length):
-        index = sources.things[at]
+        index = sources.objects[at]
         if not sources.amounts[at]:
             continue
         colors |= sources.colors[at] & ANY_COLOR if bit_count(sources.colors[at]) == 1 else 0
         if index == NOTHING:
             player.floating = 0
-        elif game.things[index].traits & Trait.SPENT_FOR_MANA:
+        elif game.objects[index].traits & Trait.SPENT_FOR_MANA:
             sacrifice(game, table, index)
         else:
-            game.things[index].status |= Status.TAPPED
+            game.objects[index].status |= Status.TAPPED
         if sources.total > cost and sources.amounts[at] > 1:
             player.floating, player.floating_colors = sources.total - cost, sources.colors[at]
     for at in range(sources.length if converge else 0):

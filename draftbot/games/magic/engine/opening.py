@@ -8,6 +8,7 @@ from draftbot.games.magic.engine.zones import create, move, shuffle
 from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game, Group
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
+    LISTED_ZONES,
     STARTING_LIFE,
     Decision,
     Ending,
@@ -28,30 +29,30 @@ def clear(game: Game, table: Table, seed: int, smooth_hands: bool) -> None:
     game.turn = game.active = game.step_is_set_up = game.passes = game.next_serial = 0
     game.stack_size = game.trigger_count = game.modifier_count = game.option_count = 0
     game.stale = game.kinds_in_play = game.has_held = game.has_left = game.it.length = (
-        game.pool.length
+        game.looked_at.length
     ) = 0
     game.step, game.decision = Step.MULLIGAN, Decision.NONE
     game.ending, game.winner, game.smooth_hands = Ending.NOT_YET, NOTHING, smooth_hands
-    game.first_token = game.thing_count = 2
+    game.first_token = game.object_count = 2
     for seat in range(2):
         player = game.players[seat]
         reseed(player.dice, seed, seat)
         player.life = STARTING_LIFE
         player.lands_played = player.mulligans = player.has_kept = player.to_bottom = 0
         player.has_lost = player.floating = player.play_zones = 0
-        for zone in range(Zone.PLAYERS + 1):
+        for zone in LISTED_ZONES:
             player.zones[zone].length = 0
         create(game, table, seat, 0, seat, 0)
-        game.things[seat].zone = Zone.PLAYERS
+        game.objects[seat].zone = Zone.PLAYERS
         add(player.zones[Zone.PLAYERS], seat)
 
 
 @rule
 def add_to_library(game: Game, table: Table, seat: int, card: int) -> None:
-    index = game.thing_count
-    game.first_token = game.thing_count = index + 1
+    index = game.object_count
+    game.first_token = game.object_count = index + 1
     create(game, table, index, card, seat, 0)
-    game.things[index].zone, game.things[index].stamp = Zone.LIBRARY, 0
+    game.objects[index].zone, game.objects[index].stamp = Zone.LIBRARY, 0
     add(game.players[seat].zones[Zone.LIBRARY], index)
 
 
@@ -59,7 +60,7 @@ def add_to_library(game: Game, table: Table, seat: int, card: int) -> None:
 def _lands_among(game: Game, library: Group, start: int, end: int) -> int:
     lands = 0
     for at in range(start, end):
-        lands += game.things[library.members[at]].traits & Trait.LAND != 0
+        lands += game.objects[library.members[at]].traits & Trait.LAND != 0
     return lands
 
 
@@ -115,7 +116,7 @@ def ask_about_hands(game: Game) -> bool:
 @rule
 def put_back(game: Game, table: Table, index: int) -> None:
     move(game, table, index, Zone.BOTTOM)
-    game.things[index].was_drawn = False
+    game.objects[index].was_drawn = False
 
 
 @rule

@@ -11,6 +11,7 @@ from draftbot.games.magic.vocabulary import (
     MANA,
     Decision,
     Kind,
+    RareBit,
     Rule,
     Status,
     Step,
@@ -19,21 +20,22 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _NOT_FOUND_YET = -1
+_PLAYED_FROM = (Zone.HAND.value, Zone.BATTLEFIELD.value, Zone.GRAVEYARD.value, Zone.EXILE.value)
 
 
 @rule
 def is_land_play(game: Game, table: Table, index: int, ability: Ability) -> bool:
-    face = ability.face if ability.face else game.things[index].card
+    face = ability.face if ability.face else game.objects[index].card
     return ability.kind == Kind.CAST and table.cards[face].traits & Trait.LAND != 0
 
 
 @rule
 def is_free(game: Game, index: int, ability: Ability) -> bool:
-    thing = game.things[index]
+    obj = game.objects[index]
     return (
         ability.kind == Kind.CAST
-        and thing.status & Status.FREE != 0
-        and thing.playable_until >= game.turn
+        and obj.status & Status.FREE != 0
+        and obj.playable_until >= game.turn
     )
 
 
@@ -56,56 +58,54 @@ def offer_plays(game: Game, table: Table, seat: int) -> None:
     is_main = game.step == Step.FIRST_MAIN or game.step == Step.SECOND_MAIN
     any_speed = is_main and seat == game.active and game.stack_size == 0
     game.sources.length = _NOT_FOUND_YET
-    for zone in range(Zone.HAND.value, Zone.EXILE + 1):
-        if zone == Zone.LANDS or (zone > Zone.LANDS and not player.play_zones >> zone & 1):
+    for zone in _PLAYED_FROM:
+        if (zone == Zone.GRAVEYARD or zone == Zone.EXILE) and not player.play_zones >> zone & 1:
             continue
         group = player.zones[zone]
         for at in range(group.length):
-            thing = game.things[group.members[at]]
-            card = table.cards[thing.card]
+            obj = game.objects[group.members[at]]
+            card = table.cards[obj.card]
             zones = card.play_zones if any_speed else card.instant_zones
             is_allowed = (
-                thing.playable_from <= game.turn <= thing.playable_until and zones >> Zone.HAND & 1
+                obj.playable_from <= game.turn <= obj.playable_until and zones >> Zone.HAND & 1
             )
             if (
                 zones >> zone & 1
                 or is_allowed
-                or thing.granted_count
-                or thing.status & Status.FACE_DOWN
+                or obj.granted_count
+                or obj.status & Status.FACE_DOWN
             ):
                 _offer_abilities(game, table, group.members[at], any_speed)
 
 
 @rule
 def _offer_abilities(game: Game, table: Table, index: int, any_speed: bool) -> None:
-    thing = game.things[index]
-    count, printed = ability_count(table, thing), table.cards[thing.printed]
-    face_down = thing.status & Status.FACE_DOWN != 0 and not thing.traits & Trait.SILENCED
+    obj = game.objects[index]
+    count, printed = ability_count(table, obj), table.cards[obj.printed]
+    face_down = obj.status & Status.FACE_DOWN != 0 and not obj.traits & Trait.SILENCED
     for number in range(count + (printed.end_ability - printed.first_ability if face_down else 0)):
         is_hidden = number >= count
         which = (
-            printed.first_ability + number - count
-            if is_hidden
-            else ability_at(table, thing, number)
+            printed.first_ability + number - count if is_hidden else ability_at(table, obj, number)
         )
         ability = table.abilities[which]
         as_from_hand = (
-            thing.playable_until >= game.turn
+            obj.playable_until >= game.turn
             and ability.kind == Kind.CAST
             and ability.zone == Zone.HAND
         )
         if (
-            ability.kind > Kind.ACTIVATED
+            (ability.kind != Kind.CAST and ability.kind != Kind.ACTIVATED)
             or not (any_speed or ability.rules & Rule.INSTANT_SPEED)
-            or not (ability.zone == thing.zone or as_from_hand)
+            or not (ability.zone == obj.zone or as_from_hand)
             or (ability.rules & Rule.WHILE_FACE_DOWN != 0) != is_hidden
-            or (ability.rules & Rule.ADVENTURE and thing.status & Status.ALTERNATIVE)
-            or (ability.status & Status.ALTERNATIVE and ability.zone != thing.zone)
+            or (ability.rules & Rule.ADVENTURE and obj.status & Status.ALTERNATIVE)
+            or (ability.status & Status.ALTERNATIVE and ability.zone != obj.zone)
         ):
             continue
         if is_land_play(game, table, index, ability):
-            extra = game.things[thing.controller].traits & Trait.EXTRA_LAND != 0
-            if any_speed and game.players[thing.controller].lands_played <= extra:
+            extra = game.objects[obj.controller].rare_traits & RareBit.EXTRA_LAND != 0
+            if any_speed and game.players[obj.controller].lands_played <= extra:
                 offer(game, index, which, 0)
         elif _is_ready(game, index, ability):
             _offer_if_payable(game, table, index, which)
@@ -113,31 +113,29 @@ def _offer_abilities(game: Game, table: Table, index: int, any_speed: bool) -> N
 
 @rule
 def _is_ready(game: Game, index: int, ability: Ability) -> bool:
-    thing = game.things[index]
+    obj = game.objects[index]
     if ability.kind == Kind.CAST:
         return True
     return not (
-        (thing.used_this_turn | thing.used_ever) & ability.bit
-        or thing.traits & Trait.CANT_ACTIVATE
-        or (ability.rules & Rule.LOYALTY and thing.status & Status.USED_LOYALTY)
-        or (
-            ability.rules & Rule.TAPS and (thing.status & Status.TAPPED or is_summoning_sick(thing))
-        )
+        (obj.used_this_turn | obj.used_ever) & ability.bit
+        or obj.traits & Trait.CANT_ACTIVATE
+        or (ability.rules & Rule.LOYALTY and obj.status & Status.USED_LOYALTY)
+        or (ability.rules & Rule.TAPS and (obj.status & Status.TAPPED or is_summoning_sick(obj)))
     )
 
 
 @rule
 def _offer_if_payable(game: Game, table: Table, index: int, which: int) -> None:
-    ability, thing, probe = table.abilities[which], game.things[index], game.probe
-    seat = thing.controller
+    ability, obj, probe = table.abilities[which], game.objects[index], game.probe
+    seat = obj.controller
     has_own_sources = (
         ability.rules & (Rule.CONVOKE | Rule.IMPROVISE)
-        or (ability.rules & Rule.TAPS and thing.traits & MANA)
+        or (ability.rules & Rule.TAPS and obj.traits & MANA)
         or game.kinds_in_play >> Kind.LIMITED_MANA & 1
     )
     if has_own_sources or game.sources.length == _NOT_FOUND_YET:
         find_sources_for(game, table, seat, index, ability)
-    total, cost = game.sources.total, thing.price + 0
+    total, cost = game.sources.total, obj.price + 0
     payable = total >= cost
     if not is_free(game, index, ability):
         cost = ability.pips + max(ability.generic - _discount(game, table, index, which), 0)
@@ -163,20 +161,20 @@ def _offer_if_payable(game: Game, table: Table, index: int, which: int) -> None:
 
 @rule
 def _discount(game: Game, table: Table, index: int, which: int) -> int:
-    ability, seat, probe = table.abilities[which], game.things[index].controller, game.probe
+    ability, seat, probe = table.abilities[which], game.objects[index].controller, game.probe
     discount = 0
     if ability.discount >= 0:
         set_up_item(probe, which, index, seat)
         discount = amount_of(game, table, probe, ability.discount)
     if ability.kind != Kind.CAST or not game.kinds_in_play >> Kind.DISCOUNT & 1:
         return discount
-    thing = game.things[index]
-    traits = thing.traits
-    thing.traits = table.cards[ability.face].traits if ability.face else traits
+    obj = game.objects[index]
+    traits = obj.traits
+    obj.traits = table.cards[ability.face].traits if ability.face else traits
     for side in range(2):
         row = game.players[side].zones[Zone.BATTLEFIELD]
         for at in range(row.length):
-            source = game.things[row.members[at]]
+            source = game.objects[row.members[at]]
             has_any = table.cards[source.card].kinds >> Kind.DISCOUNT & 1
             for number in range(ability_count(table, source) if has_any else 0):
                 static = table.abilities[ability_at(table, source, number)]
@@ -185,7 +183,7 @@ def _discount(game: Game, table: Table, index: int, which: int) -> int:
                     applies = matches(game, table, probe, static.filter, index, -1)
                     if applies and holds(game, table, probe, static.condition):
                         discount += amount_of(game, table, probe, static.discount)
-    thing.traits = traits
+    obj.traits = traits
     return discount
 
 

@@ -1,19 +1,25 @@
 """Reading filters, subjects and amounts against the game. Nothing here changes it."""
 
+import numpy as np
+
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import add, bit_count, contains, in_play
-from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, Group, Item
+from draftbot.games.magic.engine.basics import add, bit_count, contains, in_play, lookup, no_rule
+from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, GameObject, Group, Item
 from draftbot.games.magic.table import Filter, Table, Term
 from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
     COLOR_TRAITS,
     CONTROLLER_OF,
+    FILTERED_MEASURES,
+    LISTED_ZONES,
+    OPERATORS,
+    REAL_COUNTERS,
     TARGET_SLOTS,
     TARGETS,
-    Counter,
     EffectFlag,
     Event,
     Measure,
+    RareBit,
     Relation,
     Side,
     Status,
@@ -24,16 +30,19 @@ from draftbot.games.magic.vocabulary import (
 
 LARGEST_AMOUNT = 999
 _LARGEST_EXPONENT = 10
+_IS_FILTERED = lookup(*FILTERED_MEASURES)
+_IS_OPERATOR = lookup(*OPERATORS)
+_SEARCHED_ZONES = np.array([*LISTED_ZONES, Zone.LOOKED_AT])
 
 
 @rule
 def first_of(game: Game, item: Item, subject: int) -> int:
-    """The one thing that a subject means, or the first of several, or NOTHING."""
+    """The one object that a subject means, or the first of several, or NOTHING."""
     plain = subject & ~CONTROLLER_OF
     found = NOTHING
     if plain == Subject.SELF:
         found = item.source
-    elif plain >= TARGETS:
+    elif plain & TARGETS:
         for slot in range(TARGET_SLOTS):
             if plain >> slot & 1 and found == NOTHING:
                 found = item.targets[slot]
@@ -42,27 +51,31 @@ def first_of(game: Game, item: Item, subject: int) -> int:
     elif plain == Subject.OPPONENT:
         found = 1 - item.controller
     elif plain == Subject.EVENT:
-        found = item.event_thing
+        found = item.event_object
     elif plain == Subject.HOST:
-        found = game.things[item.source].host
-    elif plain == Subject.IT and game.it.length:
-        found = game.it.members[0]
-    elif plain == Subject.POOL and game.pool.length:
-        found = game.pool.members[0]
+        found = game.objects[item.source].host
+    elif plain == Subject.IT or plain == Subject.LOOKED_AT:
+        group = game.it if plain == Subject.IT else game.looked_at
+        if group.length:
+            found = group.members[0]
+    elif plain != Subject.ALL:
+        no_rule(game)
     if subject & CONTROLLER_OF and found != NOTHING:
-        return game.things[found].controller
+        return game.objects[found].controller
     return found
 
 
 @rule
 def _stat(game: Game, table: Table, index: int, measure: int) -> int:
-    thing = game.things[index]
-    card = table.cards[thing.card]
+    obj = game.objects[index]
+    card = table.cards[obj.card]
     if measure == Measure.MANA_VALUE:
-        return card.mana_value + (thing.x if thing.zone == Zone.STACK else 0)
+        return card.mana_value + (obj.x if obj.zone == Zone.STACK else 0)
     if measure == Measure.POWER:
-        return thing.power if in_play(thing) else card.power
-    return thing.toughness if in_play(thing) else card.toughness
+        return obj.power if in_play(obj) else card.power
+    if measure == Measure.TOUGHNESS:
+        return obj.toughness if in_play(obj) else card.toughness
+    return no_rule(game)
 
 
 @rule
@@ -70,16 +83,16 @@ def counts_for(game: Game, table: Table, index: int, stat: int) -> int:
     """Towards a total. `END` stands for power as it counts in crewing."""
     if stat != Measure.END:
         return _stat(game, table, index, stat)
-    thing = game.things[index]
-    return max(thing.power + (2 if thing.traits & Trait.PILOT else 0), 0)
+    obj = game.objects[index]
+    return max(obj.power + (2 if obj.rare_traits & RareBit.CREWS_STRONGER else 0), 0)
 
 
 @rule
-def weight_in_choice(game: Game, table: Table, how: int, index: int) -> int:
-    """How much of a choice's amount this thing makes up."""
-    if how & EffectFlag.BY_MANA_VALUE:
+def weight_in_choice(game: Game, table: Table, flags: int, index: int) -> int:
+    """How much of a choice's amount this object makes up."""
+    if flags & EffectFlag.BY_MANA_VALUE:
         return counts_for(game, table, index, Measure.MANA_VALUE)
-    return counts_for(game, table, index, Measure.END) if how & EffectFlag.BY_POWER else 1
+    return counts_for(game, table, index, Measure.END) if flags & EffectFlag.BY_POWER else 1
 
 
 @rule
@@ -101,52 +114,66 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
     index = first_of(game, item, term.subject)
     if index == NOTHING:
         return 0
-    thing = game.things[index]
+    obj = game.objects[index]
     if measure == Measure.POWER:
-        return thing.power
+        return obj.power
     if measure == Measure.TOUGHNESS:
-        return thing.toughness
+        return obj.toughness
     if measure == Measure.MANA_VALUE:
         return _stat(game, table, index, measure)
     if measure == Measure.COUNTERS:
         if term.value >= 0:
-            return thing.counters[term.value]
+            return obj.counters[term.value]
         total = 0
-        for kind in range(Counter.LEVEL.value):
-            total += thing.counters[kind]
+        for kind in REAL_COUNTERS:
+            total += obj.counters[kind]
         return total
     if measure == Measure.MANA_SPENT:
-        return thing.mana_spent
+        return obj.mana_spent
     if measure == Measure.COLORS_SPENT:
-        return thing.colors_spent
+        return obj.colors_spent
     if measure == Measure.LIFE:
-        return game.players[thing.controller].life
-    return game.players[thing.controller].zones[term.value].length
+        return game.players[obj.controller].life
+    if measure == Measure.ZONE_SIZE:
+        return game.players[obj.controller].zones[term.value].length
+    return no_rule(game)
 
 
 @rule
 def _blocks(game: Game, blocker: int, attacker: int) -> bool:
     return (
-        game.things[blocker].status & Status.BLOCKING != 0 and game.things[blocker].foe == attacker
+        game.objects[blocker].status & Status.BLOCKING != 0
+        and game.objects[blocker].foe == attacker
+    )
+
+
+@rule
+def _has_rare_traits(obj: GameObject, wanted: Filter) -> bool:
+    has_any = obj.traits & wanted.any_traits | obj.rare_traits & wanted.rare_any_traits != 0
+    return (
+        obj.rare_traits & wanted.rare_all_traits == wanted.rare_all_traits
+        and not obj.rare_traits & wanted.rare_no_traits
+        and (has_any or not wanted.any_traits | wanted.rare_any_traits)
     )
 
 
 @rule
 def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> bool:
-    thing = game.things[index]
+    obj = game.objects[index]
     if (
-        thing.traits & wanted.all_traits != wanted.all_traits
-        or thing.traits & wanted.no_traits
-        or (wanted.any_traits and not thing.traits & wanted.any_traits)
-        or (wanted.any_subtypes and not thing.subtypes & wanted.any_subtypes)
-        or thing.subtypes & wanted.no_subtypes
-        or thing.status & wanted.all_status != wanted.all_status
-        or thing.status & wanted.no_status
-        or (wanted.side and (thing.controller == item.controller) != (wanted.side == Side.YOURS))
+        obj.traits & wanted.all_traits != wanted.all_traits
+        or obj.traits & wanted.no_traits
+        or (wanted.any_traits and not wanted.is_rare and not obj.traits & wanted.any_traits)
+        or (wanted.is_rare and not _has_rare_traits(obj, wanted))
+        or (wanted.any_subtypes and not obj.subtypes & wanted.any_subtypes)
+        or obj.subtypes & wanted.no_subtypes
+        or obj.status & wanted.all_status != wanted.all_status
+        or obj.status & wanted.no_status
+        or (wanted.side and (obj.controller == item.controller) != (wanted.side == Side.YOURS))
     ):
         return False
-    if wanted.relation:
-        source = game.things[item.source]
+    if wanted.relation != Relation.ANY:
+        source = game.objects[item.source]
         if wanted.relation == Relation.SELF:
             related = index == item.source
         elif wanted.relation == Relation.OTHER:
@@ -154,15 +181,17 @@ def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> b
         elif wanted.relation == Relation.HOST:
             related = index == source.host
         elif wanted.relation == Relation.SAME_CARD:
-            related = thing.card == source.card and index != item.source
+            related = obj.card == source.card and index != item.source
         elif wanted.relation == Relation.CHOSEN_TYPE:
-            related = thing.subtypes & source.chosen_type != 0
+            related = obj.subtypes & source.chosen_type != 0
         elif wanted.relation == Relation.NOT_HOST:
             related = index != source.host
         elif wanted.relation == Relation.FOE:
             related = _blocks(game, index, item.source) or _blocks(game, item.source, index)
+        elif wanted.relation == Relation.LINKED:
+            related = obj.link == item.source
         else:
-            related = thing.link == item.source
+            related = no_rule(game) != 0
         if not related:
             return False
     if not wanted.stat:
@@ -177,7 +206,7 @@ def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> b
 
 @rule
 def matches(game: Game, table: Table, item: Item, first: int, index: int, zones: int) -> bool:
-    """Whether the thing, taken to be in one of `zones`, passes the filter or an alternative."""
+    """Whether the object, taken to be in one of `zones`, passes the filter or an alternative."""
     if not first:
         return True
     while first:
@@ -190,7 +219,7 @@ def matches(game: Game, table: Table, item: Item, first: int, index: int, zones:
 
 @rule
 def is_match(game: Game, table: Table, item: Item, first: int, index: int) -> bool:
-    return matches(game, table, item, first, index, 1 << game.things[index].zone)
+    return matches(game, table, item, first, index, 1 << game.objects[index].zone)
 
 
 @rule
@@ -198,13 +227,18 @@ def collect(game: Game, table: Table, item: Item, first: int, found: Group) -> N
     """Fill `found` with all that pass the filter."""
     found.length = 0
     wanted = table.filters[first]
-    for zone in range(Zone.POOL + 1):
-        if not wanted.every_zone >> zone & 1:
+    zones_left, place = wanted.every_zone + 0, 0
+    while zones_left and place < len(_SEARCHED_ZONES):
+        zone = _SEARCHED_ZONES[place]
+        place += 1
+        if not zones_left >> zone & 1:
             continue
-        for seat in range(1 if zone == Zone.POOL else 2):
-            if zone == Zone.POOL:
-                group = game.pool
-            elif wanted.alternative or wanted.side != 1 + (seat == item.controller):
+        zones_left ^= 1 << zone
+        for seat in range(1 if zone == Zone.LOOKED_AT else 2):
+            ruled_out = Side.THEIRS if seat == item.controller else Side.YOURS
+            if zone == Zone.LOOKED_AT:
+                group = game.looked_at
+            elif wanted.alternative or wanted.side != ruled_out:
                 group = game.players[seat].zones[zone]
             else:
                 continue
@@ -220,8 +254,8 @@ def gather(game: Game, table: Table, item: Item, subject: int, first: int, found
         collect(game, table, item, first, found)
         return
     found.length = 0
-    if subject == Subject.IT or subject == Subject.POOL:
-        group = game.it if subject == Subject.IT else game.pool
+    if subject == Subject.IT or subject == Subject.LOOKED_AT:
+        group = game.it if subject == Subject.IT else game.looked_at
         for at in range(group.length):
             if is_match(game, table, item, first, group.members[at]):
                 add(found, group.members[at])
@@ -240,7 +274,9 @@ def _happened(game: Game, table: Table, item: Item, term: Term) -> int:
     total = 0
     for at in range(max(game.turn_start, game.log_size - LOG_LENGTH), game.log_size):
         entry = game.log[at % LOG_LENGTH]
-        if entry.event == term.value and matches(game, table, item, term.filter, entry.thing, -1):
+        if entry.event == term.value and matches(
+            game, table, item, term.filter, entry.object_id, -1
+        ):
             counts_amount = entry.event in (Event.GAINS_LIFE, Event.LOSES_LIFE, Event.SPENDS)
             total += entry.amount if counts_amount else 1
     return total
@@ -253,7 +289,7 @@ def _is_first_of_its_kind(game: Game, table: Table, place: int, stat: int) -> bo
     for at in range(place):
         other = game.counted.members[at]
         if stat == Measure.END:
-            if game.things[other].card == game.things[index].card:
+            if game.objects[other].card == game.objects[index].card:
                 return False
         elif _stat(game, table, other, stat) == _stat(game, table, index, stat):
             return False
@@ -265,10 +301,10 @@ def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
     if term.measure == Measure.HAPPENED:
         return _happened(game, table, item, term)
     if term.measure == Measure.MATCHES:
-        if term.subject != Subject.IT and term.subject != Subject.POOL:
+        if term.subject != Subject.IT and term.subject != Subject.LOOKED_AT:
             index = first_of(game, item, term.subject)
             return index != NOTHING and matches(game, table, item, term.filter, index, -1)
-        group, total = game.it if term.subject == Subject.IT else game.pool, 0
+        group, total = game.it if term.subject == Subject.IT else game.looked_at, 0
         for at in range(group.length):
             total += matches(game, table, item, term.filter, group.members[at], -1)
         return total
@@ -279,17 +315,41 @@ def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
     for at in range(game.counted.length):
         index = game.counted.members[at]
         if term.measure == Measure.CARD_TYPES:
-            total |= game.things[index].traits & CARD_TYPES
+            total |= game.objects[index].traits & CARD_TYPES
         elif term.measure == Measure.COLORS:
-            total |= game.things[index].traits & COLOR_TRAITS
+            total |= game.objects[index].traits & COLOR_TRAITS
         elif term.measure == Measure.DIFFERENT:
             total += _is_first_of_its_kind(game, table, at, term.value)
         elif term.measure == Measure.TOTAL:
             total += counts_for(game, table, index, term.value)
-        else:
+        elif term.measure == Measure.GREATEST:
             total = max(total, _stat(game, table, index, term.value))
+        else:
+            no_rule(game)
     counts_bits = term.measure == Measure.CARD_TYPES or term.measure == Measure.COLORS
     return bit_count(total) if counts_bits else total
+
+
+@rule
+def _combined(game: Game, operator: int, left: int, right: int) -> int:
+    if operator == Measure.ADD:
+        return left + right
+    if operator == Measure.MULTIPLY:
+        return left * right
+    if operator == Measure.DIVIDE:
+        return left // max(right, 1)
+    if operator == Measure.AT_LEAST:
+        return 1 if left >= right else 0
+    if operator == Measure.MAX:
+        return max(left, right)
+    if operator == Measure.MIN:
+        return min(left, right)
+    if operator == Measure.EXPONENT:
+        power = 1
+        for _ in range(min(right, _LARGEST_EXPONENT)):
+            power = min(power * abs(left), LARGEST_AMOUNT)
+        return power
+    return no_rule(game)
 
 
 @rule
@@ -298,27 +358,13 @@ def _computed_amount(game: Game, table: Table, item: Item, first: int) -> int:
     while table.terms[first].measure != Measure.END:
         term = table.terms[first]
         first += 1
-        if term.measure < Measure.MATCHES:
-            value = _plain_value(game, table, item, term)
-        elif term.measure < Measure.ADD:
+        if _IS_OPERATOR[term.measure]:
+            depth -= 2
+            value = _combined(game, term.measure, values[depth], values[depth + 1])
+        elif _IS_FILTERED[term.measure]:
             value = _filtered_value(game, table, item, term)
         else:
-            depth -= 2
-            left, right = values[depth], values[depth + 1]
-            if term.measure == Measure.ADD:
-                value = left + right
-            elif term.measure == Measure.MULTIPLY:
-                value = left * right
-            elif term.measure == Measure.DIVIDE:
-                value = left // max(right, 1)
-            elif term.measure == Measure.EXPONENT:
-                value = 1
-                for _ in range(min(right, _LARGEST_EXPONENT)):
-                    value = min(value * abs(left), LARGEST_AMOUNT)
-            elif term.measure == Measure.AT_LEAST:
-                value = 1 if left >= right else 0
-            else:
-                value = max(left, right) if term.measure == Measure.MAX else min(left, right)
+            value = _plain_value(game, table, item, term)
         values[depth] = max(-LARGEST_AMOUNT, min(value, LARGEST_AMOUNT))
         depth += 1
     return values[0]
@@ -339,16 +385,16 @@ def holds(game: Game, table: Table, item: Item, condition: int) -> bool:
 
 @rule
 def can_target(game: Game, item: Item, index: int) -> bool:
-    thing = game.things[index]
-    if thing.zone == Zone.STACK:
+    obj = game.objects[index]
+    if obj.zone == Zone.STACK:
         return index != item.source
-    exposed = in_play(thing) or thing.zone == Zone.PLAYERS
-    return not (exposed and thing.traits & Trait.HEXPROOF and thing.controller != item.controller)
+    exposed = in_play(obj) or obj.zone == Zone.PLAYERS
+    return not (exposed and obj.traits & Trait.HEXPROOF and obj.controller != item.controller)
 
 
 @rule
 def collect_targets(game: Game, table: Table, item: Item, slot: int, found: Group) -> None:
-    """The legal choices for a target slot. One "target" word never picks a thing twice."""
+    """The legal choices for a target slot. One "target" word never picks an object twice."""
     targets = table.abilities[item.ability].targets
     collect(game, table, item, targets[slot], found)
     kept, is_another = 0, table.filters[targets[slot]].relation == Relation.OTHER

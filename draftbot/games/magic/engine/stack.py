@@ -7,6 +7,7 @@ from draftbot.games.magic.engine.basics import (
     add,
     ask,
     in_play,
+    lookup,
     offer,
     offer_group,
     set_up_item,
@@ -30,6 +31,7 @@ from draftbot.games.magic.engine.zones import become, enter, move, new_token
 from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
+    FLOW_OPS,
     Decision,
     EffectFlag,
     Ending,
@@ -46,6 +48,7 @@ from draftbot.games.magic.vocabulary import (
 
 _FOREVER = 30_000
 _NOT_CHOOSING = -1
+_READS_STATS = lookup(*FLOW_OPS, Op.DAMAGE, Op.DESTROY)
 
 
 @rule
@@ -63,7 +66,7 @@ def push(game: Game, item: Item) -> None:
 @rule
 def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     """Begin an offered play. Mana is paid first, so that later choices cannot take its sources."""
-    ability, thing, seat = table.abilities[which], game.things[index], game.decider
+    ability, obj, seat = table.abilities[which], game.objects[index], game.decider
     if is_land_play(game, table, index, ability):
         game.players[seat].lands_played += 1
         enter(game, table, index, seat, EffectFlag.TRANSFORMED if ability.face else 0)
@@ -73,12 +76,12 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     if must_pay:
         find_sources_for(game, table, seat, index, ability)
     if ability.kind == Kind.CAST:
-        from_hand = thing.zone == Zone.HAND
+        from_hand = obj.zone == Zone.HAND
         if ability.rules & Rule.AS_COPY:
             source = new_token(game, table, ability.face, seat)
             if source == NOTHING:
                 return
-        spell = game.things[source]
+        spell = game.objects[source]
         owner, spell.owner = spell.owner, seat
         move(game, table, source, Zone.STACK)
         spell.owner = owner
@@ -87,18 +90,18 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         spell.status = ability.status | Status.WAS_CAST | (Status.FROM_HAND if from_hand else 0)
     else:
         record(game, Event.ACTIVATES, index, 1)
-        thing.used_this_turn |= ability.bit if ability.rules & Rule.ONCE_A_TURN else 0
-        thing.used_ever |= ability.bit if ability.rules & Rule.ONCE else 0
-        thing.status |= Status.USED_LOYALTY if ability.rules & Rule.LOYALTY else 0
+        obj.used_this_turn |= ability.bit if ability.rules & Rule.ONCE_A_TURN else 0
+        obj.used_ever |= ability.bit if ability.rules & Rule.ONCE else 0
+        obj.status |= Status.USED_LOYALTY if ability.rules & Rule.LOYALTY else 0
         if ability.rules & Rule.TAPS:
             tap(game, table, index)
     if must_pay:
         colors = pay(game, table, seat, payable, cost)
     if ability.kind == Kind.CAST:
-        spell = game.things[source]
+        spell = game.objects[source]
         spell.x, spell.mana_spent, spell.colors_spent = x, cost, colors
     set_up_item(game.probe, which, source, seat)
-    game.probe.x, game.probe.cost, game.probe.event_thing = x, cost, index
+    game.probe.x, game.probe.cost, game.probe.event_object = x, cost, index
     push(game, game.probe)
 
 
@@ -148,7 +151,7 @@ def _has_targets(game: Game, table: Table, item: Item) -> bool:
 def choose_target(game: Game, index: int) -> None:
     item = game.stack[game.stack_size - 1]
     item.targets[item.at] = index
-    item.stamps[item.at] = game.things[index].stamp if index != NOTHING else 0
+    item.stamps[item.at] = game.objects[index].stamp if index != NOTHING else 0
     item.at += 1
 
 
@@ -164,12 +167,12 @@ def _finish_announcing(game: Game, table: Table, item: Item) -> None:
     for slot in range(ability.target_count):
         if item.targets[slot] == NOTHING:
             continue
-        target = game.things[item.targets[slot]]
+        target = game.objects[item.targets[slot]]
         is_own = target.controller == item.controller
         is_crime |= not is_own
         if in_play(target):
             if ability.kind == Kind.CAST and target.traits & Trait.CREATURE:
-                game.things[item.source].status |= Status.TARGETS_CREATURE
+                game.objects[item.source].status |= Status.TARGETS_CREATURE
             event = Event.TARGETED_BY_OWN if is_own else Event.TARGETED_BY_FOE
             emit(game, table, event, item.targets[slot], item.serial)
     if ability.kind == Kind.CAST and not item.is_copy:
@@ -187,7 +190,7 @@ def begin_resolving(game: Game, table: Table) -> None:
     item = game.stack[game.stack_size - 1]
     ability = table.abilities[item.ability]
     item.stage = Stage.RESOLVING
-    game.it.length = game.pool.length = 0
+    game.it.length = game.looked_at.length = 0
     game.still_to_choose = _NOT_CHOOSING
     if item.paid_with != NOTHING:
         add(game.it, item.paid_with)
@@ -198,7 +201,7 @@ def begin_resolving(game: Game, table: Table) -> None:
         if index == NOTHING:
             continue
         if (
-            game.things[index].stamp == item.stamps[slot]
+            game.objects[index].stamp == item.stamps[slot]
             and can_target(game, item, index)
             and is_match(game, table, item, ability.targets[slot], index)
         ):
@@ -215,7 +218,7 @@ def _run(game: Game, table: Table, item: Item) -> None:
     while item.at < ability.end_effect and game.ending == Ending.NOT_YET:
         effect = table.effects[item.at]
         is_constant = table.terms[effect.amount].measure == Measure.CONSTANT
-        reads_nothing = is_constant and effect.op > Op.DESTROY and not effect.filter
+        reads_nothing = is_constant and not _READS_STATS[effect.op] and not effect.filter
         if game.stale and item.stage == Stage.RESOLVING and not reads_nothing:
             refresh(game, table)
         if effect.op == Op.COSTS_PAID:
@@ -231,8 +234,8 @@ def _run(game: Game, table: Table, item: Item) -> None:
         elif effect.op == Op.SKIP_UNLESS:
             item.at += 0 if holds(game, table, item, effect.amount) else effect.value
         elif effect.op == Op.ENTER:
-            enter(game, table, item.source, item.controller, effect.how)
-            if game.things[item.source].traits & Trait.AURA and item.targets[0] != NOTHING:
+            enter(game, table, item.source, item.controller, effect.effect_flags)
+            if game.objects[item.source].traits & Trait.AURA and item.targets[0] != NOTHING:
                 attach(game, item.source, item.targets[0])
         else:
             perform(game, table, item, item.at)
@@ -242,22 +245,22 @@ def _run(game: Game, table: Table, item: Item) -> None:
 
 @rule
 def _finish_resolving(game: Game, table: Table, item: Item) -> None:
-    ability, thing = table.abilities[item.ability], game.things[item.source]
-    if item.ability and ability.kind == Kind.CAST and thing.zone == Zone.STACK:
+    ability, obj = table.abilities[item.ability], game.objects[item.source]
+    if item.ability and ability.kind == Kind.CAST and obj.zone == Zone.STACK:
         exiled = ability.rules & (Rule.EXILE_AFTER | Rule.ADVENTURE)
         move(game, table, item.source, Zone.EXILE if exiled else Zone.GRAVEYARD)
-        if ability.rules & Rule.ADVENTURE and thing.zone == Zone.EXILE:
-            thing.playable_until, thing.status = _FOREVER, Status.ALTERNATIVE.value
-            game.players[thing.owner].play_zones |= 1 << Zone.EXILE
+        if ability.rules & Rule.ADVENTURE and obj.zone == Zone.EXILE:
+            obj.playable_until, obj.status = _FOREVER, Status.ALTERNATIVE.value
+            game.players[obj.owner].play_zones |= 1 << Zone.EXILE
     game.stack_size -= 1
-    game.passes = game.it.length = game.pool.length = 0
+    game.passes = game.it.length = game.looked_at.length = 0
 
 
 @rule
 def _ask_whether(game: Game, table: Table, item: Item, effect: Effect) -> None:
     """The first option declines. The second, if it is possible, accepts."""
     seat = first_of(game, item, effect.subject)
-    seat = item.controller if seat == NOTHING else game.things[seat].controller
+    seat = item.controller if seat == NOTHING else game.objects[seat].controller
     possible = holds(game, table, item, effect.amount)
     if possible and effect.op == Op.PAY:
         cost = table.abilities[effect.ability]
@@ -286,20 +289,20 @@ def answer_whether(game: Game, table: Table, accepts: bool) -> None:
 
 @rule
 def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> bool:
-    """Gather the chosen things in `game.it`, one decision each. Returns whether one is due."""
+    """Gather the chosen objects in `game.it`, one decision each. Returns whether one is due."""
     if game.still_to_choose == _NOT_CHOOSING:
         chooser = first_of(game, item, effect.subject)
         count = max(amount_of(game, table, item, effect.amount), 0)
-        game.deciding_for = game.things[chooser].controller if chooser != NOTHING else 0
+        game.deciding_for = game.objects[chooser].controller if chooser != NOTHING else 0
         game.still_to_choose, game.it.length = count if chooser != NOTHING else 0, 0
     seat, candidates = game.deciding_for, game.candidates
     while game.still_to_choose:
         collect_choices(game, table, item, effect.filter, seat, candidates)
         if not candidates.length:
             break
-        if not effect.how & EffectFlag.AT_RANDOM:
+        if not effect.effect_flags & EffectFlag.AT_RANDOM:
             ask(game, Decision.CHOOSE, seat)
-            if effect.how & EffectFlag.UP_TO:
+            if effect.effect_flags & EffectFlag.UP_TO:
                 offer(game, NOTHING, 0, 0)
             offer_group(game, candidates)
             return True
@@ -313,6 +316,8 @@ def choose(game: Game, table: Table, index: int) -> None:
     if index == NOTHING:
         game.still_to_choose = 0
         return
-    how = table.effects[game.stack[game.stack_size - 1].at].how
+    flags = table.effects[game.stack[game.stack_size - 1].at].effect_flags
     add(game.it, index)
-    game.still_to_choose = max(game.still_to_choose - weight_in_choice(game, table, how, index), 0)
+    game.still_to_choose = max(
+        game.still_to_choose - weight_in_choice(game, table, flags, index), 0
+    )

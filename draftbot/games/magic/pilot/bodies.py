@@ -1,10 +1,10 @@
 """What a body is worth."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.vocabulary import MANA, Trait
+from draftbot.games.magic.vocabulary import ABILITY_TRAITS, MANA, Trait
 
 _IDLE = Trait.DEFENDER | Trait.CANT_ATTACK
-_ODD = (Trait.SILENCED - Trait.REACH) & ~(Trait.HASTE | Trait.FLASH) | MANA | Trait.EVADES_BIGGER
+_ODD = ABILITY_TRAITS & ~(Trait.FLYING | Trait.HASTE | Trait.FLASH) | Trait.EVADES_BIGGER
 
 
 @rule

@@ -50,18 +50,18 @@ class View(Record):
 
 @rule
 def _permanent(game: Game, lore: Lore, index: int, slot: Slot) -> None:
-    thing, values = game.things[index], slot.values
-    known, traits = lore.cards[thing.card], thing.traits
+    obj, values = game.objects[index], slot.values
+    known, traits = lore.cards[obj.card], obj.traits
     is_creature = traits & Trait.CREATURE != 0
-    power = min(max(thing.power, 0), 12) / 4 * is_creature
+    power = min(max(obj.power, 0), 12) / 4 * is_creature
     values[0], values[1], values[2] = 1.0, is_creature, power
-    values[3] = min(thing.toughness, 12) / 4 * is_creature
-    values[4] = min(worth_of(lore, thing), 24.0) / 6
+    values[3] = min(obj.toughness, 12) / 4 * is_creature
+    values[4] = min(worth_of(lore, obj), 24.0) / 6
     values[5] = 0.0 if traits & Trait.SILENCED else known.ongoing / 4
     values[6] = min(known.attacking + known.hitting, 9.0) / 3
     values[7] = min(known.parting + known.in_graveyard, 9.0) / 3
-    values[8] = can_block_at_all(thing)
-    values[9] = traits & _IDLE != 0 or thing.counters[Counter.STUN] > 0
+    values[8] = can_block_at_all(obj)
+    values[9] = traits & _IDLE != 0 or obj.counters[Counter.STUN] > 0
     values[10] = power * (traits & Trait.FLYING != 0)
     values[11] = traits & (Trait.FLYING | Trait.REACH) != 0
     values[12] = power * bit_count(traits & (_EVASION | Trait.TRAMPLE | Trait.DOUBLE_STRIKE))
@@ -69,8 +69,8 @@ def _permanent(game: Game, lore: Lore, index: int, slot: Slot) -> None:
     values[14] = traits & Trait.DEATHTOUCH != 0
     values[15] = power * (traits & Trait.LIFELINK != 0)
     values[16] = traits & Trait.VIGILANCE != 0
-    values[17] = thing.counters[Counter.PREPARED] + min(thing.counters[Counter.LOYALTY], 9) / 3
-    values[18] = traits & Trait.EQUIPMENT != 0 and thing.host == NOTHING
+    values[17] = obj.counters[Counter.PREPARED] + min(obj.counters[Counter.LOYALTY], 9) / 3
+    values[18] = traits & Trait.EQUIPMENT != 0 and obj.host == NOTHING
     values[19] = traits & Trait.TOKEN != 0
 
 
@@ -83,25 +83,25 @@ def _side(game: Game, lore: Lore, seat: int, place: int, view: View) -> None:
     values[5] = min(player.zones[Zone.HAND].length, 10) / 4
     values[6] = bit_count(colors_in_play(game, seat)) / 2
     filled = 0
-    for zone in range(Zone.BATTLEFIELD.value, Zone.GRAVEYARD + 1):
+    for zone in (Zone.BATTLEFIELD, Zone.LANDS, Zone.GRAVEYARD):
         group = player.zones[zone]
         for at in range(group.length):
-            thing = game.things[group.members[at]]
+            obj = game.objects[group.members[at]]
             if zone == Zone.GRAVEYARD:
-                values[7] += lore.cards[thing.card].in_graveyard / 3
+                values[7] += lore.cards[obj.card].in_graveyard / 3
                 continue
-            values[8] += (thing.traits & MANA != 0 and not thing.status & Status.TAPPED) / 6
-            if zone == Zone.LANDS or thing.traits & (Trait.LAND | Trait.CREATURE) == Trait.LAND:
+            values[8] += (obj.traits & MANA != 0 and not obj.status & Status.TAPPED) / 6
+            if zone == Zone.LANDS or obj.traits & (Trait.LAND | Trait.CREATURE) == Trait.LAND:
                 continue
-            values[9] += min(worth_of(lore, thing), 24.0) / 15
-            values[10] += (thing.traits & MANA != 0) / 2
-            if thing.traits & Trait.CREATURE:
-                power = min(max(thing.power, 0), 12) * (not thing.traits & _IDLE)
+            values[9] += min(worth_of(lore, obj), 24.0) / 15
+            values[10] += (obj.traits & MANA != 0) / 2
+            if obj.traits & Trait.CREATURE:
+                power = min(max(obj.power, 0), 12) * (not obj.traits & _IDLE)
                 values[11] += 0.25
                 values[12] += power / 10
-                values[13] += power * (thing.traits & (Trait.FLYING | Trait.UNBLOCKABLE) != 0) / 5
-                values[14] += can_block_at_all(thing) / 4
-            if filled < BOARD_SLOTS and thing.host == NOTHING:
+                values[13] += power * (obj.traits & (Trait.FLYING | Trait.UNBLOCKABLE) != 0) / 5
+                values[14] += can_block_at_all(obj) / 4
+            if filled < BOARD_SLOTS and obj.host == NOTHING:
                 _permanent(game, lore, group.members[at], view.boards[place * BOARD_SLOTS + filled])
                 filled += 1
     for at in range(7, 15):
@@ -116,7 +116,7 @@ def _hand(game: Game, table: Table, lore: Lore, seat: int, view: View) -> None:
     view.values[4], view.values[5] = min(spare_lands, 4) / 2, min(lands + spare_lands, 7) / 5
     view.values[6] = min(lands + spare_lands, 4) / 4
     for at in range(hand.length):
-        which = game.things[hand.members[at]].card
+        which = game.objects[hand.members[at]].card
         card, known = table.cards[which], lore.cards[which]
         if card.traits & Trait.LAND or filled == HAND_SLOTS:
             continue

@@ -1,7 +1,8 @@
 """Reading an ability through, to see what it would be worth and what it should be aimed at."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import in_play, set_up_item
+from draftbot.games.magic.engine.basics import in_play, lookup, set_up_item
+from draftbot.games.magic.engine.effects import CHANGES_ZONE
 from draftbot.games.magic.engine.mana import find_sources
 from draftbot.games.magic.engine.queries import (
     amount_of,
@@ -24,6 +25,7 @@ from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     TARGETS,
+    ZONE_CHANGE_OPS,
     EffectFlag,
     Kind,
     Op,
@@ -33,6 +35,7 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
+_NEEDS_NO_PERMANENT = lookup(Op.DAMAGE, *ZONE_CHANGE_OPS)
 EVERY_EFFECT = 0
 UNPAYABLE = -WINNING
 
@@ -57,11 +60,11 @@ def worth_of_choice(
         if effect.subject == Subject.IT:
             worth += worth_to_controller(game, table, lore, mind, item, at, index, viewer)
             is_used = True
-            if Op.DESTROY <= effect.op <= Op.MOVE:
+            if CHANGES_ZONE[effect.op]:
                 break
     if not is_used:
-        return lore.cards[game.things[index].card].whole + 0.0
-    return worth if game.things[index].controller == viewer else -worth
+        return lore.cards[game.objects[index].card].whole + 0.0
+    return worth if game.objects[index].controller == viewer else -worth
 
 
 @rule
@@ -74,7 +77,7 @@ def _worth_of_choosing(
     count = amount_of(game, table, item, effect.amount)
     if chooser == NOTHING:
         return 0.0
-    seat = game.things[chooser].controller + 0
+    seat = game.objects[chooser].controller + 0
     owner = 1 - seat if wanted.side == Side.THEIRS else seat
     if wanted.every_zone >> Zone.HAND & 1 and owner != viewer:
         count = min(count, game.players[owner].zones[Zone.HAND].length)
@@ -86,7 +89,7 @@ def _worth_of_choosing(
     ):
         worth = land_search_worth(game, lore, seat, lands_in(game, seat, Zone.HAND))
         return worth + 1.5 * (min(count, 3) - 1) if seat == item.controller else -worth
-    if wanted.every_zone & (1 << Zone.LIBRARY | 1 << Zone.POOL):
+    if wanted.every_zone & (1 << Zone.LIBRARY | 1 << Zone.LOOKED_AT):
         return lore.effects[at] * min(count, 3)
     controller, item.controller = item.controller, seat
     collect(game, table, item, effect.filter, mind.choices)
@@ -103,10 +106,10 @@ def _worth_of_choosing(
                 choices.members[place] == item.source and wanted.every_zone >> Zone.HAND & 1
             ):
                 best, most = place, worth
-        if most < -WINNING * 8 or (most < 0 and effect.how & EffectFlag.UP_TO):
+        if most < -WINNING * 8 or (most < 0 and effect.effect_flags & EffectFlag.UP_TO):
             break
         total += most
-        count -= weight_in_choice(game, table, effect.how, choices.members[best])
+        count -= weight_in_choice(game, table, effect.effect_flags, choices.members[best])
         choices.length -= 1
         choices.members[best] = choices.members[choices.length]
     return total if seat == item.controller else -total
@@ -116,14 +119,14 @@ def _worth_of_choosing(
 def _worth_of_effect(
     game: Game, table: Table, lore: Lore, mind: Mind, item: Item, at: int, slots: int, viewer: int
 ) -> float:
-    effect, source = table.effects[at], game.things[item.source]
+    effect, source = table.effects[at], game.objects[item.source]
     subject = effect.subject if not slots else effect.subject & (CONTROLLER_OF | TARGETS | slots)
     if effect.op == Op.ENTER:
         host = item.targets[0]
         if host == NOTHING or not source.traits & Trait.AURA:
             return 0.0
         worth = attachment_worth(game, table, lore, mind, item.source, host)
-        is_own = game.things[host].controller == item.controller
+        is_own = game.objects[host].controller == item.controller
         return (worth if is_own else -worth) + _aura_extras(
             game, table, lore, mind, item, host, viewer
         )
@@ -132,9 +135,9 @@ def _worth_of_effect(
         return 0.0
     is_unknown = (
         subject == Subject.IT
-        or subject == Subject.POOL
+        or subject == Subject.LOOKED_AT
         or effect.op == Op.REFLEX
-        or (subject == Subject.SELF and effect.op > Op.MOVE and not in_play(source))
+        or (subject == Subject.SELF and not _NEEDS_NO_PERMANENT[effect.op] and not in_play(source))
         or (subject == Subject.HOST and source.host == NOTHING)
     )
     if is_unknown:
@@ -148,7 +151,7 @@ def _worth_of_effect(
     for place in range(mind.affected.length):
         index = mind.affected.members[place]
         worth = worth_to_controller(game, table, lore, mind, item, at, index, viewer)
-        total += worth if game.things[index].controller == item.controller else -worth
+        total += worth if game.objects[index].controller == item.controller else -worth
     return total
 
 
@@ -157,7 +160,7 @@ def _aura_extras(
     game: Game, table: Table, lore: Lore, mind: Mind, item: Item, host: int, viewer: int
 ) -> float:
     """What an Aura's triggers would do to this host, such as tapping it or taking it."""
-    card, total = table.cards[game.things[item.source].card], 0.0
+    card, total = table.cards[game.objects[item.source].card], 0.0
     for which in range(card.first_ability, card.end_ability):
         ability = table.abilities[which]
         for at in range(
@@ -165,7 +168,7 @@ def _aura_extras(
         ):
             if table.effects[at].subject == Subject.HOST:
                 total += worth_to_controller(game, table, lore, mind, item, at, host, viewer)
-    return total if game.things[host].controller == item.controller else -total
+    return total if game.objects[host].controller == item.controller else -total
 
 
 @rule
@@ -176,9 +179,9 @@ def _is_accepted(game: Game, table: Table, item: Item, effect: Effect) -> bool:
         return False
     if effect.op == Op.MAY:
         return True
-    find_sources(game, table, game.things[seat].controller, NOTHING, 0)
+    find_sources(game, table, game.objects[seat].controller, NOTHING, 0)
     price = table.abilities[effect.ability]
-    own_cost = item.cost if game.things[seat].controller == item.controller else 0
+    own_cost = item.cost if game.objects[seat].controller == item.controller else 0
     return game.sources.total - own_cost >= price.generic + price.pips
 
 
@@ -242,12 +245,12 @@ def worth_of_target(
 ) -> float:
     if index == NOTHING:
         return 0.0
-    thing, ability = game.things[index], table.abilities[item.ability]
-    if thing.controller != item.controller and in_play(thing) and thing.ward > spare_mana:
+    obj, ability = game.objects[index], table.abilities[item.ability]
+    if obj.controller != item.controller and in_play(obj) and obj.ward > spare_mana:
         return UNPAYABLE
     if slot == 0 and lore.abilities[item.ability].has_dealer:
-        has_deathtouch = thing.traits & Trait.DEATHTOUCH != 0 and thing.power > 0
-        return 1.0 + thing.power + 0.3 * (thing.toughness - thing.damage) + 5 * has_deathtouch
+        has_deathtouch = obj.traits & Trait.DEATHTOUCH != 0 and obj.power > 0
+        return 1.0 + obj.power + 0.3 * (obj.toughness - obj.damage) + 5 * has_deathtouch
     item.targets[slot] = index
     slots = 1 << slot | (1 if lore.abilities[item.ability].has_dealer else 0)
     worth = worth_of_rest(
@@ -295,7 +298,7 @@ def worth_of_trigger(
     for mode in range(
         ability.first_mode if has_modes else which, ability.end_mode if has_modes else which + 1
     ):
-        set_up_item(mind.play, mode, source, game.things[source].controller)
-        mind.play.event_thing, mind.play.x = source, x
+        set_up_item(mind.play, mode, source, game.objects[source].controller)
+        mind.play.event_object, mind.play.x = source, x
         best = max(best, worth_at_best(game, table, lore, mind, spare_mana))
     return best

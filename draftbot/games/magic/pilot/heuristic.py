@@ -44,21 +44,21 @@ def _worth_of_option(
 ) -> float:
     option, seat, item = game.options[action], game.decider, mind.play
     if game.decision == Decision.BOTTOM or game.decision == Decision.DISCARD:
-        return -hand_worth(game, table, lore, option.thing, seat)
+        return -hand_worth(game, table, lore, option.object_id, seat)
     mind.play = game.stack[game.stack_size - 1]
     if game.decision == Decision.TARGET:
-        return worth_of_target(game, table, lore, mind, item, item.at, option.thing, spare_mana)
+        return worth_of_target(game, table, lore, mind, item, item.at, option.object_id, spare_mana)
     if game.decision == Decision.MODE:
         item.ability = option.ability
         return worth_at_best(game, table, lore, mind, spare_mana)
     if game.decision == Decision.CHOOSE:
         return (
             0.0
-            if option.thing == NOTHING
-            else worth_of_choice(game, table, lore, mind, item, item.at, option.thing, seat)
+            if option.object_id == NOTHING
+            else worth_of_choice(game, table, lore, mind, item, item.at, option.object_id, seat)
         )
     effect = table.effects[item.at]
-    item.did = option.thing != NOTHING
+    item.did = option.object_id != NOTHING
     if table.abilities[item.ability].rules & Rule.WARD:
         return item.did + 0.0
     item.cost = 0
@@ -75,7 +75,7 @@ def _worth_of_option(
     price = table.abilities[effect.ability]
     paid = (
         _MANA_PRICE * (price.generic + price.pips)
-        if effect.op == Op.PAY and option.thing != NOTHING
+        if effect.op == Op.PAY and option.object_id != NOTHING
         else 0.0
     )
     return (worth if item.controller == seat else -worth) - paid
@@ -93,7 +93,7 @@ def _keeps(game: Game, table: Table) -> bool:
     # Two lands are enough if they come close to casting something.
     colors, is_near = colors_in(game, seat, Zone.HAND), False
     for at in range(hand.length):
-        card = table.cards[game.things[hand.members[at]].card]
+        card = table.cards[game.objects[hand.members[at]].card]
         has_a_color = card.colors_needed & colors != 0 or not card.colors_needed
         is_near |= not card.traits & Trait.LAND and card.mana_value <= 3 and has_a_color
     return is_near

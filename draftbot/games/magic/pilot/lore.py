@@ -13,9 +13,11 @@ from draftbot.games.magic.pilot.bodies import body_worth
 from draftbot.games.magic.pilot.habits import HABITS
 from draftbot.games.magic.pilot.mind import CARD_WORTH, LIFE_SCALE, MOST_FOLLOWERS, Lore, Role
 from draftbot.games.magic.vocabulary import (
+    FLOW_OPS,
     IN_PLAY,
     MANA,
     PERMANENT_TYPES,
+    REAL_COUNTERS,
     TARGETS,
     Counter,
     Duration,
@@ -37,7 +39,8 @@ _CREATURE_WORTH = 5.0
 _TURNS_IN_PLAY = 3.0
 # How often in a turn cycle an event that is about other things tends to happen.
 _FREQUENCY = {
-    **dict.fromkeys(range(Event.UPKEEP, Event.END_STEP + 1), 1.0),
+    Event.UPKEEP: 1.0, Event.FIRST_MAIN: 1.0, Event.COMBAT: 1.0, Event.END_OF_COMBAT: 1.0,
+    Event.SECOND_MAIN: 1.0, Event.END_STEP: 1.0,
     Event.ENTERS: 0.6, Event.ATTACKS: 0.7, Event.DECLARES_ATTACK: 0.6, Event.DRAWS: 1.1,
     Event.IS_CAST: 0.45, Event.SPENDS: 0.7, Event.DIES: 0.4, Event.HITS_PLAYER: 0.4,
     Event.GAINS_LIFE: 0.35, Event.FULLY_UNLOCKS: 0.05,
@@ -50,6 +53,44 @@ _PER_UNIT = {
     Op.LOSE_LIFE: -0.45,
     Op.MILL: 0.08,
     Op.LOOK: 0.2,
+    Op.DISCARD: -2.0,
+    Op.TAP: -0.7,
+    Op.UNTAP: 0.3,
+    Op.COPY: 3.5,
+    Op.COUNTER_SPELL: -4.0,
+    Op.COPY_SPELL: 3.5,
+    Op.ALLOW_PLAY: 1.8,
+    Op.ADD_MANA: 0.3,
+    Op.TRANSFORM: 2.0,
+    Op.ATTACH: 1.0,
+    Op.LOSE_GAME: -10.0,
+    Op.PROLIFERATE: 0.7,
+    **dict.fromkeys(
+        (*FLOW_OPS, Op.SHUFFLE, Op.ANNOUNCE, Op.REFLEX, Op.MARK, Op.CHOOSE_TYPE, Op.SET_X), 0.0
+    ),
+}
+_PER_COUNTER = {
+    Counter.PLUS: 1.4,
+    Counter.MINUS: -1.5,
+    Counter.STUN: -1.0,
+    Counter.PREPARED: 2.2,
+    Counter.LOYALTY: 0.7,
+    Counter.ENERGY: 0.45,
+    Counter.POISON: -0.5,
+    Counter.TEMPTATIONS: 0.8,
+    # These are worth what the abilities that read them are.
+    **dict.fromkeys(
+        (
+            Counter.OTHER,
+            Counter.LEVEL,
+            Counter.SPEED,
+            Counter.CITY_BLESSING,
+            Counter.ENDURING_STORY,
+            Counter.FIRST_DOOR,
+            Counter.SECOND_DOOR,
+        ),
+        0.0,
+    ),
 }
 _HARMS = (Op.DAMAGE, Op.DESTROY, Op.GAIN_CONTROL)
 
@@ -89,9 +130,7 @@ def _on_one(effect: Effect, zones: int) -> float:
         gained = {Zone.HAND: CARD_WORTH + 0.4, Zone.BATTLEFIELD: 3.8}.get(Zone(effect.value), 0.0)
         return gained - CARD_WORTH * (zones == 1 << Zone.HAND)
     if op == Op.COUNTERS:
-        return {Counter.PLUS: 1.4, Counter.MINUS: -1.5, Counter.STUN: -1.0, Counter.PREPARED: 2.2,
-                Counter.LOYALTY: 0.7, Counter.ENERGY: 0.45, Counter.POISON: -0.5,
-                Counter.TEMPTATIONS: 0.8}.get(Counter(effect.value), 0.0)  # fmt: skip
+        return _PER_COUNTER[Counter(effect.value)]
     if op == Op.MODIFY:
         power, toughness = (round(_usual(own)) for own in (effect.amount, effect.toughness))
         base = (0, 0) if effect.how & EffectFlag.SETS_BASE else (3, 3)
@@ -104,10 +143,7 @@ def _on_one(effect: Effect, zones: int) -> float:
         return gain * (1 if effect.duration == Duration.FOREVER else 0.8 if toughness < 0 else 0.25)
     if op == Op.TOKEN and effect.token:
         return _whole(effect.token)
-    plain = {Op.DISCARD: -2.0, Op.TAP: -0.7, Op.UNTAP: 0.3, Op.COPY: 3.5, Op.COUNTER_SPELL: -4.0,
-             Op.COPY_SPELL: 3.5, Op.ALLOW_PLAY: 1.8, Op.ADD_MANA: 0.3, Op.TRANSFORM: 2.0,
-             Op.ATTACH: 1.0, Op.LOSE_GAME: -10.0, Op.PROLIFERATE: 0.7}  # fmt: skip
-    return (_PER_UNIT | plain).get(Op(op), 0.0)
+    return _PER_UNIT[Op(op)]
 
 
 def _scales(effect: Effect) -> bool:
@@ -141,8 +177,8 @@ def _unit_worths(ability: Ability) -> tuple[float, ...]:
         zones = (
             filters[0].zones
             if filters
-            else 1 << Zone.POOL
-            if effect.subject == Subject.POOL
+            else 1 << Zone.LOOKED_AT
+            if effect.subject == Subject.LOOKED_AT
             else IN_PLAY
         )
         zones = 1 << Zone.PLAYERS if effect.subject in (Subject.YOU, Subject.OPPONENT) else zones
@@ -325,7 +361,7 @@ def _unlocked_worth(card: Definition, ability: Ability) -> float:
     gains = [
         e.value
         for e in ability.effects
-        if e.op == Op.COUNTERS and e.value >= Counter.LEVEL and e.subject == Subject.SELF
+        if e.op == Op.COUNTERS and e.value not in REAL_COUNTERS and e.subject == Subject.SELF
     ]
 
     def is_gated(own: Ability) -> bool:
@@ -471,7 +507,7 @@ def study(linked: LinkedCards) -> Records:
     ):
         cards[at] = _card_lore(card)
         for offset, ability in enumerate(card.abilities):
-            if ability.kind <= Kind.ACTIVATED:
+            if ability.kind in (Kind.CAST, Kind.ACTIVATED):
                 followers = (
                     [] if ability.face else [first + own for own in _followers(card, ability)]
                 )

@@ -115,7 +115,7 @@ class Lore(Record):
 class Fighter(Record):
     traits: Long
     worth: Real
-    thing: Short
+    object_id: Short
     power: Short
     toughness: Short
     foe: Short

@@ -88,7 +88,7 @@ def _note_early_trouble(game: Game, table: Table, fixture: Fixture) -> None:
         )
         trouble = Trouble.FEW_LANDS * (lands < _FEWEST_LANDS)
         for at in range(hand.length):
-            card = table.cards[game.things[hand.members[at]].card]
+            card = table.cards[game.objects[hand.members[at]].card]
             cost = table.abilities[card.first_ability]
             for need in range(cost.first_need, cost.end_need if card.mana_value <= lands else 0):
                 trouble |= Trouble.MISSING_COLOR * (not table.needs[need].colors & colors)
@@ -103,7 +103,7 @@ def _sum_up(game: Game, table: Table, fixture: Fixture) -> None:
         seat_state, seen, lands = fixture.seats[seat], 0, 0
         for place in range(LARGEST_DECK):
             if seat_state.deck[place]:
-                if game.things[index].was_drawn:
+                if game.objects[index].was_drawn:
                     seat_state.drawn |= 1 << place
                     seen += 1
                     lands += table.cards[seat_state.deck[place]].traits & Trait.LAND != 0
@@ -150,10 +150,10 @@ def _shortlist(game: Game, table: Table, advice: Advice) -> None:
     """The options that a search has any use for. It trusts the pilot with lands and quiet steps."""
     usual = game.options[advice.action]
     is_searched = game.decision != Decision.MULLIGAN and game.decision != Decision.BOTTOM
-    if game.decision == Decision.PRIORITY and usual.thing == NOTHING:
+    if game.decision == Decision.PRIORITY and usual.object_id == NOTHING:
         is_searched = _BUSY_STEPS >> game.step & 1 != 0 and not game.stack_size
     elif game.decision == Decision.PRIORITY:
-        is_searched = not is_land_play(game, table, usual.thing, table.abilities[usual.ability])
+        is_searched = not is_land_play(game, table, usual.object_id, table.abilities[usual.ability])
     for action in range(MOST_OPTIONS):
         advice.shortlist[action] = action == advice.action
     # A pilot that is lost in a loop passes, and a search must not lead it back in.
@@ -167,9 +167,9 @@ def _shortlist(game: Game, table: Table, advice: Advice) -> None:
 @rule
 def _are_alike(game: Game, action: int, other: int) -> bool:
     one, two = game.options[action], game.options[other]
-    if one.thing == NOTHING or two.thing == NOTHING or one.ability != two.ability:
+    if one.object_id == NOTHING or two.object_id == NOTHING or one.ability != two.ability:
         return action == other
-    first, second = game.things[one.thing], game.things[two.thing]
+    first, second = game.objects[one.object_id], game.objects[two.object_id]
     is_same_card = first.card == second.card and first.zone == second.zone
     return action == other or (is_same_card and first.zone != Zone.BATTLEFIELD and first.card != 0)
 

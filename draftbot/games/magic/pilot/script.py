@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from draftbot.engine_kit.compiled import ALL_TURNS
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records, new_records
-from draftbot.games.magic.game import ALL_TURNS
 from draftbot.games.magic.pilot import encoding
 from draftbot.games.magic.pilot.mind import Mind
 from draftbot.games.magic.pilot.playing import Advice, Fixture, Task, drive

@@ -1,7 +1,7 @@
 """With priority: which land, which spells for the mana, and what to keep for later."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import bit_count, set_up_item
+from draftbot.games.magic.engine.basics import bit_count, event_bit, set_up_item
 from draftbot.games.magic.engine.combat import can_attack
 from draftbot.games.magic.engine.mana import find_sources
 from draftbot.games.magic.engine.plays import is_land_play, x_of
@@ -42,7 +42,7 @@ def choose_play(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
     for action in range(1, game.option_count):
         option = game.options[action]
         ability = table.abilities[option.ability]
-        if is_land_play(game, table, option.thing, ability) or not (
+        if is_land_play(game, table, option.object_id, ability) or not (
             is_main or _is_timely(game, table, lore, action)
         ):
             continue
@@ -74,21 +74,23 @@ def _choose_land(game: Game, table: Table, lore: Lore) -> int:
     for action in range(1, game.option_count):
         option = game.options[action]
         ability = table.abilities[option.ability]
-        if not is_land_play(game, table, option.thing, ability):
+        if not is_land_play(game, table, option.object_id, ability):
             continue
         if lands < 0:
             lands, colors = lands_in_play(game, seat), colors_in_play(game, seat)
             needed = colors_needed(game, table, seat)
-        card = ability.face if ability.face else game.things[option.thing].card
+        card = ability.face if ability.face else game.objects[option.object_id].card
         makes = (
             table.cards[card].traits & ANY_COLOR if table.cards[card].traits & MANA else ANY_COLOR
         )
         score = 2.0 * bit_count(makes & needed & ~colors) + 0.5 * (makes & ~colors != 0)
-        score += 3.0 * (game.things[option.thing].zone != Zone.HAND) - 9.0 * (ability.face != 0)
+        score += 3.0 * (game.objects[option.object_id].zone != Zone.HAND) - 9.0 * (
+            ability.face != 0
+        )
         if lore.cards[card].is_slow_land:
             score += 2.5
         else:
-            score += _unlocked_by(game, table, option.thing, lands + 1, colors | makes)
+            score += _unlocked_by(game, table, option.object_id, lands + 1, colors | makes)
         if score > most and not (ability.face and lands > 4):
             best, most = action, score
     return best
@@ -100,7 +102,7 @@ def _unlocked_by(game: Game, table: Table, land: int, mana: int, colors: int) ->
     hand = game.players[game.decider].zones[Zone.HAND]
     totals, scarce = 1, 0.0
     for at in range(hand.length):
-        card = table.cards[game.things[hand.members[at]].card]
+        card = table.cards[game.objects[hand.members[at]].card]
         if (
             not card.traits & Trait.LAND
             and not card.colors_needed & ~colors
@@ -108,7 +110,7 @@ def _unlocked_by(game: Game, table: Table, land: int, mana: int, colors: int) ->
         ):
             totals |= totals << card.mana_value & 0xFFFFF
             pips = table.abilities[card.first_ability].pips
-            scarce += 0.1 * pips * pips * (card.colors_needed & game.things[land].traits != 0)
+            scarce += 0.1 * pips * pips * (card.colors_needed & game.objects[land].traits != 0)
     return 5.0 * (totals >> min(mana, 30) & 1) + min(scarce, 1.5)
 
 
@@ -116,7 +118,7 @@ def _unlocked_by(game: Game, table: Table, land: int, mana: int, colors: int) ->
 def _is_timely(game: Game, table: Table, lore: Lore, action: int) -> bool:
     """Outside one's own main phase."""
     option = game.options[action]
-    role, thing = lore.abilities[option.ability].role, game.things[option.thing]
+    role, obj = lore.abilities[option.ability].role, game.objects[option.object_id]
     if game.stack_size:
         is_aimed = table.abilities[game.stack[game.stack_size - 1].ability].target_count > 0
         saves = (
@@ -125,7 +127,7 @@ def _is_timely(game: Game, table: Table, lore: Lore, action: int) -> bool:
             or table.abilities[option.ability].kind == Kind.ACTIVATED
         )
         return role == Role.COUNTERS or (
-            is_aimed and saves and (role != Role.WAITS or thing.zone == Zone.BATTLEFIELD)
+            is_aimed and saves and (role != Role.WAITS or obj.zone == Zone.BATTLEFIELD)
         )
     if game.step == Step.END:
         return role != Role.TAPS_DOWN and role != Role.COUNTERS
@@ -133,17 +135,15 @@ def _is_timely(game: Game, table: Table, lore: Lore, action: int) -> bool:
         return role == Role.TAPS_DOWN
     if game.step == Step.ATTACKERS:
         is_ambusher = (
-            role == Role.WAITS and thing.traits & Trait.CREATURE != 0 and thing.zone == Zone.HAND
+            role == Role.WAITS and obj.traits & Trait.CREATURE != 0 and obj.zone == Zone.HAND
         )
         is_vehicle = (
-            role == Role.TRICK
-            and thing.zone == Zone.BATTLEFIELD
-            and not thing.traits & Trait.CREATURE
+            role == Role.TRICK and obj.zone == Zone.BATTLEFIELD and not obj.traits & Trait.CREATURE
         )
         return role == Role.REMOVES or is_ambusher or is_vehicle
     is_desperate = game.players[game.decider].life <= 5
     return role != Role.TAPS_DOWN and (
-        role != Role.WAITS or is_desperate or thing.status & Status.BLOCKING != 0
+        role != Role.WAITS or is_desperate or obj.status & Status.BLOCKING != 0
     )
 
 
@@ -151,13 +151,13 @@ def _is_timely(game: Game, table: Table, lore: Lore, action: int) -> bool:
 def _reserve(game: Game, table: Table, lore: Lore, action: int) -> float:
     """What a play must be worth for now to be better than later."""
     option = game.options[action]
-    ability, thing = table.abilities[option.ability], game.things[option.thing]
+    ability, obj = table.abilities[option.ability], game.objects[option.object_id]
     role, player = lore.abilities[option.ability].role, game.players[game.decider]
     if ability.rules & Rule.LOYALTY:
         return -3.0
     if ability.kind == Kind.ACTIVATED:
-        return 0.45 if role == Role.TRICK or thing.zone == Zone.HAND else 0.15
-    if thing.playable_until == game.turn or (thing.traits & Trait.CREATURE and not ability.face):
+        return 0.45 if role == Role.TRICK or obj.zone == Zone.HAND else 0.15
+    if obj.playable_until == game.turn or (obj.traits & Trait.CREATURE and not ability.face):
         return 0.0 if not ability.x_count or option.cost > 2 else 9.0
     habits = lore.habits
     reserve = habits.spell_reserve + 0.0
@@ -165,21 +165,21 @@ def _reserve(game: Game, table: Table, lore: Lore, action: int) -> float:
         role == Role.REMOVES
         or role == Role.COUNTERS
         or role == Role.BLINKS
-        or thing.traits & Trait.AURA
+        or obj.traits & Trait.AURA
     ):
         # Removal is kept for a creature of its own weight, unless cards are plenty or life is short.
         reserve = habits.removal_reserve + habits.removal_patience * min(
             max(lore.abilities[option.ability].typical, 0.0), 6.0
         )
         reserve -= 0.8 * (player.life <= 8) + 0.8 * (player.zones[Zone.HAND].length >= 7)
-        reserve -= 1.5 * (thing.traits & Trait.AURA != 0 and lore.cards[thing.card].whole < 4)
+        reserve -= 1.5 * (obj.traits & Trait.AURA != 0 and lore.cards[obj.card].whole < 4)
     elif role == Role.TRICK:
         reserve = habits.trick_reserve + (
             0.0 if game.step == Step.BLOCKERS or game.stack_size else 1.0
         )
     if ability.x_count:
         reserve += habits.x_reserve
-    return reserve * (1.0 if thing.zone == Zone.HAND else 0.6)
+    return reserve * (1.0 if obj.zone == Zone.HAND else 0.6)
 
 
 @rule
@@ -187,55 +187,55 @@ def _worth_of_play(
     game: Game, table: Table, lore: Lore, mind: Mind, action: int, spare_mana: int
 ) -> float:
     option, seat = game.options[action], game.decider
-    ability, known, thing = (
+    ability, known, obj = (
         table.abilities[option.ability],
         lore.abilities[option.ability],
-        game.things[option.thing],
+        game.objects[option.object_id],
     )
-    x = x_of(game, table, option.thing, option.ability, option.cost)
+    x = x_of(game, table, option.object_id, option.ability, option.cost)
     # Conditions and amounts will ask how the spell was cast, so dress the card as if it had been.
-    status, mana_spent, colors_spent = thing.status, thing.mana_spent, thing.colors_spent
+    status, mana_spent, colors_spent = obj.status, obj.mana_spent, obj.colors_spent
     is_dressed = ability.kind == Kind.CAST and not ability.rules & Rule.AS_COPY
     if is_dressed:
-        thing.status = ability.status | Status.WAS_CAST | Status.FROM_HAND
-        thing.mana_spent = option.cost
-        thing.colors_spent = (
+        obj.status = ability.status | Status.WAS_CAST | Status.FROM_HAND
+        obj.mana_spent = option.cost
+        obj.colors_spent = (
             min(bit_count(colors_in_play(game, seat)), option.cost)
             if ability.rules & Rule.CONVERGE
             else 1
         )
-    set_up_item(mind.play, option.ability, option.thing, seat)
+    set_up_item(mind.play, option.ability, option.object_id, seat)
     mind.play.x, mind.play.cost = x, option.cost
     worth = lore.habits.lasting_weight * known.lasting + worth_at_best(
         game, table, lore, mind, spare_mana
     )
-    if ability.kind == Kind.CAST and game.listening >> Event.IS_CAST & 1:
-        thing.status |= Status.TARGETS_CREATURE if is_dressed and ability.target_count else 0
-        worth += _cast_triggers(game, table, lore, option.thing)
+    if ability.kind == Kind.CAST and game.listening & event_bit(Event.IS_CAST):
+        obj.status |= Status.TARGETS_CREATURE if is_dressed and ability.target_count else 0
+        worth += _cast_triggers(game, table, lore, option.object_id)
     for number in range(MOST_FOLLOWERS):
         follower = known.followers[number]
         if follower:
             trigger = table.abilities[follower]
-            set_up_item(mind.play, follower, option.thing, seat)
+            set_up_item(mind.play, follower, option.object_id, seat)
             if trigger.event != Event.ENTERS or holds(game, table, mind.play, trigger.condition):
                 gain = worth_of_trigger(
-                    game, table, lore, mind, follower, option.thing, x, spare_mana
+                    game, table, lore, mind, follower, option.object_id, x, spare_mana
                 )
                 # A permanent that is only there for its removal waits like removal.
                 is_removal = (
                     lore.abilities[follower].role == Role.REMOVES
-                    and not thing.traits & Trait.CREATURE
+                    and not obj.traits & Trait.CREATURE
                 )
                 worth += gain if gain > 2.8 or not is_removal else -WINNING * (known.lasting < 5.5)
-    thing.status, thing.mana_spent, thing.colors_spent = status, mana_spent, colors_spent
-    if ability.rules & Rule.TAPS and thing.traits & Trait.CREATURE and game.step != Step.END:
+    obj.status, obj.mana_spent, obj.colors_spent = status, mana_spent, colors_spent
+    if ability.rules & Rule.TAPS and obj.traits & Trait.CREATURE and game.step != Step.END:
         worth -= 0.2 + (
-            0.35 * thing.power if game.step == Step.FIRST_MAIN and can_attack(thing) else 0.0
+            0.35 * obj.power if game.step == Step.FIRST_MAIN and can_attack(obj) else 0.0
         )
     if (
         ability.kind == Kind.CAST
-        and thing.traits & Trait.LEGENDARY
-        and _has_twin(game, option.thing)
+        and obj.traits & Trait.LEGENDARY
+        and _has_twin(game, option.object_id)
     ):
         return 0.0
     return worth + (0.7 * x if ability.kind == Kind.CAST and known.lasting else 0.0)
@@ -247,7 +247,7 @@ def _has_twin(game: Game, index: int) -> bool:
     for at in range(row.length):
         found |= (
             row.members[at] != index
-            and game.things[row.members[at]].card == game.things[index].card
+            and game.objects[row.members[at]].card == game.objects[index].card
         )
     return found
 
@@ -256,10 +256,10 @@ def _has_twin(game: Game, index: int) -> bool:
 def _cast_triggers(game: Game, table: Table, lore: Lore, spell: int) -> float:
     row, worth = game.players[game.decider].zones[Zone.BATTLEFIELD], 0.0
     for at in range(row.length):
-        thing = game.things[row.members[at]]
-        card = table.cards[thing.card]
+        obj = game.objects[row.members[at]]
+        card = table.cards[obj.card]
         for which in range(
-            card.first_ability, card.end_ability if thing.events >> Event.IS_CAST & 1 else 0
+            card.first_ability, card.end_ability if obj.events & event_bit(Event.IS_CAST) else 0
         ):
             ability = table.abilities[which]
             set_up_item(game.probe, which, row.members[at], game.decider)
@@ -279,7 +279,7 @@ def cheapest_held(game: Game, lore: Lore, seat: int, role: int) -> int:
     """The cost of the cheapest trick or counterspell in hand, or 0."""
     hand, cheapest = game.players[seat].zones[Zone.HAND], 0
     for at in range(hand.length):
-        known = lore.cards[game.things[hand.members[at]].card]
+        known = lore.cards[game.objects[hand.members[at]].card]
         cost = known.trick_cost if role == Role.TRICK else known.counter_cost
         if cost and (not cheapest or cost < cheapest):
             cheapest = cost + 0
@@ -314,8 +314,8 @@ def _best_subset(game: Game, lore: Lore, mind: Mind, count: int, mana: int) -> i
                 worth -= lore.habits.card_thrift * (mind.costs[at] > 0)
                 for earlier in range(at):
                     same = (
-                        game.options[mind.actions[earlier]].thing
-                        == game.options[mind.actions[at]].thing
+                        game.options[mind.actions[earlier]].object_id
+                        == game.options[mind.actions[at]].object_id
                     )
                     cost += 99 * (same and subset >> earlier & 1)
         if cost <= mana and worth > most:
@@ -344,22 +344,22 @@ def _spend_mana(game: Game, table: Table, lore: Lore, mind: Mind, count: int, ma
         if not subset >> at & 1 or action == PASS:
             continue
         option = game.options[action]
-        role, thing = lore.abilities[option.ability].role, game.things[option.thing]
+        role, obj = lore.abilities[option.ability].role, game.objects[option.object_id]
         is_cast = table.abilities[option.ability].kind == Kind.CAST
         # What costs the opponent nothing to see is cast at once if it might find a land.
         is_urgent = mind.values[at] > 0.05 * WINNING or (
             is_cast and not game.players[seat].lands_played
         )
-        if role == Role.WAITS and not is_urgent and thing.playable_until != game.turn:
+        if role == Role.WAITS and not is_urgent and obj.playable_until != game.turn:
             continue
-        if game.step == Step.FIRST_MAIN and is_cast and lore.cards[thing.card].follows_combat:
+        if game.step == Step.FIRST_MAIN and is_cast and lore.cards[obj.card].follows_combat:
             continue
-        hits_now = role == Role.REMOVES or role == Role.TRICK or thing.traits & Trait.HASTE != 0
+        hits_now = role == Role.REMOVES or role == Role.TRICK or obj.traits & Trait.HASTE != 0
         if trick_cost and mana - option.cost < trick_cost <= mana and not hits_now and option.cost:
             continue
         order = (
             mind.values[at]
-            + 9.0 * (lore.cards[thing.card].ongoing > 1 and is_cast)
+            + 9.0 * (lore.cards[obj.card].ongoing > 1 and is_cast)
             + 20.0 * (not option.cost)
         )
         if order > most:

@@ -18,7 +18,7 @@ from draftbot.games.magic.pilot.playing import Fixture, Pilot, Task
 from draftbot.games.magic.pilot.script import LAYOUT, Heuristic
 from draftbot.games.magic.state import LARGEST_DECK, NOTHING, Game
 from draftbot.games.magic.transcript import ENDINGS, Transcript
-from draftbot.games.magic.vocabulary import Decision, Ending
+from draftbot.games.magic.vocabulary import ABANDONED, Decision
 from draftbot.learning.chance import derived
 from draftbot.learning.environment import Floats, Player, Search
 from draftbot.learning.matches import GAMES_A_TASK, Watcher, alternating, play_out
@@ -60,10 +60,10 @@ class Results:
     @property
     def abandoned(self) -> int:
         """Games that the engine gave up on and counted as draws."""
-        return int((self.endings >= Ending.TABLE_FULL).sum())
+        return int(np.isin(self.endings, ABANDONED).sum())
 
     def warn_of_draws(self) -> None:
-        for ending in (Ending.TABLE_FULL, Ending.ENDLESS):
+        for ending in ABANDONED:
             if count := int((self.endings == ending).sum()):
                 log.warning(
                     "%d of %d games count as draws: %s.", count, len(self.scores), ENDINGS[ending]
@@ -71,7 +71,7 @@ class Results:
 
 
 @dataclass(frozen=True)
-class MagicSetting:
+class MagicEnvironment:
     """Magic as the learners see it, dealing from a field of decks."""
 
     game: Magic
@@ -94,7 +94,7 @@ class MagicSetting:
 class _Table:
     """All that a worker needs to play fixtures. `players` is empty if both pilots are compiled."""
 
-    environment: MagicSetting
+    environment: MagicEnvironment
     players: Sequence[Player]
 
     def play(self, fixtures: Records, watch: Watcher | None = None) -> Records:
@@ -121,7 +121,7 @@ class Simulator:
         self.cards = LinkedCards({name: card.definition for name, card in effects.items()})
         self.lore = study(self.cards)
         script = Heuristic(self.cards.table, self.lore)
-        self._environment = MagicSetting(Magic(self.cards), script, self.decks([]))
+        self._environment = MagicEnvironment(Magic(self.cards), script, self.decks([]))
 
     def decks(self, lists: Sequence[Sequence[str]]) -> Decks:
         decks = np.zeros((len(lists), LARGEST_DECK), np.int16)
@@ -129,7 +129,7 @@ class Simulator:
             deck[: len(names)] = [self.cards.index[name] for name in names]
         return decks
 
-    def environment(self, field: Decks) -> MagicSetting:
+    def environment(self, field: Decks) -> MagicEnvironment:
         return replace(self._environment, field=field)
 
     def _seated(self, fixtures: Records, pilots: Sequence[str], by_steps: bool = False) -> _Table:

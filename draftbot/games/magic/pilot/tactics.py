@@ -20,17 +20,17 @@ def _muster(game: Game, lore: Lore, seat: int, army: Army) -> None:
     row = game.players[seat].zones[Zone.BATTLEFIELD]
     army.length, army.life = 0, game.players[seat].life
     for at in range(row.length):
-        thing = game.things[row.members[at]]
-        if not thing.traits & Trait.CREATURE or army.length == MOST_FIGHTERS:
+        obj = game.objects[row.members[at]]
+        if not obj.traits & Trait.CREATURE or army.length == MOST_FIGHTERS:
             continue
         place = army.length + 0
-        while place and army.fighters[place - 1].power < thing.power:
+        while place and army.fighters[place - 1].power < obj.power:
             army.fighters[place] = army.fighters[place - 1]
             place -= 1
         fighter = army.fighters[place]
-        fighter.thing, fighter.traits, fighter.foe = row.members[at], thing.traits, NOTHING
-        fighter.power, fighter.toughness = max(thing.power, 0), thing.toughness - thing.damage
-        fighter.worth = loss_on_death(lore, thing) * (
+        fighter.object_id, fighter.traits, fighter.foe = row.members[at], obj.traits, NOTHING
+        fighter.power, fighter.toughness = max(obj.power, 0), obj.toughness - obj.damage
+        fighter.worth = loss_on_death(lore, obj) * (
             1.0 if seat == game.active else lore.habits.defensive_weight
         )
         army.length += 1
@@ -172,7 +172,7 @@ def _commit_block(mind: Mind, place: int, blockers: int) -> float:
     one = two = NOTHING
     for at in range(mind.defenders.length):
         if blockers >> at & 1:
-            fighters[at].foe, one, two = attacker.thing, at, one
+            fighters[at].foe, one, two = attacker.object_id, at, one
     first = fighters[one]
     if two == NOTHING:
         losses, toughness = (
@@ -241,12 +241,12 @@ def _attack_worth(
     home = gained = 0
     for at in range(ours.length):
         fighter = ours.fighters[at]
-        thing = game.things[fighter.thing]
+        obj = game.objects[fighter.object_id]
         stays = not attacking >> at & 1 or fighter.traits & Trait.VIGILANCE != 0
-        if stays and not mind.dead_attackers >> at & 1 and can_block_at_all(thing):
+        if stays and not mind.dead_attackers >> at & 1 and can_block_at_all(obj):
             home |= 1 << at
         if attacking >> at & 1:
-            known = lore.cards[thing.card]
+            known = lore.cards[obj.card]
             triggered = known.attacking + known.hitting * (0.7 if mind.damage else 0.0)
             worth += 0.02 + lore.habits.attack_triggers * triggered
             gained += fighter.power if fighter.traits & Trait.LIFELINK else 0
@@ -261,15 +261,13 @@ def _plan_attack(game: Game, table: Table, lore: Lore, mind: Mind) -> None:
     ours, theirs = mind.attackers, mind.defenders
     able = forced = blockers = 0
     for at in range(ours.length):
-        thing = game.things[ours.fighters[at].thing]
-        if thing.status & Status.ATTACKING or (
-            can_attack(thing) and thing.traits & Trait.MUST_ATTACK
-        ):
+        obj = game.objects[ours.fighters[at].object_id]
+        if obj.status & Status.ATTACKING or (can_attack(obj) and obj.traits & Trait.MUST_ATTACK):
             forced |= 1 << at
-        elif can_attack(thing) and not thing.status & Status.DECIDED:
-            able |= (thing.power > 0 or lore.cards[thing.card].attacking > 0) << at
+        elif can_attack(obj) and not obj.status & Status.DECIDED:
+            able |= (obj.power > 0 or lore.cards[obj.card].attacking > 0) << at
     for at in range(theirs.length):
-        blockers |= can_block_at_all(game.things[theirs.fighters[at].thing]) << at
+        blockers |= can_block_at_all(game.objects[theirs.fighters[at].object_id]) << at
     trick_cost = cheapest_held(game, lore, game.active, Role.TRICK) if blockers else 0
     has_trick = 0 < trick_cost <= game.sources.total
     best = forced
@@ -304,10 +302,10 @@ def _is_safe(lore: Lore, mind: Mind, place: int, blockers: int) -> bool:
 def _assign_victims(game: Game, mind: Mind, attacking: int, is_lethal_attack: bool) -> None:
     row, walker, loyalty = game.players[1 - game.active].zones[Zone.BATTLEFIELD], NOTHING, 0
     for at in range(0 if is_lethal_attack else row.length):
-        if game.things[row.members[at]].traits & Trait.PLANESWALKER:
+        if game.objects[row.members[at]].traits & Trait.PLANESWALKER:
             walker, loyalty = (
                 row.members[at] + 0,
-                game.things[row.members[at]].counters[Counter.LOYALTY] + 1,
+                game.objects[row.members[at]].counters[Counter.LOYALTY] + 1,
             )
     for at in range(mind.attackers.length):
         fighter = mind.attackers.fighters[at]
@@ -322,18 +320,20 @@ def _plan_defence(game: Game, lore: Lore, mind: Mind) -> None:
     ours, theirs = mind.defenders, mind.attackers
     attacking = free = 0
     for at in range(theirs.length):
-        attacking |= (game.things[theirs.fighters[at].thing].status & Status.ATTACKING != 0) << at
+        attacking |= (
+            game.objects[theirs.fighters[at].object_id].status & Status.ATTACKING != 0
+        ) << at
     for at in range(ours.length):
-        free |= can_block_at_all(game.things[ours.fighters[at].thing]) << at
+        free |= can_block_at_all(game.objects[ours.fighters[at].object_id]) << at
     _plan_blocks(lore, mind, attacking, free)
     has_strayed = False
     for at in range(ours.length):
-        blocker = game.things[ours.fighters[at].thing]
+        blocker = game.objects[ours.fighters[at].object_id]
         if blocker.status & Status.DECIDED:
             has_strayed |= blocker.foe != ours.fighters[at].foe
             free &= ~(1 << at)
             for place in range(theirs.length):
-                attacking &= ~((theirs.fighters[place].thing == blocker.foe) << place)
+                attacking &= ~((theirs.fighters[place].object_id == blocker.foe) << place)
     if has_strayed:
         _plan_blocks(lore, mind, attacking, free)
 
@@ -358,8 +358,8 @@ def choose_foe(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
     # An army too large to plan for is winning, and its smallest members simply attack.
     foe = 1 - game.active if attacks else NOTHING
     for at in range(army.length):
-        foe = army.fighters[at].foe + 0 if army.fighters[at].thing == game.deciding_for else foe
+        foe = army.fighters[at].foe + 0 if army.fighters[at].object_id == game.deciding_for else foe
     for action in range(game.option_count):
-        if game.options[action].thing == foe:
+        if game.options[action].object_id == foe:
             return action
     return 0

@@ -54,9 +54,9 @@ def blocks_are_known(game: Game) -> bool:
 def unblocked_damage(game: Game) -> int:
     row, damage = game.players[game.active].zones[Zone.BATTLEFIELD], 0
     for at in range(row.length):
-        thing = game.things[row.members[at]]
-        if thing.status & (Status.ATTACKING | Status.BLOCKED) == Status.ATTACKING and thing.foe < 2:
-            damage += strike(thing.power, thing.traits)
+        obj = game.objects[row.members[at]]
+        if obj.status & (Status.ATTACKING | Status.BLOCKED) == Status.ATTACKING and obj.foe < 2:
+            damage += strike(obj.power, obj.traits)
     return damage
 
 
@@ -68,17 +68,17 @@ def fight_result(
 
     Leaves the damage that would reach the defending player in `mind.damage`.
     """
-    thing = game.things[index]
-    attacks = thing.status & Status.ATTACKING != 0
-    toughness -= thing.damage
+    obj = game.objects[index]
+    attacks = obj.status & Status.ATTACKING != 0
+    toughness -= obj.damage
     left, taken, foe_traits, result = strike(power, traits), 0, 0, 0.0
-    row = game.players[1 - thing.controller].zones[Zone.BATTLEFIELD]
+    row = game.players[1 - obj.controller].zones[Zone.BATTLEFIELD]
     for at in range(row.length):
-        foe = game.things[row.members[at]]
+        foe = game.objects[row.members[at]]
         if not (
             foe.status & Status.BLOCKING and foe.foe == index
             if attacks
-            else thing.foe == row.members[at]
+            else obj.foe == row.members[at]
         ):
             continue
         foe_toughness = foe.toughness - foe.damage
@@ -93,10 +93,10 @@ def fight_result(
             taken += strike(foe.power, foe.traits)
             foe_traits |= foe.traits
         left = max(left - (1 if traits & Trait.DEATHTOUCH else foe_toughness), 0)
-    gets_through = attacks and (traits & Trait.TRAMPLE != 0 or not thing.status & Status.BLOCKED)
+    gets_through = attacks and (traits & Trait.TRAMPLE != 0 or not obj.status & Status.BLOCKED)
     mind.damage = left if gets_through else 0
     if is_lethal(taken, foe_traits, toughness, traits):
-        result -= loss_on_death(lore, thing)
+        result -= loss_on_death(lore, obj)
     return result + (0.35 * strike(power, traits) if traits & Trait.LIFELINK else 0.0)
 
 
@@ -105,8 +105,8 @@ def combat_change(
     game: Game, lore: Lore, mind: Mind, index: int, power: int, toughness: int, traits: int
 ) -> float:
     """What its controller gains in this combat if the creature becomes this. Blocks are known."""
-    thing = game.things[index]
-    change = -fight_result(game, lore, mind, index, thing.power, thing.toughness, thing.traits)
+    obj = game.objects[index]
+    change = -fight_result(game, lore, mind, index, obj.power, obj.toughness, obj.traits)
     before = mind.damage
     change += fight_result(game, lore, mind, index, power, toughness, traits)
     extra = mind.damage - before
@@ -120,10 +120,10 @@ def combat_change(
 @rule
 def danger_to(game: Game, table: Table, index: int) -> int:
     """The toughness that an opposing spell or ability on the stack is about to take from it."""
-    thing, danger = game.things[index], 0
+    obj, danger = game.objects[index], 0
     for place in range(game.stack_size):
         item = game.stack[place]
-        if item.controller == thing.controller or item.stage != Stage.WAITING:
+        if item.controller == obj.controller or item.stage != Stage.WAITING:
             continue
         for slot in range(TARGET_SLOTS):
             for at in range(
@@ -149,13 +149,13 @@ def danger_to(game: Game, table: Table, index: int) -> int:
 
 @rule
 def is_doomed(game: Game, table: Table, lore: Lore, mind: Mind, index: int) -> bool:
-    thing = game.things[index]
-    if game.stack_size and danger_to(game, table, index) >= max(thing.toughness - thing.damage, 1):
+    obj = game.objects[index]
+    if game.stack_size and danger_to(game, table, index) >= max(obj.toughness - obj.damage, 1):
         return True
     if (
         not blocks_are_known(game)
-        or not thing.status & (Status.BLOCKED | Status.BLOCKING)
-        or thing.foe == NOTHING
+        or not obj.status & (Status.BLOCKED | Status.BLOCKING)
+        or obj.foe == NOTHING
     ):
         return False
-    return fight_result(game, lore, mind, index, thing.power, thing.toughness, thing.traits) < -0.1
+    return fight_result(game, lore, mind, index, obj.power, obj.toughness, obj.traits) < -0.1

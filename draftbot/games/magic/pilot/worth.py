@@ -26,7 +26,7 @@ def life_change_worth(lore: Lore, life: int, change: int) -> float:
 def lands_in(game: Game, seat: int, zone: int) -> int:
     group, lands = game.players[seat].zones[zone], 0
     for at in range(group.length):
-        lands += game.things[group.members[at]].traits & Trait.LAND != 0
+        lands += game.objects[group.members[at]].traits & Trait.LAND != 0
     return lands
 
 
@@ -39,8 +39,8 @@ def lands_in_play(game: Game, seat: int) -> int:
 def colors_in(game: Game, seat: int, zone: int) -> int:
     group, colors = game.players[seat].zones[zone], 0
     for at in range(group.length):
-        thing = game.things[group.members[at]]
-        colors |= thing.traits & ANY_COLOR if zone != Zone.HAND or thing.traits & Trait.LAND else 0
+        obj = game.objects[group.members[at]]
+        colors |= obj.traits & ANY_COLOR if zone != Zone.HAND or obj.traits & Trait.LAND else 0
     return colors
 
 
@@ -53,7 +53,7 @@ def colors_in_play(game: Game, seat: int) -> int:
 def colors_needed(game: Game, table: Table, seat: int) -> int:
     hand, needed = game.players[seat].zones[Zone.HAND], 0
     for at in range(hand.length):
-        needed |= table.cards[game.things[hand.members[at]].card].colors_needed
+        needed |= table.cards[game.objects[hand.members[at]].card].colors_needed
     return needed
 
 
@@ -65,12 +65,10 @@ def next_land_worth(lore: Lore, other_lands: int) -> float:
 
 
 @rule
-def worth_as(lore: Lore, thing: GameObject, power: int, toughness: int, traits: int) -> float:
+def worth_as(lore: Lore, obj: GameObject, power: int, toughness: int, traits: int) -> float:
     """A permanent's worth if it had these characteristics."""
     habits = lore.habits
-    worth = (
-        0.0 if traits & Trait.SILENCED else lore.cards[thing.card].ongoing * habits.ability_weight
-    )
+    worth = 0.0 if traits & Trait.SILENCED else lore.cards[obj.card].ongoing * habits.ability_weight
     if traits & Trait.CREATURE:
         if traits & _IDLE != _IDLE:
             worth += habits.body_bonus - 1 + (habits.power_bonus - 1) * min(max(power, 0), 8)
@@ -78,27 +76,27 @@ def worth_as(lore: Lore, thing: GameObject, power: int, toughness: int, traits: 
         return max(worth + body_worth(power, toughness, traits), 0.0) if toughness > 0 else 0.0
     if traits & Trait.LAND:
         return 2.5 if traits & MANA else 0.0
-    return max(worth, 0.3) + 0.7 * thing.counters[Counter.LOYALTY]
+    return max(worth, 0.3) + 0.7 * obj.counters[Counter.LOYALTY]
 
 
 @rule
-def worth_of(lore: Lore, thing: GameObject) -> float:
-    worth = worth_as(lore, thing, thing.power, thing.toughness, thing.traits)
-    return worth + 1.5 * thing.counters[Counter.PREPARED]
+def worth_of(lore: Lore, obj: GameObject) -> float:
+    worth = worth_as(lore, obj, obj.power, obj.toughness, obj.traits)
+    return worth + 1.5 * obj.counters[Counter.PREPARED]
 
 
 @rule
-def loss_on_death(lore: Lore, thing: GameObject) -> float:
-    known = lore.cards[thing.card]
-    return max(worth_of(lore, thing) - 0.6 * known.parting - known.in_graveyard, 0.2)
+def loss_on_death(lore: Lore, obj: GameObject) -> float:
+    known = lore.cards[obj.card]
+    return max(worth_of(lore, obj) - 0.6 * known.parting - known.in_graveyard, 0.2)
 
 
 @rule
 def hand_worth(game: Game, table: Table, lore: Lore, index: int, seat: int) -> float:
     """What holding this card is worth to the seat, given its lands. Only for one's own seat."""
-    thing = game.things[index]
-    card = table.cards[thing.printed]
-    is_held = thing.zone == Zone.HAND
+    obj = game.objects[index]
+    card = table.cards[obj.printed]
+    is_held = obj.zone == Zone.HAND
     lands = lands_in_play(game, seat) + lands_in(game, seat, Zone.HAND)
     colors = colors_in_play(game, seat)
     if card.traits & Trait.LAND:
@@ -107,7 +105,7 @@ def hand_worth(game: Game, table: Table, lore: Lore, index: int, seat: int) -> f
         is_needed = card.traits & colors_needed(game, table, seat) & ~colors != 0
         return next_land_worth(lore, lands - is_held) + 0.3 * is_new + 2.0 * is_needed
     worth = lore.habits.spell_floor + lore.habits.spell_share * min(
-        lore.cards[thing.printed].whole, 12.0
+        lore.cards[obj.printed].whole, 12.0
     )
     worth *= min(lore.habits.dearness, 1.0) ** max(card.mana_value - lands - (lands >= 3), 0)
     return worth * (
