@@ -99,7 +99,11 @@ def _register_with_njit(function: Callable[..., Any], signature: Callable[[], An
     @cache
     def implementation() -> Callable[..., Any]:
         compiled = numba.njit(signature(), error_model="numpy")(function)
-        return lambda *arguments: compiled(*arguments)
+
+        def call(*arguments: Any) -> Any:
+            return compiled(*arguments)
+
+        return call
 
     overload(function)(lambda *arguments: implementation())
 
