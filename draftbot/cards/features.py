@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.mana import parse_cost
+from draftbot.cards.mana_sources import mana_features
 from draftbot.cards.text_patterns import CARD_ADVANTAGE, EFFECTS, GIVES, KEYWORDS, REMOVAL, WANTS
 
 Features = Iterator[tuple[str, float]]
@@ -40,7 +41,7 @@ FEATURE_NAMES = (
     "repeats_removal", "repeats_counters", "abilities", "text_length", "damage", "damage_for_cost",
     "cards_drawn", "token_size", "token_size_for_cost", "activation_cost", "equip_cost",
 )  # fmt: skip
-"""Every feature but the themes, whose names differ from set to set."""
+"""Every feature but the colours supplied and the themes, whose names differ from set to set."""
 
 
 def with_features(cards: Iterable[Card]) -> list[Card]:
@@ -54,6 +55,7 @@ def card_features(card: Card, subtypes_in_set: Iterable[str] = ()) -> dict[str, 
     text = "\n".join(_plain_text(face) for face in card.faces).strip()
     found = dict([*_frame(card), *_body(card), *_effects(card, text), *_amounts(card, text)])
     found.update(_themes(card, text, subtypes_in_set))
+    found.update(mana_features(card))
     return {name: round(float(value), 3) for name, value in found.items() if value}
 
 
