@@ -12,7 +12,8 @@ from dataclasses import replace
 from draftbot.cards.card import Card, Face
 from draftbot.cards.mana import parse_cost
 from draftbot.cards.mana_sources import mana_features
-from draftbot.cards.text_patterns import CARD_ADVANTAGE, EFFECTS, GIVES, KEYWORDS, REMOVAL, WANTS
+from draftbot.cards.text_patterns import CARD_ADVANTAGE, EFFECTS, KEYWORDS, REMOVAL, WANTS
+from draftbot.cards.themes import SetWords, themes_of
 
 Features = Iterator[tuple[str, float]]
 
@@ -26,7 +27,7 @@ _SELF = (
     r"|saga|class|room)\b"
 )
 _REPEATING = r"(?:^|— )(?:whenever|at the beginning)|^\[?[+−-]?\d+\]?:|^(?![^:]*~)[^:\"]*\{[^:\"]*:"
-_COMMON_MECHANICS = {*KEYWORDS, "equip", "enchant", "scry", "mill", "surveil", "transform"}
+_NO_WORDS = SetWords()
 
 FEATURE_NAMES = (
     "known", "rarity", *(f"rarity_{name}" for name in ("common", *_RARITY_STEPS)),
@@ -47,15 +48,15 @@ FEATURE_NAMES = (
 def with_features(cards: Iterable[Card]) -> list[Card]:
     """The cards with features computed from their rules text and from each other's types."""
     cards = list(cards)
-    subtypes = {subtype for card in cards if not card.is_land for subtype in card.front.subtypes}
-    return [replace(card, features=card_features(card, subtypes)) for card in cards]
+    words = SetWords.of(cards)
+    return [replace(card, features=card_features(card, words)) for card in cards]
 
 
-def card_features(card: Card, subtypes_in_set: Iterable[str] = ()) -> dict[str, float]:
+def card_features(card: Card, words: SetWords = _NO_WORDS) -> dict[str, float]:
     text = "\n".join(_plain_text(face) for face in card.faces).strip()
     found = dict([*_frame(card), *_body(card), *_effects(card, text), *_amounts(card, text)])
-    found.update(_themes(card, text, subtypes_in_set))
     found.update(mana_features(card))
+    found.update(dict.fromkeys(themes_of(card, text, found, words), 1))
     return {name: round(float(value), 3) for name, value in found.items() if value}
 
 
@@ -154,6 +155,7 @@ def _effects(card: Card, text: str) -> Features:
         ("repeats_counters", ("counters",)),
     ):
         yield name, any(re.search(EFFECTS[effect], repeated) for effect in effects)
+    yield "needs_support", any(re.search(pattern, text) for pattern in WANTS.values())
     yield "abilities", min(len(lines), 6) / 3
     yield "text_length", math.log1p(len(text) / 50) / 1.5
 
@@ -182,29 +184,3 @@ def _amounts(card: Card, text: str) -> Features:
     ):
         costs = [parse_cost(cost).value for cost in re.findall(pattern, text)]
         yield name, min(min(costs, default=0), 8) / 5
-
-
-def _themes(card: Card, text: str, subtypes_in_set: Iterable[str]) -> Features:
-    """`wants:X` pairs with `gives:X` on another card, whatever X is; new tribes need no training."""
-    for theme, pattern in WANTS.items():
-        yield f"wants:{theme}", bool(re.search(pattern, text))
-    supplied = {theme for theme, pattern in GIVES.items() if re.search(pattern, text)}
-    types = {name.lower() for face in card.faces for name in face.types}
-    supplied |= types & {"artifact", "enchantment", "legendary"}
-    supplied |= {"spell"} if types & {"instant", "sorcery"} else set()
-    supplied |= {"flying"} & _own_keywords(card)
-    if card.is_creature:
-        power = _number(card.front.power, 3)
-        supplied |= {"big"} if power >= 4 else {"small"} if power <= 2 else set()
-    if not card.is_land:
-        supplied |= {subtype.lower() for subtype in card.front.subtypes}
-    without_tokens = re.sub(r"creates? [^.]*tokens?|becomes? an? [^.]*", "", text)
-    for subtype in sorted(map(str.lower, subtypes_in_set)):
-        if subtype[:-1] in without_tokens:
-            word = rf"\b(?:{re.escape(subtype)}s?|{re.escape(subtype[:-1])}ves)\b"
-            yield f"wants:{subtype}", bool(re.search(word, without_tokens))
-    for theme in sorted(supplied):
-        yield f"gives:{theme}", 1
-    for mechanic in sorted({keyword.lower() for keyword in card.keywords} - _COMMON_MECHANICS):
-        yield f"mechanic:{mechanic}", 1
-    yield "needs_support", any(re.search(pattern, text) for pattern in WANTS.values())

@@ -122,6 +122,15 @@ WANTS = {
     "colors": r"colors? of mana spent|basic land types? among|colors among|multicolored",
     "energy": r"pay [^.]*\{e\}",
     "tapped": r"~ is tapped|becomes tapped|tapped creatures",
+    "crime": r"commit(?:ted|s)? a crime",
+    "face_down": r"face-down (?:creature|permanent|spell)|(?:a|another) [^,.]*turned face up",
+    "cheap_spells": r"second spell|two or more spells|another spell this turn",
+    "targeting": r"becomes the target of a spell or ability you control|you cast [^,]*spell that targets",
+    "ramp": r"\bexpend \d|mana value [5-7] or greater|(?:five|six|seven) or more mana",
+    "entering": r"exile [^.]*you control[^.]*return|return [^.]*(?:creature|permanent) you control to",
+    "evasion": r"ninjutsu|\bsneak\b|(?:a|more) creatures? you control deals? combat damage to a",
+    "toughness": r"toughness 4 or greater|(?:equal to|where x is) [^.]*toughness",
+    "exile": r"(?:cast|play)[^,.]* from (?:exile|anywhere other than your hand)",
 }  # fmt: skip
 
 GIVES = {
@@ -138,4 +147,12 @@ GIVES = {
     "colors": r"mana of any|treasure token|basic land card|landcycling",
     "energy": r"get [^.]*\{e\}",
     "tapped": r"\bcrew|\bsaddle|convoke|tap [^.]*untapped creature|\bstation",
+    "crime": r"target (?:opponent|player|spell)|any target|an opponent controls|you don't control|(?:destroy|exile|tap) (?:up to one )?target",
+    "face_down": r"\b(?:disguise|cloak|morph|megamorph|manifest)\b",
+    "cheap_spells": r"\b(?:plot|foretell|warp|flashback)\b",
+    "targeting": r"target creature you control|target creature gets \+|\bequip\b|enchanted creature gets \+",
+    "ramp": r"\badd (?:\{|one mana|two mana)|land cards?[^.]*onto the battlefield|(?:treasure|powerstone) token",
+    "entering": r"when ~ enters",
+    "evasion": r"(?m)^(?:flying|menace)|~ can't be blocked",
+    "exile": r"exile the top[^\n]*you may (?:play|cast)|\b(?:discover|plot|foretell|warp|cascade)\b",
 }  # fmt: skip

@@ -15,6 +15,7 @@ from draftbot.cards.lists import note_title, some_of
 from draftbot.cards.sources import Json, merge_printings, read_cards
 from draftbot.cards.store import MIXED, CatalogStore, sets_under, table_path
 from draftbot.cards.table import write_table
+from draftbot.cards.themes import SetWords
 from draftbot.drafting.boosters import Boosters, boosters_path, write_boosters
 from draftbot.errors import DraftbotError, NetworkError, UnknownCardError
 from draftbot.files.storage import BUNDLED, home, set_code
@@ -108,12 +109,12 @@ def _on_hand(listed: Listed, store: CatalogStore, code: str) -> Card | None:
 
 
 def _store(code: str, cards: list[Card], copies: Counter[str], listing: Path) -> Catalog:
-    subtypes = {subtype for card in cards if not card.is_land for subtype in card.front.subtypes}
+    words = SetWords.of(cards)
 
     def in_cube(card: Card) -> Card:
         # A bundled card has no rules text to compute its features from again.
         is_new = card.front.type_line and (card.front.text or not card.features)
-        features = card_features(card, subtypes) if is_new else card.features
+        features = card_features(card, words) if is_new else card.features
         return replace(card, features=features, in_boosters=bool(features))
 
     catalog = Catalog(code, map(in_cube, cards), _PACK_SIZE)

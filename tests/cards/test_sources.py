@@ -9,6 +9,7 @@ from draftbot.cards.features import FEATURE_NAMES, card_features
 from draftbot.cards.sources import from_scryfall, read_cards
 from draftbot.cards.store import CatalogStore
 from draftbot.cards.table import read_table, write_table
+from draftbot.cards.themes import SetWords
 from tests.invented import NAMES, scryfall_card, set_cards
 
 ID_TABLE = """id,expansion,name,rarity,color_identity,mana_value,types,is_booster
@@ -102,12 +103,15 @@ def test_hybrid_mana_and_split_cards_allow_either_colour(catalog):
             "removal",
         ),
         ("Flying, ward {7}", "flying", "grants_evasion"),
+        ("Create two 1/1 red Gnome creature tokens.", "gives:gnome", "wants:gnome"),
+        ("Target non-Gnome creature gains flying.", "grants_evasion", "wants:gnome"),
+        ("Whenever you commit a crime, Thing gains menace.", "wants:crime", "gives:crime"),
         ("Other Gnomes you control have flying.", "wants:gnome", "flying"),
         ("Whenever Thing attacks, draw seven cards, then draw a card.", "repeats_cards", "enters"),
     ],
 )
 def test_features_tell_what_a_card_does(text, has, lacks):
-    features = card_features(from_scryfall(scryfall_card("GameObject", text=text)), ["Gnome"])
+    features = card_features(from_scryfall(scryfall_card("Thing", text=text)), SetWords(("gnome",)))
     assert has in features
     assert lacks not in features
 
