@@ -33,6 +33,7 @@ from draftbot.models.picks.hints import Hints
 from draftbot.models.picks.inputs import feature_matrix
 from draftbot.models.picks.model import GENERALIST
 from draftbot.models.picks.strength import StrengthEstimator, measured_strength
+from draftbot.models.runtime import write_arrays
 from tools.real_data import (
     RATED_SETS,
     RECORDED_SETS,
@@ -196,7 +197,7 @@ def build_informed() -> None:
     picked = [development_and_test_drafts(code)[0] for code in TEST_SHARES]
     estimator = informed_estimator(picked, [code for code in RATED_SETS if code not in TEST_SHARES])
     compact = vars(estimator) | {"examples": estimator.examples.astype(np.float16)}
-    saved.write_arrays(GENERALIST / saved.INFORMED, compact)
+    write_arrays(GENERALIST / saved.INFORMED, compact)
 
 
 def build_pilot() -> None:

@@ -28,6 +28,7 @@ from draftbot.models.evaluator.card_values import CardValues, values_for
 from draftbot.models.evaluator.model import Evaluator, win_chance
 from draftbot.models.picks import saved
 from draftbot.models.picks.model import SetScorer
+from draftbot.models.runtime import read_arrays, write_arrays
 from draftbot.version import __version__
 
 if TYPE_CHECKING:
@@ -139,9 +140,9 @@ class PlayableSet:
         if not (path := self._cache_path("safetensors")).exists():
             log.info("Preparing to look ahead in %s, once only.", self.catalog.code)
             with atomic_file(path) as scratch:
-                saved.write_arrays(scratch, vars(QuickPicker.distilled(self.scorer, self.boosters)))
+                write_arrays(scratch, vars(QuickPicker.distilled(self.scorer, self.boosters)))
         with expecting_shape(path, "cache file"):
-            return QuickPicker(**saved.read_arrays(path))
+            return QuickPicker(**read_arrays(path))
 
     @cached_property
     def field(self) -> list[Deck]:

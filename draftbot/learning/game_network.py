@@ -16,8 +16,8 @@ import onnxruntime
 from draftbot.datasets.drafts import Floats
 from draftbot.errors import FormatError
 from draftbot.files.storage import expecting_shape, read_document, recover_folder, write_document
-from draftbot.models.picks.model import open_graph, session_of
-from draftbot.models.picks.saved import MANIFEST, WEIGHTS, read_arrays, write_arrays
+from draftbot.models.picks.saved import MANIFEST, WEIGHTS
+from draftbot.models.runtime import open_graph, read_arrays, session_of, write_arrays
 
 KIND = "game-network"
 VERSION = 1

@@ -29,6 +29,7 @@ from draftbot.learning.players import Exploring, RandomPlayer, ScriptedPlayer
 from draftbot.learning.training.network import Network, graph_of, new_network
 from draftbot.learning.workers import Workers
 from draftbot.models.picks import saved
+from draftbot.models.runtime import read_arrays, write_arrays
 from draftbot.models.training.checkpoint import Checkpoint
 
 log = logging.getLogger(__name__)
@@ -154,11 +155,9 @@ class SelfPlay:
             self._workers.map(type(rollouts).play, rollouts, tasks, f"Generation {generation + 1}")
         )
         with atomic_file(self._games_path(generation)) as scratch:
-            saved.write_arrays(scratch, vars(new))
+            write_arrays(scratch, vars(new))
         earlier = range(max(generation + 1 - config.retained, 0), generation)
-        kept = [
-            Experience(**saved.read_arrays(self._games_path(generation))) for generation in earlier
-        ]
+        kept = [Experience(**read_arrays(self._games_path(generation))) for generation in earlier]
         return Experience.joined([*kept, new])
 
     def _loss(

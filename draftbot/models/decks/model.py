@@ -11,7 +11,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.files.storage import BUNDLED, expecting_shape, read_document
 from draftbot.models.picks.inputs import card_arrays
-from draftbot.models.picks.model import open_graph
+from draftbot.models.runtime import open_graph
 
 KIND = "deck-model"
 VERSION = 1

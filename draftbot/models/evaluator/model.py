@@ -15,7 +15,8 @@ from draftbot.files.storage import BUNDLED, expecting_shape, read_document
 from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.evidence import Column, Evidence
 from draftbot.models.picks.inputs import PACKS
-from draftbot.models.picks.model import SetScorer, open_graph
+from draftbot.models.picks.model import SetScorer
+from draftbot.models.runtime import open_graph
 
 KIND = "evaluator"
 VERSION = 1

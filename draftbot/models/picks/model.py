@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-import onnxruntime
 
 from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Drafts, Floats, Indices
-from draftbot.errors import FormatError
 from draftbot.files.storage import BUNDLED, expecting_shape
 from draftbot.models.picks import saved
 from draftbot.models.picks.hints import Hints
 from draftbot.models.picks.inputs import Situations, card_arrays, situations_of
 from draftbot.models.picks.strength import StrengthEstimator
+from draftbot.models.runtime import open_graph, read_arrays
 
 GENERALIST = BUNDLED / "models" / "generalist"
 
@@ -43,24 +42,9 @@ class Scores:
         return odds
 
 
-def session_of(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4
-    # One pick is too small to share out, and idle worker threads spin.
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-
-
-def open_graph(path: Path) -> onnxruntime.InferenceSession:
-    try:
-        return session_of(path.read_bytes())
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise FormatError(f"{path}: missing or damaged. Copy or train the model again.") from error
-
-
 def _read_estimator(path: Path) -> StrengthEstimator:
     with expecting_shape(path, "model file"):
-        arrays = saved.read_arrays(path)
+        arrays = read_arrays(path)
         return StrengthEstimator(**{key: arrays[key].astype(np.float32) for key in arrays})
 
 
@@ -100,7 +84,7 @@ class PickModel:
 
     @cached_property
     def trained_drafts(self) -> Indices:
-        return saved.read_arrays(self.folder / saved.DRAFTS)["fingerprints"]
+        return read_arrays(self.folder / saved.DRAFTS)["fingerprints"]
 
     def count_trained_on(self, drafts: Drafts) -> int:
         return int(np.isin(drafts.fingerprints(), self.trained_drafts).sum())

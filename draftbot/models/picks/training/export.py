@@ -11,6 +11,7 @@ from draftbot.errors import FormatError
 from draftbot.models.picks import saved
 from draftbot.models.picks.inputs import CHANNELS, POSITION_SIZE, SYNERGY_KINDS
 from draftbot.models.picks.training.networks import Inputs, PickNetwork, Shape, build_network
+from draftbot.models.runtime import read_arrays, write_arrays
 from draftbot.models.training.export import onnx_graph
 
 
@@ -28,12 +29,12 @@ def save_network(network: PickNetwork, shape: Shape, folder: Path) -> None:
     # Half precision halves the file and costs no accuracy; the graph gets the same rounded values.
     network = network.cpu().half().float().eval()
     weights = {name: tensor.half().numpy() for name, tensor in network.state_dict().items()}
-    saved.write_arrays(folder / saved.WEIGHTS, weights)
+    write_arrays(folder / saved.WEIGHTS, weights)
     (folder / saved.GRAPH).write_bytes(_graph(network, shape).SerializeToString())
 
 
 def load_network(folder: Path, manifest: saved.Manifest) -> PickNetwork:
-    weights = saved.read_arrays(folder / saved.WEIGHTS)
+    weights = read_arrays(folder / saved.WEIGHTS)
     try:
         network = build_network(Shape(**manifest.shape))
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})

@@ -24,6 +24,7 @@ from draftbot.models.picks.training.networks import Shape
 from draftbot.models.picks.training.plot import plot_training
 from draftbot.models.picks.training.preparation import Prepared, prepare
 from draftbot.models.picks.training.validation import best_temperature
+from draftbot.models.runtime import write_arrays
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.process_group import ProcessGroup
 
@@ -108,8 +109,8 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
         saved.write_manifest(folder, manifest)
         estimator = prepared.estimator
         compact = vars(estimator) | {"examples": estimator.examples.astype(np.float16)}
-        saved.write_arrays(folder / saved.STRENGTH, compact)
-        saved.write_arrays(folder / saved.DRAFTS, {"fingerprints": np.unique(fingerprints)})
+        write_arrays(folder / saved.STRENGTH, compact)
+        write_arrays(folder / saved.DRAFTS, {"fingerprints": np.unique(fingerprints)})
         for drafts in training:
             write_table(table_path(folder, drafts.catalog.code), without_rules_text(drafts.catalog))
         # Measured through the saved files, so the figures are those that a user will get.

@@ -1,0 +1,46 @@
+"""Opening the parts of a saved model: ONNX graphs and arrays. Neither ever runs code."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.errors import FormatError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+
+def session_of(graph: bytes) -> "InferenceSession":
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # One pick is too small to share out, and idle worker threads spin.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    from safetensors import SafetensorError
+    from safetensors.numpy import load
+
+    try:
+        return load(path.read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise FormatError(f"{path}: missing or damaged ({error}). Copy the model again.") from error
+
+
+def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+    from safetensors.numpy import save
+
+    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+
+
+def open_graph(path: Path) -> "InferenceSession":
+    try:
+        return session_of(path.read_bytes())
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise FormatError(f"{path}: missing or damaged. Copy or train the model again.") from error
