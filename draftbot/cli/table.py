@@ -194,12 +194,7 @@ def serve(
 
     Example: draftbot serve --open
     """
-    try:
-        from draftbot.web import server
-    except ImportError as error:
-        raise DraftbotError(
-            f'serve needs {error.name}. In your copy of draftbot\'s source, run: pip install ".[web]"'
-        ) from error
+    from draftbot.web import server
     from draftbot.web.guard import Access
     from draftbot.web.state import ServerState
 
