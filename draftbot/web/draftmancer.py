@@ -57,8 +57,8 @@ def draftmancer_routes(server_state: ServerState) -> APIRouter:
 
     @routes.get("/version")
     def version() -> Models:
-        """The sets that it can draft."""
-        return Models(models=_codes(server_state))
+        """The sets that it can draft, in lower case as Draftmancer compares them."""
+        return Models(models=[code.lower() for code in _codes(server_state)])
 
     @routes.post("/draft")
     def draft(request: BotRequest, model_type: str = "") -> Scores:

@@ -60,7 +60,7 @@ def test_practice_goes_on_from_its_picks_and_gives_a_log(site):
 
 def test_draftmancer_gets_a_score_for_each_card_in_order(serve, card_file):
     site = serve(TOKEN)
-    assert "ZZZ" in site.ask("//version").json["models"]
+    assert "zzz" in site.ask("//version").json["models"]
     first, pack = NAMES[:8], ["Mossy Pup", "Mossy Colossus", "Mossy Pup"]
     ids = [f"o-{name}" for name in pack] + ["unheard-of"]
     seen = [{"packNum": 0, "pickNum": 0, "numPicks": 8, "pack": [f"o-{name}" for name in first]}]
