@@ -18,6 +18,15 @@ from draftbot.errors import FormatError
 _RARITIES = {1: "common", 2: "common", 3: "uncommon", 4: "rare", 5: "mythic"}
 _MARKUP = re.compile(r"</?\w[^<>]*>")
 _SYMBOL = re.compile(r"o\(?([^o()]+)\)?")
+# `LinkedFaceType` comes in pairs, one number for the card and one for its other faces.
+_LAYOUTS = {
+    1: "transform", 2: "transform",
+    5: "split", 6: "split", 15: "split", 16: "split",
+    7: "adventure", 8: "adventure",
+    9: "modal_dfc", 10: "modal_dfc",
+}  # fmt: skip
+# Meld, specialize and prototype link to other cards, or to other forms of the same one.
+_LINKS_TO_NO_FACE = frozenset({3, 4, 11, 12, 13, 14})
 
 Row = dict[str, Any]
 
@@ -45,7 +54,7 @@ class ArenaDatabase:
         }
 
     def cards_of(self, code: str) -> list[Card]:
-        """Without tokens and second faces. Raises FormatError."""
+        """Without tokens. Other faces are part of their card. Raises FormatError."""
         return with_features(
             merge_printings(
                 card
@@ -54,19 +63,31 @@ class ArenaDatabase:
             )
         )
 
+    def check(self) -> None:
+        """Raises FormatError unless a card can be read."""
+        if not list(self._cards("1 LIMIT 20", [])):
+            raise FormatError(f"{self.path}: has no cards. Let Arena finish its update.")
+
     def _cards(self, where: str, values: Sequence[object]) -> Iterator[tuple[Row, Card]]:
         # As immutable, SQLite takes no lock and leaves no file beside Arena's.
         address = f"{self.path.resolve().as_uri()}?mode=ro&immutable=1"
         try:
             with closing(sqlite3.connect(address, uri=True)) as database:
-                found = database.execute(f"SELECT * FROM Cards WHERE {where}", values)
-                columns = [column[0].lower() for column in found.description]
-                for cells in found.fetchall():
-                    row = dict(zip(columns, cells, strict=True))
+                for row in _rows(database, where, values):
                     if (card := _card(database, row)).name:
                         yield row, card
         except (sqlite3.Error, KeyError, ValueError) as error:
             raise FormatError(f"{self.path}: not a card database of Arena's ({error}).") from error
+
+
+def _rows(database: sqlite3.Connection, where: str, values: Sequence[object]) -> list[Row]:
+    found = database.execute(f"SELECT * FROM Cards WHERE {where}", values)
+    columns = [column[0].lower() for column in found.description]
+    return [dict(zip(columns, cells, strict=True)) for cells in found]
+
+
+def _listed(row: Row, column: str) -> list[str]:
+    return [item for item in str(row.get(column) or "").split(",") if item]
 
 
 def _text(database: sqlite3.Connection, text_id: object) -> str:
@@ -80,33 +101,55 @@ def _symbols(text: str) -> str:
     return _SYMBOL.sub(r"{\1}", text)
 
 
-def _card(database: sqlite3.Connection, row: Row) -> Card:
-    def listed(column: str) -> list[str]:
-        return [item for item in str(row.get(column) or "").split(",") if item]
-
+def _face(database: sqlite3.Connection, row: Row) -> Face:
     name = _text(database, row["titleid"]).replace("///", "//")
     types = (_text(database, row.get(column)) for column in ("typetextid", "subtypetextid"))
-    text = "\n".join(
-        _text(database, int(ability.split(":")[-1])) for ability in listed("abilityids")
-    )
+    type_line = " — ".join(filter(None, types))
+    abilities = (int(ability.split(":")[-1]) for ability in _listed(row, "abilityids"))
+    text = "\n".join(_text(database, ability) for ability in abilities)
+    text = re.sub(r"\{(o[^{}]+)\}", lambda match: _symbols(match[1]), text)
     power, toughness = (
         "" if row.get(key) is None else str(row[key]) for key in ("power", "toughness")
     )
-    face = Face(
-        name,
-        _symbols(str(row.get("oldschoolmanatext") or "")),
-        " — ".join(filter(None, types)),
-        power,
-        toughness,
-        text=re.sub(r"\{(o[^{}]+)\}", lambda match: _symbols(match[1]), text).replace(
-            "CARDNAME", name
-        ),
-    )
-    identity = (color for at, color in enumerate(COLORS, 1) if str(at) in listed("coloridentity"))
+    cost = _symbols(str(row.get("oldschoolmanatext") or ""))
+    return Face(name, cost, type_line, power, toughness, text=text.replace("CARDNAME", name))
+
+
+def _layout(link_type: int, front: Face, others: list[Face]) -> str:
+    """Arena numbers each new kind of card, so one that is not listed is told from its faces."""
+    if link_type in _LAYOUTS:
+        return _LAYOUTS[link_type]
+    if " // " in front.name:
+        return "split"
+    if {"Adventure", "Omen"} & set(others[0].subtypes):
+        return "adventure"
+    if "prepared" in front.text:
+        return "prepare"
+    return "modal_dfc" if others[0].mana_cost else "transform"
+
+
+def _card(database: sqlite3.Connection, row: Row) -> Card:
+    front, link_type = _face(database, row), row.get("linkedfacetype") or 0
+    links = [] if link_type in _LINKS_TO_NO_FACE else _listed(row, "linkedfacegrpids")
+    others = [
+        _face(database, linked)
+        for link in links
+        for linked in _rows(database, "GrpId = ?", [int(link)])
+    ]
+    layout = _layout(link_type, front, others) if others else "normal"
+    # A split card has a row of its own, besides one for each half.
+    faces = others if layout == "split" and " // " in front.name else [front, *others]
+    if layout == "split" and faces[-1].text.startswith("Aftermath"):
+        layout = "aftermath"
+    identity = [
+        color for at, color in enumerate(COLORS, 1) if str(at) in _listed(row, "coloridentity")
+    ]
     return Card(
-        name,
-        (face,),
+        front.name,
+        tuple(faces),
         _RARITIES.get(row.get("rarity", 0), ""),
-        color_identity=in_color_order(identity) or face.cost.colors,
+        layout,
+        in_color_order(identity or "".join(face.cost.colors for face in faces)),
         arena_ids=(int(row["grpid"]),),
+        in_boosters=bool(row.get("draftcontent", True)),
     )

@@ -1,6 +1,8 @@
 """Where Arena keeps its log and its card database, on each platform."""
 
 import re
+import string
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +26,18 @@ _WINE_PREFIXES = (
     ".var/app/com.usebottles.bottles/data/bottles/bottles/*",
 )
 _DATABASE = "Downloads/Raw/Raw_CardDatabase_*.mtga"
-_INSTALLED = "Program Files*/Wizards of the Coast/MTGA/MTGA_Data"
+_INSTALLED = (
+    "Program Files*/Wizards of the Coast/MTGA",
+    "Program Files*/Epic Games/MagicTheGathering",
+    "Program Files*/Steam/steamapps/common/MTGA",
+    "Wizards of the Coast/MTGA",
+    "Epic Games/MagicTheGathering",
+    "Steam*/steamapps/common/MTGA",
+    "Games/MTGA",
+    "MTGA",
+)
+"""Under a drive: where Wizards' installer, Epic and Steam put it, and where people move it."""
+_FIXED_DRIVE = 3
 _DATA_FOLDER = re.compile(r"Mono path\[0\] = '(.+)/Managed'")
 
 
@@ -42,14 +55,33 @@ def find_log() -> Path:
 
 
 def find_database(log: Path | None) -> Path | None:
-    """The log's first line names Arena's folder, which the usual places stand in for."""
-    folders = [Path.home() / "Library/Application Support/com.wizards.mtga"]
-    folders += [library / "steamapps/common/MTGA/MTGA_Data" for library in _steam_libraries()]
-    folders += [folder for drive in _wine_drives() for folder in drive.glob(_INSTALLED)]
-    for places in (_folders_named_in(log) if log and log.is_file() else (), folders):
-        if newest := _newest(path for folder in places for path in folder.glob(_DATABASE)):
+    """In the folder that the log's first line names, or else in the usual places."""
+    logs = [log, log.with_stem(f"{log.stem}-prev")] if log and log.is_file() else []
+    for folders in (*map(_folders_named_in, logs), _usual_folders()):
+        if newest := _newest(path for folder in folders for path in folder.glob(_DATABASE)):
             return newest
     return None
+
+
+def windows_drives() -> list[Path]:
+    """Fixed disks only: a disconnected network drive can take half a minute to answer."""
+    if sys.platform != "win32":
+        return []
+    import ctypes
+
+    roots = (f"{letter}:\\" for letter in string.ascii_uppercase)
+    return [
+        Path(root) for root in roots if ctypes.windll.kernel32.GetDriveTypeW(root) == _FIXED_DRIVE
+    ]
+
+
+def _usual_folders() -> Iterator[Path]:
+    folders = [Path.home() / "Library/Application Support/com.wizards.mtga"]
+    folders += [library / "steamapps/common/MTGA/MTGA_Data" for library in _steam_libraries()]
+    yield from folders
+    for drive in (*windows_drives(), *_wine_drives()):
+        for place in _INSTALLED:
+            yield from drive.glob(f"{place}/MTGA_Data")
 
 
 def _folders_named_in(log: Path) -> Iterator[Path]:
@@ -64,11 +96,19 @@ def _folders_named_in(log: Path) -> Iterator[Path]:
 
 
 def _steam_libraries() -> Iterator[Path]:
-    for steam in (Path.home() / folder for folder in _STEAM_HOMES):
+    homes = [Path.home() / folder for folder in _STEAM_HOMES]
+    homes += [
+        steam
+        for drive in windows_drives()
+        for place in ("Program Files*/Steam", "Steam")
+        for steam in drive.glob(place)
+    ]
+    for steam in homes:
         yield steam
         with suppress(OSError):
-            listed = (steam / "steamapps/libraryfolders.vdf").read_text(errors="replace")
-            yield from map(Path, re.findall(r'"path"\s+"([^"]+)"', listed))
+            listed = (steam / "steamapps/libraryfolders.vdf").read_text("utf-8", "replace")
+            for path in re.findall(r'"path"\s+"([^"]+)"', listed):
+                yield Path(path.replace("\\\\", "\\"))
 
 
 def _wine_drives() -> Iterator[Path]:

@@ -293,8 +293,8 @@ from draftbot.advisor import seats
 from draftbot.cli.mini import MiniWindow
 
 log, cards = map(Path, sys.argv[1:])
-seating = seats.Seating(card_files=[cards])
-draft = live.LiveDraft(log, seating, background.Background(), jobs.Effort(0, 0), None)
+resolver = seats.DraftResolver(card_files=[cards])
+draft = live.LiveDraft(log, resolver, background.Background(), jobs.Effort(0, 0), None)
 draft.start()
 window = MiniWindow(draft)
 window.entry.insert(0, "mossy colossus; mossy pup")
