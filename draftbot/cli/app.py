@@ -13,6 +13,7 @@ import typer
 from draftbot.cli import cards, data, decks, lab, models, pages, pick, table
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError
+from draftbot.libraries import missing_library
 from draftbot.version import __version__
 
 app = typer.Typer(
@@ -91,14 +92,17 @@ def main(arguments: list[str] | None = None) -> None:
     except DraftbotError as error:
         complain(f"Error: {error}")
         sys.exit(2)
-    except ModuleNotFoundError as error:
-        if error.name != "numba":
+    except ImportError as error:
+        if not (cause := missing_library(error)):
             raise
-        complain("Error: playing games needs Numba, which has no build for Intel Macs.")
+        complain(f"Error: {cause}")
         sys.exit(2)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        complain(f"Error: {error.filename or 'a file'}: {error.strerror or error}.")
+        cause = (
+            missing_library(error) or f"{error.filename or 'a file'}: {error.strerror or error}."
+        )
+        complain(f"Error: {cause}")
         sys.exit(2)

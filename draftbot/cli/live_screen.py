@@ -4,12 +4,14 @@ import signal
 import sys
 import threading
 from dataclasses import asdict
+from typing import BinaryIO
 
 from rich.console import Console
 from rich.text import Text
 
 from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
+from draftbot.cli.keyboard import private_input
 from draftbot.cli.output import complain, print_json
 from draftbot.cli.screen import drawn, new_console, plain
 from draftbot.errors import DraftbotError
@@ -29,7 +31,8 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
         if sys.platform != "win32":
             # In a background job, reading the keyboard would stop the whole process.
             signal.signal(signal.SIGTTIN, signal.SIG_IGN)
-        threading.Thread(target=_read_typed_packs, args=[live], daemon=True).start()
+        if keyboard := private_input():
+            threading.Thread(target=_read_typed_packs, args=[live, keyboard], daemon=True).start()
     if redraws:
         console.clear()
     version, shown = 0, None
@@ -68,14 +71,13 @@ def _redraw(console: Console, view: TableView) -> None:
     console.file.flush()
 
 
-def _read_typed_packs(live: LiveDraft) -> None:
-    # Unbuffered, since Python cannot exit while another thread holds a buffer's lock.
+def _read_typed_packs(live: LiveDraft, keyboard: BinaryIO) -> None:
     try:
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+        with keyboard:
             for line in filter(bytes.strip, keyboard):
                 try:
                     live.type_pack(line.decode(errors="replace"))
                 except DraftbotError as error:
                     complain(f"Error: {error}")
-    except (OSError, ValueError, AttributeError):
-        return  # There is no standard input.
+    except OSError:
+        return  # A background job may not read the terminal.
