@@ -10,6 +10,7 @@ from draftbot.errors import (
     UnknownCardError,
     UnknownSetError,
 )
+from draftbot.notices import collect_notices
 from draftbot.version import __version__
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ __all__ = [
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
+    "collect_notices",
     "import_picks",
 ]
 

@@ -1,5 +1,7 @@
 """The errors that draftbot raises for input it cannot use. Each message says what to do."""
 
+import errno
+
 
 class DraftbotError(Exception):
     """Base of every error caused by input or surroundings rather than by a bug."""
@@ -23,3 +25,14 @@ class FormatError(DraftbotError):
 
 class NetworkError(DraftbotError):
     """A service could not be reached or gave an unusable answer."""
+
+
+def explained(error: OSError) -> str:
+    """The file, what went wrong with it, and what to do if that is known."""
+    place = f"{error.filename}: " if error.filename else ""
+    remedy = {
+        errno.ENOSPC: " Free some space on that disk, and run the command again.",
+        errno.EDQUOT: " Free some space on that disk, and run the command again.",
+        errno.EROFS: " Choose a folder that can be written; DRAFTBOT_HOME moves draftbot's own.",
+    }.get(error.errno or 0, "")
+    return f"{place}{error.strerror or error}.{remedy}"

@@ -1,6 +1,7 @@
 """Ways to damage a file, for tests that a parser gives a value or our own error."""
 
 import json
+import random
 
 from hypothesis import strategies as st
 
@@ -53,3 +54,20 @@ def retyped(draw, text):
     start = 0 if len(lines) == 1 else lines[at].index("{")
     lines[at] = lines[at][:start] + json.dumps(changed(json.loads(lines[at][start:])))
     return "\n".join(lines).encode()
+
+
+def _garbled(content):
+    """The same length, with some bytes of the middle replaced."""
+    chance, changed = random.Random(len(content)), bytearray(content)
+    start = chance.randrange(len(content) // 3, 2 * len(content) // 3)
+    for at in range(start, min(start + 16, len(content))):
+        changed[at] ^= chance.randrange(1, 256)
+    return bytes(changed)
+
+
+DAMAGES = {
+    "cut": lambda content: content[: len(content) // 2 + 3],
+    "emptied": lambda content: b"",
+    "garbled": _garbled,
+}
+"""What a crash or a failing disk does to a stored file."""

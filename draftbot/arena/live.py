@@ -21,7 +21,7 @@ from draftbot.arena.saved_drafts import SavedDrafts
 from draftbot.cards.lists import typed_entries
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Names, Turn
-from draftbot.errors import DraftbotError, FormatError
+from draftbot.errors import DraftbotError, FormatError, explained
 from draftbot.models.picks.inputs import PACKS
 
 _POLL_SECONDS = 0.03
@@ -278,5 +278,5 @@ class LiveDraft:
 
 def _described(error: Exception) -> str:
     if isinstance(error, OSError):
-        return f"{error.filename or 'a file'}: {error.strerror or error}."
+        return explained(error)
     return str(error) if isinstance(error, DraftbotError) else f"a bug in draftbot ({error!r})."

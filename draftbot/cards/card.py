@@ -49,6 +49,8 @@ class Card:
     arena_ids: tuple[int, ...] = ()
     oracle_id: str = ""
     in_boosters: bool = True
+    printings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """Set codes with collector numbers, such as `SOS 72`."""
     features: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
     """Empty when nothing but the name is known."""
 
@@ -117,6 +119,11 @@ class Card:
 
 def display_name(full_name: str, layout: str) -> str:
     return full_name if layout in _NAMED_BY_BOTH_HALVES else full_name.split(" // ")[0]
+
+
+def printing_of(code: str | None, number: object) -> str:
+    """Empty unless both are given."""
+    return f"{code.upper()} {str(number).lstrip('0')}" if code and number else ""
 
 
 def usual_rarity(text: str) -> str:

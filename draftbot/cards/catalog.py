@@ -34,14 +34,16 @@ class Catalog:
         return Catalog(self.code, [*self.cards, *cards], self.pack_size)
 
     def overlaid_with(self, cards: Iterable[Card]) -> "Catalog":
-        """Like `with_cards`, but keeps known Arena ids, and a bare name hides no card with data."""
+        """Like `with_cards`, but keeps known ids and numbers, and a bare name hides no card's data."""
         newer = []
         for card in cards:
             if (older := self._by_key.get(name_key(card.name))) is None:
                 newer.append(card)
             elif card.features:
                 ids = tuple(sorted({*card.arena_ids, *older.arena_ids}))
-                newer.append(card if ids == card.arena_ids else replace(card, arena_ids=ids))
+                printings = tuple(sorted({*card.printings, *older.printings}))
+                is_same = (ids, printings) == (card.arena_ids, card.printings)
+                newer.append(card if is_same else replace(card, arena_ids=ids, printings=printings))
         return self.with_cards(newer)
 
     @cached_property

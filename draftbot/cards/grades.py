@@ -12,7 +12,14 @@ from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_colu
 from draftbot.errors import FormatError
 from draftbot.files.archives import read_text
 from draftbot.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
-from draftbot.files.storage import expecting_shape, home, read_document, set_code, write_document
+from draftbot.files.storage import (
+    expecting_shape,
+    home,
+    read_document,
+    set_code,
+    set_path,
+    write_document,
+)
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +39,7 @@ _LOWER_IS_BETTER = re.compile("^(?:tier|rank|ranking|pick_order)$")
 
 
 def grades_path(code: str) -> Path:
-    return home() / "grades" / f"{set_code(code)}.json"
+    return set_path(home() / "grades", set_code(code), ".json")
 
 
 def grades_for(code: str) -> Grades:

@@ -11,7 +11,7 @@ from typing import Any
 
 from draftbot.cards import table
 from draftbot.cards.arena_ids import IdRow, printings_of, read_id_table, with_arena_ids
-from draftbot.cards.card import Card, Face, display_name, usual_rarity
+from draftbot.cards.card import Card, Face, display_name, printing_of, usual_rarity
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import with_features
 from draftbot.cards.mana import in_color_order
@@ -196,6 +196,10 @@ def _with_every_face(faces: Iterable[Face], full_name: str) -> tuple[Face, ...]:
     return (*faces, *map(Face, names[len(faces) :]))
 
 
+def _printed_as(code: str | None, number: object) -> tuple[str, ...]:
+    return (printing,) if (printing := printing_of(code, number)) else ()
+
+
 def from_scryfall(entry: Json) -> Card:
     parts = entry.get("card_faces") or [entry]
     layout = entry.get("layout", "normal")
@@ -212,6 +216,7 @@ def from_scryfall(entry: Json) -> Card:
         arena_ids=(int(entry["arena_id"]),) if entry.get("arena_id") else (),
         oracle_id=entry.get("oracle_id") or parts[0].get("oracle_id", ""),
         in_boosters=entry.get("booster", True),
+        printings=_printed_as(entry.get("set"), entry.get("collector_number")),
     )
 
 
@@ -241,6 +246,7 @@ def from_mtgjson(data: Json) -> Iterator[Card]:
             arena_ids=(int(arena_id),) if arena_id else (),
             oracle_id=identifiers.get("scryfallOracleId", ""),
             in_boosters=bool(entry.get("boosterTypes")),
+            printings=_printed_as(entry.get("setCode") or data.get("code"), entry.get("number")),
         )
 
 
@@ -257,6 +263,7 @@ def merge_printings(printings: Iterable[Card]) -> list[Card]:
                 usual,
                 aliases=tuple(sorted({alias for card in group for alias in card.aliases})),
                 arena_ids=tuple(sorted({number for card in group for number in card.arena_ids})),
+                printings=tuple(sorted({number for card in group for number in card.printings})),
                 oracle_id=usual.oracle_id or max(card.oracle_id for card in group),
             )
         )

@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.storage import (
+    BUNDLED,
+    expecting_shape,
+    home,
+    read_document,
+    set_path,
+    write_document,
+)
 
 KIND = "card-statistics"
 VERSION = 1
@@ -48,7 +55,7 @@ def merge(known: Statistics, new: Statistics) -> Statistics:
 
 
 def statistics_path(root: Path, code: str) -> Path:
-    return root / "statistics" / f"{code}.json.gz"
+    return set_path(root / "statistics", code, ".json.gz")
 
 
 def statistics_for(code: str) -> Statistics:

@@ -1,7 +1,7 @@
 """The card tables on hand: the user's own and the bundled ones."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from draftbot.cards.card import Card
@@ -9,7 +9,17 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.cards.table import read_table
 from draftbot.errors import UnknownSetError
-from draftbot.files.storage import BUNDLED, home, read_document, set_code, write_document
+from draftbot.files.recovery import unless_damaged
+from draftbot.files.storage import (
+    BUNDLED,
+    code_in,
+    home,
+    is_set_code,
+    read_document,
+    set_code,
+    set_path,
+    write_document,
+)
 
 MIXED = "+"
 """Joins the codes of sets that are drafted together, as in `EMN+SOI`."""
@@ -22,11 +32,12 @@ _INDEX_KIND = "card-index"
 
 
 def table_path(root: Path, code: str) -> Path:
-    return root / "cards" / f"{set_code(code)}{_SUFFIX}"
+    return set_path(root / "cards", set_code(code), _SUFFIX)
 
 
 def sets_under(root: Path) -> list[str]:
-    return sorted(path.name.removesuffix(_SUFFIX) for path in (root / "cards").glob(f"*{_SUFFIX}"))
+    codes = {code_in(path.name) for path in (root / "cards").glob(f"*{_SUFFIX}")}
+    return sorted(filter(is_set_code, codes))
 
 
 def write_index(catalogs: Iterable[Catalog]) -> None:
@@ -63,8 +74,8 @@ class CatalogStore:
     def get(self, code: str) -> Catalog | None:
         code = set_code(code)
         if code not in self._opened:
-            paths = [table_path(root, code) for root in self._roots]
-            tables = [read_table(path) for path in paths if path.exists()]
+            paths = [path for root in self._roots if (path := table_path(root, code)).exists()]
+            tables = _readable(paths)
             if MIXED in code and all(codes := code.split(MIXED)):
                 parts = [table for table in map(self.get, codes) if table]
                 tables += parts if tables or len(parts) == len(codes) else []
@@ -96,7 +107,19 @@ class CatalogStore:
 
     @cached_property
     def user_sets(self) -> list[str]:
-        return [code for root in self._roots[:-1] for code in sets_under(root)]
+        """Those that can be read. The others are reported."""
+        codes = dict.fromkeys(code for root in self._roots[:-1] for code in sets_under(root))
+        return [code for code in codes if unless_damaged(partial(self.get, code)) is not None]
+
+
+def _readable(paths: list[Path]) -> list[Catalog]:
+    """A damaged table is an error only if no other has the set."""
+    tables: list[Catalog] = []
+    for path in paths:
+        read = partial(read_table, path)
+        if (table := unless_damaged(read) if tables or path != paths[-1] else read()) is not None:
+            tables.append(table)
+    return tables
 
 
 def _overlaid(code: str, tables: list[Catalog]) -> Catalog:

@@ -9,8 +9,8 @@ from draftbot.cards.catalog import Catalog
 from draftbot.files.storage import check_document, expecting_shape, read_document, write_document
 
 KIND = "card-table"
-VERSION = 1
-_TUPLE_FIELDS = ("keywords", "aliases", "arena_ids")
+VERSION = 2
+_TUPLE_FIELDS = ("keywords", "aliases", "arena_ids", "printings")
 
 
 def write_table(path: Path, catalog: Catalog) -> None:
@@ -34,6 +34,7 @@ def from_document(document: dict[str, Any], path: Path) -> Catalog:
 
 
 def _card(entry: dict[str, Any]) -> Card:
+    entry.setdefault("printings", ())  # Version 1 has none.
     tuples = {field: tuple(entry[field]) for field in _TUPLE_FIELDS}
     return Card(**{**entry, **tuples, "faces": tuple(Face(**face) for face in entry["faces"])})
 

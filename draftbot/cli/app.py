@@ -12,8 +12,9 @@ import typer
 
 from draftbot.cli import cards, data, decks, lab, models, pages, pick, table
 from draftbot.cli.output import complain
-from draftbot.errors import DraftbotError
+from draftbot.errors import DraftbotError, explained
 from draftbot.libraries import missing_library
+from draftbot.notices import collect_notices
 from draftbot.version import __version__
 
 app = typer.Typer(
@@ -68,9 +69,17 @@ def _options(
 
 
 class _ToStandardError(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
-        complain(f"Warning: {message}" if record.levelno >= logging.WARNING else message)
+        if record.levelno < logging.WARNING:
+            complain(message)
+        elif message not in self._warned:
+            self._warned.add(message)
+            complain(f"Warning: {message}")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -88,7 +97,8 @@ def main(arguments: list[str] | None = None) -> None:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
-        app(arguments, prog_name="draftbot")
+        with collect_notices():
+            app(arguments, prog_name="draftbot")
     except DraftbotError as error:
         complain(f"Error: {error}")
         sys.exit(2)
@@ -101,8 +111,5 @@ def main(arguments: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        cause = (
-            missing_library(error) or f"{error.filename or 'a file'}: {error.strerror or error}."
-        )
-        complain(f"Error: {cause}")
+        complain(f"Error: {missing_library(error) or explained(error)}")
         sys.exit(2)

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import typer
 
+from draftbot.notices import take_notices
+
 CREDIT = "Picks and win rates: 17Lands public data (17lands.com, CC BY 4.0)."
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -19,6 +21,11 @@ def as_text(text: str) -> str:
 
 
 def print_json(record: Mapping[str, object]) -> None:
+    """Warnings since the last record join this one's `notices`."""
+    if warnings := take_notices():
+        listed = record.get("notices")
+        notices = [*(listed if isinstance(listed, list | tuple) else ()), *warnings]
+        record = {**record, "notices": list(dict.fromkeys(notices))}
     print(json.dumps(record, allow_nan=False), flush=True)
 
 

@@ -15,7 +15,14 @@ from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Drafts, Indices
 from draftbot.errors import DraftbotError
 from draftbot.files.archives import read_text
-from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.storage import (
+    BUNDLED,
+    expecting_shape,
+    home,
+    read_document,
+    set_path,
+    write_document,
+)
 
 log = logging.getLogger(__name__)
 
@@ -168,7 +175,7 @@ def from_rarity(catalog: Catalog) -> Boosters:
 
 
 def boosters_path(root: Path, code: str) -> Path:
-    return root / "boosters" / f"{code}.json.gz"
+    return set_path(root / "boosters", code, ".json.gz")
 
 
 def write_boosters(path: Path, boosters: Boosters) -> None:
@@ -186,7 +193,7 @@ def boosters_for(catalog: Catalog, card_files: Sequence[Path] = ()) -> Boosters:
                     stored["layouts"],
                     stored.get("is_cube", False),
                 )
-    for path in (*card_files, home() / "mtgjson" / f"{catalog.code}.json.gz"):
+    for path in (*card_files, set_path(home() / "mtgjson", catalog.code, ".json.gz")):
         if path.exists() and (boosters := from_mtgjson(path, catalog)):
             return boosters
     return from_rarity(catalog)

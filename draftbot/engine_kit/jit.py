@@ -3,8 +3,6 @@
 import hashlib
 import inspect
 import logging
-import os
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -16,9 +14,9 @@ from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 import numba
 from numba.extending import overload
 
+from draftbot.engine_kit.compile_cache import load_or_compile
 from draftbot.engine_kit.fingerprint import fingerprint
 from draftbot.engine_kit.records import Record, dtype_of
-from draftbot.files.storage import home
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +25,7 @@ Result = TypeVar("Result")
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _PARTS = {"game": "rules", "encoding": "network inputs"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _first_call = threading.Lock()
 _forward_only: set[Callable[..., Any]] = set()
 _rules: set[Callable[..., Any]] = set()
@@ -105,17 +104,18 @@ def _register_with_njit(function: Callable[..., Any], signature: Callable[[], An
 
         return call
 
-    overload(function)(lambda *arguments: implementation())
+    # Numba wants this to have the very parameters of `call`, annotations included.
+    def choose(*arguments: Any) -> Any:
+        return implementation()
+
+    overload(function)(choose)
 
 
-def _cache_folder(function: Callable[..., Any], game: str) -> Path:
-    compilers = [Path(__file__), Path(__file__).with_name("numba_internals.py")]
-    way = f"{numba.__version__} {_internals() is None} {function in _forward_only}"
+def _cache_name(function: Callable[..., Any], game: str) -> str:
+    way = f"{numba.__version__} {_OPTIONS} {_internals() is None} {function in _forward_only}"
     digest = hashlib.sha256(f"{way} {fingerprint(function, _rules)}".encode())
-    for path in compilers:
-        digest.update(path.read_bytes())
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or home() / "compiled")
-    return root / f"{game}-{digest.hexdigest()[:16]}"
+    digest.update(Path(__file__).with_name("numba_internals.py").read_bytes())
+    return f"{game}-{digest.hexdigest()[:16]}"
 
 
 def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -125,19 +125,17 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
         waiting = _unregistered.pop()
         register(waiting, partial(_signature, waiting))
     game = function.__module__.removeprefix("draftbot.games.").partition(".")[0]
-    folder, options = _cache_folder(function, game), internals.ENTRY_OPTIONS if internals else {}
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    finally:
-        numba.config.CACHE_DIR = usual
-    version = f"py{sys.version_info.major}{sys.version_info.minor}"
-    if not any(folder.glob(f"*/*.{function.__name__}-*.{version}*.nbc")):
-        part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
-        log.info("Compiling the %s for %s, once only. This takes up to a minute.", part, game)
+    options = internals.ENTRY_OPTIONS if internals else {}
+    njit = numba.njit(cache=True, **_OPTIONS, **options)
+    part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
     with ExitStack() as settings:
         if internals and function in _forward_only:
             settings.enter_context(internals.without_negative_indices())
-        dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        dispatcher = load_or_compile(
+            _cache_name(function, game),
+            partial(njit, function),
+            tuple(map(numba.typeof, arguments)),
+            f"the {part} for {game}",
+        )
     dispatcher.disable_compile()
     return dispatcher

@@ -1,5 +1,6 @@
 """Where draftbot keeps its files, and how it writes them so that an interruption loses nothing."""
 
+import errno
 import gzip
 import json
 import os
@@ -12,9 +13,29 @@ from pathlib import Path
 from typing import Any
 
 from draftbot.errors import DraftbotError, FormatError
+from draftbot.files import seals
+from draftbot.files.scratch import scratch_beside
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 GZIP_MAGIC = b"\x1f\x8b"
+
+_DEVICE = re.compile(r"(?:CON|PRN|AUX|NUL|(?:COM|LPT)\d) *(?:\..*)?", re.IGNORECASE)
+_ESCAPE = "~"
+_SEALED_PARTS = (".onnx", ".safetensors")
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+_FETCH_AGAIN = "Delete it, then run `draftbot fetch {code}` again (with --list FILE for a cube)."
+_REMEDIES = {
+    "cards": _FETCH_AGAIN,
+    "boosters": _FETCH_AGAIN,
+    "statistics": "Delete it, then run `draftbot fetch {code}` again.",
+    "dumps": "Delete it, then run `draftbot fetch {code}` again.",
+    "mtgjson": "Delete it, then run `draftbot fetch {code}` again.",
+    "effects": "Delete it, or replace it with `draftbot cards {code} --load FILE`.",
+    "grades": "Delete it, or store the grades again with `draftbot grades`.",
+    "values": "Delete it; self-play makes it again.",
+    "models": "Run `draftbot uninstall {code}`, or install the model again.",
+    "tables": "Run `draftbot import` on its logs again, or delete it.",
+}
 
 
 def home() -> Path:
@@ -39,27 +60,58 @@ def set_code(text: str) -> str:
     return code
 
 
+def is_device_name(name: str) -> bool:
+    """Windows reads and writes a device, not a file, under a name such as `CON` or `nul.txt`."""
+    return bool(_DEVICE.fullmatch(name))
+
+
+def set_path(folder: Path, code: str, suffix: str = "") -> Path:
+    """A set's file or folder. Conflux's code is CON, so a device's name is escaped."""
+    path = folder / f"{code}{suffix}"
+    if is_device_name(code) and (os.name == "nt" or not path.exists()):
+        return folder / f"{code}{_ESCAPE}{suffix}"
+    return path
+
+
+def code_in(name: str) -> str:
+    """The code for which `set_path` gave this file name."""
+    return name.partition(".")[0].removesuffix(_ESCAPE)
+
+
 def dump_folder(code: str) -> Path:
     """Where `fetch` keeps a set's 17Lands files."""
-    return home() / "dumps" / set_code(code)
-
-
-def _scratch_beside(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    return set_path(home() / "dumps", set_code(code))
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` only if the block finishes."""
-    scratch = _scratch_beside(path)
+def _scratch_for(path: Path, is_folder: bool = False) -> Iterator[Path]:
+    """A failure to write is reported under the name that the user knows."""
     try:
+        with scratch_beside(path, is_folder, path.is_relative_to(home())) as scratch:
+            yield scratch
+    except shutil.Error as error:
+        reason = re.sub(r"^\[.*?\] |: ['\"].*", "", str(error.args[0][0][-1]))
+        raise OSError(None, reason, str(path)) from error
+    except OSError as error:
+        if error.errno and (error.errno in _OUT_OF_ROOM or f".{path.name}." in str(error.filename)):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        raise
+
+
+@contextmanager
+def atomic_file(path: Path, sealed: bool = False) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block finishes.
+
+    `sealed` keeps a checksum for `check_seal`. Gzip has one of its own.
+    """
+    with _scratch_for(path) as scratch:
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
+        seals.seal_path(path).unlink(missing_ok=True)
         scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+    if sealed:
+        seals.seal(path)
 
 
 def _previous(folder: Path) -> Path:
@@ -68,28 +120,45 @@ def _previous(folder: Path) -> Path:
 
 @contextmanager
 def atomic_folder(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder that replaces `folder` only if the block finishes."""
+    """Yield a scratch folder that replaces `folder` only if the block finishes. Weights are sealed."""
     folder = folder.resolve()
-    scratch = _scratch_beside(folder)
-    scratch.mkdir()
-    try:
-        yield scratch
-        # No platform swaps two folders in one step; `recover_folder` mends a kill in between.
-        recover_folder(folder)
-        shutil.rmtree(_previous(folder), ignore_errors=True)
-        if folder.exists():
-            folder.rename(_previous(folder))
-        scratch.rename(folder)
-        shutil.rmtree(_previous(folder), ignore_errors=True)
-    finally:
-        recover_folder(folder)
-        shutil.rmtree(scratch, ignore_errors=True)
+    with _scratch_for(folder, is_folder=True) as scratch:
+        try:
+            yield scratch
+            for part in () if folder.is_relative_to(BUNDLED) else list(scratch.iterdir()):
+                if part.suffix in _SEALED_PARTS:
+                    seals.seal(part)
+            # No platform swaps two folders in one step; `recover_folder` mends a kill in between.
+            recover_folder(folder)
+            shutil.rmtree(_previous(folder), ignore_errors=True)
+            if folder.exists():
+                folder.rename(_previous(folder))
+            scratch.rename(folder)
+            shutil.rmtree(_previous(folder), ignore_errors=True)
+        finally:
+            recover_folder(folder)
 
 
 def recover_folder(folder: Path) -> None:
     """Put back a folder whose replacement was killed halfway."""
     if not folder.exists() and _previous(folder).is_dir():
         _previous(folder).rename(folder)
+
+
+def damaged(path: Path, problem: str, remedy: str = "") -> FormatError:
+    """The error for a stored file. `remedy` is for one that is neither in the home nor bundled."""
+    if path.is_relative_to(BUNDLED):
+        remedy = "Install draftbot again."
+    elif path.is_relative_to(home()) and (parts := path.relative_to(home()).parts)[1:]:
+        remedy = _REMEDIES.get(parts[0], "Delete it, or put back a copy.")
+        remedy = remedy.format(code=code_in(parts[1]))
+    return FormatError(f"{path}: {problem}. {remedy}".rstrip())
+
+
+def check_seal(path: Path, remedy: str = "") -> None:
+    """Raises FormatError if the file has changed since it was sealed."""
+    if seals.is_intact(path) is False:
+        raise damaged(path, "damaged (its checksum does not match)", remedy)
 
 
 def write_document(path: Path, kind: str, version: int, body: Mapping[str, Any]) -> None:
@@ -108,9 +177,9 @@ def read_document(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
     try:
         content = path.read_bytes()
         document = json.loads(gzip.decompress(content) if content[:2] == GZIP_MAGIC else content)
-    except (OSError, ValueError, EOFError, zlib.error) as error:
+    except (OSError, ValueError, EOFError, RecursionError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
-        raise FormatError(f"{path}: cannot be read as a {kind} file ({reason}).") from error
+        raise damaged(path, f"cannot be read as a {kind} file ({reason})") from error
     return check_document(document, path, kind, newest_version)
 
 
@@ -120,7 +189,7 @@ def check_document(document: object, path: Path, kind: str, newest_version: int)
         or document.get("format") != f"draftbot.{kind}"
         or not isinstance(document.get("version"), int)
     ):
-        raise FormatError(f"{path}: not a draftbot {kind} file.")
+        raise damaged(path, f"not a draftbot {kind} file")
     if document["version"] > newest_version:
         raise FormatError(
             f"{path}: this {kind} has format version {document['version']}, newer than the "
@@ -135,6 +204,4 @@ def expecting_shape(path: Path, kind: str) -> Iterator[None]:
     try:
         yield
     except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
-        raise FormatError(
-            f"{path}: this {kind} is damaged ({type(error).__name__}: {error})."
-        ) from error
+        raise damaged(path, f"this {kind} is damaged ({type(error).__name__}: {error})") from error

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.errors import FormatError
+from draftbot.files.seals import seal_path
+from draftbot.files.storage import check_seal, damaged
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -27,20 +28,24 @@ def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     from safetensors import SafetensorError
     from safetensors.numpy import load
 
+    check_seal(path, "Copy the model again.")
     try:
         return load(path.read_bytes())
     except (OSError, SafetensorError) as error:
-        raise FormatError(f"{path}: missing or damaged ({error}). Copy the model again.") from error
+        raise damaged(path, f"missing or damaged ({error})", "Copy the model again.") from error
 
 
 def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
     from safetensors.numpy import save
 
+    seal_path(path).unlink(missing_ok=True)
     path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 
 
 def open_graph(path: Path) -> "InferenceSession":
+    remedy = "Copy or train the model again."
+    check_seal(path, remedy)
     try:
         return session_of(path.read_bytes())
     except Exception as error:  # onnxruntime's errors share no narrower base
-        raise FormatError(f"{path}: missing or damaged. Copy or train the model again.") from error
+        raise damaged(path, "missing or damaged", remedy) from error

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from draftbot.errors import FormatError
-from draftbot.files.storage import home
+from draftbot.files.storage import home, set_path
 from draftbot.scrapers.client import Client, base_url
 
 
@@ -17,6 +17,6 @@ def download_set(client: Client, code: str) -> Path:
         if hashlib.sha256(path.read_bytes()).hexdigest() != checksum:
             raise FormatError(f"{path}: does not match its checksum.")
 
-    path = home() / "mtgjson" / f"{code}.json.gz"
+    path = set_path(home() / "mtgjson", code, ".json.gz")
     client.download(url, path, check, edition=checksum)
     return path

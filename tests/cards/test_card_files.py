@@ -65,7 +65,7 @@ def test_files_do_not_displace_the_set_on_hand_that_the_cards_are_from(run, file
     added = run("pick", *pack, name_of("BON", 0), *files("BON", size=9), "--json").record
     assert (added["set"], len(added["picks"])) == ("DSK", 5)
     unrelated = run("pick", *pack, *files("AAA"), "--json")
-    assert unrelated.record == run("pick", *pack, "--json").record
+    assert unrelated.record["picks"] == run("pick", *pack, "--json").record["picks"]
     assert "no cards of DSK" in unrelated.err
 
 

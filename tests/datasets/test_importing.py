@@ -52,7 +52,7 @@ def test_mixed_kinds_with_a_bad_file_and_no_player_named(run, tmp_path, home, sa
     save(tmp_path / "logs")
     first, again = (run("import", tmp_path / "logs", "--json") for _ in range(2))
     assert first.record.items() >= {"drafts": 4, "picks": 54, "games": 1, "skipped": 1}.items()
-    assert again.record == first.record
+    assert again.record | {"notices": []} == first.record | {"notices": []}
     assert "notes.txt: not a draft log" in first.err
     for path in filter(lambda path: path.is_file(), home.rglob("*")):
         rows = pl.read_parquet(path).write_json() if path.suffix == ".parquet" else ""

@@ -9,7 +9,14 @@ from pathlib import Path
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import bundled_sets_with
-from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.storage import (
+    BUNDLED,
+    expecting_shape,
+    home,
+    read_document,
+    set_path,
+    write_document,
+)
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.stored_format import from_json, to_json
 from draftbot.games.magic.stored_format_v1 import migrate
@@ -22,7 +29,7 @@ EffectTable = dict[str, CompiledCard]
 
 
 def effects_path(root: Path, code: str) -> Path:
-    return root / "effects" / f"{code}.json.gz"
+    return set_path(root / "effects", code, ".json.gz")
 
 
 def write_effects(path: Path, code: str, table: Mapping[str, CompiledCard]) -> None:

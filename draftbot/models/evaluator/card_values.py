@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.storage import (
+    BUNDLED,
+    expecting_shape,
+    home,
+    read_document,
+    set_path,
+    write_document,
+)
 
 KIND = "card-values"
 VERSION = 1
@@ -23,7 +30,7 @@ class CardValues:
 
 
 def values_path(root: Path, code: str) -> Path:
-    return root / "values" / f"{code}.json.gz"
+    return set_path(root / "values", code, ".json.gz")
 
 
 def write_values(path: Path, values: CardValues) -> None:

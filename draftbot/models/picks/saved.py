@@ -11,13 +11,16 @@ import numpy as np
 from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Indices
 from draftbot.errors import DraftbotError, FormatError
+from draftbot.files import seals
 from draftbot.files.storage import (
     atomic_folder,
+    check_seal,
     expecting_shape,
     home,
     read_document,
     recover_folder,
     set_code,
+    set_path,
     write_document,
 )
 from draftbot.models.picks.inputs import CHANNELS, POSITION
@@ -119,7 +122,8 @@ def check_replaceable(
         return
     if not folder.is_dir():
         raise FormatError(f"{folder}: is a file. Give a folder for the model.")
-    present = {path.name for path in folder.iterdir()} - {".DS_Store", "Thumbs.db"}
+    present = {path.name for path in folder.iterdir() if path.suffix != seals.SUFFIX}
+    present -= {".DS_Store", "Thumbs.db"}
     if foreign := sorted(present - parts if MANIFEST in present else present):
         raise FormatError(
             f"{folder}: holds {foreign[0]}, which is no part of a model and would be lost. "
@@ -130,7 +134,7 @@ def check_replaceable(
 
 
 def installed_folder(code: str) -> Path:
-    folder = home() / "models" / code
+    folder = set_path(home() / "models", code)
     recover_folder(folder)
     return folder
 
@@ -138,6 +142,8 @@ def installed_folder(code: str) -> Path:
 def install(folder: Path) -> list[str]:
     """Make a copy of the model the default for each set that it was trained on."""
     codes = list(read_manifest(folder).vocabulary)
+    for part in folder.iterdir():
+        check_seal(part, "Copy or train the model again.")
     for code in codes:
         with atomic_folder(installed_folder(code)) as scratch:
             shutil.copytree(folder, scratch, dirs_exist_ok=True)
