@@ -109,7 +109,7 @@ class Seat:
         if self.waiting:
             return last.pack_number, last.pick_number
         size = len(last.pack) + last.pick_number * self.picks_a_turn
-        if last.pick_number < 2 or not last.pack:
+        if last.pick_number < 2 or last.is_typed or not last.pack:
             size = max(size, self.advisor.catalog.pack_size)
         if (last.pick_number + 1) * self.picks_a_turn >= size:
             return last.pack_number + 1, 0
@@ -140,17 +140,19 @@ class Seat:
         return self.known(choice.pack), pool, [self.known(pack) for pack in seen]
 
     def can_look_ahead(self, choice: Choice) -> bool:
-        """Look-ahead needs the whole set to open packs from, and a nearly complete pool."""
+        """Look-ahead needs the whole set to open packs from, a whole pack, and nearly all the pool."""
         turn, size = choice.turn, self.advisor.catalog.pack_size
         made = turn.pack_number * size + turn.pick_number * self.picks_a_turn
         missing = abs(made - len(self.known(choice.pool)))
         has_choice = len(set(self.known(choice.pack))) > 1
+        if turn.is_typed and len(turn.pack) != size - turn.pick_number * self.picks_a_turn:
+            return False
         return self.spec.is_whole_set and missing <= _MOST_MISSING_PICKS and has_choice
 
 
 def _names_in(draft: LoggedDraft) -> Iterator[str]:
     for turn in draft.turns:
-        yield from (*turn.pack, *turn.taken, *(turn.pool or ()))
+        yield from (*turn.pack, *turn.taken, *turn.advised, *(turn.pool or ()))
     yield from draft.stated_pool
 
 
@@ -162,7 +164,12 @@ def _renamed(draft: LoggedDraft, code: str, name_of: Callable[[str], str]) -> Lo
         draft,
         set_code=code,
         turns=[
-            Turn(*turn[:2], named(turn.pack), named(turn.taken), turn.pool and named(turn.pool))
+            turn._replace(
+                pack=named(turn.pack),
+                taken=named(turn.taken),
+                pool=turn.pool and named(turn.pool),
+                advised=named(turn.advised),
+            )
             for turn in draft.turns
         ],
         stated_pool=named(draft.stated_pool),
@@ -227,7 +234,11 @@ class DraftResolver:
         # Arena's packs of a set may be smaller than the printed ones.
         takes = draft.picks_a_turn
         size = max(
-            (len(turn.pack) + turn.pick_number * takes for turn in draft.turns if turn.pack),
+            (
+                len(turn.pack) + turn.pick_number * takes
+                for turn in draft.turns
+                if turn.pack and not turn.is_typed
+            ),
             default=0,
         )
         if size in _PACK_SIZES and size != catalog.pack_size:

@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import Entry, resolve, some_of
-from draftbot.cards.names import name_key
+from draftbot.cards.names import SHORTEST_PART, name_key
 from draftbot.errors import AmbiguousCardError
 
-_SHORTEST_PART = 3
 _MOST_NAMED = 4
 
 
 def in_full(text: str, catalog: Catalog) -> str:
     """The one name that contains the text, or else the text. Raises AmbiguousCardError."""
-    if catalog.get(text) or len(key := name_key(text)) < _SHORTEST_PART:
+    if catalog.get(text) or len(key := name_key(text)) < SHORTEST_PART:
         return text
     holding = [card.name for card in catalog if key in name_key(card.name)]
-    names = [name for name in holding if name_key(name).startswith(key)] or holding
+    # Keys have no spaces, so one may also fit where two words meet.
+    names = [name for name in holding if text.strip().casefold() in name.casefold()] or holding
     if len(names) > 1:
         listed = some_of(names, _MOST_NAMED)
         raise AmbiguousCardError(f'"{text}" could be {listed}. Type more of the name.')

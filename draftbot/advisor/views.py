@@ -70,6 +70,8 @@ class TableView:
     pick_number: int = 0
     """Both count from 1."""
     pack: list[str] = field(default_factory=list)
+    is_typed: bool = False
+    """The player typed the pack, and can correct it."""
     picks: list[Pick] = field(default_factory=list)
     """Best first."""
     unknown: list[str] = field(default_factory=list)
@@ -194,6 +196,7 @@ def seat_view(
         pack_number=pack_number + 1,
         pick_number=pick_number + 1,
         pack=[label_of(name) for name in waiting.pack] if waiting else [],
+        is_typed=bool(waiting and waiting.turn.is_typed),
         unknown=[label_of(name) for name in seat.unknown(waiting.pack)] if waiting else [],
         pool=pool_view(pool, seat.unknown(draft.pool)),
         signals=signals_of(advisor, draft.turns, seat.picks_a_turn),

@@ -11,16 +11,17 @@ from typing import Any
 
 from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Pick
-from draftbot.advisor.seats import AdvisorSpec, DraftResolver, Seat
+from draftbot.advisor.seats import AdvisorSpec, DraftResolver, Seat, label_of
 from draftbot.advisor.shorthand import typed_cards
 from draftbot.advisor.views import TableView, seat_view
 from draftbot.arena.background import Background
 from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_log
-from draftbot.arena.saved_drafts import SavedDrafts
+from draftbot.arena.saved_drafts import SavedDrafts, drafts_folder
+from draftbot.arena.table_notes import TableNotes
 from draftbot.cards.lists import typed_entries
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
-from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Names, Turn
+from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
 from draftbot.errors import DraftbotError, FormatError, explained
 from draftbot.models.picks.inputs import PACKS
 
@@ -63,11 +64,12 @@ class LiveDraft:
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thinking, self._playing = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._work, self._prepared = _Work(), set[tuple[object, AdvisorSpec]]()
-        self._typed: dict[tuple[int, int], Names] = {}
-        self._turn_count = 0
+        self._notes = TableNotes(drafts_folder() / "table-notes.json" if saved else None)
         self._problems: dict[str, str] = {}
 
     def start(self, keep_following: bool = True) -> None:
+        with self._changed, self._reporting("restoring typed packs"):
+            self._notes.load()
         self._poll()
         with self._changed:
             if not keep_following and self.follower and self.follower.log.feed(b"\n"):
@@ -103,11 +105,19 @@ class LiveDraft:
                 raise DraftbotError(
                     "no draft is waiting for a pack. `draftbot pick` ranks any pack."
                 )
-            if seat.waiting and seat.next_place not in self._typed:
+            if seat.waiting and not seat.waiting.turn.is_typed:
                 raise DraftbotError("the log already shows this pack.")
             cards = typed_cards(entries, seat.advisor.catalog)
-            self._typed[seat.next_place] = tuple(card.name for card in cards)
+            self._notes.type_pack(seat.next_place, tuple(card.name for card in cards))
             self._refresh()
+
+    def reload(self, resolver: DraftResolver) -> None:
+        """Advise afresh, as after a fetch."""
+        with self._changed:
+            self._resolver, self._work = resolver, _Work()
+            self._prepared.clear()
+            if self.follower:
+                self._refresh()
 
     def _follow(self) -> None:
         while not self._stop.wait(_POLL_SECONDS if self.follower else _SEARCH_SECONDS):
@@ -156,20 +166,12 @@ class LiveDraft:
         seat = self._resolver.seat(logged)
         if self._saved and (whole := self._saved.completed(seat.draft)) != seat.draft:
             seat = self._resolver.seat(whole)
-        turns = {turn[:2]: turn for turn in seat.draft.turns}
-        # A draft only gains turns, so one with fewer, or of another set, is a new one.
-        if len(turns) < self._turn_count or (self.seat and self.seat.spec.code != seat.spec.code):
-            self._typed.clear()
-        self._turn_count = len(turns)
-        for place, pack in self._typed.items():
-            if not (turn := turns.get(place, Turn(*place))).pack:
-                unnamed = tuple(card for card in turn.taken if card not in pack)
-                turns[place] = turn._replace(pack=pack + unnamed)
-        return replace(seat, draft=replace(seat.draft, turns=sorted(turns.values())))
+        return replace(seat, draft=replace(seat.draft, turns=self._notes.turns_of(seat.draft)))
 
     def _save(self) -> None:
         if not (self._saved and self.follower):
             return
+        self._notes.save()
         drafts, current = self.follower.log.drafts, self._current()
         for draft in drafts:
             if draft != current and draft not in self._last_saved:
@@ -243,10 +245,15 @@ class LiveDraft:
         with self._changed:
             if work is self._work and not self.is_closed:
                 self._publish()
+                with self._reporting("saving"):
+                    self._save()
 
     def _publish(self) -> None:
         work, seat = self._work, self.seat
         view = seat_view(seat, work.picks, work.simulation) if seat else TableView()
+        if seat and seat.waiting and view.take:
+            names = {label_of(name): name for name in seat.waiting.pack}
+            self._notes.advise(seat.waiting.turn, [names[label] for label in view.take])
         problems = [*self._problems.values(), self._resolver.database_problem, work.problem]
         saved = self._saved.path_of(seat.draft) if self._saved and seat else None
         view = replace(

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from draftbot.datasets.formats.draft_log import write_log
-from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.single import list_or_draft
 from draftbot.errors import FormatError
 from draftbot.files.storage import home
@@ -52,7 +52,11 @@ def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
     for turn in new.turns:
         known = turns.get(turn[:2], turn)
         pool = known.pool if turn.pool is None else turn.pool
-        turns[turn[:2]] = Turn(*turn[:2], turn.pack or known.pack, turn.taken or known.taken, pool)
+        # A pack from the log is better than a typed one.
+        shown = max(turn, known, key=lambda version: (bool(version.pack), not version.is_typed))
+        turns[turn[:2]] = shown._replace(
+            taken=turn.taken or known.taken, pool=pool, advised=known.advised or turn.advised
+        )
     later = max(
         new,
         old,

@@ -7,6 +7,9 @@ from contextlib import suppress
 
 from draftbot.cards.card import Card
 
+SHORTEST_PART = 3
+"""Of a name, that can stand for it."""
+
 _FACE_SEPARATOR = re.compile(r"\s*/+\s*")
 _NOT_LETTER_OR_DIGIT = re.compile(r"[^\w/]|_")
 

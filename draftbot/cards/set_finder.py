@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from draftbot.cards.lookup import CardDatabase, CardLookup
-from draftbot.cards.names import name_key, without_rebalance_prefix
+from draftbot.cards.names import SHORTEST_PART, name_key, without_rebalance_prefix
 from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_keys
 from draftbot.files.storage import is_set_code
 
@@ -61,7 +61,26 @@ class SetFinder:
         if code := self._in_files(names):
             return [code]
         tied = self._best_on_hand(names)
+        if not (tied and self._count(tied[0], names) == len(names)):
+            tied = self._holding_parts(names) or tied
         return [code for code in tied if code in preferred] or tied
+
+    def _holding_parts(self, names: set[str]) -> list[str]:
+        """The sets in which the most of these are a name or part of one, if over half are."""
+        parts = [key for key in map(name_key, names) if len(key) >= SHORTEST_PART]
+        texts = bundled_keys() | {
+            code: f" {' '.join(self.store.catalog(code).keys())} " for code in self.store.user_sets
+        }
+        fits = {
+            code: (
+                sum(part in text for part in parts),
+                sum(f" {part} " in text for part in parts),
+                sum(text.count(part) == 1 for part in parts),
+            )
+            for code, text in texts.items()
+        }
+        best = max(fits.values())
+        return [code for code in fits if fits[code] == best and best[0] > len(names) / 2]
 
     def _count(self, code: str, names: Iterable[str]) -> int:
         return sum(card is not None for card in map(self.store.catalog(code).get, names))

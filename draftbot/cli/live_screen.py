@@ -59,6 +59,7 @@ def _footer(view: TableView) -> list[Text]:
         "waiting": "Waiting for the pack. If Arena shows one, type its cards, separated by ';'. "
         "Part of each name will do.",
         "finished": f"Saved as {view.saved_as}" if view.saved_as else "",
+        "picking": "To correct this pack, type it again." if view.is_typed else "",
     }.get(view.state)
     return [plain(f"\n{text}", "dim")] if text else []
 

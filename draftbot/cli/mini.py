@@ -80,10 +80,12 @@ class MiniWindow:
             self._say(simulation_summary(deck.simulation) if deck.simulation else "", _GOOD)
         else:
             self._around_the_pack(view)
-        for widget, is_shown in ((self.entry, view.state == "waiting"), (self.copy, bool(deck))):
-            widget.pack_forget()
+        can_type = view.state == "waiting" or view.is_typed
+        for widget, is_shown in ((self.entry, can_type), (self.copy, bool(deck))):
             if is_shown:
                 widget.pack(fill="x", pady=(6, 0))
+            else:
+                widget.pack_forget()
 
     def _around_the_pack(self, view: TableView) -> None:
         colors = sorted(view.pool.colors.items(), key=lambda item: -item[1])
@@ -96,6 +98,8 @@ class MiniWindow:
         self._say("\n".join(f"{title}: {text}" for title, text in lines.items() if text), _FAINT)
         if view.state == "waiting":
             self._say("If Arena shows a pack, type its cards here, separated by ';'.", _INK)
+        elif view.is_typed:
+            self._say("To correct this pack, type it again.", _FAINT)
 
     def _label(self, text: str, color: str, bold: bool) -> tkinter.Label:
         chosen = self._bold if bold else "TkDefaultFont"

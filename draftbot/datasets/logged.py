@@ -29,6 +29,10 @@ class Turn(NamedTuple):
     """Two cards in pick-two; none if the pick is still to be made or the log left it out."""
     pool: Names | None = None
     """The cards held before it, if the log tells more than the earlier turns do."""
+    advised: Names = ()
+    """What draftbot told the player to take, if it was there."""
+    is_typed: bool = False
+    """The player typed the pack, and may have left cards out."""
 
     @property
     def label(self) -> str:

@@ -67,6 +67,9 @@ class PracticeState(_Request):
     set: SetCode
     seed: Seed = 0
     picks: list[Annotated[str, Field(max_length=200)]] = Field([], max_length=MOST_PACKS_SEEN)
+    advised: list[Annotated[str, Field(max_length=200)]] = Field(
+        [], max_length=MOST_PACKS_SEEN, description="For each pick, the hint shown, or nothing."
+    )
 
 
 class PracticeRequest(PracticeState):
@@ -83,6 +86,7 @@ class Built(BaseModel):
     curve: dict[int, int]
     arena: str = Field(description="The list that Arena imports.")
     faces: dict[str, CardView]
+    notices: list[str]
 
 
 class Evaluated(Built):

@@ -15,9 +15,10 @@ from starlette.types import ASGIApp
 from draftbot.arena.background import WorkerStoppedError
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
-from draftbot.web import api
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
+from draftbot.web.requests import RequestContext, reworded
+from draftbot.web.routes import ROUTERS
 from draftbot.web.schemas import Refusal
 from draftbot.web.state import ServerState
 
@@ -41,7 +42,7 @@ def application(server_state: ServerState, access: Access) -> ASGIApp:
         redoc_url=None,
         responses={"4XX": {"model": Refusal, "description": "Refused; `error` says why."}},
     )
-    for routes in (api.advice_routes, api.live_routes, api.practice_routes, draftmancer_routes):
+    for routes in (*ROUTERS, draftmancer_routes):
         app.include_router(routes(server_state))
     for kind in (DraftbotError, RefusalError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
@@ -57,7 +58,7 @@ def application(server_state: ServerState, access: Access) -> ASGIApp:
             raise HTTPException(404)
         return Response(files[name].read_bytes(), media_type=_TYPES[files[name].suffix])
 
-    return Guard(app, access, server_state.picture_hosts)
+    return Guard(RequestContext(app), access, server_state.picture_hosts)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -73,7 +74,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return refusal(error.status_code, f"{asked}: {error.detail}. See /openapi.json.")
     if isinstance(error, RefusalError):
         return refusal(error.status, str(error))
-    return refusal(503 if isinstance(error, WorkerStoppedError) else 422, str(error))
+    return refusal(503 if isinstance(error, WorkerStoppedError) else 422, reworded(str(error)))
 
 
 def listening(host: str, port: int) -> socket.socket:

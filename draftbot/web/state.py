@@ -1,6 +1,7 @@
 """What the routes share: the advisors, the live draft, and the queue for slow work."""
 
-from collections import Counter
+import asyncio
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -22,6 +23,7 @@ from draftbot.files.storage import set_code
 from draftbot.scrapers.client import base_url, is_offline
 from draftbot.sets.inventory import SetOnHand, sets_on_hand
 from draftbot.web.guard import RefusalError
+from draftbot.web.requests import in_turn
 
 Result = TypeVar("Result")
 
@@ -60,6 +62,7 @@ class ServerState:
         self._advisors = Advisors(model, card_files)
         self._latest: Advisor | None = None
         self._waiting = Counter[Worker]()
+        self._queues = defaultdict[Worker, asyncio.Lock](asyncio.Lock)
 
     @property
     def picture_hosts(self) -> str:
@@ -109,6 +112,7 @@ class ServerState:
             raise RefusalError(429, f"{MOST_WAITING} slow requests are waiting. Try again shortly.")
         self._waiting[worker] += 1
         try:
-            return await run_in_threadpool(partial(worker.run, job, spec, *arguments))
+            async with in_turn(self._queues[worker]):
+                return await run_in_threadpool(partial(worker.run, job, spec, *arguments))
         finally:
             self._waiting[worker] -= 1

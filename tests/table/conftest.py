@@ -15,9 +15,9 @@ from draftbot.web import server
 from draftbot.web.guard import Access
 from draftbot.web.state import ServerState
 from tests import invented
+from tests.table.browser import HOST, browser, page  # noqa: F401
 
 MARKUP = "<img src=x onerror=alert(1)> & Co"
-HOST = "127.0.0.1"
 
 
 @pytest.fixture(autouse=True)

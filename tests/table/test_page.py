@@ -1,59 +1,15 @@
-"""The page in headless Chromium, which can reach nothing but this test's own servers."""
+"""The page's main paths, in the browser."""
 
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-import pytest
 
 from draftbot.web.server import STATIC
 from tests.datasets.logs import IDS
 from tests.table.arena import DRAFT, LINES, OPENING, append, up_to_pack
+from tests.table.browser import expect, fits_a_phone, needs_chromium
 from tests.table.conftest import HOST, MARKUP
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Debian's chromium on the PATH")
-
-PATIENCE_MS = 180_000
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    apart = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--no-proxy-server",
-        f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
-    ]
-    expect.set_options(timeout=PATIENCE_MS)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=apart)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on a script's error, a blocked resource, or a request to another host."""
-    problems = []
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda error: problems.append(error.error))
-        context.on(
-            "console",
-            lambda message: "Security Policy" in message.text and problems.append(message.text),
-        )
-        context.on(
-            "request", lambda request: f"//{HOST}:" in request.url or problems.append(request.url)
-        )
-        yield context.new_page()
-    assert problems == []
-
-
-def fits_a_phone(page):
-    page.set_viewport_size(PHONE)
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+pytestmark = needs_chromium
 
 
 def test_a_live_draft_from_a_typed_pack_to_its_review(serve, page, log):
@@ -111,6 +67,7 @@ def test_practice_by_keyboard_survives_a_reload(site, page):
     page.get_by_role("button", name="New draft").press("Enter")
     expect(tiles.first).to_be_focused()
     names = tiles.locator(".name").all_inner_texts()
+    expect(tiles.first).to_be_enabled()
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     expect(view.locator(".list .name")).to_have_text(names[1])
@@ -118,7 +75,7 @@ def test_practice_by_keyboard_survives_a_reload(site, page):
     expect(view.get_by_text("pick 2")).to_be_visible()
     assert view.locator(".best").count() == 0
     page.keyboard.press("h")
-    expect(view.locator(".best")).to_be_visible()
+    expect(view.locator(".best").first).to_be_visible()
     page.keyboard.press("u")
     expect(tiles.locator(".name")).to_have_text(names)
 

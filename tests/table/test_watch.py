@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from random import Random
 from unittest.mock import Mock
 
 import pytest
@@ -12,12 +13,16 @@ from hypothesis import strategies as st
 
 from draftbot import Advisor, AmbiguousCardError, DraftbotError
 from draftbot.advisor.seats import AdvisorSpec, DraftResolver
+from draftbot.advisor.shorthand import in_full
 from draftbot.advisor.signals import signals_of
 from draftbot.arena.background import Worker, WorkerStoppedError
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_database, find_log
 from draftbot.arena.saved_drafts import saved_drafts
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.set_finder import SetFinder
 from draftbot.cli.live_screen import follow
 from draftbot.datasets.logged import Turn
 from tests.datasets import logs
@@ -134,6 +139,36 @@ def test_a_pack_that_the_log_left_out_can_be_typed_in_part_and_corrected(watch, 
     with pytest.raises(DraftbotError, match="already shows"):
         live.type_pack("mossy pup")
     assert {"Mossy Colossus", *DRAFT.turns[0].taken} <= set(saved().turns[0].pack)
+
+
+def test_a_part_that_fits_several_names_is_refused_even_if_one_begins_with_it():
+    catalog = Catalog("ZZZ", map(Card.named, ["Aunt Moss", "Haunted Well", "Sea Unicorn"]))
+    with pytest.raises(AmbiguousCardError, match=r"Aunt Moss; Haunted Well\."):
+        in_full("aun", catalog)
+    assert [in_full(part, catalog) for part in ("haun", "seauni")] == [
+        "Haunted Well",
+        "Sea Unicorn",
+    ]
+
+
+@pytest.mark.parametrize("code", ["SOS", "ECL", "TMT", "VOW", "BLB"])
+def test_the_set_is_told_from_parts_of_names(code):
+    finder, random = SetFinder(), Random(0)
+    names = [card.name for card in finder.store.catalog(code) if len(card.name) > 9]
+    for _ in range(6):
+        assert finder.likeliest(name[2:9] for name in random.sample(names, 8)) == [code]
+
+
+def test_the_advice_shown_is_saved_with_each_pick_even_over_a_restart(watch, log):
+    live = watch(up_to_pack(0))
+    first = live.view.take
+    live.close()
+    live = watch(up_to_pack(1))
+    second = live.view.take
+    append(log, "".join(LINES[3:7]))
+    until(live, lambda view: view.pick_number == 4 and view.picks)
+    live.close()
+    assert [list(turn.advised) for turn in saved().turns] == [first, second, []]
 
 
 def test_joining_a_constructed_event_is_not_a_draft(watch):

@@ -65,6 +65,8 @@ def _records(draft: LoggedDraft) -> Iterator[dict[str, object]]:
             "pack": turn.pack,
             "taken": turn.taken,
             "pool": None if turn.pool is None else list(turn.pool),
+            "advised": turn.advised,
+            "typed": turn.is_typed or None,
         }
 
 
@@ -131,4 +133,6 @@ def _turn(record: Any) -> Turn:
         checked_names(record.get("pack") or ()),
         checked_names([taken] if isinstance(taken, str | int) else taken),
         None if record.get("pool") is None else checked_names(record["pool"], LARGEST_POOL),
+        checked_names(record.get("advised") or ()),
+        record.get("typed") is True,
     )

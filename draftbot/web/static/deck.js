@@ -27,8 +27,9 @@ export function deckReport(deck, cards, result, isWorking) {
       await navigator.clipboard.writeText(deck.arena);
       button.textContent = "Copied. In Arena: Import";
     } catch {
-      asText.open = true;
-      list.select();
+      const shown = button.closest(".deck").querySelector("details");
+      shown.open = true;
+      shown.querySelector("textarea").select();
       button.textContent = "Selected: now copy it";
     }
   };

@@ -8,32 +8,26 @@ export function el(selector, ...rest) {
   const properties = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(properties)) {
     if (name.startsWith("--")) node.style.setProperty(name, value);
-    else if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (name.startsWith("on")) node[name] = value;
     else node.setAttribute(name, value);
   }
+  node.handlers = Object.keys(properties).filter((name) => name.startsWith("on"));
   node.append(...rest.flat(Infinity).filter((child) => child || child === 0));
   return node;
 }
 
-export const panel = (title, ...content) => el("section.panel", el("h2", title), content);
+export const panel = (title, ...content) => el("section.panel", { "data-key": title }, el("h2", title), content);
+export const empty = (title, ...text) => el("div.empty.panel", el("h1", title), text.map((line) => el("p", line)));
+/** The `notices` of any answer. */
+export const notices = (texts = []) => texts.map((text) => el("p.notice", text));
 export const percent = (rate, decimals = 1) => (rate == null ? "–" : `${(100 * rate).toFixed(decimals)}%`);
 export const points = (gap) => `${gap < 0 ? "−" : "+"}${Math.abs(100 * gap).toFixed(1)}`;
 export const count = (number) => number.toLocaleString("en");
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const total = (cards) => Object.values(cards).reduce((sum, copies) => sum + copies, 0);
+export const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 export function announce(text) {
   const announcer = document.getElementById("announcer");
   if (announcer.textContent !== text) announcer.textContent = text;
-}
-
-/** Throws an Error with the server's own reason. */
-export async function ask(path, body) {
-  const headers = { "content-type": "application/json" };
-  const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
-  const answer = await fetch(path, options).catch(() => {
-    throw new Error("draftbot is not answering. Is `draftbot serve` still running?");
-  });
-  const content = await answer.json().catch(() => ({}));
-  if (!answer.ok) throw new Error(content.error ?? `The server answered ${answer.status}.`);
-  return Object.assign(content, { version: content.version ?? answer.headers.get("x-version") });
 }

@@ -3,7 +3,7 @@
 import { COLOR_NAMES, cardList, face, pip } from "./cards.js";
 import { bar, curve } from "./charts.js";
 import { deckReport, deckTitle } from "./deck.js";
-import { count, el, panel, percent, total } from "./dom.js";
+import { count, counted, el, empty, notices, panel, percent, total } from "./dom.js";
 
 const LIKELY_BACK = 1 / 3;
 const STRONG_SIGNAL = 3;
@@ -21,7 +21,8 @@ const legendOf = (picks) =>
     .map((key) => LEGEND[key])
     .join(" ");
 
-export const empty = (title, ...text) => el("div.panel.empty", el("h1", title), text.map((line) => el("p", line)));
+/** It changes with each pack. */
+export const placeOf = (view) => `${view.set} ${view.pack_number} ${view.pick_number}`;
 
 export function titleOf(view) {
   if (view.deck) return deckTitle(view.deck.colors);
@@ -29,24 +30,23 @@ export function titleOf(view) {
   return { idle: "Waiting for a draft", waiting: "Waiting for the pack", picking: "Your pick", finished: "The draft is over" }[view.state];
 }
 
-/** With `onPick`, the cards are buttons. `links` go beside the title, and `below` under the pack. */
-export function table(view, { onPick, links = [], below } = {}) {
-  const notices = view.notices.map((text) => el("p.notice", text));
+/** With `onPick`, the cards are buttons. `links` go beside the title. */
+export function table(view, { onPick, links = [] } = {}) {
+  const warnings = notices(view.notices);
   if (view.state === "idle") {
     const advice = "Join a draft in Arena, and each pack appears here as soon as you see it.";
-    return el("div.stack", notices, empty(titleOf(view), advice, "Not on Arena? Paste a pack under Pick, or try Practice."));
+    return el("div.stack", warnings, empty(titleOf(view), advice, "Not on Arena? Paste a pack under Pick, or try Practice."));
   }
   if (view.deck) {
-    return el("div.stack", headline(view, links), notices, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working));
+    return el("div.stack", headline(view, links), warnings, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working));
   }
   return el(
     "div.table",
     el(
       "div.stack",
       headline(view, links),
-      notices,
+      warnings,
       view.pack.length > 0 && pack(view, onPick),
-      below,
       view.picks.length > 0 && el("p.faint", legendOf(view.picks)),
     ),
     el("aside.stack", view.signals.length > 0 && signals(view.signals), pool(view)),
@@ -67,19 +67,21 @@ function headline(view, links) {
   );
 }
 
+/** Best first, except where the cards are buttons: a hint must not move one from under the hand. */
 function pack(view, onPick) {
-  const tile = (name, scores, isBest) => el("li", el(
-    `${onPick ? "button" : "div"}.tile.${isBest ? "best" : ""}`,
-    onPick ? { onclick: () => onPick(name) } : {},
-    face(name, view.cards[name]),
-    scores,
-  ));
-  const ranked = view.picks.map((pick, at) => {
-    const isBest = view.take.includes(pick.card);
-    return tile(pick.card, scores(pick, isBest ? "Take" : at + 1), isBest);
+  const ranked = view.picks.map((pick) => pick.card);
+  const names = onPick || !ranked.length ? view.pack : [...ranked, ...view.unknown];
+  const tiles = names.map((name) => {
+    const [rank, isBest] = [ranked.indexOf(name), view.take.includes(name)];
+    return el("li", { "data-key": name }, el(
+      `${onPick ? "button" : "div"}.tile.${isBest ? "best" : ""}`,
+      // The browser counts the clicks of a double click, however slow the player's setting is.
+      onPick ? { onclick: (event) => event.detail < 2 && onPick(name) } : {},
+      face(name, view.cards[name]),
+      rank >= 0 && scores(view.picks[rank], isBest ? "Take" : rank + 1),
+    ));
   });
-  const rest = (ranked.length ? view.unknown : view.pack).map((name) => tile(name));
-  return el("ol.pack", { "aria-label": "The pack" }, ranked, rest);
+  return el("ol.pack", { "aria-label": "The pack" }, tiles);
 }
 
 function scores(pick, rank) {
@@ -103,7 +105,6 @@ function scores(pick, rank) {
   );
 }
 
-const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const colorLabel = (color) => el("span", el("span.cost", pip(color)), ` ${COLOR_NAMES[color]}`);
 
 function signals(all) {

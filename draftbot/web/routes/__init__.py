@@ -1,0 +1,13 @@
+"""A module of routes for each view of the page."""
+
+from draftbot.web.routes.decks import deck_routes
+from draftbot.web.routes.live import live_routes
+from draftbot.web.routes.picks import pick_routes
+from draftbot.web.routes.practice import practice_routes
+
+ROUTERS = (
+    pick_routes,
+    deck_routes,
+    live_routes,
+    practice_routes,
+)

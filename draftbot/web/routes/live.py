@@ -1,0 +1,56 @@
+"""The routes for the draft that Arena's log shows."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+
+from draftbot.advisor.views import TableView
+from draftbot.errors import DraftbotError
+from draftbot.web import schemas
+from draftbot.web.requests import notices
+from draftbot.web.routes.reviews import reviewed
+from draftbot.web.state import ServerState
+
+LONGEST_WAIT = 25
+
+
+def live_routes(server_state: ServerState) -> APIRouter:
+    routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), server_state.live
+
+    @routes.get("")
+    async def latest(response: Response, after: int | None = None) -> TableView:
+        """What Arena's log shows. Pass the last answer's `X-Version` as `after` to wait, for up to
+        25 seconds, until it changes.
+        """
+        changed, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def wake() -> None:
+            loop.call_soon_threadsafe(changed.set)
+
+        live.listeners.add(wake)
+        try:
+            if live.version == after and not live.is_closed:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), LONGEST_WAIT)
+        finally:
+            live.listeners.remove(wake)
+        response.headers["x-version"] = str(live.version)
+        return replace(live.view, notices=notices(live.view.notices))
+
+    @routes.post("/pack")
+    def type_pack(request: schemas.TypedPack) -> TableView:
+        """Give a pack that the log left out."""
+        live.type_pack(request.cards)
+        return replace(live.view, notices=notices(live.view.notices))
+
+    @routes.get("/review", response_class=HTMLResponse)
+    async def review_live() -> HTMLResponse:
+        """The review of that draft, as one page."""
+        if live.seat is None:
+            raise DraftbotError("Arena's log shows no draft to review.")
+        return await reviewed(server_state, live.seat)
+
+    return routes

@@ -1,0 +1,28 @@
+// Asking the server.
+
+async function answerTo(path, body, signal) {
+  // The server words its messages for the page when it sees this header.
+  const headers = { "content-type": "application/json", "x-draftbot-page": "1" };
+  const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
+  const answer = await fetch(path, { headers, signal, ...options }).catch(() => {
+    signal?.throwIfAborted();
+    throw new Error("draftbot is not answering. Is it still running?");
+  });
+  if (answer.ok) return answer;
+  const { error } = await answer.json().catch(() => ({}));
+  throw new Error(error ?? `The server answered ${answer.status}.`);
+}
+
+/** GET, or POST with a body. Throws an Error with the server's own reason. */
+export async function ask(path, body, signal) {
+  const answer = await answerTo(path, body, signal);
+  const content = await answer.json();
+  return Object.assign(content, { version: content.version ?? answer.headers.get("x-version") });
+}
+
+/** The body of one of the server's self-contained pages, whose templates escape every name. */
+export async function askForPart(path, signal) {
+  const template = document.createElement("template");
+  template.innerHTML = await (await answerTo(path, null, signal)).text();
+  return template.content.firstElementChild;
+}

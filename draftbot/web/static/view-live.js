@@ -1,0 +1,51 @@
+// The draft that Arena's log shows.
+
+import { el, notices, pause } from "./dom.js";
+import { ask } from "./server.js";
+import { placeOf, table, titleOf } from "./table.js";
+
+export const title = "Live draft";
+
+const RETRY_MS = 2000;
+
+export async function start(screen) {
+  const label = el("label", { for: "typed" });
+  const typed = el("input", {
+    id: "typed", name: "cards", required: "", autocomplete: "off", spellcheck: false,
+    placeholder: "Part of each name will do: stock up; tome bl; glyphm",
+  });
+  const form = el("form.panel", { hidden: "" }, label, el("div.row", typed, el("button.primary", "Rank it")));
+  const trouble = el("div");
+  screen.addForm(form, (fields, means) => means.ask("/api/live/pack", fields), { keepResult: true });
+  screen.controls.append(trouble);
+  let shown = null;
+
+  function show(view) {
+    const isNewPlace = !shown || placeOf(view) !== placeOf(shown);
+    if (isNewPlace) {
+      typed.value = view.is_typed ? view.pack.join("; ") : "";
+      screen.alert.textContent = "";
+    }
+    form.hidden = view.state !== "waiting" && !view.is_typed;
+    label.textContent = view.is_typed
+      ? "You typed this pack. To correct it, change the list and rank it again"
+      : "If Arena shows a pack that is not here, type it";
+    const review = el("a.button", { href: "/api/live/review", target: "_blank" }, "Review the draft");
+    screen.draw(table(view, { links: view.state === "finished" ? [review] : [] }), titleOf(view));
+    if (shown && view.state !== "waiting" && (isNewPlace || view.state !== shown.state)) screen.reveal(".headline");
+    shown = view;
+  }
+
+  for (let version = null; ; ) {
+    try {
+      const view = await ask(version ? `/api/live?after=${version}` : "/api/live");
+      trouble.replaceChildren();
+      if (view.version !== version) show(view);
+      version = view.version;
+    } catch (error) {
+      trouble.replaceChildren(...notices([error.message]));
+      version = null;
+      await pause(RETRY_MS);
+    }
+  }
+}
