@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from draftbot.cards.card import Card
+from draftbot.cards.mana import COLORS
 from draftbot.cards.names import name_key, other_names, without_rebalance_prefix
 from draftbot.errors import AmbiguousCardError, UnknownCardError
 
@@ -124,6 +125,12 @@ class Catalog:
             key for key, score, _ in nearest if score >= max(nearest[0][1] - 5, _LEAST_LIKENESS)
         ]
         return f"Did you mean {_quoted(close)}?" if close else "No name is like it."
+
+
+def with_basic_lands(catalog: Catalog) -> Catalog:
+    return catalog.with_cards(
+        card for card in map(Card.basic_land, COLORS) if not catalog.get(card.name)
+    )
 
 
 def _quoted(names: list[str]) -> str:

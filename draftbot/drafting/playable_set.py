@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLORS
+from draftbot.cards.catalog import with_basic_lands
 from draftbot.cards.statistics import statistics_for
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.boosters import Boosters, boosters_for
@@ -46,10 +46,7 @@ class PlayableSet:
     def __init__(self, scorer: SetScorer, card_files: Sequence[Path] = ()) -> None:
         self.scorer = scorer
         self._card_files = card_files
-        basics = [
-            card for card in map(Card.basic_land, COLORS) if not scorer.catalog.get(card.name)
-        ]
-        self.catalog = scorer.catalog.with_cards(basics)
+        self.catalog = with_basic_lands(scorer.catalog)
         """Unlike the scorer's, it always has the basic lands."""
         self._places = {card.name: at for at, card in enumerate(self.catalog)}
 

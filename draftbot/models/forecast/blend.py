@@ -1,0 +1,149 @@
+"""From the cards' scores and a playtest to win rates.
+
+A playtest moves a card only by its surprise: how far it differs from what playtests usually say of such
+a card. So a pilot's steady bias, such as a liking for big creatures, cancels out.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.models.forecast.playtest import PlayedCard, Playtest
+from draftbot.models.forecast.set_features import (
+    Column,
+    frequencies,
+    pair_shares,
+    playable_in_pairs,
+)
+from draftbot.models.forecast.stored import Estimate, Forecast
+
+MEASURES = ("edge", "edge if exact", "edge if a creature", "color edge", "extra turns")
+RARITY_GROUPS = ("common", "uncommon", "rarer")
+_USUAL_EDGE, _USUAL_COLOR_EDGE, _USUAL_EXTRA_TURNS = 0.035, 0.035, 0.4
+_LARGEST_MEASURE = 3.5
+_GAMES_TO_HALF_TRUST = 300
+_GAMES_OF_NO_EDGE = 30
+_UNPLAYED = PlayedCard(0, 0.0, 0.0, 0.0)
+
+
+class CardScore(NamedTuple):
+    """In standard deviations of a set's real win rates."""
+
+    strength: float
+    expected: float
+    """The blend of `MEASURES` that a playtest should give a card like it."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """From strengths to real win rates, and how far off those tend to be."""
+
+    level: float
+    slope: float
+    errors: Sequence[float]
+    """By `RARITY_GROUPS`."""
+    pair_level: float
+    pair_weights: Sequence[float]
+    pair_error: float
+
+
+@dataclass(frozen=True)
+class Blend:
+    weights: Sequence[float]
+    """Of `MEASURES`."""
+    unplayed: Calibration
+    played: Calibration
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Blend":
+        unplayed, played = (Calibration(**stored[key]) for key in ("unplayed", "played"))
+        return cls(stored["weights"], unplayed, played)
+
+
+def rarity_groups(cards: Sequence[Card]) -> list[int]:
+    known = RARITY_GROUPS[:-1]
+    return [known.index(card.rarity) if card.rarity in known else len(known) for card in cards]
+
+
+def measures(
+    cards: Sequence[Card], exact: Collection[str], playtest: Playtest | None
+) -> tuple[Column, Column]:
+    """[card, measure], and from 0 to 1 how far each card's games can be trusted."""
+    played = playtest.cards if playtest else {}
+    games, *columns = np.array([played.get(card.name, _UNPLAYED) for card in cards]).T
+    scales = (_USUAL_EDGE, _USUAL_COLOR_EDGE, _USUAL_EXTRA_TURNS)
+    edge, color_edge, turns = (
+        np.clip(
+            (column - np.median(column)) / scale * games / (games + _GAMES_OF_NO_EDGE),
+            -_LARGEST_MEASURE,
+            _LARGEST_MEASURE,
+        )
+        for column, scale in zip(columns, scales, strict=True)
+    )
+    named = {
+        "edge": edge,
+        "edge if exact": edge * [card.name in exact for card in cards],
+        "edge if a creature": edge * [card.is_creature for card in cards],
+        "color edge": color_edge,
+        "extra turns": turns,
+    }
+    trust = games / (games + _GAMES_TO_HALF_TRUST)
+    return np.column_stack([named[name] for name in MEASURES]), trust
+
+
+def pair_features(cards: Sequence[Card], strengths: Column, playtest: Playtest | None) -> Column:
+    """[pair, feature], each centred on the set's mean."""
+    playable, shares = playable_in_pairs(cards), pair_shares(cards)
+    # Better cards make more decks, and a gold card ends up with the few who can play it.
+    played = frequencies(cards) / (1 + np.exp(-1.5 * strengths - 0.5))
+    in_pair = playable.T * played / np.maximum(playable @ shares, 0.05) ** 0.6 + 1e-12
+    gold = playable.T * (playable.sum(axis=1) <= 1.5) * np.sqrt(frequencies(cards))
+    named = {
+        "cards": 10 * in_pair @ strengths / in_pair.sum(axis=1),
+        "gold cards": 2 * gold @ strengths / (gold.sum(axis=1) + 0.5),
+        "support": np.log(shares),
+        "playtest": [playtest.pair_edges[p] / 0.05 if playtest else 0.0 for p in COLOR_PAIRS],
+        **{color: [float(color in pair) for pair in COLOR_PAIRS] for color in COLORS},
+    }
+    features = np.column_stack(list(named.values()))
+    return np.asarray(features - shares @ features)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """All that a forecast needs of the rules text, and of the sets that it was fitted to."""
+
+    cards: Mapping[str, CardScore]
+    blend: Blend
+
+    def forecast(
+        self, cards: Sequence[Card], exact: Collection[str], playtest: Playtest | None
+    ) -> Forecast:
+        """`exact` names the cards that the engine plays in full."""
+        strengths, expected = np.array([self.cards[card.name] for card in cards]).T
+        measured, trust = measures(cards, exact, playtest)
+        strengths = strengths + trust * (measured @ self.blend.weights - expected)
+        strengths -= strengths.mean()
+        fit, unplayed = self.blend.played if playtest else self.blend.unplayed, self.blend.unplayed
+        groups = rarity_groups(cards)
+        errors = trust * np.take(fit.errors, groups) + (1 - trust) * np.take(
+            unplayed.errors, groups
+        )
+        rates = fit.level + fit.slope * strengths
+        pair_rates = fit.pair_level + pair_features(cards, strengths, playtest) @ fit.pair_weights
+        return Forecast(
+            _best_first([card.name for card in cards], rates, errors),
+            _best_first(COLOR_PAIRS, pair_rates, np.full(len(COLOR_PAIRS), fit.pair_error)),
+            playtest.games if playtest else 0,
+        )
+
+
+def _best_first(names: Sequence[str], rates: Column, errors: Column) -> dict[str, Estimate]:
+    order = np.argsort(-rates, kind="stable").tolist()
+    return {
+        names[at]: Estimate(round(float(rates[at]), 5), round(float(errors[at]), 5)) for at in order
+    }
