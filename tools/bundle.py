@@ -1,24 +1,15 @@
 """Rebuild `draftbot/bundled` from the real data: `python -m tools.bundle [PART]...`."""
 
 import argparse
-import csv
 import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from draftbot.cards.catalog import Catalog
-from draftbot.cards.sources import read_cards
-from draftbot.cards.statistics import CardStatistics, merge, statistics_path, write_statistics
-from draftbot.cards.store import CatalogStore, table_path, write_index
-from draftbot.cards.table import without_rules_text, write_table
-from draftbot.datasets.counting import pick_statistics
-from draftbot.drafting.boosters import boosters_path, from_first_packs, from_mtgjson, write_boosters
 from draftbot.files.storage import BUNDLED
 from draftbot.games.magic.compiler.cards import compile_card
 from draftbot.games.magic.effect_tables import effects_path, write_effects
@@ -27,71 +18,23 @@ from draftbot.models.picks import saved
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from draftbot.models.picks.settings import Settings
 from tools import other_games, self_play
+from tools.bundled_sets import (
+    NEWEST_FIRST,
+    build_boosters,
+    build_cards,
+    build_statistics,
+    catalog_with_text,
+)
 from tools.real_data import (
-    TEST_SHARES,
-    data_folder,
     development_and_test_drafts,
     people_decks,
 )
-
-NEWEST_FIRST = ("MSH", "SOS", "TMT", "ECL", "TLA", "EOE", "FIN", "TDM", "DFT", "FDN", "DSK", "BLB",
-                "MH3", "OTJ", "MKM", "LCI", "WOE", "LTR", "VOW", "GRN")  # fmt: skip
-_SOURCES = {
-    "SOS": ("scryfall/SOS.json.gz", "assembled/SOS.bonus_sheets.jsonl.gz"),
-    "LTR": ("scryfall/LTR.json.gz",),
-    "VOW": ("mtgjson/VOW.json.gz",),
-    "GRN": ("mtgjson/GRN.json.gz",),
-}
-# Picks a pack on Arena, where that is not 14.
-_PACK_SIZES = {"ECL": 13, "BLB": 13, "MKM": 13, "LCI": 15, "GRN": 15}
-
-
-def catalog_with_text(code: str) -> Catalog:
-    names = (*_SOURCES.get(code, (f"assembled/{code}.jsonl.gz",)), "17lands_cards.csv.gz")
-    catalog = read_cards([data_folder() / "cards" / name for name in names], code)
-    return Catalog(code, catalog, _PACK_SIZES.get(code, catalog.pack_size))
-
-
-def build_cards() -> None:
-    catalogs = [without_rules_text(catalog_with_text(code)) for code in NEWEST_FIRST]
-    for catalog in catalogs:
-        write_table(table_path(BUNDLED, catalog.code), catalog)
-    write_index(catalogs)
-
-
-def _win_rates(path: Path) -> Iterator[tuple[str, CardStatistics]]:
-    catalog = CatalogStore().catalog(path.stem)
-    with path.open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            if row["gih_win_rate"]:
-                figures = CardStatistics(float(row["gih_win_rate"]), int(row["gih_games"]))
-                yield catalog.find(row["name"]).name, figures
-
-
-def build_statistics() -> None:
-    rates = {path.stem: dict(_win_rates(path)) for path in data_folder().glob("win_rates/*.csv")}
-    picks = {code: pick_statistics(development_and_test_drafts(code)[0]) for code in TEST_SHARES}
-    for code in {*rates, *picks}:
-        write_statistics(
-            statistics_path(BUNDLED, code), merge(rates.get(code, {}), picks.get(code, {}))
-        )
 
 
 def build_effects() -> None:
     for code in NEWEST_FIRST:
         table = {card.name: compile_card(card) for card in catalog_with_text(code)}
         write_effects(effects_path(BUNDLED, code), code, table)
-
-
-def build_boosters() -> None:
-    found = {code: from_first_packs(development_and_test_drafts(code)[0]) for code in TEST_SHARES}
-    for code in ("VOW", "GRN"):
-        found[code] = from_mtgjson(
-            data_folder() / "cards" / _SOURCES[code][0], CatalogStore().catalog(code)
-        )
-    for code, boosters in found.items():
-        assert boosters is not None
-        write_boosters(boosters_path(BUNDLED, code), boosters)
 
 
 def build_models() -> None:

@@ -48,7 +48,9 @@ def with_arena_ids(cards: Iterable[Card], id_rows: Iterable[IdRow]) -> list[Card
         ids.setdefault(name_key(without_rebalance_prefix(row["name"])), set()).add(int(row["id"]))
 
     def ids_of(card: Card) -> tuple[int, ...]:
-        found = (ids.get(name_key(name), ()) for name in (card.name, *card.aliases))
+        # The table writes a question mark for some letters outside ASCII.
+        names = (card.name, card.name.encode("ascii", "replace").decode(), *card.aliases)
+        found = (ids.get(name_key(name), ()) for name in names)
         return tuple(sorted(set(card.arena_ids).union(*found)))
 
     return [replace(card, arena_ids=ids_of(card)) for card in cards]

@@ -57,7 +57,7 @@ class CardFiles:
             text = read_text(path, _LARGEST_FILE_MB)
             with expecting_shape(path, "card file"):
                 if text.lstrip().startswith(("[", "{")):
-                    self._printings += _printings_in(text, path)
+                    self._printings += printings_in(text, path)
                 else:
                     self._id_rows += read_id_table(text, str(path))
         distinct = {(code, card.name) for code, card in self._printings}
@@ -136,7 +136,7 @@ class CardFiles:
         return bool(self._printings)
 
 
-def _printings_in(text: str, path: Path) -> Iterator[tuple[str, Card]]:
+def printings_in(text: str, path: Path) -> Iterator[tuple[str, Card]]:
     for document in _json_documents(text, path):
         if isinstance(document, dict) and "format" in document:
             catalog = table.from_document(document, path)

@@ -1,8 +1,10 @@
 """Real statistics of a set's cards, counted from people's drafts and games."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from draftbot.files.storage import (
     BUNDLED,
@@ -14,55 +16,204 @@ from draftbot.files.storage import (
 )
 
 KIND = "card-statistics"
-VERSION = 1
+VERSION = 2
+"""Version 1 has the first six figures only, under the same names."""
+
+PAIRS = ("WU", "WB", "WR", "WG", "UB", "UR", "UG", "BR", "BG", "RG")
+ASSUMED_SAMPLE = 2000
+"""Stands for the sample of a figure that was published without it, as from a whole dump."""
+
+_FAVOUR = 20
 
 
-@dataclass(frozen=True)
-class CardStatistics:
+class CardStatistics(NamedTuple):
+    """An unknown figure is None and an unknown count 0. A game or pack counts once for a card."""
+
     gih_win_rate: float | None = None
     """The share of games won among those in which the card was in the opening hand or drawn."""
     gih_games: int = 0
     average_pick: float | None = None
+    """The mean pick number within a pack, from 1, at which it was taken."""
     times_picked: int = 0
     average_last_seen: float | None = None
+    """ALSA: as `average_seen`, but a copy that wheels counts only the second time."""
     times_seen: int = 0
+    """The sample of `average_last_seen`."""
+    average_seen: float | None = None
+    """The mean pick number over every pack in which it was seen."""
+    sightings: int = 0
+    """The sample of `average_seen`."""
+    games_played: int = 0
+    """Games with the card in the deck."""
+    opening_hand_win_rate: float | None = None
+    drawn_win_rate: float | None = None
+    not_seen_win_rate: float | None = None
+    """Of the games with the card in the deck but never in hand."""
+    not_seen_games: int = 0
+    by_colors: Mapping[str, "CardStatistics"] = MappingProxyType({})
+    """The figures from games, for each of `PAIRS` as the deck's main colours."""
 
-    def merged(self, other: "CardStatistics") -> "CardStatistics":
-        """Takes the games and the picks each from whichever has more, so a sample harms nothing."""
-        games = other if other.gih_games >= self.gih_games else self
-        picks = other if other.times_seen >= self.times_seen else self
-        return replace(picks, gih_win_rate=games.gih_win_rate, gih_games=games.gih_games)
+    def sample(self, figure: str) -> int:
+        """The games or picks behind a figure; 0 only if the figure is unknown."""
+        if getattr(self, figure) is None:
+            return 0
+        match figure:
+            case "gih_win_rate":
+                count = self.gih_games
+            case "opening_hand_win_rate":
+                count = round(0.4 * self.gih_games)
+            case "drawn_win_rate":
+                count = round(0.6 * self.gih_games)
+            case "not_seen_win_rate":
+                count = self.not_seen_games or max(self.games_played - self.gih_games, 0)
+            case "average_pick":
+                count = self.times_picked
+            case "average_seen":
+                count = self.sightings
+            case "average_last_seen":
+                count = self.times_seen
+            case _:
+                raise KeyError(figure)
+        return count or ASSUMED_SAMPLE
 
 
 Statistics = dict[str, CardStatistics]
 
+RATES = ("gih_win_rate", "opening_hand_win_rate", "drawn_win_rate", "not_seen_win_rate")
+POSITIONS = ("average_pick", "average_seen", "average_last_seen")
+COUNTS = ("gih_games", "games_played", "not_seen_games", "times_picked", "sightings", "times_seen")
+GROUPS = {
+    "win rates": ("gih_win_rate", "gih_games"),
+    "play rates": ("games_played", *RATES[1:], "not_seen_games"),
+    "colour pairs": ("by_colors",),
+    "pick positions": ("average_pick", "times_picked"),
+    "seen positions": ("average_seen", "sightings"),
+    "last seen positions": ("average_last_seen", "times_seen"),
+}
+"""Figures that come from one source together. Different groups may come from different sources."""
 
-def read_statistics(path: Path) -> Statistics:
-    if not path.exists():
-        return {}
-    with expecting_shape(path, KIND):
-        cards = read_document(path, KIND, VERSION)["cards"]
-        return {name: CardStatistics(**figures) for name, figures in cards.items()}
+
+def _size(figures: CardStatistics, group: str) -> int:
+    if group == "colour pairs":
+        return sum(
+            _size(pair, "win rates") or pair.games_played for pair in figures.by_colors.values()
+        )
+    if group == "play rates":
+        return figures.games_played or max(map(figures.sample, RATES[1:]))
+    figure, count = GROUPS[group]
+    return figures.sample(figure) or int(getattr(figures, count))
 
 
-def write_statistics(path: Path, statistics: Mapping[str, CardStatistics]) -> None:
-    cards = {name: asdict(figures) for name, figures in sorted(statistics.items())}
-    write_document(path, KIND, VERSION, {"source": "17Lands data, CC BY 4.0", "cards": cards})
+def groups_in(statistics: Statistics) -> list[str]:
+    return [group for group in GROUPS if any(_size(card, group) for card in statistics.values())]
 
 
-def merge(known: Statistics, new: Statistics) -> Statistics:
-    return known | {name: known.get(name, new[name]).merged(new[name]) for name in new}
+def outweighed_groups(known: Statistics, new: Statistics, favoured: Collection[str]) -> list[str]:
+    """Where `known` rests on more data; for a favoured group, on 20 times as much."""
+    outweighed = []
+    for group in GROUPS:
+        sizes = [
+            (_size(known[name], group), _size(new[name], group)) for name in known.keys() & new
+        ]
+        old_total = sum(old for old, size in sizes if size)
+        new_total = sum(size for old, size in sizes if old)
+        if old_total > new_total * (_FAVOUR if group in favoured else 1):
+            outweighed.append(group)
+    return outweighed
+
+
+def merge(known: Statistics, new: Statistics, favoured: Collection[str] = ()) -> Statistics:
+    """Each group from the source with more data, so that a small sample harms nothing."""
+    if not (known and new):
+        return known | new
+    outweighed, merged = outweighed_groups(known, new, favoured), known | new
+    for name in known.keys() & new:
+        old, figures = known[name], new[name]
+        kept = [
+            field
+            for group, fields in GROUPS.items()
+            if _size(old, group) and (group in outweighed or not _size(figures, group))
+            for field in fields
+        ]
+        merged[name] = figures._replace(**{field: getattr(old, field) for field in kept})
+    return merged
 
 
 def statistics_path(root: Path, code: str) -> Path:
     return set_path(root / "statistics", code, ".json.gz")
 
 
+def read_statistics(path: Path) -> Statistics:
+    return _read(path)[0]
+
+
+def _read(path: Path) -> tuple[Statistics, list[str]]:
+    """The figures, and the groups that the user gave from a file."""
+    if not path.exists():
+        return {}, []
+    with expecting_shape(path, KIND):
+        document = read_document(path, KIND, VERSION)
+        cards = {name: _from_json(figures) for name, figures in document["cards"].items()}
+        return cards, list(document.get("given", ()))
+
+
+def _from_json(figures: dict[str, Any]) -> CardStatistics:
+    if pairs := figures.get("by_colors"):
+        figures["by_colors"] = {pair: CardStatistics(**pairs[pair]) for pair in pairs}
+    return CardStatistics(**figures)
+
+
+def _to_json(figures: CardStatistics) -> dict[str, Any]:
+    known = {
+        field: value
+        for field, value in figures._asdict().items()
+        if value != CardStatistics._field_defaults[field]
+    }
+    if figures.by_colors:
+        known["by_colors"] = {
+            pair: _to_json(row) for pair, row in sorted(figures.by_colors.items())
+        }
+    return known
+
+
+def figures_as_json(figures: CardStatistics) -> dict[str, Any]:
+    """With every key, and null for an unknown figure."""
+    pairs = {pair: _to_json(row) for pair, row in figures.by_colors.items()}
+    return figures._asdict() | {"by_colors": pairs}
+
+
+def write_statistics(
+    path: Path, statistics: Mapping[str, CardStatistics], given: Collection[str] = ()
+) -> None:
+    cards = {name: _to_json(figures) for name, figures in sorted(statistics.items())}
+    about = {"source": "17Lands data, CC BY 4.0", "given": sorted(given)}
+    write_document(path, KIND, VERSION, {**about, "cards": cards})
+
+
+@lru_cache(maxsize=32)
+def _bundled(code: str) -> Statistics:
+    return read_statistics(statistics_path(BUNDLED, code))
+
+
 def statistics_for(code: str) -> Statistics:
-    """The bundled figures, and those from the user's own dumps."""
-    return merge(*(read_statistics(statistics_path(root, code)) for root in (BUNDLED, home())))
+    """The bundled figures, and those from the user's own dumps and files."""
+    return merge(_bundled(code), *_read(statistics_path(home(), code)))
 
 
-def remember_statistics(code: str, statistics: Statistics) -> None:
+def remember_statistics(
+    code: str, statistics: Statistics, *, is_update: bool = False, is_given: bool = False
+) -> list[str]:
+    """Store figures, and return the groups that stay as they were because they rest on more data.
+
+    An update is a new edition of a dump, and beats the user's stored figures unless it is far
+    smaller. Figures that the user gave in a file beat the bundled ones in the same way.
+    """
     path = statistics_path(home(), code)
-    write_statistics(path, merge(read_statistics(path), statistics))
+    known, given = _read(path)
+    favoured = groups_in(statistics) if is_update or is_given else []
+    in_use = statistics_for(code) if is_given else known
+    outweighed = outweighed_groups(in_use, statistics, favoured)
+    if is_given:
+        given += [group for group in favoured if group not in outweighed]
+    write_statistics(path, merge(known, statistics, favoured), set(given))
+    return outweighed

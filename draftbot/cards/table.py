@@ -16,6 +16,7 @@ _TUPLE_FIELDS = ("keywords", "aliases", "arena_ids", "printings")
 def write_table(path: Path, catalog: Catalog) -> None:
     cards = [asdict(card) for card in catalog]
     for card in cards:
+        card["features"] = dict(sorted(card["features"].items()))
         card["faces"] = [
             {key: text for key, text in face.items() if text} for face in card["faces"]
         ]

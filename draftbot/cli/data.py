@@ -1,6 +1,5 @@
 """`draftbot import`, `fetch` and `ratings`."""
 
-from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -175,6 +174,7 @@ def ratings(
             about | simulated_ratings(advisor.playable, simulation)
         )
         return
+    from draftbot.cards.statistics import figures_as_json
     from draftbot.datasets.selection import Filters
     from draftbot.datasets.tables import GAMES, PICKS
     from draftbot.files.storage import set_code
@@ -204,7 +204,7 @@ def ratings(
             for _, real in ranked
         ]  # fmt: skip
     if as_json:
-        listed = [{"card": name, **asdict(real)} for name, real in ranked]
+        listed = [{"card": name, **figures_as_json(real)} for name, real in ranked]
         print_json({"set": code, "source": source.value, "cards": listed})
         return
     say(f"{code}, from {origin}:\n")

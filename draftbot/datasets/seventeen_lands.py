@@ -34,6 +34,7 @@ _TEXT_COLUMNS = {
     "pick_2": ("pick_2",),
     "won": ("won",),
     "on_play": ("on_play",),
+    "colors": ("main_colors",),
 }
 _NUMBER_COLUMNS = {
     "user_games": ("user_n_games_bucket", "user_n_matches_bucket"),

@@ -46,6 +46,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         "won": pl.Boolean(),
         "on_play": pl.Boolean(),
         "turns": pl.Float32(),
+        "colors": pl.String(),
         "opening_hand": _NAMES,
         "drawn": _NAMES,
         "tutored": _NAMES,

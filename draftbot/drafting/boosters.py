@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -100,26 +101,40 @@ def _sheet_of(card: Card) -> str:
     )
 
 
-def from_first_packs(drafts: Drafts) -> Boosters | None:
-    """None if there are too few packs to tell a rare card from a missing one."""
-    rows, cards = np.concatenate(drafts.rows), drafts.catalog.cards
-    rows = rows[drafts.packs.lengths(rows) == drafts.catalog.pack_size][:100_000]
-    if len(rows) < FEWEST_PACKS:
+def from_first_packs(drafts: Drafts, fewest: int = FEWEST_PACKS) -> Boosters | None:
+    rows, size = np.concatenate(drafts.rows), drafts.catalog.pack_size
+    rows = rows[drafts.packs.lengths(rows) == size][:100_000]
+    return from_packs(drafts.catalog.cards, drafts.packs.of(rows).reshape(-1, size), fewest)
+
+
+def from_packs(
+    cards: Sequence[Card], packs: NDArray[np.integer], fewest: int = FEWEST_PACKS
+) -> Boosters | None:
+    """From fresh packs, [pack, card]. None if there are fewer than `fewest`."""
+    if len(packs) < fewest:
         return None
-    packs = drafts.packs.of(rows).reshape(len(rows), -1)
     sheet_of = np.array([_sheet_of(card) for card in cards])
+    weights = np.bincount(packs.ravel(), minlength=len(cards)).tolist()
+    if len(packs) < FEWEST_PACKS:
+        # Too few to tell a rare card from a missing one, so they show only the slots and the lands.
+        weights = [
+            seen + card.in_boosters / 2 if sheet == "land" else card.in_boosters * _weight_of(card)
+            for card, sheet, seen in zip(cards, sheet_of, weights, strict=True)
+        ]
     sheets: dict[str, dict[str, float]] = {}
-    for card, sheet, seen in zip(
-        cards, sheet_of.tolist(), np.bincount(packs.ravel()), strict=False
-    ):
-        if seen:
-            sheets.setdefault(sheet, {})[card.name] = int(seen)
+    for card, sheet, weight in zip(cards, sheet_of.tolist(), weights, strict=True):
+        if weight:
+            sheets.setdefault(sheet, {})[card.name] = weight
     layouts = Counter(map(tuple, np.sort(sheet_of[packs], axis=1).tolist()))
     return Boosters(
         "first packs of a dump",
         sheets,
         [(n, dict(Counter(layout))) for layout, n in layouts.most_common(200)],
     )
+
+
+def _weight_of(card: Card) -> float:
+    return 0.5 if card.rarity == "mythic" else 1
 
 
 def from_mtgjson(path: Path, catalog: Catalog) -> Boosters | None:
@@ -154,9 +169,7 @@ def from_rarity(catalog: Catalog) -> Boosters:
     sheets: dict[str, dict[str, float]] = {}
     for card in catalog:
         if card.in_boosters:
-            sheets.setdefault(_sheet_of(card), {})[card.name] = (
-                0.5 if card.rarity == "mythic" else 1
-            )
+            sheets.setdefault(_sheet_of(card), {})[card.name] = _weight_of(card)
     if not sheets:
         raise DraftbotError(f"no card of {catalog.code} is marked as being in boosters.")
     usual = {"common": catalog.pack_size - 5, "uncommon": 3, "rare": 1, "land": 1}

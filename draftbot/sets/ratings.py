@@ -28,7 +28,7 @@ def real_statistics(
     if kind == PICKS and not logs:
         tables = list({table.path: table for table in (*tables, *tables_of_set("", kind))}.values())
     if counted := _count(code, tables, filters, card_files):
-        if filters == Filters():
+        if filters == Filters() and not logs:
             remember_statistics(code, counted)
         named = ", ".join(path.name for path in logs[:3]) + ", ..." * (len(logs) > 3)
         return counted, named or "all that was fetched or imported"
@@ -37,7 +37,8 @@ def real_statistics(
     stored = {
         name: figures
         for name, figures in statistics_for(code).items()
-        if (figures.gih_games if kind == GAMES else figures.times_seen)
+        if figures.sample("gih_win_rate" if kind == GAMES else "average_pick")
+        or (kind == PICKS and figures.times_seen)
     }
     if not stored or filters != Filters():
         raise DraftbotError(
