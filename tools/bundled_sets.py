@@ -9,6 +9,7 @@ from draftbot.cards.arena_ids import IdRow, printings_of, read_id_table, with_ar
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import with_features
+from draftbot.cards.names import other_names
 from draftbot.cards.sources import merge_printings, printings_in
 from draftbot.cards.statistics import (
     CardStatistics,
@@ -106,20 +107,22 @@ def _drafted_names(code: str) -> set[str]:
 def _whole_card(name: str, code: str) -> Card:
     """From a service's own file if any has it, since those have both faces and oracle ids."""
     assembled = _cards_in(f"assembled/{code}.*").get(name)
-    if card := _cards_in(f"*/{code}.json.gz").get(name):
-        pass
-    elif card := _cards_in("*/*.json.gz").get(name):
-        card = replace(card, rarity=assembled.rarity if assembled else "special")
-    elif assembled:
-        return assembled
-    else:
-        # The id table writes a question mark for a letter outside ASCII.
-        rows = [
-            row for row in _id_rows() if row["name"] == name.encode("ascii", "replace").decode()
-        ]
-        return printings_of([{**rows[0], "name": name, "expansion": code}], [code])[0]
-    # The name that people's stored files and the statistics use stays.
-    return replace(merge_printings([card, assembled or card])[0], name=(assembled or card).name)
+    printed = _cards_in(f"*/{code}.json.gz").get(name)
+    if not printed and (guest := _cards_in("*/*.json.gz").get(name)):
+        printed = replace(guest, rarity=assembled.rarity if assembled else "special")
+    if printed and assembled:
+        # Every name that people's stored files may use stays.
+        printed = replace(printed, name=assembled.name, in_boosters=True)
+        both = merge_printings([printed, assembled])[0]
+        lost = sorted({*other_names(assembled)} - {*other_names(both)})
+        return replace(both, aliases=(*both.aliases, *lost))
+    return printed or assembled or _from_id_table(name, code)
+
+
+def _from_id_table(name: str, code: str) -> Card:
+    spelling = name.encode("ascii", "replace").decode()
+    row = next(row for row in _id_rows() if row["name"] in (name, spelling))
+    return printings_of([{**row, "name": name, "expansion": code}], [code])[0]
 
 
 @cache
@@ -129,7 +132,9 @@ def catalog_with_text(code: str) -> Catalog:
     if not _cards_in(f"assembled/{code}.jsonl.gz"):
         # Statistics leave out basic lands, and a set's own file has cards that no pack holds.
         others = [
-            replace(card, in_boosters=card.in_boosters and (card.is_land or not drafted))
+            replace(
+                card, in_boosters=card.in_boosters and (card.is_land or not _statistics_paths(code))
+            )
             for card in _cards_in(f"*/{code}.json.gz")
         ]
         cards = [*others, *cards]

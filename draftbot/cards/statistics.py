@@ -17,7 +17,7 @@ from draftbot.files.storage import (
 
 KIND = "card-statistics"
 VERSION = 2
-"""Version 1 has the first six figures only, under the same names."""
+"""Version 1 had an object a card, with the first six figures. Columns load faster."""
 
 PAIRS = ("WU", "WB", "WR", "WG", "UB", "UR", "UG", "BR", "BG", "RG")
 ASSUMED_SAMPLE = 2000
@@ -79,6 +79,7 @@ class CardStatistics(NamedTuple):
 
 Statistics = dict[str, CardStatistics]
 
+_BLANKS = CardStatistics._field_defaults
 RATES = ("gih_win_rate", "opening_hand_win_rate", "drawn_win_rate", "not_seen_win_rate")
 POSITIONS = ("average_pick", "average_seen", "average_last_seen")
 COUNTS = ("gih_games", "games_played", "not_seen_games", "times_picked", "sightings", "times_seen")
@@ -153,41 +154,54 @@ def _read(path: Path) -> tuple[Statistics, list[str]]:
         return {}, []
     with expecting_shape(path, KIND):
         document = read_document(path, KIND, VERSION)
-        cards = {name: _from_json(figures) for name, figures in document["cards"].items()}
-        return cards, list(document.get("given", ()))
+        if document["version"] == 1:
+            return {name: CardStatistics(**row) for name, row in document["cards"].items()}, []
+        pairs: dict[str, Statistics] = {name: {} for name in document["cards"]["name"]}
+        for pair, columns in document["by_colors"].items():
+            for name, figures in _from_columns(columns).items():
+                pairs[name][pair] = figures
+        cards = _from_columns(document["cards"] | {"by_colors": list(pairs.values())})
+        return cards, list(document["given"])
 
 
-def _from_json(figures: dict[str, Any]) -> CardStatistics:
-    if pairs := figures.get("by_colors"):
-        figures["by_colors"] = {pair: CardStatistics(**pairs[pair]) for pair in pairs}
-    return CardStatistics(**figures)
+def _from_columns(columns: dict[str, list[Any]]) -> Statistics:
+    names = columns["name"]
+    filled = (columns.get(field) or [blank] * len(names) for field, blank in _BLANKS.items())
+    return dict(zip(names, map(CardStatistics._make, zip(*filled, strict=True)), strict=True))
 
 
-def _to_json(figures: CardStatistics) -> dict[str, Any]:
-    known = {
-        field: value
-        for field, value in figures._asdict().items()
-        if value != CardStatistics._field_defaults[field]
-    }
-    if figures.by_colors:
-        known["by_colors"] = {
-            pair: _to_json(row) for pair, row in sorted(figures.by_colors.items())
-        }
-    return known
+def _to_columns(statistics: Mapping[str, CardStatistics]) -> dict[str, list[Any]]:
+    names = sorted(statistics)
+    columns: dict[str, list[Any]] = {"name": names}
+    for field in CardStatistics._fields[:-1]:
+        column = [getattr(statistics[name], field) for name in names]
+        if any(value != _BLANKS[field] for value in column):
+            columns[field] = column
+    return columns
 
 
 def figures_as_json(figures: CardStatistics) -> dict[str, Any]:
     """With every key, and null for an unknown figure."""
-    pairs = {pair: _to_json(row) for pair, row in figures.by_colors.items()}
+    pairs = {
+        pair: {field: value for field, value in row._asdict().items() if value != _BLANKS[field]}
+        for pair, row in figures.by_colors.items()
+    }
     return figures._asdict() | {"by_colors": pairs}
 
 
 def write_statistics(
     path: Path, statistics: Mapping[str, CardStatistics], given: Collection[str] = ()
 ) -> None:
-    cards = {name: _to_json(figures) for name, figures in sorted(statistics.items())}
+    by_colors = {
+        pair: _to_columns(
+            {name: row.by_colors[pair] for name, row in statistics.items() if pair in row.by_colors}
+        )
+        for pair in PAIRS
+    }
     about = {"source": "17Lands data, CC BY 4.0", "given": sorted(given)}
-    write_document(path, KIND, VERSION, {**about, "cards": cards})
+    write_document(
+        path, KIND, VERSION, {**about, "cards": _to_columns(statistics), "by_colors": by_colors}
+    )
 
 
 @lru_cache(maxsize=32)

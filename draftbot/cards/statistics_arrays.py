@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +23,9 @@ class Columns:
     _rows: Sequence[CardStatistics]
     _shape: tuple[int, ...]
 
-    @cached_property
-    def _table(self) -> Floats:
-        table = np.full((len(self._rows), len(_UNKNOWN) - 1), np.nan, np.float32)
-        if known := [at for at, row in enumerate(self._rows) if row is not _UNKNOWN]:
-            table[known] = np.array([self._rows[at][:-1] for at in known], np.float32)
-        return table
-
     def __getitem__(self, field: str) -> Floats:
-        column = self._table[:, CardStatistics._fields.index(field)].reshape(self._shape).copy()
+        values = map(itemgetter(CardStatistics._fields.index(field)), self._rows)
+        column = np.array([*values], np.float32).reshape(self._shape)
         if field in COUNTS:
             column[column == 0] = np.nan
         return column

@@ -31,15 +31,10 @@ def real_statistics(
         if filters == Filters() and not logs:
             remember_statistics(code, counted)
         named = ", ".join(path.name for path in logs[:3]) + ", ..." * (len(logs) > 3)
-        return counted, named or "all that was fetched or imported"
+        return _with_figures(counted, kind), named or "all that was fetched or imported"
     if logs:
         raise DraftbotError(f"those logs hold nothing of {code}. Check the set.")
-    stored = {
-        name: figures
-        for name, figures in statistics_for(code).items()
-        if figures.sample("gih_win_rate" if kind == GAMES else "average_pick")
-        or (kind == PICKS and figures.times_seen)
-    }
+    stored = _with_figures(statistics_for(code), kind)
     if not stored or filters != Filters():
         raise DraftbotError(
             f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
@@ -47,6 +42,11 @@ def real_statistics(
             f"{' --games' if kind == GAMES else ''}`, or `draftbot import FILE`."
         )
     return stored, "the stored figures"
+
+
+def _with_figures(statistics: Statistics, kind: str) -> Statistics:
+    shown = ("gih_win_rate",) if kind == GAMES else ("average_pick", "average_last_seen")
+    return {name: row for name, row in statistics.items() if any(map(row.sample, shown))}
 
 
 def refresh_statistics(table: StoredTable) -> None:

@@ -59,7 +59,7 @@ def test_ratings_from_picks_put_the_early_picks_first(run, tmp_path):
 def test_ratings_without_a_dump(run):
     assert len(run("ratings", "BLB", "--source", "games", "--json").record["cards"]) > 250
     assert "17Lands" in run("ratings", "DSK", "--source", "picks").out
-    assert run("ratings", "TDM", "--source", "games").refused("draftbot fetch TDM --games")
+    assert run("ratings", "GRN", "--source", "games").refused("draftbot fetch GRN")
 
 
 def test_a_small_real_sample_does_not_displace_the_bundled_win_rates(run, real_data):
