@@ -21,7 +21,7 @@ from draftbot.cards.statistics import (
 from draftbot.cards.statistics_files import read_statistics_files
 from draftbot.cards.store import CatalogStore, table_path, write_index
 from draftbot.cards.table import without_rules_text, write_table
-from draftbot.datasets.counting import pick_statistics
+from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.datasets.seventeen_lands import card_names
 from draftbot.drafting.boosters import (

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from draftbot.cards.catalog import Catalog
 from draftbot.files.storage import (
     BUNDLED,
     expecting_shape,
@@ -138,6 +139,12 @@ def merge(known: Statistics, new: Statistics, favoured: Collection[str] = ()) ->
         ]
         merged[name] = figures._replace(**{field: getattr(old, field) for field in kept})
     return merged
+
+
+def by_card_name(statistics: Statistics, catalog: Catalog) -> Statistics:
+    """Under the catalog's spellings. Of two that mean one card, the one with more data stays."""
+    ordered = sorted(statistics.items(), key=lambda item: item[1].games_played + item[1].sightings)
+    return {(card.name if (card := catalog.get(name)) else name): row for name, row in ordered}
 
 
 def statistics_path(root: Path, code: str) -> Path:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
-from draftbot.datasets.counting import game_statistics, pick_statistics
 from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.game_counts import game_statistics
 from draftbot.datasets.importing import import_logs, tables_of_set
 from draftbot.datasets.loading import load_drafts
+from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters

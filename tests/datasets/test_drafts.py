@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from draftbot.datasets.counting import pick_statistics
+from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks.training.preparation import split_for_validation
 from draftbot.sets.logs import read_drafts
