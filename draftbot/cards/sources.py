@@ -84,6 +84,14 @@ class CardFiles:
             cards = [*self._stand_ins(lacking), *cards]
         return Catalog(code or self.commonest_set, with_arena_ids(cards, self._id_rows))
 
+    def guests(self, code: str) -> set[str]:
+        """The names that only a bonus sheet has, if the files hold a whole set beside such sheets."""
+        main = {*self._whole, *code.split(MIXED)}
+        regular = {card.name for printed_in, card in self._printings if printed_in in main}
+        if len(regular) < _SMALLEST_WHOLE_SET:
+            return set()
+        return {card.name for _, card in self._printings if not card.features} - regular
+
     def _stand_ins(self, codes: list[str] | None) -> list[Card]:
         """For sets of which the files have no full data: those on hand, else the id table's."""
         store = CatalogStore()

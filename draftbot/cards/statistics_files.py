@@ -61,14 +61,14 @@ def read_statistics_files(paths: Iterable[Path], catalog: Catalog) -> Statistics
     }
 
 
-def _is_header(keys: list[str]) -> bool:
+def is_statistics_header(keys: list[str]) -> bool:
     return not (set(keys).isdisjoint(_NAMES) or set(keys).isdisjoint(_FIGURES))
 
 
 class _File:
     def __init__(self, path: Path, catalog: Catalog) -> None:
         self._path, self._catalog = path, catalog
-        if (sheet := find_sheet(read_text(path), str(path), _is_header)) is None:
+        if (sheet := find_sheet(read_text(path), str(path), is_statistics_header)) is None:
             raise FormatError(
                 f"{path}: not a statistics file. Its header needs `name` and at least one of "
                 f"{', '.join(_FIGURES)}."

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import cards, data, decks, lab, models, pages, pick, table
+from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, table
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError, explained
 from draftbot.libraries import missing_library
@@ -39,7 +39,7 @@ for command in (
     decks.draft,
     models.train,
     models.score,
-    data.fetch,
+    fetch.fetch,
     data.import_,
     data.ratings,
     table.sets,

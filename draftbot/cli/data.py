@@ -1,4 +1,4 @@
-"""`draftbot import`, `fetch` and `ratings`."""
+"""`draftbot import` and `ratings`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -52,77 +52,6 @@ def import_(
         say(f"{counted(games.rows, 'game')}.")
     if bad_rows or bad_files:
         say(f"Skipped {counted(bad_rows, 'row')} and {counted(bad_files, 'file')}.")
-
-
-def fetch(
-    code: options.SetArgument,
-    event: Annotated[str, Option("--format", help="The 17Lands event type.")] = "PremierDraft",
-    games: Annotated[bool, Option("--games", help="Also the game dump, for win rates.")] = False,
-    picks: Annotated[bool, Option(help="The draft dump, which can be hundreds of MB.")] = True,
-    refresh: Annotated[bool, Option("--refresh", help="Ask Scryfall again within a day.")] = False,
-    simulate: Annotated[
-        bool, Option(help="Rate a set that has no picks yet by self-play, in a minute or two.")
-    ] = True,
-    listing: Annotated[
-        Path | None,
-        Option("--list", metavar="FILE", help="A cube's list; SET is then your name for it."),
-    ] = None,
-    cards: options.CardFiles = None,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
-) -> None:
-    """Download a set's cards and its 17Lands dump, or the cards of a cube.
-
-    Example: draftbot fetch SOS --games
-
-    Example: draftbot fetch my-cube --list cube.csv
-    """
-    if listing is not None:
-        _fetch_cube(code, listing, cards or [], refresh, as_json)
-        return
-    if cards:
-        raise DraftbotError("with fetch, --cards is for a cube's --list.")
-    from draftbot.scrapers.client import Client
-    from draftbot.sets.fetching import fetch_set
-
-    dumps = [kind for kind, wanted in (("draft", picks), ("game", games)) if wanted]
-    fetched = fetch_set(Client(), code, event, dumps, refresh)
-    if simulate and "draft" not in fetched.files:
-        from draftbot.sets.first_day import play_new_set
-
-        if path := play_new_set(fetched.code, seed):
-            fetched.files["values"] = path
-    if as_json:
-        print_json(
-            {
-                "set": fetched.code,
-                "cards": fetched.cards,
-                "files": [str(path) for path in fetched.files.values()],
-                "unpublished": fetched.unpublished,
-            }
-        )
-        return
-    say(f"{fetched.code}: {fetched.cards} cards.")
-    for kind, path in fetched.files.items():
-        say(f"  {kind:7}{path}")
-    for kind in fetched.unpublished:
-        say(f"17Lands has published no {fetched.event} {kind} dump for {fetched.code} yet.")
-    if "draft" in fetched.files:
-        say(f"Next: draftbot train {fetched.code} --out my-model --install\n{CREDIT}")
-    else:
-        say("`draftbot pick`, `build` and `evaluate` work with these cards now.")
-
-
-def _fetch_cube(name: str, listing: Path, cards: list[Path], refresh: bool, as_json: bool) -> None:
-    from draftbot.sets.cubes import fetch_cube
-
-    cube = fetch_cube(name, listing, cards, refresh)
-    if as_json:
-        about = {"set": cube.code, "cards": cube.cards, "files": [*map(str, cube.files)]}
-        print_json({**about, "custom": cube.custom, "without_features": cube.without_features})
-    else:
-        say(f"{cube.code}: {cube.cards} cards, in {cube.files[0]}.")
-        say(f'It works wherever a set code does, as in: draftbot draft "{cube.code}" --pods 1')
 
 
 class Source(StrEnum):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -52,16 +53,19 @@ _NUMBER_COLUMNS = {
 }
 
 
+@contextmanager
+def open_dump(source: Member) -> Iterator["Dump"]:
+    with WideCsv(source, _PREFIXES) as file:
+        yield Dump(file)
+
+
 def convert(source: Member, destination: Path, origin: str) -> None:
     """Store a draft or game CSV, whichever it is, as our table. Raises FormatError."""
-    with WideCsv(source, _PREFIXES) as file:
-        dump = _Dump(file)
-        if any(prefix == _PACK for prefix, _ in file.count_columns):
-            kind, parts = tables.PICKS, dump.picks()
-        else:
-            file.require(["draft_id", "won"], "17Lands game file")
-            dump.require_counts("opening_hand_", "drawn_")
-            kind, parts = tables.GAMES, dump.games()
+    with open_dump(source) as dump:
+        file = dump.file
+        kind, parts = (
+            (tables.PICKS, dump.picks()) if dump.has_picks else (tables.GAMES, dump.games())
+        )
         if not tables.write_table(destination, kind, parts, origin, file.skipped):
             first = f" The first: {file.skipped.reasons[0]}." if file.skipped.count else ""
             raise FormatError(
@@ -73,7 +77,7 @@ def logged_drafts(source: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     """The drafts of a small draft file one by one, for commands that look at a single draft."""
     parts: list[pl.DataFrame] = []
     with WideCsv(source, _PREFIXES) as file:
-        for part in _Dump(file).picks():
+        for part in Dump(file).picks():
             parts.append(part)
             if sum(map(len, parts)) > _MOST_PICKS_SINGLY:
                 raise FormatError(
@@ -100,30 +104,20 @@ def logged_drafts(source: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         yield draft
 
 
-def _files_in(path: Path) -> Iterator[WideCsv]:
+def card_names(path: Path) -> set[str]:
+    """Those of a dump's header."""
     for member in members(path):
         if isinstance(member, FormatError):
             raise member
-        with WideCsv(member, _PREFIXES) as file:
-            yield file
-
-
-def card_names(path: Path) -> set[str]:
-    for file in _files_in(path):
-        return {name for _, name in file.count_columns}
+        with open_dump(member) as dump:
+            return set(dump.names.categories)
     raise FormatError(f"{path}: the archive holds no file.")
 
 
-def check_whole(path: Path) -> None:
-    """Raises FormatError unless the file has a 17Lands header and unpacks to its end."""
-    card_names(path)
-    for file in _files_in(path):
-        file.read_to_end()
-
-
-class _Dump:
+class Dump:
     def __init__(self, file: WideCsv) -> None:
         self.file = file
+        self.has_picks = any(prefix == _PACK for prefix, _ in file.count_columns)
         self.calendar = Calendar()
         self._warned_of: set[str] = set()
         spellings: dict[str, str] = {}
@@ -138,12 +132,13 @@ class _Dump:
         missing = [f"{prefix}<card>" for prefix in prefixes if prefix not in self.prefix_of]
         self.file.require(missing, "17Lands file")
 
-    def picks(self) -> Iterator[pl.DataFrame]:
+    def picks(self, pools: bool = True) -> Iterator[pl.DataFrame]:
+        """Rows of the pick table, in batches. Without `pools`, every pool is left empty."""
         self.file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
         self.require_counts(_PACK, _POOL)
         for block in self.file.blocks():
             fields = self._standard_fields(block.fields)
-            pack, pool = self._cards(block, _PACK), self._cards(block, _POOL)
+            pack, pool = self._cards(block, _PACK), self._cards(block, _POOL if pools else "")
             first, second = self._indices(fields["pick"]), self._indices(fields["pick_2"])
             first_at = _position_in(pack, first)
             numbered = (
@@ -161,7 +156,7 @@ class _Dump:
             for cards, most, what in ((pack, LARGEST_PACK, "pack"), (pool, LARGEST_POOL, "pool")):
                 fits = np.bincount(cards[0], minlength=len(usable)) <= most
                 usable &= self._check(fields, ~usable | fits, f"a {what} of over {most:,} cards")
-            yield self._pick_rows(fields, usable, first, pack, pool, take=0)
+            rows = self._pick_rows(fields, usable, first, pack, pool, take=0)
 
             # The column strays into other events' files, where it is not a pick.
             is_pick_two = fields["event"].fill_null("two").str.contains("(?i)two|2")
@@ -173,9 +168,14 @@ class _Dump:
                 fields = fields.with_columns(pick="pick_2", maindeck_rate=pl.lit(None, pl.Float32))
                 in_pack = _position_in(pack, second) >= 0
                 takes_two &= self._check(fields, ~takes_two | in_pack, '"{}" is not in the pack')
-                yield self._pick_rows(fields, takes_two, second, pack, pool, take=1)
+                rows.vstack(
+                    self._pick_rows(fields, takes_two, second, pack, pool, take=1), in_place=True
+                )
+            yield rows
 
     def games(self) -> Iterator[pl.DataFrame]:
+        self.file.require(["draft_id", "won"], "17Lands game file")
+        self.require_counts("opening_hand_", "drawn_")
         for block in self.file.blocks():
             fields = self._standard_fields(block.fields).with_columns(
                 as_flag("won"), as_flag("on_play")

@@ -114,10 +114,6 @@ class WideCsv:
             f"no column starts with {' or '.join(self._prefixes[:2])}."
         )
 
-    def read_to_end(self) -> None:
-        for lines in chain([self._first_lines], self._blocks_of_lines()):
-            self._lines_read += len(lines)
-
     def blocks(self) -> Iterator[Block]:
         """Bad rows are counted in `skipped`. Raises FormatError where the file is cut off."""
         first, self._first_lines = self._first_lines, []

@@ -6,7 +6,7 @@ import json
 import lzma
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from types import SimpleNamespace
@@ -163,7 +163,9 @@ def files_in(folder: Path) -> list[Path]:
     ]
 
 
-def members(source: Path | bytes | IO[bytes], name: str = "") -> Iterator[Member | FormatError]:
+def members(
+    source: Path | bytes | IO[bytes], name: str = ""
+) -> Generator[Member | FormatError, None, None]:
     """Each file inside, or the error that keeps it from being opened; a plain file gives itself.
 
     A member can be read only until the next is asked for. Raises FormatError.

@@ -6,6 +6,7 @@ from pathlib import Path
 from draftbot.errors import FormatError
 from draftbot.files.storage import home, set_path
 from draftbot.scrapers.client import Client, base_url
+from draftbot.scrapers.downloads import download, forget
 
 
 def download_set(client: Client, code: str) -> Path:
@@ -14,9 +15,15 @@ def download_set(client: Client, code: str) -> Path:
     checksum = client.request(f"{url}.sha256").text.strip()[:64].lower()
 
     def check(path: Path) -> None:
-        if hashlib.sha256(path.read_bytes()).hexdigest() != checksum:
+        if _checksum_of(path) != checksum:
             raise FormatError(f"{path}: does not match its checksum.")
 
     path = set_path(home() / "mtgjson", code, ".json.gz")
-    client.download(url, path, check, edition=checksum)
+    if not path.exists() or _checksum_of(path) != checksum:
+        forget(path)
+        download(client, url, path, check)
     return path
+
+
+def _checksum_of(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,6 +18,9 @@ _SEARCH_PAUSE = 0.5
 _NAMES_A_REQUEST = 75
 _CACHE_SECONDS = 24 * 60 * 60
 _MOST_PAGES = 100
+_SHEET_TYPES = ("masterpiece", "expansion", "eternal")
+_SAME_RELEASE_DAYS = 14
+_SHARED_SHEET_DAYS = 3 * 365
 
 
 class Scryfall:
@@ -29,24 +33,24 @@ class Scryfall:
         """Every printing in the set; none if there is no such set."""
         return list(self._search(f"e:{code.lower()}"))
 
-    def bonus_sheet_cards(self, code: str) -> list[Json]:
-        """The set's masterpiece sheets, and the Special Guests released with it."""
+    def bonus_sheets(self, code: str) -> list[list[Json]]:
+        """The cards of each other set that may turn up in this one's packs."""
         try:
-            sets = self._list(f"{self._base}/sets")["data"]
+            sets = {row["code"]: row for row in self._list(f"{self._base}/sets")["data"]}
         except NotFoundError:
             return []
         code = code.lower()
-        queries = [
-            f"e:{other['code']}"
-            for other in sets
-            if other.get("parent_set_code") == code and other.get("set_type") == "masterpiece"
+        sheets = [
+            self.set_cards(other)
+            for other, row in sets.items()
+            if row.get("parent_set_code") == code and row.get("set_type") in _SHEET_TYPES
         ]
-        queries += [
-            f"e:spg date={listed['released_at']}"
-            for listed in sets
-            if listed["code"] == code and listed.get("released_at")
-        ]
-        return [card for query in queries for card in self._search(query)]
+        if day := sets.get(code, {}).get("released_at"):
+            sheets.append(list(self._search(f"e:spg date={day}")))
+            for other in _shared_sheets(sets, day):
+                cards = self.set_cards(other)
+                sheets.append([card for card in cards if _is_near(card.get("released_at"), day)])
+        return sheets
 
     def named(self, names: Sequence[str]) -> list[Json]:
         """The cards that Scryfall finds of these."""
@@ -88,3 +92,30 @@ class Scryfall:
         with atomic_file(cached) as scratch:
             scratch.write_text(json.dumps(reply))
         return reply
+
+
+def _shared_sheets(sets: dict[str, Json], day: str) -> Iterator[str]:
+    """Sheets that serve several sets have no parent, or such a sheet as their parent."""
+
+    def is_shared(row: Json) -> bool:
+        return row.get("set_type") == "masterpiece" and not row.get("parent_set_code")
+
+    for code, row in sets.items():
+        parent = sets.get(row.get("parent_set_code", ""), {})
+        if code != "spg" and row.get("set_type") in _SHEET_TYPES:
+            age = _days_between(row.get("released_at") or day, day)
+            if (
+                is_shared(row) or is_shared(parent)
+            ) and -_SAME_RELEASE_DAYS <= age <= _SHARED_SHEET_DAYS:
+                yield code
+
+
+def _is_near(released: str | None, day: str) -> bool:
+    return abs(_days_between(released or day, day)) <= _SAME_RELEASE_DAYS
+
+
+def _days_between(first: str, second: str) -> int:
+    try:
+        return (date.fromisoformat(second) - date.fromisoformat(first)).days
+    except (TypeError, ValueError) as error:
+        raise NetworkError(f"Scryfall gave a date that is none ({error}).") from error

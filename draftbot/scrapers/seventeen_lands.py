@@ -1,20 +1,23 @@
 """17Lands' public data sets. Nothing else of their site may be used."""
 
 import logging
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
+from draftbot.cards.set_names import in_file_names, spellings
 from draftbot.errors import NetworkError
-from draftbot.scrapers.client import Client, base_url
+from draftbot.scrapers.client import Client, NotFoundError, base_url
 
 log = logging.getLogger(__name__)
 
 CREDIT = "Data from the 17Lands public data sets (17lands.com, CC BY 4.0)."
 
+Result = TypeVar("Result")
 
-class Dump(NamedTuple):
-    url: str
-    edition: str = ""
+
+class UnpublishedError(NetworkError):
+    """17Lands is answering, and has no such dump yet."""
 
 
 class SeventeenLands:
@@ -28,7 +31,7 @@ class SeventeenLands:
         return f"{self._files}/analysis_data/cards/cards.csv"
 
     @cached_property
-    def _listing(self) -> list[dict[str, Any]]:
+    def _listing(self) -> list[dict[str, Any]] | NetworkError:
         try:
             listing = self._client.json(f"{self._site}/api/public_datasets")
             if not isinstance(listing, list) or not all(isinstance(row, dict) for row in listing):
@@ -37,14 +40,61 @@ class SeventeenLands:
             log.warning(
                 "17Lands' list of files is unavailable (%s) Trying the usual address.", error
             )
-            return []
+            return error
         return listing
 
-    def dump(self, code: str, event: str, kind: str) -> Dump:
-        """Where the `draft` or `game` file is, or would be if it has been published."""
-        for row in self._listing:
-            listed = (str(row.get("expansion")).upper(), str(row.get("event_type")).lower())
-            if listed == (code, event.lower()) and (url := (row.get("urls") or {}).get(kind)):
-                return Dump(url, str(row.get("last_updated") or ""))
-        name = f"{kind}_data_public.{code}.{event}.csv.gz"
-        return Dump(f"{self._files}/analysis_data/{kind}_data/{name}")
+    def _listed(self, code: str, event: str, kind: str) -> tuple[str, str]:
+        """The address and date that the listing gives, if any."""
+        for row in self._listing if isinstance(self._listing, list) else ():
+            if (
+                str(row.get("expansion")).upper() in spellings(code)
+                and str(row.get("event_type")).lower() == event.lower()
+                and isinstance(urls := row.get("urls"), dict)
+                and urls.get(kind)
+            ):
+                return str(urls[kind]), str(row.get("last_updated") or "")
+        return "", ""
+
+    def with_dump(
+        self, code: str, event: str, kind: str, use: Callable[[str, str], Result]
+    ) -> Result:
+        """Call `use` with the `draft` or `game` file's address and date: listed, else the usual.
+
+        Raises UnpublishedError, or NetworkError if the file exists or may exist.
+        """
+        listed, date = self._listed(code, event, kind)
+        name = f"{kind}_data_public.{in_file_names(code)}.{event}.csv.gz"
+        usual = f"{self._files}/analysis_data/{kind}_data/{name}"
+        failure = None
+        if listed and listed != usual:
+            try:
+                return use(listed, date)
+            except NetworkError as error:
+                log.warning("The listed address failed (%s) Trying the usual one.", error)
+                failure = error
+        try:
+            return use(usual, date)
+        except NotFoundError as error:
+            if listed:
+                raise failure or NetworkError(
+                    f"17Lands lists this dump, but {error} Try again later."
+                ) from error
+            if error.status == 403:
+                self._check_not_shut_out(error)
+            raise UnpublishedError(str(error)) from error
+
+    def _check_not_shut_out(self, refusal: NotFoundError) -> None:
+        """403 is also the answer for a missing file, so ask for one that is always there."""
+        if isinstance(self._listing, list):
+            return
+        try:
+            self._client.request(self.id_table_url, stream=True).close()
+        except NetworkError as error:
+            doubt = (
+                f"17Lands refuses every request, so a dump may exist ({refusal}) Try again later "
+                "or from another network, or upgrade draftbot if the files have moved."
+            )
+            # With a listing that is merely gone, a bucket without these files answers the same.
+            if getattr(self._listing, "status", None) != 404:
+                raise NetworkError(doubt) from error
+            log.warning("%s", doubt)

@@ -14,9 +14,10 @@ def load_effects(source: str, catalog: Catalog) -> None:
     """Keep the table in this file or at this URL for the set."""
     if source.startswith(("http://", "https://")):
         from draftbot.scrapers.client import Client
+        from draftbot.scrapers.downloads import download
 
         with TemporaryDirectory() as folder:
-            Client().download(source, Path(folder) / "effects", read_effects)
+            download(Client(), source, Path(folder) / "effects", read_effects)
             table = read_effects(Path(folder) / "effects")
     else:
         table = read_effects(Path(source))

@@ -6,6 +6,7 @@ from pathlib import Path
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.set_finder import SetFinder
+from draftbot.cards.set_names import spellings
 from draftbot.cards.sources import CardFiles
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -30,7 +31,7 @@ class KnownCards:
 
     def catalog(self, code: str, names: Sequence[str]) -> Catalog:
         """A card that the set's own table lacks, as in a cube, is taken from any set on hand."""
-        catalog = self._store.get(code) or Catalog(code, ())
+        catalog = next(filter(None, map(self._store.get, spellings(code))), Catalog(code, ()))
         if self._files:
             catalog = catalog.overlaid_with(filter(None, map(self._files.catalog(code).get, names)))
         catalog = _completed(catalog, names, self._store.card)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote_plus
 
@@ -18,6 +19,7 @@ class Handler(BaseHTTPRequestHandler):
         site.requests.append((path, self.headers))
         content = site.pages.get(path)
         mishap = site.mishaps[path].pop(0) if site.mishaps.get(path) else None
+        mishap = 403 if path.startswith(site.refused) else mishap
         if content is None or isinstance(mishap, int):
             self.send_error(mishap or (403 if "analysis_data" in path else 404))
             return
@@ -34,7 +36,8 @@ class Handler(BaseHTTPRequestHandler):
         content = b"" if unchanged else content[start:]
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        self.wfile.write(content[: len(content) // 2] if mishap == "cut" else content)
+        with suppress(ConnectionError):  # The quick mode hangs up.
+            self.wfile.write(content[: len(content) // 2] if mishap == "cut" else content)
 
     do_POST = do_GET  # noqa: N815
 
@@ -46,6 +49,7 @@ class Handler(BaseHTTPRequestHandler):
 def site(monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.pages, server.mishaps, server.requests, server.pauses = {}, {}, [], []
+    server.refused = ()
     server.url = f"http://127.0.0.1:{server.server_port}"
     for service in ("SCRYFALL", "MTGJSON", "17LANDS", "17LANDS_DATA"):
         monkeypatch.setenv(f"DRAFTBOT_{service}_URL", server.url)

@@ -1,10 +1,19 @@
 import gzip
 import hashlib
 import json
+from pathlib import Path
 
 import pytest
 
+from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
+from draftbot.datasets import dump_counts, streams
+from draftbot.datasets.pick_counts import PickCounts, pick_statistics
+from draftbot.datasets.selection import Filters
+from draftbot.errors import NetworkError
+from draftbot.scrapers.client import Client
+from draftbot.sets.fetching import changed_dumps
+from draftbot.sets.logs import read_drafts
 from tests.invented import NAMES, as_csv, draft_rows, game_row, set_cards
 
 SEARCH = "/cards/search?q=e:{}&unique=prints"
@@ -43,12 +52,16 @@ def downloads(site):
     return [headers for path, headers in site.requests if path == DUMP]
 
 
+def picks_counted(code="ZZZ"):
+    return sum(card.times_picked for card in statistics_for(code).values())
+
+
 def stored_picks(run):
     return run("import", "ZZZ", "--json").record["picks"]
 
 
 def test_fetch_then_train_needs_no_other_step(run, service, tmp_path):
-    assert len(run("fetch", "zzz", "--json").record["files"]) == 2
+    assert len(run("fetch", "zzz", "--json").record["files"]) == 3
     catalog = CatalogStore().catalog("ZZZ")
     assert {card.name for card in catalog} == set(NAMES)
     assert [catalog.find(name).rarity for name in NAMES[:3]] == ["special", "special", "common"]
@@ -73,11 +86,11 @@ def test_a_new_set_without_a_dump_is_a_success_that_says_so(run, service):
 def test_only_a_changed_dump_is_fetched_again(run, service):
     run("fetch", "ZZZ")
     run("fetch", "ZZZ")
-    assert len(downloads(service)) == 1
+    assert ["If-None-Match" in headers for headers in downloads(service)] == [False, True]
     assert sum(path == "/more" for path, _ in service.requests) == 1
-    publish(service, 15, "tuesday")
+    publish(service, 15, "monday")  # The listing's date lags.
     run("fetch", "ZZZ")
-    assert stored_picks(run) == 15 * 18
+    assert stored_picks(run) == picks_counted() == 15 * 18
 
 
 def test_an_unlisted_game_dump_is_found_at_the_usual_address(run, service):
@@ -92,7 +105,7 @@ def test_errors_are_retried_and_a_rate_limit_waited_out(run, service):
     assert run("fetch", "ZZZ").code == 0
     assert 30 in service.pauses
     assert downloads(service)[2]["Range"] == f"bytes={len(service.pages[DUMP]) // 2}-"
-    assert stored_picks(run) == 12 * 18
+    assert stored_picks(run) == picks_counted() == 12 * 18
 
 
 @pytest.mark.parametrize("drafts_later", [15, 20])
@@ -101,7 +114,7 @@ def test_a_broken_download_keeps_the_old_dump_and_a_later_run_finishes(run, serv
     publish(service, 15, "tuesday")
     service.mishaps[DUMP] = ["cut"] * 5
     assert run("fetch", "ZZZ").refused("resume")
-    assert stored_picks(run) == 12 * 18
+    assert stored_picks(run) == picks_counted() == 12 * 18
     if drafts_later != 15:
         publish(service, drafts_later, "wednesday")
     assert run("fetch", "ZZZ").code == 0
@@ -114,7 +127,7 @@ def test_a_page_that_is_no_dump_does_not_replace_one(run, service):
     publish(service, 15, "tuesday")
     service.pages[DUMP] = b"<html>Sign in to this network</html>"
     assert run("fetch", "ZZZ").refused("not kept")
-    assert stored_picks(run) == 12 * 18
+    assert stored_picks(run) == picks_counted() == 12 * 18
 
 
 @pytest.mark.parametrize("sound", [True, False])
@@ -133,3 +146,114 @@ def test_an_unknown_set_and_offline_mode_are_refused(run, site, monkeypatch):
     monkeypatch.setenv("DRAFTBOT_OFFLINE", "1")
     assert run("fetch", "ZZZ").refused("DRAFTBOT_OFFLINE")
     assert not site.requests
+
+
+def test_fetch_alone_counts_both_dumps_as_their_tables_would(run, service, monkeypatch):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(streams, "_PIECE_BYTES", 20_000)
+    service.pages[GAMES] = gzip.compress(as_csv([game_row(1, True, [NAMES[0]])]).encode())
+    record = run("fetch", "ZZZ", "--json").record
+    assert (record["picks"], record["games"], record["unpublished"]) == (12 * 18, 1, [])
+    fetched = statistics_for("ZZZ")
+    assert fetched[NAMES[0]].gih_games == 1
+    (drafts,) = read_drafts([Path("ZZZ")], Filters(), ())
+    for name, figures in pick_statistics(drafts).items():
+        assert fetched[name][2:8] == figures[2:8]
+    assert CatalogStore().catalog("ZZZ").pack_size == 6
+
+
+@pytest.mark.parametrize("cut", [-4, -300], ids=["checksum", "rows"])
+def test_a_dump_published_cut_off_leaves_the_statistics_alone(run, service, cut):
+    run("fetch", "ZZZ")
+    before = statistics_for("ZZZ")
+    publish(service, 30, "tuesday")
+    service.pages[DUMP] = service.pages[DUMP][:cut]
+    assert run("fetch", "ZZZ").refused("not kept", "cut off")
+    assert statistics_for("ZZZ") == before
+
+
+def test_the_quick_mode_stops_early_and_a_later_fetch_reads_the_rest(run, service, monkeypatch):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(streams, "_PIECE_BYTES", 20_000)
+    monkeypatch.setitem(dump_counts._ENOUGH, PickCounts, (1, 10**6))
+    publish(service, 20, "monday")
+    record = run("fetch", "ZZZ", "--quick", "--json").record
+    assert record["sampled"] == ["draft"]
+    assert 0 < record["picks"] == picks_counted() < 20 * 18
+    assert changed_dumps(Client(), "ZZZ") == []
+    assert run("fetch", "ZZZ", "--json").record["sampled"] == []
+    assert "Range" in downloads(service)[-1]
+    assert stored_picks(run) == picks_counted() == 20 * 18
+
+
+def test_an_unchanged_dump_is_counted_again_if_its_statistics_are_gone(run, service, home):
+    run("fetch", "ZZZ")
+    (home / "statistics" / "ZZZ.json.gz").unlink()
+    assert "has not changed" in run("fetch", "ZZZ").err
+    assert picks_counted() == 12 * 18
+
+
+def test_a_dump_that_has_appeared_or_changed_is_noticed(run, service):
+    assert changed_dumps(Client(), "ZZZ") == ["draft"]
+    run("fetch", "ZZZ")
+    assert changed_dumps(Client(), "ZZZ") == []
+    publish(service, 15, "monday")
+    service.pages[GAMES] = b"new"
+    assert changed_dumps(Client(), "ZZZ") == ["draft", "game"]
+    assert picks_counted() == 12 * 18
+
+
+def test_being_refused_everything_is_an_error_and_not_a_missing_dump(run, service):
+    service.refused = ("/api/", "/analysis_data/", DUMP)
+    ran = run("fetch", "ZZZ")
+    assert ran.refused("refuses every request", "403")
+    assert "published no" not in ran.out
+    assert CatalogStore().get("ZZZ")
+    with pytest.raises(NetworkError):
+        changed_dumps(Client(), "ZZZ")
+
+
+def test_a_403_means_no_dump_while_other_files_are_served(run, service):
+    service.refused = ("/api/",)
+    assert run("fetch", "ZZZ", "--json").record["unpublished"] == ["draft", "game"]
+
+
+def test_a_dead_listed_address_falls_back_on_the_usual_one(run, service):
+    service.refused = (DUMP,)
+    assert run("fetch", "ZZZ").refused("403")
+    service.pages[GAMES.replace("game", "draft")] = service.pages[DUMP]
+    assert run("fetch", "ZZZ", "--json").record["picks"] == 12 * 18
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("Powered Cube", '"POWERED CUBE"'), ("Cube_-_Powered", "CUBE_-_POWERED")]
+)
+def test_the_powered_cube_by_either_name(run, site, name, typed):
+    address = "/analysis_data/draft_data/draft_data_public.Cube_-_Powered.PremierDraft.csv.gz"
+    site.pages[address] = gzip.compress(as_csv(draft_rows(3, expansion="Cube - Powered")).encode())
+    site.pages |= {"/api/public_datasets": [], "/cards/collection": {"data": set_cards()}}
+    assert f"draftbot train {typed} --out" in run("fetch", name).out
+    (drafts,) = read_drafts([Path(name)], Filters(), ())
+    assert drafts.catalog.code == name.upper()
+    assert all(card.features for card in drafts.catalog)
+    assert picks_counted(name.upper()) == 3 * 18
+
+
+def test_bonus_sheets_of_every_kind_are_requested_before_any_dump(run, service):
+    def sheet(code, name, released_at="2026-05-01", **about):
+        card = {"name": name, "type_line": "Artifact", "rarity": "rare", "released_at": released_at}
+        service.pages.setdefault(SEARCH.format(code), {"data": []})["data"].append(card)
+        return {"code": code, "released_at": "2025-09-01", **about}
+
+    sheet("mar", "Last Year's Relic", "2025-09-01")
+    service.pages["/sets"]["data"] += [
+        {"code": "zzz", "released_at": "2026-05-01"},
+        sheet("zze", "Old Relic", set_type="eternal", parent_set_code="zzz"),
+        sheet("big", "Big Relic", set_type="expansion", parent_set_code="zzz"),
+        sheet("zzc", "Commander's Relic", set_type="commander", parent_set_code="zzz"),
+        sheet("mar", "Shared Relic", set_type="masterpiece"),
+        sheet("omb", "Digital Relic", set_type="expansion", parent_set_code="mar"),
+    ]
+    run("fetch", "ZZZ", "--no-picks", "--no-games")
+    relics = {c.name: c.rarity for c in CatalogStore().catalog("ZZZ") if "Relic" in c.name}
+    assert relics == {f"{kind} Relic": "special" for kind in ("Old", "Big", "Shared", "Digital")}

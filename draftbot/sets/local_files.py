@@ -1,0 +1,140 @@
+"""Setting up a set from card and statistics files, with no network."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import USUAL_PACK_SIZE, Catalog
+from draftbot.cards.features import with_features
+from draftbot.cards.sources import CardFiles
+from draftbot.cards.statistics import (
+    Statistics,
+    by_card_name,
+    merge,
+    remember_statistics,
+    statistics_path,
+)
+from draftbot.cards.statistics_files import is_statistics_header, read_statistics_files
+from draftbot.cards.store import CatalogStore, table_path
+from draftbot.cards.table import write_table
+from draftbot.datasets.detection import is_seventeen_lands
+from draftbot.datasets.dump_counts import count_dump
+from draftbot.datasets.pick_counts import PickCounts
+from draftbot.drafting.boosters import boosters_path, from_mtgjson, write_boosters
+from draftbot.errors import FormatError
+from draftbot.files.archives import members
+from draftbot.files.spreadsheets import find_header
+from draftbot.files.storage import home, set_code
+from draftbot.sets.fetching import Fetched, store_boosters
+
+log = logging.getLogger(__name__)
+
+_WHOLE_SET_SHARE = 0.7
+
+
+def set_up_from_files(
+    code: str,
+    card_files: Sequence[Path],
+    statistics_files: Sequence[Path] = (),
+    *,
+    other_files: Sequence[Path] = (),
+    pack_size: int | None = None,
+    quick: bool = False,
+) -> Fetched:
+    """A statistics file may be a 17Lands dump, and `other_files` of either kind.
+
+    Nothing is stored unless every file can be read. Raises DraftbotError.
+    """
+    code = set_code(code)
+    kinds = {path: _kind_of(path) for path in (*statistics_files, *other_files)}
+    card_files = [*card_files, *(path for path in other_files if kinds[path] == "cards")]
+    given = [*statistics_files, *(path for path in other_files if kinds[path] != "cards")]
+    known = CatalogStore().get(code) if card_files else CatalogStore().catalog(code)
+    cards = _cards_in(card_files, code) if card_files else []
+    catalog = (known or Catalog(code, ())).overlaid_with(cards)
+
+    tables = read_statistics_files([path for path in given if kinds[path] != "dump"], catalog)
+    statistics: Statistics = {}
+    picks = None
+    for path in (path for path in given if kinds[path] == "dump"):
+        with closing(members(path)) as inside:
+            counts = count_dump(inside, str(path), quick).counts
+        statistics = merge(statistics, _of_this_set(counts.statistics(), catalog, path))
+        picks = counts if isinstance(counts, PickCounts) else picks
+    statistics = merge(statistics, tables)
+
+    size = pack_size or (picks and picks.pack_size) or (known.pack_size if known else None)
+    fetched = Fetched(code, cards=len(catalog))
+    if cards or (size and known and size != known.pack_size):
+        catalog = Catalog(code, _marked(cards, statistics) or catalog, size or USUAL_PACK_SIZE)
+        fetched.files["cards"] = table_path(home(), code)
+        write_table(fetched.files["cards"], catalog)
+    if picks:
+        store_boosters(picks, CatalogStore().catalog(code))
+    elif not known and not any(card.rarity == "special" for card in cards):
+        _store_sheets(card_files, catalog)
+    if statistics:
+        if kept := remember_statistics(code, statistics, is_given=True):
+            log.warning("The %s on hand rest on far more data, and stay.", " and ".join(kept))
+        fetched.files["statistics"] = statistics_path(home(), code)
+    return fetched
+
+
+def _kind_of(path: Path) -> str:
+    with closing(members(path)) as inside:
+        member = next(inside, None)
+        if isinstance(member, FormatError):
+            raise member
+        if member is None or member.opening.lstrip().startswith(("[", "{")):
+            return "cards"
+        if is_seventeen_lands(member):
+            return "dump"
+        is_table = find_header(member.opening.splitlines(), is_statistics_header)
+        return "statistics" if is_table else "cards"
+
+
+def _cards_in(paths: Sequence[Path], code: str) -> list[Card]:
+    """The models know a bonus sheet's cards by the rarity `special`, as `fetch` stores them."""
+    files = CardFiles(paths)
+    if not (cards := list(files.catalog(code))):
+        raise FormatError(f"the card files hold no cards of {code}. Check the set's code.")
+    if guests := files.guests(code):
+        return with_features(
+            replace(card, rarity="special", in_boosters=True) if card.name in guests else card
+            for card in cards
+        )
+    return cards
+
+
+def _marked(cards: list[Card], statistics: Statistics) -> list[Card]:
+    """Statistics of the whole set tell which cards are in its packs, but for the basic lands."""
+    regular = [card.name for card in cards if card.rarity != "special" and card.in_boosters]
+    if sum(name in statistics for name in regular) <= _WHOLE_SET_SHARE * len(regular):
+        return cards
+    return [
+        replace(
+            card,
+            in_boosters=card.name in statistics or (card.in_boosters and card.rarity != "special"),
+        )
+        for card in cards
+    ]
+
+
+def _of_this_set(statistics: Statistics, catalog: Catalog, path: Path) -> Statistics:
+    unknown = [name for name in statistics if not catalog.get(name)]
+    if 2 * len(unknown) > len(statistics):
+        raise FormatError(f"{path}: most of its cards are not in {catalog.code}. Check the set.")
+    if unknown:
+        log.warning(
+            "%s: %d of its cards have no card data, such as %s.", path, len(unknown), unknown[0]
+        )
+    return by_card_name(statistics, catalog)
+
+
+def _store_sheets(card_files: Sequence[Path], catalog: Catalog) -> None:
+    for path in card_files:
+        if boosters := from_mtgjson(path, catalog):
+            write_boosters(boosters_path(home(), catalog.code), boosters)
