@@ -150,7 +150,7 @@ class Seat:
         return self.spec.is_whole_set and missing <= _MOST_MISSING_PICKS and has_choice
 
 
-def _names_in(draft: LoggedDraft) -> Iterator[str]:
+def names_in(draft: LoggedDraft) -> Iterator[str]:
     for turn in draft.turns:
         yield from (*turn.pack, *turn.taken, *turn.advised, *(turn.pool or ()))
     yield from draft.stated_pool
@@ -196,7 +196,8 @@ class DraftResolver:
         self._advisors: dict[AdvisorSpec, Advisor] = {}
         if model:
             PickModel(model)
-        if self._code and not (self._is_on_hand(self._code) or self._lookup.whole_set(self._code)):
+        is_named = self._code not in ("", NO_SET)
+        if is_named and not (self._is_on_hand(self._code) or self._lookup.whole_set(self._code)):
             self._finder.store.catalog(self._code)
 
     @property
@@ -213,7 +214,7 @@ class DraftResolver:
         return self._advisors[spec]
 
     def seat(self, draft: LoggedDraft) -> Seat:
-        names = list(dict.fromkeys(_names_in(draft)))
+        names = list(dict.fromkeys(names_in(draft)))
         logged = draft.set_code if is_set_code(draft.set_code) else ""
         code = self._code or self._finder.set_of(names, logged) or logged or NO_SET
         spec = replace(self._base, code=code)

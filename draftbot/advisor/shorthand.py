@@ -24,11 +24,16 @@ def in_full(text: str, catalog: Catalog) -> str:
     return names[0] if names else text
 
 
+def _is_exported(entry: Entry) -> bool:
+    """A program writes whole names, so one that is not the set's is no part of another."""
+    return bool(entry.may_be_title or entry.printing or entry.is_foreign)
+
+
 def typed_cards(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
     """Raises UnknownCardError or AmbiguousCardError."""
     return resolve(
         (
-            entry if entry.may_be_title else entry._replace(name=in_full(entry.name, catalog))
+            entry if _is_exported(entry) else entry._replace(name=in_full(entry.name, catalog))
             for entry in entries
         ),
         catalog,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from draftbot.advisor.advisor import Advisor, Pick
 from draftbot.advisor.lookup import Advisors
 from draftbot.cards.card import Card
-from draftbot.cards.lists import Entry, resolve
+from draftbot.cards.lists import Entry, resolve_all
 from draftbot.errors import DraftbotError, FormatError
 
 MOST_PICKS_A_TURN = 4
@@ -47,7 +47,7 @@ def advise_turn(
     if not any(entry.copies for entry in lists[0]):
         raise DraftbotError("the pack is empty. Name at least one card.")
     advisor = advisors.for_entries([entry for entries in lists for entry in entries], code)
-    pack, pool, *seen = (resolve(entries, advisor.catalog) for entries in lists)
+    pack, pool, *seen = resolve_all(lists, advisor.catalog)
     picks = advisor.rank(pack, pool, seen)
     if think:
         from draftbot.advisor import thinking

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
@@ -12,7 +13,9 @@ from draftbot.errors import AmbiguousCardError, UnknownCardError
 
 USUAL_PACK_SIZE = 14
 _SHORTEST_ABBREVIATION = 3
-_LEAST_LIKENESS = 60
+_SHORTEST_PART = 4
+_LIKE_A_NAME, _LIKE_A_PART = 74, 80
+_MOST_SUGGESTED, _MOST_LISTED = 3, 8
 
 
 class Catalog:
@@ -88,18 +91,51 @@ class Catalog:
         if len(matches) == 1:
             return matches[0]
         if matches:
-            listed = _quoted([card.name for card in matches])
+            listed = quoted([card.name for card in matches])
             raise AmbiguousCardError(f'"{name}" could be {listed}. Give the full name.')
         if name.strip().isdecimal():
             raise UnknownCardError(f"no card with Arena id {name.strip()} in {self.code}.")
         raise UnknownCardError(f'no card "{name}" in {self.code}. {self._suggestion(name)}')
 
-    def resembles(self, name: str) -> bool:
-        """Whether this could be a card's name mistyped or cut short."""
-        from rapidfuzz import fuzz, process
+    def printed_as(self, printing: str) -> Card | None:
+        """The card of this set code and collector number, such as `SOS 72`."""
+        return self._by_printing.get(printing)
 
-        near = process.extractOne(name_key(name), self.keys(), scorer=fuzz.ratio, score_cutoff=80)
-        return bool(near or self._starting_with(name))
+    @cached_property
+    def _by_printing(self) -> dict[str, Card]:
+        return {printing: card for card in self.cards for printing in card.printings}
+
+    def with_part(self, text: str) -> list[Card]:
+        """The cards whose names hold this text from the start of some word on."""
+        if len(key := name_key(text)) < _SHORTEST_PART:
+            return []
+        return [
+            card
+            for full_key, card in self._by_key.items()
+            if key in full_key and any(run.startswith(key) for run in _word_runs(card.name))
+        ]
+
+    def near(self, text: str) -> list[str]:
+        """The names of which this could be a part or a mistyping, nearest first."""
+        from rapidfuzz import fuzz, utils
+
+        key, scores = name_key(text[:200]), {}
+        for full_key, card in self._by_key.items():
+            whole = max(
+                fuzz.ratio(key, full_key, score_cutoff=_LIKE_A_NAME),
+                fuzz.token_sort_ratio(
+                    text[:200], card.name, processor=utils.default_process, score_cutoff=90
+                ),
+            )
+            part = 0.0
+            if len(key) >= _SHORTEST_PART:
+                runs = _word_runs(card.name)
+                part = max(fuzz.ratio(key, run, score_cutoff=_LIKE_A_PART) for run in runs)
+                part = max(part, _LIKE_A_PART) if key in full_key else part
+            if whole or part:
+                scores[card.name] = max(whole, part)
+        best = max(scores.values(), default=0)
+        return sorted((n for n in scores if scores[n] >= best - 5), key=lambda n: -scores[n])
 
     def _starting_with(self, name: str) -> list[Card]:
         key = name_key(name)
@@ -115,16 +151,8 @@ class Catalog:
         ]
 
     def _suggestion(self, name: str) -> str:
-        from rapidfuzz import fuzz, process, utils
-
-        names = [card.name for card in self.cards]
-        nearest = process.extract(
-            name[:200], names, scorer=fuzz.WRatio, processor=utils.default_process, limit=3
-        )
-        close = [
-            key for key, score, _ in nearest if score >= max(nearest[0][1] - 5, _LEAST_LIKENESS)
-        ]
-        return f"Did you mean {_quoted(close)}?" if close else "No name is like it."
+        near = self.near(name)[:_MOST_SUGGESTED]
+        return f"Did you mean {quoted(near)}?" if near else "No name is like it."
 
 
 def with_basic_lands(catalog: Catalog) -> Catalog:
@@ -133,6 +161,15 @@ def with_basic_lands(catalog: Catalog) -> Catalog:
     )
 
 
-def _quoted(names: list[str]) -> str:
-    *others, last = (f'"{name}"' for name in names)
+def _word_runs(name: str) -> list[str]:
+    """The key of each run of neighbouring words."""
+    words = [name_key(word) for word in re.split(r"[ /-]+", name)]
+    spans = combinations(range(len(words) + 1), 2)
+    return ["".join(words[start:end]) for start, end in spans]
+
+
+def quoted(names: list[str]) -> str:
+    *others, last = (f'"{name}"' for name in names[:_MOST_LISTED])
+    if len(names) > _MOST_LISTED:
+        others, last = [*others, last], f"{len(names) - _MOST_LISTED} more"
     return f"{', '.join(others)} or {last}" if others else last

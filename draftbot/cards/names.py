@@ -33,6 +33,14 @@ def without_rebalance_prefix(name: str) -> str:
     return re.sub(r"(^|/\s*)[Aa]-", r"\1", name.strip())
 
 
+def arena_name(card: Card) -> str:
+    """Arena parts an aftermath card's halves by `///`, and a split card's or a room's by `//`."""
+    is_aftermath = card.layout == "aftermath" or "Aftermath" in card.keywords
+    if is_aftermath or card.faces[-1].text.startswith("Aftermath"):
+        return card.name.replace(" // ", " /// ")
+    return card.name
+
+
 def other_names(card: Card) -> Iterator[str]:
     """Every name besides its own by which a card may be meant."""
     yield from card.aliases

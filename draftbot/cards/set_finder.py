@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from draftbot.cards.catalog import Catalog
 from draftbot.cards.lookup import CardDatabase, CardLookup
 from draftbot.cards.names import SHORTEST_PART, name_key, without_rebalance_prefix
 from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_keys
@@ -38,22 +39,34 @@ class SetFinder:
             self.files = sources.CardFiles(card_files)
 
     def set_of(self, names: Collection[str], logged: str = "", share: float = 0.5) -> str | None:
-        """The set that has more than this share of the cards. `logged` is the code in their log."""
+        """The set that has more than this share of the cards.
+
+        `logged`, the code in their log, is a hint. It stands where the cards fit it or say nothing,
+        and gives way to `NO_SET` where they are of many other sets.
+        """
         if code := self._in_files(names, logged):
             return code
-        if is_set_code(logged) and (self.store.get(logged) or self.lookup.whole_set(logged)):
+        hinted = self.store.get(logged) if is_set_code(logged) else None
+        if hinted is not None and self._count(logged, names) >= len(names) * share:
             return logged
-        if code := self._holding(names, share):
-            return code
+        if not hinted and (cards := self.lookup.whole_set(logged)):
+            hinted = Catalog(logged, cards)
         # Arena shows a reprint under the id of any printing, and a new set's ids are not on hand.
+        if not hinted and (code := self._holding(names, share)):
+            return code
         printings = self.lookup.printings(filter(str.isdecimal, names))
         renamed = [printings[name].card.name if name in printings else name for name in names]
-        if printings and (code := self._holding(renamed, share)):
+        if hinted and sum(bool(hinted.get(name)) for name in renamed) >= len(names) * share:
+            return logged
+        if (printings or hinted) and (code := self._holding(renamed, share)):
             return code
         for code, count in Counter(found.set_code for found in printings.values()).most_common(1):
             if count > len(names) * share and self.lookup.whole_set(code):
                 return code
-        return None
+        if not hinted:
+            return None
+        elsewhere = self.lookup.printings(name for name in renamed if not hinted.get(name))
+        return NO_SET if len(elsewhere) > len(names) * share else logged
 
     def likeliest(self, names: Iterable[str], preferred: Sequence[str] = ()) -> list[str]:
         """For typed names: the sets that tie for the most of them, however few that is."""

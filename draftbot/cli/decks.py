@@ -89,7 +89,7 @@ def build(
     if (pin or ban) and not optimize:
         raise DraftbotError("--pin and --ban are for --optimize.")
     _one_or_a_batch(pool, batch)
-    advisors, optimizer = Advisors(model, cards or ()), None
+    advisors, optimizer = Advisors(model, cards or (), options.arena_database), None
     if optimize:
         from draftbot.learning.lab import Request
         from draftbot.learning.workers import Workers
@@ -144,7 +144,10 @@ def evaluate(
     from draftbot.learning.workers import Workers
 
     _one_or_a_batch(pool, batch)
-    advisors, games = Advisors(model, cards or ()), games or playing.usual_games(pilot, 5000, 400)
+    advisors, games = (
+        Advisors(model, cards or (), options.arena_database),
+        games or playing.usual_games(pilot, 5000, 400),
+    )
     play = partial(
         evaluate_list,
         against=None if against is None else CardList(*read_deck(against, "--against")),

@@ -6,9 +6,12 @@ from dataclasses import fields, is_dataclass
 from datetime import datetime
 from functools import update_wrapper
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from draftbot.arena.card_database import ArenaDatabase
 
 
 def _sets_starting(incomplete: str) -> list[str]:
@@ -100,3 +103,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {option.name: option.annotation for option in parameters}
     return run
+
+
+def arena_database(log: Path) -> "ArenaDatabase | None":
+    """Imported only for a log whose cards are not on hand, so that no other pick waits for it."""
+    from draftbot.arena.card_database import ArenaDatabase
+
+    return ArenaDatabase.find(log)

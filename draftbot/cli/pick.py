@@ -57,7 +57,7 @@ def pick(
     from draftbot.advisor.turns import advise_turn
     from draftbot.datasets.arguments import read_entries, read_pack, read_table
 
-    advisors = Advisors(model, cards or ())
+    advisors = Advisors(model, cards or (), options.arena_database)
     advise = partial(advise_turn, advisors, think=think, seed=seed)
     if batch is not None:
         from draftbot.cli.batch import answer_batch

@@ -1,6 +1,7 @@
 """A POOL, DECK or pack on the command line: a list, a draft log, `-`, or names."""
 
 import logging
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,14 +11,16 @@ from typing import TYPE_CHECKING
 
 from draftbot.cards.lists import Entry, main_deck, typed_entries
 from draftbot.errors import FormatError
-from draftbot.files.storage import is_set_code
+from draftbot.files.storage import is_device_name
 
 if TYPE_CHECKING:
     from draftbot.datasets.logged import LoggedDraft, Names
 
 log = logging.getLogger(__name__)
 
-_FILE_NAME = re.compile(r"[^;]*\.(txt|csv|tsv|dek|jsonl?|log|gz|xz|bz2|zip|tar|tgz)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^;]*\.(txt|csv|tsv|dek|dck|dec|cod|mwdeck|jsonl?|log|gz|xz|bz2|zip|tar|tgz)", re.IGNORECASE
+)
 _MOST_WORDS = 10
 
 
@@ -123,7 +126,7 @@ def read_argument(argument: str, option: str) -> "list[Entry] | LoggedDraft":
 
 def _exists(name: str) -> bool:
     try:
-        return bool(name) and Path(name).exists()
+        return bool(name) and not (os.name == "nt" and is_device_name(name)) and Path(name).exists()
     except (OSError, ValueError):
         return False
 
@@ -134,5 +137,4 @@ def _warn_if_partial(draft: "LoggedDraft", source: str) -> None:
 
 
 def _entries(cards: "Names", draft: "LoggedDraft", source: str) -> list[Entry]:
-    code = draft.set_code if is_set_code(draft.set_code) else ""
-    return [Entry(name, place=source, set_code=code, is_logged=True) for name in cards]
+    return [Entry(name, place=source, logged=draft) for name in cards]

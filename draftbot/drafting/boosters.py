@@ -43,7 +43,7 @@ class Boosters:
     """Each kind of pack: its weight, and how many cards it takes from each sheet."""
 
     is_cube: bool = False
-    """Its one sheet counts real copies, so a pod cannot open more of a card than that."""
+    """Its sheets count real copies, so a pod cannot open more of a card than that."""
 
     def deal(
         self, catalog: Catalog, pods: int, packs: int, size: int, random: np.random.Generator
@@ -51,10 +51,31 @@ class Boosters:
         """[pod, pack, card]. A cube that is too small for the pod is used more than once."""
         if not self.is_cube:
             return self.open(catalog, pods * packs, size, random).reshape(pods, packs, size)
-        (sheet,) = self.sheets.values()
-        cards = np.arange(len(catalog)).repeat([int(sheet.get(card.name, 0)) for card in catalog])
-        stock = np.tile(cards, (pods, -(-packs * size // len(cards))))
-        return random.permuted(stock, axis=1)[:, : packs * size].reshape(pods, packs, size)
+        names = list(self.sheets)
+        sheet_at = self._sheets_of_slots(names, (pods, packs), size, random).reshape(pods, -1)
+        dealt = np.zeros_like(sheet_at)
+        for at, sheet in enumerate(self.sheets.values()):
+            copies = [int(sheet.get(card.name, 0)) for card in catalog]
+            cards, is_its = np.arange(len(catalog)).repeat(copies), sheet_at == at
+            turns = is_its.cumsum(axis=1)
+            stock = np.tile(cards, (pods, -(-max(turns.max(), 1) // len(cards))))
+            drawn = np.take_along_axis(random.permuted(stock, axis=1), (turns - 1).clip(0), axis=1)
+            dealt[is_its] = drawn[is_its]
+        return dealt.reshape(pods, packs, size)
+
+    def _sheets_of_slots(
+        self, names: list[str], shape: tuple[int, int], size: int, random: np.random.Generator
+    ) -> Indices:
+        """[pod, pack, slot]. A pack of another size than its layout's keeps its proportions."""
+        if len(names) == 1:
+            return np.zeros((*shape, size), np.int64)
+        rows = []
+        for _, slots in self.layouts:
+            row = [at for at, name in enumerate(names) for _ in range(slots.get(name, 0))] or [0]
+            rows.append([row[slot * len(row) // size] for slot in range(size)])
+        weights = np.array([weight for weight, _ in self.layouts], float)
+        chosen: Indices = np.array(rows)[random.choice(len(rows), shape, p=weights / weights.sum())]
+        return chosen
 
     def open(self, catalog: Catalog, count: int, size: int, random: np.random.Generator) -> Indices:
         """[pack, card]. A pack of another size than usual loses random cards or gains commons."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
+from draftbot.cards.names import arena_name
 from draftbot.errors import DraftbotError
 
 log = logging.getLogger(__name__)
@@ -94,10 +95,7 @@ class Deck:
 
     def to_arena(self) -> str:
         """The list that Arena imports."""
-        names = {
-            card.name: card.name.replace("//", "///") if card.layout == "aftermath" else card.name
-            for card in (*self.main, *self.spare)
-        }
+        names = {card.name: arena_name(card) for card in (*self.main, *self.spare)}
         parts = [("Deck", self.cards), ("Sideboard", self.sideboard)]
         return "\n\n".join(
             "\n".join([title, *(f"{count} {names[name]}" for name, count in cards.items())])

@@ -1,15 +1,15 @@
 """Making a cube's list into a set like any other."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from draftbot.cards.arena_ids import with_arena_ids
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.cubes import Listed, read_cube
+from draftbot.cards.cubes import CubeList, Listed, read_cube
 from draftbot.cards.features import card_features
 from draftbot.cards.lists import note_title, some_of
 from draftbot.cards.sources import Json, merge_printings, read_cards
@@ -45,14 +45,15 @@ def fetch_cube(name: str, listing: Path, card_files: Sequence[Path], refresh: bo
     code = set_code(name)
     if code in sets_under(BUNDLED) or MIXED in code:
         raise DraftbotError(f"{code} is the code of a set. Give the cube another name.")
-    listed = read_cube(listing)
+    cube = read_cube(listing)
+    listed = cube.cards
     given = read_cards(card_files) if card_files else Catalog(code, ())
     names = [
         item.entry.name for item in listed if not (item.is_custom or given.get(item.entry.name))
     ]
     fetched, id_rows = _from_services(list(dict.fromkeys(names)), refresh)
     store = CatalogStore()
-    copies: Counter[str] = Counter()
+    sheets: dict[str, Counter[str]] = defaultdict(Counter)
     cards: dict[str, Card] = {}
     custom: set[str] = set()
     for item in listed:
@@ -68,8 +69,8 @@ def fetch_cube(name: str, listing: Path, card_files: Sequence[Path], refresh: bo
             continue
         card = card or Card.named(written)
         cards[card.name] = card
-        copies[card.name] += item.entry.copies
-    catalog = _store(code, with_arena_ids(cards.values(), id_rows), copies, listing)
+        sheets[item.sheet][card.name] += item.entry.copies
+    catalog = _store(code, with_arena_ids(cards.values(), id_rows), sheets, cube, listing)
     bare = [card.name for card in catalog if not card.features]
     if custom:
         log.warning(
@@ -108,7 +109,9 @@ def _on_hand(listed: Listed, store: CatalogStore, code: str) -> Card | None:
     return card
 
 
-def _store(code: str, cards: list[Card], copies: Counter[str], listing: Path) -> Catalog:
+def _store(
+    code: str, cards: list[Card], sheets: Mapping[str, Counter[str]], cube: CubeList, listing: Path
+) -> Catalog:
     words = SetWords.of(cards)
 
     def in_cube(card: Card) -> Card:
@@ -117,16 +120,21 @@ def _store(code: str, cards: list[Card], copies: Counter[str], listing: Path) ->
         features = card_features(card, words) if is_new else card.features
         return replace(card, features=features, in_boosters=bool(features))
 
-    catalog = Catalog(code, map(in_cube, cards), _PACK_SIZE)
-    sheet = {card.name: copies[card.name] for card in catalog if card.in_boosters}
-    if not sheet:
+    layouts = cube.layouts or [(1, {"cube": _PACK_SIZE})]
+    _, usual_slots = max(layouts, key=lambda layout: layout[0])
+    catalog = Catalog(code, map(in_cube, cards), sum(usual_slots.values()))
+    dealt = {
+        name: sheet
+        for name, copies in sheets.items()
+        if (sheet := {c.name: copies[c.name] for c in catalog if c.in_boosters and copies[c.name]})
+    }
+    if not dealt:
+        names = some_of(card.name for card in cards)
         raise UnknownCardError(
-            f"{listing}: no data was found for any of its cards ({some_of(copies)}), so nothing "
+            f"{listing}: no data was found for any of its cards ({names}), so nothing "
             "was stored. Check the file, go online, or give --cards FILE."
         )
-    boosters = Boosters(
-        "the cube's list", {"cube": sheet}, [(1, {"cube": _PACK_SIZE})], is_cube=True
-    )
+    boosters = Boosters("the cube's list", dealt, layouts, is_cube=not cube.with_replacement)
     write_boosters(boosters_path(home(), code), boosters)
     write_table(table_path(home(), code), catalog)
     return catalog

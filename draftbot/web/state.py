@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -89,6 +90,7 @@ class ServerState:
         """Raises UnknownSetError. Only sets on hand pass, which bounds the advisors made."""
         names = [entry.name for entries in lists for entry in entries]
         code = code or (self._asked_for if names else self._code)
+        code = code or self._advisors.set_printed_in([*chain(*lists)])
         if code and set_code(code) not in self._codes:
             raise UnknownSetError(
                 f"no set {set_code(code)}. On hand: {', '.join(sorted(self._codes))}. "

@@ -103,7 +103,7 @@ def test_a_bad_request_stores_nothing(run, tmp_path, home):
 def test_a_mangled_export_gives_cards_or_our_error(tmp_path, content):
     (tmp_path / "cube").write_bytes(content)
     try:
-        listed = read_cube(tmp_path / "cube")
+        listed = read_cube(tmp_path / "cube").cards
     except FormatError:
         return
     assert all(item.entry.copies > 0 for item in listed)

@@ -11,7 +11,7 @@ from draftbot.cards.lists.entries import (
     typed_entries,
 )
 from draftbot.cards.lists.formats import parse_list
-from draftbot.cards.lists.resolving import how_to_add, note_title, resolve
+from draftbot.cards.lists.resolving import how_to_add, note_title, resolve, resolve_all
 
 __all__ = [
     "HOW_TO_SEPARATE",
@@ -24,6 +24,7 @@ __all__ = [
     "note_title",
     "parse_list",
     "resolve",
+    "resolve_all",
     "some_of",
     "typed_entries",
 ]

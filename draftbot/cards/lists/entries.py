@@ -1,10 +1,11 @@
 """The lines of a list of cards, before their names are looked up."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from draftbot.cards.card import Card
+from draftbot.cards.card import Card, printing_of
+from draftbot.cards.lists.boards import Board
 from draftbot.errors import FormatError
 from draftbot.files.spreadsheets import whole_number_in
 
@@ -14,26 +15,22 @@ Cards = Iterable[str | int | Card] | Mapping[str, int]
 MOST_COPIES = 250
 LONGEST_NAME = 200
 HOW_TO_SEPARATE = 'Separate names with ";" or by lines, since names contain commas.'
-
-
-MAIN, SIDE, LEFT_OUT, ABOUT = "main", "side", "left out", "about"
-BOARDS = {
-    **dict.fromkeys(("deck", "main", "maindeck", "main deck", "mainboard", "commander"), MAIN),
-    **dict.fromkeys(("pool", "pack", "picks"), MAIN),
-    **dict.fromkeys(("sideboard", "side", "sb", "companion"), SIDE),
-    **dict.fromkeys(("maybeboard", "maybe", "considering", "tokens"), LEFT_OUT),
-    "about": ABOUT,
-}
-
+_MOST_PROBLEMS = 100
 
 COUNT_FIRST = re.compile(r"(?P<copies>-?\d{1,9})(?: ?[x×])? (?P<name>.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<copies>\d{1,9})", re.IGNORECASE)
-_PRINTING = re.compile(
-    r"^\[\w{2,6}(?::\w+)?\] (?=\w)"
-    r"|(?: <[^<>]*>)?(?: (?:\(\w{2,6}\)|\[\w{2,6}(?::\w+)?\])(?: [\w★-]+)?|\|\w{2,6}(?:\|\w+)?)?"
-    r"(?: \*\w\*| \([FE]\))?(?: \[[^\[\]]*\])?(?: \^[^^]*\^| #!?[A-Za-z][^#^]*)*$"
+_TAGS = re.compile(r" (?:\^[^^]*\^|#(?:!|\S*[A-Za-z])).*")
+_FINISH_OR_CATEGORY = re.compile(r" (?:\*\w{1,4}\*|\([FE]\)|\[(?!\w{2,6}:)[^\[\]]*\])$")
+_PRINTINGS = (
+    re.compile(r"^\[(?P<set>\w{2,6})(?:[:#](?P<number>[^\]]{0,12}))?\] (?=\S)"),
+    re.compile(r" [(\[](?P<set>\w{2,6})(?:[)\]] |:)(?P<number>[\w★†*-]{1,12})\]?$"),
+    re.compile(r" \((?P<set>\w{2,6})\)(?P<number>)$"),
+    re.compile(r"\+?\|(?P<set>\w{2,8})(?:\|\[(?P<number>[^\]]*)\])?(?:\|.*)?$"),
 )
-"""The set, number, finish, category and tags that deck sites write around a name."""
+"""A set and number as XMage and Deckstats write them, as Arena and most sites do, and as Forge does."""
+_VARIANT = re.compile(r" <[^<>]*>$")
+
+Item = TypeVar("Item")
 
 
 class Entry(NamedTuple):
@@ -41,12 +38,19 @@ class Entry(NamedTuple):
     copies: int = 1
     place: str = ""
     """Where it was written, for messages."""
-    in_sideboard: bool = False
+    board: Board = Board.MAIN
+    printing: str = ""
+    """Its set and collector number, as in `Card.printings`."""
     may_be_title: bool = False
-    """It stands at the top of a list and looks like a title; it is one unless it names a card."""
-    set_code: str = ""
-    """The set, where the log that it is from names one."""
-    is_logged: bool = False
+    """It stands at the top of a list and looks like a title; it is one unless it could be a card."""
+    is_foreign: bool = False
+    """Its list shows signs of a language other than English."""
+    logged: object = None
+    """The logged draft that it is from, if any."""
+
+    @property
+    def in_sideboard(self) -> bool:
+        return self.board is not Board.MAIN
 
 
 def main_deck(entries: Iterable[Entry]) -> list[Entry]:
@@ -59,6 +63,28 @@ def some_of(names: Iterable[str], most: int = 5) -> str:
     return "; ".join([*shown[:most], "..."] if len(shown) > most else shown)
 
 
+def all_of(problems: Sequence[str]) -> str:
+    """One message, so that a list can be mended in one go."""
+    if len(problems) == 1:
+        return problems[0]
+    lines = [f"{len(problems):,} lines cannot be used:", *problems[:_MOST_PROBLEMS]]
+    return "\n  ".join([*lines, "..."] if len(problems) > _MOST_PROBLEMS else lines)
+
+
+def read_each(items: Iterable[Item], read: Callable[[Item], Iterable[Entry]]) -> list[Entry]:
+    """Raises one FormatError for all the items that `read` refuses."""
+    entries: list[Entry] = []
+    problems = []
+    for item in items:
+        try:
+            entries += read(item)
+        except FormatError as error:
+            problems.append(str(error))
+    if problems:
+        raise FormatError(all_of(problems))
+    return entries
+
+
 def entries_of(cards: object, place: str = "") -> list[Entry]:
     """Check and flatten what a program passed as `Cards`."""
     if isinstance(cards, str):
@@ -69,16 +95,19 @@ def entries_of(cards: object, place: str = "") -> list[Entry]:
         counted = [(card, 1) for card in cards]
     else:
         raise FormatError(f"{place}: give a list of card names, or {{name: count}}.")
-    entries = []
-    for card, copies in counted:
-        name = card.name if isinstance(card, Card) else card
-        if isinstance(name, bool) or not (isinstance(name, str) or hasattr(name, "__index__")):
-            raise FormatError(f"{place}: {str(name)[:60]} is not a card name or Arena id.")
-        entries.append(checked_entry(str(name), copies, place))
-    return entries
+    return read_each(counted, lambda pair: [_given_entry(*pair, place)])
 
 
-def checked_entry(name: str, copies: object, place: str) -> Entry:
+def _given_entry(card: object, copies: object, place: str) -> Entry:
+    name = card.name if isinstance(card, Card) else card
+    if isinstance(name, bool) or not (isinstance(name, str) or hasattr(name, "__index__")):
+        raise FormatError(f"{place}: {str(name)[:60]} is not a card name or Arena id.")
+    return checked_entry(str(name), copies, place)
+
+
+def checked_entry(
+    name: str, copies: object, place: str, board: Board = Board.MAIN, printing: str = ""
+) -> Entry:
     start = f"{place}: " if place else ""
     if len(name) > LONGEST_NAME:
         problem = f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.'
@@ -89,16 +118,24 @@ def checked_entry(name: str, copies: object, place: str) -> Entry:
             f'{start}"{name}" has count {str(copies)[:20] or "none"}; '
             f"use a whole number from 0 to {MOST_COPIES}."
         )
-    return Entry(name, count, place)
+    return Entry(name, count, place, board, printing)
 
 
 def typed_entries(text: str, place: str = "") -> list[Entry]:
     """Names separated by `;` or by lines, since names contain commas."""
-    return [_entry(item, place) for item in re.split("[;\n]", text) if item.strip()]
+    items = filter(str.strip, re.split("[;\n]", text))
+    return read_each(items, lambda item: [line_entry(item, place)])
 
 
-def _entry(text: str, place: str) -> Entry:
-    text = " ".join(text[: 10 * LONGEST_NAME].split())
-    if counted := COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
-        return checked_entry(_PRINTING.sub("", counted["name"]), counted["copies"], place)
-    return checked_entry(_PRINTING.sub("", text), 1, place)
+def line_entry(text: str, place: str) -> Entry:
+    """One card, with the count, printing, finish and tags that may stand around its name."""
+    name, copies = " ".join(text[: 10 * LONGEST_NAME].split()), "1"
+    if counted := COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name):
+        name, copies = counted["name"], counted["copies"]
+    name, printing = _TAGS.sub("", name), ""
+    while mark := _FINISH_OR_CATEGORY.search(name):
+        name = name[: mark.start()]
+    if found := next(filter(None, (pattern.search(name) for pattern in _PRINTINGS)), None):
+        name = name[: found.start()] + name[found.end() :]
+        printing = printing_of(found["set"], (found["number"] or "").rstrip("★†*"))
+    return checked_entry(_VARIANT.sub("", name), copies, place, printing=printing)

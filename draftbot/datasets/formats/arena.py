@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
 
+from draftbot.cards.set_finder import SetFinder
+from draftbot.cards.store import NO_SET
+from draftbot.datasets.formats.arena_clock import Clock, Stamp
+from draftbot.datasets.formats.arena_events import kind_of, set_hinted_by
 from draftbot.datasets.formats.arena_messages import (
     MARKERS,
     Course,
@@ -14,6 +17,7 @@ from draftbot.datasets.formats.arena_messages import (
     MatchEnded,
     Message,
     Seen,
+    UnknownFieldsError,
     messages_in,
 )
 from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, Names, Turn, reason_of
@@ -21,7 +25,6 @@ from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
 from draftbot.errors import FormatError
 from draftbot.files.archives import Member
-from draftbot.files.dates import moment_in
 
 NAME = "Arena Player.log"
 LONGEST_LINE = 32 << 20
@@ -30,14 +33,12 @@ HOW_TO_ENABLE = (
     'In Arena, tick "Detailed Logs (Plugin Support)" under Options, Account, and restart it.'
 )
 
-_LOGGER = b"[UnityCrossThreadLogger]"
 _SWITCH = b"DETAILED LOGS: "
 _SIGNS = re.compile(
     r"\[UnityCrossThreadLogger\]|DETAILED LOGS: |Mono path\[0\]|Initialize engine version|Draft\.Notify"
     r'|(?:PackCards|DraftPack|InternalEventName|GrpIds?)\\*"'
 )
 _DRAFT_FIELDS = re.compile(r'(?i)(?:draftId|PackCards|DraftPack|PickInfo|CardPool)\\*"')
-_SET_IN_EVENT = re.compile(r"(?:^|_)(?!BO\d)(?=\d*[A-Z])([A-Z0-9]{3})(?=_|$)")
 _PACKS = 3
 
 
@@ -57,7 +58,15 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         raise FormatError(
             f"{member.name}: detailed logs are off, so it has no draft. {HOW_TO_ENABLE}"
         )
-    yield from log.drafts
+    finder = SetFinder()
+    yield from (replace(draft, set_code=_set_of(draft, finder)) for draft in log.drafts)
+
+
+def _set_of(draft: LoggedDraft, finder: SetFinder) -> str:
+    """The event's name stands unless the cards show it to be wrong."""
+    cards = {*draft.pool, *(card for turn in draft.turns for card in turn.pack)}
+    code = draft.set_code and (finder.set_of(cards, draft.set_code) or draft.set_code)
+    return "" if code == NO_SET else code
 
 
 @dataclass
@@ -65,7 +74,7 @@ class _Entry:
     """What has been gathered of one draft or sealed event."""
 
     event: str
-    time: datetime | None
+    stamp: Stamp
     course_id: str = ""
     draft_id: str = ""
     against_bots: bool = False
@@ -82,19 +91,18 @@ class _Entry:
         pool = old.pool if new.pool is None else new.pool
         self.turns[new[:2]] = new._replace(pack=new.pack or old.pack, taken=taken, pool=pool)
 
-    def draft(self) -> LoggedDraft:
+    def draft(self, clock: Clock) -> LoggedDraft:
         turns = [turn for _, turn in sorted(self.turns.items())]
         turns = (_with_picks_from_pools if self.against_bots else _with_lost_picks)(
             turns, self.pool
         )
-        code = "" if "cube" in self.event.lower() else _SET_IN_EVENT.findall(self.event)[:1]
         known_id = self.draft_id or self.course_id
         wins, losses = self.record or (None, None)
         return LoggedDraft(
             turns=turns,
-            set_code="".join(code),
-            event=self.event.split("_")[0],
-            time=self.time,
+            set_code=set_hinted_by(self.event),
+            event=kind_of(self.event),
+            time=clock.moment_of(self.stamp, self.event),
             draft_id=f"arena:{known_id}" if known_id else "",
             stated_pool=self.pool,
             deck=self.deck,
@@ -150,7 +158,7 @@ class ArenaLog:
         self._active: _Entry | None = None
         self._account = ""
         self._matches: set[str] = set()
-        self._time: datetime | None = None
+        self._clock = Clock()
         self.start_file()
 
     def start_file(self) -> None:
@@ -162,13 +170,13 @@ class ArenaLog:
     @property
     def drafts(self) -> list[LoggedDraft]:
         """Oldest first. An event that was joined but has shown no card is left out."""
-        return [entry.draft() for entry in self._entries if entry.turns or entry.pool]
+        return [entry.draft(self._clock) for entry in self._entries if entry.turns or entry.pool]
 
     @property
     def current(self) -> LoggedDraft | None:
         """The draft or pool last acted on. Its last turn has nothing `taken` while a pack waits."""
         entry = self._active or next((entry for entry in self._entries[::-1] if entry.pool), None)
-        return entry.draft() if entry else None
+        return entry.draft(self._clock) if entry else None
 
     def feed(self, piece: bytes) -> bool:
         """Returns whether any message about an event was in the lines that this piece completed."""
@@ -197,8 +205,9 @@ class ArenaLog:
             try:
                 messages = messages_in(line)
             except MISSHAPEN as error:
-                if _DRAFT_FIELDS.search(line):
+                if isinstance(error, UnknownFieldsError) or _DRAFT_FIELDS.search(line):
                     self.skipped.add(f"line {self._lines_read + 1}: {reason_of(error)}")
+                    has_news = True
                 continue
             for message in messages:
                 self._take(message)
@@ -209,11 +218,7 @@ class ArenaLog:
     def _pass_over(self, lines: bytes, start: int, end: int) -> None:
         """Count these lines, and keep the last time of day that they show."""
         self._lines_read += lines.count(b"\n", start, end)
-        while (end := lines.rfind(_LOGGER, start, end)) >= 0:
-            stamp = lines[end + len(_LOGGER) : end + len(_LOGGER) + 32].split(b"\n")[0]
-            if stamp[:1].isdigit():
-                self._time = moment_in(stamp.decode(errors="replace").partition(": ")[0])
-                return
+        self._clock.read(lines, start, end)
 
     def _take(self, message: Message) -> None:
         match message:
@@ -239,7 +244,7 @@ class ArenaLog:
                     entry.record = (wins + won, losses + (not won))
 
     def _begin(self, event: str) -> _Entry:
-        self._entries.append(_Entry(event, self._time))
+        self._entries.append(_Entry(event, self._clock.now))
         return self._entries[-1]
 
     def _latest(self, event: str) -> _Entry | None:

@@ -17,15 +17,21 @@ from draftbot.datasets.logged import (
     checked_number,
 )
 
-MARKERS = (b"raftId", b"ventName", b"finalMatchResult", b"clientId")
+MARKERS = (b"raft", b"ventName", b"finalMatchResult", b"clientId")
 """A line that holds none of these has no message for us, and is never parsed."""
 
 _WRAPPERS = ("request", "payload", "params", "pickinfo", "course", "courses")
 _DEEPEST_WRAPPING = 8
 _ARENA_ID = re.compile(r"[0-9]{1,9}")
+_CARD_IDS = re.compile(r"\d{5,6}|\d+(?:, ?\d+)+")
+_FIELDS_NAMED = 8
 _NO_DRAFT = "00000000-0000-0000-0000-000000000000"
 
 Fields = dict[str, Any]
+
+
+class UnknownFieldsError(ValueError):
+    """A line seems to hold a pack or a pick, under names that Arena did not use before."""
 
 
 class Joined(NamedTuple):
@@ -71,11 +77,39 @@ def messages_in(line: str) -> list[Message]:
         return []
     try:
         document, _ = json.JSONDecoder().raw_decode(line, start)
-        return [message for fields in _unwrapped(document) for message in _messages(fields)]
+        objects = list(_unwrapped(document))
     except json.JSONDecodeError as error:
         raise ValueError("cut off or not JSON") from error
     except RecursionError as error:
         raise ValueError("JSON nested too deeply") from error
+    messages = [message for fields in objects for message in _messages(fields)]
+    for fields in objects:
+        if _hides_cards(fields, line[:start], bool(messages)):
+            named = ", ".join(list(fields)[:_FIELDS_NAMED])[:200]
+            raise UnknownFieldsError(
+                f"a draft line that was not understood (its fields are {named}). "
+                "Arena may have changed its log, so look for a newer draftbot"
+            )
+    return messages
+
+
+def _hides_cards(fields: Fields, label: str, is_understood: bool) -> bool:
+    if fields.get("draftstatus") == "PickNext" and "draftpack" not in fields:
+        return True
+    if is_understood or "internaleventname" in fields:
+        return False
+    names = f"{label} {' '.join(fields)} {fields.get('eventname', '')}".lower()
+    return "draft" in names and any(map(_is_cards, fields.values()))
+
+
+def _is_cards(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(map(_is_cards, value.values()))
+    if isinstance(value, list):
+        return any(map(_is_cards, value)) or (
+            len(value) > 2 and all(type(item) is int for item in value)
+        )
+    return bool(_CARD_IDS.fullmatch(str(value)))
 
 
 def _unwrapped(value: object, depth: int = 0) -> Iterator[Fields]:

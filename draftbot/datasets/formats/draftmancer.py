@@ -49,6 +49,7 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     def names(ids: Any, most: int) -> Names:
         return checked_names([cards[card]["name"] for card in ids], most)
 
+    drafts = []
     for number, seat in enumerate(seats, 1):
         try:
             if seat.get("isBot"):
@@ -59,9 +60,14 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
                 _add_pool_and_deck(draft, seat, names)
             except MISSHAPEN as error:
                 skipped.add(f"seat {number}, its pool or deck: {reason_of(error)}")
-            yield draft
+            drafts.append(draft)
         except MISSHAPEN as error:
             skipped.add(f"seat {number}: {reason_of(error)}")
+    # A log sent to one player has only that seat's picks. It goes last, where commands look first.
+    yield from sorted(
+        [draft for draft in drafts if draft.pool or draft.deck] or drafts[:1],
+        key=lambda draft: bool(draft.turns),
+    )
 
 
 def _turns(picks: Any, names: _Namer, place: str, skipped: Skipped) -> Iterator[Turn]:

@@ -1,18 +1,32 @@
 """The formats of card lists. To add one, write its module and name it in `FORMATS`."""
 
+import logging
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import islice
 from typing import Protocol
 
-from draftbot.cards.lists.entries import Entry
+from draftbot.cards.lists.boards import Board
+from draftbot.cards.lists.entries import Entry, some_of
 from draftbot.errors import FormatError
+
+log = logging.getLogger(__name__)
 
 MOST_ENTRIES = 20_000
 
 FORMATS = (
+    "cockatrice",
     "mtgo_dek",
+    "forge",
+    "draftmancer",
+    "sealeddeck",
+    "moxfield",
+    "archidekt_json",
     "json_list",
+    "xmage",
     "spreadsheet",
+    "headless_sheet",
+    "archidekt",
     "text",
 )
 """Tried in this order, and imported only then, so that a pick of typed names loads none."""
@@ -25,11 +39,28 @@ class ListFormat(Protocol):
 
 
 def parse_list(text: str, source: str) -> list[Entry]:
-    """The format is told from the content. Raises FormatError."""
+    """The cards of the pool. The format is told from the content. Raises FormatError."""
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FormatError(f"{source} line {line}: not a text file; give a list of cards.")
-    if max(text.count("\n"), text.count("\r"), text.count("<Cards")) > MOST_ENTRIES:
-        raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
     readers: Iterable[ListFormat] = (import_module(f"{__name__}.{name}") for name in FORMATS)
-    return list(next(reader for reader in readers if reader.recognises(text)).read(text, source))
+    reader = next(reader for reader in readers if reader.recognises(text))
+    entries = list(islice(reader.read(text, source), MOST_ENTRIES + 1))
+    if len(entries) > MOST_ENTRIES:
+        raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
+    return in_the_pool(entries, source)
+
+
+def in_the_pool(entries: list[Entry], source: str) -> list[Entry]:
+    """Without the maybeboard and its like, which are reported, and with a companion only once."""
+    if outside := [entry for entry in entries if entry.board is Board.OUTSIDE]:
+        note_left_out(outside, source, "on the maybeboard or otherwise outside the deck")
+    kept = [entry for entry in entries if entry.board is not Board.OUTSIDE]
+    spare = {entry.name for entry in kept if entry.board is Board.SIDE}
+    return [entry for entry in kept if not (entry.board is Board.COMPANION and entry.name in spare)]
+
+
+def note_left_out(entries: list[Entry], source: str, where: str) -> None:
+    count, names = sum(entry.copies for entry in entries), (entry.name for entry in entries)
+    cards = "1 card" if count == 1 else f"{count} cards"
+    log.warning("%s: left out %s %s (%s).", source, cards, where, some_of(names))

@@ -1,9 +1,10 @@
 """MTGO's `.dek` files."""
 
-from collections.abc import Iterator
+from typing import Any
 
-from draftbot.cards.lists.entries import Entry, checked_entry
-from draftbot.errors import FormatError
+from draftbot.cards.lists.boards import Board
+from draftbot.cards.lists.entries import Entry, checked_entry, read_each
+from draftbot.cards.lists.xml_decks import root_of
 from draftbot.files.spreadsheets import FLAGS
 
 
@@ -11,17 +12,9 @@ def recognises(text: str) -> bool:
     return text.lstrip().startswith("<")
 
 
-def read(text: str, source: str) -> Iterator[Entry]:
-    from xml.etree import ElementTree
+def read(text: str, source: str) -> list[Entry]:
+    def entries(card: Any) -> list[Entry]:
+        board = Board.SIDE if FLAGS.get(card.get("Sideboard", "").lower()) else Board.MAIN
+        return [checked_entry(card.get("Name", ""), card.get("Quantity", 1), source, board)]
 
-    if "<!DOCTYPE" in text.upper() or "<!ENTITY" in text.upper():
-        raise FormatError(f"{source} line 1: not an MTGO .dek file.")
-    try:
-        root = ElementTree.fromstring(text.lstrip())
-    except ElementTree.ParseError as error:
-        raise FormatError(f"{source} line {error.position[0]}: cut off or not XML.") from error
-    if root.tag.rpartition("}")[2] != "Deck":
-        raise FormatError(f"{source} line 1: not an MTGO .dek file.")
-    for item in root.iterfind(".//{*}Cards"):
-        entry = checked_entry(item.get("Name", ""), item.get("Quantity", 1), source)
-        yield entry._replace(in_sideboard=FLAGS.get(item.get("Sideboard", "").lower(), False))
+    return read_each(root_of(text, source, "Deck").iterfind(".//{*}Cards"), entries)

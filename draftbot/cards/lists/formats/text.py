@@ -1,34 +1,36 @@
-"""Lines of names and counts, as typed or as Arena and MTGO export them."""
+"""Lines of names and counts, as typed or as Arena, MTGO, Moxfield and Cockatrice export them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
+from draftbot.cards.languages import DECK_HEADINGS, SIDEBOARD_HEADINGS, is_foreign
+from draftbot.cards.lists.boards import Board, board_named
 from draftbot.cards.lists.entries import (
-    ABOUT,
-    BOARDS,
     COUNT_FIRST,
-    LEFT_OUT,
     LONGEST_NAME,
-    MAIN,
-    SIDE,
     Entry,
+    read_each,
     typed_entries,
 )
+from draftbot.cards.lists.formats import MOST_ENTRIES
+from draftbot.cards.lists.titles import has_title_word
 from draftbot.errors import FormatError
 from draftbot.files.spreadsheets import DELIMITERS, cells_of
 
-_HEADING = re.compile(r"[#/\[*= -]*(.*?)[\]*= -]*(?:\(\d+\))?:?")
-_GROUP_HEADING = re.compile(
+_HEADING = re.compile(
+    r"(?:[#/]+ *\d+ |[#/\[*= -]*)(?P<words>.*?):?[\]*= -]*(?:\(\d+(?: cards?)?\)|: \d+)?[\]*:]*"
+)
+_GROUP = re.compile(
     r"(?:other |noncreature )?(?:creatures?|spells|lands?|instants?|sorcery|sorceries|artifacts?"
-    r"|enchantments?|planeswalkers?|white|blue|black|red|green|colou?rless|multicolou?r(?:ed)?"
-    r"|pack \d|)"
+    r"|enchantments?|planeswalkers?|battles?|white|blue|black|red|green|colou?rless"
+    r"|multicolou?r(?:ed)?|pack \d)"
 )
-_TITLE_LINES = 3
-_TITLE_WORDS = re.compile(
-    r"\b(?:draft|deck|pool|pack|pick|list|cube|sealed|card|export|report|my)|\d|:", re.IGNORECASE
-)
+_SIDEBOARD_MARK = re.compile("SB: ?", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
+_TITLE_LINES = 3
+_LARGEST_PACK = 20
 _SMALLEST_DECK = 40
 
 
@@ -37,46 +39,93 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, source: str) -> list[Entry]:
-    lines = [line.strip(f"{DELIMITERS} \x1a\xa0\ufeff") for line in text.splitlines()]
-    return _with_unheaded_sideboard(_with_titles(list(_line_entries(lines, source))))
+    return read_lines(lines_of(text, source), source)
+
+
+def lines_of(text: str, source: str) -> list[str]:
+    """Without the padding of editors and spreadsheets."""
+    lines = text.splitlines()
+    if len(lines) > MOST_ENTRIES:
+        raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
+    return [line.strip(f"{DELIMITERS} \x1a\xa0\ufeff") for line in lines]
+
+
+def heading_words(line: str) -> str:
+    """In lower case, without the marks and the count around a heading."""
+    heading = _HEADING.fullmatch(" ".join(line[:LONGEST_NAME].lower().split()).strip('"'))
+    return heading["words"].strip() if heading else line
+
+
+def is_group(words: str) -> bool:
+    """Whether these head a part of a board, such as its creatures."""
+    return bool(_GROUP.fullmatch(words))
 
 
 class _Line(NamedTuple):
-    entry: Entry
-    is_counted: bool
+    text: str
+    place: str
+    board: Board | None
+    """None where nothing marks it."""
     after_gap: bool
-    under_heading: bool
+    after_heading: bool
+
+    @property
+    def is_counted(self) -> bool:
+        return bool(COUNT_FIRST.match(self.text))
 
 
-def _line_entries(lines: list[str], source: str) -> Iterator[_Line]:
-    section, after_gap = "", False
+def read_lines(lines: list[str], source: str, boards: Mapping[int, Board] = {}) -> list[Entry]:
+    """`boards` are those that a format has worked out itself, by line number."""
+    cards = list(_card_lines(lines, source, boards))
+    titles, unheaded = _title_count(cards), _unheaded_sideboard(cards)
+
+    def entries_at(at: int) -> Iterator[Entry]:
+        line = cards[at]
+        board = Board.UNHEADED_SIDE if at >= unheaded else line.board or Board.MAIN
+        text = line.text.replace(" ", ": ", 1) if at < titles and line.is_counted else line.text
+        for entry in typed_entries(text, line.place):
+            yield entry._replace(board=board, may_be_title=at < titles)
+
+    entries = read_each(range(len(cards)), entries_at)
+    names = (entry.name for entry in entries if not entry.may_be_title)
+    headings = {line.lower() for line in lines} & {*DECK_HEADINGS, *SIDEBOARD_HEADINGS}
+    if headings or any(map(is_foreign, names)):
+        return [entry._replace(is_foreign=True) for entry in entries]
+    return entries
+
+
+def _card_lines(lines: list[str], source: str, boards: Mapping[int, Board]) -> Iterator[_Line]:
+    board: Board | None = None
+    after_gap = after_heading = is_about = has_groups = has_cards = False
     for number, line in enumerate(lines, 1):
         place = f"{source} line {number}"
         if len(line) > 100 * LONGEST_NAME:
             raise FormatError(f"{place}: longer than {100 * LONGEST_NAME:,} characters.")
-        heading = _HEADING.fullmatch(line[:LONGEST_NAME].lower())
-        words = heading[1].strip() if heading else line
-        if words in BOARDS:
-            section = BOARDS[words]
-        elif not line.strip('"'):
-            after_gap = True
-            section = MAIN if section == ABOUT else section
-        elif not (
-            line.startswith(("#", "//", "```"))
-            or _GROUP_HEADING.fullmatch(words)
-            or section == LEFT_OUT
-            or (section == ABOUT and line.lower().startswith("name "))
+        words = heading_words(line)
+        if not line.strip('"'):
+            after_gap, is_about = True, False
+        elif named := board_named(words):
+            board, after_heading = named, True
+            is_about = has_groups = has_cards = False
+        elif is_group(words):
+            # Beside a board that lists its cards directly, a group is no part of that board.
+            if board and after_gap and has_cards and not has_groups:
+                board = Board.MAIN
+            after_heading = has_groups = True
+        elif words == "about":
+            is_about = True
+        elif words and not (
+            line.startswith(("#", "//", "```")) or (is_about and words[:5] == "name ")
         ):
-            is_spare = section == SIDE or line[:3].upper() == "SB:"
-            text = _plain(line[3:] if line[:3].upper() == "SB:" else line)
-            if not section and number <= _TITLE_LINES and re.match(r"(19|20)\d\d \S", text):
-                text = text.replace(" ", ": ", 1)
-            for entry in typed_entries(text, place):
-                is_counted = bool(COUNT_FIRST.match(text))
-                yield _Line(
-                    entry._replace(in_sideboard=is_spare), is_counted, after_gap, bool(section)
-                )
-                after_gap = False
+            is_marked = _SIDEBOARD_MARK.match(line)
+            text = _plain(line[is_marked.end() :] if is_marked else line)
+            if board is Board.COMPANION and has_cards:
+                board = Board.MAIN
+            marked = boards.get(number) or (
+                Board.SIDE if is_marked and board is not Board.OUTSIDE else board
+            )
+            yield _Line(text, place, marked, after_gap, after_heading)
+            after_gap, after_heading, has_cards = False, False, True
 
 
 def _plain(line: str) -> str:
@@ -92,25 +141,34 @@ def _plain(line: str) -> str:
     return line[1:-1] if line.count('"') == 2 and line[0] == line[-1] == '"' else line
 
 
-def _with_titles(lines: list[_Line]) -> list[_Line]:
-    places = list(dict.fromkeys(line.entry.place for line in lines))[:-1][:_TITLE_LINES]
-    for at, line in enumerate(lines):
-        if line.under_heading or line.entry.place not in places:
+def _title_count(lines: list[_Line]) -> int:
+    """How many opening lines look like a title.
+
+    In a pack, a name without a count is far likelier a card, even above lines that have one.
+    """
+    count = 0
+    for at, (line, below) in enumerate(pairwise(lines[: _TITLE_LINES + 1])):
+        is_dated = bool(re.match(r"(?:19|20)\d\d \S", line.text))
+        if line.after_heading or ";" in line.text or (line.is_counted and not is_dated):
             break
-        below = lines[at + 1]
-        set_apart = below.under_heading or below.is_counted or below.after_gap
-        if _TITLE_WORDS.search(line.entry.name) or (set_apart and not line.is_counted):
-            lines[at] = line._replace(entry=line.entry._replace(may_be_title=True))
-    return lines
+        rest = lines[at + 1 :]
+        heads_export = all(other.is_counted for other in rest) and _copies(rest) > _LARGEST_PACK
+        if below.after_heading or below.after_gap or heads_export:
+            return at + 1
+        if count == at and has_title_word(line.text.partition(" (")[0]):
+            count += 1
+    return count
 
 
-def _with_unheaded_sideboard(lines: list[_Line]) -> list[Entry]:
-    """MTGO's text export marks the sideboard by nothing but one empty line after a whole deck."""
-    entries = [line.entry for line in lines]
+def _copies(lines: list[_Line]) -> int:
+    counts = (COUNT_FIRST.match(line.text) for line in lines)
+    return sum(int(count["copies"]) if count else 1 for count in counts)
+
+
+def _unheaded_sideboard(lines: list[_Line]) -> int:
+    """Where it starts. MTGO marks one by nothing but a single empty line after a whole deck."""
     gaps = [at for at in range(1, len(lines)) if lines[at].after_gap and lines[at - 1].is_counted]
-    if len(gaps) != 1 or any(line.under_heading for line in lines):
-        return entries
-    main, spare = entries[: gaps[0]], entries[gaps[0] :]
-    if sum(entry.copies for entry in main) < _SMALLEST_DECK:
-        return entries
-    return main + [entry._replace(in_sideboard=True) for entry in spare]
+    if len(gaps) != 1 or any(line.board and line.board is not Board.MAIN for line in lines):
+        return len(lines)
+    is_whole = _copies(lines[: gaps[0]]) >= _SMALLEST_DECK
+    return gaps[0] if is_whole and not lines[gaps[0]].after_heading else len(lines)
