@@ -123,7 +123,8 @@ def _from_json(document: Any, source: str) -> Iterator[Listed]:
     cards = list(document["carddata"].values()) if "carddata" in document else document["cards"]
     if isinstance(cards, dict):
         maybe = [
-            card.get("name") or card["details"]["name"] for card in cards.get("maybeboard") or ()
+            card.get("name") or card.get("details", {}).get("name", "?")
+            for card in cards.get("maybeboard") or ()
         ]
         yield from (
             Listed(entry._replace(board=Board.OUTSIDE)) for entry in entries_of(maybe, source)

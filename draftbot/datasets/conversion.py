@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,13 @@ from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, write_table
 from draftbot.errors import FormatError
 from draftbot.files.archives import CutOffError, Member, TooLargeError, members
+from draftbot.files.recovery import warn_of_rebuilding
 from draftbot.files.storage import expecting_shape, home, read_document, write_document
 
 log = logging.getLogger(__name__)
 
 _RECEIPT = "import-receipt"
-_RECEIPT_VERSION = 1
+_RECEIPT_VERSION = 2
 _TALLIES = ("bad_rows", "bad_files", "remarks")
 
 
@@ -118,9 +120,11 @@ def _receipt_path(digest: str) -> Path:
     return home() / "imports" / f"{digest}.v{VERSION}.json"
 
 
-def remember(digest: str, imported: Imported) -> None:
-    """File names are left out, since MTGO names its logs after the player."""
+def remember(digest: str, imported: Imported, source: Path | bytes) -> None:
+    """Only a dump's file is named, since MTGO names its logs after the player."""
     body: dict[str, object] = {"tables": [table.path.name for table in imported.tables]}
+    if isinstance(source, Path) and any(table.origin for table in imported.tables):
+        body["source"] = str(source.resolve())
     for name in _TALLIES:
         tally = getattr(imported, name)
         body[name] = [tally.count, [reason.partition(": ")[2] for reason in tally.reasons]]
@@ -131,16 +135,33 @@ def recall(digest: str, name: str) -> Imported | None:
     """What converting this content gave before, if all of it is still there."""
     if not (path := _receipt_path(digest)).exists():
         return None
+    reading = path
     try:
         with expecting_shape(path, _RECEIPT):
             receipt = read_document(path, _RECEIPT, _RECEIPT_VERSION)
             paths = [table_path(digest).with_name(table) for table in receipt["tables"]]
-            if not all(map(Path.exists, paths)):
+            # Version 1 took an Arena log's set from its event's name, and lost some of its dates.
+            is_outdated = receipt["version"] == 1 and table_path(f"{digest}-logs") in paths
+            if is_outdated or not all(map(Path.exists, paths)):
                 return None
-            imported = Imported([open_table(table, Path(name)) for table in paths])
+            imported = Imported()
             for tally in _TALLIES:
                 getattr(imported, tally).extend(Skipped(*receipt[tally]), f"{name}: ")
+            for reading in paths:
+                imported.tables.append(open_table(reading, Path(name)))
             return imported
-    except FormatError as error:
-        log.warning("%s Converting %s again.", error, name)
+    except FormatError:
+        warn_of_rebuilding(reading)
         return None
+
+
+def digest_of_table(path: Path) -> str:
+    return path.name.partition(".")[0].partition("-")[0]
+
+
+def source_of(digest: str) -> Path | None:
+    """Where the dump that had this content was."""
+    path = _receipt_path(digest)
+    with suppress(FormatError), expecting_shape(path, _RECEIPT):
+        return Path(read_document(path, _RECEIPT, _RECEIPT_VERSION)["source"])
+    return None

@@ -3,15 +3,25 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from draftbot.datasets.conversion import Imported, convert, recall, remember
+from draftbot.datasets.conversion import (
+    Imported,
+    convert,
+    digest_of_table,
+    recall,
+    remember,
+    source_of,
+)
+from draftbot.datasets.selection import PLACE_IN_DRAFT
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
 from draftbot.errors import FormatError
 from draftbot.files.archives import files_in
+from draftbot.files.seals import seal_path
 from draftbot.files.storage import dump_folder, home, is_set_code
 
 log = logging.getLogger(__name__)
@@ -74,10 +84,15 @@ def import_file(path: Path) -> Imported:
         with path.open("rb") as file:
             if file.peek(4)[:4] == b"PAR1":
                 return Imported([open_table(path, path)])
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:_NAMING_HASH_LENGTH]
+        digest = _digest_of(path)
     except OSError as error:
         raise FormatError(f"{path}: cannot be read ({error.strerror}).") from error
     return _converted(path, str(path), digest)
+
+
+def _digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:_NAMING_HASH_LENGTH]
 
 
 def import_bytes(content: bytes, name: str) -> Imported:
@@ -88,23 +103,40 @@ def _converted(source: Path | bytes, name: str, digest: str) -> Imported:
     if known := recall(digest, name):
         return known
     imported = convert(source, name, digest)
-    remember(digest, imported)
+    remember(digest, imported, source)
     for table in imported.tables:
         if table.origin:
             _drop_earlier_editions(table)
     return imported
 
 
+def _stored_paths() -> list[Path]:
+    paths = (home() / "tables").glob("*.parquet")
+    return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
+
+
 def imported_tables() -> Iterator[StoredTable]:
     """Everything imported so far, newest first."""
-    paths = (home() / "tables").glob("*.parquet")
-    for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
+    for path in _stored_paths():
         try:
-            table = open_table(path, path)
+            table = _opened_or_rebuilt(path)
         except FormatError as error:
-            log.warning("Skipped %s", error)
+            if path.exists():
+                log.warning("%s Its drafts are left out until then.", error)
         else:
             yield replace(table, source=Path(table.origin or path))
+
+
+def _opened_or_rebuilt(path: Path) -> StoredTable:
+    try:
+        return open_table(path, path)
+    except FormatError:
+        digest = digest_of_table(path)
+        source = source_of(digest)
+        if not (path.exists() and source and source.is_file() and _digest_of(source) == digest):
+            raise
+    import_file(source)
+    return open_table(path, path)
 
 
 def tables_of_set(code: str, kind: str) -> list[StoredTable]:
@@ -115,13 +147,17 @@ def tables_of_set(code: str, kind: str) -> list[StoredTable]:
 
 
 def _drop_earlier_editions(newest: StoredTable) -> None:
-    """A file that was overwritten with other drafts altogether is no new edition; that one stays."""
+    """An earlier table of the same file goes only if the new one has all its rows."""
+    keys = ["set", "draft_id", *PLACE_IN_DRAFT[newest.kind]]
 
-    def drafts(table: StoredTable) -> pl.LazyFrame:
-        return pl.scan_parquet(table.path, glob=False).select("set", "draft_id").unique()
+    def rows(table: StoredTable) -> pl.LazyFrame:
+        return pl.scan_parquet(table.path, glob=False).select(row=pl.struct(keys).hash())
 
-    for table in imported_tables():
-        if (table.origin, table.kind) == (newest.origin, newest.kind) and table.path != newest.path:
-            shared = drafts(table).join(drafts(newest), on=["set", "draft_id"], nulls_equal=True)
-            if not shared.collect(engine="streaming").is_empty():
-                table.path.unlink()
+    for path in _stored_paths():
+        with suppress(FormatError):
+            table = open_table(path, path)
+            if (table.origin, table.kind) == (newest.origin, newest.kind) and path != newest.path:
+                lost = rows(table).join(rows(newest), on="row", how="anti")
+                if lost.head(1).collect(engine="streaming").is_empty():
+                    path.unlink()
+                    seal_path(path).unlink(missing_ok=True)

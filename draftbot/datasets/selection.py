@@ -14,7 +14,7 @@ from draftbot.errors import DraftbotError
 
 log = logging.getLogger(__name__)
 
-_PLACE_IN_DRAFT = {PICKS: ("pack_number", "pick_number", "take"), GAMES: ("game",)}
+PLACE_IN_DRAFT = {PICKS: ("pack_number", "pick_number", "take"), GAMES: ("game",)}
 # An id with a colon is unique everywhere, so copies match even if only one of them names the set.
 _DRAFT = ("draft_id", pl.when(~pl.col("draft_id").str.contains(":", literal=True)).then("set"))
 
@@ -97,7 +97,7 @@ def _keys(table: StoredTable, filters: Filters) -> pl.DataFrame:
     keys = pl.scan_parquet(table.path, glob=False).select(
         *(pl.col(column).is_not_null() for _, column, _ in conditions),
         draft=pl.struct(_DRAFT).hash(),
-        identity=pl.struct(*_DRAFT, *_PLACE_IN_DRAFT[table.kind]).hash(),
+        identity=pl.struct(*_DRAFT, *PLACE_IN_DRAFT[table.kind]).hash(),
         passes=pl.all_horizontal(True, *(test.fill_null(False) for _, _, test in conditions)),
     )
     return keys.collect(engine="streaming")

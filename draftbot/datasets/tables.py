@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from draftbot.datasets.skipped import Skipped
-from draftbot.errors import FormatError
-from draftbot.files.storage import atomic_file, check_document, expecting_shape
+from draftbot.files.seals import is_intact, seal
+from draftbot.files.storage import atomic_file, check_document, damaged, expecting_shape, home
 
 VERSION = 1
 PICKS, GAMES = "pick-table", "game-table"
@@ -94,7 +94,7 @@ def write_table(
             return False
         about = {"format": f"draftbot.{kind}", "version": VERSION, "sets": sorted(sets)}
         about |= {"origin": origin, "skipped": skipped.count, "reasons": skipped.reasons}
-        with atomic_file(path) as scratch:
+        with atomic_file(path, sealed=True) as scratch:
             pl.scan_ipc(waiting, glob=False).sink_parquet(
                 scratch,
                 compression_level=1,
@@ -105,12 +105,27 @@ def write_table(
     return True
 
 
+def _check_rows(path: Path) -> None:
+    intact = is_intact(path)
+    if intact is False:
+        raise ValueError("its checksum does not match")
+    if intact is None:
+        rows = pl.scan_parquet(path, glob=False).select(pl.len()).collect().item()
+        for start in range(0, rows, ROWS_A_GROUP):
+            pl.scan_parquet(path, glob=False).slice(start, ROWS_A_GROUP).collect()
+        if path.is_relative_to(home()):
+            seal(path)
+
+
 def open_table(path: Path, source: Path) -> StoredTable:
+    """Raises FormatError unless all its rows can be read."""
     try:
         with path.open("rb") as file:
             about = json.loads(pl.read_parquet_metadata(file).get("draftbot", "{}"))
-    except (OSError, ValueError, pl.exceptions.PolarsError) as error:
-        raise FormatError(f"{path}: cut off or damaged Parquet ({error}).") from error
+        if about:
+            _check_rows(path)
+    except (OSError, ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise damaged(path, f"cut off or damaged Parquet ({str(error)[:100]})") from error
     with expecting_shape(path, "table"):
         kind = GAMES if about.get("format") == f"draftbot.{GAMES}" else PICKS
         check_document(about, path, kind, VERSION)

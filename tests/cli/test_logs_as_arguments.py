@@ -38,7 +38,7 @@ def test_of_several_drafts_the_last_is_taken_unless_another_is_asked_for(
     (tmp_path / "dump").write_bytes(as_csv(rows).encode())
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(as_csv(rows).encode())))
     piped = pick(*PACK, "--pool", "-")
-    assert (piped.record, "holds 2 drafts" in piped.err) == (last, True)
+    assert (piped.record["picks"], "holds 2 drafts" in piped.err) == (last["picks"], True)
     assert pick(*PACK, "--pool", tmp_path / "dump#1").record == first
     assert pick(*PACK, "--pool", tmp_path / "dump#3").refused("no number 3")
 
