@@ -1,15 +1,57 @@
-"""Progress bars on standard error, for long jobs in any layer."""
+"""The progress of long jobs in any layer: a bar on standard error, or reports to a listener."""
 
 import logging
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 log = logging.getLogger(__name__)
 
 # A job within a job shows no bar of its own.
 _is_showing = threading.Lock()
+_SECONDS_BETWEEN_REPORTS = 0.2
+
+
+class Progress(NamedTuple):
+    title: str
+    done: int = 0
+    total: int | None = None
+    in_bytes: bool = False
+
+
+_listeners: list[Callable[[Progress], None]] = []
+
+
+@contextmanager
+def reporting_to(listener: Callable[[Progress], None]) -> Iterator[None]:
+    """Meanwhile, this process's progress goes to the listener and not to standard error."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
+def announce(title: str) -> None:
+    """Tell a listener of a step whose length is not known."""
+    if _listeners:
+        _listeners[-1](Progress(title))
+
+
+def _reporter(start: Progress) -> Callable[[int], None]:
+    listener, last_report = _listeners[-1], time.monotonic()
+    listener(start)
+
+    def report(done: int) -> None:
+        nonlocal last_report
+        if time.monotonic() - last_report >= _SECONDS_BETWEEN_REPORTS:
+            last_report = time.monotonic()
+            listener(start._replace(done=done))
+
+    return report
 
 
 @contextmanager
@@ -17,6 +59,10 @@ def progress_bar(
     title: str, total: int | None, in_bytes: bool = False
 ) -> Iterator[Callable[[int], None]]:
     """Yield a function to call with the amount done. Silent unless a person is watching."""
+    if _listeners and not _is_showing.locked():
+        with _is_showing:
+            yield _reporter(Progress(title, 0, total, in_bytes))
+        return
     if _is_showing.locked() or not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
         yield lambda done: None
         return

@@ -4,9 +4,11 @@ import logging
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from logging.handlers import BufferingHandler
 from multiprocessing.process import BaseProcess
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
@@ -14,6 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.seats import AdvisorSpec
 from draftbot.errors import DraftbotError
+from draftbot.progress import Progress, reporting_to
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +38,7 @@ class Worker:
         self._one_job = threading.Lock()
         self._starting = threading.Lock()
         self._process: BaseProcess | None = None
-        self._is_closed = False
+        self._is_closed = self._is_stale = False
 
     def run(
         self,
@@ -46,19 +49,35 @@ class Worker:
         **named: Arguments.kwargs,
     ) -> Result:
         """Call a module's function with the spec's advisor, and return or raise as it does."""
+        return cast("Result", self.call(partial(_with_advisor, job, spec, arguments, named)))
+
+    def call(
+        self, job: Callable[[], Result], on_progress: Callable[[Progress], None] | None = None
+    ) -> Result:
+        """The same for any function that can be pickled."""
         with self._one_job:
+            if self._is_stale:
+                self._is_stale = False
+                self._stop()
             self._start()
             try:
-                self._pipe.send((job, spec, arguments, named))
-                result, warnings = self._pipe.recv()
+                self._pipe.send(job)
+                while isinstance(message := self._pipe.recv(), Progress):
+                    if on_progress:
+                        on_progress(message)
             except (EOFError, OSError) as error:
                 self._stop()
                 raise WorkerStoppedError("the background process stopped. Try again.") from error
+        result, warnings = message
         for warning in warnings:
             log.warning("%s", warning)
         if isinstance(result, Exception):
             raise result
         return cast("Result", result)
+
+    def reload(self) -> None:
+        """The next job gets a new process, which reads the stored files again."""
+        self._is_stale = True
 
     def _start(self) -> None:
         with self._starting:
@@ -84,27 +103,51 @@ class Worker:
 
 
 class Background:
-    """Two, so that looking ahead never waits behind the engine's compiling."""
+    """Several, so that looking ahead never waits behind a compile or a download."""
 
     def __init__(self) -> None:
-        self.thinker, self.player = Worker(), Worker()
+        self.thinker, self.player, self.fetcher = Worker(), Worker(), Worker()
+
+    def reload(self) -> None:
+        self.thinker.reload()
+        self.player.reload()
 
     def close(self) -> None:
-        self.thinker.close()
-        self.player.close()
+        for worker in (self.thinker, self.player, self.fetcher):
+            worker.close()
+
+
+_advisor_of = lru_cache(maxsize=4)(AdvisorSpec.advisor)
+
+
+def _with_advisor(
+    job: Callable[..., Any], spec: AdvisorSpec, arguments: Sequence[Any], named: dict[str, Any]
+) -> Any:
+    return job(_advisor_of(spec), *arguments, **named)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(
+            this_process, subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        )
+    else:
+        os.nice(_LOWER_PRIORITY)
 
 
 def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    if hasattr(os, "nice"):
-        os.nice(_LOWER_PRIORITY)
+    _lower_priority()
     logging.getLogger("draftbot").addHandler(warnings := BufferingHandler(100))
-    advisor_of = lru_cache(maxsize=4)(AdvisorSpec.advisor)
     try:
         while True:
-            job, spec, arguments, named = pipe.recv()
+            job = pipe.recv()
             try:
-                result = job(advisor_of(spec), *arguments, **named)
+                with reporting_to(pipe.send):
+                    result = job()
             except Exception as error:  # The parent raises it.
                 result = error
             pipe.send((result, [record.getMessage() for record in warnings.buffer]))

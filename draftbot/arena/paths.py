@@ -55,8 +55,11 @@ def find_log() -> Path:
 
 
 def find_database(log: Path | None) -> Path | None:
-    """In the folder that the log's first line names, or else in the usual places."""
-    logs = [log, log.with_stem(f"{log.stem}-prev")] if log and log.is_file() else []
+    """In the folder that the first line of this log or of Arena's names, or else in the usual places."""
+    logs = [log] if log and log.is_file() else []
+    with suppress(FormatError):
+        logs.append(find_log())
+    logs += [path.with_stem(f"{path.stem}-prev") for path in logs]
     for folders in (*map(_folders_named_in, logs), _usual_folders()):
         if newest := _newest(path for folder in folders for path in folder.glob(_DATABASE)):
             return newest

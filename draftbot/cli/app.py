@@ -20,7 +20,7 @@ from draftbot.version import __version__
 app = typer.Typer(
     help="""A Magic: The Gathering draft assistant.
 
-    Example: draftbot watch
+    Example: draftbot app
 
     Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage"
     """,
@@ -31,6 +31,7 @@ app = typer.Typer(
 )
 for command in (
     pick.pick,
+    table.app,
     table.watch,
     table.serve,
     table.review,
@@ -80,6 +81,14 @@ class _ToStandardError(logging.Handler):
         elif message not in self._warned:
             self._warned.add(message)
             complain(f"Warning: {message}")
+
+
+def windowed() -> None:
+    """`draftbot app` for a shortcut, which has no terminal."""
+    from draftbot.cli.windowed import without_terminal
+
+    with without_terminal():
+        main(["app", "--exit-with-window", *sys.argv[1:]])
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,5 +1,6 @@
-"""`draftbot watch`, `review`, `serve` and `sets`."""
+"""`draftbot app`, `watch`, `review`, `serve` and `sets`."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from draftbot.advisor.seats import DraftResolver
     from draftbot.arena.background import Background
     from draftbot.arena.live import LiveDraft
+    from draftbot.web.state import ServerState
 
 Database = Annotated[
     Path | None,
@@ -26,6 +28,12 @@ Database = Annotated[
         dir_okay=False,
         help="Arena's Raw_CardDatabase_*.mtga, if it is not found by itself.",
     ),
+]
+Pictures = Annotated[
+    bool, Option("--pictures/--no-pictures", help="Have the page load them from Scryfall.")
+]
+Log = Annotated[
+    Path | None, Option(metavar="FILE", help="Arena's Player.log; found when left out.")
 ]
 Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DRAFTBOT_HOME.")]
 
@@ -73,6 +81,14 @@ class _LiveAdvice(_Advice):
             suppress(KeyboardInterrupt),
         ):
             yield live, background
+
+    @contextmanager
+    def serving(self, log: Path | None, pictures: bool) -> Iterator["ServerState"]:
+        from draftbot.web.state import ServerState
+
+        with self.following(log) as (live, background):
+            sources = self.code, self.model, self.cards or ()
+            yield ServerState(live, background, *sources, pictures, self.database)
 
 
 @options.with_groups
@@ -181,12 +197,8 @@ def serve(
         list[str] | None, Option(metavar="NAME", help="Another name that it is reached by.")
     ] = None,
     open_page: Annotated[bool, Option("--open", help="Open the page in your browser.")] = False,
-    pictures: Annotated[
-        bool, Option("--pictures/--no-pictures", help="Have the page load them from Scryfall.")
-    ] = True,
-    log: Annotated[
-        Path | None, Option(metavar="FILE", help="Arena's Player.log; found when left out.")
-    ] = None,
+    pictures: Pictures = True,
+    log: Log = None,
     *,
     advice: _LiveAdvice,
 ) -> None:
@@ -196,21 +208,61 @@ def serve(
     """
     from draftbot.web import server
     from draftbot.web.guard import Access
-    from draftbot.web.state import ServerState
+    from draftbot.web.sockets import address_of, listening
 
     access = Access.checked(host, token, allow_host or ())
     with (
-        server.listening(host, port) as listener,
-        advice.following(log) as (live, background),
+        listening(host, port) as listener,
+        advice.serving(log, pictures) as server_state,
     ):
-        server_state = ServerState(
-            live, background, advice.code, advice.model, advice.cards or (), pictures
-        )
-        address = server.address_of(listener)
+        address = address_of(listener)
         if token:
             address += "?token=YOUR-TOKEN"
         complain(f"Serving on {address}  (Ctrl-C stops it)")
         server.run(listener, server_state, access, open_page)
+
+
+@options.with_groups
+def app(
+    port: Annotated[int, Option(min=0, max=65535, help="If it is taken, any that is free.")] = 8765,
+    window: Annotated[bool, Option("--window/--no-window", help="Open the page.")] = True,
+    exit_with_window: Annotated[
+        bool, Option("--exit-with-window", help="Stop when the last window is closed.")
+    ] = False,
+    quit_app: Annotated[bool, Option("--quit", help="Stop the app that is running.")] = False,
+    pictures: Pictures = True,
+    log: Log = None,
+    *,
+    advice: _LiveAdvice,
+) -> None:
+    """Open draftbot in a window: live advice, decks and practice.
+
+    Example: draftbot app
+    """
+    from draftbot.web import instance
+    from draftbot.web.window import open_window
+
+    if quit_app:
+        complain("Stopped draftbot." if instance.stop_running() else "draftbot is not running.")
+        return
+    with instance.claimed(port) as (address, listener):
+        if listener is None:
+            complain(f"draftbot is already running at {address}")
+            if log or advice != _LiveAdvice() or not pictures:
+                complain(
+                    "Warning: it keeps its own options. To change them, first run: draftbot app --quit"
+                )
+            if window:
+                open_window(address)
+            return
+        complain(f"Serving on {address}  (Ctrl-C stops it)")
+        if window:
+            # The browser starts while the server loads, and its request waits on the socket.
+            threading.Thread(target=open_window, args=[address], daemon=True).start()
+        from draftbot.web import server
+
+        with advice.serving(log, pictures) as server_state:
+            server.run_app(listener, server_state, exit_with_window)
 
 
 def sets(as_json: options.Json = False) -> None:

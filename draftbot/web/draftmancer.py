@@ -58,6 +58,7 @@ def draftmancer_routes(server_state: ServerState) -> APIRouter:
     @routes.get("/version")
     def version() -> Models:
         """The sets that it can draft, in lower case as Draftmancer compares them."""
+        server_state.reload_if_changed()
         return Models(models=[code.lower() for code in _codes(server_state)])
 
     @routes.post("/draft")

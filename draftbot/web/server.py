@@ -3,6 +3,7 @@
 import gc
 import socket
 import webbrowser
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -13,13 +14,16 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from draftbot.arena.background import WorkerStoppedError
+from draftbot.arena.engine import prepare_engine
 from draftbot.errors import DraftbotError
 from draftbot.version import __version__
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
 from draftbot.web.requests import RequestContext, reworded
 from draftbot.web.routes import ROUTERS
+from draftbot.web.lifetime import AppLifetime
 from draftbot.web.schemas import Refusal
+from draftbot.web.sockets import address_of
 from draftbot.web.state import ServerState
 
 STATIC = Path(__file__).parent / "static"
@@ -77,27 +81,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return refusal(503 if isinstance(error, WorkerStoppedError) else 422, reworded(str(error)))
 
 
-def listening(host: str, port: int) -> socket.socket:
-    """Raises DraftbotError."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:
-        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise DraftbotError(
-            f"cannot serve on {host} port {port}: {reason}. Try another --port or --host."
-        ) from error
-    # Otherwise each answer's body waits 40 ms for its headers to be acknowledged.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def address_of(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = socket.gethostname() if host in ("0.0.0.0", "::") else host
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-
-
 class Server(uvicorn.Server):
     def __init__(self, server_state: ServerState, access: Access) -> None:
         config = uvicorn.Config(
@@ -111,6 +94,10 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._server_state = server_state
+
+    async def on_tick(self, counter: int) -> bool:
+        app = self._server_state.app
+        return await super().on_tick(counter) or bool(app and app.should_stop)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for news or for a simulation would hold it up."""
@@ -129,4 +116,14 @@ def run(
     if open_page:
         query = f"?{urlencode({'token': access.token})}" if access.token else ""
         webbrowser.open(address_of(listener) + query)
+    server.run([listener])
+
+
+def run_app(listener: socket.socket, server_state: ServerState, exit_with_window: bool) -> None:
+    """For `draftbot app`: the page may stop it, and the engine compiles ahead of need."""
+    server_state.app = AppLifetime(exit_with_window)
+    server = Server(server_state, Access())
+    server_state.live.start()
+    gc.freeze()
+    server_state.engine.start(partial(prepare_engine, server_state.background.player))
     server.run([listener])

@@ -1,6 +1,7 @@
 """What the routes share: the advisors, the live draft, and the queue for slow work."""
 
 import asyncio
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,9 +14,12 @@ from starlette.concurrency import run_in_threadpool
 
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.lookup import Advisors
-from draftbot.advisor.seats import AdvisorSpec
+from draftbot.advisor.seats import AdvisorSpec, DraftResolver
 from draftbot.arena.background import Background, Worker
+from draftbot.arena.checks import Checklist
 from draftbot.arena.live import LiveDraft
+from draftbot.arena.tasks import Task
+from draftbot.arena.updates import SetUpdates
 from draftbot.cards.lists import Entry, entries_of, parse_list
 from draftbot.cards.sources import read_cards
 from draftbot.cards.store import CatalogStore
@@ -23,7 +27,9 @@ from draftbot.errors import FormatError, UnknownSetError
 from draftbot.files.storage import set_code
 from draftbot.scrapers.client import base_url, is_offline
 from draftbot.sets.inventory import SetOnHand, sets_on_hand
+from draftbot.sets.updating import stored_sets_stamp
 from draftbot.web.guard import RefusalError
+from draftbot.web.lifetime import AppLifetime
 from draftbot.web.requests import in_turn
 
 Result = TypeVar("Result")
@@ -50,6 +56,7 @@ class ServerState:
         model: Path | None = None,
         card_files: Sequence[Path] = (),
         pictures: bool = True,
+        database: Path | None = None,
     ) -> None:
         self.live, self.background = live, background
         self.pictures = None
@@ -58,12 +65,37 @@ class ServerState:
         self._base = AdvisorSpec("", model, tuple(card_files))
         self._asked_for = code
         self._code = code or (read_cards(card_files).code if card_files else None)
-        self._codes = {*CatalogStore([model] if model else []).sets()}
-        self._codes |= {set_code(self._code)} if self._code else set()
-        self._advisors = Advisors(model, card_files)
-        self._latest: Advisor | None = None
         self._waiting = Counter[Worker]()
         self._queues = defaultdict[Worker, asyncio.Lock](asyncio.Lock)
+        self._reloading = threading.Lock()
+        self._load_sets()
+        self.checklist = Checklist(live, database)
+        self.engine = Task()
+        self.updates = SetUpdates(background.fetcher, self.reload_if_changed)
+        self.app: AppLifetime | None = None
+        """Set under `draftbot app`."""
+        self._had_database = bool(self.checklist.database())
+
+    def _load_sets(self) -> None:
+        model = self._base.model
+        self._stamp = stored_sets_stamp()
+        self._advisors = Advisors(model, self._base.card_files)
+        self._latest: Advisor | None = None
+        on_hand = CatalogStore([model] if model else []).sets()
+        self._codes = {*on_hand, set_code(self._code)} if self._code else {*on_hand}
+        vars(self).pop("sets", None)
+
+    def reload_if_changed(self) -> None:
+        """Take up what any process has fetched or installed, or a database that has appeared."""
+        with self._reloading:
+            has_database = self._had_database or bool(self.checklist.database())
+            if self._stamp == stored_sets_stamp() and has_database == self._had_database:
+                return
+            self._had_database = has_database
+            self._load_sets()
+            self.background.reload()
+            sources = self._asked_for, self._base.model, self._base.card_files
+            self.live.reload(DraftResolver(*sources, self.checklist.database))
 
     @property
     def picture_hosts(self) -> str:
@@ -92,9 +124,11 @@ class ServerState:
         code = code or (self._asked_for if names else self._code)
         code = code or self._advisors.set_printed_in([*chain(*lists)])
         if code and set_code(code) not in self._codes:
+            self.reload_if_changed()
+        if code and set_code(code) not in self._codes:
             raise UnknownSetError(
                 f"no set {set_code(code)}. On hand: {', '.join(sorted(self._codes))}. "
-                "After `draftbot fetch`, restart the server."
+                "`draftbot fetch SET` adds one."
             )
         if not (code or names):
             raise FormatError("there are no cards to tell the set from.")
@@ -103,6 +137,9 @@ class ServerState:
         if code or not (advisor and all(map(advisor.catalog.get, names))):
             advisor = self._latest = self._advisors.for_cards(names, code)
         return advisor
+
+    def is_on_hand(self, code: str) -> bool:
+        return code in self._codes
 
     def spec(self, advisor: Advisor) -> AdvisorSpec:
         return replace(self._base, code=advisor.set_code)

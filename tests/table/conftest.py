@@ -13,6 +13,7 @@ from draftbot.arena.live import LiveDraft
 from draftbot.arena.saved_drafts import SavedDrafts
 from draftbot.web import server
 from draftbot.web.guard import Access
+from draftbot.web.sockets import listening
 from draftbot.web.state import ServerState
 from tests import invented
 from tests.table.browser import HOST, browser, page  # noqa: F401
@@ -97,7 +98,7 @@ class Site(NamedTuple):
 @contextmanager
 def serving(server_state, token=None):
     running = server.Server(server_state, Access.checked(HOST, token))
-    with server.listening(HOST, 0) as listener:
+    with listening(HOST, 0) as listener:
         thread = threading.Thread(target=running.run, args=[[listener]])
         thread.start()
         try:

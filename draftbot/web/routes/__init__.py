@@ -4,10 +4,12 @@ from draftbot.web.routes.decks import deck_routes
 from draftbot.web.routes.live import live_routes
 from draftbot.web.routes.picks import pick_routes
 from draftbot.web.routes.practice import practice_routes
+from draftbot.web.routes.setup import setup_routes
 
 ROUTERS = (
     pick_routes,
     deck_routes,
     live_routes,
     practice_routes,
+    setup_routes,
 )

@@ -8,8 +8,9 @@ import * as evaluate from "./view-evaluate.js";
 import * as live from "./view-live.js";
 import * as pick from "./view-pick.js";
 import * as practice from "./view-practice.js";
+import * as setup from "./view-setup.js";
 
-const VIEWS = { live, pick, evaluate, practice };
+const VIEWS = { live, pick, evaluate, practice, setup };
 
 const screens = Object.entries(VIEWS).map(([name, view]) => {
   const screen = new Screen(name, view.title);

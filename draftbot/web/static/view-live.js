@@ -1,7 +1,9 @@
 // The draft that Arena's log shows.
 
 import { el, notices, pause } from "./dom.js";
+import { offerFetch } from "./fetching.js";
 import { ask } from "./server.js";
+import { firstScreen } from "./setup.js";
 import { placeOf, table, titleOf } from "./table.js";
 
 export const title = "Live draft";
@@ -18,6 +20,9 @@ export async function start(screen) {
   const trouble = el("div");
   screen.addForm(form, (fields, means) => means.ask("/api/live/pack", fields), { keepResult: true });
   screen.controls.append(trouble);
+  const checks = firstScreen();
+  let offer = el("div", { hidden: "" });
+  screen.root.append(checks, offer);
   let shown = null;
 
   function show(view) {
@@ -26,6 +31,10 @@ export async function start(screen) {
       typed.value = view.is_typed ? view.pack.join("; ") : "";
       screen.alert.textContent = "";
     }
+    checks.hidden = view.state !== "idle";
+    // The checks say this too, and what to do about it.
+    view.notices = view.notices.filter((text) => checks.hidden || !text.includes("found no Arena log"));
+    if (view.set !== shown?.set) offer.replaceWith((offer = offerFetch(view.set)));
     form.hidden = view.state !== "waiting" && !view.is_typed;
     label.textContent = view.is_typed
       ? "You typed this pack. To correct it, change the list and rank it again"

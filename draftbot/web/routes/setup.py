@@ -1,0 +1,108 @@
+"""The routes for the first screen, for fetching sets, and for stopping `draftbot app`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from draftbot.arena import updates
+from draftbot.arena.checks import Check
+from draftbot.arena.tasks import TaskStatus
+from draftbot.arena.updates import Offer
+from draftbot.errors import DraftbotError
+from draftbot.files.storage import home, set_code
+from draftbot.web.requests import reworded
+from draftbot.web.state import ServerState
+
+_LONGEST_ID = 64
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class SetRequest(_Strict):
+    set: str
+
+
+class FetchRequest(SetRequest):
+    cards_only: bool = Field(False, description="Leave out 17Lands' dumps.")
+
+
+class Settings(_Strict):
+    check_for_new_data: bool = Field(description="Ask 17Lands whenever the page shows a set.")
+
+
+class Window(_Strict):
+    window: str = Field(max_length=_LONGEST_ID)
+
+
+class Setup(BaseModel):
+    checks: list[Check]
+    engine: TaskStatus = Field(description="Its compile, which `draftbot app` starts.")
+    is_app: bool
+    folder: str = Field(description="Where drafts and sets are stored.")
+
+
+def setup_routes(server_state: ServerState) -> APIRouter:
+    routes = APIRouter(prefix="/api", tags=["Setup"])
+
+    @routes.get("/setup")
+    def setup(window: Annotated[str, Query(max_length=_LONGEST_ID)] = "") -> Setup:
+        """What live advice needs, and how to mend what is missing. `window` names an open page."""
+        if server_state.app and window:
+            server_state.app.heard_from(window)
+        server_state.reload_if_changed()
+        return Setup(
+            checks=server_state.checklist.checks(),
+            engine=server_state.engine.status,
+            is_app=server_state.app is not None,
+            folder=str(home()),
+        )
+
+    @routes.get("/fetch")
+    def offer(code: Annotated[str, Query(alias="set")]) -> Offer:
+        """Whether a set can be fetched or refreshed, and how that is going."""
+        code = set_code(code)
+        found = server_state.updates.offer(code, server_state.is_on_hand(code))
+        return replace(found, fetch=_reworded(found.fetch), check=_reworded(found.check))
+
+    @routes.post("/fetch")
+    def fetch(request: FetchRequest) -> Offer:
+        """Start fetching a set. The advice takes up each part as it arrives."""
+        server_state.updates.fetch(set_code(request.set), request.cards_only)
+        return offer(request.set)
+
+    @routes.post("/fetch/check")
+    def check(request: SetRequest) -> Offer:
+        """Start asking 17Lands whether a set's dumps have appeared or changed."""
+        server_state.updates.check(set_code(request.set))
+        return offer(request.set)
+
+    @routes.post("/settings")
+    def store(settings: Settings) -> Settings:
+        """Kept between runs."""
+        updates.set_checks_automatically(settings.check_for_new_data)
+        return settings
+
+    @routes.post("/app/closed")
+    def closed(request: Window) -> dict[str, bool]:
+        """A page's goodbye."""
+        if server_state.app:
+            server_state.app.closed(request.window)
+        return {"success": True}
+
+    @routes.post("/app/quit")
+    def quit_app() -> dict[str, bool]:
+        """Stop `draftbot app`."""
+        if not server_state.app:
+            raise DraftbotError("this is `draftbot serve`, which only its terminal can stop.")
+        server_state.app.quit()
+        return {"success": True}
+
+    return routes
+
+
+def _reworded(status: TaskStatus) -> TaskStatus:
+    return replace(status, messages=tuple(map(reworded, status.messages)))
