@@ -1,0 +1,105 @@
+"""The installer's own steps, with a stand-in for uv. `.ci/run` also does a real install."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="`tools.windows` has Windows' turn")
+
+SOURCE = Path(__file__).parents[1]
+UV = """#!/bin/sh
+case "$*" in
+run*) while [ "$1" != python ]; do shift; done; shift; exec "$REAL_PYTHON" "$@" ;;
+*" pip install "*)
+    while [ "$1" != --python ]; do shift; done
+    mkdir -p "$2/bin"
+    [ "$FAULT" = download ] && exit 1
+    [ "$FAULT" = power ] && kill -9 $PPID && exit
+    status=$([ "$FAULT" = trial ] && echo 1 || echo 0)
+    printf '#!/bin/sh\\necho "draftbot %s %s"; exit %s\\n' "$3" "$RELEASE" $status > "$2/bin/draftbot"
+    printf '#!/bin/sh\\n[ "$1" = -c ] || exec "%s" "$@"\\n' "$REAL_PYTHON" > "$2/bin/python"
+    chmod +x "$2"/bin/* ;;
+esac
+"""
+
+
+class Player:
+    def __init__(self, folder):
+        self.home = folder / "Zoë O'Neil"
+        self.command = self.home / ".local/bin/draftbot"
+        self.draft = self.home / ".local/share/draftbot/drafts/first.jsonl"
+        self.draft.parent.mkdir(parents=True)
+        self.draft.write_text("my draft")
+        (folder / "uv").write_text(UV)
+        (folder / "uv").chmod(0o755)
+        self._environment = {
+            "HOME": str(self.home),
+            "PATH": f"{folder}:{os.defpath}",
+            "UV": str(folder / "uv"),
+            "REAL_PYTHON": sys.executable,
+        }
+
+    def install(self, *arguments, release="1", fault=""):
+        return subprocess.run(
+            ["sh", SOURCE / "install.sh", *arguments],
+            env=self._environment | {"RELEASE": release, "FAULT": fault},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+
+    @property
+    def running(self):
+        return subprocess.check_output([self.command], text=True).strip()
+
+    @property
+    def versions(self):
+        return list((self.home / ".local/lib/draftbot/versions").iterdir())
+
+
+@pytest.fixture
+def player(tmp_path):
+    return Player(tmp_path)
+
+
+def test_an_update_replaces_the_old_version_and_keeps_its_extras(player):
+    assert player.install("--extra", "train").returncode == 0
+    assert "Installed" in player.install(release="2").stdout
+    assert (player.running, len(player.versions)) == ("draftbot .[train] 2", 1)
+    assert (
+        "draftbot-app" in (player.home / ".local/share/applications/draftbot.desktop").read_text()
+    )
+
+
+@pytest.mark.parametrize("fault", ["download", "trial", "power"])
+def test_an_interrupted_update_leaves_the_old_version_working(player, fault):
+    player.install()
+    status = player.install(release="2", fault=fault).returncode
+    assert status == (-signal.SIGKILL if fault == "power" else 1)
+    assert (player.running, player.draft.read_text()) == ("draftbot . 1", "my draft")
+    player.install(release="3")
+    assert (player.running, len(player.versions)) == ("draftbot . 3", 1)
+
+
+def test_uninstalling_leaves_only_the_players_files(player):
+    player.install()
+    assert player.install("--uninstall").returncode == 0
+    left = [path for path in player.home.rglob("*") if not path.is_dir()]
+    assert left == [player.draft]
+
+
+def test_a_command_installed_in_another_way_is_not_replaced(player):
+    player.command.parent.mkdir(parents=True)
+    player.command.write_text("pipx's")
+    assert "another way" in player.install().stderr
+    assert player.command.read_text() == "pipx's"
+
+
+def test_batch_files_have_windows_line_ends():
+    for path in (SOURCE / "install.cmd", SOURCE / "installer/uninstall.cmd"):
+        content = path.read_bytes()
+        assert content.count(b"\n") == content.count(b"\r\n") > 0
