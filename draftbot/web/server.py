@@ -19,9 +19,9 @@ from draftbot.errors import DraftbotError
 from draftbot.version import __version__
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
+from draftbot.web.lifetime import AppLifetime
 from draftbot.web.requests import RequestContext, reworded
 from draftbot.web.routes import ROUTERS
-from draftbot.web.lifetime import AppLifetime
 from draftbot.web.schemas import Refusal
 from draftbot.web.sockets import address_of
 from draftbot.web.state import ServerState
