@@ -1,23 +1,27 @@
-"""`predicted_win_rate` against people's records, on decks that its weights were not fitted to."""
+"""The expected win rate against people's records, on the third of them that no weight was fitted to."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from benchmarks.measuring import fresh_home, rank_correlation, report
+from draftbot import Advisor
+from draftbot.cards.card import Card
 from draftbot.cards.statistics import statistics_for
-from draftbot.models.evaluator.training import fit_deck_terms
+from draftbot.drafting.deck import main_pair
+from draftbot.models.evaluator.judge import win_chance
+from draftbot.models.evaluator.model import Evaluator
+from tools.fit_evaluator import is_test_record, without_results
 from tools.real_data import RECORDED_SETS, deck_records
-from tools.self_play import recorded_terms
 
-FOLDS = 10
+FIFTHS = 5
 
 
-def mean_gih(code: str) -> np.ndarray:
+def mean_gih(code: str, decks: Sequence[Sequence[Card]]) -> np.ndarray:
+    """Over each deck's rated cards besides basic lands."""
     rates = {
-        name: stats.gih_win_rate
-        for name, stats in statistics_for(code).items()
-        if stats.gih_win_rate
+        name: row.gih_win_rate for name, row in statistics_for(code).items() if row.gih_win_rate
     }
-    decks = deck_records(code)[0]
     return np.array(
         [
             np.mean([rates[c.name] for c in deck if c.name in rates and not c.is_basic_land])
@@ -26,54 +30,69 @@ def mean_gih(code: str) -> np.ndarray:
     )
 
 
-def predictions(
-    has_self_play: bool, across_sets: bool = False, has_rates: bool = True
-) -> list[np.ndarray]:
-    """Each deck is predicted from the other nine tenths, or from the other set alone."""
-    sets = list(recorded_terms(has_self_play, has_rates).values())
-    terms, wins, games = map(np.concatenate, zip(*sets, strict=True))
-    owners = np.arange(len(sets)).repeat([len(arrays[0]) for arrays in sets])
-    folds, found = owners if across_sets else np.arange(len(terms)) % FOLDS, np.zeros(len(terms))
-    for fold in np.unique(folds):
-        rest = folds != fold
-        found[~rest] = terms[~rest] @ fit_deck_terms(
-            terms[rest], wins[rest], games[rest], has_self_play
-        )
-    return [found[owners == at] for at in range(len(sets))]
+def predicted(evaluator: Evaluator, decks: Sequence[Sequence[Card]]) -> np.ndarray:
+    return win_chance(evaluator.judged(decks)[0])
+
+
+def agreement(code: str, guesses: dict[str, np.ndarray], records: np.ndarray) -> None:
+    random = np.random.default_rng(0)
+    resamples = random.integers(len(records), size=(200, len(records)))
+    for label, guess in guesses.items():
+        margin = 1.96 * np.std([rank_correlation(guess[at], records[at]) for at in resamples])
+        figure = f"{rank_correlation(guess, records):.3f} ± {margin:.3f}, {len(records)} decks"
+        report(f"{code}, Spearman of {label}", figure)
+
+
+def calibration(label: str, guess: np.ndarray, wins: np.ndarray, games: np.ndarray) -> None:
+    fifths = np.array_split(np.argsort(guess), FIFTHS)
+    gaps = [(games[at] @ guess[at] - wins[at].sum()) / games[at].sum() for at in fifths]
+    margin = 1.96 * np.sqrt(0.25 * FIFTHS / games.sum())
+    shown = " ".join(f"{100 * gap:+.1f}" for gap in gaps)
+    report(f"{label}: predicted less real, by fifth", f"{shown}; each ± {100 * margin:.1f}")
+
+
+def with_one_colors_basics(deck: Sequence[Card], kept: int) -> list[Card]:
+    basic = Card.basic_land(main_pair(deck)[kept])
+    return [basic if card.is_basic_land else card for card in deck]
+
+
+def lost_color(code: str, evaluator: Evaluator, decks: Sequence[Sequence[Card]]) -> None:
+    two = [deck for deck in decks if len({card.name for card in deck if card.is_basic_land}) == 2]
+    broken = [with_one_colors_basics(deck, at % 2) for at, deck in enumerate(two)]
+    drops = 100 * (predicted(evaluator, two) - predicted(evaluator, broken))
+    figure = f"mean {drops.mean():.1f}; 10 or more in {np.mean(drops >= 10):.0%}"
+    report(f"{code}, points lost with one colour's basics only", figure)
+
+
+def coverage(
+    code: str, known: Evaluator, hidden: Evaluator, decks: Sequence[Sequence[Card]]
+) -> None:
+    intervals = np.array([hidden.estimate(deck).interval for deck in decks])
+    rates = predicted(known, decks)
+    covered = (intervals[:, 0] < rates) & (rates < intervals[:, 1])
+    report(
+        f"{code}, intervals without results that hold the estimate with", f"{covered.mean():.0%}"
+    )
 
 
 def main() -> None:
     with fresh_home():
-        records = [wins / games for _, wins, games in map(deck_records, RECORDED_SETS)]
-        baseline, random = list(map(mean_gih, RECORDED_SETS)), np.random.default_rng(0)
-        resamples = [
-            [random.integers(len(set_records), size=len(set_records)) for set_records in records]
-            for _ in range(300)
-        ]
-
-        def correlations(guesses: list[np.ndarray], rows: list) -> np.ndarray:
-            parts = zip(guesses, records, rows, strict=True)
-            return np.array(
-                [rank_correlation(guess[rows], real[rows]) for guess, real, rows in parts]
-            )
-
-        for label, guesses in (
-            ("mean GIH", baseline),
-            ("evaluator", predictions(True, False)),
-            ("evaluator without self-play", predictions(False, False)),
-            ("evaluator, fitted on the other set", predictions(True, True)),
-            ("with no real win rates", predictions(True, has_rates=False)),
-            ("with neither those nor self-play", predictions(False, has_rates=False)),
-        ):
-            gains = [
-                (correlations(guesses, resample) - correlations(baseline, resample)).mean()
-                for resample in resamples
-            ]
-            by_set = zip(
-                RECORDED_SETS, correlations(guesses, [slice(None)] * len(records)), strict=True
-            )
-            shown = ", ".join(f"{code} {value:.3f}" for code, value in by_set)
-            report(label, f"{shown}; mean gain {np.mean(gains):+.3f} ± {1.96 * np.std(gains):.3f}")
+        for code in RECORDED_SETS:
+            known, hidden = Advisor.for_set(code).evaluator, without_results(code).evaluator
+            every, wins, games = deck_records(code)
+            test = np.flatnonzero(is_test_record(len(every)))
+            decks = [every[at] for at in test]
+            guesses = {
+                "mean GIH win rate": mean_gih(code, decks),
+                "the evaluator": predicted(known, decks),
+                "the evaluator without results": predicted(hidden, decks),
+            }
+            agreement(code, guesses, (wins / games)[test])
+            if code == "BLB":
+                calibration(code, guesses["the evaluator"], wins[test], games[test])
+                calibration(f"{code}, with the fitted decks", predicted(known, every), wins, games)
+            lost_color(code, known, decks)
+            coverage(code, known, hidden, decks)
 
 
 if __name__ == "__main__":

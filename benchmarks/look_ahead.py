@@ -1,71 +1,43 @@
-"""Look-ahead's decks against imitation's from the same pods, its speed, and bred decks."""
+"""Look-ahead's decks against imitation's from the same pods, and its speed."""
 
 import json
 import sys
-from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.deck_evaluator import mean_gih
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report, with_margin
 from draftbot import Advisor
-from draftbot.cards.statistics import statistics_for
-from draftbot.drafting.breeding import against_the_field
+from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import example_picks
-from draftbot.drafting.simulation import SimulationConfig
-from draftbot.games.magic.lab import bred_deck
-from draftbot.learning.lab import Request
-from draftbot.models.evaluator.card_values import values_for
-from draftbot.models.evaluator.model import Evaluator, calibration_for
-from tools.real_data import RATED_SETS
-from tools.self_play import win_rate_weights
+from tools.fit_evaluator import HIDDEN_SETS, without_results
 
-PODS = 40
-GAMES_A_DECK = 600
-BRED_POOLS = 3
+PODS = 30
 
 
-def gains(code: str, knows_rates: bool) -> np.ndarray:
-    """[measure, pod]: points of simulated win rate, and of mean real GIH win rate."""
-    playable, real = Advisor.for_set(code).playable, statistics_for(code)
-    if not knows_rates:
-        weights = win_rate_weights(True, [other for other in RATED_SETS if other != code])
-        # Only SOS has both picks and rates, so that one weight cannot be fitted without it.
-        weights[2] = calibration_for(True).win_rate[2]
-        playable, calibration = playable.unaided, replace(calibration_for(True), win_rate=weights)
-        playable.evaluator = Evaluator(playable.scorer, {}, values_for(code), calibration)
+def gains(playable: PlayableSet, pods: int = PODS, seed: int = 79) -> np.ndarray:
+    """For each pod, in points of mean real GIH win rate."""
     usual, ahead = (
-        [deck for _, deck in playable.first_seats(PODS, 79, PodRules(), looks_ahead)]
+        [deck.main for _, deck in playable.first_seats(pods, seed, PodRules(), looks_ahead)]
         for looks_ahead in (False, True)
     )
-    found = []
-    for seed, decks in enumerate(zip(usual, ahead, strict=True)):
-        simulated = against_the_field(playable, decks, SimulationConfig(GAMES_A_DECK, seed)).mean(
-            axis=1
-        )
-        rates = [
-            [real[c.name].gih_win_rate for c in d.main if c.name in real and not c.is_basic_land]
-            for d in decks
-        ]
-        found.append(
-            [
-                np.diff(simulated)[0],
-                np.diff([np.mean(list(filter(None, deck_rates))) for deck_rates in rates])[0],
-            ]
-        )
-    return 100 * np.array(found).T
+    code = playable.catalog.code
+    return 100 * (mean_gih(code, ahead) - mean_gih(code, usual))
 
 
-def decks() -> None:
-    for knows_rates, label in ((False, "without real rates"), (True, "with")):
-        by_set = []
-        for name in (*reversed(RATED_SETS), "all"):
-            by_set += [np.hstack(by_set) if name == "all" else gains(name, knows_rates)]
-            simulated, real = by_set[-1]
-            report(
-                f"{name}, {label}",
-                f"simulated {with_margin(simulated)}, GIH {with_margin(real, 2)}",
-            )
+def _report_gains(label: str, by_set: list[np.ndarray]) -> None:
+    for code, found in zip([*HIDDEN_SETS, "all"], [*by_set, np.hstack(by_set)], strict=True):
+        report(f"{code}, {label}", with_margin(found, 2))
+
+
+def hidden() -> None:
+    _report_gains("results hidden", [gains(without_results(code)) for code in HIDDEN_SETS])
+
+
+def known() -> None:
+    """Circular: the rates that measure the decks also chose them."""
+    _report_gains("results known", [gains(Advisor.for_set(code).playable) for code in HIDDEN_SETS])
 
 
 def speed() -> None:
@@ -87,19 +59,9 @@ def speed() -> None:
     report("a pod with --drafter lookahead", f"{usage.seconds:.1f} s")
 
 
-def breeding() -> None:
-    found = []
-    for advisor in map(Advisor.for_set, RATED_SETS):
-        for seed, (pool, _) in enumerate(advisor.playable.first_seats(BRED_POOLS, 78, PodRules())):
-            found.append(100 * bred_deck(advisor, pool, Request(seed=seed))[1]["gain"])
-    report(
-        "bred deck over the builder's", f"{with_margin(np.array(found))}; least {min(found):+.1f}"
-    )
-
-
 def main() -> None:
     with fresh_home():
-        for part in (speed, decks, breeding):
+        for part in (speed, hidden, known):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part()
 

@@ -25,6 +25,7 @@ from tools.bundled_sets import (
     build_statistics,
     catalog_with_text,
 )
+from tools.fit_evaluator import fit_evaluator
 from tools.real_data import (
     development_and_test_drafts,
     people_decks,
@@ -80,8 +81,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "decks": build_deck_model,
     "values": self_play.build_values,
     "informed": self_play.build_informed,
-    "evaluator": self_play.build_evaluator,
-    "calibration": self_play.build_calibration,
+    "evaluator": fit_evaluator,
     "pilot": self_play.build_pilot,
     "rftg": self_play.build_galaxy,
     "locm": other_games.build_locm,

@@ -17,13 +17,15 @@ from draftbot.cards.store import CatalogStore
 from draftbot.datasets.drafts import Floats
 from draftbot.errors import DraftbotError
 from draftbot.files.storage import set_code
-from draftbot.models.evaluator.model import Evaluator, win_chance
+from draftbot.models.evaluator.judge import win_chance
+from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.hints import Hints
 from draftbot.models.picks.inputs import add_history, situations_of
 from draftbot.models.picks.model import PickModel, SetScorer
 
 if TYPE_CHECKING:
-    from draftbot.advisor.report import Report
+    from draftbot.advisor.assessment import Assessment
+    from draftbot.advisor.report import Comparison, Report
     from draftbot.drafting.deck import Deck
     from draftbot.drafting.playable_set import PlayableSet
 
@@ -173,6 +175,10 @@ class Advisor:
         chances = scores.probabilities[0, places].astype(np.float64)
         knows_maindeck = self._model.manifest.training.get("learned_maindeck")
         rates = win_chance(self.evaluator.logits_after(held, 0 * places, places))
+        if len(pool) + 1 >= self.evaluator.picks:
+            from draftbot.advisor.assessment import final_win_rates
+
+            rates = final_win_rates(self.playable, pool, places, rates)
         columns = (
             places,
             chances / chances.sum(),
@@ -207,9 +213,33 @@ class Advisor:
             )
         return sorted(picks, key=lambda pick: -pick.probability)
 
-    def build(self, pool: Cards) -> "Deck":
-        """The 40 cards that a person would likely play from a draft or sealed pool."""
-        return self.playable.builder.build(self.pool_of(entries_of(pool, "pool")))
+    def build(
+        self,
+        pool: Cards,
+        *,
+        colors: str | None = None,
+        lands: int | None = None,
+        pin: Cards = (),
+        ban: Cards = (),
+        optimize: bool = False,
+    ) -> "Deck":
+        """The best 40 cards among the builds that a person might make of a draft or sealed pool.
+
+        With `optimize`, cards are then swapped for as long as the expected win rate rises.
+        """
+        from draftbot.advisor.deck_requests import BuildRequest, CardList, build_list
+
+        request = BuildRequest(
+            colors, lands, entries_of(pin, "pin"), entries_of(ban, "ban"), optimize
+        )
+        return build_list(self, CardList(entries_of(pool, "pool")), request).deck
+
+    def assess(self, deck: "Deck | Cards") -> "Assessment":
+        """A deck's expected real win rate, its mana and its best swaps, without playing a game."""
+        from draftbot.advisor.assessment import assess
+        from draftbot.advisor.deck_requests import given_deck
+
+        return assess(self.evaluator, given_deck(self, deck))
 
     def evaluate(
         self,
@@ -221,30 +251,52 @@ class Advisor:
         pilot: str = "heuristic",
         smooth_hands: bool = False,
         workers: int | None = None,
+        sealed: bool | None = None,
     ) -> "Report":
-        """Play a deck, unchanged, against the set's field or against one other deck.
+        """Assess a deck, unchanged, and play it against the set's field or against one other deck.
 
-        A deck that `build` made is also compared with other builds of its pool.
+        A deck that `build` made is also compared with other builds of its pool. The field is of
+        sealed decks if `sealed`, which by default follows from the size of the pool.
         """
         from draftbot.advisor import evaluation
-        from draftbot.drafting.deck import Deck, as_built
+        from draftbot.advisor.deck_requests import given_deck
         from draftbot.drafting.simulation import SimulationConfig
         from draftbot.learning.workers import Workers
 
-        def as_deck(given: "Deck | Cards") -> Deck:
-            cards = given.cards if isinstance(given, Deck) else given
-            checked = as_built(self.pool_of(entries_of(cards, "deck")))
-            return given if isinstance(given, Deck) else checked
-
         simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers))
-        ours, rival = as_deck(deck), None if against is None else as_deck(against)
-        return evaluation.evaluate(self.playable, ours, simulation, rival)
+        ours, rival = given_deck(self, deck), None if against is None else given_deck(self, against)
+        return evaluation.evaluate(self.playable, ours, simulation, rival, sealed=sealed)
+
+    def compare(
+        self,
+        decks: "Iterable[Deck | Cards]",
+        *,
+        games: int = 5000,
+        seed: int = 0,
+        pilot: str = "heuristic",
+        smooth_hands: bool = False,
+        workers: int | None = None,
+        sealed: bool | None = None,
+    ) -> "Comparison":
+        """Which of two or more decks is best. The verdict is the same with `games=0`."""
+        from draftbot.advisor import evaluation
+        from draftbot.advisor.deck_requests import given_deck
+        from draftbot.drafting.simulation import SimulationConfig
+        from draftbot.learning.workers import Workers
+
+        simulation = (
+            SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers)) if games else None
+        )
+        given = [given_deck(self, deck) for deck in decks]
+        return evaluation.compare(self.playable, given, simulation, sealed)
 
     @cached_property
     def playable(self) -> "PlayableSet":
         from draftbot.drafting.playable_set import PlayableSet
 
-        return PlayableSet(self._scorer, self._card_files)
+        playable = PlayableSet(self._scorer, self._card_files)
+        playable.evaluator = self.evaluator
+        return playable
 
     def pool_of(self, entries: Iterable[Entry]) -> list[Card]:
         """Unlike a pack, a pool or deck may hold basic lands that the set's table lacks."""
@@ -252,7 +304,7 @@ class Advisor:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        return Evaluator(self._scorer, self._hints.statistics, self._hints.values)
+        return Evaluator.for_scorer(self._scorer, self._hints.statistics)
 
     def _cards(self, cards: Cards, place: str) -> list[Card]:
         return resolve(entries_of(cards, place), self._catalog)

@@ -1,17 +1,54 @@
 """Building and evaluating the lists that a person hands in, from the terminal or over HTTP."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.report import Report, report_record
-from draftbot.cards.lists import Entry, main_deck
-from draftbot.drafting.deck import Deck, as_built
+from draftbot.advisor.assessment import FEWEST_LANDS_IN_A_DECK, Assessment, Rows, assess, build_rows
+from draftbot.advisor.report import Comparison, Report
+from draftbot.cards.lists import Cards, Entry, entries_of, main_deck, some_of
+from draftbot.cards.lists.boards import Board
+from draftbot.drafting.build_options import BuildOptions
+from draftbot.drafting.deck import DECK_SIZE, LARGEST_DECK, Deck, as_built
+from draftbot.drafting.swaps import BUILDERS_DECK, optimized
+from draftbot.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
 
 if TYPE_CHECKING:
     from draftbot.drafting.simulation import SimulationConfig
-    from draftbot.learning.lab import Request
+
+log = logging.getLogger(__name__)
+
+# A pool may list the basic lands that came in its packs, but never this many.
+_BASICS_OF_A_DECK = 5
+_MOST_CARDS_OF_A_DECK = 43
+
+
+@dataclass(frozen=True)
+class BuildRequest:
+    colors: str | None = None
+    lands: int | None = None
+    pinned: Sequence[Entry] = ()
+    banned: Sequence[Entry] = ()
+    optimize: bool = False
+
+    def updated(self, line: Mapping[str, Any]) -> "BuildRequest":
+        """With the `colors`, `lands`, `pin` and `ban` of a batch line. Raises FormatError."""
+        colors, lands = line.get("colors", self.colors), line.get("lands", self.lands)
+        if not isinstance(colors, str | None) or not isinstance(lands, int | None):
+            raise FormatError('give colors as text, such as "WUb", and lands as a whole number.')
+        pinned = entries_of(line["pin"], "pin") if line.get("pin") else self.pinned
+        banned = entries_of(line["ban"], "ban") if line.get("ban") else self.banned
+        return BuildRequest(colors, lands, pinned, banned, self.optimize)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.colors is None and self.lands is None and not (self.pinned or self.banned)
+
+    def options(self, advisor: Advisor) -> BuildOptions:
+        pinned, banned = (tuple(advisor.pool_of(cards)) for cards in (self.pinned, self.banned))
+        return BuildOptions(self.colors, self.lands, pinned, banned)
 
 
 @dataclass(frozen=True)
@@ -20,45 +57,121 @@ class CardList:
     is_deck: bool = False
     """A finished deck is played unchanged; anything else is a pool to build from."""
 
+    @classmethod
+    def of(
+        cls, cards: object, place: str, sideboard: object = None, is_deck: bool = False
+    ) -> "CardList":
+        spare = [
+            entry._replace(board=Board.SIDE) for entry in entries_of(sideboard or (), "sideboard")
+        ]
+        return cls([*entries_of(cards, place), *spare], is_deck)
+
     def deck(self, advisor: Advisor) -> Deck:
-        if self.is_deck:
-            return as_built(advisor.pool_of(main_deck(self.entries)))
-        return advisor.playable.builder.build(advisor.pool_of(self.entries))
+        if not self.is_deck:
+            return advisor.playable.builder.build(advisor.pool_of(self.entries))
+        main = advisor.pool_of(main_deck(self.entries))
+        sideboard = [entry for entry in self.entries if entry.in_sideboard]
+        known = [entry for entry in sideboard if advisor.playable.catalog.get(entry.name)]
+        try:
+            return as_built(main, advisor.pool_of(sideboard))
+        except (UnknownCardError, AmbiguousCardError):
+            # The deck itself can still be judged.
+            unknown = some_of(entry.name for entry in sideboard if entry not in known)
+            log.warning("Left out of the sideboard, as not in %s: %s.", advisor.set_code, unknown)
+            return as_built(main, advisor.pool_of(known))
+
+    def finished_deck(self, advisor: Advisor) -> Deck | None:
+        """The deck that the list already is, if it has the size and the lands of one."""
+        main = advisor.pool_of(main_deck(self.entries))
+        if (
+            DECK_SIZE <= len(main) <= _MOST_CARDS_OF_A_DECK
+            and sum(card.is_land for card in main) >= FEWEST_LANDS_IN_A_DECK + 3
+            and sum(card.is_basic_land for card in main) >= _BASICS_OF_A_DECK
+        ):
+            return replace(self, is_deck=True).deck(advisor)
+        return None
+
+
+def given_deck(advisor: Advisor, given: Deck | Cards) -> Deck:
+    """What a program passed as a finished deck."""
+    cards = given.cards if isinstance(given, Deck) else given
+    checked = CardList(entries_of(cards, "deck"), is_deck=True).deck(advisor)
+    return given if isinstance(given, Deck) else checked
 
 
 @dataclass(frozen=True)
 class Built:
     advisor: Advisor
     deck: Deck
-    figures: dict[str, Any] = field(default_factory=dict)
-    """What the optimiser measured, if it ran."""
+    notices: list[str] = field(default_factory=list)
 
-    def record(self) -> dict[str, Any]:
+    def assessment(self) -> Assessment:
+        found = assess(self.advisor.evaluator, self.deck)
+        return replace(found, notices=[*self.notices, *found.notices])
+
+    def builds(self) -> Rows:
         deck = self.deck
-        lists = {"colors": deck.colors, "deck": deck.cards, "sideboard": deck.sideboard}
-        return _about(self.advisor) | lists | self.figures
+        return build_rows(self.advisor.evaluator, deck, deck.alternatives, deck.is_sealed)
+
+    @property
+    def before_optimizing(self) -> Deck:
+        return self.deck.alternatives.get(BUILDERS_DECK, self.deck)
+
+    def record(self, simulation: "SimulationConfig | None" = None) -> dict[str, Any]:
+        """An optimised deck is also played, if told how."""
+        record = about(self.advisor) | self.assessment().record() | {"builds": self.builds()}
+        return record | self._optimizer_figures(simulation) if simulation else record
+
+    def _optimizer_figures(self, simulation: "SimulationConfig") -> dict[str, Any]:
+        """The gain is the evaluator's. The games are a check that had no part in the choice."""
+        from draftbot.advisor import evaluation
+
+        decks = [self.before_optimizing, self.deck]
+        _, after = evaluation.compare(self.advisor.playable, decks, simulation).decks
+        return {
+            "gain": after["difference"],
+            "gain_interval": after["interval"],
+            "games": simulation.games,
+            "win_rate": after["win_rate"],
+            "interval": after["win_rate_interval"],
+            "breeding_games": 0,
+        }
+
+
+def build_list(advisor: Advisor, pool: CardList, request: BuildRequest = BuildRequest()) -> Built:
+    options = request.options(advisor)
+    deck = advisor.playable.builder.build(advisor.pool_of(pool.entries), options)
+    yours, notices = pool.finished_deck(advisor), []
+    if yours and yours.cards != deck.cards:
+        gain = advisor.evaluator.difference(yours.main, deck.main).value
+        if gain < 0 and request.is_plain and len(yours.main) == DECK_SIZE:
+            others = {"the builder's deck": replace(deck, alternatives={}), **deck.alternatives}
+            deck = replace(yours, is_built=True, alternatives=others)
+            notices.append(
+                "The list is already a deck, and no other build of its cards rates higher."
+            )
+    if request.optimize:
+        deck = optimized(advisor.evaluator, deck, options)
+    if yours and yours.cards != deck.cards:
+        changed = sum(deck.changes_from(yours)["removed"].values())
+        notices = [
+            f"The list is already a deck, and was rebuilt: {changed} of its cards went out. "
+            "Evaluate it as built to judge it unchanged."
+        ]
+    return Built(advisor, deck, notices)
 
 
 @dataclass(frozen=True)
 class Evaluated:
     advisor: Advisor
     report: Report
-    opponents: str
     transcript: list[str]
 
     def record(self) -> dict[str, Any]:
-        record = _about(self.advisor) | report_record(self.report)
+        record = about(self.advisor) | self.report.record()
         if self.transcript:
             record["log"] = self.transcript
         return record
-
-
-def build_list(advisor: Advisor, pool: CardList, optimizer: "Request | None" = None) -> Built:
-    if optimizer is None:
-        return Built(advisor, pool.deck(advisor))
-    from draftbot.games.magic.lab import bred_deck
-
-    return Built(advisor, *bred_deck(advisor, advisor.pool_of(pool.entries), optimizer))
 
 
 def evaluate_list(
@@ -67,17 +180,57 @@ def evaluate_list(
     against: CardList | None,
     simulation: "SimulationConfig",
     with_transcript: bool = False,
+    sealed: bool | None = None,
+    request: BuildRequest = BuildRequest(),
 ) -> Evaluated:
     from draftbot.advisor import evaluation
 
-    playable = advisor.playable
-    rival = against.deck(advisor) if against else None
-    deck = cards.deck(advisor)
-    report = evaluation.evaluate(playable, deck, simulation, rival)
-    transcript = evaluation.first_game(playable, deck, rival, simulation) if with_transcript else []
-    opponents = "that deck" if rival else f"{len(playable.field)} drafted decks"
-    return Evaluated(advisor, report, opponents, transcript)
+    playable, rival = advisor.playable, against.deck(advisor) if against else None
+    if cards.is_deck and not request.is_plain:
+        raise DraftbotError(
+            "colours, lands, pins and bans are for a pool, and this is a finished deck."
+        )
+    built = (
+        Built(advisor, cards.deck(advisor))
+        if cards.is_deck
+        else build_list(advisor, cards, request)
+    )
+    deck, is_sealed = built.deck, built.deck.is_sealed if sealed is None else sealed
+    report = evaluation.evaluate(playable, deck, simulation, rival, sealed=is_sealed)
+    report.notices[:0] = built.notices
+    transcript = []
+    if with_transcript:
+        transcript = evaluation.first_game(playable, deck, rival, simulation, is_sealed)
+    return Evaluated(advisor, report, transcript)
 
 
-def _about(advisor: Advisor) -> dict[str, Any]:
+def compare_lists(
+    advisor: Advisor,
+    lists: Sequence[CardList],
+    simulation: "SimulationConfig | None",
+    sealed: bool | None = None,
+) -> Comparison:
+    """A list that cannot be a deck, for its size or its lack of lands, is built as a pool."""
+    from draftbot.advisor import evaluation
+
+    decks, notices = [], []
+    for number, cards in enumerate(lists, 1):
+        main = advisor.pool_of(main_deck(cards.entries))
+        lands = sum(card.is_land for card in main)
+        is_pool = len(main) > LARGEST_DECK or (
+            len(main) >= DECK_SIZE and lands < FEWEST_LANDS_IN_A_DECK
+        )
+        if is_pool:
+            notices.append(
+                f"Deck {number}: {len(main)} cards with {lands} lands is a pool, so it was built."
+            )
+        try:
+            decks.append(replace(cards, is_deck=cards.is_deck and not is_pool).deck(advisor))
+        except DraftbotError as error:
+            raise DraftbotError(f"deck {number}: {error}") from error
+    comparison = evaluation.compare(advisor.playable, decks, simulation, sealed)
+    return replace(comparison, notices=[*notices, *comparison.notices])
+
+
+def about(advisor: Advisor) -> dict[str, Any]:
     return {"set": advisor.set_code, "model": advisor.model_name}

@@ -1,45 +1,90 @@
-"""Judging a deck by playing it."""
+"""The evaluator's verdict on decks, with the games that they play as its detail."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.advisor.report import Report, Rows
+from draftbot.advisor.assessment import Rows, assess, build_rows, compared, notices_of
+from draftbot.advisor.report import Comparison, Report
+from draftbot.drafting.build_options import can_build
 from draftbot.drafting.deck import DECK_SIZE, Deck
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.simulation import SimulationConfig
+from draftbot.errors import DraftbotError
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.pilot.playing import Trouble
-from draftbot.games.magic.pilot.simulator import Results
 from draftbot.intervals import mean_interval, win_rate_interval
+from draftbot.models.evaluator.judge import win_chance
+from draftbot.models.evaluator.model import differences_from_first
+
+if TYPE_CHECKING:
+    from draftbot.games.magic.pilot.simulator import Decks, Results
 
 YOUR_DECK = "your deck"
+MOST_COMPARED = 12
 _GAMES_FOR_OTHER_BUILDS = 2000
+_FEW_EXACT = 0.6
+
+
+@dataclass(frozen=True)
+class _Opponents:
+    playable: PlayableSet
+    kind: str
+    decks: "Decks"
+    colors: list[str]
+
+    @classmethod
+    def of(cls, playable: PlayableSet, kind: str, decks: Sequence[Deck]) -> "_Opponents":
+        laid_out = playable.laid_out([deck.in_order() for deck in decks])
+        return cls(playable, kind, laid_out, [deck.colors.rstrip("wubrg") for deck in decks])
+
+    def play(self, deck: Deck, simulation: SimulationConfig, most: int | None = None) -> "Results":
+        """Every deck meets the same opponents in the same order, with the same shuffles."""
+        theirs = self.decks[simulation.opponents(len(self.decks))[:most]]
+        ours = self.playable.laid_out([deck.in_order()])
+        return simulation.play(self.playable.simulator, ours, theirs)
+
+
+@lru_cache(maxsize=8)
+def _field(playable: PlayableSet, is_sealed: bool) -> _Opponents:
+    if is_sealed:
+        return _Opponents.of(playable, "sealed", playable.sealed_field)
+    return _Opponents.of(playable, "draft", playable.field)
+
+
+def _opponents(playable: PlayableSet, against: Deck | None, is_sealed: bool) -> _Opponents:
+    return _Opponents.of(playable, "deck", [against]) if against else _field(playable, is_sealed)
 
 
 def other_builds(playable: PlayableSet, deck: Deck, played: Sequence[str] = ()) -> dict[str, Deck]:
     """What a deck is compared with: other builds of its pool, and the deck that was `played`."""
-    others = playable.builder.alternatives([*deck.main, *deck.spare], deck) if deck.spare else {}
+    others, pool = dict(deck.alternatives), [*deck.main, *deck.spare]
+    if not others and deck.spare and not deck.is_built and can_build(pool):
+        built = playable.builder.build(pool)
+        others = {"the builder's deck": built, **built.alternatives}
     yours = Deck(tuple(filter(None, map(playable.catalog.get, played))))
-    # Builds are compared shuffle for shuffle, which takes decks of one size.
-    if len(yours.main) == len(played) == DECK_SIZE and yours.cards != deck.cards:
+    if len(yours.main) == len(played) >= DECK_SIZE:
         others = {label: other for label, other in others.items() if other.cards != yours.cards}
-        others[YOUR_DECK] = yours
-    return others
+        others[YOUR_DECK] = yours.from_pool(card for card in pool if not card.is_basic_land)
+    return {label: other for label, other in others.items() if other.cards != deck.cards}
 
 
 def first_game(
-    playable: PlayableSet, deck: Deck, against: Deck | None, simulation: SimulationConfig
+    playable: PlayableSet,
+    deck: Deck,
+    against: Deck | None,
+    simulation: SimulationConfig,
+    is_sealed: bool,
 ) -> list[str]:
-    field = [against] if against else playable.field
-    decks = playable.laid_out([deck, field[simulation.opponents(len(field))[0]]])
-    return playable.simulator.transcript(
-        simulation.fixtures(decks[:1], decks[1:]), [simulation.pilot] * 2
-    )
+    theirs = _opponents(playable, against, is_sealed).decks
+    ours, first = playable.laid_out([deck.in_order()]), simulation.opponents(len(theirs))[:1]
+    fixtures = simulation.fixtures(ours, theirs[first])
+    return playable.simulator.transcript(fixtures, [simulation.pilot] * 2)
 
 
 def evaluate(
@@ -48,31 +93,39 @@ def evaluate(
     simulation: SimulationConfig,
     against: Deck | None = None,
     played: Sequence[str] = (),
+    sealed: bool | None = None,
 ) -> Report:
-    field = [against] if against else playable.field
-    opponents = simulation.opponents(len(field))
-    theirs, play = playable.laid_out(field)[opponents], partial(simulation.play, playable.simulator)
-    results = play(playable.laid_out([deck]), theirs)
+    evaluator, is_sealed = playable.evaluator, deck.is_sealed if sealed is None else sealed
+    opponents = _opponents(playable, against, is_sealed)
+    results = opponents.play(deck, simulation)
     results.warn_of_draws()
-    scores, compared = results.scores, min(simulation.games, _GAMES_FOR_OTHER_BUILDS)
+    scores, others = results.scores, other_builds(playable, deck, played)
     builds = [
-        _comparison(
-            label,
-            deck,
-            other,
-            play(playable.laid_out([other.aligned_with(deck)]), theirs[:compared]),
-            results,
+        row
+        | _simulated(
+            opponents.play(others[row["build"]], simulation, _GAMES_FOR_OTHER_BUILDS), results
         )
-        for label, other in other_builds(playable, deck, played).items()
+        for row in build_rows(evaluator, deck, others, is_sealed)
     ]
     support = Counter(
         playable.effects[card.name].support for card in deck.main if not card.is_basic_land
     )
+    assessment = assess(evaluator, deck, is_sealed)
+    if support[Support.EXACT] < _FEW_EXACT * support.total():
+        assessment.notices.append(
+            f"Only {support[Support.EXACT]} of its {support.total()} cards are simulated in full, so "
+            "the simulated games say little."
+        )
+    head_to_head = None
+    if against:
+        ours, theirs = evaluator.judged([deck.main, against.main])[0]
+        head_to_head = float(win_chance(ours - theirs))
     return Report(
-        deck=deck,
+        **vars(assessment),
         **_record(scores),
-        predicted_win_rate=playable.predicted_win_rate(deck),
-        evidence=playable.evaluator.sources,
+        field=opponents.kind,
+        opponents=len(opponents.decks),
+        predicted_against=head_to_head,
         pilot=simulation.pilot,
         on_play_win_rate=float(scores[results.on_play].mean()),
         on_draw_win_rate=float(scores[~results.on_play].mean()) if simulation.games > 1 else None,
@@ -84,10 +137,52 @@ def evaluate(
         },
         support={kind.value: support[kind] for kind in Support},
         card_rows=sorted(
-            _card_rows(playable, deck, results), key=lambda row: -(row["gih_win_rate"] or 0)
+            _card_rows(playable, deck.in_order(), results),
+            key=lambda row: -(row["gih_win_rate"] or 0),
         ),
-        matchup_rows=_matchups([deck.colors.rstrip("wubrg") for deck in field], opponents, scores),
-        build_rows=sorted(builds, key=lambda row: -row["difference"]),
+        matchup_rows=_matchups(
+            opponents.colors, simulation.opponents(len(opponents.decks)), scores
+        ),
+        build_rows=builds,
+    )
+
+
+def compare(
+    playable: PlayableSet,
+    decks: Sequence[Deck],
+    simulation: SimulationConfig | None,
+    sealed: bool | None = None,
+) -> Comparison:
+    if not 2 <= len(decks) <= MOST_COMPARED:
+        raise DraftbotError(f"give from 2 to {MOST_COMPARED} decks to compare, not {len(decks)}.")
+    evaluator = playable.evaluator
+    is_sealed = any(deck.is_sealed for deck in decks) if sealed is None else sealed
+    logits, errors = evaluator.judged([deck.main for deck in decks], is_sealed)
+    rows = compared(decks, logits, errors)
+    results = (
+        [_field(playable, is_sealed).play(deck, simulation) for deck in decks] if simulation else []
+    )
+    for at, row in enumerate(rows):
+        games = _simulated(results[at], results[0]) if results else {}
+        row["interval"] = row.pop("difference_interval")
+        row["win_rate"], row["win_rate_interval"] = games.get("win_rate"), games.get("interval")
+        row |= {
+            key: games.get(key) for key in ("simulated_difference", "simulated_difference_interval")
+        }
+    order = np.argsort(-logits, kind="stable")
+    _, *behind = differences_from_first(logits[order], errors[order])
+    return Comparison(
+        decks=rows,
+        best=int(order[0]) if all(gap.verdict == "worse" for gap in behind) else None,
+        leader=int(order[0]),
+        games=simulation.games if simulation else 0,
+        field="sealed" if is_sealed else "draft",
+        evidence=evaluator.sources,
+        notices=[
+            f"Deck {number}: {notice}"
+            for number, deck in enumerate(decks, 1)
+            for notice in notices_of(evaluator, deck)
+        ],
     )
 
 
@@ -100,21 +195,16 @@ def _record(scores: NDArray[np.float64]) -> dict[str, Any]:
     }
 
 
-def _comparison(
-    label: str, deck: Deck, other: Deck, theirs: Results, ours: Results
-) -> dict[str, Any]:
+def _simulated(theirs: "Results", ours: "Results") -> dict[str, Any]:
     gaps = theirs.scores - ours.scores[: len(theirs.scores)]
-    return {
-        "build": label,
-        **_record(theirs.scores),
-        "difference": float(gaps.mean()),
-        "difference_interval": mean_interval(float(gaps.mean()), float(gaps.std()), len(gaps)),
-        "added": dict(Counter(other.cards) - Counter(deck.cards)),
-        "removed": dict(Counter(deck.cards) - Counter(other.cards)),
+    gap = float(gaps.mean())
+    return _record(theirs.scores) | {
+        "simulated_difference": gap,
+        "simulated_difference_interval": mean_interval(gap, float(gaps.std()), len(gaps)),
     }
 
 
-def _card_rows(playable: PlayableSet, deck: Deck, results: Results) -> Iterator[dict[str, Any]]:
+def _card_rows(playable: PlayableSet, deck: Deck, results: "Results") -> Iterator[dict[str, Any]]:
     for name, copies in deck.cards.items():
         if playable.catalog.find(name).is_basic_land:
             continue

@@ -6,7 +6,6 @@ from typing import Any
 
 from draftbot.advisor import thinking
 from draftbot.advisor.advisor import Advisor, Pick
-from draftbot.advisor.report import report_record
 from draftbot.advisor.seats import Lists
 from draftbot.drafting.deck import Deck
 
@@ -47,4 +46,4 @@ def simulate(
     from draftbot.drafting.simulation import SimulationConfig
 
     simulation = SimulationConfig(effort.games, effort.seed)
-    return report_record(evaluation.evaluate(advisor.playable, deck, simulation, against, played))
+    return evaluation.evaluate(advisor.playable, deck, simulation, against, played).record()

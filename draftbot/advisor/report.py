@@ -3,25 +3,24 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from draftbot.drafting.deck import Deck
+from draftbot.advisor.assessment import Assessment, Rows
 
 if TYPE_CHECKING:
     import pandas
 
-Rows = list[dict[str, Any]]
-
 
 @dataclass(frozen=True, repr=False)
-class Report:
-    """Rates run from 0 to 1, with draws as half a win. Intervals are 95%."""
+class Report(Assessment):
+    """An assessment, and what simulated games add to it. Draws count as half a win."""
 
-    deck: Deck
+    field: str
+    """The opponents: `draft`, `sealed`, or `deck` for a single one."""
+    opponents: int
+    predicted_against: float | None
+    """Its expected real win rate against that single deck."""
     games: int
     win_rate: float
     interval: tuple[float, float]
-    predicted_win_rate: float
-    """The evaluator's, for real play. Unlike the other rates, it is not simulated."""
-    evidence: list[str]
     pilot: str
     on_play_win_rate: float
     on_draw_win_rate: float | None
@@ -37,7 +36,7 @@ class Report:
 
     @property
     def cards(self) -> "pandas.DataFrame":
-        """Each card's win rate when drawn, best first."""
+        """Each card's simulated win rate when drawn, best first."""
         return _frame(self.card_rows)
 
     @property
@@ -47,23 +46,25 @@ class Report:
 
     @property
     def builds(self) -> "pandas.DataFrame":
-        """Other builds of the pool, against the same opponents and shuffles."""
+        """Other builds of the pool, best first."""
         return _frame(self.build_rows)
 
-    def __repr__(self) -> str:
-        low, high = self.interval
-        return f"<Report: {self.win_rate:.1%} ({low:.1%} to {high:.1%}) in {self.games} games>"
+    def record(self) -> dict[str, Any]:
+        return {name.replace("_rows", "s"): value for name, value in super().record().items()}
 
 
-def report_record(report: Report) -> dict[str, Any]:
-    figures = {name.replace("_rows", "s"): value for name, value in vars(report).items()}
-    deck = report.deck
-    return figures | {
-        "deck": deck.cards,
-        "sideboard": deck.sideboard,
-        "colors": deck.colors,
-        "curve": deck.curve,
-    }
+@dataclass(frozen=True)
+class Comparison:
+    decks: Rows
+    """In the order given. Each `difference` is in expected real win rate, from the first's."""
+    best: int | None
+    """None if no deck is clearly ahead of all the others."""
+    leader: int
+    """The deck with the highest estimate, however slight its lead."""
+    games: int
+    field: str
+    evidence: list[str]
+    notices: list[str]
 
 
 def _frame(rows: Rows) -> "pandas.DataFrame":

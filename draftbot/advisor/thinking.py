@@ -28,8 +28,12 @@ def think(
     seconds: float,
     seed: int = 0,
     picks_a_turn: int = 1,
+    also: Sequence[str] = (),
 ) -> list["Pick"]:
-    """`lists` are the pack, the pool and the packs seen earlier. The choice comes first."""
+    """`lists` are the pack, the pool and the packs seen earlier. The choice comes first.
+
+    The cards named in `also` are tried however seldom people take them.
+    """
     if not 0 < seconds <= MOST_SECONDS:
         raise DraftbotError(f"think for more than 0 and at most {MOST_SECONDS} seconds.")
     (pack, pool, seen), catalog = lists, playable.scorer.catalog
@@ -46,7 +50,10 @@ def think(
     moment = Moment(places_of(pack), places_of(pool), passed)
     rules = PodRules.for_picks_a_turn(picks_a_turn)
     drafts = round(DRAFTS_A_SECOND * seconds)
-    outlook = playable.look_ahead(rules).outlook(moment, probabilities, drafts, seed, seconds)
+    wanted = places_of(map(catalog.find, also)).tolist()
+    outlook = playable.look_ahead(rules).outlook(
+        moment, probabilities, drafts, seed, seconds, wanted
+    )
     comes_back = dict(zip(moment.pack.tolist(), outlook.comes_back.tolist(), strict=True))
     # Imagined decks are built roughly, so only their differences are taken, from the likeliest pick.
     shift = picks[0].predicted_win_rate - float(outlook.win_rates[0])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 COLORS = "WUBRG"
 COLOR_PAIRS = tuple("".join(pair) for pair in combinations(COLORS, 2))
+COLOR_NAMES = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
 BASIC_LANDS = {"W": "Plains", "U": "Island", "B": "Swamp", "R": "Mountain", "G": "Forest"}
 
 

@@ -37,6 +37,7 @@ for command in (
     table.review,
     decks.build,
     decks.evaluate,
+    decks.compare,
     decks.draft,
     models.train,
     models.score,

@@ -1,4 +1,4 @@
-"""`draftbot build`, `evaluate` and `draft`."""
+"""`draftbot build`, `evaluate`, `compare` and `draft`."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -14,15 +14,24 @@ from draftbot.cli.output import print_json, say
 from draftbot.errors import DraftbotError
 
 if TYPE_CHECKING:
-    from draftbot.advisor.advisor import Advisor
-    from draftbot.advisor.deck_requests import CardList, Evaluated
+    from draftbot.advisor.deck_requests import BuildRequest, Evaluated
     from draftbot.advisor.lookup import Advisors
-    from draftbot.learning.lab import Request
+    from draftbot.drafting.simulation import SimulationConfig
 
 Pool = Annotated[
     str | None, Argument(metavar="POOL", help="A list, a draft log, -, or names separated by ';'.")
 ]
 Batch = Annotated[str | None, Option(metavar="FILE", help="JSON lines, each with a pool; or -.")]
+Colors = Annotated[
+    str | None, Option(metavar="WUb", help="Main colours in capitals, splashes in lower case.")
+]
+Lands = Annotated[int | None, Option(metavar="N", help="By default the curve decides.")]
+Sealed = Annotated[
+    bool | None,
+    Option("--sealed/--drafted", help="The opponents' decks. By default the pool's size tells."),
+]
+
+_OPTIMIZER_GAMES = 4000
 
 
 def _one_or_a_batch(pool: str | None, batch: str | None) -> None:
@@ -34,39 +43,64 @@ def _set_in(line: dict[str, Any], default: str | None) -> str | None:
     return str(line["set"]) if line.get("set") else default
 
 
+def _build_request(
+    colors: str | None,
+    lands: int | None,
+    pin: list[str] | None,
+    ban: list[str] | None,
+    optimize: bool = False,
+) -> "BuildRequest":
+    from draftbot.advisor.deck_requests import BuildRequest
+    from draftbot.cards.lists import typed_entries
+
+    pinned, banned = (
+        [entry for name in names or () for entry in typed_entries(name)] for names in (pin, ban)
+    )
+    return BuildRequest(colors, lands, pinned, banned, optimize)
+
+
 def _build_line(
-    advisors: "Advisors", code: str | None, optimizer: "Request | None", line: dict[str, Any]
+    advisors: "Advisors",
+    code: str | None,
+    request: "BuildRequest",
+    simulation: "SimulationConfig | None",
+    line: dict[str, Any],
 ) -> dict[str, Any]:
     from draftbot.advisor.deck_requests import CardList, build_list
     from draftbot.cards.lists import entries_of
 
     pool = CardList(entries_of(line.get("pool"), "pool"))
     advisor = advisors.for_entries(pool.entries, _set_in(line, code))
-    return build_list(advisor, pool, optimizer).record()
+    return build_list(advisor, pool, request.updated(line)).record(simulation)
 
 
 def _evaluate_line(
     advisors: "Advisors",
     code: str | None,
     as_built: bool,
-    play: Callable[["Advisor", "CardList"], "Evaluated"],
+    request: "BuildRequest",
+    play: Callable[..., "Evaluated"],
     line: dict[str, Any],
 ) -> dict[str, Any]:
     from draftbot.advisor.deck_requests import CardList
-    from draftbot.cards.lists import entries_of
 
-    key = "pool" if line.get("deck") is None else "deck"
-    cards = CardList(entries_of(line.get(key), key), as_built or key == "deck")
-    return play(advisors.for_entries(cards.entries, _set_in(line, code)), cards).record()
+    if line.get("deck") is None:
+        cards = CardList.of(line.get("pool"), "pool", line.get("sideboard"), as_built)
+    else:
+        cards = CardList.of(line["deck"], "deck", line.get("sideboard"), is_deck=True)
+    advisor = advisors.for_entries(cards.entries, _set_in(line, code))
+    return play(advisor, cards, request=request.updated(line)).record()
 
 
 def build(
     pool: Pool = None,
-    optimize: Annotated[
-        bool, Option("--optimize", help="Breed the deck by simulated games.")
-    ] = False,
+    colors: Colors = None,
+    lands: Lands = None,
     pin: playing.Pinned = None,
     ban: playing.Banned = None,
+    optimize: Annotated[
+        bool, Option("--optimize", help="Then swap cards while the expected win rate rises.")
+    ] = False,
     workers: options.Workers = None,
     ray: playing.Ray = None,
     code: options.SetOption = None,
@@ -79,33 +113,35 @@ def build(
     """Build 40 cards from a draft or sealed pool, as a list that Arena imports.
 
     Example: draftbot build pool.txt
+
+    Example: draftbot build pool.txt --colors WUb --lands 16 --ban "Quick Study"
     """
     from draftbot.advisor.deck_requests import CardList, build_list
     from draftbot.advisor.lookup import Advisors
     from draftbot.cli.batch import answer_batch
-    from draftbot.cli.report import show_built
+    from draftbot.cli.deck_report import show_built
     from draftbot.datasets.arguments import read_entries
 
-    if (pin or ban) and not optimize:
-        raise DraftbotError("--pin and --ban are for --optimize.")
     _one_or_a_batch(pool, batch)
-    advisors, optimizer = Advisors(model, cards or (), options.arena_database), None
+    advisors, request = (
+        Advisors(model, cards or (), options.arena_database),
+        _build_request(colors, lands, pin, ban, optimize),
+    )
+    simulation = None
     if optimize:
-        from draftbot.learning.lab import Request
+        from draftbot.drafting.simulation import SimulationConfig
         from draftbot.learning.workers import Workers
 
-        optimizer = Request(
-            seed=seed, workers=Workers(workers, ray), pinned=pin or (), banned=ban or ()
-        )
+        simulation = SimulationConfig(_OPTIMIZER_GAMES, seed, workers=Workers(workers, ray))
     if batch is not None:
-        answer_batch(batch, partial(_build_line, advisors, code, optimizer))
+        answer_batch(batch, partial(_build_line, advisors, code, request, simulation))
         return
     given = CardList(read_entries(pool or "", "POOL"))
-    built = build_list(advisors.for_entries(given.entries, code), given, optimizer)
+    built = build_list(advisors.for_entries(given.entries, code), given, request)
     if as_json:
-        print_json(built.record())
+        print_json(built.record(simulation))
     else:
-        show_built(built)
+        show_built(built, optimize)
 
 
 def evaluate(
@@ -119,6 +155,11 @@ def evaluate(
     as_built: Annotated[
         bool, Option("--as-built", help="POOL is a finished deck; play it unchanged.")
     ] = False,
+    colors: Colors = None,
+    lands: Lands = None,
+    pin: playing.Pinned = None,
+    ban: playing.Banned = None,
+    sealed: Sealed = None,
     pilot: playing.Pilot = "heuristic",
     smooth_hands: options.SmoothHands = False,
     log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
@@ -131,14 +172,16 @@ def evaluate(
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """Build a pool's best deck and play it against decks drafted from the same set.
+    """A pool's best deck: its expected win rate, what to cut, other builds and simulated games.
 
-    Example: draftbot evaluate pool.txt --games 10000
+    Example: draftbot evaluate pool.txt
+
+    Example: draftbot evaluate deck.txt --as-built
     """
     from draftbot.advisor.deck_requests import CardList, evaluate_list
     from draftbot.advisor.lookup import Advisors
     from draftbot.cli.batch import answer_batch
-    from draftbot.cli.report import show_evaluated
+    from draftbot.cli.deck_report import show_evaluated
     from draftbot.datasets.arguments import read_deck, read_entries
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.learning.workers import Workers
@@ -148,24 +191,72 @@ def evaluate(
         Advisors(model, cards or (), options.arena_database),
         games or playing.usual_games(pilot, 5000, 400),
     )
+    request = _build_request(colors, lands, pin, ban)
     play = partial(
         evaluate_list,
         against=None if against is None else CardList(*read_deck(against, "--against")),
         simulation=SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray)),
         with_transcript=log,
+        sealed=sealed,
     )
     if batch is not None:
-        answer_batch(batch, partial(_evaluate_line, advisors, code, as_built, play))
+        answer_batch(batch, partial(_evaluate_line, advisors, code, as_built, request, play))
         return
     if as_built:
         given = CardList(*read_deck(pool or "", "POOL"))
     else:
         given = CardList(read_entries(pool or "", "POOL"))
-    evaluated = play(advisors.for_entries(given.entries, code), given)
+    evaluated = play(advisors.for_entries(given.entries, code), given, request=request)
     if as_json:
         print_json(evaluated.record())
     else:
         show_evaluated(evaluated)
+
+
+def compare(
+    decks: Annotated[
+        list[str], Argument(metavar="DECK...", help="Two or more lists or draft logs.")
+    ],
+    games: Annotated[
+        int | None,
+        Option(min=0, help="To simulate with each; by default 5,000. 0 gives the same verdict."),
+    ] = None,
+    sealed: Sealed = None,
+    pilot: playing.Pilot = "heuristic",
+    smooth_hands: options.SmoothHands = False,
+    workers: options.Workers = None,
+    ray: playing.Ray = None,
+    code: options.SetOption = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Say which of two or more decks is best, and what differs between them.
+
+    Example: draftbot compare with-splash.txt without.txt
+    """
+    from draftbot.advisor.deck_requests import CardList, about, compare_lists
+    from draftbot.advisor.lookup import Advisors
+    from draftbot.cli.deck_report import show_comparison
+    from draftbot.datasets.arguments import read_deck
+    from draftbot.drafting.simulation import SimulationConfig
+    from draftbot.learning.workers import Workers
+
+    if decks.count("-") > 1:
+        raise DraftbotError("only one deck can read standard input.")
+    lists = [CardList(*read_deck(deck, "DECK")) for deck in decks]
+    entries = [entry for given in lists for entry in given.entries]
+    advisor = Advisors(model, cards or (), options.arena_database).for_entries(entries, code)
+    games = playing.usual_games(pilot, 5000, 400) if games is None else games
+    simulation = (
+        SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray)) if games else None
+    )
+    comparison = compare_lists(advisor, lists, simulation, sealed)
+    if as_json:
+        print_json(about(advisor) | vars(comparison))
+    else:
+        show_comparison(advisor, comparison, decks)
 
 
 class Drafter(StrEnum):

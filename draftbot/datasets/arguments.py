@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from draftbot.cards.lists import Entry, main_deck, typed_entries
+from draftbot.cards.lists import Entry, typed_entries
+from draftbot.cards.lists.boards import Board
 from draftbot.errors import FormatError
 from draftbot.files.storage import is_device_name
 
@@ -76,13 +77,16 @@ def read_entries(argument: str, option: str) -> list[Entry]:
 
 
 def read_deck(argument: str, option: str) -> tuple[list[Entry], bool]:
-    """A main deck and True, or the pool and False for a log that shows no deck."""
+    """A deck with any sideboard, and True, or the pool and False for a log that shows no deck."""
     given = read_argument(argument, option)
     if isinstance(given, list):
-        return main_deck(given), True
+        return given, True
     if not given.deck:
         log.warning("%s shows no deck, so one is built from its pool.", argument)
-    return _entries(given.deck or given.pool, given, argument), bool(given.deck)
+        return _entries(given.pool, given, argument), False
+    spare = _entries(tuple((Counter(given.pool) - Counter(given.deck)).elements()), given, argument)
+    deck = _entries(given.deck, given, argument)
+    return [*deck, *(entry._replace(board=Board.SIDE) for entry in spare)], True
 
 
 def read_table(argument: str, option: str) -> Table:

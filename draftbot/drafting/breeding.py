@@ -59,12 +59,12 @@ def breed(
         starters = playable.field[:_STARTERS]
     else:
         first = builder.build(on_hand)
-        starters = [first, *builder.alternatives(on_hand, first).values()]
+        starters = [first, *first.alternatives.values()]
     stock, pins, *founders = playable.counted(
         [on_hand, pinned, *(d.main for d in starters)]
     ).astype(int)
     stock = stock if pool else np.maximum(stock, pins * [card not in banned for card in cards])
-    values = playable.evaluator.evidence.simulated[playable.evaluator.places_of(cards)]
+    values = playable.evaluator.quality.edges.mean(axis=1)[playable.evaluator.places_of(cards)]
 
     def appeal(deck: Indices) -> Weights:
         pair = main_pair([cards[at] for at in np.arange(len(cards)).repeat(deck)])
@@ -82,8 +82,7 @@ def breed(
             lands
         )
         main += [*lands, *list(useful.elements())[:_MOST_DRAFTED_LANDS]][: DECK_SIZE - len(main)]
-        main += map(Card.basic_land, basic_lands(main, main_pair(main), DECK_SIZE - len(main)))
-        return Deck(tuple(main))
+        return Deck((*main, *basic_lands(main)))
 
     def fitness(decks: Indices, games: int, seed: int) -> Scores:
         config = replace(simulation, games=games, seed=seed)

@@ -1,30 +1,32 @@
 """A built deck."""
 
-import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.names import arena_name
 from draftbot.errors import DraftbotError
 
-log = logging.getLogger(__name__)
-
 DECK_SIZE = 40
 LARGEST_DECK = 60
 """The most that the engine has room for."""
 CURVE_TOP = 6
-_MAIN_COLOR_CARDS = 4
-_FEWEST_LANDS = 10
+MOST_SPLASHED = 4
+"""A colour with more spells than this is a main colour."""
+_LARGEST_DRAFTED_POOL = 60
+
+
+def _in_order(cards: Iterable[Card]) -> list[Card]:
+    return sorted(
+        cards, key=lambda card: (card.is_land, card.is_basic_land, card.mana_value, card.name)
+    )
 
 
 def _counted(cards: Iterable[Card]) -> dict[str, int]:
-    order = sorted(
-        cards, key=lambda card: (card.is_land, card.is_basic_land, card.mana_value, card.name)
-    )
-    return dict(Counter(card.name for card in order))
+    return dict(Counter(card.name for card in _in_order(cards)))
 
 
 def curve_of(cards: Iterable[Card]) -> dict[int, int]:
@@ -33,15 +35,24 @@ def curve_of(cards: Iterable[Card]) -> dict[int, int]:
     return {value: counts[value] for value in range(1, CURVE_TOP + 1)}
 
 
+@lru_cache(maxsize=4096)
+def _pairs_that_cast(card: Card) -> tuple[bool, ...]:
+    return tuple(not card.is_land and card.playable_in(pair) for pair in COLOR_PAIRS)
+
+
 def main_pair(cards: Sequence[Card]) -> str:
-    spells = [card for card in cards if not card.is_land]
-    return max(COLOR_PAIRS, key=lambda pair: sum(card.playable_in(pair) for card in spells))
+    counts = [*map(sum, zip(*map(_pairs_that_cast, cards), strict=True))] or [0]
+    return COLOR_PAIRS[counts.index(max(counts))]
 
 
 @dataclass(frozen=True, repr=False)
 class Deck:
     main: tuple[Card, ...]
     spare: tuple[Card, ...] = ()
+    is_built: bool = field(default=False, compare=False)
+    """By the builder, and not by a person."""
+    alternatives: Mapping[str, "Deck"] = field(default_factory=dict, compare=False)
+    """The builds that it was chosen over, by what sets each apart."""
 
     @property
     def cards(self) -> dict[str, int]:
@@ -57,20 +68,43 @@ class Deck:
         return curve_of(self.main)
 
     @property
+    def lands(self) -> int:
+        return sum(card.is_land for card in self.main)
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether its pool is larger than a draft's."""
+        drafted = sum(not card.is_basic_land for card in (*self.main, *self.spare))
+        return drafted > _LARGEST_DRAFTED_POOL
+
+    @cached_property
     def colors(self) -> str:
         """Main colours in capitals, then splashes in lower case: `WBr`."""
-        spells = [card for card in self.main if not card.is_land]
-        pair = main_pair(spells)
-        needed = Counter(
-            color
-            for card in spells
-            for color in card.colors
-            if color in pair or not card.playable_in(pair)
-        )
+        pair, needed = main_pair(self.main), Counter[str]()
+        place = COLOR_PAIRS.index(pair)
+        for card in self.main:
+            if _pairs_that_cast(card)[place]:
+                needed.update(color for color in card.colors if color in pair)
+            elif not card.is_land:
+                # A hybrid or a split card counts only for the colours that the lands make.
+                made = "".join(land.color_identity for land in self.main if land.is_land)
+                needed.update(c for c in card.colors if c in made or not card.playable_in(made))
         main = in_color_order(
-            color for color, count in needed.items() if color in pair or count > _MAIN_COLOR_CARDS
+            color for color, count in needed.items() if color in pair or count > MOST_SPLASHED
         )
         return main + in_color_order(set(needed) - set(main)).lower()
+
+    def from_pool(self, pool: Iterable[Card]) -> "Deck":
+        """With the rest of that pool as its sideboard."""
+        return Deck(self.main, tuple((Counter(pool) - Counter(self.main)).elements()))
+
+    def in_order(self) -> "Deck":
+        """However its cards were listed, so that the same cards always play the same games."""
+        return Deck(tuple(_in_order(self.main)))
+
+    def changes_from(self, other: "Deck") -> dict[str, dict[str, int]]:
+        ours, theirs = Counter(self.cards), Counter(other.cards)
+        return {"added": dict(ours - theirs), "removed": dict(theirs - ours)}
 
     def with_last_spell(self, card: Card) -> "Deck":
         """The builder lists its spells best first, so this replaces the least wanted."""
@@ -107,15 +141,10 @@ class Deck:
         return f"<Deck {self.colors}: {len(self.main)} cards>"
 
 
-def as_built(cards: Sequence[Card]) -> Deck:
+def as_built(cards: Sequence[Card], sideboard: Sequence[Card] = ()) -> Deck:
     """A finished deck, unchanged. Raises DraftbotError if it is too small or too large to play."""
     if not DECK_SIZE <= len(cards) <= LARGEST_DECK:
         raise DraftbotError(
             f"the deck has {len(cards)} cards. Give {DECK_SIZE} to {LARGEST_DECK}, basic lands included."
         )
-    if (lands := sum(card.is_land for card in cards)) < _FEWEST_LANDS:
-        log.warning(
-            "Only %d of the deck's %d cards are lands. If it is a pool, have it built first.",
-            *(lands, len(cards)),
-        )
-    return Deck(tuple(sorted(cards, key=lambda card: card.name)))
+    return Deck(tuple(_in_order(cards)), tuple(c for c in sideboard if not c.is_basic_land))

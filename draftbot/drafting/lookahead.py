@@ -1,6 +1,7 @@
 """Choosing a pick by drafting the rest of the pod for each plausible card, and judging the decks."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +13,9 @@ from draftbot.drafting.deck import DECK_SIZE
 from draftbot.drafting.pods import LogitAdjustment, PodRules
 from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.drafting.rollout import DraftRollout, Moment
-from draftbot.models.evaluator.evidence import Column
-from draftbot.models.evaluator.model import Evaluator, win_chance
+from draftbot.models.evaluator.judge import win_chance
+from draftbot.models.evaluator.mana import Array
+from draftbot.models.evaluator.model import Evaluator
 
 DRAFTS_A_SECOND = 1500
 DRAFTS_FOR_A_BOT = 480
@@ -32,21 +34,22 @@ class Outlook:
     """Entries are for the candidates, of which the first is what a person would most likely take."""
 
     candidates: Indices
-    win_rates: Column
-    margins: Column
+    win_rates: Array
+    margins: Array
     """95%, of each win rate's lead over the first candidate's, the evaluator's own doubt included."""
-    errors: Column
+    errors: Array
     """The same for each win rate by itself."""
     choice: int
-    comes_back: Column
+    comes_back: Array
     """For each card of the pack, if it is passed over."""
     drafts: int
 
 
-def plausible(probabilities: Floats, fewest: int = 1) -> Indices:
+def plausible(probabilities: Floats, fewest: int = 1, also: Sequence[int] = ()) -> Indices:
     order = np.argsort(-probabilities, kind="stable")[:_MOST_CANDIDATES]
     count = max(int((probabilities >= _LEAST_PLAUSIBLE).sum()), fewest)
-    return order[: min(count, np.count_nonzero(probabilities))]
+    likely = order[: min(count, np.count_nonzero(probabilities))].tolist()
+    return np.array(list(dict.fromkeys([*likely, *also])), np.int64)
 
 
 class LookAhead:
@@ -57,31 +60,38 @@ class LookAhead:
         self._pick_scores = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
         self._filler = np.percentile(picker.quality[picker.playable > 0], 15) - 2
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
+        self._pips = evaluator.judge.shape.mana.pips
 
-    def _built(self, pools: Indices) -> Floats:
+    def _built(self, pools: Indices) -> Array:
         """[pool, card] counts: two colours and 17 basic lands, as the builder would, but at once."""
         rows, pick_scores = np.arange(len(pools)), self._pick_scores[pools]
         spells = min(_SPELLS, pools.shape[1])
         best = np.sort(np.maximum(pick_scores, self._filler), axis=1)[:, -spells:]
         pairs = best.sum(axis=1).argmax(axis=1)
         order = np.argsort(-pick_scores[rows, :, pairs], axis=1, kind="stable")[:, :spells]
-        decks = np.zeros((len(pools), len(self._evaluator.cards)), np.float32)
+        decks = np.zeros((len(pools), len(self._evaluator.cards)))
         np.add.at(decks, (rows[:, None], np.take_along_axis(pools, order, 1)), 1)
-        needs = (decks @ self._evaluator.facts)[:, -2 * len(COLORS) : -len(COLORS)]
+        needs = decks @ self._pips
         shares = np.sqrt(needs + 0.01) * _PAIR_COLORS[pairs]
         decks[:, self._basics] += (DECK_SIZE - spells) * shares / shares.sum(axis=1, keepdims=True)
         return decks
 
     def outlook(
-        self, moment: Moment, probabilities: Floats, drafts: int, seed: int, seconds: float = np.inf
+        self,
+        moment: Moment,
+        probabilities: Floats,
+        drafts: int,
+        seed: int,
+        seconds: float = np.inf,
+        also: Sequence[int] = (),
     ) -> Outlook:
         """`probabilities` has an entry for each card of the set. Stops early if time runs out."""
-        candidates, random = plausible(probabilities, 2), np.random.default_rng(seed)
+        candidates, random = plausible(probabilities, 2, also), np.random.default_rng(seed)
         at_once, deadline = (
             max(min(drafts, _DRAFTS_AT_ONCE) // len(candidates), 2),
             time.monotonic() + seconds,
         )
-        chances: list[Column] = []
+        chances: list[Array] = []
         returns, played = [], []
         while not chances or (
             len(chances) * at_once * len(candidates) < 0.95 * drafts and time.monotonic() < deadline
@@ -89,7 +99,7 @@ class LookAhead:
             futures = self._rollout.futures(moment, candidates, at_once, random)
             decks = self._built(futures.pools.reshape(-1, futures.pools.shape[2]))
             chances.append(
-                win_chance(self._evaluator.deck_logits(decks)).reshape(len(candidates), -1)
+                win_chance(self._evaluator.judge.logits(decks)).reshape(len(candidates), -1)
             )
             played.append(decks.reshape(len(candidates), at_once, -1).mean(axis=1))
             returns.append(futures.comes_back.mean(axis=1))
@@ -99,7 +109,7 @@ class LookAhead:
             np.mean(returns, axis=0),
         )
 
-        def error(outcomes: Column, copies: Column) -> Column:
+        def error(outcomes: Array, copies: Array) -> Array:
             doubt = np.linalg.norm(copies * self._evaluator.doubt, axis=1) / 4
             return np.asarray(np.hypot(outcomes.std(axis=1) / np.sqrt(outcomes.shape[1]), doubt))
 
@@ -107,7 +117,7 @@ class LookAhead:
             outcomes.mean(axis=1),
             error(outcomes - outcomes[0], copies - copies[0]),
         )
-        rarity = np.log10(probabilities[candidates[0]] / probabilities[candidates])
+        rarity = np.log10(probabilities[candidates[0]] / (probabilities[candidates] + 1e-12))
         choice = int(np.argmax(rates - (_CLEAR + _CLEARER_WHEN_RARE * rarity) * lead_errors))
         # The card that is taken could come back only if another were.
         other = (choice == 0) % len(candidates)

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,8 +24,8 @@ from draftbot.errors import DraftbotError
 from draftbot.files.storage import atomic_file, expecting_shape, home, read_document, write_document
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.models.decks import model as deck_model
-from draftbot.models.evaluator.card_values import CardValues, values_for
-from draftbot.models.evaluator.model import Evaluator, win_chance
+from draftbot.models.evaluator.card_values import CardValues
+from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks import saved
 from draftbot.models.picks.model import SetScorer
 from draftbot.models.runtime import read_arrays, write_arrays
@@ -37,8 +37,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FIELD_PODS = 40
+SEALED_POOLS, SEALED_BOOSTERS = 160, 6
 _FIELD_KIND = "field"
-_CACHE_LAYOUT = 2
+_CACHE_LAYOUT = 3
 _FEWEST_SPELLS_IN_SET = 20
 
 
@@ -66,7 +67,7 @@ class PlayableSet:
 
     @cached_property
     def builder(self) -> Builder:
-        return Builder(self.scorer)
+        return Builder(self.scorer, self.evaluator)
 
     @cached_property
     def effects(self) -> EffectTable:
@@ -100,13 +101,14 @@ class PlayableSet:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        return self.evaluator_with(values_for(self.catalog.code))
+        return Evaluator.for_scorer(self.scorer, statistics_for(self.catalog.code))
 
     def evaluator_with(self, values: CardValues | None) -> Evaluator:
-        return Evaluator(self.scorer, statistics_for(self.catalog.code), values)
+        """One that knows these values and the pick model, and no result or forecast."""
+        return Evaluator(self.scorer, {}, values)
 
     def predicted_win_rate(self, deck: Deck) -> float:
-        return float(win_chance(self.evaluator.deck_logits(self.evaluator.counted([deck.main])))[0])
+        return self.evaluator.estimate(deck.main, deck.is_sealed).value
 
     def look_ahead(self, rules: PodRules) -> LookAhead:
         rollout = DraftRollout(self.quick_picker, self.boosters, self.scorer.catalog, rules)
@@ -141,13 +143,28 @@ class PlayableSet:
         with expecting_shape(path, "cache file"):
             return QuickPicker(**read_arrays(path))
 
+    def sealed_pools(self, count: int, seed: int) -> Indices:
+        """[pool, card]"""
+        catalog, random = self.scorer.catalog, np.random.default_rng(seed)
+        packs = self.boosters.deal(catalog, count, SEALED_BOOSTERS, catalog.pack_size, random)
+        return packs.reshape(count, -1)
+
     @cached_property
     def field(self) -> list[Deck]:
         """The same opponents for every evaluation."""
-        if not (path := self._cache_path("json.gz")).exists():
-            log.info("Drafting a field of opponents for %s, once only.", self.catalog.code)
-            decks = [deck.cards for deck in self.drafted_decks(FIELD_PODS, seed=0)]
-            write_document(path, _FIELD_KIND, 1, {"decks": decks})
+        return self._kept_decks("json.gz", lambda: self.drafted_decks(FIELD_PODS, seed=0))
+
+    @cached_property
+    def sealed_field(self) -> list[Deck]:
+        return self._kept_decks(
+            "sealed.json.gz",
+            lambda: self.builder.build_all(list(self.sealed_pools(SEALED_POOLS, seed=0))),
+        )
+
+    def _kept_decks(self, ending: str, make: Callable[[], list[Deck]]) -> list[Deck]:
+        if not (path := self._cache_path(ending)).exists():
+            log.info("Building a field of opponents for %s, once only.", self.catalog.code)
+            write_document(path, _FIELD_KIND, 1, {"decks": [deck.cards for deck in make()]})
         cards = {card.name: card for card in self.catalog}
         with expecting_shape(path, _FIELD_KIND):
             return [

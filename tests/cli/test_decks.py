@@ -27,7 +27,11 @@ def test_a_built_deck_can_be_played_as_built(ask, pool, tmp_path):
     (tmp_path / "deck.txt").write_text(ask("build", pool).out)
     played = ask("evaluate", tmp_path / "deck.txt", "--as-built", "--games", 50, "--json").record
     assert played["deck"] == built["deck"]
-    assert (sum(built["deck"].values()), played["builds"]) == (40, [])
+    assert (sum(built["deck"].values()), played["sideboard"]) == (40, built["sideboard"])
+    from_pool = ask("evaluate", pool, "--games", 50, "--json").record
+    for key in ("win_rate", "predicted_win_rate", "cuts"):
+        assert played[key] == from_pool[key]
+    assert built["predicted_win_rate"] == played["predicted_win_rate"]
 
 
 def test_the_report_has_every_part(ask, pool):
@@ -41,7 +45,8 @@ def test_the_report_has_every_part(ask, pool):
     assert report == ask("evaluate", pool, "--games", 600, "--json", "--workers", 1).record
     shown = ask("evaluate", pool, "--games", 600, "--log").out
     assert all(
-        part in shown for part in ("Turn 3", "Best cards", "Other build", "Simulated exactly")
+        part in shown
+        for part in ("Turn 3", "Expected win rate", "Other build", "Simulated exactly")
     )
 
 
@@ -60,11 +65,53 @@ def test_a_pool_played_as_a_deck_is_pointed_out(ask):
     assert (ran.code, "Only 2 of the deck's 40 cards are lands" in ran.err) == (0, True)
 
 
+def test_compare_names_the_best_and_what_differs(ask, pool):
+    deck = Counter(ask("build", pool, "--json").record["deck"])
+    stranded = deck - Counter(Island=40) + Counter(Forest=deck["Island"])
+    good, bad = ("; ".join(cards.elements()) for cards in (deck, stranded))
+    found = ask("compare", bad, good, "--games", 100, "--json").record
+    first, second = found["decks"]
+    assert (found["best"], first["difference"], second["added"]) == (
+        1,
+        0,
+        {"Island": deck["Island"]},
+    )
+    assert 0.1 < second["interval"][0] < second["difference"] < second["interval"][1]
+    assert "No land makes blue mana" in found["notices"][0]
+    alone = ask("evaluate", good, "--as-built", "--games", 100, "--json").record
+    assert [alone[key] for key in ("win_rate", "predicted_win_rate")] == [
+        second["win_rate"],
+        second["predicted_win_rate"],
+    ]
+    assert ask("compare", good, good, "--games", 0, "--json").record["best"] is None
+    assert "The best is deck 2" in ask("compare", bad, good, "--games", 0).out
+
+
+def test_a_finished_deck_is_never_rebuilt_without_a_word(ask):
+    deck = "; ".join([*POOL[:23], *["Plains"] * 17])
+    assert "was rebuilt" in ask("build", deck).err
+
+
+def test_a_sealed_pool_meets_sealed_decks(ask, pool):
+    sealed = ask("evaluate", "; ".join(NAMES[:30] * 3), "--games", 20, "--json").record
+    assert (sealed["field"], sealed["opponents"]) == ("sealed", 160)
+    assert ask("evaluate", pool, "--games", 20, "--json").record["field"] == "draft"
+
+
+def test_the_last_pick_is_rated_as_its_deck_is(ask):
+    last, *pool = (POOL * 2)[:45]
+    (pick,) = ask("pick", last, "--pool", "; ".join(pool), "--json").record["picks"]
+    built = ask("build", "; ".join([last, *pool]), "--json").record
+    assert pick["predicted_win_rate"] == pytest.approx(built["predicted_win_rate"], abs=1e-4)
+
+
 def test_bad_requests_are_refused(ask, pool):
     assert ask("evaluate", "Mossy Pup; Mossy Heron").refused("at least 20")
     assert ask("evaluate", "Mossy Pupp" + "; Mossy Pup" * 30).refused("Did you mean")
     assert ask("evaluate", pool, "--pilot", "wizard").refused('no player "wizard"')
-    assert ask("build", pool, "--pin", "Mossy Pup").refused("--optimize")
+    assert ask("build", pool, "--lands", 30).refused("nearest possible is 20")
+    assert ask("compare", "40 Mossy Pup").refused("from 2 to 12 decks")
+    assert ask("compare", pool, pool).refused("deck 1: the deck has 34 cards")
     assert ask("build", pool, "--optimize", "--pin", "Gleaming Pup").refused("pinned")
 
 

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 
@@ -9,7 +7,6 @@ from draftbot.drafting.lookahead import LookAhead
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import example_picks
 from draftbot.drafting.rollout import DraftRollout, Moment
-from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.model import Evaluator
 
 
@@ -90,24 +87,3 @@ def test_card_values_are_recovered_from_games(playable):
     scores = random.logistic(size=40_000) < (counts[pairs[0]] - counts[pairs[1]]) @ truth
     found = sum(card_values(playable, League(counts, pairs, 1.0 * scores)))
     assert found[is_spell] == pytest.approx((truth - truth[is_spell].mean())[is_spell], abs=0.03)
-
-
-def test_the_evaluator_works_on_self_play_alone_and_dislikes_bad_mana(playable):
-    deck = playable.field[0]
-    spells, lands = (
-        [card for card in deck.main if card.is_land == is_land] for is_land in (False, True)
-    )
-    best, _ = Counter(spells).most_common(1)[0]
-    played = {card.name: 1.0 for card in playable.catalog}
-    liked, disliked = (
-        Evaluator(playable.scorer, {}, CardValues(1, {best.name: value}, played))
-        for value in (0.2, -0.2)
-    )
-    assert liked.sources == ["self-play", "picks"]
-    (whole,) = liked.deck_logits(liked.counted([deck.main]))
-    assert whole > disliked.deck_logits(liked.counted([deck.main]))[0] + 0.05
-    plain = playable.evaluator_with(CardValues(1, {"Mossy Pup": 0.01}, played))
-    whole, landless = plain.deck_logits(
-        plain.counted([deck.main, [*spells, *spells[:9], *lands[:8]]])
-    )
-    assert whole > landless + 0.1

@@ -1,0 +1,39 @@
+"""The evaluator's fitted weights. `tools/fit_evaluator.py` writes them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cache
+
+from draftbot.files.storage import BUNDLED, expecting_shape, read_document, write_document
+
+KIND = "evaluator"
+VERSION = 2
+PATH = BUNDLED / "models" / "evaluator" / "manifest.json"
+
+Weights = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    priors: Mapping[str, Weights]
+    """By `Evidence.prior_sources`: from its features to a card's edge, and that one's `error`."""
+    shape: Weights
+    """From `Shape.terms` to a deck's log odds in simulation."""
+    deck: Weights
+    """From `Judge.terms` to its log odds in real play."""
+    prospects: Weights
+    """From a part-drafted pool to the log odds of its final deck."""
+    sealed: float
+    """What a deck's log odds gain from meeting sealed decks in place of drafted ones."""
+
+
+@cache
+def bundled_calibration() -> Calibration:
+    with expecting_shape(PATH, KIND):
+        stored = read_document(PATH, KIND, VERSION)
+        return Calibration(*(stored[key] for key in Calibration.__dataclass_fields__))
+
+
+def write_calibration(calibration: Calibration) -> None:
+    write_document(PATH, KIND, VERSION, asdict(calibration))
+    bundled_calibration.cache_clear()

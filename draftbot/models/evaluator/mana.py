@@ -1,0 +1,172 @@
+"""How well a deck's lands cast its spells. Decks are rows of counts, with a column for each card."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.cards.card import Card
+from draftbot.cards.mana import BASIC_LANDS, COLORS, in_color_order
+from draftbot.cards.mana_sources import supplied_colors
+
+Array = NDArray[np.float64]
+
+USUAL_LANDS = 17
+FEWEST_SOURCES = 2
+FEWEST_SOURCES_IF_DEMANDING = 5
+_MOST_PIPS, _MOST_DRAWN = 4, 9
+_LANDS_BY_THE_LATE_GAME = 7
+_RELIABLE = 0.5
+# A spell that finds mana has to be cast first, so it is less of a source than a land.
+_CHEAP_FIXER, _COSTLY_FIXER = 0.5, 0.25
+
+
+def _chances() -> Array:
+    """[pips, lands drawn, sources among 17 lands]: the chance of drawing enough sources."""
+    table = np.ones((_MOST_PIPS + 1, _MOST_DRAWN + 1, USUAL_LANDS + 2))
+    for drawn in range(_MOST_DRAWN + 1):
+        for sources in range(USUAL_LANDS + 1):
+            ways = [
+                comb(sources, hits) * comb(USUAL_LANDS - sources, drawn - hits)
+                if hits <= drawn
+                else 0
+                for hits in range(_MOST_PIPS)
+            ]
+            table[1:, drawn, sources] = ways
+    table[1:, :, :-1] = table[1:, :, :-1].cumsum(axis=0)
+    totals = np.array([comb(USUAL_LANDS, drawn) for drawn in range(_MOST_DRAWN + 1)])
+    table[1:, :, :-1] = 1 - table[1:, :, :-1] / totals[:, None]
+    return table
+
+
+_CHANCES = _chances()
+
+
+def color_needs(card: Card) -> Counter[str]:
+    """Its pips, by the colours that can pay them. Either half of a split card will do."""
+    if card.is_land:
+        return Counter()
+    halves = [Counter(face.cost.pips) for face in card.castable_faces]
+    if len(halves) > 1 and all(len(half) == 1 for half in halves):
+        either = in_color_order("".join(pip for half in halves for pip in half))
+        return Counter({either: min(half.total() for half in halves)})
+    return min(halves, key=lambda half: (len(half), half.total()))
+
+
+def is_counterspell(card: Card) -> bool:
+    return bool(card.features.get("counterspell"))
+
+
+@dataclass(frozen=True)
+class Mana:
+    """A *need* is some pips of one colour, or of one hybrid, on a spell of some mana value."""
+
+    is_land: Array
+    makes: Array
+    """[card, colour]"""
+    fetches: Array
+    basic_type: Array
+    needs: Array
+    """[card, need]"""
+    need_colors: Array
+    """[need, colour]"""
+    need_pips: NDArray[np.int64]
+    need_cost: NDArray[np.int64]
+    need_sources: Array
+    """The fewest lands of its colour that a built deck may have."""
+
+    @classmethod
+    def of(cls, cards: Sequence[Card]) -> "Mana":
+        places: dict[tuple[str, int, int, bool], int] = {}
+        held = []
+        supplied = np.array([supplied_colors(card) for card in cards], float)
+        for at, card in enumerate(cards):
+            cost = min(max(card.mana_value + 2 * card.front.cost.x_count, 2), _MOST_DRAWN - 1)
+            for colors, pips in color_needs(card).items():
+                need = colors, min(pips, _MOST_PIPS), cost, pips > 1 or is_counterspell(card)
+                held.append((at, places.setdefault(need, len(places))))
+            if not card.is_land and supplied[at].any():
+                share = _CHEAP_FIXER if card.mana_value <= 3 else _COSTLY_FIXER
+                supplied[at] *= [0 if color in card.colors else share for color in COLORS]
+        needs = np.zeros((len(cards), len(places)))
+        for place in held:
+            needs[place] = 1
+        basic_type = np.array(
+            [[c.name == name for name in BASIC_LANDS.values()] for c in cards], float
+        )
+        return cls(
+            np.array([card.is_land or card.is_basic_land for card in cards], float),
+            np.maximum(supplied[:, 0], basic_type),
+            supplied[:, 1],
+            basic_type,
+            needs,
+            np.array([[c in need[0] for c in COLORS] for need in places], float).reshape(-1, 5),
+            np.array([need[1] for need in places], np.int64),
+            np.array([need[2] for need in places], np.int64),
+            np.where([need[3] for need in places], FEWEST_SOURCES_IF_DEMANDING, FEWEST_SOURCES),
+        )
+
+    def among(self, cards: NDArray[np.int64]) -> "Mana":
+        """The same for decks that have columns for these cards only, which is much quicker."""
+        used = self.needs[cards].any(axis=0)
+        return replace(
+            self,
+            is_land=self.is_land[cards],
+            makes=self.makes[cards],
+            fetches=self.fetches[cards],
+            basic_type=self.basic_type[cards],
+            needs=self.needs[cards][:, used],
+            need_colors=self.need_colors[used],
+            need_pips=self.need_pips[used],
+            need_cost=self.need_cost[used],
+            need_sources=self.need_sources[used],
+        )
+
+    @property
+    def pips(self) -> Array:
+        """[card, colour]. A hybrid pip asks little of either colour."""
+        shares = self.need_colors / self.need_colors.sum(axis=1, keepdims=True) ** 3
+        return np.asarray(self.needs * self.need_pips @ shares)
+
+    def _sources(self, decks: Array, wanted: Array, makes: Array, fetches: Array) -> Array:
+        """[deck, row of `wanted`]. A fetch is a source only of the basics that the deck holds."""
+        made = (makes[:, None] * wanted).max(axis=2)
+        sources: Array = decks @ made
+        if (fetchers := np.flatnonzero(fetches.any(axis=1))).size:
+            findable = (decks @ self.basic_type > 0)[:, None] * fetches[fetchers]
+            found = (findable @ wanted.T > 0) * fetches[fetchers].max(axis=1)[:, None]
+            sources += (decks[:, None, fetchers] @ np.maximum(found - made[fetchers], 0))[:, 0]
+        return sources
+
+    def land_sources(self, decks: Array, wanted: Array | None = None) -> Array:
+        """[deck, colour]: the lands that make or fetch it for any spell."""
+        lands = self.is_land[:, None]
+        wanted = np.eye(len(COLORS)) if wanted is None else wanted
+        return self._sources(decks, wanted, lands * (self.makes > _RELIABLE), lands * self.fetches)
+
+    def shortfall(self, decks: Array) -> Array:
+        """[deck, need]: the sources that are missing for its spells to be worth playing."""
+        missing = np.maximum(self.need_sources - self.land_sources(decks, self.need_colors), 0)
+        return np.asarray(missing * (decks @ self.needs > 0))
+
+    def castable(self, decks: Array) -> Array:
+        """[on curve or late, deck, card]: its chance of having its colours, given enough lands."""
+        sources = self._sources(decks, self.need_colors, self.makes, self.fetches)
+        lands = np.maximum(decks @ self.is_land, 1)[:, None]
+        return self._castable_with(np.minimum(sources / lands, 1) * USUAL_LANDS)
+
+    def usually_castable(self) -> Array:
+        """The same in a two-colour deck that is split evenly."""
+        colors = np.minimum(self.need_colors.sum(axis=1), 1.3)
+        return self._castable_with((colors * (USUAL_LANDS + 1) / 2)[None])
+
+    def _castable_with(self, sources: Array) -> Array:
+        whole = sources.astype(np.int64)
+        on_curve = self.need_cost + 1
+        drawn = np.stack([on_curve, np.maximum(on_curve, _LANDS_BY_THE_LATE_GAME)])[:, None]
+        low, high = (_CHANCES[self.need_pips, drawn, whole + step] for step in (0, 1))
+        chances = low + (sources - whole) * (high - low)
+        return np.asarray(np.exp(np.log(np.maximum(chances, 1e-9)) @ self.needs.T))

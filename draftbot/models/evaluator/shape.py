@@ -1,0 +1,106 @@
+"""What a card's win rate cannot show: the mana, the curve, and cards that need each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from draftbot.cards.card import Card
+from draftbot.models.evaluator.mana import USUAL_LANDS, Array, Mana
+
+USUAL_SPELLS = 23
+_USUAL_COST, _USUAL_CREATURES = 3.0, 14
+_ENOUGH_SUPPORT = 5.0
+_LAND_ON_THE_BACK, _CHEAP_MANA = 0.7, 0.3
+
+
+def _land_share(card: Card) -> float:
+    if card.is_land:
+        return 1.0
+    if card.layout == "modal_dfc" and "Land" in card.faces[-1].types:
+        return _LAND_ON_THE_BACK
+    finds_mana = card.features.get("mana") or card.features.get("land_search")
+    return _CHEAP_MANA if finds_mana and card.mana_value <= 3 else 0.0
+
+
+def _themes(cards: Sequence[Card]) -> Array:
+    """[wants or gives, card, theme]"""
+    wanted = {name[6:] for card in cards for name in card.features if name.startswith("wants:")}
+    columns = {
+        f"{role}:{theme}": (side, at)
+        for at, theme in enumerate(sorted(wanted))
+        for side, role in enumerate(("wants", "gives"))
+    }
+    themes = np.zeros((2, len(cards), len(wanted)))
+    for row, card in enumerate(cards):
+        for name in columns.keys() & card.features.keys():
+            themes[columns[name][0], row, columns[name][1]] = 1
+    return themes
+
+
+def _support(givers: Array) -> Array:
+    return 1 - np.exp(-givers / _ENOUGH_SUPPORT)
+
+
+def _softly_squared(values: Array, scale: float) -> Array:
+    """A square near 0 and a straight line beyond `scale`, so that absurd decks stay in range."""
+    return np.asarray(2 * scale**2 * (np.hypot(1, values / scale) - 1))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Each term is near 0 in a card's usual deck, whose effects its win rate already holds."""
+
+    mana: Mana
+    facts: Array
+    """[card, fact]: its share of a land, and whether it is a spell, its cost, and a creature."""
+    wants: Array
+    gives: Array
+    usual_support: Array
+    usually_castable: Array
+
+    @classmethod
+    def of(cls, cards: Sequence[Card], usual_decks: Array, pair_shares: Array) -> "Shape":
+        """`usual_decks` has each card's share of each pair's spells; `pair_shares`, the reverse."""
+        mana, (wants, gives) = Mana.of(cards), _themes(cards)
+        facts = np.array(
+            [
+                (_land_share(c), 1, min(c.mana_value + 2 * c.front.cost.x_count, 7),
+                 c.is_creature or bool(c.features.get("token")))
+                for c in cards
+            ]
+        )  # fmt: skip
+        facts[:, 1:] *= 1 - mana.is_land[:, None]
+        wants = wants / np.maximum(wants.sum(axis=1, keepdims=True), 1)
+        usual = pair_shares @ _support(USUAL_SPELLS * usual_decks.T @ gives)
+        return cls(mana, facts, wants, gives, (wants * usual).sum(axis=1), mana.usually_castable())
+
+    def among(self, cards: NDArray[np.int64]) -> "Shape":
+        themes = self.wants[cards].any(axis=0)
+        return Shape(
+            self.mana.among(cards),
+            self.facts[cards],
+            self.wants[cards][:, themes],
+            self.gives[cards][:, themes],
+            self.usual_support[cards],
+            self.usually_castable[:, :, cards],
+        )
+
+    def terms(self, decks: Array, castable: Array) -> dict[str, Array]:
+        """For decks that are scaled to 40 cards."""
+        lands, spells, costs, creatures = (decks @ self.facts).T
+        lands = lands - USUAL_LANDS
+        cost = np.clip(costs / np.maximum(spells, 1) - _USUAL_COST, -1.5, 2)
+        late, stuck = ((self.usually_castable - castable) * decks).sum(axis=2)
+        support = (decks @ self.wants * _support(decks @ self.gives)).sum(axis=1)
+        return {
+            "late_on_curve": late,
+            "stuck_in_hand": stuck,
+            "lands": lands,
+            "lands_squared": _softly_squared(lands, 12),
+            "lands_by_cost": np.clip(lands, -5, 5) * cost,
+            "cost_squared": cost**2,
+            "creatures_squared": _softly_squared(np.minimum(creatures - _USUAL_CREATURES, 0), 6),
+            "support": support - decks @ self.usual_support,
+        }

@@ -1,0 +1,183 @@
+"""The evaluator, and the swaps that follow it."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from draftbot import Advisor
+from draftbot.advisor.assessment import assess
+from draftbot.cards.card import Card
+from draftbot.cards.statistics import CardStatistics
+from draftbot.drafting.deck import Deck
+from draftbot.drafting.swaps import optimized
+from draftbot.models.evaluator import training
+from draftbot.models.evaluator.card_values import CardValues
+from draftbot.models.evaluator.model import Evaluator
+from draftbot.models.forecast.stored import Estimate, Forecast
+from tests.invented import NAMES
+
+SPELLS = {name: 2 for name in NAMES if name.startswith(("Mossy", "Misty"))} | {"Mossy Pup": 1}
+DECK = Counter(SPELLS | {"Forest": 8, "Island": 9})
+
+
+@pytest.fixture(scope="module")
+def playable(card_file):
+    return Advisor.for_set("ZZZ", cards=card_file).playable
+
+
+@pytest.fixture
+def cards(playable):
+    return lambda counts: tuple(map(playable.catalog.find, Counter(counts).elements()))
+
+
+def with_rates(playable, games=50_000, **changed):
+    rates = {name: CardStatistics(0.55, games) for name in NAMES}
+    return Evaluator(
+        playable.scorer, rates | {name.replace("_", " "): row for name, row in changed.items()}
+    )
+
+
+def swapped(out, into):
+    return DECK - Counter([out]) + Counter([into])
+
+
+def test_real_results_outweigh_the_forecast_only_when_there_are_enough(playable, cards):
+    forecast = Forecast(
+        {name: Estimate(0.62 if name == "Quiet Miller" else 0.55, 0.02) for name in NAMES}, {}
+    )
+
+    def gain(games):
+        rates = {
+            name: CardStatistics(0.48 if name == "Quiet Miller" else 0.55, games) for name in NAMES
+        }
+        evaluator = Evaluator(playable.scorer, rates, None, forecast)
+        return evaluator.difference(cards(DECK), cards(swapped("Mossy Scout", "Quiet Miller")))
+
+    assert gain(10).value > 0 > gain(50_000).interval[1]
+    assert gain(10).error > 2 * gain(50_000).error
+
+
+def test_a_card_is_judged_by_its_results_in_the_decks_own_pair(playable, cards):
+    def in_pairs(blue, red):
+        return CardStatistics(
+            0.55,
+            40_000,
+            by_colors={"UG": CardStatistics(blue, 20_000), "RG": CardStatistics(red, 20_000)},
+        )
+
+    rates = dict.fromkeys(NAMES, in_pairs(0.55, 0.55)) | {"Quiet Miller": in_pairs(0.6, 0.5)}
+    evaluator, deck = Evaluator(playable.scorer, rates), swapped("Mossy Scout", "Quiet Miller")
+    red = {
+        name.replace("Misty", "Blazing").replace("Island", "Mountain"): n
+        for name, n in deck.items()
+    }
+    blue_value, red_value = (
+        assess(evaluator, Deck(cards(each))).card_values["Quiet Miller"] for each in (deck, red)
+    )
+    assert blue_value > 0.01 > -0.01 > red_value
+
+
+def test_installed_card_values_are_used(playable, cards):
+    liked, disliked = (
+        Evaluator(playable.scorer, {}, CardValues(1, {"Mossy Scout": value}, {}))
+        for value in (0.2, -0.2)
+    )
+    assert liked.sources == ["self-play", "picks"]
+    decks = cards(swapped("Mossy Scout", "Quiet Miller")), cards(DECK)
+    assert liked.difference(*decks).value > 0.01 > -0.01 > disliked.difference(*decks).value
+
+
+def test_each_early_source_of_a_colour_helps(playable, cards):
+    spells = {"Mossy Scout": 10, "Mossy Heron": 10, "Misty Heron": 3}
+    rates = [
+        with_rates(playable)
+        .estimate(cards(spells | {"Forest": 17 - islands, "Island": islands}))
+        .value
+        for islands in range(4)
+    ]
+    assert (np.diff(rates) > 0.005).all()
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        SPELLS | {"Forest": 17},
+        SPELLS | {"Forest": 4, "Island": 5, "Mossy Heron": 10},
+        SPELLS | {"Forest": 18, "Island": 19},
+    ],
+    ids=["a colour missing", "nine lands", "flooded"],
+)
+def test_broken_mana_costs_ten_points(playable, cards, broken):
+    assert with_rates(playable).difference(cards(DECK), cards(broken)).value < -0.1
+
+
+def test_a_deck_of_lands_or_of_spells_alone_gets_a_finite_low_rate(playable, cards):
+    for deck in ({"Forest": 40}, {"Mossy Pup": 40}, {"Forest": 1}):
+        assert 0 <= with_rates(playable).estimate(cards(deck)).value < 0.3
+
+
+def test_the_best_cut_gains_what_it_says(playable, cards):
+    evaluator = with_rates(
+        playable,
+        Mossy_Pup=CardStatistics(0.48, 50_000),
+        Quiet_Miller=CardStatistics(0.61, 50_000),
+        Murky_Colossus=CardStatistics(0.7, 50_000),
+    )
+    best, *others = assess(
+        evaluator, Deck(cards(DECK), cards(["Quiet Miller", "Murky Colossus"]))
+    ).cuts
+    after = evaluator.difference(cards(DECK), cards(swapped("Mossy Pup", "Quiet Miller")))
+    assert (best["out"], best["in"], best["verdict"]) == ("Mossy Pup", "Quiet Miller", "better")
+    assert (best["gain"], *best["interval"]) == pytest.approx(
+        (after.value, *after.interval), abs=1e-5
+    )
+    assert "Murky Colossus" not in [cut["in"] for cut in others]
+
+
+def test_a_deck_of_41_cards_is_told_what_to_drop(playable, cards):
+    evaluator = with_rates(playable, Quiet_Miller=CardStatistics(0.45, 50_000))
+    best, *_ = assess(evaluator, Deck(cards(DECK + Counter(["Quiet Miller"])))).cuts
+    assert (best["out"], best["in"]) == ("Quiet Miller", None)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_optimising_never_lowers_the_estimate(playable, cards, seed):
+    random = np.random.default_rng(seed)
+    evaluator = with_rates(
+        playable, **{name: CardStatistics(random.normal(0.55, 0.04), 9000) for name in NAMES}
+    )
+    built = playable.builder.build(cards(random.choice(NAMES[:-1], 70).tolist()))
+    best = optimized(evaluator, built)
+    assert len(best.main) == 40
+    assert Counter(c for c in (*best.main, *best.spare) if not c.is_basic_land) == Counter(
+        c for c in (*built.main, *built.spare) if not c.is_basic_land
+    )
+    assert all(
+        evaluator.difference(best.main, other.main).value <= 0
+        for other in best.alternatives.values()
+    )
+    assert evaluator.difference(built.main, best.main).value > 0
+
+
+def test_a_pool_gains_from_a_strong_card_only_if_it_can_be_played(playable, cards):
+    strong = CardStatistics(0.68, 50_000)
+    evaluator = with_rates(playable, Quiet_Miller=strong, Murky_Colossus=strong)
+    pool = [*cards(SPELLS), *[Card.basic_land("G")] * 12]
+    plain, green, black = (
+        evaluator.pool_estimate([*pool, *cards([name])]).value
+        for name in ("Murky Pup", "Quiet Miller", "Murky Colossus")
+    )
+    assert green > plain + 0.03
+    assert black == pytest.approx(plain, abs=0.005)
+
+
+def test_the_cost_of_a_shape_is_recovered_beside_the_cards_own_values():
+    random = np.random.default_rng(0)
+    decks, values = random.poisson(1, (400, 20)).astype(float), random.normal(0, 0.06, 20)
+    crowding = (decks[:, :5].sum(axis=1) - 5) ** 2
+    logits, pairs = decks @ values - 0.05 * crowding, random.integers(400, size=(2, 20_000))
+    scores = 1.0 * (random.logistic(size=20_000) < logits[pairs[0]] - logits[pairs[1]])
+    assert training.fit_shape({"crowding": crowding}, decks, pairs, scores) == {
+        "crowding": pytest.approx(-0.05, abs=0.006)
+    }

@@ -1,0 +1,208 @@
+"""Fits the deck evaluator's weights. Its steps are `priors`, `shape`, `deck` and `prospects`."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from draftbot import Advisor
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLORS
+from draftbot.cards.statistics import statistics_for
+from draftbot.cards.store import CatalogStore, sets_under
+from draftbot.datasets.drafts import Floats
+from draftbot.drafting.deck import Deck
+from draftbot.drafting.league import League
+from draftbot.drafting.loop import values_from
+from draftbot.drafting.playable_set import PlayableSet
+from draftbot.drafting.pods import draft_pods
+from draftbot.drafting.simulation import SimulationConfig
+from draftbot.files.storage import BUNDLED
+from draftbot.models.evaluator import training
+from draftbot.models.evaluator.calibration import (
+    Calibration,
+    bundled_calibration,
+    write_calibration,
+)
+from draftbot.models.evaluator.mana import Array
+from draftbot.models.evaluator.model import Evaluator
+from draftbot.models.evaluator.prospects import Prospects
+from draftbot.models.evaluator.quality import Evidence
+from draftbot.models.forecast.stored import forecast_for
+from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
+from tools.real_data import RECORDED_SETS, deck_records
+
+HIDDEN_SETS = ("FDN", "BLB", "SOS", "TDM", "WOE")
+"""Their win rates are left out of the priors, so that the benchmarks can hide them."""
+TEST_EVERY = 3
+_SAMPLED_BY_RESULT = ("SOS",)
+_PLAYED_SETS = ("DSK", "OTJ", "MKM", "LCI", "DFT", "EOE")
+_PODS, _GAMES = 30, 40_000
+_PROSPECT_PODS = 12
+_RANDOM_PICKS = 0.1
+_PRIORS = {
+    "forecast, picks": ("forecast", "pick_score"),
+    "picks": ("pick_score", "creature"),
+    "forecast, self-play, picks": ("forecast", "simulated", "pick_score"),
+    "self-play, picks": ("simulated", "pick_score", "creature"),
+}
+
+
+@cache
+def _playable(code: str) -> PlayableSet:
+    return Advisor.for_set(code).playable
+
+
+def without_results(code: str) -> PlayableSet:
+    """The set as on its first day: its cards, and a forecast that was fitted without it."""
+    playable = PlayableSet(SetScorer(PickModel(GENERALIST), CatalogStore().catalog(code)))
+    playable.evaluator = Evaluator(playable.scorer, {}, None, forecast_for(code))
+    return playable
+
+
+def _evidence(code: str) -> Evidence:
+    return replace(without_results(code).evaluator.evidence, statistics=statistics_for(code))
+
+
+def fit_priors(calibration: Calibration) -> Calibration:
+    codes = [code for code in sets_under(BUNDLED) if code not in HIDDEN_SETS and forecast_for(code)]
+    rated = [evidence for evidence in map(_evidence, codes) if evidence.results.any()]
+    played = [
+        replace(_evidence(code), values=values_from(_playable(code), _league(code)[1]))
+        for code in _PLAYED_SETS
+    ]
+    priors = {
+        sources: training.fit_prior(played if "simulated" in features else rated, features)
+        for sources, features in _PRIORS.items()
+    }
+    return replace(calibration, priors=priors)
+
+
+def _misbuilt(deck: Deck, random: np.random.Generator) -> Deck:
+    """Too few or too many lands, the wrong ones, or other spells, so that their cost is learned."""
+    main, spares = list(deck.main), [card for card in deck.spare if not card.is_land]
+    basics = [card for card in main if card.is_basic_land] or [Card.basic_land("W")]
+    in_colors = [card for card in spares if card.playable_in(deck.colors.upper())] or spares
+    kind = random.choice(["fewer lands", "more lands", "wrong lands", "off colour", "other spells"])
+    stray = Card.basic_land(random.choice([*COLORS, *basics[0].color_identity * 3]))
+    news = {"more lands": basics, "wrong lands": [stray], "off colour": spares}.get(kind, in_colors)
+    places = [
+        at
+        for at, card in enumerate(main)
+        if card.is_land == (kind in ("fewer lands", "wrong lands"))
+    ]
+    for at in random.permutation(places)[: min(random.geometric(0.3), 9) if news else 0]:
+        main[at] = news[random.integers(len(news))]
+    return Deck(tuple(main))
+
+
+@cache
+def _league(code: str) -> tuple[list[Deck], League]:
+    playable, random = _playable(code), np.random.default_rng(0)
+    built = playable.drafted_decks(_PODS, seed=21)
+    decks = [*built, *(_misbuilt(deck, random) for deck in built for _ in range(4))]
+    # The records are of best-of-one games on Arena, which smooths opening hands.
+    return decks, League.played(playable, decks, SimulationConfig(_GAMES, 21, smooth_hands=True))
+
+
+def fit_shape(calibration: Calibration) -> Calibration:
+    found = []
+    for code in _PLAYED_SETS:
+        playable, (decks, league) = _playable(code), _league(code)
+        counts, shape = (
+            playable.evaluator.counted([d.main for d in decks]),
+            playable.evaluator.judge.shape,
+        )
+        terms = shape.terms(counts, shape.mana.castable(counts))
+        drafted = counts[:, counts.any(axis=0) & ~shape.mana.basic_type.any(axis=1)]
+        found.append(training.fit_shape(terms, drafted, league.pairs, league.scores))
+        print(code, found[-1], flush=True)
+    means = {name: round(float(np.mean([each[name] for each in found])), 5) for name in found[0]}
+    return replace(calibration, shape=means)
+
+
+def is_test_record(count: int) -> Array:
+    return np.asarray(np.arange(count) % TEST_EVERY == TEST_EVERY - 1)
+
+
+def fit_deck(calibration: Calibration) -> Calibration:
+    parts = []
+    for code in RECORDED_SETS:
+        evaluator, (decks, wins, games) = _playable(code).evaluator, deck_records(code)
+        terms = evaluator.judge.terms(evaluator.counted(decks))
+        is_typical = np.full(len(decks), code not in _SAMPLED_BY_RESULT)
+        parts.append(
+            np.column_stack([wins, games, is_typical, *terms.values()])[~is_test_record(len(decks))]
+        )
+    wins, games, is_typical, *columns = np.concatenate(parts).T
+    weights = training.fit_deck(dict(zip(terms, columns, strict=True)), wins, games, is_typical)
+    return replace(calibration, deck=weights)
+
+
+def _bots_drafts(playable: PlayableSet, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    """After each pick of each seat: its pool's totals, the share left, and its final log odds."""
+
+    def now_and_then_at_random(packs: Floats, _: Floats, logits: Floats) -> None:
+        """Otherwise a weak pick would only be a sign of a weak pack, and its cost never seen."""
+        logits[(packs > 0) & (random.random((len(packs), 1)) < _RANDOM_PICKS)] = 0
+
+    evaluator = playable.evaluator
+    pools = draft_pods(
+        playable.scorer, playable.boosters, _PROSPECT_PODS, 22, adjustment=now_and_then_at_random
+    )
+    pools = pools.reshape(-1, pools.shape[2])
+    decks = [playable.builder.build([evaluator.cards[at] for at in pool]).main for pool in pools]
+    totals = evaluator.prospects.excess[pools].cumsum(axis=1)
+    left = 1 - np.arange(1, pools.shape[1] + 1) / pools.shape[1]
+    finals = evaluator.judged(decks)[0].repeat(len(left))
+    return totals.reshape(-1, *totals.shape[2:]), np.tile(left, len(pools)), finals
+
+
+def fit_prospects(calibration: Calibration) -> Calibration:
+    random, playables = np.random.default_rng(0), list(map(_playable, _PLAYED_SETS))
+    drafts = [_bots_drafts(playable, random) for playable in playables]
+    _, left, finals = map(np.concatenate, zip(*drafts, strict=True))
+    fits = []
+    for playables_a_draft, softness in product((16, 20, 24, 28), (0.05, 0.1, 0.2, 0.3)):
+        tried = {"playables": playables_a_draft, "softness": softness}
+        by_set = [
+            Prospects(playable.evaluator.quality, replace(calibration, prospects=tried)).terms(
+                *draft[:2]
+            )
+            for playable, draft in zip(playables, drafts, strict=True)
+        ]
+        terms = {name: np.concatenate([each[name] for each in by_set]) for name in by_set[0]}
+        weights, errors = training.least_squares(terms, finals)
+        variances = training.least_squares({"final": 1 + 0 * left, "draft": left}, errors**2)[0]
+        doubt = {f"{name}_error": round(abs(value) ** 0.5, 4) for name, value in variances.items()}
+        fits.append((errors.std(), tried | weights | doubt))
+    sealed = np.mean([_mean_logit(p, p.field) - _mean_logit(p, p.sealed_field) for p in playables])
+    return replace(
+        calibration, prospects=min(fits, key=lambda fit: fit[0])[1], sealed=round(sealed, 4)
+    )
+
+
+def _mean_logit(playable: PlayableSet, decks: Sequence[Deck]) -> float:
+    return float(playable.evaluator.judged([deck.main for deck in decks])[0].mean())
+
+
+STEPS: dict[str, Callable[[Calibration], Calibration]] = {
+    "priors": fit_priors,
+    "shape": fit_shape,
+    "deck": fit_deck,
+    "prospects": fit_prospects,
+}
+
+
+def fit_evaluator(steps: Sequence[str] = tuple(STEPS)) -> None:
+    """Each step starts from the weights that the one before wrote."""
+    for step in steps:
+        _playable.cache_clear()
+        write_calibration(STEPS[step](bundled_calibration()))
+
+
+if __name__ == "__main__":
+    fit_evaluator(sys.argv[1:] or tuple(STEPS))
