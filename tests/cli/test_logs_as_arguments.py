@@ -79,7 +79,10 @@ def test_a_deck_is_the_one_that_a_log_shows_or_else_to_be_built(tmp_path):
     write_log(tmp_path / "log", [draft, replace(draft, deck=("Forest",) * 40)])
     for number, cards, is_built in ((1, draft.pool, False), (2, ("Forest",) * 40, True)):
         entries, built = read_deck(f"{tmp_path}/log#{number}", "DECK")
-        assert (tuple(entry.name for entry in entries), built) == (cards, is_built)
+        assert (tuple(entry.name for entry in entries if not entry.in_sideboard), built) == (
+            cards,
+            is_built,
+        )
 
 
 def test_a_draft_of_two_sets_is_built_from_both(run, tmp_path):
