@@ -11,6 +11,7 @@ from draftbot.cards.lists import LONGEST_NAME, some_of
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.errors import FormatError
 from draftbot.files.archives import read_text
+from draftbot.files.recovery import first_readable
 from draftbot.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
 from draftbot.files.storage import (
     expecting_shape,
@@ -44,8 +45,10 @@ def grades_path(code: str) -> Path:
 
 def grades_for(code: str) -> Grades:
     """The set's stored grades by card name; empty if there are none."""
-    if not (path := grades_path(code)).exists():
-        return {}
+    return first_readable([grades_path(code)], _read_stored) or {}
+
+
+def _read_stored(path: Path) -> Grades:
     with expecting_shape(path, KIND):
         cards = read_document(path, KIND, VERSION)["cards"]
         return {name: float(grade) for name, grade in cards.items()}

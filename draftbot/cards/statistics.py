@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from draftbot.cards.catalog import Catalog
+from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import (
     BUNDLED,
     expecting_shape,
@@ -216,9 +217,13 @@ def _bundled(code: str) -> Statistics:
     return read_statistics(statistics_path(BUNDLED, code))
 
 
+def _users(code: str) -> tuple[Statistics, list[str]]:
+    return unless_damaged(lambda: _read(statistics_path(home(), code))) or ({}, [])
+
+
 def statistics_for(code: str) -> Statistics:
     """The bundled figures, and those from the user's own dumps and files."""
-    return merge(_bundled(code), *_read(statistics_path(home(), code)))
+    return merge(_bundled(code), *_users(code))
 
 
 def remember_statistics(
@@ -230,7 +235,7 @@ def remember_statistics(
     smaller. Figures that the user gave in a file beat the bundled ones in the same way.
     """
     path = statistics_path(home(), code)
-    known, given = _read(path)
+    known, given = _users(code)
     favoured = groups_in(statistics) if is_update or is_given else []
     in_use = statistics_for(code) if is_given else known
     outweighed = outweighed_groups(in_use, statistics, favoured)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -21,6 +22,7 @@ from draftbot.datasets.selection import PLACE_IN_DRAFT
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
 from draftbot.errors import FormatError
 from draftbot.files.archives import files_in
+from draftbot.files.recovery import unless_damaged
 from draftbot.files.seals import seal_path
 from draftbot.files.storage import dump_folder, home, is_set_code
 
@@ -142,7 +144,7 @@ def _opened_or_rebuilt(path: Path) -> StoredTable:
 def tables_of_set(code: str, kind: str) -> list[StoredTable]:
     """The set's fetched dumps and all that was imported for it. An empty code is for no set."""
     for path in files_in(dump_folder(code)) if code else ():
-        import_file(path)
+        unless_damaged(partial(import_file, path))
     return [table for table in imported_tables() if table.kind == kind and code in table.sets]
 
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +22,8 @@ from draftbot.drafting.pods import LogitAdjustment, PodRules, draft_pods
 from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.drafting.rollout import DraftRollout
 from draftbot.errors import DraftbotError
-from draftbot.files.storage import atomic_file, expecting_shape, home, read_document, write_document
+from draftbot.files.recovery import cached
+from draftbot.files.storage import atomic_file, home, read_document, write_document
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.models.decks import model as deck_model
 from draftbot.models.evaluator.card_values import CardValues
@@ -136,12 +138,16 @@ class PlayableSet:
 
     @cached_property
     def quick_picker(self) -> QuickPicker:
-        if not (path := self._cache_path("safetensors")).exists():
+        def distil() -> QuickPicker:
             log.info("Preparing to look ahead in %s, once only.", self.catalog.code)
-            with atomic_file(path) as scratch:
-                write_arrays(scratch, vars(QuickPicker.distilled(self.scorer, self.boosters)))
-        with expecting_shape(path, "cache file"):
-            return QuickPicker(**read_arrays(path))
+            return QuickPicker.distilled(self.scorer, self.boosters)
+
+        def write(path: Path, picker: QuickPicker) -> None:
+            with atomic_file(path, sealed=True) as scratch:
+                write_arrays(scratch, vars(picker))
+
+        path = self._cache_path("safetensors")
+        return cached(path, distil, lambda path: QuickPicker(**read_arrays(path)), write)
 
     def sealed_pools(self, count: int, seed: int) -> Indices:
         """[pool, card]"""
@@ -162,12 +168,19 @@ class PlayableSet:
         )
 
     def _kept_decks(self, ending: str, make: Callable[[], list[Deck]]) -> list[Deck]:
-        if not (path := self._cache_path(ending)).exists():
-            log.info("Building a field of opponents for %s, once only.", self.catalog.code)
-            write_document(path, _FIELD_KIND, 1, {"decks": [deck.cards for deck in make()]})
         cards = {card.name: card for card in self.catalog}
-        with expecting_shape(path, _FIELD_KIND):
-            return [
-                Deck(tuple(cards[name] for name, count in deck.items() for _ in range(count)))
-                for deck in read_document(path, _FIELD_KIND, 1)["decks"]
-            ]
+
+        def decks_of(lists: Iterable[Mapping[str, int]]) -> list[Deck]:
+            return [Deck(tuple(cards[name] for name in Counter(deck).elements())) for deck in lists]
+
+        def build() -> list[Deck]:
+            log.info("Building a field of opponents for %s, once only.", self.catalog.code)
+            return decks_of(deck.cards for deck in make())
+
+        def read(path: Path) -> list[Deck]:
+            return decks_of(read_document(path, _FIELD_KIND, 1)["decks"])
+
+        def write(path: Path, decks: list[Deck]) -> None:
+            write_document(path, _FIELD_KIND, 1, {"decks": [deck.cards for deck in decks]})
+
+        return cached(self._cache_path(ending), build, read, write)

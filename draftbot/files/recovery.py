@@ -1,7 +1,8 @@
 """Going on when a stored file is damaged, and saying so."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -58,3 +59,9 @@ def unless_damaged(read: Callable[[], Value]) -> Value | None:
     except FormatError as error:
         log.warning("%s Going on without it.", error)
         return None
+
+
+def first_readable(paths: Iterable[Path], read: Callable[[Path], Value]) -> Value | None:
+    """What the first of these files that is there and sound holds. Damaged ones are reported."""
+    values = (unless_damaged(partial(read, path)) for path in paths if path.exists())
+    return next((value for value in values if value is not None), None)

@@ -47,6 +47,11 @@ def _chart(path: Path, height: float) -> Iterator["Axes"]:
             figure.savefig(scratch, dpi=90, format=path.suffix[1:].lower())
 
 
+def _label(name: str, most: int) -> str:
+    """Matplotlib would quote a control character, unescaped, in a warning that it has no glyph."""
+    return "".join(letter if letter.isprintable() else "?" for letter in name[:most])
+
+
 def plot_learning(path: Path, history: Sequence[Mapping[str, Any]]) -> None:
     with _chart(path, 4.5) as axes:
         games = np.array([generation["games"] for generation in history])
@@ -70,7 +75,7 @@ def plot_effects(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
         effects = 100 * np.array([row["effect"] for row in shown])
         errors = np.abs(100 * np.array([row["interval"] for row in shown]).T - effects)
         axes.errorbar(effects, range(len(shown)), xerr=errors, fmt="o", capsize=2)
-        axes.set_yticks(range(len(shown)), [row["card"][:40] for row in shown])
+        axes.set_yticks(range(len(shown)), [_label(row["card"], 40) for row in shown])
         axes.axvline(0, color="grey", linewidth=1)
         for place, row in enumerate(shown):
             if not row["changed_games"]:
@@ -90,7 +95,9 @@ def plot_shares(
         moved = np.argsort(-np.abs(shares[-1] - shares[0]), kind="stable")[:_MOST_LINES]
         for card, marker in zip(moved, "os^vDP*Xph<>", strict=False):
             generations = range(1, len(shares) + 1)
-            axes.plot(generations, 100 * shares[:, card], marker=marker, label=names[card][:30])
+            axes.plot(
+                generations, 100 * shares[:, card], marker=marker, label=_label(names[card], 30)
+            )
         if first_stage:
             axes.axvline(first_stage + 0.5, color="grey", linestyle=":", label="Second stage")
         axes.locator_params("x", integer=True)

@@ -12,6 +12,7 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from draftbot.errors import DraftbotError, FormatError, NetworkError, explained
+from draftbot.files.seals import is_intact, seal, seal_path
 from draftbot.files.storage import atomic_file
 from draftbot.progress import progress_bar
 from draftbot.scrapers.client import Client, PassingError
@@ -85,7 +86,9 @@ class Download:
     def keep(self) -> None:
         """Replace the old file. Call it only when everything has been read."""
         self.close()
+        seal_path(self._path).unlink(missing_ok=True)
         self.partial.replace(self._path)
+        seal(self._path)
         _write_marks(self._path, self._marks)
         _marks_path(self.partial).unlink(missing_ok=True)
 
@@ -108,6 +111,9 @@ def stream(
 def _try_once(
     client: Client, url: str, path: Path, use: Callable[[Download], Result], edition: str
 ) -> Result | None:
+    if is_intact(path) is False:
+        log.warning("%s was damaged, and is being downloaded again.", path)
+        forget(path)
     known, partial = _read_marks(path), _partial(path)
     earlier, headers, start = _read_marks(partial), _conditions(known), 0
     # Without a validator the two halves could come from different editions.

@@ -11,7 +11,15 @@ import requests
 from protego import Protego
 
 from draftbot.errors import FormatError, NetworkError
-from draftbot.files.storage import atomic_file, expecting_shape, home, read_document, write_document
+from draftbot.files.recovery import warn_of_rebuilding
+from draftbot.files.storage import (
+    atomic_file,
+    check_seal,
+    expecting_shape,
+    home,
+    read_document,
+    write_document,
+)
 from draftbot.files.text import decode
 from draftbot.scrapers.client import Client, RefusedError
 
@@ -127,14 +135,20 @@ def _content(reply: requests.Response, most_megabytes: int) -> bytes:
 
 def _recalled(path: Path) -> Page | None:
     about = path.with_suffix(".json")
-    with suppress(OSError, FormatError), expecting_shape(about, _KIND):
+    try:
         if time.time() - about.stat().st_mtime < _CACHE_SECONDS:
-            marks = read_document(about, _KIND, 1)
-            return Page(marks["url"], path.read_bytes(), marks["charset"])
+            check_seal(path)
+            with expecting_shape(about, _KIND):
+                marks = read_document(about, _KIND, 1)
+                return Page(marks["url"], path.read_bytes(), marks["charset"])
+    except FormatError:
+        warn_of_rebuilding(path)
+    except OSError:
+        pass
     return None
 
 
 def _keep(path: Path, page: Page) -> None:
-    with atomic_file(path) as scratch:
+    with atomic_file(path, sealed=True) as scratch:
         scratch.write_bytes(page.content)
     write_document(path.with_suffix(".json"), _KIND, 1, {"url": page.url, "charset": page.charset})

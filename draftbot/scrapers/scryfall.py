@@ -9,13 +9,15 @@ from typing import Any
 from urllib.parse import urlencode
 
 from draftbot.errors import NetworkError
-from draftbot.files.storage import atomic_file, home
+from draftbot.files.recovery import cached
+from draftbot.files.storage import home, read_document, write_document
 from draftbot.scrapers.client import Client, NotFoundError, base_url
 
 Json = dict[str, Any]
 
 _SEARCH_PAUSE = 0.5
 _NAMES_A_REQUEST = 75
+_KIND = "scryfall-reply"
 _CACHE_SECONDS = 24 * 60 * 60
 _MOST_PAGES = 100
 _SHEET_TYPES = ("masterpiece", "expansion", "eternal")
@@ -81,17 +83,22 @@ class Scryfall:
     def _list(self, url: str, body: object = None) -> Json:
         """Scryfall asks that its answers be kept for a day."""
         name = hashlib.sha256(json.dumps([url, body]).encode()).hexdigest()[:24]
-        cached = home() / "replies" / f"{name}.json"
-        fresh = cached.exists() and time.time() - cached.stat().st_mtime < _CACHE_SECONDS
-        if fresh and not self._refresh:
-            reply: Json = json.loads(cached.read_bytes())
+        path = home() / "replies" / f"{name}.json.gz"
+        if self._refresh or (path.exists() and time.time() - path.stat().st_mtime > _CACHE_SECONDS):
+            path.unlink(missing_ok=True)
+
+        def ask() -> Json:
+            reply = self._client.json(url, body=body, pause=_SEARCH_PAUSE)
+            if not isinstance(reply, dict) or not isinstance(reply.get("data"), list):
+                raise NetworkError(f"{url} did not answer with a list. Try again later.")
             return reply
-        reply = self._client.json(url, body=body, pause=_SEARCH_PAUSE)
-        if not isinstance(reply, dict) or not isinstance(reply.get("data"), list):
-            raise NetworkError(f"{url} did not answer with a list. Try again later.")
-        with atomic_file(cached) as scratch:
-            scratch.write_text(json.dumps(reply))
-        return reply
+
+        return cached(
+            path,
+            ask,
+            lambda path: read_document(path, _KIND, 1)["reply"],
+            lambda path, reply: write_document(path, _KIND, 1, {"reply": reply}),
+        )
 
 
 def _shared_sheets(sets: dict[str, Json], day: str) -> Iterator[str]:

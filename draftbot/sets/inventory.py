@@ -1,9 +1,11 @@
 """The sets and models on hand."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
+from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import BUNDLED, home
 from draftbot.models.evaluator.card_values import values_for
 from draftbot.models.picks.saved import installed_folder
@@ -27,7 +29,8 @@ def sets_on_hand() -> list[SetOnHand]:
     store, rows = CatalogStore(), []
     bundled = set(sets_under(BUNDLED)) - set(sets_under(home()))
     for code in store.sets():
-        catalog = store.catalog(code)
+        if (catalog := unless_damaged(partial(store.catalog, code))) is None:
+            continue
         models = {"installed": installed_folder(code), "bundled": BUNDLED / "models" / code}
         rows.append(
             SetOnHand(

@@ -1,7 +1,13 @@
+import errno
+import os
+import shutil
+
 import pytest
 
-from draftbot.errors import DraftbotError, FormatError
-from draftbot.files import storage
+from draftbot import collect_notices
+from draftbot.errors import DraftbotError, FormatError, explained
+from draftbot.files import scratch, storage
+from draftbot.files.recovery import cached
 
 
 @pytest.mark.parametrize("is_folder", [False, True])
@@ -38,3 +44,55 @@ def test_a_document_from_a_newer_format_is_refused(tmp_path):
 def test_a_set_code_cannot_name_another_folder(code):
     with pytest.raises(DraftbotError):
         storage.set_code(code)
+
+
+def test_what_a_killed_write_left_is_removed_but_not_one_in_progress(home):
+    (home / "tables").mkdir(parents=True)
+    (left := home / "tables" / ".old.parquet.0123abcd.tmp").write_text("half")
+    os.utime(left, (0, 0))
+    with storage.atomic_file(home / "tables" / "a") as in_progress:
+        scratch._sweep.cache_clear()
+        storage.write_document(home / "tables" / "b", "thing", 1, {})
+        assert (left.exists(), in_progress.exists()) == (False, True)
+
+
+def test_outside_the_home_only_leftovers_of_the_same_file_are_removed(tmp_path):
+    for name in (".mine.0123abcd.tmp", ".theirs.0123abcd.tmp"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    storage.write_document(tmp_path / "mine", "thing", 1, {})
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".theirs.0123abcd.tmp", "mine"]
+
+
+def fill_the_disk(*_, **__):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_a_full_disk_is_reported_under_the_files_own_name(run, home, monkeypatch):
+    monkeypatch.setattr(shutil, "copyfile", fill_the_disk)
+    folder = storage.BUNDLED / "models" / "SOS"
+    assert run("install", folder).refused(f"{home / 'models'}", ": No space left on device.")
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    with pytest.raises(OSError, match="No space") as raised:
+        storage.write_document(home / "x.json", "thing", 1, {})
+    assert explained(raised.value).startswith(f"{home / 'x.json'}: No space left on device. Free")
+
+
+def test_a_cache_that_cannot_be_saved_costs_only_a_notice(tmp_path):
+    with collect_notices() as notices:
+        assert cached(tmp_path / "cache", lambda: 7, int, fill_the_disk) == 7
+    assert "cannot be saved (No space left on device)" in notices[0]
+
+
+@pytest.mark.parametrize("code", ["con", "NUL", "COM1"])
+def test_no_file_gets_a_name_that_windows_reserves(run, home, tmp_path, card_file, code):
+    (tmp_path / "cube").write_text("Misty Heron\nMossy Pup")
+    assert run("fetch", code, "--list", tmp_path / "cube", "--cards", card_file).code == 0
+    assert not any(path.name.partition(".")[0] == code.upper() for path in home.rglob("*"))
+    assert run("pick", "Misty Heron", "--json").record["set"] == code.upper()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot make the file")
+def test_a_reserved_name_that_an_earlier_release_wrote_is_still_found(tmp_path):
+    (tmp_path / "CON.json").touch()
+    assert storage.set_path(tmp_path, "CON", ".json") == tmp_path / "CON.json"

@@ -9,14 +9,17 @@ from pathlib import Path
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import bundled_sets_with
+from draftbot.files.recovery import cached
 from draftbot.files.storage import (
     BUNDLED,
+    damaged,
     expecting_shape,
     home,
     read_document,
     set_path,
     write_document,
 )
+from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.stored_format import from_json, to_json
 from draftbot.games.magic.stored_format_v1 import migrate
@@ -46,14 +49,26 @@ def read_effects(path: Path) -> EffectTable:
         }
 
 
+def read_checked_effects(path: Path, catalog: Catalog) -> EffectTable:
+    """For a table that is not bundled, which could lead the engine outside its arrays."""
+    table = read_effects(path)
+    with expecting_shape(path, KIND):
+        for card in table.values():
+            check(card)
+    if sum(catalog.get(name) is not None for name in table) <= len(table) / 2:
+        raise damaged(path, f"its cards are not those of {catalog.code}")
+    return table
+
+
 def effects_for(catalog: Catalog) -> EffectTable:
     """Each card from its rules text if that and the parser are on hand, else from a loaded or
     bundled table, else from its stats and keywords alone.
     """
     stored: EffectTable = {}
-    for root in (BUNDLED, home()):
-        if (path := effects_path(root, catalog.code)).exists():
-            stored |= read_effects(path)
+    if (path := effects_path(BUNDLED, catalog.code)).exists():
+        stored |= read_effects(path)
+    if (path := effects_path(home(), catalog.code)).exists():
+        stored |= read_checked_effects(path, catalog)
     with_text = [card for card in catalog if any(face.text for face in card.faces)]
     table = stored | (_compiled(catalog.code, with_text) if with_text else {})
     # A cube or a mixed draft borrows cards from the bundled sets.
@@ -86,8 +101,10 @@ def _compiled(code: str, cards: list[Card]) -> EffectTable:
         return {}
     key = hashlib.sha256(_compiler_key() + repr(cards).encode()).hexdigest()[:16]
     path = home() / "compiled" / f"{code}-{key}.json.gz"
-    if not path.exists():
+
+    def compile_all() -> EffectTable:
         from draftbot.games.magic.compiler.cards import compile_card
 
-        write_effects(path, code, {card.name: compile_card(card) for card in cards})
-    return read_effects(path)
+        return {card.name: compile_card(card) for card in cards}
+
+    return cached(path, compile_all, read_effects, lambda to, table: write_effects(to, code, table))

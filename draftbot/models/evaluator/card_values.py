@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from draftbot.files.recovery import first_readable
 from draftbot.files.storage import (
     BUNDLED,
     expecting_shape,
@@ -37,18 +38,19 @@ def write_values(path: Path, values: CardValues) -> None:
     write_document(path, KIND, VERSION, asdict(values))
 
 
+def read_values(path: Path) -> CardValues:
+    with expecting_shape(path, KIND):
+        stored = read_document(path, KIND, VERSION)
+        values, played = (
+            {name: float(value) for name, value in stored[key].items()}
+            for key in ("values", "played")
+        )
+        effects = stored.get("effects", {})
+        if any(len(features) != EFFECT_COUNT for features in effects.values()):
+            raise ValueError("a card's effects are of the wrong length")
+        return CardValues(int(stored["games"]), values, played, effects)
+
+
 def values_for(code: str) -> CardValues | None:
     """The user's own, else the bundled ones."""
-    for path in (values_path(root, code) for root in (home(), BUNDLED)):
-        if path.exists():
-            with expecting_shape(path, KIND):
-                stored = read_document(path, KIND, VERSION)
-                values, played = (
-                    {name: float(value) for name, value in stored[key].items()}
-                    for key in ("values", "played")
-                )
-                effects = stored.get("effects", {})
-                if any(len(features) != EFFECT_COUNT for features in effects.values()):
-                    raise ValueError("a card's effects are of the wrong length")
-                return CardValues(int(stored["games"]), values, played, effects)
-    return None
+    return first_readable((values_path(root, code) for root in (home(), BUNDLED)), read_values)

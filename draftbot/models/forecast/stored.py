@@ -11,7 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document, write_document
+from draftbot.files.recovery import first_readable
+from draftbot.files.storage import (
+    BUNDLED,
+    expecting_shape,
+    home,
+    read_document,
+    set_path,
+    write_document,
+)
 from draftbot.intervals import mean_interval
 
 KIND = "forecast"
@@ -62,7 +70,7 @@ class Forecast:
 
 
 def forecast_path(root: Path, code: str) -> Path:
-    return root / "forecasts" / f"{code}.json.gz"
+    return set_path(root / "forecasts", code, ".json.gz")
 
 
 def write_forecast(path: Path, forecast: Forecast, **extra: Any) -> None:
@@ -89,7 +97,4 @@ def read_forecast(path: Path) -> Forecast:
 
 def forecast_for(code: str) -> Forecast | None:
     """The bundled forecast, else the one that `fetch` or `ratings` stored, else None."""
-    for path in (forecast_path(root, code) for root in (BUNDLED, home())):
-        if path.exists():
-            return read_forecast(path)
-    return None
+    return first_readable((forecast_path(root, code) for root in (BUNDLED, home())), read_forecast)

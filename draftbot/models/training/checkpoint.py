@@ -11,6 +11,7 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from draftbot.files.seals import is_intact, seal_path
 from draftbot.files.storage import atomic_file
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ class Checkpoint:
             for parameter, state in optimizer.state_dict()["state"].items():
                 tensors |= {f"{owner}/{parameter}/{name}": value for name, value in state.items()}
         metadata = {"run": self._key, "progress": json.dumps(progress)}
-        with atomic_file(self.path) as scratch:
+        with atomic_file(self.path, sealed=True) as scratch:
             scratch.write_bytes(
                 save({k: v.cpu().contiguous() for k, v in tensors.items()}, metadata)
             )
@@ -52,6 +53,8 @@ class Checkpoint:
         if not self.path.exists():
             return None
         try:
+            if is_intact(self.path) is False:
+                raise SafetensorError("its checksum does not match")
             with safe_open(self.path, "pt") as file:
                 metadata = file.metadata() or {}
                 tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
@@ -79,3 +82,4 @@ class Checkpoint:
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
+        seal_path(self.path).unlink(missing_ok=True)
