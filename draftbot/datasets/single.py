@@ -35,7 +35,9 @@ def _read(
         try:
             if isinstance(member, FormatError):
                 raise member
-            if not (is_seventeen_lands(member) or format_of(member)):
+            # An empty list is a pool before the first pick, but an empty log is a damaged one.
+            is_log = member.name.endswith((".jsonl", ".log")) and not member.head.strip()
+            if not (is_log or is_seventeen_lands(member) or format_of(member)):
                 others.append(parse_list(decode(member.whole(_LARGEST_LIST_MB)), member.name))
                 continue
             for draft in _drafts(member, skipped):

@@ -117,7 +117,7 @@ def test_a_damaged_file_is_rebuilt_or_named_with_its_remedy(run, stocked, answer
 
 def test_damaged_files_harm_nothing_else(run, stocked, answers):
     commands = [("pick", "Stock Up", "Tome Blast", "--json"), ("sets", "--json")]
-    pick, _ = (run(*command) for command in commands)
+    pick = run(*commands[0])
     for pattern in KINDS:
         damage(pattern, "cut", stocked)
     pick_now, sets = (run(*command) for command in commands)
