@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -118,6 +119,7 @@ class Dump:
     def __init__(self, file: WideCsv) -> None:
         self.file = file
         self.has_picks = any(prefix == _PACK for prefix, _ in file.count_columns)
+        self._index_of = cache(self._look_up)
         self.calendar = Calendar()
         self._warned_of: set[str] = set()
         spellings: dict[str, str] = {}
@@ -225,22 +227,22 @@ class Dump:
         self, fields: pl.DataFrame, passes: pl.Series | NDArray[np.bool_], reason: str
     ) -> NDArray[np.bool_]:
         passed = np.array(passes, dtype=bool)
-        for row in fields.filter(~passed).iter_rows(named=True):
+        for row in () if passed.all() else fields.filter(~passed).iter_rows(named=True):
             self.file.skip(row["line"], reason.format((row.get("pick") or "")[:80]))
         return passed
 
     def _cards(self, block: Block, prefix: str) -> Indices:
         """Two rows: the block's row and the card, once for each copy."""
-        chosen = (self.prefix_of == prefix)[block.columns]
-        entries = np.stack([block.rows[chosen], self.card_of[block.columns[chosen]]])
-        return np.repeat(entries, block.counts[chosen], axis=1)
+        chosen = np.flatnonzero((self.prefix_of == prefix)[block.columns])
+        copies = chosen.repeat(block.counts[chosen])
+        return np.stack([block.rows[copies], self.card_of[block.columns[copies]]])
 
     def _indices(self, names: pl.Series) -> Indices:
-        known = {name: self._index_of(name) for name in names.drop_nulls().unique()}
+        known = {name: self._index_of(name) for name in names.drop_nulls().unique().to_list()}
         indices = names.replace_strict(known, default=-1, return_dtype=pl.Int64)
         return indices.fill_null(-1).to_numpy()
 
-    def _index_of(self, name: str) -> int:
+    def _look_up(self, name: str) -> int:
         if name.isascii() and "/" not in name:
             return self.index.get(name_key(name), self._mangled(name))
         # The header may have only the front face, or `?` for a letter outside ASCII.
@@ -255,7 +257,7 @@ class Dump:
         return masked.index(name) if name in masked else -1
 
     def _lists(self, cards: Indices, kept: NDArray[np.bool_]) -> pl.Series:
-        rows, indices = cards[:, kept[cards[0]]]
+        rows, indices = cards if kept.all() else cards[:, kept[cards[0]]]
         lengths = np.bincount(rows, minlength=len(kept))[kept]
         spans = pl.DataFrame({"start": np.cumsum(lengths) - lengths, "length": lengths})
         if spans.is_empty():

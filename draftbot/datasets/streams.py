@@ -3,16 +3,17 @@
 import codecs
 import string
 from collections.abc import Generator, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from draftbot.errors import FormatError
 from draftbot.files.archives import CutOffError, Member
 from draftbot.files.text import decode, parse_json
 
+Item = TypeVar("Item")
+
 BLOCK_BYTES = 16 << 20
 LONGEST_LINE = 4 << 20
 LARGEST_DOCUMENT_MB = 128
-_MOST_LINES_A_BLOCK = 1 << 20
 _PIECE_BYTES = 256 << 10
 
 
@@ -33,44 +34,51 @@ def pieces(member: Member, keep_crlf: bool = False) -> Iterator[bytes]:
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
 
 
-def line_blocks(member: Member) -> Generator[list[bytes], None, None]:
-    """Lines without their endings. The file's last line is `b""` if it ends with a newline."""
+def line_blocks(member: Member) -> Generator[bytes, None, None]:
+    """Blocks of whole lines, each with its newline; only the file's last line may lack one."""
+    return ahead(_blocks(member))
+
+
+def ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+    """Makes the next item in a thread while this one is used. For work that releases the GIL."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(1) as reader:
-        blocks = _blocks(member)
-        # zlib releases the GIL, so the next block is unpacked while this one is parsed.
-        coming = reader.submit(next, blocks, None)
-        partial = b""
-        while (block := coming.result()) is not None:
-            coming = reader.submit(next, blocks, None)
-            whole, partial = _split(partial, block, member)
-            if len(whole) > _MOST_LINES_A_BLOCK:
-                raise FormatError(f"{member.name}: has millions of all but empty lines; not a log.")
-            yield whole
-        yield [partial]
+    with ThreadPoolExecutor(1) as worker:
+        coming = worker.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = worker.submit(next, items, None)
+            yield item
+
+
+def _too_long(member: Member) -> FormatError:
+    return FormatError(f"{member.name}: has a line over {LONGEST_LINE >> 20} MB; not a log.")
 
 
 def _split(partial: bytes, more: bytes, member: Member) -> tuple[list[bytes], bytes]:
     whole = more.split(b"\n")
     whole[0] = partial + whole[0]
     if max(map(len, whole)) > LONGEST_LINE:
-        raise FormatError(f"{member.name}: has a line over {LONGEST_LINE >> 20} MB; not a log.")
+        raise _too_long(member)
     return whole, whole.pop()
 
 
 def _blocks(member: Member) -> Iterator[bytes]:
     held: list[bytes] = []
-    size = 0
+    size = open_line = 0
     try:
         for piece in pieces(member):
-            held.append(piece)
+            end = piece.rfind(b"\n") + 1
+            if open_line + (piece.find(b"\n") if end else len(piece)) > LONGEST_LINE:
+                raise _too_long(member)
+            open_line = len(piece) - end if end else open_line + len(piece)
             size += len(piece)
-            if size >= BLOCK_BYTES:
-                yield b"".join(held)
-                held, size = [], 0
+            if end and size >= BLOCK_BYTES:
+                yield b"".join([*held, piece[:end]])
+                held, size = [piece[end:]], open_line
+            else:
+                held.append(piece)
     except CutOffError:
-        yield b"".join(held)
+        yield b"".join(held)[: size - open_line]
         raise
     yield b"".join(held)
 

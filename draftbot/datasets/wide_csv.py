@@ -2,7 +2,7 @@
 
 A general parser spends its time on those zeros. Here a row whose counts are all single digits is
 compared with `,0,0,0...` as one array, and only the other rows are parsed cell by cell. On a
-900 MB dump that takes under half the CPU time of polars' streaming reader.
+900 MB dump that takes a fraction of the CPU time of polars' streaming reader.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,19 +12,23 @@ from types import TracebackType
 
 import numpy as np
 import polars as pl
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.streams import line_blocks
+from draftbot.datasets.streams import ahead, line_blocks
 from draftbot.errors import FormatError
 from draftbot.files.archives import CutOffError, Member
-from draftbot.files.spreadsheets import cells_of, column_key, find_header
+from draftbot.files.spreadsheets import TITLE_LINES, cells_of, column_key, find_header
 from draftbot.files.text import decode
 
 Indices = NDArray[np.int64]
 
 _LARGEST_COUNT = 250
 _JOINT = "\x1f"
+_MOST_LINES_A_BLOCK = 1 << 20
+_WIDEST_LAST_CELLS = 32
+_CACHED_BYTES = 512 << 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Block:
     columns: Indices
     """Positions in `WideCsv.count_columns`."""
     counts: Indices
+    skipped: Skipped
 
 
 class WideCsv:
@@ -46,11 +51,13 @@ class WideCsv:
         self.skipped = Skipped()
         self._prefixes = tuple(count_prefixes)
         self._source = line_blocks(member)
+        self._parsed = ahead(self._parse_all())
         self._lines_read = 0
         self._header, self._delimiter, self._first_lines = self._find_header()
         is_count = [name.startswith(self._prefixes) for name in self._header]
         self._count_at = [at for at, counted in enumerate(is_count) if counted]
         self._field_at = [at for at, counted in enumerate(is_count) if not counted]
+        self._span = 2 * len(self._count_at)
         self.count_columns = [self._split_name(self._header[at]) for at in self._count_at]
         """The prefix and the card name of each count column."""
         self.field_names = [column_key(self._header[at]) for at in self._field_at]
@@ -59,6 +66,7 @@ class WideCsv:
         return self
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        self._parsed.close()
         self._source.close()
 
     def require(self, names: Sequence[str], kind: str) -> None:
@@ -82,7 +90,7 @@ class WideCsv:
         prefix = next(prefix for prefix in self._prefixes if column.startswith(prefix))
         return prefix, column[len(prefix) :]
 
-    def _blocks_of_lines(self) -> Iterator[list[bytes]]:
+    def _blocks_of_lines(self) -> Iterator[bytes]:
         try:
             # Not `yield from`, which would close the source when the header has been found.
             for lines in self._source:  # noqa: UP028
@@ -100,11 +108,13 @@ class WideCsv:
         # A title such as "Deck list" starts like a column, but stands alone on its line.
         return any(key.startswith(self._prefixes) for key in keys) and sum(map(bool, keys)) > 1
 
-    def _find_header(self) -> tuple[list[str], str, list[bytes]]:
-        lines = next(self._blocks_of_lines())
+    def _find_header(self) -> tuple[list[str], str, bytes]:
+        *lines, rest = next(self._blocks_of_lines()).split(b"\n", TITLE_LINES)
+        lines.append(rest)
         if header := find_header(map(decode, lines), self._has_counts):
             self._lines_read = header.line
-            return [*map(self._respelled, header.titles)], header.delimiter, lines[header.line :]
+            below = b"\n".join(lines[header.line :])
+            return [*map(self._respelled, header.titles)], header.delimiter, below
         try:
             next(self._blocks_of_lines(), None)
         finally:
@@ -116,94 +126,138 @@ class WideCsv:
 
     def blocks(self) -> Iterator[Block]:
         """Bad rows are counted in `skipped`. Raises FormatError where the file is cut off."""
-        first, self._first_lines = self._first_lines, []
+        for block in self._parsed:
+            self.skipped.extend(block.skipped)
+            yield block
+
+    def _parse_all(self) -> Iterator[Block]:
+        first, self._first_lines = self._first_lines, b""
         last_line = b""
-        for lines in chain([first], self._blocks_of_lines()):
-            if lines:
-                last_line = lines[-1]
-                yield self._parse(lines)
-                self._lines_read += len(lines)
+        for lines in filter(None, chain([first], self._blocks_of_lines())):
+            last_line = lines[lines.rfind(b"\n") + 1 :]
+            yield self._parse(lines + b"\n" if last_line else lines)
         cells = len(cells_of(decode(last_line), self._delimiter))
         if 1 < cells < len(self._header):
             raise self._cut_off(self._lines_read, f"{cells} of {len(self._header)} columns")
 
-    def _parse(self, lines: list[bytes]) -> Block:
-        fields, count_bytes = self._split_lines(lines)
-        regular = np.flatnonzero([row is not None for row in fields])
-        width = len(self._count_at)
-        zero = np.frombuffer(f"{self._delimiter}0".encode(), "<u2")[0]
-        cells = np.frombuffer(count_bytes, "<u2")
-        found = np.flatnonzero(cells != zero)
-        counts, stray = np.divmod(cells[found].astype(np.int64) - zero, 256)
-        rows, columns = regular[found // width], found % width
-        misread = np.unique(rows[(stray != 0) | (counts < 0) | (counts > 9)])
-        sound = ~np.isin(rows, misread)
-        entries = np.stack([rows[sound], columns[sound], counts[sound]], axis=1)
+    def _parse(self, lines: bytes) -> Block:
+        mark = self._delimiter.encode()
+        if (mark + b"0.0") * 3 in lines[: _CACHED_BYTES // 8]:
+            lines = lines.replace(b".0" + mark, mark).replace(b".0\n", b"\n")
+        ends = self._line_ends(lines)
+        starts = np.concatenate([[0], ends[:-1] + 1])
+        regular, counts_at = self._locate_counts(lines, starts, ends)
+        fields = self._fields(lines, counts_at, len(ends), regular)
+        rows, columns, counts = self._single_digits(lines, counts_at, regular)
 
-        others: list[tuple[int, int, int]] = []
-        irregular = [at for at, row in enumerate(fields) if row is None]
-        for row in sorted([*misread.tolist(), *irregular]):
-            fields[row], card_counts = self._parse_slowly(lines[row], self._lines_read + row + 1)
-            others += [(row, column, count) for column, count in card_counts]
-        if others:
-            entries = np.concatenate([entries, others])
-            entries = entries[np.argsort(entries[:, 0], kind="stable")]
+        skipped = Skipped()
+        is_irregular = fields.is_null().to_numpy().copy()
+        is_irregular[rows[(counts < 0) | (counts > 9)]] = True
+        if len(irregular := np.flatnonzero(is_irregular)):
+            entries = [np.stack([rows, columns, counts], axis=1)[~is_irregular[rows]]]
+            texts = []
+            for row in irregular.tolist():
+                line = lines[starts[row] : ends[row]]
+                try:
+                    text, card_counts = self._parse_slowly(line)
+                except ValueError as error:
+                    skipped.add(f"line {self._lines_read + row + 1}: {error}")
+                    text, card_counts = None, []
+                texts.append(text)
+                if card_counts:
+                    entries.append(np.array([(row, *entry) for entry in card_counts]))
+            fields.scatter(irregular, pl.Series(texts, dtype=pl.String))
+            joined = np.concatenate(entries)
+            rows, columns, counts = joined[np.argsort(joined[:, 0], kind="stable")].T
+            rows = (np.cumsum(fields.is_not_null().to_numpy()) - 1)[rows]
 
-        kept = np.array([row is not None for row in fields])
-        texts = pl.Series([row for row in fields if row is not None], dtype=pl.String).str
-        table = texts.split_exact(_JOINT, len(self.field_names) - 1).struct.unnest()
-        table = table.select(
+        cells = fields.drop_nulls().str.split_exact(_JOINT, len(self.field_names) - 1)
+        table = cells.struct.unnest().select(
             pl.nth(at).str.strip_chars().replace("", None).alias(name)
             for name, at in {name: at for at, name in enumerate(self.field_names) if name}.items()
         )
-        table = table.with_columns(line=pl.Series(np.flatnonzero(kept) + self._lines_read + 1))
-        return Block(table, (np.cumsum(kept) - 1)[entries[:, 0]], entries[:, 1], entries[:, 2])
+        numbers = fields.is_not_null().arg_true().cast(pl.Int64) + self._lines_read + 1
+        self._lines_read += len(ends)
+        return Block(table.with_columns(line=numbers), rows, columns, counts, skipped)
 
-    def _split_lines(self, lines: list[bytes]) -> tuple[list[str | None], bytes]:
-        """Each line's ordinary cells joined (None if it is irregular), and all their counts."""
+    def _line_ends(self, lines: bytes) -> Indices:
+        data, ends, found = np.frombuffer(lines, np.uint8), [], 0
+        for start in range(0, len(data), _CACHED_BYTES):
+            ends.append(start + np.flatnonzero(data[start : start + _CACHED_BYTES] == ord("\n")))
+            if (found := found + len(ends[-1])) > _MOST_LINES_A_BLOCK:
+                raise FormatError(f"{self.name}: has millions of all but empty lines; not a log.")
+        return np.concatenate(ends)
+
+    def _locate_counts(
+        self, lines: bytes, starts: Indices, ends: Indices
+    ) -> tuple[Indices, Indices]:
+        """The lines that may be regular, and where their counts start if each is one digit."""
         first, last = self._count_at[0], self._count_at[-1]
-        if first == 0 or last - first + 1 != len(self._count_at):
-            return [None] * len(lines), b""
-        delimiter, mark = self._delimiter, self._delimiter.encode()
-        trailing, span = len(self._header) - last - 1, 2 * len(self._count_at)
-        if (mark + b"0.0") * 3 in lines[len(lines) // 2]:
-            lines = [(line + mark).replace(b".0" + mark, mark)[:-1] for line in lines]
-        joints = len(self._field_at) - 1
-        fields: list[str | None] = []
-        counts = []
-        for line in lines:
-            end = len(line)
-            for _ in range(trailing):
-                end = line.rfind(mark, 0, end)
-            try:
-                text = (line[: end - span] + line[end:]).decode() if end > span else ""
-            except UnicodeDecodeError:
-                text = ""
-            if '"' in text:
-                text = _JOINT.join(cells_of(text, delimiter))
-            else:
-                text = text.replace(delimiter, _JOINT)
-            if text and text.count(_JOINT) == joints:
-                fields.append(text)
-                counts.append(line[end - span : end])
-            else:
-                fields.append(None)
-        return fields, b"".join(counts)
+        if first == 0 or last - first + 1 != len(self._count_at) or len(lines) < _WIDEST_LAST_CELLS:
+            return starts[:0], starts[:0]
+        windows = sliding_window_view(np.frombuffer(lines, np.uint8), _WIDEST_LAST_CELLS)
+        rows = np.flatnonzero(ends - starts > self._span)
+        ends = ends[rows]
+        for _ in range(len(self._header) - last - 1):
+            is_mark = windows[np.maximum(ends - _WIDEST_LAST_CELLS, 0), ::-1] == ord(
+                self._delimiter
+            )
+            found = is_mark.any(axis=1) & (ends >= _WIDEST_LAST_CELLS)
+            rows, ends = rows[found], (ends - 1 - is_mark.argmax(axis=1))[found]
+        fits = ends - self._span > starts[rows]
+        return rows[fits], ends[fits] - self._span
 
-    def _parse_slowly(self, line: bytes, number: int) -> tuple[str | None, list[tuple[int, int]]]:
-        cells = cells_of(decode(line), self._delimiter)
+    def _fields(self, lines: bytes, counts_at: Indices, count: int, regular: Indices) -> pl.Series:
+        """Each line's ordinary cells joined; null where the line is irregular."""
+        gaps = zip([0, *(counts_at + self._span).tolist()], [*counts_at.tolist(), -1], strict=True)
+        rest = b"".join([lines[start:end] for start, end in gaps]).decode(errors="replace")
+        texts = pl.Series([rest]).str.split("\n").explode()
+        fields = texts.str.replace_all(self._delimiter, _JOINT, literal=True)
+        if len(quoted := texts.str.contains('"', literal=True).arg_true()):
+            split = (cells_of(text, self._delimiter) for text in texts.gather(quoted))
+            fields.scatter(quoted, [*map(_JOINT.join, split)])
+        is_regular = np.zeros(count, bool)
+        is_regular[regular] = True
+        is_whole = fields.str.count_matches(_JOINT, literal=True) == len(self._field_at) - 1
+        is_utf_8 = ~fields.str.contains("\ufffd", literal=True)
+        return pl.select(
+            pl.when(pl.Series(is_regular) & is_whole & is_utf_8).then(fields)
+        ).to_series()
+
+    def _single_digits(
+        self, lines: bytes, counts_at: Indices, regular: Indices
+    ) -> tuple[Indices, Indices, Indices]:
+        """The row, column and count of each cell that is not `,0`. A count is -1 if it is no digit."""
+        if not len(regular):
+            return regular, regular, regular
+        windows = sliding_window_view(np.frombuffer(lines, np.uint8), self._span)
+        zero = np.frombuffer(f"{self._delimiter}0".encode(), "<u2")[0]
+        width, step = len(self._count_at), _CACHED_BYTES // self._span + 1
+        places, values = [], []
+        for start in range(0, len(regular), step):
+            cells = windows[counts_at[start : start + step]].view("<u2").ravel()
+            found = np.flatnonzero(cells != zero)
+            places.append(found + start * width)
+            values.append(cells[found] - zero)
+        place, value = np.concatenate(places), np.concatenate(values)
+        row = place // width
+        # The delimiter is the low byte, and the digit the high one.
+        counts = np.where(value & 0xFF, -1, (value >> 8).astype(np.int16))
+        return regular[row], place - row * width, counts
+
+    def _parse_slowly(self, line: bytes) -> tuple[str | None, list[tuple[int, int]]]:
+        """Raises ValueError for a bad row. An empty one has no text."""
         if not line.strip(b' \t",;|\x1a'):
             return None, []
+        cells = cells_of(decode(line), self._delimiter)
         if len(cells) < len(self._header) or any(cells[len(self._header) :]):
-            self.skip(number, f"{len(cells)} columns where the header has {len(self._header)}")
-            return None, []
+            raise ValueError(f"{len(cells)} columns where the header has {len(self._header)}")
         counts = []
         for column, at in enumerate(self._count_at):
             if (cell := cells[at]) != "0":
                 whole, _, fraction = cell.strip().replace(",", ".").partition(".")
                 readable = whole.isdecimal() and len(whole) < 9 and not fraction.strip("0")
                 if not readable or int(whole) > _LARGEST_COUNT:
-                    self.skip(number, f'"{cell[:20]}" under {self._header[at]} is not a count')
-                    return None, []
+                    raise ValueError(f'"{cell[:20]}" under {self._header[at]} is not a count')
                 counts += [(column, int(whole))] if int(whole) else []
         return _JOINT.join(cells[at].replace(_JOINT, " ") for at in self._field_at), counts

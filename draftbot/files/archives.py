@@ -1,6 +1,5 @@
 """The files inside a file, through any compression and archive. Nothing is extracted to disk."""
 
-import gzip
 import io
 import json
 import lzma
@@ -9,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from types import SimpleNamespace
 from typing import IO, Any
 
 from draftbot.errors import FormatError
@@ -151,7 +149,9 @@ def _damage(*others: type[Exception]) -> tuple[type[Exception], ...]:
     from tarfile import TarError
     from zipfile import BadZipFile
 
-    return (EOFError, zlib.error, lzma.LZMAError, OSError, TarError, BadZipFile, *others)
+    from isal.isal_zlib import error as IsalError  # noqa: N812
+
+    return (EOFError, IsalError, zlib.error, lzma.LZMAError, OSError, TarError, BadZipFile, *others)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -212,11 +212,25 @@ def _unpacked(outer: Member, seekable: IO[bytes] | None = None) -> Iterator[Memb
         yield CutOffError(outer.name, str(error))
 
 
+class _Trickle(io.RawIOBase):
+    """Reads in small pieces, so that what a decompressor reads ahead does not count as used."""
+
+    def __init__(self, member: Member) -> None:
+        self._member = member
+
+    def readinto(self, buffer: Any, /) -> int:
+        piece = self._member.read(min(len(buffer), _PACKED_PIECE_BYTES))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
 def _decompressor(outer: Member) -> io.BufferedIOBase | None:
-    # In small pieces, so that what is read ahead does not count as used.
-    packed: Any = SimpleNamespace(read=lambda size: outer.read(min(size, _PACKED_PIECE_BYTES)))
+    packed: Any = _Trickle(outer)
     if outer.head.startswith(GZIP_MAGIC):
-        return gzip.GzipFile(fileobj=packed)
+        # ISA-L unpacks a dump several times as fast as zlib, and alike in every Python version.
+        from isal.igzip import IGzipFile
+
+        return IGzipFile(fileobj=packed, mode="rb")
     if outer.head.startswith(_XZ_MAGIC):
         return lzma.LZMAFile(packed)
     if outer.head[:3] == b"BZh" and outer.head[4:10] == b"1AY&SY":
