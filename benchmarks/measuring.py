@@ -18,7 +18,8 @@ DRAFTBOT = (sys.executable, "-m", "draftbot")
 _WATCHER = (
     "import resource, subprocess, sys, time; start = time.perf_counter();"
     "subprocess.run(sys.argv[1:], check=True);"
-    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+    "print(time.perf_counter() - start, used.ru_maxrss, used.ru_utime + used.ru_stime)"
 )
 
 
@@ -26,14 +27,15 @@ class Usage(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
 
 
 def measure(*command: object) -> Usage:
     arguments = [sys.executable, "-c", _WATCHER, *map(str, command)]
     ran = subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True)
     output, _, figures = ran.stdout.rstrip().rpartition("\n")
-    seconds, peak = map(float, figures.split())
-    return Usage(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), output)
+    seconds, peak, cpu = map(float, figures.split())
+    return Usage(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), output, cpu)
 
 
 @contextmanager

@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from draftbot.advisor.report import Report
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.drafting.deck import Deck
+    from draftbot.models.forecast.stored import Forecast
 
 __all__ = [
     "Advisor",
     "AmbiguousCardError",
     "Deck",
     "DraftbotError",
+    "Forecast",
     "FormatError",
     "Pick",
     "PickTable",
@@ -42,4 +44,5 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'draftbot' has no attribute {name!r}")
     module = {"Deck": "drafting.deck", "Report": "advisor.report"}.get(name, "advisor.advisor")
     module = "datasets.frames" if name in ("PickTable", "import_picks") else module
+    module = "models.forecast.stored" if name == "Forecast" else module
     return getattr(import_module(f"draftbot.{module}"), name)

@@ -26,6 +26,7 @@ from tools.bundled_sets import (
     catalog_with_text,
 )
 from tools.fit_evaluator import fit_evaluator
+from tools.forecasts import build_forecasts
 from tools.real_data import (
     development_and_test_drafts,
     people_decks,
@@ -80,6 +81,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "models": build_models,
     "decks": build_deck_model,
     "values": self_play.build_values,
+    "forecasts": build_forecasts,
     "informed": self_play.build_informed,
     "evaluator": fit_evaluator,
     "pilot": self_play.build_pilot,

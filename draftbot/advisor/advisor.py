@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from draftbot.advisor.report import Comparison, Report
     from draftbot.drafting.deck import Deck
     from draftbot.drafting.playable_set import PlayableSet
+    from draftbot.models.forecast.stored import Forecast
 
 PathName = str | PathLike[str]
 _UNKNOWN = CardStatistics()
@@ -240,6 +241,15 @@ class Advisor:
         from draftbot.advisor.deck_requests import given_deck
 
         return assess(self.evaluator, given_deck(self, deck))
+
+    def forecast(
+        self, *, games: int | None = None, seed: int = 0, workers: int | None = None
+    ) -> "Forecast":
+        """The set's expected real win rates: the stored ones, or else from this many new games."""
+        from draftbot.learning.workers import Workers
+        from draftbot.sets.forecasting import forecast
+
+        return forecast(self._catalog, games, seed, Workers(workers), keep=not self._card_files)
 
     def evaluate(
         self,

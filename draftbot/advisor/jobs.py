@@ -47,3 +47,9 @@ def simulate(
 
     simulation = SimulationConfig(effort.games, effort.seed)
     return evaluation.evaluate(advisor.playable, deck, simulation, against, played).record()
+
+
+def forecast(advisor: Advisor, games: int | None, seed: int) -> dict[str, Any]:
+    from draftbot.sets.forecasting import forecast_record
+
+    return forecast_record(advisor.catalog, advisor.forecast(games=games, seed=seed))

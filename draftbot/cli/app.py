@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, table
+from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, ratings, table
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError, explained
 from draftbot.libraries import missing_library
@@ -43,7 +43,7 @@ for command in (
     models.score,
     fetch.fetch,
     data.import_,
-    data.ratings,
+    ratings.ratings,
     table.sets,
     cards.cards,
     pages.grades,

@@ -77,11 +77,11 @@ def fetch(
 
         dumps = [kind for kind, wanted in (("draft", picks), ("game", games)) if wanted]
         fetched = fetch_set(Client(), code, event, dumps, refresh, quick)
-    if simulate and "draft" not in {*fetched.files, *fetched.rows}:
-        from draftbot.sets.first_day import play_new_set
+    from draftbot.sets.first_day import play_new_set
 
-        if path := play_new_set(fetched.code, seed):
-            fetched.files["values"] = path
+    has_picks = "draft" in {*fetched.files, *fetched.rows}
+    if path := play_new_set(fetched.code, seed, simulate and not has_picks):
+        fetched.files["forecast"] = path
     (_print_record if as_json else _show)(fetched)
 
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from draftbot.cli.output import percent, print_table, say
+from draftbot.cli.output import percent
 from draftbot.drafting.deck import CURVE_TOP, Deck
 
 
@@ -47,22 +47,3 @@ def bred_summary(figures: Mapping[str, Any]) -> str:
         text += f" Against the builder's deck's rate, {figures['gain']:+.1%}"
         text += f" ({span(figures['gain_interval'], '+.1%')})."
     return text
-
-
-def show_simulated_ratings(ratings: Mapping[str, Any]) -> None:
-    rows = (
-        [
-            row["card"],
-            percent(row["gih_win_rate"]),
-            span(row["interval"]),
-            f"{row['gih_games']:,}",
-            row["support"].replace("exact", ""),
-        ]
-        for row in ratings["cards"]
-    )
-    print_table(["Card", ">Simulated GIH WR", ">95% interval", ">Games", ""], rows)
-    say(
-        f"\n{ratings['games']:,} games of {ratings['mean_turns']:.1f} turns; "
-        f"the first player won {percent(ratings['on_play_win_rate'])}."
-    )
-    say(f"Decks drafted by model: {ratings['model']}, from boosters made by {ratings['boosters']}.")

@@ -32,8 +32,8 @@ _REMEDIES = {
     "mtgjson": "Delete it, then run `draftbot fetch {code}` again.",
     "effects": "Delete it, or replace it with `draftbot cards {code} --load FILE`.",
     "grades": "Delete it, or store the grades again with `draftbot grades`.",
-    "forecasts": "Delete it, then run `draftbot ratings {code} --source forecast`.",
     "values": "Delete it; self-play makes it again.",
+    "forecasts": "Run `draftbot ratings {code} --source forecast` to make it again.",
     "models": "Run `draftbot uninstall {code}`, or install the model again.",
     "tables": "Run `draftbot import` on its logs again, or delete it.",
 }

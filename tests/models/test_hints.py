@@ -5,12 +5,10 @@ import pytest
 
 from draftbot import Advisor
 from draftbot.cards.grades import remember_grades
-from draftbot.cards.store import CatalogStore, table_path
-from draftbot.cards.table import write_table
+from draftbot.cards.store import CatalogStore
 from draftbot.models.evaluator.card_values import EFFECT_COUNT, CardValues
 from draftbot.models.picks.hints import Hints
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
-from draftbot.sets import first_day
 from tests.invented import NAMES
 
 PACK = ["Mossy Pup", "Mossy Colossus"]
@@ -61,15 +59,3 @@ def test_a_card_that_wins_in_self_play_is_liked_more(catalog):
     )
     assert strong.first_pick_logits[place] > weak.first_pick_logits[place] + 0.5
     assert not np.any(strong.unaided.offsets)
-
-
-def test_a_new_set_is_rated_once_and_only_if_it_can_be_played(catalog, home, monkeypatch, caplog):
-    pytest.importorskip("phase")
-    write_table(table_path(home, "ZZZ"), catalog)
-    assert first_day.play_new_set("ZZZ") is None
-    assert "Not rating ZZZ" in caplog.text
-    monkeypatch.setattr(first_day, "_FEWEST_SPELLS", 20)
-    monkeypatch.setattr(first_day, "_GAMES", 1500)
-    assert first_day.play_new_set("ZZZ").exists()
-    assert Advisor.for_set("ZZZ").hints == ["self-play"]
-    assert first_day.play_new_set("ZZZ") is None

@@ -61,7 +61,7 @@ def stored_picks(run):
 
 
 def test_fetch_then_train_needs_no_other_step(run, service, tmp_path):
-    assert len(run("fetch", "zzz", "--json").record["files"]) == 3
+    assert len(run("fetch", "zzz", "--json").record["files"]) == 4
     catalog = CatalogStore().catalog("ZZZ")
     assert {card.name for card in catalog} == set(NAMES)
     assert [catalog.find(name).rarity for name in NAMES[:3]] == ["special", "special", "common"]

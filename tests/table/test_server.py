@@ -178,3 +178,19 @@ def test_serve_refuses_to_be_reachable_without_a_good_token(run, site, monkeypat
     assert run("serve", "--host", "0.0.0.0").refused("needs a token")
     assert run("serve", "--allow-host", "other.test").refused("needs a token")
     assert run("serve", "--token", "short").refused("too short")
+
+
+def test_a_forecast_is_the_command_lines(site, run, card_file):
+    command = (
+        "ratings",
+        "ZZZ",
+        "--source",
+        "forecast",
+        "--games",
+        0,
+        "--cards",
+        card_file,
+        "--json",
+    )
+    assert site.ask("/api/forecast?set=ZZZ&games=0").json["cards"] == run(*command).record["cards"]
+    assert site.ask("/api/forecast?set=ZZZ&games=-1").refused(422, "games")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
 from draftbot.models.forecast.set_features import (
     Column,
@@ -96,18 +96,19 @@ def measures(
 
 
 def pair_features(cards: Sequence[Card], strengths: Column, playtest: Playtest | None) -> Column:
-    """[pair, feature], each centred on the set's mean."""
+    """[pair, feature], each centred on the set's mean and scaled to a spread of about 1."""
     playable, shares = playable_in_pairs(cards), pair_shares(cards)
     # Better cards make more decks, and a gold card ends up with the few who can play it.
     played = frequencies(cards) / (1 + np.exp(-1.5 * strengths - 0.5))
     in_pair = playable.T * played / np.maximum(playable @ shares, 0.05) ** 0.6 + 1e-12
     gold = playable.T * (playable.sum(axis=1) <= 1.5) * np.sqrt(frequencies(cards))
+    opened = playable.T * frequencies(cards) * [not card.is_land for card in cards] + 1e-12
+    is_cheap = [card.is_creature and card.mana_value <= 2 for card in cards]
     named = {
         "cards": 10 * in_pair @ strengths / in_pair.sum(axis=1),
         "gold cards": 2 * gold @ strengths / (gold.sum(axis=1) + 0.5),
-        "support": np.log(shares),
+        "cheap creatures": 35 * opened @ is_cheap / opened.sum(axis=1),
         "playtest": [playtest.pair_edges[p] / 0.05 if playtest else 0.0 for p in COLOR_PAIRS],
-        **{color: [float(color in pair) for pair in COLOR_PAIRS] for color in COLORS},
     }
     features = np.column_stack(list(named.values()))
     return np.asarray(features - shares @ features)

@@ -26,7 +26,7 @@ from draftbot.models.forecast.blend import (
 from draftbot.models.forecast.inputs import CardInputs, Hashes, feature_bytes
 from draftbot.models.forecast.model import Floats, ForecastModel, Vocabulary, feature_kernel
 from draftbot.models.forecast.playtest import Playtest
-from draftbot.models.forecast.set_features import Column, playable_in_pairs
+from draftbot.models.forecast.set_features import Column
 
 WELL_MEASURED = 2000
 """Real games. Only cards with this many are used to calibrate or to score a forecast."""
@@ -37,7 +37,7 @@ _CARD_NOISE, _COLOR_NOISE, _SET_NOISE = 0.12, 0.12, 0.03
 _USUAL_SPREAD = 0.04
 # Bombs and unplayable cards are drawn in to this many standard deviations, or they would rule the fit.
 _LARGEST_STRENGTH = 2.8
-_PAIR_RIDGE = 12.0
+_PAIR_RIDGE = 30.0
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,6 @@ class KnownSet:
         strengths = (self.games > 0) * (self.rates - usual.mean()) / usual.std()
         strengths = _LARGEST_STRENGTH * np.tanh(strengths / _LARGEST_STRENGTH)
         return np.column_stack([strengths, self.measured[0]])
-
-    @cached_property
-    def pair_targets(self) -> Column:
-        """NaN where unknown. Without figures by pair, a pair has the rate of the cards that fit it."""
-        if self.pair_rates:
-            return np.array([self.pair_rates.get(pair, np.nan) for pair in COLOR_PAIRS])
-        playable = playable_in_pairs(self.cards)
-        games = playable.T * self.games / np.maximum(playable.sum(axis=1), 1)
-        return np.asarray(games @ self.rates / games.sum(axis=1))
 
     def noise(self) -> Column:
         """[card, card]: the covariance of what no card's text could tell."""
@@ -124,7 +115,7 @@ class _TermMatrix:
 
 class Fit:
     def __init__(self, sets: Mapping[str, KnownSet]) -> None:
-        """It takes three sets or more."""
+        """It takes three sets or more, two of them with `pair_rates`."""
         self._sets = sets
         inputs = [card for known in sets.values() for card in known.inputs]
         counts = Counter(name for card in inputs for name in card.features)
@@ -221,10 +212,10 @@ def _pair_calibration(
     """Ridge regression within sets, then the level and the error across them."""
     features, rates = [], []
     for known, strengths in zip(sets, scores, strict=True):
-        is_known = np.isfinite(known.pair_targets)
-        playtest = known.playtest if is_played else None
-        features.append(pair_features(known.cards, strengths, playtest)[is_known])
-        rates.append(known.pair_targets[is_known])
+        if rows := [COLOR_PAIRS.index(pair) for pair in known.pair_rates]:
+            playtest = known.playtest if is_played else None
+            features.append(pair_features(known.cards, strengths, playtest)[rows])
+            rates.append(np.array(list(known.pair_rates.values())))
     inputs, gaps = (
         np.concatenate([part - part.mean(axis=0) for part in parts]) for parts in (features, rates)
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,15 +25,12 @@ def frequencies(cards: Sequence[Card]) -> Column:
 
 def playable_in_pairs(cards: Sequence[Card]) -> Column:
     """[card, pair]. A card of three colours counts in part for each pair among them."""
-    return np.array(
-        [
-            [
-                float(card.playable_in(pair)) or 0.5 * (set(pair) < set(card.colors))
-                for pair in COLOR_PAIRS
-            ]
-            for card in cards
-        ]
-    )
+    return np.array([_pairs_of(card) for card in cards])
+
+
+@lru_cache(maxsize=10_000)
+def _pairs_of(card: Card) -> list[float]:
+    return [card.playable_in(pair) or 0.5 * (set(pair) < set(card.colors)) for pair in COLOR_PAIRS]
 
 
 def pair_shares(cards: Sequence[Card]) -> Column:

@@ -1,6 +1,7 @@
 """A module of routes for each view of the page."""
 
 from draftbot.web.routes.decks import deck_routes
+from draftbot.web.routes.forecasts import forecast_routes
 from draftbot.web.routes.live import live_routes
 from draftbot.web.routes.picks import pick_routes
 from draftbot.web.routes.practice import practice_routes
@@ -9,6 +10,7 @@ from draftbot.web.routes.setup import setup_routes
 ROUTERS = (
     pick_routes,
     deck_routes,
+    forecast_routes,
     live_routes,
     practice_routes,
     setup_routes,

@@ -1,0 +1,175 @@
+"""`draftbot ratings`."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from draftbot.cli import options, playing
+from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
+from draftbot.cli.report import span
+from draftbot.errors import DraftbotError
+
+if TYPE_CHECKING:
+    from draftbot.cards.statistics import Statistics
+
+_FEW_GAMES = 200
+
+
+class Source(StrEnum):
+    PICKS = "picks"
+    GAMES = "games"
+    SIMULATION = "simulation"
+    FORECAST = "forecast"
+
+
+def ratings(
+    code: options.SetArgument,
+    source: Annotated[
+        Source,
+        Option(help="People's picks, their games, simulated games, or a forecast of real games."),
+    ],
+    logs: Annotated[
+        list[Path] | None,
+        Argument(metavar="[LOG]...", help="By default, all that was fetched or imported."),
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option(
+            min=0,
+            help="By default 100,000, or 20,000 with a pilot that searches. A forecast is by default "
+            "the stored one, and with 0 reads the cards without playing them.",
+        ),
+    ] = None,
+    pilot: playing.Pilot = "heuristic",
+    smooth_hands: options.SmoothHands = False,
+    ray: playing.Ray = None,
+    workers: options.Workers = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    since: options.Since = None,
+    min_win_rate: options.MinWinRate = None,
+    event: options.Event = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Rate a set's cards by how early they are taken, how often they win, or how often they will.
+
+    Example: draftbot ratings SOS --source games
+
+    Example: draftbot ratings SOS --source forecast
+    """
+    if source in (Source.PICKS, Source.GAMES):
+        from draftbot.datasets.selection import Filters
+        from draftbot.datasets.tables import GAMES, PICKS
+        from draftbot.files.storage import set_code
+        from draftbot.sets.ratings import real_statistics
+
+        code, kind = set_code(code), GAMES if source == Source.GAMES else PICKS
+        filters = Filters(since, min_win_rate, event)
+        statistics, origin = real_statistics(code, kind, logs or (), filters, cards or ())
+        _show_real(code, source, statistics, origin, as_json)
+        return
+    from draftbot.advisor.advisor import Advisor
+    from draftbot.learning.workers import Workers
+
+    if logs or since or event or min_win_rate is not None:
+        raise DraftbotError("logs and their filters are for --source picks or games.")
+    if source == Source.FORECAST:
+        from draftbot.sets.forecasting import forecast, forecast_record
+
+        if model or smooth_hands or pilot != "heuristic":
+            raise DraftbotError("--model, --pilot and --smooth-hands are for --source simulation.")
+        catalog = Advisor.for_set(code, cards=cards or ()).catalog
+        made = forecast(catalog, games, seed, Workers(workers, ray), keep=not cards)
+        (print_json if as_json else _show_forecast)(forecast_record(catalog, made))
+        return
+    from draftbot.drafting.simulation import SimulationConfig
+    from draftbot.sets.simulated_ratings import simulated_ratings
+
+    advisor = Advisor.for_set(code, model=model, cards=cards or ())
+    games = playing.usual_games(pilot, 100_000, 20_000) if games is None else games
+    simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray))
+    (print_json if as_json else _show_simulated)(
+        {"set": advisor.set_code, "source": source.value}
+        | simulated_ratings(advisor.playable, simulation)
+    )
+
+
+def _show_real(
+    code: str, source: Source, statistics: "Statistics", origin: str, as_json: bool
+) -> None:
+    from draftbot.cards.statistics import figures_as_json
+
+    ranked = sorted(statistics.items())
+    if source == Source.GAMES:
+        ranked.sort(key=lambda item: -(item[1].gih_win_rate or 0))
+        columns = [">GIH WR", ">Games", ""]
+        rows = [
+            [
+                percent(real.gih_win_rate),
+                f"{real.gih_games:,}",
+                "few" * (real.gih_games < _FEW_GAMES),
+            ]
+            for _, real in ranked
+        ]
+    else:
+        ranked.sort(key=lambda item: item[1].average_pick or float("inf"))
+        columns = [">Taken at", ">Picks", ">Last seen at", ">Seen"]
+        rows = [
+            [number(real.average_pick, ".2f"), f"{real.times_picked:,}",
+             number(real.average_last_seen, ".2f"), f"{real.times_seen:,}"]
+            for _, real in ranked
+        ]  # fmt: skip
+    if as_json:
+        listed = [{"card": name, **figures_as_json(real)} for name, real in ranked]
+        print_json({"set": code, "source": source.value, "cards": listed})
+        return
+    say(f"{code}, from {origin}:\n")
+    print_table(
+        ["Card", *columns], ([name, *row] for (name, _), row in zip(ranked, rows, strict=True))
+    )
+    say(f"\n{CREDIT}")
+
+
+def _show_simulated(ratings: Mapping[str, Any]) -> None:
+    rows = (
+        [
+            row["card"],
+            percent(row["gih_win_rate"]),
+            span(row["interval"]),
+            f"{row['gih_games']:,}",
+            row["support"].replace("exact", ""),
+        ]
+        for row in ratings["cards"]
+    )
+    print_table(["Card", ">Simulated GIH WR", ">95% interval", ">Games", ""], rows)
+    say(
+        f"\n{ratings['games']:,} games of {ratings['mean_turns']:.1f} turns; "
+        f"the first player won {percent(ratings['on_play_win_rate'])}."
+    )
+    say("Rates leave out the strength of each deck's colours.")
+    say(f"Decks built by {ratings['model']}, from boosters made by {ratings['boosters']}.")
+
+
+def _show_forecast(record: Mapping[str, Any]) -> None:
+    def figures(row: Mapping[str, Any]) -> list[str]:
+        return [percent(row["forecast"]), span(row["interval"])]
+
+    print_table(
+        ["Card", "Colours", "R", "Grade", ">Forecast GIH WR", ">95% interval"],
+        (
+            [row["card"], row["colors"], row["rarity"][:1].upper(), row["grade"], *figures(row)]
+            for row in record["cards"]
+        ),
+    )
+    say()
+    print_table(
+        ["Colours", ">Forecast GIH WR", ">95% interval"],
+        ([row["colors"], *figures(row)] for row in record["pairs"]),
+    )
+    played = f"{record['games']:,} simulated games" if record["games"] else "no simulated games"
+    say(f"\nFrom the cards of {record['set']} and {played}; no real pick or result of it is used.")
+    say(f"The model was fitted to other sets. {CREDIT}")

@@ -1,0 +1,163 @@
+"""Forecasting a set's real win rates from its cards alone, and keeping the result."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog, with_basic_lands
+from draftbot.cards.features import with_features
+from draftbot.drafting.boosters import boosters_for, from_rarity
+from draftbot.errors import DraftbotError
+from draftbot.files.recovery import warn_of_not_keeping
+from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document
+from draftbot.games.magic.description import Support
+from draftbot.games.magic.effect_tables import EffectTable, effects_for
+from draftbot.games.magic.stored_format import to_json
+from draftbot.learning.workers import Workers
+from draftbot.models.forecast import stored
+from draftbot.models.forecast.blend import Blend, CardScore, Scores
+from draftbot.models.forecast.inputs import CardInputs, card_inputs
+from draftbot.models.forecast.model import load_model
+from draftbot.models.forecast.playtest import Playtest
+from draftbot.models.forecast.stored import Forecast, forecast_path, write_forecast
+
+log = logging.getLogger(__name__)
+
+USUAL_GAMES = 100_000
+PILOT = "heuristic"
+"""The model's weights were fitted to this pilot's games."""
+FEWEST_SPELLS = 20
+_LEAST_SHARE_WITH_TEXT = 0.5
+
+
+def forecast(
+    catalog: Catalog,
+    games: int | None = None,
+    seed: int = 0,
+    workers: Workers = Workers(),
+    keep: bool = True,
+) -> Forecast:
+    """Made from `games` new games, where 0 means none. By default, the stored one if it is up to date.
+
+    If `keep`, a new forecast is stored, unless the stored one is bundled or rests on more games.
+    """
+    is_bundled = forecast_path(BUNDLED, catalog.code).exists()
+    known = stored.forecast_for(catalog.code)
+    if known and not is_bundled and known.cards_key != _key_of(catalog):
+        known = None
+    if games is None:
+        games = usual_games()
+        if known and not seed and (known.games or not games):
+            return known
+    made = _new_forecast(catalog, games, seed, workers)
+    if keep and not is_bundled and not (known and known.games > made.games):
+        try:
+            write_forecast(path := forecast_path(home(), catalog.code), made)
+        except OSError as error:
+            warn_of_not_keeping(path, error)
+    return made
+
+
+def forecast_record(catalog: Catalog, made: Forecast) -> dict[str, Any]:
+    """As JSON. Best first."""
+    cards = [
+        {"card": name, "colors": card.colors, "rarity": card.rarity, "grade": made.grade(name)}
+        | {"forecast": estimate.win_rate, "interval": estimate.interval}
+        for name, estimate in made.cards.items()
+        if (card := catalog.get(name))
+    ]
+    pairs = [
+        {"colors": pair, "forecast": estimate.win_rate, "interval": estimate.interval}
+        for pair, estimate in made.pairs.items()
+    ]
+    about = {"set": catalog.code, "source": "forecast", "games": made.games}
+    return about | {"cards": cards, "pairs": pairs}
+
+
+def usual_games() -> int:
+    if find_spec("numba"):
+        return USUAL_GAMES
+    log.warning("Forecasting without simulated games, since Numba is not installed.")
+    return 0
+
+
+def _new_forecast(catalog: Catalog, games: int, seed: int, workers: Workers) -> Forecast:
+    cards, effects = rated_cards(catalog), effects_for(with_basic_lands(catalog))
+    if (path := forecast_path(BUNDLED, catalog.code)).exists():
+        scores = _bundled_scores(path)
+        cards = [card for card in cards if card.name in scores.cards]
+    else:
+        _check_readable(catalog.code, cards)
+        cards = with_features(cards)
+        scores = load_model().scores(cards, inputs_of(cards, effects))
+    played = playtest_of(catalog, effects, games, seed, workers) if games else None
+    return replace(scores.forecast(cards, exact_in(effects), played), cards_key=_key_of(catalog))
+
+
+def rated_cards(catalog: Catalog) -> list[Card]:
+    return [card for card in catalog if card.features and not card.is_basic_land]
+
+
+def exact_in(effects: EffectTable) -> set[str]:
+    return {name for name, card in effects.items() if card.support == Support.EXACT}
+
+
+def inputs_of(cards: Sequence[Card], effects: EffectTable) -> list[CardInputs]:
+    return card_inputs(cards, {card.name: to_json(effects[card.name]) for card in cards})
+
+
+def playtest_of(
+    catalog: Catalog, effects: EffectTable, games: int, seed: int, workers: Workers
+) -> Playtest:
+    """With smoothed opening hands, as in the Arena games that real win rates come from."""
+    from draftbot.drafting.playtesting import playtest
+    from draftbot.drafting.simulation import SimulationConfig
+    from draftbot.games.magic.pilot.simulator import Simulator
+
+    simulation = SimulationConfig(games, seed, PILOT, smooth_hands=True, workers=workers)
+    # Packs that were counted from the set's draft logs would be knowledge of the set.
+    boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
+    log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)
+    return playtest(with_basic_lands(catalog), boosters, Simulator(effects), simulation)
+
+
+def _key_of(catalog: Catalog) -> str:
+    facts = [(card.faces, card.rarity, card.in_boosters) for card in rated_cards(catalog)]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+def why_unreadable(cards: Sequence[Card]) -> str | None:
+    """What keeps these cards from being forecast, if anything."""
+    if (spells := sum(card.in_boosters and not card.is_land for card in cards)) < FEWEST_SPELLS:
+        return f"its packs hold {spells} known spells, and a forecast needs {FEWEST_SPELLS}"
+    with_text = sum(any(face.text for face in card.faces) for card in cards)
+    if with_text < _LEAST_SHARE_WITH_TEXT * len(cards):
+        return f"only {with_text} of its {len(cards)} cards have rules text here"
+    return None
+
+
+def _check_readable(code: str, cards: Sequence[Card]) -> None:
+    if reason := why_unreadable(cards):
+        raise DraftbotError(
+            f"{code} cannot be forecast: {reason}. Fetch the set, or give its Scryfall or MTGJSON cards."
+        )
+
+
+def write_bundled(code: str, made: Forecast, scores: Scores) -> None:
+    """A bundled set has no rules text and was part of the model's fit. So its scores are shipped too,
+    from a fit that left it out, and can be blended with new games.
+    """
+    path = forecast_path(BUNDLED, code)
+    write_forecast(path, made, scores=scores.cards, blend=asdict(scores.blend))
+
+
+def _bundled_scores(path: Path) -> Scores:
+    with expecting_shape(path, stored.KIND):
+        document = read_document(path, stored.KIND, stored.VERSION)
+        cards = {name: CardScore(*row) for name, row in document["scores"].items()}
+        return Scores(cards, Blend.from_json(document["blend"]))

@@ -1,0 +1,89 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from draftbot.cards.card import Card, Face
+from draftbot.cards.catalog import Catalog, with_basic_lands
+from draftbot.cards.features import with_features
+from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.drafting.boosters import from_rarity
+from draftbot.drafting.dealing import Dealer
+from draftbot.drafting.playtesting import playtest
+from draftbot.drafting.simulation import SimulationConfig
+from draftbot.games.magic.effect_tables import effects_for
+from draftbot.games.magic.pilot.simulator import Simulator
+
+
+def creature(name, cost, rarity="common", size=2):
+    return Card(name, (Face(name, cost, "Creature — Gnome", str(size), str(size)),), rarity)
+
+
+def gnomes(*others, colors=COLORS, size=lambda color: 2):
+    cards = [
+        creature(f"{color} {number}", f"{{{1 + number % 3}}}{{{color}}}", size=size(color))
+        for color in colors
+        for number in range(16)
+    ]
+    return with_basic_lands(Catalog("ZZZ", with_features([*cards, *others])))
+
+
+def dealt(catalog, count=400, seed=0, values=None):
+    values = np.zeros(len(catalog)) if values is None else values
+    dealer = Dealer(catalog, from_rarity(catalog))
+    decks = dealer.deal(count, values, np.ones(len(catalog)), np.random.default_rng(seed))
+    return [[catalog.cards[at] for at in deck] for deck in decks.cards], decks.pairs
+
+
+def played(catalog, games, seed=0):
+    simulator = Simulator(effects_for(catalog))
+    return playtest(catalog, from_rarity(catalog), simulator, SimulationConfig(games, seed))
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 2**32), st.integers(1, 60), st.sampled_from(["WUBRG", "BG", "R"]))
+def test_every_dealt_deck_has_forty_cards_and_lands_for_its_spells(seed, count, colors):
+    decks, pairs = dealt(gnomes(colors=colors), count, seed)
+    assert len(decks) == count
+    for deck, pair in zip(decks, pairs, strict=True):
+        spells = [card for card in deck if not card.is_land]
+        made = {card.color_identity for card in deck if card.is_land}
+        assert (len(deck), len(spells)) == (40, 23)
+        assert made == {card.colors for card in spells} <= set(COLOR_PAIRS[pair])
+
+
+def test_scarce_and_narrow_cards_are_dealt_nearly_as_often_as_commons():
+    scarce = creature("Mythic", "{2}{W}", "mythic"), creature("Gold", "{U}{B}", "rare")
+    wedge = [creature(f"Wedge {number}", "{W}{B}{G}", "rare") for number in range(4)]
+    decks, _ = dealt(gnomes(*scarce, *wedge), 2000)
+    held = Counter(name for deck in decks for name in {card.name for card in deck})
+    assert min(held["Mythic"], held["Gold"], held["Wedge 0"]) > held["W 1"] / 3
+    for deck in decks:
+        if wedge[0] in deck:
+            assert {card.color_identity for card in deck if card.is_land} == {"W", "B", "G"}
+
+
+def test_a_weak_card_is_cut_more_often_but_still_played():
+    catalog = gnomes()
+    values = np.array([-1.0 * (card.name == "W 1") for card in catalog])
+    held = Counter(card.name for deck in dealt(catalog, 2000, values=values)[0] for card in deck)
+    assert held["W 4"] / 4 < held["W 1"] < 0.8 * held["W 4"]
+
+
+def test_a_strong_colour_shows_in_its_pairs_and_a_strong_card_in_its_own_rate():
+    giant = creature("Giant", "{1}{U}", "rare", size=6)
+    result = played(gnomes(giant, size=lambda color: 3 if color == "G" else 2), 3000)
+    green = [card for name, card in result.cards.items() if name.startswith("G ")]
+    assert result.pair_edges["RG"] > result.pair_edges["WR"] + 0.1
+    assert np.mean([card.color_edge for card in green]) > 0.08
+    assert np.mean([card.edge for card in green]) < np.mean([card.color_edge for card in green]) / 2
+    assert max(result.cards, key=lambda name: result.cards[name].edge) == "Giant"
+    assert "Forest" not in result.cards
+
+
+@pytest.mark.parametrize("games", [1, 1001])
+def test_it_plays_as_many_games_as_asked_and_a_seed_repeats_them(games):
+    assert played(gnomes(), games).games == games
+    assert played(gnomes(), games) == played(gnomes(), games) != played(gnomes(), games, seed=1)
