@@ -10,7 +10,7 @@ from draftbot.cards.card import Card, Face
 from draftbot.cards.lists import Entry, entries_of, parse_list
 from draftbot.cards.lists.boards import Board
 from draftbot.cards.lists.entries import read_each
-from draftbot.cards.lists.formats import draftmancer, forge, in_the_pool, note_left_out
+from draftbot.cards.lists.formats import draftmancer, forge, in_the_pool, note_left_out, unfenced
 from draftbot.cards.lists.formats.spreadsheet import has_name_column, row_entry
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.cards.names import name_key
@@ -48,7 +48,7 @@ class CubeList(NamedTuple):
 
 def read_cube(path: Path) -> CubeList:
     """The main board; what stands on others is reported. Raises FormatError."""
-    text, source = read_text(path, _LARGEST_FILE_MB), str(path)
+    text, source = unfenced(read_text(path, _LARGEST_FILE_MB)), str(path)
     if (
         text.lstrip().startswith("{")
         and re.search('"(?:cards|carddata)"', text)

@@ -76,6 +76,8 @@ EXPORTS = WITH_MAYBEBOARD | {
     "LAYOUT MAIN:(1,1)(NONE,false,50)|([ZZZ:12],[ZZZ:12])\nLAYOUT SIDEBOARD:(0,0)(NONE,false,50)|",
     "sealeddeck": '{"poolId": "a", "sideboard": [], "hidden": [{"name": "Mossy Pup", "count": 1}], '
     '"deck": [{"name": "Misty Heron", "count": 2}]}',
+    "fenced json": "```json\n// mine\n"
+    '{"deck": {"Misty Heron": 2}, "sideboard": ["Mossy Pup"]}\n```',
     "arena companion": "Companion\n1 Mossy Pup\n\nDeck\n2 Misty Heron\n\nSideboard\n1 Mossy Pup",
     "french arena": "Deck\n2 Héron brumeux (ZZZ) 12\n\nRéserve\n1 Chiot moussu (ZZZ) 3",
     "japanese arena": "デッキ\n2 霧のサギ (ZZZ) 12\n\nサイドボード\n1 苔の子犬 (ZZZ) 003",
@@ -145,7 +147,10 @@ def test_a_foreign_export_tells_its_set_by_its_codes(run, tmp_path):
 
 
 @pytest.mark.parametrize("gap", ["", "\n"])
-@pytest.mark.parametrize("first", ["Misty Herom", "Herom", "Stock Up", "Heron", "Pack Leader"])
+@pytest.mark.parametrize(
+    "first",
+    ["Misty Herom", "Herom", "Stock Up", "Heron", "Pack Leader", "Pick 1: Misty Heron, foil"],
+)
 def test_a_first_line_that_could_be_a_card_is_never_dropped(catalog, first, gap):
     catalog = catalog.with_cards([replace(catalog.find("Misty Pup"), name="Pack Leaper")])
     with pytest.raises((UnknownCardError, AmbiguousCardError), match="line 1"):

@@ -149,7 +149,10 @@ def test_a_file_is_converted_once_and_again_when_it_changes(tmp_path, home):
     assert import_file(tmp_path / "dump.csv").tables[0].path.stat().st_mtime_ns == written
     second = import_file(write_csv(tmp_path / "dump.csv", ROWS[:20])).tables[0].path
     assert len(pl.read_parquet(second)) == 20
-    assert list(home.glob("tables/*")) == [second]
+    assert set(home.glob("tables/*.parquet")) == {first, second}
+    longer = [*ROWS, ROWS[0] | {"draft_id": "another"}]
+    third = import_file(write_csv(tmp_path / "dump.csv", longer)).tables[0].path
+    assert list(home.glob("tables/*.parquet")) == [third]
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from(NAMES), st.integers(0, 40))))

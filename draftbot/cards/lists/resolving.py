@@ -1,6 +1,7 @@
 """From the entries of a list to the cards of a set."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 
 from draftbot.cards.card import Card
@@ -91,6 +92,9 @@ class _Resolver:
     def _is_title(self, entry: Entry) -> bool:
         if not entry.may_be_title or CatalogStore().has(entry.name):
             return False
+        names = (card.name for card in self._catalog if not card.is_basic_land)
+        if any(_words(name) in _words(entry.name) for name in names):
+            return False
         return has_only_title_words(entry.name) or not self._catalog.near(entry.name)
 
     def _only_fit(self, entry: Entry, is_foreign: bool) -> Card:
@@ -134,6 +138,10 @@ class _Resolver:
             remedy = how_to_add(getattr(unknown[0].logged, "set_code", ""))
             raise UnknownCardError(f"{problem}. {remedy}")
         log.warning("%s and are left out.", problem)
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"\w+", text.lower()), ""])
 
 
 def _about_language(catalog: Catalog) -> str:

@@ -10,6 +10,8 @@ from draftbot.cards.store import NO_SET
 from draftbot.datasets.formats.arena_clock import Clock, Stamp
 from draftbot.datasets.formats.arena_events import kind_of, set_hinted_by
 from draftbot.datasets.formats.arena_messages import (
+    LONGEST_LOOSE_LINE,
+    LOOSE_MARKER,
     MARKERS,
     Course,
     Joined,
@@ -333,9 +335,10 @@ def _is_bare(entry: _Entry) -> bool:
 def _marked_lines(lines: bytes) -> list[tuple[int, int]]:
     """Where each line with a marker starts and ends. `find` is many times faster than a pattern."""
     spans = set()
-    for marker in MARKERS:
+    for marker in (*MARKERS, LOOSE_MARKER):
         end = 0
         while (found := lines.find(marker, end)) >= 0:
             start, end = lines.rfind(b"\n", 0, found) + 1, lines.index(b"\n", found)
-            spans.add((start, end))
+            if marker != LOOSE_MARKER or end - start <= LONGEST_LOOSE_LINE:
+                spans.add((start, end))
     return sorted(spans)

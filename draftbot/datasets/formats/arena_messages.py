@@ -17,8 +17,10 @@ from draftbot.datasets.logged import (
     checked_number,
 )
 
-MARKERS = (b"raft", b"ventName", b"finalMatchResult", b"clientId")
+MARKERS = (b"raftId", b"ventName", b"finalMatchResult", b"clientId")
 """A line that holds none of these has no message for us, and is never parsed."""
+LOOSE_MARKER, LONGEST_LOOSE_LINE = b"raft", 16 << 10
+"""Except a short one with this, which may be a pack whose fields have all been renamed."""
 
 _WRAPPERS = ("request", "payload", "params", "pickinfo", "course", "courses")
 _DEEPEST_WRAPPING = 8
@@ -98,8 +100,14 @@ def _hides_cards(fields: Fields, label: str, is_understood: bool) -> bool:
         return True
     if is_understood or "internaleventname" in fields:
         return False
-    names = f"{label} {' '.join(fields)} {fields.get('eventname', '')}".lower()
-    return "draft" in names and any(map(_is_cards, fields.values()))
+    keys = " ".join(fields)
+    is_in_draft_event = "draft" in str(fields.get("eventname")).lower()
+    is_about_picks = (
+        "draft" in label.rpartition(": ")[2].lower()
+        or re.search("draft_?(?:id|pack|pick)", keys)
+        or (is_in_draft_event and re.search("pack|pick", keys))
+    )
+    return bool(is_about_picks) and any(map(_is_cards, fields.values()))
 
 
 def _is_cards(value: object) -> bool:

@@ -1,6 +1,7 @@
 """The formats of card lists. To add one, write its module and name it in `FORMATS`."""
 
 import logging
+import re
 from collections.abc import Iterable
 from importlib import import_module
 from itertools import islice
@@ -13,6 +14,9 @@ from draftbot.errors import FormatError
 log = logging.getLogger(__name__)
 
 MOST_ENTRIES = 20_000
+
+_FENCE_OR_SEPARATOR = re.compile(r"^(?:```\w*|sep=.)(?=\r?$)", re.MULTILINE)
+_OPENING_COMMENTS = re.compile(r'\A(?:\s*+(?:#|//)[^\n]*+\n)++(?=\s*(?:<|\{|\[\s*"))')
 
 FORMATS = (
     "cockatrice",
@@ -43,12 +47,19 @@ def parse_list(text: str, source: str) -> list[Entry]:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FormatError(f"{source} line {line}: not a text file; give a list of cards.")
+    text = unfenced(text)
     readers: Iterable[ListFormat] = (import_module(f"{__name__}.{name}") for name in FORMATS)
     reader = next(reader for reader in readers if reader.recognises(text))
     entries = list(islice(reader.read(text, source), MOST_ENTRIES + 1))
     if len(entries) > MOST_ENTRIES:
         raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
     return in_the_pool(entries, source)
+
+
+def unfenced(text: str) -> str:
+    """Without a chat's code fence, Excel's `sep=` line, or comments above JSON. No line moves."""
+    text = _FENCE_OR_SEPARATOR.sub("", text)
+    return _OPENING_COMMENTS.sub(lambda comments: "\n" * comments[0].count("\n"), text)
 
 
 def in_the_pool(entries: list[Entry], source: str) -> list[Entry]:

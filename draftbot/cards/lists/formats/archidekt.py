@@ -10,7 +10,7 @@ from draftbot.cards.lists.formats.text import heading_words, is_group, lines_of,
 
 log = logging.getLogger(__name__)
 
-_CARD = re.compile(r"\d{1,3}x? \S")
+_CARD = re.compile(r"\d{1,3}x?\s+\S")
 _CATEGORIES = re.compile(r" \[([^\[\]]*)\](?= *(?:\^[^^]*\^ *)*$)")
 
 
@@ -69,7 +69,7 @@ def _headings(lines: list[str]) -> set[int]:
     Every card of such an export has a count, and every block of cards a heading.
     """
     starts = [at for at, line in enumerate(lines) if line and not (at and lines[at - 1])]
-    blocks = [at for at in starts if re.match(r"\d+x ", "".join(lines[at + 1 : at + 2]))]
+    blocks = [at for at in starts if re.match(r"\d+x\s", "".join(lines[at + 1 : at + 2]))]
     if len(blocks) < 2 or any(_CARD.match(lines[at]) for at in starts):
         return set()
     words = [heading_words(lines[at].partition("{")[0]) for at in blocks]

@@ -47,7 +47,7 @@ def lines_of(text: str, source: str) -> list[str]:
     lines = text.splitlines()
     if len(lines) > MOST_ENTRIES:
         raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
-    return [line.strip(f"{DELIMITERS} \x1a\xa0\ufeff") for line in lines]
+    return [line.replace("\xa0", " ").strip(f"{DELIMITERS} \x1a\ufeff") for line in lines]
 
 
 def heading_words(line: str) -> str:
