@@ -31,6 +31,7 @@ from draftbot.datasets.seventeen_lands import card_names
 from draftbot.drafting.boosters import boosters_path, from_packs, write_boosters
 from draftbot.errors import DraftbotError, NetworkError, UnknownSetError
 from draftbot.files.archives import members, read_text
+from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import dump_folder, expecting_shape, home, set_code
 from draftbot.scrapers import downloads, mtgjson
 from draftbot.scrapers.client import Client, NotFoundError
@@ -166,7 +167,7 @@ class _Fetch:
     def _use_stored(self, kind: str, path: Path) -> None:
         """An earlier release kept the dump, but counted fewer figures."""
         stored = statistics_path(home(), self._code)
-        if _COUNTED_FROM[kind] in groups_in(read_statistics(stored)):
+        if _COUNTED_FROM[kind] in groups_in(unless_damaged(lambda: read_statistics(stored)) or {}):
             self._add_cards(kind, card_names(path))
             self.fetched.files["statistics"] = stored
         else:
