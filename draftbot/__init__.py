@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.drafting.deck import Deck
     from draftbot.models.forecast.stored import Forecast
+    from draftbot.sets.pick_models import Score, Training, score, train
+    from draftbot.sets.vectors import PickVectors, pick_vectors
 
 __all__ = [
     "Advisor",
@@ -29,20 +31,38 @@ __all__ = [
     "FormatError",
     "Pick",
     "PickTable",
+    "PickVectors",
     "Report",
+    "Score",
+    "Training",
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
     "collect_notices",
     "import_picks",
+    "pick_vectors",
+    "score",
+    "train",
 ]
+_HOMES = {
+    "Advisor": "advisor.advisor",
+    "Pick": "advisor.advisor",
+    "Report": "advisor.report",
+    "Deck": "drafting.deck",
+    "Forecast": "models.forecast.stored",
+    "PickTable": "datasets.frames",
+    "import_picks": "datasets.frames",
+    "Score": "sets.pick_models",
+    "Training": "sets.pick_models",
+    "score": "sets.pick_models",
+    "train": "sets.pick_models",
+    "PickVectors": "sets.vectors",
+    "pick_vectors": "sets.vectors",
+}
 
 
 def __getattr__(name: str) -> object:
     # Imported on first use, so that `draftbot --help` loads neither NumPy nor ONNX Runtime.
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'draftbot' has no attribute {name!r}")
-    module = {"Deck": "drafting.deck", "Report": "advisor.report"}.get(name, "advisor.advisor")
-    module = "datasets.frames" if name in ("PickTable", "import_picks") else module
-    module = "models.forecast.stored" if name == "Forecast" else module
-    return getattr(import_module(f"draftbot.{module}"), name)
+    return getattr(import_module(f"draftbot.{_HOMES[name]}"), name)

@@ -19,6 +19,7 @@ from draftbot.datasets.selection import Filters
 from draftbot.sets.logs import read_drafts
 
 TEST_SHARES = {"SOS": 0.05, "DSK": 0.1}
+SAMPLE_SETS = ("BLB", "BRO", "FDN", "KTK", "LCI", "LTR", "MH3", "MKM", "MOM", "OTJ", "SNC", "WOE")
 RATED_SETS = ("FDN", "BLB", "SOS")
 RECORDED_SETS = ("BLB", "SOS")
 
@@ -58,6 +59,10 @@ def deck_records(code: str) -> tuple[list[list[Card]], np.ndarray, np.ndarray]:
 def json_lines(path: Path) -> list[dict[str, Any]]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def sample_drafts(code: str) -> Drafts:
+    return read_drafts([data_folder() / "picks" / "samples" / f"{code}.csv.gz"], Filters(), ())[0]
 
 
 def development_and_test_drafts(code: str) -> tuple[Drafts, Drafts]:

@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from draftbot.advisor.reasons import Explainer
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import Cards, Entry, entries_of, resolve
-from draftbot.cards.statistics import CardStatistics
+from draftbot.cards.statistics import CardStatistics, statistics_for
 from draftbot.cards.store import CatalogStore
 from draftbot.datasets.drafts import Floats
 from draftbot.errors import DraftbotError
 from draftbot.files.storage import set_code
 from draftbot.models.evaluator.judge import win_chance
 from draftbot.models.evaluator.model import Evaluator
-from draftbot.models.picks.hints import Hints
+from draftbot.models.picks.basis import Basis, basis_of
+from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.inputs import add_history, situations_of
 from draftbot.models.picks.model import PickModel, SetScorer
 
@@ -58,12 +60,15 @@ class Pick:
     rarity: str
     copies: int
     comes_back: float | None = None
-    """From here on, figures come from looking ahead. That it is still there when the pack returns."""
+    """This and the next three come from looking ahead. That it is still there when the pack returns."""
     interval: tuple[float, float] | None = None
     """95%, of `predicted_win_rate`. Only plausible cards are tried."""
     lead_margin: float | None = None
     """95%, of that rate's distance from the likeliest pick's, which is known far better."""
     imagined_drafts: int = 0
+    reasons: tuple[str, ...] = ()
+    """Why it ranks where it does, the weightiest first."""
+    average_pick: float | None = None
 
 
 def catalog_of(code: str, card_files: Sequence[Path], model: Path | None = None) -> Catalog:
@@ -82,8 +87,8 @@ class Advisor:
         self._card_files = card_files
         self._catalog = catalog
         self._model = model
-        self._hints = Hints.for_set(catalog.code)
-        self._scorer = SetScorer(model, catalog).helped_by(self._hints)
+        self._statistics = statistics_for(catalog.code)
+        self._scorer = SetScorer(model, catalog, evidence_for(catalog))
         self._index = {card.name: at for at, card in enumerate(catalog)}
 
     @classmethod
@@ -116,11 +121,17 @@ class Advisor:
     @property
     def trained_on_set(self) -> bool:
         """False when the model has seen no picks of this set."""
-        return self._scorer.knows_set
+        trained_on = self._model.manifest.training.get("drafts", ())
+        return self._scorer.knows_set or self.set_code in trained_on
+
+    @cached_property
+    def basis(self) -> Basis:
+        """What the advice rests on, and how to get more."""
+        return basis_of(self._model.manifest, self._catalog, self._scorer.evidence)
 
     @property
     def hints(self) -> list[str]:
-        """What helps it with such a set: any of `self-play`, `grades` and `win rates`."""
+        """What it goes by besides the cards, such as `win rates`, `grades` and `self-play`."""
         return self._scorer.hints_used
 
     @property
@@ -188,12 +199,13 @@ class Advisor:
             scores.maindeck[0, places].astype(np.float64).round(4),
             rates.round(4),
         )
+        reasons = iter(self._explainer.reasons(places, scores.outputs, held[0]))
         picks = []
         for at, chance, strength, edge, maindeck, rate in zip(
             *(column.tolist() for column in columns), strict=True
         ):
             card = self._catalog.cards[at]
-            real = self._hints.statistics.get(card.name, _UNKNOWN)
+            real = self._statistics.get(card.name, _UNKNOWN)
             picks.append(
                 Pick(
                     card=card.name,
@@ -210,6 +222,8 @@ class Advisor:
                     mana_cost=card.mana_cost,
                     rarity=card.rarity,
                     copies=int(offered[0, at]),
+                    reasons=next(reasons),
+                    average_pick=real.average_pick,
                 )
             )
         return sorted(picks, key=lambda pick: -pick.probability)
@@ -314,7 +328,11 @@ class Advisor:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        return Evaluator.for_scorer(self._scorer, self._hints.statistics)
+        return Evaluator.for_scorer(self._scorer, self._statistics)
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self._scorer)
 
     def _cards(self, cards: Cards, place: str) -> list[Card]:
         return resolve(entries_of(cards, place), self._catalog)

@@ -27,6 +27,7 @@ class TurnAdvice:
             "model": advisor.model_name,
             "trained_on_set": advisor.trained_on_set,
             "hints": advisor.hints,
+            **advisor.basis._asdict(),
             "picks": [vars(pick) for pick in self.picks],
             "evidence": advisor.evaluator.sources,
             "imagined_drafts": sum(pick.imagined_drafts for pick in self.picks),

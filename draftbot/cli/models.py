@@ -1,6 +1,5 @@
 """`draftbot train` and `draftbot score`."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,12 +7,10 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import CREDIT, percent, print_json, print_table, say
-from draftbot.models.picks.settings import Arch, Settings, require_training_packages
+from draftbot.models.picks.settings import Arch
 
 if TYPE_CHECKING:
-    from draftbot.models.picks.scoring import Outcomes
-
-log = logging.getLogger(__name__)
+    from draftbot.sets.pick_models import Score
 
 
 def train(
@@ -25,7 +22,7 @@ def train(
         Path | None, Option("--from", metavar="DIR", help="Fine-tune this model.")
     ] = None,
     from_scratch: Annotated[
-        bool, Option("--from-scratch", help="Do not start from the generalist on small data.")
+        bool, Option("--from-scratch", help="Do not start from the generalist.")
     ] = False,
     epochs: Annotated[
         int | None, Option(min=1, help="At most this many; by default set by the data's size.")
@@ -46,60 +43,25 @@ def train(
 
     Example: draftbot train SOS --out my-model --install
     """
-    require_training_packages()
-    from draftbot.datasets.selection import Filters
-    from draftbot.models.picks import saved
-    from draftbot.models.picks.training import run
-    from draftbot.sets.logs import read_drafts
-    from draftbot.sets.ratings import remember_pick_statistics
+    from draftbot.sets import pick_models
 
-    saved.check_replaceable(out)
-    filters = Filters(since, min_win_rate, event)
-    drafts = read_drafts(logs, filters, cards or (), base)
-    result = run.train(drafts, out, Settings(arch, base, from_scratch, epochs, seed, device))
+    result = pick_models.train(
+        *logs, out=out, cards=cards or (), arch=arch, base=base, from_scratch=from_scratch,
+        epochs=epochs, install=install, device=device, since=since, min_win_rate=min_win_rate,
+        event=event, seed=seed,
+    )  # fmt: skip
     if result is None:
         return
-    if filters == Filters():
-        remember_pick_statistics(drafts)
-    installed = saved.install(out) if install else []
-    assert result.in_use is not None
-    new, old = result.validation.summary(), result.in_use.summary()
-    in_use = ", ".join(result.in_use_names)
-    if result.in_use_overlap:
-        log.warning(
-            "%s was trained on %d of the held-out drafts, which flatters it.",
-            in_use,
-            result.in_use_overlap,
-        )
-    elif installed and new["nll"] > old["nll"]:
-        log.warning(
-            "Installed, though %s had the lower loss. To undo: draftbot uninstall %s",
-            *(in_use, installed[0]),
-        )
     if as_json:
-        print_json(
-            {
-                **new,
-                "model": str(out),
-                "training_picks": result.training_picks,
-                "epochs": result.epochs,
-                "fine_tuned_from": result.base,
-                "in_use": {"model": in_use, **old},
-                "installed": installed,
-                "cards_without_features": {
-                    set_drafts.catalog.code: [
-                        card.name for card in set_drafts.catalog if not card.features
-                    ]
-                    for set_drafts in drafts
-                },
-            }
-        )
+        print_json(result.record())
         return
-    say(f"On {new['picks']:,} picks of {new['drafts']:,} held-out drafts:\n")
-    _show_scores({str(out): result.validation, f"{in_use} (in use before)": result.in_use})
-    say(f"\nPlot: {out / saved.PLOT}")
-    if installed:
-        say(f"It is now the default for {', '.join(installed)}.")
+    new, old = result.score, result.score.against
+    assert old is not None
+    say(f"On {new.picks:,} picks of {new.drafts:,} held-out drafts:\n")
+    _show_scores({new.model: new, f"{old.model} (in use before)": old})
+    say(f"\nPlot: {result.plot}")
+    if result.installed:
+        say(f"It is now the default for {', '.join(result.installed)}.")
     else:
         say(f"Use it with --model {out}, or make it the default: draftbot install {out}")
 
@@ -107,6 +69,9 @@ def train(
 def score(
     logs: options.Logs,
     model: options.Model = None,
+    against: Annotated[
+        Path | None, Option(metavar="DIR", help="Compare with this model, or with generalist.")
+    ] = None,
     cards: options.CardFiles = None,
     seen: Annotated[bool, Option(help="Let the model see each draft's earlier packs.")] = True,
     since: options.Since = None,
@@ -119,38 +84,34 @@ def score(
 
     Example: draftbot score draft_data.SOS.csv.gz --model my-model
     """
-    from draftbot.datasets.selection import Filters
-    from draftbot.models.picks.inputs import History
-    from draftbot.models.picks.model import PickModel
-    from draftbot.models.picks.scoring import Outcomes, outcomes_of
-    from draftbot.sets.logs import read_drafts
+    from draftbot.sets import pick_models
 
-    chosen = PickModel(model) if model else None
-    parts, names, overlap = {}, [], 0
-    for drafts in read_drafts(logs, Filters(since, min_win_rate, event), cards or (), model):
-        judge = chosen or PickModel.for_set(drafts.catalog.code)
-        history = History.ORDERED if seen else History.NONE
-        parts[f"{judge.name} on {drafts.catalog.code}"] = outcomes_of(judge, [drafts], history)
-        names.append(judge.name)
-        overlap += judge.count_trained_on(drafts)
-    if overlap:
-        log.warning("The model was trained on %d of these drafts, which flatters it.", overlap)
-    total = Outcomes.joined(parts.values())
+    total = pick_models.score(
+        *logs, model=model, against=against, cards=cards or (), seen=seen, since=since,
+        min_win_rate=min_win_rate, event=event,
+    )  # fmt: skip
     if as_json:
-        about = {"model": ", ".join(dict.fromkeys(names)), "drafts_trained_on": overlap}
-        print_json({**total.summary(), "top1_interval": total.top1_interval(), **about})
-    else:
-        _show_scores(parts | ({"all": total} if len(parts) > 1 else {}))
-        say(f"\n{CREDIT}")
+        print_json(total.record())
+        return
+    rows: dict[str, Score] = {}
+    for whole in filter(None, (total, total.against)):
+        rows |= {f"{part.model} on {code}": part for code, part in whole.by_set.items()}
+        if len(whole.by_set) > 1:
+            rows[f"all ({whole.model})"] = whole
+    _show_scores(rows)
+    if total.against and total.difference is not None:
+        points = [f"{100 * gain:+.1f}" for gain in (total.difference, *(total.interval or ()))]
+        interval = f" (95%: {points[1]} to {points[2]})" if total.interval else ""
+        say(f"\nTop-1 against {total.against.model}: {points[0]} points{interval}.")
+    say(f"\n{CREDIT}")
 
 
-def _show_scores(outcomes: dict[str, "Outcomes"]) -> None:
+def _show_scores(scores: dict[str, "Score"]) -> None:
     rows = []
-    for name, outcome in outcomes.items():
-        figures, interval = outcome.summary(), outcome.top1_interval()
-        row = [name, f"{figures['picks']:,}", percent(figures["top1"])]
-        row += [" to ".join(map(percent, interval)) if interval else "-", percent(figures["top3"])]
-        rows.append([*row, f"{figures['nll']:.3f}", f"{figures['ece']:.3f}"])
+    for name, found in scores.items():
+        interval = " to ".join(map(percent, found.top1_interval)) if found.top1_interval else "-"
+        row = [name, f"{found.picks:,}", percent(found.top1), interval, percent(found.top3)]
+        rows.append([*row, f"{found.nll:.3f}", f"{found.ece:.3f}"])
     print_table(["Model", ">Picks", ">Top-1", ">95% interval", ">Top-3", ">NLL", ">ECE"], rows)
 
 

@@ -36,7 +36,8 @@ SetOption = Annotated[
     ),
 ]
 Model = Annotated[
-    Path | None, Option(metavar="DIR", help="A trained model, in place of the set's default.")
+    Path | None,
+    Option(metavar="DIR", help="A trained model, or generalist, in place of the default."),
 ]
 CardFiles = Annotated[
     list[Path] | None,

@@ -22,8 +22,11 @@ from draftbot.cli.output import (
 from draftbot.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
+    from draftbot.advisor.advisor import Pick
     from draftbot.advisor.turns import TurnAdvice
     from draftbot.cards.card import Card
+
+_CARDS_EXPLAINED = 3
 
 
 def pick(
@@ -46,6 +49,9 @@ def pick(
     batch: Annotated[
         str | None, Option(metavar="FILE", help="JSON lines with pack, pool and maybe seen; or -.")
     ] = None,
+    verbose: Annotated[
+        bool, Option("--verbose", "-v", help="Give every card's reasons, and its log odds.")
+    ] = False,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -76,7 +82,7 @@ def pick(
     if as_json:
         print_json(advice.record())
     else:
-        _show(advice, table.label)
+        _show(advice, table.label, verbose)
 
 
 def _answer_line(
@@ -93,7 +99,7 @@ def _answer_line(
     return advise(code, lists, line.get("take", take)).record()
 
 
-def _show(advice: "TurnAdvice", label: str) -> None:
+def _show(advice: "TurnAdvice", label: str, verbose: bool) -> None:
     from draftbot.advisor.turns import reason_for
     from draftbot.models.picks.inputs import PACKS
 
@@ -103,47 +109,56 @@ def _show(advice: "TurnAdvice", label: str) -> None:
         complain(f"Warning: the pool has {len(pool)} cards, so a usual draft would be over.")
     label = label or f"pack {pack_number + 1} pick {pick_number // (1 + len(later)) + 1}"
     say(f"{advisor.set_code}, {label}. Model: {advisor.model_name}.")
-    if not advisor.trained_on_set:
-        *others, last = "their features", *advisor.hints
-        basis = f"{', '.join(others)} and {last}" if others else f"{last} alone"
-        say(f"It has seen no {advisor.set_code} picks and judges cards by {basis}.")
+    say(str(advisor.basis))
     say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
     say("".join(f"Then {ranking[0].card}: {reason_for(ranking, 'left')}.\n" for ranking in later))
-    columns = ["Card", "Cost", "R", ">Pick", ">Alone", ">Fit", ">Deck"]
-    rows = [
-        [
-            with_copies(pick.card, pick.copies),
-            cost_text(pick.mana_cost),
-            pick.rarity[:1].upper(),
-            percent(pick.probability, 0),
-            f"{pick.strength:+.1f}",
-            f"{pick.fit:+.1f}" if pool else "-",
-            percent(pick.predicted_win_rate),
-        ]
-        for pick in picks
-    ]
-    if drafts := sum(pick.imagined_drafts for pick in picks):
-        columns += [">±", ">Back"]
-        for row, pick in zip(rows, picks, strict=True):
-            row += [percent(pick.lead_margin or None), percent(pick.comes_back, 0)]
-    has_real = any(pick.gih_games or pick.times_seen for pick in picks)
-    if has_real:
-        columns += ["|", ">GIH WR", ">Games", ">ALSA", ">Seen"]
-        for row, pick in zip(rows, picks, strict=True):
-            row += ["|", percent(pick.gih_win_rate), _sample(pick.gih_games)]
-            row += [number(pick.average_last_seen, ".1f"), _sample(pick.times_seen)]
-    print_table(columns, rows, mark_first=True)
+    for ranked in picks if verbose else picks[:_CARDS_EXPLAINED]:
+        say(f"{ranked.card}: {'; '.join(ranked.reasons)}.")
+    say("")
+    _show_table(picks, verbose)
     if pool:
         say(f"\n{_pool_summary(pool)}")
-    say("\nEstimates: Pick, the chance that a person takes it; Alone, its strength as a")
-    say("first pick; Fit, what your pool adds (both in log odds); Deck, the win rate of")
-    say(f"the deck you would end in, from {', '.join(advisor.evaluator.sources)}. R is rarity.")
-    if drafts:
+    sources = ", ".join(advisor.evaluator.sources)
+    say("\nEstimates: Pick, the chance that a person takes it; Deck, the win rate of the")
+    say(f"deck you would end in, from {sources}. R is rarity.")
+    if verbose:
+        say("In log odds: Alone, its score as a first pick; Fit, what your pool adds.")
+    if drafts := sum(pick.imagined_drafts for pick in picks):
         say(f"From {drafts:,} imagined drafts: ±, the 95% margin of a card's lead over the")
         say("likeliest pick; Back, the chance that it comes back around.")
-    if has_real:
-        say("Real figures, right of the bar: win rate with it in hand; average last seen at.")
+    if _has_real_figures(picks):
+        say("Real figures, right of the bar: win rate with it in hand; the average pick at")
+        say("which it is taken (ATA) and last seen (ALSA), where those are known.")
     say(CREDIT)
+
+
+def _has_real_figures(picks: Sequence["Pick"]) -> bool:
+    return any(pick.gih_win_rate or pick.average_pick or pick.average_last_seen for pick in picks)
+
+
+def _show_table(picks: Sequence["Pick"], verbose: bool) -> None:
+    columns = {
+        "Card": [with_copies(pick.card, pick.copies) for pick in picks],
+        "Cost": [cost_text(pick.mana_cost) for pick in picks],
+        "R": [pick.rarity[:1].upper() for pick in picks],
+        ">Pick": [percent(pick.probability, 0) for pick in picks],
+    }
+    if verbose:
+        columns[">Alone"] = [f"{pick.strength:+.1f}" for pick in picks]
+        columns[">Fit"] = [f"{pick.fit:+.1f}" for pick in picks]
+    columns[">Deck"] = [percent(pick.predicted_win_rate) for pick in picks]
+    if any(pick.imagined_drafts for pick in picks):
+        columns[">±"] = [percent(pick.lead_margin or None) for pick in picks]
+        columns[">Back"] = [percent(pick.comes_back, 0) for pick in picks]
+    if _has_real_figures(picks):
+        columns["|"] = ["|"] * len(picks)
+        columns[">GIH WR"] = [percent(pick.gih_win_rate) for pick in picks]
+        columns[">Games"] = [_sample(pick.gih_games) for pick in picks]
+        if any(pick.average_pick for pick in picks):
+            columns[">ATA"] = [number(pick.average_pick, ".1f") for pick in picks]
+        if any(pick.average_last_seen for pick in picks):
+            columns[">ALSA"] = [number(pick.average_last_seen, ".1f") for pick in picks]
+    print_table(list(columns), zip(*columns.values(), strict=True), mark_first=True)
 
 
 def _sample(count: int) -> str:

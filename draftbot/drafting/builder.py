@@ -15,7 +15,7 @@ from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.build_options import FEWEST_SPELLS, BuildOptions, is_castable, is_splashable
 from draftbot.drafting.deck import DECK_SIZE, MOST_SPLASHED, Deck
 from draftbot.drafting.mana_base import LAND_COUNTS, lands_for_curve, with_basics
-from draftbot.models.decks.model import bundled_deck_model
+from draftbot.models.decks.model import DeckModel, bundled_deck_model
 from draftbot.models.evaluator.mana import Array
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.shape import USUAL_SPELLS
@@ -46,10 +46,12 @@ class _Plan:
 
 
 class Builder:
-    def __init__(self, scorer: SetScorer, evaluator: Evaluator) -> None:
+    def __init__(
+        self, scorer: SetScorer, evaluator: Evaluator, model: DeckModel | None = None
+    ) -> None:
         self._evaluator, self._cards = evaluator, evaluator.cards
-        self._model = bundled_deck_model()
-        self._encoder = self._model.encoder(scorer.catalog, scorer.first_pick_logits)
+        self._model = model or bundled_deck_model()
+        self._encoder = self._model.encoder(scorer)
         self._strengths = self._encoder.strengths
         self._mana = evaluator.judge.shape.mana
         self._is_land = self._mana.is_land > 0

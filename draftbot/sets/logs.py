@@ -1,7 +1,9 @@
 """From the logs and card files that a user names to drafts whose cards are known."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -9,6 +11,7 @@ from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import spellings
 from draftbot.cards.sources import CardFiles
 from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.frames import PickTable, import_picks
 from draftbot.datasets.importing import import_logs, tables_of_set
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.selection import Filters, select
@@ -43,6 +46,23 @@ def _completed(
 ) -> Catalog:
     lacking = [name for name in names if not ((card := catalog.get(name)) and card.features)]
     return catalog.overlaid_with(filter(None, map(find, lacking)))
+
+
+def log_paths(logs: Sequence[Any]) -> list[Path]:
+    """From what the Python API takes: paths, set codes, frames and `PickTable`s."""
+    if not logs:
+        raise FormatError("give at least one log, set code or frame.")
+    paths = []
+    for given in logs:
+        if isinstance(given, str | PathLike):
+            paths.append(Path(given))
+        else:
+            paths += (given if isinstance(given, PickTable) else import_picks(given)).paths
+    return paths
+
+
+def card_paths(cards: str | PathLike[str] | Iterable[str | PathLike[str]]) -> list[Path]:
+    return [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
 
 
 def read_drafts(

@@ -30,7 +30,7 @@ def test_the_set_is_inferred_and_the_model_named(run, code, model):
     shown = run("pick", *some_cards(code), "--pool", "; ".join(some_cards(code))).out
     assert f"Model: {model}" in shown
     assert "Curve" in shown
-    assert ("It has seen no" in shown) == (model == "generalist")
+    assert ("rests on a model trained on" in shown) == (model != "generalist")
 
 
 def test_on_unseen_cards_a_bomb_beats_a_trick_and_colour_breaks_a_tie(advisor):
@@ -111,7 +111,7 @@ def test_a_mistyped_name_settles_the_set_of_a_basic_land(run):
 def test_a_name_cannot_steer_the_terminal(run, tmp_path):
     (tmp_path / "c.json").write_text(json.dumps([scryfall_card("[red]Imp\x1b[2J")]))
     shown = run("pick", "red imp 2j", "--cards", tmp_path / "c.json").out
-    assert shown.count("[red]Imp?[2J") == 2
+    assert shown.count("[red]Imp?[2J") == 3
 
 
 def test_pick_imports_nothing_heavy():

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from draftbot.models.picks.scoring import Outcomes
-from draftbot.models.picks.strength import StrengthEstimator
 
 
 def test_the_figures_of_four_known_picks():
@@ -12,10 +11,9 @@ def test_the_figures_of_four_known_picks():
     assert outcomes.summary() == pytest.approx(expected | {"nll": -np.log(chance).mean()})
 
 
-def test_a_left_out_estimate_is_what_a_fit_without_that_card_gives():
-    random = np.random.default_rng(0)
-    features = random.random((30, 4), np.float32)
-    strengths, variances = features[:, 0] * 3, np.full(30, 0.01, np.float32)
-    _, left_out = StrengthEstimator.fit(features, strengths, variances)
-    without, _ = StrengthEstimator.fit(features[1:], strengths[1:], variances[1:])
-    assert left_out[0] == pytest.approx(without.estimate(features[:1])[0], abs=1e-3)
+def test_a_difference_is_paired_by_draft():
+    def outcomes(rank):
+        return Outcomes(np.array(rank), *np.ones((3, 6)), np.array([2, 2, 2]))
+
+    difference, interval = outcomes([0, 0, 0, 1, 0, 1]).against(outcomes([0, 1, 1, 1, 1, 1]))
+    assert (difference, *interval) == pytest.approx((0.5, 0.5, 0.5))

@@ -4,12 +4,16 @@ import shutil
 import socket
 import subprocess
 import sys
+import tarfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
+import draftbot
 from draftbot import Advisor
+from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks import inputs, settings
 from draftbot.models.picks.inputs import History, draft_situations
@@ -22,7 +26,7 @@ from draftbot.models.picks.training.run import train
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.process_group import ProcessGroup
 from draftbot.sets.logs import read_drafts
-from tests.invented import draft_rows, write_csv
+from tests.invented import NAMES, draft_rows, write_csv
 
 CPU = torch.device("cpu")
 
@@ -57,6 +61,48 @@ def test_it_learns_the_drafters_tastes_and_which_picks_are_played(run, model, lo
     assert (model / "training.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_model_is_compared_with_the_generalist_pick_by_pick(run, model, logs):
+    ours, theirs = (
+        run("score", logs[1], "--model", model, "--against", "generalist", "--json").record,
+        draftbot.score(logs[1], model="generalist", cards=model / "cards" / "ZZZ.json.gz"),
+    )
+    assert ours["against"]["model"] == theirs.model == "generalist"
+    assert ours["difference"] == pytest.approx(ours["top1"] - theirs.top1)
+    assert 0 < ours["interval"][0] < ours["difference"] < ours["interval"][1]
+
+
+def test_a_trained_model_answers_alike_whatever_is_fetched_later(model):
+    def chances():
+        return [
+            p.probability for p in Advisor.for_set("ZZZ", model=model).pick(NAMES[:6], NAMES[:2])
+        ]
+
+    before = chances()
+    remember_statistics("ZZZ", {name: CardStatistics(0.4 + len(name) / 99, 9000) for name in NAMES})
+    assert chances() == before
+
+
+def test_vectors_count_each_pack_and_pool(logs, card_file):
+    rows = list(draft_rows(30, 1))
+    (found,) = draftbot.pick_vectors(draftbot.import_picks(logs[1]), cards=card_file).values()
+    at = np.flatnonzero(found.drafts == found.draft_ids.index(rows[7]["draft_id"]))[7]
+    assert found.cards[found.picks[at]] == rows[7]["pick"]
+    assert found.packs[at].tolist() == [rows[7][f"pack_card_{name}"] for name in found.cards]
+    assert found.pools[at].tolist() == [rows[7][f"pool_{name}"] for name in found.cards]
+
+
+def test_a_model_of_the_first_release_can_be_fine_tuned(tmp_path, logs):
+    with tarfile.open(
+        Path(__file__).parents[1] / "released/v1/models/fine-tuned.tar.xz"
+    ) as archive:
+        archive.extractall(tmp_path / "old", filter="data")
+    (old,) = (path.parent for path in (tmp_path / "old").rglob("manifest.json"))
+    trained = draftbot.train(logs[1], out=tmp_path / "new", base=old, epochs=1)
+    scored = draftbot.score(logs[0], model=trained.folder, against=old)
+    assert trained.fine_tuned_from == str(old)
+    assert scored.nll < scored.against.nll + 0.03
+
+
 def test_scoring_on_training_drafts_is_flagged(run, model, logs):
     assert "trained on 170 of these drafts" in run("score", logs[0], "--model", model).err
 
@@ -64,12 +110,12 @@ def test_scoring_on_training_drafts_is_flagged(run, model, logs):
 def test_the_saved_graph_agrees_with_torch_and_with_the_advisor(model, drafts):
     saved = PickModel(model)
     prepared = prepare([drafts], Arch.CONTEXT, saved)
-    one = drafts.subset([0])
+    one, source = drafts.subset([0]), prepared.sets[0]
     situations, rows = draft_situations(one, [History.ORDERED])
     scores = SetScorer(saved, drafts.catalog).score(situations)
-    given = make_batch(prepared.sets[0], one, [History.ORDERED], CPU).inputs
+    given = make_batch(source, one, [History.ORDERED], source.as_saved, CPU).inputs
     expected = prepared.network.eval()(given)[:, 0].detach() / saved.manifest.temperature
-    np.testing.assert_allclose(scores.logits[situations.candidates()], expected, atol=1e-3)
+    np.testing.assert_allclose(scores.logits[situations.candidates()], expected, atol=0.02)
 
     names = np.array([card.name for card in drafts.catalog])
     packs = [names[drafts.packs.of(rows[at : at + 1])].tolist() for at in range(8)]

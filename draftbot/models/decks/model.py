@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.cards.catalog import Catalog
 from draftbot.datasets.drafts import Floats, Indices
 from draftbot.files.storage import BUNDLED, expecting_shape, read_document
-from draftbot.models.picks.inputs import card_arrays
+from draftbot.models.picks.card_inputs import CardInputs, InputNames, StatisticArrays
+from draftbot.models.picks.model import SetScorer
+from draftbot.models.picks.saved import learned_ids
 from draftbot.models.runtime import open_graph
 
 KIND = "deck-model"
-VERSION = 1
+VERSION = 2
 FOLDER = BUNDLED / "models" / "deck-builder"
 MANIFEST = "manifest.json"
 GRAPH = "deck.onnx"
@@ -25,25 +26,29 @@ class PoolArrays(NamedTuple):
     """[pool, card, ...], with a place for each copy. `present` is 0 where a pool is padded."""
 
     ids: Indices
-    strength: Floats
+    estimate: Floats
+    statistics: Floats
+    card_pair_statistics: Floats
     features: Floats
     colors: Floats
+    roles: Floats
     synergy: Floats
+    """[pool, card, card]: how much the first rewards the second."""
     copy_number: Floats
     present: Floats
 
 
 class PoolEncoder:
-    def __init__(
-        self, catalog: Catalog, strengths: Floats, features: Sequence[str], known: Sequence[str]
-    ) -> None:
-        """`known` are the cards that have a learned part, numbered from 1."""
-        numbers = {name: at for at, name in enumerate(known, 1)}
-        self._ids = np.array([numbers.get(card.name, 0) for card in catalog], np.int64)
-        self._arrays = card_arrays(catalog, features)
-        usual = strengths[[card.in_boosters and not card.is_land for card in catalog]]
-        centre, spread = (usual.mean(), usual.std() + 1e-3) if len(usual) else (0, 1)
-        self.strengths: Floats = ((strengths - centre) / spread).astype(np.float32)
+    """Gives the builder's network the same inputs as the pick model's."""
+
+    def __init__(self, inputs: CardInputs, ids: Indices, statistics: StatisticArrays) -> None:
+        self._fixed, self._ids, self._statistics = inputs.fixed, ids, statistics
+        # A theme that half the set supplies says little about any two cards.
+        self._theme_weights = np.clip(-np.log(self._fixed.theme_rates[1] + 0.01) / 3, 0.2, 1)
+        usual = statistics.estimate[inputs.cards.in_boosters & ~inputs.cards.is_land]
+        center, spread = (usual.mean(), usual.std() + 1e-3) if len(usual) else (0, 1)
+        self.strengths: Floats = ((statistics.estimate - center) / spread).astype(np.float32)
+        """In standard deviations from the set's mean spell."""
 
     def encode(self, pools: Sequence[Indices]) -> PoolArrays:
         cards = np.zeros((len(pools), max(map(len, pools))), np.int64)
@@ -51,13 +56,17 @@ class PoolEncoder:
         for row, pool in enumerate(pools):
             cards[row, : len(pool)], present[row, : len(pool)] = pool, 1
         earlier_copies = np.tril(cards[:, :, None] == cards[:, None, :], -1).sum(axis=2)
-        rewards = self._arrays.synergy[:, 0][cards[:, :, None], cards[:, None, :]]
+        fixed, statistics = self._fixed, self._statistics
+        rewards = (fixed.wants[cards] * self._theme_weights) @ fixed.gives[cards].swapaxes(1, 2)
         return PoolArrays(
             self._ids[cards],
-            self.strengths[cards],
-            self._arrays.features[cards],
-            self._arrays.colors[cards],
-            rewards,
+            statistics.estimate[cards],
+            statistics.statistics[cards],
+            statistics.card_pair_statistics[cards],
+            fixed.features[cards],
+            fixed.colors[cards],
+            fixed.roles[cards],
+            np.minimum(rewards, 2),
             np.log1p(earlier_copies, dtype=np.float32),
             present,
         )
@@ -67,14 +76,14 @@ class DeckModel:
     def __init__(self, folder: Path) -> None:
         manifest = read_document(folder / MANIFEST, KIND, VERSION)
         with expecting_shape(folder / MANIFEST, KIND):
-            self._features, self._set, self._known = (
-                manifest[k] for k in ("features", "set", "cards")
-            )
+            self._names, self._vocabulary = InputNames(**manifest["inputs"]), manifest["vocabulary"]
         self._session = open_graph(folder / GRAPH)
 
-    def encoder(self, catalog: Catalog, strengths: Floats) -> PoolEncoder:
-        known = self._known if catalog.code == self._set else ()
-        return PoolEncoder(catalog, strengths, self._features, known)
+    def encoder(self, scorer: SetScorer) -> PoolEncoder:
+        """It knows as much of the set as the scorer does, and no more."""
+        inputs = CardInputs(scorer.catalog, self._names)
+        ids = learned_ids(self._vocabulary, scorer.catalog) * scorer.knows_set
+        return PoolEncoder(inputs, ids, inputs.statistics(scorer.evidence, scorer.strength))
 
     def chances(self, encoder: PoolEncoder, pools: Sequence[Indices]) -> list[Floats]:
         """For each copy in each pool, the chance that a person plays it."""

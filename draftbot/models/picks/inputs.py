@@ -1,4 +1,4 @@
-"""What a pick network reads, as NumPy arrays. Training and inference both build them here."""
+"""What a pick network is told about a pick. Training and inference both build it here."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.cards.card import Card
-from draftbot.cards.catalog import Catalog
-from draftbot.cards.mana import COLOR_PAIRS, COLORS
 from draftbot.datasets.drafts import Drafts, Floats, Indices
 
 SEATS = 8
@@ -21,7 +18,6 @@ POSITION = (
     "has_wheeled", "pack_freshness", "pack_1", "pack_2", "pack_3", "knows_packs", "knows_order",
 )  # fmt: skip
 POSITION_SIZE = len(POSITION)
-SYNERGY_KINDS = 3
 
 
 class History(IntEnum):
@@ -31,18 +27,6 @@ class History(IntEnum):
     PACKS = 1
     ORDERED = 2
     """The packs, and the card taken from each."""
-
-
-class CardArrays(NamedTuple):
-    """A row for each card."""
-
-    features: Floats
-    colors: Floats
-    """The card's share in each colour, then whether each colour pair can play it."""
-    synergy: Floats
-    """[card, kind, card]: wants what the other gives, gives what it wants, shares a mechanic."""
-    pair_support: Floats
-    """For each colour pair, how many gold cards the set gives it, the best being 1."""
 
 
 class Situations(NamedTuple):
@@ -63,44 +47,6 @@ class Situations(NamedTuple):
             self.counts[:, [CHANNELS.index(name) for name in channels]],
             self.position[:, [POSITION.index(name) for name in position]],
         )
-
-
-def feature_matrix(cards: Sequence[Card], names: Sequence[str]) -> Floats:
-    column = {name: at for at, name in enumerate(names)}
-    matrix = np.zeros((len(cards), len(names)), np.float32)
-    for row, card in enumerate(cards):
-        for name, value in card.features.items():
-            if name in column:
-                matrix[row, column[name]] = value
-    return matrix
-
-
-def card_arrays(catalog: Catalog, feature_names: Sequence[str]) -> CardArrays:
-    cards = catalog.cards
-    colors = np.array([_color_row(card) for card in cards], np.float32)
-    gold = [set(card.colors) for card in cards if card.features.get("gold") and card.in_boosters]
-    support = np.array(
-        [2 + sum(colors.issuperset(pair) for colors in gold) for pair in COLOR_PAIRS], np.float32
-    )
-    return CardArrays(
-        feature_matrix(cards, feature_names), colors, _synergy(cards), support / support.max()
-    )
-
-
-def _color_row(card: Card) -> list[float]:
-    card_colors = card.color_identity if card.is_land else card.colors
-    shares = [(color in card_colors) / max(len(card_colors), 1) for color in COLORS]
-    return [*shares, *(card.playable_in(pair) for pair in COLOR_PAIRS)]
-
-
-def _synergy(cards: Sequence[Card]) -> Floats:
-    themes = sorted({name.partition(":")[2] for card in cards for name in card.features} - {""})
-    wants, gives, mechanics = (
-        feature_matrix(cards, [f"{role}:{theme}" for theme in themes])
-        for role in ("wants", "gives", "mechanic")
-    )
-    rewards = np.minimum(wants @ gives.T, 2)
-    return np.stack([rewards, rewards.T, np.minimum(mechanics @ mechanics.T, 1)], axis=1)
 
 
 def situations_of(packs: Floats, pools: Floats, pack_size: int) -> Situations:

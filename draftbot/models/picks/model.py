@@ -1,29 +1,32 @@
-"""Running a saved pick model, without torch."""
+"""A saved pick model, and making it ready for one set's cards. Neither needs torch."""
 
 import copy
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import BUNDLED, expecting_shape
-from draftbot.models.picks import saved
-from draftbot.models.picks.hints import Hints
-from draftbot.models.picks.inputs import Situations, card_arrays, situations_of
-from draftbot.models.picks.strength import StrengthEstimator
+from draftbot.models.picks import saved, version1
+from draftbot.models.picks.card_inputs import BY_CARD, DOUBT_SCALE, CardInputs, StatisticArrays
+from draftbot.models.picks.evidence import Evidence
+from draftbot.models.picks.inputs import Situations, situations_of
+from draftbot.models.picks.strength import Strength
 from draftbot.models.runtime import open_graph, read_arrays
 
 GENERALIST = BUNDLED / "models" / "generalist"
-
-_LOGITS_A_STRENGTH, _HINT_TRUST, _HINT_DECAY = 2.5, 0.5, 3.0
-_FEATURE_FADING, _ESTIMATE_GAIN = 0.3, 1.35
-# A model's temperature for unseen cards comes from its own sets, whose features it has learned.
-_CAUTION_IN_A_NEW_SET = 1.35
+TERMS = ("payoff", "enabler", "need", "pair")
+"""Parts of a card's score: what the pool supplies that it rewards, what it supplies that the pool
+rewards, the roles that the pool lacks, and its results in the likely colours."""
+OUTPUTS = ("taken", "maindeck", *TERMS, *COLOR_PAIRS)
+_DOUBT_OF_A_GIVEN_ESTIMATE = 0.35
 
 Origin = Literal["chosen", "installed", "bundled", "generalist"]
 
@@ -34,6 +37,8 @@ class Scores:
 
     logits: Floats
     maindeck: Floats
+    outputs: Floats
+    """[candidate, output], in the order of `Situations.candidates`. Some models have only two."""
 
     @property
     def probabilities(self) -> Floats:
@@ -42,15 +47,11 @@ class Scores:
         return odds
 
 
-def _read_estimator(path: Path) -> StrengthEstimator:
-    with expecting_shape(path, "model file"):
-        arrays = read_arrays(path)
-        return StrengthEstimator(**{key: arrays[key].astype(np.float32) for key in arrays})
-
-
 class PickModel:
     def __init__(self, folder: Path, origin: Origin = "chosen") -> None:
         """Raises FormatError if the folder is no model, is damaged or is of a newer format."""
+        if (folder := model_folder(folder)) == GENERALIST:
+            origin = "generalist"
         self.folder = folder
         self.origin = origin
         self.manifest = saved.read_manifest(folder)
@@ -60,11 +61,12 @@ class PickModel:
     @classmethod
     def for_set(cls, code: str) -> "PickModel":
         """The model that the user installed for the set, else the bundled one or the generalist."""
-        if (folder := saved.installed_folder(code)).exists():
-            return cls(folder, "installed")
+        installed = saved.installed_folder(code)
+        if installed.exists() and (model := unless_damaged(lambda: cls(installed, "installed"))):
+            return model
         if (folder := BUNDLED / "models" / code).exists():
             return cls(folder, "bundled")
-        return cls(GENERALIST, "generalist")
+        return cls(GENERALIST)
 
     @property
     def name(self) -> str:
@@ -73,89 +75,116 @@ class PickModel:
         return "generalist" if self.origin == "generalist" else str(self.folder)
 
     @cached_property
-    def strength_estimator(self) -> StrengthEstimator:
-        return _read_estimator(self.folder / saved.STRENGTH)
-
-    @cached_property
-    def informed_estimator(self) -> StrengthEstimator | None:
-        """Only the generalist has one. It also reads `Hints.self_play_features`."""
-        path = self.folder / saved.INFORMED
-        return _read_estimator(path) if path.exists() else None
-
-    @cached_property
     def trained_drafts(self) -> Indices:
         return read_arrays(self.folder / saved.DRAFTS)["fingerprints"]
 
     def count_trained_on(self, drafts: Drafts) -> int:
         return int(np.isin(drafts.fingerprints(), self.trained_drafts).sum())
 
+    def learned_statistics(self, ids: Indices) -> StatisticArrays:
+        """Those that these cards' learned parts were trained beside, and so must be used with."""
+        path = self.folder / saved.STATISTICS
+        with expecting_shape(path, "model file"):
+            arrays = read_arrays(path)
+            rows = [arrays[name][ids] for name in StatisticArrays._fields[:-1]]
+            rows.append(arrays["pair_statistics"][arrays["sets"][ids.max()]])
+        return StatisticArrays(*(array.astype(np.float32) for array in rows))
+
+
+def model_folder(given: Path) -> Path:
+    """The word `generalist` stands for that model, unless a folder has the name."""
+    return GENERALIST if str(given) == "generalist" and not given.exists() else given
+
 
 class SetScorer:
-    """A model made ready for the cards of one catalog."""
+    """A model made ready for the cards of one catalog, and for what is known of them."""
 
-    def __init__(self, model: PickModel, catalog: Catalog) -> None:
+    def __init__(
+        self, model: PickModel, catalog: Catalog, evidence: Evidence | None = None
+    ) -> None:
         self.model = model
-        self.unaided = self
-        self.hints_used: list[str] = []
-        self._caution = 1.0
         self.catalog = catalog
-        manifest = model.manifest
-        self.ids = manifest.ids(catalog)
-        self.arrays = card_arrays(catalog, manifest.features)
-        self.estimate, self.offsets = np.zeros((2, len(catalog)), np.float32)
-        self._shown_estimate = self.estimate
-        if (unseen := np.flatnonzero(self.ids == 0)).size:
-            self.estimate[unseen] = model.strength_estimator.estimate(self.arrays.features[unseen])
+        self.evidence = evidence or Evidence(len(catalog))
+        self.ids = model.manifest.ids(catalog)
+        self.inputs = CardInputs(catalog, model.manifest.inputs)
+        self.arrays = self.inputs.fixed
+        self._strength: Strength | None = None
 
-    def helped_by(self, hints: Hints) -> "SetScorer":
-        """With better estimates for a set that the model never saw picked."""
-        if self.knows_set:
-            return self
-        cards, estimate, used = self.catalog.cards, self.estimate.copy(), []
-        extra = hints.self_play_features(cards)
-        rows = np.isfinite(extra).all(axis=1) & self.arrays.features.any(axis=1)
-        if rows.any() and (informed := self.model.informed_estimator):
-            estimate[rows] = informed.estimate(np.hstack([self.arrays.features, extra])[rows])
-            used.append("self-play")
-        estimate, priors = hints.applied(cards, estimate)
-        if used or priors:
-            return self.with_estimate(estimate, [*used, *priors])
+    def _changed(self, evidence: Evidence, strength: Strength | None) -> "SetScorer":
         other = copy.copy(self)
-        other._caution = _CAUTION_IN_A_NEW_SET
-        vars(other).pop("first_pick_logits", None)
+        for name in ("unaided", "statistics", "_given", "first_pick_logits"):
+            vars(other).pop(name, None)
+        other.evidence, other._strength = evidence, strength
         return other
 
-    def with_estimate(self, estimate: Floats, hints_used: Sequence[str] = ()) -> "SetScorer":
-        """The network knows its training cards by their features, and trusts those too far on new
-        ones. So it is shown fainter features, and its liking is moved towards the estimate.
-        """
-        other, features = copy.copy(self), self.arrays.features
-        fainter = features - _FEATURE_FADING * (features - features.mean(axis=0))
-        other.arrays, other.hints_used = self.arrays._replace(features=fainter), list(hints_used)
-        other.estimate, other._shown_estimate = estimate, _ESTIMATE_GAIN * estimate
-        other._caution = 1.0
-        vars(other).pop("first_pick_logits", None)
-        gaps = _LOGITS_A_STRENGTH * estimate - other.first_pick_logits
-        other.offsets = (_HINT_TRUST * (gaps - gaps.mean())).astype(np.float32)
-        del other.first_pick_logits
-        return other
+    @cached_property
+    def unaided(self) -> "SetScorer":
+        """With no statistics, grades or forecast. A card's learned part stays."""
+        if self.ids.all() or not (self.evidence.columns or self._strength):
+            return self
+        return self._changed(Evidence(len(self.catalog)), None)
+
+    def with_estimate(self, estimate: Floats) -> "SetScorer":
+        """As if people took the cards that have no learned part at these strengths."""
+        doubt = np.full_like(estimate, _DOUBT_OF_A_GIVEN_ESTIMATE)
+        return self._changed(self.evidence, Strength(estimate, doubt))
 
     @property
     def knows_set(self) -> bool:
+        """Whether cards of this set have a learned part."""
         return bool(self.ids.any())
+
+    @property
+    def hints_used(self) -> list[str]:
+        return [] if self.knows_set or not self._reads_estimates else self.evidence.groups
+
+    @property
+    def _reads_estimates(self) -> bool:
+        return bool(self.model.manifest.shape["arch"] == "context")
+
+    @cached_property
+    def statistics(self) -> StatisticArrays:
+        if self.model.manifest.version == 1 or not self.knows_set:
+            return self.inputs.statistics(self.evidence, self._strength)
+        learned, known = self.model.learned_statistics(self.ids), self.ids > 0
+        if not known.all():
+            fresh = self.inputs.statistics(self.evidence, self._strength)
+            for ours, theirs in zip(learned[:-1], fresh[:-1], strict=True):
+                ours[~known] = theirs[~known]
+        return learned
+
+    @property
+    def estimate(self) -> Floats:
+        """Each card's strength; see `strength.py`."""
+        return self.statistics.estimate
+
+    @property
+    def strength(self) -> Strength:
+        column = self.model.manifest.inputs.statistics.index("doubt")
+        doubt = self.statistics.statistics[:, column] / DOUBT_SCALE
+        return Strength(self.estimate, doubt.astype(np.float32))
+
+    @cached_property
+    def _given(self) -> dict[str, NDArray[Any]]:
+        given = {"ids": self.ids, **self.arrays._asdict(), **self.statistics._asdict()}
+        if self.model.manifest.version == 1:
+            given["estimate"] = (
+                version1.STRENGTH_SCALE * self.estimate
+                if self.hints_used or self._strength
+                else version1.estimated_strengths(self.model.folder, self.arrays.features)
+            )
+        return given
 
     @cached_property
     def first_pick_logits(self) -> Floats:
-        """Each card's pull on a drafter with an empty pool, the middling card's being 0."""
-        in_boosters = np.array([card.in_boosters for card in self.catalog])
+        """Each card's pick score with an empty pool, the middling card's being 0."""
+        size, in_boosters = len(self.catalog), self.inputs.cards.in_boosters
         # One pack with a little of every card looks to the network like an average pack.
-        pack = np.full(
-            (1, len(self.catalog)), self.catalog.pack_size / len(self.catalog), np.float32
-        )
+        pack = np.full((1, size), self.catalog.pack_size / size, np.float32)
         logits = self.score(situations_of(pack, 0 * pack, self.catalog.pack_size)).logits[0]
         middling = np.sort(logits[in_boosters] if in_boosters.any() else logits)
-        centred: Floats = logits - middling[len(middling) // 2]
-        return centred
+        centered: Floats = logits - middling[len(middling) // 2]
+        return centered
 
     def score(self, situations: Situations) -> Scores:
         # The network's work grows with the cards that it is shown, so show only those involved.
@@ -163,30 +192,22 @@ class SetScorer:
         shown = Situations(situations.counts[:, :, used], situations.position)
         rows, cards = shown.candidates()
         manifest = self.model.manifest
-        counts, position = shown.named(manifest.channels, manifest.position)
-        inputs = {
-            "ids": self.ids[used],
-            "estimate": self._shown_estimate[used],
-            "features": self.arrays.features[used],
-            "colors": self.arrays.colors[used],
-            "synergy": self.arrays.synergy.take(used, axis=0).take(used, axis=2),
-            "pair_support": self.arrays.pair_support,
-            "counts": counts,
-            "position": position,
-            "rows": rows,
-            "cards": cards,
-        }
+        counts, position = shown.named(manifest.inputs.channels, manifest.inputs.position)
+        inputs = {"counts": counts, "position": position, "rows": rows, "cards": cards}
+        for name in self.model.input_names:
+            if name == "synergy":
+                inputs[name] = version1.synergy(self.inputs, used)
+            elif name not in inputs:
+                inputs[name] = self._given[name][used if name in BY_CARD else ...]
         (outputs,) = self.model.session.run(
             None, {name: np.ascontiguousarray(inputs[name]) for name in self.model.input_names}
         )
         known_share = np.bincount(rows, self.ids[used][cards] > 0) / np.bincount(rows)
         temperature = np.interp(
-            known_share, (0, 1), (manifest.unseen_temperature * self._caution, manifest.temperature)
+            known_share, (0, 1), (manifest.unseen_temperature, manifest.temperature)
         )
         logits = np.full((len(shown.counts), len(self.catalog)), -np.inf, np.float32)
-        # A card's raw strength counts for less and less as the pool takes shape.
-        offsets = self.offsets[used[cards]] / (1 + _HINT_DECAY * shown.position[rows, 0])
-        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows] + offsets
+        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows]
         maindeck = np.zeros_like(logits)
         maindeck[rows, used[cards]] = (1 + np.tanh(outputs[:, 1] / 2)) / 2
-        return Scores(logits, maindeck)
+        return Scores(logits, maindeck, outputs)

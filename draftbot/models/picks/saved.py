@@ -23,67 +23,57 @@ from draftbot.files.storage import (
     set_path,
     write_document,
 )
-from draftbot.models.picks.inputs import CHANNELS, POSITION
+from draftbot.models.picks import version1
+from draftbot.models.picks.card_inputs import InputNames
 
 KIND = "pick-model"
 VERSION = 2
 MANIFEST = "manifest.json"
 GRAPH = "pick.onnx"
 WEIGHTS = "weights.safetensors"
-STRENGTH = "strength.safetensors"
-INFORMED = "informed.safetensors"
+STATISTICS = "statistics.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
-_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STRENGTH, INFORMED, DRAFTS, PLOT, "cards"})
-# Version 1 did not record these.
-_VERSION_1_INPUTS = {
-    "channels": (
-        "pool", "pack", "passed_late", "passed_lately", "taken_lately", "taken_early", "lap",
-    ),
-    "position": (
-        "share_of_draft", "share_of_pack", "log_picks_made", "first_of_draft", "first_of_pack",
-        "has_wheeled", "pack_freshness", "pack_1", "pack_2", "pack_3", "knows_packs", "knows_order",
-    ),
-}  # fmt: skip
+_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STATISTICS, DRAFTS, PLOT, "cards", *version1.FILES})
 
 
 @dataclass(frozen=True)
 class Manifest:
     shape: Mapping[str, Any]
-    features: Sequence[str]
+    inputs: InputNames
     vocabulary: Mapping[str, Sequence[str]]
     """For each set, the cards that have a learned part. Numbered from 1, set after set."""
     temperature: float = 1.0
     unseen_temperature: float = 1.0
     training: Mapping[str, Any] = field(default_factory=dict)
-    channels: Sequence[str] = CHANNELS
-    position: Sequence[str] = POSITION
+    version: int = VERSION
 
     @property
     def vocabulary_size(self) -> int:
         return 1 + sum(map(len, self.vocabulary.values()))
 
     def ids(self, catalog: Catalog) -> Indices:
-        """Each card's number, or 0 if it has no learned part.
+        return learned_ids(self.vocabulary, catalog)
 
-        A card's worth depends on its set, so a reprint elsewhere is a new card. A set that goes by
-        another code here, as with `--cards`, is recognised by sharing most of its cards.
-        """
-        numbered: dict[str, dict[str, int]] = {}
-        start = 1
-        for code, names in self.vocabulary.items():
-            numbered[code] = {name: start + at for at, name in enumerate(names)}
-            start += len(names)
-        known_cards = numbered.get(catalog.code)
-        if known_cards is None:
-            shared = {
-                code: sum(card.name in numbers for card in catalog)
-                for code, numbers in numbered.items()
-            }
-            closest = max(shared, key=shared.__getitem__)
-            smaller = min(len(catalog), len(numbered[closest]))
-            known_cards = numbered[closest] if shared[closest] > smaller / 2 else {}
-        return np.array([known_cards.get(card.name, 0) for card in catalog], np.int64)
+
+def learned_ids(vocabulary: Mapping[str, Sequence[str]], catalog: Catalog) -> Indices:
+    """Each card's number, or 0 if it has no learned part.
+
+    A card's value depends on its set, so a reprint elsewhere is a new card. A set that goes by
+    another code here, as with `--cards`, is recognised by sharing most of its cards.
+    """
+    numbered: dict[str, dict[str, int]] = {}
+    start = 1
+    for code, names in vocabulary.items():
+        numbered[code] = {name: start + at for at, name in enumerate(names)}
+        start += len(names)
+
+    def shared(numbers: Mapping[str, int]) -> int:
+        count = sum(card.name in numbers for card in catalog)
+        return count if count > min(len(catalog), len(numbers)) / 2 else 0
+
+    known = numbered.get(catalog.code) or max([{}, *numbered.values()], key=shared)
+    return np.array([known.get(card.name, 0) for card in catalog], np.int64)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -94,15 +84,16 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder}: not a model (no {MANIFEST}). Give a folder that `draftbot train` wrote."
         )
     document = read_document(path, KIND, VERSION)
-    if document["version"] == 1:
-        document |= _VERSION_1_INPUTS
     with expecting_shape(path, KIND):
+        if document["version"] == 1:
+            document["inputs"] = {"features": document["features"], **version1.INPUT_NAMES}
+        document["inputs"] = InputNames(**document["inputs"])
         manifest = Manifest(**{name: document[name] for name in Manifest.__dataclass_fields__})
         if manifest.vocabulary_size != manifest.shape["vocabulary"]:
             raise ValueError("its card list does not fit its weights")
         if not (manifest.temperature > 0 and manifest.unseen_temperature > 0):
             raise ValueError("a temperature is not positive")
-        if unknown := {*manifest.channels, *manifest.position} - {*CHANNELS, *POSITION}:
+        if unknown := manifest.inputs.unknown():
             raise FormatError(
                 f"{folder}: this model reads {min(unknown)}, which this draftbot does not know. "
                 "Upgrade draftbot to use it."
@@ -141,9 +132,10 @@ def installed_folder(code: str) -> Path:
 
 def install(folder: Path) -> list[str]:
     """Make a copy of the model the default for each set that it was trained on."""
-    codes = list(read_manifest(folder).vocabulary)
     for part in folder.iterdir():
         check_seal(part, "Copy or train the model again.")
+    if not (codes := list(read_manifest(folder).vocabulary)):
+        raise DraftbotError("the generalist answers wherever no other model does; see uninstall.")
     for code in codes:
         with atomic_folder(installed_folder(code)) as scratch:
             shutil.copytree(folder, scratch, dirs_exist_ok=True)

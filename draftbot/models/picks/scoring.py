@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.datasets.drafts import Drafts, Floats, Indices
-from draftbot.models.picks.hints import Hints
+from draftbot.models.picks.evidence import Evidence
+from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.inputs import History, draft_situations
 from draftbot.models.picks.model import PickModel, SetScorer
 
@@ -49,13 +50,21 @@ class Outcomes:
 
     def top1_interval(self) -> tuple[float, float] | None:
         """95%, with the draft as the unit, since one drafter's picks are not independent."""
+        interval = self._interval_of((self.rank == 0).astype(int))
+        return interval and (max(interval[0], 0), min(interval[1], 1))
+
+    def against(self, other: "Outcomes") -> tuple[float, tuple[float, float] | None]:
+        """The gain in top-1 over another model on the same picks, and its paired 95% interval."""
+        gains = (self.rank == 0).astype(int) - (other.rank == 0)
+        return float(gains.mean()), self._interval_of(gains)
+
+    def _interval_of(self, values: Indices) -> tuple[float, float] | None:
         sizes = self.draft_sizes
         if len(sizes) < 2:
             return None
-        hits = np.add.reduceat((self.rank == 0).astype(int), np.cumsum(sizes) - sizes)
-        top1 = hits.sum() / sizes.sum()
-        margin = 1.96 * np.std(hits - top1 * sizes, ddof=1) * np.sqrt(len(sizes)) / sizes.sum()
-        return float(max(top1 - margin, 0)), float(min(top1 + margin, 1))
+        sums, mean = np.add.reduceat(values, np.cumsum(sizes) - sizes), values.mean()
+        margin = 1.96 * np.std(sums - mean * sizes, ddof=1) * np.sqrt(len(sizes)) / sizes.sum()
+        return float(mean - margin), float(mean + margin)
 
     def top1_by_pick(self) -> NDArray[np.float64]:
         """Indexed by the picks already made; NaN where there were none."""
@@ -67,14 +76,12 @@ def outcomes_of(
     model: PickModel,
     sets: Sequence[Drafts],
     history: History = History.ORDERED,
-    hints: Hints | None = None,
+    evidence: Evidence | None = None,
 ) -> Outcomes:
-    """By default with the hints on hand for each set, as in `pick`."""
+    """By default with the evidence on hand for each set, as in `pick`."""
     parts = []
     for drafts in filter(len, sets):
-        scorer = SetScorer(model, drafts.catalog).helped_by(
-            hints or Hints.for_set(drafts.catalog.code)
-        )
+        scorer = SetScorer(model, drafts.catalog, evidence or evidence_for(drafts.catalog))
         for chunk in drafts.in_chunks(_DRAFTS_AT_ONCE):
             situations, rows = draft_situations(chunk, [history] * len(chunk))
             chances = scorer.score(situations).probabilities

@@ -25,8 +25,12 @@ class Settings:
     device: str | None = None
     compare: bool = True
     """Whether to measure the model in use on the same validation drafts."""
-    unseen_share: float = 0.1
+    unseen_share: float = 0.05
     """The share of batches in which cards lose their learned part, as on a set never seen."""
+    fewest_drafts_to_learn: int = 0
+    """A set with fewer gets no learned part."""
+    most_drafts_an_epoch: int | None = None
+    """Of any one set, so that a large dump does not drown the other sets."""
 
 
 _TRAINING_PACKAGES = ("torch", "onnx", "onnxscript", "matplotlib")

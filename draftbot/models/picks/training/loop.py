@@ -14,9 +14,10 @@ from torch.optim import AdamW, Muon, Optimizer
 from draftbot.datasets.drafts import Drafts
 from draftbot.errors import DraftbotError
 from draftbot.models.picks.inputs import History
-from draftbot.models.picks.training.batches import TrainingSet, losses, make_batch, predict
+from draftbot.models.picks.training.batches import losses, make_batch, predict
 from draftbot.models.picks.training.networks import PickNetwork
 from draftbot.models.picks.training.validation import validate
+from draftbot.models.picks.training.views import TrainingSet
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.process_group import ProcessGroup
 from draftbot.progress import progress_bar
@@ -24,11 +25,11 @@ from draftbot.progress import progress_bar
 log = logging.getLogger(__name__)
 
 _HISTORY_SHARES = {History.NONE: 0.35, History.PACKS: 0.1, History.ORDERED: 0.55}
-_ESTIMATE_NOISE = 0.35
 _WARM_UP_STEPS = 50
 _PATIENCE = 4
 _CHECKPOINT_SECONDS = 20
 _SMALLEST_MATRIX = 16
+_MUON_STEPS = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Schedule:
     per_card_decay: float
     unseen_share: float
     seed: int
+    most_drafts_an_epoch: int | None = None
+    """Of any one set, so that a large dump does not drown the other sets."""
 
 
 @dataclass
@@ -87,9 +90,9 @@ class Trainer:
         self._optimizers = self._make_optimizers()
         self._group = group
         self._shared = group.shared(self._network)
-        batches = sum(
-            math.ceil(len(set_data.training) / schedule.drafts_a_batch) for set_data in sets
-        )
+        most = schedule.most_drafts_an_epoch
+        self._sizes = [min(len(source.training), most or len(source.training)) for source in sets]
+        batches = sum(math.ceil(size / schedule.drafts_a_batch) for size in self._sizes)
         self._steps_an_epoch = math.ceil(batches / group.size)
 
     def fit(self, checkpoint: Checkpoint) -> tuple[PickNetwork, list[dict[str, float]]]:
@@ -141,7 +144,14 @@ class Trainer:
         # Muon learns faster, but computes in bfloat16, which is very slow where it is emulated.
         if matrices and self._half_precision:
             decay = schedule.weight_decay
-            optimizers.append(Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw"))
+            optimizers.append(
+                Muon(
+                    matrices,
+                    weight_decay=decay,
+                    ns_steps=_MUON_STEPS,
+                    adjust_lr_fn="match_rms_adamw",
+                )
+            )
         elif matrices:
             groups.append({"params": matrices, "weight_decay": schedule.weight_decay})
         return [*optimizers, AdamW(groups, betas=(0.9, 0.98), fused=True)]
@@ -150,8 +160,8 @@ class Trainer:
         random = np.random.default_rng([self._schedule.seed, epoch])
         size = self._schedule.drafts_a_batch
         batches = []
-        for source in self._sets:
-            order = random.permutation(len(source.training))
+        for source, count in zip(self._sets, self._sizes, strict=True):
+            order = random.permutation(len(source.training))[:count]
             batches += [(source, order[at : at + size]) for at in range(0, len(order), size)]
         shares = np.resize(
             random.permutation(len(batches)), (self._steps_an_epoch, self._group.size)
@@ -166,10 +176,8 @@ class Trainer:
         random = np.random.default_rng([schedule.seed, self._group.rank, step + 1])
         torch.manual_seed(int(random.integers(2**31)))
         history = random.choice(list(_HISTORY_SHARES), len(drafts), p=[*_HISTORY_SHARES.values()])
-        noise = None
-        if random.random() < schedule.unseen_share:
-            noise = _ESTIMATE_NOISE * random.standard_normal(len(source.ids), np.float32)
-        batch = make_batch(source, drafts, history.tolist(), self._device, noise)
+        view = source.at_random(random, schedule.unseen_share)
+        batch = make_batch(source, drafts, history.tolist(), view, self._device)
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._half_precision):
             prediction = predict(self._shared, batch)
         loss, pick_loss = losses(prediction, batch)

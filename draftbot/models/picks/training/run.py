@@ -5,9 +5,11 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from draftbot.cards.store import table_path
 from draftbot.cards.table import without_rules_text, write_table
@@ -15,12 +17,12 @@ from draftbot.datasets.drafts import Drafts
 from draftbot.errors import DraftbotError
 from draftbot.files.storage import atomic_folder
 from draftbot.models.picks import saved
+from draftbot.models.picks.card_inputs import StatisticArrays
 from draftbot.models.picks.model import GENERALIST, PickModel
 from draftbot.models.picks.scoring import Outcomes, outcomes_of
 from draftbot.models.picks.settings import Arch, Settings
 from draftbot.models.picks.training.export import save_network
 from draftbot.models.picks.training.loop import Schedule, Trainer, choose_device
-from draftbot.models.picks.training.networks import Shape
 from draftbot.models.picks.training.plot import plot_training
 from draftbot.models.picks.training.preparation import Prepared, prepare
 from draftbot.models.picks.training.validation import best_temperature
@@ -30,9 +32,8 @@ from draftbot.models.training.process_group import ProcessGroup
 
 log = logging.getLogger(__name__)
 
-SMALL_DATA_DRAFTS = 3000
-_PICKS_TO_SEE = 4_200_000
-_EPOCH_RANGE = (2, 12)
+_PICKS_TO_SEE = 1_200_000
+_EPOCH_RANGE = (1, 10)
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,17 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
     """
     saved.check_replaceable(out)
     device = choose_device(settings.device)
-    base, arch = _starting_point(all_drafts, settings)
+    base, arch = _starting_point(settings)
     torch.manual_seed(settings.seed)
-    prepared = prepare(all_drafts, arch, base)
+    prepared = prepare(all_drafts, arch, base, settings.fewest_drafts_to_learn)
     training = [source.training for source in prepared.sets]
     validation = [source.validation for source in prepared.sets if len(source.validation)]
     in_use = [(PickModel.for_set(d.catalog.code), d) for d in validation if settings.compare]
     picks = sum(drafts.pick_count for drafts in training)
-    schedule = _schedule(picks, arch, base is not None, settings)
+    schedule = _schedule(training, arch, base is not None, settings)
     log.info(
         "Training on %s picks of %s on %s; %s drafts are held out.",
-        *(f"{picks:,}", ", ".join(prepared.manifest.vocabulary), device),
+        *(f"{picks:,}", ", ".join(drafts.catalog.code for drafts in training), device),
         f"{sum(map(len, validation)):,}",
     )
     fingerprints = np.concatenate([drafts.fingerprints() for drafts in training])
@@ -93,6 +94,7 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
         unseen_temperature=best_temperature(network, prepared.sets, unseen=True),
         training={
             "picks": picks,
+            "drafts": {drafts.catalog.code: len(drafts) for drafts in training},
             "seed": settings.seed,
             "fine_tuned": base is not None,
             "learned_maindeck": knows_maindeck and arch == Arch.CONTEXT,
@@ -105,11 +107,9 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
     overlap = sum(model.count_trained_on(drafts) for model, drafts in in_use)
     saved.check_replaceable(out)
     with atomic_folder(out) as folder:
-        save_network(network, Shape(**manifest.shape), folder)
+        save_network(network, manifest.inputs, folder)
         saved.write_manifest(folder, manifest)
-        estimator = prepared.estimator
-        compact = vars(estimator) | {"examples": estimator.examples.astype(np.float16)}
-        write_arrays(folder / saved.STRENGTH, compact)
+        write_arrays(folder / saved.STATISTICS, _learned_statistics(prepared))
         write_arrays(folder / saved.DRAFTS, {"fingerprints": np.unique(fingerprints)})
         for drafts in training:
             write_table(table_path(folder, drafts.catalog.code), without_rules_text(drafts.catalog))
@@ -124,7 +124,23 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
     )
 
 
-def _starting_point(sets: Sequence[Drafts], settings: Settings) -> tuple[PickModel | None, Arch]:
+def _learned_statistics(prepared: Prepared) -> dict[str, NDArray[Any]]:
+    """A row for each card with a learned part; see `PickModel.learned_statistics`."""
+    size, views = prepared.manifest.vocabulary_size, [source.as_saved for source in prepared.sets]
+    arrays = {
+        name: np.zeros((size, *array.shape[1:]), np.float16)
+        for name, array in views[0].statistics._asdict().items()
+    }
+    arrays["pair_statistics"] = np.array([v.statistics.pair_statistics for v in views], np.float16)
+    arrays["sets"] = np.zeros(size, np.int16)
+    for number, (ids, statistics) in enumerate(views):
+        arrays["sets"][ids] = number
+        for name in StatisticArrays._fields[:-1]:
+            arrays[name][ids] = getattr(statistics, name)
+    return arrays
+
+
+def _starting_point(settings: Settings) -> tuple[PickModel | None, Arch]:
     if settings.base is not None:
         if settings.from_scratch:
             raise DraftbotError("give --from or --from-scratch, not both.")
@@ -134,30 +150,28 @@ def _starting_point(sets: Sequence[Drafts], settings: Settings) -> tuple[PickMod
             raise DraftbotError(f"{settings.base} is a {arch} model. Leave --arch out.")
         return base, arch
     arch = settings.arch or Arch.CONTEXT
-    if (
-        arch == Arch.CONTEXT
-        and not settings.from_scratch
-        and sum(map(len, sets)) < SMALL_DATA_DRAFTS
-    ):
-        log.info(
-            "With under %s drafts, fine-tuning the generalist; --from-scratch starts afresh.",
-            f"{SMALL_DATA_DRAFTS:,}",
-        )
-        return PickModel(GENERALIST, "generalist"), arch
+    if arch == Arch.CONTEXT and not settings.from_scratch:
+        log.info("Fine-tuning the generalist; --from-scratch starts afresh.")
+        return PickModel(GENERALIST), arch
     return None, arch
 
 
-def _schedule(picks: int, arch: Arch, fine_tuning: bool, settings: Settings) -> Schedule:
+def _schedule(
+    sets: Sequence[Drafts], arch: Arch, fine_tuning: bool, settings: Settings
+) -> Schedule:
+    most = settings.most_drafts_an_epoch
+    picks = sum(d.pick_count * min((most or len(d)) / len(d), 1) for d in sets)
     epochs = settings.epochs or int(np.clip(round(_PICKS_TO_SEE / picks), *_EPOCH_RANGE))
-    drafts_a_batch = 16 if picks > 250_000 else 8
+    drafts_a_batch = 24 if picks > 400_000 else 16 if picks > 100_000 else 8
     if arch != Arch.CONTEXT:
-        return Schedule(epochs, drafts_a_batch, 2e-3, 0.1, 0.1, 0, settings.seed)
+        return Schedule(epochs, drafts_a_batch, 2e-3, 0.1, 0.1, 0, settings.seed, most)
     # The fewer the picks, the less a fine-tuned network should stray from what it knew.
-    rate = 4e-3 * (float(np.clip((picks / 400_000) ** 0.5, 0.1, 1)) if fine_tuning else 1)
+    rate = 6e-3 if picks > 400_000 and not fine_tuning else 4e-3
+    rate *= float(np.clip((picks / 400_000) ** 0.75, 0.1, 1)) if fine_tuning else 1
     # Decay acts at every step, so a long run needs less of it.
-    decay = float(np.clip(0.4 * (80_000 / picks) ** 0.6, 0.02, 0.4))
+    decay = float(np.clip(0.4 * (80_000 / sum(d.pick_count for d in sets)) ** 0.6, 0.02, 0.4))
     return Schedule(
-        epochs, drafts_a_batch, rate, decay, 4 * decay, settings.unseen_share, settings.seed
+        epochs, drafts_a_batch, rate, decay, 4 * decay, settings.unseen_share, settings.seed, most
     )
 
 
@@ -165,7 +179,12 @@ def _run_key(prepared: Prepared, schedule: Schedule, device: str) -> str:
     digest = hashlib.sha256(repr((prepared.manifest, schedule, device)).encode())
     for source in prepared.sets:
         rows = np.concatenate(source.training.rows)
-        for array in (source.training.taken[rows], source.training.weight, source.arrays.features):
+        for array in (
+            source.training.taken[rows],
+            source.training.weight,
+            source.inputs.fixed.features,
+            source.as_saved.statistics.estimate.round(2),
+        ):
             digest.update(array.tobytes())
     for parameter in prepared.network.parameters():
         digest.update(parameter.detach().numpy().round(3).tobytes())

@@ -1,0 +1,55 @@
+"""What the player's saved drafts show of a set: each pack is what seven other people passed."""
+
+import logging
+import re
+
+import numpy as np
+
+from draftbot.cards.catalog import Catalog
+from draftbot.datasets.drafts import Floats
+from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.single import list_or_draft
+from draftbot.errors import FormatError
+from draftbot.files.storage import home
+
+log = logging.getLogger(__name__)
+
+_MOST_DRAFTS = 60
+_SET_IN_NAME = re.compile(r"\d{4}-\d\d-\d\d-(.+)-[0-9a-f]{8}(?:-new)*")
+_AGAINST_BOTS = re.compile("quick|bot|practice", re.IGNORECASE)
+
+
+def sightings_in_saved_drafts(catalog: Catalog) -> tuple[int, Floats, Floats]:
+    """How many drafts count; then for each card its sightings, and the sum of their pick numbers."""
+    places = {card.name: at for at, card in enumerate(catalog)}
+    sightings, totals = np.zeros((2, len(catalog)), np.float32)
+    drafts = _drafts_with_people(catalog.code)
+    for draft in drafts:
+        for turn in draft.turns:
+            for card in filter(None, map(catalog.get, turn.pack)):
+                sightings[places[card.name]] += 1
+                totals[places[card.name]] += max(catalog.pack_size + 1 - len(turn.pack), 1)
+    return len(drafts), sightings, totals
+
+
+def _drafts_with_people(code: str) -> list[LoggedDraft]:
+    """The latest. One still in its first packs is left out, so that advice holds steady."""
+    found: list[LoggedDraft] = []
+    for path in sorted((home() / "drafts").glob("[!.]*.jsonl"), reverse=True):
+        if (named := _SET_IN_NAME.fullmatch(path.stem)) and named[1] != code:
+            continue
+        try:
+            if not isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
+                raise FormatError(f"{path}: damaged, or not a draft log.")
+        except FormatError as error:
+            log.warning("%s The advice does without it.", error)
+            continue
+        if (
+            draft.set_code == code
+            and not _AGAINST_BOTS.search(draft.event)
+            and any(turn.pack_number >= 2 and len(turn.pack) <= 2 for turn in draft.turns)
+        ):
+            found.append(draft)
+        if len(found) == _MOST_DRAFTS:
+            break
+    return found

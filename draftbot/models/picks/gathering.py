@@ -1,0 +1,57 @@
+"""Gathering a set's evidence from what is stored: statistics, grades, a forecast, saved drafts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from draftbot.cards.catalog import Catalog
+from draftbot.cards.statistics_arrays import arrays_for
+from draftbot.files.recovery import unless_damaged
+from draftbot.files.storage import home
+from draftbot.models.forecast.stored import forecast_for
+from draftbot.models.picks.evidence import GROUPS, Evidence
+
+_FROM_STATISTICS = ("pick positions", "win rates", "play rates", "color pairs")
+
+
+def evidence_for(catalog: Catalog) -> Evidence:
+    arrays = arrays_for(catalog)
+    columns = {
+        name: arrays.by_colors[name.removeprefix("pair_")].T if name.startswith("pair_")
+        else arrays.overall[name]
+        for group in _FROM_STATISTICS
+        for name in GROUPS[group]
+    }  # fmt: skip
+    if forecast := forecast_for(catalog.code):
+        columns["forecast"] = forecast.columns(catalog.cards)[0]
+    # Most players have no grades or drafts here, and their readers would add to every pick's time.
+    if (home() / "grades").exists():
+        from draftbot.cards.grades import grades_for
+
+        grades = unless_damaged(lambda: grades_for(catalog.code)) or {}
+        columns["grade"] = np.array([grades.get(card.name, np.nan) for card in catalog])
+    evidence = Evidence(
+        len(catalog),
+        {
+            name: np.ascontiguousarray(values, np.float32)
+            for name, values in columns.items()
+            if np.isfinite(values).any()
+        },
+    )
+    wants_more = evidence.lacks_positions and (home() / "drafts").exists()
+    return _with_own_drafts(evidence, catalog) if wants_more else evidence
+
+
+def _with_own_drafts(evidence: Evidence, catalog: Catalog) -> Evidence:
+    """Only what others passed counts: the player's own picks may be just our advice."""
+    from draftbot.datasets.own_drafts import sightings_in_saved_drafts
+
+    drafts, sightings, totals = sightings_in_saved_drafts(catalog)
+    if not drafts:
+        return evidence
+    on_hand = np.nan_to_num(evidence["sightings"])
+    sightings += on_hand
+    totals += on_hand * np.nan_to_num(evidence["average_seen"])
+    average = totals / np.where(sightings > 0, sightings, np.float32("nan"))
+    counted = evidence.with_columns(average_seen=average.astype(np.float32), sightings=sightings)
+    return replace(counted, own_drafts=drafts)
