@@ -14,6 +14,7 @@ from draftbot.cards.mana import COLORS
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.datasets.drafts import Floats
+from draftbot.drafting.build_options import can_build
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.league import League
 from draftbot.drafting.loop import values_from
@@ -154,6 +155,7 @@ def _bots_drafts(playable: PlayableSet, random: np.random.Generator) -> tuple[Ar
         playable.scorer, playable.boosters, _PROSPECT_PODS, 22, adjustment=now_and_then_at_random
     )
     pools = pools.reshape(-1, pools.shape[2])
+    pools = pools[[can_build([evaluator.cards[at] for at in pool]) for pool in pools]]
     decks = [playable.builder.build([evaluator.cards[at] for at in pool]).main for pool in pools]
     totals = evaluator.prospects.excess[pools].cumsum(axis=1)
     left = 1 - np.arange(1, pools.shape[1] + 1) / pools.shape[1]

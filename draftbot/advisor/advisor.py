@@ -27,7 +27,8 @@ from draftbot.models.picks.model import PickModel, SetScorer
 
 if TYPE_CHECKING:
     from draftbot.advisor.assessment import Assessment
-    from draftbot.advisor.report import Comparison, Report
+    from draftbot.advisor.comparison import Comparison
+    from draftbot.advisor.report import Report
     from draftbot.drafting.deck import Deck
     from draftbot.drafting.playable_set import PlayableSet
     from draftbot.models.forecast.stored import Forecast
@@ -303,8 +304,7 @@ class Advisor:
         sealed: bool | None = None,
     ) -> "Comparison":
         """Which of two or more decks is best. The verdict is the same with `games=0`."""
-        from draftbot.advisor import evaluation
-        from draftbot.advisor.deck_requests import given_deck
+        from draftbot.advisor.deck_requests import compare_decks, given_deck
         from draftbot.drafting.simulation import SimulationConfig
         from draftbot.learning.workers import Workers
 
@@ -312,7 +312,7 @@ class Advisor:
             SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers)) if games else None
         )
         given = [given_deck(self, deck) for deck in decks]
-        return evaluation.compare(self.playable, given, simulation, sealed)
+        return compare_decks(self, given, simulation, sealed)
 
     @cached_property
     def playable(self) -> "PlayableSet":

@@ -1,6 +1,6 @@
 """What the evaluator says of a deck, at once and without a game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from draftbot.drafting.deck import DECK_SIZE, Deck
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.swaps import best_swaps
 from draftbot.models.evaluator.mana import Array
-from draftbot.models.evaluator.model import Evaluator, differences_from_first, win_rate_estimate
+from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
 
 Rows = list[dict[str, Any]]
 
@@ -41,7 +41,7 @@ class Assessment:
     breakdown: dict[str, float]
     """About what its cards, colours, mana and curve each add to a usual deck's win rate."""
     card_values: dict[str, float]
-    """About what a copy of each spell adds to this deck's win rate, over a usual spell."""
+    """About what a copy of each spell of the pool adds to this deck's win rate, over a usual spell."""
     sources_by_color: dict[str, int]
     """For each colour of its spells, the lands that make or fetch it."""
     cuts: Rows
@@ -101,7 +101,7 @@ def assess(evaluator: Evaluator, deck: Deck, sealed: bool | None = None) -> Asse
         },
         cuts=[
             {
-                "out": swap.out.name,
+                "out": swap.out.name if swap.out else None,
                 "in": swap.into.name if swap.into else None,
                 "gain": swap.gain.value,
                 "interval": swap.gain.interval,
@@ -114,8 +114,9 @@ def assess(evaluator: Evaluator, deck: Deck, sealed: bool | None = None) -> Asse
 
 
 def _columns(evaluator: Evaluator, deck: Deck) -> tuple[Indices, Array]:
-    columns, counts = np.unique(evaluator.places_of(deck.main), return_counts=True)
-    return columns, counts[None].astype(float)
+    """The places of its pool's cards, and the deck as a row of counts over those."""
+    columns = np.unique(evaluator.places_of([*deck.main, *deck.spare]))
+    return columns, evaluator.counted([deck.main])[:, columns]
 
 
 def notices_of(evaluator: Evaluator, deck: Deck) -> list[str]:
@@ -144,7 +145,7 @@ def _mana_notices(evaluator: Evaluator, deck: Deck) -> list[str]:
         colors = " or ".join(
             COLOR_NAMES[COLORS[at]].lower() for at in np.flatnonzero(mana.need_colors[need])
         )
-        names = [evaluator.cards[at].name for at in columns[mana.needs[:, need] > 0]]
+        names = [evaluator.cards[at].name for at in columns[mana.needs[:, need] * counts[0] > 0]]
         stranded.setdefault((colors, round(sources[need])), []).extend(names)
     return [
         f"Only {lands} of the lands can make {colors} mana, too few for: {some_of(names)}."
@@ -152,37 +153,6 @@ def _mana_notices(evaluator: Evaluator, deck: Deck) -> list[str]:
         else f"No land makes {colors} mana, which these need: {some_of(names)}."
         for (colors, lands), names in stranded.items()
     ]
-
-
-def compared(decks: Sequence[Deck], logits: Array, errors: Array) -> Rows:
-    """Each deck with its estimate, and how it differs from the first."""
-    rows = []
-    for at, gap in enumerate(differences_from_first(logits, errors)):
-        estimate = win_rate_estimate(logits[at], errors[at])
-        rows.append(
-            {
-                "predicted_win_rate": estimate.value,
-                "predicted_interval": estimate.interval,
-                "difference": gap.value,
-                "difference_interval": gap.interval,
-                "verdict": gap.verdict,
-                **decks[at].changes_from(decks[0]),
-                **deck_record(decks[at]),
-            }
-        )
-    return rows
-
-
-def build_rows(
-    evaluator: Evaluator, deck: Deck, others: Mapping[str, Deck], is_sealed: bool
-) -> Rows:
-    """Other builds against this one, best first."""
-    if not others:
-        return []
-    decks = [deck, *others.values()]
-    _, *rows = compared(decks, *evaluator.judged([each.main for each in decks], is_sealed))
-    labelled = [{"build": label} | row for label, row in zip(others, rows, strict=True)]
-    return sorted(labelled, key=lambda row: -row["difference"])
 
 
 def final_win_rates(

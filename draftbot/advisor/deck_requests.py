@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.assessment import FEWEST_LANDS_IN_A_DECK, Assessment, Rows, assess, build_rows
-from draftbot.advisor.report import Comparison, Report
+from draftbot.advisor.assessment import FEWEST_LANDS_IN_A_DECK, Assessment, Rows, assess
+from draftbot.advisor.comparison import Comparison, build_rows, compare, other_builds
+from draftbot.advisor.report import Report
 from draftbot.cards.lists import Cards, Entry, entries_of, main_deck, some_of
 from draftbot.cards.lists.boards import Board
 from draftbot.drafting.build_options import BuildOptions
-from draftbot.drafting.deck import DECK_SIZE, LARGEST_DECK, Deck, as_built
-from draftbot.drafting.swaps import BUILDERS_DECK, optimized
+from draftbot.drafting.deck import BUILDERS_DECK, DECK_SIZE, LARGEST_DECK, Deck, as_built
+from draftbot.drafting.swaps import optimized
 from draftbot.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
 
 if TYPE_CHECKING:
@@ -21,8 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 # A pool may list the basic lands that came in its packs, but never this many.
-_BASICS_OF_A_DECK = 5
-_MOST_CARDS_OF_A_DECK = 43
+_BASICS_OF_A_DECK = 10
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class BuildRequest:
     pinned: Sequence[Entry] = ()
     banned: Sequence[Entry] = ()
     optimize: bool = False
+    keep_deck: bool = False
+    """Whether a list that is already a deck is left as it is."""
 
     def updated(self, line: Mapping[str, Any]) -> "BuildRequest":
         """With the `colors`, `lands`, `pin` and `ban` of a batch line. Raises FormatError."""
@@ -57,14 +59,9 @@ class CardList:
     is_deck: bool = False
     """A finished deck is played unchanged; anything else is a pool to build from."""
 
-    @classmethod
-    def of(
-        cls, cards: object, place: str, sideboard: object = None, is_deck: bool = False
-    ) -> "CardList":
-        spare = [
-            entry._replace(board=Board.SIDE) for entry in entries_of(sideboard or (), "sideboard")
-        ]
-        return cls([*entries_of(cards, place), *spare], is_deck)
+    def with_sideboard(self, entries: Sequence[Entry]) -> "CardList":
+        spare = (entry._replace(board=Board.SIDE) for entry in entries)
+        return replace(self, entries=[*self.entries, *spare])
 
     def deck(self, advisor: Advisor) -> Deck:
         if not self.is_deck:
@@ -80,14 +77,19 @@ class CardList:
             log.warning("Left out of the sideboard, as not in %s: %s.", advisor.set_code, unknown)
             return as_built(main, advisor.pool_of(known))
 
+    def deck_in_progress(self, advisor: Advisor) -> Deck:
+        """Of any size, as in an editor."""
+        main = advisor.pool_of(main_deck(self.entries))
+        return Deck(tuple(main)).from_pool(
+            c for c in advisor.pool_of(self.entries) if not c.is_basic_land
+        )
+
     def finished_deck(self, advisor: Advisor) -> Deck | None:
         """The deck that the list already is, if it has the size and the lands of one."""
         main = advisor.pool_of(main_deck(self.entries))
-        if (
-            DECK_SIZE <= len(main) <= _MOST_CARDS_OF_A_DECK
-            and sum(card.is_land for card in main) >= FEWEST_LANDS_IN_A_DECK + 3
-            and sum(card.is_basic_land for card in main) >= _BASICS_OF_A_DECK
-        ):
+        lands, basics = sum(c.is_land for c in main), sum(c.is_basic_land for c in main)
+        is_exact = len(main) - DECK_SIZE in (0, 1) and lands >= FEWEST_LANDS_IN_A_DECK
+        if is_exact or (DECK_SIZE <= len(main) <= LARGEST_DECK and basics >= _BASICS_OF_A_DECK):
             return replace(self, is_deck=True).deck(advisor)
         return None
 
@@ -111,7 +113,9 @@ class Built:
 
     def builds(self) -> Rows:
         deck = self.deck
-        return build_rows(self.advisor.evaluator, deck, deck.alternatives, deck.is_sealed)
+        return build_rows(
+            self.advisor.evaluator, deck, other_builds(self.advisor.playable, deck), deck.is_sealed
+        )
 
     @property
     def before_optimizing(self) -> Deck:
@@ -119,15 +123,17 @@ class Built:
 
     def record(self, simulation: "SimulationConfig | None" = None) -> dict[str, Any]:
         """An optimised deck is also played, if told how."""
-        record = about(self.advisor) | self.assessment().record() | {"builds": self.builds()}
+        record = (
+            about(self.advisor)
+            | self.assessment().record()
+            | {"builds": self.builds(), "is_built": self.deck.is_built}
+        )
         return record | self._optimizer_figures(simulation) if simulation else record
 
     def _optimizer_figures(self, simulation: "SimulationConfig") -> dict[str, Any]:
         """The gain is the evaluator's. The games are a check that had no part in the choice."""
-        from draftbot.advisor import evaluation
-
         decks = [self.before_optimizing, self.deck]
-        _, after = evaluation.compare(self.advisor.playable, decks, simulation).decks
+        _, after = compare_decks(self.advisor, decks, simulation).decks
         return {
             "gain": after["difference"],
             "gain_interval": after["interval"],
@@ -140,13 +146,14 @@ class Built:
 
 def build_list(advisor: Advisor, pool: CardList, request: BuildRequest = BuildRequest()) -> Built:
     options = request.options(advisor)
-    deck = advisor.playable.builder.build(advisor.pool_of(pool.entries), options)
     yours, notices = pool.finished_deck(advisor), []
+    if yours and request.keep_deck:
+        return Built(advisor, yours)
+    deck = advisor.playable.builder.build(advisor.pool_of(pool.entries), options)
     if yours and yours.cards != deck.cards:
         gain = advisor.evaluator.difference(yours.main, deck.main).value
         if gain < 0 and request.is_plain and len(yours.main) == DECK_SIZE:
-            others = {"the builder's deck": replace(deck, alternatives={}), **deck.alternatives}
-            deck = replace(yours, is_built=True, alternatives=others)
+            deck = replace(yours, is_built=True, alternatives=deck.with_alternatives())
             notices.append(
                 "The list is already a deck, and no other build of its cards rates higher."
             )
@@ -159,6 +166,16 @@ def build_list(advisor: Advisor, pool: CardList, request: BuildRequest = BuildRe
             "Evaluate it as built to judge it unchanged."
         ]
     return Built(advisor, deck, notices)
+
+
+def deck_to_play(advisor: Advisor, cards: CardList, request: BuildRequest) -> Built:
+    if not cards.is_deck:
+        return build_list(advisor, cards, request)
+    if request.optimize or not request.is_plain:
+        raise DraftbotError(
+            "colours, lands, pins and bans are for a pool, and this is a finished deck."
+        )
+    return Built(advisor, cards.deck(advisor))
 
 
 @dataclass(frozen=True)
@@ -186,15 +203,7 @@ def evaluate_list(
     from draftbot.advisor import evaluation
 
     playable, rival = advisor.playable, against.deck(advisor) if against else None
-    if cards.is_deck and not request.is_plain:
-        raise DraftbotError(
-            "colours, lands, pins and bans are for a pool, and this is a finished deck."
-        )
-    built = (
-        Built(advisor, cards.deck(advisor))
-        if cards.is_deck
-        else build_list(advisor, cards, request)
-    )
+    built = deck_to_play(advisor, cards, request)
     deck, is_sealed = built.deck, built.deck.is_sealed if sealed is None else sealed
     report = evaluation.evaluate(playable, deck, simulation, rival, sealed=is_sealed)
     report.notices[:0] = built.notices
@@ -204,6 +213,20 @@ def evaluate_list(
     return Evaluated(advisor, report, transcript)
 
 
+def compare_decks(
+    advisor: Advisor,
+    decks: Sequence[Deck],
+    simulation: "SimulationConfig | None",
+    sealed: bool | None = None,
+) -> Comparison:
+    comparison = compare(advisor.evaluator, decks, sealed)
+    if simulation is None:
+        return comparison
+    from draftbot.advisor import evaluation
+
+    return evaluation.with_games(advisor.playable, comparison, decks, simulation)
+
+
 def compare_lists(
     advisor: Advisor,
     lists: Sequence[CardList],
@@ -211,8 +234,6 @@ def compare_lists(
     sealed: bool | None = None,
 ) -> Comparison:
     """A list that cannot be a deck, for its size or its lack of lands, is built as a pool."""
-    from draftbot.advisor import evaluation
-
     decks, notices = [], []
     for number, cards in enumerate(lists, 1):
         main = advisor.pool_of(main_deck(cards.entries))
@@ -228,7 +249,7 @@ def compare_lists(
             decks.append(replace(cards, is_deck=cards.is_deck and not is_pool).deck(advisor))
         except DraftbotError as error:
             raise DraftbotError(f"deck {number}: {error}") from error
-    comparison = evaluation.compare(advisor.playable, decks, simulation, sealed)
+    comparison = compare_decks(advisor, decks, simulation, sealed)
     return replace(comparison, notices=[*notices, *comparison.notices])
 
 

@@ -2,31 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.advisor.assessment import Rows, assess, build_rows, compared, notices_of
-from draftbot.advisor.report import Comparison, Report
-from draftbot.drafting.build_options import can_build
-from draftbot.drafting.deck import DECK_SIZE, Deck
+from draftbot.advisor.assessment import Rows, assess
+from draftbot.advisor.comparison import Comparison, build_rows, other_builds
+from draftbot.advisor.report import Report
+from draftbot.drafting.deck import Deck
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.simulation import SimulationConfig
-from draftbot.errors import DraftbotError
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.pilot.playing import Trouble
 from draftbot.intervals import mean_interval, win_rate_interval
 from draftbot.models.evaluator.judge import win_chance
-from draftbot.models.evaluator.model import differences_from_first
 
 if TYPE_CHECKING:
     from draftbot.games.magic.pilot.simulator import Decks, Results
 
-YOUR_DECK = "your deck"
-MOST_COMPARED = 12
 _GAMES_FOR_OTHER_BUILDS = 2000
 _FEW_EXACT = 0.6
 
@@ -59,19 +55,6 @@ def _field(playable: PlayableSet, is_sealed: bool) -> _Opponents:
 
 def _opponents(playable: PlayableSet, against: Deck | None, is_sealed: bool) -> _Opponents:
     return _Opponents.of(playable, "deck", [against]) if against else _field(playable, is_sealed)
-
-
-def other_builds(playable: PlayableSet, deck: Deck, played: Sequence[str] = ()) -> dict[str, Deck]:
-    """What a deck is compared with: other builds of its pool, and the deck that was `played`."""
-    others, pool = dict(deck.alternatives), [*deck.main, *deck.spare]
-    if not others and deck.spare and not deck.is_built and can_build(pool):
-        built = playable.builder.build(pool)
-        others = {"the builder's deck": built, **built.alternatives}
-    yours = Deck(tuple(filter(None, map(playable.catalog.get, played))))
-    if len(yours.main) == len(played) >= DECK_SIZE:
-        others = {label: other for label, other in others.items() if other.cards != yours.cards}
-        others[YOUR_DECK] = yours.from_pool(card for card in pool if not card.is_basic_land)
-    return {label: other for label, other in others.items() if other.cards != deck.cards}
 
 
 def first_game(
@@ -147,43 +130,22 @@ def evaluate(
     )
 
 
-def compare(
+def with_games(
     playable: PlayableSet,
+    comparison: Comparison,
     decks: Sequence[Deck],
-    simulation: SimulationConfig | None,
-    sealed: bool | None = None,
+    simulation: SimulationConfig,
 ) -> Comparison:
-    if not 2 <= len(decks) <= MOST_COMPARED:
-        raise DraftbotError(f"give from 2 to {MOST_COMPARED} decks to compare, not {len(decks)}.")
-    evaluator = playable.evaluator
-    is_sealed = any(deck.is_sealed for deck in decks) if sealed is None else sealed
-    logits, errors = evaluator.judged([deck.main for deck in decks], is_sealed)
-    rows = compared(decks, logits, errors)
-    results = (
-        [_field(playable, is_sealed).play(deck, simulation) for deck in decks] if simulation else []
-    )
-    for at, row in enumerate(rows):
-        games = _simulated(results[at], results[0]) if results else {}
-        row["interval"] = row.pop("difference_interval")
-        row["win_rate"], row["win_rate_interval"] = games.get("win_rate"), games.get("interval")
-        row |= {
-            key: games.get(key) for key in ("simulated_difference", "simulated_difference_interval")
-        }
-    order = np.argsort(-logits, kind="stable")
-    _, *behind = differences_from_first(logits[order], errors[order])
-    return Comparison(
-        decks=rows,
-        best=int(order[0]) if all(gap.verdict == "worse" for gap in behind) else None,
-        leader=int(order[0]),
-        games=simulation.games if simulation else 0,
-        field="sealed" if is_sealed else "draft",
-        evidence=evaluator.sources,
-        notices=[
-            f"Deck {number}: {notice}"
-            for number, deck in enumerate(decks, 1)
-            for notice in notices_of(evaluator, deck)
-        ],
-    )
+    opponents = _field(playable, comparison.field == "sealed")
+    results = [opponents.play(deck, simulation) for deck in decks]
+    rows = []
+    for row, played in zip(comparison.decks, results, strict=True):
+        played.warn_of_draws()
+        games = _simulated(played, results[0])
+        rows.append(
+            row | games | {"interval": row["interval"], "win_rate_interval": games["interval"]}
+        )
+    return replace(comparison, decks=rows, games=simulation.games)
 
 
 def _record(scores: NDArray[np.float64]) -> dict[str, Any]:

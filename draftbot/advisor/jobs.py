@@ -6,6 +6,7 @@ from typing import Any
 
 from draftbot.advisor import thinking
 from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.deck_requests import CardList, compare_lists
 from draftbot.advisor.seats import Lists
 from draftbot.drafting.deck import Deck
 
@@ -40,16 +41,28 @@ def simulate(
     effort: Effort,
     played: Sequence[str] = (),
     against: Deck | None = None,
+    sealed: bool | None = None,
 ) -> dict[str, Any]:
     """Compares it with other builds of its pool, and with the deck that was `played`, if known."""
     from draftbot.advisor import evaluation
     from draftbot.drafting.simulation import SimulationConfig
 
     simulation = SimulationConfig(effort.games, effort.seed)
-    return evaluation.evaluate(advisor.playable, deck, simulation, against, played).record()
+    return evaluation.evaluate(advisor.playable, deck, simulation, against, played, sealed).record()
 
 
 def forecast(advisor: Advisor, games: int | None, seed: int) -> dict[str, Any]:
     from draftbot.sets.forecasting import forecast_record
 
     return forecast_record(advisor.catalog, advisor.forecast(games=games, seed=seed))
+
+
+def compare(
+    advisor: Advisor, lists: Sequence[CardList], effort: Effort, sealed: bool | None
+) -> dict[str, Any]:
+    simulation = None
+    if effort.games:
+        from draftbot.drafting.simulation import SimulationConfig
+
+        simulation = SimulationConfig(effort.games, effort.seed)
+    return vars(compare_lists(advisor, lists, simulation, sealed))

@@ -53,20 +53,6 @@ class Report(Assessment):
         return {name.replace("_rows", "s"): value for name, value in super().record().items()}
 
 
-@dataclass(frozen=True)
-class Comparison:
-    decks: Rows
-    """In the order given. Each `difference` is in expected real win rate, from the first's."""
-    best: int | None
-    """None if no deck is clearly ahead of all the others."""
-    leader: int
-    """The deck with the highest estimate, however slight its lead."""
-    games: int
-    field: str
-    evidence: list[str]
-    notices: list[str]
-
-
 def _frame(rows: Rows) -> "pandas.DataFrame":
     import pandas
 

@@ -83,11 +83,11 @@ def _evaluate_line(
     line: dict[str, Any],
 ) -> dict[str, Any]:
     from draftbot.advisor.deck_requests import CardList
+    from draftbot.cards.lists import entries_of
 
-    if line.get("deck") is None:
-        cards = CardList.of(line.get("pool"), "pool", line.get("sideboard"), as_built)
-    else:
-        cards = CardList.of(line["deck"], "deck", line.get("sideboard"), is_deck=True)
+    key = "pool" if line.get("deck") is None else "deck"
+    cards = CardList(entries_of(line.get(key), key), as_built or key == "deck")
+    cards = cards.with_sideboard(entries_of(line.get("sideboard") or (), "sideboard"))
     advisor = advisors.for_entries(cards.entries, _set_in(line, code))
     return play(advisor, cards, request=request.updated(line)).record()
 

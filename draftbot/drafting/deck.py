@@ -14,6 +14,7 @@ DECK_SIZE = 40
 LARGEST_DECK = 60
 """The most that the engine has room for."""
 CURVE_TOP = 6
+BUILDERS_DECK = "the builder's deck"
 MOST_SPLASHED = 4
 """A colour with more spells than this is a main colour."""
 _LARGEST_DRAFTED_POOL = 60
@@ -97,6 +98,11 @@ class Deck:
     def from_pool(self, pool: Iterable[Card]) -> "Deck":
         """With the rest of that pool as its sideboard."""
         return Deck(self.main, tuple((Counter(pool) - Counter(self.main)).elements()))
+
+    def with_alternatives(self) -> dict[str, "Deck"]:
+        """This build and its alternatives in other colours, as the alternatives of another deck."""
+        others = {label: deck for label, deck in self.alternatives.items() if label == deck.colors}
+        return {BUILDERS_DECK: Deck(self.main, self.spare)} | others
 
     def in_order(self) -> "Deck":
         """However its cards were listed, so that the same cards always play the same games."""

@@ -14,7 +14,6 @@ from draftbot.drafting.mana_base import LAND_COUNTS
 from draftbot.models.evaluator.mana import Array
 from draftbot.models.evaluator.model import Estimate, Evaluator, differences_from_first
 
-BUILDERS_DECK = "without optimising"
 _CUTS_SHOWN = 5
 # In log odds: a tenth of a point, and three tenths.
 _LEAST_GAIN_SHOWN, _LEAST_GAIN_TAKEN = 0.004, 0.012
@@ -22,7 +21,8 @@ _LEAST_GAIN_SHOWN, _LEAST_GAIN_TAKEN = 0.004, 0.012
 
 @dataclass(frozen=True)
 class Swap:
-    out: Card
+    out: Card | None
+    """None in a deck of under 40 cards."""
     into: Card | None
     """None in a deck of over 40 cards, which needs nothing in its place."""
     gain: Estimate
@@ -43,13 +43,14 @@ class _Workbench:
         return np.asarray(self._evaluator.counted([cards])[0, self._columns])
 
     def swaps(self, deck: Array) -> tuple[Indices, Indices, Array]:
-        """Each card out, card in (-1 for none) and the deck that results. None harms its mana."""
+        """Each card out, card in and resulting deck, with -1 for no card. No swap harms the mana."""
         is_needed = self._mana.basic_type @ self._mana.need_colors.T @ (deck @ self._mana.needs) > 0
         ins = np.flatnonzero((deck < self.stock) & (is_needed | ~self._mana.basic_type.any(axis=1)))
         ins = ins[self._is_supplied(deck)[ins]]
         if deck.sum() > DECK_SIZE:
             ins = np.array([-1])
-        outs, ins = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(deck), ins))
+        outs = np.flatnonzero(deck) if deck.sum() >= DECK_SIZE else np.array([-1])
+        outs, ins = (grid.ravel() for grid in np.meshgrid(outs, ins))
         change = np.eye(len(deck) + 1, len(deck))
         decks = deck - change[outs] + change[ins]
         shortfalls = self._mana.shortfall(np.vstack([deck, decks])).sum(axis=1)
@@ -69,15 +70,18 @@ def best_swaps(evaluator: Evaluator, deck: Deck, is_sealed: bool = False) -> lis
     logits = bench.judge.logits(np.vstack([counts, decks]))
     gains, chosen, used = logits[1:] - logits[0], list[int](), set[int]()
     for at in np.argsort(-gains, kind="stable").tolist():
-        if gains[at] < _LEAST_GAIN_SHOWN or len(chosen) == _CUTS_SHOWN:
+        if (gains[at] < _LEAST_GAIN_SHOWN and len(deck.main) == DECK_SIZE) or len(
+            chosen
+        ) == _CUTS_SHOWN:
             break
         if used.isdisjoint(cards := {int(outs[at]), int(ins[at])} - {-1}):
             chosen.append(at)
             used |= cards
     logits, errors = bench.judge.logits_and_errors(np.vstack([counts, decks[chosen]]))
     differences = differences_from_first(logits + evaluator.field_logit(is_sealed), errors)
+    cards_or_none = [*bench.cards, None]
     return [
-        Swap(bench.cards[outs[at]], bench.cards[ins[at]] if ins[at] >= 0 else None, gain)
+        Swap(cards_or_none[outs[at]], cards_or_none[ins[at]], gain)
         for at, gain in zip(chosen, differences[1:], strict=True)
     ]
 
@@ -95,8 +99,7 @@ def optimized(evaluator: Evaluator, built: Deck, options: BuildOptions = BuildOp
         card for card, copies in zip(bench.cards, best, strict=True) for _ in range(int(copies))
     ]
     deck = Deck(tuple(sorted(main, key=lambda card: card.is_land))).from_pool(pool)
-    others = {BUILDERS_DECK: replace(built, alternatives={})} | dict(built.alternatives)
-    return replace(deck, is_built=True, alternatives=others)
+    return replace(deck, is_built=True, alternatives=built.with_alternatives())
 
 
 def _climbed(bench: _Workbench, deck: Array, options: BuildOptions) -> Array:

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, WrapValidator
 
+from draftbot.advisor.comparison import MOST_COMPARED
 from draftbot.advisor.views import CardView
 from draftbot.sets.inventory import SetOnHand
 
@@ -45,17 +46,47 @@ class PickRequest(_Request):
     seed: Seed = 0
 
 
-class BuildRequest(_Request):
+Sealed = Annotated[
+    bool | None,
+    Field(description="Whether it meets sealed decks. By default the pool's size tells."),
+]
+
+
+class _BuildOptions(_Request):
+    set: SetCode | None = None
+    colors: str | None = Field(None, max_length=20, description="Splashes in lower case: `WUb`.")
+    lands: int | None = None
+    pin: Cards = []
+    ban: Cards = []
+    optimize: bool = False
+
+
+class BuildRequest(_BuildOptions):
     pool: Cards
+    keep_deck: bool = Field(False, description="Leave a list that is already a deck as it is.")
+
+
+class AssessRequest(_Request):
+    deck: Cards = Field(description="Of any size, so that an editor can ask after each change.")
+    sideboard: Cards = []
     set: SetCode | None = None
 
 
-class EvaluateRequest(_Request):
+class EvaluateRequest(_BuildOptions):
     pool: Cards | None = Field(None, description="Its best deck is built and played.")
     deck: Cards | None = Field(None, description="In place of `pool`; played unchanged.")
+    sideboard: Cards = []
     against: Cards | None = Field(None, description="One deck, in place of the set's field.")
-    set: SetCode | None = None
+    sealed: Sealed = None
     games: int = Field(5000, ge=1, le=MOST_GAMES)
+    seed: Seed = 0
+
+
+class CompareRequest(_Request):
+    decks: list[Cards] = Field(min_length=2, max_length=MOST_COMPARED)
+    set: SetCode | None = None
+    sealed: Sealed = None
+    games: int = Field(5000, ge=0, le=MOST_GAMES, description="0 gives the same verdict at once.")
     seed: Seed = 0
 
 
@@ -78,6 +109,10 @@ class PracticeRequest(PracticeState):
 
 
 class Built(BaseModel):
+    """With every other key of `draftbot build --json`."""
+
+    model_config = ConfigDict(extra="allow")
+
     set: str
     model: str
     colors: str
@@ -87,17 +122,29 @@ class Built(BaseModel):
     arena: str = Field(description="The list that Arena imports.")
     faces: dict[str, CardView]
     notices: list[str]
+    predicted_win_rate: float = Field(description="The expected win rate in real play.")
+    predicted_interval: tuple[float, float]
+    cuts: list[dict[str, Any]]
+    builds: list[dict[str, Any]]
 
 
 class Evaluated(Built):
     """With every other key of `draftbot evaluate --json`."""
 
-    model_config = ConfigDict(extra="allow")
-
     games: int
     win_rate: float
     interval: tuple[float, float]
-    predicted_win_rate: float
+
+
+class Compared(BaseModel):
+    """With every other key of `draftbot compare --json`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    set: str
+    decks: list[dict[str, Any]]
+    best: int | None = Field(description="An index into `decks`, or null if too close to call.")
+    notices: list[str]
 
 
 class About(BaseModel):

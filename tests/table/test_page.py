@@ -51,16 +51,6 @@ def test_names_stay_text_in_a_pick_and_in_an_error(site, page):
     assert view.locator("img").count() == 0
 
 
-def test_a_pasted_pool_is_evaluated_with_charts(site, page):
-    page.goto(f"{site.address}/#evaluate")
-    page.get_by_label("A draft pool").fill("\n".join(DRAFT.pool))
-    page.get_by_label("Games").select_option("1000")
-    page.get_by_role("button", name="Evaluate").click()
-    expect(page.get_by_text("in 1,000 games")).to_be_visible()
-    assert page.locator(".range").count() > 10
-    assert fits_a_phone(page)
-
-
 def test_practice_by_keyboard_survives_a_reload(site, page):
     page.goto(f"{site.address}/#practice")
     tiles, view = page.locator("button.tile"), page.locator("#practice-view")

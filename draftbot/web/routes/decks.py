@@ -1,4 +1,4 @@
-"""The routes for building and evaluating decks."""
+"""The routes for building, judging and comparing decks."""
 
 from typing import Any
 
@@ -6,8 +6,14 @@ from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 
 from draftbot.advisor import jobs
-from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.deck_requests import CardList
+from draftbot.advisor.deck_requests import (
+    BuildRequest,
+    Built,
+    CardList,
+    about,
+    build_list,
+    deck_to_play,
+)
 from draftbot.advisor.views import card_views
 from draftbot.drafting.deck import Deck
 from draftbot.errors import FormatError
@@ -22,49 +28,86 @@ def deck_routes(server_state: ServerState) -> APIRouter:
     @routes.post("/build")
     def build(request: schemas.BuildRequest) -> schemas.Built:
         """Build 40 cards from a draft or sealed pool."""
-        entries = entries_in(request.pool, "pool")
-        advisor = server_state.advisor(request.set, entries)
-        return schemas.Built(**_described(advisor, CardList(entries).deck(advisor)))
+        pool = CardList(entries_in(request.pool, "pool"))
+        advisor = server_state.advisor(request.set, pool.entries)
+        built = build_list(advisor, pool, _options(request, request.keep_deck))
+        return schemas.Built(**_described(built, built.record()))
+
+    @routes.post("/assess")
+    def assess(request: schemas.AssessRequest) -> schemas.Built:
+        """A deck's expected win rate, its best swaps and other builds, without playing a game."""
+        cards = _card_list(request.deck, "deck", request.sideboard)
+        advisor = server_state.advisor(request.set, cards.entries)
+        built = Built(advisor, cards.deck_in_progress(advisor))
+        return schemas.Built(**_described(built, built.record()))
 
     @routes.post("/evaluate")
     async def evaluate(request: schemas.EvaluateRequest) -> schemas.Evaluated:
-        """Play a deck against decks drafted from its set. The very first call also compiles the
-        engine, which takes up to a minute.
+        """Assess a deck, and play it against decks from its set. The very first call also compiles
+        the engine, which takes up to a minute.
         """
-        advisor, deck, rival = await run_in_threadpool(_contestants, server_state, request)
-        effort, player = jobs.Effort(0, request.games, request.seed), server_state.background.player
+        built, rival = await run_in_threadpool(_contestants, server_state, request)
+        effort, spec = jobs.Effort(0, request.games, request.seed), server_state.spec(built.advisor)
         found = await server_state.slowly(
-            player, jobs.simulate, server_state.spec(advisor), deck, effort, (), rival
+            server_state.background.player,
+            jobs.simulate,
+            spec,
+            built.deck,
+            effort,
+            (),
+            rival,
+            request.sealed,
         )
-        return schemas.Evaluated(**found | _described(advisor, deck))
+        return schemas.Evaluated(**_described(built, found))
+
+    @routes.post("/compare")
+    async def compare(request: schemas.CompareRequest) -> schemas.Compared:
+        """Which of these decks is best, and what differs between them."""
+        lists = [_card_list(deck, f"deck {number}") for number, deck in enumerate(request.decks, 1)]
+        advisor = await run_in_threadpool(
+            server_state.advisor, request.set, *(cards.entries for cards in lists)
+        )
+        job = lists, jobs.Effort(0, request.games, request.seed), request.sealed
+        if request.games:
+            player, spec = server_state.background.player, server_state.spec(advisor)
+            found = await server_state.slowly(player, jobs.compare, spec, *job)
+        else:
+            found = await run_in_threadpool(jobs.compare, advisor, *job)
+        return schemas.Compared(**about(advisor) | found | {"notices": notices(found["notices"])})
 
     return routes
 
 
+def _card_list(cards: object, field: str, sideboard: object = ()) -> CardList:
+    given = CardList(entries_in(cards, field), is_deck=field != "pool")
+    return given.with_sideboard(entries_in(sideboard, "sideboard"))
+
+
+def _options(
+    request: schemas.BuildRequest | schemas.EvaluateRequest, keep_deck: bool = False
+) -> BuildRequest:
+    pinned, banned = entries_in(request.pin, "pin"), entries_in(request.ban, "ban")
+    return BuildRequest(request.colors, request.lands, pinned, banned, request.optimize, keep_deck)
+
+
 def _contestants(
     server_state: ServerState, request: schemas.EvaluateRequest
-) -> tuple[Advisor, Deck, Deck | None]:
+) -> tuple[Built, Deck | None]:
     if (request.pool is None) == (request.deck is None):
         raise FormatError("give either pool or deck.")
     field = "pool" if request.deck is None else "deck"
-    entries = entries_in(getattr(request, field), field)
-    advisor = server_state.advisor(request.set, entries)
+    cards = _card_list(getattr(request, field), field, request.sideboard)
+    advisor = server_state.advisor(request.set, cards.entries)
+    rival = (
+        None if request.against is None else _card_list(request.against, "against").deck(advisor)
+    )
+    return deck_to_play(advisor, cards, _options(request)), rival
 
-    rival = None
-    if request.against is not None:
-        rival = CardList(entries_in(request.against, "against"), is_deck=True).deck(advisor)
-    return advisor, CardList(entries, is_deck=field == "deck").deck(advisor), rival
 
-
-def _described(advisor: Advisor, deck: Deck) -> dict[str, Any]:
-    return {
-        "set": advisor.set_code,
-        "model": advisor.model_name,
-        "colors": deck.colors,
-        "deck": deck.cards,
-        "sideboard": deck.sideboard,
-        "curve": deck.curve,
-        "arena": deck.to_arena(),
-        "faces": card_views([*deck.main, *deck.spare]),
-        "notices": notices(),
-    }
+def _described(built: Built, found: dict[str, Any]) -> dict[str, Any]:
+    faces = card_views([*built.deck.main, *built.deck.spare])
+    return (
+        about(built.advisor)
+        | found
+        | {"faces": faces, "notices": notices([*built.notices, *found["notices"]])}
+    )

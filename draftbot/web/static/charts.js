@@ -13,18 +13,26 @@ export function curve(counts) {
     "div.curve",
     { role: "img", "aria-label": `Spells by mana value: ${spoken}` },
     costs.map((cost) => el("div", el("b", counts[cost]), el("i", { "--share": counts[cost] / most }), el("span", label(cost)))),
+    el("span.axis-title", "Spells by mana value"),
   );
 }
 
-/** Rows of `{label, value, interval, tint, note}` on one scale, with a dashed line at `mark`. */
-export function ranges(titles, rows, mark, format = percent) {
+/** Round values to mark between these two, at most four of them. */
+function ticks(least, most) {
+  const step = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5].find((size) => (most - least) / size < 3.5);
+  const first = Math.ceil(least / step);
+  return Array.from({ length: Math.floor(most / step) - first + 1 }, (_, at) => (first + at) * step);
+}
+
+/** Rows of `{label, value, interval, note}` on one axis, with a dashed line at `mark`. */
+export function ranges([first, value], rows, mark, format = percent) {
   const ends = [mark, ...rows.flatMap((row) => row.interval)];
   const [least, most] = [Math.min(...ends) - 0.005, Math.max(...ends) + 0.005];
-  const at = (value) => `${(100 * (value - least)) / (most - least)}%`;
-  const [first, value, note] = titles;
+  const at = (point) => `${(100 * (point - least)) / (most - least)}%`;
+  const tick = (point) => el("span", { "--at": at(point) }, format(point).replace(".0", "").replace(/^[+−]0$/, "0"));
   return el(
-    "table",
-    el("thead", el("tr", el("th", first), el("th.plot", "95% interval"), el("th.number", value), el("th.number.wide-only", note))),
+    "table.ranges",
+    el("thead", el("tr", el("th", first), el("th.plot", "95% interval"), el("th.number", value))),
     el("tbody", rows.map((row) => {
       const [low, high] = row.interval;
       const span = `${format(low)} to ${format(high)}`;
@@ -32,10 +40,10 @@ export function ranges(titles, rows, mark, format = percent) {
       return el(
         "tr",
         el("th", { scope: "row" }, row.label),
-        el("td", el(`div.range.${row.tint ?? ""}`, { ...places, role: "img", "aria-label": span, title: span }, el("i"))),
-        el("td.number", format(row.value)),
-        el("td.number.faint.wide-only", row.note),
+        el("td", el("div.range", { ...places, role: "img", "aria-label": span, title: span }, el("i"))),
+        el("td.number", format(row.value), row.note && el("span.note", row.note)),
       );
     })),
+    el("tfoot", { "aria-hidden": true }, el("tr", el("td"), el("td", el("div.axis", ticks(least, most).map(tick))), el("td"))),
   );
 }

@@ -38,7 +38,7 @@ export function table(view, { onPick, links = [] } = {}) {
     return el("div.stack", warnings, empty(titleOf(view), advice, "Not on Arena? Paste a pack under Pick, or try Practice."));
   }
   if (view.deck) {
-    return el("div.stack", headline(view, links), warnings, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working));
+    return el("div.stack", headline(view, links), warnings, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working, view.set));
   }
   return el(
     "div.table",

@@ -81,7 +81,7 @@ export function start(screen) {
       if (isChange) screen.reveal(".headline");
       onShown?.();
       if (found.deck) {
-        const simulation = await ask("/api/evaluate", { deck: found.deck.cards, set: found.set });
+        const simulation = await ask("/api/evaluate", { deck: found.deck.cards, sideboard: found.deck.sideboard, set: found.set });
         draw({ ...found, deck: { ...found.deck, simulation } }, linksFor(draft, found));
       } else if (hinting) {
         draw(await ask("/api/practice", { ...draft, hint: true, think: THINK_SECONDS }), linksFor(draft, found));
