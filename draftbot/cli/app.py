@@ -88,8 +88,9 @@ def windowed() -> None:
     """`draftbot app` for a shortcut, which has no terminal."""
     from draftbot.cli.windowed import without_terminal
 
+    sys.argv[1:1] = ["app", "--exit-with-window"]
     with without_terminal():
-        main(["app", "--exit-with-window", *sys.argv[1:]])
+        main()
 
 
 def main(arguments: list[str] | None = None) -> None:

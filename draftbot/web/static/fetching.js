@@ -69,7 +69,7 @@ class FetchOffer extends HTMLElement {
       return urge(`The rules text of ${set} is not on this computer. It is a small download from Scryfall.`, "Fetch card text");
     }
     if (!is_on_hand) {
-      return urge(`${set} is new to draftbot, so its advice goes by Arena's card data alone. Fetching adds Scryfall's cards and any 17Lands data.`, `Fetch ${set}`);
+      return urge(`${set} is new to draftbot. Fetching its cards and any 17Lands data improves the advice.`, `Fetch ${set}`);
     }
     if (new_dumps.length) return urge(`17Lands has new data for ${set}.`, `Refresh ${set}`);
     if (fetch.state === "failed") return urge(`${set} was not fetched in full. What has arrived is kept.`, "Try again");
