@@ -10,6 +10,10 @@ from hypothesis import HealthCheck, settings
 from draftbot.cards.sources import read_cards
 from draftbot.cli.app import main
 from tests import invented
+from tests.optional import (  # noqa: F401
+    pytest_make_collect_report,
+    pytest_runtest_makereport,
+)
 
 # The networks here are tiny, and torch's threads only wait for each other on a busy machine.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

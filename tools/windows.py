@@ -9,13 +9,19 @@ It needs micromamba and Debian's wine, wine64, libz-mingw-w64 and binutils. What
 in `.windows`, or in `DRAFTBOT_WINDOWS`; delete that folder to start again.
 """
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
+import urllib.request
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -28,7 +34,7 @@ VERSION = "3.12"
 
 _MARKERS = {"sys_platform": "win32", "platform_machine": "AMD64", "python_version": VERSION}
 # pip reads the markers of indirect dependencies as Linux would, and so leaves out the first two.
-_ALSO = ("colorama", "tzdata", "pytest", "pytest-xdist", "hypothesis")
+_ALSO = ("colorama", "tzdata", "pytest", "hypothesis", "playwright")
 _MICROSOFT_DLLS = ("ucrtbase", "msvcp140", "msvcp140_1", "vcruntime140", "vcruntime140_1")
 _PACK = ("Stock Up", "Tome Blast", "Eager Glyphmage")
 
@@ -37,8 +43,7 @@ def windows_path(path: Path | str) -> str:
     return "Z:" + str(Path(path).absolute()).replace("/", "\\")
 
 
-def wine(*command: str | Path, folder: Path = ROOT) -> None:
-    """Raises CalledProcessError. Output goes through a pipe, as Python cannot write Wine's files."""
+def _environment() -> dict[str, str]:
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -57,10 +62,34 @@ def wine(*command: str | Path, folder: Path = ROOT) -> None:
     for name in ("DRAFTBOT_DATA", "SSL_CERT_FILE"):
         if path := os.environ.get(name):
             environment[name] = windows_path(path)
+    return environment
+
+
+@contextmanager
+def desktop() -> Iterator[None]:
+    """Started on demand, Wine's desktop would inherit a child's pipe and never let it close."""
+    program = (
+        "import ctypes, sys; ctypes.windll.user32.GetDesktopWindow();"
+        "print(flush=True); sys.stdin.read()"
+    )
+    with subprocess.Popen(
+        ["wine", PYTHON / "python.exe", "-c", program],
+        env=_environment(),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as holder:
+        assert holder.stdout
+        holder.stdout.readline()
+        yield
+
+
+def wine(*command: str | Path, folder: Path = ROOT) -> None:
+    """Raises CalledProcessError. Output goes through a pipe, as Python cannot write Wine's files."""
     with subprocess.Popen(
         ["wine", *command],
         cwd=folder,
-        env=environment,
+        env=_environment(),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -149,6 +178,26 @@ def try_the_wheel() -> None:
             wine(*pip, "uninstall", "-qy", "draftbot", folder=folder)
 
 
+def _try_the_app(launcher: Path, record: Path) -> None:
+    """As the shortcut starts it. Looking ahead needs a worker process."""
+    record.unlink(missing_ok=True)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(wine, launcher, "--no-window", "--port", "0", folder=WORK)
+        try:
+            while not (record.exists() or running.done()):
+                time.sleep(0.2)
+            address = f"http://127.0.0.1:{json.loads(record.read_text())['port']}/api/pick"
+            request = json.dumps({"pack": _PACK, "think": 0.1}).encode()
+            with urllib.request.urlopen(address, request) as answer:
+                view = json.load(answer)
+            print(
+                f"The app says {view['take']} after {view['imagined_drafts']} drafts.", flush=True
+            )
+        finally:
+            wine("cmd", "/c", "draftbot", "app", "--quit", folder=WORK)
+        running.result()
+
+
 def try_the_installer() -> None:
     """uv and Python are put where install.cmd would download them: Wine has no PowerShell."""
     (user,) = (path for path in (PREFIX / "drive_c/users").iterdir() if path.name != "Public")
@@ -181,6 +230,7 @@ def try_the_installer() -> None:
         wine("cmd", "/c", "draftbot", "pick", *_PACK, folder=WORK)
         assert len(list((root / "versions").iterdir())) == 1
     assert b"draftbot-app.exe" in shortcut.read_bytes()
+    _try_the_app(root / "bin/draftbot-app.exe", user / "AppData/Local/draftbot/app.json")
     wine("cmd", "/c", windows_path(root / "uninstall.cmd"), folder=WORK)
     assert not shortcut.exists()
     assert not root.exists()
@@ -190,13 +240,14 @@ def main(mode: str = "all", *arguments: str) -> None:
     if mode not in ("all", "test", "installer", "run"):
         sys.exit(__doc__)
     set_up()
-    if mode == "installer":
-        try_the_installer()
-        return
-    if mode == "all":
-        try_the_wheel()
-    module = [] if mode == "run" else ["-m", "pytest", "-p", "no:cacheprovider"]
-    wine(PYTHON / "python.exe", *module, *arguments)
+    with desktop():
+        if mode == "installer":
+            try_the_installer()
+            return
+        if mode == "all":
+            try_the_wheel()
+        module = [] if mode == "run" else ["-m", "pytest", "-p", "no:cacheprovider"]
+        wine(PYTHON / "python.exe", *module, *arguments)
 
 
 if __name__ == "__main__":
