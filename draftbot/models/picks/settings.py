@@ -40,5 +40,5 @@ def require_training_packages() -> None:
     if missing := [name for name in _TRAINING_PACKAGES if find_spec(name) is None]:
         raise DraftbotError(
             f"training needs {', '.join(missing)}. In your copy of draftbot's source, run: "
-            'pip install ".[train]"'
+            'pip install ".[train]", or the installer with --extra train'
         )
