@@ -1,6 +1,6 @@
 """The few words of Arena's other languages that an exported deck needs besides collector numbers."""
 
-import re
+import unicodedata
 from functools import cache
 
 from draftbot.cards.names import name_key
@@ -23,8 +23,6 @@ COMPANION_HEADINGS = (
 )  # fmt: skip
 HOW_TO_GET_ENGLISH = "Set Arena's language to English, and export the list again."
 
-_OTHER_SCRIPT = re.compile("[\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
-
 
 @cache
 def _english_lands() -> dict[str, str]:
@@ -38,4 +36,7 @@ def english_land(name: str) -> str | None:
 
 def is_foreign(name: str) -> bool:
     """True only where one name is enough to tell."""
-    return bool(_OTHER_SCRIPT.search(name) or english_land(name))
+    scripts = (unicodedata.name(letter, "") for letter in name if letter.isalpha())
+    return bool(english_land(name)) or (
+        not name.isascii() and not any("LATIN" in script for script in scripts)
+    )

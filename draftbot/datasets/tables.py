@@ -4,13 +4,19 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from draftbot.datasets.skipped import Skipped
 from draftbot.files.seals import is_intact, seal
-from draftbot.files.storage import atomic_file, check_document, damaged, expecting_shape, home
+from draftbot.files.storage import (
+    atomic_file,
+    check_document,
+    damaged,
+    expecting_shape,
+    home,
+    scratch_for,
+)
 
 VERSION = 1
 PICKS, GAMES = "pick-table", "game-table"
@@ -84,7 +90,7 @@ def write_table(
     ]
     sets: set[str] = set()
     # polars cannot append to Parquet, so the parts wait on disk and not in memory.
-    with TemporaryDirectory(prefix="draftbot-", ignore_cleanup_errors=True) as folder:
+    with scratch_for(path, is_folder=True) as folder:
         waiting: list[Path] = []
         for part in filter(len, parts):
             waiting.append(Path(folder, f"{len(waiting)}.arrow"))

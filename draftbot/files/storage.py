@@ -23,6 +23,7 @@ _DEVICE = re.compile(r"(?:CON|PRN|AUX|NUL|(?:COM|LPT)\d) *(?:\..*)?", re.IGNOREC
 _ESCAPE = "~"
 _SEALED_PARTS = (".onnx", ".safetensors")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+_WINDOWS_DISK_FULL = 112
 _FETCH_AGAIN = "Delete it, then run `draftbot fetch {code}` again (with --list FILE for a cube)."
 _REMEDIES = {
     "cards": _FETCH_AGAIN,
@@ -85,7 +86,7 @@ def dump_folder(code: str) -> Path:
 
 
 @contextmanager
-def _scratch_for(path: Path, is_folder: bool = False) -> Iterator[Path]:
+def scratch_for(path: Path, is_folder: bool = False) -> Iterator[Path]:
     """A failure to write is reported under the name that the user knows."""
     try:
         with scratch_beside(path, is_folder, path.is_relative_to(home())) as scratch:
@@ -93,10 +94,20 @@ def _scratch_for(path: Path, is_folder: bool = False) -> Iterator[Path]:
     except shutil.Error as error:
         reason = re.sub(r"^\[.*?\] |: ['\"].*", "", str(error.args[0][0][-1]))
         raise OSError(None, reason, str(path)) from error
-    except OSError as error:
-        if error.errno and (error.errno in _OUT_OF_ROOM or f".{path.name}." in str(error.filename)):
-            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+    except Exception as error:
+        number = _error_number(error)
+        named = str(getattr(error, "filename", None) or "")
+        if (number in _OUT_OF_ROOM and not named) or (number and f".{path.name}." in named):
+            raise OSError(number, os.strerror(number), str(path)) from error
         raise
+
+
+def _error_number(error: Exception) -> int:
+    """polars gives the system's number only in its text, and under several types of error."""
+    if found := re.search(r"\(os error (\d+)\)", str(error)):
+        is_full = os.name == "nt" and int(found[1]) == _WINDOWS_DISK_FULL
+        return errno.ENOSPC if is_full else int(found[1])
+    return (error.errno or 0) if isinstance(error, OSError) else 0
 
 
 @contextmanager
@@ -105,7 +116,7 @@ def atomic_file(path: Path, sealed: bool = False) -> Iterator[Path]:
 
     `sealed` keeps a checksum for `check_seal`. Gzip has one of its own.
     """
-    with _scratch_for(path) as scratch:
+    with scratch_for(path) as scratch:
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
@@ -123,7 +134,7 @@ def _previous(folder: Path) -> Path:
 def atomic_folder(folder: Path) -> Iterator[Path]:
     """Yield a scratch folder that replaces `folder` only if the block finishes. Weights are sealed."""
     folder = folder.resolve()
-    with _scratch_for(folder, is_folder=True) as scratch:
+    with scratch_for(folder, is_folder=True) as scratch:
         try:
             yield scratch
             for part in () if folder.is_relative_to(BUNDLED) else list(scratch.iterdir()):

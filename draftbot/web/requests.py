@@ -17,6 +17,7 @@ _CLIENT_GONE = 499
 # A terminal's words, and what the page and the API have in their place.
 _WORDING = (
     (r"(?:, or give|;) --cards\b[^.]*| or --cards\b", "", ""),
+    (r"; for a chaos draft, that is \w+", "", ""),
     (r"\bGive --set\b", "Use the Set menu", 'Give "set"'),
     (r"\bgive --set\b", "use the Set menu", 'give "set"'),
     (r"--set\b", "the Set menu", '"set"'),

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot.errors import DraftbotError
-from draftbot.learning.charts import plot_effects
+from draftbot.learning.charts import plot_effects, plot_shares
 from draftbot.learning.discovery import discover
 from draftbot.learning.evolution import Breeding, DeckSpace, evolve
 
@@ -64,3 +64,9 @@ def test_discovery_finds_each_cards_known_effect(tmp_path):
     assert rows[0]["interval"][0] < WORTH[11] < rows[0]["interval"][1] < 0.1
     plot_effects(tmp_path / "effects.svg", rows)
     assert "$11$" in (tmp_path / "effects.svg").read_text()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_names_escape_codes_do_not_reach_the_terminal_through_a_chart(tmp_path):
+    plot_shares(tmp_path / "shares.svg", ["\x1b[2JBad"], np.array([[0.1], [0.9]]))
+    assert "\x1b" not in (tmp_path / "shares.svg").read_text()

@@ -34,6 +34,13 @@ def test_a_pool_is_built_and_played_and_a_deck_of_lands_loses_to_it(site):
     assert site.ask("/api/evaluate", lands).json["win_rate"] < 0.1 < played["win_rate"]
 
 
+def test_a_packs_first_line_is_a_card_or_is_reported_as_a_title(site):
+    part = site.ask("/api/pick", {"pack": "Tinker's Aunt\n1 Mossy Pup (ZZZ) 1\n1 Ebb (ZZZ) 2"}).json
+    titled = site.ask("/api/pick", {"pack": "My pack\n1 Mossy Pup\nMaybeboard\n1 Ebb"}).json
+    assert (len(part["picks"]), len(titled["picks"])) == (3, 1)
+    assert ("maybeboard" in titled["notices"][0], "title" in titled["notices"][1]) == (True, True)
+
+
 def test_the_live_route_waits_for_the_next_pack(site, log):
     version = site.ask("/api/live").headers["x-version"]
     with ThreadPoolExecutor() as pool:

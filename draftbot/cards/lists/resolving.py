@@ -107,7 +107,7 @@ class _Resolver:
                 f"for a chaos draft, that is {NO_SET}."
             ] = None
             raise UnknownCardError(f"{missing} That is a card of {', '.join(others)}.")
-        if is_foreign and not name.isdecimal():
+        if is_foreign and not name.isdecimal() and (entry.printing or not catalog.near(name)):
             self.remedies[_about_language(catalog)] = None
             raise UnknownCardError(missing)
         if sum(bool(catalog.get(part)) for part in name.split(",")) > 1:
@@ -149,7 +149,7 @@ def _about_language(catalog: Catalog) -> str:
         "The list is in another language than English, so only set codes and collector numbers "
         f"can identify its cards, and these lines' do not. {HOW_TO_GET_ENGLISH}"
     )
-    if any(card.printings for card in catalog):
+    if 2 * sum(bool(card.printings) for card in catalog) > len(catalog):
         return cause
     return f"{cause} Or run `draftbot fetch {catalog.code}`, which brings the set's numbers."
 
