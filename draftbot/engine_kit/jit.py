@@ -28,6 +28,7 @@ _PARTS = {"game": "rules", "encoding": "network inputs"}
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _first_call = threading.Lock()
 _forward_only: set[Callable[..., Any]] = set()
+_short_looped: set[Callable[..., Any]] = set()
 _rules: set[Callable[..., Any]] = set()
 _unregistered: list[Callable[..., Any]] = []
 
@@ -63,6 +64,12 @@ def never_indexes_from_the_end(
 ) -> Callable[Arguments, Result]:
     """Goes under `entry`. It runs a tenth faster when no index is tested for a minus sign."""
     _forward_only.add(function)
+    return function
+
+
+def has_short_loops(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Goes under `entry`. A loop of a few rounds is only slowed by being unrolled or vectorised."""
+    _short_looped.add(function)
     return function
 
 
@@ -112,7 +119,8 @@ def _register_with_njit(function: Callable[..., Any], signature: Callable[[], An
 
 
 def _cache_name(function: Callable[..., Any], game: str) -> str:
-    way = f"{numba.__version__} {_OPTIONS} {_internals() is None} {function in _forward_only}"
+    marks = function in _forward_only, function in _short_looped
+    way = f"{numba.__version__} {_OPTIONS} {_internals() is None} {marks}"
     digest = hashlib.sha256(f"{way} {fingerprint(function, _rules)}".encode())
     digest.update(Path(__file__).with_name("numba_internals.py").read_bytes())
     return f"{game}-{digest.hexdigest()[:16]}"
@@ -131,6 +139,8 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
     with ExitStack() as settings:
         if internals and function in _forward_only:
             settings.enter_context(internals.without_negative_indices())
+        if internals and function in _short_looped:
+            settings.enter_context(internals.without_widening_loops())
         dispatcher = load_or_compile(
             _cache_name(function, game),
             partial(njit, function),

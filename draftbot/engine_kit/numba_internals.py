@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import numba
+from llvmlite import binding
+from numba.core import codegen
 from numba.core.compiler import Flags, compile_extra
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -84,6 +86,23 @@ def without_negative_indices() -> Iterator[None]:
             slicing.fix_index = usual
 
 
+@contextmanager
+def without_widening_loops() -> Iterator[None]:
+    """What is compiled meanwhile has its loops neither unrolled nor vectorised."""
+
+    def pass_builder(machine: Any, opt: int, **_: Any) -> Any:
+        tuning = binding.create_pipeline_tuning_options(opt)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+        return binding.create_pass_builder(machine, tuning)
+
+    with global_compiler_lock:
+        usual, codegen.create_pass_builder = codegen.create_pass_builder, pass_builder
+        try:
+            yield
+        finally:
+            codegen.create_pass_builder = usual
+
+
 def check() -> None:
     """Raises an exception if a release that we have not tested cannot compile a small rule."""
     if tuple(numba.version_info[:2]) in TESTED_RELEASES:
@@ -93,7 +112,7 @@ def check() -> None:
         return pair[1]
 
     register_rule(second, lambda: numba.int64(numba.types.UniTuple(numba.int64, 2)))
-    with without_negative_indices():
+    with without_negative_indices(), without_widening_loops():
         answer = numba.njit(**ENTRY_OPTIONS)(lambda number: second((0, number)))(7)
     if answer != 7 or _rules_in:
         raise RuntimeError("a rule was compiled wrongly")

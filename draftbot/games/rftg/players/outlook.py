@@ -10,6 +10,7 @@ from typing import Annotated
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import Dice
 from draftbot.engine_kit.records import Byte, Real, Record, Short
+from draftbot.engine_kit.simd import copy_into
 from draftbot.games.rftg.players.encoding import (
     AFFORDABLE_AT,
     BEHIND_AT,
@@ -34,7 +35,6 @@ from draftbot.games.rftg.players.simd import (
     Row,
     add_into,
     add_times,
-    copy_into,
     dot,
     tanh_into,
 )

@@ -4,6 +4,7 @@ import math
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import reseed
+from draftbot.engine_kit.simd import copy_into
 from draftbot.games.rftg.players.encoding import (
     start_sheet,
     write_behind,
@@ -22,7 +23,7 @@ from draftbot.games.rftg.players.outlook import (
     survey_hidden,
 )
 from draftbot.games.rftg.players.quick_choices import least_wanted, likeliest_cost, quick_choice
-from draftbot.games.rftg.players.simd import add_times, copy_into, dot, tanh_into
+from draftbot.games.rftg.players.simd import add_times, dot, tanh_into
 from draftbot.games.rftg.rules.empire import count_of, worlds_of
 from draftbot.games.rftg.rules.flow import gather_hidden, shuffle, take_back_secret
 from draftbot.games.rftg.rules.options import can_place, list_options, offer

@@ -1,0 +1,123 @@
+"""Inner loops written as whole-vector instructions.
+
+Numba copies a record byte by byte, and keeps a short loop of known length scalar. Each function
+here is plain NumPy for Python, and has its own LLVM code for compiled callers.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import lower_builtin, type_callable
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_BYTES = ir.IntType(8).as_pointer()
+_INDEX = ir.IntType(64)
+_NOT_VOLATILE = ir.IntType(1)(0)
+_FLOAT_SIZE = 4
+
+
+def compiled_as(
+    result: Any, lower: Callable[..., Any], number: Any = None
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """For a function of records and, if its Numba type is given, a `number` after them."""
+
+    def register(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        def typer(*types: Any) -> Any:
+            return result(*types[:-1], number or types[-1])
+
+        typer.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+        type_callable(function)(lambda context: typer)
+        lower_builtin(function, numba.types.VarArg(numba.types.Any))(lower)
+        return function
+
+    return register
+
+
+def spread(builder: Any, number: Any, lanes: int) -> Any:
+    """A vector with this float in every lane."""
+    first = builder.insert_element(
+        ir.VectorType(ir.FloatType(), lanes)(None), number, ir.IntType(32)(0)
+    )
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
+
+
+def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    target, source, size = (*arguments, _INDEX(signature.args[0].size))[:3]
+    memcpy = builder.module.declare_intrinsic("llvm.memcpy", [_BYTES, _BYTES, _INDEX])
+    target, source = builder.bitcast(target, _BYTES), builder.bitcast(source, _BYTES)
+    builder.call(memcpy, [target, source, size, _NOT_VOLATILE])
+    return context.get_dummy_value()
+
+
+def _lower_clear(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    memset = builder.module.declare_intrinsic("llvm.memset", [_BYTES, _INDEX])
+    target, size = builder.bitcast(arguments[0], _BYTES), _INDEX(signature.args[0].size)
+    builder.call(memset, [target, ir.IntType(8)(0), size, _NOT_VOLATILE])
+    return context.get_dummy_value()
+
+
+def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -> Any:
+    lanes, weight_count, input_count = (record.size // _FLOAT_SIZE for record in signature.args)
+    if weight_count != (1 + input_count) * lanes:
+        raise TypeError("the layer's size does not fit its inputs and outputs")
+    vector = ir.VectorType(ir.FloatType(), lanes)
+    outputs = builder.bitcast(records[0], vector.as_pointer())
+    weights, inputs = (builder.bitcast(one, ir.FloatType().as_pointer()) for one in records[1:])
+
+    def row(number: Any) -> Any:
+        start = builder.gep(weights, [builder.mul(number, _INDEX(lanes))])
+        return builder.load(builder.bitcast(start, vector.as_pointer()), align=_FLOAT_SIZE)
+
+    biases, before = row(_INDEX(0)), builder.block
+    loop, after = builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(loop)
+    builder.position_at_end(loop)
+    at, total = builder.phi(_INDEX), builder.phi(vector)
+    following = builder.add(at, _INDEX(1))
+    times = spread(builder, builder.load(builder.gep(inputs, [at])), lanes)
+    # Not fused, so that every processor gets the same result.
+    summed = builder.fadd(total, builder.fmul(row(following), times))
+    for phi, first, later in ((at, _INDEX(0), following), (total, biases, summed)):
+        phi.add_incoming(first, before)
+        phi.add_incoming(later, loop)
+    builder.cbranch(builder.icmp_signed("<", following, _INDEX(input_count)), loop, after)
+    builder.position_at_end(after)
+    active = builder.select(builder.fcmp_ordered(">", summed, vector(None)), summed, vector(None))
+    held = builder.load(outputs, align=_FLOAT_SIZE)
+    builder.store(builder.fadd(held, active), outputs, align=_FLOAT_SIZE)
+    return context.get_dummy_value()
+
+
+@compiled_as(numba.void, _lower_copy)
+def copy_into(target: Any, source: Any) -> None:
+    """Between two records of one type."""
+    for name in target.dtype.names:
+        target[name] = source[name]
+
+
+@compiled_as(numba.void, _lower_copy, numba.int64)
+def copy_start(target: Any, source: Any, size: int) -> None:
+    """At least the first `size` bytes of a record."""
+    copy_into(target, source)
+
+
+@compiled_as(numba.void, _lower_clear)
+def clear(record: Any) -> None:
+    copy_into(record, np.zeros(1, record.dtype)[0])
+
+
+@compiled_as(numba.void, _lower_add_layer)
+def add_layer(outputs: Any, layer: Any, inputs: Any) -> None:
+    """Adds a dense layer with ReLU to `outputs.units`. All three are records of nothing but floats.
+
+    `layer` holds a row of biases, and then a row of weights for each input.
+    """
+    weights, numbers = (np.frombuffer(record.tobytes(), np.float32) for record in (layer, inputs))
+    rows = weights.reshape(1 + len(numbers), -1)
+    outputs.units[:] += np.maximum(rows[0] + numbers @ rows[1:], 0)
