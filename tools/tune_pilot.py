@@ -1,21 +1,22 @@
-"""Find the heuristic pilot's habits by self-play: `python -m tools.tune_pilot [ROUNDS]`.
+"""Tune the scripted pilot's weights by self-play: `python -m tools.tune_pilot [ROUNDS]`.
 
-Each round nudges every habit up or down at random, plays the result against its mirror image, and
-moves towards the winner (SPSA). It reads no real result. Copy what it prints to `habits.py`.
+Each round nudges every weight up or down at random, plays the result against its mirror image, and
+moves towards the winner (SPSA). It reads no real result. Copy what it prints to `weights.py`.
 """
 
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from draftbot import Advisor
 from draftbot.engine_kit.records import copies, new_records
-from draftbot.games.magic.pilot.habits import HABITS
-from draftbot.games.magic.pilot.lore import set_habits
+from draftbot.games.magic.pilot.card_values import set_weights
 from draftbot.games.magic.pilot.playing import Task
 from draftbot.games.magic.pilot.script import Heuristic
-from draftbot.games.magic.pilot.simulator import Results, fixtures_for
+from draftbot.games.magic.pilot.simulator import Decks, Results, Simulator, fixtures_for
+from draftbot.games.magic.pilot.weights import Weights
 from draftbot.games.magic.state import Game
 
 SETS = ("FDN", "BLB", "DSK", "SOS")
@@ -24,41 +25,38 @@ _NUDGE = 0.25
 _PACE = 1.2
 
 
+def win_rate(
+    simulator: Simulator, decks: Decks, rivals: Sequence[Weights], games: int, seed: int
+) -> float:
+    """The first's. Each pair of decks is played from one shuffle with the weights on either side."""
+    values = copies(simulator.card_values, np.zeros(2, int))
+    for at, weights in enumerate(rivals):
+        set_weights(values[at : at + 1], weights)
+    chosen = np.random.default_rng(seed).integers(len(decks), size=(2, games // 2))
+    rows, wins = np.arange(games // 2), []
+    for side in range(2):
+        fixtures = fixtures_for(*decks[chosen], seed)
+        fixtures["seats"]["variant"][rows, (rows + side + 1) % 2] = 1
+        Heuristic(simulator.cards.table, values).run(Task.PLAY, new_records(Game, 1), fixtures)
+        wins.append(Results(fixtures).scores.mean())
+    return float(1 + wins[0] - wins[1]) / 2
+
+
 def main() -> None:
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
     random = np.random.default_rng(0)
     playables = [Advisor.for_set(code).playable for code in SETS]
-    tables = [
-        (
-            playable.simulator,
-            playable.laid_out(playable.field),
-            copies(playable.simulator.lore, np.zeros(2, int)),
-        )
-        for playable in playables
-    ]
-    start = np.log(list(HABITS.values()))
+    tables = [(playable.simulator, playable.laid_out(playable.field)) for playable in playables]
+    start = np.log(Weights())
 
     def score(first: np.ndarray, second: np.ndarray, games: int) -> float:
-        """Each pair of decks is played from one shuffle with the habits on either side."""
-        seed = int(random.integers(2**62))
-
-        def on_set(table: tuple) -> float:
-            simulator, decks, lores = table
-            chosen = np.random.default_rng(seed).integers(len(decks), size=(2, games // 2))
-            wins = []
-            for order in ((first, second), (second, first)):
-                for at, logs in enumerate(order):
-                    set_habits(lores[at : at + 1], dict(zip(HABITS, np.exp(logs), strict=True)))
-                fixtures = fixtures_for(*decks[chosen], seed)
-                rows = np.arange(len(fixtures))
-                fixtures["seats"]["lore"][rows, 1 - rows % 2] = 1
-                Heuristic(simulator.cards.table, lores).run(
-                    Task.PLAY, new_records(Game, 1), fixtures
-                )
-                wins.append(Results(fixtures).scores.mean())
-            return 0.5 + (wins[0] - wins[1]) / 2
-
-        return float(np.mean(list(threads.map(on_set, tables))))
+        rivals, seed = (
+            [Weights(*np.exp(logs)) for logs in (first, second)],
+            int(random.integers(2**62)),
+        )
+        return float(
+            np.mean([*threads.map(lambda table: win_rate(*table, rivals, games, seed), tables)])
+        )
 
     with ThreadPoolExecutor() as threads:
         logs, path = start, []
@@ -68,8 +66,8 @@ def main() -> None:
             logs = logs + _PACE * (1.2 - number / rounds) * gain * nudge
             path.append(logs)
         found = np.mean(path[-rounds // 4 :], axis=0)
-        for name, value in zip(HABITS, np.exp(found), strict=True):
-            print(f'"{name}": {value:.3g},')
+        for name, value in zip(Weights._fields, np.exp(found), strict=True):
+            print(f"{name}: float = {value:.3g}")
         print(f"These win {score(found, start, 10_000):.1%} of fresh games against the old ones.")
 
 

@@ -14,7 +14,10 @@ def loop(
     generations: Annotated[int, Option(min=1, max=100, help="Rounds of the loop.")] = 3,
     games: Annotated[int, Option(min=100, max=MOST_GAMES, help="In each generation.")] = 60_000,
     install: Annotated[
-        bool, Option("--install", help="Have the evaluator use what was learned from now on.")
+        bool,
+        Option(
+            "--install", help="Have the evaluator and the pilot use what was learned from now on."
+        ),
     ] = False,
     pilot: playing.Pilot = "heuristic",
     model: options.Model = None,
@@ -26,18 +29,22 @@ def loop(
 ) -> None:
     """Draft, build, play and retrain the evaluator for a Magic set, again and again.
 
+    Where torch is installed, each generation also retrains the learned pilot's value network.
+
     Example: draftbot lab loop TDM --generations 3 --install
     """
     from draftbot.advisor.advisor import Advisor
     from draftbot.cli.report import span
     from draftbot.drafting import loop
     from draftbot.drafting.simulation import SimulationConfig
-    from draftbot.files.storage import home
+    from draftbot.files.storage import atomic_folder, home
+    from draftbot.games.magic.pilot.simulator import installed_network_folder
     from draftbot.learning.workers import Workers
     from draftbot.models.evaluator.card_values import values_path, write_values
 
     advisor = Advisor.for_set(code, model=model, cards=cards or ())
     simulation = SimulationConfig(games, seed, pilot, workers=Workers(workers, ray))
+    has_new_network = False
     for number, generation in enumerate(
         loop.generations(advisor.playable, generations, simulation), 1
     ):
@@ -46,6 +53,7 @@ def loop(
                 "win_rate": generation.win_rate,
                 "interval": generation.interval,
                 "games": generation.test_games,
+                "pilot": generation.pilot and generation.pilot.figures,
             }
             print_json({"generation": number, "training_games": generation.values.games, **figures})
         else:
@@ -54,7 +62,20 @@ def loop(
                 f"{percent(generation.win_rate)} ({span(generation.interval)}) "
                 "against the first, imitative ones."
             )
+            if trained := generation.pilot:
+                say(
+                    f"  The retrained pilot wins {percent(trained.win_rate)} ({span(trained.interval)}) "
+                    f"against the one before, and is {'kept' if trained.is_kept else 'dropped'}."
+                )
         if install:
             write_values(values_path(home(), advisor.set_code), generation.values)
+            if generation.pilot and generation.pilot.is_kept:
+                has_new_network = True
+                with atomic_folder(installed_network_folder(advisor.set_code)) as folder:
+                    generation.pilot.network.save(folder)
+    if has_new_network:
+        complain(
+            f"The pilot is in {installed_network_folder(advisor.set_code)}. Delete it to undo."
+        )
     if install:
         complain(f"Installed as {values_path(home(), advisor.set_code)}. Delete that file to undo.")

@@ -10,8 +10,10 @@ from draftbot.drafting.league import League, card_values, games_between, with_an
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import LogitAdjustment, PodRules
 from draftbot.drafting.simulation import SimulationConfig
-from draftbot.games.magic.pilot.lore import effect_features
+from draftbot.games.magic.pilot.card_values import effect_features
+from draftbot.games.magic.pilot.retraining import Retrained, can_retrain, retrained
 from draftbot.intervals import mean_interval
+from draftbot.learning.game_network import GameNetwork
 from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.model import Evaluator
 
@@ -61,6 +63,8 @@ class Generation:
     """Of decks drafted under its evaluator, against the first generation's, in fresh pods and games."""
     interval: tuple[float, float]
     test_games: int
+    pilot: Retrained | None = None
+    """None without torch."""
 
 
 def generations(
@@ -68,15 +72,22 @@ def generations(
 ) -> Iterator[Generation]:
     """The first generation's decks are drafted by imitation. All games so far train each evaluator."""
     league, adjustment, playable = None, None, playable.unaided
+    network = GameNetwork.load(playable.simulator.network_folder) if can_retrain() else None
     for number in range(count):
         config = replace(simulation, seed=simulation.seed + 2 * number)
         played = play_league(playable, config, adjustment)
         league = league.joined(played) if league else played
         values = values_from(playable, league)
         adjustment = _guided_by(playable.evaluator_with(values))
-        yield Generation(
-            values, *_against_imitation(playable, adjustment, replace(config, seed=config.seed + 1))
-        )
+        test = _against_imitation(playable, adjustment, replace(config, seed=config.seed + 1))
+        pilot = None
+        if network:
+            decks = playable.laid_out(playable.field)
+            pilot = retrained(
+                playable.simulator, decks, network, config.games, config.seed, config.workers
+            )
+            network = pilot.network if pilot.is_kept else network
+        yield Generation(values, *test, pilot)
 
 
 def _against_imitation(

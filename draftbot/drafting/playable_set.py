@@ -79,7 +79,7 @@ class PlayableSet:
     def simulator(self) -> "Simulator":
         from draftbot.games.magic.pilot.simulator import Simulator
 
-        return Simulator(self.effects)
+        return Simulator(self.effects, self.catalog.code)
 
     def laid_out(self, decks: Sequence[Deck]) -> "Decks":
         return self.simulator.decks([[card.name for card in deck.main] for deck in decks])

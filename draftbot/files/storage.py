@@ -35,6 +35,7 @@ _REMEDIES = {
     "grades": "Delete it, or store the grades again with `draftbot grades`.",
     "values": "Delete it; self-play makes it again.",
     "forecasts": "Run `draftbot ratings {code} --source forecast` to make it again.",
+    "pilots": "Delete its folder, or run `draftbot lab loop {code} --install` again.",
     "models": "Run `draftbot uninstall {code}`, or install the model again.",
     "tables": "Run `draftbot import` on its logs again, or delete it.",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from draftbot.errors import DraftbotError, FormatError
 from draftbot.files.storage import BUNDLED
@@ -16,6 +17,13 @@ DEEPEST = 4
 _MINIMAX_WIDTH = 3
 
 
+@runtime_checkable
+class Compiling(Protocol):
+    """An environment that can search with a value network inside its own engine."""
+
+    def compiled_player(self, network: GameNetwork) -> Player | None: ...
+
+
 def bundled_folder(game: str) -> Path:
     return BUNDLED / "players" / game
 
@@ -23,7 +31,8 @@ def bundled_folder(game: str) -> Path:
 def player_for(network: GameNetwork, environment: Environment, temperature: float = 0.0) -> Player:
     if network.purpose == Purpose.POLICY:
         return PolicyPlayer(environment, network, temperature)
-    return Minimax(environment, network, environment.search)
+    compiled = environment.compiled_player(network) if isinstance(environment, Compiling) else None
+    return compiled or Minimax(environment, network, environment.search)
 
 
 def network_for(environment: Environment, folder: Path | None) -> GameNetwork:

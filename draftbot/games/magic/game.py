@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from draftbot.engine_kit.compiled import PLAY_ON, RESAMPLE, START, CompiledGame
 from draftbot.engine_kit.interface import OVER, Ints
-from draftbot.engine_kit.jit import entry, never_indexes_from_the_end, rule
+from draftbot.engine_kit.jit import entry, has_short_loops, never_indexes_from_the_end, rule
 from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.engine_kit.records import Records
 from draftbot.games.magic.engine import hidden, opening
@@ -26,6 +26,7 @@ def _deal(game: Game, table: Table) -> None:
 
 
 @entry
+@has_short_loops
 @never_indexes_from_the_end
 def _drive(games: Any, tables: Any, task: int, values: Any, seeds: Any, decks: Any) -> None:
     """One entry point for all tasks, since each would compile its own copy of the engine."""

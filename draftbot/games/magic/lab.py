@@ -17,10 +17,10 @@ from draftbot.drafting.playable_set import FIELD_PODS
 from draftbot.drafting.pods import at_random
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.errors import DraftbotError
+from draftbot.games.magic.pilot.retraining import TRAINING
 from draftbot.games.magic.spec import SPEC
 from draftbot.intervals import mean_interval, win_rate_interval
 from draftbot.learning.charts import plot_effects, plot_shares
-from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.discovery import discover
 from draftbot.learning.environment import Environment
 from draftbot.learning.evolution import Breeding
@@ -76,9 +76,7 @@ def bred_deck(
 
 class MagicLab(Lab):
     spec = SPEC
-    config = SelfPlayConfig(
-        games=40_000, generations=4, scripted_share=0.99, exploration=(0.04, 0.02)
-    )
+    config = TRAINING
 
     @cached_property
     def _advisor(self) -> Advisor:

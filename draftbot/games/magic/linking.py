@@ -22,6 +22,7 @@ from draftbot.games.magic.vocabulary import (
     WORD_BITS,
     Kind,
     Measure,
+    Relation,
     Rule,
     Trait,
     Zone,
@@ -37,6 +38,10 @@ _NOT_CREATURE_TYPES = frozenset((
     "Equipment", "Aura", "Room", "Role", "Saga", "Class", "Case", "Shrine", "Lesson",
     "Incubator", "Junk", "Gold", "Mutagen", "Planet", "Omen", "Adventure", "Curse",
 ))  # fmt: skip
+_SAME_COST_RULES = union(
+    Rule.INSTANT_SPEED, Rule.TAPS, Rule.ONCE_A_TURN, Rule.ONCE, Rule.EXILE_AFTER, Rule.ADVENTURE
+)
+_FIXED = (Relation.ANY, Relation.SELF, Relation.OTHER, Relation.HOST, Relation.NOT_HOST)
 Row = dict[str, Any]
 
 
@@ -221,6 +226,8 @@ class LinkedCards:
             "kinds": _mask(ability.kind for ability in card.abilities),
             "play_zones": _mask(play.zone for play in plays),
             "instant_zones": _mask(play.zone for play in plays if play.rules & Rule.INSTANT_SPEED),
+            "least_cost": min(map(_least_cost, plays), default=0),
+            "is_volatile": any(map(_is_volatile, card.abilities)),
             "trigger_zones": _mask(trigger.zone for trigger in triggers),
             "row": Zone.LANDS if only_mana else Zone.BATTLEFIELD,
             "ward": sum(
@@ -237,6 +244,28 @@ class LinkedCards:
 def _wording(ability: said.Ability) -> object:
     """What the parts of one printed ability have in common. They share its limit on uses."""
     return ability.kind, ability.rules, ability.effects, ability.targets, ability.modes
+
+
+def _least_cost(play: said.Ability) -> int:
+    is_reduced = play.discount != said.ZERO or play.rules & ~_SAME_COST_RULES
+    return 0 if is_reduced else parse_cost(play.mana).value
+
+
+def _is_volatile(ability: said.Ability) -> bool:
+    if ability.kind != Kind.STATIC:
+        return False
+    amounts = [ability.condition]
+    for effect in ability.effects:
+        amounts += [effect.amount, effect.toughness]
+        for wanted in effect.filters:
+            if (
+                wanted.all_status
+                or wanted.no_status
+                or wanted.stat
+                or wanted.relation not in _FIXED
+            ):
+                return True
+    return any(term.measure != Measure.CONSTANT for amount in amounts for term in amount)
 
 
 def _plays(card: said.Definition) -> Iterator[said.Ability]:

@@ -65,6 +65,7 @@ class GameObject(Record):
     price: Short
     """What it costs while it may be cast without its mana cost."""
     was_drawn: Short
+    was_played: Short
     used_this_turn: Int
     used_ever: Int
     chosen_type: Long
@@ -174,6 +175,8 @@ class Game(Record):
     stale: Short
     """Whether characteristics and state-based actions need another look."""
     kinds_in_play: Short
+    has_volatile: Short
+    """Whether a card that `is_volatile` is on the battlefield."""
     has_held: Short
     has_left: Short
     first_token: Short
@@ -184,19 +187,20 @@ class Game(Record):
     trigger_count: Short
     modifier_count: Short
     players: Annotated[list[Player], 2]
-    probe: Item
-    entering: Item
     it: Group
     looked_at: Group
+    options: Annotated[list[Option], MOST_OPTIONS]
+    log: Annotated[list[Entry], LOG_LENGTH]
+    objects: Annotated[list[GameObject], MOST_OBJECTS]
+    # `hidden.copy_game` copies all above, and what is in use of the next three. The rest is scratch.
+    stack: Annotated[list[Item], MOST_ITEMS]
+    triggers: Annotated[list[Item], MOST_ITEMS]
+    modifiers: Annotated[list[Modifier], MOST_MODIFIERS]
+    probe: Item
+    entering: Item
     subjects: Group
     counted: Group
     candidates: Group
     sources: Sources
     values: Annotated[list[Int], 16]
-    options: Annotated[list[Option], MOST_OPTIONS]
-    stack: Annotated[list[Item], MOST_ITEMS]
-    triggers: Annotated[list[Item], MOST_ITEMS]
-    modifiers: Annotated[list[Modifier], MOST_MODIFIERS]
-    log: Annotated[list[Entry], LOG_LENGTH]
-    objects: Annotated[list[GameObject], MOST_OBJECTS]
     layers: Annotated[list[Layers], MOST_OBJECTS]

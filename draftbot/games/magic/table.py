@@ -108,6 +108,10 @@ class Card(Record):
     """A bit for each kind of ability that it has."""
     play_zones: Short
     instant_zones: Short
+    least_cost: Short
+    """No play of it takes less mana, unless another card helps."""
+    is_volatile: Short
+    """It has a static ability that may change while the permanents stay the same."""
     trigger_zones: Short
     row: Short
     """Which of the battlefield's two lists it goes to."""

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.errors import FormatError
 from draftbot.files.storage import atomic_file, atomic_folder, read_document
@@ -40,7 +41,7 @@ _FILES = {saved.MANIFEST, saved.WEIGHTS, saved.PLOT, game_network.GRAPH}
 
 
 @dataclass
-class _Progress:
+class Progress:
     promotions: int = 0
     stale: int = 0
     history: list[dict[str, Any]] = field(default_factory=list)
@@ -83,7 +84,7 @@ class SelfPlay:
         # A place that cannot be written should show before any game is played.
         self._kept_games.mkdir(parents=True, exist_ok=True)
         modules = {"learner": self._learner} | {f"best{n}": b for n, b in enumerate(self._bests)}
-        progress = _Progress(**self._checkpoint.restore(modules, optimizers) or {})
+        progress = Progress(**self._checkpoint.restore(modules, optimizers) or {})
         if progress.history:
             log.info("Resuming after generation %d.", len(progress.history))
         while len(progress.history) < config.generations and progress.stale < config.patience:
@@ -114,7 +115,7 @@ class SelfPlay:
             else player
         )
 
-    def _past_bests(self, progress: _Progress) -> list[Player]:
+    def _past_bests(self, progress: Progress) -> list[Player]:
         """The newest first. Before any promotion, the script or else the random player."""
         script = self._environment.script
         first = ScriptedPlayer(script) if script else RandomPlayer(self._environment.game)
@@ -133,7 +134,7 @@ class SelfPlay:
         both = config.learns_from_opponent
         return Rollouts(environment, config.purpose, learner, opponents, exploration, both)
 
-    def _experience(self, generation: int, progress: _Progress) -> Experience:
+    def _new_games(self, seeds: Ints, generation: int, progress: Progress) -> Experience:
         config, environment = self._config, self._environment
         exploration = float(np.geomspace(*config.exploration, config.generations)[generation])
         learner = self._player(self._learner, exploration)
@@ -141,19 +142,25 @@ class SelfPlay:
             opponents: list[Player] = [RandomPlayer(environment.game)]
         else:
             opponents = [learner] if config.against_itself else self._past_bests(progress)
-        count = self._games_through(generation) - self._games_through(generation - 1)
-        seeds = game_seeds(int(derived(config.seed, generation)), count)
         can_script = environment.script and config.purpose == Purpose.VALUE
-        scripted = round(count * config.scripted_share) if can_script else 0
+        scripted = round(len(seeds) * config.scripted_share) if can_script else 0
         tasks = [
             (part[start : start + config.games_a_task], by_script)
             for part, by_script in ((seeds[scripted:], False), (seeds[:scripted], True))
             for start in range(0, len(part), config.games_a_task)
         ]
         rollouts = self._practice(learner, opponents, exploration)
-        new = Experience.joined(
+        return Experience.joined(
             self._workers.map(type(rollouts).play, rollouts, tasks, f"Generation {generation + 1}")
         )
+
+    def _experience(self, generation: int, progress: Progress) -> Experience:
+        config = self._config
+        count = self._games_through(generation) - self._games_through(generation - 1)
+        seeds = game_seeds(int(derived(config.seed, generation)), count)
+        new = self._new_games(seeds, generation, progress)
+        if config.retained == 1:
+            return new
         with atomic_file(self._games_path(generation)) as scratch:
             write_arrays(scratch, vars(new))
         earlier = range(max(generation + 1 - config.retained, 0), generation)
@@ -165,14 +172,17 @@ class SelfPlay:
     ) -> torch.Tensor:
         return functional.binary_cross_entropy_with_logits(logits.gather(1, heads)[:, 0], targets)
 
+    def _has_estimates(self, generation: int, number: int) -> bool:
+        """An untrained network's would only drag the targets towards a half."""
+        return generation + number > 0
+
     def _learn(self, experience: Experience, generation: int) -> float:
         config, features = self._config, torch.from_numpy(experience.features)
         heads = torch.from_numpy(experience.heads)[:, None]
         random, losses = np.random.default_rng([config.seed, generation]), []
         for number in range(config.passes):
             targets = torch.from_numpy(experience.scores)
-            # An untrained network's estimates would only drag the targets towards a half.
-            if config.purpose == Purpose.VALUE and generation + number:
+            if config.purpose == Purpose.VALUE and self._has_estimates(generation, number):
                 with torch.no_grad():
                     logits = [
                         self._learner(chunk.float())
@@ -208,7 +218,7 @@ class SelfPlay:
         )
         return float(match.scores.mean())
 
-    def _challenge(self, progress: _Progress, generation: int, loss: float) -> None:
+    def _challenge(self, progress: Progress, generation: int, loss: float) -> None:
         games, random = self._config.match_games, RandomPlayer(self._environment.game)
         best = self._past_bests(progress)[0]
         against_best = self._win_rate(self._learner, best, games, 2 * generation + 1)
@@ -235,7 +245,7 @@ class SelfPlay:
             *(" (promoted)" if is_promoted else "", 100 * against_random),
         )
 
-    def _finish(self, progress: _Progress) -> dict[str, Any]:
+    def _finish(self, progress: Progress) -> dict[str, Any]:
         if not progress.promotions:
             log.warning("No generation was promoted, so the last is saved. Try more --games.")
         best, games = (

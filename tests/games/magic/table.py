@@ -25,7 +25,7 @@ _KEYWORDS = (
     "Gift", "Storm", "Ascend", "Blitz", "Dash", "Disguise", "Disturb", "Escape", "Evoke", "Exploit",
     "Firebending", "Improvise", "Jump-start", "Mayhem", "Mentor", "Mobilize", "Ninjutsu", "Persist",
     "Renown", "Riot", "Sneak", "Start your engines!", "Station", "Storied", "Teamwork", "Toxic",
-    "Affinity", "Training", "Warp", "Web-slinging",
+    "Affinity", "Saddle", "Training", "Warp", "Web-slinging",
 )  # fmt: skip
 
 

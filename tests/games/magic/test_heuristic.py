@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from draftbot.games.magic.pilot.lore import study
+from draftbot.games.magic.pilot.card_values import card_values_for
 from draftbot.games.magic.pilot.script import Heuristic
 from draftbot.games.magic.vocabulary import Step, Zone
 from tests.games.magic.table import Table
@@ -14,7 +14,7 @@ GROW = "Grow | {G} | Instant | Target creature gets +4/+4 until end of turn."
 
 
 def after_our_turn(table):
-    pilot = Heuristic(table.cards.table, study(table.cards))
+    pilot = Heuristic(table.cards.table, card_values_for(table.cards))
     while table.game.turn == 3 and not table.game.ending:
         table.magic.step(table.games, pilot.advise(table.games)[0])
     return table

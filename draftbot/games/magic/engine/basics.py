@@ -117,6 +117,12 @@ def last_turn_of(game: Game, duration: int, seat: int) -> int:
 
 
 @rule
+def note_change(game: Game) -> None:
+    """In place of `game.stale = True`, for a change that only a static ability could care about."""
+    game.stale |= game.has_volatile
+
+
+@rule
 def abandon(game: Game, ending: int) -> None:
     """End the game as a draw, for a reason that the caller will count and report."""
     if game.ending == Ending.NOT_YET:

@@ -1,7 +1,7 @@
 """Attacks and blocks, declared one creature at a time, and combat damage."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import add, ask, is_summoning_sick, offer
+from draftbot.games.magic.engine.basics import add, ask, is_summoning_sick, note_change, offer
 from draftbot.games.magic.engine.damage import after_dealing, deal_damage
 from draftbot.games.magic.engine.effects import tap
 from draftbot.games.magic.engine.events import emit
@@ -105,7 +105,7 @@ def finish_attackers(game: Game, table: Table) -> None:
                 tap(game, table, row.members[at])
             emit(game, table, Event.ATTACKS, row.members[at], count)
     if count:
-        game.stale = True
+        note_change(game)
         emit(game, table, Event.DECLARES_ATTACK, game.active, count)
 
 

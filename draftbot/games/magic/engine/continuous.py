@@ -96,7 +96,7 @@ def _commit(game: Game, table: Table, index: int) -> bool:
         if ability.kind == Kind.TRIGGERED:
             obj.events |= event_bit(ability.event)
             obj.ward += ability.generic if ability.rules & Rule.WARD else 0
-            game.listening |= obj.events
+    game.listening |= obj.events
     return changed
 
 
@@ -143,15 +143,18 @@ def refresh(game: Game, table: Table) -> None:
     Static abilities read the last pass's result, so one that depends on another needs a second.
     """
     for _ in range(3):
-        kinds, has_attachments = 0, False
+        kinds, has_attachments, has_volatile = 0, False, False
         for seat in range(2):
             _reset(game, table, seat)
             row = game.players[seat].zones[Zone.BATTLEFIELD]
             for at in range(row.length):
                 _reset(game, table, row.members[at])
-                kinds |= table.cards[game.objects[row.members[at]].card].kinds
+                card = table.cards[game.objects[row.members[at]].card]
+                kinds |= card.kinds
+                has_volatile |= card.is_volatile != 0
                 has_attachments |= game.objects[row.members[at]].host != NOTHING
-        game.kinds_in_play = kinds
+        game.kinds_in_play, game.has_volatile = kinds, has_volatile
+        game.listening = game.listening_in_graveyard
         if has_attachments:
             _mark_hosts(game)
         has_statics = kinds >> Kind.STATIC & 1

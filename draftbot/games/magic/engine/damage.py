@@ -1,7 +1,7 @@
 """Damage and life."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import in_play
+from draftbot.games.magic.engine.basics import in_play, note_change
 from draftbot.games.magic.engine.events import emit
 from draftbot.games.magic.engine.queries import LARGEST_AMOUNT
 from draftbot.games.magic.engine.zones import change_counters
@@ -18,7 +18,8 @@ def change_life(game: Game, table: Table, seat: int, change: int) -> None:
         return
     player = game.players[seat]
     player.life = max(-_LIFE_LIMIT, min(player.life + change, _LIFE_LIMIT))
-    game.stale = True
+    game.stale |= player.life <= 0
+    note_change(game)
     emit(game, table, Event.GAINS_LIFE if change > 0 else Event.LOSES_LIFE, seat, abs(change))
 
 
@@ -44,7 +45,7 @@ def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) 
     victim.status |= Status.DAMAGED
     if dealer.traits & Trait.DEATHTOUCH and victim.traits & Trait.CREATURE:
         victim.status |= Status.DEATHTOUCHED
-    game.stale = True
+    game.stale |= not is_player
     emit(game, table, Event.IS_DAMAGED, index, amount)
     return amount
 

@@ -8,6 +8,7 @@ from draftbot.games.magic.engine.basics import (
     last_turn_of,
     lookup,
     no_rule,
+    note_change,
     remove,
     set_up_item,
 )
@@ -282,7 +283,7 @@ def tap(game: Game, table: Table, index: int) -> None:
     obj = game.objects[index]
     if not obj.status & Status.TAPPED:
         obj.status |= Status.TAPPED
-        game.stale = True
+        note_change(game)
         emit(game, table, Event.TAPS, index, 1)
 
 

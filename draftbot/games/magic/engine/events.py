@@ -1,6 +1,7 @@
 """Recording what happens, and queueing the abilities that it triggers."""
 
 from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.simd import copy_into
 from draftbot.games.magic.engine.basics import abandon, event_bit, in_play, set_up_item
 from draftbot.games.magic.engine.queries import holds, matches
 from draftbot.games.magic.state import LOG_LENGTH, MOST_ITEMS, NOTHING, Game, GameObject
@@ -38,7 +39,7 @@ def emit(game: Game, table: Table, event: int, index: int, amount: int) -> None:
 
 @rule
 def notify(game: Game, table: Table, event: int, index: int, amount: int) -> None:
-    if game.listening & event_bit(event):
+    if (game.listening | game.objects[index].events) & event_bit(event):
         _notify_listeners(game, table, event, index, amount)
 
 
@@ -79,6 +80,7 @@ def _check_triggers(
             obj.used_this_turn |= ability.bit
         if ability.rules & Rule.ONCE:
             obj.used_ever |= ability.bit
+            game.stale = True
         if ability.rules & Rule.REMEMBERS:
             is_same = obj.link != NOTHING and game.objects[obj.link].stamp == obj.link_stamp
             probe.event_object = obj.link if is_same else NOTHING
@@ -102,5 +104,5 @@ def queue_probe(game: Game, table: Table) -> None:
     ability = table.abilities[game.probe.ability]
     if ability.end_mode > ability.first_mode:
         game.probe.stage = Stage.MODE
-    game.triggers[game.trigger_count] = game.probe
+    copy_into(game.triggers[game.trigger_count], game.probe)
     game.trigger_count += 1

@@ -2,7 +2,7 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine import combat, opening, stack
-from draftbot.games.magic.engine.basics import abandon, ask, no_rule, offer_group
+from draftbot.games.magic.engine.basics import abandon, ask, no_rule, note_change, offer_group
 from draftbot.games.magic.engine.continuous import settle
 from draftbot.games.magic.engine.effects import untap
 from draftbot.games.magic.engine.events import notify, record
@@ -100,18 +100,38 @@ def _proceed(game: Game, table: Table) -> None:
         top = game.stack[game.stack_size - 1]
         ability = table.abilities[top.ability]
         if not game.passes and (ability.kind == Kind.CAST or ability.target_count):
-            offer_plays(game, table, 1 - top.controller)
+            _give_priority(game, table, 1 - top.controller)
         else:
             stack.begin_resolving(game, table)
-    elif not game.step_is_set_up:
-        game.step_is_set_up = _set_up_step(game, table)
-    elif game.passes == 0 and _ACTIVE_WINDOWS >> game.step & 1:
-        offer_plays(game, table, game.active)
-    elif game.passes <= 1 and _OTHER_WINDOWS >> game.step & 1:
-        game.passes = 1
-        offer_plays(game, table, 1 - game.active)
     else:
-        _next_step(game)
+        _run_steps(game, table)
+
+
+@rule
+def _run_steps(game: Game, table: Table) -> None:
+    """With the stack empty, go on until something is to be decided, settled or put on it."""
+    while game.decision == Decision.NONE and not (game.stale or game.trigger_count or game.ending):
+        if not game.step_is_set_up:
+            game.step_is_set_up = _set_up_step(game, table)
+            continue
+        if game.passes == 0 and _ACTIVE_WINDOWS >> game.step & 1:
+            _give_priority(game, table, game.active)
+        elif game.passes <= 1 and _OTHER_WINDOWS >> game.step & 1:
+            game.passes = 1
+            _give_priority(game, table, 1 - game.active)
+        else:
+            _next_step(game)
+            if game.turn > MOST_TURNS:
+                return
+
+
+@rule
+def _give_priority(game: Game, table: Table, seat: int) -> None:
+    """A seat with nothing to play passes at once."""
+    offer_plays(game, table, seat)
+    if game.option_count == 1:
+        game.decision = Decision.NONE
+        game.passes += 1
 
 
 @rule
@@ -193,7 +213,8 @@ def _set_up_step(game: Game, table: Table) -> bool:
 def _begin_turn(game: Game) -> None:
     game.active = game.turn % 2
     game.turn += 1
-    game.work, game.turn_start, game.stale = 0, game.log_size, True
+    game.work, game.turn_start = 0, game.log_size
+    note_change(game)
     record(game, Event.STARTS_TURN, game.active, game.turn)
     player = game.players[game.active]
     player.lands_played = 0

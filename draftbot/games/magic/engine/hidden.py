@@ -2,11 +2,28 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import reseed, roll
+from draftbot.engine_kit.records import dtype_of
+from draftbot.engine_kit.simd import copy_into, copy_start
 from draftbot.games.magic.engine.basics import add, contains
 from draftbot.games.magic.engine.zones import become
-from draftbot.games.magic.state import Game, Group
+from draftbot.games.magic.state import Game, GameObject, Group
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Status, Zone
+
+_OBJECTS_START = dict(dtype_of(Game).fields or {})["objects"][1]
+_OBJECT_SIZE = dtype_of(GameObject).itemsize
+
+
+@rule
+def copy_game(target: Game, source: Game) -> None:
+    """Only what is in use, which is a third of the record."""
+    copy_start(target, source, _OBJECTS_START + _OBJECT_SIZE * source.object_count)
+    for at in range(source.stack_size):
+        copy_into(target.stack[at], source.stack[at])
+    for at in range(source.trigger_count):
+        copy_into(target.triggers[at], source.triggers[at])
+    for at in range(source.modifier_count):
+        copy_into(target.modifiers[at], source.modifiers[at])
 
 
 @rule

@@ -108,19 +108,19 @@ def can_pay(table: Table, sources: Sources, ability: Ability, cost: int) -> bool
 
 
 @rule
-def _worth_keeping(game: Game, sources: Sources, at: int, wanted: int, converge: bool) -> int:
+def _value_of_keeping(game: Game, sources: Sources, at: int, wanted: int, converge: bool) -> int:
     if sources.objects[at] == NOTHING:
         return 0
     traits, colors = game.objects[sources.objects[at]].traits, sources.colors[at] & ANY_COLOR
     if converge:
         return 20 - bit_count(colors) + 4 * (colors & ~wanted == 0)
-    worth = 2 + bit_count(colors) + 4 * (colors & wanted != 0)
-    worth += game.objects[sources.objects[at]].zone == Zone.BATTLEFIELD
-    return worth + (40 if traits & Trait.SPENT_FOR_MANA else 20 if traits & Trait.CREATURE else 0)
+    value = 2 + bit_count(colors) + 4 * (colors & wanted != 0)
+    value += game.objects[sources.objects[at]].zone == Zone.BATTLEFIELD
+    return value + (40 if traits & Trait.SPENT_FOR_MANA else 20 if traits & Trait.CREATURE else 0)
 
 
 @rule
-def _colors_wanted(game: Game, table: Table, seat: int) -> int:
+def colors_wanted(game: Game, table: Table, seat: int) -> int:
     hand, wanted = game.players[seat].zones[Zone.HAND], 0
     for at in range(hand.length):
         wanted |= table.cards[game.objects[hand.members[at]].card].colors_needed
@@ -135,14 +135,14 @@ def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int
     """
     sources, tried = game.sources, 0
     converge = ability.rules & Rule.CONVERGE != 0
-    wanted = _colors_wanted(game, table, seat) if sources.total > cost else 0
+    wanted = colors_wanted(game, table, seat) if sources.total > cost else 0
     while sources.total > cost and tried != (1 << sources.length) - 1:
         best, most, seen = 0, -1, 0
         for at in range(sources.length):
             if not tried >> at & 1:
-                worth = _worth_keeping(game, sources, at, seen if converge else wanted, converge)
-                if worth > most:
-                    best, most = at, worth
+                value = _value_of_keeping(game, sources, at, seen if converge else wanted, converge)
+                if value > most:
+                    best, most = at, value
             if converge and sources.amounts[at] and bit_count(sources.colors[at]) == 1:
                 seen |= sources.colors[at]
         tried |= 1 << best

@@ -1,5 +1,7 @@
 """Which cards and abilities a player with priority may play."""
 
+import numpy as np
+
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import ask, is_summoning_sick, offer, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count
@@ -20,7 +22,9 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _NOT_FOUND_YET = -1
-_PLAYED_FROM = (Zone.HAND.value, Zone.BATTLEFIELD.value, Zone.GRAVEYARD.value, Zone.EXILE.value)
+_PLAYED_FROM = np.array([Zone.HAND, Zone.BATTLEFIELD, Zone.GRAVEYARD, Zone.EXILE])
+_CHEAPENING = 1 << Kind.DISCOUNT | 1 << Kind.LIMITED_MANA
+_MOST_XS = 12
 
 
 @rule
@@ -58,7 +62,9 @@ def offer_plays(game: Game, table: Table, seat: int) -> None:
     is_main = game.step == Step.FIRST_MAIN or game.step == Step.SECOND_MAIN
     any_speed = is_main and seat == game.active and game.stack_size == 0
     game.sources.length = _NOT_FOUND_YET
-    for zone in _PLAYED_FROM:
+    plays_from_afar = player.play_zones & (1 << Zone.GRAVEYARD | 1 << Zone.EXILE)
+    for place in range(len(_PLAYED_FROM) if plays_from_afar else 2):
+        zone = _PLAYED_FROM[place]
         if (zone == Zone.GRAVEYARD or zone == Zone.EXILE) and not player.play_zones >> zone & 1:
             continue
         group = player.zones[zone]
@@ -70,12 +76,27 @@ def offer_plays(game: Game, table: Table, seat: int) -> None:
                 obj.playable_from <= game.turn <= obj.playable_until and zones >> Zone.HAND & 1
             )
             if (
-                zones >> zone & 1
-                or is_allowed
+                is_allowed
                 or obj.granted_count
                 or obj.status & Status.FACE_DOWN
+                or (zones >> zone & 1 and _may_afford(game, table, seat, card.least_cost))
             ):
                 _offer_abilities(game, table, group.members[at], any_speed)
+
+
+@rule
+def mana_at_hand(game: Game, table: Table, seat: int) -> int:
+    """While plays are offered to the seat, its sources are looked for only once."""
+    if game.sources.length == _NOT_FOUND_YET:
+        find_sources(game, table, seat, NOTHING, 0)
+    return game.sources.total
+
+
+@rule
+def _may_afford(game: Game, table: Table, seat: int, cost: int) -> bool:
+    return (
+        not cost or game.kinds_in_play & _CHEAPENING != 0 or mana_at_hand(game, table, seat) >= cost
+    )
 
 
 @rule
@@ -144,19 +165,30 @@ def _offer_if_payable(game: Game, table: Table, index: int, which: int) -> None:
         game.sources.length = _NOT_FOUND_YET
     if not payable:
         return
-    set_up_item(probe, which, index, seat)
-    # X is always as large as can be paid.
-    if ability.x_count and not is_free(game, index, ability):
-        probe.x = (total - cost) // ability.x_count
+    has_x = ability.x_count and not is_free(game, index, ability)
+    largest = (total - cost) // ability.x_count if has_x else 0
+    # X is offered from the largest down, and as 0 only if no more can be paid.
+    smallest = max(largest - _MOST_XS + 1, min(largest, 1))
+    for x in range(largest, smallest - 1, -1):
+        set_up_item(probe, which, index, seat)
+        probe.x = x
+        if _is_legal(game, table, ability):
+            offer(game, index, which, cost + x * ability.x_count)
+
+
+@rule
+def _is_legal(game: Game, table: Table, ability: Ability) -> bool:
+    """Whether the play in `game.probe` meets its condition and has targets."""
+    probe = game.probe
     if not holds(game, table, probe, ability.condition):
-        return
+        return False
     for slot in range(ability.target_count):
         if not ability.optional_targets >> slot & 1:
             collect_targets(game, table, probe, slot, game.candidates)
             if not game.candidates.length:
-                return
+                return False
             probe.targets[slot] = game.candidates.members[0]
-    offer(game, index, which, cost + probe.x * ability.x_count)
+    return True
 
 
 @rule

@@ -2,6 +2,7 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import roll
+from draftbot.engine_kit.simd import copy_into
 from draftbot.games.magic.engine.basics import (
     abandon,
     add,
@@ -58,7 +59,7 @@ def push(game: Game, item: Item) -> None:
         return
     game.next_serial = (game.next_serial + 1) % _FOREVER
     item.serial = game.next_serial
-    game.stack[game.stack_size] = item
+    copy_into(game.stack[game.stack_size], item)
     game.stack_size += 1
     game.passes, game.still_to_choose = 0, _NOT_CHOOSING
 
@@ -67,6 +68,7 @@ def push(game: Game, item: Item) -> None:
 def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     """Begin an offered play. Mana is paid first, so that later choices cannot take its sources."""
     ability, obj, seat = table.abilities[which], game.objects[index], game.decider
+    obj.was_played = True
     if is_land_play(game, table, index, ability):
         game.players[seat].lands_played += 1
         enter(game, table, index, seat, EffectFlag.TRANSFORMED if ability.face else 0)

@@ -8,6 +8,7 @@ from draftbot.games.magic.engine.basics import (
     in_play,
     lookup,
     no_rule,
+    note_change,
     remove,
     set_up_item,
 )
@@ -47,7 +48,8 @@ def become(game: Game, table: Table, obj: GameObject, which: int) -> None:
     obj.rare_traits = card.rare_traits
     obj.subtypes, obj.events, obj.ward = card.subtypes, card.events, card.ward
     obj.granted_count = 0
-    game.listening |= card.events
+    if in_play(obj):
+        game.listening |= card.events
 
 
 @rule
@@ -65,7 +67,7 @@ def create(game: Game, table: Table, index: int, card: int, seat: int, traits: i
     obj.printed, obj.owner, obj.controller, obj.traits = card, seat, seat, traits
     obj.zone, obj.link = Zone.NOWHERE, NOTHING
     obj.status = obj.x = obj.mana_spent = obj.colors_spent = 0
-    obj.playable_from = obj.playable_until = obj.was_drawn = 0
+    obj.playable_from = obj.playable_until = obj.was_drawn = obj.was_played = 0
     become(game, table, obj, card)
     _start_afresh(table, obj)
 
@@ -107,10 +109,10 @@ def _lift(game: Game, table: Table, index: int) -> None:
             if game.modifiers[at].object_id != index:
                 game.modifiers[kept] = game.modifiers[at]
                 kept += 1
-        game.modifier_count, game.has_left = kept, True
+        game.modifier_count, game.has_left, game.stale = kept, True, True
     obj.stamp = (obj.stamp + 1) % 30_000
     obj.playable_from = obj.playable_until = 0
-    game.stale = True
+    note_change(game)
 
 
 @rule
@@ -141,6 +143,7 @@ def move(game: Game, table: Table, index: int, zone: int) -> None:
         player.play_zones |= card.play_zones
         if card.trigger_zones >> Zone.GRAVEYARD & 1:
             game.listening_in_graveyard |= card.events
+            game.listening |= card.events
         emit(game, table, Event.IS_BURIED, index, 1)
 
 
@@ -203,6 +206,7 @@ def enter(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
         _apply_as_enters(game, table, index)
     add(game.players[seat].zones[obj.zone], index)
     game.kinds_in_play |= table.cards[card].kinds
+    game.stale |= obj.zone == Zone.BATTLEFIELD
     if obj.traits & PERMANENT_TYPES:
         emit(game, table, Event.ENTERS, index, 1)
 

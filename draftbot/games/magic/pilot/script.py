@@ -1,4 +1,6 @@
-"""The heuristic pilot as the learners use it: over batches of games, a decision or a turn at a time."""
+"""The compiled pilots as Python uses them: over batches of games, a decision or a turn at a time."""
+
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -6,22 +8,18 @@ from draftbot.engine_kit.compiled import ALL_TURNS
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.magic.pilot import encoding
-from draftbot.games.magic.pilot.mind import Mind
+from draftbot.games.magic.pilot.network import Network
 from draftbot.games.magic.pilot.playing import Advice, Fixture, Task, drive
-from draftbot.learning.environment import Floats, Layout, Mask
-
-LAYOUT = Layout(
-    encoding.TOTALS + 2 * encoding.SIDE_TOTALS,
-    tuple(
-        (slots, encoding.SLOT_WIDTH)
-        for slots in (encoding.BOARD_SLOTS, encoding.BOARD_SLOTS, encoding.HAND_SLOTS)
-    ),
-)
+from draftbot.games.magic.pilot.records import Scratch
+from draftbot.games.magic.pilot.search import Effort, Search
+from draftbot.learning.environment import Floats, Mask
 
 
+@dataclass(frozen=True)
 class Heuristic:
-    def __init__(self, table: Records, lore: Records) -> None:
-        self._table, self._lore = table, lore
+    table: Records
+    card_values: Records
+    effort: Effort = field(default_factory=Effort)
 
     def run(
         self,
@@ -29,10 +27,16 @@ class Heuristic:
         games: Records,
         fixtures: Records | None = None,
         advices: Records | None = None,
+        networks: Records | None = None,
     ) -> None:
         fixtures = new_records(Fixture, 0) if fixtures is None else fixtures
         advices = new_records(Advice, 0) if advices is None else advices
-        drive(int(task), games, fixtures, advices, self._table, self._lore, new_records(Mind, 1))
+        networks = new_records(Network, 0) if networks is None else networks
+        scratch, search = new_records(Scratch, 1), new_records(Search, 1)
+        for name, setting in self.effort._asdict().items():
+            search[name] = setting
+        cards = self.table, self.card_values
+        drive(int(task), games, fixtures, advices, *cards, networks, scratch, search)
 
     def advise(self, games: Records) -> tuple[Ints, Mask]:
         advices = new_records(Advice, len(games))
@@ -49,5 +53,16 @@ class Heuristic:
 
     def encode(self, games: Records, seats: Ints) -> Floats:
         views = new_records(encoding.View, len(games))
-        encoding.encode(games, np.array(seats, np.int64), self._table, self._lore, views)
-        return np.asarray(views).view(np.float32).reshape(len(games), LAYOUT.width)
+        encoding.encode(games, np.array(seats, np.int64), self.table, self.card_values, views)
+        return np.asarray(views).view(np.float32).reshape(len(games), encoding.LAYOUT.width)
+
+
+@dataclass(frozen=True)
+class Learned:
+    script: Heuristic
+    network: Records
+
+    def choose(self, games: Records, seeds: Ints) -> Ints:
+        advices = new_records(Advice, len(games))
+        self.script.run(Task.SEARCH, games, advices=advices, networks=self.network)
+        return np.array(advices["action"], np.int64)

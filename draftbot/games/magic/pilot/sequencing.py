@@ -1,367 +1,194 @@
 """With priority: which land, which spells for the mana, and what to keep for later."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import bit_count, event_bit, set_up_item
-from draftbot.games.magic.engine.combat import can_attack
-from draftbot.games.magic.engine.mana import find_sources
-from draftbot.games.magic.engine.plays import is_land_play, x_of
-from draftbot.games.magic.engine.queries import holds, matches
-from draftbot.games.magic.pilot.foresight import worth_at_best, worth_of_trigger
-from draftbot.games.magic.pilot.mind import MOST_FOLLOWERS, WINNING, Lore, Mind, Role
-from draftbot.games.magic.pilot.worth import colors_in_play, colors_needed, lands_in_play
+from draftbot.engine_kit.simd import copy_into
+from draftbot.games.magic.engine.basics import bit_count
+from draftbot.games.magic.engine.mana import colors_wanted, find_sources
+from draftbot.games.magic.engine.plays import is_land_play
+from draftbot.games.magic.pilot.play_value import (
+    is_kept_for_a_target,
+    is_timely,
+    play_value,
+    reserve,
+)
+from draftbot.games.magic.pilot.position_value import colors_in_play, lands_in_play
+from draftbot.games.magic.pilot.records import MISPLAY, CardValues, Role, Scratch
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import (
-    ANY_COLOR,
-    MANA,
-    Event,
-    Kind,
-    Rule,
-    Status,
-    Step,
-    Trait,
-    Zone,
-)
+from draftbot.games.magic.vocabulary import ANY_COLOR, MANA, Kind, Step, Trait, Zone
 
 PASS = 0
 MOST_WORK = 400
-_MOST_WEIGHED = 7
+"""In one turn, beyond which a pilot takes itself to be in a loop, and passes."""
+_MOST_WEIGHED, _MOST_MANA, _FULL_HAND, _ENOUGH_LANDS = 6, 20, 3, 4
+# For choosing a land.
+_NEEDED_COLOR, _NEW_COLOR, _OUTSIDE_HAND, _ALSO_A_SPELL = 2.0, 0.5, 3.0, -9.0
+_SLOW_LAND, _USES_ALL_MANA, _SCARCE_PIP, _MOST_SCARCITY = 2.5, 5.0, 0.1, 1.5
+# For ordering the chosen plays.
+_URGENT, _ENGINE, _ENGINE_FIRST, _FREE_FIRST = 10.0, 1.0, 9.0, 20.0
 
 
 @rule
-def choose_play(game: Game, table: Table, lore: Lore, mind: Mind) -> int:
+def choose_play(game: Game, table: Table, values: CardValues, scratch: Scratch) -> int:
     seat = game.decider
+    is_main = seat == game.active and not game.stack_size and game.step != Step.BLOCKERS
+    for action in range(game.option_count):
+        scratch.scores[action] = MISPLAY
     if game.work > MOST_WORK:
         return PASS
-    is_main = seat == game.active and not game.stack_size and game.step != Step.BLOCKERS
-    if is_main:
-        land = _choose_land(game, table, lore)
-        if land != PASS:
-            return land
-    mana, count = -1, 0
+    land = _choose_land(game, table, values) if is_main else PASS
+    if land != PASS:
+        return land
+    is_busy = not game.stack_size and (game.step == Step.BLOCKERS or game.step == Step.END)
+    mana, scratch.play_count = NOTHING, 0
     for action in range(1, game.option_count):
         option = game.options[action]
-        ability = table.abilities[option.ability]
-        if is_land_play(game, table, option.object_id, ability) or not (
-            is_main or _is_timely(game, table, lore, action)
-        ):
+        is_due = is_main or is_timely(game, table, values, option)
+        is_land = is_land_play(game, table, option.object_id, table.abilities[option.ability])
+        if is_land or not (is_due or (is_busy and scratch.is_thorough)):
             continue
-        if mana < 0:
+        if mana == NOTHING:
             find_sources(game, table, seat, NOTHING, 0)
             mana = game.sources.total + 0
-        worth = _worth_of_play(game, table, lore, mind, action, mana - option.cost)
-        if worth > _reserve(game, table, lore, action):
-            mind.actions[count], mind.values[count], mind.costs[count] = (
-                action,
-                worth,
-                min(option.cost, mana),
-            )
-            count += 1
-    if not count:
+        scratch.spare_mana = mana - option.cost
+        value = play_value(game, table, values, scratch, option)
+        if is_kept_for_a_target(game, values, scratch, option):
+            if is_main and value > 0 and values.abilities[option.ability].role != Role.COUNTERS:
+                _add_play(game, scratch, PASS, value, option.cost)
+            continue
+        scratch.scores[action] = value - reserve(game, table, values, option)
+        if is_due and scratch.scores[action] > 0:
+            _add_play(game, scratch, action, value, min(option.cost, mana))
+    if not scratch.play_count:
         return PASS
     if is_main:
-        return _spend_mana(game, table, lore, mind, count, mana)
+        return _spend_mana(game, table, values, scratch, mana)
     best = 0
-    for at in range(count):
-        best = at if mind.values[at] > mind.values[best] else best
-    return mind.actions[best]
+    for at in range(scratch.play_count):
+        best = at if scratch.plays[at].value > scratch.plays[best].value else best
+    return scratch.plays[best].action
 
 
 @rule
-def _choose_land(game: Game, table: Table, lore: Lore) -> int:
-    seat, best, most = game.decider, PASS, -WINNING
-    lands = colors = needed = -1
+def _add_play(game: Game, scratch: Scratch, action: int, value: float, cost: int) -> None:
+    """`PASS` keeps mana open. Of one spell's values of X, the cheapest of the best is kept."""
+    option = game.options[action]
+    if scratch.play_count and action != PASS:
+        last = scratch.plays[scratch.play_count - 1]
+        before = game.options[last.action]
+        if before.object_id == option.object_id and before.ability == option.ability:
+            if value < last.value:
+                return
+            scratch.play_count -= 1
+    play = scratch.plays[scratch.play_count]
+    play.action, play.value, play.cost = action, value, cost
+    scratch.play_count += 1
+
+
+@rule
+def _choose_land(game: Game, table: Table, values: CardValues) -> int:
+    seat, best, most = game.decider, PASS, MISPLAY
+    lands = colors = needed = last_card = NOTHING
     for action in range(1, game.option_count):
         option = game.options[action]
-        ability = table.abilities[option.ability]
-        if not is_land_play(game, table, option.object_id, ability):
+        ability, obj = table.abilities[option.ability], game.objects[option.object_id]
+        card = (ability.face if ability.face else obj.card) + 0
+        is_repeat = card == last_card and obj.zone == Zone.HAND
+        if is_repeat or not is_land_play(game, table, option.object_id, ability):
             continue
-        if lands < 0:
+        if lands == NOTHING:
             lands, colors = lands_in_play(game, seat), colors_in_play(game, seat)
-            needed = colors_needed(game, table, seat)
-        card = ability.face if ability.face else game.objects[option.object_id].card
-        makes = (
-            table.cards[card].traits & ANY_COLOR if table.cards[card].traits & MANA else ANY_COLOR
-        )
-        score = 2.0 * bit_count(makes & needed & ~colors) + 0.5 * (makes & ~colors != 0)
-        score += 3.0 * (game.objects[option.object_id].zone != Zone.HAND) - 9.0 * (
-            ability.face != 0
-        )
-        if lore.cards[card].is_slow_land:
-            score += 2.5
+            needed = colors_wanted(game, table, seat)
+        traits, last_card = table.cards[card].traits, card
+        makes = traits & ANY_COLOR if traits & MANA else ANY_COLOR
+        score = _NEEDED_COLOR * bit_count(makes & needed & ~colors)
+        score += _NEW_COLOR if makes & ~colors else 0.0
+        score += _OUTSIDE_HAND if obj.zone != Zone.HAND else 0.0
+        score += _ALSO_A_SPELL if ability.face else 0.0
+        if values.cards[card].is_slow_land:
+            score += _SLOW_LAND
         else:
-            score += _unlocked_by(game, table, option.object_id, lands + 1, colors | makes)
-        if score > most and not (ability.face and lands > 4):
+            score += _unlocked_by(game, table, makes, lands + 1, colors | makes)
+        if score > most and not (ability.face and lands > _ENOUGH_LANDS):
             best, most = action, score
     return best
 
 
 @rule
-def _unlocked_by(game: Game, table: Table, land: int, mana: int, colors: int) -> float:
+def _unlocked_by(game: Game, table: Table, makes: int, mana: int, colors: int) -> float:
     """How well the hand could use all of its mana this turn, with this land untapped."""
-    hand = game.players[game.decider].zones[Zone.HAND]
-    totals, scarce = 1, 0.0
+    hand, totals, scarcity = game.players[game.decider].zones[Zone.HAND], 1, 0.0
     for at in range(hand.length):
         card = table.cards[game.objects[hand.members[at]].card]
-        if (
-            not card.traits & Trait.LAND
-            and not card.colors_needed & ~colors
-            and card.mana_value < 20
-        ):
-            totals |= totals << card.mana_value & 0xFFFFF
+        if not (card.traits & Trait.LAND or card.colors_needed & ~colors):
+            totals |= totals << min(card.mana_value, _MOST_MANA) & (1 << _MOST_MANA) - 1
             pips = table.abilities[card.first_ability].pips
-            scarce += 0.1 * pips * pips * (card.colors_needed & game.objects[land].traits != 0)
-    return 5.0 * (totals >> min(mana, 30) & 1) + min(scarce, 1.5)
+            scarcity += _SCARCE_PIP * pips * pips if card.colors_needed & makes else 0.0
+    return _USES_ALL_MANA * (totals >> min(mana, _MOST_MANA) & 1) + min(scarcity, _MOST_SCARCITY)
 
 
 @rule
-def _is_timely(game: Game, table: Table, lore: Lore, action: int) -> bool:
-    """Outside one's own main phase."""
-    option = game.options[action]
-    role, obj = lore.abilities[option.ability].role, game.objects[option.object_id]
-    if game.stack_size:
-        is_aimed = table.abilities[game.stack[game.stack_size - 1].ability].target_count > 0
-        saves = (
-            role == Role.TRICK
-            or role == Role.BLINKS
-            or table.abilities[option.ability].kind == Kind.ACTIVATED
-        )
-        return role == Role.COUNTERS or (
-            is_aimed and saves and (role != Role.WAITS or obj.zone == Zone.BATTLEFIELD)
-        )
-    if game.step == Step.END:
-        return role != Role.TAPS_DOWN and role != Role.COUNTERS
-    if game.step == Step.COMBAT:
-        return role == Role.TAPS_DOWN
-    if game.step == Step.ATTACKERS:
-        is_ambusher = (
-            role == Role.WAITS and obj.traits & Trait.CREATURE != 0 and obj.zone == Zone.HAND
-        )
-        is_vehicle = (
-            role == Role.TRICK and obj.zone == Zone.BATTLEFIELD and not obj.traits & Trait.CREATURE
-        )
-        return role == Role.REMOVES or is_ambusher or is_vehicle
-    is_desperate = game.players[game.decider].life <= 5
-    return role != Role.TAPS_DOWN and (
-        role != Role.WAITS or is_desperate or obj.status & Status.BLOCKING != 0
-    )
-
-
-@rule
-def _reserve(game: Game, table: Table, lore: Lore, action: int) -> float:
-    """What a play must be worth for now to be better than later."""
-    option = game.options[action]
-    ability, obj = table.abilities[option.ability], game.objects[option.object_id]
-    role, player = lore.abilities[option.ability].role, game.players[game.decider]
-    if ability.rules & Rule.LOYALTY:
-        return -3.0
-    if ability.kind == Kind.ACTIVATED:
-        return 0.45 if role == Role.TRICK or obj.zone == Zone.HAND else 0.15
-    if obj.playable_until == game.turn or (obj.traits & Trait.CREATURE and not ability.face):
-        return 0.0 if not ability.x_count or option.cost > 2 else 9.0
-    habits = lore.habits
-    reserve = habits.spell_reserve + 0.0
-    if (
-        role == Role.REMOVES
-        or role == Role.COUNTERS
-        or role == Role.BLINKS
-        or obj.traits & Trait.AURA
-    ):
-        # Removal is kept for a creature of its own weight, unless cards are plenty or life is short.
-        reserve = habits.removal_reserve + habits.removal_patience * min(
-            max(lore.abilities[option.ability].typical, 0.0), 6.0
-        )
-        reserve -= 0.8 * (player.life <= 8) + 0.8 * (player.zones[Zone.HAND].length >= 7)
-        reserve -= 1.5 * (obj.traits & Trait.AURA != 0 and lore.cards[obj.card].whole < 4)
-    elif role == Role.TRICK:
-        reserve = habits.trick_reserve + (
-            0.0 if game.step == Step.BLOCKERS or game.stack_size else 1.0
-        )
-    if ability.x_count:
-        reserve += habits.x_reserve
-    return reserve * (1.0 if obj.zone == Zone.HAND else 0.6)
-
-
-@rule
-def _worth_of_play(
-    game: Game, table: Table, lore: Lore, mind: Mind, action: int, spare_mana: int
-) -> float:
-    option, seat = game.options[action], game.decider
-    ability, known, obj = (
-        table.abilities[option.ability],
-        lore.abilities[option.ability],
-        game.objects[option.object_id],
-    )
-    x = x_of(game, table, option.object_id, option.ability, option.cost)
-    # Conditions and amounts will ask how the spell was cast, so dress the card as if it had been.
-    status, mana_spent, colors_spent = obj.status, obj.mana_spent, obj.colors_spent
-    is_dressed = ability.kind == Kind.CAST and not ability.rules & Rule.AS_COPY
-    if is_dressed:
-        obj.status = ability.status | Status.WAS_CAST | Status.FROM_HAND
-        obj.mana_spent = option.cost
-        obj.colors_spent = (
-            min(bit_count(colors_in_play(game, seat)), option.cost)
-            if ability.rules & Rule.CONVERGE
-            else 1
-        )
-    set_up_item(mind.play, option.ability, option.object_id, seat)
-    mind.play.x, mind.play.cost = x, option.cost
-    worth = lore.habits.lasting_weight * known.lasting + worth_at_best(
-        game, table, lore, mind, spare_mana
-    )
-    if ability.kind == Kind.CAST and game.listening & event_bit(Event.IS_CAST):
-        obj.status |= Status.TARGETS_CREATURE if is_dressed and ability.target_count else 0
-        worth += _cast_triggers(game, table, lore, option.object_id)
-    for number in range(MOST_FOLLOWERS):
-        follower = known.followers[number]
-        if follower:
-            trigger = table.abilities[follower]
-            set_up_item(mind.play, follower, option.object_id, seat)
-            if trigger.event != Event.ENTERS or holds(game, table, mind.play, trigger.condition):
-                gain = worth_of_trigger(
-                    game, table, lore, mind, follower, option.object_id, x, spare_mana
-                )
-                # A permanent that is only there for its removal waits like removal.
-                is_removal = (
-                    lore.abilities[follower].role == Role.REMOVES
-                    and not obj.traits & Trait.CREATURE
-                )
-                worth += gain if gain > 2.8 or not is_removal else -WINNING * (known.lasting < 5.5)
-    obj.status, obj.mana_spent, obj.colors_spent = status, mana_spent, colors_spent
-    if ability.rules & Rule.TAPS and obj.traits & Trait.CREATURE and game.step != Step.END:
-        worth -= 0.2 + (
-            0.35 * obj.power if game.step == Step.FIRST_MAIN and can_attack(obj) else 0.0
-        )
-    if (
-        ability.kind == Kind.CAST
-        and obj.traits & Trait.LEGENDARY
-        and _has_twin(game, option.object_id)
-    ):
-        return 0.0
-    return worth + (0.7 * x if ability.kind == Kind.CAST and known.lasting else 0.0)
-
-
-@rule
-def _has_twin(game: Game, index: int) -> bool:
-    row, found = game.players[game.decider].zones[Zone.BATTLEFIELD], False
-    for at in range(row.length):
-        found |= (
-            row.members[at] != index
-            and game.objects[row.members[at]].card == game.objects[index].card
-        )
-    return found
-
-
-@rule
-def _cast_triggers(game: Game, table: Table, lore: Lore, spell: int) -> float:
-    row, worth = game.players[game.decider].zones[Zone.BATTLEFIELD], 0.0
-    for at in range(row.length):
-        obj = game.objects[row.members[at]]
-        card = table.cards[obj.card]
-        for which in range(
-            card.first_ability, card.end_ability if obj.events & event_bit(Event.IS_CAST) else 0
-        ):
-            ability = table.abilities[which]
-            set_up_item(game.probe, which, row.members[at], game.decider)
-            if ability.event == Event.IS_CAST and matches(
-                game, table, game.probe, ability.filter, spell, -1
-            ):
-                worth += (
-                    lore.abilities[which].typical
-                    * lore.habits.cast_triggers
-                    / (2 if ability.condition else 1)
-                )
-    return worth
-
-
-@rule
-def cheapest_held(game: Game, lore: Lore, seat: int, role: int) -> int:
-    """The cost of the cheapest trick or counterspell in hand, or 0."""
-    hand, cheapest = game.players[seat].zones[Zone.HAND], 0
-    for at in range(hand.length):
-        known = lore.cards[game.objects[hand.members[at]].card]
-        cost = known.trick_cost if role == Role.TRICK else known.counter_cost
-        if cost and (not cheapest or cost < cheapest):
-            cheapest = cost + 0
-    return cheapest
-
-
-@rule
-def _keep_best(mind: Mind, count: int) -> int:
-    while count > _MOST_WEIGHED:
+def _best_subset(game: Game, values: CardValues, scratch: Scratch, mana: int) -> int:
+    plays, weights, best, most = scratch.plays, values.weights, 0, MISPLAY
+    while scratch.play_count > _MOST_WEIGHED:
         worst = 0
-        for at in range(count):
-            worst = at if mind.values[at] < mind.values[worst] else worst
-        count -= 1
-        mind.actions[worst], mind.values[worst], mind.costs[worst] = (
-            mind.actions[count],
-            mind.values[count],
-            mind.costs[count],
-        )
-    return count
-
-
-@rule
-def _best_subset(game: Game, lore: Lore, mind: Mind, count: int, mana: int) -> int:
-    best, most = 0, -WINNING
-    for subset in range(1, 1 << count):
-        cost, worth = 0, 0.0
-        for at in range(count):
-            if subset >> at & 1:
-                cost += mind.costs[at]
-                # Mana that goes unspent is lost, while a cheap card is easy to fit in later.
-                worth += mind.values[at] + lore.habits.mana_use * mind.costs[at]
-                worth -= lore.habits.card_thrift * (mind.costs[at] > 0)
-                for earlier in range(at):
-                    same = (
-                        game.options[mind.actions[earlier]].object_id
-                        == game.options[mind.actions[at]].object_id
-                    )
-                    cost += 99 * (same and subset >> earlier & 1)
-        if cost <= mana and worth > most:
-            best, most = subset, worth
+        for at in range(scratch.play_count):
+            worst = at if plays[at].value < plays[worst].value else worst
+        scratch.play_count -= 1
+        if worst != scratch.play_count:
+            copy_into(plays[worst], plays[scratch.play_count])
+    for subset in range(1, 1 << scratch.play_count):
+        cost, value, objects = 0, 0.0, 0
+        for at in range(scratch.play_count):
+            play, chosen = plays[at], subset >> at & 1
+            # Mana that goes unspent is lost, while a cheap card is easy to fit in later.
+            thrift = weights.card_thrift if play.cost else 0.0
+            value += chosen * (play.value + weights.mana_use * play.cost - thrift)
+            # An object is played one way at a time. A seat's cards have 63 numbers or fewer.
+            bit = chosen * (play.action != PASS) << game.options[play.action].object_id % 63
+            cost += chosen * play.cost + (mana + 1) * (objects & bit != 0)
+            objects |= bit
+        if cost <= mana and value > most:
+            best, most = subset, value
     return best
 
 
 @rule
-def _spend_mana(game: Game, table: Table, lore: Lore, mind: Mind, count: int, mana: int) -> int:
+def _spend_mana(game: Game, table: Table, values: CardValues, scratch: Scratch, mana: int) -> int:
     """Find the best use of all the mana, and begin with the part that should not wait."""
-    seat = game.decider
-    count = _keep_best(mind, count)
-    counter_cost = cheapest_held(game, lore, seat, Role.COUNTERS)
-    if counter_cost and game.players[1 - seat].zones[Zone.HAND].length:
-        mind.actions[count], mind.values[count], mind.costs[count] = (
-            PASS,
-            lore.habits.held_counter,
-            counter_cost,
-        )
-        count += 1
-    subset = 1 if count == 1 else _best_subset(game, lore, mind, count, mana)
-    trick_cost = cheapest_held(game, lore, seat, Role.TRICK) if game.step == Step.FIRST_MAIN else 0
-    best, most = PASS, -WINNING
-    for at in range(count):
-        action = mind.actions[at]
-        if not subset >> at & 1 or action == PASS:
+    seat, trick_cost, counter_cost, counter_share = game.decider, 0, 0, 0.0
+    hand = game.players[seat].zones[Zone.HAND]
+    for at in range(hand.length):
+        card = values.cards[game.objects[hand.members[at]].card]
+        if card.trick_cost and game.step == Step.FIRST_MAIN:
+            trick_cost = min(card.trick_cost, trick_cost) if trick_cost else card.trick_cost + 0
+        if 0 < card.counter_cost <= mana and card.counter_share > counter_share:
+            counter_cost, counter_share = card.counter_cost + 0, card.counter_share
+    if counter_cost:
+        threat = min(game.players[1 - seat].zones[Zone.HAND].length, _FULL_HAND) / _FULL_HAND
+        if threat:
+            value = values.weights.held_counter * counter_share * threat
+            _add_play(game, scratch, PASS, value, counter_cost)
+    subset = 1 if scratch.play_count == 1 else _best_subset(game, values, scratch, mana)
+    best, most = PASS, MISPLAY
+    for at in range(scratch.play_count):
+        play = scratch.plays[at]
+        if not subset >> at & 1 or play.action == PASS:
             continue
-        option = game.options[action]
-        role, obj = lore.abilities[option.ability].role, game.objects[option.object_id]
-        is_cast = table.abilities[option.ability].kind == Kind.CAST
-        # What costs the opponent nothing to see is cast at once if it might find a land.
-        is_urgent = mind.values[at] > 0.05 * WINNING or (
-            is_cast and not game.players[seat].lands_played
-        )
-        if role == Role.WAITS and not is_urgent and obj.playable_until != game.turn:
-            continue
-        if game.step == Step.FIRST_MAIN and is_cast and lore.cards[obj.card].follows_combat:
-            continue
+        option = game.options[play.action]
+        role, obj = values.abilities[option.ability].role, game.objects[option.object_id]
+        card, is_cast = values.cards[obj.card], table.abilities[option.ability].kind == Kind.CAST
+        # An instant is cast at once if it might find a land.
+        is_urgent = play.value > _URGENT or (is_cast and not game.players[seat].lands_played)
         hits_now = role == Role.REMOVES or role == Role.TRICK or obj.traits & Trait.HASTE != 0
-        if trick_cost and mana - option.cost < trick_cost <= mana and not hits_now and option.cost:
+        if (
+            (role == Role.WAITS and not is_urgent and obj.playable_until != game.turn)
+            or (game.step == Step.FIRST_MAIN and is_cast and card.follows_combat)
+            or (trick_cost and not hits_now and mana - option.cost < trick_cost <= mana)
+        ):
             continue
-        order = (
-            mind.values[at]
-            + 9.0 * (lore.cards[obj.card].ongoing > 1 and is_cast)
-            + 20.0 * (not option.cost)
-        )
+        order = play.value + (_ENGINE_FIRST if is_cast and card.ongoing > _ENGINE else 0.0)
+        order += 0.0 if option.cost else _FREE_FIRST
         if order > most:
-            best, most = action + 0, order
+            best, most = play.action + 0, order
     return best

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,19 +11,24 @@ from numpy.typing import NDArray
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records, copies, new_records
+from draftbot.files.storage import home, set_path
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.game import Magic
 from draftbot.games.magic.linking import LinkedCards
-from draftbot.games.magic.pilot.lore import study
+from draftbot.games.magic.pilot.card_values import card_values_for
+from draftbot.games.magic.pilot.encoding import LAYOUT
+from draftbot.games.magic.pilot.network import Network, laid_out
 from draftbot.games.magic.pilot.playing import Fixture, Pilot, Task
-from draftbot.games.magic.pilot.script import LAYOUT, Heuristic
+from draftbot.games.magic.pilot.script import Heuristic, Learned
 from draftbot.games.magic.state import LARGEST_DECK, NOTHING, Game
 from draftbot.games.magic.transcript import ENDINGS, Transcript
 from draftbot.games.magic.vocabulary import ABANDONED, Decision
 from draftbot.learning.chance import derived
 from draftbot.learning.environment import Floats, Player, Search
+from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.matches import GAMES_A_TASK, Watcher, alternating, play_out
-from draftbot.learning.naming import player_named
+from draftbot.learning.naming import bundled_folder, player_named
+from draftbot.learning.players import RandomPlayer, ScriptedPlayer
 from draftbot.learning.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -31,8 +37,12 @@ Decks = NDArray[np.int16]
 """[deck, place]: entries of the linked table, padded with zeros."""
 
 _COMPILED_GAMES_A_TASK = 250
-_COMPILED = {pilot.name.lower(): pilot for pilot in Pilot}
+_COMPILED = {RandomPlayer: Pilot.RANDOM, ScriptedPlayer: Pilot.HEURISTIC, Learned: Pilot.LEARNED}
 HEURISTIC = ("heuristic", "heuristic")
+
+
+def installed_network_folder(code: str) -> Path:
+    return set_path(home() / "pilots", code)
 
 
 def fixtures_for(ours: Decks, theirs: Decks, seed: int, smooth_hands: bool = False) -> Records:
@@ -89,6 +99,10 @@ class MagicEnvironment:
     def encode(self, games: Records, seats: Ints) -> Floats:
         return self.script.encode(games, seats)
 
+    def compiled_player(self, network: GameNetwork) -> Player | None:
+        records = laid_out(network)
+        return None if records is None else Learned(self.script, records)
+
 
 @dataclass(frozen=True)
 class _Table:
@@ -96,11 +110,12 @@ class _Table:
 
     environment: MagicEnvironment
     players: Sequence[Player]
+    networks: Records | None = None
 
     def play(self, fixtures: Records, watch: Watcher | None = None) -> Records:
         fixtures, script = copies(fixtures, np.arange(len(fixtures))), self.environment.script
         if not self.players:
-            script.run(Task.PLAY, new_records(Game, 1), fixtures)
+            script.run(Task.PLAY, new_records(Game, 1), fixtures, networks=self.networks)
             return fixtures
 
         def note(games: Records, actions: Ints) -> None:
@@ -117,10 +132,12 @@ class _Table:
 
 
 class Simulator:
-    def __init__(self, effects: Mapping[str, CompiledCard]) -> None:
+    def __init__(self, effects: Mapping[str, CompiledCard], code: str | None = None) -> None:
+        """With a set's `code`, `learned` is the network installed for that set, if there is one."""
+        self._code = code
         self.cards = LinkedCards({name: card.definition for name, card in effects.items()})
-        self.lore = study(self.cards)
-        script = Heuristic(self.cards.table, self.lore)
+        self.card_values = card_values_for(self.cards)
+        script = Heuristic(self.cards.table, self.card_values)
         self._environment = MagicEnvironment(Magic(self.cards), script, self.decks([]))
 
     def decks(self, lists: Sequence[Sequence[str]]) -> Decks:
@@ -133,13 +150,31 @@ class Simulator:
         return replace(self._environment, field=field)
 
     def _seated(self, fixtures: Records, pilots: Sequence[str], by_steps: bool = False) -> _Table:
-        if by_steps or not set(pilots) <= set(_COMPILED):
-            return _Table(
-                self._environment, [player_named(name, self._environment) for name in pilots]
-            )
-        kinds = np.array([_COMPILED[name] for name in pilots])
-        fixtures["seats"]["pilot"] = kinds[alternating(len(fixtures))]
-        return _Table(self._environment, ())
+        players = [self._player(name) for name in pilots]
+        if by_steps or not all(type(player) in _COMPILED for player in players):
+            return _Table(self._environment, players)
+        kinds, seated = (
+            np.array([_COMPILED[type(player)] for player in players]),
+            alternating(len(fixtures)),
+        )
+        fixtures["seats"]["pilot"] = kinds[seated]
+        fixtures["seats"]["variant"] = seated * (kinds[seated] == Pilot.LEARNED)
+        networks = new_records(Network, len(players))
+        for at, player in enumerate(players):
+            if isinstance(player, Learned):
+                networks[at] = player.network[0]
+        return _Table(self._environment, (), networks)
+
+    def _player(self, name: str) -> Player:
+        if name == "learned":
+            name = f"learned:{self.network_folder}"
+        return player_named(name, self._environment)
+
+    @property
+    def network_folder(self) -> Path:
+        if self._code and (folder := installed_network_folder(self._code)).exists():
+            return folder
+        return bundled_folder(MagicEnvironment.name)
 
     def play(
         self, fixtures: Records, pilots: Sequence[str] = HEURISTIC, workers: Workers = Workers()

@@ -3,8 +3,8 @@
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.combat import STRIKES_FIRST
 from draftbot.games.magic.engine.queries import amount_of
-from draftbot.games.magic.pilot.mind import Lore, Mind
-from draftbot.games.magic.pilot.worth import life_change_worth, loss_on_death
+from draftbot.games.magic.pilot.position_value import life_change_value, loss_on_death
+from draftbot.games.magic.pilot.records import CardValues, Scratch
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
@@ -20,6 +20,8 @@ from draftbot.games.magic.vocabulary import (
 
 UNSTOPPABLE = 500
 DESTROYED = 400
+_LIFELINK_POINT = 0.35
+_LOSING_FIGHT = -0.1
 
 
 @rule
@@ -62,11 +64,17 @@ def unblocked_damage(game: Game) -> int:
 
 @rule
 def fight_result(
-    game: Game, lore: Lore, mind: Mind, index: int, power: int, toughness: int, traits: int
+    game: Game,
+    values: CardValues,
+    scratch: Scratch,
+    index: int,
+    power: int,
+    toughness: int,
+    traits: int,
 ) -> float:
     """What its controller gains from this creature's part in the combat, were it of this size.
 
-    Leaves the damage that would reach the defending player in `mind.damage`.
+    Leaves the damage that would reach the defending player in `scratch.fight_damage`.
     """
     obj = game.objects[index]
     attacks = obj.status & Status.ATTACKING != 0
@@ -84,7 +92,7 @@ def fight_result(
         foe_toughness = foe.toughness - foe.damage
         has_enough = left >= foe_toughness or traits & Trait.DEATHTOUCH != 0
         if has_enough and kills(power, toughness, traits, foe.power, foe_toughness, foe.traits):
-            result += loss_on_death(lore, foe)
+            result += loss_on_death(values, foe)
         if not (
             traits & STRIKES_FIRST
             and not foe.traits & STRIKES_FIRST
@@ -94,26 +102,32 @@ def fight_result(
             foe_traits |= foe.traits
         left = max(left - (1 if traits & Trait.DEATHTOUCH else foe_toughness), 0)
     gets_through = attacks and (traits & Trait.TRAMPLE != 0 or not obj.status & Status.BLOCKED)
-    mind.damage = left if gets_through else 0
+    scratch.fight_damage = left if gets_through else 0
     if is_lethal(taken, foe_traits, toughness, traits):
-        result -= loss_on_death(lore, obj)
-    return result + (0.35 * strike(power, traits) if traits & Trait.LIFELINK else 0.0)
+        result -= loss_on_death(values, obj)
+    return result + (_LIFELINK_POINT * strike(power, traits) if traits & Trait.LIFELINK else 0.0)
 
 
 @rule
 def combat_change(
-    game: Game, lore: Lore, mind: Mind, index: int, power: int, toughness: int, traits: int
+    game: Game,
+    values: CardValues,
+    scratch: Scratch,
+    index: int,
+    power: int,
+    toughness: int,
+    traits: int,
 ) -> float:
     """What its controller gains in this combat if the creature becomes this. Blocks are known."""
     obj = game.objects[index]
-    change = -fight_result(game, lore, mind, index, obj.power, obj.toughness, obj.traits)
-    before = mind.damage
-    change += fight_result(game, lore, mind, index, power, toughness, traits)
-    extra = mind.damage - before
+    change = -fight_result(game, values, scratch, index, obj.power, obj.toughness, obj.traits)
+    before = scratch.fight_damage
+    change += fight_result(game, values, scratch, index, power, toughness, traits)
+    extra = scratch.fight_damage - before
     if extra:
-        life = game.players[1 - game.active].life - unblocked_damage(game) - mind.extra_damage
-        mind.extra_damage += extra
-        change -= life_change_worth(lore, life, -extra)
+        life = game.players[1 - game.active].life - unblocked_damage(game) - scratch.extra_damage
+        scratch.extra_damage += extra
+        change -= life_change_value(values, life, -extra)
     return change
 
 
@@ -125,17 +139,14 @@ def danger_to(game: Game, table: Table, index: int) -> int:
         item = game.stack[place]
         if item.controller == obj.controller or item.stage != Stage.WAITING:
             continue
+        slots = 0
         for slot in range(TARGET_SLOTS):
-            for at in range(
-                item.at,
-                table.abilities[item.ability].end_effect if item.targets[slot] == index else 0,
-            ):
-                effect = table.effects[at]
-                if (
-                    not (effect.subject & TARGETS and effect.subject >> slot & 1)
-                    and effect.op != Op.ENTER
-                ):
-                    continue
+            slots |= (item.targets[slot] == index) << slot
+        if not slots:
+            continue
+        for at in range(item.at, table.abilities[item.ability].end_effect):
+            effect = table.effects[at]
+            if effect.op == Op.ENTER or (effect.subject & TARGETS and effect.subject & slots):
                 if effect.op == Op.DAMAGE:
                     danger = max(danger, amount_of(game, table, item, effect.amount))
                 elif effect.op == Op.MODIFY:
@@ -148,7 +159,7 @@ def danger_to(game: Game, table: Table, index: int) -> int:
 
 
 @rule
-def is_doomed(game: Game, table: Table, lore: Lore, mind: Mind, index: int) -> bool:
+def is_doomed(game: Game, table: Table, values: CardValues, scratch: Scratch, index: int) -> bool:
     obj = game.objects[index]
     if game.stack_size and danger_to(game, table, index) >= max(obj.toughness - obj.damage, 1):
         return True
@@ -158,4 +169,7 @@ def is_doomed(game: Game, table: Table, lore: Lore, mind: Mind, index: int) -> b
         or obj.foe == NOTHING
     ):
         return False
-    return fight_result(game, lore, mind, index, obj.power, obj.toughness, obj.traits) < -0.1
+    return (
+        fight_result(game, values, scratch, index, obj.power, obj.toughness, obj.traits)
+        < _LOSING_FIGHT
+    )
