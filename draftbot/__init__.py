@@ -15,12 +15,17 @@ from draftbot.version import __version__
 
 if TYPE_CHECKING:
     from draftbot.advisor.advisor import Advisor, Pick
+    from draftbot.advisor.guide.set_guide import Guide, set_guide
     from draftbot.advisor.report import Report
+    from draftbot.advisor.review import Review
+    from draftbot.arena.history import History, draft_history
+    from draftbot.arena.reviews import review_draft
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.drafting.deck import Deck
     from draftbot.models.forecast.stored import Forecast
     from draftbot.sets.pick_models import Score, Training, score, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.web.report import to_html
 
 __all__ = [
     "Advisor",
@@ -29,19 +34,26 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "Guide",
+    "History",
     "Pick",
     "PickTable",
     "PickVectors",
     "Report",
+    "Review",
     "Score",
     "Training",
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
     "collect_notices",
+    "draft_history",
     "import_picks",
     "pick_vectors",
+    "review_draft",
     "score",
+    "set_guide",
+    "to_html",
     "train",
 ]
 _HOMES = {
@@ -58,6 +70,13 @@ _HOMES = {
     "train": "sets.pick_models",
     "PickVectors": "sets.vectors",
     "pick_vectors": "sets.vectors",
+    "Guide": "advisor.guide.set_guide",
+    "set_guide": "advisor.guide.set_guide",
+    "Review": "advisor.review",
+    "review_draft": "arena.reviews",
+    "History": "arena.history",
+    "draft_history": "arena.history",
+    "to_html": "web.report",
 }
 
 

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 log = logging.getLogger(__name__)
@@ -82,3 +82,17 @@ def progress_bar(
     ):
         task = bar.add_task(title, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+@contextmanager
+def steps_bar(title: str = "Reviewing") -> Iterator[Callable[[int, int, str], None]]:
+    """For a job that learns its size as it starts, and may have nothing to do."""
+    with ExitStack() as stack:
+        bars: list[Callable[[int], None]] = []
+
+        def advance(done: int, total: int, step: str) -> None:
+            if not bars:
+                bars.append(stack.enter_context(progress_bar(title, total)))
+            bars[0](done)
+
+        yield advance

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from draftbot.advisor.reasons import Explainer
+from draftbot.advisor.recommendation import recommend
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import Cards, Entry, entries_of, resolve
@@ -148,20 +149,16 @@ class Advisor:
         think: float = 0,
         seed: int = 0,
     ) -> list[Pick]:
-        """The pack's distinct cards, best first.
+        """The pack's distinct cards: the one to take, and then the rest by `probability`.
 
         `seen` are the packs of the picks just before this one, oldest first. With them, list the
         pool in the order it was taken if that is known, which sharpens the advice. With `think`, it
-        looks ahead for up to that many seconds, and may put a less usual card first.
+        looks ahead for up to that many seconds.
         Raises UnknownCardError, AmbiguousCardError or FormatError.
         """
         packs = [self._cards(earlier, f"seen pack {at}") for at, earlier in enumerate(seen, 1)]
         lists = self._cards(pack, "pack"), self._cards(pool, "pool"), packs
-        if not think:
-            return self.rank(*lists)
-        from draftbot.advisor import thinking
-
-        return thinking.think(self.playable, self.rank(*lists), lists, think, seed)
+        return recommend(self, lists, think, seed)
 
     def rank(
         self, pack: Sequence[Card], pool: Sequence[Card], seen: Sequence[Sequence[Card]] = ()

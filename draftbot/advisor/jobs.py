@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from draftbot.advisor import thinking
-from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.deck_requests import CardList, compare_lists
-from draftbot.advisor.seats import Lists
 from draftbot.drafting.deck import Deck
 
 
@@ -18,13 +16,6 @@ class Effort:
     games: int
     """To simulate with the finished deck; 0 for none."""
     seed: int = 0
-
-
-def look_ahead(
-    advisor: Advisor, lists: Lists, seconds: float, seed: int, picks_a_turn: int
-) -> list[Pick]:
-    picks = advisor.rank(*lists)
-    return thinking.think(advisor.playable, picks, lists, seconds, seed, picks_a_turn)
 
 
 def prepare_to_think(advisor: Advisor) -> None:

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from operator import contains
 
 from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Advisor
+from draftbot.advisor.recommendation import recommend
 from draftbot.advisor.seats import AdvisorSpec, Seat
 from draftbot.advisor.shorthand import in_full
 from draftbot.advisor.views import TableView, seat_view
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.logged import LoggedDraft, Names, Turn
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.practice import bots_turns, persons_turns
@@ -29,18 +31,36 @@ class Practice:
     seed: int
     rules: PodRules
 
-    def seat(self, picks: Sequence[Card]) -> Seat:
-        """Raises DraftbotError if a pick was not in its pack."""
-        turns = persons_turns(self.advisor.playable, self.seed, self.rules, picks)
+    def seat(self, picks: Sequence[Card], hints: Sequence[Names] = ()) -> Seat:
+        """`hints` are the advice shown before each pick, if any.
+
+        Raises DraftbotError if a pick was not in its pack.
+        """
+        turns = _with_hints(
+            persons_turns(self.advisor.playable, self.seed, self.rules, picks), hints
+        )
         last, left = turns[-1], list(turns[-1].pack)
         for card in last.taken:
             left.remove(card)
         if left and last.taken:
-            turns.append(last._replace(pack=tuple(left), taken=()))
+            turns.append(last._replace(pack=tuple(left), taken=(), advised=()))
         draft = LoggedDraft(turns, self.advisor.set_code, EVENT, datetime.now())
         if not left:
             draft.stated_pool = draft.pool
         return Seat(self.spec, self.advisor, draft, self.rules.picks_a_turn)
+
+
+def _with_hints(turns: Sequence[Turn], hints: Sequence[Names]) -> list[Turn]:
+    hinted, made = [], 0
+    for turn in turns:
+        shown = [hint for hint in hints[made : made + len(turn.taken)] if hint]
+        made += len(turn.taken)
+        # In pick-two the advice for the second card is worked out afresh.
+        followed = len(shown) == len(turn.taken) and all(map(contains, shown, turn.taken))
+        advised = turn.taken if followed else next(iter(shown), ())
+        is_whole = len(advised) == len(turn.taken) and set(advised) <= set(turn.pack)
+        hinted.append(turn._replace(advised=advised) if is_whole else turn)
+    return hinted
 
 
 def bots_drafts(
@@ -70,7 +90,7 @@ def hinted_view(seat: Seat, effort: jobs.Effort) -> TableView:
     if not (effort.think and seat.waiting and seat.can_look_ahead(seat.waiting)):
         return seat_view(seat)
     lists = seat.lists(seat.waiting)
-    picks = jobs.look_ahead(seat.advisor, lists, effort.think, effort.seed, seat.picks_a_turn)
+    picks = recommend(seat.advisor, lists, effort.think, effort.seed, seat.picks_a_turn)
     return seat_view(seat, picks)
 
 

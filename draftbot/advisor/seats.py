@@ -191,6 +191,7 @@ class DraftResolver:
         """Raises DraftbotError at once if the set, the model or a card file is of no use."""
         self._base = AdvisorSpec(NO_SET, model, tuple(card_files))
         self._code = set_code(code) if code else ""
+        self.find_database = find_database
         self._finder = SetFinder(card_files, model, find_database)
         self._lookup = self._finder.lookup
         self._advisors: dict[AdvisorSpec, Advisor] = {}
@@ -212,6 +213,9 @@ class DraftResolver:
             self._advisors = dict(list(self._advisors.items())[1 - _ADVISORS_KEPT :])
             self._advisors[spec] = spec.advisor()
         return self._advisors[spec]
+
+    def forget_advisors(self) -> None:
+        self._advisors = {}
 
     def seat(self, draft: LoggedDraft) -> Seat:
         names = list(dict.fromkeys(names_in(draft)))

@@ -7,17 +7,16 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from draftbot.advisor.advisor import Advisor, Pick
-from draftbot.advisor.seats import Lists, Seat, label_of
+from draftbot.advisor.recommendation import Lists, recommend
+from draftbot.advisor.seats import Seat, label_of
 from draftbot.advisor.signals import Signal, signals_of
-from draftbot.advisor.turns import later_picks, reason_for
+from draftbot.advisor.turns import advice_for, later_picks
 from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLORS
 from draftbot.drafting.deck import Deck, curve_of
 from draftbot.drafting.pods import PodRules
 from draftbot.errors import DraftbotError
-
-COLOR_NAMES = dict(zip(COLORS, ("White", "Blue", "Black", "Red", "Green"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,9 @@ class TableView:
     event: str = ""
     model: str = ""
     trained_on_set: bool = False
+    rests_on: str = ""
+    how_to_improve: str = ""
+    """A sentence each: what the advice rests on, and how to get more."""
     pack_number: int = 0
     pick_number: int = 0
     """Both count from 1."""
@@ -90,6 +92,10 @@ class TableView:
     cards: dict[str, CardView] = field(default_factory=dict)
     """Every known card that the other fields name."""
     saved_as: str = ""
+    saved_id: str = ""
+    """Of the saved draft, for `/api/reviews`."""
+    has_text: bool = True
+    """False if the set's rules text is known to be nowhere on hand."""
 
 
 @lru_cache(maxsize=4096)
@@ -130,16 +136,25 @@ def deck_view(deck: Deck, simulation: dict[str, Any] | None = None) -> DeckView:
 
 def _headed(advisor: Advisor) -> TableView:
     return TableView(
-        set=advisor.set_code, model=advisor.model_name, trained_on_set=advisor.trained_on_set
+        set=advisor.set_code,
+        model=advisor.model_name,
+        trained_on_set=advisor.trained_on_set,
+        rests_on=advisor.basis.rests_on,
+        how_to_improve=advisor.basis.how_to_improve,
     )
 
 
 def pack_view(
-    advisor: Advisor, lists: Lists, picks: Sequence[Pick], picks_a_turn: int = 1
+    advisor: Advisor,
+    lists: Lists,
+    picks: Sequence[Pick],
+    picks_a_turn: int = 1,
+    unknown: Sequence[str] = (),
 ) -> TableView:
     """`picks` rank the pack. Its place in the draft is told from the pool's size."""
-    pack, pool, seen = lists
-    later = later_picks(advisor, picks[0], pack, pool, seen, picks_a_turn)
+    pack, pool, _ = lists
+    later = later_picks(advisor, picks[0], lists, picks_a_turn)
+    take, reason = advice_for([picks, *later], unknown, picks_a_turn)
     if len(pack) <= PodRules.for_picks_a_turn(picks_a_turn).seats * picks_a_turn:
         picks = [
             pick if pick.comes_back is None else replace(pick, comes_back=None) for pick in picks
@@ -152,8 +167,8 @@ def pack_view(
         pick_number=made // picks_a_turn + 1,
         pack=[card.name for card in pack],
         picks=list(picks),
-        take=[ranked[0].card for ranked in (picks, *later)],
-        reason=reason_for(picks),
+        take=take,
+        reason=reason,
         imagined_drafts=sum(pick.imagined_drafts for pick in picks),
         pool=pool_view(pool),
         cards=card_views([*pack, *pool]),
@@ -177,12 +192,12 @@ def seat_view(
     """`picks`, if given, rank the waiting pack after looking ahead."""
     advisor, draft, waiting = seat.advisor, seat.draft, seat.waiting
     pool, notices = seat.known(draft.pool), notices_of(seat)
+    unknown = [label_of(name) for name in seat.unknown(waiting.pack)] if waiting else []
     view = replace(_headed(advisor), state="picking" if waiting else "waiting")
     if waiting and (lists := seat.lists(waiting))[0]:
         taken = sum(choice.turn[:2] == waiting.turn[:2] for choice in seat.choices[:-1])
-        view = pack_view(advisor, lists, picks or advisor.rank(*lists), seat.picks_a_turn - taken)
-        if seat.unknown(waiting.pack):
-            view = replace(view, reason="the best of the cards that are known")
+        picks = picks or recommend(advisor, lists)
+        view = pack_view(advisor, lists, picks, seat.picks_a_turn - taken, unknown)
     elif seat.is_finished:
         try:
             view = built_view(advisor, advisor.playable.builder.build(pool), simulation)
@@ -197,7 +212,7 @@ def seat_view(
         pick_number=pick_number + 1,
         pack=[label_of(name) for name in waiting.pack] if waiting else [],
         is_typed=bool(waiting and waiting.turn.is_typed),
-        unknown=[label_of(name) for name in seat.unknown(waiting.pack)] if waiting else [],
+        unknown=unknown,
         pool=pool_view(pool, seat.unknown(draft.pool)),
         signals=signals_of(advisor, draft.turns, seat.picks_a_turn),
         wins=draft.wins,

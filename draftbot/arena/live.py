@@ -11,6 +11,7 @@ from typing import Any
 
 from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Pick
+from draftbot.advisor.recommendation import recommend
 from draftbot.advisor.seats import AdvisorSpec, DraftResolver, Seat, label_of
 from draftbot.advisor.shorthand import typed_cards
 from draftbot.advisor.views import TableView, seat_view
@@ -55,11 +56,12 @@ class LiveDraft:
     ) -> None:
         self.view, self.version, self.is_closed = TableView(), 0, False
         self.seat: Seat | None = None
+        self.drafts_learned = 0
         self.listeners: set[Callable[[], object]] = set()
         """Called at each change, from any thread."""
         self.follower = Follower(path) if path else None
-        self._resolver, self._background, self._effort = resolver, background, effort
-        self._saved, self._last_saved = saved, list[LoggedDraft]()
+        self.resolver, self._background, self.effort = resolver, background, effort
+        self.saved, self._last_saved = saved, list[LoggedDraft]()
         self._changed, self._stop = threading.Condition(), threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thinking, self._playing = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
@@ -114,7 +116,7 @@ class LiveDraft:
     def reload(self, resolver: DraftResolver) -> None:
         """Advise afresh, as after a fetch."""
         with self._changed:
-            self._resolver, self._work = resolver, _Work()
+            self.resolver, self._work = resolver, _Work()
             self._prepared.clear()
             if self.follower:
                 self._refresh()
@@ -156,36 +158,47 @@ class LiveDraft:
     def _refresh(self) -> None:
         with self._reporting("advising"):
             logged = self._current()
+            was_finished = self.seat and self.seat.is_finished
             self.seat = self._seated(logged) if logged else None
+            if logged and was_finished and self.seat and not self.seat.is_finished:
+                self._learn_from_the_last_draft()
+                self.seat = self._seated(logged)
             self._begin_work()
             self._publish()
         with self._reporting("saving"):
             self._save()
 
+    def _learn_from_the_last_draft(self) -> None:
+        """An advisor reads the saved drafts when it is made."""
+        self.resolver.forget_advisors()
+        self._background.reload()
+        self._prepared.clear()
+        self.drafts_learned += 1
+
     def _seated(self, logged: LoggedDraft) -> Seat:
-        seat = self._resolver.seat(logged)
-        if self._saved and (whole := self._saved.completed(seat.draft)) != seat.draft:
-            seat = self._resolver.seat(whole)
+        seat = self.resolver.seat(logged)
+        if self.saved and (whole := self.saved.completed(seat.draft)) != seat.draft:
+            seat = self.resolver.seat(whole)
         return replace(seat, draft=replace(seat.draft, turns=self._notes.turns_of(seat.draft)))
 
     def _save(self) -> None:
-        if not (self._saved and self.follower):
+        if not (self.saved and self.follower):
             return
         self._notes.save()
         drafts, current = self.follower.log.drafts, self._current()
         for draft in drafts:
             if draft != current and draft not in self._last_saved:
-                self._saved.save(self._resolver.seat(draft).draft)
+                self.saved.save(self.resolver.seat(draft).draft)
         self._last_saved = drafts
         if self.seat and self.seat.draft.pool:
             # A pack that waits is left out: if it was typed, it may yet be corrected.
             turns = self.seat.draft.turns[: -1 if self.seat.waiting else None]
-            path = self._saved.save(replace(self.seat.draft, turns=turns))
+            path = self.saved.save(replace(self.seat.draft, turns=turns))
             if self.view.saved_as != str(path):
                 self._publish()
 
     def _begin_work(self) -> None:
-        seat, effort = self.seat, self._effort
+        seat, effort = self.seat, self.effort
         subject = seat and (seat.spec, seat.waiting, seat.draft.pool, seat.draft.deck)
         if subject == self._work.subject:
             return
@@ -206,9 +219,9 @@ class LiveDraft:
     def _prepare(self, seat: Seat) -> None:
         """Warm the workers up. A failure here recurs in the work itself, which reports it."""
         _ = seat.advisor.evaluator
-        is_late = self._effort.games and seat.next_place[0] == PACKS - 1
+        is_late = self.effort.games and seat.next_place[0] == PACKS - 1
         for is_due, executor, worker, job in (
-            (self._effort.think, self._thinking, self._background.thinker, jobs.prepare_to_think),
+            (self.effort.think, self._thinking, self._background.thinker, jobs.prepare_to_think),
             (is_late, self._playing, self._background.player, jobs.prepare_to_play),
         ):
             if is_due and (job, seat.spec) not in self._prepared:
@@ -225,11 +238,11 @@ class LiveDraft:
 
     def _think(self, work: _Work, seat: Seat) -> None:
         assert seat.waiting
-        lists, effort = seat.lists(seat.waiting), self._effort
+        lists, effort = seat.lists(seat.waiting), self.effort
         for seconds in sorted({min(_FIRST_LOOK_SECONDS, effort.think), effort.think}):
             if work is self._work:
                 work.picks = self._background.thinker.run(
-                    jobs.look_ahead, seat.spec, lists, seconds, effort.seed, seat.picks_a_turn
+                    recommend, seat.spec, lists, seconds, effort.seed, seat.picks_a_turn
                 )
             if seconds < effort.think:
                 self._show(work)
@@ -238,7 +251,7 @@ class LiveDraft:
         if work is self._work and seat_view(seat).deck:
             deck = seat.advisor.playable.builder.build(seat.known(seat.draft.pool))
             work.simulation = self._background.player.run(
-                jobs.simulate, seat.spec, deck, self._effort, seat.draft.deck
+                jobs.simulate, seat.spec, deck, self.effort, seat.draft.deck
             )
 
     def _show(self, work: _Work) -> None:
@@ -254,13 +267,14 @@ class LiveDraft:
         if seat and seat.waiting and view.take:
             names = {label_of(name): name for name in seat.waiting.pack}
             self._notes.advise(seat.waiting.turn, [names[label] for label in view.take])
-        problems = [*self._problems.values(), self._resolver.database_problem, work.problem]
-        saved = self._saved.path_of(seat.draft) if self._saved and seat else None
+        problems = [*self._problems.values(), self.resolver.database_problem, work.problem]
+        saved = self.saved.path_of(seat.draft) if self.saved and seat else None
         view = replace(
             view,
             is_working=work.is_running,
             notices=[*self._about_the_log(), *filter(None, problems), *view.notices],
             saved_as=str(saved or ""),
+            saved_id=saved.stem if saved else "",
         )
         if view != self.view or not self.version:
             self.view = view

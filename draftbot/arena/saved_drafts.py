@@ -5,12 +5,14 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.single import list_or_draft
 from draftbot.errors import FormatError
+from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import home
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,14 @@ def saved_drafts() -> list[Path]:
     return sorted(drafts_folder().glob("[!.]*.jsonl"), key=lambda path: path.stat().st_mtime_ns)
 
 
+def saved_draft(draft_id: str) -> Path:
+    """The file of this name. Raises FormatError."""
+    for path in drafts_folder().glob("[!.]*.jsonl"):
+        if path.stem == draft_id:
+            return path
+    raise FormatError(f'no saved draft is called "{draft_id[:80]}".')
+
+
 def path_for(draft: LoggedDraft) -> Path:
     digest = hashlib.blake2b(draft.identity.encode(), digest_size=4).hexdigest()
     return (
@@ -36,7 +46,20 @@ def path_for(draft: LoggedDraft) -> Path:
     )
 
 
-def _fingerprints(draft: LoggedDraft) -> Iterator[object]:
+def replace_draft(draft: LoggedDraft) -> Path:
+    """Save it over any earlier state of the same id, whose date it keeps. Raises OSError."""
+    path = path_for(draft)
+    for earlier in drafts_folder().glob(f"[!.]*-{path.name.rpartition('-')[2]}"):
+        old = unless_damaged(partial(list_or_draft, str(earlier), None))
+        if isinstance(old, LoggedDraft) and old.draft_id == draft.draft_id:
+            path, draft = earlier, replace(draft, time=old.time)
+            if draft == old:
+                return path
+    write_log(path, [draft])
+    return path
+
+
+def fingerprints(draft: LoggedDraft) -> Iterator[object]:
     """Records that share one are of the same draft. Arena's draft id can be missing or change."""
     if draft.draft_id:
         yield draft.draft_id
@@ -79,10 +102,11 @@ def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
 class SavedDrafts:
     """A file for each draft. What a later log no longer shows stays in it."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int | None = _RECENT) -> None:
+        """Only the `most` latest are recognised again."""
         self._drafts: dict[Path, LoggedDraft] = {}
         self._paths: dict[object, Path] = {}
-        for path in saved_drafts()[-_RECENT:]:
+        for path in saved_drafts()[-most if most else 0 :]:
             self._load(path)
 
     def _load(self, path: Path) -> None:
@@ -94,15 +118,19 @@ class SavedDrafts:
 
     def _remember(self, path: Path, draft: LoggedDraft) -> None:
         self._drafts[path] = draft
-        self._paths |= dict.fromkeys(_fingerprints(draft), path)
+        self._paths |= dict.fromkeys(fingerprints(draft), path)
 
     def path_of(self, draft: LoggedDraft) -> Path | None:
-        return next(filter(None, map(self._paths.get, _fingerprints(draft))), None)
+        return next(filter(None, map(self._paths.get, fingerprints(draft))), None)
+
+    def saved_version(self, draft: LoggedDraft) -> LoggedDraft | None:
+        path = self.path_of(draft)
+        return self._drafts[path] if path else None
 
     def completed(self, draft: LoggedDraft) -> LoggedDraft:
         """With whatever was saved of it before."""
-        path = self.path_of(draft)
-        return _merged(self._drafts[path], draft) if path else draft
+        saved = self.saved_version(draft)
+        return _merged(saved, draft) if saved else draft
 
     def save(self, draft: LoggedDraft) -> Path:
         """Raises OSError."""

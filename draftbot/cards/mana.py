@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 COLORS = "WUBRG"
+COLOR_NAMES = dict(zip(COLORS, ("White", "Blue", "Black", "Red", "Green"), strict=True))
 COLOR_PAIRS = tuple("".join(pair) for pair in combinations(COLORS, 2))
 COLOR_NAMES = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
 BASIC_LANDS = {"W": "Plains", "U": "Island", "B": "Swamp", "R": "Mountain", "G": "Forest"}

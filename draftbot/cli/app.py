@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, ratings, table
+from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, ratings, study, table
 from draftbot.cli.output import complain
 from draftbot.errors import DraftbotError, explained
 from draftbot.libraries import missing_library
@@ -34,7 +34,9 @@ for command in (
     table.app,
     table.watch,
     table.serve,
-    table.review,
+    study.review,
+    study.guide,
+    study.history,
     decks.build,
     decks.evaluate,
     decks.compare,

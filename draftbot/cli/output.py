@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
 import typer
@@ -12,6 +14,7 @@ from draftbot.notices import take_notices
 
 CREDIT = "Picks and win rates: 17Lands public data (17lands.com, CC BY 4.0)."
 
+_WIDEST_PARAGRAPH = 110
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -31,6 +34,25 @@ def print_json(record: Mapping[str, object]) -> None:
 
 def say(text: str = "") -> None:
     print(as_text(text))
+
+
+def heading(text: str, is_first: bool = False) -> None:
+    typer.secho(as_text(text if is_first else f"\n{text}"), bold=True)
+
+
+def paragraph(text: str, label: str = "") -> None:
+    """Wrapped to the terminal, and indented under its label."""
+    width = min(shutil.get_terminal_size().columns, _WIDEST_PARAGRAPH) - 1
+    say(
+        textwrap.fill(
+            text,
+            width,
+            break_long_words=False,
+            break_on_hyphens=False,
+            initial_indent=label,
+            subsequent_indent=" " * len(label),
+        )
+    )
 
 
 def complain(text: str) -> None:

@@ -111,8 +111,8 @@ def _show(advice: "TurnAdvice", label: str, verbose: bool) -> None:
     say(f"{advisor.set_code}, {label}. Model: {advisor.model_name}.")
     say(str(advisor.basis))
     say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
-    say("".join(f"Then {ranking[0].card}: {reason_for(ranking, 'left')}.\n" for ranking in later))
-    for ranked in picks if verbose else picks[:_CARDS_EXPLAINED]:
+    say("".join(f"Then {ranking[0].card}: {reason_for(ranking)}.\n" for ranking in later))
+    for ranked in picks[1:] if verbose else picks[1:_CARDS_EXPLAINED]:
         say(f"{ranked.card}: {'; '.join(ranked.reasons)}.")
     say("")
     _show_table(picks, verbose)

@@ -3,14 +3,17 @@
 from rich.table import Table
 from rich.text import Text
 
-from draftbot.advisor.review import Review, ReviewedPick
-from draftbot.advisor.views import COLOR_NAMES
+from draftbot.advisor.pick_review import ReviewedPick
+from draftbot.advisor.review import Review
+from draftbot.advisor.views import DeckView
+from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import CREDIT, percent
 from draftbot.cli.report import listed
 from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, plain
 
+_MOST_EXPLAINED = 6
 _LEVELS = " ▁▂▃▄▅▆▇█"
-_VERDICT_STYLES = {"costly": "bold red", "yours looks better": "green"}
+_VERDICT_STYLES = {"costly": "bold red", "probably costly": "red", "yours looks better": "green"}
 
 
 def show_review(review: Review) -> None:
@@ -26,6 +29,8 @@ def show_review(review: Review) -> None:
     console.print(plain(review.summary))
     for notice in review.notices:
         console.print(plain(f"! {notice}", "yellow"))
+    if review.costly:
+        section("What it cost", _explained(review.costly[:_MOST_EXPLAINED]))
     if review.costliest:
         legend = (
             "Cost: the points of win rate that the final deck is predicted to lose by your pick, "
@@ -35,16 +40,38 @@ def show_review(review: Review) -> None:
     if review.picks:
         section("Every pick", _every_pick(review))
         section("Colours over time", _colors(review.picks))
+    if review.your_deck and review.deck and (difference := review.deck_difference):
+        yours, ours = percent(difference.your_win_rate), percent(difference.suggested_win_rate)
+        section(
+            "Your deck beside the suggested one",
+            _side_by_side(review.your_deck, review.deck),
+            plain(f"{difference.words} Yours {yours}, suggested {ours}."),
+        )
     if deck := review.deck:
         lists = plain(
             f"{listed('Deck', deck.cards, 80)}\n{listed('Sideboard', deck.sideboard, 80)}"
         )
-        section("The deck", *deck_parts(deck), lists)
-    console.print(Text(f"\n{CREDIT}", "dim"))
+        section("The suggested deck", *deck_parts(deck), lists)
+    console.print(Text(f"\n{review.rests_on}\n{CREDIT}", "dim"))
 
 
-def _place(pick: ReviewedPick) -> str:
-    return f"P{pick.pack_number}p{pick.pick_number}"
+def _explained(picks: list[ReviewedPick]) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(no_wrap=True)
+    for pick in picks:
+        swap = plain(f"{pick.taken} over {pick.advised}. ", "bold")
+        table.add_row(pick.place, Text.assemble(swap, plain(pick.explanation)))
+    return table
+
+
+def _side_by_side(yours: DeckView, ours: DeckView) -> Table:
+    table = grid("Card", f">Yours, {yours.colors}", f">Suggested, {ours.colors}", "")
+    for name in yours.cards | ours.cards:
+        before, after = (deck.cards.get(name, 0) for deck in (yours, ours))
+        style = "dim" if before == after else "green" if after > before else "red"
+        change = Text(f"{after - before:+}" if after != before else "", style)
+        table.add_row(_cut(name, style), str(before or "-"), str(after or "-"), change)
+    return table
 
 
 def _cut(text: str, style: str = "") -> Text:
@@ -57,9 +84,7 @@ def _disagreements(review: Review) -> Table:
     table = grid("Pick", "You took", "Advised", ">Cost", "")
     for pick in review.disagreements:
         verdict = Text(pick.verdict, _VERDICT_STYLES.get(pick.verdict, "dim"))
-        table.add_row(
-            _place(pick), _cut(pick.taken), _cut(pick.advised or "-"), pick.price, verdict
-        )
+        table.add_row(pick.place, _cut(pick.taken), _cut(pick.advised or "-"), pick.price, verdict)
     return table
 
 
@@ -68,7 +93,7 @@ def _every_pick(review: Review) -> Table:
     for pick in review.picks:
         advice = [_cut(pick.advised or "-", "yellow"), Text(percent(pick.advised_probability, 0))]
         table.add_row(
-            _place(pick),
+            pick.place,
             _cut(pick.taken),
             percent(pick.taken_probability, 0),
             *([Text("the same", "dim")] if pick.verdict == "agreed" else advice),

@@ -8,7 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from draftbot.advisor.advisor import Pick
-from draftbot.advisor.views import COLOR_NAMES, CardView, DeckView, TableView
+from draftbot.advisor.views import CardView, DeckView, TableView
+from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import as_text, cost_text, percent, with_copies
 from draftbot.cli.report import curve_text, span
 
@@ -84,19 +85,24 @@ def may_come_back(view: TableView) -> str:
 
 def simulation_summary(result: Mapping[str, Any]) -> str:
     return (
-        f"Wins {percent(result['win_rate'])} ({span(result['interval'])}) of {result['games']:,} "
-        f"simulated games. Predicted in real play: {percent(result['predicted_win_rate'])}."
+        f"Expected to win {percent(result['predicted_win_rate'])} "
+        f"({span(result['predicted_interval'])}) in real play. "
+        f"Between bots it won {percent(result['win_rate'])} of {result['games']:,} simulated games."
     )
 
 
-def drawn(view: TableView, with_legend: bool = False, numbered: bool = False) -> Group:
+def drawn(
+    view: TableView, with_legend: bool = False, numbered: bool = False, with_text: bool = False
+) -> Group:
     parts: list[RenderableType] = [Text.assemble(plain(heading(view), "bold"), _status(view))]
     parts += [plain(f"! {notice}", "yellow") for notice in view.notices]
     if view.picks:
         take = " and ".join(view.take)
         parts.append(Text.assemble(plain(f"Take {take}", "bold green"), plain(f": {view.reason}.")))
     if view.pack:
-        parts.append(_ranked(view, numbered) if view.picks else _unranked(view))
+        parts.append(
+            _ranked(view, numbered) if view.picks else _unranked(view, with_text and view.has_text)
+        )
     if view.deck:
         # The list may scroll off the screen, so the verdict comes last.
         parts += [plain(f"\n{view.deck.arena}\n"), *deck_parts(view.deck)]
@@ -104,7 +110,7 @@ def drawn(view: TableView, with_legend: bool = False, numbered: bool = False) ->
         parts += _around_the_pack(view)
     if with_legend and view.picks:
         legend = (f"{title}: {_LEGEND[title]}." for title in ("Pick", *_figures(view)))
-        parts += [Text(), Text(" ".join(legend), "dim")]
+        parts += [Text(), plain(" ".join([*legend, view.rests_on, view.how_to_improve]), "dim")]
     return Group(*parts)
 
 
@@ -165,15 +171,16 @@ def _bar(pick: Pick, is_taken: bool) -> Text:
     return Text(bar, "green" if is_taken else "grey62")
 
 
-def _unranked(view: TableView) -> Table:
-    table = grid(">#", "Card", "Cost", "R", "Type", "")
+def _unranked(view: TableView, with_text: bool) -> Table:
+    table = grid(">#", "Card")
     for number, name in enumerate(view.pack, 1):
-        facts: list[RenderableType] = []
-        if card := view.cards.get(name):
-            kind = card.type_line.partition(" — ")[0].replace("Legendary ", "")
-            facts = [mana(cost_text(card.mana_cost)), card.rarity[:1].upper(), plain(kind)]
-            facts.append(plain(card.stats))
-        table.add_row(str(number), _name(name, card), *facts)
+        line = _name(name, card := view.cards.get(name), style="bold" if with_text else "")
+        if card:
+            facts = plain(f"{card.rarity[:1].upper()}  {card.type_line} {card.stats}", "dim")
+            line = Text.assemble(line, "  ", mana(cost_text(card.mana_cost)), "  ", facts)
+        table.add_row(str(number), line)
+        if card and card.text and with_text:
+            table.add_row("", plain(card.text))
     return table
 
 

@@ -1,4 +1,4 @@
-"""`draftbot app`, `watch`, `review`, `serve` and `sets`."""
+"""`draftbot app`, `watch`, `serve` and `sets`."""
 
 import threading
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DR
 
 
 @dataclass
-class _Advice:
+class Advice:
     """The options that say where a logged draft's cards and advice come from."""
 
     database: Database = None
@@ -58,7 +58,7 @@ class _Advice:
 
 
 @dataclass
-class _LiveAdvice(_Advice):
+class _LiveAdvice(Advice):
     think: options.Think = 3
     games: options.DeckGames = 5000
     save: Save = True
@@ -131,59 +131,6 @@ def watch(
         if once and live.seat is None and live.view.notices:
             raise FormatError(" ".join(live.view.notices))
         follow(live, as_json, once)
-
-
-@options.with_groups
-def review(
-    log: Annotated[
-        str | None,
-        Argument(metavar="[LOG]", help="Any draft log, or LOG#2; by default the last one saved."),
-    ] = None,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
-    ] = None,
-    think: options.Think = 0.3,
-    games: options.DeckGames = 5000,
-    *,
-    advice: _Advice,
-    as_json: options.Json = False,
-) -> None:
-    """Go over a draft: each pick beside the advice, the costliest first, and the deck.
-
-    Example: draftbot review Player.log --html review.html
-    """
-    from draftbot.advisor import review as reviewing
-    from draftbot.advisor.jobs import Effort
-    from draftbot.arena.saved_drafts import saved_drafts
-    from draftbot.datasets.arguments import read_argument
-
-    if log is None and not saved_drafts():
-        raise DraftbotError("no draft has been saved yet. Name a log, or run `draftbot watch`.")
-    log = log if log is not None else str(saved_drafts()[-1])
-    if log != "-" and not any(Path(name).exists() for name in (log, log.rpartition("#")[0] or log)):
-        raise FormatError(f"{log}: no such file.")
-    if html and html.exists() and Path(log).exists() and html.samefile(log):
-        raise DraftbotError(f"{html} is the log itself. Give --html another name.")
-    if isinstance(draft := read_argument(log, "LOG"), list):
-        raise FormatError(f"{log}: not a draft log. For a list of cards, use `draftbot evaluate`.")
-    resolver = advice.resolver(Path(log))
-    seat = resolver.seat(draft)
-    if resolver.database_problem:
-        complain(f"Warning: {resolver.database_problem}")
-    found = reviewing.review(seat.advisor, seat.spec, seat.draft, Effort(think, games, advice.seed))
-    if html:
-        from draftbot.files.storage import atomic_file
-        from draftbot.web.report import review_page
-
-        with atomic_file(html) as scratch:
-            scratch.write_text(review_page(found, Path(log).name), "utf-8", "replace")
-        complain(f"{found.summary} Wrote {html}.")
-    if as_json:
-        print_json(asdict(found))
-    elif not html:
-        from draftbot.cli.review_screen import show_review
-
-        show_review(found)
 
 
 @options.with_groups

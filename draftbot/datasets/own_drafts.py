@@ -25,7 +25,7 @@ def sightings_in_saved_drafts(catalog: Catalog) -> tuple[int, Floats, Floats]:
     sightings, totals = np.zeros((2, len(catalog)), np.float32)
     drafts = _drafts_with_people(catalog.code)
     for draft in drafts:
-        for turn in draft.turns:
+        for turn in (turn for turn in draft.turns if not turn.is_typed):
             for card in filter(None, map(catalog.get, turn.pack)):
                 sightings[places[card.name]] += 1
                 totals[places[card.name]] += max(catalog.pack_size + 1 - len(turn.pack), 1)

@@ -69,6 +69,24 @@ def _read(
     return chosen
 
 
+def every_draft(path: Path) -> Iterator[LoggedDraft]:
+    """In a log or an archive of logs. Raises FormatError if nothing in it can be read."""
+    skipped, errors, is_read = Skipped(), [], False
+    for member in members(path):
+        try:
+            if isinstance(member, FormatError):
+                raise member
+            yield from _drafts(member, skipped)
+            is_read = True
+        except FormatError as error:
+            errors.append(error)
+    if errors and not is_read:
+        raise errors[0]
+    for problem in errors:
+        skipped.add(str(problem))
+    skipped.report(f"{path}: parts skipped")
+
+
 def _drafts(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     if not is_seventeen_lands(member):
         return drafts_in(member, skipped)

@@ -1,14 +1,21 @@
-"""A review as one page that needs nothing else: no script, and nothing loaded."""
+"""A review, guide or history as one page that needs nothing else: no script, and nothing loaded."""
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import jinja2
 
-from draftbot.advisor.review import Review
-from draftbot.advisor.views import COLOR_NAMES
-from draftbot.cards.mana import in_color_order
+from draftbot.arena.history import History
+from draftbot.arena.review_cache import digest
+from draftbot.cards.mana import COLOR_NAMES, in_color_order
+
+if TYPE_CHECKING:
+    from draftbot.advisor.guide.set_guide import Guide
+    from draftbot.advisor.review import Review
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LABEL_GAP = 15
@@ -19,7 +26,7 @@ def _percent(rate: float | None, decimals: int = 1) -> str:
 
 
 def _tint(text: str) -> str:
-    colors = in_color_order(text)
+    colors = in_color_order(text.upper())
     return "M" if len(colors) > 1 else colors or "C"
 
 
@@ -37,7 +44,8 @@ def _apart(heights: dict[str, float]) -> dict[str, float]:
     return moved
 
 
-def review_page(review: Review, source: str = "") -> str:
+@cache
+def _templates() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -46,10 +54,52 @@ def review_page(review: Review, source: str = "") -> str:
         lstrip_blocks=True,
     )
     pages.filters |= {
+        "anchor": lambda text: digest(text)[:8],
+        "by_rarity": lambda names, cards: groupby(names, lambda name: cards[name].rarity),
+        "cost_interval": lambda pick: (pick.cost - pick.margin, pick.cost + pick.margin),
+        "in_group": lambda rows, group: [row for row in rows if _tint(row.colors) == group],
         "percent": _percent,
-        "points": lambda gap: f"{100 * gap:+.1f}",
+        "points": lambda gap: f"{100 * gap:+z.1f}",
+        "spaced": lambda event: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", event),
         "symbols": lambda cost: re.findall(r"\{([^}]+)\}", cost),
         "tint": _tint,
+        "titled": lambda words: [(word, word.title()) for word in words],
     }
-    helpers = {"scale": _scale, "apart": _apart, "color_names": COLOR_NAMES, "policy": POLICY}
-    return pages.get_template("review.html").render(review=review, source=source, **helpers)
+    pages.globals |= {
+        "scale": _scale,
+        "apart": _apart,
+        "color_names": COLOR_NAMES,
+        "policy": POLICY,
+    }
+    return pages
+
+
+def to_html(report: "Review | Guide | History") -> str:
+    """One self-contained page."""
+    return rendered(report)
+
+
+def rendered(report: "Review | Guide | History", is_part: bool = False, source: str = "") -> str:
+    """With `is_part`, only its content, for a view of the served page. `source` names a review's log."""
+    if isinstance(report, History):
+        return (
+            _templates()
+            .get_template("templates/history.html")
+            .render(history=report, is_part=is_part)
+        )
+    # Imported here, since they load the models and a history needs none.
+    from draftbot.advisor.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
+    from draftbot.advisor.guide.set_guide import Guide
+
+    if isinstance(report, Guide):
+        filters = {"color_groups": COLOR_GROUPS, "rarities": RARITIES, "types": TYPES}
+        return (
+            _templates()
+            .get_template("templates/guide.html")
+            .render(guide=report, is_part=is_part, **filters)
+        )
+    return (
+        _templates()
+        .get_template("templates/review.html")
+        .render(review=report, is_part=is_part, source=source)
+    )

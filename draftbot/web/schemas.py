@@ -153,6 +153,16 @@ class About(BaseModel):
     pictures: str | None = Field(description="Where the page gets card pictures, if anywhere.")
 
 
+class SavedPractice(BaseModel):
+    id: str | None = Field(description="In the history; null if the server keeps no drafts.")
+
+
+class Progress(BaseModel):
+    done: int = 0
+    total: int = 0
+    step: str = ""
+
+
 class Refusal(BaseModel):
     success: bool = False
     error: str

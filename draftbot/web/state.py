@@ -16,6 +16,7 @@ from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.lookup import Advisors
 from draftbot.advisor.seats import AdvisorSpec, DraftResolver
 from draftbot.arena.background import Background, Worker
+from draftbot.arena.card_text import CardTexts
 from draftbot.arena.checks import Checklist
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.tasks import Task
@@ -62,7 +63,7 @@ class ServerState:
         self.pictures = None
         if pictures and not is_offline():
             self.pictures = base_url("DRAFTBOT_SCRYFALL_URL", _SCRYFALL)
-        self._base = AdvisorSpec("", model, tuple(card_files))
+        self.base_spec = AdvisorSpec("", model, tuple(card_files))
         self._asked_for = code
         self._code = code or (read_cards(card_files).code if card_files else None)
         self._waiting = Counter[Worker]()
@@ -77,9 +78,10 @@ class ServerState:
         self._had_database = bool(self.checklist.database())
 
     def _load_sets(self) -> None:
-        model = self._base.model
-        self._stamp = stored_sets_stamp()
-        self._advisors = Advisors(model, self._base.card_files)
+        model = self.base_spec.model
+        self._stamp, self._drafts_learned = stored_sets_stamp(), self.live.drafts_learned
+        self.texts = CardTexts(self.live.resolver.find_database)
+        self._advisors = Advisors(model, self.base_spec.card_files)
         self._latest: Advisor | None = None
         on_hand = CatalogStore([model] if model else []).sets()
         self._codes = {*on_hand, set_code(self._code)} if self._code else {*on_hand}
@@ -94,7 +96,7 @@ class ServerState:
             self._had_database = has_database
             self._load_sets()
             self.background.reload()
-            sources = self._asked_for, self._base.model, self._base.card_files
+            sources = self._asked_for, self.base_spec.model, self.base_spec.card_files
             self.live.reload(DraftResolver(*sources, self.checklist.database))
 
     @property
@@ -113,13 +115,15 @@ class ServerState:
             has_ids = any(card.oracle_id for card in advisor.catalog)
             size, model = len(advisor.catalog), advisor.model_name
             on_hand = SetOnHand(advisor.set_code, size, "yours", model, False, False, has_ids)
-            if not (self._base.card_files or self._base.model):
+            if not (self.base_spec.card_files or self.base_spec.model):
                 on_hand = next((row for row in rows if row.set == on_hand.set), on_hand)
             rows = [on_hand, *(row for row in rows if row.set != on_hand.set)]
         return rows
 
     def advisor(self, code: str | None, *lists: Sequence[Entry]) -> Advisor:
         """Raises UnknownSetError. Only sets on hand pass, which bounds the advisors made."""
+        if self._drafts_learned != self.live.drafts_learned:
+            self._load_sets()
         names = [entry.name for entries in lists for entry in entries]
         code = code or (self._asked_for if names else self._code)
         code = code or self._advisors.set_printed_in([*chain(*lists)])
@@ -142,7 +146,7 @@ class ServerState:
         return code in self._codes
 
     def spec(self, advisor: Advisor) -> AdvisorSpec:
-        return replace(self._base, code=advisor.set_code)
+        return replace(self.base_spec, code=advisor.set_code)
 
     async def slowly(
         self, worker: Worker, job: Callable[..., Result], spec: AdvisorSpec, *arguments: Any

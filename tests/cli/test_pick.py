@@ -111,7 +111,7 @@ def test_a_mistyped_name_settles_the_set_of_a_basic_land(run):
 def test_a_name_cannot_steer_the_terminal(run, tmp_path):
     (tmp_path / "c.json").write_text(json.dumps([scryfall_card("[red]Imp\x1b[2J")]))
     shown = run("pick", "red imp 2j", "--cards", tmp_path / "c.json").out
-    assert shown.count("[red]Imp?[2J") == 3
+    assert shown.count("[red]Imp?[2J") == 2
 
 
 def test_pick_imports_nothing_heavy():

@@ -6,8 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from draftbot.web.server import STATIC
 from tests.datasets.logs import IDS
 from tests.table.arena import DRAFT, LINES, OPENING, append, up_to_pack
-from tests.table.browser import expect, fits_a_phone, needs_chromium
+from tests.table.browser import PHONE, expect, fits_a_phone, needs_chromium, smallest_text
 from tests.table.conftest import HOST, MARKUP
+from tests.table.results import save_rare_drafts, store_results
 
 pytestmark = needs_chromium
 
@@ -32,11 +33,40 @@ def test_a_live_draft_from_a_typed_pack_to_its_review(serve, page, log):
     assert fits_a_phone(page)
     page.get_by_role("button", name="Copy for Arena").click()
     assert page.evaluate("navigator.clipboard.readText()") == site.server_state.live.view.deck.arena
-    with page.expect_popup() as opened:
-        page.get_by_role("link", name="Review the draft").click()
-    for part in ("Disagreements", "Colours over time", "Wins when drawn", "Every pick"):
-        expect(opened.value.get_by_role("heading", name=part)).to_be_visible()
-    assert fits_a_phone(opened.value)
+    page.get_by_role("link", name="Review the draft").click()
+    for part in ("Disagreements", "Colours over time", "in simulated games", "Every pick"):
+        expect(page.locator("#review-view").get_by_role("heading", name=part)).to_be_visible()
+    assert fits_a_phone(page)
+    assert smallest_text(page) >= 12
+    for label in page.locator(".lines .end").all():
+        box = label.bounding_box()
+        assert box["x"] + box["width"] <= PHONE["width"]
+
+
+def test_the_history_leads_from_a_leak_to_its_pick(serve, page):
+    page.goto(f"{serve().address}/#history")
+    expect(page.get_by_text("No draft has been saved yet")).to_be_visible()
+    save_rare_drafts(6)
+    page.reload()
+    expect(page.get_by_role("heading", name="Taking rares over better cards")).to_be_visible()
+    assert fits_a_phone(page)
+    page.locator(".leak a").first.click()
+    expect(page.locator("details[data-place][open] summary")).to_contain_text("Blazing Colossus")
+
+
+def test_the_guide_filters_and_looks_up_cards(site, page):
+    store_results()
+    page.goto(f"{site.address}/#guide/ZZZ")
+    rows = page.locator(".tiers > details:visible .name")
+    for choice in ("Green", "Common", "Creature"):
+        page.get_by_label(choice, exact=True).check()
+    expect(rows).to_contain_text(["Mossy Heron", "Mossy Scout", "Mossy Pup"])
+    assert rows.count() == 3
+    page.get_by_label("Look up a card").fill("isty hero")
+    expect(rows).to_have_count(1)
+    expect(page.locator(".tiers details[open] .text")).to_have_text("Flying")
+    assert fits_a_phone(page)
+    assert smallest_text(page) >= 12
 
 
 def test_names_stay_text_in_a_pick_and_in_an_error(site, page):

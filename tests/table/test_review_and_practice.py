@@ -13,6 +13,7 @@ from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.practice import bots_turns, persons_turns
 from tests.datasets import logs
+from tests.table.arena import write_database
 from tests.table.conftest import MARKUP
 
 
@@ -80,7 +81,7 @@ def test_bots_pods_are_saved_as_a_log(ask, tmp_path):
     ] == [(pod["pool"], pod["deck"]) for pod in pods]
 
 
-def test_a_blunder_is_costliest_and_a_toss_up_is_too_close_to_call(run, tmp_path):
+def test_a_blunder_is_costliest_and_a_toss_up_is_not_costly(run, tmp_path):
     advisor = Advisor.for_set("SOS")
     ranked = advisor.pick([card for card in advisor.catalog if not card.is_land])
     best = max(ranked[:20], key=lambda pick: pick.gih_win_rate or 0).card
@@ -90,7 +91,8 @@ def test_a_blunder_is_costliest_and_a_toss_up_is_too_close_to_call(run, tmp_path
     review = run("review", tmp_path / "log.jsonl", "--json").record
     blunder, toss_up = review["picks"]
     assert (blunder["advised"], blunder["verdict"], review["costliest"][0]) == (best, "costly", 0)
-    assert toss_up["verdict"] == "too close to call"
+    assert "points of win rate" in blunder["explanation"]
+    assert toss_up["verdict"] != "costly"
     assert (toss_up["pack"][-1], review["taken_unseen"]) == ("Unknown card (Arena id 7)", [weak])
     assert "No deck" in review["notices"][-1]
 
@@ -104,6 +106,83 @@ def test_a_review_shows_every_part_and_its_page_keeps_names_as_text(ask, tmp_pat
     page = (tmp_path / "r.html").read_text("utf-8")
     assert all(text in page for text in ("&lt;img src=x", "&lt;b&gt;log.jsonl", "<polyline"))
     assert not re.search(r"<img|<script|<link|<b>log|url\(|href=", page)
+
+
+def test_a_pair_is_judged_as_a_pair(ask, tmp_path):
+    pack = ("Mossy Colossus", "Mossy Verdict", "Misty Charm", "Murky Charm")
+    best = ask("pick", *pack, "--take", 2, "--json").record
+    first, second = best["take"]
+    worse, worst = (card for card in pack if card not in best["take"])
+    assert all(card in best["reason"] for card in best["take"])
+    for taken, advised in [
+        ((second, first), [second, first]),
+        ((worse, first), [second, first]),
+        ((second, worse), [second, first]),
+        ((worse, worst), [first, second]),
+    ]:
+        write_log(log := tmp_path / "two.jsonl", [LoggedDraft([Turn(0, 0, pack, taken)], "ZZZ")])
+        picks = ask("review", log, "--think", 0, "--json").record["picks"]
+        assert [pick["advised"] for pick in picks] == advised
+        assert [pick["verdict"] == "agreed" for pick in picks] == [
+            card in advised for card in taken
+        ]
+
+
+def test_a_review_goes_by_the_advice_that_was_shown(ask, tmp_path):
+    turn = Turn(0, 0, ("Mossy Colossus", "Misty Charm"), ("Misty Charm",), advised=("Misty Charm",))
+    write_log(log := tmp_path / "log.jsonl", [LoggedDraft([turn], "ZZZ")])
+    (pick,) = ask("review", log, "--json").record["picks"]
+    assert (pick["verdict"], pick["is_recorded"]) == ("agreed", True)
+
+
+def test_a_review_sets_the_players_deck_beside_ours_and_is_kept(ask, tmp_path, monkeypatch, home):
+    draft = logs.pod(size=14)[0]
+    draft.deck = (*draft.pool[:23], *["Forest"] * 17)
+    write_log(log := tmp_path / "log.jsonl", [draft])
+    command = "review", log, "--think", 0, "--games", 0
+    review = ask(*command, "--json").record
+    yours, difference = Counter(review["your_deck"]["cards"]), review["deck_difference"]
+    assert yours == Counter(draft.deck)
+    assert (
+        yours + Counter(difference["added"]) - Counter(difference["removed"])
+        == review["deck"]["cards"]
+    )
+    assert difference["interval"][0] > 0
+    costs = [review["picks"][at]["cost"] for at in review["costliest"]]
+    assert costs == sorted(costs, reverse=True)
+    with monkeypatch.context() as patch:
+        patch.setattr("draftbot.arena.reviews.review", lambda *_: pytest.fail("it was made again"))
+        assert ask(*command, "--json").record == review
+        assert "Your deck beside" in ask(*command).out
+    (kept,) = home.glob("reviews/*")
+    kept.write_bytes(kept.read_bytes()[:50])
+    assert "being rebuilt" in ask(*command).err
+
+
+def test_practice_shows_the_cards_text(practise):
+    ran = practise(["t", "q"])
+    shown, hidden = ran.out.split("> ")[:2]
+    assert ("Destroy target" in shown or "until end" in shown, "target" in hidden.lower()) == (
+        True,
+        False,
+    )
+    assert "not on hand" not in ran.err
+
+
+def test_text_comes_from_arenas_database_and_else_is_offered(run, monkeypatch, tmp_path):
+    def first_pack():
+        monkeypatch.setattr("sys.stdin", io.StringIO("q\n"))
+        return run("draft", "SOS", "--seed", 1, "--json")
+
+    ran = first_pack()
+    assert (ran.record["has_text"], "d downloads it" in ran.err) == (False, True)
+    name = ran.record["pack"][0]
+    folder = tmp_path / "user/Library/Application Support/com.wizards.mtga/Downloads/Raw"
+    write_database(
+        folder / "Raw_CardDatabase_1.mtga", [(1, "SOS", name, "oG", "Instant", "Hum a tune.")]
+    )
+    ran = first_pack()
+    assert (ran.record["cards"][name]["text"], "downloads" in ran.err) == ("Hum a tune.", False)
 
 
 def test_review_refuses_what_is_no_draft(ask, tmp_path):

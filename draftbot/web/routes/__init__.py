@@ -2,9 +2,11 @@
 
 from draftbot.web.routes.decks import deck_routes
 from draftbot.web.routes.forecasts import forecast_routes
+from draftbot.web.routes.guide import guide_routes
 from draftbot.web.routes.live import live_routes
 from draftbot.web.routes.picks import pick_routes
 from draftbot.web.routes.practice import practice_routes
+from draftbot.web.routes.reviews import review_routes
 from draftbot.web.routes.setup import setup_routes
 
 ROUTERS = (
@@ -14,4 +16,6 @@ ROUTERS = (
     live_routes,
     practice_routes,
     setup_routes,
+    review_routes,
+    guide_routes,
 )

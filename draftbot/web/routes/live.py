@@ -5,13 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fastapi import APIRouter, Response
-from fastapi.responses import HTMLResponse
 
 from draftbot.advisor.views import TableView
-from draftbot.errors import DraftbotError
 from draftbot.web import schemas
 from draftbot.web.requests import notices
-from draftbot.web.routes.reviews import reviewed
 from draftbot.web.state import ServerState
 
 LONGEST_WAIT = 25
@@ -45,12 +42,5 @@ def live_routes(server_state: ServerState) -> APIRouter:
         """Give a pack that the log left out."""
         live.type_pack(request.cards)
         return replace(live.view, notices=notices(live.view.notices))
-
-    @routes.get("/review", response_class=HTMLResponse)
-    async def review_live() -> HTMLResponse:
-        """The review of that draft, as one page."""
-        if live.seat is None:
-            raise DraftbotError("Arena's log shows no draft to review.")
-        return await reviewed(server_state, live.seat)
 
     return routes

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 from pydantic import TypeAdapter
 
-from draftbot.advisor import jobs
+from draftbot.advisor.recommendation import recommend
 from draftbot.advisor.shorthand import typed_cards
 from draftbot.advisor.views import TableView, pack_view
 from draftbot.datasets.logged import LARGEST_PACK
@@ -42,9 +42,9 @@ def pick_routes(server_state: ServerState) -> APIRouter:
         if request.think:
             effort = request.think, request.seed, request.take
             thinker, spec = server_state.background.thinker, server_state.spec(advisor)
-            picks = await server_state.slowly(thinker, jobs.look_ahead, spec, lists, *effort)
+            picks = await server_state.slowly(thinker, recommend, spec, lists, *effort)
         else:
-            picks = advisor.rank(*lists)
+            picks = recommend(advisor, lists)
         view = pack_view(advisor, lists, picks, request.take)
         return Response(
             _VIEWS.dump_json(replace(view, notices=notices(view.notices))),

@@ -35,7 +35,7 @@ export function table(view, { onPick, links = [] } = {}) {
   const warnings = notices(view.notices);
   if (view.state === "idle") {
     const advice = "Join a draft in Arena, and each pack appears here as soon as you see it.";
-    return el("div.stack", warnings, empty(titleOf(view), advice, "Not on Arena? Paste a pack under Pick, or try Practice."));
+    return el("div.stack", warnings, empty(titleOf(view), advice, "Not on Arena? Paste a pack under Pick, or try Practice.", links));
   }
   if (view.deck) {
     return el("div.stack", headline(view, links), warnings, deckReport(view.deck, view.cards, view.deck.simulation, view.is_working, view.set));
@@ -47,7 +47,7 @@ export function table(view, { onPick, links = [] } = {}) {
       headline(view, links),
       warnings,
       view.pack.length > 0 && pack(view, onPick),
-      view.picks.length > 0 && el("p.faint", legendOf(view.picks)),
+      view.picks.length > 0 && el("p.faint", `${legendOf(view.picks)} ${view.rests_on} ${view.how_to_improve}`),
     ),
     el("aside.stack", view.signals.length > 0 && signals(view.signals), pool(view)),
   );
@@ -57,7 +57,7 @@ function headline(view, links) {
   const record = view.wins == null ? "finished" : `won ${view.wins}, lost ${view.losses}`;
   const place = view.state === "finished" ? record : `pack ${view.pack_number}, pick ${view.pick_number}`;
   const reason = view.reason && `${view.reason[0].toUpperCase()}${view.reason.slice(1)}.`;
-  const model = `Model: ${view.model}${view.trained_on_set ? "" : ", which has seen no picks of this set"}`;
+  const model = `Model: ${view.model}`;
   const isThinking = view.is_working && !view.deck;
   const thought = view.imagined_drafts > 0 && `Looked ${count(view.imagined_drafts)} drafts ahead`;
   return el(
@@ -102,6 +102,7 @@ function scores(pick, rank) {
       pick.gih_win_rate == null ? el("span") : fact("GIH", percent(pick.gih_win_rate)),
       pick.comes_back != null && fact("Back", percent(pick.comes_back, 0), pick.comes_back >= LIKELY_BACK ? "likely" : ""),
     ),
+    pick.reasons.length > 0 && el("span.reasons", pick.reasons.slice(0, 2).join("; ")),
   );
 }
 

@@ -39,8 +39,7 @@ export async function start(screen) {
     label.textContent = view.is_typed
       ? "You typed this pack. To correct it, change the list and rank it again"
       : "If Arena shows a pack that is not here, type it";
-    const review = el("a.button", { href: "/api/live/review", target: "_blank" }, "Review the draft");
-    screen.draw(table(view, { links: view.state === "finished" ? [review] : [] }), titleOf(view));
+    screen.draw(table(view, { links: linksFor(view) }), titleOf(view));
     if (shown && view.state !== "waiting" && (isNewPlace || view.state !== shown.state)) screen.reveal(".headline");
     shown = view;
   }
@@ -57,4 +56,11 @@ export async function start(screen) {
       await pause(RETRY_MS);
     }
   }
+}
+
+function linksFor({ state, set, saved_id: id }) {
+  if (state === "idle") return [el("a.button", { href: "#history" }, "Your earlier drafts")];
+  if (state !== "finished") return [el("a.button", { href: `#guide/${encodeURIComponent(set)}` }, "Guide")];
+  const place = id ? { href: `#review/${encodeURIComponent(id)}` } : { href: "/api/live/review", target: "_blank" };
+  return [el("a.button", place, "Review the draft")];
 }

@@ -1,6 +1,7 @@
 // A draft against bots. The browser holds its set, seed and picks, and every tab shares them.
 
 import { counted, el, empty, pause } from "./dom.js";
+import { offerFetch } from "./fetching.js";
 import { recall, remember } from "./memory.js";
 import { patch } from "./patch.js";
 import { about, setMenu } from "./sets.js";
@@ -27,6 +28,7 @@ export function start(screen) {
   const menu = setMenu({ chosen: stored()?.set });
   const form = el("form.row.toolbar", el("label", "Set ", menu), el("button", "New draft"), el("span.spacer"), hint, undo);
   const earlier = el("div.row");
+  let offer = el("div", { hidden: "" });
   const tiles = () => [...screen.result.querySelectorAll("button.tile")];
   let [draft, view, isHinting, isChanging] = [null, null, false, false];
 
@@ -80,7 +82,9 @@ export function start(screen) {
       if (entersPack) tiles()[0]?.focus({ preventScroll: true });
       if (isChange) screen.reveal(".headline");
       onShown?.();
+      if (found.state === "finished") found.saved_id = (await ask("/api/practice/save", draft)).id;
       if (found.deck) {
+        draw({ ...found, is_working: true }, linksFor(draft, found));
         const simulation = await ask("/api/evaluate", { deck: found.deck.cards, sideboard: found.deck.sideboard, set: found.set });
         draw({ ...found, deck: { ...found.deck, simulation } }, linksFor(draft, found));
       } else if (hinting) {
@@ -100,6 +104,8 @@ export function start(screen) {
       { type: "button", "data-key": `${other.set} ${other.seed}`, onclick: () => change(other) },
       `Resume ${other.set}, ${counted(other.picks.length, "pick")}`,
     );
+    const lacking = view && !view.has_text ? view.set : "";
+    if (lacking !== (offer.code ?? "")) offer.replaceWith((offer = offerFetch(lacking, { cardsOnly: true, onDone: () => load(draft) })));
     const others = putAside();
     patch(earlier, others.length ? [el("span.faint", "Put aside:"), ...others.map(resume)] : []);
   }
@@ -118,6 +124,7 @@ export function start(screen) {
     moveAmong(tiles(), event);
   });
   screen.controls.append(form, earlier);
+  screen.root.append(offer);
   screen.draw(empty("Practise against seven bots", "Choose a set and start a new draft. Click a card to take it, or use the arrow keys and Enter."));
   drawTools();
   screen.onVisit = () => draft || (stored() && load(stored()));
@@ -125,8 +132,9 @@ export function start(screen) {
 
 function linksFor(draft, view) {
   const query = new URLSearchParams([["set", draft.set], ["seed", draft.seed], ...draft.picks.map((name) => ["picks", name])]);
+  const review = view.saved_id ? { href: `#review/${encodeURIComponent(view.saved_id)}` } : { href: `/api/practice/review?${query}`, target: "_blank" };
   return [
-    view.state === "finished" && el("a.button", { href: `/api/practice/review?${query}`, target: "_blank" }, "Review the draft"),
+    view.state === "finished" && el("a.button", review, "Review the draft"),
     draft.picks.length > 0 && el("a.button", { href: `/api/practice/log?${query}` }, "Save the log"),
   ];
 }

@@ -1,0 +1,173 @@
+"""One turn of a draft beside the advice, and what a disagreement cost."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from draftbot.advisor.advisor import Advisor, Pick
+from draftbot.advisor.recommendation import Lists, after_looking_ahead, lead_margin, recommend
+from draftbot.advisor.seats import Choice, Seat, label_of
+from draftbot.advisor.turns import advice_for, after_taking, later_picks
+from draftbot.advisor.views import pool_view
+
+Verdict = Literal[
+    "agreed", "costly", "probably costly", "too close to call", "no real cost",
+    "yours looks better", "not judged",
+]  # fmt: skip
+
+LEAST_COST = 0.001
+"""One game in a thousand."""
+# A cost of this share of its 95% margin is real four times in five.
+_PROBABLE = 0.43
+
+
+@dataclass(frozen=True)
+class ReviewedPick:
+    pack_number: int
+    pick_number: int
+    pack: list[str]
+    """Best first, with a name for each copy; unknown cards come last."""
+    taken: str
+    advised: str | None
+    taken_probability: float | None
+    advised_probability: float | None
+    verdict: Verdict
+    cost: float | None
+    """The final deck's predicted win rate with the advised card, less that with the one taken."""
+    margin: float | None
+    """95%, of `cost`."""
+    colors: dict[str, int]
+    """Of the pool after this pick."""
+    explanation: str = ""
+    is_recorded: bool = False
+    """The advice is what the player was shown at the time."""
+
+    @property
+    def place(self) -> str:
+        return f"P{self.pack_number}p{self.pick_number}"
+
+    @property
+    def price(self) -> str:
+        """The cost and its margin, in points."""
+        return (
+            "" if self.cost is None else f"{100 * self.cost:+z.1f} ±{100 * (self.margin or 0):.1f}"
+        )
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Two cards, as ranked for one pack and pool."""
+
+    lists: Lists
+    advised: Pick
+    taken: Pick
+    can_look_ahead: bool
+
+
+def review_turn(
+    seat: Seat, choices: Sequence[Choice]
+) -> list[tuple[ReviewedPick, Disagreement | None]]:
+    """A row for each card taken from one pack. Their order is no choice, so they are judged as a set."""
+    advisor, first, turn = seat.advisor, choices[0], choices[0].turn
+    lists, unknown = seat.lists(first), seat.unknown(first.pack)
+    ranked = recommend(advisor, lists) if lists[0] else []
+    is_recorded = bool(turn.advised) and Counter(turn.advised) <= Counter(first.pack)
+    advised = list(turn.advised) if is_recorded else []
+    if ranked and not is_recorded:
+        rankings = [ranked, *later_picks(advisor, ranked[0], lists, seat.picks_a_turn)]
+        advised = advice_for(rankings, unknown, seat.picks_a_turn)[0]
+    taken = [choice.taken or "" for choice in choices]
+    matched = _matched(taken, advised)
+    by_name, copies = {pick.card: pick for pick in ranked}, Counter(first.pack)
+    order = sorted(
+        by_name, key=lambda name: advised.index(name) if name in advised else len(advised)
+    )
+    pack = [name for name in order for _ in range(copies[name])] + [*map(label_of, unknown)]
+    rows: list[tuple[ReviewedPick, Disagreement | None]] = []
+    for at, (choice, name, other) in enumerate(zip(choices, taken, matched, strict=True)):
+        row = ReviewedPick(
+            turn.pack_number + 1,
+            turn.pick_number + 1,
+            pack,
+            label_of(name),
+            other and label_of(other),
+            by_name[name].probability if name in by_name else None,
+            by_name[other].probability if other in by_name else None,
+            "agreed" if name == other else "not judged",
+            None,
+            None,
+            pool_view(seat.known([*choice.pool, name])).colors,
+            is_recorded=is_recorded,
+        )
+        if name == other or name not in by_name or other not in by_name:
+            why = "" if name == other else "One of the two cards is not known."
+            rows.append((replace(row, explanation=why), None))
+            continue
+        # One card is swapped at a time, so the costs add up to that of the whole turn.
+        situation: Lists = lists
+        picks = by_name
+        if held := [card for card in (*matched[:at], *taken[at + 1 :]) if card in by_name]:
+            for card in held:
+                situation = after_taking(card, situation)
+            picks = {pick.card: pick for pick in advisor.rank(*situation)}
+        found = Disagreement(situation, picks[other], picks[name], seat.can_look_ahead(first))
+        cost = found.advised.predicted_win_rate - found.taken.predicted_win_rate
+        rows.append(
+            (priced(row, found, cost, lead_margin(advisor, found.advised, found.taken)), found)
+        )
+    return rows
+
+
+def _matched(taken: Sequence[str], advised: Sequence[str]) -> list[str | None]:
+    """For each card taken: itself if it was advised, or else an advised card that was passed."""
+    shared = Counter(taken) & Counter(advised)
+    passed = (Counter(advised) - shared).elements()
+    matched: list[str | None] = []
+    for name in taken:
+        matched.append(name if shared[name] > 0 else next(passed, None))
+        shared[name] -= 1
+    return matched
+
+
+def look_ahead(
+    advisor: Advisor, found: Disagreement, seconds: float, seed: int, picks_a_turn: int
+) -> tuple[float, float, bool]:
+    """The cost, its margin, and whether the advice turns to the card taken once it looks ahead."""
+    from draftbot.advisor import thinking
+
+    rivals = sorted((found.advised, found.taken), key=lambda pick: -pick.probability)
+    names = [pick.card for pick in rivals]
+    thought = thinking.think(
+        advisor.playable, rivals, found.lists, seconds, seed, picks_a_turn, names
+    )
+    picks = {pick.card: pick for pick in thought}
+    cost = picks[found.advised.card].predicted_win_rate - picks[found.taken.card].predicted_win_rate
+    advised = after_looking_ahead([picks[name] for name in names], found.advised)
+    return cost, picks[names[1]].lead_margin or 0, advised.card == found.taken.card
+
+
+def priced(row: ReviewedPick, found: Disagreement, cost: float, margin: float) -> ReviewedPick:
+    verdict: Verdict
+    size = (
+        f"{abs(100 * cost):.1f} points of win rate, or one game in {1 / max(abs(cost), 1e-9):,.0f}"
+    )
+    if abs(cost) < LEAST_COST:
+        verdict, words = "no real cost", "Your deck comes out the same either way."
+    elif cost > margin:
+        verdict, words = "costly", f"It cost about {size}."
+    elif cost > _PROBABLE * margin:
+        verdict, words = "probably costly", f"It probably cost about {size}."
+    elif -cost > margin:
+        verdict, words = "yours looks better", f"Yours gains about {size}."
+    else:
+        side = "the advised card" if cost > 0 else "yours"
+        verdict, words = "too close to call", f"A slight edge for {side}, well within the doubt."
+    explanation = " ".join([words, *filter(None, map(_about, (found.advised, found.taken)))])
+    return replace(
+        row, verdict=verdict, cost=round(cost, 5), margin=round(margin, 5), explanation=explanation
+    )
+
+
+def _about(pick: Pick) -> str:
+    return f"{pick.card}: {'; '.join(pick.reasons[:2])}." if pick.reasons else ""

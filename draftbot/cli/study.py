@@ -1,0 +1,177 @@
+"""`draftbot review`, `guide` and `history`."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from draftbot.cli import options
+from draftbot.cli.output import complain, counted, print_json
+from draftbot.cli.table import Advice, Database
+from draftbot.errors import DraftbotError
+
+if TYPE_CHECKING:
+    from draftbot.advisor.guide.set_guide import Guide
+    from draftbot.advisor.review import Review
+    from draftbot.arena.history import History
+
+Html = Annotated[
+    Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
+]
+
+
+class Source(StrEnum):
+    RESULTS = "results"
+    FORECAST = "forecast"
+
+
+def _check_not_input(html: Path | None, *inputs: Path) -> None:
+    if html and html.exists() and any(path.exists() and html.samefile(path) for path in inputs):
+        raise DraftbotError(f"{html} is the log itself, or another input. Give --html a new name.")
+
+
+def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
+    from draftbot.files.storage import atomic_file
+    from draftbot.web.report import rendered
+
+    with atomic_file(html) as scratch:
+        scratch.write_text(rendered(report, source=source), "utf-8", "replace")
+    complain(f"Wrote {html}.")
+
+
+@options.with_groups
+def review(
+    log: Annotated[
+        str | None,
+        Argument(metavar="[LOG]", help="Any draft log, or LOG#2; by default the last one saved."),
+    ] = None,
+    html: Html = None,
+    think: options.Think = 0.3,
+    games: options.DeckGames = 5000,
+    *,
+    advice: Advice,
+    as_json: options.Json = False,
+) -> None:
+    """Go over a draft: each pick beside the advice, the costliest first, and your deck beside ours.
+
+    Example: draftbot review Player.log --html review.html
+    """
+    from draftbot.advisor.jobs import Effort
+    from draftbot.arena.reviews import kept_review, last_saved, seat_in
+    from draftbot.progress import steps_bar
+
+    log = last_saved() if log is None else log
+    _check_not_input(html, Path(log), Path(log.rpartition("#")[0] or log))
+    seat = seat_in(log, advice.resolver(Path(log)))
+    with steps_bar() as progress:
+        found = kept_review(seat, Effort(think, games, advice.seed), progress)
+    if html:
+        complain(found.summary)
+        _write_page(html, found, Path(log).name)
+    if as_json:
+        print_json(asdict(found))
+    elif not html:
+        from draftbot.cli.review_screen import show_review
+
+        show_review(found)
+
+
+def guide(
+    code: options.SetArgument,
+    source: Annotated[
+        Source | None, Option(help="By default real results, or the forecast where there are none.")
+    ] = None,
+    card: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Look up a card; part of a name will do.")
+    ] = None,
+    colors: Annotated[
+        str,
+        Option("--colors", "--color", metavar="WUBRG", help="Only these; M is gold, C colourless."),
+    ] = "",
+    rarity: Annotated[str, Option(help="Only this rarity, such as common.")] = "",
+    card_type: Annotated[str, Option("--type", help="Only this type, such as instant.")] = "",
+    html: Html = None,
+    database: Database = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Learn a set: its colour pairs, a tier list, misjudged cards, and tricks to play around.
+
+    Example: draftbot guide BLB
+
+    Example: draftbot guide BLB --colors G --rarity common
+    """
+    from draftbot.advisor.advisor import Advisor, catalog_of
+    from draftbot.advisor.guide.set_guide import guide_of
+    from draftbot.arena.card_database import ArenaDatabase
+    from draftbot.arena.card_text import CardTexts
+    from draftbot.cli import guide_screen
+
+    _check_not_input(html, *(cards or ()))
+    catalog = catalog_of(code, cards or ())
+    whole = guide_of(
+        catalog, source and source.value, lambda: Advisor.for_set(code, cards=cards or ())
+    )
+    if card or html or as_json:
+        whole = CardTexts(lambda: ArenaDatabase.find(None, database)).added_to(whole, catalog)
+    found = whole.only(colors, rarity, card_type)
+    if html:
+        _write_page(html, whole)
+    if card:
+        for facts in [whole.card(name) for name in card]:
+            print_json(facts) if as_json else guide_screen.show_card(facts, whole)
+    elif as_json:
+        print_json(found.record())
+    elif not html:
+        guide_screen.show_guide(found, is_filtered=bool(colors or rarity or card_type))
+
+
+def history(
+    logs: Annotated[
+        list[Path] | None,
+        Argument(metavar="[LOG]...", help="Logs or folders of them; by default the saved drafts."),
+    ] = None,
+    code: Annotated[
+        str | None, Option("--set", metavar="SET", help="Only this set's drafts.")
+    ] = None,
+    html: Html = None,
+    save: Annotated[
+        bool, Option("--save", help="Add the logs' drafts to the saved ones, and show them all.")
+    ] = False,
+    database: Database = None,
+    model: options.Model = None,
+    cards: options.CardFiles = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Go over all your drafts: records by set, colours and event, and the leaks that recur.
+
+    Example: draftbot history
+
+    Example: draftbot history old-logs --html history.html
+    """
+    from draftbot.arena.card_database import ArenaDatabase
+    from draftbot.arena.history import history_of, log_files, save_drafts_in
+    from draftbot.arena.history_files import Summarizer
+    from draftbot.progress import steps_bar
+
+    _check_not_input(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
+    summarizer = Summarizer(model, cards or (), lambda: ArenaDatabase.find(None, database))
+    if save:
+        if not logs:
+            raise DraftbotError("--save needs logs. Name their files or their folder.")
+        complain(f"Saved {counted(save_drafts_in(logs, summarizer), 'new draft')}.")
+    with steps_bar() as progress:
+        found = history_of([] if save else logs or [], code, summarizer, progress)
+    if html:
+        complain(found.summary)
+        _write_page(html, found)
+    if as_json:
+        print_json(found.record())
+    elif not html:
+        from draftbot.cli.history_screen import show_history
+
+        show_history(found)
