@@ -7,7 +7,14 @@ import sys
 
 import numpy as np
 
-from benchmarks.measuring import DRAFTBOT, fresh_home, measure, rank_correlation, report
+from benchmarks.measuring import (
+    DRAFTBOT,
+    fresh_home,
+    mean_of_sets,
+    measure,
+    rank_correlation,
+    report,
+)
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import CatalogStore, table_path
 from draftbot.cards.table import write_table
@@ -16,14 +23,6 @@ from draftbot.models.forecast.stored import Forecast
 from draftbot.sets.forecasting import forecast
 from tools.bundled_sets import catalog_with_text
 from tools.forecasts import UNTOUCHED_SETS, rated_sets, real_pair_rates, real_rates
-
-
-def mean_of_sets(figures: list[float]) -> str:
-    """The interval comes from resampling sets, since a set's cards err together."""
-    known = np.array(figures)[np.isfinite(figures)]
-    means = np.random.default_rng(0).choice(known, (4000, len(known))).mean(axis=1)
-    low, high = np.quantile(means, [0.025, 0.975])
-    return f"{known.mean():.3f} ({low:.3f} to {high:.3f}), {len(known)} sets"
 
 
 def figures_of(catalog: Catalog, made: Forecast) -> dict[str, float]:

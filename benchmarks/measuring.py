@@ -60,6 +60,14 @@ def with_margin(values: np.ndarray, decimals: int = 1) -> str:
     return f"{values.mean():+.{decimals}f} ± {margin:.{decimals}f}"
 
 
+def mean_of_sets(figures: list[float]) -> str:
+    """The interval comes from resampling sets, since a set's cards err together."""
+    known = np.array(figures)[np.isfinite(figures)]
+    means = np.random.default_rng(0).choice(known, (4000, len(known))).mean(axis=1)
+    low, high = np.quantile(means, [0.025, 0.975])
+    return f"{known.mean():.3f} ({low:.3f} to {high:.3f}), {len(known)} sets"
+
+
 def cpu_seconds(pid: int) -> float:
     """Used so far by a running process. Linux only."""
     user, system = Path("/proc", str(pid), "stat").read_text().rpartition(")")[2].split()[11:13]

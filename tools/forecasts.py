@@ -22,13 +22,16 @@ from draftbot.models.forecast import model
 from draftbot.models.forecast.fitting import Fit, KnownSet
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
 from draftbot.sets import forecasting
+from draftbot.sets.forecasting import PILOT
 from tools.bundled_sets import catalog_with_text
 from tools.real_data import data_folder
 
-GAMES = 50_000
+GAMES = 100_000
 SEED = 11
 UNTOUCHED_SETS = ("ECL", "EOE", "LTR", "MKM", "SNC")
 """Their results guided no choice of features or settings."""
+PILOT_SETS = ("BLB", "DSK", "FDN", "MOM", "OTJ", "SOS", "TDM", "WOE")
+"""Only their results may guide a pilot."""
 _FEWEST_PAIR_GAMES = 20_000
 
 
@@ -59,20 +62,24 @@ def real_pair_rates(code: str) -> dict[str, float]:
     }
 
 
-def _playtest(catalog: Catalog, effects: EffectTable, folder: Path | None) -> Playtest:
-    if folder and (path := folder / f"{catalog.code}.json").exists():
+def _bundled_effects(code: str) -> EffectTable:
+    return effects_for(with_basic_lands(CatalogStore().catalog(code)))
+
+
+def kept_playtest(
+    code: str, folder: Path | None, games: int = GAMES, pilot: str = PILOT, seed: int = SEED
+) -> Playtest:
+    """One that is in `folder` is used whatever its number of games."""
+    if folder and (path := folder / f"{code}-{pilot}-{seed}.json").exists():
         kept = json.loads(path.read_text("utf-8"))
         cards = {name: PlayedCard(*row) for name, row in kept["cards"].items()}
         return Playtest(**kept | {"cards": cards})
-    played = forecasting.playtest_of(catalog, effects, GAMES, SEED, Workers())
+    catalog, effects = CatalogStore().catalog(code), _bundled_effects(code)
+    played = forecasting.playtest_of(catalog, effects, games, seed, Workers(), pilot)
     if folder:
         with atomic_file(path) as scratch:
             scratch.write_text(json.dumps(asdict(played)), "utf-8")
     return played
-
-
-def _bundled_effects(code: str) -> EffectTable:
-    return effects_for(with_basic_lands(CatalogStore().catalog(code)))
 
 
 def known_set(code: str, playtests: Path | None = None) -> KnownSet:
@@ -81,7 +88,7 @@ def known_set(code: str, playtests: Path | None = None) -> KnownSet:
     real = real_rates(catalog)
     rates, games = np.array([real.get(card.name, (0, 0)) for card in cards], float).T
     inputs, exact = forecasting.inputs_of(cards, effects), forecasting.exact_in(effects)
-    played = _playtest(catalog, effects, playtests)
+    played = kept_playtest(code, playtests)
     return KnownSet(cards, inputs, exact, played, rates, games, real_pair_rates(code))
 
 

@@ -112,14 +112,18 @@ def inputs_of(cards: Sequence[Card], effects: EffectTable) -> list[CardInputs]:
 
 
 def playtest_of(
-    catalog: Catalog, effects: EffectTable, games: int, seed: int, workers: Workers
+    catalog: Catalog,
+    effects: EffectTable,
+    games: int,
+    seed: int,
+    workers: Workers,
+    pilot: str = PILOT,
 ) -> Playtest:
-    """With smoothed opening hands, as in the Arena games that real win rates come from."""
     from draftbot.drafting.playtesting import playtest
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.games.magic.pilot.simulator import Simulator
 
-    simulation = SimulationConfig(games, seed, PILOT, smooth_hands=True, workers=workers)
+    simulation = SimulationConfig(games, seed, pilot, workers=workers)
     # Packs that were counted from the set's draft logs would be knowledge of the set.
     boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
     log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)
