@@ -1,6 +1,6 @@
 """Simulated ratings against real win rates, and against another seed's.
 
-Each set is played as a new one would be, from rarity slots. `--worst` lists the cards that it ranks worst.
+Each set is played as a new one would be, from rarity slots. `--worst` lists the worst-ranked cards.
 """
 
 import argparse

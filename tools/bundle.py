@@ -36,7 +36,6 @@ PARTS: dict[str, Callable[[], None]] = {
     "prior": pick_models.build_prior,
     "models": pick_models.build_models,
     "decks": pick_models.build_deck_model,
-    "values": self_play.build_values,
     "evaluator": fit_evaluator,
     "pilot": self_play.build_pilot,
     "rftg": self_play.build_galaxy,

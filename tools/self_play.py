@@ -1,30 +1,17 @@
-"""The parts of the bundle that come from self-play: card values and Magic's pilot."""
+"""The parts of the bundle that come from self-play: Magic's pilot and Race for the Galaxy's."""
 
 from dataclasses import replace
 
 from draftbot import Advisor
-from draftbot.cards.store import sets_under
-from draftbot.drafting.loop import play_league, values_from
-from draftbot.drafting.simulation import SimulationConfig
-from draftbot.files.storage import BUNDLED
 from draftbot.games.magic.lab import MagicLab
 from draftbot.games.magic.pilot.simulator import Simulator
 from draftbot.games.registry import lab_for
 from draftbot.learning.lab import Request
 from draftbot.learning.naming import bundled_folder
 from draftbot.learning.workers import Workers
-from draftbot.models.evaluator.card_values import values_path, write_values
 from draftbot.models.picks import saved
 
-_VALUE_GAMES = 100_000
 _PILOT_SETS = ("FDN", "DSK", "SOS")
-
-
-def build_values() -> None:
-    for code in sets_under(BUNDLED):
-        playable = Advisor.for_set(code).playable.unaided
-        league = play_league(playable, SimulationConfig(_VALUE_GAMES, seed=11))
-        write_values(values_path(BUNDLED, code), values_from(playable, league))
 
 
 def build_pilot() -> None:

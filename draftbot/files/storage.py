@@ -33,7 +33,7 @@ _REMEDIES = {
     "mtgjson": "Delete it, then run `draftbot fetch {code}` again.",
     "effects": "Delete it, or replace it with `draftbot cards {code} --load FILE`.",
     "grades": "Delete it, or store the grades again with `draftbot grades`.",
-    "values": "Delete it; self-play makes it again.",
+    "values": "Delete it; `draftbot lab loop {code} --install` makes it again.",
     "forecasts": "Run `draftbot ratings {code} --source forecast` to make it again.",
     "pilots": "Delete its folder, or run `draftbot lab loop {code} --install` again.",
     "models": "Run `draftbot uninstall {code}`, or install the model again.",

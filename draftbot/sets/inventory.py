@@ -8,6 +8,7 @@ from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import BUNDLED, home
 from draftbot.models.evaluator.card_values import values_for
+from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.saved import installed_folder
 
 
@@ -25,6 +26,11 @@ class SetOnHand:
     """Draftmancer names cards by them."""
 
 
+def _has_self_play(code: str) -> bool:
+    forecast = forecast_for(code)
+    return bool(forecast and forecast.games) or values_for(code) is not None
+
+
 def sets_on_hand() -> list[SetOnHand]:
     store, rows = CatalogStore(), []
     bundled = set(sets_under(BUNDLED)) - set(sets_under(home()))
@@ -39,7 +45,7 @@ def sets_on_hand() -> list[SetOnHand]:
                 "bundled" if code in bundled else "yours",
                 next((name for name, folder in models.items() if folder.exists()), "generalist"),
                 any(stats.gih_games for stats in statistics_for(code).values()),
-                values_for(code) is not None,
+                _has_self_play(code),
                 sum(bool(card.oracle_id) for card in catalog) > len(catalog) / 2,
             )
         )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from draftbot.files.recovery import first_readable
 from draftbot.files.storage import (
-    BUNDLED,
     expecting_shape,
     home,
     read_document,
@@ -52,5 +51,5 @@ def read_values(path: Path) -> CardValues:
 
 
 def values_for(code: str) -> CardValues | None:
-    """The user's own, else the bundled ones."""
-    return first_readable((values_path(root, code) for root in (home(), BUNDLED)), read_values)
+    """Those that `lab loop --install` stored, if any."""
+    return first_readable([values_path(home(), code)], read_values)

@@ -5,7 +5,7 @@ here are rough guesses in mana; they only shape inputs, whose weights are fitted
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -43,17 +43,17 @@ _VARIABLE_AMOUNT, _LARGEST_AMOUNT = 2.5, 7
 
 def effect_features(compiled: Json) -> dict[str, float]:
     card = compiled["definition"]
-    found: Counter[str] = Counter()
-    totals: dict[str, float] = {}
+    found: dict[str, float] = defaultdict(float)
+    totals: dict[str, float] = defaultdict(float)
     values = {"sure": _body_value(card), "unsure": 0.0}
     for ability, timing, uses in _timed_abilities(card):
         found[f"has {timing}"] = 1
         for resource, amount in _yields(ability):
-            totals[resource] = totals.get(resource, 0) + uses * amount
+            totals[resource] += uses * amount
             group = timing if timing in ("at_once", "static") else "later"
-            found[f"{resource} {group}"] += amount  # type: ignore[assignment]
+            found[f"{resource} {group}"] += amount
             value = _PRICES[resource] * amount * uses
-            found[f"value {timing}"] += value  # type: ignore[assignment]
+            found[f"value {timing}"] += value
             values["sure" if timing == "at_once" else "unsure"] += value
     cost = card.get("mana_value", 0) + 3 * ("x_cost" in card.get("traits", ()))
     costs = [_mana(ability) for ability in _abilities(card) if ability["kind"] == "cast"]

@@ -88,7 +88,7 @@ class ForecastModel:
     def save(self, folder: Path) -> None:
         arrays = {"examples": self.examples.T, "example_weights": self.example_weights}
         for kind, vocabulary in self.vocabularies.items():
-            arrays[f"{kind}.hashes"] = vocabulary.hashes  # type: ignore[assignment]
+            arrays[f"{kind}.hashes"] = vocabulary.hashes
             arrays[f"{kind}.rarities"] = vocabulary.rarities
             arrays[f"{kind}.weights"] = self.term_weights[kind]
         content = safetensors.save({key: np.ascontiguousarray(arrays[key]) for key in arrays})

@@ -37,8 +37,8 @@ def pair_shares(cards: Sequence[Card]) -> Column:
     """The share of decks in each pair of colours, going by the set's gold cards."""
     playable = playable_in_pairs(cards)
     gold = (playable.sum(axis=1) <= 1.5) * np.sqrt(frequencies(cards)) @ playable
-    weights: Column = (0.15 + gold / (gold.mean() + 1e-9)) ** 1.3
-    return weights / weights.sum()
+    weights = (0.15 + gold / (gold.mean() + 1e-9)) ** 1.3
+    return np.asarray(weights / weights.sum())
 
 
 def deck_mates(cards: Sequence[Card]) -> Column:
@@ -47,8 +47,8 @@ def deck_mates(cards: Sequence[Card]) -> Column:
     reach = np.maximum(playable @ pair_shares(cards), 0.05)
     is_spell = np.array([not card.is_land for card in cards]) + 1e-6
     in_pair = playable.T * frequencies(cards) * is_spell / reach**0.8
-    mates: Column = playable * pair_shares(cards) @ (in_pair / in_pair.sum(axis=1, keepdims=True))
-    return mates / mates.sum(axis=1, keepdims=True)
+    mates = playable * pair_shares(cards) @ (in_pair / in_pair.sum(axis=1, keepdims=True))
+    return np.asarray(mates / mates.sum(axis=1, keepdims=True))
 
 
 def themes(cards: Sequence[Card], side: str, names: Sequence[str]) -> Column:
