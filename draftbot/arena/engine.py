@@ -1,7 +1,5 @@
 """Compiling Magic's engine in a background process, before a deck needs it."""
 
-from typing import Any
-
 from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Advisor
 from draftbot.arena.background import Worker
@@ -9,8 +7,6 @@ from draftbot.arena.tasks import Report
 from draftbot.progress import progress_bar
 
 _ANY_BUNDLED_SET = "SOS"
-# Reading the rules takes this share of the time. LLVM then optimises them, and reports nothing.
-_SHARE_SPENT_ON_RULES = 0.7
 
 
 def prepare_engine(worker: Worker, report: Report) -> list[str]:
@@ -19,24 +15,12 @@ def prepare_engine(worker: Worker, report: Report) -> list[str]:
 
 
 def _compile() -> None:
-    from numba.core import event
-
-    from draftbot.engine_kit import jit
+    from draftbot.engine_kit.compile_progress import counting_steps, expected_steps
 
     advisor = Advisor.for_set(_ANY_BUNDLED_SET)
-    _ = advisor.playable.simulator
-    compiled: set[tuple[str, str]] = set()
-    total = round(len(jit._rules) / _SHARE_SPENT_ON_RULES)
-    with progress_bar("Compiling the game engine", total) as report:
-
-        class Counter(event.Listener):  # type: ignore[misc]
-            def on_start(self, started: Any) -> None:
-                if (module := str(started.data["module"])).startswith("draftbot."):
-                    compiled.add((module, started.data["qualname"]))
-                    report(len(compiled))
-
-            def on_end(self, ended: Any) -> None:
-                pass
-
-        with event.install_listener("numba:run_pass", Counter()):
-            jobs.prepare_to_play(advisor)
+    _ = advisor.playable.simulator  # Imports the rules.
+    with (
+        progress_bar("Compiling the game engine", expected_steps()) as report,
+        counting_steps(report),
+    ):
+        jobs.prepare_to_play(advisor)

@@ -43,6 +43,10 @@ def rule(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return function
 
 
+def rule_count() -> int:
+    return len(_rules)
+
+
 def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A function that Python calls. It releases the GIL and is kept on disk once compiled."""
     if numba.config.DISABLE_JIT:

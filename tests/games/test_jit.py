@@ -66,10 +66,11 @@ def test_an_untested_numba_is_tried_before_it_is_trusted(monkeypatch):
 
 
 def test_only_one_module_imports_numbas_private_parts():
+    private = r"numba\.(core(?! import event\n)|cpython|np)\b"  # Its events are documented.
     users = [
         path.name
         for path in Path(draftbot.__file__).parent.rglob("*.py")
-        if re.search(r"numba\.(core|cpython|np)\b", path.read_text(encoding="utf-8"))
+        if re.search(private, path.read_text(encoding="utf-8"))
     ]
     assert users == ["numba_internals.py"]
 
