@@ -1,0 +1,57 @@
+"""How often the recommendation leaves the likeliest pick in people's drafts, and for what.
+
+The sets' real win rates are inputs of the advice, so the gain shows only that the rule uses them.
+"""
+
+import sys
+from itertools import islice
+
+import numpy as np
+
+from benchmarks.measuring import fresh_home, report, with_margin
+from draftbot.advisor.recommendation import is_basic, recommend
+from draftbot.advisor.seats import DraftResolver
+from draftbot.datasets.single import every_draft
+from tools.real_data import data_folder
+
+SETS = ("BLB", "MKM", "OTJ", "WOE", "LCI", "MH3")
+THINK_SECONDS = 0.3
+
+
+def main(drafts: int = 10) -> None:
+    agrees, gains, traps, changed = [], [], [], []
+    with fresh_home():
+        for code in SETS:
+            resolver = DraftResolver(code)
+            logged = islice(every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz"), drafts)
+            for number, seat in enumerate(map(resolver.seat, logged)):
+                for choice in (choice for choice in seat.choices if choice.pack):
+                    picks = recommend(seat.advisor, lists := seat.lists(choice))
+                    best, usual = picks[0], max(picks, key=lambda pick: pick.probability)
+                    agrees.append([pick.card == choice.taken for pick in (usual, best)])
+                    rates = usual.gih_win_rate, best.gih_win_rate
+                    if best is not usual and not is_basic(usual) and all(rates):
+                        gains.append(100 * (rates[1] - rates[0]))
+                    if is_trap(usual, picks):
+                        traps.append(best is usual)
+                    if not number and seat.can_look_ahead(choice):
+                        changed.append(recommend(seat.advisor, lists, THINK_SECONDS)[0].card != best.card)
+    usual, advised = np.mean(agrees, axis=0)
+    report(f"Of {len(agrees):,} picks, left for a lead", f"{len(gains) / len(agrees):.1%}")
+    report("People took the likeliest card; the advised one", f"{usual:.1%}; {advised:.1%}")
+    report("GIH points gained where it is left", with_margin(np.array(gains)))
+    report("Losing rares that are the likeliest pick, still advised", f"{sum(traps)} of {len(traps)}")
+    report("Advice changed by looking ahead", f"{sum(changed)} of {len(changed)}")
+
+
+def is_trap(usual, picks) -> bool:
+    """A rare that wins five points less than a card of the pack that is as likely to be played."""
+    return usual.rarity in ("rare", "mythic") and any(
+        (pick.gih_win_rate or 0) > (usual.gih_win_rate or 1) + 0.05
+        and pick.maindeck_probability >= usual.maindeck_probability
+        for pick in picks
+    )
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
