@@ -23,7 +23,9 @@ def main(drafts: int = 10) -> None:
     with fresh_home():
         for code in SETS:
             resolver = DraftResolver(code)
-            logged = islice(every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz"), drafts)
+            logged = islice(
+                every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz"), drafts
+            )
             for number, seat in enumerate(map(resolver.seat, logged)):
                 for choice in (choice for choice in seat.choices if choice.pack):
                     picks = recommend(seat.advisor, lists := seat.lists(choice))
@@ -35,12 +37,16 @@ def main(drafts: int = 10) -> None:
                     if is_trap(usual, picks):
                         traps.append(best is usual)
                     if not number and seat.can_look_ahead(choice):
-                        changed.append(recommend(seat.advisor, lists, THINK_SECONDS)[0].card != best.card)
+                        changed.append(
+                            recommend(seat.advisor, lists, THINK_SECONDS)[0].card != best.card
+                        )
     usual, advised = np.mean(agrees, axis=0)
     report(f"Of {len(agrees):,} picks, left for a lead", f"{len(gains) / len(agrees):.1%}")
     report("People took the likeliest card; the advised one", f"{usual:.1%}; {advised:.1%}")
     report("GIH points gained where it is left", with_margin(np.array(gains)))
-    report("Losing rares that are the likeliest pick, still advised", f"{sum(traps)} of {len(traps)}")
+    report(
+        "Losing rares that are the likeliest pick, still advised", f"{sum(traps)} of {len(traps)}"
+    )
     report("Advice changed by looking ahead", f"{sum(changed)} of {len(changed)}")
 
 

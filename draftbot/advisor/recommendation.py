@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.statistics import ASSUMED_SAMPLE
 from draftbot.drafting.choice import choose
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ _WIN_RATE_A_LOGIT = 0.25
 _USUAL_MAINDECK_RATE = 0.6
 # Estimates are rounded, and a lead this small is worth no one's attention.
 _LEAST_MARGIN = 0.001
+# Real win rates closer than this may differ only by the decks and players that use the cards.
+_LEAST_GIH_GAP = 0.03
 
 
 def is_basic(pick: "Pick") -> bool:
@@ -32,7 +35,7 @@ def recommend(
     """The card to take, and then the others by the chance that a person takes them."""
     ranked = advisor.rank(*lists)
     usual, *others = [pick for pick in ranked if not is_basic(pick)] or ranked
-    rivals = [pick for pick in others if pick.predicted_win_rate > usual.predicted_win_rate]
+    rivals = [pick for pick in others if _has_better_results(pick, usual)]
     margins = [lead_margin(advisor, usual, pick) for pick in rivals]
     advised = _chosen(usual, rivals, margins)
     if think:
@@ -52,7 +55,13 @@ def after_looking_ahead(ranked: Sequence["Pick"], advised: "Pick") -> "Pick":
     usual = ranked[0]
     if is_basic(usual):
         return same
-    rivals = [pick for pick in ranked[1:] if pick.lead_margin is not None and not is_basic(pick)]
+    rivals = [
+        pick
+        for pick in ranked[1:]
+        if pick.lead_margin is not None
+        and not is_basic(pick)
+        and (usual.gih_win_rate is None or _has_better_results(pick, usual))
+    ]
     chosen = _chosen(usual, rivals, [max(pick.lead_margin or 0, _LEAST_MARGIN) for pick in rivals])
     # A few hundred drafts are noisy: they undo a clear lead only by showing that there is none.
     if chosen is usual and same.predicted_win_rate > usual.predicted_win_rate:
@@ -73,6 +82,14 @@ def lead_margin(advisor: "Advisor", first: "Pick", second: "Pick") -> float:
         for doubt, pick in zip(doubts.tolist(), (first, second), strict=True)
     )
     return max(round(_Z * _WIN_RATE_A_LOGIT * math.hypot(*errors), 4), _LEAST_MARGIN)
+
+
+def _has_better_results(pick: "Pick", usual: "Pick") -> bool:
+    """People judge colours, curve and mana well. What they misjudge is how much a card wins."""
+    if pick.gih_win_rate is None or usual.gih_win_rate is None:
+        return False
+    chance = math.sqrt(sum(0.25 / (card.gih_games or ASSUMED_SAMPLE) for card in (pick, usual)))
+    return pick.gih_win_rate - usual.gih_win_rate > math.hypot(_LEAST_GIH_GAP, _Z * chance)
 
 
 def _chosen(usual: "Pick", rivals: Sequence["Pick"], margins: Sequence[float]) -> "Pick":

@@ -25,6 +25,7 @@ from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
 from draftbot.errors import DraftbotError, FormatError, explained
 from draftbot.models.picks.inputs import PACKS
+from draftbot.notices import collect_notices
 
 _POLL_SECONDS = 0.03
 _SEARCH_SECONDS = 3
@@ -68,6 +69,8 @@ class LiveDraft:
         self._work, self._prepared = _Work(), set[tuple[object, AdvisorSpec]]()
         self._notes = TableNotes(drafts_folder() / "table-notes.json" if saved else None)
         self._problems: dict[str, str] = {}
+        self._warnings: dict[str, None] = {}
+        """Logged during this draft, in order. On the page nobody sees the terminal."""
 
     def start(self, keep_following: bool = True) -> None:
         with self._changed, self._reporting("restoring typed packs"):
@@ -117,6 +120,7 @@ class LiveDraft:
         """Advise afresh, as after a fetch."""
         with self._changed:
             self.resolver, self._work = resolver, _Work()
+            self._warnings.clear()
             self._prepared.clear()
             if self.follower:
                 self._refresh()
@@ -137,13 +141,15 @@ class LiveDraft:
     @contextmanager
     def _reporting(self, step: str) -> Iterator[None]:
         """A step that fails becomes a notice until it next succeeds, and the draft goes on."""
-        before = self._problems.get(step, "")
+        before = self._problems.get(step, ""), len(self._warnings)
         self._problems[step] = ""
-        try:
-            yield
-        except Exception as error:
-            self._problems[step] = f"Trouble {step}: {_described(error)}"
-        if self._problems[step] != before:
+        with collect_notices() as warnings:
+            try:
+                yield
+            except Exception as error:
+                self._problems[step] = f"Trouble {step}: {_described(error)}"
+        self._warnings |= dict.fromkeys(warnings)
+        if (self._problems[step], len(self._warnings)) != before:
             self._publish()
 
     def _current(self) -> LoggedDraft | None:
@@ -173,6 +179,7 @@ class LiveDraft:
         self.resolver.forget_advisors()
         self._background.reload()
         self._prepared.clear()
+        self._warnings.clear()
         self.drafts_learned += 1
 
     def _seated(self, logged: LoggedDraft) -> Seat:
@@ -229,10 +236,15 @@ class LiveDraft:
                 executor.submit(worker.run, job, seat.spec)
 
     def _run(self, work: _Work, task: Callable[[_Work, Seat], None], seat: Seat) -> None:
-        try:
-            task(work, seat)
-        except Exception as error:
-            work.problem = "" if self._stop.is_set() else f"Could not finish: {_described(error)}"
+        with collect_notices() as warnings:
+            try:
+                task(work, seat)
+            except Exception as error:
+                work.problem = (
+                    "" if self._stop.is_set() else f"Could not finish: {_described(error)}"
+                )
+        with self._changed:
+            self._warnings |= dict.fromkeys(warnings)
         work.is_running = False
         self._show(work)
 
@@ -272,7 +284,12 @@ class LiveDraft:
         view = replace(
             view,
             is_working=work.is_running,
-            notices=[*self._about_the_log(), *filter(None, problems), *view.notices],
+            notices=[
+                *self._about_the_log(),
+                *filter(None, problems),
+                *self._warnings,
+                *view.notices,
+            ],
             saved_as=str(saved or ""),
             saved_id=saved.stem if saved else "",
         )

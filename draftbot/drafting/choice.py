@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 # People see synergy and curve, which the estimate misses in part. So a card must also make up this
 # much win rate for each factor of e by which they prefer the usual pick.
-POPULARITY_WEIGHT = 0.001
+POPULARITY_WEIGHT = 0.002
 _LEAST_PROBABILITY = 1e-6
 
 

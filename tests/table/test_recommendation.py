@@ -25,7 +25,7 @@ def test_the_usual_pick_is_left_only_for_a_lead_outside_its_margin(rivals):
 
 
 def test_a_card_that_few_take_needs_a_larger_lead():
-    assert [choose([0.5, rival], [0, 0.004], [0, 0.003]) for rival in (0.3, 0.001)] == [1, 0]
+    assert [choose([0.5, rival], [0, 0.005], [0, 0.003]) for rival in (0.3, 0.001)] == [1, 0]
 
 
 @pytest.mark.parametrize("think", [0, 0.1])

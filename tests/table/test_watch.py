@@ -119,6 +119,14 @@ def test_every_draft_in_the_log_is_saved_and_a_damaged_file_is_left_alone(watch)
     assert "99" in damaged.read_text()
 
 
+def test_a_warning_about_a_damaged_file_reaches_the_view(watch, home):
+    (home / "statistics").mkdir(parents=True)
+    (home / "statistics" / "ZZZ.json.gz").write_text("cut off")
+    view = watch(up_to_pack(0)).view
+    assert view.picks
+    assert "ZZZ.json.gz" in view.notices[0]
+
+
 def test_a_draft_that_cannot_be_saved_is_still_advised(watch, home):
     home.mkdir()
     (home / "drafts").write_text("in the way")
