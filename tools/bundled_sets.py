@@ -108,6 +108,8 @@ def _whole_card(name: str, code: str) -> Card:
     """From a service's own file if any has it, since those have both faces and oracle ids."""
     assembled = _cards_in(f"assembled/{code}.*").get(name)
     printed = _cards_in(f"*/{code}.json.gz").get(name)
+    if assembled and not printed and _cards_in(f"assembled/{code}.bonus_sheets.*").get(name):
+        assembled = replace(assembled, rarity="special")
     if not printed and (guest := _cards_in("*/*.json.gz").get(name)):
         printed = replace(guest, rarity=assembled.rarity if assembled else "special")
     if printed and assembled:
