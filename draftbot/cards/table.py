@@ -10,6 +10,7 @@ from draftbot.files.storage import check_document, expecting_shape, read_documen
 
 KIND = "card-table"
 VERSION = 2
+_PACK_SIZES = range(1, 1000)
 _TUPLE_FIELDS = ("keywords", "aliases", "arena_ids", "printings")
 
 
@@ -31,7 +32,12 @@ def read_table(path: Path) -> Catalog:
 def from_document(document: dict[str, Any], path: Path) -> Catalog:
     check_document(document, path, KIND, VERSION)
     with expecting_shape(path, KIND):
-        return Catalog(document["set"], map(_card, document["cards"]), int(document["pack_size"]))
+        cards = [*map(_card, document["cards"])]
+        if not (cards and all(card.faces for card in cards)):
+            raise ValueError("it has no cards, or a card has no face")
+        if document["pack_size"] not in _PACK_SIZES:
+            raise ValueError("its pack size is out of range")
+        return Catalog(document["set"], cards, int(document["pack_size"]))
 
 
 def _card(entry: dict[str, Any]) -> Card:

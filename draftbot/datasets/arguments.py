@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from draftbot.cards.lists import Entry, typed_entries
+from draftbot.cards.lists import Entry, entries_of, typed_entries
 from draftbot.cards.lists.boards import Board
 from draftbot.errors import FormatError
 from draftbot.files.storage import is_device_name
@@ -121,7 +121,7 @@ def read_argument(argument: str, option: str) -> "list[Entry] | LoggedDraft":
     if not _exists(argument) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", argument)):
         name, number = numbered[1], int(numbered[2])
     if not _is_file(name):
-        return typed_entries(argument, option)
+        return entries_of(argument, option)
     # Imported here, so that a pick of typed names loads no reader.
     from draftbot.datasets.single import list_or_draft
 

@@ -31,6 +31,7 @@ KIND = "boosters"
 VERSION = 1
 FEWEST_PACKS = 600
 _MTGJSON_KINDS = ("play-arena", "arena", "play", "draft", "default")
+_LARGEST_WEIGHT = 1e30
 _TRIES_FOR_DISTINCT = 4
 
 
@@ -216,17 +217,21 @@ def write_boosters(path: Path, boosters: Boosters) -> None:
     write_document(path, KIND, VERSION, asdict(boosters))
 
 
+def _read_boosters(path: Path) -> Boosters:
+    with expecting_shape(path, KIND):
+        stored = read_document(path, KIND, VERSION)
+        sheets, layouts = stored["sheets"], stored["layouts"]
+        numbers = [weight for sheet in sheets.values() for weight in sheet.values()]
+        numbers += [number for weight, slots in layouts for number in (weight, *slots.values())]
+        if not (sheets and all(0 <= number < _LARGEST_WEIGHT for number in numbers)):
+            raise ValueError("it has no sheets, or a weight is out of range")
+        return Boosters(stored["source"], sheets, layouts, stored.get("is_cube", False))
+
+
 def boosters_for(catalog: Catalog, card_files: Sequence[Path] = ()) -> Boosters:
     for path in (boosters_path(root, catalog.code) for root in (home(), BUNDLED)):
         if path.exists():
-            with expecting_shape(path, KIND):
-                stored = read_document(path, KIND, VERSION)
-                return Boosters(
-                    stored["source"],
-                    stored["sheets"],
-                    stored["layouts"],
-                    stored.get("is_cube", False),
-                )
+            return _read_boosters(path)
     for path in (*card_files, set_path(home() / "mtgjson", catalog.code, ".json.gz")):
         if path.exists() and (boosters := from_mtgjson(path, catalog)):
             return boosters

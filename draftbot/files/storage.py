@@ -216,5 +216,5 @@ def expecting_shape(path: Path, kind: str) -> Iterator[None]:
     """Turn a missing or mistyped field, met while unpacking a document, into a FormatError."""
     try:
         yield
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise damaged(path, f"this {kind} is damaged ({type(error).__name__}: {error})") from error

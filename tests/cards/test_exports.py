@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from draftbot import AmbiguousCardError, FormatError, UnknownCardError, collect_notices
 from draftbot.cards.cubes import read_cube
-from draftbot.cards.lists import main_deck, parse_list, resolve, resolve_all
+from draftbot.cards.lists import entries_of, main_deck, parse_list, resolve, resolve_all
 from draftbot.cards.names import arena_name
 from draftbot.cards.sources import from_scryfall
 from draftbot.cards.store import CatalogStore
@@ -117,6 +117,11 @@ def test_a_mangled_export_gives_entries_or_our_error(content):
     except FormatError:
         entries = []
     assert all(entry.copies >= 0 for entry in entries)
+
+
+def test_the_text_of_an_export_means_the_same_when_a_program_passes_it(catalog):
+    entries = entries_of(EXPORTS["archidekt"], "deck")
+    assert names(main_deck(entries), catalog) == {"Misty Heron": 2}
 
 
 def test_only_archidekts_first_category_takes_a_card_out_of_the_deck():

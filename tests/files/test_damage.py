@@ -1,5 +1,6 @@
 """Each kind of stored file is cut, emptied and garbled in turn."""
 
+import gzip
 import json
 import shutil
 from contextlib import redirect_stdout
@@ -141,3 +142,19 @@ def test_a_damaged_field_of_opponents_is_drafted_again(stocked, answers, monkeyp
         with collect_notices() as notices:
             assert field() == sound
         assert "being rebuilt" in notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("cards/MINE.json.gz", {"pack_size": 0}),
+        ("cards/MINE.json.gz", {"cards": []}),
+        ("boosters/MINE.json.gz", {"sheets": {"cube": {"Ebb": "many"}}}),
+        ("boosters/MINE.json.gz", {"layouts": [[1, None]]}),
+    ],
+)
+def test_a_sound_file_with_impossible_values_is_named(run, stocked, answers, name, change):
+    path = stocked[0] / "home" / name
+    document = json.loads(gzip.decompress(path.read_bytes())) | change
+    path.write_bytes(gzip.compress(json.dumps(document).encode()))
+    assert run(*CUBE).refused(path.name, "damaged", "draftbot fetch MINE")

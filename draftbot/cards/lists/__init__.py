@@ -5,12 +5,11 @@ from draftbot.cards.lists.entries import (
     LONGEST_NAME,
     Cards,
     Entry,
-    entries_of,
     main_deck,
     some_of,
     typed_entries,
 )
-from draftbot.cards.lists.formats import parse_list
+from draftbot.cards.lists.formats import entries_of, parse_list
 from draftbot.cards.lists.resolving import how_to_add, note_title, resolve, resolve_all
 
 __all__ = [

@@ -85,8 +85,8 @@ def read_each(items: Iterable[Item], read: Callable[[Item], Iterable[Entry]]) ->
     return entries
 
 
-def entries_of(cards: object, place: str = "") -> list[Entry]:
-    """Check and flatten what a program passed as `Cards`."""
+def given_entries(cards: object, place: str = "") -> list[Entry]:
+    """Check and flatten names, `{name: count}`, or names separated by `;`."""
     if isinstance(cards, str):
         return typed_entries(cards, place)
     if isinstance(cards, Mapping):

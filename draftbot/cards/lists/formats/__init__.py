@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Protocol
 
 from draftbot.cards.lists.boards import Board
-from draftbot.cards.lists.entries import Entry, some_of
+from draftbot.cards.lists.entries import Entry, given_entries, some_of
 from draftbot.errors import FormatError
 
 log = logging.getLogger(__name__)
@@ -54,6 +54,13 @@ def parse_list(text: str, source: str) -> list[Entry]:
     if len(entries) > MOST_ENTRIES:
         raise FormatError(f"{source}: has over {MOST_ENTRIES:,} lines; not a list of cards.")
     return in_the_pool(entries, source)
+
+
+def entries_of(cards: object, place: str = "") -> list[Entry]:
+    """What a program passed as `Cards`. Text of several lines is read as a file of it would be."""
+    if isinstance(cards, str) and "\n" in cards.strip():
+        return parse_list(cards, place or "the list")
+    return given_entries(cards, place)
 
 
 def unfenced(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from draftbot.cards.lists.boards import Board
-from draftbot.cards.lists.entries import Entry, entries_of
+from draftbot.cards.lists.entries import Entry, given_entries
 from draftbot.cards.lists.json_decks import read_json
 
 
@@ -15,10 +15,12 @@ def recognises(text: str) -> bool:
 def read(text: str, source: str) -> list[Entry]:
     def entries(document: Any) -> list[Entry]:
         if not isinstance(document, dict) or not document.keys() & {"deck", "pool", "pack"}:
-            return entries_of(document, source)
+            return given_entries(document, source)
         if "pool" in document or "deck" not in document:
-            return entries_of(document.get("pool", document.get("pack")), source)
-        spare = entries_of(document.get("sideboard") or [], source)
-        return entries_of(document["deck"], source) + [e._replace(board=Board.SIDE) for e in spare]
+            return given_entries(document.get("pool", document.get("pack")), source)
+        spare = given_entries(document.get("sideboard") or [], source)
+        return given_entries(document["deck"], source) + [
+            e._replace(board=Board.SIDE) for e in spare
+        ]
 
     return read_json(text, source, entries)
