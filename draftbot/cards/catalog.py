@@ -46,8 +46,9 @@ class Catalog:
             elif card.features:
                 ids = tuple(sorted({*card.arena_ids, *older.arena_ids}))
                 printings = tuple(sorted({*card.printings, *older.printings}))
-                is_same = (ids, printings) == (card.arena_ids, card.printings)
-                newer.append(card if is_same else replace(card, arena_ids=ids, printings=printings))
+                oracle_id = card.oracle_id or older.oracle_id
+                both = replace(card, arena_ids=ids, printings=printings, oracle_id=oracle_id)
+                newer.append(both)
         return self.with_cards(newer)
 
     @cached_property

@@ -7,7 +7,7 @@ from pathlib import Path
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.names import name_key, without_rebalance_prefix
-from draftbot.cards.table import read_table
+from draftbot.cards.table import read_table, read_users_table
 from draftbot.errors import UnknownSetError
 from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import (
@@ -116,7 +116,7 @@ def _readable(paths: list[Path]) -> list[Catalog]:
     """A damaged table is an error only if no other has the set."""
     tables: list[Catalog] = []
     for path in paths:
-        read = partial(read_table, path)
+        read = partial(read_users_table if path.parent.parent == home() else read_table, path)
         if (table := unless_damaged(read) if tables or path != paths[-1] else read()) is not None:
             tables.append(table)
     return tables

@@ -1,5 +1,6 @@
 """The stored card table of one set."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,25 @@ def write_table(path: Path, catalog: Catalog) -> None:
 
 def read_table(path: Path) -> Catalog:
     return from_document(read_document(path, KIND, VERSION), path)
+
+
+def read_users_table(path: Path) -> Catalog:
+    """A version 1 table with rules text gains the features added since, and is stored so once."""
+    document = read_document(path, KIND, VERSION)
+    catalog = from_document(document, path)
+    if document["version"] > 1 or not any(card.front.text for card in catalog):
+        return catalog
+    from draftbot.cards.features import with_features
+
+    catalog = catalog.with_cards(
+        replace(card, features={**fresh.features, **card.features})
+        for card, fresh in zip(catalog, with_features(catalog), strict=True)
+        if card.front.text
+    )
+    # In a folder that cannot be written, this is merely done again next time.
+    with suppress(OSError):
+        write_table(path, catalog)
+    return catalog
 
 
 def from_document(document: dict[str, Any], path: Path) -> Catalog:

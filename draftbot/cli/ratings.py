@@ -119,8 +119,8 @@ def _show_real(
         ranked.sort(key=lambda item: item[1].average_pick or float("inf"))
         columns = [">Taken at", ">Picks", ">Last seen at", ">Seen"]
         rows = [
-            [number(real.average_pick, ".2f"), f"{real.times_picked:,}",
-             number(real.average_last_seen, ".2f"), f"{real.times_seen:,}"]
+            [number(real.average_pick, ".2f"), number(real.times_picked or None, ","),
+             number(real.average_last_seen, ".2f"), number(real.times_seen or None, ",")]
             for _, real in ranked
         ]  # fmt: skip
     if as_json:

@@ -213,28 +213,28 @@ def app(
 
 
 def sets(as_json: options.Json = False) -> None:
-    """List the sets on hand, and the model that advises on each.
+    """List the sets on hand, what the advice for each rests on, and how to get more.
 
     Example: draftbot sets
     """
     from draftbot.files.storage import home
-    from draftbot.sets.inventory import sets_on_hand
+    from draftbot.sets.inventory import basis_for, sets_on_hand
 
-    rows = sets_on_hand()
+    rows = [(row, basis_for(row.set)) for row in sets_on_hand()]
     if as_json:
-        print_json({"sets": [asdict(row) for row in rows]})
+        print_json({"sets": [asdict(row) | basis._asdict() for row, basis in rows]})
         return
     print_table(
-        ["Set", ">Cards", "From", "Pick model", "Win rates", "Self-play", "Draftmancer"],
+        ["Set", ">Cards", "From", "Pick model", "Draftmancer"],
         (
-            [row.set, str(row.cards), row.source, row.model]
-            + [
-                "yes" if has else "-"
-                for has in (row.has_win_rates, row.has_self_play, row.has_oracle_ids)
-            ]
-            for row in rows
+            [row.set, str(row.cards), row.source, row.model, "yes" if row.has_oracle_ids else "-"]
+            for row, _ in rows
         ),
     )
-    say("\nThe generalist stands in where a set has no model of its own. To train one:")
-    say("draftbot fetch SET; draftbot train SET --out DIR --install")
+    alike: dict[str, list[str]] = {}
+    for row, basis in rows:
+        alike.setdefault(str(basis).replace(f"fetch {row.set}`", "fetch SET`"), []).append(row.set)
+    for sentences, codes in alike.items():
+        say(f"\n{', '.join(codes)}\n  {sentences}")
+    say("\nFor any other set, `draftbot fetch SET` is enough; training is optional.")
     say(f"Your sets, models and drafts are in {home()}")

@@ -66,7 +66,7 @@ def checked_url(url: str) -> str:
     if f".{host}".endswith(f".{_FORBIDDEN_SITE}"):
         raise NetworkError(
             f"{url[:200]} is on the 17Lands website, whose terms forbid scraping it. "
-            "`draftbot fetch SET --games` gets its public data sets."
+            "`draftbot fetch SET` gets its public data sets."
         )
     return sent
 

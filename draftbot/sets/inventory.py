@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
@@ -9,7 +10,10 @@ from draftbot.files.recovery import unless_damaged
 from draftbot.files.storage import BUNDLED, home
 from draftbot.models.evaluator.card_values import values_for
 from draftbot.models.forecast.stored import forecast_for
-from draftbot.models.picks.saved import installed_folder
+from draftbot.models.picks.basis import Basis, basis_of
+from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.model import GENERALIST
+from draftbot.models.picks.saved import installed_folder, read_manifest
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,18 @@ def sets_on_hand() -> list[SetOnHand]:
                 len(catalog),
                 "bundled" if code in bundled else "yours",
                 next((name for name, folder in models.items() if folder.exists()), "generalist"),
-                any(stats.gih_games for stats in statistics_for(code).values()),
+                any(stats.sample("gih_win_rate") for stats in statistics_for(code).values()),
                 _has_self_play(code),
                 sum(bool(card.oracle_id) for card in catalog) > len(catalog) / 2,
             )
         )
     return rows
+
+
+def basis_for(code: str) -> Basis:
+    """What the set's advice rests on, and how to get more. It does not load the model."""
+    folders = filter(Path.exists, (installed_folder(code), BUNDLED / "models" / code))
+    manifests = (unless_damaged(partial(read_manifest, folder)) for folder in folders)
+    manifest = next(filter(None, manifests), None) or read_manifest(GENERALIST)
+    catalog = CatalogStore().catalog(code)
+    return basis_of(manifest, catalog, evidence_for(catalog))

@@ -39,8 +39,7 @@ def real_statistics(
     if not stored or filters != Filters():
         raise DraftbotError(
             f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
-            f"{' to filter' if stored else ''}. Run `draftbot fetch {code}"
-            f"{' --games' if kind == GAMES else ''}`, or `draftbot import FILE`."
+            f"{' to filter' if stored else ''}. Run `draftbot fetch {code}`, or `draftbot import FILE`."
         )
     return stored, "the stored figures"
 

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -87,3 +88,29 @@ def test_rating_a_log_leaves_the_stored_statistics_alone(run, tmp_path, card_fil
     log = write_csv(tmp_path / "d.csv", draft_rows(3))
     assert run("ratings", "ZZZ", "--source", "picks", log, "--json").record["cards"]
     assert statistics_for("ZZZ") == before
+
+
+def test_sets_says_what_the_advice_rests_on_and_how_to_get_more(run, card_file, rates):
+    def listed():
+        return next(row for row in run("sets", "--json").record["sets"] if row["set"] == "ZZZ")
+
+    run("fetch", "ZZZ", "--cards", card_file, "--no-simulate")
+    assert "text alone" in listed()["rests_on"]
+    run("fetch", "ZZZ", "--statistics", rates, "--no-simulate")
+    row = listed()
+    assert "win rates" in row["rests_on"]
+    assert "draftbot fetch ZZZ" in row["how_to_improve"]
+
+
+def test_a_table_from_the_first_release_gains_the_newer_features(run, home, card_file):
+    run("fetch", "ZZZ", "--cards", card_file, "--no-simulate")
+    features = [card.features for card in CatalogStore().catalog("ZZZ") if card.front.text]
+    path = home / "cards" / "ZZZ.json.gz"
+    document = json.loads(gzip.decompress(path.read_bytes())) | {"version": 1}
+    for card in document["cards"]:
+        card["features"] = {"known": 1.0}
+    path.write_text(json.dumps(document))
+    for _ in range(2):
+        cards = [card for card in CatalogStore().catalog("ZZZ") if card.front.text]
+        assert [card.features for card in cards] == features
+    assert json.loads(gzip.decompress(path.read_bytes()))["version"] == 2
