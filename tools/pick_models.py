@@ -28,7 +28,7 @@ ALL_SETS = Settings(
     compare=False,
 )
 _FINE_TUNING_EPOCHS = {"SOS": 6, "DSK": 6}
-_DECK_STEPS = 6000
+_DECK_STEPS = 5000
 
 
 def training_drafts(left_out: Collection[str] = ()) -> list[Drafts]:

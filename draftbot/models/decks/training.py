@@ -23,12 +23,12 @@ from draftbot.models.training.export import onnx_graph
 
 log = logging.getLogger(__name__)
 
-_WIDTH = 48
+_WIDTH = 64
 _ROUNDS = 4
 _BATCH = 32
 _UNSEEN_SHARE, _WITH_PAIRS_SHARE = 0.5, 0.25
 _RATE, _DECAY, _FEATURE_DROPOUT = 5e-3, 0.1, 0.3
-_SET_SIZE_POWER = 0.75
+_SET_SIZE_POWER = 0.95
 """A set is drawn in proportion to its decks to this power, so that small sets have their say."""
 _FEWEST_PLAYED = 18
 
