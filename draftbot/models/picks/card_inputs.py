@@ -116,10 +116,13 @@ class CardInputs:
     def _set_prior(self) -> SetPrior:
         return (self._prior or bundled_prior()).for_cards(self.cards)
 
+    # OpenBLAS sometimes flags sound products of narrow matrices as invalid.
+    @np.errstate(invalid="ignore")
     def strength(self, evidence: Evidence) -> Strength:
         prior = self._set_prior.estimate(evidence, results_of(self.cards, evidence))
         return strength_of(self.cards, evidence, Strength(*prior))
 
+    @np.errstate(invalid="ignore")
     def statistics(self, evidence: Evidence, strength: Strength | None = None) -> StatisticArrays:
         cards, names = self.cards, self._names
         mean, doubt = strength or self.strength(evidence)
