@@ -20,6 +20,8 @@ _BYTES = ir.IntType(8).as_pointer()
 _INDEX = ir.IntType(64)
 _NOT_VOLATILE = ir.IntType(1)(0)
 _FLOAT_SIZE = 4
+_LANES = 16
+"""LLVM breaks a vector whose length is no power of two into single numbers between loop rounds."""
 
 
 def compiled_as(
@@ -63,34 +65,38 @@ def _lower_clear(context: Any, builder: Any, signature: Any, arguments: Any) -> 
 
 
 def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -> Any:
-    lanes, weight_count, input_count = (record.size // _FLOAT_SIZE for record in signature.args)
-    if weight_count != (1 + input_count) * lanes:
+    width, weight_count, input_count = (record.size // _FLOAT_SIZE for record in signature.args)
+    if weight_count != (1 + input_count) * width or width % _LANES:
         raise TypeError("the layer's size does not fit its inputs and outputs")
-    vector = ir.VectorType(ir.FloatType(), lanes)
-    outputs = builder.bitcast(records[0], vector.as_pointer())
-    weights, inputs = (builder.bitcast(one, ir.FloatType().as_pointer()) for one in records[1:])
+    vector, starts = ir.VectorType(ir.FloatType(), _LANES), range(0, width, _LANES)
+    outputs, weights, inputs = (builder.bitcast(one, ir.FloatType().as_pointer()) for one in records)
 
-    def row(number: Any) -> Any:
-        start = builder.gep(weights, [builder.mul(number, _INDEX(lanes))])
-        return builder.load(builder.bitcast(start, vector.as_pointer()), align=_FLOAT_SIZE)
+    def pointers(floats: Any, row: Any) -> list[Any]:
+        first = builder.gep(floats, [builder.mul(row, _INDEX(width))])
+        return [builder.bitcast(builder.gep(first, [_INDEX(at)]), vector.as_pointer()) for at in starts]
 
-    biases, before = row(_INDEX(0)), builder.block
+    def load(floats: Any, row: Any) -> list[Any]:
+        return [builder.load(pointer, align=_FLOAT_SIZE) for pointer in pointers(floats, row)]
+
+    biases, before = load(weights, _INDEX(0)), builder.block
     loop, after = builder.append_basic_block(), builder.append_basic_block()
     builder.branch(loop)
     builder.position_at_end(loop)
-    at, total = builder.phi(_INDEX), builder.phi(vector)
+    at, totals = builder.phi(_INDEX), [builder.phi(vector) for _ in starts]
     following = builder.add(at, _INDEX(1))
-    times = spread(builder, builder.load(builder.gep(inputs, [at])), lanes)
+    times = spread(builder, builder.load(builder.gep(inputs, [at])), _LANES)
     # Not fused, so that every processor gets the same result.
-    summed = builder.fadd(total, builder.fmul(row(following), times))
-    for phi, first, later in ((at, _INDEX(0), following), (total, biases, summed)):
+    products = [builder.fmul(part, times) for part in load(weights, following)]
+    sums = list(map(builder.fadd, totals, products))
+    for phi, first, later in zip([at, *totals], [_INDEX(0), *biases], [following, *sums], strict=True):
         phi.add_incoming(first, before)
         phi.add_incoming(later, loop)
     builder.cbranch(builder.icmp_signed("<", following, _INDEX(input_count)), loop, after)
     builder.position_at_end(after)
-    active = builder.select(builder.fcmp_ordered(">", summed, vector(None)), summed, vector(None))
-    held = builder.load(outputs, align=_FLOAT_SIZE)
-    builder.store(builder.fadd(held, active), outputs, align=_FLOAT_SIZE)
+    for pointer, total in zip(pointers(outputs, _INDEX(0)), sums, strict=True):
+        active = builder.select(builder.fcmp_ordered(">", total, vector(None)), total, vector(None))
+        held = builder.load(pointer, align=_FLOAT_SIZE)
+        builder.store(builder.fadd(held, active), pointer, align=_FLOAT_SIZE)
     return context.get_dummy_value()
 
 

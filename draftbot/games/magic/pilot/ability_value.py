@@ -37,6 +37,7 @@ _REPLACES_IT = lookup(Op.CHOOSE, Op.TOKEN, Op.LOOK)
 _IS_BOOKKEEPING = lookup(Op.COSTS_PAID, Op.ANNOUNCE, Op.SHUFFLE)
 _LOWEST = 9 * MISPLAY
 _FIRST_FETCH, _LATER_FETCH, _MOST_FETCHED = 0.3, 1.5, 3
+_RAMP, _TOP_OF_CURVE = 1.0, 6
 # For choosing the creature that fights or bites.
 _DEALER_TOUGHNESS, _DEALER_DEATHTOUCH = 0.3, 5.0
 
@@ -86,6 +87,9 @@ def _choosing_value(
     if wanted.every_zone >> Zone.LIBRARY & 1 and is_land and seat == viewer:
         value = next_land_value(values, lands_in_play(game, seat) + lands_in_hand(game, seat))
         value += _FIRST_FETCH + _LATER_FETCH * (min(count, _MOST_FETCHED) - 1)
+        following = table.effects[at + 1]
+        is_ramp = following.op == Op.MOVE and following.value == Zone.BATTLEFIELD
+        value += _RAMP if is_ramp and lands_in_play(game, seat) < _TOP_OF_CURVE else 0.0
         return value if seat == item.controller else -value
     if wanted.every_zone & (1 << Zone.LIBRARY | 1 << Zone.LOOKED_AT):
         return values.effects[at] * min(count, _MOST_FETCHED)

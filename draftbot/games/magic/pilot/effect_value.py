@@ -331,28 +331,30 @@ def _on_player(
 
 @rule
 def _mana(
-    game: Game, table: Table, values: CardValues, item: Item, colors: int, amount: int
+    game: Game, table: Table, values: CardValues, scratch: Scratch, colors: int, amount: int
 ) -> float:
     """Mana is worth the best card that it lets its maker cast in this main phase."""
+    item, best = scratch.valued, 0.0
     if item.controller != game.active or game.step not in (Step.FIRST_MAIN, Step.SECOND_MAIN):
         return 0.0
     find_sources(game, table, item.controller, NOTHING, 0)
-    sources, hand, best = game.sources, game.players[item.controller].zones[Zone.HAND], 0.0
+    sources, hand = game.sources, game.players[item.controller].zones[Zone.HAND]
     for at in range(hand.length):
-        which = game.objects[hand.members[at]].card
-        card = table.cards[which]
-        cost = table.abilities[card.first_ability]
-        is_enabled = 0 < card.mana_value <= sources.total - item.cost + amount
-        for number in range(cost.first_need, cost.end_need):
+        index = hand.members[at]
+        card, whole = table.cards[game.objects[index].card], values.cards[game.objects[index].card].whole
+        cast = table.abilities[card.first_ability]
+        is_enabled = cast.kind == Kind.CAST and index != item.source and whole > best
+        is_enabled &= 0 < card.mana_value <= sources.total - item.cost + amount
+        for number in range(cast.first_need, cast.end_need):
             need = table.needs[number]
             supply = amount if colors & need.colors else 0
             for place in range(sources.length):
                 supply += sources.amounts[place] if sources.colors[place] & need.colors else 0
             is_enabled &= supply >= need.count
-        is_other = hand.members[at] != item.source
-        if is_enabled and is_other and not can_pay(table, sources, cost, card.mana_value):
-            best = max(best, _ENABLED_SHARE * values.cards[which].whole)
-    return best
+        if is_enabled and not can_pay(table, sources, cast, card.mana_value):
+            spell, best = scratch.enabled, whole
+            spell.object_id, spell.ability, spell.cost = index, card.first_ability, card.mana_value
+    return _ENABLED_SHARE * best
 
 
 @rule
@@ -417,7 +419,7 @@ def effect_value(
         return _marking(game, obj, effect.value) if amount else 0.0
     if op == Op.ADD_MANA and table.abilities[item.ability].kind != Kind.TRIGGERED:
         is_seen = item.controller == scratch.viewer
-        return _mana(game, table, values, item, effect.value, amount) if is_seen else 0.0
+        return _mana(game, table, values, scratch, effect.value, amount) if is_seen else 0.0
     if op == Op.PROLIFERATE:
         if is_ours:
             return _PLUS_PROLIFERATED if obj.counters[Counter.PLUS] else 0.0

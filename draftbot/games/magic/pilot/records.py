@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from draftbot.engine_kit.records import Int, Long, Real, Record, Short
 from draftbot.games.magic.pilot.weights import Weights
-from draftbot.games.magic.state import MOST_OPTIONS, Group, Item
+from draftbot.games.magic.state import MOST_OPTIONS, Group, Item, Option
 from draftbot.games.magic.table import MOST_ABILITIES, MOST_CARDS, MOST_EFFECTS
 
 WINNING = 200.0
@@ -161,6 +161,8 @@ class Scratch(Record):
     valued: Item
     """The spell or ability that is being valued."""
     body: Body
+    enabled: Option
+    """The spell that its mana is for. Its ability is 0 if there is none."""
     play_count: Short
     plays: Annotated[list[Play], MOST_OPTIONS + 1]
     scores: Annotated[list[Real], MOST_OPTIONS]

@@ -51,14 +51,21 @@ def choose_play(game: Game, table: Table, values: CardValues, scratch: Scratch) 
             find_sources(game, table, seat, NOTHING, 0)
             mana = game.sources.total + 0
         scratch.spare_mana = mana - option.cost
-        value = play_value(game, table, values, scratch, option)
+        scratch.enabled.ability = 0
+        value, cost = play_value(game, table, values, scratch, option), option.cost + 0
+        if scratch.enabled.ability and values.abilities[option.ability].is_means:
+            # Mana is made only for a spell that would then be cast, and the two count as one play.
+            spell, scratch.spare_mana = scratch.enabled, 0
+            cost, role = max(cost, spell.cost), values.abilities[spell.ability].role
+            is_wanted = play_value(game, table, values, scratch, spell) > reserve(game, table, values, spell)
+            value = value if is_wanted and is_main and role != Role.COUNTERS else MISPLAY
         if is_kept_for_a_target(game, values, scratch, option):
             if is_main and value > 0 and values.abilities[option.ability].role != Role.COUNTERS:
                 _add_play(game, scratch, PASS, value, option.cost)
             continue
         scratch.scores[action] = value - reserve(game, table, values, option)
         if is_due and scratch.scores[action] > 0:
-            _add_play(game, scratch, action, value, min(option.cost, mana))
+            _add_play(game, scratch, action, value, min(cost, mana))
     if not scratch.play_count:
         return PASS
     if is_main:
@@ -181,7 +188,8 @@ def _spend_mana(game: Game, table: Table, values: CardValues, scratch: Scratch, 
         # An instant is cast at once if it might find a land.
         is_urgent = play.value > _URGENT or (is_cast and not game.players[seat].lands_played)
         hits_now = role == Role.REMOVES or role == Role.TRICK or obj.traits & Trait.HASTE != 0
-        if (
+        # Mana that has been made already is lost by waiting.
+        if not game.players[seat].floating and (
             (role == Role.WAITS and not is_urgent and obj.playable_until != game.turn)
             or (game.step == Step.FIRST_MAIN and is_cast and card.follows_combat)
             or (trick_cost and not hits_now and mana - option.cost < trick_cost <= mana)
