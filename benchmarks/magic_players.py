@@ -1,75 +1,129 @@
-"""Magic's players against each other, their speed, and what batching network calls gains."""
+"""Magic's pilots: matches, speed, and how often they make two known misplays.
 
+`python -m benchmarks.magic_players [matches] [misplays]`
+"""
+
+import sys
 import time
-from collections.abc import Callable
 
 import numpy as np
 
 from benchmarks.measuring import fresh_home, report
+from draftbot import Advisor
+from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records, copies
-from draftbot.games.magic.lab import MagicLab
-from draftbot.learning.lab import Request
-from draftbot.learning.naming import network_for, player_named
+from draftbot.games.magic.game import Magic
+from draftbot.games.magic.pilot.simulator import fixtures_for
+from draftbot.games.magic.state import LARGEST_DECK
+from draftbot.games.magic.vocabulary import Decision, Step
+from draftbot.intervals import win_rate_interval
+from draftbot.learning.matches import alternating, play_out
+from draftbot.learning.naming import player_named
 from draftbot.learning.workers import Workers
 
 # The bundled network was trained on none of these sets.
+SETS = ("BLB", "TDM", "MKM")
 MATCHES = (
-    ("BLB", "learned", "heuristic", 2000),
-    ("TDM", "learned", "heuristic", 2000),
-    ("BLB", "learned", "random", 1000),
-    ("BLB", "heuristic", "random", 10_000),
-    ("BLB", "minimax:2", "heuristic", 400),
-    ("BLB", "montecarlo:20", "random", 100),
+    ("learned", "heuristic", 2000),
+    ("learned", "learned", 400),
+    ("learned", "random", 400),
+    ("heuristic", "random", 2000),
 )
+MISPLAY_GAMES, COUNTERSPELL_GAMES = 256, 2000
+MOST_BLOCKS = 1500
 
 
-def matches() -> None:
-    for code, first, second, games in MATCHES:
-        lab = MagicLab(Request(options={"set_code": code}, workers=Workers(1)))
-        lab.match(first, second, 2)
-        start = time.process_time()
-        figures = lab.match(first, second, games)
-        rate = "{:.1%} ({:.1%} to {:.1%})".format(figures["win_rate"], *figures["interval"])
-        speed = games / (time.process_time() - start)
-        report(f"{code}: {first} against {second}", f"{rate}; {speed:.3g} games a CPU-second")
+def share(count: float, total: int) -> str:
+    low, high = win_rate_interval(count / total, total)
+    return f"{count / total:.1%} ({low:.1%} to {high:.1%}) of {total:,}"
 
 
-def _timed(decide: Callable[[Records], object], games: Records, size: int) -> float:
-    start = time.process_time()
-    for at in [*range(0, len(games), size)] * 10:
-        decide(games[at : at + size])
-    return time.process_time() - start
+def fixtures(decks: np.ndarray, games: int) -> Records:
+    """Each pair of decks is played on the play and on the draw, and then the other way round."""
+    pairs, rows = np.random.default_rng(0).integers(len(decks), size=(games // 4, 2)), np.arange(games)
+    return fixtures_for(*(decks[pairs[rows // 4, (rows // 2 + side) % 2]] for side in range(2)), 0)
 
 
-def batching() -> None:
-    environment = MagicLab(Request(options={"set_code": "BLB"})).environment()
-    game, seeds = environment.game, game_seeds(0, 512)
-    games, network, player = (
-        environment.deal(seeds),
-        network_for(environment, None),
-        player_named("learned", environment),
+def matches(tables: list[tuple]) -> None:
+    for *pilots, games in MATCHES:
+        wins = seconds = 0.0
+        for simulator, decks in tables:
+            simulator.play(fixtures(decks, 4), pilots)
+            start = time.process_time()
+            wins += simulator.play(fixtures(decks, games), pilots, Workers(1)).scores.sum()
+            seconds += time.process_time() - start
+        total = games * len(tables)
+        report(" against ".join(pilots), f"{share(wins, total)}; {total / seconds:.0f} games a CPU-second")
+
+
+def survives_combat(game: Magic, games: Records, seat: int) -> np.ndarray:
+    """Plays on, with nobody casting anything. Uses the records up."""
+    turns = game.turns(games)
+    while (is_on := (game.to_move(games) != OVER) & (game.turns(games) == turns)).any():
+        rows = np.flatnonzero(is_on)
+        going = copies(games, rows)
+        game.step(going, np.zeros(len(rows), np.int64))
+        games.view(np.uint8).reshape(len(games), -1)[rows] = going.view(np.uint8).reshape(len(rows), -1)
+    return (game.results(games) != seat) | (game.turns(games) > turns) | (games["step"] > Step.DAMAGE)
+
+
+def had_a_surviving_block(game: Magic, before: Records, after: Records) -> bool:
+    """Tries the possible blocks in the engine, all of them or a large sample."""
+    seat, random = int(game.to_move(before)[0]), np.random.default_rng(0)
+    if survives_combat(game, after, seat)[0]:
+        return False
+    while len(before):
+        rows, actions = np.nonzero(game.legal_actions(before))
+        kept = random.permutation(len(rows))[:MOST_BLOCKS]
+        before = copies(before, rows[kept])
+        game.step(before, actions[kept])
+        is_blocking = (before["decision"] == Decision.BLOCK) & (before["turn"] == after["turn"][0])
+        if survives_combat(game, copies(before, np.flatnonzero(~is_blocking)), seat).any():
+            return True
+        before = copies(before, np.flatnonzero(is_blocking))
+    return False
+
+
+def avoidable_losses(simulator, decks: np.ndarray, pilot: str) -> int:
+    environment, seeds = simulator.environment(decks), game_seeds(0, MISPLAY_GAMES)
+    game, games, befores, afters = environment.game, environment.deal(seeds), {}, {}
+    was_blocking = np.zeros(len(games), bool)
+
+    def watch(games: Records, _: np.ndarray) -> None:
+        is_blocking = games["decision"] == Decision.BLOCK
+        for row in np.flatnonzero(is_blocking != was_blocking):
+            (befores if is_blocking[row] else afters)[row] = copies(games, np.array([row]))
+        was_blocking[:] = is_blocking
+
+    play_out(game, games, [player_named(pilot, environment)] * 2, alternating(len(games)), seeds, watch)
+    return sum(
+        had_a_surviving_block(game, before, afters[row])
+        for row, before in befores.items()
+        if before["turn"][0] == games["turn"][row] and before["decider"][0] != games["winner"][row]
     )
-    environment.script.play_on(games, 8, seeds, 0.0)
-    games = copies(games, np.flatnonzero(game.to_move(games) >= 0))
-    for label, decide in (
-        (
-            "judging a position",
-            lambda batch: network(environment.encode(batch, game.to_move(batch))),
-        ),
-        ("a whole decision by search", lambda batch: player.choose(batch, seeds[: len(batch)])),
-    ):
-        ratios = [_timed(decide, games, 1) / _timed(decide, games, len(games)) for _ in range(9)]
-        report(
-            f"batched against one at a time: {label}",
-            f"{np.median(ratios):.1f} times as fast ({min(ratios):.1f} to {max(ratios):.1f})",
-        )
+
+
+def misplays(tables: list[tuple]) -> None:
+    for pilot in ("heuristic", "learned"):
+        lost = sum(avoidable_losses(*table, pilot) for table in tables)
+        report(f"{pilot}: losses with a surviving block", share(lost, MISPLAY_GAMES * len(tables)))
+        drawn = unplayed = 0
+        for simulator, decks in tables:
+            seats = simulator.play(fixtures(decks, COUNTERSPELL_GAMES), [pilot, "heuristic"]).own
+            counters = simulator.card_values["cards"]["counter_cost"][0][seats["deck"]] > 0
+            seen, played = (seats[bits][:, None] >> np.arange(LARGEST_DECK) & 1 for bits in ("drawn", "played"))
+            drawn, unplayed = drawn + (counters * seen).sum(), unplayed + (counters * (seen > played)).sum()
+        report(f"{pilot}: counterspells drawn and never played", share(unplayed, drawn))
 
 
 def main() -> None:
     with fresh_home():
-        matches()
-        batching()
+        playables = [Advisor.for_set(code).playable for code in SETS]
+        tables = [(playable.simulator, playable.laid_out(playable.field)) for playable in playables]
+        for part in (matches, misplays):
+            if part.__name__ in sys.argv or len(sys.argv) == 1:
+                part(tables)
 
 
 if __name__ == "__main__":

@@ -2,31 +2,44 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from draftbot import Advisor
-from draftbot.games.magic.lab import MagicLab
-from draftbot.games.magic.pilot.simulator import Simulator
+from draftbot.drafting.dealing import Dealer
+from draftbot.games.magic.pilot.retraining import TRAINING
+from draftbot.games.magic.pilot.simulator import MagicEnvironment
 from draftbot.games.registry import lab_for
 from draftbot.learning.lab import Request
 from draftbot.learning.naming import bundled_folder
 from draftbot.learning.workers import Workers
 from draftbot.models.picks import saved
 
-_PILOT_SETS = ("FDN", "DSK", "SOS")
+_PILOT_SETS = (
+    "FDN", "DSK", "SOS", "OTJ", "WOE", "MOM", "DFT", "FIN", "TLA", "TMT", "MSH", "LCI", "MH3", "VOW",
+    "BRO", "KHM",
+)  # fmt: skip
+_DECKS_A_SET = 2000
+
+
+def dealt_environment(code: str) -> MagicEnvironment:
+    """Its decks are dealt with no knowledge of which cards are good, so every card is seen."""
+    playable = Advisor.for_set(code).playable
+    simulator, alike = playable.simulator, np.ones(len(playable.catalog), np.float32)
+    dealer = Dealer(playable.catalog, playable.boosters)
+    dealt = dealer.deal(_DECKS_A_SET, 0 * alike, alike, np.random.default_rng(31))
+    names = np.array([card.name for card in playable.catalog])
+    return simulator.environment(simulator.decks(names[dealt.cards].tolist()))
 
 
 def build_pilot() -> None:
-    from draftbot.learning.training.selfplay import SelfPlay
+    from draftbot.learning.training.across import SelfPlayAcross
 
-    sets = [Advisor.for_set(code).playable for code in _PILOT_SETS]
-    simulator = Simulator(
-        {name: card for playable in sets for name, card in playable.effects.items()}
-    )
-    decks = [deck for playable in sets for deck in playable.drafted_decks(100, seed=31)]
-    environment = simulator.environment(
-        simulator.decks([[c.name for c in deck.main] for deck in decks])
-    )
-    plan = replace(MagicLab.config, games=120_000, generations=6, retained=2, match_games=800)
-    SelfPlay(environment, plan, bundled_folder("magic"), Workers()).run()
+    config = replace(
+        TRAINING, games=160_000, generations=16, retained=1, scripted_share=1.0, match_games=2,
+        promotes_all=True, exploration=(0.04, 0.01),
+    )  # fmt: skip
+    environments = list(map(dealt_environment, _PILOT_SETS))
+    SelfPlayAcross(environments, config, bundled_folder("magic"), Workers()).run()
     (bundled_folder("magic") / saved.PLOT).unlink()
 
 

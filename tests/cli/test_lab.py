@@ -53,7 +53,8 @@ def test_discovery_puts_a_strong_card_above_a_weak_one(lab):
     assert rows[0]["interval"][0] > 0
 
 
-def test_the_loop_reports_each_generation_and_installs_what_it_learned(lab, run, card_file):
+def test_the_loop_reports_each_generation_and_installs_what_it_learned(lab, run, card_file, monkeypatch):
+    monkeypatch.setattr("draftbot.drafting.loop.can_retrain", lambda: False)
     pick = ("pick", "Mossy Pup", "--cards", card_file, "--json")
     assert run(*pick).record["evidence"] == ["picks"]
     rounds = lab("loop", "ZZZ", "--generations", 2, "--games", 3000, "--install", "--json").records
@@ -63,6 +64,23 @@ def test_the_loop_reports_each_generation_and_installs_what_it_learned(lab, run,
         for generation in rounds
     )
     assert run(*pick).record["evidence"] == ["self-play", "picks"]
+
+
+def test_the_loop_retrains_the_pilot_which_then_plays_that_set(lab, run, card_file, monkeypatch):
+    pytest.importorskip("torch")
+    from draftbot import Advisor
+    from draftbot.games.magic.pilot.retraining import Retrained
+    from draftbot.learning.game_network import GameNetwork
+
+    def weights():
+        simulator = Advisor.for_set("ZZZ", cards=[card_file]).playable.simulator
+        return GameNetwork.load(simulator.network_folder).weights["value.weight"]
+
+    monkeypatch.setattr(Retrained, "is_kept", True)
+    before = weights()
+    (line,) = lab("loop", "ZZZ", "--generations", 1, "--games", 400, "--install", "--json").records
+    assert 0.2 < line["pilot"]["win_rate"] < 0.8
+    assert 0 < abs(weights() - before).max() < 0.1
 
 
 def test_a_chart_that_cannot_be_written_is_refused_before_any_game(lab, tmp_path):

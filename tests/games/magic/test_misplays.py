@@ -174,6 +174,12 @@ def test_it_filters_mana_only_to_cast_something(play, hand, uses):
     )
 
 
+def test_it_filters_no_mana_for_removal_that_it_would_keep(play):
+    prism = "Prism | {2} | Artifact | {1}: Add one mana of any color. Activate only once each turn."
+    doom = "Doom | {B} | Sorcery | Destroy target creature."
+    assert not times(play(Table(["Forest", prism], [RAT], [doom])), Event.ACTIVATES, "Prism")
+
+
 def test_it_pays_only_the_x_that_it_needs_and_has_mana_left(play):
     blast = "Blast | {X}{G} | Sorcery | Blast deals X damage to target creature."
     table = play(Table(["Forest"] * 6, ["Drake | {4} | 4/3 | Flying"], [blast, BEAR]))

@@ -35,11 +35,12 @@ def test_recorded_game(seed):
     assert played == path.read_text()
 
 
-def test_a_transcript_tells_of_the_game_that_is_counted():
+@pytest.mark.parametrize("pilot", ["heuristic", "learned"])
+def test_a_transcript_tells_of_the_game_that_is_counted(pilot):
     for seed in range(6):
         results, lines = (
-            simulator().play(fixtures(1, seed)),
-            simulator().transcript(fixtures(1, seed)),
+            simulator().play(fixtures(1, seed), [pilot] * 2),
+            simulator().transcript(fixtures(1, seed), [pilot] * 2),
         )
         assert lines[-1].startswith("Winner: You") == (results.scores[0] == 1)
         assert sum(line.startswith("Turn") for line in lines) == results.turns[0]

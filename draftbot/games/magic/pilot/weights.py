@@ -17,7 +17,7 @@ class Weights(NamedTuple):
     early_land: float = 5.87  # A land, while one has fewer than three.
     fourth_land: float = 2.94  # A fourth land is worth this,
     land_decline: float = 1.75  # and each later one this much less.
-    aggression: float = 1.45  # The weight of damage dealt in an attack,
+    aggression: float = 1.2  # The weight of damage dealt in an attack,
     swing_back: float = 0.885  # and of the damage that may come back.
     exposure: float = 2.0  # Against an attack after which the loss of one blocker would be fatal.
     trick_price: float = 1.0  # What an attack counts for the trick that it would use up.
@@ -29,7 +29,7 @@ class Weights(NamedTuple):
     block_saving: float = 0.881  # The weight of life saved by a fair block,
     chump_saving: float = 1.01  # and by a losing one.
     gang_margin: float = 0.265  # What a double block, or a change of blocks, must gain.
-    spell_reserve: float = 0.994  # What a spell must be worth to be cast now:
+    spell_reserve: float = 0.6  # What a spell must be worth to be cast now:
     removal_reserve: float = 2.65  # removal,
     removal_patience: float = 0.194  # plus this share of its usual value;
     counter_reserve: float = 2.0  # a counterspell;
@@ -37,7 +37,7 @@ class Weights(NamedTuple):
     x_reserve: float = 2.32  # and more for one with X, while lands are still to come.
     mana_use: float = 0.687  # For each mana spent rather than left over.
     card_thrift: float = 1.3  # Against each card used to spend it.
-    held_counter: float = 4.2  # Mana left open to counter any spell from a full hand.
+    held_counter: float = 6.0  # Mana left open to counter any spell from a full hand.
     lasting_weight: float = 1.2  # Scales a new permanent against other uses of the mana.
     cast_triggers: float = 0.847  # The weight of what casting triggers.
     life_gain: float = 0.617  # The weight of life gained by a spell or ability.
