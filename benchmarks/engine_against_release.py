@@ -66,14 +66,18 @@ def compare(release: Path, decks: dict[str, list[list[str]]]) -> None:
             )
             ratios = [new / old for new, old in rounds]
             new, old = map(statistics.median, zip(*rounds, strict=True))
-            spread = f"{statistics.median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
+            spread = (
+                f"{statistics.median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
+            )
             report(f"{pilot}: games a CPU-second", f"{new:.0f} against {old:.0f}; {spread}")
 
 
 def main() -> None:
     with fresh_home():
         fields = {code: Advisor.for_set(code).playable.field for code in SETS}
-        decks = {code: [[card.name for card in deck.main] for deck in fields[code]] for code in SETS}
+        decks = {
+            code: [[card.name for card in deck.main] for deck in fields[code]] for code in SETS
+        }
         compare(Path(sys.argv[1]).resolve(), decks)
 
 

@@ -41,7 +41,10 @@ def share(count: float, total: int) -> str:
 
 def fixtures(decks: np.ndarray, games: int) -> Records:
     """Each pair of decks is played on the play and on the draw, and then the other way round."""
-    pairs, rows = np.random.default_rng(0).integers(len(decks), size=(games // 4, 2)), np.arange(games)
+    pairs, rows = (
+        np.random.default_rng(0).integers(len(decks), size=(games // 4, 2)),
+        np.arange(games),
+    )
     return fixtures_for(*(decks[pairs[rows // 4, (rows // 2 + side) % 2]] for side in range(2)), 0)
 
 
@@ -54,7 +57,10 @@ def matches(tables: list[tuple]) -> None:
             wins += simulator.play(fixtures(decks, games), pilots, Workers(1)).scores.sum()
             seconds += time.process_time() - start
         total = games * len(tables)
-        report(" against ".join(pilots), f"{share(wins, total)}; {total / seconds:.0f} games a CPU-second")
+        report(
+            " against ".join(pilots),
+            f"{share(wins, total)}; {total / seconds:.0f} games a CPU-second",
+        )
 
 
 def survives_combat(game: Magic, games: Records, seat: int) -> np.ndarray:
@@ -64,8 +70,12 @@ def survives_combat(game: Magic, games: Records, seat: int) -> np.ndarray:
         rows = np.flatnonzero(is_on)
         going = copies(games, rows)
         game.step(going, np.zeros(len(rows), np.int64))
-        games.view(np.uint8).reshape(len(games), -1)[rows] = going.view(np.uint8).reshape(len(rows), -1)
-    return (game.results(games) != seat) | (game.turns(games) > turns) | (games["step"] > Step.DAMAGE)
+        games.view(np.uint8).reshape(len(games), -1)[rows] = going.view(np.uint8).reshape(
+            len(rows), -1
+        )
+    return (
+        (game.results(games) != seat) | (game.turns(games) > turns) | (games["step"] > Step.DAMAGE)
+    )
 
 
 def had_a_surviving_block(game: Magic, before: Records, after: Records) -> bool:
@@ -96,7 +106,9 @@ def avoidable_losses(simulator, decks: np.ndarray, pilot: str) -> int:
             (befores if is_blocking[row] else afters)[row] = copies(games, np.array([row]))
         was_blocking[:] = is_blocking
 
-    play_out(game, games, [player_named(pilot, environment)] * 2, alternating(len(games)), seeds, watch)
+    play_out(
+        game, games, [player_named(pilot, environment)] * 2, alternating(len(games)), seeds, watch
+    )
     return sum(
         had_a_surviving_block(game, before, afters[row])
         for row, before in befores.items()
@@ -112,8 +124,13 @@ def misplays(tables: list[tuple]) -> None:
         for simulator, decks in tables:
             seats = simulator.play(fixtures(decks, COUNTERSPELL_GAMES), [pilot, "heuristic"]).own
             counters = simulator.card_values["cards"]["counter_cost"][0][seats["deck"]] > 0
-            seen, played = (seats[bits][:, None] >> np.arange(LARGEST_DECK) & 1 for bits in ("drawn", "played"))
-            drawn, unplayed = drawn + (counters * seen).sum(), unplayed + (counters * (seen > played)).sum()
+            seen, played = (
+                seats[bits][:, None] >> np.arange(LARGEST_DECK) & 1 for bits in ("drawn", "played")
+            )
+            drawn, unplayed = (
+                drawn + (counters * seen).sum(),
+                unplayed + (counters * (seen > played)).sum(),
+            )
         report(f"{pilot}: counterspells drawn and never played", share(unplayed, drawn))
 
 

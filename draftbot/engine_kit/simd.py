@@ -69,11 +69,15 @@ def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -
     if weight_count != (1 + input_count) * width or width % _LANES:
         raise TypeError("the layer's size does not fit its inputs and outputs")
     vector, starts = ir.VectorType(ir.FloatType(), _LANES), range(0, width, _LANES)
-    outputs, weights, inputs = (builder.bitcast(one, ir.FloatType().as_pointer()) for one in records)
+    outputs, weights, inputs = (
+        builder.bitcast(one, ir.FloatType().as_pointer()) for one in records
+    )
 
     def pointers(floats: Any, row: Any) -> list[Any]:
         first = builder.gep(floats, [builder.mul(row, _INDEX(width))])
-        return [builder.bitcast(builder.gep(first, [_INDEX(at)]), vector.as_pointer()) for at in starts]
+        return [
+            builder.bitcast(builder.gep(first, [_INDEX(at)]), vector.as_pointer()) for at in starts
+        ]
 
     def load(floats: Any, row: Any) -> list[Any]:
         return [builder.load(pointer, align=_FLOAT_SIZE) for pointer in pointers(floats, row)]
@@ -88,7 +92,9 @@ def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -
     # Not fused, so that every processor gets the same result.
     products = [builder.fmul(part, times) for part in load(weights, following)]
     sums = list(map(builder.fadd, totals, products))
-    for phi, first, later in zip([at, *totals], [_INDEX(0), *biases], [following, *sums], strict=True):
+    for phi, first, later in zip(
+        [at, *totals], [_INDEX(0), *biases], [following, *sums], strict=True
+    ):
         phi.add_incoming(first, before)
         phi.add_incoming(later, loop)
     builder.cbranch(builder.icmp_signed("<", following, _INDEX(input_count)), loop, after)

@@ -53,7 +53,9 @@ def test_discovery_puts_a_strong_card_above_a_weak_one(lab):
     assert rows[0]["interval"][0] > 0
 
 
-def test_the_loop_reports_each_generation_and_installs_what_it_learned(lab, run, card_file, monkeypatch):
+def test_the_loop_reports_each_generation_and_installs_what_it_learned(
+    lab, run, card_file, monkeypatch
+):
     monkeypatch.setattr("draftbot.drafting.loop.can_retrain", lambda: False)
     pick = ("pick", "Mossy Pup", "--cards", card_file, "--json")
     assert run(*pick).record["evidence"] == ["picks"]

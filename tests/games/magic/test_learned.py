@@ -79,7 +79,11 @@ def test_it_beats_the_script():
 
 def test_a_copy_refreshed_at_every_decision_plays_like_the_game_itself():
     """So `copy_game` leaves nothing out, and the engine skips no refresh that matters."""
-    game, games, random = environment().game, environment().deal(game_seeds(5, 24)), np.random.default_rng(0)
+    game, games, random = (
+        environment().game,
+        environment().deal(game_seeds(5, 24)),
+        np.random.default_rng(0),
+    )
     for _ in range(150):
         games = copies(games, np.flatnonzero(game.to_move(games) >= 0))
         twins, actions = new_records(Game, len(games)), random_actions(game, games, random)

@@ -341,7 +341,10 @@ def _mana(
     sources, hand = game.sources, game.players[item.controller].zones[Zone.HAND]
     for at in range(hand.length):
         index = hand.members[at]
-        card, whole = table.cards[game.objects[index].card], values.cards[game.objects[index].card].whole
+        card, whole = (
+            table.cards[game.objects[index].card],
+            values.cards[game.objects[index].card].whole,
+        )
         cast = table.abilities[card.first_ability]
         is_enabled = cast.kind == Kind.CAST and index != item.source and whole > best
         is_enabled &= 0 < card.mana_value <= sources.total - item.cost + amount

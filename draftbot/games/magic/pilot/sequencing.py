@@ -57,7 +57,9 @@ def choose_play(game: Game, table: Table, values: CardValues, scratch: Scratch) 
             # Mana is made only for a spell that would then be cast, and the two count as one play.
             spell, scratch.spare_mana = scratch.enabled, 0
             cost, role = max(cost, spell.cost), values.abilities[spell.ability].role
-            is_wanted = play_value(game, table, values, scratch, spell) > reserve(game, table, values, spell)
+            is_wanted = play_value(game, table, values, scratch, spell) > reserve(
+                game, table, values, spell
+            )
             value = value if is_wanted and is_main and role != Role.COUNTERS else MISPLAY
         if is_kept_for_a_target(game, values, scratch, option):
             if is_main and value > 0 and values.abilities[option.ability].role != Role.COUNTERS:
