@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Callable
 
 from draftbot.files.storage import BUNDLED
-from draftbot.games.magic.compiler.cards import compile_card
 from draftbot.games.magic.effect_tables import effects_path, write_effects
+from draftbot.games.magic.parser.cards import compile_cards
+from draftbot.games.magic.parser.excerpts import with_excerpts
 from tools import other_games, pick_models, self_play
 from tools.bundled_sets import (
     NEWEST_FIRST,
@@ -23,7 +24,10 @@ from tools.forecasts import build_forecasts
 
 def build_effects() -> None:
     for code in NEWEST_FIRST:
-        table = {card.name: compile_card(card) for card in catalog_with_text(code)}
+        cards = list(catalog_with_text(code))
+        compiled = compile_cards(cards)
+        texts = {card.name: "\n".join(face.text for face in card.faces) for card in cards}
+        table = {name: with_excerpts(card, texts[name]) for name, card in compiled.items()}
         write_effects(effects_path(BUNDLED, code), code, table)
 
 

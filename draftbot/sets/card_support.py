@@ -1,4 +1,4 @@
-"""Passing a set's effect table from a machine that has the parser to one that does not."""
+"""Keeping a set's effect table that was made elsewhere."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

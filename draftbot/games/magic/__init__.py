@@ -1,1 +1,1 @@
-"""Magic: The Gathering for limited play. Cards are data: see `compiler`, then `engine`."""
+"""Magic: The Gathering for limited play. Cards are data: see `parser`, then `engine`."""

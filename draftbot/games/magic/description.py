@@ -1,4 +1,4 @@
-"""What a card does, as plain values. The compiler makes these, and the linker lays them out."""
+"""What a card does, as plain values. The parser makes these, and the linker lays them out."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -115,4 +115,4 @@ class CompiledCard:
     definition: Definition
     support: str
     ignored: tuple[str, ...] = ()
-    """In our own words, since rules text may not be passed on."""
+    """The words that were left out, quoted from its text. Bundled tables hold only excerpts."""

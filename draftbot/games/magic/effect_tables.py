@@ -61,7 +61,7 @@ def read_checked_effects(path: Path, catalog: Catalog) -> EffectTable:
 
 
 def effects_for(catalog: Catalog) -> EffectTable:
-    """Each card from its rules text if that and the parser are on hand, else from a loaded or
+    """Each card from its rules text if that is on hand, else from a loaded or
     bundled table, else from its stats and keywords alone.
     """
     stored: EffectTable = {}
@@ -76,35 +76,31 @@ def effects_for(catalog: Catalog) -> EffectTable:
     for code in sorted({codes[0] for codes in homes.values() if codes}):
         table = read_effects(effects_path(BUNDLED, code)) | table
     if missing := [card for card in catalog if card.name not in table]:
-        from draftbot.games.magic.compiler.without_parser import compile_from_facts
+        from draftbot.games.magic.parser.without_text import compile_from_facts
 
         table |= {card.name: compile_from_facts(card) for card in missing}
         if rough := sum(bool(table[card.name].ignored) for card in missing):
             log.warning(
                 "%d cards of %s are simulated on their stats and keywords alone, for lack of rules "
-                "text or of the parser. `draftbot cards %s --load FILE` takes a table made elsewhere.",
+                "text. `draftbot fetch %s` gets it.",
                 *(rough, catalog.code, catalog.code),
             )
     return {card.name: table[card.name] for card in catalog}
 
 
 @cache
-def _compiler_key() -> bytes:
-    sources = sorted(Path(__file__).parent.glob("compiler/*.py"))
+def _parser_key() -> bytes:
+    sources = sorted(Path(__file__).parent.glob("parser/**/*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
 
 
 def _compiled(code: str, cards: list[Card]) -> EffectTable:
-    from draftbot.games.magic.compiler.parsing import parser_is_installed
-
-    if not parser_is_installed():
-        return {}
-    key = hashlib.sha256(_compiler_key() + repr(cards).encode()).hexdigest()[:16]
+    key = hashlib.sha256(_parser_key() + repr(cards).encode()).hexdigest()[:16]
     path = home() / "compiled" / f"{code}-{key}.json.gz"
 
     def compile_all() -> EffectTable:
-        from draftbot.games.magic.compiler.cards import compile_card
+        from draftbot.games.magic.parser.cards import compile_cards
 
-        return {card.name: compile_card(card) for card in cards}
+        return compile_cards(cards)
 
     return cached(path, compile_all, read_effects, lambda to, table: write_effects(to, code, table))

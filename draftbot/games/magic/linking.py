@@ -13,8 +13,8 @@ from draftbot.cards.mana import COLORS, parse_cost
 from draftbot.engine_kit.records import new_records
 from draftbot.errors import DraftbotError
 from draftbot.games.magic import description as said
-from draftbot.games.magic.compiler.stock import ward
 from draftbot.games.magic.engine.basics import event_bit
+from draftbot.games.magic.parser.stock import ward
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
@@ -37,6 +37,7 @@ _NOT_CREATURE_TYPES = frozenset((
     "Clue", "Treasure", "Blood", "Map", "Lander", "Powerstone", "Vehicle", "Spacecraft",
     "Equipment", "Aura", "Room", "Role", "Saga", "Class", "Case", "Shrine", "Lesson",
     "Incubator", "Junk", "Gold", "Mutagen", "Planet", "Omen", "Adventure", "Curse",
+    "Snow", "Siege", "Commander",
 ))  # fmt: skip
 _SAME_COST_RULES = union(
     Rule.INSTANT_SPEED, Rule.TAPS, Rule.ONCE_A_TURN, Rule.ONCE, Rule.EXILE_AFTER, Rule.ADVENTURE
@@ -178,7 +179,7 @@ class LinkedCards:
             cost, needs, modes = (
                 parse_cost(ability.mana),
                 _needs(ability.mana),
-                self._abilities(ability.modes),
+                self._abilities(ability.modes, 16),
             )
             first_need, _ = self._shared("needs", needs, len(needs))
             for offset, (colors, count) in enumerate(needs):

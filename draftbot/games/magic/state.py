@@ -69,6 +69,9 @@ class GameObject(Record):
     used_this_turn: Int
     used_ever: Int
     chosen_type: Long
+    chosen_color: Short
+    copy_until: Short
+    """The last turn in which it is a copy of something else, or 0."""
 
 
 class Layers(Record):
@@ -102,6 +105,7 @@ class Item(Record):
     event_object: Short
     event_amount: Short
     paid_with: Short
+    each: Short
     targets: Annotated[list[Short], TARGET_SLOTS]
     stamps: Annotated[list[Short], TARGET_SLOTS]
 
@@ -112,6 +116,9 @@ class Modifier(Record):
     power: Short
     toughness: Short
     last_turn: Short
+    source: Short
+    """What must stay on the battlefield for it to last, or NOTHING."""
+    source_stamp: Short
 
 
 class Option(Record):
@@ -142,6 +149,8 @@ class Player(Record):
     dice: Dice
     life: Short
     lands_played: Short
+    spells_cast: Short
+    spells_last_turn: Short
     mulligans: Short
     has_kept: Short
     to_bottom: Short
@@ -178,6 +187,10 @@ class Game(Record):
     has_volatile: Short
     """Whether a card that `is_volatile` is on the battlefield."""
     has_held: Short
+    has_offer: Short
+    """Whether a card may have the status `OFFERED`."""
+    offered: Short
+    """The card that the pending decision is whether to cast at once, or NOTHING."""
     has_left: Short
     first_token: Short
     object_count: Short

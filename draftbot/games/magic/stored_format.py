@@ -153,6 +153,7 @@ _TERM_VALUES = {
     "zone_size": Field("word", "zone"),
     "happened": Field("word", "event"),
     "greatest": Field("word", "measure"),
+    "least": Field("word", "measure"),
     "total": Field("word", "measure"),
     "different": Field("word", "measure"),
 }

@@ -140,6 +140,34 @@ class RareTrait(IntEnum):
     """A delayed trigger that lasts only this turn."""
     CREWS_STRONGER = auto()
     """It crews and saddles as if its power were 2 greater."""
+    GUARDED = auto()
+    """It has an ability of the kind `EVASION`."""
+    SHROUD = auto()
+    """With hexproof: its controller cannot target it either."""
+    MUST_BLOCK = auto()
+    MUST_BE_BLOCKED = auto()
+    ONE_BLOCKER_AT_MOST = auto()
+    THREE_BLOCKERS_AT_LEAST = auto()
+    STRIKES_WITH_TOUGHNESS = auto()
+    SHIELDED_IN_COMBAT = auto()
+    HARMLESS = auto()
+    """All damage by it is prevented."""
+    HARMLESS_IN_COMBAT = auto()
+    EXILED_ON_LEAVING = auto()
+    GAINS_ONE_MORE = auto()
+    """Of life."""
+    GAINS_DOUBLE = auto()
+    DOUBLES_TOKENS = auto()
+    GETS_ONE_MORE_COUNTER = auto()
+    GETS_DOUBLE_COUNTERS = auto()
+    TRIGGERS_TWICE = auto()
+    HAS_CHOSEN_TYPE = auto()
+    MAKES_CHOSEN_COLOR = auto()
+    PAINFUL = auto()
+    """Its coloured mana costs 1 life."""
+    HAS_ADVENTURE = auto()
+    DAYBOUND = auto()
+    NIGHTBOUND = auto()
 
 
 if TYPE_CHECKING:
@@ -160,7 +188,7 @@ CARD_TYPES = PERMANENT_TYPES | SPELL_TYPES
 _NOT_ABILITIES = union(
     COLOR_TRAITS, CARD_TYPES, Trait.PLAYER, Trait.LEGENDARY, Trait.BASIC, Trait.TOKEN,
     Trait.MULTICOLORED, Trait.X_COST, Trait.AURA, Trait.EQUIPMENT, Trait.SILENCED,
-    Trait.EVADES_BIGGER, RareTrait.FLEETING, RareTrait.CREWS_STRONGER,
+    Trait.EVADES_BIGGER, RareTrait.FLEETING, RareTrait.CREWS_STRONGER, RareTrait.HAS_ADVENTURE,
 )  # fmt: skip
 ABILITY_TRAITS = union(*Trait) & ~_NOT_ABILITIES
 """What losing all abilities takes away."""
@@ -204,11 +232,27 @@ class Status(_Bits):
     MONSTROUS = auto()
     """Or renowned."""
     RING_BEARER = auto()
+    HAS_PLUS_COUNTERS = auto()
+    HAS_MINUS_COUNTERS = auto()
+    IS_ATTACHED = auto()
+    TRANSFORMED = auto()
+    DEALT_DAMAGE = auto()
+    CREWED = auto()
+    """It crewed or saddled its `link` this turn."""
+    FROM_GRAVEYARD = auto()
+    TARGETS_OWN_CREATURE = auto()
+    UNCOUNTERABLE = auto()
+    OFFERED = auto()
+    """It may be cast as soon as the effect that said so has resolved."""
+    SET_ASIDE = auto()
+    """It was exiled to be cast in a way of its own, as with foretell."""
+    THEN_EXILED = auto()
 
 
 CAST_STATUS = union(
-    Status.KICKED, Status.ALTERNATIVE, Status.SECOND_DOOR, Status.WAS_CAST, Status.FROM_HAND
-)
+    Status.KICKED, Status.ALTERNATIVE, Status.SECOND_DOOR, Status.WAS_CAST, Status.FROM_HAND,
+    Status.FROM_GRAVEYARD,
+)  # fmt: skip
 
 
 class Counter(_Counting):
@@ -229,17 +273,26 @@ class Counter(_Counting):
     ENDURING_STORY = auto()
     FIRST_DOOR = auto()
     SECOND_DOOR = auto()
+    SHIELD = auto()
+    REGENERATION = auto()
+    EXTRA_TURNS = auto()
+    EXTRA_COMBATS = auto()
+    DAY = auto()
+    NIGHT = auto()
 
 
 REAL_COUNTERS = (
     Counter.PLUS, Counter.MINUS, Counter.LOYALTY, Counter.STUN, Counter.OTHER, Counter.ENERGY,
-    Counter.POISON,
+    Counter.POISON, Counter.SHIELD,
 )  # fmt: skip
-LEVELS = (Counter.LEVEL, Counter.SPEED, Counter.TEMPTATIONS)
+LEVELS = (
+    Counter.LEVEL, Counter.SPEED, Counter.TEMPTATIONS, Counter.REGENERATION, Counter.EXTRA_TURNS,
+    Counter.EXTRA_COMBATS,
+)  # fmt: skip
 """Numbers that are kept like counters, though effects on counters pass them by."""
 DESIGNATIONS = (
     Counter.PREPARED, Counter.CITY_BLESSING, Counter.ENDURING_STORY, Counter.FIRST_DOOR,
-    Counter.SECOND_DOOR,
+    Counter.SECOND_DOOR, Counter.DAY, Counter.NIGHT,
 )  # fmt: skip
 """Likewise, but an object has at most one of each."""
 
@@ -292,6 +345,32 @@ class Event(_Counting):
     IS_TEMPTED = auto()
     BECOMES_MONSTROUS = auto()
     BENDS = auto()
+    CASTS_FROM_HAND = auto()
+    IS_PLAYED = auto()
+    IS_COPIED = auto()
+    IS_MILLED = auto()
+    IS_UNBLOCKED = auto()
+    IS_TAPPED_BY_FOE = auto()
+    UNTAPS = auto()
+    TRANSFORMS = auto()
+    DAMAGES_PLAYER = auto()
+    DEALS_COMBAT_DAMAGE = auto()
+    DRAW_STEP = auto()
+    DAY_TURNS = auto()
+    CREWS = auto()
+    IS_CREWED = auto()
+    IS_PLOTTED = auto()
+    EXPLORES = auto()
+    CONNIVES = auto()
+    EXPLOITS = auto()
+    TRAINS = auto()
+    EXHAUSTS = auto()
+    FORAGES = auto()
+    COLLECTS_EVIDENCE = auto()
+    DISCOVERS = auto()
+    PROLIFERATES = auto()
+    GIVES_GIFT = auto()
+    ROLLS = auto()
 
 
 class Side(_Counting):
@@ -313,6 +392,16 @@ class Relation(_Counting):
     NOT_HOST = auto()
     FOE = auto()
     """Blocking it, or blocked by it."""
+    OTHER_CARD = auto()
+    OTHER_OF_CHOSEN_TYPE = auto()
+    NOT_TARGET = auto()
+    """Other than the first target."""
+    NOT_EVENT = auto()
+    ATTACHED = auto()
+    ON_SAME_HOST = auto()
+    REMEMBERED = auto()
+    """What a delayed trigger was set up for."""
+    TARGETS_SOURCE = auto()
 
 
 class Subject(_Counting):
@@ -325,6 +414,8 @@ class Subject(_Counting):
     IT = auto()
     """What was last chosen, created or moved."""
     LOOKED_AT = auto()
+    EACH = auto()
+    """With `EffectFlag.FOR_EACH`, the object whose turn it is."""
 
 
 STARTING_LIFE = 20
@@ -370,11 +461,19 @@ class Measure(_Counting):
     MAX = auto()
     MIN = auto()
     EXPONENT = auto()
+    LEAST = auto()
+    DEVOTION = auto()
+    SPELLS_LAST_TURN = auto()
+    SPELL_IS_TARGETING = auto()
+    EXCESS_TOUGHNESS = auto()
+    """Toughness less power."""
+    PLUS_COUNTERS = auto()
+    OPEN_DOORS = auto()
 
 
 FILTERED_MEASURES = (
     Measure.MATCHES, Measure.HAPPENED, Measure.COUNT, Measure.GREATEST, Measure.TOTAL,
-    Measure.CARD_TYPES, Measure.COLORS, Measure.DIFFERENT,
+    Measure.CARD_TYPES, Measure.COLORS, Measure.DIFFERENT, Measure.LEAST, Measure.DEVOTION,
 )  # fmt: skip
 OPERATORS = (
     Measure.ADD, Measure.MULTIPLY, Measure.DIVIDE, Measure.AT_LEAST, Measure.MAX, Measure.MIN,
@@ -422,6 +521,11 @@ class Op(_Counting):
     LOSE_GAME = auto()
     SET_X = auto()
     PROLIFERATE = auto()
+    CHOOSE_COLOR = auto()
+    BECOME_COPY = auto()
+    """The subject becomes a copy of the agent."""
+    ROLL = auto()
+    """Sets X to the roll of a die with so many sides."""
 
 
 FLOW_OPS = (Op.SKIP_UNLESS, Op.MAY, Op.PAY, Op.CHOOSE, Op.COSTS_PAID, Op.ENTER)
@@ -458,7 +562,21 @@ class EffectFlag(_Bits):
     WARDED = auto()
     """Face down, it has ward {2}."""
     FOR_EACH = auto()
-    """A delayed trigger is set up for each of the objects that its agent means."""
+    """A delayed trigger is set up for each of the objects that its agent means.
+
+    On other ops, the amounts are worked out for each subject. On `PAY`, `toughness` is the price.
+    """
+    AT_ONCE = auto()
+    OWN_WAY = auto()
+    """It may be cast only in a way that it has for the purpose."""
+    ANY_MANA = auto()
+    THEN_EXILED = auto()
+    AS_COPY = auto()
+    """It enters as a copy of what was just chosen."""
+    STRONGEST = auto()
+    """The choice is made for the player: the one with the greatest power."""
+    ANY_KIND = auto()
+    """Counters of whatever kinds it has are removed."""
 
 
 class Duration(_Counting):
@@ -469,6 +587,7 @@ class Duration(_Counting):
     UNTIL_YOUR_END_STEP = auto()
     THROUGH_ITS_TURN = auto()
     """Through the next turn of the subject's controller."""
+    WHILE_SOURCE_STAYS = auto()
 
 
 class Kind(_Counting):
@@ -481,6 +600,10 @@ class Kind(_Counting):
     DISCOUNT = auto()
     LIMITED_MANA = auto()
     """Tapping for mana that pays only for spells, or abilities of objects, that pass a filter."""
+    EVASION = auto()
+    """What passes the filter cannot block it; see also `Rule.PROTECTS` and `Rule.HIDES`."""
+    PERMISSION = auto()
+    """Cards that pass the filter may be played from there, or from a hand as instants."""
 
 
 class Rule(_Bits):
@@ -505,6 +628,12 @@ class Rule(_Bits):
     IMPROVISE = auto()
     FOR_ABILITIES = auto()
     """Limited mana that is for activating, not casting."""
+    PROTECTS = auto()
+    """Nor can they target or damage it."""
+    HIDES = auto()
+    """They can block it, but an opponent's cannot target it."""
+    EACH_MODE_ONCE = auto()
+    EACH_MODE_ONCE_A_TURN = auto()
 
 
 class Step(_Counting):

@@ -4,29 +4,19 @@ import re
 from functools import cache
 
 import numpy as np
-import pytest
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.engine_kit.records import new_records
-from draftbot.games.magic.compiler.cards import compile_card
 from draftbot.games.magic.engine import opening, zones
 from draftbot.games.magic.game import Magic
 from draftbot.games.magic.linking import LinkedCards
+from draftbot.games.magic.parser.cards import compile_card
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.vocabulary import Decision, Kind, Status, Step, Zone
 
-pytest.importorskip("phase", reason="the rules parser has no wheel for this platform")
-
 YOU, THEM = "you", "them"
 FILLER = "Boulder | {9} | 1/1"
-_KEYWORDS = (
-    "Flashback", "Kicker", "Cycling", "Equip", "Enchant", "Ward", "Prowess", "Offspring", "Crew",
-    "Gift", "Storm", "Ascend", "Blitz", "Dash", "Disguise", "Disturb", "Escape", "Evoke", "Exploit",
-    "Firebending", "Improvise", "Jump-start", "Mayhem", "Mentor", "Mobilize", "Ninjutsu", "Persist",
-    "Renown", "Riot", "Sneak", "Start your engines!", "Station", "Storied", "Teamwork", "Toxic",
-    "Affinity", "Saddle", "Training", "Warp", "Web-slinging",
-)  # fmt: skip
 
 
 def _face(spec):
@@ -56,8 +46,7 @@ def card(spec):
         return card(f"{spec} | | Basic Land — {spec}")
     front, *rest = re.split(r" //(\w+)// ", spec)
     faces = tuple(map(_face, (front, *rest[1:])))
-    keywords = tuple(word for word in _KEYWORDS if word in spec)
-    return Card(faces[0].name, faces, layout=rest[0] if rest else "normal", keywords=keywords)
+    return Card(faces[0].name, faces, layout=rest[0] if rest else "normal")
 
 
 compiled = cache(lambda spec: compile_card(card(spec)))

@@ -295,9 +295,9 @@ def test_counting_what_differs(table, what, life):
 
 @pytest.mark.parametrize(
     "text",
-    ["Protection from red", "Whenever this creature attacks, tap target creature blocking it."],
+    ["Banding", "Whenever this creature attacks, tap target creature next to it."],
 )
-def test_what_the_parser_passes_over_is_not_exact(text):
+def test_what_the_parser_does_not_know_is_not_exact(text):
     assert compiled(ace("1/1", text)).support == "approximate"
 
 

@@ -12,8 +12,8 @@ from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import copies
 from draftbot.files.storage import BUNDLED
-from draftbot.games.magic.compiler.without_parser import compile_from_facts
 from draftbot.games.magic.effect_tables import effects_for
+from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
 from draftbot.learning.naming import player_named
 from draftbot.learning.workers import Workers

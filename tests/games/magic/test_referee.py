@@ -1,4 +1,4 @@
-"""The shared scenarios in phase-python's own engine, which shares nothing with ours but the parser."""
+"""The shared scenarios in phase-python's own engine, which shares nothing with ours."""
 
 import itertools
 import json

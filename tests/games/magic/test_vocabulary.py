@@ -30,8 +30,6 @@ from draftbot.games.magic.vocabulary import (
 
 CREATURES = (Filter(all_traits=Trait.CREATURE),)
 TWO = Term(Measure.CONSTANT, 2)
-UNKNOWN = 15
-"""No `Duration`, `Relation` or `Subject` has this value."""
 
 # These are only carried, for filters, triggers and the pilots to ask about.
 MARKERS = {
@@ -41,6 +39,7 @@ MARKERS = {
         "MULTICOLORED", "X_COST", "FLASH",
     },
     "Status": {"SECOND_DOOR", "SUSPECTED", "MONSTROUS"},
+    "RareTrait": {"HAS_ADVENTURE", "DAYBOUND", "NIGHTBOUND"},
 }  # fmt: skip
 
 
@@ -91,8 +90,7 @@ def test_the_engine_has_a_rule_for_each_member(kind):
 
 @pytest.mark.parametrize("kind", [Subject, Relation, Duration])
 def test_a_member_without_a_rule_ends_the_game_and_says_why(kind):
-    assert UNKNOWN not in list(kind)
-    assert after(USES[kind](UNKNOWN)).ending == Ending.NO_RULE
+    assert after(USES[kind](max(kind) + 1)).ending == Ending.NO_RULE
 
 
 def test_an_op_that_reaches_the_wrong_rules_is_not_taken_for_another(monkeypatch):

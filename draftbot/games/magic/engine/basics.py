@@ -94,7 +94,7 @@ def set_up_item(item: Item, ability: int, source: int, controller: int) -> None:
     item.ability, item.source, item.controller = ability, source, controller
     item.stage = Stage.TARGETS
     item.at = item.x = item.cost = item.did = item.is_copy = item.event_amount = 0
-    item.event_object = item.paid_with = NOTHING
+    item.event_object = item.paid_with = item.each = NOTHING
     for slot in range(TARGET_SLOTS):
         item.targets[slot] = NOTHING
 
@@ -102,7 +102,7 @@ def set_up_item(item: Item, ability: int, source: int, controller: int) -> None:
 @rule
 def last_turn_of(game: Game, duration: int, seat: int) -> int:
     """The last turn in which something with this duration, made by this seat, still holds."""
-    if duration == Duration.FOREVER:
+    if duration == Duration.FOREVER or duration == Duration.WHILE_SOURCE_STAYS:
         return FOREVER
     if duration == Duration.THIS_TURN:
         return game.turn

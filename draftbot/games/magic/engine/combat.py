@@ -4,10 +4,11 @@ from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import add, ask, is_summoning_sick, note_change, offer
 from draftbot.games.magic.engine.damage import after_dealing, deal_damage
 from draftbot.games.magic.engine.effects import tap
-from draftbot.games.magic.engine.events import emit
+from draftbot.games.magic.engine.events import emit, notify
+from draftbot.games.magic.engine.queries import is_guarded
 from draftbot.games.magic.state import NOTHING, Game, GameObject, Group
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Event, Status, Trait, Zone
+from draftbot.games.magic.vocabulary import Decision, Event, RareBit, Status, Trait, Zone
 
 _IN_COMBAT = Status.ATTACKING | Status.BLOCKING | Status.BLOCKED | Status.DECIDED
 STRIKES_FIRST = Trait.FIRST_STRIKE | Trait.DOUBLE_STRIKE
@@ -61,7 +62,34 @@ def ask_next_attacker(game: Game) -> bool:
 
 
 @rule
-def ask_next_blocker(game: Game) -> bool:
+def _can_block(game: Game, table: Table, blocker: int, index: int) -> bool:
+    obj, attacker = game.objects[blocker], game.objects[index]
+    if evades(attacker.traits, attacker.power, obj.traits, obj.power):
+        return False
+    if attacker.rare_traits & RareBit.ONE_BLOCKER_AT_MOST:
+        find_blockers(game, index, game.subjects)
+        if game.subjects.length:
+            return False
+    return not is_guarded(game, table, index, blocker, 0)
+
+
+@rule
+def _force_a_block(game: Game, table: Table, index: int) -> None:
+    """By the toughest creature that can block it and is not blocking another."""
+    row, best = game.players[1 - game.active].zones[Zone.BATTLEFIELD], NOTHING
+    for at in range(row.length):
+        obj = game.objects[row.members[at]]
+        is_free = can_block_at_all(obj) and not obj.status & Status.BLOCKING
+        is_tougher = best == NOTHING or obj.toughness > game.objects[best].toughness
+        if is_free and is_tougher and _can_block(game, table, row.members[at], index):
+            best = row.members[at]
+    if best != NOTHING:
+        game.objects[best].foe = index
+        game.objects[best].status |= Status.BLOCKING
+
+
+@rule
+def ask_next_blocker(game: Game, table: Table) -> bool:
     row = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
     attackers = game.players[game.active].zones[Zone.BATTLEFIELD]
     for at in range(row.length):
@@ -72,8 +100,14 @@ def ask_next_blocker(game: Game) -> bool:
             offer(game, NOTHING, 0, 0)
             for other in range(attackers.length):
                 attacker = game.objects[attackers.members[other]]
-                attacks = attacker.status & Status.ATTACKING
-                if attacks and not evades(attacker.traits, attacker.power, obj.traits, obj.power):
+                if attacker.status & Status.ATTACKING and _can_block(
+                    game, table, row.members[at], attackers.members[other]
+                ):
+                    if (
+                        game.options[0].object_id == NOTHING
+                        and obj.rare_traits & RareBit.MUST_BLOCK
+                    ):
+                        game.option_count = 0
                     offer(game, attackers.members[other], 0, 0)
             return True
     return False
@@ -128,9 +162,17 @@ def finish_blockers(game: Game, table: Table) -> None:
         if not attacker.status & Status.ATTACKING:
             continue
         find_blockers(game, row.members[at], blockers)
-        if blockers.length == 1 and attacker.traits & Trait.MENACE:
-            game.objects[blockers.members[0]].status &= ~Status.BLOCKING.value
-        elif blockers.length:
+        if not blockers.length and attacker.rare_traits & RareBit.MUST_BE_BLOCKED:
+            _force_a_block(game, table, row.members[at])
+            find_blockers(game, row.members[at], blockers)
+        fewest = 2 if attacker.traits & Trait.MENACE else 1
+        if blockers.length < (
+            3 if attacker.rare_traits & RareBit.THREE_BLOCKERS_AT_LEAST else fewest
+        ):
+            for other in range(blockers.length):
+                game.objects[blockers.members[other]].status &= ~Status.BLOCKING.value
+            notify(game, table, Event.IS_UNBLOCKED, row.members[at], 1)
+        else:
             attacker.status |= Status.BLOCKED
             for other in range(blockers.length):
                 emit(game, table, Event.BLOCKS, blockers.members[other], row.members[at])
@@ -182,9 +224,31 @@ def _next_victim(game: Game, attacker: GameObject, blockers: Group, left: int) -
 
 
 @rule
+def _strength(obj: GameObject) -> int:
+    return obj.toughness + 0 if obj.rare_traits & RareBit.STRIKES_WITH_TOUGHNESS else obj.power + 0
+
+
+@rule
+def _hit(game: Game, table: Table, source: int, victim: int, amount: int) -> int:
+    if (
+        game.objects[source].rare_traits & RareBit.HARMLESS_IN_COMBAT
+        or game.objects[victim].rare_traits & RareBit.SHIELDED_IN_COMBAT
+    ):
+        return 0
+    return deal_damage(game, table, source, victim, amount)
+
+
+@rule
+def _after_hitting(game: Game, table: Table, source: int, dealt: int) -> None:
+    after_dealing(game, table, source, dealt)
+    if dealt:
+        notify(game, table, Event.DEALS_COMBAT_DAMAGE, source, dealt)
+
+
+@rule
 def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> None:
     attacker = game.objects[index]
-    left, dealt = attacker.power + 0, 0
+    left, dealt = _strength(attacker), 0
     tramples = attacker.traits & Trait.TRAMPLE != 0
     while blockers.length and left > 0:
         place = _next_victim(game, attacker, blockers, left)
@@ -196,14 +260,14 @@ def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> 
             if tramples or blockers.length
             else left
         )
-        dealt += deal_damage(game, table, index, victim, share)
+        dealt += _hit(game, table, index, victim, share)
         left -= share
     if tramples or not attacker.status & Status.BLOCKED:
-        through = deal_damage(game, table, index, attacker.foe, left)
+        through = _hit(game, table, index, attacker.foe, left)
         dealt += through
         if through and attacker.foe < 2:
             emit(game, table, Event.HITS_PLAYER, index, through)
-    after_dealing(game, table, index, dealt)
+    _after_hitting(game, table, index, dealt)
 
 
 @rule
@@ -220,8 +284,8 @@ def deal_combat_damage(game: Game, table: Table, first: bool) -> None:
         for other in range(blockers.length):
             blocker = blockers.members[other]
             if _strikes(game.objects[blocker], first):
-                dealt = deal_damage(game, table, blocker, index, game.objects[blocker].power)
-                after_dealing(game, table, blocker, dealt)
+                dealt = _hit(game, table, blocker, index, _strength(game.objects[blocker]))
+                _after_hitting(game, table, blocker, dealt)
         if _strikes(attacker, first):
             _attacker_strikes(game, table, index, blockers)
 

@@ -3,7 +3,14 @@
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import abandon, add, event_bit, in_play, set_up_item
 from draftbot.games.magic.engine.queries import amount_of, gather, holds
-from draftbot.games.magic.engine.zones import announce_leaving, change_control, enter, move
+from draftbot.games.magic.engine.zones import (
+    announce_leaving,
+    change_control,
+    enter,
+    escapes_destruction,
+    move,
+    single_out,
+)
 from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
@@ -23,7 +30,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _LARGEST_STAT = 9999
-_HOSTING = Status.ENCHANTED | Status.EQUIPPED | Status.OWN_ATTACHMENT
+_HOSTING = Status.ENCHANTED | Status.EQUIPPED | Status.OWN_ATTACHMENT | Status.IS_ATTACHED
 
 
 @rule
@@ -35,7 +42,7 @@ def add_modifier(
         return
     modifier = game.modifiers[game.modifier_count]
     modifier.object_id, modifier.effect, modifier.last_turn = index, effect, last_turn
-    modifier.power, modifier.toughness = power, toughness
+    modifier.power, modifier.toughness, modifier.source = power, toughness, NOTHING
     game.modifier_count += 1
     game.stale = True
 
@@ -89,6 +96,9 @@ def _commit(game: Game, table: Table, index: int) -> bool:
     changed |= rare_traits != obj.rare_traits
     obj.rare_traits = rare_traits
     obj.subtypes = layers.subtypes
+    if rare_traits & (RareBit.HAS_CHOSEN_TYPE | RareBit.MAKES_CHOSEN_COLOR):
+        obj.subtypes |= obj.chosen_type if rare_traits & RareBit.HAS_CHOSEN_TYPE else 0
+        obj.traits |= obj.chosen_color if rare_traits & RareBit.MAKES_CHOSEN_COLOR else 0
     obj.events = 0 if is_silenced else card.events
     obj.ward = 0 if is_silenced else card.ward
     for at in range(obj.granted_count):
@@ -117,6 +127,9 @@ def _apply_statics(game: Game, table: Table, source: int) -> None:
             power = amount_of(game, table, probe, effect.amount)
             toughness = amount_of(game, table, probe, effect.toughness)
             for member in range(affected.length):
+                if game.objects[affected.members[member]].zone == Zone.LANDS:
+                    single_out(game, affected.members[member])
+                    _reset(game, table, affected.members[member])
                 zone = game.objects[affected.members[member]].zone
                 if zone == Zone.BATTLEFIELD or zone == Zone.PLAYERS:
                     _apply(game, table, affected.members[member], effect, power, toughness)
@@ -130,6 +143,7 @@ def _mark_hosts(game: Game) -> None:
             obj = game.objects[row.members[at]]
             if obj.host != NOTHING and game.objects[obj.host].stamp == obj.host_stamp:
                 host, is_equipment = game.objects[obj.host], obj.traits & Trait.EQUIPMENT != 0
+                obj.status |= Status.IS_ATTACHED
                 host.status |= Status.EQUIPPED if is_equipment else Status.ENCHANTED
                 host.status |= (
                     Status.OWN_ATTACHMENT if is_equipment or host.controller == seat else 0
@@ -167,6 +181,11 @@ def refresh(game: Game, table: Table) -> None:
                     _apply_statics(game, table, row.members[at])
         for at in range(game.modifier_count):
             applied = game.modifiers[at]
+            if (
+                applied.source != NOTHING
+                and game.objects[applied.source].stamp != applied.source_stamp
+            ):
+                continue
             _apply(
                 game,
                 table,
@@ -199,7 +218,8 @@ def _must_leave(game: Game, obj: GameObject) -> bool:
             obj.host, game.stale = NOTHING, True
     if obj.traits & Trait.CREATURE:
         is_lethal = obj.damage >= obj.toughness or obj.status & Status.DEATHTOUCHED != 0
-        return obj.toughness <= 0 or (is_lethal and not obj.traits & Trait.INDESTRUCTIBLE)
+        is_destroyed = is_lethal and not obj.traits & Trait.INDESTRUCTIBLE
+        return obj.toughness <= 0 or (is_destroyed and not escapes_destruction(game, obj))
     if obj.traits & Trait.PLANESWALKER:
         return obj.counters[Counter.LOYALTY] <= 0
     if obj.traits & Trait.AURA:

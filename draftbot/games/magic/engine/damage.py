@@ -2,12 +2,12 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import in_play, note_change
-from draftbot.games.magic.engine.events import emit
-from draftbot.games.magic.engine.queries import LARGEST_AMOUNT
+from draftbot.games.magic.engine.events import emit, notify
+from draftbot.games.magic.engine.queries import LARGEST_AMOUNT, is_guarded
 from draftbot.games.magic.engine.zones import change_counters
 from draftbot.games.magic.state import Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Counter, Event, RareBit, Status, Trait
+from draftbot.games.magic.vocabulary import Counter, Event, RareBit, Rule, Status, Trait
 
 _LIFE_LIMIT = 20_000
 
@@ -16,7 +16,10 @@ _LIFE_LIMIT = 20_000
 def change_life(game: Game, table: Table, seat: int, change: int) -> None:
     if change == 0 or (change > 0 and game.objects[seat].rare_traits & RareBit.CANT_GAIN_LIFE):
         return
-    player = game.players[seat]
+    player, rare_traits = game.players[seat], game.objects[seat].rare_traits
+    if change > 0 and rare_traits:
+        change += 1 if rare_traits & RareBit.GAINS_ONE_MORE else 0
+        change *= 2 if rare_traits & RareBit.GAINS_DOUBLE else 1
     player.life = max(-_LIFE_LIMIT, min(player.life + change, _LIFE_LIMIT))
     game.stale |= player.life <= 0
     note_change(game)
@@ -30,12 +33,22 @@ def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) 
     is_player = victim.traits & Trait.PLAYER != 0
     if amount <= 0 or victim.traits & Trait.SHIELDED or not (is_player or in_play(victim)):
         return 0
+    if dealer.rare_traits & RareBit.HARMLESS or is_guarded(
+        game, table, index, source, Rule.PROTECTS.value
+    ):
+        return 0
+    if victim.counters[Counter.SHIELD]:
+        change_counters(game, victim, Counter.SHIELD, -1)
+        return 0
+    dealer.status |= Status.DEALT_DAMAGE
     doubled = game.objects[dealer.controller].rare_traits & RareBit.DOUBLES_DAMAGE
     amount = min(amount, LARGEST_AMOUNT) * (
         2 if doubled and victim.controller != dealer.controller else 1
     )
     if is_player:
         change_life(game, table, index, -amount)
+        if index != dealer.controller:
+            notify(game, table, Event.DAMAGES_PLAYER, source, amount)
     elif not victim.traits & Trait.CREATURE:
         change_counters(game, victim, Counter.LOYALTY, -amount)
     elif dealer.traits & Trait.WITHER:

@@ -1,6 +1,7 @@
 """What each op does to its subjects."""
 
 from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.randomness import roll
 from draftbot.games.magic.engine.basics import (
     abandon,
     add,
@@ -14,22 +15,24 @@ from draftbot.games.magic.engine.basics import (
 )
 from draftbot.games.magic.engine.continuous import add_modifier, bury_all
 from draftbot.games.magic.engine.damage import after_dealing, change_life, deal_damage
-from draftbot.games.magic.engine.events import emit, queue_probe, record
+from draftbot.games.magic.engine.events import emit, notify, queue_probe, record
 from draftbot.games.magic.engine.queries import amount_of, first_of, gather, matches
 from draftbot.games.magic.engine.zones import (
     become,
     change_control,
     change_counters,
+    choose_color,
     commonest_type,
     discard,
     draw,
     enter,
+    escapes_destruction,
     move,
     new_token,
     shuffle,
     single_out,
 )
-from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
+from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, GameObject, Item
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
@@ -72,8 +75,12 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
         _damage(game, table, item, effect, amount)
     elif CHANGES_ZONE[op]:
         _move_all(game, table, item, effect)
+        if op == Op.MOVE and effect.value == Zone.LIBRARY and subjects.length:
+            _sink(game, subjects.members[0], amount)
     elif op == Op.SET_X:
         item.x = max(amount, 0)
+    elif op == Op.ROLL:
+        item.x = 1 + roll(game.dice, max(amount, 1))
     elif op == Op.TOKEN or op == Op.COPY:
         _create_tokens(game, table, item, effect, amount)
     else:
@@ -81,6 +88,10 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
         for at in range(subjects.length):
             index = subjects.members[at]
             obj = game.objects[index]
+            if effect.effect_flags & EffectFlag.FOR_EACH:
+                item.each = index
+                amount = amount_of(game, table, item, effect.amount)
+                toughness = amount_of(game, table, item, effect.toughness)
             if op == Op.MODIFY:
                 single_out(game, index)
                 if obj.zone == Zone.BATTLEFIELD or obj.zone == Zone.PLAYERS:
@@ -88,6 +99,8 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
                     seat = obj.controller if is_its_own else item.controller
                     last_turn = last_turn_of(game, effect.duration, seat)
                     add_modifier(game, index, which, amount, toughness, last_turn)
+                    if effect.duration == Duration.WHILE_SOURCE_STAYS:
+                        _tie_to_source(game, item)
             elif _AFFECTS_PLAYER[op]:
                 _affect_player(game, table, item, effect, obj.controller, amount)
             elif op == Op.COUNTER_SPELL or op == Op.COPY_SPELL:
@@ -95,6 +108,32 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
                     _affect_spell(game, table, item, effect, index)
             else:
                 _affect_object(game, table, item, effect, index, amount)
+
+
+@rule
+def _tie_to_source(game: Game, item: Item) -> None:
+    """Of the modifier just added."""
+    modifier, source = game.modifiers[game.modifier_count - 1], game.objects[item.source]
+    modifier.source, modifier.source_stamp = item.source, source.stamp if in_play(source) else -1
+
+
+@rule
+def _is_destroyed(game: Game, obj: GameObject) -> bool:
+    if not in_play(obj) or obj.traits & Trait.INDESTRUCTIBLE:
+        return False
+    if obj.counters[Counter.SHIELD]:
+        change_counters(game, obj, Counter.SHIELD, -1)
+        return False
+    return not escapes_destruction(game, obj)
+
+
+@rule
+def _sink(game: Game, index: int, depth: int) -> None:
+    """From the top of its library to this place from the top."""
+    library = game.players[game.objects[index].owner].zones[Zone.LIBRARY]
+    for at in range(library.length - 1, max(library.length - depth, 0), -1):
+        if library.members[at] == index:
+            library.members[at], library.members[at - 1] = library.members[at - 1], index
 
 
 @rule
@@ -125,7 +164,7 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
         elif op == Op.DISCARD:
             movable = obj.zone == Zone.HAND
         elif op == Op.DESTROY:
-            movable = in_play(obj) and not obj.traits & Trait.INDESTRUCTIBLE
+            movable = _is_destroyed(game, obj)
         elif op == Op.SACRIFICE:
             movable = in_play(obj)
         else:
@@ -181,13 +220,15 @@ def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount:
     game.it.length = 0
     for at in range(game.subjects.length):
         subject = game.objects[game.subjects.members[at]]
-        for _ in range(amount):
+        getter = subject.controller if effect.op == Op.TOKEN else item.controller
+        for _ in range(
+            amount * (2 if game.objects[getter].rare_traits & RareBit.DOUBLES_TOKENS else 1)
+        ):
             card = effect.token if effect.op == Op.TOKEN else subject.card
-            seat = subject.controller if effect.op == Op.TOKEN else item.controller
-            index = new_token(game, table, card, seat)
+            index = new_token(game, table, card, getter)
             if index == NOTHING:
                 return
-            enter(game, table, index, seat, effect.effect_flags)
+            enter(game, table, index, getter, effect.effect_flags)
             add(game.it, index)
 
 
@@ -217,7 +258,10 @@ def _affect_player(
     elif op == Op.SHUFFLE:
         shuffle(game, seat)
     elif op == Op.ADD_MANA:
-        player.floating_colors = effect.value | (player.floating_colors if player.floating else 0)
+        chosen = game.objects[item.source].chosen_color if effect.rare_traits else 0
+        player.floating_colors = (
+            effect.value | chosen | (player.floating_colors if player.floating else 0)
+        )
         player.floating = min(player.floating + max(amount, 0), 99)
     elif op == Op.LOSE_GAME:
         player.has_lost, game.stale = Ending.EFFECT, True
@@ -234,6 +278,7 @@ def _affect_player(
         if op == Op.MILL:
             for at in range(game.looked_at.length):
                 move(game, table, game.looked_at.members[at], Zone.GRAVEYARD)
+                notify(game, table, Event.IS_MILLED, game.looked_at.members[at], 1)
     else:
         no_rule(game)
 
@@ -268,7 +313,10 @@ def _affect_spell(game: Game, table: Table, item: Item, effect: Effect, index: i
         set_up_item(game.probe, spell.ability, copy, item.controller)
         game.probe.is_copy, game.probe.x = True, spell.x
         queue_probe(game, table)
-    elif ability.kind != Kind.CAST or not obj.rare_traits & RareBit.UNCOUNTERABLE:
+        notify(game, table, Event.IS_COPIED, copy, 1)
+    elif ability.kind != Kind.CAST or not (
+        obj.rare_traits & RareBit.UNCOUNTERABLE or obj.status & Status.UNCOUNTERABLE
+    ):
         record(game, Event.IS_COUNTERED, spell.source, 1)
         if ability.kind == Kind.CAST:
             zone = Zone.EXILE.value if ability.rules & Rule.EXILE_AFTER else effect.value
@@ -288,12 +336,13 @@ def tap(game: Game, table: Table, index: int) -> None:
 
 
 @rule
-def untap(game: Game, index: int) -> None:
+def untap(game: Game, table: Table, index: int) -> None:
     obj = game.objects[index]
     if obj.status & Status.TAPPED and obj.counters[Counter.STUN]:
         change_counters(game, obj, Counter.STUN, -1)
-    else:
+    elif obj.status & Status.TAPPED:
         obj.status &= ~Status.TAPPED.value
+        notify(game, table, Event.UNTAPS, index, 1)
 
 
 @rule
@@ -305,10 +354,45 @@ def attach(game: Game, index: int, host: int) -> None:
 
 @rule
 def _put_counters(game: Game, table: Table, index: int, kind: int, amount: int) -> None:
-    change_counters(game, game.objects[index], kind, amount)
+    obj = game.objects[index]
+    if kind == Counter.PLUS and amount > 0:
+        amount += 1 if obj.rare_traits & RareBit.GETS_ONE_MORE_COUNTER else 0
+        amount *= 2 if obj.rare_traits & RareBit.GETS_DOUBLE_COUNTERS else 1
+    change_counters(game, obj, kind, amount)
     if (kind == Counter.PLUS or kind == Counter.MINUS) and amount > 0:
         event = Event.GETS_COUNTERS if kind == Counter.PLUS else Event.GETS_MINUS_COUNTERS
         emit(game, table, event, index, amount)
+
+
+@rule
+def _remove_any_counters(game: Game, obj: GameObject, count: int, is_own: bool) -> None:
+    """First those that the remover would rather see gone."""
+    for is_unwanted in (True, False):
+        for kind in REAL_COUNTERS:
+            if (_IS_HARMFUL[kind.value] == is_own) == is_unwanted:
+                taken = min(obj.counters[kind], count)
+                change_counters(game, obj, kind.value, -taken)
+                count -= taken
+
+
+@rule
+def _allow_play(game: Game, table: Table, item: Item, effect: Effect, index: int) -> None:
+    obj, flags = game.objects[index], effect.effect_flags
+    if flags & EffectFlag.OWN_WAY:
+        obj.status |= Status.SET_ASIDE
+    else:
+        obj.playable_until = last_turn_of(game, effect.duration, item.controller)
+        obj.playable_from = game.turn + 1 if flags & EffectFlag.LATER else 0
+    obj.status |= Status.FREE if flags & (EffectFlag.FREE | EffectFlag.ANY_MANA) else 0
+    obj.status |= Status.THEN_EXILED if flags & EffectFlag.THEN_EXILED else 0
+    is_full_price = flags & (EffectFlag.FREE | EffectFlag.ANY_MANA) == EffectFlag.ANY_MANA
+    obj.price = table.cards[obj.card].mana_value if is_full_price else effect.value
+    if flags & EffectFlag.AT_ONCE:
+        obj.status |= Status.OFFERED
+        game.has_offer = True
+    if obj.zone != Zone.HAND and flags & EffectFlag.UNDER_YOU:
+        change_control(game, index, item.controller)
+    game.players[obj.controller].play_zones |= 1 << obj.zone
 
 
 @rule
@@ -326,14 +410,13 @@ def _affect_object(
         queue_probe(game, table)
     elif op == Op.ALLOW_PLAY:
         if obj.zone == Zone.EXILE or obj.zone == Zone.GRAVEYARD or obj.zone == Zone.HAND:
-            obj.playable_until = last_turn_of(game, effect.duration, item.controller)
-            obj.status |= Status.FREE if effect.effect_flags & EffectFlag.FREE else 0
-            obj.price = effect.value
-            obj.playable_from = game.turn + 1 if effect.effect_flags & EffectFlag.LATER else 0
-            game.players[obj.controller].play_zones |= 1 << obj.zone
-            if obj.zone == Zone.EXILE and effect.effect_flags & EffectFlag.UNDER_YOU:
-                change_control(game, index, item.controller)
-                game.players[item.controller].play_zones |= 1 << Zone.EXILE
+            _allow_play(game, table, item, effect, index)
+    elif op == Op.COUNTERS and effect.effect_flags & EffectFlag.ANY_KIND:
+        _remove_any_counters(game, obj, -amount, obj.controller == item.controller)
+    elif op == Op.MARK and obj.zone == Zone.STACK:
+        obj.status |= effect.value
+    elif op == Op.CHOOSE_COLOR:
+        choose_color(game, table, index, effect.traits // Trait.WHITE)
     elif op == Op.COUNTERS:
         if in_play(obj) or obj.zone == Zone.PLAYERS:
             _put_counters(game, table, index, effect.value, amount)
@@ -355,21 +438,37 @@ def _affect_permanent(
     op, obj = effect.op, game.objects[index]
     game.stale = True
     if op == Op.TAP:
+        if obj.controller != item.controller and not obj.status & Status.TAPPED:
+            notify(game, table, Event.IS_TAPPED_BY_FOE, index, 1)
         tap(game, table, index)
     elif op == Op.UNTAP:
-        untap(game, index)
+        untap(game, table, index)
     elif op == Op.MARK:
         obj.status = obj.status | effect.value if amount else obj.status & ~effect.value
+        if effect.effect_flags & EffectFlag.LINKED and not obj.status & Status.HELD:
+            _link(game, index, item.source, 0)
+    elif op == Op.BECOME_COPY:
+        original = first_of(game, item, effect.agent)
+        if original != NOTHING:
+            single_out(game, index)
+            become(game, table, obj, game.objects[original].card)
+            is_timed = effect.duration != Duration.FOREVER
+            obj.copy_until = last_turn_of(game, effect.duration, item.controller) if is_timed else 0
     elif op == Op.ATTACH:
         attachment = first_of(game, item, effect.agent)
         if attachment != NOTHING and attachment != index and in_play(game.objects[attachment]):
             attach(game, attachment, index)
     elif op == Op.GAIN_CONTROL:
-        if effect.duration != Duration.FOREVER and obj.controller != item.controller:
+        taker = (
+            item.controller if effect.agent == Subject.SELF else first_of(game, item, effect.agent)
+        )
+        if taker == NOTHING:
+            return
+        if effect.duration != Duration.FOREVER and obj.controller != taker:
             obj.status |= Status.BORROWED
         if effect.effect_flags & EffectFlag.HELD:
             _link(game, index, item.source, effect.effect_flags)
-        change_control(game, index, item.controller)
+        change_control(game, index, game.objects[taker].controller)
     elif op == Op.TRANSFORM:
         _transform(game, table, index, effect.effect_flags)
     else:
@@ -387,3 +486,5 @@ def _transform(game: Game, table: Table, index: int, flags: int) -> None:
     elif table.cards[obj.printed].back and not obj.status & Status.FACE_DOWN:
         back = table.cards[obj.printed].back
         become(game, table, obj, obj.printed if obj.card == back else back)
+        obj.status ^= Status.TRANSFORMED.value
+        notify(game, table, Event.TRANSFORMS, index, 1)

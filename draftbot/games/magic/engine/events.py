@@ -3,10 +3,10 @@
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.simd import copy_into
 from draftbot.games.magic.engine.basics import abandon, event_bit, in_play, set_up_item
-from draftbot.games.magic.engine.queries import holds, matches
+from draftbot.games.magic.engine.queries import LARGEST_AMOUNT, holds, matches
 from draftbot.games.magic.state import LOG_LENGTH, MOST_ITEMS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Ending, Kind, Rule, Stage, Trait, Zone
+from draftbot.games.magic.vocabulary import Ending, Kind, RareBit, Rule, Stage, Trait, Zone
 
 
 @rule
@@ -73,7 +73,7 @@ def _check_triggers(
             (obj.used_this_turn | obj.used_ever) & ability.bit
             or not matches(game, table, probe, ability.filter, index, -1)
             or not holds(game, table, probe, ability.condition)
-            or (ability.rules & Rule.BATCHED and _is_queued(game, source, which))
+            or (ability.rules & Rule.BATCHED and _joins_queued(game, source, which, amount))
         ):
             continue
         if ability.rules & Rule.ONCE_A_TURN:
@@ -85,14 +85,20 @@ def _check_triggers(
             is_same = obj.link != NOTHING and game.objects[obj.link].stamp == obj.link_stamp
             probe.event_object = obj.link if is_same else NOTHING
         queue_probe(game, table)
+        if obj.rare_traits & RareBit.TRIGGERS_TWICE and not ability.rules & Rule.NO_STACK:
+            queue_probe(game, table)
 
 
 @rule
-def _is_queued(game: Game, source: int, ability: int) -> bool:
-    queued = False
+def _joins_queued(game: Game, source: int, ability: int, amount: int) -> bool:
+    """A "one or more" trigger that is already waiting counts this event too."""
+    is_queued = False
     for at in range(game.trigger_count):
-        queued |= game.triggers[at].source == source and game.triggers[at].ability == ability
-    return queued
+        waiting = game.triggers[at]
+        if waiting.source == source and waiting.ability == ability:
+            waiting.event_amount = min(waiting.event_amount + amount, LARGEST_AMOUNT)
+            is_queued = True
+    return is_queued
 
 
 @rule

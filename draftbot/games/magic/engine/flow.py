@@ -6,12 +6,13 @@ from draftbot.games.magic.engine.basics import abandon, ask, no_rule, note_chang
 from draftbot.games.magic.engine.continuous import settle
 from draftbot.games.magic.engine.effects import untap
 from draftbot.games.magic.engine.events import notify, record
-from draftbot.games.magic.engine.plays import offer_plays
-from draftbot.games.magic.engine.zones import change_control, discard, draw, move
+from draftbot.games.magic.engine.plays import offer_at_once, offer_plays
+from draftbot.games.magic.engine.zones import become, change_control, discard, draw, move
 from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     ZONES_IN_PLAY,
+    Counter,
     Decision,
     Ending,
     Event,
@@ -31,7 +32,7 @@ _ACTIVE_WINDOWS = 1 << Step.FIRST_MAIN | 1 << Step.BLOCKERS | 1 << Step.SECOND_M
 _OTHER_WINDOWS = 1 << Step.COMBAT | 1 << Step.ATTACKERS | 1 << Step.BLOCKERS | 1 << Step.END
 _ENDS_WITH_TURN = (
     Status.NEW | Status.DAMAGED | Status.DEATHTOUCHED | Status.ATTACKED | Status.USED_LOYALTY
-    | Status.SADDLED | Status.BORROWED
+    | Status.SADDLED | Status.BORROWED | Status.DEALT_DAMAGE | Status.CREWED
 )  # fmt: skip
 
 
@@ -60,10 +61,13 @@ def _answer(game: Game, table: Table, action: int) -> None:
     index = option.object_id
     game.decision = Decision.NONE
     if decision == Decision.PRIORITY:
-        if index == NOTHING:
-            game.passes += 1
-        else:
+        offered, game.offered = game.offered, NOTHING
+        if index != NOTHING:
             stack.play(game, table, index, option.ability, option.cost)
+        elif offered != NOTHING:
+            game.objects[offered].playable_until = 0
+        else:
+            game.passes += 1
     elif decision == Decision.ATTACK:
         combat.declare(game, index, Status.ATTACKING)
     elif decision == Decision.BLOCK:
@@ -75,8 +79,7 @@ def _answer(game: Game, table: Table, action: int) -> None:
     elif decision == Decision.MAY:
         stack.answer_whether(game, table, index != NOTHING)
     elif decision == Decision.MODE:
-        item = game.stack[game.stack_size - 1]
-        item.ability, item.stage = option.ability, Stage.TARGETS
+        stack.choose_mode(game, table, option.ability)
     elif decision == Decision.MULLIGAN:
         opening.answer_mulligan(game, table, index == NOTHING)
     elif decision == Decision.BOTTOM:
@@ -94,6 +97,8 @@ def _proceed(game: Game, table: Table) -> None:
         stack.continue_top(game, table)
     elif game.stale:
         settle(game, table)
+    elif game.has_offer:
+        offer_at_once(game, table)
     elif game.trigger_count:
         _stack_a_trigger(game)
     elif game.stack_size:
@@ -148,6 +153,15 @@ def _stack_a_trigger(game: Game) -> None:
 
 
 @rule
+def _uses_extra(game: Game, kind: int) -> bool:
+    counters = game.objects[game.active].counters
+    if not counters[kind]:
+        return False
+    counters[kind] -= 1
+    return True
+
+
+@rule
 def _next_step(game: Game) -> None:
     step = game.step + 1
     if step == Step.BLOCKERS and not combat.attacker_count(game):
@@ -156,6 +170,11 @@ def _next_step(game: Game) -> None:
         step += 1
     elif step > Step.CLEANUP:
         step = Step.UPKEEP.value
+    elif (step == Step.SECOND_MAIN or step == Step.END) and _uses_extra(
+        game, Counter.EXTRA_COMBATS
+    ):
+        combat.end_combat(game)
+        step = Step.COMBAT.value
     game.step, game.passes, game.step_is_set_up = step, 0, False
     # Mana made by attacking lasts until the attacker next has priority.
     if step != Step.BLOCKERS:
@@ -170,18 +189,19 @@ def _set_up_step(game: Game, table: Table) -> bool:
     if step == Step.MULLIGAN:
         return not opening.ask_about_hands(game)
     if step == Step.UPKEEP:
-        _begin_turn(game)
+        _begin_turn(game, table)
         notify(game, table, Event.UPKEEP, game.active, 1)
     elif step == Step.DRAW:
         if game.turn > 1:
             draw(game, table, active)
+        notify(game, table, Event.DRAW_STEP, active, 1)
     elif step == Step.ATTACKERS:
         if combat.ask_next_attacker(game):
             return False
         combat.finish_attackers(game, table)
         game.passes = 0 if combat.attacker_count(game) else 2
     elif step == Step.BLOCKERS:
-        if combat.ask_next_blocker(game):
+        if combat.ask_next_blocker(game, table):
             return False
         combat.finish_blockers(game, table)
     elif step == Step.FIRST_STRIKE or step == Step.DAMAGE:
@@ -210,7 +230,13 @@ def _set_up_step(game: Game, table: Table) -> bool:
 
 
 @rule
-def _begin_turn(game: Game) -> None:
+def _begin_turn(game: Game, table: Table) -> None:
+    # A turn's number tells whose it is, so an extra turn passes one over.
+    game.turn += 1 if _uses_extra(game, Counter.EXTRA_TURNS) else 0
+    for seat in range(2):
+        caster = game.players[seat]
+        caster.spells_last_turn, caster.spells_cast = caster.spells_cast, 0
+        game.objects[seat].counters[Counter.EXTRA_COMBATS] = 0
     game.active = game.turn % 2
     game.turn += 1
     game.work, game.turn_start = 0, game.log_size
@@ -224,7 +250,7 @@ def _begin_turn(game: Game) -> None:
             obj = game.objects[row.members[at]]
             obj.status &= ~(Status.SICK | Status.NEW)
             if not obj.traits & Trait.DOESNT_UNTAP:
-                untap(game, row.members[at])
+                untap(game, table, row.members[at])
 
 
 @rule
@@ -236,7 +262,10 @@ def _clean_up(game: Game, table: Table) -> None:
             obj = game.objects[index]
             if obj.status & Status.BORROWED:
                 change_control(game, index, 1 - seat)
-            obj.damage = obj.used_this_turn = 0
+            obj.damage = obj.used_this_turn = obj.counters[Counter.REGENERATION] = 0
+            if 0 < obj.copy_until <= game.turn:
+                become(game, table, obj, obj.printed)
+                obj.copy_until, game.stale = 0, True
             obj.status &= ~_ENDS_WITH_TURN
             if obj.rare_traits & RareBit.FLEETING:
                 move(game, table, index, Zone.EXILE)

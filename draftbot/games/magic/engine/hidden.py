@@ -8,7 +8,7 @@ from draftbot.games.magic.engine.basics import add, contains
 from draftbot.games.magic.engine.zones import become
 from draftbot.games.magic.state import Game, GameObject, Group
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Status, Zone
+from draftbot.games.magic.vocabulary import Decision, Kind, Status, Zone
 
 _OBJECTS_START = dict(dtype_of(Game).fields or {})["objects"][1]
 _OBJECT_SIZE = dtype_of(GameObject).itemsize
@@ -30,7 +30,8 @@ def copy_game(target: Game, source: Game) -> None:
 def is_hidden_from(game: Game, index: int, seat: int) -> bool:
     """A seat knows both deck lists, but forgets cards that it saw in a hand or library earlier."""
     obj = game.objects[index]
-    if game.decider == seat and game.decision == Decision.CHOOSE:
+    may_be_offered = obj.zone == Zone.LIBRARY and game.kinds_in_play >> Kind.PERMISSION & 1 != 0
+    if game.decider == seat and (game.decision == Decision.CHOOSE or may_be_offered):
         for action in range(game.option_count):
             if game.options[action].object_id == index:
                 return False

@@ -2,6 +2,7 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import bit_count, is_summoning_sick, set_up_item
+from draftbot.games.magic.engine.damage import change_life
 from draftbot.games.magic.engine.queries import amount_of, matches
 from draftbot.games.magic.engine.zones import sacrifice
 from draftbot.games.magic.state import NOTHING, Game, Sources
@@ -12,6 +13,7 @@ from draftbot.games.magic.vocabulary import (
     MANA,
     ZONES_IN_PLAY,
     Kind,
+    RareBit,
     Rule,
     Status,
     Trait,
@@ -128,6 +130,17 @@ def colors_wanted(game: Game, table: Table, seat: int) -> int:
 
 
 @rule
+def _needs_color_of(table: Table, sources: Sources, at: int, ability: Ability) -> bool:
+    colors = sources.colors[at] + 0
+    if not colors & Trait.MAKES_COLORLESS:
+        return True
+    sources.colors[at] = Trait.MAKES_COLORLESS
+    is_needed = not can_pay(table, sources, ability, 0)
+    sources.colors[at] = colors
+    return is_needed
+
+
+@rule
 def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int:
     """Pay from `game.sources`, and return how many colours that could count as.
 
@@ -166,6 +179,10 @@ def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int
             sacrifice(game, table, index)
         else:
             game.objects[index].status |= Status.TAPPED
+            if game.objects[index].rare_traits & RareBit.PAINFUL and _needs_color_of(
+                table, sources, at, ability
+            ):
+                change_life(game, table, seat, -1)
         if sources.total > cost and sources.amounts[at] > 1:
             player.floating, player.floating_colors = sources.total - cost, sources.colors[at]
     for at in range(sources.length if converge else 0):

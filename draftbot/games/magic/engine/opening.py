@@ -35,10 +35,12 @@ def clear(game: Game, table: Table, seed: int, smooth_hands: bool) -> None:
     game.step, game.decision = Step.MULLIGAN, Decision.NONE
     game.ending, game.winner, game.smooth_hands = Ending.NOT_YET, NOTHING, smooth_hands
     game.first_token = game.object_count = 2
+    game.has_offer, game.offered = False, NOTHING
     for seat in range(2):
         player = game.players[seat]
         reseed(player.dice, seed, seat)
         player.life = STARTING_LIFE
+        player.spells_cast = player.spells_last_turn = 0
         player.lands_played = player.mulligans = player.has_kept = player.to_bottom = 0
         player.has_lost = player.floating = player.play_zones = 0
         for zone in LISTED_ZONES:

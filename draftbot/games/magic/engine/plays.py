@@ -6,7 +6,7 @@ from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import ask, is_summoning_sick, offer, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count
 from draftbot.games.magic.engine.mana import add_limited_sources, can_pay, find_sources
-from draftbot.games.magic.engine.queries import amount_of, collect_targets, holds, matches
+from draftbot.games.magic.engine.queries import amount_of, collect_targets, holds, is_match, matches
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Ability, Table
 from draftbot.games.magic.vocabulary import (
@@ -22,6 +22,8 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _NOT_FOUND_YET = -1
+_NEEDS_NO_FLASH = Trait.LAND | Trait.INSTANT | Trait.FLASH
+_PERMITTED_FROM = (Zone.HAND.value, Zone.LIBRARY.value, Zone.GRAVEYARD.value)
 _PLAYED_FROM = np.array([Zone.HAND, Zone.BATTLEFIELD, Zone.GRAVEYARD, Zone.EXILE])
 _CHEAPENING = 1 << Kind.DISCOUNT | 1 << Kind.LIMITED_MANA
 _MOST_XS = 12
@@ -81,7 +83,53 @@ def offer_plays(game: Game, table: Table, seat: int) -> None:
                 or obj.status & Status.FACE_DOWN
                 or (zones >> zone & 1 and _may_afford(game, table, seat, card.least_cost))
             ):
-                _offer_abilities(game, table, group.members[at], any_speed)
+                _offer_abilities(game, table, group.members[at], any_speed, False)
+    if game.kinds_in_play >> Kind.PERMISSION & 1:
+        row = player.zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            source = game.objects[row.members[at]]
+            for number in range(ability_count(table, source)):
+                which = ability_at(table, source, number)
+                if table.abilities[which].kind == Kind.PERMISSION:
+                    _offer_permitted(game, table, row.members[at], which, any_speed)
+
+
+@rule
+def _offer_permitted(game: Game, table: Table, source: int, which: int, any_speed: bool) -> None:
+    """Of a library, only the top card."""
+    permission, seat = table.abilities[which], game.objects[source].controller
+    gives_flash = permission.rules & Rule.INSTANT_SPEED != 0
+    for zone in _PERMITTED_FROM:
+        if not table.filters[permission.filter].every_zone >> zone & 1 or (
+            gives_flash and any_speed
+        ):
+            continue
+        group = game.players[seat].zones[zone]
+        for at in range(max(group.length - 1, 0) if zone == Zone.LIBRARY else 0, group.length):
+            index = group.members[at]
+            set_up_item(game.probe, which, source, seat)
+            if (
+                holds(game, table, game.probe, permission.condition)
+                and is_match(game, table, game.probe, permission.filter, index)
+                and not (gives_flash and game.objects[index].traits & _NEEDS_NO_FLASH)
+            ):
+                _offer_abilities(game, table, index, any_speed or gives_flash, True)
+
+
+@rule
+def offer_at_once(game: Game, table: Table) -> None:
+    """For a card that an effect said to cast there and then. Passing declines it."""
+    for index in range(2, game.object_count):
+        obj = game.objects[index]
+        if obj.status & Status.OFFERED:
+            ask(game, Decision.PRIORITY, obj.controller)
+            offer(game, NOTHING, 0, 0)
+            game.sources.length = _NOT_FOUND_YET
+            _offer_abilities(game, table, index, True, False)
+            obj.status &= ~Status.OFFERED.value
+            game.offered = index
+            return
+    game.has_offer = False
 
 
 @rule
@@ -100,8 +148,11 @@ def _may_afford(game: Game, table: Table, seat: int, cost: int) -> bool:
 
 
 @rule
-def _offer_abilities(game: Game, table: Table, index: int, any_speed: bool) -> None:
+def _offer_abilities(
+    game: Game, table: Table, index: int, any_speed: bool, is_permitted: bool
+) -> None:
     obj = game.objects[index]
+    only_casts = is_permitted or obj.status & Status.OFFERED != 0
     count, printed = ability_count(table, obj), table.cards[obj.printed]
     face_down = obj.status & Status.FACE_DOWN != 0 and not obj.traits & Trait.SILENCED
     for number in range(count + (printed.end_ability - printed.first_ability if face_down else 0)):
@@ -111,12 +162,13 @@ def _offer_abilities(game: Game, table: Table, index: int, any_speed: bool) -> N
         )
         ability = table.abilities[which]
         as_from_hand = (
-            obj.playable_until >= game.turn
+            (is_permitted or obj.playable_from <= game.turn <= obj.playable_until)
             and ability.kind == Kind.CAST
             and ability.zone == Zone.HAND
         )
         if (
             (ability.kind != Kind.CAST and ability.kind != Kind.ACTIVATED)
+            or (only_casts and ability.kind != Kind.CAST)
             or not (any_speed or ability.rules & Rule.INSTANT_SPEED)
             or not (ability.zone == obj.zone or as_from_hand)
             or (ability.rules & Rule.WHILE_FACE_DOWN != 0) != is_hidden
@@ -198,7 +250,7 @@ def _discount(game: Game, table: Table, index: int, which: int) -> int:
     if ability.discount >= 0:
         set_up_item(probe, which, index, seat)
         discount = amount_of(game, table, probe, ability.discount)
-    if ability.kind != Kind.CAST or not game.kinds_in_play >> Kind.DISCOUNT & 1:
+    if not game.kinds_in_play >> Kind.DISCOUNT & 1:
         return discount
     obj = game.objects[index]
     traits = obj.traits
@@ -210,7 +262,8 @@ def _discount(game: Game, table: Table, index: int, which: int) -> int:
             has_any = table.cards[source.card].kinds >> Kind.DISCOUNT & 1
             for number in range(ability_count(table, source) if has_any else 0):
                 static = table.abilities[ability_at(table, source, number)]
-                if static.kind == Kind.DISCOUNT:
+                is_for_casts = static.rules & Rule.FOR_ABILITIES == 0
+                if static.kind == Kind.DISCOUNT and is_for_casts == (ability.kind == Kind.CAST):
                     set_up_item(probe, 0, row.members[at], side)
                     applies = matches(game, table, probe, static.filter, index, -1)
                     if applies and holds(game, table, probe, static.condition):

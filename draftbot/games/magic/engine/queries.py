@@ -3,7 +3,15 @@
 import numpy as np
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import add, bit_count, contains, in_play, lookup, no_rule
+from draftbot.games.magic.engine.basics import (
+    add,
+    bit_count,
+    contains,
+    in_play,
+    lookup,
+    no_rule,
+    set_up_item,
+)
 from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, GameObject, Group, Item
 from draftbot.games.magic.table import Filter, Table, Term
 from draftbot.games.magic.vocabulary import (
@@ -16,11 +24,15 @@ from draftbot.games.magic.vocabulary import (
     REAL_COUNTERS,
     TARGET_SLOTS,
     TARGETS,
+    Counter,
     EffectFlag,
     Event,
+    Kind,
     Measure,
+    Op,
     RareBit,
     Relation,
+    Rule,
     Side,
     Status,
     Subject,
@@ -52,6 +64,8 @@ def first_of(game: Game, item: Item, subject: int) -> int:
         found = 1 - item.controller
     elif plain == Subject.EVENT:
         found = item.event_object
+    elif plain == Subject.EACH:
+        found = item.each
     elif plain == Subject.HOST:
         found = game.objects[item.source].host
     elif plain == Subject.IT or plain == Subject.LOOKED_AT:
@@ -75,6 +89,15 @@ def _stat(game: Game, table: Table, index: int, measure: int) -> int:
         return obj.power if in_play(obj) else card.power
     if measure == Measure.TOUGHNESS:
         return obj.toughness if in_play(obj) else card.toughness
+    if measure == Measure.EXCESS_TOUGHNESS:
+        return obj.toughness - obj.power if in_play(obj) else card.toughness - card.power
+    if measure == Measure.PLUS_COUNTERS:
+        return obj.counters[Counter.PLUS]
+    if measure == Measure.OPEN_DOORS:
+        return obj.counters[Counter.FIRST_DOOR] + obj.counters[Counter.SECOND_DOOR]
+    if measure == Measure.CONSTANT:
+        # Such a filter only tests its bounds, as the third of X targets does.
+        return 0
     return no_rule(game)
 
 
@@ -111,6 +134,8 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
         return game.active == item.controller
     if measure == Measure.STEP:
         return game.step
+    if measure == Measure.SPELL_IS_TARGETING:
+        return _is_spell(game, table, item.event_amount)
     index = first_of(game, item, term.subject)
     if index == NOTHING:
         return 0
@@ -119,8 +144,6 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
         return obj.power
     if measure == Measure.TOUGHNESS:
         return obj.toughness
-    if measure == Measure.MANA_VALUE:
-        return _stat(game, table, index, measure)
     if measure == Measure.COUNTERS:
         if term.value >= 0:
             return obj.counters[term.value]
@@ -136,7 +159,48 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
         return game.players[obj.controller].life
     if measure == Measure.ZONE_SIZE:
         return game.players[obj.controller].zones[term.value].length
-    return no_rule(game)
+    if measure == Measure.SPELLS_LAST_TURN:
+        return game.players[obj.controller].spells_last_turn
+    return _stat(game, table, index, measure)
+
+
+@rule
+def _is_spell(game: Game, table: Table, serial: int) -> bool:
+    for at in range(game.stack_size):
+        if game.stack[at].serial == serial:
+            return table.abilities[game.stack[at].ability].kind == Kind.CAST
+    return False
+
+
+@rule
+def _is_targeting(game: Game, spell: int, index: int) -> bool:
+    found = False
+    for at in range(game.stack_size):
+        for slot in range(TARGET_SLOTS):
+            found |= game.stack[at].source == spell and game.stack[at].targets[slot] == index
+    return found
+
+
+@rule
+def _is_rarely_related(game: Game, item: Item, relation: int, index: int) -> bool:
+    obj, source = game.objects[index], game.objects[item.source]
+    if relation == Relation.OTHER_CARD:
+        return obj.card != source.card
+    if relation == Relation.OTHER_OF_CHOSEN_TYPE:
+        return index != item.source and obj.subtypes & source.chosen_type != 0
+    if relation == Relation.NOT_TARGET:
+        return index != item.targets[0]
+    if relation == Relation.NOT_EVENT:
+        return index != item.event_object
+    if relation == Relation.ATTACHED:
+        return obj.host == item.source
+    if relation == Relation.ON_SAME_HOST:
+        return obj.host == source.host and obj.host != NOTHING
+    if relation == Relation.REMEMBERED:
+        return index == source.link and obj.stamp == source.link_stamp
+    if relation == Relation.TARGETS_SOURCE:
+        return _is_targeting(game, index, item.source)
+    return no_rule(game) != 0
 
 
 @rule
@@ -191,7 +255,7 @@ def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> b
         elif wanted.relation == Relation.LINKED:
             related = obj.link == item.source
         else:
-            related = no_rule(game) != 0
+            related = _is_rarely_related(game, item, wanted.relation, index)
         if not related:
             return False
     if not wanted.stat:
@@ -297,6 +361,18 @@ def _is_first_of_its_kind(game: Game, table: Table, place: int, stat: int) -> bo
 
 
 @rule
+def _pips(game: Game, table: Table, index: int, colors: int) -> int:
+    card, most = table.cards[game.objects[index].card], 0
+    cast = table.abilities[card.first_ability]
+    if card.end_ability > card.first_ability and cast.kind == Kind.CAST:
+        for which in range(cast.first_need, cast.end_need):
+            need = table.needs[which]
+            if need.colors & colors and (not need.colors & ~colors or need.count == cast.pips):
+                most = max(most, need.count)
+    return most
+
+
+@rule
 def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
     if term.measure == Measure.HAPPENED:
         return _happened(game, table, item, term)
@@ -324,6 +400,11 @@ def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
             total += counts_for(game, table, index, term.value)
         elif term.measure == Measure.GREATEST:
             total = max(total, _stat(game, table, index, term.value))
+        elif term.measure == Measure.LEAST:
+            size = _stat(game, table, index, term.value)
+            total = min(total, size) if at else size
+        elif term.measure == Measure.DEVOTION:
+            total += _pips(game, table, index, term.value)
         else:
             no_rule(game)
     counts_bits = term.measure == Measure.CARD_TYPES or term.measure == Measure.COLORS
@@ -384,23 +465,55 @@ def holds(game: Game, table: Table, item: Item, condition: int) -> bool:
 
 
 @rule
-def can_target(game: Game, item: Item, index: int) -> bool:
+def is_guarded(game: Game, table: Table, index: int, other: int, guards: int) -> bool:
+    """Whether an evasion with one of these rules keeps the other off. With none, from blocking."""
+    obj, item = game.objects[index], game.entering
+    if not obj.rare_traits & RareBit.GUARDED:
+        return False
+    card = table.cards[obj.card]
+    for number in range(obj.granted_count + card.end_ability - card.first_ability):
+        is_granted = number < obj.granted_count
+        which = (
+            obj.granted[number] if is_granted else card.first_ability + number - obj.granted_count
+        )
+        ability = table.abilities[which]
+        applies = ability.rules & guards != 0 if guards else ability.rules & Rule.HIDES == 0
+        if ability.kind == Kind.EVASION and applies:
+            set_up_item(item, which, index, obj.controller)
+            if matches(game, table, item, ability.filter, other, -1):
+                return True
+    return False
+
+
+@rule
+def can_target(game: Game, table: Table, item: Item, index: int) -> bool:
     obj = game.objects[index]
     if obj.zone == Zone.STACK:
         return index != item.source
     exposed = in_play(obj) or obj.zone == Zone.PLAYERS
-    return not (exposed and obj.traits & Trait.HEXPROOF and obj.controller != item.controller)
+    if not exposed:
+        return True
+    is_foe = obj.controller != item.controller
+    if obj.traits & Trait.HEXPROOF and (is_foe or obj.rare_traits & RareBit.SHROUD):
+        return False
+    guards = Rule.PROTECTS | Rule.HIDES if is_foe else Rule.PROTECTS.value
+    return not is_guarded(game, table, index, item.source, guards)
 
 
 @rule
 def collect_targets(game: Game, table: Table, item: Item, slot: int, found: Group) -> None:
     """The legal choices for a target slot. One "target" word never picks an object twice."""
-    targets = table.abilities[item.ability].targets
+    ability = table.abilities[item.ability]
+    targets, first = ability.targets, table.effects[ability.first_effect]
+    if first.op == Op.SET_X and first.effect_flags & EffectFlag.AT_ONCE:
+        # The targets' filters have a bound that takes counting.
+        item.x = max(amount_of(game, table, item, first.amount), 0)
     collect(game, table, item, targets[slot], found)
-    kept, is_another = 0, table.filters[targets[slot]].relation == Relation.OTHER
+    kept, wanted = 0, table.filters[targets[slot]]
+    is_another = wanted.relation == Relation.OTHER or wanted.stat == Measure.CONSTANT
     for at in range(found.length):
         index = found.members[at]
-        legal = can_target(game, item, index)
+        legal = can_target(game, table, item, index)
         for earlier in range(slot):
             must_differ = is_another or targets[earlier] == targets[slot]
             legal &= item.targets[earlier] != index or not must_differ

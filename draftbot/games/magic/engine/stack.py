@@ -15,7 +15,7 @@ from draftbot.games.magic.engine.basics import (
 )
 from draftbot.games.magic.engine.continuous import refresh
 from draftbot.games.magic.engine.effects import attach, perform, tap
-from draftbot.games.magic.engine.events import emit, record
+from draftbot.games.magic.engine.events import emit, notify, record
 from draftbot.games.magic.engine.mana import can_pay, find_sources, pay
 from draftbot.games.magic.engine.plays import find_sources_for, is_free, is_land_play, x_of
 from draftbot.games.magic.engine.queries import (
@@ -72,13 +72,19 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     if is_land_play(game, table, index, ability):
         game.players[seat].lands_played += 1
         enter(game, table, index, seat, EffectFlag.TRANSFORMED if ability.face else 0)
+        notify(game, table, Event.IS_PLAYED, index, 1)
         return
     x, colors, source = x_of(game, table, index, which, cost), 0, index
     must_pay, payable = cost > 0, table.abilities[0 if is_free(game, index, ability) else which]
     if must_pay:
         find_sources_for(game, table, seat, index, ability)
     if ability.kind == Kind.CAST:
-        from_hand = obj.zone == Zone.HAND
+        origin = obj.status & Status.THEN_EXILED
+        origin |= Status.FROM_HAND if obj.zone == Zone.HAND else 0
+        origin |= Status.FROM_GRAVEYARD if obj.zone == Zone.GRAVEYARD else 0
+        game.players[seat].spells_cast += 1
+        if obj.zone == Zone.HAND:
+            record(game, Event.CASTS_FROM_HAND, seat, 1)
         if ability.rules & Rule.AS_COPY:
             source = new_token(game, table, ability.face, seat)
             if source == NOTHING:
@@ -89,9 +95,11 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         spell.owner = owner
         if ability.face:
             become(game, table, spell, ability.face)
-        spell.status = ability.status | Status.WAS_CAST | (Status.FROM_HAND if from_hand else 0)
+        spell.status = ability.status | Status.WAS_CAST | origin
     else:
         record(game, Event.ACTIVATES, index, 1)
+        # For triggers on cycling, turning up and monstrosity, which share its X.
+        obj.x = x if ability.x_count else obj.x
         obj.used_this_turn |= ability.bit if ability.rules & Rule.ONCE_A_TURN else 0
         obj.used_ever |= ability.bit if ability.rules & Rule.ONCE else 0
         obj.status |= Status.USED_LOYALTY if ability.rules & Rule.LOYALTY else 0
@@ -116,7 +124,7 @@ def continue_top(game: Game, table: Table) -> None:
         ask(game, Decision.MODE, item.controller)
         for mode in range(ability.first_mode, ability.end_mode):
             item.ability = mode
-            if _has_targets(game, table, item):
+            if _may_choose_mode(game, table, item) and _has_targets(game, table, item):
                 offer(game, item.source, mode, 0)
         if not game.option_count:
             game.decision = Decision.NONE
@@ -137,6 +145,23 @@ def continue_top(game: Game, table: Table) -> None:
                 item.at += 1
     else:
         _run(game, table, item)
+
+
+@rule
+def _may_choose_mode(game: Game, table: Table, item: Item) -> bool:
+    mode, source = table.abilities[item.ability], game.objects[item.source]
+    is_limited = mode.rules & (Rule.EACH_MODE_ONCE | Rule.EACH_MODE_ONCE_A_TURN) != 0
+    is_used = is_limited and (source.used_ever | source.used_this_turn) & mode.bit != 0
+    return not is_used and holds(game, table, item, mode.condition)
+
+
+@rule
+def choose_mode(game: Game, table: Table, which: int) -> None:
+    item, mode = game.stack[game.stack_size - 1], table.abilities[which]
+    item.ability, item.stage = which, Stage.TARGETS
+    source = game.objects[item.source]
+    source.used_ever |= mode.bit if mode.rules & Rule.EACH_MODE_ONCE else 0
+    source.used_this_turn |= mode.bit if mode.rules & Rule.EACH_MODE_ONCE_A_TURN else 0
 
 
 @rule
@@ -175,6 +200,7 @@ def _finish_announcing(game: Game, table: Table, item: Item) -> None:
         if in_play(target):
             if ability.kind == Kind.CAST and target.traits & Trait.CREATURE:
                 game.objects[item.source].status |= Status.TARGETS_CREATURE
+                game.objects[item.source].status |= Status.TARGETS_OWN_CREATURE if is_own else 0
             event = Event.TARGETED_BY_OWN if is_own else Event.TARGETED_BY_FOE
             emit(game, table, event, item.targets[slot], item.serial)
     if ability.kind == Kind.CAST and not item.is_copy:
@@ -204,7 +230,7 @@ def begin_resolving(game: Game, table: Table) -> None:
             continue
         if (
             game.objects[index].stamp == item.stamps[slot]
-            and can_target(game, item, index)
+            and can_target(game, table, item, index)
             and is_match(game, table, item, ability.targets[slot], index)
         ):
             legal += 1
@@ -236,6 +262,10 @@ def _run(game: Game, table: Table, item: Item) -> None:
         elif effect.op == Op.SKIP_UNLESS:
             item.at += 0 if holds(game, table, item, effect.amount) else effect.value
         elif effect.op == Op.ENTER:
+            if effect.effect_flags & EffectFlag.AS_COPY and game.it.length:
+                become(
+                    game, table, game.objects[item.source], game.objects[game.it.members[0]].card
+                )
             enter(game, table, item.source, item.controller, effect.effect_flags)
             if game.objects[item.source].traits & Trait.AURA and item.targets[0] != NOTHING:
                 attach(game, item.source, item.targets[0])
@@ -249,13 +279,37 @@ def _run(game: Game, table: Table, item: Item) -> None:
 def _finish_resolving(game: Game, table: Table, item: Item) -> None:
     ability, obj = table.abilities[item.ability], game.objects[item.source]
     if item.ability and ability.kind == Kind.CAST and obj.zone == Zone.STACK:
-        exiled = ability.rules & (Rule.EXILE_AFTER | Rule.ADVENTURE)
+        exiled = (
+            ability.rules & (Rule.EXILE_AFTER | Rule.ADVENTURE) | obj.status & Status.THEN_EXILED
+        )
         move(game, table, item.source, Zone.EXILE if exiled else Zone.GRAVEYARD)
         if ability.rules & Rule.ADVENTURE and obj.zone == Zone.EXILE:
             obj.playable_until, obj.status = _FOREVER, Status.ALTERNATIVE.value
             game.players[obj.owner].play_zones |= 1 << Zone.EXILE
     game.stack_size -= 1
     game.passes = game.it.length = game.looked_at.length = 0
+
+
+@rule
+def _prepare_to_pay(game: Game, table: Table, item: Item, effect: Effect, seat: int) -> int:
+    """Find the seat's sources, and return the price."""
+    cost = table.abilities[effect.ability]
+    price = cost.generic + cost.pips
+    if effect.effect_flags & EffectFlag.FOR_EACH:
+        price = max(amount_of(game, table, item, effect.toughness), 0)
+    helpers = Trait.CREATURE | Trait.ARTIFACT if cost.rules & Rule.CONVOKE else 0
+    find_sources(game, table, seat, NOTHING, helpers)
+    return price
+
+
+@rule
+def _strongest(game: Game) -> int:
+    """Among `game.candidates`."""
+    best = game.candidates.members[0]
+    for at in range(game.candidates.length):
+        if game.objects[game.candidates.members[at]].power > game.objects[best].power:
+            best = game.candidates.members[at]
+    return best
 
 
 @rule
@@ -266,8 +320,8 @@ def _ask_whether(game: Game, table: Table, item: Item, effect: Effect) -> None:
     possible = holds(game, table, item, effect.amount)
     if possible and effect.op == Op.PAY:
         cost = table.abilities[effect.ability]
-        find_sources(game, table, seat, NOTHING, 0)
-        possible = can_pay(table, game.sources, cost, cost.generic + cost.pips)
+        price = _prepare_to_pay(game, table, item, effect, seat)
+        possible = can_pay(table, game.sources, cost, price)
     ask(game, Decision.MAY, seat)
     offer(game, NOTHING, 0, 0)
     if possible:
@@ -280,8 +334,7 @@ def answer_whether(game: Game, table: Table, accepts: bool) -> None:
     effect = table.effects[item.at]
     if accepts and effect.op == Op.PAY:
         cost = table.abilities[effect.ability]
-        find_sources(game, table, game.decider, NOTHING, 0)
-        amount = cost.generic + cost.pips
+        amount = _prepare_to_pay(game, table, item, effect, game.decider)
         if cost.x_count:
             item.x, amount = game.sources.total - amount, game.sources.total
         pay(game, table, game.decider, cost, amount)
@@ -302,6 +355,9 @@ def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> 
         collect_choices(game, table, item, effect.filter, seat, candidates)
         if not candidates.length:
             break
+        if effect.effect_flags & EffectFlag.STRONGEST:
+            choose(game, table, _strongest(game))
+            continue
         if not effect.effect_flags & EffectFlag.AT_RANDOM:
             ask(game, Decision.CHOOSE, seat)
             if effect.effect_flags & EffectFlag.UP_TO:

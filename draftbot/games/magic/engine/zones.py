@@ -1,5 +1,6 @@
 """Making objects and moving them between zones."""
 
+from draftbot.cards.mana import COLORS
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import roll
 from draftbot.games.magic.engine.basics import (
@@ -28,14 +29,18 @@ from draftbot.games.magic.vocabulary import (
     Event,
     Kind,
     Op,
+    RareBit,
     Status,
     Step,
     Trait,
     Zone,
+    union,
 )
 
 _COUNTER_KINDS = len(Counter)
+_COLOR_COUNT = len(COLORS)
 _MOST_COUNTERS = 999
+_WITH_COUNTERS = union(Status.HAS_COUNTERS, Status.HAS_PLUS_COUNTERS, Status.HAS_MINUS_COUNTERS)
 _IS_DESIGNATION = lookup(*DESIGNATIONS)
 _LOST_WITH_CONTROL = Status.ATTACKING | Status.BLOCKING | Status.RING_BEARER
 
@@ -56,6 +61,7 @@ def become(game: Game, table: Table, obj: GameObject, which: int) -> None:
 def _start_afresh(table: Table, obj: GameObject) -> None:
     obj.power, obj.toughness = table.cards[obj.card].power, table.cards[obj.card].toughness
     obj.damage = obj.used_this_turn = obj.used_ever = obj.chosen_type = 0
+    obj.chosen_color = obj.copy_until = 0
     obj.host = obj.foe = NOTHING
     for kind in range(_COUNTER_KINDS):
         obj.counters[kind] = 0
@@ -121,7 +127,7 @@ def move(game: Game, table: Table, index: int, zone: int) -> None:
     obj = game.objects[index]
     was_creature = in_play(obj) and obj.traits & Trait.CREATURE != 0
     _lift(game, table, index)
-    obj.status = (obj.status & (CAST_STATUS | Status.HAS_COUNTERS)) if was_creature else 0
+    obj.status = (obj.status & (CAST_STATUS | _WITH_COUNTERS)) if was_creature else 0
     obj.status |= Status.WAS_CREATURE if was_creature else 0
     obj.controller, obj.link = obj.owner, NOTHING
     become(game, table, obj, obj.printed)
@@ -153,6 +159,8 @@ def announce_leaving(game: Game, table: Table, index: int, zone: int) -> int:
     obj = game.objects[index]
     if in_play(obj):
         if zone == Zone.GRAVEYARD and obj.traits & Trait.EXILED_ON_DEATH:
+            zone = Zone.EXILE.value
+        if obj.rare_traits & RareBit.EXILED_ON_LEAVING:
             zone = Zone.EXILE.value
         if zone == Zone.GRAVEYARD:
             emit(game, table, Event.DIES, index, 1)
@@ -192,6 +200,7 @@ def enter(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
     obj.status = (obj.status & CAST_STATUS) | Status.NEW | Status.SICK
     obj.status |= Status.TAPPED if flags & EffectFlag.TAPPED else 0
     obj.status |= Status.FACE_DOWN if flags & EffectFlag.FACE_DOWN else 0
+    obj.status |= Status.TRANSFORMED if card == table.cards[obj.printed].back else 0
     obj.controller, obj.zone, obj.link = seat, table.cards[card].row, NOTHING
     become(game, table, obj, card)
     _start_afresh(table, obj)
@@ -233,6 +242,8 @@ def _apply_as_enters(game: Game, table: Table, index: int) -> None:
                 )
             elif effect.op == Op.CHOOSE_TYPE:
                 obj.chosen_type = commonest_type(game, table, obj.controller)
+            elif effect.op == Op.CHOOSE_COLOR:
+                choose_color(game, table, index, effect.traits // Trait.WHITE)
             else:
                 no_rule(game)
 
@@ -252,13 +263,44 @@ def commonest_type(game: Game, table: Table, seat: int) -> int:
 
 
 @rule
+def choose_color(game: Game, table: Table, index: int, excluded: int) -> None:
+    """This too is automatic: the colour that the deck needs most for the lands that make it."""
+    obj, most = game.objects[index], -1.0
+    for color in range(_COLOR_COUNT):
+        spells, lands = 0, 0
+        for other in range(2, game.first_token):
+            card = game.objects[other]
+            if card.owner == obj.controller:
+                spells += table.cards[card.printed].colors_needed >> color & 1
+                lands += card.traits >> color & 1 if in_play(card) or card.zone == Zone.HAND else 0
+        need = spells / (0.2 + lands)
+        if need > most and not excluded >> color & 1:
+            obj.chosen_color, most = 1 << color, need
+    if obj.rare_traits & RareBit.MAKES_CHOSEN_COLOR:
+        obj.traits |= obj.chosen_color
+
+
+@rule
+def escapes_destruction(game: Game, obj: GameObject) -> bool:
+    """By regenerating (CR 701.15)."""
+    if not obj.counters[Counter.REGENERATION]:
+        return False
+    change_counters(game, obj, Counter.REGENERATION, -1)
+    healed = Status.ATTACKING | Status.BLOCKING | Status.DEATHTOUCHED
+    obj.damage, obj.status = 0, obj.status & ~healed | Status.TAPPED
+    return True
+
+
+@rule
 def change_counters(game: Game, obj: GameObject, kind: int, change: int) -> None:
     limit = 1 if _IS_DESIGNATION[kind] else _MOST_COUNTERS
     obj.counters[kind] = max(0, min(obj.counters[kind] + change, limit))
     cancelled = min(obj.counters[Counter.PLUS], obj.counters[Counter.MINUS])
     obj.counters[Counter.PLUS] -= cancelled
     obj.counters[Counter.MINUS] -= cancelled
-    obj.status &= ~Status.HAS_COUNTERS.value
+    obj.status &= ~_WITH_COUNTERS
+    obj.status |= Status.HAS_PLUS_COUNTERS if obj.counters[Counter.PLUS] else 0
+    obj.status |= Status.HAS_MINUS_COUNTERS if obj.counters[Counter.MINUS] else 0
     for real in REAL_COUNTERS:
         obj.status |= Status.HAS_COUNTERS if obj.counters[real] else 0
     game.stale = True

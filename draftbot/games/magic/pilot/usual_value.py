@@ -62,12 +62,13 @@ _PER_UNIT: dict[int, float] = {
     Op.DISCARD: -2.0, Op.TAP: -0.7, Op.UNTAP: 0.3, Op.COPY: 3.5, Op.COUNTER_SPELL: -4.0,
     Op.COPY_SPELL: 3.5, Op.ALLOW_PLAY: 1.8, Op.ADD_MANA: 0.3, Op.TRANSFORM: 2.0, Op.ATTACH: 1.0,
     Op.LOSE_GAME: -10.0, Op.PROLIFERATE: 0.7, Op.DESTROY: -_CREATURE,
-    Op.SACRIFICE: -_FODDER_SHARE * _CREATURE,
+    Op.SACRIFICE: -_FODDER_SHARE * _CREATURE, Op.BECOME_COPY: 2.0,
 }  # fmt: skip
 _PER_COUNTER: dict[int, float] = {
     Counter.PLUS: 1.4, Counter.MINUS: -1.5, Counter.STUN: -1.0, Counter.PREPARED: 2.2,
     Counter.LOYALTY: LOYALTY_POINT, Counter.ENERGY: 0.45, Counter.POISON: -0.5,
-    Counter.TEMPTATIONS: 0.8,
+    Counter.SHIELD: 2.0, Counter.REGENERATION: 0.3, Counter.EXTRA_TURNS: 6.0,
+    Counter.EXTRA_COMBATS: 1.5, Counter.TEMPTATIONS: 0.8,
 }  # fmt: skip
 
 

@@ -1,0 +1,185 @@
+"""Putting a card together from its faces, and judging how faithful the result is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draftbot.cards.card import Card
+from draftbot.games.magic.checking import check
+from draftbot.games.magic.description import Ability, CompiledCard, Definition, Effect, Support
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.context import Reading
+from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
+from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.parser.rules import delayed, keyword_actions, keywords  # noqa: F401
+from draftbot.games.magic.parser.rules.reminders import reminders_in
+from draftbot.games.magic.parser.sanity import faults
+from draftbot.games.magic.parser.without_text import compile_from_facts
+from draftbot.games.magic.vocabulary import (
+    MANA,
+    SPELL_TYPES,
+    Counter,
+    Kind,
+    Measure,
+    Op,
+    RareTrait,
+    Rule,
+    Status,
+    Subject,
+    Trait,
+    Zone,
+)
+
+
+def compile_cards(cards: Sequence[Card]) -> dict[str, CompiledCard]:
+    """A set together, so that a reminder on one card explains a keyword on another."""
+    reminders = reminders_in(cards)
+    return {card.name: compile_card(card, reminders) for card in cards}
+
+
+def compile_card(card: Card, reminders: dict[str, str] | None = None) -> CompiledCard:
+    reading = Reading(reminders or {})
+    if not card.front.type_line:
+        return compile_from_facts(card)
+    try:
+        faces = [
+            read_face(reading, face, _colors(card, door), door)
+            for door, face in enumerate(card.faces[:2])
+            if face.type_line
+        ]
+        definition = _assembled(card, faces, reading)
+        _within_limits(definition)
+    except (Unsupported, RecursionError):
+        return compile_from_facts(card, card.front.text[:200])
+    if len(faces) < len(card.faces):
+        reading.leave_out("its second face, which the card data lacks")
+    if not reading.ignored:
+        text = " ".join(face.text for face in card.faces).lower()
+        reading.ignored += dict.fromkeys(faults(definition, text))
+    return CompiledCard(definition, _support(definition, reading).value, tuple(reading.ignored))
+
+
+def _within_limits(definition: Definition) -> None:
+    try:
+        check(definition)
+    except ValueError as error:
+        raise Unsupported from error
+
+
+def _colors(card: Card, door: int) -> str:
+    """A back face has no cost, and its colour indicator is not in the data."""
+    face = card.faces[door]
+    return face.cost.colors or (
+        "" if "Land" in face.types or face.mana_cost or not door else card.color_identity
+    )
+
+
+def _support(definition: Definition, reading: Reading) -> Support:
+    if not reading.ignored:
+        return Support.EXACT
+    working = [ability for ability in definition.abilities if ability.kind != Kind.CAST]
+    if definition.traits & Trait.CREATURE:
+        is_useful = definition.toughness > 0 or any(
+            ability.kind in (Kind.STATIC, Kind.AS_ENTERS, Kind.TRIGGERED) for ability in working
+        )
+    else:
+        is_useful = bool(definition.traits & (SPELL_TYPES | MANA) or working)
+    can_be_played = any(
+        ability.kind == Kind.CAST or ability.zone == Zone.HAND for ability in definition.abilities
+    )
+    return Support.APPROXIMATE if can_be_played and is_useful else Support.UNSUPPORTED
+
+
+def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definition:
+    front = faces[0].definition
+    if len(faces) > 1 and "Room" in front.subtypes:
+        return _room(card, faces)
+    front = replace(front, abilities=(*casts_of(faces[0]), *front.abilities))
+    if "Battle" in card.front.types:
+        reading.leave_out("attacking and defeating a battle")
+    if len(faces) == 1:
+        return front
+    back = faces[1].definition
+    if card.layout in ("transform", "modal_dfc"):
+        front = replace(front, back=back)
+    if card.layout == "transform":
+        casts = [
+            cast
+            for way in faces[0].parts.ways
+            if way.is_transformed
+            for cast in casts_of(faces[1], way)
+        ]
+    else:
+        casts = casts_of(faces[1])
+    if card.layout == "adventure":
+        casts = list(map(_shuffled_back if "Omen" in back.subtypes else _adventuring, casts))
+        front = replace(
+            front, traits=front.traits | (0 if "Omen" in back.subtypes else RareTrait.HAS_ADVENTURE)
+        )
+    elif card.layout == "aftermath":
+        casts = [
+            replace(cast, zone=Zone.GRAVEYARD, rules=cast.rules | Rule.EXILE_AFTER)
+            for cast in casts
+        ]
+    elif card.layout == "prepare":
+        casts = list(map(_while_prepared, casts))
+    elif card.layout not in ("split", "modal_dfc", "transform"):
+        reading.leave_out(f"the second face of a {card.layout} card")
+        casts = []
+    return replace(
+        front,
+        label=card.name,
+        abilities=(*front.abilities, *(replace(cast, face=back) for cast in casts)),
+    )
+
+
+def _adventuring(cast: Ability) -> Ability:
+    return replace(cast, rules=cast.rules | Rule.ADVENTURE)
+
+
+def _shuffled_back(cast: Ability) -> Ability:
+    return replace(
+        cast,
+        effects=(
+            *cast.effects,
+            stock.move(Subject.SELF, Zone.LIBRARY),
+            Effect(Op.SHUFFLE, Subject.YOU),
+        ),
+    )
+
+
+def _while_prepared(cast: Ability) -> Ability:
+    """The spell is a copy, so the creature that was prepared is its event subject."""
+    unprepare = stock.counters(Subject.EVENT, Counter.PREPARED, terms.constant(-1))
+    is_prepared = terms.measure(Measure.COUNTERS, value=Counter.PREPARED)
+    return replace(
+        cast,
+        effects=(unprepare, *cast.effects),
+        zone=Zone.BATTLEFIELD,
+        rules=cast.rules | Rule.AS_COPY,
+        condition=terms.both(is_prepared, cast.condition),
+    )
+
+
+def _room(card: Card, faces: list[ReadFace]) -> Definition:
+    abilities = []
+    for door, face in enumerate(faces):
+        unlock, mana = stock.unlock(Subject.SELF, door), card.faces[door].mana_cost
+        is_open = stock.is_unlocked(Subject.SELF, door)
+        cast = (stock.COSTS_PAID, Effect(Op.ENTER), *unlock)
+        abilities += [
+            Ability(
+                Kind.CAST, cast, mana=mana, zone=Zone.HAND, status=Status.SECOND_DOOR if door else 0
+            ),
+            Ability(
+                Kind.ACTIVATED,
+                (stock.COSTS_PAID, *unlock),
+                mana=mana,
+                rules=Rule.NO_STACK,
+                condition=terms.negated(is_open),
+            ),
+            *(
+                replace(one, condition=terms.both(is_open, one.condition))
+                for one in face.definition.abilities
+            ),
+        ]
+    return replace(faces[0].definition, label=card.name, abilities=tuple(abilities))

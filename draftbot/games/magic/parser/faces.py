@@ -1,0 +1,258 @@
+"""One face of a card: its abilities, and each way to cast it."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+
+from draftbot.cards.card import Face
+from draftbot.games.magic.description import ONE, ZERO, Ability, Definition, Effect, Target
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.abilities import read_instructions
+from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.context import Context, Effects, Reading
+from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.parser.lines import chapters_of, read_line
+from draftbot.games.magic.parser.mana_abilities import limited_mana
+from draftbot.games.magic.parser.parts import Cost, CostReader, Parts, Way, gated, having
+from draftbot.games.magic.parser.printed import printed_definition, printed_number
+from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED
+from draftbot.games.magic.parser.rules.costs import settled
+from draftbot.games.magic.parser.rules.standing import printed_cost
+from draftbot.games.magic.parser.text import Line, lines_of, names_of
+from draftbot.games.magic.vocabulary import (
+    MANA,
+    SPELL_TYPES,
+    Counter,
+    EffectFlag,
+    Event,
+    Kind,
+    Measure,
+    Op,
+    Rule,
+    Side,
+    Status,
+    Subject,
+    Trait,
+    Zone,
+)
+
+LONGEST_TEXT = 3000
+_CLASS_LEVEL = re.compile(r"((?:\{\w+\})+): Level (\d)")
+_THRESHOLD = re.compile(r"(\d{1,2})\+ \|")
+_LEVEL = terms.measure(Measure.COUNTERS, value=Counter.LEVEL)
+_CHARGE = terms.measure(Measure.COUNTERS, value=Counter.OTHER)
+
+
+@dataclass(frozen=True)
+class ReadFace:
+    context: Context
+    parts: Parts
+    definition: Definition
+    """Without its casts."""
+
+
+def read_face(reading: Reading, face: Face, colors: str, door: int = 0) -> ReadFace:
+    if len(face.text) > LONGEST_TEXT:
+        reading.leave_out(face.text[LONGEST_TEXT:][:200].strip() or face.text[:200])
+        face = replace(face, text=face.text[:LONGEST_TEXT])
+    context = Context(reading, face, names_of(face), printed_definition(face, colors), door).fresh()
+    parts = _read_lines(context, re.sub(r"[\[\]]", "", face.text))
+    parts = _with_exploit(_with_one_mana_amount(parts + _intrinsic(context, parts)))
+    return ReadFace(context, parts, parts.applied_to(context.printed))
+
+
+def _read_lines(context: Context, text: str) -> Parts:
+    """A Class's level and a station's threshold hold for the lines below them."""
+    parts, gate, threshold = Parts(), ONE, None
+    for line in lines_of(text, context.names):
+        if level := _CLASS_LEVEL.fullmatch(line.text):
+            parts += having(_levelling_up(level[1], int(level[2])))
+            gate = terms.at_least(_LEVEL, terms.constant(int(level[2]) - 1))
+            continue
+        found = _THRESHOLD.match(line.text) if len(line.sentences[0]) > 3 else None
+        if found:
+            gate = threshold = terms.at_least(_CHARGE, terms.constant(int(found[1])))
+        read = read_line(context, line.after(3) if found else line)
+        try:
+            parts += read if gate == ONE else gated(read, gate)
+        except Unsupported:
+            context.reading.leave_out(line.text)
+    if threshold and context.face.toughness:
+        parts += gated(Parts(Trait.CREATURE), threshold)
+    return parts
+
+
+def _levelling_up(mana: str, level: int) -> Ability:
+    advance = Effect(Op.ANNOUNCE, amount=terms.constant(level), value=Event.ADVANCES)
+    effects = (stock.COSTS_PAID, stock.counters(Subject.SELF, Counter.LEVEL), advance)
+    return Ability(
+        Kind.ACTIVATED, effects, mana=mana, condition=terms.equal(_LEVEL, terms.constant(level - 2))
+    )
+
+
+def _with_one_mana_amount(parts: Parts) -> Parts:
+    """A permanent has one plain way to make mana. Any other that differs from it is kept apart."""
+
+    def plain(ability: Ability) -> tuple[bool, int]:
+        return len(ability.effects) > 2, ability.effects[-1].amount[0].value
+
+    if len({plain(ability) for ability in parts.manual}) < 2:
+        return parts
+    least = min(map(plain, parts.manual))
+    traits, others = parts.traits & ~(MANA | Trait.SPENT_FOR_MANA), Parts()
+    for ability in parts.manual:
+        if plain(ability) == least:
+            traits |= ability.effects[-1].value | (Trait.SPENT_FOR_MANA if least[0] else 0)
+        else:
+            others += having(ability) if plain(ability)[0] else limited_mana(ability.effects[-1])
+    return replace(parts, traits=traits, mana_amounts=(least[1],)) + others
+
+
+def _with_exploit(parts: Parts) -> Parts:
+    rewards = [
+        one for one in parts.abilities if (one.event, one.filters) == (Event.EXPLOITS, terms.THIS)
+    ]
+    if stock.exploiting() not in parts.abilities or len(rewards) != 1:
+        return parts
+    others = (one for one in parts.abilities if one not in (*rewards, stock.exploiting()))
+    return replace(parts, abilities=(*others, stock.exploiting(rewards[0])))
+
+
+def _intrinsic(context: Context, parts: Parts) -> Parts:
+    face, abilities = context.face, []
+    if face.loyalty.isdecimal() and context.printed.traits & Trait.PLANESWALKER:
+        loyalty = stock.counters(
+            Subject.SELF, Counter.LOYALTY, terms.constant(printed_number(face.loyalty))
+        )
+        abilities.append(stock.as_enters(ONE, loyalty))
+    if "Saga" in face.subtypes:
+        advance = (
+            stock.counters(Subject.SELF, Counter.LEVEL),
+            Effect(Op.ANNOUNCE, amount=_LEVEL, value=Event.ADVANCES),
+        )
+        last = max(
+            (chapter for line in lines_of(face.text, ()) for chapter in chapters_of(line)),
+            default=0,
+        )
+        is_over = terms.at_least(_LEVEL, terms.constant(last))
+        end = stock.trigger(Event.ADVANCES, terms.THIS, *when(is_over, [Effect(Op.SACRIFICE)]))
+        abilities += [
+            stock.trigger(Event.ENTERS, terms.THIS, *advance),
+            stock.trigger(Event.FIRST_MAIN, terms.player(Side.YOURS), *advance),
+            replace(end, condition=is_over),
+        ]
+    for cost, _ in parts.face_down:
+        abilities += context.fresh().variants(partial(_turning_up, cost), "")
+    if context.printed.traits & Trait.CREATURE and face.mana_cost and not parts.face_down:
+        abilities.append(stock.turning_up(face.mana_cost.replace("{X}", "")))
+    return having(*abilities)
+
+
+def _turning_up(read: CostReader, context: Context) -> Ability:
+    cost = settled(read(context), Zone.BATTLEFIELD, False)
+    return stock.turning_up(cost.mana, cost.effects, cost.possible)
+
+
+def casts_of(read: ReadFace, only: Way | None = None) -> list[Ability]:
+    """A variant for each way to pay, each optional cost and each choice of modes."""
+    context, parts = read.context, read.parts
+    # No mana cost is not a cost of nothing (CR 202.1b).
+    has_cost = context.face.mana_cost or context.printed.traits & Trait.LAND
+    ways = (
+        [only]
+        if only
+        else [*([None] if has_cost else []), *(way for way in parts.ways if not way.is_transformed)]
+    )
+    casts = []
+    for way in ways:
+        start = context.fresh(zone=way.zone if way else Zone.HAND)
+        casts += start.variants(partial(_cast, read=read, way=way), context.face.text[:200])
+    for _, how in parts.face_down:
+        casts.append(
+            Ability(
+                Kind.CAST, (stock.COSTS_PAID, Effect(Op.ENTER, how=how)), mana="{3}", zone=Zone.HAND
+            )
+        )
+    return [cast for cast in casts if cast.effects]
+
+
+def _cast(context: Context, read: ReadFace, way: Way | None) -> Ability:
+    parts, zone = read.parts, context.zone
+    taken = [cost for cost in parts.optional_costs if context.option([False, True])]
+    context.paid = frozenset([*([KICKED] if taken else []), *([ALTERNATIVE] if way else [])])
+    cost = sum(
+        (one(context) for one in (*parts.extra_costs, *taken)),
+        (way.cost if way else printed_cost)(context),
+    )
+    context.mentions = tuple(ref for ref in context.mentions if not ref.plural)
+    context.zone, context.that_much, context.did = Zone.STACK, None, ONE if taken else ZERO
+    effects, modes_cost = _body(context, read, way)
+    for discount, words in parts.discounts:
+        try:
+            with context.using(mentions=(context.this,)):
+                cost += discount(context)
+        except Unsupported:
+            context.reading.leave_out(words)
+    cost = settled(cost + modes_cost, zone, True)
+    rules = parts.casting_rules | cost.rules | (way.rules if way else 0)
+    rules |= Rule.INSTANT_SPEED if read.definition.traits & (Trait.INSTANT | Trait.FLASH) else 0
+    rules |= Rule.CONVERGE if re.search(r"colors? of mana spent", context.face.text) else 0
+    return Ability(
+        Kind.CAST,
+        context.with_bound([*cost.effects, stock.COSTS_PAID, *effects] if effects else []),
+        context.targets,
+        cost.mana,
+        zone,
+        rules,
+        cost.possible,
+        cost.discount,
+        status=(Status.KICKED if taken else 0) | (Status.ALTERNATIVE if way else 0),
+        face=way.face(read.definition) if way and way.face else None,
+    )
+
+
+def _body(context: Context, read: ReadFace, way: Way | None) -> tuple[Effects, Cost]:
+    parts = read.parts
+    if not context.printed.traits & SPELL_TYPES:
+        if context.printed.traits & Trait.AURA:
+            context.targets = (Target(terms.anywhere(parts.enchants) or terms.creatures()),)
+        entering = Effect(Op.ENTER, how=way.arrival if way else 0)
+        for originals, changes in parts.copies:
+            picking = Effect(Op.CHOOSE, Subject.YOU, filters=originals, how=EffectFlag.UP_TO)
+            return [
+                picking,
+                replace(entering, how=entering.how | EffectFlag.AS_COPY),
+                *when(terms.DID, list(changes)),
+            ], Cost()
+        return [entering], Cost()
+    if way and way.rewrite:
+        parts = _read_lines(context, way.rewrite(context.face.text))
+    effects, cost = _instructions(context, parts.instructions)
+    if parts.repeats and effects:
+        again = stock.trigger(
+            Event.FIRST_MAIN, terms.player(Side.YOURS), *offer(Subject.YOU, ONE, effects)
+        )
+        context.reading.leave_out("Paradigm")
+        effects.append(stock.delayed(replace(again, targets=context.targets)))
+    return effects, cost
+
+
+def _instructions(context: Context, lines: tuple[Line, ...]) -> tuple[Effects, Cost]:
+    """A spell's paragraphs run on, as a later one may say "instead"."""
+    joined: list[Line] = []
+    for line in lines:
+        if joined and not joined[-1].options and not line.options:
+            joined[-1] = Line(joined[-1].sentences + line.sentences)
+        else:
+            joined.append(line)
+    effects, cost = [], Cost()
+    for line in joined:
+        try:
+            more, price = read_instructions(context, line)
+        except Unsupported:
+            context.reading.leave_out(line.text)
+            continue
+        if line.options and not more:
+            return [], cost
+        effects, cost = effects + more, cost + price
+    return effects, cost

@@ -1,0 +1,491 @@
+"""What a player does, apart from moving cards and making tokens."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filters
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
+from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
+from draftbot.games.magic.parser.printed import MAKES
+from draftbot.games.magic.parser.program import read_effects
+from draftbot.games.magic.parser.rules.amounts import ANY_COUNTER, CounterName, half
+from draftbot.games.magic.parser.rules.references import Several, choice
+from draftbot.games.magic.parser.terms import constant, intersect, measure, that
+from draftbot.games.magic.vocabulary import (
+    ANY_COLOR,
+    CONTROLLER_OF,
+    TARGET_SLOTS,
+    Counter,
+    Duration,
+    EffectFlag,
+    Event,
+    Kind,
+    Measure,
+    Op,
+    RareTrait,
+    Side,
+    Status,
+    Subject,
+    Zone,
+    union,
+)
+
+
+def by_actor(context: Context, op: int, amount: Amount | None = None) -> Effects:
+    context.that_much, context.did = amount or ONE, ONE
+    return [Effect(op, context.actor.one, amount or ONE)]
+
+
+def to_each(context: Context, several: Several, do: Callable[[Ref], Effects]) -> Effects:
+    return [effect for objects in several for effect in do(objects(context))]
+
+
+def _on_objects(*effects: Effect) -> Callable[[Context, Several], Effects]:
+    return lambda context, several: to_each(context, several, lambda ref: context.on(ref, *effects))
+
+
+def _own_life(context: Context) -> Amount:
+    return measure(Measure.LIFE, context.actor.one)
+
+
+def pay_mana(context: Context, mana: str) -> Effects:
+    if "{X}" in mana and (context.x or context.has_x) and not context.is_cost:
+        if mana != "{X}":
+            raise Unsupported
+        amount = context.x(context) if context.x else terms.X
+        return [replace(pay_mana(context, "{1}")[0], toughness=amount, how=EffectFlag.FOR_EACH)]
+    context.has_x |= "{X}" in mana
+    return [Effect(Op.PAY, context.actor.one, ability=Ability(Kind.ACTIVATED, mana=mana))]
+
+
+def energy(context: Context, amount: Amount) -> Effects:
+    return [stock.counters(context.actor.one, Counter.ENERGY, amount)]
+
+
+def _pay_all_energy(context: Context) -> Effects:
+    """As with X in a mana cost, as much is paid as can be."""
+    context.has_x, context.that_much = True, terms.X
+    held = measure(Measure.COUNTERS, Subject.YOU, Counter.ENERGY)
+    return [Effect(Op.SET_X, amount=held), *energy(context, terms.minus(terms.X))]
+
+
+def _pay_life(context: Context, amount: Amount) -> Effects:
+    return by_actor(context, Op.LOSE_LIFE, amount)
+
+
+def _extra_land(context: Context, duration: int | None) -> Effects:
+    return [
+        stock.modify(
+            context.actor.one, traits=RareTrait.EXTRA_LAND, duration=duration or context.duration
+        )
+    ]
+
+
+rules(
+    "action",
+    {
+        "draw(s) [<number>] card(s)": lambda context, count: by_actor(context, Op.DRAW, count),
+        "draw(s) another card": lambda context: by_actor(context, Op.DRAW),
+        "gain(s) [<number>] life": lambda context, amount: by_actor(context, Op.GAIN_LIFE, amount),
+        "lose(s) [<number>] life": lambda context, amount: by_actor(context, Op.LOSE_LIFE, amount),
+        "lose(s) half your|their life , rounded @(up | down)": lambda context, way: by_actor(
+            context, Op.LOSE_LIFE, half(_own_life(context), way)
+        ),
+        "pay(s) [<number>] life": _pay_life,
+        "pay(s) <mana>": pay_mana,
+        "pay(s) <mana> and <number> life": lambda context, mana, life: (
+            pay_mana(context, mana) + _pay_life(context, life)
+        ),
+        "pay(s) <energy_amount>": lambda context, amount: energy(context, terms.minus(amount)),
+        "pay(s) (any amount of | one or more | x) {e}": _pay_all_energy,
+        "get(s) <energy_amount>": energy,
+        "get(s) an amount of {e}": lambda context: energy(context, ONE),
+        "get(s) <number> poison counter(s)": lambda context, count: [
+            stock.counters(context.actor.one, Counter.POISON, count)
+        ],
+        "shuffle(s) [your|their library]": lambda context: [Effect(Op.SHUFFLE, context.actor.one)],
+        "lose(s) the game": lambda context: _ending(context, context.actor.one),
+        "win the game": lambda context: _ending(context, Subject.OPPONENT),
+        "may play an additional land [on each of your turns] [<duration>]": _extra_land,
+        "take(s) an extra turn after this one": lambda context: [
+            stock.counters(context.actor.one, Counter.EXTRA_TURNS)
+        ],
+        "choose a creature type": lambda context: [Effect(Op.CHOOSE_TYPE)],
+        "choose a color [other than <color>]": lambda context, color: [
+            Effect(Op.CHOOSE_COLOR, traits=color or 0)
+        ],
+    },
+)
+rules(
+    "energy_amount",
+    {
+        "<energy>": lambda context, symbols: constant(symbols.count("{")),
+        "<number> {e}": lambda context, amount: amount,
+    },
+)
+rules(
+    "clause",
+    {
+        "[after this [main | combat] phase ,] there is an additional combat phase [after this phase] [followed by an additional main phase]": lambda context: [
+            stock.counters(Subject.YOU, Counter.EXTRA_COMBATS)
+        ],
+        "<whose> life total becomes <quantity>": lambda context, side, total: _set_life(
+            Subject.YOU if side == Side.YOURS else Subject.OPPONENT, total
+        ),
+    },
+)
+
+
+def _set_life(player: int, total: Amount) -> Effects:
+    gap = terms.plus(total, terms.minus(measure(Measure.LIFE, player)))
+    return when(
+        gap, [Effect(Op.GAIN_LIFE, player, gap)], [Effect(Op.LOSE_LIFE, player, terms.minus(gap))]
+    )
+
+
+def _ending(context: Context, loser: int) -> Effects:
+    if context.reading.ignored:
+        # What was left out may have been its condition.
+        raise Unsupported
+    return [Effect(Op.LOSE_GAME, loser)]
+
+
+@rule("action", "tap(s) <several>")
+def tap(context: Context, several: Several) -> Effects:
+    return to_each(context, several, lambda ref: context.on(ref, Effect(Op.TAP)))
+
+
+@rule("action", "tap any number of <kind> with total power <number> or more|greater")
+def tap_for_power(context: Context, kind: Filters, power: Amount) -> Effects:
+    untapped = intersect(kind, that(no_status=Status.TAPPED))
+    return context.on(choice(untapped, power, EffectFlag.BY_POWER), Effect(Op.TAP))
+
+
+@rule("action", "tap or untap <objects>")
+def tap_or_untap(context: Context, ref: Ref) -> Effects:
+    is_yours = terms.matching(ref.one, that(side=Side.YOURS))
+    return when(is_yours, context.on(ref, Effect(Op.UNTAP)), context.on(ref, Effect(Op.TAP)))
+
+
+rules(
+    "action",
+    {
+        "untap(s) <several>": _on_objects(Effect(Op.UNTAP)),
+        "transform <several>": _on_objects(Effect(Op.TRANSFORM)),
+        "turn <several> face up": _on_objects(Effect(Op.TRANSFORM, how=EffectFlag.FACE_DOWN)),
+        "regenerate <several>": _on_objects(stock.counters(Subject.SELF, Counter.REGENERATION)),
+    },
+)
+
+
+@rule("action", "choose(s) <several>")
+def choose(context: Context, several: Several) -> Effects:
+    if sum("target" not in objects.words for objects in several) > 1:
+        raise Unsupported
+    return to_each(context, several, context.on)
+
+
+def counter_effect(name: CounterName, count: Amount) -> Effect:
+    return (
+        stock.modify(Subject.SELF, traits=name.trait)
+        if name.trait
+        else stock.counters(Subject.SELF, name.kind, count)
+    )
+
+
+rules(
+    "counters",
+    {
+        "<number> <counter>": lambda context, count, name: counter_effect(name, count),
+        "another <counter>": lambda context, name: counter_effect(name, ONE),
+        "up to <number> <counter>": lambda context, count, name: counter_effect(name, count),
+    },
+)
+
+
+@rule("action", "put(s) <counters:and> on <several>")
+def put_counters(context: Context, counters: list[Effect], several: Several) -> Effects:
+    return to_each(context, several, lambda ref: context.on(ref, *counters))
+
+
+@rule("action", "put(s) <counters> <factor> on <objects>")
+def put_counters_equal_to(context: Context, counters: Effect, factor: Amount, ref: Ref) -> Effects:
+    return context.on(ref, replace(counters, amount=terms.times(counters.amount, factor)))
+
+
+@rule("action", "put(s) <counters> on <objects> and <counters> on <objects>")
+def put_counters_on_two(
+    context: Context, first: Effect, one: Ref, second: Effect, other: Ref
+) -> Effects:
+    return context.on(one, first) + context.on(other, second)
+
+
+@rule("action", "put(s) [your choice of] <counters:or> on <objects>")
+def put_one_of(context: Context, counters: list[Effect], ref: Ref) -> Effects:
+    setup, ref = context.take(ref)
+    *others, effects = (context.on(ref, counter) for counter in counters)
+    for other in reversed(others):
+        effects = offer(Subject.YOU, ONE, other, effects)
+    return setup + effects
+
+
+def _shares(total: int, most: int, largest: int) -> list[list[int]]:
+    """Each way to split a total into at most so many parts, none above `largest`."""
+    if not total:
+        return [[]]
+    firsts = range(min(total, largest), 0, -1) if most else ()
+    return [[first, *rest] for first in firsts for rest in _shares(total - first, most - 1, first)]
+
+
+def divided(
+    context: Context, amount: Amount, count: tuple[int, int], kind: Filters, effect: Effect
+) -> Effects:
+    """Each split is a variant, as it is announced with the targets (CR 601.2d)."""
+    most, total = min(count[1], TARGET_SLOTS - len(context.targets)), terms.constant_value(amount)
+    if total is None or total > 7:
+        parts = context.option(list(range(1, most + 1)))
+        shares = [
+            terms.combine(Measure.DIVIDE, terms.plus(amount, constant(at)), constant(parts))
+            for at in reversed(range(parts))
+        ]
+    else:
+        shares = list(map(constant, context.option(_shares(total, most, total))))
+    targets = context.target(kind, len(shares), len(shares))
+    return [
+        replace(effect, subject=ref.subject, amount=share)
+        for ref, share in zip(targets.each(), shares, strict=True)
+    ]
+
+
+@rule("action", "distribute <counters> among <target_count> [other] target <kind>")
+def distribute(
+    context: Context, counters: Effect, count: tuple[int, int], kind: Filters
+) -> Effects:
+    return divided(context, counters.amount, count, kind, counters)
+
+
+def _removal(kind: int, count: Amount) -> Effect:
+    removal = stock.counters(Subject.SELF, max(kind, 0), terms.minus(count))
+    return replace(removal, how=EffectFlag.ANY_KIND) if kind == ANY_COUNTER else removal
+
+
+@rule("action", "remove [up to] <number> <any_counter> from <objects>")
+def remove_counters(context: Context, count: Amount, kind: int, ref: Ref) -> Effects:
+    if ref.setup:
+        if count != ONE:
+            raise Unsupported
+        status = {Counter.PLUS: Status.HAS_PLUS_COUNTERS, Counter.MINUS: Status.HAS_MINUS_COUNTERS}
+        ref = replace(
+            ref, kind=intersect(ref.kind, that(all_status=status.get(kind, Status.HAS_COUNTERS)))
+        )  # type: ignore[call-overload]
+    effects = context.on(ref, _removal(kind, count))
+    if not ref.setup and not ref.plural:
+        # The counters are gone by the time that "if you do" is asked.
+        held = terms.at_least(measure(Measure.COUNTERS, ref.one, kind), count)
+        context.possible, context.did = held, ONE
+        return effects if context.is_cost else when(held, effects) if count == ONE else effects
+    return effects
+
+
+@rule("action", "remove all <any_counter> from <objects>")
+def remove_all_counters(context: Context, kind: int, ref: Ref) -> Effects:
+    if ref.plural or context.has_x:
+        return context.on(ref, _removal(kind, stock.ALL_OF_THEM))
+    context.that_much = terms.X
+    return [
+        Effect(Op.SET_X, amount=measure(Measure.COUNTERS, ref.one, kind)),
+        *context.on(ref, _removal(kind, terms.X)),
+    ]
+
+
+@rule("action", "double the number of <counter> on <objects>")
+def double_counters(context: Context, name: CounterName, ref: Ref) -> Effects:
+    if name.trait:
+        raise Unsupported
+    if ref.subject == Subject.ALL:
+        return context.on(
+            ref,
+            Effect(
+                Op.COUNTERS,
+                amount=measure(Measure.COUNTERS, Subject.EACH, name.kind),
+                value=name.kind,
+                how=EffectFlag.FOR_EACH,
+            ),
+        )
+    return [
+        stock.counters(one.one, name.kind, measure(Measure.COUNTERS, one.one, name.kind))
+        for one in ref.each()
+    ]
+
+
+@rule("action", "put (<its> | <those>) counters on <objects>")
+def put_its_counters(context: Context, source: Ref, ref: Ref) -> Effects:
+    kinds = (Counter.PLUS, Counter.MINUS, Counter.OTHER)
+    return context.on(
+        ref,
+        *(
+            stock.counters(Subject.SELF, kind, measure(Measure.COUNTERS, source.one, kind))
+            for kind in kinds
+        ),
+    )
+
+
+rules(
+    "those",
+    {"those": lambda context: context.recall(lambda ref: not ref.is_player and not ref.plural)},
+)
+
+
+@rule("action", "move <number> <counter> from <objects> onto <objects>")
+def move_counters(
+    context: Context, count: Amount, name: CounterName, source: Ref, ref: Ref
+) -> Effects:
+    moved = terms.combine(Measure.MIN, count, measure(Measure.COUNTERS, source.one, name.kind))
+    return [
+        *context.on(ref, counter_effect(name, moved)),
+        *context.on(source, _removal(name.kind, count)),
+    ]
+
+
+@rule("action", "gain(s) control of <objects> [<duration>]")
+def gain_control(context: Context, ref: Ref, duration: int | None) -> Effects:
+    duration = duration or context.duration
+    effect = Effect(Op.GAIN_CONTROL, duration=duration)
+    if duration == Duration.WHILE_SOURCE_STAYS:
+        effect = Effect(Op.GAIN_CONTROL, how=EffectFlag.HELD)
+    elif duration not in (Duration.FOREVER, Duration.THIS_TURN):
+        raise Unsupported
+    if context.actor != YOU:
+        effect = replace(effect, agent=context.actor.one)
+    if ref.subject == Subject.ALL:
+        ref = choice(ref.kind, stock.ALL_OF_THEM, EffectFlag.AT_RANDOM)
+    return context.on(ref, effect)
+
+
+@rule("action", "attach <objects> to <objects>")
+def attach(context: Context, attachment: Ref, host: Ref) -> Effects:
+    if attachment.setup and host.setup:
+        raise Unsupported
+    setup, attachment = context.take(attachment)
+    if host.setup and attachment.subject == Subject.IT:
+        raise Unsupported
+    return setup + [
+        effect
+        for one in attachment.each()
+        for effect in context.on(
+            context.reach(host) if not host.setup else host, Effect(Op.ATTACH, agent=one.one)
+        )
+    ]
+
+
+def on_spells(context: Context, ref: Ref, effect: Effect) -> Effects:
+    if (
+        ref.subject == Subject.ALL
+        or ref.subject & CONTROLLER_OF
+        or not any(one.zones & 1 << Zone.STACK for one in ref.kind)
+    ):
+        raise Unsupported
+    return context.on(ref, effect)
+
+
+rules(
+    "action",
+    {
+        "counter <objects>": lambda context, ref: on_spells(
+            context, ref, Effect(Op.COUNTER_SPELL, value=Zone.GRAVEYARD)
+        ),
+        "copy <objects>": lambda context, ref: on_spells(context, ref, Effect(Op.COPY_SPELL)),
+        "copy <objects> and [you] may choose (new targets | a new target) for the copy": lambda context, ref: (
+            on_spells(context, ref, Effect(Op.COPY_SPELL))
+        ),
+    },
+)
+rules(
+    "destination_instead",
+    {
+        "exile it instead of putting it into its owner's graveyard": Zone.EXILE,
+        "put it into its owner's hand instead of into that player's graveyard": Zone.HAND,
+    },
+)
+
+
+def _symbols(context: Context, mana: str) -> tuple[int, Amount]:
+    symbols = mana[1:-1].split("}{")
+    if not set(symbols) <= set(MAKES):
+        raise Unsupported
+    return union(*(MAKES[symbol] for symbol in symbols)), constant(len(symbols))
+
+
+def _any_of(context: Context, options: list[tuple[int, Amount]]) -> tuple[int, Amount]:
+    if len({amount for _, amount in options}) > 1:
+        raise Unsupported
+    return union(*(colors for colors, _ in options)), options[0][1]
+
+
+rules(
+    "mana_option",
+    {
+        "<mana>": _symbols,
+        "<number> <mana>": lambda context, count, mana: (_symbols(context, mana)[0], count),
+        "an amount of <mana>": _symbols,
+        "<number> mana (of any [one] color | in any combination of colors | of different colors)": lambda context, count: (
+            ANY_COLOR,
+            count,
+        ),
+        "<number> mana in any combination of <mana:list>": lambda context, count, symbols: (
+            union(*(_symbols(context, one)[0] for one in symbols)),
+            count,
+        ),
+        "<number> mana of the chosen color": lambda context, count: (
+            RareTrait.MAKES_CHOSEN_COLOR,
+            count,
+        ),
+    },
+)
+
+
+@rule("action", "add(s) <mana_option:or>")
+def add_mana(context: Context, options: list[tuple[int, Amount]]) -> Effects:
+    colors, amount = _any_of(context, options)
+    chosen = colors & RareTrait.MAKES_CHOSEN_COLOR
+    return [Effect(Op.ADD_MANA, context.actor.one, amount, colors & ~chosen, traits=chosen)]
+
+
+@rule("action", "roll a @(d20 | d12 | d10 | d8 | d6 | d4 | six-sided die)")
+def roll(context: Context, die: str) -> Effects:
+    sides = int(die[1:]) if die[1:].isdecimal() else 6
+    effects = [
+        Effect(Op.ROLL, amount=constant(sides)),
+        Effect(Op.ANNOUNCE, Subject.YOU, value=Event.ROLLS),
+    ]
+    context.that_much, rows, context.rows = terms.X, context.rows, ()
+    before = context.saved()
+    for row in rows:
+        bar = row.sentences[0].index("|") if "|" in row.sentences[0] else 0
+        limits = [
+            int(word)
+            for part in row.sentences[0][:bar]
+            for word in part.split("-")
+            if word.isdecimal() and len(word) < 4
+        ]
+        if not limits:
+            raise Unsupported
+        high = sides if "+" in row.sentences[0][:bar] else limits[-1]
+        is_in_range = terms.both(
+            terms.at_least(terms.X, constant(limits[0])), terms.at_least(constant(high), terms.X)
+        )
+        context.go_back_to(before)
+        effects += when(is_in_range, read_effects(context, row.after(bar + 1).sentences))
+    return effects
+
+
+rules("action", {"flip a coin": lambda context: [Effect(Op.ROLL, amount=constant(2))]})
+rules(
+    "fact",
+    {
+        "you win the flip": terms.equal(terms.X, ONE),
+        "you lose the flip": terms.equal(terms.X, constant(2)),
+    },
+)

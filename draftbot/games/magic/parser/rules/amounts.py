@@ -1,0 +1,312 @@
+"""Numbers, and what can be counted or measured. Each means an `Amount`."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+from draftbot.cards.mana import BASIC_LANDS
+from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
+from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.context import Context, Ref
+from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
+from draftbot.games.magic.parser.printed import KEYWORD_TRAITS
+from draftbot.games.magic.parser.rules.kinds import other
+from draftbot.games.magic.parser.terms import constant, happened, intersect, measure, over, that
+from draftbot.games.magic.vocabulary import (
+    Counter,
+    Event,
+    Measure,
+    Side,
+    Subject,
+    Trait,
+)
+
+ANY_COUNTER = -1
+_COUNTERS = {
+    "+1/+1": Counter.PLUS, "-1/-1": Counter.MINUS, "loyalty": Counter.LOYALTY, "stun": Counter.STUN,
+    "lore": Counter.LEVEL, "poison": Counter.POISON, "shield": Counter.SHIELD,
+    "energy": Counter.ENERGY,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class CounterName:
+    kind: int = Counter.OTHER
+    trait: int = 0
+    """A keyword or finality counter lasts as long as its permanent, so it is kept as a trait."""
+
+
+rules(
+    "counter_name",
+    {
+        **{name: CounterName(kind) for name, kind in _COUNTERS.items()},
+        **{name: CounterName(trait=trait) for name, trait in KEYWORD_TRAITS.items()},
+        "finality": CounterName(trait=Trait.EXILED_ON_DEATH),
+        "!decayed|exalted|shadow <plain_word>": CounterName(),
+    },
+)
+rules("counter", {"<counter_name> counter(s)": lambda context, name: name})
+rules(
+    "any_counter",
+    {
+        "<counter>": lambda context, name: counted_kind(name),
+        "counter(s)": ANY_COUNTER,
+    },
+)
+
+
+def counted_kind(name: CounterName) -> int:
+    if name.trait:
+        raise Unsupported
+    return name.kind
+
+
+@rule("x", "x")
+def x(context: Context) -> Amount:
+    if definition := context.x:
+        # What the definition mentions is an aside, which later pronouns pass over.
+        with context.using(x=None, mentions=context.mentions):
+            amount: Amount = definition(context)
+        return amount
+    if not context.has_x:
+        raise Unsupported
+    return terms.X
+
+
+def that_much(context: Context) -> Amount:
+    if context.that_much is None:
+        raise Unsupported
+    return context.that_much
+
+
+def half(amount: Amount, rounded: str) -> Amount:
+    return terms.combine(
+        Measure.DIVIDE, terms.plus(amount, ONE if rounded == "up" else ZERO), constant(2)
+    )
+
+
+rules(
+    "number",
+    {
+        "<digits>": lambda context, number: constant(number),
+        "a|an": ONE,
+        "an additional": ONE,
+        "<digits> additional|more": lambda context, number: constant(number),
+        "a number of": ONE,
+        "<x>": lambda context, amount: amount,
+        "that many|much": that_much,
+        "twice <number>": lambda context, amount: terms.times(constant(2), amount),
+        "(<x> | <that_many>) plus <digits>": lambda context, amount, more: terms.plus(
+            amount, constant(more)
+        ),
+        "<digits> times <x>": lambda context, factor, amount: terms.times(constant(factor), amount),
+    },
+)
+rules("that_many", {"that many|much": that_much})
+
+
+def stat_of(context: Context, ref: Ref, stat: int) -> Amount:
+    if ref.is_player or (
+        stat != Measure.MANA_VALUE and ref.subject == Subject.LOOKED_AT and ref.plural
+    ):
+        raise Unsupported
+    return measure(stat, ref.one)
+
+
+def counters_on(context: Context, kind: int, ref: Ref) -> Amount:
+    return measure(Measure.COUNTERS, ref.one, kind)
+
+
+def of_player(side: int, what: int, value: int = 0) -> Amount:
+    if side == Side.EITHER:
+        raise Unsupported
+    return measure(what, Subject.YOU if side == Side.YOURS else Subject.OPPONENT, value)
+
+
+def count_of(context: Context, kind: Filters) -> Amount:
+    if kind[0].zones == terms.PLAYERS and kind == terms.player(kind[0].side):
+        return constant(1 if kind[0].side else 2)
+    context.counted = Ref(Subject.ALL, kind, plural=True)
+    return terms.count(kind)
+
+
+def kinds_present(names: tuple[str, ...], among: Filters) -> Amount:
+    present = (
+        terms.one_if(terms.count(intersect(among, that(any_subtypes=(name,))))) for name in names
+    )
+    return reduce(terms.plus, present)
+
+
+PARTY = kinds_present(("Cleric", "Rogue", "Warrior", "Wizard"), terms.creatures(Side.YOURS))
+
+
+def among_group(context: Context, kind: Filters, group: Ref) -> Amount:
+    if group.subject == Subject.ALL:
+        raise Unsupported
+    return reduce(terms.plus, (terms.matching(ref.subject, kind) for ref in group.each()))
+
+
+def done_by(side: int, event: int, kind: Filters | None = None) -> Amount:
+    """How often it happened this turn, to that side's objects or else to its player."""
+    return happened(event, intersect(kind, that(side=side)) if kind else terms.player(side))
+
+
+def _total_of(context: Context, stat: int, group: Ref) -> Amount:
+    if group.subject == Subject.ALL:
+        return over(Measure.TOTAL, group.kind, stat)
+    return reduce(terms.plus, (measure(stat, ref.one) for ref in group.each()))
+
+
+rules(
+    "has_done",
+    {
+        "(you've | you have | you)": Side.YOURS,
+        "<who> [has|have]": lambda context, side: side,
+    },
+)
+rules(
+    "countable",
+    {
+        "<kind>": count_of,
+        "<kind> and [each] <kind>": lambda context, one, two: terms.plus(
+            terms.count(one), terms.count(two)
+        ),
+        "<kind> <this_way>": among_group,
+        "<kind> you (discarded | sacrificed | exiled) this way": lambda context, kind: among_group(
+            context, kind, context.reach(context.affected or Ref(Subject.ALL))
+        ),
+        "of <them>": lambda context, group: (
+            terms.count(group.kind)
+            if group.subject == Subject.ALL
+            else among_group(context, (), group)
+        ),
+        "<any_counter> on <it>": counters_on,
+        "<any_counter> <who> has|have": lambda context, kind, side: of_player(
+            side, Measure.COUNTERS, kind
+        ),
+        "<counter> (on | among) <kind>": lambda context, name, kind: (
+            over(Measure.TOTAL, kind, Measure.PLUS_COUNTERS)
+            if name == CounterName(Counter.PLUS)
+            else unsupported()
+        ),
+        "card type(s) among <kind>": lambda context, kind: over(Measure.CARD_TYPES, kind),
+        "permanent type(s) among <kind>": lambda context, kind: over(
+            Measure.CARD_TYPES, intersect(kind, terms.ANY_PERMANENT)
+        ),
+        "color(s) among <kind>": lambda context, kind: over(Measure.COLORS, kind),
+        "basic land type(s) among <kind>": lambda context, kind: kinds_present(
+            tuple(BASIC_LANDS.values()), kind
+        ),
+        "creature(s) in your party": PARTY,
+        "different (<stat> | <stats>) among <kind>": lambda context, stat, kind: over(
+            Measure.DIFFERENT, kind, stat
+        ),
+        "<kind> with different <stats>": lambda context, kind, stat: over(
+            Measure.DIFFERENT, kind, stat
+        ),
+        "<kind> with different names": lambda context, kind: over(
+            Measure.DIFFERENT, kind, Measure.END
+        ),
+        "differently named <kind>": lambda context, kind: over(
+            Measure.DIFFERENT, kind, Measure.END
+        ),
+        "color(s) of mana spent to cast <it>": lambda context, ref: measure(
+            Measure.COLORS_SPENT, ref.one
+        ),
+        "unlocked door(s) among rooms you control": over(
+            Measure.TOTAL, that(side=Side.YOURS, any_subtypes=("Room",)), Measure.OPEN_DOORS
+        ),
+        "<kind> you controlled that died this turn": lambda context, kind: done_by(
+            Side.YOURS, Event.DIES, kind
+        ),
+        "<kind> that died this turn": lambda context, kind: happened(Event.DIES, kind),
+        "<kind> that died under <whose> control this turn": lambda context, kind, side: done_by(
+            side, Event.DIES, kind
+        ),
+        "<kind> that entered the battlefield under <whose> control this turn": lambda context, kind, side: (
+            done_by(side, Event.ENTERS, kind)
+        ),
+        "<kind> (you've | you have) cast this turn": lambda context, kind: done_by(
+            Side.YOURS, Event.IS_CAST, kind
+        ),
+        "<kind> (you attacked with) this turn": lambda context, kind: done_by(
+            Side.YOURS, Event.ATTACKS, kind
+        ),
+        "<kind> (you've | you) sacrificed this turn": lambda context, kind: done_by(
+            Side.YOURS, Event.IS_SACRIFICED, kind
+        ),
+        "card(s) <has_done> drawn|drew this turn": lambda context, side: done_by(side, Event.DRAWS),
+        "card(s) <has_done> discarded this turn": lambda context, side: done_by(
+            side, Event.IS_DISCARDED, that()
+        ),
+        "[1] life <has_done> gained this turn": lambda context, side: done_by(
+            side, Event.GAINS_LIFE
+        ),
+        "[1] life <has_done> lost this turn": lambda context, side: done_by(side, Event.LOSES_LIFE),
+        "opponent(s) you have": ONE,
+        "opponent(s) who lost life this turn": terms.one_if(done_by(Side.THEIRS, Event.LOSES_LIFE)),
+        "<kind> beyond the first": lambda context, kind: terms.combine(
+            Measure.MAX, ZERO, terms.plus(terms.count(kind), constant(-1))
+        ),
+        "another <kind>": lambda context, kind: terms.count(intersect(kind, other(context))),
+    },
+)
+rules(
+    "stats",
+    {"powers": Measure.POWER, "toughnesses": Measure.TOUGHNESS, "mana values": Measure.MANA_VALUE},
+)
+
+
+def unsupported() -> Amount:
+    raise Unsupported
+
+
+rules(
+    "measure",
+    {
+        "<number>": lambda context, amount: amount,
+        "the [total] number|amount of <countable>": lambda context, amount: amount,
+        "<its> <stat>": stat_of,
+        "the <stat> of (<it> | <target>)": lambda context, stat, ref: stat_of(context, ref, stat),
+        "the greatest|highest <stat> among <kind>": lambda context, stat, kind: terms.extreme(
+            True, stat, kind
+        ),
+        "the total <stat> of <objects>": _total_of,
+        "their total <stat>": lambda context, stat: _total_of(
+            context, stat, context.recall(lambda ref: ref.plural)
+        ),
+        "<whose> life total": lambda context, side: of_player(side, Measure.LIFE),
+        "your starting life total": constant(20),
+        "your speed": of_player(Side.YOURS, Measure.COUNTERS, Counter.SPEED),
+        "your devotion to <color:and>": lambda context, colors: terms.devotion(colors),
+        "the amount of mana [you] spent to cast <it>": lambda context, ref: measure(
+            Measure.MANA_SPENT, ref.one
+        ),
+        "the amount of mana you spent": measure(Measure.MANA_SPENT, Subject.EVENT),
+        "the [amount of] (life lost | damage dealt) this way": that_much,
+        "(the result | that number | that amount | the amount of damage dealt | that damage)": that_much,
+        "twice <measure>": lambda context, amount: terms.times(constant(2), amount),
+        "<digits> times <measure>": lambda context, factor, amount: terms.times(
+            constant(factor), amount
+        ),
+        "half <measure> , rounded @(up | down)": lambda context, amount, rounded: half(
+            amount, rounded
+        ),
+    },
+)
+rules(
+    "quantity",
+    {
+        "<measure>": lambda context, amount: amount,
+        "<measure> plus <quantity>": lambda context, left, right: terms.plus(left, right),
+        "<measure> minus <measure>": lambda context, left, right: terms.plus(
+            left, terms.minus(right)
+        ),
+    },
+)
+rules(
+    "factor",
+    {
+        "for each <countable>": lambda context, amount: amount,
+        "equal to <quantity>": lambda context, amount: amount,
+    },
+)

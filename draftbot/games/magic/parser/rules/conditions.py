@@ -1,0 +1,447 @@
+"""What follows "if", "unless" or "as long as". Each means an `Amount` that is positive if it holds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
+from draftbot.games.magic.parser import designations, terms
+from draftbot.games.magic.parser.context import Context, Ref
+from draftbot.games.magic.parser.grammar import Phrase, rule, rules
+from draftbot.games.magic.parser.rules.amounts import (
+    PARTY,
+    among_group,
+    count_of,
+    counters_on,
+    done_by,
+    of_player,
+    unsupported,
+)
+from draftbot.games.magic.parser.rules.kinds import opposite, other
+from draftbot.games.magic.parser.rules.references import this_way
+from draftbot.games.magic.parser.terms import (
+    YOUR_TURN,
+    at_least,
+    both,
+    constant,
+    either,
+    happened,
+    intersect,
+    measure,
+    more_than,
+    negated,
+    that,
+)
+from draftbot.games.magic.vocabulary import (
+    IN_PLAY,
+    PERMANENT_TYPES,
+    STARTING_LIFE,
+    Counter,
+    Event,
+    Measure,
+    Relation,
+    Side,
+    Status,
+    Step,
+    Subject,
+    Trait,
+    Zone,
+)
+
+Test = Callable[[Amount], Amount]
+KICKED, ALTERNATIVE = "kicked", "alternative"
+"""In `Context.paid`: any optional additional cost, and any alternative cost."""
+
+
+def _some(amount: Amount) -> Amount:
+    return amount
+
+
+rules(
+    "threshold",
+    {
+        "(a | an | any | one or more | at least one)": lambda context: _some,
+        "no": lambda context: negated,
+        "<number> or more|greater": lambda context, least: lambda amount: at_least(amount, least),
+        "at least <number>": lambda context, least: lambda amount: at_least(amount, least),
+        "<number> or fewer|less": lambda context, most: lambda amount: at_least(most, amount),
+        "fewer|less than <quantity>": lambda context, mark: lambda amount: more_than(mark, amount),
+        "more|greater than <quantity>": lambda context, mark: (
+            lambda amount: more_than(amount, mark)
+        ),
+        "less than or equal to <quantity>": lambda context, most: (
+            lambda amount: at_least(most, amount)
+        ),
+        "greater than or equal to <quantity>": lambda context, least: (
+            lambda amount: at_least(amount, least)
+        ),
+        "(exactly | equal to) <quantity>": lambda context, mark: (
+            lambda amount: terms.equal(amount, mark)
+        ),
+        "<digits>": lambda context, mark: lambda amount: terms.equal(amount, constant(mark)),
+    },
+)
+rules(
+    "counted_kind",
+    {
+        "<threshold> <kind>": lambda context, test, kind: (test, kind),
+        "another <kind>": lambda context, kind: (_some, intersect(kind, other(context))),
+        "<threshold> <kind> or a|an <kind>": lambda context, test, one, two: (test, one + two),
+    },
+)
+
+
+def _controls(context: Context, side: int, demands: list[tuple[Test, Filters]]) -> Amount:
+    return reduce(
+        both, (test(count_of(context, terms.on_side(kind, side))) for test, kind in demands)
+    )
+
+
+def _so_far(event: int) -> Callable[..., Amount]:
+    def meaning(context: Context, demand: tuple[Test, Filters], side: int | None = None) -> Amount:
+        test, kind = demand
+        return test(done_by(side or Side.EITHER, event, kind))
+
+    return meaning
+
+
+def _did_to(event: int) -> Callable[..., Amount]:
+    return lambda context, side, demand: _so_far(event)(context, demand, side)
+
+
+def _did(event: int) -> Callable[..., Amount]:
+    return lambda context, side, test=None: (test or _some)(done_by(side, event))
+
+
+def is_(context: Context, ref: Ref, kind: Filters) -> Amount:
+    if ref.subject == Subject.ALL and not ref.plural:
+        return terms.count(intersect(ref.kind, tuple(replace(one, zones=IN_PLAY) for one in kind)))
+    return terms.matching(ref.one, kind)
+
+
+def has_status(context: Context, ref: Ref, status: int) -> Amount:
+    return is_(context, ref, that(all_status=status))
+
+
+def was_paid(context: Context, ref: Ref | None, what: str) -> Amount:
+    ref = ref or context.reach(context.this)
+    if context.paid is not None and (ref.subject == Subject.SELF or ref.slots):
+        return ONE if what in context.paid else ZERO
+    return has_status(context, ref, Status.KICKED if what == KICKED else Status.ALTERNATIVE)
+
+
+def _any_of(kinds: list[Filters]) -> Filters:
+    return tuple(one for kind in kinds for one in kind)
+
+
+def _was_moved(context: Context, demand: tuple[Test, Filters], group: Ref) -> Amount:
+    test, kind = demand
+    last = context.mentions[-1] if context.mentions else group
+    # A pilot can see a target before the move, but not what the move will leave as "it".
+    return test(among_group(context, kind, last if last.slots and not last.is_player else group))
+
+
+def _more_than(context: Context, side: int, kind: Filters, rival: int) -> Amount:
+    return more_than(*(terms.count(terms.on_side(kind, one)) for one in (side, rival)))
+
+
+def _step_is(*steps: int) -> Amount:
+    return reduce(either, (terms.equal(measure(Measure.STEP), constant(step)) for step in steps))
+
+
+def _hand(side: int) -> Amount:
+    return of_player(side, Measure.ZONE_SIZE, Zone.HAND)
+
+
+def _life(side: int) -> Amount:
+    return of_player(side, Measure.LIFE)
+
+
+def _either_side(side: int, holds: Callable[[int], Amount]) -> Amount:
+    return holds(side) if side else either(holds(Side.YOURS), holds(Side.THEIRS))
+
+
+def _spent_on(context: Context, test: Test, ref: Ref) -> Amount:
+    return test(measure(Measure.MANA_SPENT, ref.one))
+
+
+MAIN_PHASE = both(YOUR_TURN, _step_is(Step.FIRST_MAIN, Step.SECOND_MAIN))
+IN_COMBAT = both(
+    at_least(measure(Measure.STEP), constant(Step.COMBAT)),
+    at_least(constant(Step.END_OF_COMBAT), measure(Measure.STEP)),
+)
+RESOLUTIONS = happened(Event.RESOLVES, terms.THIS)
+_DESCENTS = done_by(Side.YOURS, Event.IS_BURIED, that(any_traits=PERMANENT_TYPES))
+
+rules(
+    "is",
+    {"(is|was|are|were|'s) [still]": True, "(isn't | wasn't | aren't | 's not | is not)": False},
+)
+rules(
+    "description",
+    {
+        "<quality:or>": lambda context, kinds: _any_of(kinds),
+        "a|an <kind> [or a|an <kind>]": lambda context, kind, more: kind + (more or ()),
+        "another <kind>": lambda context, kind: intersect(kind, that(relation=Relation.OTHER)),
+        "your ring-bearer": that(side=Side.YOURS, all_status=Status.RING_BEARER),
+        "face down": that(all_status=Status.FACE_DOWN),
+        "attached to a creature": that(all_status=Status.IS_ATTACHED),
+    },
+)
+rules(
+    "subject_of_fact",
+    {
+        "<it>": lambda context, ref: ref,
+        "that": lambda context: context.recall(lambda ref: not ref.is_player),
+    },
+)
+rules(
+    "fact",
+    {
+        "it's your turn": YOUR_TURN,
+        "(it's not | it isn't) your turn": negated(YOUR_TURN),
+        "it's an opponent's turn": negated(YOUR_TURN),
+        "(it's your main phase | you cast this spell during your main phase)": MAIN_PHASE,
+        "it's night": designations.IS_NIGHT,
+        "it's day": designations.IS_DAY,
+        "<who> control(s)|controlled <counted_kind:and>": _controls,
+        "<who> control(s)|controlled <counted_kind> or <counted_kind>": lambda context, side, one, two: (
+            either(_controls(context, side, [one]), _controls(context, side, [two]))
+        ),
+        "<who> don't|doesn't control <counted_kind>": lambda context, side, demand: negated(
+            _controls(context, side, [demand])
+        ),
+        "<who> control(s) <it>": lambda context, side, ref: is_(context, ref, that(side=side)),
+        "<who> controlled <it>": lambda context, side, ref: is_(context, ref, that(side=side)),
+        "<who> control(s) more <kind> than <who> [do|does]": _more_than,
+        "<who> control(s) <threshold> <kind> with different names": lambda context, side, test, kind: (
+            test(terms.over(Measure.DIFFERENT, terms.on_side(kind, side)))
+        ),
+        "<who> control(s) <threshold> <kind> with different <stats>": lambda context, side, test, kind, stat: (
+            test(terms.over(Measure.DIFFERENT, terms.on_side(kind, side), stat))
+        ),
+        "you control (the | a) creature with the greatest power [among creatures on the battlefield] [or tied for the greatest power]": both(
+            terms.count(terms.creatures(Side.YOURS)),
+            at_least(
+                *(
+                    terms.extreme(True, Measure.POWER, terms.creatures(side))
+                    for side in (Side.YOURS, Side.THEIRS)
+                )
+            ),
+        ),
+        "(there is|are | there's) <threshold> <countable>": lambda context, test, amount: test(
+            amount
+        ),
+        "(there is|are | there's) a|an <kind> and a|an <kind>": lambda context, one, two: both(
+            terms.count(tuple(replace(f, zones=two[0].zones, side=two[0].side) for f in one)),
+            terms.count(two),
+        ),
+        "<threshold> <kind> is|are in <place>": lambda context, test, kind, place: test(
+            terms.count(intersect(kind, place))
+        ),
+        "<threshold> <kind> is|are on the battlefield": lambda context, test, kind: test(
+            terms.count(kind)
+        ),
+        "<threshold> <kind> is|are attacking": lambda context, test, kind: test(
+            terms.count(intersect(kind, that(all_status=Status.ATTACKING)))
+        ),
+        "<place> has <threshold> cards in it": lambda context, place, test: test(
+            terms.count(place)
+        ),
+        "<who> has|have <threshold> card(s) in hand": lambda context, side, test: _either_side(
+            side, lambda one: test(_hand(one))
+        ),
+        "<who> has|have <threshold> <kind>": lambda context, side, test, kind: test(
+            terms.count(terms.on_side(kind, side))
+        ),
+        "<who> has|have <threshold> life": lambda context, side, test: _either_side(
+            side, lambda one: test(_life(one))
+        ),
+        "<who> has|have <threshold> <counter>": lambda context, side, test, name: test(
+            of_player(side, Measure.COUNTERS, name.kind)
+        ),
+        "<who> has|have more life than <who>": lambda context, side, rival: more_than(
+            _life(side), _life(rival)
+        ),
+        "<who> has|have less life than <who>": lambda context, side, rival: more_than(
+            _life(rival), _life(side)
+        ),
+        "<who> has|have more cards in hand than <who>": lambda context, side, rival: more_than(
+            _hand(side), _hand(rival)
+        ),
+        "you have at least <digits> life more than your starting life total": lambda context, more: (
+            at_least(_life(Side.YOURS), constant(STARTING_LIFE + more))
+        ),
+        "you have max speed": designations.HAS_MAX_SPEED,
+        "you have the city's blessing": designations.held(Counter.CITY_BLESSING),
+        "you have an enduring story": designations.held(Counter.ENDURING_STORY),
+        "you have a full party": lambda context: at_least(PARTY, constant(4)),
+        "<quantity> is|was <threshold>": lambda context, amount, test: test(amount),
+        "<quantity> is|was greater than <its> power or toughness": lambda context, amount, ref: (
+            either(
+                *(
+                    more_than(amount, measure(stat, ref.one))
+                    for stat in (Measure.POWER, Measure.TOUGHNESS)
+                )
+            )
+        ),
+        "<kind> have total <stat> <threshold>": lambda context, kind, stat, test: test(
+            terms.over(Measure.TOTAL, kind, stat)
+        ),
+        "<subject_of_fact> <is> !kicked <description>": lambda context, ref, holds, kind: (
+            _some if holds else negated
+        )(is_(context, ref, kind)),
+        "<it> is|'s (on the battlefield)": lambda context, ref: (
+            terms.count(terms.THIS) if ref.subject == Subject.SELF else unsupported()
+        ),
+        "<this> is in your graveyard": terms.count(terms.in_zone(terms.THIS, Zone.GRAVEYARD)),
+        "<it> has|had <feature:or>": lambda context, ref, kinds: is_(context, ref, _any_of(kinds)),
+        "<it> (doesn't have | didn't have) <feature:or>": lambda context, ref, kinds: is_(
+            context, ref, opposite(_any_of(kinds))
+        ),
+        "<it> has|had <threshold> <any_counter> on it|him|her": lambda context, ref, test, kind: (
+            test(counters_on(context, kind, ref))
+        ),
+        "<it> entered [the battlefield] this turn": lambda context, ref: has_status(
+            context, ref, Status.NEW
+        ),
+        "<it> attacked this turn": lambda context, ref: has_status(context, ref, Status.ATTACKED),
+        "<it> didn't attack this turn": lambda context, ref: negated(
+            has_status(context, ref, Status.ATTACKED)
+        ),
+        "<it> was dealt damage this turn": lambda context, ref: has_status(
+            context, ref, Status.DAMAGED
+        ),
+        "<it> <is> kicked|bargained": lambda context, ref, holds: (_some if holds else negated)(
+            was_paid(context, ref, KICKED)
+        ),
+        "<it> was cast using <plain_word>": lambda context, ref, name: was_paid(
+            context, ref, KICKED if name == "teamwork" else ALTERNATIVE
+        ),
+        "(the gift was promised | evidence was collected | this spell's additional cost was paid)": lambda context: (
+            was_paid(context, None, KICKED)
+        ),
+        "a|an <kind> was beheld": lambda context, kind: was_paid(context, None, KICKED),
+        "the gift wasn't promised": lambda context: negated(was_paid(context, None, KICKED)),
+        "(its | his | her | this spell's | the) <plain_word> cost was paid": lambda context, name: (
+            was_paid(context, None, ALTERNATIVE)
+        ),
+        "you cast <it> for its <plain_word> cost": lambda context, ref, name: was_paid(
+            context, ref, ALTERNATIVE
+        ),
+        "(<it> was foretold | <it> escaped)": lambda context, ref: was_paid(
+            context, ref, ALTERNATIVE
+        ),
+        "(you cast <it> | <it> was cast)": lambda context, ref: has_status(
+            context, ref, Status.WAS_CAST
+        ),
+        "(you didn't cast <it> | <it> wasn't cast)": lambda context, ref: negated(
+            has_status(context, ref, Status.WAS_CAST)
+        ),
+        "(you cast <it> | <it> was cast) from your hand": lambda context, ref: has_status(
+            context, ref, Status.FROM_HAND
+        ),
+        "(you cast <it> | <it> was cast) from a|your graveyard": lambda context, ref: has_status(
+            context, ref, Status.FROM_GRAVEYARD
+        ),
+        "(you cast <it> | <it> was cast) from anywhere other than your hand": lambda context, ref: (
+            is_(context, ref, that(all_status=Status.WAS_CAST, no_status=Status.FROM_HAND))
+        ),
+        "<threshold> mana was spent to cast <it>": _spent_on,
+        "<counted_kind> died this turn": _so_far(Event.DIES),
+        "<counted_kind> died under <whose> control this turn": _so_far(Event.DIES),
+        "<counted_kind> left the battlefield this turn": _so_far(Event.LEAVES),
+        "<counted_kind> left the battlefield under <whose> control this turn": _so_far(
+            Event.LEAVES
+        ),
+        "a permanent you controlled left the battlefield this turn": done_by(
+            Side.YOURS, Event.LEAVES, terms.ANY_PERMANENT
+        ),
+        "<counted_kind> entered [the battlefield] under <whose> control this turn": _so_far(
+            Event.ENTERS
+        ),
+        "<who> had <counted_kind> enter the battlefield under your|their control this turn": _did_to(
+            Event.ENTERS
+        ),
+        "<counted_kind> left <whose> graveyard this turn": _so_far(Event.LEAVES_GRAVEYARD),
+        "<counted_kind> was|were put into <whose> graveyard from anywhere this turn": _so_far(
+            Event.IS_BURIED
+        ),
+        "<counted_kind> was|were put into a graveyard from the battlefield this turn": _so_far(
+            Event.DIES
+        ),
+        "<counted_kind> attacked this turn": _so_far(Event.ATTACKS),
+        "<has_done> cast <counted_kind> this turn": _did_to(Event.IS_CAST),
+        "<has_done> sacrificed <counted_kind> this turn": _did_to(Event.IS_SACRIFICED),
+        "<has_done> discarded <counted_kind> this turn": _did_to(Event.IS_DISCARDED),
+        "<has_done> attacked with <counted_kind> this turn": _did_to(Event.ATTACKS),
+        "you (haven't | didn't) cast a spell this turn": negated(
+            done_by(Side.YOURS, Event.IS_CAST, that())
+        ),
+        "you haven't cast a spell from your hand this turn": negated(
+            done_by(Side.YOURS, Event.CASTS_FROM_HAND)
+        ),
+        "<has_done> attacked this turn": _did(Event.DECLARES_ATTACK),
+        "you didn't attack [with a creature] this turn": negated(
+            done_by(Side.YOURS, Event.DECLARES_ATTACK)
+        ),
+        "<has_done> gained [<threshold>] life this turn": _did(Event.GAINS_LIFE),
+        "<has_done> lost [<threshold>] life this turn": _did(Event.LOSES_LIFE),
+        "<has_done> gained or lost life this turn": lambda context, side: either(
+            done_by(side, Event.GAINS_LIFE), done_by(side, Event.LOSES_LIFE)
+        ),
+        "<has_done> gained and lost life this turn": lambda context, side: both(
+            done_by(side, Event.GAINS_LIFE), done_by(side, Event.LOSES_LIFE)
+        ),
+        "<who> (was | has been | were) dealt damage this turn": _did(Event.IS_DAMAGED),
+        "<has_done> drawn|drew <threshold> card(s) this turn": _did(Event.DRAWS),
+        "<has_done> committed a crime this turn": _did(Event.COMMITS_CRIME),
+        "(you | you've) descended this turn": _DESCENTS,
+        "(you | you've) put (a | one or more) [+1/+1] counter(s) on <this> this turn": happened(
+            Event.GETS_COUNTERS, terms.THIS
+        ),
+        "(you | you've) put (a | one or more) [+1/+1] counter(s) on a creature this turn": happened(
+            Event.GETS_COUNTERS, terms.creatures(Side.YOURS)
+        ),
+        "a nonland permanent left the battlefield this turn or a spell was warped this turn": either(
+            happened(Event.LEAVES, that(no_traits=Trait.LAND)),
+            happened(Event.IS_CAST, that(all_status=Status.ALTERNATIVE)),
+        ),
+        "no spells were cast last turn": negated(terms.plus(*designations.SPELLS_LAST_TURN)),
+        "a player cast two or more spells last turn": at_least(
+            either(*designations.SPELLS_LAST_TURN), constant(2)
+        ),
+        "(this is | it's) the <ordinal> time [this ability has resolved this turn]": lambda context, nth: (
+            terms.equal(RESOLUTIONS, constant(nth))
+        ),
+        "<counted_kind> is|are|was|were <this_way>": _was_moved,
+        "you @(exiled | exile | discarded | discard | sacrificed | sacrifice | milled | mill | returned | return | revealed | reveal) <counted_kind> this way": lambda context, how, demand: (
+            _was_moved(
+                context, demand, this_way(context, how.removesuffix("ed").removesuffix("e") + "ed")
+            )
+        ),
+    },
+)
+
+
+@rule("condition", "<fact> [@(and if | or if | and | or) <condition>]")
+def joined(
+    context: Context, first: Phrase, conjunction: str | None, second: Phrase | None
+) -> Amount:
+    holds: Amount = first(context)
+    if second is None:
+        return holds
+    return (both if str(conjunction).startswith("and") else either)(holds, second(context))
+
+
+rules(
+    "period",
+    {
+        "(your turn | each of your turns)": YOUR_TURN,
+        "(an opponent's turn | each opponent's turn | turns other than yours)": negated(YOUR_TURN),
+        "your upkeep": both(YOUR_TURN, _step_is(Step.UPKEEP)),
+        "combat": IN_COMBAT,
+        "your main phase": MAIN_PHASE,
+        "the declare blockers step": _step_is(Step.BLOCKERS),
+    },
+)

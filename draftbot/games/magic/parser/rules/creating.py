@@ -1,0 +1,275 @@
+"""Tokens, copies and emblems."""
+
+from dataclasses import replace
+
+from draftbot.cards.mana import BASIC_LANDS
+from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.lines import read_text
+from draftbot.games.magic.parser.parts import Parts
+from draftbot.games.magic.parser.rules.predicates import Shape, said_of, take_shape
+from draftbot.games.magic.parser.rules.reminders import token_in_reminder
+from draftbot.games.magic.parser.text import NAME
+from draftbot.games.magic.vocabulary import (
+    ANY_COLOR,
+    CARD_TYPES,
+    Duration,
+    EffectFlag,
+    Op,
+    Side,
+    Subject,
+    Trait,
+)
+
+_ARTIFACTS = {
+    "Treasure": "{T}, Sacrifice this token: Add one mana of any color.",
+    "Gold": "Sacrifice this token: Add one mana of any color.",
+    "Food": "{2}, {T}, Sacrifice this token: You gain 3 life.",
+    "Clue": "{2}, Sacrifice this token: Draw a card.",
+    "Blood": "{1}, {T}, Discard a card, Sacrifice this token: Draw a card.",
+    "Map": "{1}, {T}, Sacrifice this token: Target creature you control explores. Activate only as a sorcery.",
+    "Mutagen": "{1}, {T}, Sacrifice this token: Put a +1/+1 counter on target creature. Activate only as a sorcery.",
+    "Lander": "{2}, {T}, Sacrifice this token: Search your library for a basic land card, put it onto the battlefield tapped, then shuffle.",
+    "Powerstone": "{T}: Add {C}. This mana can't be spent to cast a nonartifact spell.",
+    "Junk": "{T}, Sacrifice this token: Exile the top card of your library. You may play that card this turn. Activate only as a sorcery.",
+}  # fmt: skip
+_ROLES = {
+    "cursed": "has base power and toughness 1/1.",
+    "monster": "gets +1/+1 and has trample.",
+    "royal": "gets +1/+1 and has ward {1}.",
+    "sorcerer": 'gets +1/+1 and has "Whenever this creature attacks, scry 1."',
+    "virtuous": "gets +1/+1 for each enchantment you control.",
+    "wicked": "gets +1/+1.\nWhen this token is put into a graveyard from the battlefield, each opponent loses 1 life.",
+    "young hero": 'has "Whenever this creature attacks, if its toughness is 3 or less, put a +1/+1 counter on it."',
+}  # fmt: skip
+
+
+def _with_text(context: Context, token: Definition, text: str) -> Definition:
+    return read_text(context.of_token(token), text).applied_to(token)
+
+
+def _token(context: Context, shape: Shape, name: str, reminder: str) -> Definition:
+    power, toughness = (terms.constant_value(amount) or 0 for amount in shape.size or (ZERO, ZERO))
+    label = name or " ".join(shape.subtypes) or "token"
+    token = Definition(label, shape.traits, shape.subtypes, power=power, toughness=toughness)
+    if (
+        len(shape.subtypes) == 1
+        and shape.subtypes[0] in _ARTIFACTS
+        and not shape.traits & Trait.CREATURE
+    ):
+        return _with_text(
+            context,
+            replace(token, traits=token.traits | Trait.ARTIFACT),
+            _ARTIFACTS[shape.subtypes[0]],
+        )
+    if not shape.traits & CARD_TYPES:
+        return token_in_reminder(context, token, reminder)
+    return token
+
+
+def _arrival(state: str) -> int:
+    return (EffectFlag.TAPPED if "tapped" in state else 0) | (
+        EffectFlag.ATTACKING if "attacking" in state else 0
+    )
+
+
+def make(context: Context, token: Definition, count: Amount, how: int = 0) -> Effects:
+    context.last_token = Effect(Op.TOKEN, context.actor.one, count, token=token, how=how)
+    side = Side.YOURS if context.actor == YOU else Side.EITHER
+    context.fill(terms.that(side=side, all_traits=token.traits & CARD_TYPES), count != ONE)
+    context.did = ONE
+    return [context.last_token]
+
+
+rules(
+    "state",
+    {
+        "@([that 's|are|is] (tapped and attacking | tapped | attacking) [that player])": lambda context, words: (
+            words
+        )
+    },
+)
+
+
+@rule("tokens", "[<name_first>] <number> [<state>] <shape_word>+ token(s) <token_detail>*")
+def tokens(
+    context: Context,
+    name: str | None,
+    count: Amount,
+    state: str | None,
+    words: list[Phrase],
+    details: list[Phrase],
+) -> Effects:
+    shape = sum((word(context) for word in words), Shape())
+    how, host = _arrival(state or ""), None
+    named = [detail(context).name for detail in details if detail.words[0] == "named"]
+    name = name or "".join(named)
+    token = _token(
+        context, shape, context.face.name if name == NAME else name, words[0].sentence.reminder
+    )
+    for detail in details:
+        with context.using(holder=token):
+            value = detail(context)
+        if isinstance(value, Shape):
+            shape += value
+            token = replace(
+                token, traits=token.traits | value.traits, subtypes=token.subtypes + value.subtypes
+            )
+        elif isinstance(value, Ref):
+            host = value
+        else:
+            how |= _arrival(value)
+    if shape.parts.is_about_casting and not shape.parts.enchants:
+        raise Unsupported
+    effects = make(context, shape.parts.applied_to(token), count, how)
+    if shape.size and any(terms.constant_value(amount) is None for amount in shape.size):
+        effects.append(
+            Effect(
+                Op.MODIFY,
+                Subject.IT,
+                shape.size[0],
+                toughness=shape.size[1],
+                how=EffectFlag.SETS_BASE,
+            )
+        )
+    if host:
+        effects.append(Effect(Op.ATTACH, host.one, agent=Subject.IT))
+    return effects
+
+
+rules("name_first", {"<proper_name> ,": lambda context, name: name})
+rules(
+    "token_detail",
+    {
+        "<shape_detail>": lambda context, shape: shape,
+        "<state>": lambda context, state: state,
+        "attached to <objects>": lambda context, host: host,
+        "that is every basic land type": Shape(ANY_COLOR, tuple(BASIC_LANDS.values())),
+    },
+)
+
+
+@rule("tokens", f"a @({' | '.join(_ROLES)}) role token attached to <objects>")
+def role(context: Context, name: str, host: Ref) -> Effects:
+    aura = Definition(f"{name.title()} Role", Trait.ENCHANTMENT | Trait.AURA, ("Aura", "Role"))
+    token = _with_text(context, aura, f"Enchanted creature {_ROLES[name]}")
+    effects = []
+    for one in host.each():
+        there = terms.matching(one.one, terms.ANYTHING) if one.slots else ONE
+        effects += when(
+            there
+            if context.targets and any(target.optional for target in context.targets)
+            else ONE,
+            [
+                Effect(Op.TOKEN, Subject.YOU, token=token),
+                Effect(Op.ATTACH, one.one, agent=Subject.IT),
+            ],
+        )
+    if host.subject == Subject.IT:
+        raise Unsupported
+    return effects
+
+
+@rule("tokens", "<number> of those tokens [<state>]")
+def more_of_them(context: Context, count: Amount, state: str | None) -> Effects:
+    if context.last_token is None or context.last_token.token is None:
+        raise Unsupported
+    return make(
+        context, context.last_token.token, count, context.last_token.how | _arrival(state or "")
+    )
+
+
+rules(
+    "exception",
+    {
+        "(it | they | the token | he | she) (isn't | aren't | 's not | is not) legendary": lambda context: (
+            context.on(
+                context.actor, replace(stock.modify(Subject.SELF), lost_traits=Trait.LEGENDARY)
+            )
+        ),
+        "(it's | they're | he's | she's | it is | the token is) <shape> [<in_addition>]": lambda context, shape, also: (
+            take_shape(
+                context, shape, bool(also) or (not shape.traits & CARD_TYPES and not shape.subtypes)
+            )
+        ),
+        "[it | they | the token | he | she] <copy_predicate>": lambda context, effects: effects,
+        "(its | his | her) name is ~": [],
+    },
+)
+rules("copy_predicate", {"!( !has|have ) <predicate>": lambda context, effects: effects})
+
+
+def with_exceptions(context: Context, copy: Ref, exceptions: list[Phrase] | None) -> Effects:
+    return [
+        effect for exception in exceptions or () for effect in said_of(context, copy, exception)
+    ]
+
+
+@rule(
+    "tokens",
+    "<number> [<state>] token(s) (that's a copy | that are copies | copy | copies) of <objects> [<state>] [[,] except <exception:and>]",
+)
+def copies(
+    context: Context,
+    count: Amount,
+    state: str | None,
+    original: Ref,
+    later: str | None,
+    exceptions: list[Phrase] | None,
+) -> Effects:
+    if context.actor != YOU:
+        raise Unsupported
+    effects = context.on(
+        original, Effect(Op.COPY, amount=count, how=_arrival(state or later or ""))
+    )
+    made = context.fill(terms.that(side=Side.YOURS), count != ONE or original.plural)
+    with context.using(duration=Duration.FOREVER):
+        return effects + with_exceptions(context, made, exceptions)
+
+
+@rule(
+    "clauses",
+    "for each <kind> , create a token that's a copy of (it | that creature|permanent|token)",
+)
+def copy_each(context: Context, kind: Filters) -> Effects:
+    context.fill(terms.that(side=Side.YOURS), True)
+    return [Effect(Op.COPY, Subject.ALL, filters=kind)]
+
+
+@rule("predicate", "become(s) a copy of <objects> [<duration>] [[,] except <exception:and>]")
+def becomes_copy(
+    context: Context, original: Ref, duration: int | None, exceptions: list[Phrase] | None
+) -> Effects:
+    with context.using(duration=duration or context.duration):
+        setup, original = context.take(original)
+        effects = context.on(
+            context.actor, Effect(Op.BECOME_COPY, agent=original.one, duration=context.duration)
+        )
+        return setup + effects + with_exceptions(context, context.actor, exceptions)
+
+
+@rule("action", "create(s) <tokens:and>")
+def create(context: Context, made: list[Effects]) -> Effects:
+    if len(made) > 1:
+        context.register += 1
+    return [effect for effects in made for effect in effects]
+
+
+@rule("action", "create(s) [your choice of] <tokens:or>")
+def create_one_of(context: Context, made: list[Effects]) -> Effects:
+    *others, effects = made
+    for other in reversed(others):
+        effects = offer(context.actor.one, ONE, other, effects)
+    return effects
+
+
+@rule("action", "get(s) an emblem with <quote:and>")
+def emblem(context: Context, texts: list[str]) -> Effects:
+    holder = Definition("emblem")
+    parts = sum((read_text(context.of_token(holder), text) for text in texts), Parts())
+    if parts.is_about_casting or not parts.abilities:
+        raise Unsupported
+    return [Effect(Op.TOKEN, Subject.YOU, token=parts.applied_to(holder))]

@@ -1,0 +1,548 @@
+"""Keyword abilities. Most are defined by the rules text that they are short for."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from draftbot.cards.mana import parse_cost
+from draftbot.games.magic.description import (
+    HIGHEST,
+    ONE,
+    Ability,
+    Amount,
+    Definition,
+    Effect,
+    Filters,
+)
+from draftbot.games.magic.parser import designations, stock, terms
+from draftbot.games.magic.parser.branching import can_be_done
+from draftbot.games.magic.parser.context import OPPONENT, Context
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.lines import holding, read_text
+from draftbot.games.magic.parser.parts import Cost, CostReader, Parts, Way, having
+from draftbot.games.magic.parser.printed import color_traits
+from draftbot.games.magic.parser.rules.costs import mana_cost
+from draftbot.games.magic.parser.rules.standing import printed_cost
+from draftbot.games.magic.parser.terms import constant, that
+from draftbot.games.magic.parser.text import words_of
+from draftbot.games.magic.vocabulary import (
+    COLOR_TRAITS,
+    SPELL_TYPES,
+    Counter,
+    Duration,
+    EffectFlag,
+    Event,
+    Kind,
+    Measure,
+    Op,
+    RareTrait,
+    Relation,
+    Rule,
+    Side,
+    Status,
+    Step,
+    Subject,
+    Trait,
+    Zone,
+)
+
+_SORCERY = "Activate only as a sorcery."
+_OWN_BURIAL = "Exile this card from your graveyard"
+_BY_ALTERNATIVE = "if its other cost was paid"
+# `$1` and `$2` stand for the words of the keyword's parts.
+_SHORT_FOR = {
+    "afflict <number>": "Whenever this creature becomes blocked, defending player loses $1 life.",
+    "afterlife <number>": "When this creature dies, create $1 1/1 white and black Spirit creature tokens with flying.",
+    "affinity for <kind>": "This spell costs {1} less to cast for each $1 you control.",
+    "annihilator <number>": "Whenever this creature attacks, defending player sacrifices $1 permanents.",
+    "awaken <number> <keyword_cost>": "You may cast this spell for $2.\nIf its other cost was paid, put $1 +1/+1 counters on target land you control and it becomes a 0/0 Elemental creature with haste.",
+    "bargain": "As an additional cost to cast this spell, you may sacrifice an artifact, enchantment, or token.",
+    "battle cry": "Whenever this creature attacks, each other attacking creature gets +1/+0 until end of turn.",
+    "blitz <keyword_cost>": f"You may cast this spell for $1.\nThis creature has haste {_BY_ALTERNATIVE}.\nWhen this creature dies, {_BY_ALTERNATIVE}, draw a card.\nAt the beginning of the end step, {_BY_ALTERNATIVE}, sacrifice this creature.",
+    "bloodthirst <number>": "If an opponent was dealt damage this turn, this creature enters with $1 +1/+1 counters on it.",
+    "bushido <digits>": "Whenever this creature blocks or becomes blocked, it gets +$1/+$1 until end of turn.",
+    "buyback <keyword_cost>": "As an additional cost to cast this spell, you may $1.\nIf it was kicked, return this spell to its owner's hand.",
+    "casualty <number>": "As you cast this spell, you may sacrifice a creature with power $1 or greater. When you do, copy this spell.",
+    "changeling": "This card is every creature type.",
+    "dash <keyword_cost>": f"You may cast this spell for $1.\nThis creature has haste {_BY_ALTERNATIVE}.\nAt the beginning of the end step, {_BY_ALTERNATIVE}, return this creature to its owner's hand.",
+    "decayed": "This creature can't block.\nWhenever this creature attacks, sacrifice it at end of combat.",
+    "devoid": "This card has no color.",
+    "embalm <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a white Zombie in addition to its other types. {_SORCERY}",
+    "enlist": "Whenever this creature attacks, you may tap a nonattacking untapped creature you control. If you do, this creature gets +X/+0 until end of turn, where X is the tapped creature's power.",
+    "equip <keyword_cost>": f"$1: Attach this permanent to target creature you control. {_SORCERY}",
+    "equip <kind> <keyword_cost>": f"$2: Attach this permanent to target $1 you control. {_SORCERY}",
+    "eternalize <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a 4/4 black Zombie in addition to its other types. {_SORCERY}",
+    "evoke <keyword_cost>": f"You may $1 rather than pay this spell's mana cost.\nWhen this creature enters, {_BY_ALTERNATIVE}, sacrifice it.",
+    "evolve": "Whenever another creature you control enters, if it has greater power or toughness than this creature, put a +1/+1 counter on this creature.",
+    "exalted": "Whenever a creature you control attacks alone, that creature gets +1/+1 until end of turn.",
+    "extort": "Whenever you cast a spell, you may pay {W/B}. If you do, each opponent loses 1 life and you gain 1 life.",
+    "fabricate <number>": "When this creature enters, put $1 +1/+1 counters on it or create $1 1/1 colorless Servo artifact creature tokens.",
+    "fear": "This creature can't be blocked except by artifact creatures or black creatures.",
+    "for mirrodin": "When this permanent enters, create a 2/2 red Rebel creature token, then attach this permanent to it.",
+    "increment": "Whenever you cast a spell, if the amount of mana you spent is greater than this creature's power or toughness, put a +1/+1 counter on this creature.",
+    "ingest": "Whenever this creature deals combat damage to a player, that player exiles the top card of their library.",
+    "job select": "When this permanent enters, create a 1/1 colorless Hero creature token, then attach this permanent to it.",
+    "jump-start": "You may cast this card from your graveyard by discarding a card in addition to paying its other costs. Then exile it.",
+    "kicker <keyword_cost>": "As an additional cost to cast this spell, you may $1.",
+    "living weapon": "When this permanent enters, create a 0/0 black Phyrexian Germ creature token, then attach this permanent to it.",
+    "mentor": "Whenever this creature attacks, put a +1/+1 counter on target attacking creature with lesser power.",
+    "mobilize <number>": "Whenever this creature attacks, create $1 tapped and attacking 1/1 red Warrior creature tokens. Sacrifice those tokens at the beginning of the next end step.",
+    "modular <number>": "This creature enters with $1 +1/+1 counters on it.\nWhen this creature dies, you may put its counters on target artifact creature.",
+    "offspring <keyword_cost>": "As an additional cost to cast this spell, you may $1.\nWhen this creature enters, if it was kicked, create a token that's a copy of it, except it's 1/1.",
+    "outlast <keyword_cost>": f"$1, {{T}}: Put a +1/+1 counter on this creature. {_SORCERY}",
+    "persist": "When this creature dies, if it had no -1/-1 counters on it, return it to the battlefield with a -1/-1 counter on it.",
+    "prowess": "Whenever you cast a noncreature spell, this creature gets +1/+1 until end of turn.",
+    "reconfigure <keyword_cost>": f"$1: Attach this permanent to another target creature you control. {_SORCERY}\nAs long as this permanent is attached to a creature, it isn't a creature.",
+    "reinforce <number> <keyword_cost>": "$2, Discard this card: Put $1 +1/+1 counters on target creature.",
+    "renown <number>": "Whenever this creature deals combat damage to a player, monstrosity $1.",
+    "retrace": "You may cast this card from your graveyard by discarding a land card in addition to paying its other costs.",
+    "riot": "As this creature enters, put a +1/+1 counter on it or put a haste counter on it.",
+    "scavenge <keyword_cost>": f"$1, {_OWN_BURIAL}: Put X +1/+1 counters on target creature, where X is this card's power. {_SORCERY}",
+    "spectacle <keyword_cost>": "You may cast this spell for $1 if an opponent lost life this turn.",
+    "surge <keyword_cost>": "You may cast this spell for $1 if you've cast a spell this turn.",
+    "teamwork <number>": "As an additional cost to cast this spell, you may tap any number of creatures you control with total power $1 or more.",
+    "undying": "When this creature dies, if it had no +1/+1 counters on it, return it to the battlefield with a +1/+1 counter on it.",
+    "unearth <keyword_cost>": f"$1: Return this card from your graveyard to the battlefield. It gains haste. Exile it at the beginning of the next end step. If it would leave the battlefield, exile it instead of putting it anywhere else. {_SORCERY}",
+    "unleash": "As this creature enters, you may put a +1/+1 counter on it.\nThis creature can't block as long as it has a +1/+1 counter on it.",
+    "web-slinging <keyword_cost>": "You may cast this spell for $1 if you also return a tapped creature you control to its owner's hand.",
+    "hideaway <number>": "When this permanent enters, look at the top $1 cards of your library, exile one face down, then put the rest on the bottom in a random order.",
+}  # fmt: skip
+
+
+def _words(part: Phrase, before: str) -> str:
+    """Mana alone is paid where the text wants an action."""
+    text = part.sentence.part(part.start + (part.words[0] == "--"), part.end).text
+    return f"pay {text}" if text.startswith("{") and before.endswith("may ") else text
+
+
+def _expanding(template: str) -> Callable[..., Parts]:
+    def meaning(
+        context: Context, first: Phrase | None = None, second: Phrase | None = None
+    ) -> Parts:
+        parts = [part for part in (first, second) if part]
+        text = re.sub(
+            r"\$(\d)",
+            lambda found: _words(parts[int(found[1]) - 1], template[: found.start()]),
+            template,
+        )
+        if context.x:
+            text = text.replace(".", f", where X is {context.x.text}.", 1)
+        if ":" in template:
+            text = " ".join([text, *(f"{sentence.text}." for sentence in context.after_keyword)])
+            context.after_keyword = []
+        return read_text(holding(context), text)
+
+    return meaning
+
+
+rules("keyword", {wording: _expanding(template) for wording, template in _SHORT_FOR.items()})
+rules("keyword_cost", {"<mana>": mana_cost, "(-- | —) <cost>": lambda context, cost: cost})
+rules(
+    "keyword",
+    {
+        "<keyword_trait>": lambda context, trait: Parts(trait),
+        "convoke": Parts(casting_rules=Rule.CONVOKE),
+        "improvise": Parts(casting_rules=Rule.IMPROVISE),
+        "partner": Parts(),
+        "enchant <kind>": lambda context, kind: Parts(enchants=kind),
+        "start your engines": having(designations.START_YOUR_ENGINES),
+        "ascend": having(designations.ASCEND),
+        "storied": having(designations.STORIED),
+        "daybound": Parts(RareTrait.DAYBOUND, abilities=(designations.DAYBOUND,)),
+        "nightbound": Parts(RareTrait.NIGHTBOUND),
+        "shroud": Parts(Trait.HEXPROOF | RareTrait.SHROUD),
+        "protection from <protected:and>": lambda context, kinds: _protection(Rule.PROTECTS, kinds),
+        "hexproof from <protected:and>": lambda context, kinds: _protection(Rule.HIDES, kinds),
+        "toxic <number>": lambda context, count: having(
+            stock.trigger(
+                Event.HITS_PLAYER,
+                terms.THIS,
+                stock.counters(Subject.OPPONENT, Counter.POISON, count),
+                rules=Rule.NO_STACK,
+            )
+        ),
+        "firebending <number>": lambda context, count: having(
+            stock.trigger(
+                Event.ATTACKS,
+                terms.THIS,
+                Effect(Op.ADD_MANA, Subject.YOU, count, Trait.MAKES_RED),
+                stock.BENDING,
+            )
+        ),
+        "storm": having(
+            stock.on_casting(
+                Effect(
+                    Op.COPY_SPELL,
+                    amount=terms.plus(terms.happened(Event.IS_CAST, ()), constant(-1)),
+                )
+            )
+        ),
+        "exploit": having(stock.exploiting()),
+        "training": having(stock.TRAINING),
+    },
+)
+rules(
+    "protected",
+    {
+        "[from] <quality>": lambda context, kind: kind,
+        "[from] everything": that(),
+        "[from] all|each color(s)": that(any_traits=COLOR_TRAITS),
+    },
+)
+
+
+def _protection(rules_: int, kinds: list[Filters]) -> Parts:
+    sources = tuple(one for kind in kinds for one in kind)
+    return Parts(
+        RareTrait.GUARDED, abilities=(Ability(Kind.EVASION, rules=rules_, filters=sources),)
+    )
+
+
+@rule("keyword", "craft with [<digits>] <kind> <mana>")
+def craft(context: Context, count: int | None, kind: Filters, mana: str) -> Parts:
+    others = terms.on_side(terms.intersect(kind, that(relation=Relation.OTHER)), Side.YOURS)
+    materials = Effect(
+        Op.CHOOSE,
+        Subject.YOU,
+        constant(count or 1),
+        filters=others + terms.in_zone(others, Zone.GRAVEYARD),
+    )
+    paying = [materials, stock.move(Subject.IT, Zone.EXILE), stock.move(Subject.SELF, Zone.EXILE)]
+    effects = (
+        *paying,
+        stock.COSTS_PAID,
+        stock.move(Subject.SELF, Zone.BATTLEFIELD, EffectFlag.TRANSFORMED),
+    )
+    return having(
+        Ability(
+            Kind.ACTIVATED, effects, mana=mana, condition=can_be_done(paying, Subject.YOU, True)
+        )
+    )
+
+
+@rule("keyword", "@(cycling | basic landcycling) <keyword_cost>", "<typecycling> <keyword_cost>")
+def cycling(context: Context, name: str, cost: Phrase) -> Parts:
+    wanted = name.removesuffix("cycling")
+    effect = (
+        f"Search your library for a {wanted} card, reveal it, put it into your hand, then shuffle."
+        if wanted
+        else "Draw a card."
+    )
+    (ability, *_) = read_text(
+        context.fresh(), f"{_words(cost, '')}, Discard this card: {effect}"
+    ).abilities
+    paid_at = ability.effects.index(stock.COSTS_PAID)
+    cycled = (
+        *ability.effects[:paid_at],
+        Effect(Op.ANNOUNCE, value=Event.IS_CYCLED),
+        *ability.effects[paid_at:],
+    )
+    return having(replace(ability, effects=cycled))
+
+
+@rule("keyword", "ward <keyword_cost>")
+def ward(context: Context, price: Phrase) -> Parts:
+    inner = context.fresh(actor=OPPONENT)
+    inner.mention(OPPONENT)
+    inner.x = context.x
+    (cost, *others) = inner.variants(price, price.text)
+    if others or "{X}" in cost.mana:
+        raise Unsupported
+    return having(
+        stock.ward(cost.mana, can_be_done(list(cost.effects), Subject.OPPONENT, True), cost.effects)
+    )
+
+
+@rule("keyword", "@(crew | saddle) <digits>")
+def crew(context: Context, verb: str, power: int) -> Parts:
+    if verb == "saddle":
+        return having(stock.tap_creatures_for(power, Effect(Op.MARK, value=Status.SADDLED), 0))
+    animate = stock.modify(Subject.SELF, traits=Trait.CREATURE, duration=Duration.THIS_TURN)
+    is_once = bool(context.after_keyword) and context.after_keyword[0] == words_of(
+        "activate only once each turn"
+    )
+    context.after_keyword = context.after_keyword[is_once:]
+    return having(
+        stock.tap_creatures_for(
+            power, animate, Rule.INSTANT_SPEED | (Rule.ONCE_A_TURN if is_once else 0)
+        )
+    )
+
+
+@rule("keyword", "station")
+def station(context: Context) -> Parts:
+    """It is not offered once the card's highest threshold is reached."""
+    last = max(
+        map(int, re.findall(r"^(\d{1,2})\+", context.face.text, re.MULTILINE)), default=HIGHEST
+    )
+    text = f"Tap another untapped creature you control with power 1 or greater: Put X charge counters on this permanent, where X is the tapped creature's power. {_SORCERY}"
+    (ability,) = read_text(context.fresh(), text).abilities
+    lacks = terms.at_least(constant(last - 1), terms.measure(Measure.COUNTERS, value=Counter.OTHER))
+    return having(replace(ability, condition=terms.both(lacks, ability.condition)))
+
+
+@rule("keyword", "cascade")
+def cascade(context: Context) -> Parts:
+    cheaper = that(
+        zones=1 << Zone.LOOKED_AT,
+        no_traits=Trait.LAND,
+        stat=Measure.MANA_VALUE,
+        high=context.printed.mana_value - 1,
+    )
+    return having(stock.on_casting(*stock.dig_and_cast(cheaper, Zone.EXILE)))
+
+
+@rule("keyword", "gift a|an @(card | tapped fish | food | treasure | octopus)")
+def gift(context: Context, what: str) -> Parts:
+    gifts = {
+        "card": "draws a card",
+        "tapped fish": "creates a tapped 1/1 blue Fish creature token",
+        "octopus": "creates an 8/8 blue Octopus creature token",
+    }
+    given = f"an opponent {gifts.get(what, f'creates a {what.title()} token')} and you give a gift."
+    start = "If" if context.printed.traits & SPELL_TYPES else "When this permanent enters, if"
+    return Parts(optional_costs=(lambda each: Cost(),)) + read_text(
+        context, f"{start} the gift was promised, {given}"
+    )
+
+
+rules("action", {"give a gift": [Effect(Op.ANNOUNCE, Subject.YOU, value=Event.GIVES_GIFT)]})
+
+
+@rule("keyword", "backup <number>")
+def backup(context: Context, count: Phrase) -> Parts:
+    """The abilities below it are what it lends."""
+    below = re.split(r"(?i)backup[^\n]*\n?", context.face.text)[-1]
+    lent = " and ".join(
+        f'"{line}"'
+        for line in re.sub(r" ?\([^)]*\)", "", below).replace('"', "'").splitlines()
+        if line
+    )
+    lending = f" If that's another creature, it gains {lent} until end of turn." if lent else ""
+    return read_text(
+        context,
+        f"When this creature enters, put {count.text} +1/+1 counters on target creature.{lending}",
+    )
+
+
+def _another_way(
+    zone: int = Zone.HAND,
+    rules_: int = 0,
+    also: CostReader = lambda context: Cost(),
+    *abilities: Ability,
+    **details: object,
+) -> Callable[..., Parts]:
+    def meaning(context: Context, cost: Phrase | None = None) -> Parts:
+        def read(each: Context) -> Cost:
+            return (cost or printed_cost)(each) + also(each)
+
+        context.fresh(paid=frozenset()).variants(read, "")
+        return Parts(ways=(Way(read, zone, rules_, **details),), abilities=abilities)  # type: ignore[arg-type]
+
+    return meaning
+
+
+def _slipping_in(context: Context) -> Cost:
+    unblocked = that(
+        zones=terms.BATTLEFIELD,
+        side=Side.YOURS,
+        all_status=Status.ATTACKING,
+        no_status=Status.BLOCKED,
+    )
+    effects = (Effect(Op.CHOOSE, Subject.YOU, filters=unblocked), stock.move(Subject.IT, Zone.HAND))
+    return Cost(
+        possible=terms.equal(terms.measure(Measure.STEP), constant(Step.BLOCKERS)), effects=effects
+    )
+
+
+def _harmonizing(context: Context) -> Cost:
+    """The creature tapped is one with the greatest power."""
+    if context.option([True, False]):
+        return Cost()
+    untapped = terms.creatures(Side.YOURS, Status.TAPPED)
+    power = terms.extreme(True, Measure.POWER, untapped)
+    return Cost(
+        effects=(
+            Effect(Op.CHOOSE, Subject.YOU, filters=untapped, how=EffectFlag.STRONGEST),
+            Effect(Op.TAP, Subject.IT),
+        ),
+        discount=power,
+    )
+
+
+def _delving(context: Context) -> Cost:
+    cost = parse_cost(context.face.mana_cost)
+    count = context.option(list(range(cost.value - len(cost.pips) + 1)))
+    exiling = (
+        Effect(Op.CHOOSE, Subject.YOU, constant(count), filters=terms.cards_in(Zone.GRAVEYARD)),
+        stock.move(Subject.IT, Zone.EXILE),
+    )
+    return Cost(effects=exiling, discount=constant(count)) if count else Cost()
+
+
+def _only(condition: Amount) -> CostReader:
+    return lambda context: Cost(possible=condition)
+
+
+_AMONG_ATTACKERS = EffectFlag.TAPPED | EffectFlag.ATTACKING
+_USED = terms.has_status(Status.ALTERNATIVE)
+_NOTHING_MORE = _only(ONE)
+_WARP_AWAY = replace(
+    stock.trigger(
+        Event.END_STEP,
+        (),
+        stock.move(Subject.SELF, Zone.EXILE),
+        Effect(Op.ALLOW_PLAY, Subject.IT, how=EffectFlag.LATER),
+    ),
+    condition=_USED,
+)
+_MADNESS = replace(
+    stock.trigger(
+        Event.IS_DISCARDED,
+        terms.THIS,
+        Effect(Op.ALLOW_PLAY, how=EffectFlag.AT_ONCE | EffectFlag.OWN_WAY),
+    ),
+    zone=Zone.HAND,
+)
+_FORETELL = Ability(
+    Kind.ACTIVATED,
+    (
+        stock.COSTS_PAID,
+        stock.move(Subject.SELF, Zone.EXILE),
+        Effect(Op.ALLOW_PLAY, how=EffectFlag.OWN_WAY),
+    ),
+    mana="{2}",
+    zone=Zone.HAND,
+    rules=Rule.NO_STACK,
+)
+_IS_SET_ASIDE = terms.has_status(Status.SET_ASIDE)
+rules(
+    "keyword",
+    {
+        "flashback <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER),
+        "harmonize <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER, _harmonizing),
+        "escape <keyword_cost>": _another_way(Zone.GRAVEYARD),
+        "mayhem [<keyword_cost>]": _another_way(
+            Zone.GRAVEYARD, 0, _only(terms.happened(Event.IS_DISCARDED, terms.THIS))
+        ),
+        "madness <keyword_cost>": _another_way(
+            Zone.GRAVEYARD, 0, _only(terms.has_status(Status.OFFERED)), _MADNESS
+        ),
+        "disturb <keyword_cost>": _another_way(Zone.GRAVEYARD, is_transformed=True),
+        "sneak <keyword_cost>": _another_way(
+            Zone.HAND, Rule.INSTANT_SPEED, _slipping_in, arrival=_AMONG_ATTACKERS
+        ),
+        "warp <keyword_cost>": _another_way(Zone.HAND, 0, _NOTHING_MORE, _WARP_AWAY),
+        "foretell <keyword_cost>": _another_way(
+            Zone.EXILE,
+            0,
+            _only(
+                terms.both(
+                    _IS_SET_ASIDE, terms.negated(terms.happened(Event.ACTIVATES, terms.THIS))
+                )
+            ),
+            _FORETELL,
+        ),
+        "cleave <keyword_cost>": _another_way(
+            rewrite=lambda text: re.sub(r" ?\[[^\]]*\]", "", text)
+        ),
+        "overload <keyword_cost>": _another_way(
+            rewrite=lambda text: text.replace("target", "each").replace("Target", "Each")
+        ),
+        "aftermath": Parts(),
+        "delve": Parts(extra_costs=(_delving,)),
+        "paradigm": Parts(casting_rules=Rule.EXILE_AFTER, repeats=1),
+    },
+)
+
+
+@rule("keyword", "plot <mana>")
+def plot(context: Context, mana: str) -> Parts:
+    waiting = Effect(Op.ALLOW_PLAY, how=EffectFlag.FREE | EffectFlag.LATER)
+    effects = (
+        stock.COSTS_PAID,
+        stock.move(Subject.SELF, Zone.EXILE),
+        waiting,
+        Effect(Op.ANNOUNCE, value=Event.IS_PLOTTED),
+    )
+    return having(Ability(Kind.ACTIVATED, effects, mana=mana, zone=Zone.HAND, rules=Rule.NO_STACK))
+
+
+@rule("keyword", "ninjutsu <mana>")
+def ninjutsu(context: Context, mana: str) -> Parts:
+    cost = _slipping_in(context)
+    effects = (
+        *cost.effects,
+        stock.COSTS_PAID,
+        stock.move(Subject.SELF, Zone.BATTLEFIELD, _AMONG_ATTACKERS),
+    )
+    possible = terms.both(cost.possible, can_be_done(list(cost.effects), Subject.YOU, True))
+    return having(
+        Ability(Kind.ACTIVATED, effects, (), mana, Zone.HAND, Rule.INSTANT_SPEED, possible)
+    )
+
+
+@rule("keyword", "@(morph | megamorph | disguise) <keyword_cost>")
+def morph(context: Context, name: str, cost: Phrase) -> Parts:
+    context.fresh().variants(cost, "")
+    grows = (
+        read_text(context, "When this creature is turned face up, put a +1/+1 counter on it.")
+        if name == "megamorph"
+        else Parts()
+    )
+    return grows + Parts(
+        face_down=((cost, EffectFlag.FACE_DOWN | (EffectFlag.WARDED if name == "disguise" else 0)),)
+    )
+
+
+@rule("keyword", "impending <number> <keyword_cost>")
+def impending(context: Context, count: Phrase, cost: Phrase) -> Parts:
+    waiting = "its other cost was paid and it has a time counter on it"
+    return read_text(
+        context,
+        f"You may cast this spell for {_words(cost, '')}.\nThis permanent enters with {count.text} time counters on it {_BY_ALTERNATIVE}.\n"
+        f"This permanent isn't a creature as long as {waiting}.\nAt the beginning of your end step, if {waiting}, remove a time counter from it.",
+    )
+
+
+@rule("keyword", "prototype <mana> — <size>")
+def prototype(context: Context, mana: str, size: str) -> Parts:
+    if "X" in size:
+        raise Unsupported
+    cost, (power, toughness) = parse_cost(mana), map(int, size.split("/"))
+
+    def smaller(card: Definition) -> Definition:
+        return replace(
+            card,
+            traits=card.traits | color_traits(cost.colors),
+            mana_value=cost.value,
+            power=power,
+            toughness=toughness,
+        )
+
+    return Parts(ways=(Way(lambda each: Cost(mana), face=smaller),))
+
+
+@rule("keyword_line", "<keyword> <next_keyword>* [, where x is <quantity>]")
+def keyword_line(context: Context, first: Phrase, others: list[Phrase], x: Phrase | None) -> Parts:
+    context.x = x
+    return sum((keyword(context) for keyword in (first, *others)), Parts())
+
+
+rules("next_keyword", {",|; <keyword>": lambda context, parts: parts})
+rules("ability", {"<keyword>": lambda context, parts: parts})
+
+
+@rule("ability", "<quote>")
+def quote(context: Context, text: str) -> Parts:
+    """Where a granted ability names the card that granted it, the engine has no way to find that."""
+    inner = holding(context)
+    is_own = inner.printed == context.printed
+    if (
+        not is_own
+        and not context.holder
+        and not context.printed.traits & Trait.CREATURE
+        and any(name in text for name in context.names)
+    ):
+        raise Unsupported
+    return read_text(inner, text)

@@ -1,0 +1,124 @@
+"""Sentences about an ability, as opposed to its effects: when it may be used, and how many modes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from draftbot.games.magic.description import ONE, ZERO, Amount
+from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.context import Context
+from draftbot.games.magic.parser.grammar import rule, rules
+from draftbot.games.magic.parser.terms import that
+from draftbot.games.magic.vocabulary import Rule, Trait
+
+_ANY_NUMBER = 8
+
+
+@dataclass(frozen=True)
+class Limit:
+    rules: int = 0
+    condition: Amount = ONE
+    is_sorcery: bool = False
+    discount: Amount = ZERO
+
+    def __add__(self, other: "Limit") -> "Limit":
+        condition, discount = (
+            terms.both(self.condition, other.condition),
+            terms.plus(self.discount, other.discount),
+        )
+        return Limit(
+            self.rules | other.rules, condition, self.is_sorcery or other.is_sorcery, discount
+        )
+
+
+rules(
+    "only",
+    {
+        "only (as a sorcery | any time you could cast a sorcery)": Limit(is_sorcery=True),
+        "only as an instant": Limit(),
+        "only once each turn": Limit(Rule.ONCE_A_TURN),
+        "only once": Limit(Rule.ONCE),
+        "only if <condition>": lambda context, holds: Limit(condition=holds),
+        "only during <period>": lambda context, holds: Limit(condition=holds),
+    },
+)
+rules(
+    "mana_use",
+    {
+        "[to] cast [a|an] <kind>": lambda context, kind: [(kind, 0)],
+        "[to] activate (an ability | abilities)": [((), Rule.FOR_ABILITIES)],
+        "[to] activate (an ability | abilities) of [a|an] <kind> [source(s)]": lambda context, kind: [
+            (kind, Rule.FOR_ABILITIES)
+        ],
+        "[to] activate (an equip ability | equip abilities)": [
+            (that(all_traits=Trait.EQUIPMENT), Rule.FOR_ABILITIES)
+        ],
+    },
+)
+rules(
+    "activation_limit",
+    {
+        "activate [this ability] <only:and>": lambda context, limits: sum(limits, Limit()),
+        "activate each <plain_word> ability <only:and>": lambda context, name, limits: sum(
+            limits, Limit()
+        ),
+        "!activate|spend <any_word> <only:and>": lambda context, name, limits: sum(limits, Limit()),
+        "this ability costs <reduction>": lambda context, amount: Limit(discount=amount),
+        "spend this mana only <mana_use:list>": lambda context, uses: [
+            use for some in uses for use in some
+        ],
+        "this mana can't be spent to cast a nonartifact spell": [
+            (that(all_traits=Trait.ARTIFACT), 0),
+            ((), Rule.FOR_ABILITIES),
+        ],
+    },
+)
+rules(
+    "trigger_frequency",
+    {
+        "(this ability triggers | do this) only once each turn": Rule.ONCE_A_TURN,
+        "this ability triggers only once": Rule.ONCE,
+    },
+)
+
+
+@dataclass(frozen=True)
+class Modes:
+    fewest: int
+    most: int
+    repeats: bool = False
+    rules: int = 0
+    usual_most: int = _ANY_NUMBER
+    more_if: Amount = ONE
+    """What must hold to choose more than `usual_most`."""
+
+
+rules(
+    "mode_count",
+    {
+        "<digits>": lambda context, count: Modes(count, count),
+        "up to <digits>": lambda context, count: Modes(0, count),
+        "(one or both | both)": Modes(1, 2),
+        "(one or more | any number)": Modes(1, _ANY_NUMBER),
+        "up to <digits> {p} worth of modes": lambda context, count: Modes(0, count),
+        "one that hasn't been chosen": Modes(1, 1, rules=Rule.EACH_MODE_ONCE),
+        "one that hasn't been chosen this turn": Modes(1, 1, rules=Rule.EACH_MODE_ONCE_A_TURN),
+    },
+)
+rules(
+    "modes",
+    {
+        "[then] [you may] choose <mode_count> [—]": lambda context, modes: lambda before: modes,
+        "spree": lambda context: lambda before: Modes(1, _ANY_NUMBER),
+        "tiered": lambda context: lambda before: Modes(1, 1),
+        "you may choose the same mode more than once": lambda context: (
+            lambda before: replace(before, repeats=True)
+        ),
+    },
+)
+
+
+@rule("modes", "if <condition> [as you cast this spell] , [you may] choose <mode_count> instead")
+def more_modes(context: Context, holds: Amount, modes: Modes) -> Callable[[Modes], Modes]:
+    if holds in (ZERO, ONE):
+        return lambda before: before if holds == ZERO else modes
+    return lambda before: replace(modes, usual_most=before.most, more_if=holds)

@@ -1,0 +1,755 @@
+"""What an object does or becomes: damage, fights, and continuous effects. Its subject is the actor."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.context import Context, Effects, Ref
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.parts import Parts
+from draftbot.games.magic.parser.printed import subtype_traits
+from draftbot.games.magic.parser.rules.actions import divided, to_each
+from draftbot.games.magic.parser.rules.amounts import x
+from draftbot.games.magic.parser.rules.clauses import tracked
+from draftbot.games.magic.parser.rules.kinds import opposite
+from draftbot.games.magic.parser.rules.references import Several
+from draftbot.games.magic.parser.terms import constant, measure
+from draftbot.games.magic.vocabulary import (
+    CARD_TYPES,
+    COLOR_TRAITS,
+    IN_PLAY,
+    MANA,
+    Counter,
+    Duration,
+    EffectFlag,
+    Kind,
+    Measure,
+    Op,
+    RareTrait,
+    Status,
+    Subject,
+    Trait,
+    Zone,
+    union,
+)
+
+_COLORS = COLOR_TRAITS | Trait.MULTICOLORED
+_BLANK = Effect(Op.MODIFY, amount=ZERO)
+
+
+@dataclass(frozen=True)
+class Timed:
+    predicate: Phrase
+    factor: Phrase | None
+    duration: int | None
+
+
+@rule("timed", "[also] <predicate> [<factor>] [<duration>] [<factor>]")
+def timed(
+    context: Context,
+    predicate: Phrase,
+    factor: Phrase | None,
+    duration: int | None,
+    late: Phrase | None,
+) -> Timed:
+    return Timed(predicate, factor or late, duration)
+
+
+rules("next_timed", {"<and> <timed>": lambda context, conjunction, one: one})
+
+
+def _merged(effects: Effects) -> Effects:
+    """Changes to the same objects become one, so that a pilot weighs them together."""
+    merged: Effects = []
+    for effect in effects:
+        last = merged[-1] if merged else effect
+        is_plain = (
+            effect.amount == effect.toughness == ZERO and not effect.how & ~EffectFlag.SETS_SUBTYPES
+        )
+        is_same = (last.op, last.subject, last.filters, last.duration) == (
+            Op.MODIFY,
+            effect.subject,
+            effect.filters,
+            effect.duration,
+        )
+        is_branched = any(one.op in (Op.SKIP_UNLESS, Op.MAY) for one in merged)
+        if (
+            merged
+            and effect.op == Op.MODIFY
+            and is_plain
+            and is_same
+            and not is_branched
+            and not (last.ability and effect.ability)
+            and not last.traits & effect.lost_traits
+        ):
+            merged[-1] = replace(
+                last,
+                traits=last.traits | effect.traits,
+                lost_traits=last.lost_traits | effect.lost_traits,
+                subtypes=last.subtypes + effect.subtypes,
+                ability=last.ability or effect.ability,
+                how=last.how | effect.how,
+            )
+        else:
+            merged.append(effect)
+    return merged
+
+
+@rule("predicates", "<timed> <next_timed>*")
+def predicates(context: Context, first: Timed, others: list[Timed]) -> Effects:
+    """A duration at the end goes for all before it that have none."""
+    listed, effects = [first, *others], []
+    for at, one in enumerate(listed):
+        duration = next(
+            (later.duration for later in listed[at:] if later.duration is not None),
+            context.duration,
+        )
+        with context.using(duration=duration):
+            effects += tracked(context, one.predicate, one.factor)
+    return _merged(effects)
+
+
+def _is_gone(ref: Ref) -> bool:
+    return (
+        ref.subject != Subject.SELF
+        and bool(ref.kind)
+        and not any(one.zones & (IN_PLAY | terms.PLAYERS) for one in ref.kind)
+    )
+
+
+def said_of(context: Context, ref: Ref, said: Phrase) -> Effects:
+    setup, ref = context.take(ref)
+    before = context.saved()
+    try:
+        with context.using(actor=ref):
+            effects: Effects = said(context)
+    except Unsupported:
+        # "Each deal damage equal to their power" can be read for one target at a time.
+        if len(ref.slots) < 2:
+            raise
+        effects = []
+        for one in ref.each():
+            context.restore(before)
+            with context.using(actor=context.mention(one)):
+                effects += said(context)
+    return setup + effects
+
+
+@rule("clause", "<subjects> [each | both] <predicates>")
+def objects_do(context: Context, several: Several, said: Phrase) -> Effects:
+    if several[0].words == ["it"] and "deals" in said.words[:2] and context.last_damage:
+        return said_of(context, context.last_damage[0], said)
+    if (
+        several[0].words == ["it"]
+        and context.mentions
+        and _is_gone(context.mentions[-1])
+        and context.mentions[-1] != context.died
+        and not {"plotted", "flashback"} & {*said.words}
+    ):
+        return said_of(
+            context,
+            context.recall(lambda ref: not (_is_gone(ref) or ref.is_player or ref.plural)),
+            said,
+        )
+    if said.words == ["fight", "each", "other"] and len(several) == 2:
+        return fight(*(objects(context).one for objects in several))
+    if len(several) > 1 and "target" in said.words:
+        raise Unsupported
+    return to_each(context, several, lambda ref: said_of(context, ref, said))
+
+
+@rule("action", "have <objects> <predicates>")
+def have(context: Context, ref: Ref, said: Phrase) -> Effects:
+    return said_of(context, ref, said)
+
+
+def _dealer(context: Context) -> int:
+    """A spell's delayed trigger deals its damage itself."""
+    if (
+        context.remembered
+        and context.remembered[0].subject == Subject.SELF
+        and context.actor.subject == Subject.EVENT
+    ):
+        context.remembered.clear()
+        return Subject.SELF
+    if context.actor.is_player:
+        raise Unsupported
+    return context.actor.one
+
+
+def damage(context: Context, amount: Amount, victim: Ref, dealer: int) -> Effects:
+    if victim.subject == Subject.ALL and any(
+        one.zones & ~(IN_PLAY | terms.PLAYERS) for one in victim.kind
+    ):
+        raise Unsupported
+    effects = context.on(victim, Effect(Op.DAMAGE, amount=amount, agent=dealer))
+    context.last_damage, context.that_much = (context.actor, replace(victim, setup=())), amount
+    return effects
+
+
+rules(
+    "damage",
+    {
+        "[<number>] damage": lambda context, amount: amount or ONE,
+        "damage equal to <quantity>": lambda context, amount: amount,
+    },
+)
+rules("blow", {"<damage> to <several>": lambda context, amount, several: (amount, several)})
+
+
+@rule("predicate", "deal(s) <blow:and>")
+def deals(context: Context, blows: list[Phrase]) -> Effects:
+    effects, dealer = [], _dealer(context)
+    for blow in blows:
+        amount, several = blow(context)
+        for victim in several:
+            effects += damage(context, amount, victim(context), dealer)
+    return effects
+
+
+@rule("predicate", "deal(s) <number> damage")
+def deals_more(context: Context, amount: Amount) -> Effects:
+    if context.last_damage is None:
+        raise Unsupported
+    return damage(context, amount, context.last_damage[1], _dealer(context))
+
+
+@rule(
+    "predicate",
+    "deal(s) <damage> divided as you choose among <target_count> (<any_targets> | <target_kind>)",
+)
+def deals_divided(
+    context: Context, amount: Amount, count: tuple[int, int], kind: Filters
+) -> Effects:
+    return divided(context, amount, count, kind, Effect(Op.DAMAGE, agent=_dealer(context)))
+
+
+rules("any_targets", {"targets": terms.ANY_TARGET})
+rules("target_kind", {"target <kind>": lambda context, kind: kind})
+rules("its", {"their": lambda context: context.actor})
+
+
+def fight(first: int, second: int) -> Effects:
+    are_there = terms.both(*(terms.matching(one, terms.creatures()) for one in (first, second)))
+    pairs = ((first, second), (second, first))
+    return when(
+        are_there,
+        [
+            Effect(Op.DAMAGE, victim, measure(Measure.POWER, dealer), agent=dealer)
+            for dealer, victim in pairs
+        ],
+    )
+
+
+def _fight_each_other(context: Context) -> Effects:
+    if len(pair := context.actor.each()) != 2:
+        raise Unsupported
+    return fight(pair[0].one, pair[1].one)
+
+
+rules(
+    "predicate",
+    {
+        "fight(s) <objects>": lambda context, foe: fight(context.actor.one, foe.one),
+        "fight each other": _fight_each_other,
+    },
+)
+
+
+def change(context: Context, **changes: Any) -> Effects:
+    return context.on(context.actor, replace(_BLANK, **{"duration": context.duration, **changes}))
+
+
+def size_of(context: Context, text: str) -> tuple[Amount, Amount]:
+    """Of "+2/-X" or "3/3"."""
+    sizes = []
+    for part in text.split("/"):
+        amount = x(context) if part.endswith("X") else constant(int(part.lstrip("+-")))
+        sizes.append(terms.minus(amount) if part.startswith("-") else amount)
+    return sizes[0], sizes[1]
+
+
+@rule("predicate", "get(s) [an additional] <boost>")
+def gets(context: Context, boost: str) -> Effects:
+    if context.duration == Duration.FOREVER and not context.is_static:
+        raise Unsupported
+    power, toughness = size_of(context, boost)
+    return change(context, amount=power, toughness=toughness)
+
+
+@rule("predicate", "get(s) <boost> or <boost>")
+def gets_either(context: Context, first: str, second: str) -> Effects:
+    return offer(Subject.YOU, ONE, gets(context, first), gets(context, second))
+
+
+@rule("action", "double <its> @(power and toughness | power) [<duration>]")
+def double_its(context: Context, ref: Ref, stats: str, duration: int | None) -> Effects:
+    return double(context, stats, ref, duration)
+
+
+@rule("action", "double the @(power and toughness | power) of <objects> [<duration>]")
+def double(context: Context, stats: str, ref: Ref, duration: int | None) -> Effects:
+    toughness = ZERO if stats == "power" else measure(Measure.TOUGHNESS, Subject.EACH)
+    doubling = replace(
+        _BLANK,
+        amount=measure(Measure.POWER, Subject.EACH),
+        toughness=toughness,
+        how=EffectFlag.FOR_EACH,
+        duration=duration or context.duration,
+    )
+    if ref.plural:
+        return context.on(ref, doubling)
+    return context.on(
+        ref,
+        replace(
+            doubling,
+            amount=measure(Measure.POWER, ref.one),
+            toughness=ZERO if stats == "power" else measure(Measure.TOUGHNESS, ref.one),
+            how=0,
+        ),
+    )
+
+
+def grant(context: Context, parts: Parts) -> Effects:
+    if parts.is_about_casting or max(parts.mana_amounts, default=1) > 1:
+        raise Unsupported
+    effects = []
+    if parts.traits or parts.lost_traits or parts.subtypes:
+        effects += change(
+            context, traits=parts.traits, lost_traits=parts.lost_traits, subtypes=parts.subtypes
+        )
+    for ability in parts.abilities:
+        is_own_change = (
+            ability.kind == Kind.STATIC
+            and ability.condition == ONE
+            and all(one.subject == Subject.SELF for one in ability.effects)
+        )
+        if is_own_change and (
+            context.is_static or all(len(one.amount) == 1 for one in ability.effects)
+        ):
+            effects += context.on(
+                context.actor, *(replace(one, duration=context.duration) for one in ability.effects)
+            )
+        elif (
+            ability.kind in (Kind.TRIGGERED, Kind.ACTIVATED, Kind.EVASION)
+            and ability.zone == Zone.BATTLEFIELD
+        ):
+            effects += change(context, ability=ability)
+        else:
+            raise Unsupported
+    return effects
+
+
+@rule("predicate", "gain(s)|has|have <ability:and>")
+def gains(context: Context, abilities: list[Parts]) -> Effects:
+    return grant(context, sum(abilities, Parts()))
+
+
+@rule("predicate", "gain(s) [your choice of] <ability:or>")
+def gains_one_of(context: Context, abilities: list[Parts]) -> Effects:
+    *others, effects = (grant(context, parts) for parts in abilities)
+    for other in reversed(others):
+        effects = offer(Subject.YOU, ONE, other, effects)
+    return effects
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a token is, or what something becomes."""
+
+    traits: int = 0
+    subtypes: tuple[str, ...] = ()
+    size: tuple[Amount, Amount] | None = None
+    has_color: bool = False
+    parts: Parts = field(default_factory=Parts)
+    name: str = ""
+
+    def __add__(self, other: "Shape") -> "Shape":
+        traits = self.traits | other.traits
+        traits |= Trait.MULTICOLORED if (traits & COLOR_TRAITS).bit_count() > 1 else 0
+        return Shape(
+            traits,
+            self.subtypes + other.subtypes,
+            self.size or other.size,
+            self.has_color or other.has_color,
+            self.parts + other.parts,
+            self.name or other.name,
+        )
+
+
+rules(
+    "shape_word",
+    {
+        "<size>": lambda context, size: Shape(size=size_of(context, size)),
+        "<color:and>": lambda context, colors: sum(
+            (Shape(color, has_color=True) for color in colors), Shape()
+        ),
+        "colorless": Shape(has_color=True),
+        "legendary": Shape(Trait.LEGENDARY),
+        "snow": Shape(subtypes=("Snow",)),
+        "<card_type>": lambda context, trait: Shape(trait),
+        "<subtype>": lambda context, name: Shape(subtype_traits([name]), (name,)),
+    },
+)
+rules(
+    "shape_ability",
+    {
+        "<ability>": lambda context, parts: Shape(parts=parts),
+        "base power and toughness <size>": lambda context, size: Shape(size=size_of(context, size)),
+        "[base] power and toughness each equal to <quantity>": lambda context, amount: Shape(
+            size=(amount, amount)
+        ),
+        "all creature types": Shape(subtypes=("*",)),
+    },
+)
+rules(
+    "shape_detail",
+    {
+        "[and] with <shape_ability:and>": lambda context, shapes: sum(shapes, Shape()),
+        "named <proper_name>": lambda context, name: Shape(name=name),
+        "that 's|is all colors": Shape(_COLORS, has_color=True),
+        "that's still a land": Shape(),
+    },
+)
+rules(
+    "proper_name",
+    {
+        "~": "~",
+        "@(<name_word>+)": lambda context, words: (
+            words.title()
+            .replace(" 'S", "'s")
+            .replace("~", context.names[-1] if context.names else "")
+        ),
+    },
+)
+rules("name_word", {"[of the | of | the] <proper>": None, "~|'s": None})
+rules(
+    "in_addition",
+    {"in addition to its|their|his|her other [colors and] [creature | land] types|colors": True},
+)
+rules(
+    "shape",
+    {
+        "[a|an] <shape_word>+ <shape_detail>*": lambda context, words, details: sum(
+            [*words, *details], Shape()
+        ),
+    },
+)
+
+
+def take_shape(context: Context, shape: Shape, keeps_types: bool) -> Effects:
+    """CR 205.1: new types replace the old, except for an artifact creature or where it says so."""
+    types, lost, how = shape.traits & CARD_TYPES, 0, 0
+    is_land = any(one.all_traits & Trait.LAND for one in context.actor.kind) or (
+        context.actor.subject == Subject.SELF
+        and context.printed.traits & (Trait.LAND | Trait.PLANESWALKER)
+    )
+    is_animated = types & Trait.CREATURE and (is_land or types & Trait.ARTIFACT)
+    if not keeps_types and not is_animated:
+        lost = CARD_TYPES & ~types if types else 0
+        how = EffectFlag.SETS_SUBTYPES if shape.subtypes else 0
+        lost |= MANA & ~shape.traits if shape.traits & MANA else 0
+    if shape.has_color and not (keeps_types and not types):
+        lost |= _COLORS & ~shape.traits
+    power, toughness = shape.size or (ZERO, ZERO)
+    how |= EffectFlag.SETS_BASE if shape.size else 0
+    effects = change(
+        context,
+        amount=power,
+        toughness=toughness,
+        traits=shape.traits,
+        lost_traits=lost,
+        subtypes=shape.subtypes,
+        how=how,
+    )
+    return effects + grant(context, shape.parts)
+
+
+@rule("predicate", "(become(s) | is | are | 's) <shape> [<in_addition>] <shape_detail>*")
+def becomes(
+    context: Context, shape: Shape, keeps_types: bool | None, details: list[Shape]
+) -> Effects:
+    return take_shape(context, sum(details, shape), bool(keeps_types))
+
+
+def _set_base(context: Context, power: Amount | None, toughness: Amount | None) -> Effects:
+    if (power is None or toughness is None) and context.actor.subject != Subject.SELF:
+        raise Unsupported
+    power, toughness = (
+        power or constant(context.printed.power),
+        toughness or constant(context.printed.toughness),
+    )
+    return change(context, amount=power, toughness=toughness, how=EffectFlag.SETS_BASE)
+
+
+rules(
+    "sizing",
+    {
+        "power and toughness (are each | each become) equal to <quantity>": lambda context, amount: (
+            _set_base(context, amount, amount)
+        ),
+        "power (is | becomes) equal to <quantity>": lambda context, amount: _set_base(
+            context, amount, None
+        ),
+        "toughness (is | becomes) equal to <quantity>": lambda context, amount: _set_base(
+            context, None, amount
+        ),
+        "power is equal to <quantity> and its toughness is equal to that number plus <number>": lambda context, amount, more: (
+            _set_base(context, amount, terms.plus(amount, more))
+        ),
+        "power and toughness become <size>": lambda context, size: _set_base(
+            context, *size_of(context, size)
+        ),
+    },
+)
+
+
+@rule("clause", "<its> [base] <sizing> [<duration>]")
+def sized(context: Context, ref: Ref, sizing: Phrase, duration: int | None) -> Effects:
+    with context.using(duration=duration or context.duration):
+        return said_of(context, ref, sizing)
+
+
+def _evades(context: Context, blockers: Filters) -> Effects:
+    """The commonest kinds are traits, which a pilot takes into account when it attacks."""
+    one, creature = blockers[0], terms.creatures()[0]
+    by_power = replace(creature, stat=Measure.POWER)
+    known = {
+        replace(by_power, high=2): Trait.EVADES_SMALL,
+        replace(by_power, low=3): Trait.EVADES_BIG,
+        replace(by_power, low=1, low_plus=measure(Measure.POWER)[0]): Trait.EVADES_BIGGER,
+    }
+    if len(blockers) == 1 and one in known:
+        return change(context, traits=known[one])
+    if any(one.side or one.relation for one in blockers) and context.actor.subject != Subject.SELF:
+        raise Unsupported
+    return change(
+        context, traits=RareTrait.GUARDED, ability=Ability(Kind.EVASION, filters=blockers)
+    )
+
+
+def _only_by(context: Context, blockers: Filters) -> Effects:
+    demands = tuple(
+        replace(one, zones=IN_PLAY, all_traits=one.all_traits & ~Trait.CREATURE) for one in blockers
+    )
+    return _evades(context, opposite(demands))
+
+
+def _gaining(traits: int) -> Any:
+    return lambda context: change(context, traits=traits)
+
+
+def _freezing(context: Context) -> Effects:
+    return change(context, traits=Trait.DOESNT_UNTAP, duration=Duration.THROUGH_ITS_TURN)
+
+
+@rule("predicate", "can't be blocked [<duration>] @[except] by <kind>")
+def cannot_be_blocked_by(
+    context: Context, duration: int | None, only: str, blockers: Filters
+) -> Effects:
+    with context.using(duration=duration or context.duration):
+        return (_only_by if only else _evades)(context, blockers)
+
+
+@rule("predicate", "can attack [<duration>] as though (it | they | he | she) didn't have defender")
+def attacks_anyway(context: Context, duration: int | None) -> Effects:
+    return change(context, lost_traits=Trait.DEFENDER, duration=duration or context.duration)
+
+
+@rule(
+    "predicate",
+    "@(attack(s) | block(s) | must be blocked) [each combat | each turn] [<duration>] if able",
+)
+def must(context: Context, verb: str, duration: int | None) -> Effects:
+    traits = {"a": Trait.MUST_ATTACK, "b": RareTrait.MUST_BLOCK, "m": RareTrait.MUST_BE_BLOCKED}
+    return change(context, traits=traits[verb[0]], duration=duration or context.duration)
+
+
+rules(
+    "predicate",
+    {
+        "can't block": _gaining(Trait.CANT_BLOCK),
+        "can't attack [you [or planeswalkers you control]]": _gaining(Trait.CANT_ATTACK),
+        "can't attack or block": _gaining(Trait.CANT_ATTACK | Trait.CANT_BLOCK),
+        "can't attack , block , or crew vehicles": _gaining(Trait.CANT_ATTACK | Trait.CANT_BLOCK),
+        "can't be blocked": _gaining(Trait.UNBLOCKABLE),
+        "can't be blocked by more than one creature": _gaining(RareTrait.ONE_BLOCKER_AT_MOST),
+        "can't be blocked except by two or more creatures": _gaining(Trait.MENACE),
+        "can't be blocked except by three or more creatures": _gaining(
+            Trait.MENACE | RareTrait.THREE_BLOCKERS_AT_LEAST
+        ),
+        "can't be the target(s) of spells or abilities your opponents control": _gaining(
+            Trait.HEXPROOF
+        ),
+        "can block only creatures with flying": _gaining(Trait.BLOCKS_ONLY_FLYERS),
+        "can block creatures with flying": _gaining(Trait.REACH),
+        "can't gain life": _gaining(RareTrait.CANT_GAIN_LIFE),
+        "can't lose the game [and your opponents can't win the game]": _gaining(
+            RareTrait.CANT_LOSE
+        ),
+        "has|have no maximum hand size [for the rest of the game]": _gaining(
+            RareTrait.NO_HAND_LIMIT
+        ),
+        "doesn't|don't untap during (its controller's | their controllers ' | your) untap step(s)": _gaining(
+            Trait.DOESNT_UNTAP
+        ),
+        "doesn't|don't untap during (its controller's | their controller(s) 's|' | your | that player's) next untap step(s)": _freezing,
+        "(its | their) activated abilities can't be activated [unless they're mana abilities]": _gaining(
+            Trait.CANT_ACTIVATE
+        ),
+        "[saddle(s) mounts and] crew(s) vehicles as though its power were 2 greater": _gaining(
+            RareTrait.CREWS_STRONGER
+        ),
+        "assign(s) combat damage equal to its|their toughness rather than its|their power": _gaining(
+            RareTrait.STRIKES_WITH_TOUGHNESS
+        ),
+        "lose(s) all [other] abilities": _gaining(Trait.SILENCED),
+        "lose(s) all other card types and abilities": _gaining(Trait.SILENCED),
+        "lose(s) <keyword_trait:and>": lambda context, traits: change(
+            context, lost_traits=union(*traits)
+        ),
+        "lose(s) all [other] creature types": lambda context: change(
+            context, how=EffectFlag.SETS_SUBTYPES
+        ),
+        "(isn't | 's not | is not | is no longer) a creature": lambda context: change(
+            context, lost_traits=Trait.CREATURE
+        ),
+        "(is | are | gain(s) | becomes) (all creature types | every creature type)": lambda context: (
+            change(context, subtypes=("*",))
+        ),
+        "is|are all colors": _gaining(_COLORS),
+        "is|are the chosen type <in_addition>": lambda context, also: (
+            change(context, traits=RareTrait.HAS_CHOSEN_TYPE)
+            if context.actor.subject == Subject.SELF
+            else _no()
+        ),
+        "has|have base power and toughness <size>": lambda context, size: _set_base(
+            context, *size_of(context, size)
+        ),
+        "has|have base power and toughness each equal to <quantity>": lambda context, amount: (
+            _set_base(context, amount, amount)
+        ),
+        "has|have base power <number>": lambda context, amount: _set_base(context, amount, None),
+        "become(s) prepared": lambda context: context.on(
+            context.actor, stock.counters(Subject.SELF, Counter.PREPARED)
+        ),
+        "become(s) unprepared": lambda context: context.on(
+            context.actor, stock.counters(Subject.SELF, Counter.PREPARED, constant(-1))
+        ),
+        "become(s) saddled": lambda context: context.on(
+            context.actor, Effect(Op.MARK, value=Status.SADDLED)
+        ),
+    },
+)
+
+
+def _no() -> Effects:
+    raise Unsupported
+
+
+@rule("clause", "(its | their) activated abilities can't be activated [<duration>]")
+def no_activation(context: Context, duration: int | None) -> Effects:
+    with context.using(
+        actor=context.recall(lambda ref: not ref.is_player), duration=duration or context.duration
+    ):
+        return change(context, traits=Trait.CANT_ACTIVATE)
+
+
+def _shield(context: Context, ref: Ref, traits: int, duration: int | None) -> Effects:
+    with context.using(duration=duration or context.duration):
+        setup, ref = context.take(ref)
+        with context.using(actor=ref):
+            return setup + change(context, traits=traits)
+
+
+_SHIELDS = {
+    ("", "to"): Trait.SHIELDED,
+    ("combat", "to"): RareTrait.SHIELDED_IN_COMBAT,
+    ("", "by"): RareTrait.HARMLESS | RareTrait.HARMLESS_IN_COMBAT,
+    ("combat", "by"): RareTrait.HARMLESS_IN_COMBAT,
+    ("combat", "to and dealt by"): RareTrait.SHIELDED_IN_COMBAT | RareTrait.HARMLESS_IN_COMBAT,
+    ("", "to and dealt by"): Trait.SHIELDED | RareTrait.HARMLESS | RareTrait.HARMLESS_IN_COMBAT,
+}
+
+
+@rule(
+    "action",
+    "prevent all @[combat] damage that would be dealt [<duration>] @(to and dealt by | to | by) <several> [<duration>]",
+)
+def prevent(
+    context: Context,
+    combat: str,
+    early: int | None,
+    way: str,
+    several: Several,
+    duration: int | None,
+) -> Effects:
+    return to_each(
+        context,
+        several,
+        lambda ref: _shield(context, ref, _SHIELDS[combat, way], duration or early),
+    )
+
+
+@rule("action", "prevent all combat damage that would be dealt this turn")
+def fog(context: Context) -> Effects:
+    return _shield(
+        context,
+        Ref(Subject.ALL, terms.creatures()),
+        RareTrait.HARMLESS_IN_COMBAT,
+        Duration.THIS_TURN,
+    )
+
+
+@rule(
+    "clauses",
+    "if (<it> | <some>) would (die | be put into a graveyard from anywhere) [<duration>] , exile (it | that card | that creature) instead",
+)
+def exiled_on_death(context: Context, ref: Ref, duration: int | None) -> Effects:
+    ref = Ref(Subject.ALL, ref.kind) if ref.setup else ref
+    if not all(one.zones & IN_PLAY for one in ref.kind):
+        raise Unsupported
+    return _shield(context, ref, Trait.EXILED_ON_DEATH, duration)
+
+
+@rule("clauses", "if a|an <kind> dealt damage this way would die this turn , exile it instead")
+def exiled_if_damaged(context: Context, kind: Filters) -> Effects:
+    if context.last_damage is None:
+        raise Unsupported
+    return _shield(context, context.last_damage[1], Trait.EXILED_ON_DEATH, Duration.THIS_TURN)
+
+
+@rule(
+    "clauses",
+    "if (that | the) (creature or planeswalker | permanent) would die this turn , exile it instead",
+)
+def exiled_if_it_dies(context: Context) -> Effects:
+    return exiled_if_damaged(context, ())
+
+
+@rule(
+    "clauses", "if <it> would leave the battlefield , exile it instead of putting it anywhere else"
+)
+def exiled_on_leaving(context: Context, ref: Ref) -> Effects:
+    return _shield(context, ref, Trait.EXILED_ON_DEATH | RareTrait.EXILED_ON_LEAVING, None)
+
+
+@rule("predicate", "enter(s) [the battlefield] <arriving>+")
+def enters(context: Context, details: list[Any]) -> Effects:
+    how = union(*(detail.how for detail in details))
+    if how & ~EffectFlag.TAPPED or any(detail.host for detail in details):
+        raise Unsupported
+    effects = [Effect(Op.TAP)] if how else []
+    return context.on(context.actor, *effects, *(one for detail in details for one in detail.then))
+
+
+rules(
+    "predicate",
+    {
+        "enters prepared": lambda context: context.on(
+            context.actor, stock.counters(Subject.SELF, Counter.PREPARED)
+        )
+    },
+)

@@ -1,0 +1,503 @@
+"""Noun phrases, such as "up to two target creatures" or "its controller". Each means a `Ref`."""
+
+from dataclasses import replace
+from typing import NewType
+
+from draftbot.games.magic.description import ONE, Amount, Effect, Filters
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.rules.kinds import bounded, other
+from draftbot.games.magic.parser.terms import intersect, that
+from draftbot.games.magic.vocabulary import (
+    CARD_TYPES,
+    CONTROLLER_OF,
+    IN_PLAY,
+    TARGET_SLOTS,
+    EffectFlag,
+    Measure,
+    Op,
+    Relation,
+    Side,
+    Status,
+    Subject,
+    Trait,
+    Zone,
+)
+
+Several = NewType("Several", list[Phrase])
+"""Noun phrases joined by "and", each yet to be evaluated."""
+EACH_PLAYER = Ref(Subject.ALL, terms.player(), plural=True)
+_STACK = 1 << Zone.STACK
+
+
+def this(context: Context) -> Ref:
+    return context.reach(context.mention(context.this))
+
+
+def it(context: Context) -> Ref:
+    if all(ref.is_player for ref in context.mentions):
+        return this(context)
+    return context.recall(lambda ref: not (ref.is_player or ref.plural))
+
+
+def them(context: Context) -> Ref:
+    if not any(ref.plural and not ref.is_player for ref in context.mentions):
+        return that_player(context)
+    return context.recall(lambda ref: ref.plural and not ref.is_player)
+
+
+def they(context: Context) -> Ref:
+    return context.recall(lambda ref: ref != YOU and (ref.plural or ref.is_player))
+
+
+def that_player(context: Context) -> Ref:
+    for ref in reversed(context.mentions):
+        if ref.is_player and (ref != YOU or context.actor is ref or ref.narrowed):
+            return (
+                context.reach(ref)
+                if ref.slots or ref.subject & CONTROLLER_OF
+                else replace(ref, is_outer=False)
+            )
+        if any(one.side == Side.THEIRS for one in ref.kind) and len(context.mentions) < 3:
+            return OPPONENT
+    if any(one.side == Side.THEIRS for ref in context.mentions for one in ref.kind):
+        return OPPONENT
+    raise Unsupported
+
+
+def _could_be(ref: Ref, kind: Filters) -> bool:
+    if ref.is_player or ref.subject == Subject.SELF:
+        return False
+    if kind[0].zones == _STACK:
+        return any(one.zones == _STACK for one in ref.kind)
+    wanted = kind[0].all_traits & CARD_TYPES
+    known = [(one.all_traits | one.any_traits) & CARD_TYPES for one in ref.kind]
+    could = not wanted or not known or any(not types or types & wanted for types in known)
+    return could and not (
+        kind[0].zones & IN_PLAY and all(one.zones == _STACK for one in ref.kind) and not any(known)
+    )
+
+
+@rule("it", "that|the [chosen] <head>")
+def that_one(context: Context, kind: Filters) -> Ref:
+    if not any(_could_be(ref, kind) for ref in context.mentions) and context.died:
+        return context.reach(context.died)
+    return context.recall(lambda ref: _could_be(ref, kind) and not ref.plural)
+
+
+@rule("them", "[each of | all of | both of] those|these|the [chosen] <head>")
+def those(context: Context, kind: Filters) -> Ref:
+    fitting = [ref for ref in context.mentions if _could_be(ref, kind)]
+    if not fitting and context.counted:
+        return context.mention(context.counted)
+    if (
+        fitting
+        and not fitting[-1].plural
+        and len(targets := {ref.subject for ref in fitting if ref.slots}) > 1
+    ):
+        subject = 0
+        for one in targets:
+            subject |= one
+        return context.mention(Ref(subject, kind, plural=True))
+    return context.recall(lambda ref: _could_be(ref, kind))
+
+
+@rule(
+    "it",
+    "the @(sacrificed | exiled | discarded | revealed | milled | tapped | blighted | returned | destroyed | beheld) <head>",
+)
+def the_affected(context: Context, how: str, kind: Filters) -> Ref:
+    zones = {"exiled": Zone.EXILE, "sacrificed": Zone.GRAVEYARD, "discarded": Zone.GRAVEYARD}
+
+    def fits(ref: Ref) -> bool:
+        return (
+            all(one.zones == 1 << zones[how] for one in ref.kind) if how in zones else not ref.slots
+        )
+
+    if how == "exiled" and not any(_could_be(ref, kind) and fits(ref) for ref in context.mentions):
+        return context.mention(
+            Ref(Subject.ALL, that(zones=1 << Zone.EXILE, relation=Relation.LINKED))
+        )
+    return context.recall(lambda ref: _could_be(ref, kind) and fits(ref))
+
+
+@rule("it", "enchanted|equipped <head>")
+def host(context: Context, kind: Filters) -> Ref:
+    if not context.printed.traits & (Trait.AURA | Trait.EQUIPMENT):
+        raise Unsupported
+    return context.reach(
+        context.mention(Ref(Subject.HOST, kind, is_outer=context.remembered is not None))
+    )
+
+
+def controller_of(context: Context, ref: Ref) -> Ref:
+    if ref.is_player:
+        return ref
+    sides = {one.side for one in ref.kind}
+    if sides == {Side.YOURS} and not ref.slots:
+        return context.mention(replace(YOU, narrowed=False))
+    kind = terms.player(sides.pop() if len(sides) == 1 else Side.EITHER)
+    return context.mention(replace(ref, subject=ref.one | CONTROLLER_OF, kind=kind, narrowed=False))
+
+
+rules(
+    "head",
+    {
+        "<type>+ [card]": lambda context, types: types[-1],
+        "card": that(zones=0),
+        "[<type>] spell": lambda context, kind: that(zones=_STACK),
+        "copy": that(),
+        "cards": that(zones=0),
+        "spells": that(zones=_STACK),
+    },
+)
+rules(
+    "this",
+    {
+        "~": this,
+        "this <head>": lambda context, kind: this(context),
+        "this": this,
+        "he|she|him|her|himself|herself": this,
+    },
+)
+rules(
+    "it",
+    {
+        "<this>": lambda context, ref: ref,
+        "it|itself": it,
+        "your ring-bearer": Ref(Subject.ALL, that(side=Side.YOURS, all_status=Status.RING_BEARER)),
+    },
+)
+rules("them", {"[each of | all of | both of] them": them})
+rules(
+    "its",
+    {
+        "its": lambda context: (
+            context.reach(context.died) if context.died and not context.actor.slots else it(context)
+        ),
+        "his|her": this,
+        "<it> 's": lambda context, ref: ref,
+        "<target> 's": lambda context, ref: ref,
+    },
+)
+rules(
+    "player",
+    {
+        "you": YOU,
+        "(each | an | the) opponent": lambda context: context.mention(OPPONENT),
+        "(your opponents | each other player | each of your opponents | opponents | defending player | the defending player)": lambda context: (
+            context.mention(OPPONENT)
+        ),
+        "(each player | players | all players)": EACH_PLAYER,
+        "you and (target | that | each) opponent|player each": EACH_PLAYER,
+        "that|the player": that_player,
+        "that opponent": OPPONENT,
+        "(enchanted player | enchanted opponent | the chosen player)": lambda context: (
+            context.mention(OPPONENT)
+        ),
+        "[up to one | any number of] target opponent(s) [each]": lambda context: context.target(
+            OPPONENT.kind
+        ),
+        "target player": lambda context: context.target(terms.player()),
+        "up to one target player": lambda context: context.target(terms.player(), 0),
+        "(any number of | up to two) target players [each]": lambda context: context.target(
+            terms.player(), 0, 2
+        ),
+        "its controller|owner": lambda context: controller_of(context, it(context)),
+        "(<it> | <target>) 's controller|owner": controller_of,
+        "the controller|owner of (<it> | <target>)": controller_of,
+        "they": they,
+    },
+)
+rules(
+    "who",
+    {
+        "<player>": lambda context, player: (
+            Side.EITHER if player == EACH_PLAYER else context.side_of(player)
+        ),
+        "a player": Side.EITHER,
+    },
+)
+rules(
+    "whose",
+    {
+        "your": Side.YOURS,
+        "(their | his or her)": lambda context: context.side_of(
+            context.actor
+            if context.actor.is_player and context.actor is not YOU
+            else that_player(context)
+        ),
+        "<who> 's|'": lambda context, side: side,
+    },
+)
+
+rules(
+    "target_count",
+    {
+        "<digits>": lambda context, count: (count, count),
+        "up to <digits>": lambda context, count: (0, count),
+        "any number of": (0, TARGET_SLOTS),
+        "one or two": (1, 2),
+        "one , two , or three": (1, 3),
+        "one or more": (1, TARGET_SLOTS),
+    },
+)
+
+
+@rule("target", "[each of] [<target_count>] @[other | another | a second | a third] target <kind>")
+def target(context: Context, count: tuple[int, int] | None, another: str, kind: Filters) -> Ref:
+    if another:
+        kind = intersect(kind, other(context, is_target=True))
+    return context.target(kind, *(count or (1, 1)))
+
+
+@rule("target", "[each of] @[up to] <x> @[other] target <kind>")
+def x_targets(context: Context, up_to: str, count: Amount, another: str, kind: Filters) -> Ref:
+    """Each slot needs X to be large enough, which its filter asks as a bound."""
+    if any(one.stat for one in kind) or (not up_to and count != terms.X):
+        raise Unsupported
+    limits = [
+        replace(bounded(None, count, -number), stat=Measure.CONSTANT)
+        for number in range(1, TARGET_SLOTS + 1)
+    ]
+    kind = intersect(kind, other(context, is_target=True)) if another else kind
+    subject = 0
+    for limit in limits[: TARGET_SLOTS - len(context.targets)]:
+        subject |= context.target(intersect(kind, (limit,)), 0).subject
+    return context.mention(Ref(subject, kind, plural=True))
+
+
+rules(
+    "target",
+    {
+        "any target": lambda context: context.target(terms.ANY_TARGET),
+        "(any other | another) target": lambda context: context.target(
+            intersect(terms.ANY_TARGET, other(context, True))
+        ),
+        "[each of] <target_count> target(s)": lambda context, count: context.target(
+            terms.ANY_TARGET, *count
+        ),
+    },
+)
+
+
+def choice(kind: Filters, count: Amount = ONE, how: int = 0) -> Ref:
+    return Ref(Subject.IT, kind, count != ONE, (Effect(Op.CHOOSE, amount=count, how=how),))
+
+
+rules(
+    "how_many",
+    {
+        "<number>": lambda context, count: (count, 0),
+        "up to <number>": lambda context, count: (count, EffectFlag.UP_TO),
+        "any number of": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
+        "one or more": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
+        "all": (stock.ALL_OF_THEM, 0),
+    },
+)
+
+
+@rule("some", "!all <how_many> <kind> [or (a|an|another) <kind>] @[at random]")
+def some(
+    context: Context,
+    many: tuple[Amount, int],
+    kind: Filters,
+    alternative: Filters | None,
+    at_random: str,
+) -> Ref:
+    count, how = many
+    return choice(
+        kind + (alternative or ()), count, how | (EffectFlag.AT_RANDOM if at_random else 0)
+    )
+
+
+def _among(context: Context, group: Ref, kind: Filters, count: Amount, how: int) -> Ref:
+    if group.subject == Subject.LOOKED_AT:
+        kind = terms.in_zone(kind, Zone.LOOKED_AT, Side.EITHER)
+    elif group.subject == Subject.IT and all(one.zones == 1 << Zone.EXILE for one in group.kind):
+        kind = intersect(terms.in_zone(kind, Zone.EXILE), that(relation=Relation.LINKED))
+    elif group.subject == Subject.ALL:
+        kind = intersect(group.kind, tuple(replace(one, zones=IN_PLAY) for one in kind))
+    elif group.slots and count == ONE and not kind:
+        # Targets are chosen in an order, so the first can be the one that is singled out.
+        return context.mention(group.each()[0])
+    else:
+        raise Unsupported
+    if count == stock.ALL_OF_THEM and not how:
+        return context.mention(Ref(Subject.ALL, kind, plural=True))
+    chosen = choice(kind, count, how)
+    return replace(chosen, setup=group.setup + chosen.setup)
+
+
+@rule("some", "<how_many> <kind> [or (a|an) <kind>] from [among] <pile>")
+def from_among(
+    context: Context,
+    many: tuple[Amount, int],
+    kind: Filters,
+    alternative: Filters | None,
+    group: Ref,
+) -> Ref:
+    return _among(context, group, kind + (alternative or ()), *many)
+
+
+def this_way(context: Context, how: str) -> Ref:
+    if how in ("milled", "revealed") and (
+        looked := [ref for ref in context.mentions if ref.subject == Subject.LOOKED_AT]
+    ):
+        return looked[-1]
+    if how in ("tapped", "chosen", "revealed"):
+        return context.recall(lambda ref: not ref.is_player and ref.subject != Subject.SELF)
+    if context.affected is None:
+        raise Unsupported
+    return context.reach(context.affected)
+
+
+def _narrowed(context: Context, kind: Filters, group: Ref) -> Ref:
+    kind = tuple(replace(one, zones=terms.ANYWHERE) for one in kind)
+    return context.mention(replace(group, kind=kind, narrowed=True))
+
+
+def _from_hand(context: Context, many: tuple[Amount, int], kind: Filters) -> Ref:
+    hands = [
+        ref
+        for ref in context.mentions
+        if ref.subject == Subject.ALL and ref.kind[0].zones == 1 << Zone.HAND
+    ]
+    if not hands:
+        return _among(context, it(context), kind, *many)
+    return choice(terms.in_zone(kind, Zone.HAND, hands[-1].kind[0].side), *many)
+
+
+def top_cards(context: Context, count: Amount | None, side: int) -> Ref:
+    if side == Side.EITHER:
+        raise Unsupported
+    look = Effect(Op.LOOK, Subject.YOU if side == Side.YOURS else Subject.OPPONENT, count or ONE)
+    return Ref(Subject.LOOKED_AT, terms.cards_in(Zone.LIBRARY, side), bool(count), (look,))
+
+
+def _the_rest(context: Context) -> Ref:
+    if not any(ref.subject == Subject.LOOKED_AT for ref in context.mentions):
+        raise Unsupported
+    return Ref(Subject.LOOKED_AT, terms.cards_in(Zone.LIBRARY), plural=True)
+
+
+rules(
+    "this_way",
+    {
+        "[that was|were] @(milled | revealed | exiled | discarded | sacrificed | destroyed | returned | tapped | chosen | put into your|a graveyard | put onto the battlefield) this way": this_way,
+    },
+)
+rules(
+    "pile",
+    {
+        "<them>": lambda context, group: group,
+        "[the] cards <this_way>": lambda context, group: group,
+        "the @(milled | revealed | exiled) cards": this_way,
+    },
+)
+rules(
+    "some",
+    {
+        "another <kind>": lambda context, kind: choice(intersect(kind, other(context))),
+        "another <kind> or (a|an|another) <kind>": lambda context, one, two: choice(
+            intersect(one + two, other(context))
+        ),
+        "<how_many> of <pile>": lambda context, many, group: _among(context, group, (), *many),
+        "one": lambda context: _among(context, _the_rest(context), (), ONE, 0),
+        "!all <how_many> <kind> <this_way>": lambda context, many, kind, group: _among(
+            context, group, kind, *many
+        ),
+        "<how_many> <kind> from it": _from_hand,
+    },
+)
+
+
+@rule("all", "[each | all | all the | every] <kind>")
+def every(context: Context, kind: Filters) -> Ref:
+    return context.mention(Ref(Subject.ALL, kind, plural=True))
+
+
+@rule("objects", "<some> with the @(greatest | least | highest | lowest) <stat> [among <kind>]")
+def extreme(context: Context, chosen: Ref, way: str, stat: int, among: Filters | None) -> Ref:
+    """X is set to the mark, which the choice must then meet."""
+    if context.has_x or context.x or chosen.plural:
+        raise Unsupported
+    side = context.side_of(context.actor)
+    rivals = among or tuple(replace(one, side=one.side or side) for one in chosen.kind)
+    mark = Effect(Op.SET_X, amount=terms.extreme(way in ("greatest", "highest"), stat, rivals))
+    kind = intersect(chosen.kind, (replace(bounded(terms.X, terms.X), stat=stat),))
+    return replace(chosen, kind=kind, setup=(mark, *chosen.setup))
+
+
+rules(
+    "objects",
+    {
+        "<player>": lambda context, ref: ref,
+        "<it>": lambda context, ref: ref,
+        "<them>": lambda context, ref: ref,
+        "<target>": lambda context, ref: ref,
+        "<some>": lambda context, ref: ref,
+        "<all>": lambda context, ref: ref,
+        "the top [<number>] card(s) of <whose> library": top_cards,
+        "<number> cards from the top of <whose> library": top_cards,
+        "the rest [of the|those [revealed] cards]": _the_rest,
+        "(the other | the others | all other cards revealed this way)": _the_rest,
+        "[all | each | the] <kind> <this_way>": _narrowed,
+        "the (exiled | milled | revealed) cards": lambda context: (
+            them(context) if context.mentions else the_affected(context, "exiled", that(zones=0))
+        ),
+        "<place>": lambda context, place: context.mention(Ref(Subject.ALL, place, plural=True)),
+        "all [the] cards in|from <place>": lambda context, place: context.mention(
+            Ref(Subject.ALL, place, plural=True)
+        ),
+        "that (permanent or player | player or planeswalker | creature or player)": lambda context: (
+            context.recall(lambda ref: bool(ref.slots))
+        ),
+    },
+)
+rules("further_objects", {"<objects> !<predicate> !<inflected_action>": lambda context, ref: ref})
+rules("inflected_action", {"<action>": None})
+
+
+@rule("several", "<objects>")
+def alone(context: Context, objects: Phrase) -> list[Phrase]:
+    return [objects]
+
+
+@rule("several", "<objects> <listed_objects>* [,] and|and/or <further_objects>")
+def listed(context: Context, first: Phrase, middle: list[Phrase], last: Phrase) -> list[Phrase]:
+    return [first, *middle, last]
+
+
+rules("listed_objects", {", <further_objects>": lambda context, ref: ref})
+
+
+@rule("subjects", "<objects>")
+def one_subject(context: Context, objects: Phrase) -> list[Phrase]:
+    return [objects]
+
+
+@rule("subjects", "<objects> and <objects>")
+def two_subjects(context: Context, first: Phrase, second: Phrase) -> list[Phrase]:
+    return [first, second]
+
+
+def _with_side(context: Context, kind: Filters, side: int) -> Ref:
+    """ "The creature you control", of two targets."""
+    return context.recall(
+        lambda ref: (
+            bool(ref.slots) and _could_be(ref, kind) and all(one.side == side for one in ref.kind)
+        )
+    )
+
+
+rules(
+    "it",
+    {
+        "the <head> you control": lambda context, kind: _with_side(context, kind, Side.YOURS),
+        "the <head> (you don't control | an opponent controls)": lambda context, kind: _with_side(
+            context, kind, Side.THEIRS
+        ),
+    },
+)

@@ -1,0 +1,555 @@
+"""What a triggered ability waits for. Each phrase means a list of `Watch`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from draftbot.games.magic.description import ONE, Amount, Filters
+from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.rules.amounts import CounterName
+from draftbot.games.magic.parser.rules.conditions import Test
+from draftbot.games.magic.parser.terms import (
+    EVENT_AMOUNT,
+    THIS,
+    YOUR_TURN,
+    at_least,
+    both,
+    constant,
+    equal,
+    happened,
+    intersect,
+    negated,
+    that,
+)
+from draftbot.games.magic.vocabulary import (
+    CONTROLLER_OF,
+    Counter,
+    Event,
+    Measure,
+    Relation,
+    Rule,
+    Side,
+    Status,
+    Subject,
+    Trait,
+    Zone,
+)
+
+_PLAYERS = {Side.YOURS: replace(YOU, narrowed=True), Side.THEIRS: OPPONENT}
+_OWN_ZONES: dict[int, int] = {
+    Event.IS_CAST: Zone.STACK, Event.IS_DISCARDED: Zone.HAND, Event.IS_BURIED: Zone.GRAVEYARD,
+    Event.IS_CYCLED: Zone.GRAVEYARD, Event.IS_PLOTTED: Zone.EXILE,
+}  # fmt: skip
+_GONE = (Event.DIES, Event.IS_SACRIFICED, Event.IS_DISCARDED)
+
+
+@dataclass(frozen=True)
+class Watch:
+    event: int
+    filters: Filters = ()
+    condition: Amount = ONE
+    rules: int = 0
+    mentions: tuple[Ref, ...] = ()
+    that_much: Amount | None = None
+    died: Ref | None = None
+
+    @property
+    def own_zone(self) -> int | None:
+        """Where a card must be to see this happen to itself."""
+        if self.filters != THIS:
+            return None
+        return _OWN_ZONES.get(self.event, Zone.BATTLEFIELD)
+
+    def only_if(self, condition: Amount, rules: int = 0) -> "Watch":
+        return replace(self, condition=both(self.condition, condition), rules=self.rules | rules)
+
+
+@dataclass(frozen=True)
+class Watched:
+    filters: Filters
+    is_batch: bool = False
+
+
+Watches = list[Watch]
+
+
+def _amount_is(value: int) -> Amount:
+    return equal(EVENT_AMOUNT, constant(value))
+
+
+def _this_or(kind: Filters) -> Watched:
+    """For "this creature or another Elf"."""
+    return Watched((*THIS, *kind))
+
+
+def _watched(context: Context, ref: Ref) -> Watched:
+    relations: dict[int, Filters] = {Subject.SELF: THIS, Subject.HOST: that(relation=Relation.HOST)}
+    if ref.subject == Subject.EVENT and context.remembered:
+        return Watched(that(relation=Relation.REMEMBERED))
+    if ref.subject == Subject.ALL:
+        return Watched(ref.kind)
+    if ref.subject not in relations:
+        raise Unsupported
+    return Watched(relations[ref.subject])
+
+
+_OTHER = that(relation=Relation.OTHER)
+rules(
+    "watched",
+    {
+        "<it>": _watched,
+        "a|an <kind> [or a|an|another <kind>]": lambda context, kind, more: Watched(
+            kind + (more or ())
+        ),
+        "another <kind> [or a|an|another <kind>]": lambda context, kind, more: Watched(
+            intersect(kind + (more or ()), _OTHER)
+        ),
+        "(one or more | at least one) <kind>": lambda context, kind: Watched(kind, is_batch=True),
+        "<this> or (another | a | an) <kind>": lambda context, this, kind: _this_or(kind),
+        "<this> or|and/or one or more <kind>": lambda context, this, kind: replace(
+            _this_or(kind), is_batch=True
+        ),
+        "<this> or enchanted|equipped creature": lambda context, this: _this_or(
+            that(relation=Relation.HOST)
+        ),
+    },
+)
+
+
+def about(context: Context, watched: Watched, watch: Watch) -> Watch:
+    """The event as it happens to these objects."""
+    filters = (
+        watched.filters
+        if watched.filters == THIS and not watch.filters
+        else intersect(watched.filters, watch.filters)
+    )
+    kind = filters
+    if watch.event in _GONE:
+        kind = terms.in_zone(filters, Zone.GRAVEYARD)
+    elif watch.event == Event.IS_CAST:
+        kind = terms.in_zone(filters, Zone.STACK)
+    ref = Ref(Subject.SELF if watched.filters == THIS else Subject.EVENT, kind)
+    that_much = watch.that_much
+    if watched.is_batch:
+        is_attack = watch.event == Event.ATTACKS
+        attackers = intersect(filters, that(all_status=Status.ATTACKING))
+        ref = (
+            Ref(Subject.ALL, attackers, plural=True)
+            if is_attack
+            else Ref(Subject.IT, kind, True, register=-1)
+        )
+        that_much = (
+            terms.count(attackers)
+            if is_attack
+            else None
+            if watch.event in (Event.LEAVES, Event.IS_CAST)
+            else EVENT_AMOUNT
+        )
+    return replace(
+        watch,
+        filters=terms.anywhere(filters),
+        rules=watch.rules | (Rule.BATCHED if watched.is_batch else 0),
+        mentions=(ref, *watch.mentions)
+        if not watch.mentions or watch.mentions[-1].is_player
+        else (*watch.mentions, ref),
+        that_much=that_much,
+        died=ref if watch.event in _GONE and not watched.is_batch else None,
+    )
+
+
+@rule("event", "<watched> <happening:or>")
+def happens(context: Context, watched: Watched, happenings: list[Phrase]) -> Watches:
+    with context.using(
+        actor=Ref(Subject.SELF if watched.filters == THIS else Subject.EVENT, watched.filters)
+    ):
+        return [
+            about(context, watched, watch)
+            for happening in happenings
+            for watch in happening(context)
+        ]
+
+
+def _attacking(kind: Filters) -> Amount:
+    return terms.count(intersect(kind, that(all_status=Status.ATTACKING)))
+
+
+def _in_combat_with(*events: int) -> Callable[[Context, Filters], Watches]:
+    def meaning(context: Context, kind: Filters) -> Watches:
+        if context.actor.subject != Subject.SELF:
+            raise Unsupported
+        foes = intersect(kind, terms.FOES)
+        return [
+            Watch(event, condition=terms.count(foes), mentions=(Ref(Subject.ALL, foes),))
+            for event in events
+        ]
+
+    return meaning
+
+
+def _targeted(context: Context, by_what: str, side: int | None) -> Watches:
+    events = {Side.YOURS: Event.TARGETED_BY_OWN, Side.THEIRS: Event.TARGETED_BY_FOE}
+    if side and not all(
+        one.side == Side.YOURS or one.relation in (Relation.SELF, Relation.HOST)
+        for one in context.actor.kind
+    ):
+        raise Unsupported
+    condition = ONE if "ability" in by_what else terms.measure(Measure.SPELL_IS_TARGETING)
+    return [
+        Watch(event, condition=condition, mentions=(_PLAYERS[whose],))
+        for whose, event in events.items()
+        if side in (None, whose)
+    ]
+
+
+def _counters_put(name: CounterName | None) -> Watches:
+    events: dict[int, int] = {
+        Counter.PLUS: Event.GETS_COUNTERS,
+        Counter.MINUS: Event.GETS_MINUS_COUNTERS,
+    }
+    if name and name.kind not in events:
+        raise Unsupported
+    return [
+        Watch(event, that_much=EVENT_AMOUNT)
+        for kind, event in events.items()
+        if name is None or name.kind == kind
+    ]
+
+
+def _hurting(event: int, *mentions: Ref) -> Watches:
+    return [Watch(event, mentions=mentions, that_much=EVENT_AMOUNT)]
+
+
+def _sided(event: int) -> Callable[[Context, int], Watches]:
+    return lambda context, side: [Watch(event, that(side=side) if side else ())]
+
+
+_ATTACKS, _HITS = (
+    [Watch(Event.ATTACKS, mentions=(OPPONENT,))],
+    _hurting(Event.HITS_PLAYER, OPPONENT),
+)
+rules(
+    "happening",
+    {
+        "enter(s) [the battlefield]": [Watch(Event.ENTERS)],
+        "enter(s) [the battlefield] under <whose> control": _sided(Event.ENTERS),
+        "enter(s) [the battlefield] @(tapped | untapped)": lambda context, state: [
+            Watch(
+                Event.ENTERS,
+                condition=(negated if state == "untapped" else terms.one_if)(
+                    terms.has_status(Status.TAPPED, Subject.EVENT)
+                ),
+            )
+        ],
+        "die(s)": [Watch(Event.DIES)],
+        "is|are put into (a | its owner's) graveyard from the battlefield": [Watch(Event.DIES)],
+        "is|are put into <whose> graveyard from the battlefield": _sided(Event.DIES),
+        "is|are put into a graveyard from anywhere": [Watch(Event.IS_BURIED)],
+        "is|are put into <whose> graveyard from anywhere": _sided(Event.IS_BURIED),
+        "is|are put into <whose> graveyard from your|their library": _sided(Event.IS_MILLED),
+        "is|are milled": [Watch(Event.IS_MILLED)],
+        "is|are put into exile from the battlefield": [
+            Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))
+        ],
+        "is|are put into exile": [Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))],
+        "leave(s) the battlefield": [Watch(Event.LEAVES)],
+        "leave(s) the battlefield without dying": [
+            Watch(Event.LEAVES, condition=negated(_amount_is(Zone.GRAVEYARD)))
+        ],
+        "leave(s) <whose> graveyard": _sided(Event.LEAVES_GRAVEYARD),
+        "attack(s) [a player | an opponent]": _ATTACKS,
+        "attack(s) you [or a planeswalker you control]": [
+            Watch(Event.ATTACKS, that(side=Side.THEIRS))
+        ],
+        "attacks alone": [_ATTACKS[0].only_if(_amount_is(1))],
+        "attacks and isn't blocked": [Watch(Event.IS_UNBLOCKED, mentions=(OPPONENT,))],
+        "block(s)": [Watch(Event.BLOCKS)],
+        "become(s) blocked": [Watch(Event.IS_BLOCKED, mentions=(OPPONENT,))],
+        "blocks (a | an | one or more) <kind>": _in_combat_with(Event.BLOCKS),
+        "becomes blocked by (a | an | one or more) <kind>": _in_combat_with(Event.IS_BLOCKED),
+        "blocks or becomes blocked by (a | an | one or more) <kind>": _in_combat_with(
+            Event.BLOCKS, Event.IS_BLOCKED
+        ),
+        "deal(s) combat damage to (a player | an opponent | one or more players) [or [a] battle|planeswalker]": _HITS,
+        "deal(s) damage to (a player | an opponent)": _hurting(Event.DAMAGES_PLAYER, OPPONENT),
+        "deal(s) damage": _hurting(Event.DEALS_DAMAGE),
+        "deal(s) combat damage": _hurting(Event.DEALS_COMBAT_DAMAGE),
+        "is|are dealt damage": _hurting(Event.IS_DAMAGED),
+        "become(s) tapped": [Watch(Event.TAPS)],
+        "become(s) untapped": [Watch(Event.UNTAPS)],
+        "become(s) the target of @(a spell or ability | a spell) [<who> control(s)]": _targeted,
+        "is|are turned face up": [Watch(Event.TURNS_UP)],
+        "is|are sacrificed": [Watch(Event.IS_SACRIFICED)],
+        "becomes monstrous|renowned": [Watch(Event.BECOMES_MONSTROUS)],
+        "becomes plotted": [Watch(Event.IS_PLOTTED)],
+        "becomes @(saddled | crewed)": lambda context, how: [Watch(Event.IS_CREWED)],
+        "(crews a vehicle | saddles a mount or crews a vehicle)": [Watch(Event.CREWS)],
+        "explore(s)": [Watch(Event.EXPLORES)],
+        "explores a land card": [Watch(Event.EXPLORES, condition=EVENT_AMOUNT)],
+        "explores a nonland card": [Watch(Event.EXPLORES, condition=negated(EVENT_AMOUNT))],
+        "connive(s)": [Watch(Event.CONNIVES)],
+        "transform(s) [into ~]": [Watch(Event.TRANSFORMS)],
+        "exploits a creature": [Watch(Event.EXPLOITS)],
+        "trains": [Watch(Event.TRAINS)],
+    },
+)
+rules(
+    "event",
+    {
+        "<this> and at least <digits> [other] <kind> attack": lambda context, this, count, kind: [
+            about(
+                context,
+                Watched(THIS),
+                _ATTACKS[0].only_if(at_least(_attacking(intersect(kind, _OTHER)), constant(count))),
+            )
+        ],
+        "<this> attacks with (another | a | an) <kind>": lambda context, this, kind: [
+            about(context, Watched(THIS), _ATTACKS[0].only_if(_attacking(intersect(kind, _OTHER))))
+        ],
+        "(one or more | a) [<counter_name>] counter(s) is|are put on <watched>": lambda context, name, watched: [
+            about(context, watched, watch) for watch in _counters_put(name)
+        ],
+        "<this> becomes level <digits>": lambda context, this, level: [
+            Watch(Event.ADVANCES, THIS, _amount_is(level))
+        ],
+        "the ring tempts you": [Watch(Event.IS_TEMPTED, YOU.kind)],
+        "day becomes night or night becomes day": [Watch(Event.DAY_TURNS)],
+    },
+)
+
+
+@rule("event", "<threshold> <kind> attack")
+def _attack_with(context: Context, test: Test, kind: Filters) -> Watches:
+    return [
+        about(context, Watched(kind, is_batch=True), _ATTACKS[0].only_if(test(_attacking(kind))))
+    ]
+
+
+def _own(context: Context) -> int:
+    return context.side_of(context.actor)
+
+
+def _by_player(event: int, condition: Amount = ONE) -> Callable[[Context], Watches]:
+    return lambda context: [
+        Watch(event, terms.player(_own(context)), condition, that_much=EVENT_AMOUNT)
+    ]
+
+
+def _to_objects(event: int) -> Callable[[Context, Watched], Watches]:
+    def meaning(context: Context, watched: Watched) -> Watches:
+        is_self = watched.filters == THIS
+        return [about(context, watched, Watch(event, () if is_self else that(side=_own(context))))]
+
+    return meaning
+
+
+def _nth(watch: Watch, nth: int) -> Watch:
+    return watch.only_if(equal(happened(watch.event, watch.filters), constant(nth)))
+
+
+def _nth_spell(context: Context, nths: list[int], kind: Filters) -> Watches:
+    (watch,) = _to_objects(Event.IS_CAST)(context, Watched(kind))
+    return [_nth(watch, nth) for nth in nths]
+
+
+def _expend(context: Context, threshold: Amount) -> Watches:
+    spent = happened(Event.SPENDS, YOU.kind)
+    before = terms.plus(spent, terms.minus(EVENT_AMOUNT))
+    return [
+        Watch(
+            Event.SPENDS,
+            YOU.kind,
+            both(at_least(spent, threshold), negated(at_least(before, threshold))),
+        )
+    ]
+
+
+def _cast_from(status: Filters) -> Callable[[Context, Watched], Watches]:
+    return lambda context, watched: [
+        about(context, watched, Watch(Event.IS_CAST, intersect(status, that(side=_own(context)))))
+    ]
+
+
+def _put_counters(context: Context, name: CounterName | None, watched: Watched) -> Watches:
+    """Who put a counter is not recorded, but players put good ones on their own creatures."""
+    is_open = watched.filters != THIS and not any(one.side for one in watched.filters)
+    own = (
+        that(side=_own(context)) if is_open and (name is None or name.kind == Counter.PLUS) else ()
+    )
+    return [about(context, watched, replace(watch, filters=own)) for watch in _counters_put(name)]
+
+
+rules(
+    "doing",
+    {
+        "cast(s) <watched>": _to_objects(Event.IS_CAST),
+        "cast(s) or copy|copies <watched>": lambda context, watched: [
+            *_to_objects(Event.IS_CAST)(context, watched),
+            *_to_objects(Event.IS_COPIED)(context, watched),
+        ],
+        "next cast <watched>": lambda context, watched: [
+            watch.only_if(ONE, Rule.ONCE) for watch in _to_objects(Event.IS_CAST)(context, watched)
+        ],
+        "cast(s) <watched> from anywhere other than your hand": _cast_from(
+            that(no_status=Status.FROM_HAND)
+        ),
+        "cast(s) your|their <ordinal:or> <kind> (each turn | in a turn)": _nth_spell,
+        "cast(s) your first <kind> during each opponent's turn": lambda context, kind: [
+            watch.only_if(negated(YOUR_TURN)) for watch in _nth_spell(context, [1], kind)
+        ],
+        "play(s) a land": lambda context: [
+            about(
+                context,
+                Watched(that(all_traits=Trait.LAND)),
+                Watch(Event.IS_PLAYED, that(side=_own(context))),
+            )
+        ],
+        "sacrifice(s) <watched>": _to_objects(Event.IS_SACRIFICED),
+        "discard(s) <watched>": _to_objects(Event.IS_DISCARDED),
+        "cycle(s) <watched>": _to_objects(Event.IS_CYCLED),
+        "cycle or discard <watched>": _to_objects(Event.IS_DISCARDED),
+        "mill(s) <watched>": _to_objects(Event.IS_MILLED),
+        "create(s) <watched>": _to_objects(Event.ENTERS),
+        "turn <watched> face up": _to_objects(Event.TURNS_UP),
+        "fully unlock <watched>": _to_objects(Event.FULLY_UNLOCKS),
+        "unlock this door": lambda context: [Watch(Event.UNLOCKS, THIS, _amount_is(context.door))],
+        "tap (an | one or more) untapped creature(s) (an opponent controls | your opponents control)": lambda context: [
+            about(context, Watched(terms.creatures(Side.THEIRS)), Watch(Event.IS_TAPPED_BY_FOE))
+        ],
+        "put(s) (one or more | a) [<counter_name>] counter(s) on <watched>": _put_counters,
+        "attack(s)": lambda context: [
+            Watch(Event.DECLARES_ATTACK, terms.player(_own(context)), mentions=(OPPONENT,))
+        ],
+        "attack(s) with <threshold> <kind>": lambda context, test, kind: _attack_with(
+            context, test, terms.on_side(kind, _own(context))
+        ),
+        "draw(s) a card": _by_player(Event.DRAWS),
+        "draw(s) your|their <ordinal> card (each turn | in a turn)": lambda context, nth: [
+            _nth(_by_player(Event.DRAWS)(context)[0], nth)
+        ],
+        "gain(s) life": _by_player(Event.GAINS_LIFE),
+        "lose(s) life": _by_player(Event.LOSES_LIFE),
+        "gain or lose life": lambda context: [
+            *_by_player(Event.GAINS_LIFE)(context),
+            *_by_player(Event.LOSES_LIFE)(context),
+        ],
+        "(is | are | 're) dealt damage": _by_player(Event.IS_DAMAGED),
+        "scry": _by_player(Event.SCRIES, _amount_is(Zone.BOTTOM)),
+        "surveil": _by_player(Event.SCRIES, _amount_is(Zone.GRAVEYARD)),
+        "commit(s) a crime": _by_player(Event.COMMITS_CRIME),
+        "manifest dread": _by_player(Event.MANIFESTS),
+        "waterbend , earthbend , firebend , or airbend": _by_player(Event.BENDS),
+        "forage": _by_player(Event.FORAGES),
+        "collect evidence": _by_player(Event.COLLECTS_EVIDENCE),
+        "discover": _by_player(Event.DISCOVERS),
+        "proliferate": _by_player(Event.PROLIFERATES),
+        "give a gift": _by_player(Event.GIVES_GIFT),
+        "roll (one or more dice | a die)": _by_player(Event.ROLLS),
+        "investigate": lambda context: _to_objects(Event.ENTERS)(
+            context, Watched(that(any_subtypes=("Clue",), all_traits=Trait.TOKEN))
+        ),
+        "activate an exhaust ability": lambda context: [
+            Watch(Event.EXHAUSTS, that(side=_own(context)))
+        ],
+        "expend <number>": _expend,
+    },
+)
+rules(
+    "trigger_player",
+    {"you": [Side.YOURS], "an opponent": [Side.THEIRS], "a player": [Side.YOURS, Side.THEIRS]},
+)
+
+
+@rule("event", "<trigger_player> <doing:or>")
+def player_does(context: Context, sides: list[Side], doings: list[Phrase]) -> Watches:
+    watches = []
+    for side in sides:
+        player = _PLAYERS[side] if len(sides) > 1 or side == Side.THEIRS else YOU
+        with context.using(actor=player):
+            found = [watch for doing in doings for watch in doing(context)]
+        watches += [replace(watch, mentions=(player, *watch.mentions)) for watch in found]
+    return watches
+
+
+rules(
+    "trigger_limit",
+    {
+        "during <period>": lambda context, holds: (holds, 0),
+        "for the first time (each turn | this turn)": (ONE, Rule.ONCE_A_TURN),
+        "for the first time during each of your turns": (YOUR_TURN, Rule.ONCE_A_TURN),
+        "while saddled": (terms.has_status(Status.SADDLED, Subject.EVENT), 0),
+        "while <condition>": lambda context, holds: (holds, 0),
+    },
+)
+
+
+@rule("limited_event", "<event> <trigger_limit>*")
+def limited(context: Context, watches: Watches, limits: list[tuple[Amount, int]]) -> Watches:
+    for condition, rules_ in limits:
+        watches = [watch.only_if(condition, rules_) for watch in watches]
+    return watches
+
+
+rules(
+    "step_name",
+    {
+        "upkeep(s)": Event.UPKEEP,
+        "draw step": Event.DRAW_STEP,
+        "(first | precombat) main phase(s)": Event.FIRST_MAIN,
+        "(second | postcombat) main phase(s)": Event.SECOND_MAIN,
+        "combat": Event.COMBAT,
+        "end step(s)": Event.END_STEP,
+    },
+)
+
+
+def _in_turn_of(event: int, *sides: Side) -> Watches:
+    turns = {Side.YOURS: YOUR_TURN, Side.THEIRS: negated(YOUR_TURN)}
+    return [Watch(event, condition=turns[side], mentions=(_PLAYERS[side],)) for side in sides]
+
+
+def _in_turn_of_host(context: Context, event: int) -> Watches:
+    its_turn = terms.equal(YOUR_TURN, terms.matching(Subject.HOST, that(side=Side.YOURS)))
+    host = Ref(Subject.HOST, terms.creatures())
+    return [
+        Watch(
+            event,
+            condition=its_turn,
+            mentions=(host, Ref(Subject.HOST | CONTROLLER_OF, terms.player())),
+        )
+    ]
+
+
+rules(
+    "time",
+    {
+        "the beginning of (your | each of your) <step_name>": lambda context, event: [
+            Watch(event, condition=YOUR_TURN)
+        ],
+        "the beginning of combat on your turn": [Watch(Event.COMBAT, condition=YOUR_TURN)],
+        "the beginning of combat on each opponent's turn": _in_turn_of(Event.COMBAT, Side.THEIRS),
+        "the beginning of (each | the) <step_name>": lambda context, event: [Watch(event)],
+        "the beginning of each player's <step_name>": lambda context, event: _in_turn_of(
+            event, Side.YOURS, Side.THEIRS
+        ),
+        "the beginning of (each opponent's | enchanted player's) <step_name>": lambda context, event: (
+            _in_turn_of(event, Side.THEIRS)
+        ),
+        "the beginning of the <step_name> of enchanted creature's controller": _in_turn_of_host,
+        "[the] end of combat": [Watch(Event.END_OF_COMBAT)],
+        "end of combat on your turn": [Watch(Event.END_OF_COMBAT, condition=YOUR_TURN)],
+    },
+)
+rules(
+    "one_trigger",
+    {
+        "when|whenever <limited_event:or>": lambda context, events: [
+            watch for watches in events for watch in watches
+        ],
+        "at <time>": lambda context, watches: watches,
+    },
+)
+rules(
+    "trigger",
+    {"<one_trigger:list>": lambda context, all_: [watch for watches in all_ for watch in watches]},
+)

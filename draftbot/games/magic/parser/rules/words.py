@@ -1,0 +1,106 @@
+"""Single words: numbers, symbols, subtypes, and the names of counters."""
+
+import re
+
+from draftbot.games.magic.parser.grammar import KNOWN_WORDS, rules, spelled, terminal
+from draftbot.games.magic.parser.printed import COLOR_WORDS, KEYWORD_TRAITS, TYPE_WORDS
+from draftbot.games.magic.parser.text import NAME, Sentence, Token
+
+NUMBER_WORDS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "twenty",
+)  # fmt: skip
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
+_IRREGULAR = {"Mice": "Mouse", "Fungi": "Fungus", "Oxen": "Ox", "Homunculi": "Homunculus"}
+_PLURAL_ENDINGS = (
+    (r"(Plains|Aurochs|Cyclops|us|ss)$", r"\1"),
+    (r"(Zombie|Faerie|Pixie|Valkyrie)s$", r"\1"),
+    (r"ies$", "y"),
+    (r"(El|[Ww]ol|Dwar)ves$", r"\1f"),
+    (r"(x|ch|sh|us|ss|Hero)es$", r"\1"),
+    (r"s$", ""),
+)
+_KNOWN_SUBTYPES = ("equipment", "aura", "auras", "food", "treasure", "vehicle", "vehicles", "mount")
+
+spelled("mana", r"(\{(\d{1,2}|[wubrgcxs]|[wubrg2c]/[wubrg]|[wubrg](/[wubrg])?/p)\})+")
+spelled("energy", r"(\{e\})+")
+spelled("boost", r"[-+](\d{1,3}|x)/[-+](\d{1,3}|x)")
+spelled("size", r"(\d{1,3}|x)/(\d{1,3}|x)")
+spelled("quote", '"')
+
+rules("digits", {word: number for number, word in enumerate(NUMBER_WORDS)})
+rules("digits", {"<numeral>": lambda context, number: number, "thirty": 30, "fifty": 50})
+rules("ordinal", {word: number for number, word in enumerate(ORDINALS, 1)})
+rules("color", COLOR_WORDS)
+rules("keyword_trait", KEYWORD_TRAITS)
+rules("card_type", {f"{word}(s)": trait for word, trait in TYPE_WORDS.items()})
+rules("card_type", {"sorceries": TYPE_WORDS["sorcery"]})
+
+
+@terminal("numeral")
+def numeral(token: Token, sentence: Sentence, at: int) -> int | None:
+    return int(token.word) if re.fullmatch(r"[0-9]{1,3}", token.word) else None
+
+
+def singular(name: str) -> str:
+    for ending, replacement in _PLURAL_ENDINGS:
+        if re.search(ending, name):
+            return re.sub(ending, replacement, name)
+    return _IRREGULAR.get(name, name)
+
+
+def _is_proper(token: Token, sentence: Sentence, at: int) -> bool:
+    if token.word == NAME or not re.fullmatch(r"[A-Z][a-z]+(-[A-Z][a-z]+)?", token.text):
+        return False
+    before = sentence.source[: token.start].rstrip()
+    if before and before[-1] not in '.:—•|",)}':
+        return True
+    # At the start of a sentence, a capital says nothing, but a participle is never a subtype.
+    is_participle = re.search(r"(?<![le])(ed|ing)$|^Non", token.text)
+    return token.word in _KNOWN_SUBTYPES or not (token.word in KNOWN_WORDS or is_participle)
+
+
+@terminal("subtype")
+def subtype(token: Token, sentence: Sentence, at: int) -> str | None:
+    return singular(token.text) if _is_proper(token, sentence, at) else None
+
+
+@terminal("non_subtype")
+def non_subtype(token: Token, sentence: Sentence, at: int) -> str | None:
+    return token.text[4:] if re.fullmatch(r"[Nn]on-[A-Z][a-z]+", token.text) else None
+
+
+@terminal("proper")
+def proper(token: Token, sentence: Sentence, at: int) -> str | None:
+    """A word of a token's name."""
+    return token.text if token.text[:1].isupper() and token.word != '"' else None
+
+
+@terminal("inflected")
+def inflected(token: Token, sentence: Sentence, at: int) -> str | None:
+    """A verb that goes on from a subject, and so is not a new command."""
+    is_third_person = token.word.endswith("s") or token.word in ("may", "can't")
+    return token.word if is_third_person else None
+
+
+@terminal("plain_word")
+def plain_word(token: Token, sentence: Sentence, at: int) -> str | None:
+    is_filler = token.word in ("a", "an", "more", "no", "all", "of", "the", "those", "its", "x")
+    is_plain = token.text.isalpha() and token.text.islower() and token.word not in NUMBER_WORDS
+    return (
+        token.word
+        if is_plain and not is_filler and token.word not in ("additional", "many")
+        else None
+    )
+
+
+@terminal("unknown")
+def unknown(token: Token, sentence: Sentence, at: int) -> str | None:
+    """A word that no rule has, and which a reminder may explain."""
+    is_word = token.word.replace("-", "").isalpha()
+    return token.word if is_word and token.word not in KNOWN_WORDS else None
+
+
+spelled("any_word", r"[a-z][-a-z]*")
+spelled("typecycling", r"[a-z]+cycling")

@@ -1,0 +1,152 @@
+"""Checks that need no real results. They catch readings that no card would have meant."""
+
+from collections.abc import Iterator
+
+from draftbot.games.magic.description import ZERO, Ability, Definition, Effect, Filter, Target
+from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.vocabulary import (
+    CONTROLLER_OF,
+    IN_PLAY,
+    PLAYER_OPS,
+    TARGETS,
+    EffectFlag,
+    Kind,
+    Op,
+    Subject,
+    Zone,
+    union,
+)
+
+_MOST_EFFECTS, _MOST_TERMS = 120, 80
+_NEEDS_A_PERMANENT = (Op.DESTROY, Op.SACRIFICE, Op.TAP, Op.UNTAP, Op.GAIN_CONTROL, Op.ATTACH)
+_HAS_SIZE = (
+    Op.DRAW,
+    Op.GAIN_LIFE,
+    Op.LOSE_LIFE,
+    Op.MILL,
+    Op.DAMAGE,
+    Op.COUNTERS,
+    Op.TOKEN,
+    Op.CHOOSE,
+)
+
+
+def _zones_of(effect: Effect, targets: tuple[Target, ...]) -> int:
+    """Where its subject can be when it is named, as far as the table shows."""
+    if effect.subject & CONTROLLER_OF or effect.subject in (Subject.YOU, Subject.OPPONENT):
+        return terms.PLAYERS
+    if effect.subject == Subject.LOOKED_AT:
+        return terms.ANYWHERE & ~IN_PLAY & ~terms.PLAYERS
+    if effect.subject != Subject.ALL:
+        return terms.ANYWHERE
+    return union(*(one.zones for one in effect.filters))
+
+
+def changes_nothing(effect: Effect, targets: tuple[Target, ...]) -> bool:
+    zones = _zones_of(effect, targets)
+    if effect.op == Op.MODIFY:
+        has_size = effect.amount != ZERO or effect.toughness != ZERO or effect.how
+        is_blank = not (
+            has_size or effect.traits or effect.lost_traits or effect.subtypes or effect.ability
+        )
+        return is_blank or not zones & (IN_PLAY | terms.PLAYERS)
+    if effect.op in _HAS_SIZE and effect.amount == ZERO:
+        return True
+    if effect.op in _NEEDS_A_PERMANENT:
+        return not zones & IN_PLAY
+    if effect.op in PLAYER_OPS:
+        return not zones & terms.PLAYERS
+    return effect.subject == Subject.ALL and not effect.filters
+
+
+def _is_impossible(one: Filter) -> bool:
+    return bool(one.all_traits & one.no_traits or one.all_status & one.no_status or not one.zones)
+
+
+def check_effects(effects: list[Effect], targets: tuple[Target, ...], is_static: bool) -> None:
+    """Raises Unsupported, so that the sentence is quoted and not played wrongly."""
+    if len(effects) > _MOST_EFFECTS:
+        raise Unsupported
+    for effect in effects:
+        is_too_long = len(effect.amount) + len(effect.toughness) > _MOST_TERMS
+        is_empty = effect.filters and all(map(_is_impossible, effect.filters))
+        if is_too_long or is_empty or changes_nothing(effect, targets):
+            raise Unsupported
+
+
+def _abilities(definition: Definition) -> Iterator[Ability]:
+    waiting = list(definition.abilities)
+    for part in filter(None, [definition.back]):
+        yield from _abilities(part)
+    while waiting:
+        ability = waiting.pop()
+        yield ability
+        waiting += ability.modes
+        for effect in ability.effects:
+            waiting += [effect.ability] if effect.ability else []
+            waiting += effect.token.abilities if effect.token else ()
+
+
+def _searches_for_anything(effect: Effect) -> bool:
+    anything = Filter(
+        1 << Zone.LIBRARY, side=effect.filters[0].side, no_traits=effect.filters[0].no_traits
+    )
+    return effect.filters == (anything,) and anything.no_traits.bit_count() <= 1
+
+
+def _can_skip_its_cost(ability: Ability) -> bool:
+    """It has to give something up, but may be played without having it."""
+    paid_at = next((at for at, one in enumerate(ability.effects) if one.op == Op.COSTS_PAID), 0)
+    choices = [
+        one
+        for one in ability.effects[:paid_at]
+        if one.op == Op.CHOOSE and not one.how & EffectFlag.UP_TO
+    ]
+    counted = {term.filters for term in ability.condition}
+    return any(choice.filters not in counted for choice in choices)
+
+
+def _has_idle_target(ability: Ability) -> bool:
+    used = 0
+    for effect in ability.effects:
+        filters = effect.filters + tuple(one for term in effect.amount for one in term.filters)
+        bounds = [bound for one in filters for bound in (one.low_plus, one.high_plus) if bound]
+        subjects = (
+            effect.subject,
+            effect.agent,
+            *(term.subject for term in (*effect.amount, *effect.toughness, *bounds)),
+        )
+        for subject in subjects:
+            used |= subject if subject & TARGETS else 0
+        used |= effect.op == Op.ENTER
+    objects = (
+        at for at, target in enumerate(ability.targets) if target.filters[0].zones != terms.PLAYERS
+    )
+    return any(not used >> at & 1 for at in objects)
+
+
+def faults(definition: Definition, text: str) -> Iterator[str]:
+    """What is suspect about a compiled card, given its rules text."""
+    searches_freely = any(
+        f"for {words}" in text
+        for words in (
+            "a card",
+            "two cards",
+            "three cards",
+            "up to two cards",
+            "up to three cards",
+            "up to four cards",
+            "any card",
+        )
+    )
+    for ability in _abilities(definition):
+        choices = [one for one in ability.effects if one.op == Op.CHOOSE and one.filters]
+        if not searches_freely and any(map(_searches_for_anything, choices)):
+            yield "a search of the library with no filter"
+        if any(changes_nothing(effect, ability.targets) for effect in ability.effects):
+            yield "an effect that can change nothing"
+        if _can_skip_its_cost(ability):
+            yield "a cost that can be skipped"
+        if ability.kind != Kind.STATIC and _has_idle_target(ability):
+            yield "a target that nothing is done to"

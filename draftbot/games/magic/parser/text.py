@@ -1,0 +1,140 @@
+"""Cutting rules text into lines, sentences and words."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from draftbot.cards.card import Face
+
+NAME, QUOTE, TIGHT_DASH = "~", '"', "--"
+"""The words that stand for the card's own name, a quoted ability, and the dash in "Ward—Pay"."""
+
+_TOKEN = r"""
+    (?P<reminder>\([^()]*\))
+  | (?P<quote>"[^"]*")
+  | (?P<name>(?<![\w'])(?:{names})(?![\w-])|~)
+  | (?:\{{[^{{}}\s]*\}})+
+  | [-+]?[\dX*]+/[-+]?[\dX*]+
+  | (?P<tight>(?<=\S)—(?=\S))
+  | and/or | 's\b | \w+(?:-\w+|'(?!s\b)\w+)*
+  | \S
+"""
+_TYPOGRAPHY = str.maketrans("’\u2018“”−–\u00a0", "''\"\"-— ")
+_STARTS_SENTENCE = re.compile(r"\s*(?:$|[A-Z(])")
+_INNER_QUOTE = re.compile(r"(?<=\s)'(.+?[.,])'")
+
+
+class Token(NamedTuple):
+    word: str
+    """In lower case."""
+    text: str
+    start: int
+    end: int
+
+
+class Sentence(list[str]):
+    """Its words, without the full stop. This is the stream that the grammar reads."""
+
+    def __init__(self, tokens: list[Token], source: str, reminder: str = "") -> None:
+        super().__init__(token.word for token in tokens)
+        self.tokens, self.source, self.reminder = tokens, source, reminder
+        self.words = frozenset(self)
+        self.memo: dict[tuple[str, int], Any] = {}
+
+    def part(self, start: int, end: int | None = None) -> "Sentence":
+        return Sentence(self.tokens[start:end], self.source, self.reminder)
+
+    @property
+    def text(self) -> str:
+        return self.source[self.tokens[0].start : self.tokens[-1].end] if self else ""
+
+
+@dataclass
+class Line:
+    sentences: list[Sentence]
+    options: list["Line"] = field(default_factory=list)
+    """The modes, or the rows of a die's table, that follow it."""
+
+    @property
+    def text(self) -> str:
+        first, last = self.sentences[0], self.sentences[-1]
+        return first.source[first.tokens[0].start : last.tokens[-1].end]
+
+    @property
+    def reminder(self) -> str:
+        return self.sentences[-1].reminder
+
+    def after(self, count: int) -> "Line":
+        """Without its first words."""
+        sentences = [self.sentences[0].part(count), *self.sentences[1:]]
+        return Line(list(filter(None, sentences)), self.options)
+
+
+def names_of(face: Face) -> tuple[str, ...]:
+    """What its text may call it, the longest first. A legend also goes by a part of its name."""
+    name = face.name.translate(_TYPOGRAPHY).removeprefix("A-")
+    names = {name, face.name}
+    if "Legendary" in face.types:
+        names |= {re.split(r", | of | the ", name)[0], name.split(",")[0]}
+        if name.split(" ")[0] not in ("The", *face.subtypes):
+            names.add(name.split(" ")[0].rstrip(","))
+        if "Planeswalker" in face.types:
+            names |= set(face.subtypes)
+    return tuple(sorted(filter(None, names), key=lambda name: (-len(name), name)))
+
+
+@lru_cache(maxsize=8)
+def _token_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(_TOKEN.format(names="|".join(map(re.escape, names)) or "~"), re.VERBOSE)
+
+
+def words_of(text: str) -> list[str]:
+    return [match[0].lower() for match in _token_pattern(()).finditer(text)]
+
+
+def sentences_of(text: str, names: tuple[str, ...]) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    tokens: list[Token] = []
+    reminder = ""
+    for match in _token_pattern(names).finditer(text):
+        ends, word = False, match[0]
+        if match.lastgroup == "reminder":
+            if tokens:
+                reminder = word[1:-1]
+            elif sentences:
+                sentences[-1].reminder = word[1:-1]
+        elif match.lastgroup == "quote":
+            inner = _INNER_QUOTE.sub(r'"\1"', word[1:-1])
+            tokens.append(Token(QUOTE, inner.rstrip(","), *match.span()))
+            if inner.endswith(","):
+                tokens.append(Token(",", ",", match.end(), match.end()))
+            ends = inner.rstrip('"').endswith(".") and bool(
+                _STARTS_SENTENCE.match(text, match.end())
+            )
+        elif word in (".", "!"):
+            ends = True
+        else:
+            special = {"name": NAME, "tight": TIGHT_DASH}.get(match.lastgroup or "")
+            tokens.append(Token(special or word.lower(), word, *match.span()))
+        if ends and tokens:
+            sentences.append(Sentence(tokens, text, reminder))
+            tokens, reminder = [], ""
+    return [*sentences, Sentence(tokens, text, reminder)] if tokens else sentences
+
+
+_OPTION = re.compile(r"•|\+ ?\{|(\{P\})+ —|\d+([—-]\d+|\+)? \|")
+
+
+def lines_of(text: str, names: tuple[str, ...]) -> list[Line]:
+    """A line that is only reminder text is dropped, as it explains a type or a layout."""
+    lines: list[Line] = []
+    for source in map(str.strip, text.translate(_TYPOGRAPHY).splitlines()):
+        if not (sentences := sentences_of(source, names)):
+            continue
+        is_row = "|" not in source or (lines and "roll" in lines[-1].text.lower())
+        if lines and is_row and _OPTION.match(source):
+            lines[-1].options.append(Line(sentences))
+        else:
+            lines.append(Line(sentences))
+    return lines
