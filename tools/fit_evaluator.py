@@ -13,13 +13,14 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
-from draftbot.datasets.drafts import Floats
+from draftbot.datasets.drafts import Floats, Indices
 from draftbot.drafting.build_options import can_build
 from draftbot.drafting.deck import Deck
 from draftbot.drafting.league import League
 from draftbot.drafting.loop import values_from
 from draftbot.drafting.playable_set import PlayableSet
-from draftbot.drafting.pods import draft_pods
+from draftbot.drafting.pods import PodRules, draft_pods
+from draftbot.drafting.rollout import Moment
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.files.storage import BUNDLED
 from draftbot.models.evaluator import training
@@ -40,9 +41,12 @@ HIDDEN_SETS = ("FDN", "BLB", "SOS", "TDM", "WOE")
 """Their win rates are left out of the priors, so that the benchmarks can hide them."""
 TEST_EVERY = 3
 _SAMPLED_BY_RESULT = ("SOS",)
-_PLAYED_SETS = ("DSK", "OTJ", "MKM", "LCI", "DFT", "EOE")
+_PLAYED_SETS = ("DSK", "OTJ", "MKM", "LCI", "SNC")
+# The one set with cards that count colours. Its games are played, but its win rates stay hidden.
+_COLOR_COUNTING_SET = "SOS"
 _PODS, _GAMES = 30, 40_000
-_PROSPECT_PODS = 12
+_PROSPECT_PODS = 10
+_ROLLOUTS, _FEWEST_CHOICES = 500, 4
 _RANDOM_PICKS = 0.1
 _PRIORS = {
     "forecast, picks": ("forecast", "pick_score"),
@@ -111,7 +115,7 @@ def _league(code: str) -> tuple[list[Deck], League]:
 
 def fit_shape(calibration: Calibration) -> Calibration:
     found = []
-    for code in _PLAYED_SETS:
+    for code in (*_PLAYED_SETS, _COLOR_COUNTING_SET):
         playable, (decks, league) = _playable(code), _league(code)
         counts, shape = (
             playable.evaluator.counted([d.main for d in decks]),
@@ -122,7 +126,7 @@ def fit_shape(calibration: Calibration) -> Calibration:
         found.append(training.fit_shape(terms, drafted, league.pairs, league.scores))
         print(code, found[-1], flush=True)
     means = {name: round(float(np.mean([each[name] for each in found])), 5) for name in found[0]}
-    return replace(calibration, shape=means)
+    return replace(calibration, shape=means | {"color_count": found[-1]["color_count"]})
 
 
 def is_test_record(count: int) -> Array:
@@ -163,32 +167,69 @@ def _bots_drafts(playable: PlayableSet, random: np.random.Generator) -> tuple[Ar
     return totals.reshape(-1, *totals.shape[2:]), np.tile(left, len(pools)), finals
 
 
+def _look_ahead_leads(playable: PlayableSet) -> list[tuple[Indices, Indices, Array]]:
+    """At some picks of bots' drafts: the pool, the plausible cards, and their log odds by rollouts."""
+    look_ahead, found = playable.look_ahead(PodRules()), []
+
+    def watch(packs: Floats, pools: Floats, logits: Floats) -> None:
+        seat = len(found) % len(packs)
+        pack, pool = (
+            np.arange(packs.shape[1]).repeat(rows[seat].astype(int)) for rows in (packs, pools)
+        )
+        if len(pack) > _FEWEST_CHOICES:
+            odds = np.exp((logits[seat] - logits[seat].max()) / 2)
+            outlook = look_ahead.outlook(
+                Moment(pack, pool), odds / odds.sum(), _ROLLOUTS, len(found)
+            )
+            found.append(
+                (pool, outlook.candidates, np.log(outlook.win_rates / (1 - outlook.win_rates)))
+            )
+
+    draft_pods(playable.scorer, playable.boosters, 1, 23, adjustment=watch)
+    return found
+
+
+def _lead_error(
+    prospects: Prospects, picks: int, leads: Sequence[tuple[Indices, Indices, Array]]
+) -> float:
+    """The mean square of how far its leads over the likeliest pick are from those."""
+    errors = []
+    for pool, cards, wanted in leads:
+        totals = prospects.excess[pool].sum(axis=0) + prospects.excess[cards]
+        gaps = prospects.logits(totals, np.full(len(cards), 1 - (len(pool) + 1) / picks)) - wanted
+        errors += list(gaps[1:] - gaps[0])
+    return float(np.mean(np.square(errors)))
+
+
 def fit_prospects(calibration: Calibration) -> Calibration:
+    """The level is fitted to bots' final decks, and the worth of one pick to the look-ahead's."""
     random, playables = np.random.default_rng(0), list(map(_playable, _PLAYED_SETS))
     drafts = [_bots_drafts(playable, random) for playable in playables]
+    leads = list(map(_look_ahead_leads, playables))
     _, left, finals = map(np.concatenate, zip(*drafts, strict=True))
+
+    def for_each_set(weights: dict[str, float]) -> list[Prospects]:
+        tried = replace(calibration, prospects=weights)
+        return [Prospects(p.evaluator.cards, p.evaluator.quality, tried) for p in playables]
+
     fits = []
-    for playables_a_draft, softness in product((16, 20, 24, 28), (0.05, 0.1, 0.2, 0.3)):
-        tried = {"playables": playables_a_draft, "softness": softness}
+    for playables_a_draft, softness in product((24, 28, 32, 38), (0.1, 0.2, 0.4)):
+        weights = {"playables": playables_a_draft, "softness": softness}
         by_set = [
-            Prospects(playable.evaluator.quality, replace(calibration, prospects=tried)).terms(
-                *draft[:2]
-            )
-            for playable, draft in zip(playables, drafts, strict=True)
+            each.terms(*draft[:2])
+            for each, draft in zip(for_each_set(weights), drafts, strict=True)
         ]
         terms = {name: np.concatenate([each[name] for each in by_set]) for name in by_set[0]}
-        weights, errors = training.least_squares(terms, finals)
+        linear, errors = training.least_squares(terms, finals)
         variances = training.least_squares({"final": 1 + 0 * left, "draft": left}, errors**2)[0]
-        doubt = {f"{name}_error": round(abs(value) ** 0.5, 4) for name, value in variances.items()}
-        fits.append((errors.std(), tried | weights | doubt))
-    sealed = np.mean([_mean_logit(p, p.field) - _mean_logit(p, p.sealed_field) for p in playables])
-    return replace(
-        calibration, prospects=min(fits, key=lambda fit: fit[0])[1], sealed=round(sealed, 4)
-    )
-
-
-def _mean_logit(playable: PlayableSet, decks: Sequence[Deck]) -> float:
-    return float(playable.evaluator.judged([deck.main for deck in decks])[0].mean())
+        weights |= linear | {
+            f"{name}_error": round(abs(v) ** 0.5, 4) for name, v in variances.items()
+        }
+        picks = (playable.evaluator.picks for playable in playables)
+        error = np.mean(list(map(_lead_error, for_each_set(weights), picks, leads))) ** 0.5
+        print(f"{playables_a_draft}, {softness}: level {errors.std():.4f}, leads {error:.4f}")
+        fits.append((error, weights))
+    return replace(calibration, prospects=min(fits, key=lambda fit: fit[0])[1])
 
 
 STEPS: dict[str, Callable[[Calibration], Calibration]] = {

@@ -66,12 +66,11 @@ def deck_record(deck: Deck) -> dict[str, Any]:
     }
 
 
-def assess(evaluator: Evaluator, deck: Deck, sealed: bool | None = None) -> Assessment:
-    is_sealed = deck.is_sealed if sealed is None else sealed
+def assess(evaluator: Evaluator, deck: Deck) -> Assessment:
     columns, counts = _columns(evaluator, deck)
     judge = evaluator.judge.among(columns)
     (logit,), (errors,) = judge.logits_and_errors(counts)
-    estimate = win_rate_estimate(logit + evaluator.field_logit(is_sealed), errors)
+    estimate = win_rate_estimate(logit, errors)
     parts = judge.parts(counts)
     # A quarter of the log odds is the win rate, for all but very good or very bad decks.
     values = judge.quality.edges @ judge.pairs(counts)[0] * judge.calibration.deck["cards"] / 4
@@ -107,7 +106,7 @@ def assess(evaluator: Evaluator, deck: Deck, sealed: bool | None = None) -> Asse
                 "interval": swap.gain.interval,
                 "verdict": swap.gain.verdict,
             }
-            for swap in best_swaps(evaluator, deck, is_sealed)
+            for swap in best_swaps(evaluator, deck)
         ],
         notices=notices_of(evaluator, deck),
     )

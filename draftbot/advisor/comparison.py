@@ -38,7 +38,7 @@ def compare(evaluator: Evaluator, decks: Sequence[Deck], sealed: bool | None = N
     if not 2 <= len(decks) <= MOST_COMPARED:
         raise DraftbotError(f"give from 2 to {MOST_COMPARED} decks to compare, not {len(decks)}.")
     is_sealed = any(deck.is_sealed for deck in decks) if sealed is None else sealed
-    logits, errors = evaluator.judged([deck.main for deck in decks], is_sealed)
+    logits, errors = evaluator.judged([deck.main for deck in decks])
     rows = _compared(decks, logits, errors)
     order = np.argsort(-logits, kind="stable")
     _, *behind = differences_from_first(logits[order], errors[order])
@@ -89,13 +89,11 @@ def _compared(decks: Sequence[Deck], logits: Array, errors: Array) -> Rows:
     return rows
 
 
-def build_rows(
-    evaluator: Evaluator, deck: Deck, others: Mapping[str, Deck], is_sealed: bool
-) -> Rows:
+def build_rows(evaluator: Evaluator, deck: Deck, others: Mapping[str, Deck]) -> Rows:
     """Other builds against this one, best first."""
     if not others:
         return []
     decks = [deck, *others.values()]
-    _, *rows = _compared(decks, *evaluator.judged([each.main for each in decks], is_sealed))
+    _, *rows = _compared(decks, *evaluator.judged([each.main for each in decks]))
     labelled = [{"build": label} | row for label, row in zip(others, rows, strict=True)]
     return sorted(labelled, key=lambda row: -row["difference"])

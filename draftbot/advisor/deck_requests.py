@@ -113,9 +113,7 @@ class Built:
 
     def builds(self) -> Rows:
         deck = self.deck
-        return build_rows(
-            self.advisor.evaluator, deck, other_builds(self.advisor.playable, deck), deck.is_sealed
-        )
+        return build_rows(self.advisor.evaluator, deck, other_builds(self.advisor.playable, deck))
 
     @property
     def before_optimizing(self) -> Deck:

@@ -88,12 +88,12 @@ def evaluate(
         | _simulated(
             opponents.play(others[row["build"]], simulation, _GAMES_FOR_OTHER_BUILDS), results
         )
-        for row in build_rows(evaluator, deck, others, is_sealed)
+        for row in build_rows(evaluator, deck, others)
     ]
     support = Counter(
         playable.effects[card.name].support for card in deck.main if not card.is_basic_land
     )
-    assessment = assess(evaluator, deck, is_sealed)
+    assessment = assess(evaluator, deck)
     if support[Support.EXACT] < _FEW_EXACT * support.total():
         assessment.notices.append(
             f"Only {support[Support.EXACT]} of its {support.total()} cards are simulated in full, so "

@@ -16,7 +16,7 @@ from draftbot.drafting.build_options import FEWEST_SPELLS, BuildOptions, is_cast
 from draftbot.drafting.deck import DECK_SIZE, MOST_SPLASHED, Deck
 from draftbot.drafting.mana_base import LAND_COUNTS, lands_for_curve, with_basics
 from draftbot.models.decks.model import DeckModel, bundled_deck_model
-from draftbot.models.evaluator.mana import Array
+from draftbot.models.evaluator.mana import Array, is_three_color_set
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 from draftbot.models.picks.model import SetScorer
@@ -27,7 +27,6 @@ _DRAFTED_POOL = 45
 _ENOUGH_SPELLS = DECK_SIZE - LAND_COUNTS[-1]
 _MOST_DRAFTED_LANDS = 12
 _PAIRS_TRIED, _TRIPLES_TRIED, _OTHER_COLORS_SHOWN = 4, 2, 3
-_THREE_COLOR_CARDS_IN_SET = 12
 _SPLASH_SIZE = 2
 # In GIH win rate, over the usual card of the deck's pair.
 _WORTH_A_SPLASH = 0.02
@@ -58,8 +57,7 @@ class Builder:
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
         self._supplies = (self._mana.makes > 0.5) | (self._mana.fetches > 0)
         self._castable, self._splashable = cache(self._find_castable), cache(self._find_splashable)
-        gold = sum(card.in_boosters and len(card.colors) == 3 for card in self._cards)
-        self._is_three_color_set = gold >= _THREE_COLOR_CARDS_IN_SET
+        self._is_three_color_set = is_three_color_set(self._cards)
 
     def build(self, pool: Sequence[Card], options: BuildOptions = BuildOptions()) -> Deck:
         """The best of the builds tried, with the others as its `alternatives`.
@@ -218,7 +216,7 @@ class Builder:
         """The pair with the best cards of one more colour, if any is good enough to try."""
         plain, edges = self._plan(pool, chances, main), self._evaluator.quality.edges
         edge = edges[:, COLOR_PAIRS.index(main)] - _WORTH_A_SPLASH
-        wanted = pool[self._splashable(main)[pool] & (edge[pool] > 0)]
+        wanted = pool[(self._splashable(main) & ~self._castable(main) & (edge > 0))[pool]]
         wanted = wanted[np.argsort(-edge[wanted], kind="stable")]
         by_color = [wanted[self._castable(main, color)[wanted]][:_SPLASH_SIZE] for color in COLORS]
         best = max(by_color, key=lambda cards: edge[cards].sum())
@@ -264,7 +262,7 @@ class Builder:
         return np.array([is_castable(card, main) for card in self._cards])
 
     def _find_splashable(self, main: str) -> Mask:
-        return np.array([is_splashable(card, main) for card in self._cards]) & ~self._castable(main)
+        return np.array([is_splashable(card, main) for card in self._cards], bool)
 
 
 def _color_mask(colors: str) -> NDArray[np.int64]:

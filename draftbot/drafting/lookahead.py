@@ -9,6 +9,7 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
 from draftbot.datasets.drafts import Floats, Indices
+from draftbot.drafting.choice import choose
 from draftbot.drafting.deck import DECK_SIZE
 from draftbot.drafting.pods import LogitAdjustment, PodRules
 from draftbot.drafting.quick_picker import QuickPicker
@@ -24,8 +25,6 @@ _LEAST_PLAUSIBLE = 0.03
 _DRAFTS_AT_ONCE = 500
 _SPELLS = 23
 _Z = 1.96
-# Standard errors by which a card must lead, and more for each tenfold that people prefer the usual.
-_CLEAR, _CLEARER_WHEN_RARE = 0.9, 0.8
 _PAIR_COLORS = np.array([[color in pair for color in COLORS] for pair in COLOR_PAIRS])
 
 
@@ -40,6 +39,7 @@ class Outlook:
     errors: Array
     """The same for each win rate by itself."""
     choice: int
+    """A bot's. Advice to a person also waits for a lead that is outside `margins`."""
     comes_back: Array
     """For each card of the pack, if it is passed over."""
     drafts: int
@@ -117,8 +117,10 @@ class LookAhead:
             outcomes.mean(axis=1),
             error(outcomes - outcomes[0], copies - copies[0]),
         )
-        rarity = np.log10(probabilities[candidates[0]] / (probabilities[candidates] + 1e-12))
-        choice = int(np.argmax(rates - (_CLEAR + _CLEARER_WHEN_RARE * rarity) * lead_errors))
+        # The estimates already allow for the evaluator's doubt, so a bot need only see past the noise.
+        noise = (outcomes - outcomes[0]).std(axis=1) / np.sqrt(outcomes.shape[1])
+        leads = rates - rates[0]
+        choice = choose(probabilities[candidates].tolist(), leads.tolist(), noise.tolist())
         # The card that is taken could come back only if another were.
         other = (choice == 0) % len(candidates)
         comes_back = np.where(moment.pack == candidates[choice], back[other], back[choice])

@@ -110,7 +110,7 @@ class PlayableSet:
         return Evaluator(self.scorer, {}, values)
 
     def predicted_win_rate(self, deck: Deck) -> float:
-        return self.evaluator.estimate(deck.main, deck.is_sealed).value
+        return self.evaluator.estimate(deck.main).value
 
     def look_ahead(self, rules: PodRules) -> LookAhead:
         rollout = DraftRollout(self.quick_picker, self.boosters, self.scorer.catalog, rules)

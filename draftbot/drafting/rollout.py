@@ -13,6 +13,8 @@ from draftbot.drafting.pods import DIRECTIONS, TEMPERATURE, PodRules
 from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.models.picks.inputs import PACKS
 
+_PACKS_IN_STOCK = 4000
+
 
 @dataclass(frozen=True)
 class Moment:
@@ -41,6 +43,7 @@ class DraftRollout:
         self, picker: QuickPicker, boosters: Boosters, catalog: Catalog, rules: PodRules
     ) -> None:
         self._picker, self._boosters, self._catalog, self._rules = picker, boosters, catalog, rules
+        self._stock: Indices | None = None
 
     def futures(
         self, moment: Moment, candidates: Indices, count: int, random: np.random.Generator
@@ -50,7 +53,7 @@ class DraftRollout:
         total, lap = max(PACKS * size, now + 1), rules.seats * rules.picks_a_turn
         leaning = np.tile(picker.first_leaning, (count, rules.seats, 1))
         comes_back = np.zeros((len(candidates) * count, len(moment.pack)), bool)
-        dealt = self._boosters.deal(self._catalog, count, rules.seats * PACKS, size, random)
+        dealt = self._dealt(count, size, random)
         picks: list[Indices] = []
         for made in range(total):
             if made % size == 0:
@@ -82,6 +85,17 @@ class DraftRollout:
         pools = np.column_stack([np.tile(moment.pool, (len(leaning), 1)), *picks])
         shape = (len(candidates), count, -1)
         return Futures(pools.reshape(shape), comes_back.reshape(shape))
+
+    def _dealt(self, count: int, size: int, random: np.random.Generator) -> Indices:
+        """[pod, pack, card]. Opening fresh packs for every pod would take a third of the time."""
+        packs = self._rules.seats * PACKS
+        if self._boosters.is_cube:
+            return self._boosters.deal(self._catalog, count, packs, size, random)
+        if self._stock is None:
+            self._stock = self._boosters.open(
+                self._catalog, _PACKS_IN_STOCK, size, np.random.default_rng(0)
+            )
+        return self._stock[random.integers(_PACKS_IN_STOCK, size=(count, packs))]
 
     def _put(self, packs: Indices, cards: Indices) -> None:
         """A known pack replaces the imagined one. If it is given in part, imagined cards fill it."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
@@ -57,12 +58,12 @@ class _Workbench:
         is_sound = (shortfalls[1:] <= shortfalls[0]) & (outs != ins)
         return outs[is_sound], ins[is_sound], decks[is_sound]
 
-    def _is_supplied(self, deck: Array) -> Array:
+    def _is_supplied(self, deck: Array) -> NDArray[np.bool_]:
         sources = self._mana.land_sources(deck[None], self._mana.need_colors)[0]
         return np.asarray(self._mana.needs @ (sources < self._mana.need_sources) == 0)
 
 
-def best_swaps(evaluator: Evaluator, deck: Deck, is_sealed: bool = False) -> list[Swap]:
+def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
     """Best first, with no card twice. Each gain is for that swap alone."""
     bench = _Workbench(evaluator, [*deck.main, *deck.spare])
     counts = bench.counts(deck.main)
@@ -78,7 +79,7 @@ def best_swaps(evaluator: Evaluator, deck: Deck, is_sealed: bool = False) -> lis
             chosen.append(at)
             used |= cards
     logits, errors = bench.judge.logits_and_errors(np.vstack([counts, decks[chosen]]))
-    differences = differences_from_first(logits + evaluator.field_logit(is_sealed), errors)
+    differences = differences_from_first(logits, errors)
     cards_or_none = [*bench.cards, None]
     return [
         Swap(cards_or_none[outs[at]], cards_or_none[ins[at]], gain)
@@ -104,11 +105,11 @@ def optimized(evaluator: Evaluator, built: Deck, options: BuildOptions = BuildOp
 
 def _climbed(bench: _Workbench, deck: Array, options: BuildOptions) -> Array:
     pinned, is_land = bench.counts(options.pinned), bench.judge.shape.mana.is_land
-    lands = deck @ is_land
+    start = round(float(deck @ is_land))
     fewest, most = (
-        (lands, lands)
+        (start, start)
         if options.lands
-        else (min(lands, LAND_COUNTS[0]), max(lands, LAND_COUNTS[-1]))
+        else (min(start, LAND_COUNTS[0]), max(start, LAND_COUNTS[-1]))
     )
     is_allowed, splashes = np.ones(len(deck), bool), np.zeros((len(deck), 0))
     if options.colors is not None:

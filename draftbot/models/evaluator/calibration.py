@@ -23,8 +23,6 @@ class Calibration:
     """From `Judge.terms` to its log odds in real play."""
     prospects: Weights
     """From a part-drafted pool to the log odds of its final deck."""
-    sealed: float
-    """What a deck's log odds gain from meeting sealed decks in place of drafted ones."""
 
 
 @cache

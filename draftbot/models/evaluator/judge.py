@@ -14,7 +14,7 @@ _DECK_SIZE = 40
 # The pilot is fonder of lands than real results are, so the simulation's plain `lands` term is left
 # out. It tells only what straying costs, and how the curve moves the best count.
 _SIMULATED_TERMS = {
-    "colors": ("late_on_curve", "stuck_in_hand"),
+    "colors": ("late_on_curve", "stuck_in_hand", "color_count"),
     "land_balance": ("lands_squared", "lands_by_cost"),
     "curve": ("cost_squared", "creatures_squared", "support"),
 }

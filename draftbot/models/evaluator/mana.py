@@ -20,6 +20,7 @@ FEWEST_SOURCES_IF_DEMANDING = 5
 _MOST_PIPS, _MOST_DRAWN = 4, 9
 _LANDS_BY_THE_LATE_GAME = 7
 _RELIABLE = 0.5
+_THREE_COLOR_CARDS = 20
 # A spell that finds mana has to be cast first, so it is less of a source than a land.
 _CHEAP_FIXER, _COSTLY_FIXER = 0.5, 0.25
 
@@ -58,6 +59,10 @@ def color_needs(card: Card) -> Counter[str]:
 
 def is_counterspell(card: Card) -> bool:
     return bool(card.features.get("counterspell"))
+
+
+def is_three_color_set(cards: Sequence[Card]) -> bool:
+    return sum(card.in_boosters and len(card.colors) == 3 for card in cards) >= _THREE_COLOR_CARDS
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class Evaluator:
         self.quality = Quality.of(self.evidence, playable, prior)
         self.doubt: Array = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
-        self.prospects = Prospects(self.quality, self.calibration)
+        self.prospects = Prospects(self.cards, self.quality, self.calibration)
 
     @classmethod
     def for_scorer(cls, scorer: SetScorer, statistics: Mapping[str, CardStatistics]) -> "Evaluator":
@@ -118,21 +118,15 @@ class Evaluator:
             [np.bincount(self.places_of(cards), minlength=size) for cards in lists], float
         )
 
-    def judged(
-        self, decks: Sequence[Iterable[Card]], is_sealed: bool = False
-    ) -> tuple[Array, Array]:
+    def judged(self, decks: Sequence[Iterable[Card]]) -> tuple[Array, Array]:
         """See `Judge.logits_and_errors`."""
         counts = self.counted(decks)
         used = np.flatnonzero(counts.any(axis=0))
-        logits, errors = self.judge.among(used).logits_and_errors(counts[:, used])
-        return logits + self.field_logit(is_sealed), errors
+        return self.judge.among(used).logits_and_errors(counts[:, used])
 
-    def field_logit(self, is_sealed: bool) -> float:
-        return self.calibration.sealed if is_sealed else 0.0
-
-    def estimate(self, deck: Iterable[Card], is_sealed: bool = False) -> Estimate:
+    def estimate(self, deck: Iterable[Card]) -> Estimate:
         """Its expected real win rate."""
-        (logit,), (errors,) = self.judged([deck], is_sealed)
+        (logit,), (errors,) = self.judged([deck])
         return win_rate_estimate(logit, errors)
 
     def difference(self, first: Iterable[Card], second: Iterable[Card]) -> Estimate:

@@ -1,14 +1,24 @@
 """The deck that a part-drafted pool will become, without drafting the rest."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.cards.mana_sources import supplied_colors
 from draftbot.models.evaluator.calibration import Calibration
-from draftbot.models.evaluator.mana import Array
+from draftbot.models.evaluator.mana import Array, is_three_color_set
 from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
 _CUT_OFFS = np.linspace(-0.16, 0.08, 13)
+# In log odds, as the judge finds them in built decks: a splashed spell, and a land of both colours.
+_SPLASH_COST, _LAND_VALUE = 0.08, 0.02
+# Most splashes are passed over, since a deck has room for one colour's at most.
+_SPLASHED, _SPLASHED_IF_GOLD = 0.15, 0.6
+_PAIR_COLORS = np.array([[color in pair for pair in COLOR_PAIRS] for color in COLORS], float)
 
 
 class Prospects:
@@ -18,11 +28,18 @@ class Prospects:
     value's excess over it. Unlike a sort, that adds up over cards and over expected cards.
     """
 
-    def __init__(self, quality: Quality, calibration: Calibration) -> None:
+    def __init__(self, cards: Sequence[Card], quality: Quality, calibration: Calibration) -> None:
         weights, self._weights = calibration.deck, calibration.prospects
-        values = weights["cards"] * quality.edges
-        self.excess = quality.playable[:, :, None] * np.maximum(values[:, :, None] - _CUT_OFFS, 0)
+        is_three_color = is_three_color_set(cards)
+        splash_cost = _SPLASH_COST / 2 if is_three_color else _SPLASH_COST
+        splashable, fixes = _splashes_and_lands(cards, quality.playable)
+        values = weights["cards"] * quality.edges - splash_cost * splashable
+        is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
+        shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
+        usable = np.maximum(quality.playable, splashable * shares[:, None])
+        self.excess = usable[:, :, None] * np.maximum(values[:, :, None] - _CUT_OFFS, 0)
         """[card, pair, cut-off]"""
+        self.excess += (_LAND_VALUE * (2 if is_three_color else 1) * fixes)[:, :, None]
         self._to_come = np.einsum("cp,cpt->pt", quality.usual_decks, self.excess)
         self._pair_logits = weights["pair"] * quality.pair_edges
         self._popularity = quality.popularity
@@ -50,3 +67,16 @@ class Prospects:
     def logits(self, totals: Array, left: Array) -> Array:
         terms = self.terms(totals, left)
         return np.asarray(sum(self._weights[name] * term for name, term in terms.items()))
+
+
+def _splashes_and_lands(cards: Sequence[Card], playable: Array) -> tuple[Array, Array]:
+    """[card, pair]: whether it is a spell that is one pip outside the pair, and a land that fixes it."""
+    pips, supplied = np.zeros((2, len(cards), len(COLORS)))
+    for row, card in enumerate(cards):
+        if card.is_land:
+            supplied[row] = np.maximum(*supplied_colors(card)) > 0.5
+        else:
+            for pip in card.castable_faces[0].cost.pips:
+                pips[row, COLORS.index(pip[0])] += 1
+    splashable = (pips @ (1 - _PAIR_COLORS) == 1) * (1 - playable)
+    return splashable, 1.0 * (supplied @ _PAIR_COLORS == 2)

@@ -11,6 +11,9 @@ from draftbot.models.evaluator.mana import USUAL_LANDS, Array, Mana
 
 USUAL_SPELLS = 23
 _USUAL_COST, _USUAL_CREATURES = 3.0, 14
+_COUNT_COLORS = ("mechanic:converge", "mechanic:domain", "mechanic:sunburst")
+# The colours of the usual deck that plays such a card, and the lands that make a colour count in full.
+_USUAL_COLOR_COUNT, _FULL_SOURCES = 3.5, 3
 _ENOUGH_SUPPORT = 5.0
 _LAND_ON_THE_BACK, _CHEAP_MANA = 0.7, 0.3
 
@@ -54,7 +57,9 @@ class Shape:
 
     mana: Mana
     facts: Array
-    """[card, fact]: its share of a land, and whether it is a spell, its cost, and a creature."""
+    """[card, fact]: its share of a land, and whether it is a spell, its cost, a creature, and
+    whether it grows with the number of colours.
+    """
     wants: Array
     gives: Array
     usual_support: Array
@@ -67,7 +72,8 @@ class Shape:
         facts = np.array(
             [
                 (_land_share(c), 1, min(c.mana_value + 2 * c.front.cost.x_count, 7),
-                 c.is_creature or bool(c.features.get("token")))
+                 c.is_creature or bool(c.features.get("token")),
+                 any(map(c.features.get, _COUNT_COLORS)))
                 for c in cards
             ]
         )  # fmt: skip
@@ -89,14 +95,16 @@ class Shape:
 
     def terms(self, decks: Array, castable: Array) -> dict[str, Array]:
         """For decks that are scaled to 40 cards."""
-        lands, spells, costs, creatures = (decks @ self.facts).T
+        lands, spells, costs, creatures, counting = (decks @ self.facts).T
         lands = lands - USUAL_LANDS
         cost = np.clip(costs / np.maximum(spells, 1) - _USUAL_COST, -1.5, 2)
         late, stuck = ((self.usually_castable - castable) * decks).sum(axis=2)
         support = (decks @ self.wants * _support(decks @ self.gives)).sum(axis=1)
+        colors = np.minimum(self.mana.land_sources(decks) / _FULL_SOURCES, 1).sum(axis=1)
         return {
             "late_on_curve": late,
             "stuck_in_hand": stuck,
+            "color_count": counting * (colors - _USUAL_COLOR_COUNT),
             "lands": lands,
             "lands_squared": _softly_squared(lands, 12),
             "lands_by_cost": np.clip(lands, -5, 5) * cost,

@@ -73,7 +73,8 @@ def deck_routes(server_state: ServerState) -> APIRouter:
             found = await server_state.slowly(player, jobs.compare, spec, *job)
         else:
             found = await run_in_threadpool(jobs.compare, advisor, *job)
-        return schemas.Compared(**about(advisor) | found | {"notices": notices(found["notices"])})
+        found["notices"] = notices(found["notices"])
+        return schemas.Compared(**about(advisor) | found)
 
     return routes
 

@@ -57,10 +57,9 @@ export function start(screen) {
     const before = found?.predicted_win_rate;
     try {
       const decks = [deck.deck, ...others.map((version) => version.deck)];
-      const sealed = total(sideboard) + total(deck.deck) - basicsIn(deck.deck) > LARGEST_DECK;
       [found, comparison] = await Promise.all([
         ask("/api/assess", { set, deck: deck.deck, sideboard }),
-        others.length && isLegal(deck.deck) ? ask("/api/compare", { set, decks, sealed, games: 0 }) : null,
+        others.length && isLegal(deck.deck) ? ask("/api/compare", { set, decks, games: 0 }) : null,
       ]);
     } catch (error) {
       // An estimate of some earlier deck must not stand beside this one.
@@ -73,7 +72,6 @@ export function start(screen) {
     draw(`${total(deck.deck)} cards. Expected win rate ${percent(found.predicted_win_rate)}.`);
   }
 
-  const basicsIn = (cards) => total(Object.fromEntries(Object.entries(cards).filter(([name]) => isBasic(name))));
   const refresh = (isEdit) => screen.run((means) => judge(means, isEdit), { keepResult: true });
 
   function edit(next) {
