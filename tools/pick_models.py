@@ -27,7 +27,7 @@ ALL_SETS = Settings(
     most_drafts_an_epoch=2500,
     compare=False,
 )
-_FINE_TUNING_EPOCHS = {"SOS": 6, "DSK": 6}
+_FINE_TUNING_EPOCHS = {"SOS": 6, "DSK": 4}
 _DECK_STEPS = 5000
 
 

@@ -101,18 +101,32 @@ def _symbols(text: str) -> str:
     return _SYMBOL.sub(r"{\1}", text)
 
 
+def _loyalty_cost(database: sqlite3.Connection, ability: int) -> str:
+    """It is not part of the ability's text."""
+    columns = database.execute("SELECT name FROM pragma_table_info('Abilities')").fetchall()
+    query = "SELECT LoyaltyCost FROM Abilities WHERE Id = ?"
+    found = database.execute(query, [ability]).fetchone() if ("LoyaltyCost",) in columns else None
+    return f"{found[0]}: " if found and found[0] not in (None, "") else ""
+
+
 def _face(database: sqlite3.Connection, row: Row) -> Face:
     name = _text(database, row["titleid"]).replace("///", "//")
     types = (_text(database, row.get(column)) for column in ("typetextid", "subtypetextid"))
     type_line = " — ".join(filter(None, types))
-    abilities = (int(ability.split(":")[-1]) for ability in _listed(row, "abilityids"))
-    text = "\n".join(_text(database, ability) for ability in abilities)
+    has_loyalty = "Planeswalker" in type_line
+    text = "\n".join(
+        (_loyalty_cost(database, int(ids[0])) if has_loyalty else "")
+        + _text(database, int(ids[-1]))
+        for ids in (ability.split(":") for ability in _listed(row, "abilityids"))
+    )
     text = re.sub(r"\{(o[^{}]+)\}", lambda match: _symbols(match[1]), text)
     power, toughness = (
         "" if row.get(key) is None else str(row[key]) for key in ("power", "toughness")
     )
     cost = _symbols(str(row.get("oldschoolmanatext") or ""))
-    return Face(name, cost, type_line, power, toughness, text=text.replace("CARDNAME", name))
+    # Loyalty and defense are kept as toughness.
+    size = ("", "", toughness) if has_loyalty or "Battle" in type_line else (power, toughness, "")
+    return Face(name, cost, type_line, *size, text.replace("CARDNAME", name))
 
 
 def _layout(link_type: int, front: Face, others: list[Face]) -> str:

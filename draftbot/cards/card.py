@@ -19,6 +19,7 @@ class Face:
     power: str = ""
     toughness: str = ""
     loyalty: str = ""
+    """Or a battle's defense."""
     text: str = ""
     """Rules text. Empty in the bundled tables, which hold only what was computed from it."""
 

@@ -191,7 +191,8 @@ def cards_in(document: Any, path: Path) -> Iterator[tuple[str, Card]]:
 
 
 def _face(name: str, entry: Json, cost: str, type_line: str, text: str) -> Face:
-    fields = (cost, type_line, "power", "toughness", "loyalty", text)
+    counters = "loyalty" if entry.get("defense") is None else "defense"
+    fields = (cost, type_line, "power", "toughness", counters, text)
     return Face(
         name.strip(), *("" if entry.get(key) is None else str(entry[key]) for key in fields)
     )

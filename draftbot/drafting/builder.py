@@ -259,7 +259,7 @@ class Builder:
             return self._castable(main) | self._castable(
                 in_color_order(main + splash)
             ) & self._splashable(main)
-        return np.array([is_castable(card, main) for card in self._cards])
+        return np.array([is_castable(card, main) for card in self._cards], bool)
 
     def _find_splashable(self, main: str) -> Mask:
         return np.array([is_splashable(card, main) for card in self._cards], bool)

@@ -68,7 +68,7 @@ def _first_guess(demand: Array, sources: Array, basics: Array) -> Array:
     wanted *= (basics + (sources * (demand > 0)).sum(axis=1))[:, None] / wanted.sum(axis=1)[:, None]
     wanted = np.maximum(wanted - sources, 1e-6 * demand)
     ends = (wanted.cumsum(axis=1) / wanted.sum(axis=1)[:, None] * basics[:, None]).round()
-    return np.asarray(np.diff(ends, axis=1, prepend=0))
+    return np.array(np.diff(ends, axis=1, prepend=0), float)
 
 
 def _trouble(mana: Mana, decks: Array) -> Array:

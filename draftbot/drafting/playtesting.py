@@ -116,12 +116,12 @@ def playtest(
             learned = tally.fair_leads / (tally.in_hand + _GAMES_TO_HALF_TRUST)
             decks = dealer.deal(
                 max(2 * games // _GAMES_A_DECK, _FEWEST_DECKS),
-                learned if preferences is None else preferences,
-                tally.boosts(),
+                learned.astype(np.float32) if preferences is None else preferences,
+                tally.boosts().astype(np.float32),
                 random,
             )
-            meetings = np.resize(random.permutation(len(decks.cards)), 2 * games)
-            meetings = random.permutation(meetings).reshape(2, games)
+            seats = np.resize(random.permutation(len(decks.cards)), 2 * games)
+            meetings = random.permutation(seats).reshape(2, games)
             laid_out = np.pad(entries[decks.cards], ((0, 0), (0, LARGEST_DECK - DECK_SIZE)))
             config = replace(simulation, seed=int(random.integers(2**62)))
             tally.add(decks, meetings, config.play(simulator, *laid_out[meetings]))

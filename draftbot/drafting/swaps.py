@@ -60,7 +60,7 @@ class _Workbench:
 
     def _is_supplied(self, deck: Array) -> NDArray[np.bool_]:
         sources = self._mana.land_sources(deck[None], self._mana.need_colors)[0]
-        return np.asarray(self._mana.needs @ (sources < self._mana.need_sources) == 0)
+        return np.array(self._mana.needs @ (sources < self._mana.need_sources) == 0, bool)
 
 
 def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
@@ -106,11 +106,8 @@ def optimized(evaluator: Evaluator, built: Deck, options: BuildOptions = BuildOp
 def _climbed(bench: _Workbench, deck: Array, options: BuildOptions) -> Array:
     pinned, is_land = bench.counts(options.pinned), bench.judge.shape.mana.is_land
     start = round(float(deck @ is_land))
-    fewest, most = (
-        (start, start)
-        if options.lands
-        else (min(start, LAND_COUNTS[0]), max(start, LAND_COUNTS[-1]))
-    )
+    land_counts = [start] if options.lands else [start, *LAND_COUNTS]
+    fewest, most = min(land_counts), max(land_counts)
     is_allowed, splashes = np.ones(len(deck), bool), np.zeros((len(deck), 0))
     if options.colors is not None:
         main, splash = options.main_and_splash

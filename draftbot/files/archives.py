@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from draftbot.errors import FormatError
 from draftbot.files.storage import GZIP_MAGIC
@@ -149,9 +149,20 @@ def _damage(*others: type[Exception]) -> tuple[type[Exception], ...]:
     from tarfile import TarError
     from zipfile import BadZipFile
 
-    from isal.isal_zlib import error as IsalError  # noqa: N812
+    from isal import isal_zlib
 
-    return (EOFError, IsalError, zlib.error, lzma.LZMAError, OSError, TarError, BadZipFile, *others)
+    # Its stubs declare the class as an instance.
+    isal_error = cast("type[Exception]", isal_zlib.error)
+    return (
+        EOFError,
+        isal_error,
+        zlib.error,
+        lzma.LZMAError,
+        OSError,
+        TarError,
+        BadZipFile,
+        *others,
+    )
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -230,7 +241,7 @@ def _decompressor(outer: Member) -> io.BufferedIOBase | None:
         # ISA-L unpacks a dump several times as fast as zlib, and alike in every Python version.
         from isal.igzip import IGzipFile
 
-        return IGzipFile(fileobj=packed, mode="rb")
+        return IGzipFile(fileobj=packed, mode="rb")  # type: ignore[no-untyped-call]
     if outer.head.startswith(_XZ_MAGIC):
         return lzma.LZMAFile(packed)
     if outer.head[:3] == b"BZh" and outer.head[4:10] == b"1AY&SY":

@@ -63,7 +63,8 @@ def check(part: Any) -> None:
         is_paid = part.kind not in (Kind.CAST, Kind.ACTIVATED) or not part.effects
         is_paid |= any(effect.op == Op.COSTS_PAID for effect in part.effects)
         _require(len(part.targets) <= TARGET_SLOTS and is_paid, "an ability")
-        _require(part.kind != Kind.LIMITED_MANA or len(part.effects) == 1, "limited mana")
+        needs_one = part.kind in (Kind.LIMITED_MANA, Kind.DAMAGE_CHANGE)
+        _require(not needs_one or len(part.effects) == 1, "an ability's effects")
 
 
 def _check_amount(amount: Amount) -> None:

@@ -117,6 +117,8 @@ class Trait(_Bits):
     """It has lost its printed abilities."""
     EVADES_BIGGER = auto()
     """Creatures with greater power cannot block it."""
+    BATTLE = auto()
+    """Its controller attacks it. Its defense counters are kept as loyalty."""
 
 
 class RareTrait(IntEnum):
@@ -168,6 +170,12 @@ class RareTrait(IntEnum):
     HAS_ADVENTURE = auto()
     DAYBOUND = auto()
     NIGHTBOUND = auto()
+    UNPREVENTABLE = auto()
+    """On a player: no damage from their sources is prevented."""
+    KEEPS_MANA = auto()
+    STARTS_IN_PLAY = auto()
+    """From an opening hand."""
+    CANT_UNTAP = auto()
 
 
 if TYPE_CHECKING:
@@ -181,8 +189,8 @@ ANY_COLOR = union(
 MANA = ANY_COLOR | Trait.MAKES_COLORLESS
 COLOR_TRAITS = union(Trait.WHITE, Trait.BLUE, Trait.BLACK, Trait.RED, Trait.GREEN)
 PERMANENT_TYPES = union(
-    Trait.CREATURE, Trait.LAND, Trait.ARTIFACT, Trait.ENCHANTMENT, Trait.PLANESWALKER
-)
+    Trait.CREATURE, Trait.LAND, Trait.ARTIFACT, Trait.ENCHANTMENT, Trait.PLANESWALKER, Trait.BATTLE
+)  # fmt: skip
 SPELL_TYPES = Trait.INSTANT | Trait.SORCERY
 CARD_TYPES = PERMANENT_TYPES | SPELL_TYPES
 _NOT_ABILITIES = union(
@@ -279,6 +287,11 @@ class Counter(_Counting):
     EXTRA_COMBATS = auto()
     DAY = auto()
     NIGHT = auto()
+    VENTURES = auto()
+    ROOM = auto()
+    """Where the player is in the dungeons, or 0."""
+    DUNGEONS = auto()
+    """Those completed."""
 
 
 REAL_COUNTERS = (
@@ -287,7 +300,7 @@ REAL_COUNTERS = (
 )  # fmt: skip
 LEVELS = (
     Counter.LEVEL, Counter.SPEED, Counter.TEMPTATIONS, Counter.REGENERATION, Counter.EXTRA_TURNS,
-    Counter.EXTRA_COMBATS,
+    Counter.EXTRA_COMBATS, Counter.VENTURES, Counter.ROOM, Counter.DUNGEONS,
 )  # fmt: skip
 """Numbers that are kept like counters, though effects on counters pass them by."""
 DESIGNATIONS = (
@@ -371,6 +384,11 @@ class Event(_Counting):
     PROLIFERATES = auto()
     GIVES_GIFT = auto()
     ROLLS = auto()
+    VENTURES = auto()
+    COMPLETES_DUNGEON = auto()
+    GETS_OTHER_COUNTERS = auto()
+    HITS_PERMANENT = auto()
+    """It deals combat damage to the planeswalker or battle that it attacks."""
 
 
 class Side(_Counting):
@@ -402,6 +420,7 @@ class Relation(_Counting):
     REMEMBERED = auto()
     """What a delayed trigger was set up for."""
     TARGETS_SOURCE = auto()
+    HOST_OF_HOST = auto()
 
 
 class Subject(_Counting):
@@ -469,6 +488,12 @@ class Measure(_Counting):
     """Toughness less power."""
     PLUS_COUNTERS = auto()
     OPEN_DOORS = auto()
+    STUN_COUNTERS = auto()
+    OTHER_COUNTERS = auto()
+    ALL_COUNTERS = auto()
+    DAMAGE_TAKEN = auto()
+    IS_RESOLVING = auto()
+    """Damage that is dealt while this holds is not combat damage."""
 
 
 FILTERED_MEASURES = (
@@ -588,6 +613,8 @@ class Duration(_Counting):
     THROUGH_ITS_TURN = auto()
     """Through the next turn of the subject's controller."""
     WHILE_SOURCE_STAYS = auto()
+    UNTIL_SOURCE_MOVES = auto()
+    """From whichever zone it is in."""
 
 
 class Kind(_Counting):
@@ -604,6 +631,10 @@ class Kind(_Counting):
     """What passes the filter cannot block it; see also `Rule.PROTECTS` and `Rule.HIDES`."""
     PERMISSION = auto()
     """Cards that pass the filter may be played from there, or from a hand as instants."""
+    SHARED_RULES = auto()
+    """Its controller's spells that pass the filter have its rules too, such as convoke."""
+    DAMAGE_CHANGE = auto()
+    """Sources that pass the filter deal its one effect's amount to what passes that one's filter."""
 
 
 class Rule(_Bits):

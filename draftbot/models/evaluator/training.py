@@ -47,7 +47,7 @@ def _logistic_regression(
 def least_squares(terms: Mapping[str, Array], targets: Array) -> tuple[dict[str, float], Array]:
     """The weights, and the errors that are left."""
     rows = np.column_stack(list(terms.values()))
-    weights = np.linalg.lstsq(rows, targets)[0].astype(float)
+    weights = np.asarray(np.linalg.lstsq(rows, targets)[0], np.float64)
     return _named(list(terms), weights), targets - rows @ weights
 
 

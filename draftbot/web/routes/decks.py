@@ -74,7 +74,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         else:
             found = await run_in_threadpool(jobs.compare, advisor, *job)
         found["notices"] = notices(found["notices"])
-        return schemas.Compared(**about(advisor) | found)
+        return schemas.Compared.model_validate(about(advisor) | found)
 
     return routes
 

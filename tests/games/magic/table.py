@@ -22,8 +22,8 @@ FILLER = "Boulder | {9} | 1/1"
 def _face(spec):
     name, cost, kind, *text = (part.strip() for part in spec.split("|"))
     size = re.fullmatch(r"(?:(.+) )?(\d+)/(\d+)", kind)
-    loyalty = re.fullmatch(r"Planeswalker (\d+)", kind)
-    type_line = size[1] or "Creature — Gnome" if size else "Planeswalker" if loyalty else kind
+    loyalty = re.fullmatch(r"(Planeswalker|Battle — Siege) (\d+)", kind)
+    type_line = size[1] or "Creature — Gnome" if size else loyalty[1] if loyalty else kind
     power, toughness = size.groups()[1:] if size else ("", "")
     return Face(
         name,
@@ -31,7 +31,7 @@ def _face(spec):
         type_line,
         power,
         toughness,
-        loyalty[1] if loyalty else "",
+        loyalty[2] if loyalty else "",
         "\n".join(text).replace(" // ", " | "),
     )
 

@@ -1,24 +1,15 @@
 """Named mechanics, each on an invented card that must also count as exact."""
 
+import numpy as np
 import pytest
 
+from draftbot.games.magic.engine import opening
 from draftbot.games.magic.vocabulary import Ending, Step, Zone
-from tests.games.magic import table as tables
 from tests.games.magic.scenarios import ace, foe, spell
 from tests.games.magic.table import compiled
 
 PAL = "Pal | {0} | 3/3"
 PRIZE = "You gain 7 life."
-
-
-@pytest.fixture
-def table():
-    def exact_table(mine=(), theirs=(), **zones):
-        for spec in (*mine, *theirs, *zones.get("hand", ()), *zones.get("graveyard", ())):
-            assert compiled(spec).ignored == (), spec
-        return tables.Table(mine, theirs, **zones)
-
-    return exact_table
 
 
 @pytest.mark.parametrize(
@@ -323,3 +314,38 @@ def test_if_you_cast_it_is_about_the_creature_that_entered(table):
     )
     game = table([host], hand=[PAL, spell("Create a 7/1 red Frog creature token.")])
     assert game.cast("Pal").cast("Spell").life[0] == 27
+
+
+def test_a_dungeon_is_completed_room_by_room(table):
+    reward = ace("0/1", "Whenever you complete a dungeon, each opponent loses 7 life.")
+    game = table([reward], hand=[spell("Venture into the dungeon.")] * 4)
+    for _ in range(3):
+        game.cast("Spell")
+    assert (game.life[1], game.board()) == (20, ["Ace 1/2", "Goblin 1/1", "dungeon"])
+    assert game.cast("Spell").life[1] == 13
+
+
+def test_a_defeated_battle_is_cast_transformed(table):
+    siege = "Raid | {0} | Battle — Siege 3 //transform// Victor | | 7/7"
+    game = table([PAL], hand=[siege]).cast("Raid")
+    while "Raid" not in game.options:
+        game.choose(None)
+    game.choose("Raid")
+    while "Raid" not in game.options:
+        game.choose(None)
+    assert (game.cast("Raid").board(), game.life) == (["Pal 3/3", "Victor 7/7"], (20, 20))
+
+
+def test_the_last_counter_of_a_plan_pays_once(table):
+    plan = "When the third plan counter is put on this creature, you gain 7 life."
+    game = table([ace("0/1", "{0}: Put two plan counters on this creature.", plan)])
+    assert [game.cast("Ace").life[0] for _ in range(3)] == [20, 27, 27]
+
+
+def test_a_card_in_the_opening_hand_can_start_in_play(table):
+    line = (
+        "If this card is in your opening hand, you may begin the game with it on the battlefield."
+    )
+    game = table(hand=[f"Omen | {{9}} | Enchantment | {line}", PAL])
+    opening.start_in_play(game.game, game.cards.table.view(np.recarray)[0])
+    assert (game.board(), game.names(Zone.HAND)) == (["Omen"], ["Pal"])

@@ -1,20 +1,47 @@
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from random import Random
 
 import pytest
 
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.table import without_rules_text
 from draftbot.files.storage import BUNDLED
 from draftbot.games.magic import effect_tables
 from draftbot.games.magic.checking import check
-from draftbot.games.magic.description import Ability, CompiledCard, Definition, Effect
-from draftbot.games.magic.vocabulary import Kind, Op, Trait, Zone
+from draftbot.games.magic.description import ZERO, Ability, CompiledCard, Definition, Effect
+from draftbot.games.magic.parser.cards import compile_card, compile_cards
+from draftbot.games.magic.parser.sanity import faults
+from draftbot.games.magic.parser.stock import COSTS_PAID
+from draftbot.games.magic.parser.terms import cards_in, creatures
+from draftbot.games.magic.vocabulary import Kind, Op, Subject, Trait, Zone
 from tests.games.magic.menagerie import SPELLS
 from tests.games.magic.scenarios import spell
 from tests.games.magic.table import Table, card, compiled
+from tests.table.arena import write_database
 
 NONSENSE = "Whenever a wombat hums, befuddle the moon."
+ODDITIES = [
+    '"',
+    "(",
+    ")",
+    "—",
+    ":",
+    "•",
+    "\n",
+    "{",
+    "{X}",
+    "X",
+    "~",
+    "9" * 30,
+    "-1/-1",
+    "²",
+    "\0",
+    "I —",
+]
 BEAR = "Bear | {1}{G} | 2/2"
 
 
@@ -49,6 +76,109 @@ def test_a_creature_without_text_is_exact_and_brings_no_warning(caplog):
     cards = with_features([replace(card(BEAR), oracle_id="bear")])
     assert effect_tables.effects_for(Catalog("ZZZ", cards))["Bear"].support == "exact"
     assert not caplog.text
+
+
+def test_the_words_left_out_are_quoted_and_cost_the_card_nothing_else():
+    odd = spell("You gain 7 life. Befuddle the moon. Each opponent loses 3 life.")
+    assert compiled(odd).ignored == ("Befuddle the moon",)
+    assert Table(hand=[odd]).cast("Spell").life == (27, 17)
+
+
+def test_a_new_keyword_plays_by_its_reminder_on_any_card_of_the_set():
+    explained = "Lark | {0} | 1/1 | Chirrup 2 (When this creature enters, you gain 2 life.)"
+    table = compile_cards([card(explained), card("Wren | {0} | 1/1 | Chirrup 5")])
+    spelled = compiled("Wren | {0} | 1/1 | When this creature enters, you gain 5 life.")
+    assert table["Wren"] == spelled
+    assert Table(hand=[explained]).cast("Lark").life == (22, 20)
+
+
+@pytest.mark.parametrize(
+    ("effects", "fault"),
+    [
+        ((Effect(Op.CHOOSE, Subject.YOU, filters=cards_in(Zone.LIBRARY)),), "no filter"),
+        ((Effect(Op.DRAW, Subject.YOU, ZERO),), "change nothing"),
+        ((Effect(Op.CHOOSE, Subject.YOU, filters=creatures()), COSTS_PAID), "can be skipped"),
+    ],
+)
+def test_readings_that_no_card_would_mean_are_caught(effects, fault):
+    (found,) = faults(Definition("it", abilities=(Ability(Kind.ACTIVATED, effects),)), "")
+    assert fault in found
+
+
+def test_cards_from_arenas_database_compile_like_printed_ones(tmp_path):
+    rows = [
+        (
+            1,
+            "ZZZ",
+            "Sap Hound",
+            "o1oG",
+            "Creature — Dog",
+            "{o2o(G/W)}, {oT}: CARDNAME deals <b>1</b> damage to any target.",
+        ),
+        (2, "ZZZ", "Ode", "o1", "Creature", "<i>Verse</i> — CARDNAME gets <nobr>+1/+0</nobr>."),
+        (3, "ZZZ", "Quill", "o3", "Planeswalker — Quill", "You gain 7 life."),
+    ]
+    path = write_database(tmp_path / "cards.mtga", rows)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE Abilities(Id INT, LoyaltyCost TEXT)")
+        database.execute("INSERT INTO Abilities VALUES(7, '-2')")
+    table = compile_cards(ArenaDatabase(path).cards_of("ZZZ"))
+    printed = [
+        "Sap Hound | {1}{G} | Creature — Dog 2/3 | {2}{G/W}, {T}: Sap Hound deals 1 damage to any target.",
+        "Ode | {1} | Creature 2/3 | Ode gets +1/+0.",
+        "Quill | {3} | Planeswalker 3 | −2: You gain 7 life.",
+    ]
+    for spec in printed:
+        found, expected = table[card(spec).name], compiled(spec)
+        assert (found.support, found.definition.abilities) == (
+            "exact",
+            expected.definition.abilities,
+        )
+
+
+def mutated(text, random):
+    words = text.split(" ")
+    for _ in range(random.randint(1, 4)):
+        at, other = random.randrange(len(words)), random.randrange(len(words))
+        change = random.choice(["drop", "swap", "borrow", "repeat", "odd"])
+        if change == "swap":
+            words[at], words[other] = words[other], words[at]
+        elif change == "borrow":
+            words[at:at] = (
+                random.choice(SPELLS).split(" | ")[-1].split(" ")[-random.randint(1, 8) :]
+            )
+        elif change == "repeat":
+            words[at:at] = words[at : at + 4] * random.choice([2, 5, 60])
+        else:
+            words[at] = random.choice(ODDITIES) if change == "odd" else ""
+    return " ".join(words)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_text_gives_a_card_that_the_engine_accepts(seed):
+    random = Random(seed)
+    originals = [one for one in map(card, SPELLS) if one.front.text]
+    for original in random.choices(originals, k=250):
+        front = replace(original.front, text=mutated(original.front.text, random))
+        found = compile_card(replace(original, faces=(front, *original.faces[1:])))
+        check(found)
+        assert bool(found.ignored) == (found.support != "exact"), front.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Draw a card. " * 20_000,
+        "If you control a Gnome, " * 100 + "draw a card.",
+        'Creatures you control have "' * 500,
+        "Choose one or more —" + "\n• Draw a card." * 200,
+        "(" * 50_000,
+        "Loop (Loop.)",
+    ],
+    ids=["long", "nested", "quoted", "modes", "brackets", "circular"],
+)
+def test_endless_or_circular_text_is_not_exact(text):
+    assert compile_card(card(spell(text))).support != "exact"
 
 
 def test_a_table_made_elsewhere_can_be_loaded(run, card_file, tmp_path):

@@ -100,9 +100,14 @@ def set_up_item(item: Item, ability: int, source: int, controller: int) -> None:
 
 
 @rule
+def ends_with_source(duration: int) -> bool:
+    return duration == Duration.WHILE_SOURCE_STAYS or duration == Duration.UNTIL_SOURCE_MOVES
+
+
+@rule
 def last_turn_of(game: Game, duration: int, seat: int) -> int:
     """The last turn in which something with this duration, made by this seat, still holds."""
-    if duration == Duration.FOREVER or duration == Duration.WHILE_SOURCE_STAYS:
+    if duration == Duration.FOREVER or ends_with_source(duration):
         return FOREVER
     if duration == Duration.THIS_TURN:
         return game.turn

@@ -57,6 +57,9 @@ def ask_next_attacker(game: Game) -> bool:
             for other in range(theirs.length):
                 if game.objects[theirs.members[other]].traits & Trait.PLANESWALKER:
                     offer(game, theirs.members[other], 0, 0)
+            for other in range(row.length):
+                if game.objects[row.members[other]].traits & Trait.BATTLE:
+                    offer(game, row.members[other], 0, 0)
             return True
     return False
 
@@ -229,16 +232,6 @@ def _strength(obj: GameObject) -> int:
 
 
 @rule
-def _hit(game: Game, table: Table, source: int, victim: int, amount: int) -> int:
-    if (
-        game.objects[source].rare_traits & RareBit.HARMLESS_IN_COMBAT
-        or game.objects[victim].rare_traits & RareBit.SHIELDED_IN_COMBAT
-    ):
-        return 0
-    return deal_damage(game, table, source, victim, amount)
-
-
-@rule
 def _after_hitting(game: Game, table: Table, source: int, dealt: int) -> None:
     after_dealing(game, table, source, dealt)
     if dealt:
@@ -260,13 +253,15 @@ def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> 
             if tramples or blockers.length
             else left
         )
-        dealt += _hit(game, table, index, victim, share)
+        dealt += deal_damage(game, table, index, victim, share)
         left -= share
     if tramples or not attacker.status & Status.BLOCKED:
-        through = _hit(game, table, index, attacker.foe, left)
+        through = deal_damage(game, table, index, attacker.foe, left)
         dealt += through
         if through and attacker.foe < 2:
             emit(game, table, Event.HITS_PLAYER, index, through)
+        elif through:
+            notify(game, table, Event.HITS_PERMANENT, index, through)
     _after_hitting(game, table, index, dealt)
 
 
@@ -284,7 +279,7 @@ def deal_combat_damage(game: Game, table: Table, first: bool) -> None:
         for other in range(blockers.length):
             blocker = blockers.members[other]
             if _strikes(game.objects[blocker], first):
-                dealt = _hit(game, table, blocker, index, _strength(game.objects[blocker]))
+                dealt = deal_damage(game, table, blocker, index, _strength(game.objects[blocker]))
                 _after_hitting(game, table, blocker, dealt)
         if _strikes(attacker, first):
             _attacker_strikes(game, table, index, blockers)

@@ -1,13 +1,20 @@
 """Damage and life."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import in_play, note_change
-from draftbot.games.magic.engine.events import emit, notify
-from draftbot.games.magic.engine.queries import LARGEST_AMOUNT, is_guarded
+from draftbot.games.magic.engine.basics import in_play, note_change, set_up_item
+from draftbot.games.magic.engine.events import ability_at, ability_count, emit, notify
+from draftbot.games.magic.engine.queries import (
+    LARGEST_AMOUNT,
+    amount_of,
+    holds,
+    is_guarded,
+    is_match,
+    matches,
+)
 from draftbot.games.magic.engine.zones import change_counters
 from draftbot.games.magic.state import Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Counter, Event, RareBit, Rule, Status, Trait
+from draftbot.games.magic.vocabulary import Counter, Event, Kind, RareBit, Rule, Status, Trait, Zone
 
 _LIFE_LIMIT = 20_000
 
@@ -27,19 +34,61 @@ def change_life(game: Game, table: Table, seat: int, change: int) -> None:
 
 
 @rule
+def _is_prevented(game: Game, table: Table, source: int, index: int) -> bool:
+    dealer, victim = game.objects[source], game.objects[index]
+    if victim.traits & Trait.SHIELDED or dealer.rare_traits & RareBit.HARMLESS:
+        return True
+    if not game.stack_size and (
+        dealer.rare_traits & RareBit.HARMLESS_IN_COMBAT
+        or victim.rare_traits & RareBit.SHIELDED_IN_COMBAT
+    ):
+        return True
+    if is_guarded(game, table, index, source, Rule.PROTECTS.value):
+        return True
+    if victim.counters[Counter.SHIELD]:
+        change_counters(game, victim, Counter.SHIELD, -1)
+        return True
+    return False
+
+
+@rule
+def _changed_damage(game: Game, table: Table, source: int, index: int, amount: int) -> int:
+    probe = game.probe
+    for seat in range(2):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            obj = game.objects[row.members[at]]
+            for number in range(ability_count(table, obj)):
+                ability = table.abilities[ability_at(table, obj, number)]
+                if ability.kind != Kind.DAMAGE_CHANGE:
+                    continue
+                change = table.effects[ability.first_effect]
+                set_up_item(probe, 0, row.members[at], seat)
+                probe.event_amount = amount
+                if (
+                    matches(game, table, probe, ability.filter, source, -1)
+                    and is_match(game, table, probe, change.filter, index)
+                    and holds(game, table, probe, ability.condition)
+                ):
+                    amount = amount_of(game, table, probe, change.amount)
+    return amount
+
+
+@rule
 def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) -> int:
     """Returns the damage really dealt. Lifelink is the caller's, as it counts once for all victims."""
     dealer, victim = game.objects[source], game.objects[index]
     is_player = victim.traits & Trait.PLAYER != 0
-    if amount <= 0 or victim.traits & Trait.SHIELDED or not (is_player or in_play(victim)):
+    if amount <= 0 or not (is_player or in_play(victim)):
         return 0
-    if dealer.rare_traits & RareBit.HARMLESS or is_guarded(
-        game, table, index, source, Rule.PROTECTS.value
-    ):
+    is_preventable = not game.objects[dealer.controller].rare_traits & RareBit.UNPREVENTABLE
+    if is_preventable and _is_prevented(game, table, source, index):
         return 0
-    if victim.counters[Counter.SHIELD]:
-        change_counters(game, victim, Counter.SHIELD, -1)
-        return 0
+    if game.kinds_in_play >> Kind.DAMAGE_CHANGE & 1:
+        changed = _changed_damage(game, table, source, index, min(amount, LARGEST_AMOUNT))
+        amount = changed if is_preventable else max(changed, amount)
+        if amount <= 0:
+            return 0
     dealer.status |= Status.DEALT_DAMAGE
     doubled = game.objects[dealer.controller].rare_traits & RareBit.DOUBLES_DAMAGE
     amount = min(amount, LARGEST_AMOUNT) * (

@@ -5,6 +5,7 @@ from draftbot.engine_kit.randomness import roll
 from draftbot.games.magic.engine.basics import (
     abandon,
     add,
+    ends_with_source,
     in_play,
     last_turn_of,
     lookup,
@@ -99,8 +100,8 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
                     seat = obj.controller if is_its_own else item.controller
                     last_turn = last_turn_of(game, effect.duration, seat)
                     add_modifier(game, index, which, amount, toughness, last_turn)
-                    if effect.duration == Duration.WHILE_SOURCE_STAYS:
-                        _tie_to_source(game, item)
+                    if ends_with_source(effect.duration):
+                        _tie_to_source(game, item, effect.duration)
             elif _AFFECTS_PLAYER[op]:
                 _affect_player(game, table, item, effect, obj.controller, amount)
             elif op == Op.COUNTER_SPELL or op == Op.COPY_SPELL:
@@ -111,10 +112,11 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
 
 
 @rule
-def _tie_to_source(game: Game, item: Item) -> None:
+def _tie_to_source(game: Game, item: Item, duration: int) -> None:
     """Of the modifier just added."""
     modifier, source = game.modifiers[game.modifier_count - 1], game.objects[item.source]
-    modifier.source, modifier.source_stamp = item.source, source.stamp if in_play(source) else -1
+    is_there = in_play(source) or duration == Duration.UNTIL_SOURCE_MOVES
+    modifier.source, modifier.source_stamp = item.source, source.stamp if is_there else -1
 
 
 @rule
@@ -338,9 +340,11 @@ def tap(game: Game, table: Table, index: int) -> None:
 @rule
 def untap(game: Game, table: Table, index: int) -> None:
     obj = game.objects[index]
-    if obj.status & Status.TAPPED and obj.counters[Counter.STUN]:
+    if not obj.status & Status.TAPPED or obj.rare_traits & RareBit.CANT_UNTAP:
+        return
+    if obj.counters[Counter.STUN]:
         change_counters(game, obj, Counter.STUN, -1)
-    elif obj.status & Status.TAPPED:
+    else:
         obj.status &= ~Status.TAPPED.value
         notify(game, table, Event.UNTAPS, index, 1)
 
@@ -362,6 +366,8 @@ def _put_counters(game: Game, table: Table, index: int, kind: int, amount: int) 
     if (kind == Counter.PLUS or kind == Counter.MINUS) and amount > 0:
         event = Event.GETS_COUNTERS if kind == Counter.PLUS else Event.GETS_MINUS_COUNTERS
         emit(game, table, event, index, amount)
+    elif kind == Counter.OTHER and amount > 0:
+        notify(game, table, Event.GETS_OTHER_COUNTERS, index, amount)
 
 
 @rule

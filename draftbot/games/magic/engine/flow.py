@@ -176,10 +176,11 @@ def _next_step(game: Game) -> None:
         combat.end_combat(game)
         step = Step.COMBAT.value
     game.step, game.passes, game.step_is_set_up = step, 0, False
-    # Mana made by attacking lasts until the attacker next has priority.
-    if step != Step.BLOCKERS:
-        game.players[game.active].floating = 0
-    game.players[1 - game.active].floating = 0
+    for seat in range(2):
+        # Mana made by attacking lasts until the attacker next has priority.
+        is_attackers = step == Step.BLOCKERS and seat == game.active
+        if not (is_attackers or game.objects[seat].rare_traits & RareBit.KEEPS_MANA):
+            game.players[seat].floating = 0
 
 
 @rule
@@ -187,7 +188,10 @@ def _set_up_step(game: Game, table: Table) -> bool:
     """Do the step's turn-based actions. Returns false while they still wait for a decision."""
     step, active = game.step, game.active
     if step == Step.MULLIGAN:
-        return not opening.ask_about_hands(game)
+        if opening.ask_about_hands(game):
+            return False
+        opening.start_in_play(game, table)
+        return True
     if step == Step.UPKEEP:
         _begin_turn(game, table)
         notify(game, table, Event.UPKEEP, game.active, 1)

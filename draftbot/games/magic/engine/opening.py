@@ -4,7 +4,7 @@ from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.games.magic.engine.basics import add, ask, offer, offer_group
 from draftbot.games.magic.engine.events import record
-from draftbot.games.magic.engine.zones import create, move, shuffle
+from draftbot.games.magic.engine.zones import create, enter, move, shuffle
 from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game, Group
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
@@ -13,6 +13,7 @@ from draftbot.games.magic.vocabulary import (
     Decision,
     Ending,
     Event,
+    RareBit,
     Step,
     Trait,
     Zone,
@@ -114,6 +115,15 @@ def ask_about_hands(game: Game) -> bool:
             offer_group(game, player.zones[Zone.HAND])
             return True
     return False
+
+
+@rule
+def start_in_play(game: Game, table: Table) -> None:
+    for seat in range(2):
+        hand = game.players[seat].zones[Zone.HAND]
+        for at in range(hand.length - 1, -1, -1):
+            if game.objects[hand.members[at]].rare_traits & RareBit.STARTS_IN_PLAY:
+                enter(game, table, hand.members[at], seat, 0)
 
 
 @rule

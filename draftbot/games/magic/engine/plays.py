@@ -25,7 +25,8 @@ _NOT_FOUND_YET = -1
 _NEEDS_NO_FLASH = Trait.LAND | Trait.INSTANT | Trait.FLASH
 _PERMITTED_FROM = (Zone.HAND.value, Zone.LIBRARY.value, Zone.GRAVEYARD.value)
 _PLAYED_FROM = np.array([Zone.HAND, Zone.BATTLEFIELD, Zone.GRAVEYARD, Zone.EXILE])
-_CHEAPENING = 1 << Kind.DISCOUNT | 1 << Kind.LIMITED_MANA
+_MORE_SOURCES = 1 << Kind.LIMITED_MANA | 1 << Kind.SHARED_RULES
+_CHEAPENING = 1 << Kind.DISCOUNT | _MORE_SOURCES
 _MOST_XS = 12
 
 
@@ -46,10 +47,28 @@ def is_free(game: Game, index: int, ability: Ability) -> bool:
 
 
 @rule
+def _shared_rules(game: Game, table: Table, seat: int, index: int) -> int:
+    row, rules = game.players[seat].zones[Zone.BATTLEFIELD], 0
+    for at in range(row.length):
+        source = game.objects[row.members[at]]
+        for number in range(ability_count(table, source)):
+            shared = table.abilities[ability_at(table, source, number)]
+            if shared.kind == Kind.SHARED_RULES:
+                set_up_item(game.probe, 0, row.members[at], seat)
+                applies = matches(game, table, game.probe, shared.filter, index, -1)
+                if applies and holds(game, table, game.probe, shared.condition):
+                    rules |= shared.rules
+    return rules
+
+
+@rule
 def find_sources_for(game: Game, table: Table, seat: int, index: int, ability: Ability) -> None:
     without = index if ability.rules & Rule.TAPS else NOTHING
-    helpers = Trait.CREATURE.value if ability.rules & Rule.CONVOKE else 0
-    helpers |= Trait.ARTIFACT.value if ability.rules & Rule.IMPROVISE else 0
+    rules = ability.rules + 0
+    if game.kinds_in_play >> Kind.SHARED_RULES & 1 and ability.kind == Kind.CAST:
+        rules |= _shared_rules(game, table, seat, index)
+    helpers = Trait.CREATURE.value if rules & Rule.CONVOKE else 0
+    helpers |= Trait.ARTIFACT.value if rules & Rule.IMPROVISE else 0
     find_sources(game, table, seat, without, helpers)
     if game.kinds_in_play >> Kind.LIMITED_MANA & 1:
         add_limited_sources(game, table, seat, index, ability)
@@ -204,7 +223,7 @@ def _offer_if_payable(game: Game, table: Table, index: int, which: int) -> None:
     has_own_sources = (
         ability.rules & (Rule.CONVOKE | Rule.IMPROVISE)
         or (ability.rules & Rule.TAPS and obj.traits & MANA)
-        or game.kinds_in_play >> Kind.LIMITED_MANA & 1
+        or game.kinds_in_play & _MORE_SOURCES
     )
     if has_own_sources or game.sources.length == _NOT_FOUND_YET:
         find_sources_for(game, table, seat, index, ability)

@@ -93,6 +93,17 @@ def _stat(game: Game, table: Table, index: int, measure: int) -> int:
         return obj.toughness - obj.power if in_play(obj) else card.toughness - card.power
     if measure == Measure.PLUS_COUNTERS:
         return obj.counters[Counter.PLUS]
+    if measure == Measure.STUN_COUNTERS:
+        return obj.counters[Counter.STUN]
+    if measure == Measure.OTHER_COUNTERS:
+        return obj.counters[Counter.OTHER]
+    if measure == Measure.ALL_COUNTERS:
+        total = 0
+        for kind in REAL_COUNTERS:
+            total += obj.counters[kind]
+        return total
+    if measure == Measure.DAMAGE_TAKEN:
+        return obj.damage
     if measure == Measure.OPEN_DOORS:
         return obj.counters[Counter.FIRST_DOOR] + obj.counters[Counter.SECOND_DOOR]
     if measure == Measure.CONSTANT:
@@ -134,6 +145,8 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
         return game.active == item.controller
     if measure == Measure.STEP:
         return game.step
+    if measure == Measure.IS_RESOLVING:
+        return game.stack_size > 0
     if measure == Measure.SPELL_IS_TARGETING:
         return _is_spell(game, table, item.event_amount)
     index = first_of(game, item, term.subject)
@@ -147,10 +160,7 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
     if measure == Measure.COUNTERS:
         if term.value >= 0:
             return obj.counters[term.value]
-        total = 0
-        for kind in REAL_COUNTERS:
-            total += obj.counters[kind]
-        return total
+        return _stat(game, table, index, Measure.ALL_COUNTERS.value)
     if measure == Measure.MANA_SPENT:
         return obj.mana_spent
     if measure == Measure.COLORS_SPENT:
@@ -198,6 +208,8 @@ def _is_rarely_related(game: Game, item: Item, relation: int, index: int) -> boo
         return obj.host == source.host and obj.host != NOTHING
     if relation == Relation.REMEMBERED:
         return index == source.link and obj.stamp == source.link_stamp
+    if relation == Relation.HOST_OF_HOST:
+        return source.host != NOTHING and index == game.objects[source.host].host
     if relation == Relation.TARGETS_SOURCE:
         return _is_targeting(game, index, item.source)
     return no_rule(game) != 0

@@ -91,6 +91,13 @@ def reads_it(amount: Amount) -> bool:
     return any(term.subject in (Subject.IT, Subject.LOOKED_AT) for term in amount)
 
 
+def counted_first(amount: Amount) -> tuple[Effects, Amount]:
+    """For an amount that is about "it", and is needed after "it" has come to mean something else."""
+    if any(term.subject == Subject.IT for term in amount):
+        return [Effect(Op.SET_X, amount=amount)], terms.X
+    return [], amount
+
+
 def scaled(effects: Effects, factor: Amount) -> Effects:
     """ "For each": the first effect that has a size grows with the factor."""
     for at, effect in enumerate(effects):

@@ -10,7 +10,15 @@ from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Reading
 from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
 from draftbot.games.magic.parser.grammar import Unsupported
-from draftbot.games.magic.parser.rules import delayed, keyword_actions, keywords  # noqa: F401
+from draftbot.games.magic.parser.rules import (  # noqa: F401
+    delayed,
+    dungeons,
+    keyword_actions,
+    keywords,
+    lent,
+    prohibitions,
+    replacements,
+)
 from draftbot.games.magic.parser.rules.reminders import reminders_in
 from draftbot.games.magic.parser.sanity import faults
 from draftbot.games.magic.parser.without_text import compile_from_facts
@@ -94,8 +102,6 @@ def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definitio
     if len(faces) > 1 and "Room" in front.subtypes:
         return _room(card, faces)
     front = replace(front, abilities=(*casts_of(faces[0]), *front.abilities))
-    if "Battle" in card.front.types:
-        reading.leave_out("attacking and defeating a battle")
     if len(faces) == 1:
         return front
     back = faces[1].definition

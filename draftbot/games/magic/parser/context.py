@@ -25,6 +25,7 @@ from draftbot.games.magic.vocabulary import (
 
 Effects = list[Effect]
 MOST_VARIANTS = 32
+ANY_NUMBER = 99
 _MOST_STEPS = 40_000
 _T = TypeVar("_T")
 
@@ -76,6 +77,19 @@ class Ref:
 YOU = Ref(Subject.YOU, terms.player(Side.YOURS))
 OPPONENT = Ref(Subject.OPPONENT, terms.player(Side.THEIRS))
 _UNKNOWN = Ref(Subject.IT, register=-1)
+
+
+def _with_bounds_counted(kind: Filters) -> tuple[Effects, Filters]:
+    """A choice overwrites "it", so a bound that is about "it" has to be kept in X."""
+    bounds = {term for one in kind for term in (one.low_plus, one.high_plus) if term}
+    if not (about_it := {term for term in bounds if term.subject == Subject.IT}):
+        return [], kind
+    if len(bounds) > 1:
+        raise Unsupported
+    (x,) = terms.X
+    return [Effect(Op.SET_X, amount=tuple(about_it))], tuple(
+        replace(one, low_plus=one.low_plus and x, high_plus=one.high_plus and x) for one in kind
+    )
 
 
 @dataclass
@@ -136,7 +150,11 @@ class Context:
     """A filter's bound that takes counting. X is set to it before anything else happens."""
     counted: Ref | None = None
     """What "for each" last counted, which "those creatures" can mean."""
+    counted_counters: tuple[int, Ref] | None = None
+    """The kind and the holder that "those counters" means."""
     duration: int = Duration.FOREVER
+    has_duration: bool = False
+    """Whether the sentence began with one, which tells "for as long as" from "at once"."""
     actor: Ref = YOU
     """The subject of the verb being read."""
     targets: tuple[Target, ...] = ()
@@ -148,6 +166,8 @@ class Context:
     did: Amount | None = None
     """Whether the last action happened."""
     that_much: Amount | None = None
+    difference: Amount | None = None
+    """Between the two sides of the last comparison."""
     last_damage: tuple[Ref, Ref] | None = None
     last_token: Effect | None = None
     possible: Amount | None = None
@@ -251,10 +271,15 @@ class Context:
             kind = terms.intersect(kind, self.card_place)
         if self.is_static or room < max(fewest, 1) or not all(one.zones for one in kind):
             raise Unsupported
-        subject = TARGETS
+        if room < most < ANY_NUMBER:
+            self.reading.leave_out(f"more than {TARGET_SLOTS} targets")
+        subject, filters = TARGETS, kind
+        # Slots with the very same filter must differ, which holds for one word "target" only.
+        while any(target.filters == filters for target in self.targets):
+            filters = (*filters, kind[0])
         for number in range(min(most, room)):
             subject |= 1 << len(self.targets)
-            self.targets += (Target(kind, optional=number >= fewest),)
+            self.targets += (Target(filters, optional=number >= fewest),)
         is_opponent = kind == OPPONENT.kind
         return self.mention(OPPONENT if is_opponent else Ref(subject, kind, plural=most > 1))
 
@@ -310,6 +335,8 @@ class Context:
         if chooser != YOU and any(one.side for one in kind) and not ref.narrowed:
             # A choice's filter is read from the chooser's side.
             kind = kind if self.side_of(chooser) == Side.YOURS else terms.flipped(kind)
+        counting, kind = _with_bounds_counted(kind)
+        before += counting
         choice = replace(last, subject=chooser.one, filters=kind)
         known = ref.kind if chooser == YOU or not ref.narrowed else terms.on_side(kind, 0)
         return [*before, choice], self.fill(known, ref.plural)

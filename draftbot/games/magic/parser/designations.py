@@ -29,7 +29,7 @@ from draftbot.games.magic.vocabulary import (
     Trait,
 )
 
-_MAX_SPEED = 4
+MAX_SPEED = 4
 
 
 def held(kind: int, player: int = Subject.YOU) -> Amount:
@@ -40,7 +40,7 @@ def has(kind: int, least: int = 1, player: int = Subject.YOU) -> Amount:
     return terms.at_least(held(kind, player), terms.constant(least))
 
 
-HAS_MAX_SPEED = has(Counter.SPEED, _MAX_SPEED)
+HAS_MAX_SPEED = has(Counter.SPEED, MAX_SPEED)
 _SPEEDING_UP = replace(
     stock.trigger(
         Event.LOSES_LIFE,

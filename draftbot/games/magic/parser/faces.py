@@ -39,6 +39,7 @@ from draftbot.games.magic.vocabulary import (
 LONGEST_TEXT = 3000
 _CLASS_LEVEL = re.compile(r"((?:\{\w+\})+): Level (\d)")
 _THRESHOLD = re.compile(r"(\d{1,2})\+ \|")
+_STATION = re.compile(r"STATION (\d{1,2})\+")
 _LEVEL = terms.measure(Measure.COUNTERS, value=Counter.LEVEL)
 _CHARGE = terms.measure(Measure.COUNTERS, value=Counter.OTHER)
 
@@ -68,6 +69,9 @@ def _read_lines(context: Context, text: str) -> Parts:
         if level := _CLASS_LEVEL.fullmatch(line.text):
             parts += having(_levelling_up(level[1], int(level[2])))
             gate = terms.at_least(_LEVEL, terms.constant(int(level[2]) - 1))
+            continue
+        if heading := _STATION.fullmatch(line.text):
+            gate = threshold = terms.at_least(_CHARGE, terms.constant(int(heading[1])))
             continue
         found = _THRESHOLD.match(line.text) if len(line.sentences[0]) > 3 else None
         if found:
@@ -120,11 +124,13 @@ def _with_exploit(parts: Parts) -> Parts:
 
 def _intrinsic(context: Context, parts: Parts) -> Parts:
     face, abilities = context.face, []
-    if face.loyalty.isdecimal() and context.printed.traits & Trait.PLANESWALKER:
+    if face.loyalty.isdecimal() and context.printed.traits & (Trait.PLANESWALKER | Trait.BATTLE):
         loyalty = stock.counters(
             Subject.SELF, Counter.LOYALTY, terms.constant(printed_number(face.loyalty))
         )
         abilities.append(stock.as_enters(ONE, loyalty))
+    elif context.printed.traits & Trait.PLANESWALKER:
+        context.reading.leave_out("its starting loyalty")
     if "Saga" in face.subtypes:
         advance = (
             stock.counters(Subject.SELF, Counter.LEVEL),
@@ -145,7 +151,27 @@ def _intrinsic(context: Context, parts: Parts) -> Parts:
         abilities += context.fresh().variants(partial(_turning_up, cost), "")
     if context.printed.traits & Trait.CREATURE and face.mana_cost and not parts.face_down:
         abilities.append(stock.turning_up(face.mana_cost.replace("{X}", "")))
-    return having(*abilities)
+    return having(*abilities) + (_siege(context) if "Battle" in face.types else Parts())
+
+
+def _siege(context: Context) -> Parts:
+    """Once it has no defense left, it is exiled and may be cast transformed for nothing."""
+    if not context.face.loyalty.isdecimal() or "Siege" not in context.face.subtypes:
+        context.reading.leave_out("attacking and defeating a battle")
+        return Parts()
+    is_defeated = terms.negated(terms.measure(Measure.COUNTERS, value=Counter.LOYALTY))
+    reward = stock.trigger(
+        Event.IS_DAMAGED,
+        terms.THIS,
+        stock.move(Subject.SELF, Zone.EXILE),
+        Effect(Op.ALLOW_PLAY, how=EffectFlag.AT_ONCE | EffectFlag.OWN_WAY),
+        rules=Rule.BATCHED,
+    )
+    if_offered = Cost(possible=terms.has_status(Status.OFFERED))
+    return Parts(
+        abilities=(replace(reward, condition=is_defeated),),
+        ways=(Way(lambda each: if_offered, Zone.EXILE, is_transformed=True),),
+    )
 
 
 def _turning_up(read: CostReader, context: Context) -> Ability:
@@ -245,7 +271,7 @@ def _instructions(context: Context, lines: tuple[Line, ...]) -> tuple[Effects, C
             joined[-1] = Line(joined[-1].sentences + line.sentences)
         else:
             joined.append(line)
-    effects, cost = [], Cost()
+    effects, cost = Effects(), Cost()
     for line in joined:
         try:
             more, price = read_instructions(context, line)

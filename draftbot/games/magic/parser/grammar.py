@@ -8,7 +8,7 @@ A rule is a category, a wording, and a function that gives the wording's meaning
 | In a wording | Matches | Passes to the function |
 |---|---|---|
 | `draw(s)`, `it|them` | One word | |
-| `[ ... ]`, `( ... | ... )` | An optional part; the first alternative that fits | |
+| `[ ... ]`, `( ... | ... )` | An optional part; the longest alternative that fits | |
 | `@word`, `@[ ... ]`, `@( ... )` | The same | The words that it matched |
 | `<kind>` | The longest phrase of that category | Its meaning, or None if it is in a part left out |
 | `<kind>*`, `<kind>+` | Several | A list |
@@ -266,8 +266,20 @@ def _alternatives(pieces: list[_Piece]) -> _Piece:
         raise ValueError("alternatives must pass the same number of parts")
     firsts = [piece.first for piece in pieces if piece.first is not None]
     first = frozenset[str]().union(*firsts) if len(firsts) == len(pieces) else None
-    parser = parsy.alt(*(piece.parser for piece in pieces))
+    may_overlap = first is None or len(first) < sum(map(len, firsts))
+    parser = (_longest_of if may_overlap else parsy.alt)(*(piece.parser for piece in pieces))
     return _Piece(parser, pieces[0].captures, first, (first,) if first else ())
+
+
+def _longest_of(*parsers: Parser) -> Parser:
+    def parse(sentence: Sentence, at: int) -> Result:
+        best = _NO_MATCH
+        for parser in parsers:
+            if (result := parser(sentence, at)).status and result.index > best.index:
+                best = result
+        return best
+
+    return Parser(parse)
 
 
 def _optional(piece: _Piece) -> _Piece:

@@ -54,9 +54,14 @@ def _labelled(context: Context, line: Line) -> Parts:
         return having(
             *(ability for watch in watches for ability in abilities.on_event(context, watch, body))
         )
-    if keywords := _keywords(context, line):
-        return keywords
     body = abilities.without_label(line)
+    try:
+        if keywords := _keywords(context, line):
+            return keywords
+    except Unsupported:
+        # "Flavour — Draw a card" also reads as a keyword with a cost, but has no reminder.
+        if body is line or line.reminder:
+            raise
     label = (
         " ".join(line.sentences[0][: len(line.sentences[0]) - len(body.sentences[0]) - 1])
         if body is not line

@@ -144,7 +144,8 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
         choices = [one for one in ability.effects if one.op == Op.CHOOSE and one.filters]
         if not searches_freely and any(map(_searches_for_anything, choices)):
             yield "a search of the library with no filter"
-        if any(changes_nothing(effect, ability.targets) for effect in ability.effects):
+        done = () if ability.kind == Kind.DAMAGE_CHANGE else ability.effects
+        if any(changes_nothing(effect, ability.targets) for effect in done):
             yield "an effect that can change nothing"
         if _can_skip_its_cost(ability):
             yield "a cost that can be skipped"

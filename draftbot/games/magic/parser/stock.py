@@ -14,6 +14,7 @@ from draftbot.games.magic.description import (
 )
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.vocabulary import (
     Counter,
     Duration,
@@ -22,6 +23,7 @@ from draftbot.games.magic.vocabulary import (
     Kind,
     Measure,
     Op,
+    RareTrait,
     Relation,
     Rule,
     Side,
@@ -34,6 +36,7 @@ from draftbot.games.magic.vocabulary import (
 COSTS_PAID = Effect(Op.COSTS_PAID)
 FROM_LOOKED_AT = terms.cards_in(Zone.LOOKED_AT, Side.EITHER)
 ALL_OF_THEM = terms.constant(99)
+EARLIER_SPELLS = terms.plus(terms.happened(Event.IS_CAST, ()), terms.constant(-1))
 BENDING = Effect(Op.ANNOUNCE, Subject.YOU, value=Event.BENDS)
 
 
@@ -156,6 +159,30 @@ def delayed(ability: Ability, remembered: int = Subject.SELF, traits: int = 0) -
         agent=remembered,
         how=EffectFlag.FOR_EACH * bool(is_about_it),
     )
+
+
+def for_a_time(duration: int, *abilities: Ability) -> list[Effect]:
+    """A rule that holds for a while. Its token leaves once an ability for one use has triggered."""
+    if duration == Duration.UNTIL_YOUR_TURN:
+        abilities += (
+            trigger(Event.UPKEEP, terms.player(Side.YOURS), rules=Rule.ONCE | Rule.NO_STACK),
+        )
+    elif duration != Duration.THIS_TURN:
+        raise Unsupported
+    traits = RareTrait.FLEETING if duration == Duration.THIS_TURN else 0
+    return [
+        Effect(
+            Op.TOKEN, Subject.YOU, token=Definition("delayed effect", traits, abilities=abilities)
+        )
+    ]
+
+
+def cascade(spell: int) -> list[Effect]:
+    cheaper = Filter(
+        1 << Zone.LOOKED_AT, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=-1,
+        high_plus=Term(Measure.MANA_VALUE, subject=spell),
+    )  # fmt: skip
+    return dig_and_cast((cheaper,), Zone.EXILE)
 
 
 def turning_up(mana: str, payment: tuple[Effect, ...] = (), possible: Amount = ONE) -> Ability:

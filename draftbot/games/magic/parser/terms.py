@@ -7,10 +7,12 @@ from draftbot.games.magic.description import ONE, ZERO, Amount, Filter, Filters,
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.vocabulary import (
     IN_PLAY,
+    MANA,
     PERMANENT_TYPES,
     Measure,
     Relation,
     Side,
+    Status,
     Subject,
     Trait,
     Zone,
@@ -19,10 +21,12 @@ from draftbot.games.magic.vocabulary import (
 BATTLEFIELD = 1 << Zone.BATTLEFIELD
 PLAYERS = 1 << Zone.PLAYERS
 HAND = 1 << Zone.HAND
+STACK = 1 << Zone.STACK
 ANYWHERE = sum(1 << zone for zone in Zone)
 ANYTHING: Filters = ()
 _MOST_ALTERNATIVES = 24
 THIS: Filters = (Filter(relation=Relation.SELF),)
+HOST: Filters = (Filter(relation=Relation.HOST),)
 
 
 def constant(value: int) -> Amount:
@@ -212,6 +216,14 @@ def _both(first: Filter, second: Filter) -> Filters:
     return (both,)
 
 
+def has_snow_for(mana: str) -> Amount:
+    """The engine pays {S} as it does generic mana, so a cost asks for the sources beforehand."""
+    sources = that(
+        side=Side.YOURS, any_traits=MANA, any_subtypes=("Snow",), no_status=Status.TAPPED
+    )
+    return at_least(count(sources), constant(mana.count("{S}"))) if "{S}" in mana else ONE
+
+
 def that(**demands: Any) -> Filters:
     return (Filter(**demands),)
 
@@ -219,9 +231,10 @@ def that(**demands: Any) -> Filters:
 DID = measure(Measure.DID)
 X = measure(Measure.X)
 YOUR_TURN = measure(Measure.YOUR_TURN)
+NONCOMBAT = measure(Measure.IS_RESOLVING)
 EVENT_AMOUNT = measure(Measure.EVENT_AMOUNT)
 ANY_TARGET: Filters = (
-    Filter(BATTLEFIELD, any_traits=Trait.CREATURE | Trait.PLANESWALKER),
+    Filter(BATTLEFIELD, any_traits=Trait.CREATURE | Trait.PLANESWALKER | Trait.BATTLE),
     *player(),
 )
 ANY_PERMANENT: Filters = (Filter(any_traits=PERMANENT_TYPES),)

@@ -22,6 +22,7 @@ _TOKEN = r"""
 """
 _TYPOGRAPHY = str.maketrans("’\u2018“”−–\u00a0", "''\"\"-— ")
 _STARTS_SENTENCE = re.compile(r"\s*(?:$|[A-Z(])")
+_BEFORE_DASH = re.compile(r"[.!]* —")
 _INNER_QUOTE = re.compile(r"(?<=\s)'(.+?[.,])'")
 
 
@@ -113,7 +114,7 @@ def sentences_of(text: str, names: tuple[str, ...]) -> list[Sentence]:
                 _STARTS_SENTENCE.match(text, match.end())
             )
         elif word in (".", "!"):
-            ends = True
+            ends = not _BEFORE_DASH.match(text, match.end())
         else:
             special = {"name": NAME, "tight": TIGHT_DASH}.get(match.lastgroup or "")
             tokens.append(Token(special or word.lower(), word, *match.span()))

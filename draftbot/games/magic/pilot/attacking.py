@@ -128,6 +128,24 @@ def _is_safe(values: CardValues, combat: Combat, place: int) -> bool:
 
 
 @rule
+def _permanent_to_attack(game: Game, army: Army, attacking: int) -> int:
+    """A planeswalker, or else a battle that two such attacks would win."""
+    found, power = NOTHING, 0
+    for at in range(army.length):
+        power += army.fighters[at].power if attacking >> at & 1 else 0
+    life = game.players[1 - game.active].life
+    for seat in (game.active + 0, 1 - game.active):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            obj = game.objects[row.members[at]]
+            if obj.traits & (Trait.BATTLE if seat == game.active else Trait.PLANESWALKER) and (
+                seat != game.active or obj.counters[Counter.LOYALTY] <= 2 * power < life
+            ):
+                found = row.members[at] + 0
+    return found
+
+
+@rule
 def _plan_attack(game: Game, values: CardValues, combat: Combat, keeps_declared: bool) -> None:
     """From the safe attackers, try all, and then adding or dropping each."""
     ours, able, forced, safe = combat.attackers, 0, 0, 0
@@ -152,12 +170,8 @@ def _plan_attack(game: Game, values: CardValues, combat: Combat, keeps_declared:
                 value = _attack_value(game, values, combat, attacking)
                 if value > most:
                     best, most = attacking, value
-    walker, loyalty = NOTHING, 0
-    row = game.players[1 - game.active].zones[Zone.BATTLEFIELD]
-    for at in range(row.length):
-        obj = game.objects[row.members[at]]
-        if obj.traits & Trait.PLANESWALKER and most < WINNING:
-            walker, loyalty = row.members[at] + 0, obj.counters[Counter.LOYALTY] + 1
+    walker = _permanent_to_attack(game, ours, best) if most < WINNING else NOTHING
+    loyalty = 0 if walker == NOTHING else game.objects[walker].counters[Counter.LOYALTY] + 1
     for at in range(ours.length):
         ours.fighters[at].foe = NOTHING
         if best >> at & 1:

@@ -132,7 +132,8 @@ def value_as(values: CardValues, obj: GameObject, power: int, toughness: int, tr
         return max(value + body_value(power, toughness, traits), 0.0) if toughness > 0 else 0.0
     if traits & Trait.LAND:
         return _LAND if traits & MANA else 0.0
-    return max(value, _LEAST_PERMANENT) + LOYALTY_POINT * obj.counters[Counter.LOYALTY]
+    loyalty = 0 if obj.traits & Trait.BATTLE else obj.counters[Counter.LOYALTY]
+    return max(value, _LEAST_PERMANENT) + LOYALTY_POINT * loyalty
 
 
 @rule

@@ -68,7 +68,7 @@ _PER_COUNTER: dict[int, float] = {
     Counter.PLUS: 1.4, Counter.MINUS: -1.5, Counter.STUN: -1.0, Counter.PREPARED: 2.2,
     Counter.LOYALTY: LOYALTY_POINT, Counter.ENERGY: 0.45, Counter.POISON: -0.5,
     Counter.SHIELD: 2.0, Counter.REGENERATION: 0.3, Counter.EXTRA_TURNS: 6.0,
-    Counter.EXTRA_COMBATS: 1.5, Counter.TEMPTATIONS: 0.8,
+    Counter.EXTRA_COMBATS: 1.5, Counter.TEMPTATIONS: 0.8, Counter.VENTURES: 1.0,
 }  # fmt: skip
 
 
@@ -158,7 +158,7 @@ def _on_subjects(effect: Effect, ability: Ability) -> float:
     elif side == Side.EITHER or subject == Subject.HOST:
         value = abs(value)
     is_team = subject == Subject.ALL and zones != 1 << Zone.PLAYERS and side != Side.EITHER
-    return value * (_USUAL_TEAM if is_team and not filters[0].any_subtypes else 1.0)
+    return value * (_USUAL_TEAM if is_team and filters and not filters[0].any_subtypes else 1.0)
 
 
 @cache
@@ -212,7 +212,7 @@ def ongoing(ability: Ability) -> float:
     """Over the time that its card stays on the battlefield."""
     if ability.zone != Zone.BATTLEFIELD or ability.rules & Rule.WHILE_FACE_DOWN:
         return 0.0
-    if ability.kind == Kind.DISCOUNT:
+    if ability.kind in (Kind.DISCOUNT, Kind.SHARED_RULES, Kind.DAMAGE_CHANGE):
         return _DISCOUNT
     if ability.kind == Kind.LIMITED_MANA:
         return 0.0 if ability.rules else _LIMITED_MANA

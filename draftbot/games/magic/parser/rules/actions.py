@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.branching import counted_first, offer, reads_it, when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
 from draftbot.games.magic.parser.printed import MAKES
 from draftbot.games.magic.parser.program import read_effects
 from draftbot.games.magic.parser.rules.amounts import ANY_COUNTER, CounterName, half
+from draftbot.games.magic.parser.rules.kinds import with_counter
 from draftbot.games.magic.parser.rules.references import Several, choice
 from draftbot.games.magic.parser.terms import constant, intersect, measure, that
 from draftbot.games.magic.vocabulary import (
@@ -34,7 +35,11 @@ from draftbot.games.magic.vocabulary import (
 
 
 def by_actor(context: Context, op: int, amount: Amount | None = None) -> Effects:
-    context.that_much, context.did = amount or ONE, ONE
+    # "That much" never means a number of cards that the text has just given.
+    is_plain_draw = op == Op.DRAW and terms.constant_value(amount or ONE) is not None
+    if not (is_plain_draw and context.that_much):
+        context.that_much = amount or ONE
+    context.did = ONE
     return [Effect(op, context.actor.one, amount or ONE)]
 
 
@@ -57,6 +62,8 @@ def pay_mana(context: Context, mana: str) -> Effects:
         amount = context.x(context) if context.x else terms.X
         return [replace(pay_mana(context, "{1}")[0], toughness=amount, how=EffectFlag.FOR_EACH)]
     context.has_x |= "{X}" in mana
+    if "{S}" in mana:
+        context.possible = terms.has_snow_for(mana)
     return [Effect(Op.PAY, context.actor.one, ability=Ability(Kind.ACTIVATED, mana=mana))]
 
 
@@ -73,6 +80,10 @@ def _pay_all_energy(context: Context) -> Effects:
 
 def _pay_life(context: Context, amount: Amount) -> Effects:
     return by_actor(context, Op.LOSE_LIFE, amount)
+
+
+def _keeping_mana(context: Context) -> Effects:
+    return [stock.modify(Subject.YOU, traits=RareTrait.KEEPS_MANA, duration=context.duration)]
 
 
 def _extra_land(context: Context, duration: int | None) -> Effects:
@@ -102,13 +113,16 @@ rules(
         "pay(s) (any amount of | one or more | x) {e}": _pay_all_energy,
         "get(s) <energy_amount>": energy,
         "get(s) an amount of {e}": lambda context: energy(context, ONE),
+        "get(s) <number> experience counter(s)": lambda context, count: [
+            stock.counters(context.actor.one, Counter.OTHER, count)
+        ],
         "get(s) <number> poison counter(s)": lambda context, count: [
             stock.counters(context.actor.one, Counter.POISON, count)
         ],
         "shuffle(s) [your|their library]": lambda context: [Effect(Op.SHUFFLE, context.actor.one)],
         "lose(s) the game": lambda context: _ending(context, context.actor.one),
         "win the game": lambda context: _ending(context, Subject.OPPONENT),
-        "may play an additional land [on each of your turns] [<duration>]": _extra_land,
+        "may play an additional land [on each of your|their turns] [<duration>]": _extra_land,
         "take(s) an extra turn after this one": lambda context: [
             stock.counters(context.actor.one, Counter.EXTRA_TURNS)
         ],
@@ -131,6 +145,7 @@ rules(
         "[after this [main | combat] phase ,] there is an additional combat phase [after this phase] [followed by an additional main phase]": lambda context: [
             stock.counters(Subject.YOU, Counter.EXTRA_COMBATS)
         ],
+        "you don't lose (this | unspent) mana as steps and phases end": _keeping_mana,
         "<whose> life total becomes <quantity>": lambda context, side, total: _set_life(
             Subject.YOU if side == Side.YOURS else Subject.OPPONENT, total
         ),
@@ -207,7 +222,17 @@ rules(
 
 @rule("action", "put(s) <counters:and> on <several>")
 def put_counters(context: Context, counters: list[Effect], several: Several) -> Effects:
+    if any(reads_it(one.amount) for one in counters):
+        return to_each(context, several, lambda ref: _counted_before(context, ref, counters))
     return to_each(context, several, lambda ref: context.on(ref, *counters))
+
+
+def _counted_before(context: Context, ref: Ref, counters: list[Effect]) -> Effects:
+    """Choosing where they go would overwrite the "it" that says how many."""
+    if not ref.setup:
+        return context.on(ref, *counters)
+    counting, count = counted_first(counters[0].amount)
+    return counting + context.on(ref, replace(counters[0], amount=count), *counters[1:])
 
 
 @rule("action", "put(s) <counters> <factor> on <objects>")
@@ -276,10 +301,7 @@ def remove_counters(context: Context, count: Amount, kind: int, ref: Ref) -> Eff
     if ref.setup:
         if count != ONE:
             raise Unsupported
-        status = {Counter.PLUS: Status.HAS_PLUS_COUNTERS, Counter.MINUS: Status.HAS_MINUS_COUNTERS}
-        ref = replace(
-            ref, kind=intersect(ref.kind, that(all_status=status.get(kind, Status.HAS_COUNTERS)))
-        )  # type: ignore[call-overload]
+        ref = replace(ref, kind=intersect(ref.kind, with_counter(kind)))
     effects = context.on(ref, _removal(kind, count))
     if not ref.setup and not ref.plural:
         # The counters are gone by the time that "if you do" is asked.
@@ -298,6 +320,20 @@ def remove_all_counters(context: Context, kind: int, ref: Ref) -> Effects:
         Effect(Op.SET_X, amount=measure(Measure.COUNTERS, ref.one, kind)),
         *context.on(ref, _removal(kind, terms.X)),
     ]
+
+
+@rule("action", "remove (those counters | all of them)")
+def remove_those_counters(context: Context) -> Effects:
+    if context.counted_counters is None:
+        raise Unsupported
+    kind, ref = context.counted_counters
+    return context.on(ref, _removal(kind, stock.ALL_OF_THEM))
+
+
+@rule("action", "double the number of each kind of counter on <objects>")
+def double_all_counters(context: Context, ref: Ref) -> Effects:
+    kinds = (Counter.PLUS, Counter.MINUS, Counter.OTHER, Counter.LOYALTY, Counter.STUN)
+    return [effect for kind in kinds for effect in double_counters(context, CounterName(kind), ref)]
 
 
 @rule("action", "double the number of <counter> on <objects>")
@@ -364,6 +400,15 @@ def gain_control(context: Context, ref: Ref, duration: int | None) -> Effects:
     return context.on(ref, effect)
 
 
+@rule("action", "exchange control of <target> and <target>")
+def exchange(context: Context, first: Ref, second: Ref) -> Effects:
+    if (context.side_of(first), context.side_of(second)) != (Side.YOURS, Side.THEIRS):
+        raise Unsupported
+    are_there = terms.both(*(terms.matching(ref.one, terms.ANYTHING) for ref in (first, second)))
+    given = Effect(Op.GAIN_CONTROL, first.one, agent=Subject.OPPONENT)
+    return when(are_there, [given, Effect(Op.GAIN_CONTROL, second.one)])
+
+
 @rule("action", "attach <objects> to <objects>")
 def attach(context: Context, attachment: Ref, host: Ref) -> Effects:
     if attachment.setup and host.setup:
@@ -407,6 +452,7 @@ rules(
     {
         "exile it instead of putting it into its owner's graveyard": Zone.EXILE,
         "put it into its owner's hand instead of into that player's graveyard": Zone.HAND,
+        "put it on top of its owner's library instead of into that player's graveyard": Zone.LIBRARY,
     },
 )
 

@@ -6,12 +6,14 @@ from functools import reduce
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
 from draftbot.games.magic.parser import terms
-from draftbot.games.magic.parser.context import Context, Ref
-from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
-from draftbot.games.magic.parser.printed import KEYWORD_TRAITS
-from draftbot.games.magic.parser.rules.kinds import other
+from draftbot.games.magic.parser.context import OPPONENT, Context, Ref
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.printed import COLOR_WORDS, KEYWORD_TRAITS
+from draftbot.games.magic.parser.rules.kinds import COUNTER_STATS, other
+from draftbot.games.magic.parser.rules.references import that_player
 from draftbot.games.magic.parser.terms import constant, happened, intersect, measure, over, that
 from draftbot.games.magic.vocabulary import (
+    STARTING_LIFE,
     Counter,
     Event,
     Measure,
@@ -98,6 +100,7 @@ rules(
         "(<x> | <that_many>) plus <digits>": lambda context, amount, more: terms.plus(
             amount, constant(more)
         ),
+        "half <x> , rounded @(up | down)": lambda context, amount, rounded: half(amount, rounded),
         "<digits> times <x>": lambda context, factor, amount: terms.times(constant(factor), amount),
     },
 )
@@ -113,6 +116,7 @@ def stat_of(context: Context, ref: Ref, stat: int) -> Amount:
 
 
 def counters_on(context: Context, kind: int, ref: Ref) -> Amount:
+    context.counted_counters = kind, ref
     return measure(Measure.COUNTERS, ref.one, kind)
 
 
@@ -150,6 +154,36 @@ def done_by(side: int, event: int, kind: Filters | None = None) -> Amount:
     return happened(event, intersect(kind, that(side=side)) if kind else terms.player(side))
 
 
+DESCENTS = done_by(Side.YOURS, Event.IS_BURIED, terms.ANY_PERMANENT)
+
+
+def _beyond_one(amount: Amount) -> Amount:
+    return terms.combine(Measure.MAX, ZERO, terms.plus(amount, constant(-1)))
+
+
+def excess_damage(context: Context) -> Amount:
+    """Its victim is still there, as state-based actions wait for the spell to finish."""
+    if context.last_damage is None or context.that_much is None:
+        raise Unsupported
+    victim = context.reach(context.last_damage[1]).one
+    beyond = terms.plus(
+        measure(Measure.DAMAGE_TAKEN, victim), terms.minus(measure(Measure.TOUGHNESS, victim))
+    )
+    return terms.combine(Measure.MAX, ZERO, terms.combine(Measure.MIN, beyond, context.that_much))
+
+
+def _difference(context: Context) -> Amount:
+    if context.difference is None:
+        raise Unsupported
+    return context.difference
+
+
+@rule("countable", "opponent(s) <relative>")
+def opponents_who(context: Context, holds: Phrase) -> Amount:
+    with context.using(actor=OPPONENT):
+        return terms.one_if(holds(context))
+
+
 def _total_of(context: Context, stat: int, group: Ref) -> Amount:
     if group.subject == Subject.ALL:
         return over(Measure.TOTAL, group.kind, stat)
@@ -184,9 +218,33 @@ rules(
             side, Measure.COUNTERS, kind
         ),
         "<counter> (on | among) <kind>": lambda context, name, kind: (
-            over(Measure.TOTAL, kind, Measure.PLUS_COUNTERS)
-            if name == CounterName(Counter.PLUS)
+            over(Measure.TOTAL, kind, COUNTER_STATS[name.kind])
+            if name.kind in COUNTER_STATS and not name.trait
             else unsupported()
+        ),
+        "counter(s) (on | among) <kind>": lambda context, kind: over(
+            Measure.TOTAL, kind, Measure.ALL_COUNTERS
+        ),
+        "<stats> among <kind>": lambda context, stat, kind: over(Measure.DIFFERENT, kind, stat),
+        "of <its> colors": lambda context, ref: reduce(
+            terms.plus,
+            (terms.matching(ref.one, that(all_traits=color)) for color in COLOR_WORDS.values()),
+        ),
+        "time(s) you descended this turn": lambda context: DESCENTS,
+        "<kind> that left the battlefield under <whose> control this turn": lambda context, kind, side: (
+            done_by(side, Event.LEAVES, kind)
+        ),
+        "<kind> you had enter the battlefield under your control this turn": lambda context, kind: (
+            done_by(Side.YOURS, Event.ENTERS, kind)
+        ),
+        "<kind> that were put into graveyards from the battlefield this turn": lambda context, kind: (
+            happened(Event.DIES, kind)
+        ),
+        "<kind> they've cast this turn": lambda context, kind: done_by(
+            context.side_of(that_player(context)), Event.IS_CAST, kind
+        ),
+        "<kind> you've cast this turn other than the first": lambda context, kind: _beyond_one(
+            done_by(Side.YOURS, Event.IS_CAST, kind)
         ),
         "card type(s) among <kind>": lambda context, kind: over(Measure.CARD_TYPES, kind),
         "permanent type(s) among <kind>": lambda context, kind: over(
@@ -244,9 +302,7 @@ rules(
         "[1] life <has_done> lost this turn": lambda context, side: done_by(side, Event.LOSES_LIFE),
         "opponent(s) you have": ONE,
         "opponent(s) who lost life this turn": terms.one_if(done_by(Side.THEIRS, Event.LOSES_LIFE)),
-        "<kind> beyond the first": lambda context, kind: terms.combine(
-            Measure.MAX, ZERO, terms.plus(terms.count(kind), constant(-1))
-        ),
+        "<kind> beyond the first": lambda context, kind: _beyond_one(terms.count(kind)),
         "another <kind>": lambda context, kind: terms.count(intersect(kind, other(context))),
     },
 )
@@ -275,11 +331,19 @@ rules(
             context, stat, context.recall(lambda ref: ref.plural)
         ),
         "<whose> life total": lambda context, side: of_player(side, Measure.LIFE),
-        "your starting life total": constant(20),
+        "your starting life total": constant(STARTING_LIFE),
         "your speed": of_player(Side.YOURS, Measure.COUNTERS, Counter.SPEED),
         "your devotion to <color:and>": lambda context, colors: terms.devotion(colors),
         "the amount of mana [you] spent to cast <it>": lambda context, ref: measure(
             Measure.MANA_SPENT, ref.one
+        ),
+        "the [amount of] excess damage dealt [to that creature] this way": excess_damage,
+        "the difference": _difference,
+        "the life <has_done> lost this turn": lambda context, side: done_by(side, Event.LOSES_LIFE),
+        "half your starting life total": constant(STARTING_LIFE // 2),
+        "the greatest power and/or toughness among <kind>": lambda context, kind: terms.combine(
+            Measure.MAX,
+            *(terms.extreme(True, stat, kind) for stat in (Measure.POWER, Measure.TOUGHNESS)),
         ),
         "the amount of mana you spent": measure(Measure.MANA_SPENT, Subject.EVENT),
         "the [amount of] (life lost | damage dealt) this way": that_much,
@@ -298,6 +362,9 @@ rules(
     {
         "<measure>": lambda context, amount: amount,
         "<measure> plus <quantity>": lambda context, left, right: terms.plus(left, right),
+        "<measure> or <measure> , whichever is greater": lambda context, left, right: terms.combine(
+            Measure.MAX, left, right
+        ),
         "<measure> minus <measure>": lambda context, left, right: terms.plus(
             left, terms.minus(right)
         ),

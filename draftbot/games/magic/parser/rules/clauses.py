@@ -28,6 +28,7 @@ rules(
         "until your next end step": Duration.UNTIL_YOUR_END_STEP,
         "for as long as (you control <this_word> | <this_word> remains on the battlefield)": Duration.WHILE_SOURCE_STAYS,
         "until <this_word> leaves the battlefield": Duration.WHILE_SOURCE_STAYS,
+        "until <this_word> is cast from exile": Duration.UNTIL_SOURCE_MOVES,
         "for as long as (it | they | that card | those cards) remain(s) exiled": Duration.FOREVER,
     },
 )
@@ -171,6 +172,15 @@ def player_does(context: Context, players: Ref, deeds: Phrase) -> Effects:
     return by_each(context, players, deeds)
 
 
+@rule("clause", "each @(opponent | player) <relative> <inflected_deeds>")
+def those_who(context: Context, whom: str, holds: Phrase, deeds: Phrase) -> Effects:
+    effects: Effects = []
+    for player in (OPPONENT,) if whom == "opponent" else (replace(YOU), OPPONENT):
+        with context.using(actor=player):
+            effects += when(holds(context), by_each(context, player, deeds))
+    return effects
+
+
 @rule("action", "have <player> <deeds>")
 def have_player(context: Context, players: Ref, deeds: Phrase) -> Effects:
     return by_each(context, players, deeds)
@@ -230,7 +240,9 @@ def unless_paid(context: Context, clause: Phrase, player: Phrase, deeds: Phrase)
     payer: Ref = player(context)
     with context.using(actor=payer):
         payment, possible = attempt(context, deeds)
-    context.did, context.register = None, context.register + 1
+    is_mana = bool(payment) and payment[0].op == Op.PAY
+    is_remembered = is_mana and not any(one.op in (Op.CHOOSE, Op.MAY) for one in effects)
+    context.did, context.register = terms.DID if is_remembered else None, context.register + 1
     if payment and payment[0].op == Op.PAY and payment[0].value:
         return payment + when(terms.negated(terms.DID), effects)
     return offer(payer.one, possible, payment, effects)
@@ -252,7 +264,7 @@ def and_then_if(
 
 @rule("clauses", "<duration> , <clauses>")
 def for_a_time(context: Context, duration: int, clauses: Phrase) -> Effects:
-    with context.using(duration=duration):
+    with context.using(duration=duration, has_duration=True):
         effects: Effects = clauses(context)
     return effects
 
@@ -278,3 +290,8 @@ def for_each(context: Context, factor: Amount, clause: Phrase) -> Effects:
     if not _PRONOUNS.isdisjoint(clause.words):
         raise Unsupported
     return scaled(clause(context), factor)
+
+
+@rule("opponents_deeds", "<inflected_deeds>")
+def opponents_deeds(context: Context, deeds: Phrase) -> Effects:
+    return by_each(context, OPPONENT, deeds)

@@ -9,16 +9,18 @@ from draftbot.games.magic.parser import designations, terms
 from draftbot.games.magic.parser.context import Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, rule, rules
 from draftbot.games.magic.parser.rules.amounts import (
+    DESCENTS,
     PARTY,
     among_group,
     count_of,
     counters_on,
     done_by,
+    excess_damage,
     of_player,
     unsupported,
 )
-from draftbot.games.magic.parser.rules.kinds import opposite, other
-from draftbot.games.magic.parser.rules.references import this_way
+from draftbot.games.magic.parser.rules.kinds import attached_to, opposite, other
+from draftbot.games.magic.parser.rules.references import it, that_player, this_way
 from draftbot.games.magic.parser.terms import (
     YOUR_TURN,
     at_least,
@@ -34,7 +36,6 @@ from draftbot.games.magic.parser.terms import (
 )
 from draftbot.games.magic.vocabulary import (
     IN_PLAY,
-    PERMANENT_TYPES,
     STARTING_LIFE,
     Counter,
     Event,
@@ -53,6 +54,11 @@ KICKED, ALTERNATIVE = "kicked", "alternative"
 """In `Context.paid`: any optional additional cost, and any alternative cost."""
 
 
+def _exceeds(context: Context, larger: Amount, smaller: Amount) -> Amount:
+    context.difference = terms.plus(larger, terms.minus(smaller))
+    return more_than(larger, smaller)
+
+
 def _some(amount: Amount) -> Amount:
     return amount
 
@@ -65,9 +71,11 @@ rules(
         "<number> or more|greater": lambda context, least: lambda amount: at_least(amount, least),
         "at least <number>": lambda context, least: lambda amount: at_least(amount, least),
         "<number> or fewer|less": lambda context, most: lambda amount: at_least(most, amount),
-        "fewer|less than <quantity>": lambda context, mark: lambda amount: more_than(mark, amount),
+        "fewer|less than <quantity>": lambda context, mark: (
+            lambda amount: _exceeds(context, mark, amount)
+        ),
         "more|greater than <quantity>": lambda context, mark: (
-            lambda amount: more_than(amount, mark)
+            lambda amount: _exceeds(context, amount, mark)
         ),
         "less than or equal to <quantity>": lambda context, most: (
             lambda amount: at_least(most, amount)
@@ -142,7 +150,7 @@ def _was_moved(context: Context, demand: tuple[Test, Filters], group: Ref) -> Am
 
 
 def _more_than(context: Context, side: int, kind: Filters, rival: int) -> Amount:
-    return more_than(*(terms.count(terms.on_side(kind, one)) for one in (side, rival)))
+    return _exceeds(context, *(terms.count(terms.on_side(kind, one)) for one in (side, rival)))
 
 
 def _step_is(*steps: int) -> Amount:
@@ -161,6 +169,11 @@ def _either_side(side: int, holds: Callable[[int], Amount]) -> Amount:
     return holds(side) if side else either(holds(Side.YOURS), holds(Side.THEIRS))
 
 
+def _is_strongest(context: Context) -> Amount:
+    greatest = terms.extreme(True, Measure.POWER, terms.creatures())
+    return at_least(measure(Measure.POWER, it(context).one), greatest)
+
+
 def _spent_on(context: Context, test: Test, ref: Ref) -> Amount:
     return test(measure(Measure.MANA_SPENT, ref.one))
 
@@ -171,7 +184,7 @@ IN_COMBAT = both(
     at_least(constant(Step.END_OF_COMBAT), measure(Measure.STEP)),
 )
 RESOLUTIONS = happened(Event.RESOLVES, terms.THIS)
-_DESCENTS = done_by(Side.YOURS, Event.IS_BURIED, that(any_traits=PERMANENT_TYPES))
+_ATTACKERS = that(all_status=Status.ATTACKING)
 
 rules(
     "is",
@@ -202,6 +215,75 @@ rules(
         "(it's not | it isn't) your turn": negated(YOUR_TURN),
         "it's an opponent's turn": negated(YOUR_TURN),
         "(it's your main phase | you cast this spell during your main phase)": MAIN_PHASE,
+        "it's not their turn": lambda context: (
+            negated(YOUR_TURN) if context.side_of(that_player(context)) == Side.YOURS else YOUR_TURN
+        ),
+        "(it isn't | it's not) your main phase": negated(MAIN_PHASE),
+        "it's the first combat phase of the turn": at_least(
+            ONE, done_by(Side.YOURS, Event.DECLARES_ATTACK)
+        ),
+        "you attacked with <kind> with total power <threshold> this combat": lambda context, kind, test: (
+            test(terms.over(Measure.TOTAL, intersect(kind, _ATTACKERS), Measure.POWER))
+        ),
+        "you attacked with <threshold> <kind> this combat": lambda context, test, kind: test(
+            count_of(context, intersect(kind, _ATTACKERS))
+        ),
+        "<it> is|'s attacking alone": lambda context, ref: both(
+            has_status(context, ref, Status.ATTACKING), at_least(ONE, terms.count(_ATTACKERS))
+        ),
+        "a|an <kind> is attacking you": lambda context, kind: terms.count(
+            intersect(terms.on_side(kind, Side.THEIRS), _ATTACKERS)
+        ),
+        "excess damage was dealt [to that creature] this way": excess_damage,
+        "<who> control(s) fewer <kind> than <who> [do|does]": lambda context, side, kind, rival: (
+            _more_than(context, rival, kind, side)
+        ),
+        "<who> has|have at least <digits> more cards in hand than <who>": lambda context, side, more, rival: (
+            at_least(_hand(side), terms.plus(_hand(rival), constant(more)))
+        ),
+        "your life total is at least <digits> greater than your starting life total": lambda context, more: (
+            at_least(_life(Side.YOURS), constant(STARTING_LIFE + more))
+        ),
+        "<who> doesn't|don't have max speed": lambda context, side: more_than(
+            constant(designations.MAX_SPEED), of_player(side, Measure.COUNTERS, Counter.SPEED)
+        ),
+        "<it> didn't enter [the battlefield] this turn": lambda context, ref: negated(
+            has_status(context, ref, Status.NEW)
+        ),
+        "<it> wasn't dealt damage this turn": lambda context, ref: negated(
+            has_status(context, ref, Status.DAMAGED)
+        ),
+        "<it> was cast for its <plain_word> cost": lambda context, ref, name: has_status(
+            context, ref, Status.ALTERNATIVE
+        ),
+        "<it> was the <ordinal> spell you cast this turn": lambda context, ref, nth: both(
+            has_status(context, ref, Status.WAS_CAST),
+            terms.equal(done_by(Side.YOURS, Event.IS_CAST, that()), constant(nth)),
+        ),
+        "<threshold> colors of mana were spent to cast <it>": lambda context, test, ref: test(
+            measure(Measure.COLORS_SPENT, ref.one)
+        ),
+        "<has_done> cast both <counted_kind> and <counted_kind> this turn": lambda context, side, *demands: (
+            both(*(_so_far(Event.IS_CAST)(context, one, side) for one in demands))
+        ),
+        "<counted_kind> was|were put into graveyards from anywhere this turn": _so_far(
+            Event.IS_BURIED
+        ),
+        "a +1/+1 counter was put on a|an <kind> under your control this turn": lambda context, kind: (
+            done_by(Side.YOURS, Event.GETS_COUNTERS, kind)
+        ),
+        "<threshold> <kind> is|are attached to <it>": lambda context, test, kind, ref: test(
+            terms.count(intersect(kind, attached_to(context, ref)))
+        ),
+        "the <mana> cost was paid": lambda context, mana: was_paid(context, None, ALTERNATIVE),
+        "<counted_kind> was|were put into (exile | a graveyard) this way": lambda context, demand: (
+            _was_moved(context, demand, this_way(context, "exiled"))
+        ),
+        "you put <counted_kind> (into your hand | onto the battlefield) this way": lambda context, demand: (
+            _was_moved(context, demand, this_way(context, "returned"))
+        ),
+        "you own <counted_kind>": lambda context, demand: _controls(context, Side.YOURS, [demand]),
+        "no other creature has greater power": _is_strongest,
         "it's night": designations.IS_NIGHT,
         "it's day": designations.IS_DAY,
         "<who> control(s)|controlled <counted_kind:and>": _controls,
@@ -396,7 +478,7 @@ rules(
         "<who> (was | has been | were) dealt damage this turn": _did(Event.IS_DAMAGED),
         "<has_done> drawn|drew <threshold> card(s) this turn": _did(Event.DRAWS),
         "<has_done> committed a crime this turn": _did(Event.COMMITS_CRIME),
-        "(you | you've) descended this turn": _DESCENTS,
+        "(you | you've) descended this turn": DESCENTS,
         "(you | you've) put (a | one or more) [+1/+1] counter(s) on <this> this turn": happened(
             Event.GETS_COUNTERS, terms.THIS
         ),
@@ -439,9 +521,11 @@ rules(
     {
         "(your turn | each of your turns)": YOUR_TURN,
         "(an opponent's turn | each opponent's turn | turns other than yours)": negated(YOUR_TURN),
+        "your end step": both(YOUR_TURN, _step_is(Step.END)),
         "your upkeep": both(YOUR_TURN, _step_is(Step.UPKEEP)),
         "combat": IN_COMBAT,
         "your main phase": MAIN_PHASE,
         "the declare blockers step": _step_is(Step.BLOCKERS),
     },
 )
+rules("relative", {"!( !who ) <fact>": lambda context, holds: holds})

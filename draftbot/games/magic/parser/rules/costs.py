@@ -41,7 +41,7 @@ def mana_cost(context: Context, mana: str) -> Cost:
             life = Effect(Op.LOSE_LIFE, Subject.YOU, constant(2 * otherwise))
             cost += Cost(f"{{{2 * otherwise}}}") if two else Cost(effects=(life,))
     context.has_x |= "{X}" in mana
-    return cost
+    return cost + Cost(possible=terms.has_snow_for(mana))
 
 
 @rule("cost_item", "<deed>")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.branching import counted_first, offer, when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.lines import read_text
@@ -126,15 +126,10 @@ def tokens(
         raise Unsupported
     effects = make(context, shape.parts.applied_to(token), count, how)
     if shape.size and any(terms.constant_value(amount) is None for amount in shape.size):
-        effects.append(
-            Effect(
-                Op.MODIFY,
-                Subject.IT,
-                shape.size[0],
-                toughness=shape.size[1],
-                how=EffectFlag.SETS_BASE,
-            )
-        )
+        counting, power = counted_first(shape.size[0])
+        toughness = power if shape.size[1] == shape.size[0] else shape.size[1]
+        sizing = Effect(Op.MODIFY, Subject.IT, power, toughness=toughness, how=EffectFlag.SETS_BASE)
+        effects = [*counting, *effects, sizing]
     if host:
         effects.append(Effect(Op.ATTACH, host.one, agent=Subject.IT))
     return effects
@@ -232,11 +227,11 @@ def copies(
 
 @rule(
     "clauses",
-    "for each <kind> , create a token that's a copy of (it | that creature|permanent|token)",
+    "for each <kind> , create a token that's a copy of (it | that creature|permanent|token) [, except <exception:and>]",
 )
-def copy_each(context: Context, kind: Filters) -> Effects:
-    context.fill(terms.that(side=Side.YOURS), True)
-    return [Effect(Op.COPY, Subject.ALL, filters=kind)]
+def copy_each(context: Context, kind: Filters, exceptions: list[Phrase] | None) -> Effects:
+    made = context.fill(terms.that(side=Side.YOURS), True)
+    return [Effect(Op.COPY, Subject.ALL, filters=kind), *with_exceptions(context, made, exceptions)]
 
 
 @rule("predicate", "become(s) a copy of <objects> [<duration>] [[,] except <exception:and>]")

@@ -79,6 +79,7 @@ def _delayed(
         if subject.plural and not holder.how & EffectFlag.FOR_EACH and not is_watched:
             raise Unsupported
         effects.append(replace(holder, how=EffectFlag.FOR_EACH) if is_watched else holder)
+    context.did = None
     return effects
 
 

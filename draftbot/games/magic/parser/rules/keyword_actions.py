@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from draftbot.games.magic.description import ONE, Amount, Definition, Effect
 from draftbot.games.magic.parser import designations, stock, terms
-from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.branching import counted_first, offer, when
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
 from draftbot.games.magic.parser.program import spelled_out
@@ -88,7 +88,9 @@ def amass(context: Context, kind: str | None, count: Amount) -> Effects:
 
 @rule("action", "incubate(s) <number>")
 def incubate(context: Context, count: Amount) -> Effects:
-    return [*make(context, stock.INCUBATOR, ONE), stock.counters(Subject.IT, Counter.PLUS, count)]
+    counting, count = counted_first(count)
+    made = make(context, stock.INCUBATOR, ONE)
+    return [*counting, *made, stock.counters(Subject.IT, Counter.PLUS, count)]
 
 
 @rule("action", "bolster <number>")
@@ -223,7 +225,7 @@ rules(
         "support <digits>": lambda context, count: spelled_out(
             context, f"Put a +1/+1 counter on each of up to {count} other target creatures."
         ),
-        "proliferate": [
+        "proliferate [again]": [
             Effect(Op.PROLIFERATE, Subject.ALL, filters=(*terms.ANY_PERMANENT, *terms.player())),
             _announce(Event.PROLIFERATES),
         ],
@@ -257,6 +259,7 @@ def tempt(context: Context) -> Effects:
 
 @rule("predicate", "endure(s) <number>")
 def endure(context: Context, count: Amount) -> Effects:
+    counting, count = counted_first(count)
     size = terms.constant_value(count)
     spirit = Definition(
         "Spirit", Trait.CREATURE | Trait.WHITE, ("Spirit",), 0, size or 0, size or 0
@@ -266,7 +269,9 @@ def endure(context: Context, count: Amount) -> Effects:
         token.append(
             Effect(Op.MODIFY, Subject.IT, count, toughness=count, how=EffectFlag.SETS_BASE)
         )
-    return offer(Subject.YOU, ONE, token, [stock.counters(context.actor.one, Counter.PLUS, count)])
+    return counting + offer(
+        Subject.YOU, ONE, token, [stock.counters(context.actor.one, Counter.PLUS, count)]
+    )
 
 
 def _keeps_actor(context: Context) -> int:

@@ -70,6 +70,7 @@ _SHORT_FOR = {
     "embalm <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a white Zombie in addition to its other types. {_SORCERY}",
     "enlist": "Whenever this creature attacks, you may tap a nonattacking untapped creature you control. If you do, this creature gets +X/+0 until end of turn, where X is the tapped creature's power.",
     "equip <keyword_cost>": f"$1: Attach this permanent to target creature you control. {_SORCERY}",
+    "equip <keyword_cost> or <keyword_cost>": "Equip $1\nEquip $2",
     "equip <kind> <keyword_cost>": f"$2: Attach this permanent to target $1 you control. {_SORCERY}",
     "eternalize <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a 4/4 black Zombie in addition to its other types. {_SORCERY}",
     "evoke <keyword_cost>": f"You may $1 rather than pay this spell's mana cost.\nWhen this creature enters, {_BY_ALTERNATIVE}, sacrifice it.",
@@ -169,12 +170,12 @@ rules(
                 stock.BENDING,
             )
         ),
-        "storm": having(
-            stock.on_casting(
-                Effect(
-                    Op.COPY_SPELL,
-                    amount=terms.plus(terms.happened(Event.IS_CAST, ()), constant(-1)),
-                )
+        "storm": having(stock.on_casting(Effect(Op.COPY_SPELL, amount=stock.EARLIER_SPELLS))),
+        "cascade": having(stock.on_casting(*stock.cascade(Subject.SELF))),
+        "@(plainswalk | islandwalk | swampwalk | mountainwalk | forestwalk)": lambda context, word: (
+            read_text(
+                holding(context),
+                f"This creature can't be blocked as long as an opponent controls a {word.removesuffix('walk').title()}.",
             )
         ),
         "exploit": having(stock.exploiting()),
@@ -185,6 +186,9 @@ rules(
     "protected",
     {
         "[from] <quality>": lambda context, kind: kind,
+        "[from] <subtype> creatures": lambda context, name: that(
+            all_traits=Trait.CREATURE, any_subtypes=(name,)
+        ),
         "[from] everything": that(),
         "[from] all|each color(s)": that(any_traits=COLOR_TRAITS),
     },
@@ -273,23 +277,13 @@ def crew(context: Context, verb: str, power: int) -> Parts:
 def station(context: Context) -> Parts:
     """It is not offered once the card's highest threshold is reached."""
     last = max(
-        map(int, re.findall(r"^(\d{1,2})\+", context.face.text, re.MULTILINE)), default=HIGHEST
+        map(int, re.findall(r"^(?:STATION )?(\d{1,2})\+", context.face.text, re.MULTILINE)),
+        default=HIGHEST,
     )
     text = f"Tap another untapped creature you control with power 1 or greater: Put X charge counters on this permanent, where X is the tapped creature's power. {_SORCERY}"
     (ability,) = read_text(context.fresh(), text).abilities
     lacks = terms.at_least(constant(last - 1), terms.measure(Measure.COUNTERS, value=Counter.OTHER))
     return having(replace(ability, condition=terms.both(lacks, ability.condition)))
-
-
-@rule("keyword", "cascade")
-def cascade(context: Context) -> Parts:
-    cheaper = that(
-        zones=1 << Zone.LOOKED_AT,
-        no_traits=Trait.LAND,
-        stat=Measure.MANA_VALUE,
-        high=context.printed.mana_value - 1,
-    )
-    return having(stock.on_casting(*stock.dig_and_cast(cheaper, Zone.EXILE)))
 
 
 @rule("keyword", "gift a|an @(card | tapped fish | food | treasure | octopus)")
@@ -537,6 +531,8 @@ rules("ability", {"<keyword>": lambda context, parts: parts})
 def quote(context: Context, text: str) -> Parts:
     """Where a granted ability names the card that granted it, the engine has no way to find that."""
     inner = holding(context)
+    if text.startswith("Equipped") and context.actor.subject == Subject.HOST:
+        inner = replace(inner, printed=Definition("", Trait.EQUIPMENT))
     is_own = inner.printed == context.printed
     if (
         not is_own

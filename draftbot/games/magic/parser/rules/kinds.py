@@ -32,7 +32,15 @@ from draftbot.games.magic.vocabulary import (
 NO_ZONE = 0
 """For a card whose zone the verb has yet to say."""
 _OUTLAWS = ("Assassin", "Mercenary", "Pirate", "Rogue", "Warlock")
-_COUNTER_STATUS = {Counter.PLUS: Status.HAS_PLUS_COUNTERS, Counter.MINUS: Status.HAS_MINUS_COUNTERS}
+COUNTER_STATS: dict[int | None, int] = {
+    Counter.PLUS: Measure.PLUS_COUNTERS,
+    Counter.STUN: Measure.STUN_COUNTERS,
+    Counter.OTHER: Measure.OTHER_COUNTERS,
+}
+_COUNTER_STATUS: dict[int | None, int] = {
+    Counter.PLUS: Status.HAS_PLUS_COUNTERS,
+    Counter.MINUS: Status.HAS_MINUS_COUNTERS,
+}
 
 rules(
     "adjective",
@@ -76,7 +84,6 @@ rules(
         "permanent(s)": that(any_traits=PERMANENT_TYPES),
         "token(s)": that(all_traits=Trait.TOKEN),
         "outlaw(s)": that(any_subtypes=_OUTLAWS),
-        "battle(s)": that(any_subtypes=("Siege",)),
         "commander(s)": that(any_subtypes=("Commander",)),
         "source(s)": that(),
         "ring-bearer": that(all_status=Status.RING_BEARER),
@@ -109,11 +116,9 @@ def other(context: Context, is_target: bool = False) -> Filters:
         return that(relation=Relation.NOT_TARGET)
     if about.subject == Subject.HOST or any(one.relation == Relation.HOST for one in about.kind):
         return that(relation=Relation.NOT_HOST)
-    is_creature = any(
-        one.all_traits & Trait.CREATURE and one.zones != 1 << Zone.STACK for one in about.kind
-    )
+    is_permanent = any(one.zones != terms.STACK for one in about.kind)
     is_the_topic = context.actor == about or not context.printed.traits & Trait.CREATURE
-    if about.subject == Subject.EVENT and is_creature and is_the_topic and not context.targets:
+    if about.subject == Subject.EVENT and is_permanent and is_the_topic and not context.targets:
         return that(relation=Relation.NOT_EVENT)
     return that(relation=Relation.OTHER)
 
@@ -292,8 +297,12 @@ def _compared(context: Context, way: str, stats: list[int], ref: Ref | None) -> 
     return tuple(found)
 
 
-def _with_counter(kind: int | None) -> Filters:
-    return that(all_status=_COUNTER_STATUS.get(kind, Status.HAS_COUNTERS))  # type: ignore[arg-type]
+def with_counter(kind: int | None) -> Filters:
+    if kind in COUNTER_STATS and kind not in _COUNTER_STATUS:
+        return that(stat=COUNTER_STATS[kind], low=1)
+    if kind is not None and kind >= 0 and kind not in _COUNTER_STATUS:
+        raise Unsupported
+    return that(all_status=_COUNTER_STATUS.get(kind, Status.HAS_COUNTERS))
 
 
 def opposite(filters: Filters) -> Filters:
@@ -320,7 +329,7 @@ def _joined(alternatives: list[Filters]) -> Filters:
     return tuple(one for filters in alternatives for one in filters)
 
 
-def _attached_to(context: Context, ref: Ref) -> Filters:
+def attached_to(context: Context, ref: Ref) -> Filters:
     relations = {Subject.SELF: Relation.ATTACHED, Subject.HOST: Relation.ON_SAME_HOST}
     if ref.subject not in relations:
         raise Unsupported
@@ -376,9 +385,9 @@ rules(
         "toughness greater than its|their power": that(stat=Measure.EXCESS_TOUGHNESS, low=1),
         "power greater than its|their toughness": that(stat=Measure.EXCESS_TOUGHNESS, high=-1),
         "[a | an | one or more] <counter> on it|them|him|her": lambda context, counter: (
-            _with_counter(counter.kind)
+            that(all_traits=counter.trait) if counter.trait else with_counter(counter.kind)
         ),
-        "[a | one or more] counter(s) on it|them|him|her": _with_counter(None),
+        "[a | one or more] counter(s) on it|them|him|her": with_counter(None),
         "no counters on it|them": that(no_status=Status.HAS_COUNTERS),
         "{x} in its|their mana cost(s)": that(all_traits=Trait.X_COST),
         "an adventure": that(all_traits=RareTrait.HAS_ADVENTURE),
@@ -389,14 +398,19 @@ rules(
     "quality",
     {
         "<adjective>": lambda context, adjective: adjective,
-        "[a|an] <type>": lambda context, kind: kind,
+        "[a|an] <type> [cards]": lambda context, kind: kind,
+        "have an adventure": that(all_traits=RareTrait.HAS_ADVENTURE),
     },
 )
 rules(
     "place",
     {
         "<whose> graveyard(s)": lambda context, side: terms.cards_in(Zone.GRAVEYARD, side),
-        "[a | all | a single] graveyard(s)": terms.cards_in(Zone.GRAVEYARD, Side.EITHER),
+        "[a | all | any] graveyard(s)": terms.cards_in(Zone.GRAVEYARD, Side.EITHER),
+        "a single graveyard": lambda context: terms.cards_in(
+            Zone.GRAVEYARD, context.option([Side.THEIRS, Side.YOURS])
+        ),
+        "exile and in your graveyard": terms.cards_in(Zone.EXILE) + terms.cards_in(Zone.GRAVEYARD),
         "<whose> hand(s)": lambda context, side: terms.cards_in(Zone.HAND, side),
         "hand": lambda context: terms.cards_in(Zone.HAND, context.side_of(context.actor)),
         "<whose> library": lambda context, side: terms.cards_in(Zone.LIBRARY, side),
@@ -413,7 +427,7 @@ rules(
         "you don't control|own": that(side=Side.THEIRS),
         "<who> control(s)|own(s)|cast(s)": lambda context, side: that(side=side),
         "with <feature:or>": lambda context, features: _joined(features),
-        "that has|have <feature:or>": lambda context, features: _joined(features),
+        "that [each] has|have <feature:or>": lambda context, features: _joined(features),
         "without <feature:or>": lambda context, features: opposite(_joined(features)),
         "(that doesn't have | that don't have) <feature:or>": lambda context, features: opposite(
             _joined(features)
@@ -429,7 +443,7 @@ rules(
         "named ~": that(relation=Relation.SAME_CARD) + terms.THIS,
         "not named ~": that(relation=Relation.OTHER_CARD),
         "other than <it>": lambda context, ref: _other_than(ref),
-        "attached to <it>": _attached_to,
+        "attached to <it>": attached_to,
         "(blocking or blocked by | blocking | that's blocking) <it>": lambda context, ref: (
             _about_this(ref, that(relation=Relation.FOE))
         ),
@@ -437,6 +451,9 @@ rules(
             ref, that(zones=1 << Zone.EXILE, relation=Relation.LINKED)
         ),
         "that entered [the battlefield] this turn": that(all_status=Status.NEW),
+        "that entered the battlefield under your control this turn": that(
+            side=Side.YOURS, all_status=Status.NEW
+        ),
         "that attacked this turn": that(all_status=Status.ATTACKED),
         "that didn't attack this turn": that(no_status=Status.ATTACKED),
         "that was dealt damage this turn": that(all_status=Status.DAMAGED),

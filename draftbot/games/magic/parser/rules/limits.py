@@ -62,6 +62,7 @@ rules(
             limits, Limit()
         ),
         "!activate|spend <any_word> <only:and>": lambda context, name, limits: sum(limits, Limit()),
+        "x can't be 0": Limit(condition=terms.X),
         "this ability costs <reduction>": lambda context, amount: Limit(discount=amount),
         "spend this mana only <mana_use:list>": lambda context, uses: [
             use for some in uses for use in some

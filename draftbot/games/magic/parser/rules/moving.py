@@ -354,7 +354,7 @@ def allow_play(
     context: Context, ref: Ref, duration: int | None, how: int = 0, price: int = 0
 ) -> Effects:
     """With no duration, it is cast there and then (CR 608.2g)."""
-    if duration is None and context.duration == Duration.FOREVER:
+    if duration is None and context.duration == Duration.FOREVER and not context.has_duration:
         how, duration = how | EffectFlag.AT_ONCE, Duration.THIS_TURN
     duration = context.duration if duration is None else duration
     if (
@@ -382,7 +382,7 @@ def allow_play(
 
 @rule(
     "action",
-    "may play|cast <objects> [from exile] [<duration>] @[without paying (its | their) mana cost(s)] [<duration>] [<with_any_mana>]",
+    "may [look at and] play|cast <objects> [from exile] [<duration>] @[without paying (its | their) mana cost(s)] [<duration>] [<with_any_mana>]",
 )
 def may_play(
     context: Context,

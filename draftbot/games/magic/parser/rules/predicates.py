@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import offer, when
@@ -17,6 +18,7 @@ from draftbot.games.magic.parser.rules.kinds import opposite
 from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.terms import constant, measure
 from draftbot.games.magic.vocabulary import (
+    ANY_COLOR,
     CARD_TYPES,
     COLOR_TRAITS,
     IN_PLAY,
@@ -28,6 +30,7 @@ from draftbot.games.magic.vocabulary import (
     Measure,
     Op,
     RareTrait,
+    Relation,
     Status,
     Subject,
     Trait,
@@ -205,7 +208,12 @@ def deals(context: Context, blows: list[Phrase]) -> Effects:
     for blow in blows:
         amount, several = blow(context)
         for victim in several:
-            effects += damage(context, amount, victim(context), dealer)
+            if victim.words == ["it"]:
+                # The dealer would be "itself".
+                ref = context.recall(lambda one: one.subject != dealer and not one.is_player)
+            else:
+                ref = victim(context)
+            effects += damage(context, amount, ref, dealer)
     return effects
 
 
@@ -224,6 +232,22 @@ def deals_divided(
     context: Context, amount: Amount, count: tuple[int, int], kind: Filters
 ) -> Effects:
     return divided(context, amount, count, kind, Effect(Op.DAMAGE, agent=_dealer(context)))
+
+
+@rule("clause", "(a | each) <kind> dealt damage this way <predicates>")
+def damaged_one(context: Context, kind: Filters, said: Phrase) -> Effects:
+    if context.last_damage is None:
+        raise Unsupported
+    victims = context.last_damage[1]
+    return said_of(
+        context,
+        replace(
+            victims,
+            kind=terms.intersect(victims.kind, kind) if victims.subject == Subject.ALL else kind,
+            narrowed=True,
+        ),
+        said,
+    )
 
 
 rules("any_targets", {"targets": terms.ANY_TARGET})
@@ -312,6 +336,11 @@ def double(context: Context, stats: str, ref: Ref, duration: int | None) -> Effe
     )
 
 
+def _is_for_host(ability: Ability) -> bool:
+    is_plain = ability.kind == Kind.STATIC and ability.condition == ONE
+    return is_plain and all(one.subject == Subject.HOST for one in ability.effects)
+
+
 def grant(context: Context, parts: Parts) -> Effects:
     if parts.is_about_casting or max(parts.mana_amounts, default=1) > 1:
         raise Unsupported
@@ -326,12 +355,20 @@ def grant(context: Context, parts: Parts) -> Effects:
             and ability.condition == ONE
             and all(one.subject == Subject.SELF for one in ability.effects)
         )
-        if is_own_change and (
-            context.is_static or all(len(one.amount) == 1 for one in ability.effects)
-        ):
+        if is_own_change:
+            varies = any(terms.constant_value(one.amount) is None for one in ability.effects)
+            if varies and not context.is_static:
+                context.reading.leave_out("that the size it gains keeps changing")
             effects += context.on(
                 context.actor, *(replace(one, duration=context.duration) for one in ability.effects)
             )
+        elif context.is_static and context.actor.subject == Subject.HOST and _is_for_host(ability):
+            effects += [
+                replace(
+                    one, subject=Subject.ALL, filters=terms.that(relation=Relation.HOST_OF_HOST)
+                )
+                for one in ability.effects
+            ]
         elif (
             ability.kind in (Kind.TRIGGERED, Kind.ACTIVATED, Kind.EVASION)
             and ability.zone == Zone.BATTLEFIELD
@@ -490,7 +527,7 @@ rules(
         "power and toughness (are each | each become) equal to <quantity>": lambda context, amount: (
             _set_base(context, amount, amount)
         ),
-        "power (is | becomes) equal to <quantity>": lambda context, amount: _set_base(
+        "power (is | become(s)) equal to <quantity>": lambda context, amount: _set_base(
             context, amount, None
         ),
         "toughness (is | becomes) equal to <quantity>": lambda context, amount: _set_base(
@@ -499,6 +536,9 @@ rules(
         "power is equal to <quantity> and its toughness is equal to that number plus <number>": lambda context, amount, more: (
             _set_base(context, amount, terms.plus(amount, more))
         ),
+        "power and toughness become equal to <quantity>": lambda context, amount: _set_base(
+            context, amount, amount
+        ),
         "power and toughness become <size>": lambda context, size: _set_base(
             context, *size_of(context, size)
         ),
@@ -506,6 +546,7 @@ rules(
 )
 
 
+@rule("action", "have <its> [base] <sizing> [<duration>]")
 @rule("clause", "<its> [base] <sizing> [<duration>]")
 def sized(context: Context, ref: Ref, sizing: Phrase, duration: int | None) -> Effects:
     with context.using(duration=duration or context.duration):
@@ -553,6 +594,17 @@ def cannot_be_blocked_by(
         return (_only_by if only else _evades)(context, blockers)
 
 
+@rule("clause", "<kind> can't block <this>")
+def cannot_block_this(context: Context, blockers: Filters, this: Ref) -> Effects:
+    with context.using(actor=this):
+        return _evades(context, blockers)
+
+
+@rule("predicate", "attack(s) or block(s) [each combat | each turn] [<duration>] if able")
+def must_fight(context: Context, duration: int | None) -> Effects:
+    return must(context, "attack", duration) + must(context, "block", duration)
+
+
 @rule("predicate", "can attack [<duration>] as though (it | they | he | she) didn't have defender")
 def attacks_anyway(context: Context, duration: int | None) -> Effects:
     return change(context, lost_traits=Trait.DEFENDER, duration=duration or context.duration)
@@ -585,7 +637,8 @@ rules(
         ),
         "can block only creatures with flying": _gaining(Trait.BLOCKS_ONLY_FLYERS),
         "can block creatures with flying": _gaining(Trait.REACH),
-        "can't gain life": _gaining(RareTrait.CANT_GAIN_LIFE),
+        "can't become untapped": _gaining(RareTrait.CANT_UNTAP),
+        "can't gain life [for the rest of the game]": _gaining(RareTrait.CANT_GAIN_LIFE),
         "can't lose the game [and your opponents can't win the game]": _gaining(
             RareTrait.CANT_LOSE
         ),
@@ -605,7 +658,7 @@ rules(
         "assign(s) combat damage equal to its|their toughness rather than its|their power": _gaining(
             RareTrait.STRIKES_WITH_TOUGHNESS
         ),
-        "lose(s) all [other] abilities": _gaining(Trait.SILENCED),
+        "(lose(s) all [other] | has no) abilities": _gaining(Trait.SILENCED),
         "lose(s) all other card types and abilities": _gaining(Trait.SILENCED),
         "lose(s) <keyword_trait:and>": lambda context, traits: change(
             context, lost_traits=union(*traits)
@@ -618,6 +671,9 @@ rules(
         ),
         "(is | are | gain(s) | becomes) (all creature types | every creature type)": lambda context: (
             change(context, subtypes=("*",))
+        ),
+        "(is|are every | gain(s) all) basic land type(s) [<in_addition>]": lambda context, also: (
+            change(context, traits=ANY_COLOR, subtypes=tuple(BASIC_LANDS.values()))
         ),
         "is|are all colors": _gaining(_COLORS),
         "is|are the chosen type <in_addition>": lambda context, also: (

@@ -5,7 +5,7 @@ from typing import NewType
 
 from draftbot.games.magic.description import ONE, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
+from draftbot.games.magic.parser.context import ANY_NUMBER, OPPONENT, YOU, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.rules.kinds import bounded, other
 from draftbot.games.magic.parser.terms import intersect, that
@@ -79,8 +79,17 @@ def _could_be(ref: Ref, kind: Filters) -> bool:
     )
 
 
-@rule("it", "that|the [chosen] <head>")
-def that_one(context: Context, kind: Filters) -> Ref:
+def _chosen_target(context: Context, kind: Filters) -> Ref | None:
+    """ "The chosen card" is a target, if there is one, whatever has been picked since."""
+    targets = [ref for ref in context.mentions if ref.slots and _could_be(ref, kind)]
+    is_alone = len({ref.subject for ref in targets}) == 1
+    return context.reach(context.mention(targets[-1])) if is_alone else None
+
+
+@rule("it", "that|the @[chosen] <head>")
+def that_one(context: Context, chosen: str, kind: Filters) -> Ref:
+    if chosen and (target := _chosen_target(context, kind)):
+        return target
     if not any(_could_be(ref, kind) for ref in context.mentions) and context.died:
         return context.reach(context.died)
     return context.recall(lambda ref: _could_be(ref, kind) and not ref.plural)
@@ -147,7 +156,8 @@ rules(
         "<type>+ [card]": lambda context, types: types[-1],
         "card": that(zones=0),
         "[<type>] spell": lambda context, kind: that(zones=_STACK),
-        "copy": that(),
+        "<subtype> or <subtype>": lambda context, *names: that(any_subtypes=names),
+        "copy|emblem": that(),
         "cards": that(zones=0),
         "spells": that(zones=_STACK),
     },
@@ -217,6 +227,7 @@ rules(
             Side.EITHER if player == EACH_PLAYER else context.side_of(player)
         ),
         "a player": Side.EITHER,
+        "who": lambda context: context.side_of(context.actor),
     },
 )
 rules(
@@ -229,6 +240,7 @@ rules(
             else that_player(context)
         ),
         "<who> 's|'": lambda context, side: side,
+        "each player's": Side.EITHER,
     },
 )
 
@@ -237,10 +249,10 @@ rules(
     {
         "<digits>": lambda context, count: (count, count),
         "up to <digits>": lambda context, count: (0, count),
-        "any number of": (0, TARGET_SLOTS),
+        "any number of": (0, ANY_NUMBER),
         "one or two": (1, 2),
         "one , two , or three": (1, 3),
-        "one or more": (1, TARGET_SLOTS),
+        "one or more": (1, ANY_NUMBER),
     },
 )
 
@@ -291,6 +303,7 @@ rules(
     {
         "<number>": lambda context, count: (count, 0),
         "up to <number>": lambda context, count: (count, EffectFlag.UP_TO),
+        "any": (ONE, 0),
         "any number of": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
         "one or more": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
         "all": (stock.ALL_OF_THEM, 0),
@@ -307,6 +320,11 @@ def some(
     at_random: str,
 ) -> Ref:
     count, how = many
+    if alternative and not kind[0].zones:
+        # In "a land card or a creature card from your graveyard", the place goes for both.
+        kind = tuple(
+            replace(one, zones=alternative[0].zones, side=alternative[0].side) for one in kind
+        )
     return choice(
         kind + (alternative or ()), count, how | (EffectFlag.AT_RANDOM if at_random else 0)
     )
@@ -404,11 +422,17 @@ rules(
             intersect(one + two, other(context))
         ),
         "<how_many> of <pile>": lambda context, many, group: _among(context, group, (), *many),
+        "any number of <pile>": lambda context, group: _among(
+            context, group, (), stock.ALL_OF_THEM, EffectFlag.UP_TO
+        ),
         "one": lambda context: _among(context, _the_rest(context), (), ONE, 0),
         "!all <how_many> <kind> <this_way>": lambda context, many, kind, group: _among(
             context, group, kind, *many
         ),
         "<how_many> <kind> from it": _from_hand,
+        "<how_many> <kind> from it <qualifier>": lambda context, many, kind, demand: _from_hand(
+            context, many, intersect(kind, demand)
+        ),
     },
 )
 
@@ -447,7 +471,9 @@ rules(
         "the (exiled | milled | revealed) cards": lambda context: (
             them(context) if context.mentions else the_affected(context, "exiled", that(zones=0))
         ),
-        "<place>": lambda context, place: context.mention(Ref(Subject.ALL, place, plural=True)),
+        "!exile <place>": lambda context, place: context.mention(
+            Ref(Subject.ALL, place, plural=True)
+        ),
         "all [the] cards in|from <place>": lambda context, place: context.mention(
             Ref(Subject.ALL, place, plural=True)
         ),

@@ -17,7 +17,7 @@ from draftbot.games.magic.parser.context import Context, Effects
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.program import Program, read_effects
 from draftbot.games.magic.parser.sanity import check_effects
-from draftbot.games.magic.vocabulary import Kind, Op, Subject
+from draftbot.games.magic.vocabulary import EffectFlag, Kind, Op, Subject
 
 Step = Callable[[Program], None]
 
@@ -53,6 +53,13 @@ def _questions(effects: Effects) -> list[int]:
     branches = open_branches(effects)
     asked = [at for at in branches if effects[at].op != Op.SKIP_UNLESS]
     return [at for at in branches if asked and at <= asked[-1]]
+
+
+def _may_fail(effects: Effects) -> bool:
+    return any(
+        one.op in BRANCHES or (one.op == Op.CHOOSE and not one.how & EffectFlag.UP_TO)
+        for one in effects
+    )
 
 
 def _if_done(context: Context, program: Program, read: Callable[[], Effects]) -> None:
@@ -96,7 +103,9 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
         def variant(each: Context) -> Ability:
             effects = clauses(each)
             check_effects(effects, each.targets, False)
-            effects += read_effects(each, rest)
+            # An "if" at its start is a condition of the whole ability.
+            branches = open_branches(effects)[:1] if clauses.words[0] == "if" else []
+            effects = extended(effects, branches, read_effects(each, rest))
             return Ability(Kind.TRIGGERED, each.with_bound(effects), each.targets)
 
         return [Effect(Op.REFLEX, ability=with_modes(inner.variants(variant, clauses.text)))]
@@ -110,6 +119,8 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
         )
         context.before_branch = before
     else:
+        # What was not optional and had nothing to pick has been done.
+        context.did = context.did or (None if _may_fail(program.previous) else ONE)
         _if_done(context, program, reflex)
 
 
@@ -124,7 +135,11 @@ def _otherwise(context: Context, program: Program, branches: list[int], clauses:
     program.last = with_otherwise(program.previous, branches, clauses(context))
 
 
-@_sentence("if <did_not> , <clauses>")
+@_sentence(
+    "if <did_not> , <clauses>",
+    "each <opponent_did_not> <opponents_deeds>",
+    "for each <opponent_did_not> , <clauses>",
+)
 def if_you_do_not(context: Context, program: Program, did_not: Phrase, clauses: Phrase) -> None:
     previous = program.previous
     if branches := _questions(previous) or (
@@ -200,7 +215,9 @@ def countered_elsewhere(context: Context, program: Program, zone: Phrase) -> Non
 
 @_sentence(
     "you may choose (new targets | a new target) for (the copy | the copies | that copy)",
+    "you may look at (it | that card | those cards) for as long as (it remains | they remain) exiled",
     "(it's | they're | he's | she's | that land is) still (a land | lands | an artifact | a planeswalker | an enchantment)",
+    "it's still a <subtype> land",
     "(it | they | that creature) can't be regenerated",
     "(this | that) mana lasts until end of combat",
 )
@@ -217,6 +234,7 @@ rules(
         "you draw one or more cards this way": None,
     },
 )
+rules("opponent_did_not", {"opponent who can't|doesn't|didn't": None})
 rules(
     "did_not",
     {

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from draftbot.cards.mana import parse_cost
-from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filters
+from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import abilities, stock, terms
-from draftbot.games.magic.parser.context import Context
+from draftbot.games.magic.parser.context import Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rule, rules
 from draftbot.games.magic.parser.lines import read_text
 from draftbot.games.magic.parser.parts import Cost, Parts, Way, gated, having
@@ -287,16 +287,6 @@ def _spells_have(rules_: int, spells: Filters) -> Parts:
     )
 
 
-def _on_you(traits: int) -> Parts:
-    return having(Ability(Kind.STATIC, (stock.modify(Subject.YOU, traits=traits),)))
-
-
-def _on_all(traits: int, filters: Filters) -> Parts:
-    return having(
-        Ability(Kind.STATIC, (replace(stock.modify(Subject.ALL, traits=traits), filters=filters),))
-    )
-
-
 def _only_if(context: Context, holds: Phrase) -> Parts:
     return Parts(extra_costs=(_checked(context, lambda each: Cost(possible=holds(each))),))
 
@@ -341,27 +331,14 @@ rules(
         "you may cast <kind:and> as though they had flash": lambda context, kinds: _spells_have(
             Rule.INSTANT_SPEED, tuple(one for kind in kinds for one in kind)
         ),
-        "if you would gain life , you gain that much life plus 1 instead": _on_you(
-            RareTrait.GAINS_ONE_MORE
+        "you may look at (face-down creatures your opponents control | the top card of your library and at face-down creatures you don't control) any time": Parts(),
+        "you may look at the top card of your library any time , and <standing>": lambda context, parts: (
+            parts
         ),
-        "if you would gain life , you gain twice that much life instead": _on_you(
-            RareTrait.GAINS_DOUBLE
+        "if (this card | ~) is in your opening hand , you may begin the game with it|him|her on the battlefield": Parts(
+            RareTrait.STARTS_IN_PLAY
         ),
-        "(if an effect would create one or more tokens under your control , it creates twice that many of those tokens | if one or more tokens would be created under your control , twice that many of those tokens are created) instead": _on_you(
-            RareTrait.DOUBLES_TOKENS
-        ),
-        "if one or more +1/+1 counters would be put on a|an <kind> , that many plus one +1/+1 counters are put on (it | that creature|permanent) instead": lambda context, kind: (
-            _on_all(RareTrait.GETS_ONE_MORE_COUNTER, kind)
-        ),
-        "if one or more +1/+1 counters would be put on a|an <kind> , twice that many +1/+1 counters are put on (it | that creature|permanent) instead": lambda context, kind: (
-            _on_all(RareTrait.GETS_DOUBLE_COUNTERS, kind)
-        ),
-        "if a source you control would deal damage to (an opponent or a permanent an opponent controls | a permanent or player) , it deals double that damage [to that permanent or player] instead": _on_you(
-            RareTrait.DOUBLES_DAMAGE
-        ),
-        "if (a triggered ability | an ability) of <watched> triggers , (it | that ability) triggers an additional time": lambda context, watched: (
-            _on_all(RareTrait.TRIGGERS_TWICE, watched.filters)
-        ),
+        "x can't be 0": Parts(extra_costs=(lambda context: Cost(possible=terms.X),)),
     },
 )
 
@@ -392,3 +369,64 @@ def clone(context: Context, this: None, kind: Filters, exceptions: list[Phrase] 
     if not all(one.zones for one in kind):
         raise Unsupported
     return Parts(copies=((kind, tuple(with_exceptions(context, context.this, exceptions))),))
+
+
+@rule("as_it_enters", "as <this_card> is turned face up ,")
+def as_it_turns_up(context: Context, this: None) -> Callable[[Line], Parts]:
+    watch = Watch(Event.TURNS_UP, terms.THIS, rules=Rule.NO_STACK, mentions=(context.this,))
+    return lambda line: having(*abilities.on_event(context, watch, line))
+
+
+@rule("as_it_enters", "as <this_card> enters [the battlefield] or is turned face up ,")
+def as_it_shows(context: Context, this: None) -> Callable[[Line], Parts]:
+    return lambda line: as_it_enters(context, this)(line) + as_it_turns_up(context, this)(line)
+
+
+@rule("standing", "untap <objects> during each other player's untap step")
+def untaps_again(context: Context, ref: Ref) -> Parts:
+    untapping = stock.trigger(
+        Event.UPKEEP,
+        terms.player(Side.THEIRS),
+        *context.on(ref, Effect(Op.UNTAP)),
+        rules=Rule.NO_STACK,
+    )
+    return having(untapping)
+
+
+@rule("standing", "[each] <kind> has|have affinity for <kind>")
+def shared_affinity(context: Context, spells: Filters, counted: Filters) -> Parts:
+    return discount(context, spells, terms.count(terms.on_side(counted, Side.YOURS)))
+
+
+@rule("standing", "[each] <kind> has|have @(convoke | improvise)")
+def shared_help(context: Context, spells: Filters, name: str) -> Parts:
+    (shared,) = discount(context, spells, ZERO).abilities
+    return having(replace(shared, kind=Kind.SHARED_RULES, rules=Rule[name.upper()]))
+
+
+@rule("standing", "[each] <kind> has|have storm")
+def shared_storm(context: Context, spells: Filters) -> Parts:
+    copying = Effect(Op.COPY_SPELL, Subject.EVENT, stock.EARLIER_SPELLS)
+    return having(stock.trigger(Event.IS_CAST, spells, copying))
+
+
+@rule("standing", "[each] <kind> has|have cascade")
+def shared_cascade(context: Context, spells: Filters) -> Parts:
+    if not all(one.zones == 1 << Zone.STACK for one in spells):
+        raise Unsupported
+    return having(stock.trigger(Event.IS_CAST, spells, *stock.cascade(Subject.EVENT)))
+
+
+@rule(
+    "standing",
+    "whenever enchanted <head> is tapped for mana , its controller adds an additional <mana_option>",
+)
+def more_mana(context: Context, land: Filters, made: tuple[int, Amount]) -> Parts:
+    """The Aura makes that mana by itself, from when the land is first untapped."""
+    waiting = stock.trigger(Event.ENTERS, terms.THIS, Effect(Op.TAP), rules=Rule.NO_STACK)
+    is_tapped = terms.has_status(Status.TAPPED, Subject.HOST)
+    if (amount := terms.constant_value(made[1])) is None:
+        raise Unsupported
+    return Parts(
+        made[0], abilities=(replace(waiting, condition=is_tapped),), mana_amounts=(amount,)
+    )

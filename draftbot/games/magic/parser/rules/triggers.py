@@ -124,6 +124,10 @@ def about(context: Context, watched: Watched, watch: Watch) -> Watch:
         if watched.filters == THIS and not watch.filters
         else intersect(watched.filters, watch.filters)
     )
+    if watch.event == Event.TURNS_UP:
+        filters = tuple(
+            replace(one, all_status=one.all_status & ~Status.FACE_DOWN) for one in filters
+        )
     kind = filters
     if watch.event in _GONE:
         kind = terms.in_zone(filters, Zone.GRAVEYARD)
@@ -206,6 +210,7 @@ def _counters_put(name: CounterName | None) -> Watches:
     events: dict[int, int] = {
         Counter.PLUS: Event.GETS_COUNTERS,
         Counter.MINUS: Event.GETS_MINUS_COUNTERS,
+        Counter.OTHER: Event.GETS_OTHER_COUNTERS,
     }
     if name and name.kind not in events:
         raise Unsupported
@@ -214,6 +219,12 @@ def _counters_put(name: CounterName | None) -> Watches:
         for kind, event in events.items()
         if name is None or name.kind == kind
     ]
+
+
+def _reaches(kind: int, mark: int) -> Amount:
+    held = terms.measure(Measure.COUNTERS, value=kind)
+    before = terms.plus(held, terms.minus(EVENT_AMOUNT))
+    return both(at_least(held, constant(mark)), negated(at_least(before, constant(mark))))
 
 
 def _hurting(event: int, *mentions: Ref) -> Watches:
@@ -270,7 +281,18 @@ rules(
         "blocks or becomes blocked by (a | an | one or more) <kind>": _in_combat_with(
             Event.BLOCKS, Event.IS_BLOCKED
         ),
-        "deal(s) combat damage to (a player | an opponent | one or more players) [or [a] battle|planeswalker]": _HITS,
+        "deal(s) combat damage to (a player | an opponent | one or more players)": _HITS,
+        "deal(s) combat damage to (a player | an opponent) or [a] battle|planeswalker": _HITS
+        + _hurting(Event.HITS_PERMANENT, OPPONENT),
+        "deal(s) noncombat damage to an opponent": [
+            _hurting(Event.DAMAGES_PLAYER, OPPONENT)[0].only_if(terms.NONCOMBAT)
+        ],
+        "is|are dealt <threshold> damage": lambda context, test: [
+            _hurting(Event.IS_DAMAGED)[0].only_if(test(EVENT_AMOUNT))
+        ],
+        "is|are returned to its|their owner's hand": [
+            Watch(Event.LEAVES, condition=_amount_is(Zone.HAND))
+        ],
         "deal(s) damage to (a player | an opponent)": _hurting(Event.DAMAGES_PLAYER, OPPONENT),
         "deal(s) damage": _hurting(Event.DEALS_DAMAGE),
         "deal(s) combat damage": _hurting(Event.DEALS_COMBAT_DAMAGE),
@@ -308,6 +330,13 @@ rules(
         ],
         "(one or more | a) [<counter_name>] counter(s) is|are put on <watched>": lambda context, name, watched: [
             about(context, watched, watch) for watch in _counters_put(name)
+        ],
+        "the <ordinal> <counter> is put on <this>": lambda context, nth, name, this: [
+            about(context, Watched(THIS), watch.only_if(_reaches(name.kind, nth)))
+            for watch in _counters_put(name)
+        ],
+        "one or more players discard one or more cards": [
+            Watch(Event.IS_DISCARDED, rules=Rule.BATCHED)
         ],
         "<this> becomes level <digits>": lambda context, this, level: [
             Watch(Event.ADVANCES, THIS, _amount_is(level))
@@ -397,6 +426,11 @@ rules(
         "cast(s) your first <kind> during each opponent's turn": lambda context, kind: [
             watch.only_if(negated(YOUR_TURN)) for watch in _nth_spell(context, [1], kind)
         ],
+        "next attack": lambda context: [Watch(Event.DECLARES_ATTACK, YOU.kind, rules=Rule.ONCE)],
+        "cast your next <kind>": lambda context, kind: [
+            watch.only_if(ONE, Rule.ONCE)
+            for watch in _to_objects(Event.IS_CAST)(context, Watched(kind))
+        ],
         "play(s) a land": lambda context: [
             about(
                 context,
@@ -420,8 +454,8 @@ rules(
         "attack(s)": lambda context: [
             Watch(Event.DECLARES_ATTACK, terms.player(_own(context)), mentions=(OPPONENT,))
         ],
-        "attack(s) with <threshold> <kind>": lambda context, test, kind: _attack_with(
-            context, test, terms.on_side(kind, _own(context))
+        "attack(s) [a player [or planeswalker]] with <threshold> <kind>": lambda context, test, kind: (
+            _attack_with(context, test, terms.on_side(kind, _own(context)))
         ),
         "draw(s) a card": _by_player(Event.DRAWS),
         "draw(s) your|their <ordinal> card (each turn | in a turn)": lambda context, nth: [

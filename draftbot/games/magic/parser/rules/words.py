@@ -21,11 +21,21 @@ _PLURAL_ENDINGS = (
     (r"(x|ch|sh|us|ss|Hero)es$", r"\1"),
     (r"s$", ""),
 )
-_KNOWN_SUBTYPES = ("equipment", "aura", "auras", "food", "treasure", "vehicle", "vehicles", "mount")
+_KNOWN_SUBTYPES = (
+    "equipment",
+    "aura",
+    "auras",
+    "food",
+    "treasure",
+    "vehicle",
+    "vehicles",
+    "mount",
+    "mounts",
+)
 
 spelled("mana", r"(\{(\d{1,2}|[wubrgcxs]|[wubrg2c]/[wubrg]|[wubrg](/[wubrg])?/p)\})+")
 spelled("energy", r"(\{e\})+")
-spelled("boost", r"[-+](\d{1,3}|x)/[-+](\d{1,3}|x)")
+spelled("boost", r"[-+](\d{1,4}|x)/[-+](\d{1,4}|x)")
 spelled("size", r"(\d{1,3}|x)/(\d{1,3}|x)")
 spelled("quote", '"')
 
@@ -98,7 +108,7 @@ def plain_word(token: Token, sentence: Sentence, at: int) -> str | None:
 @terminal("unknown")
 def unknown(token: Token, sentence: Sentence, at: int) -> str | None:
     """A word that no rule has, and which a reminder may explain."""
-    is_word = token.word.replace("-", "").isalpha()
+    is_word = token.word.replace("-", "").isalpha() and not token.word.endswith("cycling")
     return token.word if is_word and token.word not in KNOWN_WORDS else None
 
 
