@@ -1,4 +1,4 @@
-"""The expected win rate against people's records, on the third of them that no weight was fitted to."""
+"""The expected win rate against people's records: cross-validated, and as bundled on its test third."""
 
 from collections.abc import Sequence
 
@@ -11,10 +11,11 @@ from draftbot.cards.statistics import statistics_for
 from draftbot.drafting.deck import main_pair
 from draftbot.models.evaluator.judge import win_chance
 from draftbot.models.evaluator.model import Evaluator
-from tools.fit_evaluator import is_test_record, without_results
+from draftbot.models.evaluator.training import fit_deck
+from tools.fit_evaluator import is_test_record, record_terms, without_results
 from tools.real_data import RECORDED_SETS, deck_records
 
-FIFTHS = 5
+FIFTHS, FOLDS = 5, 10
 
 
 def mean_gih(code: str, decks: Sequence[Sequence[Card]]) -> np.ndarray:
@@ -75,8 +76,36 @@ def coverage(
     )
 
 
+def cross_validated() -> None:
+    """The weights of the judge's terms are fitted to nine tenths of both sets' records."""
+    parts = {code: record_terms(code) for code in RECORDED_SETS}
+    names = list(parts[RECORDED_SETS[0]][0])
+    terms = np.concatenate([np.column_stack(list(found[0].values())) for found in parts.values()])
+    wins, games, is_typical = (
+        np.concatenate([found[at] for found in parts.values()]) for at in (1, 2, 3)
+    )
+    codes = np.concatenate([np.full(len(found[1]), code) for code, found in parts.items()])
+    folds, guesses = np.random.default_rng(0).permutation(len(wins)) % FOLDS, np.zeros(len(wins))
+    for fold in range(FOLDS):
+        known = folds != fold
+        columns = dict(zip(names, terms[known].T, strict=True))
+        weights = fit_deck(columns, wins[known], games[known], is_typical[known])
+        guesses[~known] = terms[~known] @ [weights[name] for name in names]
+    for code in RECORDED_SETS:
+        own = codes == code
+        baseline = mean_gih(code, deck_records(code)[0])
+        guessed = {
+            "mean GIH, all records": baseline,
+            "the evaluator, cross-validated": guesses[own],
+        }
+        agreement(code, guessed, (wins / games)[own])
+    own = codes == "BLB"
+    calibration("BLB, cross-validated", win_chance(guesses[own]), wins[own], games[own])
+
+
 def main() -> None:
     with fresh_home():
+        cross_validated()
         for code in RECORDED_SETS:
             known, hidden = Advisor.for_set(code).evaluator, without_results(code).evaluator
             every, wins, games = deck_records(code)
@@ -88,9 +117,6 @@ def main() -> None:
                 "the evaluator without results": predicted(hidden, decks),
             }
             agreement(code, guesses, (wins / games)[test])
-            if code == "BLB":
-                calibration(code, guesses["the evaluator"], wins[test], games[test])
-                calibration(f"{code}, with the fitted decks", predicted(known, every), wins, games)
             lost_color(code, known, decks)
             coverage(code, known, hidden, decks)
 

@@ -8,13 +8,15 @@ import json
 import re
 import subprocess
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from benchmarks.measuring import DRAFTBOT, cpu_seconds, fresh_home, latencies, report
 from draftbot import Advisor
 from draftbot.advisor.practice import bots_drafts
 from draftbot.drafting.pods import PodRules
+from draftbot.files.storage import home
 
 RATE = 300
 SECONDS = 10
@@ -72,16 +74,22 @@ def measure(port: int, pid: int) -> None:
     report("the same during evaluations", latencies(picking.result()[0]))
 
 
+@contextmanager
+def serving() -> Iterator[tuple[int, int]]:
+    """A server's port and process id."""
+    (log := home() / "Player.log").touch()
+    command = [*DRAFTBOT, "serve", "--port", "0", "--log", log]
+    server = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    try:
+        yield int(re.search(r":(\d+)/", server.stderr.readline())[1]), server.pid
+    finally:
+        server.terminate()
+        server.wait()
+
+
 def main() -> None:
-    with fresh_home() as home:
-        (log := home / "Player.log").touch()
-        command = [*DRAFTBOT, "serve", "--port", "0", "--log", log]
-        server = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        try:
-            measure(int(re.search(r":(\d+)/", server.stderr.readline())[1]), server.pid)
-        finally:
-            server.terminate()
-            server.wait()
+    with fresh_home(), serving() as (port, pid):
+        measure(port, pid)
 
 
 if __name__ == "__main__":

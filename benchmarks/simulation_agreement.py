@@ -1,14 +1,10 @@
-"""Real decks' simulated win rates against their records, and how many cards are exact."""
-
-from collections import Counter
+"""Real decks' simulated win rates against their records."""
 
 import numpy as np
 
 from benchmarks.measuring import fresh_home, rank_correlation, report
 from draftbot import Advisor
-from draftbot.cards.store import CatalogStore
 from draftbot.drafting.simulation import SimulationConfig
-from draftbot.games.magic.effect_tables import effects_for
 from tools.real_data import RECORDED_SETS, deck_records
 
 GAMES_A_DECK = 100
@@ -34,14 +30,6 @@ def decks_agree(code: str) -> None:
 
 def main() -> None:
     with fresh_home():
-        for code in CatalogStore().sets():
-            support = Counter(
-                card.support for card in effects_for(CatalogStore().catalog(code)).values()
-            )
-            exact, unsupported = (
-                support[kind] / support.total() for kind in ("exact", "unsupported")
-            )
-            report(f"{code}: exact; exact or approximate", f"{exact:.0%}; {1 - unsupported:.0%}")
         for code in RECORDED_SETS:
             decks_agree(code)
 

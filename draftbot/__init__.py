@@ -15,6 +15,8 @@ from draftbot.version import __version__
 
 if TYPE_CHECKING:
     from draftbot.advisor.advisor import Advisor, Pick
+    from draftbot.advisor.assessment import Assessment
+    from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.guide.set_guide import Guide, set_guide
     from draftbot.advisor.report import Report
     from draftbot.advisor.review import Review
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Advisor",
     "AmbiguousCardError",
+    "Assessment",
+    "Comparison",
     "Deck",
     "DraftbotError",
     "Forecast",
@@ -59,6 +63,8 @@ __all__ = [
 _HOMES = {
     "Advisor": "advisor.advisor",
     "Pick": "advisor.advisor",
+    "Assessment": "advisor.assessment",
+    "Comparison": "advisor.comparison",
     "Report": "advisor.report",
     "Deck": "drafting.deck",
     "Forecast": "models.forecast.stored",

@@ -133,15 +133,18 @@ def is_test_record(count: int) -> Array:
     return np.asarray(np.arange(count) % TEST_EVERY == TEST_EVERY - 1)
 
 
+def record_terms(code: str) -> tuple[dict[str, Array], Array, Array, Array]:
+    """For people's decks: the judge's terms, wins, games, and whether they are a fair sample."""
+    evaluator, (decks, wins, games) = _playable(code).evaluator, deck_records(code)
+    is_typical = np.full(len(decks), float(code not in _SAMPLED_BY_RESULT))
+    return evaluator.judge.terms(evaluator.counted(decks)), wins, games, is_typical
+
+
 def fit_deck(calibration: Calibration) -> Calibration:
     parts = []
-    for code in RECORDED_SETS:
-        evaluator, (decks, wins, games) = _playable(code).evaluator, deck_records(code)
-        terms = evaluator.judge.terms(evaluator.counted(decks))
-        is_typical = np.full(len(decks), code not in _SAMPLED_BY_RESULT)
-        parts.append(
-            np.column_stack([wins, games, is_typical, *terms.values()])[~is_test_record(len(decks))]
-        )
+    for terms, *results in map(record_terms, RECORDED_SETS):
+        rows = np.column_stack([*results, *terms.values()])
+        parts.append(rows[~is_test_record(len(rows))])
     wins, games, is_typical, *columns = np.concatenate(parts).T
     weights = training.fit_deck(dict(zip(terms, columns, strict=True)), wins, games, is_typical)
     return replace(calibration, deck=weights)

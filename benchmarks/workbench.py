@@ -1,0 +1,103 @@
+"""The builder's mana, the optimiser on sets whose results are hidden, and the workbench's speed."""
+
+import json
+import statistics
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from http.client import HTTPConnection
+
+import numpy as np
+
+from benchmarks.deck_evaluator import mean_gih
+from benchmarks.measuring import DRAFTBOT, fresh_home, latencies, measure, report, with_margin
+from benchmarks.server_speed import post, serving
+from draftbot import Advisor
+from draftbot.cards.card import Card
+from draftbot.cards.lists import entries_of
+from draftbot.drafting.build_options import BuildOptions
+from draftbot.drafting.pods import PodRules
+from draftbot.drafting.swaps import optimized
+from draftbot.files.storage import home
+from draftbot.models.evaluator.model import Evaluator
+from tools.fit_evaluator import HIDDEN_SETS, without_results
+from tools.real_data import development_and_test_drafts, people_decks
+
+POOLS = 20
+
+
+def _is_stranded(evaluator: Evaluator, deck: Sequence[Card]) -> bool:
+    mana, counts = evaluator.judge.shape.mana, evaluator.counted([deck])
+    sources = mana.land_sources(counts, mana.need_colors)[0]
+    return bool(((counts[0] @ mana.needs > 0) & (sources == 0)).any())
+
+
+def mana() -> None:
+    advisor, drafts = Advisor.for_set("SOS"), development_and_test_drafts("SOS")[1]
+    decks = [
+        (advisor.playable.builder.build(pool).main, advisor.pool_of(entries_of(theirs)))
+        for pool, theirs in people_decks(drafts.catalog, drafts)
+    ]
+    for whose, built in zip(("Our", "People's"), zip(*decks, strict=True), strict=True):
+        stranded = sum(_is_stranded(advisor.evaluator, deck) for deck in built)
+        report(f"{whose} decks with a spell that no land casts", f"{stranded} of {len(built)}")
+
+
+def optimizer() -> None:
+    gains, is_lower = {"drafted": [], "sealed": []}, []
+    for code in HIDDEN_SETS:
+        playable = without_results(code)
+        sealed = playable.sealed_pools(POOLS, seed=83)
+        pools = {
+            "drafted": [pool for pool, _ in playable.first_seats(POOLS, 83, PodRules())],
+            "sealed": [[playable.scorer.catalog.cards[at] for at in pool] for pool in sealed],
+        }
+        for kind in gains:
+            for deck in map(playable.builder.build, pools[kind]):
+                better = optimized(playable.evaluator, deck, BuildOptions())
+                before, after = mean_gih(code, [deck.main, better.main])
+                gains[kind].append(100 * (after - before))
+                is_lower.append(playable.evaluator.difference(deck.main, better.main).value < 0)
+    for kind, found in gains.items():
+        report(f"--optimize, {kind}: points of real GIH win rate", with_margin(np.array(found), 2))
+    report("--optimize lowered the prediction", f"{sum(is_lower)} of {len(is_lower)}")
+
+
+def _listed(cards: dict[str, int]) -> str:
+    return ";".join(f"{count} {name}" for name, count in cards.items())
+
+
+def speed() -> None:
+    decks = [deck for _, deck in Advisor.for_set("SOS").playable.first_seats(100, 83, PodRules())]
+    with serving() as (port, _), closing(HTTPConnection("127.0.0.1", port)) as connection:
+        seconds = []
+        for deck in decks:
+            start = time.perf_counter()
+            edited = {"deck": deck.cards, "sideboard": deck.sideboard, "set": "SOS"}
+            post(connection, "/api/assess", json.dumps(edited).encode())
+            seconds.append(time.perf_counter() - start)
+    report("the estimate after an edit", latencies(seconds[1:]))
+    comparing = (*DRAFTBOT, "compare", *(_listed(deck.cards) for deck in decks[:2]))
+    runs = [measure(*comparing).seconds for _ in range(4)][1:]
+    report("compare of two, whole process", f"{statistics.median(runs):.1f} s")
+    for key in ("deck", "pool"):
+        path, spent = home() / "batch.jsonl", []
+        lists = [Counter(d.cards) + Counter(d.sideboard if key == "pool" else {}) for d in decks]
+        for copies in (1, 6):
+            path.write_text("".join(json.dumps({key: cards}) + "\n" for cards in lists) * copies)
+            spent.append(measure(*DRAFTBOT, "evaluate", "--batch", path, "--games", 1).cpu_seconds)
+        each = 1000 * (spent[1] - spent[0]) / (5 * len(decks))
+        report(f"evaluate --batch with one game, each {key}", f"{each:.1f} ms")
+
+
+def main() -> None:
+    with fresh_home():
+        for part in (mana, optimizer, speed):
+            if part.__name__ in sys.argv or len(sys.argv) == 1:
+                part()
+
+
+if __name__ == "__main__":
+    main()
