@@ -12,8 +12,8 @@ from benchmarks.measuring import fresh_home, mean_of_sets, rank_correlation, rep
 from draftbot.cards.store import CatalogStore
 from draftbot.models.forecast.fitting import WELL_MEASURED
 from draftbot.models.forecast.playtest import Playtest
-from draftbot.sets.forecasting import PILOT
-from tools.forecasts import GAMES, PILOT_SETS, SEED, kept_playtest, rated_sets, real_rates
+from draftbot.sets.forecasting import PILOT, USUAL_GAMES
+from tools.forecasts import PILOT_SETS, SEED, kept_playtest, rated_sets, real_rates
 
 _WORST_SHOWN = 8
 
@@ -44,7 +44,7 @@ def with_each_other(code: str, one: Playtest, other: Playtest) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", help="by default, all with real win rates")
-    parser.add_argument("--games", type=int, default=GAMES)
+    parser.add_argument("--games", type=int, default=USUAL_GAMES)
     parser.add_argument("--pilot", default=PILOT)
     parser.add_argument("--two-seeds", action="store_true")
     parser.add_argument("--worst", action="store_true")

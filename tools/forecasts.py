@@ -22,11 +22,10 @@ from draftbot.models.forecast import model
 from draftbot.models.forecast.fitting import Fit, KnownSet
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
 from draftbot.sets import forecasting
-from draftbot.sets.forecasting import PILOT
+from draftbot.sets.forecasting import PILOT, USUAL_GAMES
 from tools.bundled_sets import catalog_with_text
 from tools.real_data import data_folder
 
-GAMES = 100_000
 SEED = 11
 UNTOUCHED_SETS = ("ECL", "EOE", "LTR", "MKM", "SNC")
 """Their results guided no choice of features or settings."""
@@ -67,7 +66,7 @@ def _bundled_effects(code: str) -> EffectTable:
 
 
 def kept_playtest(
-    code: str, folder: Path | None, games: int = GAMES, pilot: str = PILOT, seed: int = SEED
+    code: str, folder: Path | None, games: int = USUAL_GAMES, pilot: str = PILOT, seed: int = SEED
 ) -> Playtest:
     """One that is in `folder` is used whatever its number of games."""
     if folder and (path := folder / f"{code}-{pilot}-{seed}.json").exists():

@@ -27,7 +27,7 @@ def print_json(record: Mapping[str, object]) -> None:
     """Warnings since the last record join this one's `notices`."""
     if warnings := take_notices():
         listed = record.get("notices")
-        notices = [*(listed if isinstance(listed, list | tuple) else ()), *warnings]
+        notices = [*warnings, *(listed if isinstance(listed, list | tuple) else ())]
         record = {**record, "notices": list(dict.fromkeys(notices))}
     print(json.dumps(record, allow_nan=False), flush=True)
 

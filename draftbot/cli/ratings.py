@@ -39,11 +39,11 @@ def ratings(
         int | None,
         Option(
             min=0,
-            help="By default 100,000, or 20,000 with a pilot that searches. A forecast is by default "
+            help="By default 50,000, or 100,000 with the heuristic pilot. A forecast is by default "
             "the stored one, and with 0 reads the cards without playing them.",
         ),
     ] = None,
-    pilot: playing.Pilot = "heuristic",
+    pilot: playing.Pilot = "learned",
     smooth_hands: options.SmoothHands = False,
     ray: playing.Ray = None,
     workers: options.Workers = None,
@@ -80,7 +80,7 @@ def ratings(
     if source == Source.FORECAST:
         from draftbot.sets.forecasting import forecast, forecast_record
 
-        if model or smooth_hands or pilot != "heuristic":
+        if model or smooth_hands or pilot not in ("learned", "heuristic"):
             raise DraftbotError("--model, --pilot and --smooth-hands are for --source simulation.")
         catalog = Advisor.for_set(code, cards=cards or ()).catalog
         made = forecast(catalog, games, seed, Workers(workers, ray), keep=not cards)
@@ -90,7 +90,8 @@ def ratings(
     from draftbot.sets.simulated_ratings import simulated_ratings
 
     advisor = Advisor.for_set(code, model=model, cards=cards or ())
-    games = playing.usual_games(pilot, 100_000, 20_000) if games is None else games
+    usual = 50_000 if pilot == "learned" else playing.usual_games(pilot, 100_000, 20_000)
+    games = usual if games is None else games
     simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray))
     (print_json if as_json else _show_simulated)(
         {"set": advisor.set_code, "source": source.value}

@@ -28,8 +28,8 @@ from draftbot.models.forecast.stored import Forecast, forecast_path, write_forec
 
 log = logging.getLogger(__name__)
 
-USUAL_GAMES = 100_000
-PILOT = "heuristic"
+USUAL_GAMES = 50_000
+PILOT = "learned"
 """The model's weights were fitted to this pilot's games."""
 FEWEST_SPELLS = 20
 _LEAST_SHARE_WITH_TEXT = 0.5

@@ -95,7 +95,7 @@ def test_sets_says_what_the_advice_rests_on_and_how_to_get_more(run, card_file, 
         return next(row for row in run("sets", "--json").record["sets"] if row["set"] == "ZZZ")
 
     run("fetch", "ZZZ", "--cards", card_file, "--no-simulate")
-    assert "text alone" in listed()["rests_on"]
+    assert "text and a forecast" in listed()["rests_on"]
     run("fetch", "ZZZ", "--statistics", rates, "--no-simulate")
     row = listed()
     assert "win rates" in row["rests_on"]

@@ -20,7 +20,7 @@ def test_a_live_draft_from_a_typed_pack_to_its_review(serve, page, log):
     expect(title).to_have_text("Waiting for a draft")
     assert token not in page.url
     append(log, OPENING)
-    page.get_by_label("type it").fill("mossy colossus; mossy pup")
+    page.locator("#live-view").get_by_label("type it").fill("mossy colossus; mossy pup")
     page.keyboard.press("Enter")
     expect(title).to_have_text("Take Mossy Colossus")
     append(log, "".join(LINES[1:31]))

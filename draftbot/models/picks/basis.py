@@ -9,7 +9,7 @@ from draftbot.models.picks.saved import Manifest
 _WORDS = {
     "color pairs": "results by colour pair",
     "grades": "your grades",
-    "self-play": "a forecast from simulated games",
+    "self-play": "a forecast of their win rates",
 }
 
 

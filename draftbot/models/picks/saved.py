@@ -87,6 +87,7 @@ def read_manifest(folder: Path) -> Manifest:
     with expecting_shape(path, KIND):
         if document["version"] == 1:
             document["inputs"] = {"features": document["features"], **version1.INPUT_NAMES}
+            document["shape"]["context"] = 2 * document["shape"]["hidden"]
         document["inputs"] = InputNames(**document["inputs"])
         manifest = Manifest(**{name: document[name] for name in Manifest.__dataclass_fields__})
         if manifest.vocabulary_size != manifest.shape["vocabulary"]:
