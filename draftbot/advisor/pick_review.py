@@ -1,5 +1,6 @@
 """One turn of a draft beside the advice, and what a disagreement cost."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -170,4 +171,8 @@ def priced(row: ReviewedPick, found: Disagreement, cost: float, margin: float) -
 
 
 def _about(pick: Pick) -> str:
-    return f"{pick.card}: {'; '.join(pick.reasons[:2])}." if pick.reasons else ""
+    """A cost comes mostly from results, so those lead, whatever moved the pick model most."""
+    reasons = sorted(pick.reasons, key=lambda reason: not re.search(r"\bwins?\b", reason))
+    if pick.gih_win_rate is not None and not any("wins" in reason for reason in reasons):
+        reasons.insert(0, f"wins {pick.gih_win_rate:.0%}")
+    return f"{pick.card}: {'; '.join(reasons[:2])}." if reasons else ""

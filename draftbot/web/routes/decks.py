@@ -44,7 +44,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
     @routes.post("/evaluate")
     async def evaluate(request: schemas.EvaluateRequest) -> schemas.Evaluated:
         """Assess a deck, and play it against decks from its set. The very first call also compiles
-        the engine, which takes up to a minute.
+        the engine, which takes a minute or two.
         """
         built, rival = await run_in_threadpool(_contestants, server_state, request)
         effort, spec = jobs.Effort(0, request.games, request.seed), server_state.spec(built.advisor)

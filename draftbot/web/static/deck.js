@@ -14,7 +14,7 @@ const TROUBLE = {
   flood: "60% lands or more",
 };
 
-export const PLAYING = "Playing it out. The very first time, compiling the engine takes up to a minute.";
+export const PLAYING = "Playing it out. The very first time, compiling the engine takes a minute or two.";
 
 export function deckTitle(colors) {
   const named = (letters) => (letters ?? []).map((letter) => COLOR_NAMES[letter.toUpperCase()]);

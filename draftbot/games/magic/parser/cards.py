@@ -11,6 +11,7 @@ from draftbot.games.magic.parser.context import Reading
 from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.parser.rules import (  # noqa: F401
+    damage,
     delayed,
     dungeons,
     keyword_actions,

@@ -119,6 +119,18 @@ def connive(subject: int, amount: Amount) -> list[Effect]:
     ]
 
 
+def fight(first: int, second: int) -> list[Effect]:
+    are_there = terms.both(*(terms.matching(one, terms.creatures()) for one in (first, second)))
+    pairs = ((first, second), (second, first))
+    return when(
+        are_there,
+        [
+            Effect(Op.DAMAGE, victim, terms.measure(Measure.POWER, dealer), agent=dealer)
+            for dealer, victim in pairs
+        ],
+    )
+
+
 def is_unlocked(room: int, door: int) -> Amount:
     return terms.measure(Measure.COUNTERS, room, Counter.FIRST_DOOR + door)
 

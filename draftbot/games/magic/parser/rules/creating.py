@@ -10,8 +10,9 @@ from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.lines import read_text
 from draftbot.games.magic.parser.parts import Parts
-from draftbot.games.magic.parser.rules.predicates import Shape, said_of, take_shape
+from draftbot.games.magic.parser.rules.predicates import said_of
 from draftbot.games.magic.parser.rules.reminders import token_in_reminder
+from draftbot.games.magic.parser.rules.shapes import Shape, take_shape
 from draftbot.games.magic.parser.text import NAME
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,

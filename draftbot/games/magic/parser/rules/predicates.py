@@ -1,17 +1,16 @@
-"""What an object does or becomes: damage, fights, and continuous effects. Its subject is the actor."""
+"""What is said of an object, and the continuous effects among that. Its subject is the actor."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.branching import offer
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.parts import Parts
-from draftbot.games.magic.parser.printed import subtype_traits
-from draftbot.games.magic.parser.rules.actions import divided, to_each
+from draftbot.games.magic.parser.rules.actions import to_each
 from draftbot.games.magic.parser.rules.amounts import x
 from draftbot.games.magic.parser.rules.clauses import tracked
 from draftbot.games.magic.parser.rules.kinds import opposite
@@ -19,10 +18,8 @@ from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.terms import constant, measure
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
-    CARD_TYPES,
     COLOR_TRAITS,
     IN_PLAY,
-    MANA,
     Counter,
     Duration,
     EffectFlag,
@@ -38,7 +35,7 @@ from draftbot.games.magic.vocabulary import (
     union,
 )
 
-_COLORS = COLOR_TRAITS | Trait.MULTICOLORED
+ALL_COLORS = COLOR_TRAITS | Trait.MULTICOLORED
 _BLANK = Effect(Op.MODIFY, amount=ZERO)
 
 
@@ -157,7 +154,7 @@ def objects_do(context: Context, several: Several, said: Phrase) -> Effects:
             said,
         )
     if said.words == ["fight", "each", "other"] and len(several) == 2:
-        return fight(*(objects(context).one for objects in several))
+        return stock.fight(*(objects(context).one for objects in several))
     if len(several) > 1 and "target" in said.words:
         raise Unsupported
     return to_each(context, several, lambda ref: said_of(context, ref, said))
@@ -166,120 +163,6 @@ def objects_do(context: Context, several: Several, said: Phrase) -> Effects:
 @rule("action", "have <objects> <predicates>")
 def have(context: Context, ref: Ref, said: Phrase) -> Effects:
     return said_of(context, ref, said)
-
-
-def _dealer(context: Context) -> int:
-    """A spell's delayed trigger deals its damage itself."""
-    if (
-        context.remembered
-        and context.remembered[0].subject == Subject.SELF
-        and context.actor.subject == Subject.EVENT
-    ):
-        context.remembered.clear()
-        return Subject.SELF
-    if context.actor.is_player:
-        raise Unsupported
-    return context.actor.one
-
-
-def damage(context: Context, amount: Amount, victim: Ref, dealer: int) -> Effects:
-    if victim.subject == Subject.ALL and any(
-        one.zones & ~(IN_PLAY | terms.PLAYERS) for one in victim.kind
-    ):
-        raise Unsupported
-    effects = context.on(victim, Effect(Op.DAMAGE, amount=amount, agent=dealer))
-    context.last_damage, context.that_much = (context.actor, replace(victim, setup=())), amount
-    return effects
-
-
-rules(
-    "damage",
-    {
-        "[<number>] damage": lambda context, amount: amount or ONE,
-        "damage equal to <quantity>": lambda context, amount: amount,
-    },
-)
-rules("blow", {"<damage> to <several>": lambda context, amount, several: (amount, several)})
-
-
-@rule("predicate", "deal(s) <blow:and>")
-def deals(context: Context, blows: list[Phrase]) -> Effects:
-    effects, dealer = [], _dealer(context)
-    for blow in blows:
-        amount, several = blow(context)
-        for victim in several:
-            if victim.words == ["it"]:
-                # The dealer would be "itself".
-                ref = context.recall(lambda one: one.subject != dealer and not one.is_player)
-            else:
-                ref = victim(context)
-            effects += damage(context, amount, ref, dealer)
-    return effects
-
-
-@rule("predicate", "deal(s) <number> damage")
-def deals_more(context: Context, amount: Amount) -> Effects:
-    if context.last_damage is None:
-        raise Unsupported
-    return damage(context, amount, context.last_damage[1], _dealer(context))
-
-
-@rule(
-    "predicate",
-    "deal(s) <damage> divided as you choose among <target_count> (<any_targets> | <target_kind>)",
-)
-def deals_divided(
-    context: Context, amount: Amount, count: tuple[int, int], kind: Filters
-) -> Effects:
-    return divided(context, amount, count, kind, Effect(Op.DAMAGE, agent=_dealer(context)))
-
-
-@rule("clause", "(a | each) <kind> dealt damage this way <predicates>")
-def damaged_one(context: Context, kind: Filters, said: Phrase) -> Effects:
-    if context.last_damage is None:
-        raise Unsupported
-    victims = context.last_damage[1]
-    return said_of(
-        context,
-        replace(
-            victims,
-            kind=terms.intersect(victims.kind, kind) if victims.subject == Subject.ALL else kind,
-            narrowed=True,
-        ),
-        said,
-    )
-
-
-rules("any_targets", {"targets": terms.ANY_TARGET})
-rules("target_kind", {"target <kind>": lambda context, kind: kind})
-rules("its", {"their": lambda context: context.actor})
-
-
-def fight(first: int, second: int) -> Effects:
-    are_there = terms.both(*(terms.matching(one, terms.creatures()) for one in (first, second)))
-    pairs = ((first, second), (second, first))
-    return when(
-        are_there,
-        [
-            Effect(Op.DAMAGE, victim, measure(Measure.POWER, dealer), agent=dealer)
-            for dealer, victim in pairs
-        ],
-    )
-
-
-def _fight_each_other(context: Context) -> Effects:
-    if len(pair := context.actor.each()) != 2:
-        raise Unsupported
-    return fight(pair[0].one, pair[1].one)
-
-
-rules(
-    "predicate",
-    {
-        "fight(s) <objects>": lambda context, foe: fight(context.actor.one, foe.one),
-        "fight each other": _fight_each_other,
-    },
-)
 
 
 def change(context: Context, **changes: Any) -> Effects:
@@ -390,125 +273,6 @@ def gains_one_of(context: Context, abilities: list[Parts]) -> Effects:
     for other in reversed(others):
         effects = offer(Subject.YOU, ONE, other, effects)
     return effects
-
-
-@dataclass(frozen=True)
-class Shape:
-    """What a token is, or what something becomes."""
-
-    traits: int = 0
-    subtypes: tuple[str, ...] = ()
-    size: tuple[Amount, Amount] | None = None
-    has_color: bool = False
-    parts: Parts = field(default_factory=Parts)
-    name: str = ""
-
-    def __add__(self, other: "Shape") -> "Shape":
-        traits = self.traits | other.traits
-        traits |= Trait.MULTICOLORED if (traits & COLOR_TRAITS).bit_count() > 1 else 0
-        return Shape(
-            traits,
-            self.subtypes + other.subtypes,
-            self.size or other.size,
-            self.has_color or other.has_color,
-            self.parts + other.parts,
-            self.name or other.name,
-        )
-
-
-rules(
-    "shape_word",
-    {
-        "<size>": lambda context, size: Shape(size=size_of(context, size)),
-        "<color:and>": lambda context, colors: sum(
-            (Shape(color, has_color=True) for color in colors), Shape()
-        ),
-        "colorless": Shape(has_color=True),
-        "legendary": Shape(Trait.LEGENDARY),
-        "snow": Shape(subtypes=("Snow",)),
-        "<card_type>": lambda context, trait: Shape(trait),
-        "<subtype>": lambda context, name: Shape(subtype_traits([name]), (name,)),
-    },
-)
-rules(
-    "shape_ability",
-    {
-        "<ability>": lambda context, parts: Shape(parts=parts),
-        "base power and toughness <size>": lambda context, size: Shape(size=size_of(context, size)),
-        "[base] power and toughness each equal to <quantity>": lambda context, amount: Shape(
-            size=(amount, amount)
-        ),
-        "all creature types": Shape(subtypes=("*",)),
-    },
-)
-rules(
-    "shape_detail",
-    {
-        "[and] with <shape_ability:and>": lambda context, shapes: sum(shapes, Shape()),
-        "named <proper_name>": lambda context, name: Shape(name=name),
-        "that 's|is all colors": Shape(_COLORS, has_color=True),
-        "that's still a land": Shape(),
-    },
-)
-rules(
-    "proper_name",
-    {
-        "~": "~",
-        "@(<name_word>+)": lambda context, words: (
-            words.title()
-            .replace(" 'S", "'s")
-            .replace("~", context.names[-1] if context.names else "")
-        ),
-    },
-)
-rules("name_word", {"[of the | of | the] <proper>": None, "~|'s": None})
-rules(
-    "in_addition",
-    {"in addition to its|their|his|her other [colors and] [creature | land] types|colors": True},
-)
-rules(
-    "shape",
-    {
-        "[a|an] <shape_word>+ <shape_detail>*": lambda context, words, details: sum(
-            [*words, *details], Shape()
-        ),
-    },
-)
-
-
-def take_shape(context: Context, shape: Shape, keeps_types: bool) -> Effects:
-    """CR 205.1: new types replace the old, except for an artifact creature or where it says so."""
-    types, lost, how = shape.traits & CARD_TYPES, 0, 0
-    is_land = any(one.all_traits & Trait.LAND for one in context.actor.kind) or (
-        context.actor.subject == Subject.SELF
-        and context.printed.traits & (Trait.LAND | Trait.PLANESWALKER)
-    )
-    is_animated = types & Trait.CREATURE and (is_land or types & Trait.ARTIFACT)
-    if not keeps_types and not is_animated:
-        lost = CARD_TYPES & ~types if types else 0
-        how = EffectFlag.SETS_SUBTYPES if shape.subtypes else 0
-        lost |= MANA & ~shape.traits if shape.traits & MANA else 0
-    if shape.has_color and not (keeps_types and not types):
-        lost |= _COLORS & ~shape.traits
-    power, toughness = shape.size or (ZERO, ZERO)
-    how |= EffectFlag.SETS_BASE if shape.size else 0
-    effects = change(
-        context,
-        amount=power,
-        toughness=toughness,
-        traits=shape.traits,
-        lost_traits=lost,
-        subtypes=shape.subtypes,
-        how=how,
-    )
-    return effects + grant(context, shape.parts)
-
-
-@rule("predicate", "(become(s) | is | are | 's) <shape> [<in_addition>] <shape_detail>*")
-def becomes(
-    context: Context, shape: Shape, keeps_types: bool | None, details: list[Shape]
-) -> Effects:
-    return take_shape(context, sum(details, shape), bool(keeps_types))
 
 
 def _set_base(context: Context, power: Amount | None, toughness: Amount | None) -> Effects:
@@ -675,7 +439,7 @@ rules(
         "(is|are every | gain(s) all) basic land type(s) [<in_addition>]": lambda context, also: (
             change(context, traits=ANY_COLOR, subtypes=tuple(BASIC_LANDS.values()))
         ),
-        "is|are all colors": _gaining(_COLORS),
+        "is|are all colors": _gaining(ALL_COLORS),
         "is|are the chosen type <in_addition>": lambda context, also: (
             change(context, traits=RareTrait.HAS_CHOSEN_TYPE)
             if context.actor.subject == Subject.SELF
@@ -711,85 +475,6 @@ def no_activation(context: Context, duration: int | None) -> Effects:
         actor=context.recall(lambda ref: not ref.is_player), duration=duration or context.duration
     ):
         return change(context, traits=Trait.CANT_ACTIVATE)
-
-
-def _shield(context: Context, ref: Ref, traits: int, duration: int | None) -> Effects:
-    with context.using(duration=duration or context.duration):
-        setup, ref = context.take(ref)
-        with context.using(actor=ref):
-            return setup + change(context, traits=traits)
-
-
-_SHIELDS = {
-    ("", "to"): Trait.SHIELDED,
-    ("combat", "to"): RareTrait.SHIELDED_IN_COMBAT,
-    ("", "by"): RareTrait.HARMLESS | RareTrait.HARMLESS_IN_COMBAT,
-    ("combat", "by"): RareTrait.HARMLESS_IN_COMBAT,
-    ("combat", "to and dealt by"): RareTrait.SHIELDED_IN_COMBAT | RareTrait.HARMLESS_IN_COMBAT,
-    ("", "to and dealt by"): Trait.SHIELDED | RareTrait.HARMLESS | RareTrait.HARMLESS_IN_COMBAT,
-}
-
-
-@rule(
-    "action",
-    "prevent all @[combat] damage that would be dealt [<duration>] @(to and dealt by | to | by) <several> [<duration>]",
-)
-def prevent(
-    context: Context,
-    combat: str,
-    early: int | None,
-    way: str,
-    several: Several,
-    duration: int | None,
-) -> Effects:
-    return to_each(
-        context,
-        several,
-        lambda ref: _shield(context, ref, _SHIELDS[combat, way], duration or early),
-    )
-
-
-@rule("action", "prevent all combat damage that would be dealt this turn")
-def fog(context: Context) -> Effects:
-    return _shield(
-        context,
-        Ref(Subject.ALL, terms.creatures()),
-        RareTrait.HARMLESS_IN_COMBAT,
-        Duration.THIS_TURN,
-    )
-
-
-@rule(
-    "clauses",
-    "if (<it> | <some>) would (die | be put into a graveyard from anywhere) [<duration>] , exile (it | that card | that creature) instead",
-)
-def exiled_on_death(context: Context, ref: Ref, duration: int | None) -> Effects:
-    ref = Ref(Subject.ALL, ref.kind) if ref.setup else ref
-    if not all(one.zones & IN_PLAY for one in ref.kind):
-        raise Unsupported
-    return _shield(context, ref, Trait.EXILED_ON_DEATH, duration)
-
-
-@rule("clauses", "if a|an <kind> dealt damage this way would die this turn , exile it instead")
-def exiled_if_damaged(context: Context, kind: Filters) -> Effects:
-    if context.last_damage is None:
-        raise Unsupported
-    return _shield(context, context.last_damage[1], Trait.EXILED_ON_DEATH, Duration.THIS_TURN)
-
-
-@rule(
-    "clauses",
-    "if (that | the) (creature or planeswalker | permanent) would die this turn , exile it instead",
-)
-def exiled_if_it_dies(context: Context) -> Effects:
-    return exiled_if_damaged(context, ())
-
-
-@rule(
-    "clauses", "if <it> would leave the battlefield , exile it instead of putting it anywhere else"
-)
-def exiled_on_leaving(context: Context, ref: Ref) -> Effects:
-    return _shield(context, ref, Trait.EXILED_ON_DEATH | RareTrait.EXILED_ON_LEAVING, None)
 
 
 @rule("predicate", "enter(s) [the battlefield] <arriving>+")
