@@ -22,6 +22,7 @@ from tests.released.recorded import V1
 PACK = "; ".join(NAMES[:5])
 PICK = ("pick", PACK, "--set", "ZZZ")
 RATINGS = ("ratings", "ZZZ", "--source", "picks")
+MATCH = ("lab", "match", "magic", "learned", "random", "--set", "ZZZ", "--games", "2")
 CUBE = ("draft", "MINE", "--pods", "1")
 
 
@@ -41,6 +42,9 @@ KINDS = {
     "effects/MINE.json.gz": Kind(("cards", "MINE")),
     "models/DSK/manifest.json": Kind(("pick", "Glimmerburst", "--set", "DSK")),
     "models/DSK/pick.onnx": Kind(("pick", "Glimmerburst", "--set", "DSK")),
+    "forecasts/MINE.json.gz": Kind(("pick", PACK, "--set", "MINE")),
+    "pilots/ZZZ/manifest.json": Kind(MATCH),
+    "pilots/ZZZ/weights.safetensors": Kind(MATCH),
     "tables/*.parquet": Kind(RATINGS, is_rebuilt=True),
     "imports/*.json": Kind(("import", "picks.csv"), is_rebuilt=True),
     "fields/*.safetensors": Kind((*PICK, "--think", "0.01"), is_rebuilt=True),
@@ -79,6 +83,9 @@ def stocked(tmp_path_factory):
         write_effects(effects_path(home, "MINE"), "MINE", effects_for(CatalogStore().get("MINE")))
         with atomic_folder(home / "models" / "DSK") as model:
             shutil.copytree(BUNDLED / "models" / "generalist", model, dirs_exist_ok=True)
+        with atomic_folder(home / "pilots" / "ZZZ") as pilot:
+            shutil.copytree(BUNDLED / "players" / "magic", pilot, dirs_exist_ok=True)
+        answer_of("ratings", "MINE", "--source", "forecast", "--games", "0")
         commands = dict.fromkeys(kind.command for kind in KINDS.values())
         return folder, {command: answer_of(*command) for command in commands}
 
@@ -113,7 +120,8 @@ def test_a_damaged_file_is_rebuilt_or_named_with_its_remedy(run, stocked, answer
         assert "rebuilt" not in run(*command).err
     else:
         assert ran.code == 2 or path.name in " ".join(ran.record["notices"])
-        assert pattern.startswith("drafts") or "Delete it" in ran.err or "uninstall" in ran.err
+        remedies = ("Delete it", "uninstall", "make it again")
+        assert pattern.startswith("drafts") or any(remedy in ran.err for remedy in remedies)
 
 
 def test_damaged_files_harm_nothing_else(run, stocked, answers):
