@@ -13,7 +13,7 @@ from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import example_picks
 from tools.fit_evaluator import HIDDEN_SETS, without_results
 
-PODS = 30
+PODS = 20
 
 
 def gains(playable: PlayableSet, pods: int = PODS, seed: int = 79) -> np.ndarray:

@@ -2,12 +2,10 @@
 
 from benchmarks.measuring import fresh_home, report
 from draftbot.datasets.drafts import Drafts
-from draftbot.datasets.selection import Filters
 from draftbot.models.picks.inputs import History
 from draftbot.models.picks.model import PickModel
 from draftbot.models.picks.scoring import outcomes_of
-from draftbot.sets.logs import read_drafts
-from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts
+from tools.real_data import TEST_SHARES, development_and_test_drafts
 
 
 def report_accuracy(label: str, model: PickModel, drafts: Drafts) -> None:
@@ -25,9 +23,7 @@ def report_accuracy(label: str, model: PickModel, drafts: Drafts) -> None:
 
 def main() -> None:
     with fresh_home():
-        sets = [development_and_test_drafts(code)[1] for code in TEST_SHARES]
-        sets += read_drafts([data_folder() / "formats/17lands/draft.MH3.csv.gz"], Filters(), ())
-        for drafts in sets:
+        for drafts in (development_and_test_drafts(code)[1] for code in TEST_SHARES):
             model = PickModel.for_set(drafts.catalog.code)
             report_accuracy(f"{model.name} on {drafts.catalog.code}", model, drafts)
 

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 _OPTIONAL = ("torch", "onnx", "matplotlib", "ray")
+_SIGNS = ("No module named '{}'", "pip install {}")
 _MISSING = [name for name in _OPTIONAL if find_spec(name) is None]
 
 
@@ -13,7 +14,7 @@ def _skip_if_needed(report):
         return report
     # The refusal of a command shows in the assertion about its exit code.
     text = report.longreprtext
-    needed = [name for name in _MISSING if f"No module named '{name}'" in text]
+    needed = [name for name in _MISSING if any(sign.format(name) in text for sign in _SIGNS)]
     if needed or ("torch" in _MISSING and ".[train]" in text):
         reason = f"needs {needed[0] if needed else 'torch'}"
         report.outcome, report.longrepr = "skipped", (report.fspath, 0, reason)

@@ -34,6 +34,7 @@ from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Evidence
 from draftbot.models.forecast.stored import forecast_for
+from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from tools.real_data import RECORDED_SETS, deck_records
 
@@ -63,7 +64,9 @@ def _playable(code: str) -> PlayableSet:
 
 def without_results(code: str) -> PlayableSet:
     """The set as on its first day: its cards, and a forecast that was fitted without it."""
-    playable = PlayableSet(SetScorer(PickModel(GENERALIST), CatalogStore().catalog(code)))
+    catalog = CatalogStore().catalog(code)
+    known = evidence_for(catalog).only("self-play")
+    playable = PlayableSet(SetScorer(PickModel(GENERALIST), catalog, known))
     playable.evaluator = Evaluator(playable.scorer, {}, None, forecast_for(code))
     return playable
 

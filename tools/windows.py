@@ -84,12 +84,12 @@ def desktop() -> Iterator[None]:
         yield
 
 
-def wine(*command: str | Path, folder: Path = ROOT) -> None:
+def wine(*command: str | Path, folder: Path = ROOT, **variables: str) -> None:
     """Raises CalledProcessError. Output goes through a pipe, as Python cannot write Wine's files."""
     with subprocess.Popen(
         ["wine", *command],
         cwd=folder,
-        env=_environment(),
+        env=_environment() | variables,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -247,7 +247,7 @@ def main(mode: str = "all", *arguments: str) -> None:
         if mode == "all":
             try_the_wheel()
         module = [] if mode == "run" else ["-m", "pytest", "-p", "no:cacheprovider"]
-        wine(PYTHON / "python.exe", *module, *arguments)
+        wine(PYTHON / "python.exe", *module, *arguments, PYTHONPATH=windows_path(ROOT))
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ from draftbot.cards.lookup import CardDatabase
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.store import NO_SET
 from draftbot.errors import DraftbotError, UnknownCardError, UnknownSetError
-from draftbot.files.storage import BUNDLED, is_set_code, set_code
-from draftbot.models.picks.saved import read_manifest
+from draftbot.files.storage import is_set_code, set_code
+from draftbot.models.picks.saved import bundled_folder, read_manifest
 
 log = logging.getLogger(__name__)
 
@@ -141,7 +141,7 @@ class Advisors:
                 f'no set on hand has "{names[0][:80]}". Check the name, give --set for the nearest '
                 "names, or run `draftbot fetch SET` for a new set."
             )
-        codes.sort(key=lambda code: not (BUNDLED / "models" / code).exists())
+        codes.sort(key=lambda code: not bundled_folder(code).exists())
         if len(codes) > 1:
             log.warning(
                 "These cards fit %s alike; taking %s. Choose with --set.",

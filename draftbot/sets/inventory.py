@@ -13,7 +13,7 @@ from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.basis import Basis, basis_of
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import GENERALIST
-from draftbot.models.picks.saved import installed_folder, read_manifest
+from draftbot.models.picks.saved import bundled_folder, installed_folder, read_manifest
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def sets_on_hand() -> list[SetOnHand]:
     for code in store.sets():
         if (catalog := unless_damaged(partial(store.catalog, code))) is None:
             continue
-        models = {"installed": installed_folder(code), "bundled": BUNDLED / "models" / code}
+        models = {"installed": installed_folder(code), "bundled": bundled_folder(code)}
         rows.append(
             SetOnHand(
                 code,
@@ -58,7 +58,7 @@ def sets_on_hand() -> list[SetOnHand]:
 
 def basis_for(code: str) -> Basis:
     """What the set's advice rests on, and how to get more. It does not load the model."""
-    folders = filter(Path.exists, (installed_folder(code), BUNDLED / "models" / code))
+    folders = filter(Path.exists, (installed_folder(code), bundled_folder(code)))
     manifests = (unless_damaged(partial(read_manifest, folder)) for folder in folders)
     manifest = next(filter(None, manifests), None) or read_manifest(GENERALIST)
     catalog = CatalogStore().catalog(code)

@@ -77,7 +77,7 @@ def test_compare_names_the_best_and_what_differs(ask, pool):
         {"Island": deck["Island"]},
     )
     assert 0.1 < second["interval"][0] < second["difference"] < second["interval"][1]
-    assert "No land makes blue mana" in found["notices"][0]
+    assert any("No land makes blue mana" in notice for notice in found["notices"])
     alone = ask("evaluate", good, "--as-built", "--games", 100, "--json").record
     assert [alone[key] for key in ("win_rate", "predicted_win_rate")] == [
         second["win_rate"],

@@ -99,13 +99,13 @@ def test_a_blunder_is_costliest_and_a_toss_up_is_not_costly(run, tmp_path):
 
 def test_a_review_shows_every_part_and_its_page_keeps_names_as_text(ask, tmp_path):
     draft = logs.pod(size=14, names=[*logs.NAMES, MARKUP])[0]
-    write_log(log := tmp_path / "<b>log.jsonl", [draft])
+    write_log(log := tmp_path / "&amp;log.jsonl", [draft])
     shown = ask("review", log, "--think", 0, "--games", 0).out
     assert all(part in shown for part in ("costliest first", "P3p14", "Colours over time", "Deck:"))
     assert ask("review", log, "--think", 0, "--games", 0, "--html", tmp_path / "r.html").code == 0
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert all(text in page for text in ("&lt;img src=x", "&lt;b&gt;log.jsonl", "<polyline"))
-    assert not re.search(r"<img|<script|<link|<b>log|url\(|href=", page)
+    assert all(text in page for text in ("&lt;img src=x", "&amp;amp;log.jsonl", "<polyline"))
+    assert not re.search(r"<img|<script|<link|url\(|href=", page)
 
 
 def test_a_pair_is_judged_as_a_pair(ask, tmp_path):

@@ -64,7 +64,7 @@ class PickModel:
         installed = saved.installed_folder(code)
         if installed.exists() and (model := unless_damaged(lambda: cls(installed, "installed"))):
             return model
-        if (folder := BUNDLED / "models" / code).exists():
+        if (folder := saved.bundled_folder(code)).exists():
             return cls(folder, "bundled")
         return cls(GENERALIST)
 

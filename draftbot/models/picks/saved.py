@@ -13,6 +13,7 @@ from draftbot.datasets.drafts import Indices
 from draftbot.errors import DraftbotError, FormatError
 from draftbot.files import seals
 from draftbot.files.storage import (
+    BUNDLED,
     atomic_folder,
     check_seal,
     expecting_shape,
@@ -123,6 +124,10 @@ def check_replaceable(
         )
     if present:
         read_document(folder / MANIFEST, kind, version)
+
+
+def bundled_folder(code: str) -> Path:
+    return set_path(BUNDLED / "models", code)
 
 
 def installed_folder(code: str) -> Path:
