@@ -305,6 +305,9 @@ def _affect_spell(game: Game, table: Table, item: Item, effect: Effect, index: i
     spell = game.stack[place]
     obj, ability = game.objects[spell.source], table.abilities[spell.ability]
     if effect.op == Op.COPY_SPELL:
+        # A copy that copies its own original would go on for ever, and a player must end a loop.
+        if item.is_copy and spell.ability == item.ability:
+            return
         copy = new_token(game, table, obj.card, item.controller)
         if copy == NOTHING or game.trigger_count == MOST_ITEMS:
             abandon(game, Ending.TABLE_FULL)
