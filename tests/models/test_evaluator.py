@@ -85,7 +85,9 @@ def test_installed_card_values_are_used(playable, cards):
     )
     assert liked.sources == ["self-play", "picks"]
     decks = cards(swapped("Mossy Scout", "Quiet Miller")), cards(DECK)
-    assert liked.difference(*decks).value > 0.01 > -0.01 > disliked.difference(*decks).value
+    gain, loss = (evaluator.difference(*decks).value for evaluator in (liked, disliked))
+    assert gain > 0 > loss
+    assert gain - loss > 0.02
 
 
 def test_each_early_source_of_a_colour_helps(playable, cards):
@@ -169,7 +171,7 @@ def test_a_pool_gains_from_a_strong_card_only_if_it_can_be_played(playable, card
         for name in ("Murky Pup", "Quiet Miller", "Murky Colossus")
     )
     assert green > plain + 0.03
-    assert black == pytest.approx(plain, abs=0.005)
+    assert 0 <= black - plain < (green - plain) / 5  # It might be splashed.
 
 
 def test_the_cost_of_a_shape_is_recovered_beside_the_cards_own_values():

@@ -6,6 +6,7 @@ import json
 import re
 import shlex
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from operator import attrgetter
 from pathlib import Path
@@ -87,11 +88,11 @@ def test_a_command_keeps_its_json_keys(run, name):
 
 @pytest.mark.parametrize("command", ["pick", "build", "evaluate"])
 def test_a_batch_keeps_its_keys_and_answers_a_bad_line(run, tmp_path, command):
-    pool = run("build", "logs/bots.jsonl", "--json").record["deck"]
-    lines = [{"pool": pool}]
+    built = run("build", "logs/bots.jsonl", "--json").record
+    lines = [{"pool": Counter(built["deck"]) + Counter(built["sideboard"])}]
     if command == "pick":
         lines = [{"pack": ["Misty Pup"], "pool": ["Mossy Pup"], "seen": [["Mossy Pup"]], "take": 1}]
-    lines += [{"deck": pool}] * (command == "evaluate")
+    lines += [{"deck": built["deck"]}] * (command == "evaluate")
     (tmp_path / "batch").write_text("".join(f"{json.dumps(line)}\n" for line in [*lines, {}]))
     few = ["--games", 10] * (command == "evaluate")
     ran = run(command, "--batch", tmp_path / "batch", "--set", "ZZC", *few)

@@ -116,7 +116,8 @@ def test_a_saved_page_leads_only_to_files_beside_it(run, tmp_path):
     (folder := tmp_path / "saved").mkdir()
     (folder / "a b.txt").write_bytes(logs.mtgo(pod(1)).encode())
     (tmp_path / "outside.txt").write_bytes(logs.mtgo(pod(2)).encode())
-    links = ("a%20b.txt", "../outside.txt", (tmp_path / "outside.txt").as_uri())
+    absolute = (tmp_path / "outside.txt").as_uri().removeprefix("file://")
+    links = ("a%20b.txt", "../outside.txt", absolute)
     (folder / "index.html").write_text("".join(f'<a href="{link}">x</a>' for link in links))
     record = run("collect", folder / "index.html", "--out", tmp_path / "logs", "--json").record
     assert (len(record["files"]), record["skipped"]) == (1, 2)

@@ -330,7 +330,7 @@ def test_uncompiled_rules_and_planner_stay_in_bounds_and_deal_the_same_game(caps
         "lab = lab_for('rftg', Request()); setting = lab.environment(); seeds = np.array([7]);"
         "games = setting.deal(seeds); setting.game.play_on(games, 5);"
         "planner = lab.player('learned', setting);"
-        "print(type(planner)(planner.brain, 1).choose(games, seeds));"
+        "print(type(planner)(planner.networks, 1).choose(games, seeds));"
         "setting.game.play_on(games, 10); print(setting.game.observe(games, seeds % 2).tolist())"
     )
     command, plain = [sys.executable, "-W", "ignore", "-c", program], {"NUMBA_DISABLE_JIT": "1"}

@@ -103,7 +103,7 @@ def _run_starts() -> Ints:
 
 
 @cache
-def _blank_brain() -> Records:
+def _blank_networks() -> Records:
     return new_records(Networks, 1)
 
 
@@ -119,13 +119,13 @@ def _run(
 
 def encode(games: Records, seats: Ints) -> Floats:
     """The eval inputs for that seat, then the role inputs about its rival with even appeals."""
-    return _run(_ENCODE, games, seats, 1, _blank_brain())
+    return _run(_ENCODE, games, seats, 1, _blank_networks())
 
 
 def advise(games: Records) -> Ints:
     """The heuristic's actions."""
     seats = np.maximum(games["mover"], 0)
-    return _run(_ADVISE, games, seats, 1, _blank_brain())[:, 0].astype(np.int64)
+    return _run(_ADVISE, games, seats, 1, _blank_networks())[:, 0].astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
