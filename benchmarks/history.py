@@ -78,34 +78,37 @@ CLEAN: dict[str, tuple[int, Policy]] = {
 
 
 def drafted(advisor: Advisor, policy: Policy, count: int, seed: int) -> list[LoggedDraft]:
-    """One seat of each pod picks by the policy."""
+    """One seat of each pod picks by the policy. The pods must fit one batch."""
     playable, rules, cards = advisor.playable, PodRules(), advisor.catalog.cards
-    places = {card: at for at, card in enumerate(cards)}
-    histories: dict[int, list[tuple[list[Card], Card]]] = {}
-    finished: list[LoggedDraft] = []
+    places, size = {card: at for at, card in enumerate(cards)}, advisor.catalog.pack_size
+    seen, taken_in_order = [[] for _ in range(count)], [[] for _ in range(count)]
+
+    def listed(counts: np.ndarray) -> list[Card]:
+        return [cards[at] for at in np.arange(len(cards)).repeat(counts.astype(int))]
 
     def adjustment(packs, pools, logits):
-        for seat in range(0, len(packs), rules.seats):
-            made = histories.setdefault(seat, [])
-            pack = [cards[at] for at in np.arange(len(cards)).repeat(packs[seat].astype(int))]
-            pool = [taken for _, taken in made]
-            picks = recommend(advisor, (pack, pool, [seen for seen, _ in made]))
+        seats = range(0, len(packs), rules.seats)
+        for earlier, pool, seat in zip(seen, taken_in_order, seats, strict=True):
+            pack = listed(packs[seat])
+            pool += (Counter(listed(pools[seat])) - Counter(pool)).elements()
+            picks = recommend(advisor, (pack, pool, earlier))
             ranked = {advisor.catalog.find(pick.card): pick for pick in picks}
             probabilities = {card: pick.probability for card, pick in ranked.items()}
             strengths = {card: pick.strength for card, pick in ranked.items()}
-            made.append((pack, taken := policy(list(ranked), probabilities, strengths, pool)))
-            logits[seat, places[taken]] += 1000
-            if len(made) == 3 * (size := len(made[0][0])):
-                turns = [
-                    Turn(*divmod(at, size), tuple(card.name for card in seen), (card.name,))
-                    for at, (seen, card) in enumerate(histories.pop(seat))
-                ]
-                number = seed * 1000 + len(finished)
-                time = datetime(2026, 1, 1) + timedelta(minutes=number)
-                finished.append(LoggedDraft(turns, advisor.set_code, "Bots", time, str(number)))
+            logits[seat, places[policy(list(ranked), probabilities, strengths, pool)]] += 1000
+            earlier.append(pack)
 
-    draft_pods(playable.scorer, playable.boosters, count, seed, rules, adjustment)
-    return finished
+    pods = draft_pods(playable.scorer, playable.boosters, count, seed, rules, adjustment)
+    drafts = []
+    for number, (packs, pod) in enumerate(zip(map(iter, seen), pods, strict=True), seed * 1000):
+        turns = []
+        for at, taken in enumerate(cards[place] for place in pod[0]):
+            # The policy is not asked about a pack's last card.
+            pack = next(packs) if (at + 1) % size else [taken]
+            turns.append(Turn(*divmod(at, size), tuple(c.name for c in pack), (taken.name,)))
+        time = datetime(2026, 1, 1) + timedelta(minutes=number)
+        drafts.append(LoggedDraft(turns, advisor.set_code, "Bots", time, str(number)))
+    return drafts
 
 
 def leaks_in(drafts: list[LoggedDraft], folder: Path) -> list[str]:

@@ -20,6 +20,7 @@ _LEAST_SHARE_OF_DRAFTS = 0.6
 _LEAST_DECK_GAIN = 0.02
 _EXAMPLES = 8
 _SETTLED_FROM = 7
+_OPEN_UNTIL = 14
 _COLOR_NAMES = {color: name.lower() for color, name in COLOR_NAMES.items()}
 
 
@@ -47,8 +48,8 @@ HABITS = {
     ),
     "early_colors": Habit(
         "Settling on colours too early",
-        "a card of your first colours over a stronger one in the first picks",
-        "Take the strongest card for the first six picks or so, and see what comes late.",
+        "a card of your first colours over a stronger one in pack 1",
+        "Take the strongest card for six picks or so, and follow what comes late in pack 1.",
         1.0,
     ),
     "two_drops": Habit(
@@ -139,7 +140,7 @@ def leans_of(taken: Card, advised: Card, pool_size: int, pair: str) -> dict[str,
             "creatures": not card.is_creature,
             "removal": not card.features.get("removal"),
             "lands": card.is_land,
-            "early_colors": 2 <= pool_size < _SETTLED_FROM and fits,
+            "early_colors": 2 <= pool_size < _OPEN_UNTIL and fits,
             **{f"favors_{name}": color in card.colors for color, name in _COLOR_NAMES.items()},
         }
 
