@@ -8,7 +8,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.recommendation import recommend
 from draftbot.arena.history import history_of
 from draftbot.arena.history_files import Summarizer
-from draftbot.arena.saved_drafts import saved_drafts
+from draftbot.arena.saved_drafts import path_for, saved_drafts
 from draftbot.cards.card import Card
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
@@ -90,7 +89,7 @@ def drafted(advisor: Advisor, policy: Policy, count: int, seed: int) -> list[Log
         seats = range(0, len(packs), rules.seats)
         for earlier, pool, seat in zip(seen, taken_in_order, seats, strict=True):
             pack = listed(packs[seat])
-            pool += (Counter(listed(pools[seat])) - Counter(pool)).elements()
+            pool.extend((Counter(listed(pools[seat])) - Counter(pool)).elements())
             picks = recommend(advisor, (pack, pool, earlier))
             ranked = {advisor.catalog.find(pick.card): pick for pick in picks}
             probabilities = {card: pick.probability for card, pick in ranked.items()}
@@ -111,23 +110,21 @@ def drafted(advisor: Advisor, policy: Policy, count: int, seed: int) -> list[Log
     return drafts
 
 
-def leaks_in(drafts: list[LoggedDraft], folder: Path) -> list[str]:
-    paths = [folder / "drafts" / f"{draft.draft_id}.jsonl" for draft in drafts]
+def leaks_in(drafts: list[LoggedDraft]) -> list[str]:
+    paths = list(map(path_for, drafts))
     for path, draft in zip(paths, drafts, strict=True):
         write_log(path, [draft])
     return [leak.leak for leak in history_of(paths, None, Summarizer()).leaks]
 
 
 def main(code: str = "BLB") -> None:
-    with fresh_home() as home:
+    with fresh_home():
         advisor, seeds = Advisor.for_set(code), iter(range(1, 1000))
         for name, (habit, policy) in PLANTED.items():
-            named = leaks_in(drafted(advisor, policy, DRAFTS, next(seeds)), home)
+            named = leaks_in(drafted(advisor, policy, DRAFTS, next(seeds)))
             report(f"A bot that {name}", f"planted {habit}, named {named}")
         for name, (runs, policy) in CLEAN.items():
-            found = [
-                leaks_in(drafted(advisor, policy, DRAFTS, next(seeds)), home) for _ in range(runs)
-            ]
+            found = [leaks_in(drafted(advisor, policy, DRAFTS, next(seeds))) for _ in range(runs)]
             named = Counter(leak for leaks in found for leak in leaks)
             report(
                 f"A bot that {name}", f"no leak in {found.count([])} runs of {runs} {dict(named)}"
