@@ -233,7 +233,8 @@ def try_the_installer() -> None:
     _try_the_app(root / "bin/draftbot-app.exe", user / "AppData/Local/draftbot/app.json")
     wine("cmd", "/c", windows_path(root / "uninstall.cmd"), folder=WORK)
     assert not shortcut.exists()
-    assert not root.exists()
+    # Wine's cmd holds a running script open, so its emptied folder stays.
+    assert not list(root.glob("*"))
 
 
 def main(mode: str = "all", *arguments: str) -> None:
