@@ -5,7 +5,7 @@ from draftbot.games.magic.engine.basics import add, ask, is_summoning_sick, note
 from draftbot.games.magic.engine.damage import after_dealing, deal_damage
 from draftbot.games.magic.engine.effects import tap
 from draftbot.games.magic.engine.events import emit, notify
-from draftbot.games.magic.engine.queries import is_guarded
+from draftbot.games.magic.engine.targets import is_guarded
 from draftbot.games.magic.state import NOTHING, Game, GameObject, Group
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Event, RareBit, Status, Trait, Zone

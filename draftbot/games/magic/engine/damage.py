@@ -3,14 +3,8 @@
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import in_play, note_change, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count, emit, notify
-from draftbot.games.magic.engine.queries import (
-    LARGEST_AMOUNT,
-    amount_of,
-    holds,
-    is_guarded,
-    is_match,
-    matches,
-)
+from draftbot.games.magic.engine.queries import LARGEST_AMOUNT, amount_of, holds, is_match, matches
+from draftbot.games.magic.engine.targets import is_guarded
 from draftbot.games.magic.engine.zones import change_counters
 from draftbot.games.magic.state import Game
 from draftbot.games.magic.table import Table

@@ -6,7 +6,8 @@ from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import ask, is_summoning_sick, offer, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count
 from draftbot.games.magic.engine.mana import add_limited_sources, can_pay, find_sources
-from draftbot.games.magic.engine.queries import amount_of, collect_targets, holds, is_match, matches
+from draftbot.games.magic.engine.queries import amount_of, holds, is_match, matches
+from draftbot.games.magic.engine.targets import collect_targets
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Ability, Table
 from draftbot.games.magic.vocabulary import (

@@ -20,14 +20,12 @@ from draftbot.games.magic.engine.mana import can_pay, find_sources, pay
 from draftbot.games.magic.engine.plays import find_sources_for, is_free, is_land_play, x_of
 from draftbot.games.magic.engine.queries import (
     amount_of,
-    can_target,
-    collect_choices,
-    collect_targets,
     first_of,
     holds,
     is_match,
     weight_in_choice,
 )
+from draftbot.games.magic.engine.targets import can_target, collect_choices, collect_targets
 from draftbot.games.magic.engine.zones import become, enter, move, new_token
 from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table

@@ -7,12 +7,12 @@ from draftbot.games.magic.engine.mana import find_sources
 from draftbot.games.magic.engine.queries import (
     amount_of,
     collect,
-    collect_targets,
     first_of,
     gather,
     holds,
     weight_in_choice,
 )
+from draftbot.games.magic.engine.targets import collect_targets
 from draftbot.games.magic.pilot.effect_value import attachment_value, effect_value
 from draftbot.games.magic.pilot.position_value import lands_in_hand, lands_in_play, next_land_value
 from draftbot.games.magic.pilot.records import MISPLAY, CardValues, Scratch
