@@ -8,8 +8,8 @@ from benchmarks.measuring import fresh_home, rank_correlation, report
 from draftbot import Advisor
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import statistics_for
-from draftbot.drafting.deck import main_pair
-from draftbot.models.evaluator.judge import win_chance
+from draftbot.decks.deck import main_pair
+from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.training import fit_deck
 from tools.fit_evaluator import is_test_record, record_terms, without_results
@@ -77,7 +77,7 @@ def coverage(
 
 
 def cross_validated() -> None:
-    """The weights of the judge's terms are fitted to nine tenths of both sets' records."""
+    """The weights of the evaluator's terms are fitted to nine tenths of both sets' records."""
     parts = {code: record_terms(code) for code in RECORDED_SETS}
     names = list(parts[RECORDED_SETS[0]][0])
     terms = np.concatenate([np.column_stack(list(found[0].values())) for found in parts.values()])

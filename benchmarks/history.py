@@ -14,14 +14,14 @@ import numpy as np
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.recommendation import recommend
-from draftbot.arena.history import history_of
-from draftbot.arena.history_files import Summarizer
-from draftbot.arena.saved_drafts import path_for, saved_drafts
 from draftbot.cards.card import Card
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
-from draftbot.drafting.deck import main_pair
+from draftbot.decks.deck import main_pair
 from draftbot.drafting.pods import PodRules, draft_pods
+from draftbot.study.history import history_of
+from draftbot.study.history_files import Summarizer
+from draftbot.study.saved_drafts import path_for, saved_drafts
 
 DRAFTS = 20
 

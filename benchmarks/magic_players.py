@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.measuring import fresh_home, report
 from draftbot import Advisor
+from draftbot.core.intervals import win_rate_interval
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records, copies
@@ -17,7 +18,6 @@ from draftbot.games.magic.game import Magic
 from draftbot.games.magic.pilot.simulator import fixtures_for
 from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.games.magic.vocabulary import Decision, Step
-from draftbot.intervals import win_rate_interval
 from draftbot.learning.matches import alternating, play_out
 from draftbot.learning.naming import player_named
 from draftbot.learning.workers import Workers

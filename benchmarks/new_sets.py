@@ -16,7 +16,7 @@ from benchmarks.deck_builder import f1
 from benchmarks.measuring import fresh_home, report
 from draftbot.cards.statistics import statistics_for
 from draftbot.datasets.drafts import Drafts
-from draftbot.drafting.builder import Builder
+from draftbot.decks.builder import Builder
 from draftbot.models.decks.model import DeckModel
 from draftbot.models.decks.training import built_pools
 from draftbot.models.evaluator.model import Evaluator

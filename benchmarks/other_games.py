@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.measuring import report
 from draftbot.engine_kit.interface import Game
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.games.registry import lab_for
+from draftbot.lab.registry import lab_for
 from draftbot.learning.lab import Figures, Lab, Request
 from draftbot.learning.workers import Workers
 

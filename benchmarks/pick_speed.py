@@ -6,7 +6,7 @@ import sys
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot.cards.store import CatalogStore
-from draftbot.files.storage import BUNDLED
+from draftbot.core.files.storage import BUNDLED
 
 RUNS = 15
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from benchmarks.measuring import report
+from draftbot.core.intervals import win_rate_interval
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.games.registry import lab_for
 from draftbot.games.rftg.rules.vocabulary import Decision
-from draftbot.intervals import win_rate_interval
+from draftbot.lab.registry import lab_for
 from draftbot.learning.chance import derived
 from draftbot.learning.lab import Request
 from draftbot.learning.matches import alternating, play_out

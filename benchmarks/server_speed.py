@@ -14,9 +14,9 @@ from contextlib import closing, contextmanager
 
 from benchmarks.measuring import DRAFTBOT, cpu_seconds, fresh_home, latencies, report
 from draftbot import Advisor
-from draftbot.advisor.practice import bots_drafts
+from draftbot.core.files.storage import home
 from draftbot.drafting.pods import PodRules
-from draftbot.files.storage import home
+from draftbot.study.practice import bots_drafts
 
 RATE = 300
 SECONDS = 10

@@ -17,10 +17,10 @@ from benchmarks.server_speed import post, serving
 from draftbot import Advisor
 from draftbot.cards.card import Card
 from draftbot.cards.lists import entries_of
-from draftbot.drafting.build_options import BuildOptions
+from draftbot.core.files.storage import home
+from draftbot.decks.build_options import BuildOptions
+from draftbot.decks.swaps import optimized
 from draftbot.drafting.pods import PodRules
-from draftbot.drafting.swaps import optimized
-from draftbot.files.storage import home
 from draftbot.models.evaluator.model import Evaluator
 from tools.fit_evaluator import HIDDEN_SETS, without_results
 from tools.real_data import development_and_test_drafts, people_decks
@@ -29,7 +29,7 @@ POOLS = 20
 
 
 def _is_stranded(evaluator: Evaluator, deck: Sequence[Card]) -> bool:
-    mana, counts = evaluator.judge.shape.mana, evaluator.counted([deck])
+    mana, counts = evaluator.deck_scorer.shape.mana, evaluator.counted([deck])
     sources = mana.land_sources(counts, mana.need_colors)[0]
     return bool(((counts[0] @ mana.needs > 0) & (sources == 0)).any())
 

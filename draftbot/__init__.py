@@ -3,30 +3,30 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from draftbot.errors import (
+from draftbot.core.errors import (
     AmbiguousCardError,
     DraftbotError,
     FormatError,
     UnknownCardError,
     UnknownSetError,
 )
-from draftbot.notices import collect_notices
+from draftbot.core.notices import collect_notices
 from draftbot.version import __version__
 
 if TYPE_CHECKING:
     from draftbot.advisor.advisor import Advisor, Pick
-    from draftbot.advisor.assessment import Assessment
     from draftbot.advisor.comparison import Comparison
-    from draftbot.advisor.guide.set_guide import Guide, set_guide
     from draftbot.advisor.report import Report
-    from draftbot.advisor.review import Review
-    from draftbot.arena.history import History, draft_history
-    from draftbot.arena.reviews import review_draft
     from draftbot.datasets.frames import PickTable, import_picks
-    from draftbot.drafting.deck import Deck
+    from draftbot.decks.assessment import Assessment
+    from draftbot.decks.deck import Deck
     from draftbot.models.forecast.stored import Forecast
     from draftbot.sets.pick_models import Score, Training, score, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.study.guide.set_guide import Guide, set_guide
+    from draftbot.study.history import History, draft_history
+    from draftbot.study.review import Review
+    from draftbot.study.reviews import review_draft
     from draftbot.web.report import to_html
 
 __all__ = [
@@ -63,10 +63,10 @@ __all__ = [
 _HOMES = {
     "Advisor": "advisor.advisor",
     "Pick": "advisor.advisor",
-    "Assessment": "advisor.assessment",
+    "Assessment": "decks.assessment",
     "Comparison": "advisor.comparison",
     "Report": "advisor.report",
-    "Deck": "drafting.deck",
+    "Deck": "decks.deck",
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
@@ -76,12 +76,12 @@ _HOMES = {
     "train": "sets.pick_models",
     "PickVectors": "sets.vectors",
     "pick_vectors": "sets.vectors",
-    "Guide": "advisor.guide.set_guide",
-    "set_guide": "advisor.guide.set_guide",
-    "Review": "advisor.review",
-    "review_draft": "arena.reviews",
-    "History": "arena.history",
-    "draft_history": "arena.history",
+    "Guide": "study.guide.set_guide",
+    "set_guide": "study.guide.set_guide",
+    "Review": "study.review",
+    "review_draft": "study.reviews",
+    "History": "study.history",
+    "draft_history": "study.history",
     "to_html": "web.report",
 }
 

@@ -58,7 +58,7 @@ def uninstall() -> None:
     """The script that calls this then deletes the folder, which holds this very Python."""
     for version in _working_versions()[-1:]:
         _stop_the_app(version)
-        where = "from draftbot.files.storage import home; print(home())"
+        where = "from draftbot.core.files.storage import home; print(home())"
         print(f"Your drafts and sets stay in {_run(version, 'python', '-c', where).stdout.strip()}")
     system.unregister(ROOT)
     print("Removed draftbot.")

@@ -6,7 +6,7 @@ import os
 import tempfile
 from collections.abc import Callable
 
-from draftbot.files.storage import BUNDLED
+from draftbot.core.files.storage import BUNDLED
 from draftbot.games.magic.effect_tables import effects_path, write_effects
 from draftbot.games.magic.parser.cards import compile_cards
 from draftbot.games.magic.parser.excerpts import with_excerpts

@@ -21,6 +21,8 @@ from draftbot.cards.statistics import (
 from draftbot.cards.statistics_files import read_statistics_files
 from draftbot.cards.store import CatalogStore, table_path, write_index
 from draftbot.cards.table import without_rules_text, write_table
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.storage import BUNDLED
 from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.datasets.seventeen_lands import card_names
@@ -31,8 +33,6 @@ from draftbot.drafting.boosters import (
     from_mtgjson,
     write_boosters,
 )
-from draftbot.files.archives import read_text
-from draftbot.files.storage import BUNDLED
 from draftbot.sets.logs import read_drafts
 from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts, dump_path
 

@@ -13,23 +13,22 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
-from draftbot.datasets.drafts import Floats, Indices
-from draftbot.drafting.build_options import can_build
-from draftbot.drafting.deck import Deck
-from draftbot.drafting.league import League
-from draftbot.drafting.loop import values_from
+from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.core.files.storage import BUNDLED
+from draftbot.decks.build_options import can_build
+from draftbot.decks.deck import Deck
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import PodRules, draft_pods
 from draftbot.drafting.rollout import Moment
 from draftbot.drafting.simulation import SimulationConfig
-from draftbot.files.storage import BUNDLED
+from draftbot.lab.league import League
+from draftbot.lab.loop import values_from
 from draftbot.models.evaluator import training
 from draftbot.models.evaluator.calibration import (
     Calibration,
     bundled_calibration,
     write_calibration,
 )
-from draftbot.models.evaluator.mana import Array
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Evidence
@@ -122,7 +121,7 @@ def fit_shape(calibration: Calibration) -> Calibration:
         playable, (decks, league) = _playable(code), _league(code)
         counts, shape = (
             playable.evaluator.counted([d.main for d in decks]),
-            playable.evaluator.judge.shape,
+            playable.evaluator.deck_scorer.shape,
         )
         terms = shape.terms(counts, shape.mana.castable(counts))
         drafted = counts[:, counts.any(axis=0) & ~shape.mana.basic_type.any(axis=1)]
@@ -132,15 +131,15 @@ def fit_shape(calibration: Calibration) -> Calibration:
     return replace(calibration, shape=means | {"color_count": found[-1]["color_count"]})
 
 
-def is_test_record(count: int) -> Array:
+def is_test_record(count: int) -> Doubles:
     return np.asarray(np.arange(count) % TEST_EVERY == TEST_EVERY - 1)
 
 
-def record_terms(code: str) -> tuple[dict[str, Array], Array, Array, Array]:
-    """For people's decks: the judge's terms, wins, games, and whether they are a fair sample."""
+def record_terms(code: str) -> tuple[dict[str, Doubles], Doubles, Doubles, Doubles]:
+    """For people's decks: the evaluator's terms, wins, games, and whether they are a fair sample."""
     evaluator, (decks, wins, games) = _playable(code).evaluator, deck_records(code)
     is_typical = np.full(len(decks), float(code not in _SAMPLED_BY_RESULT))
-    return evaluator.judge.terms(evaluator.counted(decks)), wins, games, is_typical
+    return evaluator.deck_scorer.terms(evaluator.counted(decks)), wins, games, is_typical
 
 
 def fit_deck(calibration: Calibration) -> Calibration:
@@ -153,7 +152,9 @@ def fit_deck(calibration: Calibration) -> Calibration:
     return replace(calibration, deck=weights)
 
 
-def _bots_drafts(playable: PlayableSet, random: np.random.Generator) -> tuple[Array, Array, Array]:
+def _bots_drafts(
+    playable: PlayableSet, random: np.random.Generator
+) -> tuple[Doubles, Doubles, Doubles]:
     """After each pick of each seat: its pool's totals, the share left, and its final log odds."""
 
     def now_and_then_at_random(packs: Floats, _: Floats, logits: Floats) -> None:
@@ -173,7 +174,7 @@ def _bots_drafts(playable: PlayableSet, random: np.random.Generator) -> tuple[Ar
     return totals.reshape(-1, *totals.shape[2:]), np.tile(left, len(pools)), finals
 
 
-def _look_ahead_leads(playable: PlayableSet) -> list[tuple[Indices, Indices, Array]]:
+def _look_ahead_leads(playable: PlayableSet) -> list[tuple[Indices, Indices, Doubles]]:
     """At some picks of bots' drafts: the pool, the plausible cards, and their log odds by rollouts."""
     look_ahead, found = playable.look_ahead(PodRules()), []
 
@@ -196,7 +197,7 @@ def _look_ahead_leads(playable: PlayableSet) -> list[tuple[Indices, Indices, Arr
 
 
 def _lead_error(
-    prospects: Prospects, picks: int, leads: Sequence[tuple[Indices, Indices, Array]]
+    prospects: Prospects, picks: int, leads: Sequence[tuple[Indices, Indices, Doubles]]
 ) -> float:
     """The mean square of how far its leads over the likeliest pick are from those."""
     errors = []

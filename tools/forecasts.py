@@ -15,7 +15,7 @@ import numpy as np
 from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.store import CatalogStore, sets_under
-from draftbot.files.storage import BUNDLED, atomic_file
+from draftbot.core.files.storage import BUNDLED, atomic_file
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.learning.workers import Workers
 from draftbot.models.forecast import model

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.games.locm.players.drafters import TRAINED_FOR, bundled_drafter
-from draftbot.games.registry import lab_for
+from draftbot.lab.registry import lab_for
 from draftbot.learning.lab import Request
 from draftbot.learning.naming import bundled_folder
 from draftbot.models.picks import saved

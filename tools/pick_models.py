@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from draftbot.cards.store import CatalogStore
+from draftbot.core.files.storage import atomic_folder
 from draftbot.datasets.drafts import Drafts
-from draftbot.files.storage import atomic_folder
 from draftbot.models.decks import model as deck_model
 from draftbot.models.picks import prior, saved
 from draftbot.models.picks.card_inputs import CardInputs, InputNames

@@ -8,7 +8,7 @@ from draftbot import Advisor
 from draftbot.drafting.dealing import Dealer
 from draftbot.games.magic.pilot.retraining import TRAINING
 from draftbot.games.magic.pilot.simulator import MagicEnvironment
-from draftbot.games.registry import lab_for
+from draftbot.lab.registry import lab_for
 from draftbot.learning.lab import Request
 from draftbot.learning.naming import bundled_folder
 from draftbot.learning.workers import Workers

@@ -16,10 +16,10 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import Cards, Entry, entries_of, resolve
 from draftbot.cards.statistics import CardStatistics, statistics_for
 from draftbot.cards.store import CatalogStore
-from draftbot.datasets.drafts import Floats
-from draftbot.errors import DraftbotError
-from draftbot.files.storage import set_code
-from draftbot.models.evaluator.judge import win_chance
+from draftbot.core.arrays import Floats
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import set_code
+from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.basis import Basis, basis_of
 from draftbot.models.picks.gathering import evidence_for
@@ -27,10 +27,10 @@ from draftbot.models.picks.inputs import add_history, situations_of
 from draftbot.models.picks.model import PickModel, SetScorer
 
 if TYPE_CHECKING:
-    from draftbot.advisor.assessment import Assessment
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.report import Report
-    from draftbot.drafting.deck import Deck
+    from draftbot.decks.assessment import Assessment
+    from draftbot.decks.deck import Deck
     from draftbot.drafting.playable_set import PlayableSet
     from draftbot.models.forecast.stored import Forecast
 
@@ -186,7 +186,7 @@ class Advisor:
         knows_maindeck = self._model.manifest.training.get("learned_maindeck")
         rates = win_chance(self.evaluator.logits_after(held, 0 * places, places))
         if len(pool) + 1 >= self.evaluator.picks:
-            from draftbot.advisor.assessment import final_win_rates
+            from draftbot.decks.assessment import final_win_rates
 
             rates = final_win_rates(self.playable, pool, places, rates)
         columns = (
@@ -249,8 +249,8 @@ class Advisor:
 
     def assess(self, deck: "Deck | Cards") -> "Assessment":
         """A deck's expected real win rate, its mana and its best swaps, without playing a game."""
-        from draftbot.advisor.assessment import assess
         from draftbot.advisor.deck_requests import given_deck
+        from draftbot.decks.assessment import assess
 
         return assess(self.evaluator, given_deck(self, deck))
 

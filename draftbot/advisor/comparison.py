@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from draftbot.advisor.assessment import Rows, deck_record, notices_of
-from draftbot.drafting.build_options import can_build
-from draftbot.drafting.deck import DECK_SIZE, Deck
+from draftbot.core.arrays import Doubles
+from draftbot.core.errors import DraftbotError
+from draftbot.decks.assessment import Rows, deck_record, notices_of
+from draftbot.decks.build_options import can_build
+from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.drafting.playable_set import PlayableSet
-from draftbot.errors import DraftbotError
-from draftbot.models.evaluator.mana import Array
 from draftbot.models.evaluator.model import Evaluator, differences_from_first, win_rate_estimate
 
 YOUR_DECK = "your deck"
@@ -70,7 +70,7 @@ def other_builds(playable: PlayableSet, deck: Deck, played: Sequence[str] = ()) 
     return {label: other for label, other in others.items() if other.cards != deck.cards}
 
 
-def _compared(decks: Sequence[Deck], logits: Array, errors: Array) -> Rows:
+def _compared(decks: Sequence[Deck], logits: Doubles, errors: Doubles) -> Rows:
     """Each deck with its estimate, and how it differs from the first."""
     rows = []
     for at, gap in enumerate(differences_from_first(logits, errors)):

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.assessment import FEWEST_LANDS_IN_A_DECK, Assessment, Rows, assess
 from draftbot.advisor.comparison import Comparison, build_rows, compare, other_builds
 from draftbot.advisor.report import Report
 from draftbot.cards.lists import Cards, Entry, entries_of, main_deck, some_of
 from draftbot.cards.lists.boards import Board
-from draftbot.drafting.build_options import BuildOptions
-from draftbot.drafting.deck import BUILDERS_DECK, DECK_SIZE, LARGEST_DECK, Deck, as_built
-from draftbot.drafting.swaps import optimized
-from draftbot.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
+from draftbot.core.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
+from draftbot.decks.assessment import FEWEST_LANDS_IN_A_DECK, Assessment, Rows, assess
+from draftbot.decks.build_options import BuildOptions
+from draftbot.decks.deck import BUILDERS_DECK, DECK_SIZE, LARGEST_DECK, Deck, as_built
+from draftbot.decks.swaps import optimized
 
 if TYPE_CHECKING:
     from draftbot.drafting.simulation import SimulationConfig

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.advisor.assessment import Rows, assess
 from draftbot.advisor.comparison import Comparison, build_rows, other_builds
 from draftbot.advisor.report import Report
-from draftbot.drafting.deck import Deck
+from draftbot.core.intervals import mean_interval, win_rate_interval
+from draftbot.decks.assessment import Rows, assess
+from draftbot.decks.deck import Deck
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.pilot.playing import Trouble
-from draftbot.intervals import mean_interval, win_rate_interval
-from draftbot.models.evaluator.judge import win_chance
+from draftbot.models.evaluator.deck_scorer import win_chance
 
 if TYPE_CHECKING:
     from draftbot.games.magic.pilot.simulator import Decks, Results

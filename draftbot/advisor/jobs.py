@@ -6,7 +6,7 @@ from typing import Any
 
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.deck_requests import CardList, compare_lists
-from draftbot.drafting.deck import Deck
+from draftbot.decks.deck import Deck
 
 
 @dataclass(frozen=True)

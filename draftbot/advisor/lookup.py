@@ -12,8 +12,8 @@ from draftbot.cards.lists import HOW_TO_SEPARATE, Entry, how_to_add, some_of
 from draftbot.cards.lookup import CardDatabase
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.store import NO_SET
-from draftbot.errors import DraftbotError, UnknownCardError, UnknownSetError
-from draftbot.files.storage import is_set_code, set_code
+from draftbot.core.errors import DraftbotError, UnknownCardError, UnknownSetError
+from draftbot.core.files.storage import is_set_code, set_code
 from draftbot.models.picks.saved import bundled_folder, read_manifest
 
 log = logging.getLogger(__name__)

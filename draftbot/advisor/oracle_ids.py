@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from draftbot.advisor.advisor import Advisor
 from draftbot.cards.card import Card
-from draftbot.errors import UnknownSetError
+from draftbot.core.errors import UnknownSetError
 
 Ids = Sequence[str | None]
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
 from draftbot.models.picks.model import OUTPUTS, SetScorer
 
 _MOST_REASONS = 3

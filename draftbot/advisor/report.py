@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from draftbot.advisor.assessment import Assessment, Rows
+from draftbot.decks.assessment import Assessment, Rows
 
 if TYPE_CHECKING:
     import pandas

@@ -13,9 +13,9 @@ from draftbot.cards.lookup import CardDatabase
 from draftbot.cards.mana import COLORS
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.store import NO_SET
+from draftbot.core.errors import UnknownSetError
+from draftbot.core.files.storage import is_set_code, set_code
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
-from draftbot.errors import UnknownSetError
-from draftbot.files.storage import is_set_code, set_code
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import PickModel
 

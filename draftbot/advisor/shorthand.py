@@ -6,7 +6,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import Entry, resolve, some_of
 from draftbot.cards.names import SHORTEST_PART, name_key
-from draftbot.errors import AmbiguousCardError
+from draftbot.core.errors import AmbiguousCardError
 
 _MOST_NAMED = 4
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from draftbot.cards.card import Card
+from draftbot.core.errors import DraftbotError
 from draftbot.drafting.lookahead import DRAFTS_A_SECOND
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.rollout import Moment
-from draftbot.errors import DraftbotError
 from draftbot.models.picks.inputs import PACKS
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from draftbot.advisor.lookup import Advisors
 from draftbot.advisor.recommendation import Lists, is_basic, recommend
 from draftbot.cards.card import Card
 from draftbot.cards.lists import Entry, resolve_all
-from draftbot.errors import DraftbotError, FormatError
+from draftbot.core.errors import DraftbotError, FormatError
 
 MOST_PICKS_A_TURN = 4
 

@@ -14,9 +14,9 @@ from draftbot.advisor.turns import advice_for, later_picks
 from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLORS
-from draftbot.drafting.deck import Deck, curve_of
+from draftbot.core.errors import DraftbotError
+from draftbot.decks.deck import Deck, curve_of
 from draftbot.drafting.pods import PodRules
-from draftbot.errors import DraftbotError
 
 
 @dataclass(frozen=True)

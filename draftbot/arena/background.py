@@ -15,8 +15,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.seats import AdvisorSpec
-from draftbot.errors import DraftbotError
-from draftbot.progress import Progress, reporting_to
+from draftbot.core.errors import DraftbotError
+from draftbot.core.notices import message_of
+from draftbot.core.progress import Progress, reporting_to
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,7 @@ class Worker:
                 raise WorkerStoppedError("the background process stopped. Try again.") from error
         result, warnings = message
         for warning in warnings:
-            log.warning("%s", warning)
+            log.warning(warning)
         if isinstance(result, Exception):
             raise result
         return cast("Result", result)
@@ -150,7 +151,7 @@ def _serve(pipe: Any) -> None:
                     result = job()
             except Exception as error:  # The parent raises it.
                 result = error
-            pipe.send((result, [record.getMessage() for record in warnings.buffer]))
+            pipe.send((result, [message_of(record) for record in warnings.buffer]))
             warnings.flush()
     except (EOFError, OSError):
         return  # The parent has gone.

@@ -13,7 +13,7 @@ from draftbot.cards.features import with_features
 from draftbot.cards.lookup import Printing
 from draftbot.cards.mana import COLORS, in_color_order
 from draftbot.cards.sources import merge_printings
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 
 _RARITIES = {1: "common", 2: "common", 3: "uncommon", 4: "rare", 5: "mythic"}
 _MARKUP = re.compile(r"</?\w[^<>]*>")

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from draftbot.advisor.guide.set_guide import Guide
 from draftbot.advisor.views import TableView
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lookup import CardDatabase
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
+from draftbot.study.guide.set_guide import Guide
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from typing import Literal
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.paths import find_database
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 
 _SECONDS_BETWEEN_SEARCHES = 5
 _START_ARENA = "Start Arena and wait for its home screen. This page notices by itself."

@@ -4,7 +4,7 @@ from draftbot.advisor import jobs
 from draftbot.advisor.advisor import Advisor
 from draftbot.arena.background import Worker
 from draftbot.arena.tasks import Report
-from draftbot.progress import progress_bar
+from draftbot.core.progress import progress_bar
 
 _ANY_BUNDLED_SET = "SOS"
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import members
 from draftbot.datasets.formats import arena
 from draftbot.datasets.streams import pieces
-from draftbot.errors import FormatError
-from draftbot.files.archives import members
 
 _PIECE_BYTES = 1 << 20
 _REMEMBERED_BYTES = 4096

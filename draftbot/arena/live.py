@@ -18,14 +18,14 @@ from draftbot.advisor.views import TableView, seat_view
 from draftbot.arena.background import Background
 from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_log
-from draftbot.arena.saved_drafts import SavedDrafts, drafts_folder
 from draftbot.arena.table_notes import TableNotes
 from draftbot.cards.lists import typed_entries
+from draftbot.core.errors import DraftbotError, FormatError, explained
+from draftbot.core.notices import collect_notices
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
-from draftbot.errors import DraftbotError, FormatError, explained
 from draftbot.models.picks.inputs import PACKS
-from draftbot.notices import collect_notices
+from draftbot.study.saved_drafts import SavedDrafts, drafts_folder
 
 _POLL_SECONDS = 0.03
 _SEARCH_SECONDS = 3

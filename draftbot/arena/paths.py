@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 
 _WINDOWS_LOG = "AppData/LocalLow/Wizards [Oo]f [Tt]he Coast/MTGA/Player.log"
 _MAC_LOG = "Library/Logs/Wizards [Oo]f [Tt]he Coast/MTGA/Player.log"

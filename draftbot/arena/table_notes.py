@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from draftbot.core.files.storage import expecting_shape, read_document, write_document
 from draftbot.datasets.logged import LoggedDraft, Names, Turn, checked_names
-from draftbot.files.storage import expecting_shape, read_document, write_document
 
 KIND = "table-notes"
 VERSION = 1

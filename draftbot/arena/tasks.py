@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from draftbot.errors import DraftbotError
-from draftbot.libraries import missing_library
-from draftbot.progress import Progress
+from draftbot.core.errors import DraftbotError
+from draftbot.core.libraries import missing_library
+from draftbot.core.progress import Progress
 
 log = logging.getLogger(__name__)
 

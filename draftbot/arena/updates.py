@@ -9,9 +9,9 @@ from pathlib import Path
 
 from draftbot.arena.background import Worker
 from draftbot.arena.tasks import Report, Task, TaskStatus
-from draftbot.errors import NetworkError
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import home, read_document, write_document
+from draftbot.core.errors import NetworkError
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import home, read_document, write_document
 from draftbot.scrapers.client import is_offline
 from draftbot.sets import updating
 

@@ -10,8 +10,8 @@ from draftbot.cards.card import Card, Face, usual_rarity
 from draftbot.cards.features import card_features
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
-from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import FLAGS, find_sheet, whole_number_in
+from draftbot.core.errors import FormatError
+from draftbot.core.files.spreadsheets import FLAGS, find_sheet, whole_number_in
 
 log = logging.getLogger(__name__)
 

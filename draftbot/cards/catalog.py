@@ -9,7 +9,7 @@ from itertools import combinations
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.names import name_key, other_names, without_rebalance_prefix
-from draftbot.errors import AmbiguousCardError, UnknownCardError
+from draftbot.core.errors import AmbiguousCardError, UnknownCardError
 
 USUAL_PACK_SIZE = 14
 _SHORTEST_ABBREVIATION = 3

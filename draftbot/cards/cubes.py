@@ -14,11 +14,11 @@ from draftbot.cards.lists.formats import draftmancer, forge, in_the_pool, note_l
 from draftbot.cards.lists.formats.spreadsheet import has_name_column, row_entry
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.cards.names import name_key
-from draftbot.errors import FormatError
-from draftbot.files.archives import read_text
-from draftbot.files.spreadsheets import FLAGS, Row, find_sheet, number_in
-from draftbot.files.storage import expecting_shape
-from draftbot.files.text import parse_json
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.spreadsheets import FLAGS, Row, find_sheet, number_in
+from draftbot.core.files.storage import expecting_shape
+from draftbot.core.files.text import parse_json
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
-from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import Row, Sheet, column_key
+from draftbot.core.errors import FormatError
+from draftbot.core.files.spreadsheets import Row, Sheet, column_key
 
 _HEADINGS = ("h2", "h3", "h4")
 _STATED_GRADE = re.compile(

@@ -9,11 +9,11 @@ from statistics import fmean
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import LONGEST_NAME, some_of
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
-from draftbot.errors import FormatError
-from draftbot.files.archives import read_text
-from draftbot.files.recovery import first_readable
-from draftbot.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
-from draftbot.files.storage import (
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.recovery import first_readable
+from draftbot.core.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
+from draftbot.core.files.storage import (
     expecting_shape,
     home,
     read_document,

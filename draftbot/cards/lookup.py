@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 from draftbot.cards.card import Card
 from draftbot.cards.store import CatalogStore
-from draftbot.errors import FormatError
-from draftbot.files.storage import is_set_code
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import is_set_code
 
 _SMALLEST_SET = 100
 _LONGEST_ID = 9

@@ -9,7 +9,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lookup import CardDatabase, CardLookup
 from draftbot.cards.names import SHORTEST_PART, name_key, without_rebalance_prefix
 from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_keys
-from draftbot.files.storage import is_set_code
+from draftbot.core.files.storage import is_set_code
 
 if TYPE_CHECKING:
     from draftbot.cards.sources import CardFiles

@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from draftbot.cards.catalog import Catalog
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import (
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import (
     BUNDLED,
     expecting_shape,
     home,

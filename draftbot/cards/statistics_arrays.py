@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.statistics import COUNTS, PAIRS, CardStatistics, statistics_for
-
-Floats = NDArray[np.float32]
+from draftbot.core.arrays import Floats
 
 _UNKNOWN = CardStatistics()
 

@@ -18,9 +18,9 @@ from draftbot.cards.statistics import (
     CardStatistics,
     Statistics,
 )
-from draftbot.errors import FormatError
-from draftbot.files.archives import read_text
-from draftbot.files.spreadsheets import Row, find_sheet, number_in, whole_number_in
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.spreadsheets import Row, find_sheet, number_in, whole_number_in
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.names import name_key, without_rebalance_prefix
 from draftbot.cards.table import read_table, read_users_table
-from draftbot.errors import UnknownSetError
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import (
+from draftbot.core.errors import UnknownSetError
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import (
     BUNDLED,
     code_in,
     home,

@@ -7,7 +7,12 @@ from typing import Any
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.catalog import Catalog
-from draftbot.files.storage import check_document, expecting_shape, read_document, write_document
+from draftbot.core.files.storage import (
+    check_document,
+    expecting_shape,
+    read_document,
+    write_document,
+)
 
 KIND = "card-table"
 VERSION = 2

@@ -12,9 +12,11 @@ import typer
 
 from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, ratings, study, table
 from draftbot.cli.output import complain
-from draftbot.errors import DraftbotError, explained
-from draftbot.libraries import missing_library
-from draftbot.notices import collect_notices
+from draftbot.cli.wording import in_the_terminal
+from draftbot.core.errors import DraftbotError, explained
+from draftbot.core.libraries import missing_library
+from draftbot.core.messages import framed, worded
+from draftbot.core.notices import collect_notices, message_of
 from draftbot.version import __version__
 
 app = typer.Typer(
@@ -78,7 +80,7 @@ class _ToStandardError(logging.Handler):
         self._warned: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
+        message = worded(message_of(record), in_the_terminal)
         if record.levelno < logging.WARNING:
             complain(message)
         elif message not in self._warned:
@@ -113,7 +115,7 @@ def main(arguments: list[str] | None = None) -> None:
         with collect_notices():
             app(arguments, prog_name="draftbot")
     except DraftbotError as error:
-        complain(f"Error: {error}")
+        complain(framed("Error: ", error.message))
         sys.exit(2)
     except ImportError as error:
         if not (cause := missing_library(error)):
@@ -124,5 +126,5 @@ def main(arguments: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        complain(f"Error: {missing_library(error) or explained(error)}")
+        complain(framed("Error: ", missing_library(error) or explained(error)))
         sys.exit(2)

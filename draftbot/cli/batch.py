@@ -1,20 +1,21 @@
 """`--batch`: one JSON object a line in, one answer a line out."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import typer
 
 from draftbot.cli.output import complain, print_json
+from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.files.archives import members
+from draftbot.core.files.text import decode, parse_json
+from draftbot.core.messages import framed
 from draftbot.datasets.streams import LONGEST_LINE, numbered_lines
-from draftbot.errors import DraftbotError, FormatError
-from draftbot.files.archives import members
-from draftbot.files.text import decode, parse_json
 
 
-def answer_batch(source: str, answer: Callable[[dict[str, Any]], Mapping[str, object]]) -> None:
+def answer_batch(source: str, answer: Callable[[dict[str, Any]], object]) -> None:
     """A bad line is answered with `error`, so answers stay in step; the exit code is then 2."""
     failed = False
     for number, line in _lines(source):
@@ -23,8 +24,9 @@ def answer_batch(source: str, answer: Callable[[dict[str, Any]], Mapping[str, ob
         try:
             print_json(answer(_request(line)))
         except DraftbotError as error:
-            message = f"{'standard input' if source == '-' else source} line {number}: {error}"
-            complain(f"Error: {message}")
+            place = f"{'standard input' if source == '-' else source} line {number}: "
+            message = framed(place, error.message)
+            complain(framed("Error: ", message))
             print_json({"error": message})
             failed = True
     if failed:

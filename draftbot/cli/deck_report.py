@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.assessment import Assessment, Rows
 from draftbot.advisor.comparison import Comparison
 from draftbot.advisor.deck_requests import Built, Evaluated
 from draftbot.advisor.report import Report
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import complain, percent, print_table, say
 from draftbot.cli.report import deck_summary, listed, span
+from draftbot.decks.assessment import Assessment, Rows
 
 _WIDTH = 88
 _WEAKEST_SHOWN = 3

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from draftbot.cli import options, playing
 from draftbot.cli.output import print_json, say
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
     from draftbot.advisor.deck_requests import BuildRequest, Evaluated
@@ -296,13 +296,13 @@ def draft(
     import secrets
 
     from draftbot.advisor.jobs import Effort
-    from draftbot.advisor.practice import Practice, bots_drafts
     from draftbot.advisor.seats import AdvisorSpec
     from draftbot.cli.output import complain
     from draftbot.cli.report import deck_summary, listed
+    from draftbot.core.files.storage import set_code
     from draftbot.datasets.formats.draft_log import write_log
     from draftbot.drafting.pods import PodRules
-    from draftbot.files.storage import set_code
+    from draftbot.study.practice import Practice, bots_drafts
 
     if out and out.exists():
         raise DraftbotError(f"{out} exists and would be lost. Give --out a new name.")

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import CREDIT, counted, print_json, say
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
     from draftbot.sets.fetching import Fetched

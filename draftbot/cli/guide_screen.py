@@ -4,9 +4,6 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
-from draftbot.advisor.guide.archetypes import Archetype, Mover
-from draftbot.advisor.guide.card_lists import COLOR_GROUPS, color_group
-from draftbot.advisor.guide.set_guide import Guide
 from draftbot.cli.output import (
     CREDIT,
     cost_text,
@@ -17,6 +14,9 @@ from draftbot.cli.output import (
     print_table,
     say,
 )
+from draftbot.study.guide.archetypes import Archetype, Mover
+from draftbot.study.guide.card_lists import COLOR_GROUPS, color_group
+from draftbot.study.guide.set_guide import Guide
 
 
 def show_guide(guide: Guide, is_filtered: bool) -> None:

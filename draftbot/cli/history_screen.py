@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from draftbot.arena.draft_summary import DraftSummary
-from draftbot.arena.history import History, Total
 from draftbot.cli.output import heading, paragraph, percent, print_table, say
+from draftbot.study.draft_summary import DraftSummary
+from draftbot.study.history import History, Total
 
 _MOST_PICKS = 4
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
-from draftbot.games.registry import GAMES, games_with, lab_for
+from draftbot.lab.registry import GAMES, games_with, lab_for
 from draftbot.learning.game_spec import GameOption
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from draftbot.arena.live import LiveDraft
 from draftbot.cli.keyboard import private_input
 from draftbot.cli.output import complain, print_json
 from draftbot.cli.screen import drawn, new_console, plain
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 # Home, and erase each line as it is written: clearing the screen first would flicker.
 _HOME, _REST_OF_LINE, _REST_OF_SCREEN = "\x1b[H", "\x1b[K", "\x1b[J"

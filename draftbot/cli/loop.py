@@ -35,10 +35,10 @@ def loop(
     """
     from draftbot.advisor.advisor import Advisor
     from draftbot.cli.report import span
-    from draftbot.drafting import loop
+    from draftbot.core.files.storage import atomic_folder, home
     from draftbot.drafting.simulation import SimulationConfig
-    from draftbot.files.storage import atomic_folder, home
     from draftbot.games.magic.pilot.simulator import installed_network_folder
+    from draftbot.lab import loop
     from draftbot.learning.workers import Workers
     from draftbot.models.evaluator.card_values import values_path, write_values
 

@@ -8,7 +8,7 @@ from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
 from draftbot.cli.output import as_text, cost_text, percent
 from draftbot.cli.screen import heading, may_come_back, signal_summary, simulation_summary
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 _BACK, _RAISED, _INK, _FAINT, _GOOD, _WARM = (
     "#14161c", "#242833", "#e9ebf1", "#9aa2b4", "#6fdc9c", "#f2c46d"

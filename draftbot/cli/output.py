@@ -6,11 +6,14 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import typer
 
-from draftbot.notices import take_notices
+from draftbot.cli.wording import in_the_terminal
+from draftbot.core.messages import worded
+from draftbot.core.notices import take_notices
+from draftbot.core.records import to_json
 
 CREDIT = "Picks and win rates: 17Lands public data (17lands.com, CC BY 4.0)."
 
@@ -19,16 +22,15 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u20
 
 
 def as_text(text: str) -> str:
-    """Names come from users' files, and must not be able to steer the terminal."""
-    return _CONTROL_CHARACTERS.sub("?", text)
+    """In the terminal's words. Names come from users' files, and must not be able to steer it."""
+    return _CONTROL_CHARACTERS.sub("?", worded(text, in_the_terminal))
 
 
-def print_json(record: Mapping[str, object]) -> None:
-    """Warnings since the last record join this one's `notices`."""
-    if warnings := take_notices():
-        listed = record.get("notices")
-        notices = [*warnings, *(listed if isinstance(listed, list | tuple) else ())]
-        record = {**record, "notices": list(dict.fromkeys(notices))}
+def print_json(result: object) -> None:
+    """Warnings since the last result join this one's `notices`."""
+    record = to_json(result, in_the_terminal)
+    if warnings := to_json(take_notices(), in_the_terminal):
+        record["notices"] = list(dict.fromkeys([*warnings, *record.get("notices", ())]))
     print(json.dumps(record, allow_nan=False), flush=True)
 
 
@@ -45,7 +47,7 @@ def paragraph(text: str, label: str = "") -> None:
     width = min(shutil.get_terminal_size().columns, _WIDEST_PARAGRAPH) - 1
     say(
         textwrap.fill(
-            text,
+            as_text(text),
             width,
             break_long_words=False,
             break_on_hyphens=False,

@@ -19,7 +19,7 @@ from draftbot.cli.output import (
     say,
     with_copies,
 )
-from draftbot.errors import DraftbotError, FormatError
+from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
     from draftbot.advisor.advisor import Pick
@@ -167,7 +167,7 @@ def _sample(count: int) -> str:
 
 def _pool_summary(pool: Sequence["Card"]) -> str:
     from draftbot.cli.report import curve_text
-    from draftbot.drafting.deck import curve_of
+    from draftbot.decks.deck import curve_of
 
     spells = [card for card in pool if not card.is_land]
     colors = Counter(color for card in spells for color in card.colors or "C")

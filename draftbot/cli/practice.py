@@ -5,7 +5,19 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from draftbot.advisor import jobs
-from draftbot.advisor.practice import (
+from draftbot.advisor.seats import Seat
+from draftbot.advisor.views import TableView, seat_view
+from draftbot.arena.card_database import ArenaDatabase
+from draftbot.arena.card_text import CardTexts
+from draftbot.cards.card import Card
+from draftbot.cards.store import CatalogStore
+from draftbot.cli.output import complain, print_json
+from draftbot.cli.report import listed
+from draftbot.cli.screen import drawn, new_console
+from draftbot.core.errors import DraftbotError
+from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.logged import Names
+from draftbot.study.practice import (
     Practice,
     as_logged,
     chosen_card,
@@ -13,19 +25,7 @@ from draftbot.advisor.practice import (
     simulated_view,
     without_hints,
 )
-from draftbot.advisor.seats import Seat
-from draftbot.advisor.views import TableView, seat_view
-from draftbot.arena.card_database import ArenaDatabase
-from draftbot.arena.card_text import CardTexts
-from draftbot.arena.saved_drafts import path_for
-from draftbot.cards.card import Card
-from draftbot.cards.store import CatalogStore
-from draftbot.cli.output import complain, print_json
-from draftbot.cli.report import listed
-from draftbot.cli.screen import drawn, new_console
-from draftbot.datasets.formats.draft_log import write_log
-from draftbot.datasets.logged import Names
-from draftbot.errors import DraftbotError
+from draftbot.study.saved_drafts import path_for
 
 _KEYS = (
     "A number or name picks. h: hint, a: take the advice, u: undo, p: pool, q: quit, "

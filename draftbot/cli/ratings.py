@@ -10,7 +10,7 @@ from typer import Argument, Option
 from draftbot.cli import options, playing
 from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
 from draftbot.cli.report import span
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
     from draftbot.cards.statistics import Statistics
@@ -62,9 +62,9 @@ def ratings(
     Example: draftbot ratings SOS --source forecast
     """
     if source in (Source.PICKS, Source.GAMES):
+        from draftbot.core.files.storage import set_code
         from draftbot.datasets.selection import Filters
         from draftbot.datasets.tables import GAMES, PICKS
-        from draftbot.files.storage import set_code
         from draftbot.sets.ratings import real_statistics
 
         code, kind = set_code(code), GAMES if source == Source.GAMES else PICKS

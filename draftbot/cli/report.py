@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from draftbot.cli.output import percent
-from draftbot.drafting.deck import CURVE_TOP, Deck
+from draftbot.decks.deck import CURVE_TOP, Deck
 
 
 def curve_text(curve: Mapping[int, int]) -> str:

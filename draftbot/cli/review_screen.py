@@ -3,13 +3,13 @@
 from rich.table import Table
 from rich.text import Text
 
-from draftbot.advisor.pick_review import ReviewedPick
-from draftbot.advisor.review import Review
 from draftbot.advisor.views import DeckView
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import CREDIT, percent
 from draftbot.cli.report import listed
 from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, plain
+from draftbot.study.pick_review import ReviewedPick
+from draftbot.study.review import Review
 
 _MOST_EXPLAINED = 6
 _LEVELS = " ▁▂▃▄▅▆▇█"

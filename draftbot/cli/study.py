@@ -10,12 +10,12 @@ from typer import Argument, Option
 from draftbot.cli import options
 from draftbot.cli.output import complain, counted, print_json
 from draftbot.cli.table import Advice, Database
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
-    from draftbot.advisor.guide.set_guide import Guide
-    from draftbot.advisor.review import Review
-    from draftbot.arena.history import History
+    from draftbot.study.guide.set_guide import Guide
+    from draftbot.study.history import History
+    from draftbot.study.review import Review
 
 Html = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
@@ -33,7 +33,7 @@ def _check_not_input(html: Path | None, *inputs: Path) -> None:
 
 
 def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
-    from draftbot.files.storage import atomic_file
+    from draftbot.core.files.storage import atomic_file
     from draftbot.web.report import rendered
 
     with atomic_file(html) as scratch:
@@ -59,8 +59,8 @@ def review(
     Example: draftbot review Player.log --html review.html
     """
     from draftbot.advisor.jobs import Effort
-    from draftbot.arena.reviews import kept_review, last_saved, seat_in
-    from draftbot.progress import steps_bar
+    from draftbot.core.progress import steps_bar
+    from draftbot.study.reviews import kept_review, last_saved, seat_in
 
     log = last_saved() if log is None else log
     _check_not_input(html, Path(log), Path(log.rpartition("#")[0] or log))
@@ -105,10 +105,10 @@ def guide(
     Example: draftbot guide BLB --colors G --rarity common
     """
     from draftbot.advisor.advisor import Advisor, catalog_of
-    from draftbot.advisor.guide.set_guide import guide_of
     from draftbot.arena.card_database import ArenaDatabase
     from draftbot.arena.card_text import CardTexts
     from draftbot.cli import guide_screen
+    from draftbot.study.guide.set_guide import guide_of
 
     _check_not_input(html, *(cards or ()))
     catalog = catalog_of(code, cards or ())
@@ -154,9 +154,9 @@ def history(
     Example: draftbot history old-logs --html history.html
     """
     from draftbot.arena.card_database import ArenaDatabase
-    from draftbot.arena.history import history_of, log_files, save_drafts_in
-    from draftbot.arena.history_files import Summarizer
-    from draftbot.progress import steps_bar
+    from draftbot.core.progress import steps_bar
+    from draftbot.study.history import history_of, log_files, save_drafts_in
+    from draftbot.study.history_files import Summarizer
 
     _check_not_input(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
     summarizer = Summarizer(model, cards or (), lambda: ArenaDatabase.find(None, database))

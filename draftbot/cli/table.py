@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import complain, print_json, print_table, say
-from draftbot.errors import DraftbotError, FormatError
+from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
     from draftbot.advisor.seats import DraftResolver
@@ -68,7 +68,7 @@ class _LiveAdvice(Advice):
         from draftbot.advisor.jobs import Effort
         from draftbot.arena.background import Background
         from draftbot.arena.live import LiveDraft
-        from draftbot.arena.saved_drafts import SavedDrafts
+        from draftbot.study.saved_drafts import SavedDrafts
 
         resolver = self.resolver(log)
         if log and not log.is_file():
@@ -217,7 +217,7 @@ def sets(as_json: options.Json = False) -> None:
 
     Example: draftbot sets
     """
-    from draftbot.files.storage import home
+    from draftbot.core.files.storage import home
     from draftbot.sets.inventory import basis_for, sets_on_hand
 
     rows = [(row, basis_for(row.set)) for row in sets_on_hand()]

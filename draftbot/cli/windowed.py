@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from draftbot.files.storage import home
+from draftbot.core.files.storage import home
 
 _LARGEST_LOG = 1 << 20
 _ERROR_ICON = 0x10

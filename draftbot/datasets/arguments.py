@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from draftbot.cards.lists import Entry, entries_of, typed_entries
 from draftbot.cards.lists.boards import Board
-from draftbot.errors import FormatError
-from draftbot.files.storage import is_device_name
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import is_device_name
 
 if TYPE_CHECKING:
     from draftbot.datasets.logged import LoggedDraft, Names

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from draftbot.files.dates import moment_in
-from draftbot.files.spreadsheets import FLAGS
+from draftbot.core.files.dates import moment_in
+from draftbot.core.files.spreadsheets import FLAGS
 
 _USUAL_TIME = "%Y-%m-%d %H:%M:%S"
 _YEAR_LAST = r"^(\d\d?)[/-](\d\d?)[/-]\d\d"

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import CutOffError, Member, TooLargeError, members
+from draftbot.core.files.recovery import warn_of_rebuilding
+from draftbot.core.files.storage import expecting_shape, home, read_document, write_document
 from draftbot.datasets import seventeen_lands
 from draftbot.datasets.detection import drafts_in, is_seventeen_lands
 from draftbot.datasets.pick_rows import in_parts, pick_rows
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, write_table
-from draftbot.errors import FormatError
-from draftbot.files.archives import CutOffError, Member, TooLargeError, members
-from draftbot.files.recovery import warn_of_rebuilding
-from draftbot.files.storage import expecting_shape, home, read_document, write_document
 
 log = logging.getLogger(__name__)
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Protocol, cast
 
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import HEAD_BYTES, Member
+from draftbot.core.files.spreadsheets import find_header
 from draftbot.datasets.formats import MODULES, arena
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
-from draftbot.errors import FormatError
-from draftbot.files.archives import HEAD_BYTES, Member
-from draftbot.files.spreadsheets import find_header
 
 SEVENTEEN_LANDS = "17Lands CSV"
 

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
-
-Floats = NDArray[np.float32]
-Indices = NDArray[np.int64]
+from draftbot.core.arrays import Floats, Indices
 
 
 def spans(starts: Indices, lengths: Indices) -> Indices:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import Member
 from draftbot.datasets.game_counts import GameCounts
 from draftbot.datasets.loading import flattened
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.datasets.seventeen_lands import Dump, open_dump
-from draftbot.errors import FormatError
-from draftbot.files.archives import Member
 
 # For the quick mode: the sample that three cards in four must have, and the most rows to read.
 _ENOUGH = {PickCounts: (250, 500_000), GameCounts: (1000, 200_000)}

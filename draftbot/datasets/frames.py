@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from draftbot.core.errors import FormatError
 from draftbot.datasets.conversion import Imported, table_path
 from draftbot.datasets.importing import import_bytes, import_logs
 from draftbot.datasets.logged import (
@@ -24,7 +25,6 @@ from draftbot.datasets.pick_rows import PICK_COLUMNS, in_parts
 from draftbot.datasets.selection import Filters, Selection, select
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, open_table, write_table
-from draftbot.errors import FormatError
 
 if TYPE_CHECKING:
     import pandas as pd

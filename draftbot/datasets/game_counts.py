@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.statistics import PAIRS, CardStatistics, Statistics, by_card_name
-from draftbot.datasets.drafts import Indices
+from draftbot.core.arrays import Indices
 from draftbot.datasets.loading import flattened, numbered, selected_batches
 from draftbot.datasets.selection import Selection
 

@@ -10,6 +10,11 @@ from pathlib import Path
 
 import polars as pl
 
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import files_in
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.seals import seal_path
+from draftbot.core.files.storage import dump_folder, home, is_set_code
 from draftbot.datasets.conversion import (
     Imported,
     convert,
@@ -20,11 +25,6 @@ from draftbot.datasets.conversion import (
 )
 from draftbot.datasets.selection import PLACE_IN_DRAFT
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
-from draftbot.errors import FormatError
-from draftbot.files.archives import files_in
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.seals import seal_path
-from draftbot.files.storage import dump_folder, home, is_set_code
 
 log = logging.getLogger(__name__)
 

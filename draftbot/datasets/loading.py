@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import some_of
-from draftbot.datasets.drafts import CardLists, Drafts, Floats
+from draftbot.core.arrays import Floats
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import is_set_code
+from draftbot.datasets.drafts import CardLists, Drafts
 from draftbot.datasets.selection import Selection
 from draftbot.datasets.tables import CARD_COLUMNS, PICKS, ROWS_A_GROUP
-from draftbot.errors import FormatError
-from draftbot.files.storage import is_set_code
 
 log = logging.getLogger(__name__)
 

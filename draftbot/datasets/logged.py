@@ -9,7 +9,7 @@ from typing import NamedTuple
 from draftbot.cards.lists import LONGEST_NAME
 from draftbot.cards.names import name_key
 from draftbot.cards.store import MIXED
-from draftbot.files.storage import is_set_code
+from draftbot.core.files.storage import is_set_code
 
 LARGEST_PACK = 100
 LARGEST_POOL = 1000

@@ -6,11 +6,11 @@ import re
 import numpy as np
 
 from draftbot.cards.catalog import Catalog
-from draftbot.datasets.drafts import Floats
+from draftbot.core.arrays import Floats
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import home
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.single import list_or_draft
-from draftbot.errors import FormatError
-from draftbot.files.storage import home
 
 log = logging.getLogger(__name__)
 

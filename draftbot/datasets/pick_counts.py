@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.statistics import CardStatistics, Statistics
-from draftbot.datasets.drafts import Drafts, Indices
+from draftbot.core.arrays import Indices
+from draftbot.datasets.drafts import Drafts
 
 _WHEEL = 8
 """A pack comes back after eight cards have left it, with eight seats or in pick-two with four."""

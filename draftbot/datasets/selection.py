@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from draftbot.core.errors import DraftbotError
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
-from draftbot.errors import DraftbotError
 
 log = logging.getLogger(__name__)
 

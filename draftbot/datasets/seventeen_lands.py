@@ -11,13 +11,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from draftbot.cards.names import name_key
+from draftbot.core.arrays import Indices
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import Member, members
 from draftbot.datasets import tables
 from draftbot.datasets.cells import Calendar, as_flag, as_number
 from draftbot.datasets.logged import LARGEST_PACK, LARGEST_POOL, LoggedDraft, Turn
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.wide_csv import Block, Indices, WideCsv
-from draftbot.errors import FormatError
-from draftbot.files.archives import Member, members
+from draftbot.datasets.wide_csv import Block, WideCsv
 
 log = logging.getLogger(__name__)
 

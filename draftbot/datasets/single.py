@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from draftbot.cards.lists import Entry, parse_list
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import Member, files_in, members
+from draftbot.core.files.text import decode
 from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
-from draftbot.errors import FormatError
-from draftbot.files.archives import Member, files_in, members
-from draftbot.files.text import decode
 
 log = logging.getLogger(__name__)
 

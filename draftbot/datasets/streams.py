@@ -5,9 +5,9 @@ import string
 from collections.abc import Generator, Iterator
 from typing import Any, TypeVar
 
-from draftbot.errors import FormatError
-from draftbot.files.archives import CutOffError, Member
-from draftbot.files.text import decode, parse_json
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import CutOffError, Member
+from draftbot.core.files.text import decode, parse_json
 
 Item = TypeVar("Item")
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from draftbot.datasets.skipped import Skipped
-from draftbot.files.seals import is_intact, seal
-from draftbot.files.storage import (
+from draftbot.core.files.seals import is_intact, seal
+from draftbot.core.files.storage import (
     atomic_file,
     check_document,
     damaged,
@@ -17,6 +16,7 @@ from draftbot.files.storage import (
     home,
     scratch_for,
 )
+from draftbot.datasets.skipped import Skipped
 
 VERSION = 1
 PICKS, GAMES = "pick-table", "game-table"

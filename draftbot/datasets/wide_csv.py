@@ -13,16 +13,14 @@ from types import TracebackType
 import numpy as np
 import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
+from draftbot.core.arrays import Indices
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import CutOffError, Member
+from draftbot.core.files.spreadsheets import TITLE_LINES, cells_of, column_key, find_header
+from draftbot.core.files.text import decode
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import ahead, line_blocks
-from draftbot.errors import FormatError
-from draftbot.files.archives import CutOffError, Member
-from draftbot.files.spreadsheets import TITLE_LINES, cells_of, column_key, find_header
-from draftbot.files.text import decode
-
-Indices = NDArray[np.int64]
 
 _LARGEST_COUNT = 250
 _JOINT = "\x1f"

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.datasets.drafts import Drafts, Indices
-from draftbot.errors import DraftbotError
-from draftbot.files.archives import read_text
-from draftbot.files.storage import (
+from draftbot.core.arrays import Indices
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.storage import (
     BUNDLED,
     expecting_shape,
     home,
@@ -24,6 +24,7 @@ from draftbot.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.datasets.drafts import Drafts
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS, COLORS
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.decks.deck import DECK_SIZE
 from draftbot.drafting.boosters import Boosters
-from draftbot.drafting.deck import DECK_SIZE
 
 _SPELLS, _DEALT_SPELLS = 23, 32
 _MOST_COPIES = 3

@@ -8,14 +8,13 @@ import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.decks.deck import DECK_SIZE
 from draftbot.drafting.choice import choose
-from draftbot.drafting.deck import DECK_SIZE
 from draftbot.drafting.pods import LogitAdjustment, PodRules
 from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.drafting.rollout import DraftRollout, Moment
-from draftbot.models.evaluator.judge import win_chance
-from draftbot.models.evaluator.mana import Array
+from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.model import Evaluator
 
 DRAFTS_A_SECOND = 1500
@@ -33,14 +32,14 @@ class Outlook:
     """Entries are for the candidates, of which the first is what a person would most likely take."""
 
     candidates: Indices
-    win_rates: Array
-    margins: Array
+    win_rates: Doubles
+    margins: Doubles
     """95%, of each win rate's lead over the first candidate's, the evaluator's own doubt included."""
-    errors: Array
+    errors: Doubles
     """The same for each win rate by itself."""
     choice: int
     """A bot's. Advice to a person also waits for a lead that is outside `margins`."""
-    comes_back: Array
+    comes_back: Doubles
     """For each card of the pack, if it is passed over."""
     drafts: int
 
@@ -60,9 +59,9 @@ class LookAhead:
         self._pick_scores = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
         self._filler = np.percentile(picker.quality[picker.playable > 0], 15) - 2
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
-        self._pips = evaluator.judge.shape.mana.pips
+        self._pips = evaluator.deck_scorer.shape.mana.pips
 
-    def _built(self, pools: Indices) -> Array:
+    def _built(self, pools: Indices) -> Doubles:
         """[pool, card] counts: two colours and 17 basic lands, as the builder would, but at once."""
         rows, pick_scores = np.arange(len(pools)), self._pick_scores[pools]
         spells = min(_SPELLS, pools.shape[1])
@@ -91,7 +90,7 @@ class LookAhead:
             max(min(drafts, _DRAFTS_AT_ONCE) // len(candidates), 2),
             time.monotonic() + seconds,
         )
-        chances: list[Array] = []
+        chances: list[Doubles] = []
         returns, played = [], []
         while not chances or (
             len(chances) * at_once * len(candidates) < 0.95 * drafts and time.monotonic() < deadline
@@ -99,7 +98,7 @@ class LookAhead:
             futures = self._rollout.futures(moment, candidates, at_once, random)
             decks = self._built(futures.pools.reshape(-1, futures.pools.shape[2]))
             chances.append(
-                win_chance(self._evaluator.judge.logits(decks)).reshape(len(candidates), -1)
+                win_chance(self._evaluator.deck_scorer.logits(decks)).reshape(len(candidates), -1)
             )
             played.append(decks.reshape(len(candidates), at_once, -1).mean(axis=1))
             returns.append(futures.comes_back.mean(axis=1))
@@ -109,7 +108,7 @@ class LookAhead:
             np.mean(returns, axis=0),
         )
 
-        def error(outcomes: Array, copies: Array) -> Array:
+        def error(outcomes: Doubles, copies: Doubles) -> Doubles:
             doubt = np.linalg.norm(copies * self._evaluator.doubt, axis=1) / 4
             return np.asarray(np.hypot(outcomes.std(axis=1) / np.sqrt(outcomes.shape[1]), doubt))
 

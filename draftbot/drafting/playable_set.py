@@ -13,17 +13,17 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import with_basic_lands
 from draftbot.cards.statistics import statistics_for
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.recovery import cached
+from draftbot.core.files.storage import atomic_file, home, read_document, write_document
+from draftbot.decks.builder import Builder
+from draftbot.decks.deck import Deck
 from draftbot.drafting.boosters import Boosters, boosters_for
-from draftbot.drafting.builder import Builder
-from draftbot.drafting.deck import Deck
 from draftbot.drafting.lookahead import LookAhead, first_seats_take_the_best
 from draftbot.drafting.pods import LogitAdjustment, PodRules, draft_pods
 from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.drafting.rollout import DraftRollout
-from draftbot.errors import DraftbotError
-from draftbot.files.recovery import cached
-from draftbot.files.storage import atomic_file, home, read_document, write_document
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.models.decks import model as deck_model
 from draftbot.models.evaluator.card_values import CardValues

@@ -3,21 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import COLOR_PAIRS
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.core.progress import progress_bar
+from draftbot.decks.deck import DECK_SIZE
 from draftbot.drafting.boosters import Boosters
 from draftbot.drafting.dealing import Dealer, DealtDecks
-from draftbot.drafting.deck import DECK_SIZE
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.games.magic.pilot.simulator import Results, Simulator
 from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
-from draftbot.progress import progress_bar
-
-Column = NDArray[np.float64]
 
 _ROUNDS, _ROUND_SIZES = 6, (1000, 20_000)
 _GAMES_A_DECK, _FEWEST_DECKS = 4, 20
@@ -63,21 +60,21 @@ class _Tally:
         self.abandoned += results.abandoned
 
     @property
-    def in_hand(self) -> Column:
+    def in_hand(self) -> Doubles:
         return np.asarray(self.own_pairs.sum(axis=1))
 
     @property
-    def pair_edges(self) -> Column:
+    def pair_edges(self) -> Doubles:
         return np.asarray(self.pair_leads / np.maximum(self.pair_games, _FEWEST_PAIR_GAMES))
 
     @property
-    def fair_leads(self) -> Column:
+    def fair_leads(self) -> Doubles:
         """Drafters contest a strong colour until it is no longer much stronger. Dealt decks do not,
         and a pilot also plays some colours better than others, so the colours' part is taken out.
         """
         return np.asarray(self.card_leads - (self.own_pairs - self.other_pairs) @ self.pair_edges)
 
-    def boosts(self) -> Column:
+    def boosts(self) -> Doubles:
         """Towards the cards whose rates are least certain."""
         games = self.in_hand + _GAMES_TO_HALF_TRUST
         return np.asarray(np.clip(np.sqrt(np.median(games) / games), *_BOOST_RANGE))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.errors import DraftbotError
 from draftbot.drafting.boosters import Boosters
-from draftbot.errors import DraftbotError
 from draftbot.models.picks.inputs import PACKS, SEATS, situations_of
 from draftbot.models.picks.model import SetScorer
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import count
 
 from draftbot.cards.card import Card
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.errors import DraftbotError
 from draftbot.datasets.logged import Turn
 from draftbot.drafting.lookahead import first_seats_take_the_best
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import DIRECTIONS, PodRules, draft_pods
-from draftbot.errors import DraftbotError
 from draftbot.models.picks.inputs import PACKS
 
 _RARITIES = ("mythic", "rare", "special", "uncommon")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from draftbot.cards.mana import COLORS
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
 from draftbot.drafting.boosters import Boosters
 from draftbot.drafting.pods import draft_pods
 from draftbot.models.picks.inputs import PACKS

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
 from draftbot.drafting.boosters import Boosters
 from draftbot.drafting.pods import DIRECTIONS, TEMPERATURE, PodRules
 from draftbot.drafting.quick_picker import QuickPicker

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records
-from draftbot.errors import DraftbotError
 from draftbot.games.magic.pilot.simulator import Decks, Results, Simulator, fixtures_for
 from draftbot.learning.workers import Workers
 

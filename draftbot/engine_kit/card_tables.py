@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from draftbot.cards.names import name_key
-from draftbot.errors import FormatError, UnknownCardError
-from draftbot.files.archives import read_text
-from draftbot.files.storage import check_document
-from draftbot.files.text import parse_json
+from draftbot.core.errors import FormatError, UnknownCardError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.storage import check_document
+from draftbot.core.files.text import parse_json
 
 VERSION = 1
 Parsed = TypeVar("Parsed")

@@ -12,9 +12,9 @@ from typing import Any
 
 import numba
 
-from draftbot.files.recovery import warn_of_not_keeping, warn_of_rebuilding
-from draftbot.files.seals import is_intact, seal, seal_path
-from draftbot.files.storage import home
+from draftbot.core.files.recovery import warn_of_not_keeping, warn_of_rebuilding
+from draftbot.core.files.seals import is_intact, seal, seal_path
+from draftbot.core.files.storage import home
 
 log = logging.getLogger(__name__)
 

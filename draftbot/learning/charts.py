@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.errors import DraftbotError
-from draftbot.files.storage import atomic_file
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import atomic_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

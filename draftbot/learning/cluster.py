@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 from draftbot.version import __version__
 
 Shared = TypeVar("Shared")

@@ -9,9 +9,9 @@ from typing import ClassVar
 import numpy as np
 
 from draftbot.cards.lists import Entry, main_deck, note_title, typed_entries
+from draftbot.core.errors import DraftbotError, UnknownCardError
 from draftbot.engine_kit.card_tables import card_named
 from draftbot.engine_kit.interface import Ints
-from draftbot.errors import DraftbotError, UnknownCardError
 from draftbot.learning.chance import derived
 from draftbot.learning.charts import plot_effects, plot_shares
 from draftbot.learning.discovery import discover

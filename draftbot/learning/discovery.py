@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from draftbot.intervals import mean_interval
+from draftbot.core.intervals import mean_interval
+from draftbot.core.progress import progress_bar
 from draftbot.learning.matches import Scores
-from draftbot.progress import progress_bar
 
 log = logging.getLogger(__name__)
 

@@ -3,14 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from draftbot.core.arrays import Floats, Mask
 from draftbot.engine_kit.interface import Game, Ints
 from draftbot.engine_kit.records import Records
-
-Floats = NDArray[np.float32]
-Mask = NDArray[np.bool_]
 
 
 class Player(Protocol):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.interface import Ints
-from draftbot.errors import DraftbotError
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,11 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import derived
-from draftbot.learning.environment import Environment, Floats, Player
+from draftbot.learning.environment import Environment, Player
 from draftbot.learning.experience import Experience, Rollouts
 from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.matches import alternating, play_out

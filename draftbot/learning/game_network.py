@@ -13,9 +13,14 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from draftbot.datasets.drafts import Floats
-from draftbot.errors import FormatError
-from draftbot.files.storage import expecting_shape, read_document, recover_folder, write_document
+from draftbot.core.arrays import Floats
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import (
+    expecting_shape,
+    read_document,
+    recover_folder,
+    write_document,
+)
 from draftbot.models.picks.saved import MANIFEST, WEIGHTS
 from draftbot.models.runtime import open_graph, read_arrays, session_of, write_arrays
 

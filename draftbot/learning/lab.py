@@ -6,11 +6,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
 
+from draftbot.core.errors import DraftbotError
+from draftbot.core.intervals import win_rate_interval
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records
-from draftbot.errors import DraftbotError
-from draftbot.intervals import win_rate_interval
 from draftbot.learning.charts import check_chart
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.environment import Environment, Player

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from draftbot.errors import DraftbotError, FormatError
-from draftbot.files.storage import BUNDLED
+from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.files.storage import BUNDLED
 from draftbot.learning.environment import Environment, Player
 from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.players import PolicyPlayer, RandomPlayer, ScriptedPlayer

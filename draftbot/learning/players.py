@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.interface import Game, Ints
 from draftbot.engine_kit.records import Records
 from draftbot.learning.chance import any_of, derived, uniform
-from draftbot.learning.environment import Environment, Floats, Player, Script
+from draftbot.learning.environment import Environment, Player, Script
 from draftbot.learning.game_network import GameNetwork
 
 

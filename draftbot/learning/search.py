@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.arrays import Floats, Mask
 from draftbot.engine_kit.interface import OVER, Game, Ints
 from draftbot.engine_kit.records import Records, copies
 from draftbot.learning.chance import any_of, derived
-from draftbot.learning.environment import Environment, Floats, Mask, Search
+from draftbot.learning.environment import Environment, Search
 from draftbot.learning.game_network import GameNetwork, Purpose
 from draftbot.learning.players import PolicyPlayer
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from draftbot.progress import progress_bar
+from draftbot.core.progress import progress_bar
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")

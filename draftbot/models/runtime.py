@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.files.seals import seal_path
-from draftbot.files.storage import check_seal, damaged
+from draftbot.core.files.seals import seal_path
+from draftbot.core.files.storage import check_seal, damaged
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

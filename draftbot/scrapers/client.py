@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import requests
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
-from draftbot.errors import NetworkError
+from draftbot.core.errors import NetworkError
 from draftbot.version import __version__
 
 log = logging.getLogger(__name__)

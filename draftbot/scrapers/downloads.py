@@ -11,10 +11,10 @@ from typing import TypeVar
 import requests
 from urllib3.exceptions import HTTPError
 
-from draftbot.errors import DraftbotError, FormatError, NetworkError, explained
-from draftbot.files.seals import is_intact, seal, seal_path
-from draftbot.files.storage import atomic_file
-from draftbot.progress import progress_bar
+from draftbot.core.errors import DraftbotError, FormatError, NetworkError, explained
+from draftbot.core.files.seals import is_intact, seal, seal_path
+from draftbot.core.files.storage import atomic_file
+from draftbot.core.progress import progress_bar
 from draftbot.scrapers.client import Client, PassingError
 
 log = logging.getLogger(__name__)

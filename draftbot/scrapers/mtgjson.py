@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from draftbot.errors import FormatError
-from draftbot.files.storage import home, set_path
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import home, set_path
 from draftbot.scrapers.client import Client, base_url
 from draftbot.scrapers.downloads import download, forget
 

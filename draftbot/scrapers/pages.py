@@ -10,9 +10,9 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 import requests
 from protego import Protego
 
-from draftbot.errors import FormatError, NetworkError
-from draftbot.files.recovery import warn_of_rebuilding
-from draftbot.files.storage import (
+from draftbot.core.errors import FormatError, NetworkError
+from draftbot.core.files.recovery import warn_of_rebuilding
+from draftbot.core.files.storage import (
     atomic_file,
     check_seal,
     expecting_shape,
@@ -20,7 +20,7 @@ from draftbot.files.storage import (
     read_document,
     write_document,
 )
-from draftbot.files.text import decode
+from draftbot.core.files.text import decode
 from draftbot.scrapers.client import Client, RefusedError
 
 AGENT = "draftbot"

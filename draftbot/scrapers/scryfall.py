@@ -8,9 +8,9 @@ from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
-from draftbot.errors import NetworkError
-from draftbot.files.recovery import cached
-from draftbot.files.storage import home, read_document, write_document
+from draftbot.core.errors import NetworkError
+from draftbot.core.files.recovery import cached
+from draftbot.core.files.storage import home, read_document, write_document
 from draftbot.scrapers.client import Client, NotFoundError, base_url
 
 Json = dict[str, Any]

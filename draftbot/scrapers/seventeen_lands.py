@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from draftbot.cards.set_names import in_file_names, spellings
-from draftbot.errors import NetworkError
+from draftbot.core.errors import NetworkError
 from draftbot.scrapers.client import Client, NotFoundError, base_url
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from draftbot.cards.catalog import Catalog
-from draftbot.files.storage import home
+from draftbot.core.files.storage import home
 from draftbot.games.magic.effect_tables import (
     effects_path,
     read_checked_effects,

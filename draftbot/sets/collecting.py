@@ -7,12 +7,12 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlsplit
 
 from draftbot.cards.grade_pages import parse_page
+from draftbot.core.errors import DraftbotError, FormatError, NetworkError
+from draftbot.core.files.archives import members, read_text
+from draftbot.core.files.storage import atomic_file
+from draftbot.core.progress import progress_bar
 from draftbot.datasets.detection import drafts_in, is_seventeen_lands
 from draftbot.datasets.skipped import Skipped
-from draftbot.errors import DraftbotError, FormatError, NetworkError
-from draftbot.files.archives import members, read_text
-from draftbot.files.storage import atomic_file
-from draftbot.progress import progress_bar
 from draftbot.scrapers.pages import Pages, is_url, joined
 
 LARGEST_LOG_MB = 128

@@ -16,9 +16,9 @@ from draftbot.cards.sources import Json, merge_printings, read_cards
 from draftbot.cards.store import MIXED, CatalogStore, sets_under, table_path
 from draftbot.cards.table import write_table
 from draftbot.cards.themes import SetWords
+from draftbot.core.errors import DraftbotError, NetworkError, UnknownCardError
+from draftbot.core.files.storage import BUNDLED, home, set_code
 from draftbot.drafting.boosters import Boosters, boosters_path, write_boosters
-from draftbot.errors import DraftbotError, NetworkError, UnknownCardError
-from draftbot.files.storage import BUNDLED, home, set_code
 from draftbot.scrapers.client import Client, is_offline
 from draftbot.scrapers.scryfall import Scryfall
 from draftbot.scrapers.seventeen_lands import SeventeenLands

@@ -25,14 +25,14 @@ from draftbot.cards.statistics import (
 )
 from draftbot.cards.store import CatalogStore, table_path
 from draftbot.cards.table import write_table
+from draftbot.core.errors import DraftbotError, NetworkError, UnknownSetError
+from draftbot.core.files.archives import members, read_text
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import dump_folder, expecting_shape, home, set_code
 from draftbot.datasets.dump_counts import DumpCounts, count_dump
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.datasets.seventeen_lands import card_names
 from draftbot.drafting.boosters import boosters_path, from_packs, write_boosters
-from draftbot.errors import DraftbotError, NetworkError, UnknownSetError
-from draftbot.files.archives import members, read_text
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import dump_folder, expecting_shape, home, set_code
 from draftbot.scrapers import downloads, mtgjson
 from draftbot.scrapers.client import Client, NotFoundError
 from draftbot.scrapers.scryfall import Scryfall

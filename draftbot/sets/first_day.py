@@ -5,7 +5,7 @@ from pathlib import Path
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import CatalogStore
-from draftbot.files.storage import BUNDLED, home
+from draftbot.core.files.storage import BUNDLED, home
 from draftbot.games.magic.effect_tables import effects_for
 from draftbot.models.forecast.stored import forecast_path
 from draftbot.sets import forecasting

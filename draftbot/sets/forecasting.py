@@ -11,10 +11,10 @@ from typing import Any
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.features import with_features
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.recovery import warn_of_not_keeping
+from draftbot.core.files.storage import BUNDLED, expecting_shape, home, read_document
 from draftbot.drafting.boosters import boosters_for, from_rarity
-from draftbot.errors import DraftbotError
-from draftbot.files.recovery import warn_of_not_keeping
-from draftbot.files.storage import BUNDLED, expecting_shape, home, read_document
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.stored_format import to_json

@@ -15,9 +15,9 @@ from draftbot.cards.grades import (
     remember_grades,
 )
 from draftbot.cards.set_finder import SetFinder
-from draftbot.errors import DraftbotError
-from draftbot.files.archives import read_text
-from draftbot.files.storage import is_set_code, set_code
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.storage import is_set_code, set_code
 from draftbot.scrapers.pages import Pages, is_url
 
 log = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import BUNDLED, home
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import BUNDLED, home
 from draftbot.models.evaluator.card_values import values_for
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.basis import Basis, basis_of

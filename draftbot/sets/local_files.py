@@ -20,14 +20,14 @@ from draftbot.cards.statistics import (
 from draftbot.cards.statistics_files import is_statistics_header, read_statistics_files
 from draftbot.cards.store import CatalogStore, table_path
 from draftbot.cards.table import write_table
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import members
+from draftbot.core.files.spreadsheets import find_header
+from draftbot.core.files.storage import home, set_code
 from draftbot.datasets.detection import is_seventeen_lands
 from draftbot.datasets.dump_counts import count_dump
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.drafting.boosters import boosters_path, from_mtgjson, write_boosters
-from draftbot.errors import FormatError
-from draftbot.files.archives import members
-from draftbot.files.spreadsheets import find_header
-from draftbot.files.storage import home, set_code
 from draftbot.sets.fetching import Fetched, store_boosters
 
 log = logging.getLogger(__name__)

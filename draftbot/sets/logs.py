@@ -10,15 +10,15 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import spellings
 from draftbot.cards.sources import CardFiles
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import files_in
+from draftbot.core.files.storage import dump_folder, is_set_code
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.frames import PickTable, import_picks
 from draftbot.datasets.importing import import_logs, tables_of_set
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import PICKS
-from draftbot.errors import FormatError
-from draftbot.files.archives import files_in
-from draftbot.files.storage import dump_folder, is_set_code
 
 
 class KnownCards:

@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from draftbot.core.errors import DraftbotError
 from draftbot.datasets.selection import Filters
-from draftbot.errors import DraftbotError
 from draftbot.models.picks import saved
 from draftbot.models.picks.inputs import History
 from draftbot.models.picks.model import PickModel

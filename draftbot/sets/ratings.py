@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import home, is_set_code
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.game_counts import game_statistics
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -14,8 +16,6 @@ from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
-from draftbot.errors import DraftbotError
-from draftbot.files.storage import home, is_set_code
 from draftbot.sets.logs import KnownCards
 
 log = logging.getLogger(__name__)

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from draftbot.core.intervals import win_rate_interval
 from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.playtesting import playtest
 from draftbot.drafting.simulation import SimulationConfig
-from draftbot.intervals import win_rate_interval
 
 
 def simulated_ratings(playable: PlayableSet, simulation: SimulationConfig) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """`fetch --quick` in steps that each improve the advice, for a process that keeps running."""
 
-from draftbot.files.storage import home
-from draftbot.notices import collect_notices
-from draftbot.progress import announce
+from draftbot.core.files.storage import home
+from draftbot.core.notices import collect_notices
+from draftbot.core.progress import announce
 from draftbot.scrapers.client import Client
 
 _EVENT = "PremierDraft"

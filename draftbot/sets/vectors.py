@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.datasets.drafts import CardLists, Drafts, Indices
+from draftbot.core.arrays import Indices
+from draftbot.datasets.drafts import CardLists, Drafts
 from draftbot.datasets.selection import Filters
 from draftbot.sets.logs import card_paths, log_paths, read_drafts
 

@@ -15,8 +15,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from draftbot.errors import DraftbotError
-from draftbot.files.text import decode, parse_json
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.text import decode, parse_json
 
 LARGEST_BODY = 256 << 10
 SHORTEST_TOKEN = 12

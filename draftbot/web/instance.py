@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from draftbot.errors import DraftbotError
-from draftbot.files.storage import home, read_document, write_document
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import home, read_document, write_document
 from draftbot.web.sockets import address_of, listening
 
 _HOST = "127.0.0.1"

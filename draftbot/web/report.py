@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from draftbot.arena.history import History
-from draftbot.arena.review_cache import digest
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
+from draftbot.study.history import History
+from draftbot.study.review_cache import digest
 
 if TYPE_CHECKING:
-    from draftbot.advisor.guide.set_guide import Guide
-    from draftbot.advisor.review import Review
+    from draftbot.study.guide.set_guide import Guide
+    from draftbot.study.review import Review
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LABEL_GAP = 15
@@ -88,8 +88,8 @@ def rendered(report: "Review | Guide | History", is_part: bool = False, source: 
             .render(history=report, is_part=is_part)
         )
     # Imported here, since they load the models and a history needs none.
-    from draftbot.advisor.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
-    from draftbot.advisor.guide.set_guide import Guide
+    from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
+    from draftbot.study.guide.set_guide import Guide
 
     if isinstance(report, Guide):
         filters = {"color_groups": COLOR_GROUPS, "rarities": RARITIES, "types": TYPES}

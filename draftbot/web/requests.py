@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from draftbot.notices import collect_notices
+from draftbot.core.notices import collect_notices
 from draftbot.web.guard import RefusalError
 
 _PAGE_HEADER = b"x-draftbot-page"

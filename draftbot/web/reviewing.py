@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from starlette.concurrency import run_in_threadpool
 
 from draftbot.advisor.jobs import Effort
-from draftbot.advisor.review import Review, first_pass
 from draftbot.advisor.seats import Seat
 from draftbot.arena.background import Worker, WorkerStoppedError
-from draftbot.arena.history import History, history_of
-from draftbot.arena.history_files import Progress, Summarizer
-from draftbot.arena.reviews import USUAL_EFFORT, kept_review, review_path, seat_in
-from draftbot.arena.saved_drafts import saved_draft
+from draftbot.study.history import History, history_of
+from draftbot.study.history_files import Progress, Summarizer
+from draftbot.study.review import Review, first_pass
+from draftbot.study.reviews import USUAL_EFFORT, kept_review, review_path, seat_in
+from draftbot.study.saved_drafts import saved_draft
 from draftbot.web import schemas
 from draftbot.web.guard import RefusalError
 from draftbot.web.requests import in_turn

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp
 
 from draftbot.arena.background import WorkerStoppedError
 from draftbot.arena.engine import prepare_engine
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 from draftbot.version import __version__
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal

@@ -2,7 +2,7 @@
 
 import socket
 
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 
 def listening(host: str, port: int) -> socket.socket:

@@ -24,8 +24,8 @@ from draftbot.arena.updates import SetUpdates
 from draftbot.cards.lists import Entry, entries_of, parse_list
 from draftbot.cards.sources import read_cards
 from draftbot.cards.store import CatalogStore
-from draftbot.errors import FormatError, UnknownSetError
-from draftbot.files.storage import set_code
+from draftbot.core.errors import FormatError, UnknownSetError
+from draftbot.core.files.storage import set_code
 from draftbot.scrapers.client import base_url, is_offline
 from draftbot.sets.inventory import SetOnHand, sets_on_hand
 from draftbot.sets.updating import stored_sets_stamp

@@ -10,7 +10,7 @@ from draftbot.cards.grades import (
     read_grades,
     remember_grades,
 )
-from draftbot.files.text import decode
+from draftbot.core.files.text import decode
 from tests.invented import NAMES
 from tests.mangling import mangled
 

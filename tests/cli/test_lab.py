@@ -21,7 +21,7 @@ def test_a_trained_pilot_can_be_played(lab, tmp_path, monkeypatch):
     pytest.importorskip("torch")
     from dataclasses import replace
 
-    from draftbot.games.magic.lab import MagicLab
+    from draftbot.lab.magic import MagicLab
 
     monkeypatch.setattr(MagicLab, "config", replace(MagicLab.config, match_games=40))
     out = tmp_path / "pilot"
@@ -56,7 +56,7 @@ def test_discovery_puts_a_strong_card_above_a_weak_one(lab):
 def test_the_loop_reports_each_generation_and_installs_what_it_learned(
     lab, run, card_file, monkeypatch
 ):
-    monkeypatch.setattr("draftbot.drafting.loop.can_retrain", lambda: False)
+    monkeypatch.setattr("draftbot.lab.loop.can_retrain", lambda: False)
     pick = ("pick", "Mossy Pup", "--cards", card_file, "--json")
     assert run(*pick).record["evidence"] == ["picks"]
     rounds = lab("loop", "ZZZ", "--generations", 2, "--games", 3000, "--install", "--json").records

@@ -7,10 +7,10 @@ import tarfile
 import zipfile
 from datetime import datetime
 
+from draftbot.core.files.archives import members
 from draftbot.datasets.detection import drafts_in
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.datasets.skipped import Skipped
-from draftbot.files.archives import members
 from tests.invented import NAMES, SET
 
 PLAYER = "Nameless_Drafter_7"

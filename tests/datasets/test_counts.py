@@ -3,9 +3,9 @@ import gzip
 
 import pytest
 
+from draftbot.core.files.archives import members
 from draftbot.datasets import streams
 from draftbot.datasets.dump_counts import count_dump
-from draftbot.files.archives import members
 from tests.invented import as_csv
 
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor, DraftbotError
-from draftbot.drafting.deck import LARGEST_DECK
-from draftbot.drafting.mana_base import lands_for_curve
+from draftbot.decks.deck import LARGEST_DECK
+from draftbot.decks.mana_base import lands_for_curve
 from draftbot.games.magic import state
 from tests.invented import NAMES, scryfall_card, set_cards
 

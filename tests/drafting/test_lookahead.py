@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from draftbot.cards.statistics import CardStatistics
-from draftbot.drafting.league import League, card_values
 from draftbot.drafting.lookahead import LookAhead
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import example_picks
 from draftbot.drafting.rollout import DraftRollout, Moment
+from draftbot.lab.league import League, card_values
 from draftbot.models.evaluator.model import Evaluator
 
 

@@ -12,8 +12,8 @@ import pytest
 from draftbot import Advisor, collect_notices
 from draftbot.cards.store import CatalogStore
 from draftbot.cli.app import main
+from draftbot.core.files.storage import BUNDLED, atomic_folder
 from draftbot.drafting import playable_set
-from draftbot.files.storage import BUNDLED, atomic_folder
 from draftbot.games.magic.effect_tables import effects_for, effects_path, write_effects
 from tests.invented import NAMES, as_csv, draft_rows, write_cards
 from tests.mangling import DAMAGES

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from draftbot.core.files.dates import moment_in
+from draftbot.core.files.spreadsheets import whole_number_in
 from draftbot.datasets.cells import Calendar
-from draftbot.files.dates import moment_in
-from draftbot.files.spreadsheets import whole_number_in
 
 EVENING = datetime(2026, 3, 14, 20, 5)
 SPELLINGS = ["2026-03-14 20:05:00", "3/14/2026 8:05:00 PM", "14/03/26 20:05", "14.03.2026 20:05"]

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from draftbot import collect_notices
-from draftbot.errors import DraftbotError, FormatError, explained
-from draftbot.files import scratch, storage
-from draftbot.files.recovery import cached
+from draftbot.core.errors import DraftbotError, FormatError, explained
+from draftbot.core.files import scratch, storage
+from draftbot.core.files.recovery import cached
 
 
 @pytest.mark.parametrize("is_folder", [False, True])

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import FormatError
-from draftbot.files.archives import read_text
-from draftbot.files.text import decode
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.text import decode
 from tests.datasets.logs import zipped
 
 NAMES = st.lists(

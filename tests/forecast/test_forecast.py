@@ -9,7 +9,7 @@ from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.cards.store import CatalogStore, sets_under, table_path
 from draftbot.cards.table import without_rules_text, write_table
-from draftbot.files.storage import BUNDLED
+from draftbot.core.files.storage import BUNDLED
 from draftbot.models.forecast.model import load_model
 from draftbot.models.forecast.stored import GRADES, Estimate, forecast_for, forecast_path
 from draftbot.sets import first_day, forecasting

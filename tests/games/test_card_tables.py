@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 from draftbot.games.locm.rules.cards import read_cards
 from tests.card_tables import write_table
 

@@ -6,8 +6,8 @@ import numba
 import pytest
 
 from draftbot import collect_notices
+from draftbot.core.files.seals import SUFFIX
 from draftbot.engine_kit import compile_cache
-from draftbot.files.seals import SUFFIX
 from tests.mangling import DAMAGES
 
 

@@ -4,19 +4,21 @@ from pathlib import Path
 import pytest
 
 from draftbot import games
-from draftbot.games.registry import GAMES
+from draftbot.lab.registry import GAMES, LAB_MODULES
 from draftbot.learning.lab import SHARED_OPTIONS, Lab
 
 METHODS = {"show": "narrate", "evolve": "evolve", "discover": "discover"}
 
 
 def test_every_game_folder_is_registered():
-    assert {path.parent.name for path in Path(games.__file__).parent.glob("*/lab.py")} == set(GAMES)
+    assert {path.parent.name for path in Path(games.__file__).parent.glob("*/spec.py")} == set(
+        GAMES
+    )
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_spec_lists_exactly_what_its_lab_implements(name):
-    lab, spec = import_module(f"draftbot.games.{name}.lab").LAB, GAMES[name]
+    lab, spec = import_module(LAB_MODULES[name]).LAB, GAMES[name]
     overridden = {
         command
         for command, method in METHODS.items()

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 from draftbot.learning.charts import plot_effects, plot_shares
 from draftbot.learning.discovery import discover
 from draftbot.learning.evolution import Breeding, DeckSpace, evolve

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.errors import DraftbotError
 from draftbot.learning.chance import any_of, uniform
 from draftbot.learning.environment import Search
 from draftbot.learning.matches import play_match

@@ -4,7 +4,7 @@ import logging
 import numpy as np
 import pytest
 
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.environment import Layout
 from draftbot.learning.experience import Experience

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from draftbot import Advisor
-from draftbot.advisor.assessment import assess
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
-from draftbot.drafting.deck import Deck
-from draftbot.drafting.swaps import optimized
+from draftbot.decks.assessment import assess
+from draftbot.decks.deck import Deck
+from draftbot.decks.swaps import optimized
 from draftbot.models.evaluator import training
 from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.model import Evaluator

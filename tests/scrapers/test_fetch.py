@@ -7,10 +7,10 @@ import pytest
 
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
+from draftbot.core.errors import NetworkError
 from draftbot.datasets import dump_counts, streams
 from draftbot.datasets.pick_counts import PickCounts, pick_statistics
 from draftbot.datasets.selection import Filters
-from draftbot.errors import NetworkError
 from draftbot.scrapers.client import Client
 from draftbot.sets.fetching import changed_dumps
 from draftbot.sets.logs import read_drafts

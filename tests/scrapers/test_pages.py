@@ -4,7 +4,7 @@ import pytest
 import requests
 
 from draftbot.cards.grades import grades_for
-from draftbot.errors import NetworkError
+from draftbot.core.errors import NetworkError
 from draftbot.scrapers.pages import Pages
 from tests.datasets import logs
 from tests.datasets.logs import pod

@@ -3,8 +3,8 @@ import gzip
 
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
+from draftbot.core.files.storage import BUNDLED
 from draftbot.drafting.boosters import boosters_for
-from draftbot.files.storage import BUNDLED
 from tools.bundled_sets import PACK_SIZES, drafts_path
 
 

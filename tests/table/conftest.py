@@ -10,7 +10,7 @@ from draftbot.advisor.jobs import Effort
 from draftbot.advisor.seats import DraftResolver
 from draftbot.arena.background import Background
 from draftbot.arena.live import LiveDraft
-from draftbot.arena.saved_drafts import SavedDrafts
+from draftbot.study.saved_drafts import SavedDrafts
 from draftbot.web import server
 from draftbot.web.guard import Access
 from draftbot.web.sockets import listening

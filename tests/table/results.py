@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from draftbot.arena.saved_drafts import path_for
 from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.study.saved_drafts import path_for
 
 COLORS = {"Gleaming": "W", "Misty": "U", "Murky": "B", "Blazing": "R", "Mossy": "G"}
 # For each kind, its win rate and its average pick.

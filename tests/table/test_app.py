@@ -11,8 +11,8 @@ import pytest
 from draftbot.arena.background import Worker
 from draftbot.arena.tasks import Task
 from draftbot.cli.windowed import without_terminal
-from draftbot.errors import DraftbotError
-from draftbot.progress import Progress, progress_bar
+from draftbot.core.errors import DraftbotError
+from draftbot.core.progress import Progress, progress_bar
 from draftbot.web import instance, lifetime, window
 from tests.table.arena import up_to_pack
 from tests.table.conftest import HOST, Site

@@ -5,7 +5,7 @@ import pytest
 
 from draftbot.arena import paths
 from draftbot.arena.card_database import ArenaDatabase
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 from tests.table.arena import write_database
 
 # id, name, cost, type, text, link type, linked ids, is primary, in boosters

@@ -81,7 +81,7 @@ def test_the_forecast_is_used_when_asked_for_and_no_result_with_it():
 
 
 def test_a_set_with_no_data_gets_a_message_and_still_its_tricks(run, monkeypatch):
-    monkeypatch.setattr("draftbot.advisor.guide.set_guide._forecast", lambda *_, **__: None)
+    monkeypatch.setattr("draftbot.study.guide.set_guide._forecast", lambda *_, **__: None)
     ran = run("guide", "GRN")
     assert (ran.code, "Neither results nor" in ran.out, "play around" in ran.out) == (0, True, True)
     assert run("guide", "GRN", "--source", "results").refused("draftbot fetch GRN")

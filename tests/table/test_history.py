@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from draftbot.advisor.leaks import HABITS, Slip, deck_leaks, pick_leaks
-from draftbot.arena.saved_drafts import saved_drafts
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.study.leaks import HABITS, Slip, deck_leaks, pick_leaks
+from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
 from tests.table.arena import DRAFT, LINES, OPENING
 from tests.table.results import rare_draft, save_rare_drafts, store_results
@@ -41,7 +41,7 @@ def test_a_draft_is_reviewed_again_only_when_it_or_the_advice_changes(history, m
     save_rare_drafts(2)
     first = history("--json").record
     with monkeypatch.context() as patch:
-        patch.setattr("draftbot.arena.history_files.summary_of", lambda *_: pytest.fail("again"))
+        patch.setattr("draftbot.study.history_files.summary_of", lambda *_: pytest.fail("again"))
         assert history("--json").record == first
     write_log(saved_drafts()[0], [rare_draft(0, wins=7, losses=0)])
     assert history("--json").record["wins"] == 9

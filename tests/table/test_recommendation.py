@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor
-from draftbot.arena.saved_drafts import saved_drafts
 from draftbot.drafting.choice import choose
+from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
 from tests.table.arena import OPENING, append, until
 from tests.table.results import store_results

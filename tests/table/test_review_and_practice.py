@@ -6,12 +6,12 @@ import pytest
 import typer.main
 
 from draftbot import Advisor
-from draftbot.arena.saved_drafts import saved_drafts
 from draftbot.cli.app import app
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.practice import bots_turns, persons_turns
+from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
 from tests.table.arena import write_database
 from tests.table.conftest import MARKUP
@@ -151,7 +151,7 @@ def test_a_review_sets_the_players_deck_beside_ours_and_is_kept(ask, tmp_path, m
     costs = [review["picks"][at]["cost"] for at in review["costliest"]]
     assert costs == sorted(costs, reverse=True)
     with monkeypatch.context() as patch:
-        patch.setattr("draftbot.arena.reviews.review", lambda *_: pytest.fail("it was made again"))
+        patch.setattr("draftbot.study.reviews.review", lambda *_: pytest.fail("it was made again"))
         assert ask(*command, "--json").record == review
         assert "Your deck beside" in ask(*command).out
     (kept,) = home.glob("reviews/*")

@@ -19,12 +19,12 @@ from draftbot.arena.background import Worker, WorkerStoppedError
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_database, find_log
-from draftbot.arena.saved_drafts import saved_drafts
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cli.live_screen import follow
 from draftbot.datasets.logged import Turn
+from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
 from tests.table.arena import DRAFT, LINES, OPENING, append, until, up_to_pack, write_database
 

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from draftbot.cards.card import Card, printing_of
 from draftbot.cards.lists.boards import Board
-from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import whole_number_in
+from draftbot.core.errors import FormatError
+from draftbot.core.files.spreadsheets import whole_number_in
 
 Cards = Iterable[str | int | Card] | Mapping[str, int]
 """Names or Arena ids, one for each copy, or `{name: count}`."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from draftbot.cards.lists.entries import Entry
-from draftbot.errors import FormatError
-from draftbot.files.text import parse_json
+from draftbot.core.errors import FormatError
+from draftbot.core.files.text import parse_json
 
 
 def is_object_with(text: str, *patterns: str) -> bool:

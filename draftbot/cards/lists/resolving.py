@@ -10,8 +10,8 @@ from draftbot.cards.languages import HOW_TO_GET_ENGLISH, english_land
 from draftbot.cards.lists.entries import HOW_TO_SEPARATE, Entry, all_of, some_of
 from draftbot.cards.lists.titles import has_only_title_words
 from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_sets_with
-from draftbot.errors import AmbiguousCardError, DraftbotError, UnknownCardError
-from draftbot.files.storage import is_set_code
+from draftbot.core.errors import AmbiguousCardError, DraftbotError, UnknownCardError
+from draftbot.core.files.storage import is_set_code
 
 log = logging.getLogger(__name__)
 

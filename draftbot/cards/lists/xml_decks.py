@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element

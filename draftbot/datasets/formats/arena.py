@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.store import NO_SET
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import Member
 from draftbot.datasets.formats.arena_clock import Clock, Stamp
 from draftbot.datasets.formats.arena_events import kind_of, set_hinted_by
 from draftbot.datasets.formats.arena_messages import (
@@ -25,8 +27,6 @@ from draftbot.datasets.formats.arena_messages import (
 from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, Names, Turn, reason_of
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
-from draftbot.errors import FormatError
-from draftbot.files.archives import Member
 
 NAME = "Arena Player.log"
 LONGEST_LINE = 32 << 20

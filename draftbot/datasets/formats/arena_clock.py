@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from draftbot.files.dates import moment_in
+from draftbot.core.files.dates import moment_in
 
 _LOGGER = b"[UnityCrossThreadLogger]"
 _LONGEST_STAMP = 32

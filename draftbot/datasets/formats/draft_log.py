@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from draftbot.core.files.archives import Member
+from draftbot.core.files.storage import atomic_file, check_document
+from draftbot.core.files.text import parse_json
 from draftbot.datasets.logged import (
     LARGEST_POOL,
     MISSHAPEN,
@@ -19,9 +22,6 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.files.archives import Member
-from draftbot.files.storage import atomic_file, check_document
-from draftbot.files.text import parse_json
 
 NAME = "draftbot's draft log"
 KIND = "draft-log"

@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from draftbot.cards.mana import BASIC_LANDS
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import Member
 from draftbot.datasets.logged import (
     LARGEST_PACK,
     LARGEST_POOL,
@@ -21,8 +23,6 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import json_document
-from draftbot.errors import FormatError
-from draftbot.files.archives import Member
 
 NAME = "Draftmancer JSON"
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from draftbot.cards.mana import BASIC_LANDS
+from draftbot.core.files.archives import Member
+from draftbot.core.files.spreadsheets import TITLE_LINES
 from draftbot.datasets.logged import (
     LARGEST_PACK,
     LoggedDraft,
@@ -15,8 +17,6 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.files.archives import Member
-from draftbot.files.spreadsheets import TITLE_LINES
 
 NAME = "Draftsim CSV"
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from draftbot.core.files.archives import Member
+from draftbot.core.files.dates import moment_in
 from draftbot.datasets.formats.mtgo import without_foil_mark
 from draftbot.datasets.logged import (
     MISSHAPEN,
@@ -16,8 +18,6 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import json_document
-from draftbot.files.archives import Member
-from draftbot.files.dates import moment_in
 
 NAME = "Magic Flooey JSON"
 

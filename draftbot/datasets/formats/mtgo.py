@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from draftbot.core.files.archives import Member
+from draftbot.core.files.dates import moment_in
 from draftbot.datasets.logged import (
     LARGEST_PACK,
     LoggedDraft,
@@ -16,8 +18,6 @@ from draftbot.datasets.logged import (
 )
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import numbered_lines
-from draftbot.files.archives import Member
-from draftbot.files.dates import moment_in
 
 NAME = "MTGO log"
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.records import Records
-from draftbot.errors import DraftbotError
 from draftbot.games.locm.players.drafters import drafter_named
 from draftbot.games.locm.players.environments import (
     DraftEnvironment,

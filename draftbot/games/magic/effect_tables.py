@@ -9,8 +9,8 @@ from pathlib import Path
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import bundled_sets_with
-from draftbot.files.recovery import cached
-from draftbot.files.storage import (
+from draftbot.core.files.recovery import cached
+from draftbot.core.files.storage import (
     BUNDLED,
     damaged,
     expecting_shape,

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from draftbot.cards.mana import COLORS, parse_cost
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.records import new_records
-from draftbot.errors import DraftbotError
 from draftbot.games.magic import description as said
 from draftbot.games.magic.engine.basics import event_bit
 from draftbot.games.magic.parser.stock import ward

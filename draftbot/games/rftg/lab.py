@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 from pathlib import Path
 
-from draftbot.errors import DraftbotError, FormatError
+from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.games.rftg.players.environment import RaceEnvironment, nets_of
 from draftbot.games.rftg.players.inputs import shapes
 from draftbot.games.rftg.players.interactive_game import InteractiveGame

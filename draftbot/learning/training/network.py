@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from draftbot.datasets.drafts import Floats
+from draftbot.core.arrays import Floats
 from draftbot.learning.environment import Environment, Layout
 from draftbot.learning.game_network import FEATURES, Purpose
 from draftbot.models.training.export import onnx_graph

@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import atomic_file, atomic_folder, read_document
+from draftbot.core.intervals import win_rate_interval
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.errors import FormatError
-from draftbot.files.storage import atomic_file, atomic_folder, read_document
-from draftbot.intervals import win_rate_interval
 from draftbot.learning import game_network
 from draftbot.learning.chance import derived
 from draftbot.learning.charts import plot_learning

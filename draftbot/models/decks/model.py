@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.datasets.drafts import Floats, Indices
-from draftbot.files.storage import BUNDLED, expecting_shape, read_document
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.files.storage import BUNDLED, expecting_shape, read_document
 from draftbot.models.picks.card_inputs import CardInputs, InputNames, StatisticArrays
 from draftbot.models.picks.model import SetScorer
 from draftbot.models.picks.saved import learned_ids

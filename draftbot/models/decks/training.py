@@ -13,8 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from draftbot.cards.mana import COLORS
-from draftbot.datasets.drafts import Drafts, Floats, Indices
-from draftbot.files.storage import atomic_folder, write_document
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.files.storage import atomic_folder, write_document
+from draftbot.datasets.drafts import Drafts
 from draftbot.models.decks import model as deck_model
 from draftbot.models.decks.model import PoolArrays, PoolEncoder
 from draftbot.models.picks.card_inputs import InputNames

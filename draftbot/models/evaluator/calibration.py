@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
 
-from draftbot.files.storage import BUNDLED, expecting_shape, read_document, write_document
+from draftbot.core.files.storage import BUNDLED, expecting_shape, read_document, write_document
 
 KIND = "evaluator"
 VERSION = 2
@@ -20,7 +20,7 @@ class Calibration:
     shape: Weights
     """From `Shape.terms` to a deck's log odds in simulation."""
     deck: Weights
-    """From `Judge.terms` to its log odds in real play."""
+    """From `DeckScorer.terms` to its log odds in real play."""
     prospects: Weights
     """From a part-drafted pool to the log odds of its final deck."""
 

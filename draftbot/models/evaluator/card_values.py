@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from draftbot.files.recovery import first_readable
-from draftbot.files.storage import (
+from draftbot.core.files.recovery import first_readable
+from draftbot.core.files.storage import (
     expecting_shape,
     home,
     read_document,

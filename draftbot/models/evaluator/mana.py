@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS, COLORS, in_color_order
 from draftbot.cards.mana_sources import supplied_colors
-
-Array = NDArray[np.float64]
+from draftbot.core.arrays import Doubles
 
 USUAL_LANDS = 17
 FEWEST_SOURCES = 2
@@ -25,7 +24,7 @@ _THREE_COLOR_CARDS = 20
 _CHEAP_FIXER, _COSTLY_FIXER = 0.5, 0.25
 
 
-def _chances() -> Array:
+def _chances() -> Doubles:
     """[pips, lands drawn, sources among 17 lands]: the chance of drawing enough sources."""
     table = np.ones((_MOST_PIPS + 1, _MOST_DRAWN + 1, USUAL_LANDS + 2))
     for drawn in range(_MOST_DRAWN + 1):
@@ -69,18 +68,18 @@ def is_three_color_set(cards: Sequence[Card]) -> bool:
 class Mana:
     """A *need* is some pips of one colour, or of one hybrid, on a spell of some mana value."""
 
-    is_land: Array
-    makes: Array
+    is_land: Doubles
+    makes: Doubles
     """[card, colour]"""
-    fetches: Array
-    basic_type: Array
-    needs: Array
+    fetches: Doubles
+    basic_type: Doubles
+    needs: Doubles
     """[card, need]"""
-    need_colors: Array
+    need_colors: Doubles
     """[need, colour]"""
     need_pips: NDArray[np.int64]
     need_cost: NDArray[np.int64]
-    need_sources: Array
+    need_sources: Doubles
     """The fewest lands of its colour that a built deck may have."""
 
     @classmethod
@@ -131,44 +130,46 @@ class Mana:
         )
 
     @property
-    def pips(self) -> Array:
+    def pips(self) -> Doubles:
         """[card, colour]. A hybrid pip asks little of either colour."""
         shares = self.need_colors / self.need_colors.sum(axis=1, keepdims=True) ** 3
         return np.asarray(self.needs * self.need_pips @ shares)
 
-    def _sources(self, decks: Array, wanted: Array, makes: Array, fetches: Array) -> Array:
+    def _sources(
+        self, decks: Doubles, wanted: Doubles, makes: Doubles, fetches: Doubles
+    ) -> Doubles:
         """[deck, row of `wanted`]. A fetch is a source only of the basics that the deck holds."""
         made = (makes[:, None] * wanted).max(axis=2)
-        sources: Array = decks @ made
+        sources: Doubles = decks @ made
         if (fetchers := np.flatnonzero(fetches.any(axis=1))).size:
             findable = (decks @ self.basic_type > 0)[:, None] * fetches[fetchers]
             found = (findable @ wanted.T > 0) * fetches[fetchers].max(axis=1)[:, None]
             sources += (decks[:, None, fetchers] @ np.maximum(found - made[fetchers], 0))[:, 0]
         return sources
 
-    def land_sources(self, decks: Array, wanted: Array | None = None) -> Array:
+    def land_sources(self, decks: Doubles, wanted: Doubles | None = None) -> Doubles:
         """[deck, colour]: the lands that make or fetch it for any spell."""
         lands = self.is_land[:, None]
         wanted = np.eye(len(COLORS)) if wanted is None else wanted
         return self._sources(decks, wanted, lands * (self.makes > _RELIABLE), lands * self.fetches)
 
-    def shortfall(self, decks: Array) -> Array:
+    def shortfall(self, decks: Doubles) -> Doubles:
         """[deck, need]: the sources that are missing for its spells to be worth playing."""
         missing = np.maximum(self.need_sources - self.land_sources(decks, self.need_colors), 0)
         return np.asarray(missing * (decks @ self.needs > 0))
 
-    def castable(self, decks: Array) -> Array:
+    def castable(self, decks: Doubles) -> Doubles:
         """[on curve or late, deck, card]: its chance of having its colours, given enough lands."""
         sources = self._sources(decks, self.need_colors, self.makes, self.fetches)
         lands = np.maximum(decks @ self.is_land, 1)[:, None]
         return self._castable_with(np.minimum(sources / lands, 1) * USUAL_LANDS)
 
-    def usually_castable(self) -> Array:
+    def usually_castable(self) -> Doubles:
         """The same in a two-colour deck that is split evenly."""
         colors = np.minimum(self.need_colors.sum(axis=1), 1.3)
         return self._castable_with((colors * (USUAL_LANDS + 1) / 2)[None])
 
-    def _castable_with(self, sources: Array) -> Array:
+    def _castable_with(self, sources: Doubles) -> Doubles:
         whole = sources.astype(np.int64)
         on_curve = self.need_cost + 1
         drawn = np.stack([on_curve, np.maximum(on_curve, _LANDS_BY_THE_LATE_GAME)])[:, None]

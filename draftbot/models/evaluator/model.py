@@ -9,11 +9,10 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS
 from draftbot.cards.statistics import CardStatistics
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.models.evaluator.calibration import Calibration, bundled_calibration
 from draftbot.models.evaluator.card_values import CardValues, values_for
-from draftbot.models.evaluator.judge import Judge, win_chance
-from draftbot.models.evaluator.mana import Array
+from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Evidence, Quality
 from draftbot.models.evaluator.shape import USUAL_SPELLS, Shape
@@ -42,15 +41,15 @@ class Estimate:
         return "better" if low > 0 else "worse" if high < 0 else "too close to call"
 
 
-def win_rate_estimate(logit: float, errors: Array) -> Estimate:
+def win_rate_estimate(logit: float, errors: Doubles) -> Estimate:
     """`errors` are the standard errors of independent causes, in log odds."""
     error = np.linalg.norm(errors)
     low, rate, high = win_chance(logit + _Z * error * np.arange(-1.0, 2)).round(6).tolist()
     return Estimate(rate, (low, high))
 
 
-def differences_from_first(logits: Array, errors: Array) -> list[Estimate]:
-    """From `Judge.logits_and_errors`. The doubt that two decks share cancels."""
+def differences_from_first(logits: Doubles, errors: Doubles) -> list[Estimate]:
+    """From `DeckScorer.logits_and_errors`. The doubt that two decks share cancels."""
     rates = win_chance(logits).round(6)
     middle = win_chance((logits + logits[0]) / 2)
     margins = _Z * middle * (1 - middle) * np.linalg.norm(errors - errors[0], axis=1)
@@ -84,7 +83,7 @@ class Evaluator:
         )
         prior = self.calibration.priors[", ".join(self.evidence.prior_sources)]
         self.quality = Quality.of(self.evidence, playable, prior)
-        self.doubt: Array = self.quality.errors * self.calibration.deck["cards"]
+        self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
         self.prospects = Prospects(self.cards, self.quality, self.calibration)
 
@@ -95,9 +94,9 @@ class Evaluator:
         return cls(scorer, statistics, values_for(code), forecast_for(code))
 
     @cached_property
-    def judge(self) -> Judge:
+    def deck_scorer(self) -> DeckScorer:
         shape = Shape.of(self.cards, self.quality.usual_decks, self.quality.pair_shares)
-        return Judge(self.quality, shape, self.calibration)
+        return DeckScorer(self.quality, shape, self.calibration)
 
     @cached_property
     def sources(self) -> list[str]:
@@ -112,17 +111,17 @@ class Evaluator:
     def places_of(self, cards: Iterable[Card]) -> Indices:
         return np.array([self._places[card.name] for card in cards], np.int64)
 
-    def counted(self, lists: Sequence[Iterable[Card]]) -> Array:
+    def counted(self, lists: Sequence[Iterable[Card]]) -> Doubles:
         size = len(self.cards)
         return np.array(
             [np.bincount(self.places_of(cards), minlength=size) for cards in lists], float
         )
 
-    def judged(self, decks: Sequence[Iterable[Card]]) -> tuple[Array, Array]:
-        """See `Judge.logits_and_errors`."""
+    def judged(self, decks: Sequence[Iterable[Card]]) -> tuple[Doubles, Doubles]:
+        """See `DeckScorer.logits_and_errors`."""
         counts = self.counted(decks)
         used = np.flatnonzero(counts.any(axis=0))
-        return self.judge.among(used).logits_and_errors(counts[:, used])
+        return self.deck_scorer.among(used).logits_and_errors(counts[:, used])
 
     def estimate(self, deck: Iterable[Card]) -> Estimate:
         """Its expected real win rate."""
@@ -134,7 +133,7 @@ class Evaluator:
         return differences_from_first(*self.judged([first, second]))[1]
 
     def pool_estimate(self, pool: Sequence[Card]) -> Estimate:
-        """Of the deck that a part-drafted pool will become. For a whole pool, judge its deck."""
+        """Of the deck that a part-drafted pool will become. For a whole pool, estimate its deck."""
         left = np.array([max(1 - len(pool) / self.picks, 0)])
         (logit,) = self.prospects.logits(self.prospects.totals(self.counted([pool])), left)
         weights = self.calibration.prospects
@@ -142,7 +141,7 @@ class Evaluator:
         of_cards = USUAL_SPELLS * self.evidence.play_shares @ self.doubt**2
         return win_rate_estimate(logit, np.sqrt([to_come, of_cards]))
 
-    def logits_after(self, pools: Floats, rows: Indices, cards: Indices) -> Array:
+    def logits_after(self, pools: Floats, rows: Indices, cards: Indices) -> Doubles:
         """For the deck that each of these rows of [pool, card] counts ends in, if it takes that card."""
         totals = self.prospects.totals(pools.astype(float))[rows] + self.prospects.excess[cards]
         left = np.maximum(1 - (pools.sum(axis=1)[rows] + 1) / self.picks, 0)

@@ -7,14 +7,15 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
 from draftbot.cards.mana_sources import supplied_colors
+from draftbot.core.arrays import Doubles
 from draftbot.models.evaluator.calibration import Calibration
-from draftbot.models.evaluator.mana import Array, is_three_color_set
+from draftbot.models.evaluator.mana import is_three_color_set
 from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
 _CUT_OFFS = np.linspace(-0.16, 0.08, 13)
-# In log odds, as the judge finds them in built decks: a splashed spell, and a land of both colours.
+# In log odds, as the evaluator finds them in built decks: a splashed spell, and a land of both colours.
 _SPLASH_COST, _LAND_VALUE = 0.08, 0.02
 # Most splashes are passed over, since a deck has room for one colour's at most.
 _SPLASHED, _SPLASHED_IF_GOLD = 0.15, 0.6
@@ -44,12 +45,12 @@ class Prospects:
         self._pair_logits = weights["pair"] * quality.pair_edges
         self._popularity = quality.popularity
 
-    def totals(self, pools: Array) -> Array:
+    def totals(self, pools: Doubles) -> Doubles:
         """[pool, pair, cut-off], from [pool, card] counts."""
         excess = self.excess[: pools.shape[1]]
         return np.asarray(pools @ excess.reshape(len(excess), -1)).reshape(-1, *excess.shape[1:])
 
-    def terms(self, totals: Array, left: Array) -> dict[str, Array]:
+    def terms(self, totals: Doubles, left: Doubles) -> dict[str, Doubles]:
         """`left` is the share of the draft that is still to come."""
         expected = self._weights["playables"] * left[:, None, None] * self._to_come
         by_pair = (totals + expected + USUAL_SPELLS * _CUT_OFFS).min(axis=2) + self._pair_logits
@@ -64,12 +65,12 @@ class Prospects:
             "left_squared": left**2,
         }
 
-    def logits(self, totals: Array, left: Array) -> Array:
+    def logits(self, totals: Doubles, left: Doubles) -> Doubles:
         terms = self.terms(totals, left)
         return np.asarray(sum(self._weights[name] * term for name, term in terms.items()))
 
 
-def _splashes_and_lands(cards: Sequence[Card], playable: Array) -> tuple[Array, Array]:
+def _splashes_and_lands(cards: Sequence[Card], playable: Doubles) -> tuple[Doubles, Doubles]:
     """[card, pair]: whether it is a spell that is one pip outside the pair, and a land that fixes it."""
     pips, supplied = np.zeros((2, len(cards), len(COLORS)))
     for row, card in enumerate(cards):

@@ -13,9 +13,9 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.cards.statistics import CardStatistics
+from draftbot.core.arrays import Doubles
 from draftbot.models.evaluator.calibration import Weights
 from draftbot.models.evaluator.card_values import CardValues
-from draftbot.models.evaluator.mana import Array
 from draftbot.models.forecast.stored import Forecast
 
 # How far a card's true effect lies from a win rate that is known exactly.
@@ -34,7 +34,7 @@ class Evidence:
     """All that is known of a set's cards."""
 
     cards: Sequence[Card]
-    pick_scores: Array
+    pick_scores: Doubles
     statistics: Mapping[str, CardStatistics]
     forecast: Forecast | None
     values: CardValues | None
@@ -45,11 +45,11 @@ class Evidence:
         return [name for name in has if has[name]]
 
     @cached_property
-    def is_spell(self) -> Array:
+    def is_spell(self) -> Doubles:
         return np.array([not card.is_land for card in self.cards], float)
 
     @cached_property
-    def results(self) -> Array:
+    def results(self) -> Doubles:
         """[rate or games, card, all decks and then each pair]"""
         results = np.zeros((2, len(self.cards), 1 + len(COLOR_PAIRS)))
         columns = {pair: at for at, pair in enumerate(COLOR_PAIRS, 1)}
@@ -65,7 +65,7 @@ class Evidence:
         return results
 
     @cached_property
-    def play_shares(self) -> Array:
+    def play_shares(self) -> Doubles:
         """Each card's share of the spells that get played."""
         shares = self.results[1, :, 0] * self.is_spell
         if shares.sum() < _GAMES_TO_CENTRE_ON:
@@ -74,7 +74,7 @@ class Evidence:
         shares = shares + 1e-12
         return np.asarray(shares / shares.sum())
 
-    def prior_features(self) -> dict[str, Array]:
+    def prior_features(self) -> dict[str, Doubles]:
         """From which a spell's edge is estimated without its results."""
         names = [card.name for card in self.cards]
         simulated = self.values.values if self.values else {}
@@ -91,10 +91,10 @@ class Evidence:
         }
         return {name: self.centred(values) for name, values in features.items()}
 
-    def centred(self, values: Array) -> Array:
+    def centred(self, values: Doubles) -> Doubles:
         return np.asarray(self.is_spell * (values - self.play_shares @ values))
 
-    def _standard(self, values: Array) -> Array:
+    def _standard(self, values: Doubles) -> Doubles:
         values = self.centred(values)
         spread = np.sqrt((values**2).sum() / max(self.is_spell.sum(), 1))
         return np.asarray(np.clip(values / (spread + 1e-9), -3, 3))
@@ -102,22 +102,22 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Quality:
-    playable: Array
+    playable: Doubles
     """[card, pair]: whether it is a spell that the pair can cast."""
-    edges: Array
+    edges: Doubles
     """[card, pair], within that pair."""
-    errors: Array
-    pair_edges: Array
-    pair_errors: Array
-    popularity: Array
+    errors: Doubles
+    pair_edges: Doubles
+    pair_errors: Doubles
+    popularity: Doubles
     """Each pair's share of the decks."""
-    pair_shares: Array
+    pair_shares: Doubles
     """[card, pair]: where it is played. Rows sum to 1."""
-    usual_decks: Array
+    usual_decks: Doubles
     """[card, pair]: what each pair plays. Columns sum to 1."""
 
     @classmethod
-    def of(cls, evidence: Evidence, playable: Array, prior: Weights) -> "Quality":
+    def of(cls, evidence: Evidence, playable: Doubles, prior: Weights) -> "Quality":
         edges, errors = _overall_edges(evidence, prior)
         is_spell = evidence.is_spell[:, None]
         rates, games = evidence.results[:, :, 1:] * playable
@@ -152,12 +152,12 @@ class Quality:
         )
 
 
-def _trust(evidence: Evidence, prior: Weights) -> Array:
+def _trust(evidence: Evidence, prior: Weights) -> Doubles:
     games = evidence.results[1, :, 0]
     return np.asarray(games / (games + 0.25 / prior["error"] ** 2))
 
 
-def _overall_edges(evidence: Evidence, prior: Weights) -> tuple[Array, Array]:
+def _overall_edges(evidence: Evidence, prior: Weights) -> tuple[Doubles, Doubles]:
     """Each card's edge over all decks, and the standard error of its effect."""
     rates, games = evidence.results[:, :, 0]
     features = evidence.prior_features()
@@ -172,7 +172,7 @@ def _overall_edges(evidence: Evidence, prior: Weights) -> tuple[Array, Array]:
     return edges, np.where(evidence.is_spell, errors, is_drafted * _RATE_ERROR)
 
 
-def _popularity(evidence: Evidence, playable: Array, pair_games: Array) -> Array:
+def _popularity(evidence: Evidence, playable: Doubles, pair_games: Doubles) -> Doubles:
     """From the pairs' games, or else from how much each pair's gold cards are played."""
     gold = evidence.play_shares @ (playable * (playable.sum(axis=1, keepdims=True) == 1))
     gold = gold + 0.1 * gold.mean() + 1e-3

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.models.evaluator.mana import USUAL_LANDS, Array, Mana
+from draftbot.core.arrays import Doubles
+from draftbot.models.evaluator.mana import USUAL_LANDS, Mana
 
 USUAL_SPELLS = 23
 _USUAL_COST, _USUAL_CREATURES = 3.0, 14
@@ -27,7 +28,7 @@ def _land_share(card: Card) -> float:
     return _CHEAP_MANA if finds_mana and card.mana_value <= 3 else 0.0
 
 
-def _themes(cards: Sequence[Card]) -> Array:
+def _themes(cards: Sequence[Card]) -> Doubles:
     """[wants or gives, card, theme]"""
     wanted = {name[6:] for card in cards for name in card.features if name.startswith("wants:")}
     columns = {
@@ -42,11 +43,11 @@ def _themes(cards: Sequence[Card]) -> Array:
     return themes
 
 
-def _support(givers: Array) -> Array:
+def _support(givers: Doubles) -> Doubles:
     return 1 - np.exp(-givers / _ENOUGH_SUPPORT)
 
 
-def _softly_squared(values: Array, scale: float) -> Array:
+def _softly_squared(values: Doubles, scale: float) -> Doubles:
     """A square near 0 and a straight line beyond `scale`, so that absurd decks stay in range."""
     return np.asarray(2 * scale**2 * (np.hypot(1, values / scale) - 1))
 
@@ -56,17 +57,17 @@ class Shape:
     """Each term is near 0 in a card's usual deck, whose effects its win rate already holds."""
 
     mana: Mana
-    facts: Array
+    facts: Doubles
     """[card, fact]: its share of a land, and whether it is a spell, its cost, a creature, and
     whether it grows with the number of colours.
     """
-    wants: Array
-    gives: Array
-    usual_support: Array
-    usually_castable: Array
+    wants: Doubles
+    gives: Doubles
+    usual_support: Doubles
+    usually_castable: Doubles
 
     @classmethod
-    def of(cls, cards: Sequence[Card], usual_decks: Array, pair_shares: Array) -> "Shape":
+    def of(cls, cards: Sequence[Card], usual_decks: Doubles, pair_shares: Doubles) -> "Shape":
         """`usual_decks` has each card's share of each pair's spells; `pair_shares`, the reverse."""
         mana, (wants, gives) = Mana.of(cards), _themes(cards)
         facts = np.array(
@@ -93,7 +94,7 @@ class Shape:
             self.usually_castable[:, :, cards],
         )
 
-    def terms(self, decks: Array, castable: Array) -> dict[str, Array]:
+    def terms(self, decks: Doubles, castable: Doubles) -> dict[str, Doubles]:
         """For decks that are scaled to 40 cards."""
         lands, spells, costs, creatures, counting = (decks @ self.facts).T
         lands = lands - USUAL_LANDS

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from draftbot.datasets.drafts import Indices
-from draftbot.models.evaluator.judge import win_chance
-from draftbot.models.evaluator.mana import Array
+from draftbot.core.arrays import Doubles, Indices
+from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.quality import Evidence
 
 _FEWEST_GAMES = 2000
@@ -27,13 +26,13 @@ _DECK_PRIORS = {
 }
 
 
-def _named(names: Sequence[str], weights: Array) -> dict[str, float]:
+def _named(names: Sequence[str], weights: Doubles) -> dict[str, float]:
     return dict(zip(names, weights[: len(names)].round(5).tolist(), strict=True))
 
 
 def _logistic_regression(
-    rows: Array, wins: Array, games: Array, means: Array, spreads: Array
-) -> Array:
+    rows: Doubles, wins: Doubles, games: Doubles, means: Doubles, spreads: Doubles
+) -> Doubles:
     """By Newton's method, under independent normal priors."""
     weights, precision = means.copy(), spreads**-2.0
     for _ in range(6):
@@ -44,7 +43,9 @@ def _logistic_regression(
     return weights
 
 
-def least_squares(terms: Mapping[str, Array], targets: Array) -> tuple[dict[str, float], Array]:
+def least_squares(
+    terms: Mapping[str, Doubles], targets: Doubles
+) -> tuple[dict[str, float], Doubles]:
     """The weights, and the errors that are left."""
     rows = np.column_stack(list(terms.values()))
     weights = np.asarray(np.linalg.lstsq(rows, targets)[0], np.float64)
@@ -67,7 +68,7 @@ def fit_prior(sets: Sequence[Evidence], features: Sequence[str]) -> dict[str, fl
 
 
 def fit_shape(
-    terms: Mapping[str, Array], cards: Array, pairs: Indices, scores: Array
+    terms: Mapping[str, Doubles], cards: Doubles, pairs: Indices, scores: Doubles
 ) -> dict[str, float]:
     """From one set's games. Each card has a weight of its own, so the terms explain only the rest."""
     decks = np.column_stack([*terms.values(), cards])
@@ -78,7 +79,7 @@ def fit_shape(
 
 
 def fit_deck(
-    terms: Mapping[str, Array], wins: Array, games: Array, is_typical: Array
+    terms: Mapping[str, Doubles], wins: Doubles, games: Doubles, is_typical: Doubles
 ) -> dict[str, float]:
     """From people's records. Those that were sampled by their result have a base rate of their own."""
     means, spreads = np.array([*(_DECK_PRIORS[name] for name in terms), (0, 10)]).T

@@ -12,13 +12,9 @@ import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
+from draftbot.core.arrays import Doubles
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
-from draftbot.models.forecast.set_features import (
-    Column,
-    frequencies,
-    pair_shares,
-    playable_in_pairs,
-)
+from draftbot.models.forecast.set_features import frequencies, pair_shares, playable_in_pairs
 from draftbot.models.forecast.stored import Estimate, Forecast
 
 MEASURES = ("edge", "edge if exact", "edge if a creature", "color edge", "extra turns")
@@ -71,7 +67,7 @@ def rarity_groups(cards: Sequence[Card]) -> list[int]:
 
 def measures(
     cards: Sequence[Card], exact: Collection[str], playtest: Playtest | None
-) -> tuple[Column, Column]:
+) -> tuple[Doubles, Doubles]:
     """[card, measure], and from 0 to 1 how far each card's games can be trusted."""
     played = playtest.cards if playtest else {}
     games, *columns = np.array([played.get(card.name, _UNPLAYED) for card in cards]).T
@@ -95,7 +91,7 @@ def measures(
     return np.column_stack([named[name] for name in MEASURES]), trust
 
 
-def pair_features(cards: Sequence[Card], strengths: Column, playtest: Playtest | None) -> Column:
+def pair_features(cards: Sequence[Card], strengths: Doubles, playtest: Playtest | None) -> Doubles:
     """[pair, feature], each centred on the set's mean and scaled to a spread of about 1."""
     playable, shares = playable_in_pairs(cards), pair_shares(cards)
     # Better cards make more decks, and a gold card ends up with the few who can play it.
@@ -143,7 +139,7 @@ class Scores:
         )
 
 
-def _best_first(names: Sequence[str], rates: Column, errors: Column) -> dict[str, Estimate]:
+def _best_first(names: Sequence[str], rates: Doubles, errors: Doubles) -> dict[str, Estimate]:
     order = np.argsort(-rates, kind="stable").tolist()
     return {
         names[at]: Estimate(round(float(rates[at]), 5), round(float(errors[at]), 5)) for at in order

@@ -13,6 +13,7 @@ import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.core.arrays import Doubles, Floats
 from draftbot.models.forecast.blend import (
     RARITY_GROUPS,
     Blend,
@@ -24,9 +25,8 @@ from draftbot.models.forecast.blend import (
     rarity_groups,
 )
 from draftbot.models.forecast.inputs import CardInputs, Hashes, feature_bytes
-from draftbot.models.forecast.model import Floats, ForecastModel, Vocabulary, feature_kernel
+from draftbot.models.forecast.model import ForecastModel, Vocabulary, feature_kernel
 from draftbot.models.forecast.playtest import Playtest
-from draftbot.models.forecast.set_features import Column
 
 WELL_MEASURED = 2000
 """Real games. Only cards with this many are used to calibrate or to score a forecast."""
@@ -48,8 +48,8 @@ class KnownSet:
     inputs: Sequence[CardInputs]
     exact: Collection[str]
     playtest: Playtest
-    rates: Column
-    games: Column
+    rates: Doubles
+    games: Doubles
     pair_rates: Mapping[str, float]
     """Empty where they are not known."""
 
@@ -58,18 +58,18 @@ class KnownSet:
         return self.games >= WELL_MEASURED
 
     @cached_property
-    def measured(self) -> tuple[Column, Column]:
+    def measured(self) -> tuple[Doubles, Doubles]:
         return measures(self.cards, self.exact, self.playtest)
 
     @cached_property
-    def targets(self) -> Column:
+    def targets(self) -> Doubles:
         """[card, output]: its strength, then its playtest's measures."""
         usual = self.rates[self.is_measured]
         strengths = (self.games > 0) * (self.rates - usual.mean()) / usual.std()
         strengths = _LARGEST_STRENGTH * np.tanh(strengths / _LARGEST_STRENGTH)
         return np.column_stack([strengths, self.measured[0]])
 
-    def noise(self) -> Column:
+    def noise(self) -> Doubles:
         """[card, card]: the covariance of what no card's text could tell."""
         colors = np.array(
             [
@@ -135,7 +135,7 @@ class Fit:
         self._inverse = np.linalg.inv(kernel)
         self._solved = self._inverse @ np.concatenate([known.targets for known in sets.values()])
 
-    def _predicted(self, code: str, also_without: str | None = None) -> Column:
+    def _predicted(self, code: str, also_without: str | None = None) -> Doubles:
         """[card, output] for one set, by the model that was fitted without it."""
         rows = np.concatenate([self._rows[other] for other in (code, also_without) if other])
         residuals = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._solved[rows])
@@ -183,12 +183,12 @@ class Fit:
         )
 
 
-def _two_outputs(outputs: Column, blend: Blend) -> Column:
+def _two_outputs(outputs: Doubles, blend: Blend) -> Doubles:
     return np.column_stack([outputs[:, 0], outputs[:, 1:] @ blend.weights])
 
 
 def _calibration(
-    sets: Sequence[KnownSet], scores: Sequence[Column], is_played: bool
+    sets: Sequence[KnownSet], scores: Sequence[Doubles], is_played: bool
 ) -> Calibration:
     scores = [strengths - strengths.mean() for strengths in scores]
     is_measured = np.concatenate([known.is_measured for known in sets])
@@ -207,7 +207,7 @@ def _calibration(
 
 
 def _pair_calibration(
-    sets: Sequence[KnownSet], scores: Sequence[Column], is_played: bool
+    sets: Sequence[KnownSet], scores: Sequence[Doubles], is_played: bool
 ) -> tuple[float, list[float], float]:
     """Ridge regression within sets, then the level and the error across them."""
     features, rates = [], []

@@ -16,8 +16,9 @@ from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
 from draftbot.cards.card import Card
-from draftbot.errors import FormatError
-from draftbot.files.storage import (
+from draftbot.core.arrays import Floats
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import (
     BUNDLED,
     atomic_file,
     expecting_shape,
@@ -26,8 +27,6 @@ from draftbot.files.storage import (
 )
 from draftbot.models.forecast.blend import Blend, CardScore, Scores
 from draftbot.models.forecast.inputs import STEPS_A_UNIT, CardInputs, Hashes, feature_bytes
-
-Floats = NDArray[np.float32]
 
 KIND = "forecast-model"
 VERSION = 1

@@ -5,25 +5,23 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
-
-Column = NDArray[np.float64]
+from draftbot.core.arrays import Doubles
 
 _FREQUENCY = {"common": 1.0, "uncommon": 0.45, "rare": 0.18, "mythic": 0.09}
 _RARE_FREQUENCY = 0.04
 
 
-def frequencies(cards: Sequence[Card]) -> Column:
+def frequencies(cards: Sequence[Card]) -> Doubles:
     """How often each is opened, relative to a common."""
     return np.array(
         [_FREQUENCY.get(card.rarity, _RARE_FREQUENCY) * card.in_boosters + 1e-6 for card in cards]
     )
 
 
-def playable_in_pairs(cards: Sequence[Card]) -> Column:
+def playable_in_pairs(cards: Sequence[Card]) -> Doubles:
     """[card, pair]. A card of three colours counts in part for each pair among them."""
     return np.array([_pairs_of(card) for card in cards])
 
@@ -33,7 +31,7 @@ def _pairs_of(card: Card) -> list[float]:
     return [card.playable_in(pair) or 0.5 * (set(pair) < set(card.colors)) for pair in COLOR_PAIRS]
 
 
-def pair_shares(cards: Sequence[Card]) -> Column:
+def pair_shares(cards: Sequence[Card]) -> Doubles:
     """The share of decks in each pair of colours, going by the set's gold cards."""
     playable = playable_in_pairs(cards)
     gold = (playable.sum(axis=1) <= 1.5) * np.sqrt(frequencies(cards)) @ playable
@@ -41,7 +39,7 @@ def pair_shares(cards: Sequence[Card]) -> Column:
     return np.asarray(weights / weights.sum())
 
 
-def deck_mates(cards: Sequence[Card]) -> Column:
+def deck_mates(cards: Sequence[Card]) -> Doubles:
     """[card, other]: the share of the first card's decks that the other fills. Rows sum to 1."""
     playable = playable_in_pairs(cards) + 1e-6
     reach = np.maximum(playable @ pair_shares(cards), 0.05)
@@ -51,14 +49,14 @@ def deck_mates(cards: Sequence[Card]) -> Column:
     return np.asarray(mates / mates.sum(axis=1, keepdims=True))
 
 
-def themes(cards: Sequence[Card], side: str, names: Sequence[str]) -> Column:
+def themes(cards: Sequence[Card], side: str, names: Sequence[str]) -> Doubles:
     return np.array(
         [[f"{side}:{name}" in card.features for name in names] for card in cards], float
     )
 
 
 def set_features(cards: Sequence[Card]) -> list[dict[str, float]]:
-    def column(name: str) -> Column:
+    def column(name: str) -> Doubles:
         return np.array([card.features.get(name, 0.0) for card in cards])
 
     named = {name.partition(":")[2] for card in cards for name in card.features if ":" in name}

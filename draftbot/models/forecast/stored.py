@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.files.recovery import first_readable
-from draftbot.files.storage import (
+from draftbot.core.files.recovery import first_readable
+from draftbot.core.files.storage import (
     BUNDLED,
     expecting_shape,
     home,
@@ -20,7 +20,7 @@ from draftbot.files.storage import (
     set_path,
     write_document,
 )
-from draftbot.intervals import mean_interval
+from draftbot.core.intervals import mean_interval
 
 KIND = "forecast"
 VERSION = 1

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
-from draftbot.datasets.drafts import Floats
+from draftbot.core.arrays import Floats
 
 RARITIES = ("common", "uncommon", "rare", "mythic", "special")
 _COPIES_A_PACK = np.array([1, 0.4, 0.12, 0.06, 0.05], np.float32)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from draftbot.cards.catalog import Catalog
-from draftbot.datasets.drafts import Floats, Indices
+from draftbot.core.arrays import Floats, Indices
 from draftbot.models.picks.card_facts import ROLES, CardFacts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.inputs import CHANNELS, POSITION

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from draftbot.cards.mana import COLOR_PAIRS
-from draftbot.datasets.drafts import Floats
+from draftbot.core.arrays import Floats
 
 GROUPS = {
     "pick positions": ("average_pick", "times_picked", "average_seen", "sightings"),

@@ -6,8 +6,8 @@ import numpy as np
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.statistics_arrays import arrays_for
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import home
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import home
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.evidence import GROUPS, Evidence
 

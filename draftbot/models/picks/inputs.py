@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.datasets.drafts import Drafts
 
 SEATS = 8
 PACKS = 3

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import COLOR_PAIRS
-from draftbot.datasets.drafts import Drafts, Floats, Indices
-from draftbot.files.recovery import unless_damaged
-from draftbot.files.storage import BUNDLED, expecting_shape
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import BUNDLED, expecting_shape
+from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks import saved, version1
 from draftbot.models.picks.card_inputs import BY_CARD, DOUBT_SCALE, CardInputs, StatisticArrays
 from draftbot.models.picks.evidence import Evidence

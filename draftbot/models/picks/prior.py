@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from draftbot.datasets.drafts import Floats
-from draftbot.files.storage import BUNDLED, expecting_shape, read_document
+from draftbot.core.arrays import Floats
+from draftbot.core.files.storage import BUNDLED, expecting_shape, read_document
 from draftbot.models.picks.card_facts import CardFacts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.results import RATE_SPREAD, Results, centered

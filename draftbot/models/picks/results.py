@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.datasets.drafts import Floats
+from draftbot.core.arrays import Floats
 from draftbot.models.picks.card_facts import CardFacts
 from draftbot.models.picks.evidence import Evidence
 

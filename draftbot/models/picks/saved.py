@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from draftbot.cards.catalog import Catalog
-from draftbot.datasets.drafts import Indices
-from draftbot.errors import DraftbotError, FormatError
-from draftbot.files import seals
-from draftbot.files.storage import (
+from draftbot.core.arrays import Indices
+from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.files import seals
+from draftbot.core.files.storage import (
     BUNDLED,
     atomic_folder,
     check_seal,

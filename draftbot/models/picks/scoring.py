@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.inputs import History, draft_situations

@@ -5,7 +5,7 @@ from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
 
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 
 
 class Arch(StrEnum):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.text_patterns import WANTS
-from draftbot.datasets.drafts import Floats
+from draftbot.core.arrays import Floats
 from draftbot.models.picks.card_facts import CardFacts
 
 THEME_FACTS = (

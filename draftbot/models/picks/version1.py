@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from draftbot.datasets.drafts import Floats, Indices
-from draftbot.files.storage import expecting_shape
+from draftbot.core.arrays import Floats, Indices
+from draftbot.core.files.storage import expecting_shape
 from draftbot.models.picks.card_inputs import CardInputs
 from draftbot.models.runtime import read_arrays
 

@@ -11,8 +11,8 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from draftbot.files.seals import is_intact, seal_path
-from draftbot.files.storage import atomic_file
+from draftbot.core.files.seals import is_intact, seal_path
+from draftbot.core.files.storage import atomic_file
 
 log = logging.getLogger(__name__)
 

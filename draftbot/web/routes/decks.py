@@ -15,8 +15,8 @@ from draftbot.advisor.deck_requests import (
     deck_to_play,
 )
 from draftbot.advisor.views import card_views
-from draftbot.drafting.deck import Deck
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
+from draftbot.decks.deck import Deck
 from draftbot.web import schemas
 from draftbot.web.requests import notices
 from draftbot.web.state import ServerState, entries_in

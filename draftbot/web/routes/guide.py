@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advisor.guide.set_guide import Guide, guide_of
+from draftbot.study.guide.set_guide import Guide, guide_of
 from draftbot.web.requests import notices
 from draftbot.web.routes.reviews import Part, page_of
 from draftbot.web.state import ServerState

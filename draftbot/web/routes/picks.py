@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from draftbot.advisor.recommendation import recommend
 from draftbot.advisor.shorthand import typed_cards
 from draftbot.advisor.views import TableView, pack_view
+from draftbot.core.errors import FormatError
 from draftbot.datasets.logged import LARGEST_PACK
-from draftbot.errors import FormatError
 from draftbot.version import __version__
 from draftbot.web import schemas
 from draftbot.web.requests import notices

@@ -9,15 +9,15 @@ from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from draftbot.advisor.advisor import Advisor, Pick
-from draftbot.advisor.practice import Practice, as_logged, without_hints
 from draftbot.advisor.recommendation import recommend
 from draftbot.advisor.seats import Seat
 from draftbot.advisor.views import TableView, seat_view
-from draftbot.arena.saved_drafts import replace_draft
 from draftbot.cards.lists import resolve
+from draftbot.core.errors import DraftbotError, explained
 from draftbot.datasets.formats.draft_log import lines_of
 from draftbot.drafting.pods import PodRules
-from draftbot.errors import DraftbotError, explained
+from draftbot.study.practice import Practice, as_logged, without_hints
+from draftbot.study.saved_drafts import replace_draft
 from draftbot.web import schemas
 from draftbot.web.requests import notices
 from draftbot.web.state import ServerState, entries_in

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advisor.guide.set_guide import Guide
-from draftbot.advisor.practice import as_logged
-from draftbot.advisor.review import Review
-from draftbot.arena.history import History
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
+from draftbot.study.guide.set_guide import Guide
+from draftbot.study.history import History
+from draftbot.study.practice import as_logged
+from draftbot.study.review import Review
 from draftbot.web import schemas
 from draftbot.web.report import POLICY, rendered
 from draftbot.web.requests import notices

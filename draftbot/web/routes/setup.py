@@ -10,8 +10,8 @@ from draftbot.arena import updates
 from draftbot.arena.checks import Check
 from draftbot.arena.tasks import TaskStatus
 from draftbot.arena.updates import Offer
-from draftbot.errors import DraftbotError
-from draftbot.files.storage import home, set_code
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import home, set_code
 from draftbot.web.requests import reworded
 from draftbot.web.state import ServerState
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.interface import OVER
-from draftbot.errors import DraftbotError
 from draftbot.games.locm.players.bot import _hasty_answer
 from draftbot.games.locm.players.environments import DuelEnvironment
 from draftbot.games.locm.players.memory import Memory

@@ -9,7 +9,7 @@ import pytest
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.table import without_rules_text
-from draftbot.files.storage import BUNDLED
+from draftbot.core.files.storage import BUNDLED
 from draftbot.games.magic import effect_tables
 from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import ZERO, Ability, CompiledCard, Definition, Effect

@@ -9,9 +9,9 @@ import pytest
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.store import CatalogStore, sets_under
+from draftbot.core.files.storage import BUNDLED
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import copies
-from draftbot.files.storage import BUNDLED
 from draftbot.games.magic.effect_tables import effects_for
 from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for

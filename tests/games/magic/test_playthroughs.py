@@ -13,7 +13,7 @@ import pytest
 from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS, COLORS
 from draftbot.cards.store import CatalogStore, sets_under
-from draftbot.files.storage import BUNDLED
+from draftbot.core.files.storage import BUNDLED
 from draftbot.games.magic.effect_tables import effects_for
 from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from draftbot.errors import FormatError
-from draftbot.files.storage import BUNDLED, write_document
+from draftbot.core.errors import FormatError
+from draftbot.core.files.storage import BUNDLED, write_document
 from draftbot.games.magic import stored_format, stored_format_v1
 from draftbot.games.magic.effect_tables import KIND, effects_path, read_effects, write_effects
 from draftbot.games.magic.stored_format import CLASSES, LAYOUT, VOCABULARIES, from_json, to_json

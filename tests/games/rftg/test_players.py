@@ -8,14 +8,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from draftbot.core.errors import FormatError
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import copies
-from draftbot.errors import FormatError
-from draftbot.games.registry import lab_for
 from draftbot.games.rftg.players.inputs import EVAL_INPUTS, ROLE_INPUTS, shapes
 from draftbot.games.rftg.players.nets import Net, read_folder, read_net, write_net
 from draftbot.games.rftg.rules.vocabulary import PASS, Action, Decision
+from draftbot.lab.registry import lab_for
 from draftbot.learning.forecasting import ForecastingRollouts
 from draftbot.learning.lab import Request
 from draftbot.learning.matches import alternating, play_out

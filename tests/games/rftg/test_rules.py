@@ -326,7 +326,7 @@ def test_the_forty_reference_games_score_exactly(real_data):
 def test_uncompiled_rules_and_planner_stay_in_bounds_and_deal_the_same_game(capsys):
     program = (
         "import numpy as np; from draftbot.learning.lab import Request;"
-        "from draftbot.games.registry import lab_for;"
+        "from draftbot.lab.registry import lab_for;"
         "lab = lab_for('rftg', Request()); setting = lab.environment(); seeds = np.array([7]);"
         "games = setting.deal(seeds); setting.game.play_on(games, 5);"
         "planner = lab.player('learned', setting);"

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from draftbot.cards.lists.boards import Board
 from draftbot.cards.lists.entries import Entry, given_entries, some_of
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from draftbot.cards.lists.boards import Board, board_named
 from draftbot.cards.lists.entries import Entry, line_entry, read_each
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 
 Layout = tuple[float, dict[str, int]]
 """A kind of pack: its weight, and how many cards it takes from each sheet."""

@@ -4,7 +4,7 @@ from draftbot.cards.lists.boards import Board
 from draftbot.cards.lists.entries import MOST_COPIES, Entry, checked_entry, read_each
 from draftbot.cards.lists.formats.archidekt import board_of
 from draftbot.cards.lists.formats.text import lines_of
-from draftbot.files.spreadsheets import DELIMITERS, cells_of, whole_number_in
+from draftbot.core.files.spreadsheets import DELIMITERS, cells_of, whole_number_in
 
 _TITLE_LINES = 3
 

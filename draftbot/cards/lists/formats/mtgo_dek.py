@@ -5,7 +5,7 @@ from typing import Any
 from draftbot.cards.lists.boards import Board
 from draftbot.cards.lists.entries import Entry, checked_entry, read_each
 from draftbot.cards.lists.xml_decks import root_of
-from draftbot.files.spreadsheets import FLAGS
+from draftbot.core.files.spreadsheets import FLAGS
 
 
 def recognises(text: str) -> bool:

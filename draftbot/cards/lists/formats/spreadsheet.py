@@ -7,8 +7,8 @@ from draftbot.cards.lists.boards import Board, board_named
 from draftbot.cards.lists.entries import Entry, checked_entry, read_each
 from draftbot.cards.lists.formats import archidekt
 from draftbot.cards.lists.formats.text import is_group
-from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import FLAGS, Row, find_sheet
+from draftbot.core.errors import FormatError
+from draftbot.core.files.spreadsheets import FLAGS, Row, find_sheet
 
 log = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from draftbot.cards.lists.entries import (
 )
 from draftbot.cards.lists.formats import MOST_ENTRIES
 from draftbot.cards.lists.titles import has_title_word
-from draftbot.errors import FormatError
-from draftbot.files.spreadsheets import DELIMITERS, cells_of
+from draftbot.core.errors import FormatError
+from draftbot.core.files.spreadsheets import DELIMITERS, cells_of
 
 _HEADING = re.compile(
     r"(?:[#/]+ *\d+ |[#/\[*= -]*)(?P<words>.*?):?[\]*= -]*(?:\(\d+(?: cards?)?\)|: \d+)?[\]*:]*"

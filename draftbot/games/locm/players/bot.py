@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
 from draftbot.games.locm.players.drafters import drafter_named
 from draftbot.games.locm.players.memory import Memory
 from draftbot.games.locm.players.protocol import (

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.arrays import Floats
+from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.files.storage import BUNDLED
 from draftbot.engine_kit.card_tables import read_json
-from draftbot.errors import DraftbotError, FormatError
-from draftbot.files.storage import BUNDLED
 from draftbot.games.locm.rules.cards import OFFERED, PICKS, Cards, Keyword, Kind
 from draftbot.learning.game_network import GameNetwork
 
 log = logging.getLogger(__name__)
 
 Numbers = NDArray[np.integer[Any]]
-Floats = NDArray[np.float32]
 
 NETWORK_NAME = "locm-draft"
 TRAINED_FOR = ("max-attack", "greedy", "heuristic")

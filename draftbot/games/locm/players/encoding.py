@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.compiled import for_each
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.jit import entry, rule
@@ -12,7 +13,7 @@ from draftbot.games.locm.players.pilots import open_attack
 from draftbot.games.locm.rules.cards import BOARD_LIMIT, HAND_LIMIT, Keyword, Kind
 from draftbot.games.locm.rules.duel import first_guard, has
 from draftbot.games.locm.rules.state import FACE, Card, Game, Side
-from draftbot.learning.environment import Floats, Layout
+from draftbot.learning.environment import Layout
 
 
 class Body(Record):

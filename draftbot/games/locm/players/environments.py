@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records, copies
 from draftbot.games.locm.players import drafters, encoding
@@ -13,7 +14,7 @@ from draftbot.games.locm.rules.cards import OFFERED
 from draftbot.games.locm.rules.game import Locm
 from draftbot.games.locm.rules.state import Decision
 from draftbot.learning.chance import derived
-from draftbot.learning.environment import Floats, Layout, Player, Search
+from draftbot.learning.environment import Layout, Player, Search
 from draftbot.learning.matches import play_out
 from draftbot.learning.naming import player_named
 from draftbot.learning.players import RandomPlayer

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from draftbot.core.arrays import Mask
 from draftbot.engine_kit.compiled import ALL_TURNS, for_each
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.jit import entry, rule
@@ -16,7 +17,6 @@ from draftbot.games.locm.rules.duel import act, action_of, first_guard, has, has
 from draftbot.games.locm.rules.flow import advance, random_action
 from draftbot.games.locm.rules.game import Locm
 from draftbot.games.locm.rules.state import FACE, PASS, Card, Decision, Duel, Game, Scratch, Side
-from draftbot.learning.environment import Mask
 
 _DEATH = 1000.0
 _ADVISE = -1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from draftbot.errors import FormatError, UnknownCardError
+from draftbot.core.errors import FormatError, UnknownCardError
 from draftbot.games.locm.rules.cards import BOARD_LIMIT, HAND_LIMIT, OFFERED, PICKS, Kind, Stats
 
 KEYWORD_LETTERS = "BCDGLW"

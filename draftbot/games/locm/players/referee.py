@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from draftbot.core.errors import FormatError
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.records import Records
-from draftbot.errors import FormatError
 from draftbot.games.locm.players.protocol import ENEMY_BOARD, IN_HAND, KEYWORD_LETTERS, OWN_BOARD
 from draftbot.games.locm.players.thinker import command_for
 from draftbot.games.locm.rules.cards import OFFERED, Stats

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from draftbot.errors import DraftbotError
+from draftbot.core.errors import DraftbotError
+from draftbot.core.intervals import win_rate_interval
 from draftbot.games.magic.pilot.simulator import Decks, Simulator, fixtures_for
-from draftbot.intervals import win_rate_interval
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.workers import Workers

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from draftbot.core.arrays import Floats, Mask
 from draftbot.engine_kit.compiled import ALL_TURNS
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records, new_records
@@ -12,7 +13,6 @@ from draftbot.games.magic.pilot.network import Network
 from draftbot.games.magic.pilot.playing import Advice, Fixture, Task, drive
 from draftbot.games.magic.pilot.records import Scratch
 from draftbot.games.magic.pilot.search import Effort, Search
-from draftbot.learning.environment import Floats, Mask
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.arrays import Floats
+from draftbot.core.files.storage import home, set_path
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records, copies, new_records
-from draftbot.files.storage import home, set_path
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.game import Magic
 from draftbot.games.magic.linking import LinkedCards
@@ -24,7 +25,7 @@ from draftbot.games.magic.state import LARGEST_DECK, NOTHING, Game
 from draftbot.games.magic.transcript import ENDINGS, Transcript
 from draftbot.games.magic.vocabulary import ABANDONED, Decision
 from draftbot.learning.chance import derived
-from draftbot.learning.environment import Floats, Player, Search
+from draftbot.learning.environment import Player, Search
 from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.matches import GAMES_A_TASK, Watcher, alternating, play_out
 from draftbot.learning.naming import bundled_folder, player_named

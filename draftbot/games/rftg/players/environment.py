@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.arrays import Floats, Mask
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.records import Records, copies
 from draftbot.games.rftg.players import thinking
@@ -13,7 +14,7 @@ from draftbot.games.rftg.players.outlook import LOGIT_PER_POINT
 from draftbot.games.rftg.rules.game import ALL_ROUNDS, RaceForTheGalaxy
 from draftbot.games.rftg.rules.vocabulary import Decision
 from draftbot.learning.chance import any_of, derived, uniform
-from draftbot.learning.environment import Floats, Layout, Mask, Search
+from draftbot.learning.environment import Layout, Search
 from draftbot.learning.forecasting import Sizes
 from draftbot.learning.game_network import GameNetwork
 

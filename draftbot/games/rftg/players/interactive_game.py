@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.errors import DraftbotError
 from draftbot.games.rftg.rules import description
 from draftbot.games.rftg.rules.game import RaceForTheGalaxy
 from draftbot.games.rftg.rules.vocabulary import Decision

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from draftbot.errors import FormatError
-from draftbot.files.archives import read_text
-from draftbot.files.storage import atomic_file
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
+from draftbot.core.files.storage import atomic_file
 from draftbot.games.rftg.players.inputs import Shape, shapes
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.jit import entry, rule
 from draftbot.engine_kit.records import Records, new_records
@@ -20,7 +21,6 @@ from draftbot.games.rftg.rules.cards import card_table
 from draftbot.games.rftg.rules.empire import standing
 from draftbot.games.rftg.rules.state import Table
 from draftbot.games.rftg.rules.vocabulary import ACTIONS, Decision, Step
-from draftbot.learning.environment import Floats
 
 FEATURES = EVAL_INPUTS + ROLE_INPUTS
 SAMPLES = 10

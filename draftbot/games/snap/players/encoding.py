@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.compiled import for_each
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.jit import entry, rule
@@ -12,7 +13,7 @@ from draftbot.games.snap.rules.state import HAND_LIMIT, PLACES, ROUNDS, SLOTS, C
 from draftbot.games.snap.rules.tempo import location_bonus, punch
 from draftbot.games.snap.rules.vocabulary import When
 from draftbot.games.snap.rules.zones import lasting_power, listens
-from draftbot.learning.environment import Floats, Layout
+from draftbot.learning.environment import Layout
 
 
 class Race(Record):

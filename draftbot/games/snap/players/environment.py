@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from draftbot.core.arrays import Floats, Mask
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records
 from draftbot.games.snap.players import encoding
 from draftbot.games.snap.rules.game import Snap
-from draftbot.learning.environment import Floats, Mask, Player, Search
+from draftbot.learning.environment import Player, Search
 from draftbot.learning.naming import player_named
 from draftbot.learning.search import MonteCarlo, Values
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from draftbot.core.errors import FormatError
 from draftbot.engine_kit.card_tables import Fields, card_named, read_table
 from draftbot.engine_kit.records import Records, new_records
-from draftbot.errors import FormatError
 from draftbot.games.snap.rules.state import DECK_SIZE, MOST_ABILITIES, NONE, PLACES, ROUNDS, Table
 from draftbot.games.snap.rules.vocabulary import Do, If, To, When, Which
 

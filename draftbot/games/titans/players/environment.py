@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records
 from draftbot.games.titans.rules.cards import AGES
 from draftbot.games.titans.rules.flow import NO_CARD, Decision
 from draftbot.games.titans.rules.game import STATE_WIDTH, Titans
 from draftbot.learning.chance import uniform
-from draftbot.learning.environment import Floats, Layout, Search
+from draftbot.learning.environment import Layout, Search
 from draftbot.learning.matches import alternating
 
 _SCALE = 0.25

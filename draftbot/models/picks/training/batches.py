@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from draftbot.cards.mana import COLOR_PAIRS
-from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.inputs import draft_situations
 from draftbot.models.picks.training.layers import Inputs
 from draftbot.models.picks.training.views import CardView, TrainingSet

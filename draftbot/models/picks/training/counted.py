@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from draftbot.datasets.drafts import Drafts, Floats
+from draftbot.core.arrays import Floats
+from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.card_facts import CardFacts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for

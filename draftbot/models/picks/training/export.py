@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
-from draftbot.errors import FormatError
+from draftbot.core.errors import FormatError
 from draftbot.models.picks import saved
 from draftbot.models.picks.card_inputs import InputNames
 from draftbot.models.picks.training.layers import Inputs

@@ -11,8 +11,9 @@ import numpy as np
 import torch
 from torch.optim import AdamW, Muon, Optimizer
 
+from draftbot.core.errors import DraftbotError
+from draftbot.core.progress import progress_bar
 from draftbot.datasets.drafts import Drafts
-from draftbot.errors import DraftbotError
 from draftbot.models.picks.inputs import History
 from draftbot.models.picks.training.batches import losses, make_batch, predict
 from draftbot.models.picks.training.networks import PickNetwork
@@ -20,7 +21,6 @@ from draftbot.models.picks.training.validation import validate
 from draftbot.models.picks.training.views import TrainingSet
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.process_group import ProcessGroup
-from draftbot.progress import progress_bar
 
 log = logging.getLogger(__name__)
 

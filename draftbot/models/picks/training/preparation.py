@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from draftbot.core.errors import DraftbotError
 from draftbot.datasets.drafts import Drafts
-from draftbot.errors import DraftbotError
 from draftbot.models.picks.card_inputs import CardInputs, InputNames
 from draftbot.models.picks.model import PickModel, SetScorer
 from draftbot.models.picks.saved import Manifest

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import FEATURE_NAMES
-from draftbot.datasets.drafts import Floats
-from draftbot.files.storage import atomic_folder, write_document
+from draftbot.core.arrays import Floats
+from draftbot.core.files.storage import atomic_folder, write_document
 from draftbot.models.picks import prior
 from draftbot.models.picks.card_facts import RARITIES, CardFacts
 from draftbot.models.picks.evidence import Evidence

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from draftbot.cards.store import table_path
 from draftbot.cards.table import without_rules_text, write_table
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import atomic_folder
 from draftbot.datasets.drafts import Drafts
-from draftbot.errors import DraftbotError
-from draftbot.files.storage import atomic_folder
 from draftbot.models.picks import saved
 from draftbot.models.picks.card_inputs import StatisticArrays
 from draftbot.models.picks.model import GENERALIST, PickModel

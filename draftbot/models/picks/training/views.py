@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.datasets.drafts import Drafts, Floats, Indices
+from draftbot.core.arrays import Floats, Indices
+from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.card_inputs import CardInputs, StatisticArrays
 from draftbot.models.picks.evidence import GROUPS, Evidence
 from draftbot.models.picks.strength import Strength, measured

@@ -1,0 +1,83 @@
+"""What is wrong, and apart from that what can be done about it.
+
+The library says what would help, as data. Each front end has its own words for that: the terminal
+names an option, and the page a menu.
+"""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple, Self
+
+
+class Action(Enum):
+    """Each value is its plain wording, which suits any front end. `{}` is a subject."""
+
+    GIVE = "give {}"
+    """An option, by its name in the Python API."""
+    SET_TO = "set {} to {}"
+    LEAVE_OUT = "leave {} out"
+    NAME_SET = "name the set"
+    MIX_SETS = "for a chaos draft or a cube, name the set CUSTOM"
+    GIVE_CARDS = "give a file of the cards"
+    FETCH = "fetch the set {}"
+    FETCH_ANY = "fetch their set"
+    FETCH_CUBE = "fetch the cube's list"
+    ASK_FOR_A_PICK = "ask for a pick, which takes any pack"
+    KEEP_DECK = "evaluate it, to have it rated as it is"
+    BUILD_DECK = "choose its colours or have it optimised, to get a new deck from its cards"
+    EVALUATE = "evaluate it"
+    NAME_LOG = "name a log"
+    FOLLOW_DRAFT = "draft in Arena while draftbot follows"
+    FREE_SPACE = "free some space on that disk, and try again"
+    MOVE_HOME = "choose a folder that can be written; DRAFTBOT_HOME moves draftbot's own"
+
+    def __call__(self, *subjects: str) -> "Remedy":
+        return Remedy(self, subjects)
+
+
+class Remedy(NamedTuple):
+    action: Action
+    subjects: tuple[str, ...] = ()
+
+
+Wording = Callable[[Remedy], str]
+"""A remedy as a command in lower case, or nothing if the front end cannot do that."""
+
+
+def plainly(remedy: Remedy) -> str:
+    return str(remedy.action.value).format(*remedy.subjects)
+
+
+class Message(str):
+    """A problem in whole sentences, and remedies of which any one will do. As text, it is plain."""
+
+    __slots__ = ("problem", "remedies")
+    problem: str
+    remedies: tuple[Remedy, ...]
+
+    def __new__(cls, problem: str, *remedies: Remedy) -> Self:
+        if isinstance(problem, Message):
+            remedies, problem = (*problem.remedies, *remedies), problem.problem
+        message = super().__new__(cls, _joined(problem, remedies, plainly))
+        message.problem, message.remedies = problem, remedies
+        return message
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.problem, *self.remedies)
+
+
+def framed(before: str, text: str, after: str = "") -> Message:
+    """Unlike an f-string, it keeps the remedies."""
+    message = Message(text)
+    return Message(f"{before}{message.problem}{after}", *message.remedies)
+
+
+def worded(text: str, wording: Wording) -> str:
+    return _joined(text.problem, text.remedies, wording) if isinstance(text, Message) else text
+
+
+def _joined(problem: str, remedies: tuple[Remedy, ...], wording: Wording) -> str:
+    if not (ways := ", or ".join(dict.fromkeys(filter(None, map(wording, remedies))))):
+        return problem
+    gap = "\n" if "\n" in problem else " "
+    return f"{problem}{gap}{ways[0].upper()}{ways[1:]}.".lstrip()

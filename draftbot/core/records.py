@@ -1,0 +1,100 @@
+"""Results as JSON. A result is a dataclass, and each field is a key unless it says otherwise."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from draftbot.core.messages import Action, Message, Wording, plainly, worded
+
+Result = TypeVar("Result")
+
+HIDDEN = {"key": None}
+INLINE = {"is_inline": True}
+"""The field is a result itself, and its keys take its place."""
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
+def key(name: str) -> dict[str, str]:
+    """Like `HIDDEN` and `INLINE`, this is a field's metadata."""
+    return {"key": name}
+
+
+@cache
+def keys_of(kind: type) -> dict[str, tuple[str, ...]]:
+    """Each JSON key of a dataclass, with the attributes that lead to its value."""
+    keys: dict[str, tuple[str, ...]] = {}
+    for field in fields(kind):
+        if field.metadata.get("is_inline"):
+            inner = keys_of(get_type_hints(kind)[field.name])
+            keys |= {name: (field.name, *path) for name, path in inner.items()}
+        elif name := field.metadata.get("key", field.name):
+            keys[name] = (field.name,)
+    return keys
+
+
+def _at(value: Any, path: tuple[str, ...]) -> Any:
+    for name in path:
+        value = getattr(value, name)
+    return value
+
+
+class Row(Mapping[str, Any]):
+    """A result that also answers to its JSON keys, as in `row["gain"]`."""
+
+    def __getitem__(self, name: str) -> Any:
+        return _at(self, keys_of(type(self))[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(keys_of(type(self)))
+
+    def __len__(self) -> int:
+        return len(keys_of(type(self)))
+
+
+def to_json(value: Any, wording: Wording | None = plainly) -> Any:
+    """What `json.dumps` takes. With no wording, a message keeps its remedies for `from_json`."""
+    if (kind := type(value)) in _SCALARS:
+        return value
+    if kind is Message:
+        remedies = ([action.name, *subjects] for action, subjects in value.remedies)
+        return worded(value, wording) if wording else [value.problem, *remedies]
+    if isinstance(value, list | tuple):
+        return [to_json(item, wording) for item in value]
+    if is_dataclass(kind):
+        return {name: to_json(_at(value, path), wording) for name, path in keys_of(kind).items()}
+    if isinstance(value, Mapping):
+        return {name: to_json(item, wording) for name, item in value.items()}
+    return value
+
+
+def from_json(kind: type[Result], stored: object) -> Result:
+    """For a result whose fields are its keys. A wrong shape raises KeyError, TypeError or ValueError."""
+    result: Result = _reader(kind)(stored)  # type: ignore[arg-type]
+    return result
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    if isinstance(kind, type) and is_dataclass(kind):
+        readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
+        return lambda stored: kind(**{name: read(stored[name]) for name, read in readers.items()})
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        read = _reader(parts[0])
+        return lambda stored: None if stored is None else read(stored)
+    if origin in (list, tuple):
+        read = _reader(parts[0])
+        return lambda stored: origin(map(read, stored))
+    if origin is dict:
+        read = _reader(parts[1])
+        return lambda stored: {parts[0](name): read(item) for name, item in dict(stored).items()}
+    return _text if kind is str else lambda stored: stored
+
+
+def _text(stored: Any) -> str:
+    if isinstance(stored, str):
+        return stored
+    problem, *remedies = stored
+    return Message(problem, *(Action[name](*subjects) for name, *subjects in remedies))

@@ -1,0 +1,1 @@
+"""Building a deck from a pool: the builder, its mana, swaps and the assessment."""

@@ -1,0 +1,164 @@
+"""What the evaluator says of a deck, at once and without a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.lists import some_of
+from draftbot.cards.mana import COLOR_NAMES, COLORS
+from draftbot.core.arrays import Doubles, Indices
+from draftbot.decks.build_options import can_build
+from draftbot.decks.deck import DECK_SIZE, Deck
+from draftbot.decks.swaps import best_swaps
+from draftbot.drafting.playable_set import PlayableSet
+from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
+
+Rows = list[dict[str, Any]]
+
+FEWEST_LANDS_IN_A_DECK = 10
+_USUAL_LANDS = range(14, 20)
+_BREAKDOWN = {
+    "cards": ["cards"],
+    "colors": ["pair"],
+    "mana": ["colors", "splashes"],
+    "curve": ["curve", "land_balance", "lands"],
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Assessment:
+    """Rates run from 0 to 1. Intervals are 95%."""
+
+    deck: Deck
+    predicted_win_rate: float
+    """The expected win rate in real play, on which every verdict rests."""
+    predicted_interval: tuple[float, float]
+    evidence: list[str]
+    breakdown: dict[str, float]
+    """About what its cards, colours, mana and curve each add to a usual deck's win rate."""
+    card_values: dict[str, float]
+    """About what a copy of each spell of the pool adds to this deck's win rate, over a usual spell."""
+    sources_by_color: dict[str, int]
+    """For each colour of its spells, the lands that make or fetch it."""
+    cuts: Rows
+    """The swaps that would gain most, best first."""
+    notices: list[str]
+
+    def record(self) -> dict[str, Any]:
+        return vars(self) | deck_record(self.deck)
+
+    def __repr__(self) -> str:
+        low, high = self.predicted_interval
+        return f"<{type(self).__name__}: {self.predicted_win_rate:.1%} ({low:.1%} to {high:.1%})>"
+
+
+def deck_record(deck: Deck) -> dict[str, Any]:
+    return {
+        "colors": deck.colors,
+        "deck": deck.cards,
+        "sideboard": deck.sideboard,
+        "curve": deck.curve,
+        "arena": deck.to_arena(),
+    }
+
+
+def assess(evaluator: Evaluator, deck: Deck) -> Assessment:
+    columns, counts = _columns(evaluator, deck)
+    scorer = evaluator.deck_scorer.among(columns)
+    (logit,), (errors,) = scorer.logits_and_errors(counts)
+    estimate = win_rate_estimate(logit, errors)
+    parts = scorer.parts(counts)
+    # A quarter of the log odds is the win rate, for all but very good or very bad decks.
+    values = scorer.quality.edges @ scorer.pairs(counts)[0] * scorer.calibration.deck["cards"] / 4
+    spells = [
+        (evaluator.cards[at], value)
+        for at, value in zip(columns, values.round(4).tolist(), strict=True)
+    ]
+    sources, pips = scorer.shape.mana.land_sources(counts)[0], counts[0] @ scorer.shape.mana.pips
+    return Assessment(
+        deck=deck,
+        predicted_win_rate=estimate.value,
+        predicted_interval=estimate.interval,
+        evidence=evaluator.sources,
+        breakdown={
+            label: round(float(sum(parts[name][0] for name in names)) / 4, 4)
+            for label, names in _BREAKDOWN.items()
+        },
+        card_values={
+            card.name: value
+            for card, value in sorted(spells, key=lambda row: -row[1])
+            if not card.is_land
+        },
+        sources_by_color={
+            color: round(sources[at])
+            for at, color in enumerate(COLORS)
+            if pips[at] and color in deck.colors.upper()
+        },
+        cuts=[
+            {
+                "out": swap.out.name if swap.out else None,
+                "in": swap.into.name if swap.into else None,
+                "gain": swap.gain.value,
+                "interval": swap.gain.interval,
+                "verdict": swap.gain.verdict,
+            }
+            for swap in best_swaps(evaluator, deck)
+        ],
+        notices=notices_of(evaluator, deck),
+    )
+
+
+def _columns(evaluator: Evaluator, deck: Deck) -> tuple[Indices, Doubles]:
+    """The places of its pool's cards, and the deck as a row of counts over those."""
+    columns = np.unique(evaluator.places_of([*deck.main, *deck.spare]))
+    return columns, evaluator.counted([deck.main])[:, columns]
+
+
+def notices_of(evaluator: Evaluator, deck: Deck) -> list[str]:
+    notices = []
+    size, lands = len(deck.main), deck.lands
+    if size < DECK_SIZE:
+        notices.append(f"The deck has {size} cards, and needs {DECK_SIZE}.")
+    elif size > DECK_SIZE:
+        notices.append(
+            f"The deck has {size} cards. With {DECK_SIZE} it draws its best ones more often."
+        )
+    if lands < FEWEST_LANDS_IN_A_DECK:
+        advice = "If it is a pool, have it built first."
+        return [*notices, f"Only {lands} of the deck's {size} cards are lands. {advice}"]
+    if size >= DECK_SIZE and round(lands * DECK_SIZE / size) not in _USUAL_LANDS:
+        notices.append(f"The deck has {lands} lands. Most decks of {DECK_SIZE} want 16 or 17.")
+    return notices + _mana_notices(evaluator, deck)
+
+
+def _mana_notices(evaluator: Evaluator, deck: Deck) -> list[str]:
+    columns, counts = _columns(evaluator, deck)
+    mana = evaluator.deck_scorer.shape.mana.among(columns)
+    sources = mana.land_sources(counts, mana.need_colors)[0]
+    stranded: dict[tuple[str, int], list[str]] = {}
+    for need in np.flatnonzero(mana.shortfall(counts)[0]):
+        colors = " or ".join(
+            COLOR_NAMES[COLORS[at]].lower() for at in np.flatnonzero(mana.need_colors[need])
+        )
+        names = [evaluator.cards[at].name for at in columns[mana.needs[:, need] * counts[0] > 0]]
+        stranded.setdefault((colors, round(sources[need])), []).extend(names)
+    return [
+        f"Only {lands} of the lands can make {colors} mana, too few for: {some_of(names)}."
+        if lands
+        else f"No land makes {colors} mana, which these need: {some_of(names)}."
+        for (colors, lands), names in stranded.items()
+    ]
+
+
+def final_win_rates(
+    playable: PlayableSet, pool: Sequence[Card], offered: Indices, otherwise: Doubles
+) -> Doubles:
+    """At the last pick there is nothing left to estimate: each card gets the rate of its built deck."""
+    rates = otherwise.copy()
+    for at, place in enumerate(offered):
+        if can_build(whole := [*pool, playable.evaluator.cards[place]]):
+            rates[at] = playable.predicted_win_rate(playable.builder.build(whole))
+    return rates

@@ -1,0 +1,135 @@
+"""Experiments with Magic."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from draftbot.advisor.advisor import Advisor
+from draftbot.advisor.lookup import Advisors
+from draftbot.cards.card import Card
+from draftbot.cards.lists import typed_entries
+from draftbot.core.errors import DraftbotError
+from draftbot.core.intervals import mean_interval, win_rate_interval
+from draftbot.datasets.arguments import read_entries
+from draftbot.decks.deck import Deck
+from draftbot.drafting.playable_set import FIELD_PODS
+from draftbot.drafting.pods import at_random
+from draftbot.drafting.simulation import SimulationConfig
+from draftbot.games.magic.pilot.retraining import TRAINING
+from draftbot.games.magic.spec import SPEC
+from draftbot.lab.breeding import against_the_field, breed, denial
+from draftbot.learning.charts import plot_effects, plot_shares
+from draftbot.learning.discovery import discover
+from draftbot.learning.environment import Environment
+from draftbot.learning.evolution import Breeding
+from draftbot.learning.lab import Figures, Lab, Request, chosen, match_figures
+from draftbot.learning.matches import Match
+
+USUAL_SET = "FDN"
+_DRAFTERS = ("imitation", "random")
+_FRESH_GAMES = 4000
+_DISCOVERY_GAMES = 600
+_FROM_A_POOL = Breeding(population=20, generations=10, games=300)
+_FROM_A_SET = Breeding(population=32, generations=25, games=200, mutations=2.5)
+
+
+def simulation_config(request: Request, games: int) -> SimulationConfig:
+    pilot = request.pilot or "heuristic"
+    return SimulationConfig(
+        games, request.seed, pilot, request.options.get("smooth_hands", False), request.workers
+    )
+
+
+def bred_deck(
+    advisor: Advisor, pool: Sequence[Card] | None, request: Request
+) -> tuple[Deck, Figures]:
+    """The winner's rate comes from games that played no part in choosing it."""
+    playable = advisor.playable
+    pinned, banned = (
+        advisor.pool_of(entry for name in names for entry in typed_entries(name))
+        for names in (request.pinned, request.banned)
+    )
+    if basic := next((card for card in (*pinned, *banned) if card.is_basic_land), None):
+        raise DraftbotError(
+            f"{basic.name} cannot be pinned or banned: basic lands follow the spells."
+        )
+    given = chosen(request, "population", "generations", "games")
+    breeding = replace(_FROM_A_POOL if pool else _FROM_A_SET, **given)
+    bred = breed(
+        playable, pool, pinned, banned, breeding, simulation_config(request, breeding.games)
+    )
+    games = _FRESH_GAMES * breeding.games // _FROM_A_POOL.games + 1
+    ours, *builders = against_the_field(
+        playable, [bred.deck, *[bred.starter] * bool(pool)], simulation_config(request, games)
+    )
+    rate = float(ours.mean())
+    figures = {"games": games, "win_rate": rate, "interval": win_rate_interval(rate, games)}
+    for gaps in (ours - builder_scores for builder_scores in builders):
+        gain = float(gaps.mean())
+        figures |= {"gain": gain, "gain_interval": mean_interval(gain, float(gaps.std()), games)}
+    if request.chart:
+        plot_shares(request.chart, [card.name for card in playable.catalog], bred.evolved.shares)
+    return bred.deck, figures | {"breeding_games": bred.evolved.games}
+
+
+class MagicLab(Lab):
+    spec = SPEC
+    config = TRAINING
+
+    @cached_property
+    def _advisor(self) -> Advisor:
+        code, files = self.request.options.get("set_code"), self.request.card_files
+        return Advisors(None, files).for_cards((), code if code or files else USUAL_SET)
+
+    def environment(self) -> Environment:
+        playable = self._advisor.playable
+        return playable.simulator.environment(playable.laid_out(playable.field))
+
+    def match(self, first: str, second: str, games: int) -> Figures:
+        """Each pair of decks is played on the play and on the draw, and then the other way round."""
+        playable, simulation = self._advisor.playable, simulation_config(self.request, games)
+        drafters = (self.request.drafters or "imitation,imitation").replace(" ", "").split(",")
+        if len(drafters) != 2 or not set(drafters) <= set(_DRAFTERS):
+            raise DraftbotError(
+                f"--drafters takes two of {' and '.join(_DRAFTERS)}, such as imitation,random."
+            )
+        fields = {"imitation": playable.field}
+        if "random" in drafters:
+            fields["random"] = playable.drafted_decks(FIELD_PODS, simulation.seed, at_random)
+        rows = np.arange(games)
+        pairs = np.random.default_rng(simulation.seed).integers(
+            len(playable.field), size=(games // 4 + 1, 2)
+        )
+        ours, theirs = (
+            playable.laid_out(fields[name])[pairs[rows // 4, (rows // 2 + side) % 2]]
+            for side, name in enumerate(drafters)
+        )
+        results = simulation.play(playable.simulator, ours, theirs, (first, second))
+        results.warn_of_draws()
+        about = {"set": self._advisor.set_code, "abandoned_games": results.abandoned}
+        return match_figures(Match(results.scores, results.turns)) | about
+
+    def evolve(self) -> Figures:
+        request, pool = self.request, None
+        if request.pool is None:
+            advisor = self._advisor
+        else:
+            entries = read_entries(request.pool, "--pool")
+            advisor = Advisors(None, request.card_files).for_entries(
+                entries, request.options.get("set_code")
+            )
+            pool = advisor.pool_of(entries)
+        deck, figures = bred_deck(advisor, pool, request)
+        return {"set": advisor.set_code, "deck": deck.cards, **figures}
+
+    def discover(self) -> Figures:
+        simulation = simulation_config(self.request, self.request.games or _DISCOVERY_GAMES)
+        rows = discover(*denial(self._advisor.playable, simulation))
+        if self.request.chart:
+            plot_effects(self.request.chart, rows)
+        return {"set": self._advisor.set_code, "cards": rows}
+
+
+LAB = MagicLab

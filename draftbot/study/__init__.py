@@ -1,0 +1,1 @@
+"""Learning from a set and from past drafts: the guide, practice, reviews and the history."""

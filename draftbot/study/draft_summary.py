@@ -1,0 +1,128 @@
+"""What a history keeps of each draft. Loading a summary needs no model."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from draftbot.core.errors import DraftbotError
+from draftbot.datasets.logged import LoggedDraft
+from draftbot.study.leaks import Slip, leans_of
+from draftbot.study.review_cache import digest
+from draftbot.study.saved_drafts import fingerprints
+
+if TYPE_CHECKING:
+    from draftbot.advisor.seats import DraftResolver
+    from draftbot.study.review import FirstPass
+
+# Between two cards that seldom make a deck, the choice shows no habit.
+_LIKELY_PLAYED = 0.4
+
+
+@dataclass(frozen=True)
+class DraftSummary:
+    id: str
+    """A saved draft's is the name of its file."""
+    log: str
+    """For `draftbot review`."""
+    set: str
+    event: str
+    time: str | None
+    wins: int | None
+    losses: int | None
+    picks: int
+    """Made from packs that the log shows."""
+    logged_id: str
+    fingerprints: list[str]
+    is_saved: bool = False
+    is_reviewed: bool = False
+    colors: str = ""
+    deck: dict[str, int] = field(default_factory=dict)
+    is_your_deck: bool = False
+    """Else the log shows none, and this is the suggested one."""
+    deck_gain: float | None = None
+    """Of the suggested deck on yours."""
+    agreement: float | None = None
+    summary: str = ""
+    disagreements: list[Slip] = field(default_factory=list)
+    """Costliest first."""
+
+    @property
+    def games(self) -> int:
+        return (self.wins or 0) + (self.losses or 0)
+
+    @property
+    def cost(self) -> float:
+        return sum(slip.cost for slip in self.disagreements)
+
+    def record(self) -> dict[str, Any]:
+        shown = {
+            key: value
+            for key, value in vars(self).items()
+            if key not in ("logged_id", "fingerprints")
+        }
+        return shown | {"disagreements": [slip._asdict() for slip in self.disagreements]}
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> "DraftSummary":
+        stored["disagreements"] = [Slip(*slip) for slip in stored["disagreements"]]
+        return cls(**stored)
+
+
+def summary_of(logged: LoggedDraft, resolver: "DraftResolver") -> DraftSummary:
+    """Without its `id` and `log`. A draft that cannot be reviewed keeps its record, and says why."""
+    from draftbot.study.review import first_pass
+
+    draft, found, problem = logged, None, ""
+    try:
+        seat = resolver.seat(logged)
+        draft = seat.draft
+        found = first_pass(seat)
+    except DraftbotError as error:
+        problem = f"Not reviewed: {error}"
+    summary = DraftSummary(
+        id="",
+        log="",
+        set=draft.set_code,
+        event=draft.event,
+        time=draft.time.isoformat(timespec="seconds") if draft.time else None,
+        wins=draft.wins,
+        losses=draft.losses,
+        picks=sum(len(turn.taken) for turn in draft.turns if turn.pack),
+        logged_id=draft.draft_id,
+        fingerprints=[digest(mark) for mark in _telling(draft)],
+        summary=problem,
+    )
+    return _with_review(summary, found) if found else summary
+
+
+def _telling(draft: LoggedDraft) -> list[object]:
+    """The first few and the last are enough to know a draft again."""
+    marks = list(fingerprints(draft))
+    return [*marks[:4], *marks[4:][-2:]]
+
+
+def _with_review(summary: DraftSummary, found: "FirstPass") -> DraftSummary:
+    from draftbot.decks.deck import main_pair
+
+    review, slips = found.review, []
+    for at in filter(found.disagreements.__contains__, review.costliest):
+        row, disagreement = review.picks[at], found.disagreements[at]
+        (pack, pool, _), picks = disagreement.lists, (disagreement.taken, disagreement.advised)
+        cards = {card.name: card for card in pack}
+        taken, advised = (cards[pick.card] for pick in picks)
+        chances = [pick.maindeck_probability for pick in picks]
+        matters = any(chance is None or chance >= _LIKELY_PLAYED for chance in chances)
+        leans = leans_of(taken, advised, len(pool), main_pair(pool)) if matters else {}
+        place = row.pack_number, row.pick_number
+        slips.append(Slip(*place, taken.name, advised.name, row.cost or 0, row.verdict, leans))
+    deck = review.your_deck or review.deck
+    return replace(
+        summary,
+        is_reviewed=True,
+        colors=deck.colors if deck else "",
+        deck=deck.cards if deck else {},
+        is_your_deck=review.your_deck is not None,
+        deck_gain=review.deck_difference.gain if review.deck_difference else None,
+        agreement=review.agreement,
+        summary=review.summary,
+        disagreements=slips,
+    )

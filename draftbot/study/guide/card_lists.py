@@ -1,0 +1,160 @@
+"""The guide's lists of cards: tiers, cards that people misjudge, and tricks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from draftbot.cards.card import Card
+from draftbot.cards.mana import COLOR_NAMES
+from draftbot.models.forecast.stored import Forecast
+from draftbot.study.guide.ratings import Rating, Source
+
+TYPES = (
+    "creature",
+    "instant",
+    "sorcery",
+    "artifact",
+    "enchantment",
+    "planeswalker",
+    "battle",
+    "land",
+)
+RARITIES = ("common", "uncommon", "rare", "mythic")
+COLOR_GROUPS = COLOR_NAMES | {"M": "Multicolour", "C": "Colourless"}
+
+_MOST_MISJUDGED = 12
+_FEWEST_GAMES, _FEWEST_PAIR_GAMES = 500, 300
+_LEAST_RANK_GAP = 0.2
+_TRICK_KINDS = {
+    "counterspell": "counterspell", "removal": "removal", "bounce": "bounce", "trick": "combat trick",
+    "token": "tokens", "draw": "card draw",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Tier:
+    card: str
+    grade: str
+    """From A+ to F, against the set's other cards. C is average."""
+    source: Source
+    win_rate: float
+    interval: tuple[float, float]
+    games: int
+    average_pick: float | None
+    colors: str
+    rarity: str
+    types: list[str]
+    by_colors: dict[str, float]
+    """Its real win rate in each pair that has played it enough, best first."""
+
+
+@dataclass(frozen=True)
+class Misjudged:
+    card: str
+    pick_rank: int
+    """Among the set's cards, by how early people take it. 1 is first."""
+    win_rank: int
+    win_rate: float
+    average_pick: float | None
+
+
+@dataclass(frozen=True)
+class Trick:
+    card: str
+    mana_cost: str
+    """Of the face that is cast at instant speed."""
+    mana_value: int
+    colors: str
+    rarity: str
+    kind: str
+
+
+def color_group(colors: str) -> str:
+    return "M" if len(colors) > 1 else colors or "C"
+
+
+def tiers_of(ratings: Sequence[Rating]) -> list[Tier]:
+    scale = Forecast({rating.card.name: rating.estimate for rating in ratings}, {})
+    return [_tier(rating, scale.grade(rating.card.name)) for rating in ratings]
+
+
+def _tier(rating: Rating, grade: str) -> Tier:
+    card, (low, high) = rating.card, rating.estimate.interval
+    in_pairs = {
+        pair: real.gih_win_rate or 0
+        for pair, real in rating.real.by_colors.items()
+        if real.sample("gih_win_rate") >= _FEWEST_PAIR_GAMES
+        and (card.is_land or card.playable_in(pair))
+    }
+    return Tier(
+        card.name,
+        grade,
+        rating.source,
+        rating.win_rate,
+        (round(low, 4), round(high, 4)),
+        rating.games,
+        rating.real.average_pick,
+        card.colors,
+        card.rarity,
+        [kind for kind in TYPES if any(kind.title() in face.types for face in card.faces)],
+        dict(sorted(in_pairs.items(), key=lambda item: -item[1])),
+    )
+
+
+def pick_order(ratings: Sequence[Rating]) -> dict[str, float]:
+    """How late people take each card, by the best figure that most cards have; else empty."""
+    for figure in ("average_pick", "average_last_seen", "average_seen"):
+        order = {
+            r.card.name: late for r in ratings if (late := getattr(r.real, figure)) is not None
+        }
+        if len(order) > len(ratings) / 2:
+            return order
+    return {}
+
+
+def misjudged(
+    ratings: Sequence[Rating], order: Mapping[str, float]
+) -> tuple[list[Misjudged], list[Misjudged]]:
+    """The cards taken too early, and those taken too late; the worst first."""
+    judged = [
+        r
+        for r in ratings
+        if r.card.name in order and r.games >= _FEWEST_GAMES and not r.card.is_land
+    ]
+    by_picks = sorted((rating.card.name for rating in judged), key=order.__getitem__)
+    pick_ranks = {name: rank for rank, name in enumerate(by_picks, 1)}
+    rows = [
+        Misjudged(r.card.name, pick_ranks[r.card.name], rank, r.win_rate, r.real.average_pick)
+        for rank, r in enumerate(judged, 1)
+    ]
+    rows.sort(key=lambda row: row.pick_rank - row.win_rank)
+    least = _LEAST_RANK_GAP * len(rows)
+    early = [row for row in rows if row.win_rank - row.pick_rank >= least]
+    late = [row for row in reversed(rows) if row.pick_rank - row.win_rank >= least]
+    return early[:_MOST_MISJUDGED], late[:_MOST_MISJUDGED]
+
+
+def tricks_of(cards: Iterable[Card]) -> list[Trick]:
+    """By colour, and then by mana value."""
+    tricks = []
+    for card in cards:
+        instants = [face for face in card.faces if "Instant" in face.types and face.mana_cost]
+        if not (instants or card.features.get("flash")):
+            continue
+        face = min(instants, key=lambda face: face.cost.value, default=card.front)
+        does = [words for feature, words in _TRICK_KINDS.items() if card.features.get(feature)][:1]
+        kind = does or ["instant"] if instants else [f"flash {card.front.types[-1].lower()}", *does]
+        tricks.append(
+            Trick(
+                card.name,
+                face.mana_cost,
+                face.cost.value,
+                face.cost.colors,
+                card.rarity,
+                ", ".join(kind),
+            )
+        )
+    groups = list(COLOR_GROUPS)
+    return sorted(
+        tricks,
+        key=lambda trick: (groups.index(color_group(trick.colors)), trick.mana_value, trick.card),
+    )

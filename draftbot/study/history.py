@@ -1,0 +1,219 @@
+"""A player's drafts together: their records, their totals, and the leaks that recur."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import files_in
+from draftbot.core.files.storage import set_code
+from draftbot.core.intervals import win_rate_interval
+from draftbot.core.notices import collect_notices
+from draftbot.datasets.single import every_draft
+from draftbot.study.draft_summary import DraftSummary
+from draftbot.study.history_files import Progress, Summarizer
+from draftbot.study.leaks import FEWEST_DRAFTS, Leak, deck_leaks, pick_leaks
+from draftbot.study.saved_drafts import SavedDrafts, saved_drafts
+
+log = logging.getLogger(__name__)
+
+PathName = str | PathLike[str]
+# Fewer picks than one pack's say little about a habit.
+_FEWEST_PICKS = 13
+
+
+@dataclass(frozen=True)
+class Total:
+    name: str
+    drafts: int
+    wins: int
+    losses: int
+    win_rate: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class History:
+    drafts: int
+    wins: int
+    losses: int
+    win_rate: float | None
+    interval: tuple[float, float] | None
+    by_set: list[Total]
+    by_colors: list[Total]
+    by_event: list[Total]
+    leaks: list[Leak]
+    by_draft: list[DraftSummary]
+    """Newest first."""
+    summary: str
+    notices: list[str]
+
+    def record(self) -> dict[str, Any]:
+        """As `history --json` prints it."""
+        totals = {
+            f"by_{key}": [{key: row.name, **vars(row)} for row in rows]
+            for key, rows in (
+                ("set", self.by_set),
+                ("colors", self.by_colors),
+                ("event", self.by_event),
+            )
+        }
+        leaks, drafts = [*map(asdict, self.leaks)], [draft.record() for draft in self.by_draft]
+        return vars(self) | totals | {"leaks": leaks, "by_draft": drafts}
+
+
+def draft_history(
+    *logs: PathName,
+    set: str | None = None,
+    model: PathName | None = None,
+    cards: Iterable[PathName] = (),
+) -> History:
+    """Of these files and folders, or by default of the saved drafts. Raises DraftbotError."""
+    files = [Path(file) for file in ([cards] if isinstance(cards, str | PathLike) else cards)]
+    return history_of([*map(Path, logs)], set, Summarizer(Path(model) if model else None, files))
+
+
+def log_files(logs: Sequence[Path]) -> list[Path]:
+    for path in logs:
+        if not path.exists():
+            raise FormatError(f"{path}: no such file or folder.")
+    files = (file for path in logs for file in (files_in(path) if path.is_dir() else [path]))
+    return list(dict.fromkeys(files))
+
+
+def save_drafts_in(logs: Sequence[Path], summarizer: Summarizer) -> int:
+    """Add them to the saved drafts, and return how many were new."""
+    before, saved = len(saved_drafts()), SavedDrafts(most=None)
+    for path in log_files(logs):
+        try:
+            for draft in every_draft(path):
+                if draft.pool:
+                    saved.save(summarizer.resolver.seat(draft).draft)
+        except FormatError as error:
+            log.warning("%s It is left out.", error)
+    return len(saved_drafts()) - before
+
+
+def history_of(
+    logs: Sequence[Path],
+    code: str | None,
+    summarizer: Summarizer,
+    progress: Progress = lambda *_: None,
+) -> History:
+    code = set_code(code) if code else None
+    with collect_notices() as notices:
+        every = _distinct(
+            summarizer.summaries(log_files(logs) if logs else saved_drafts(), progress)
+        )
+    drafts = [draft for draft in every if code in (None, draft.set)]
+    drafts.reverse()
+    drafts.sort(key=lambda draft: draft.time or "", reverse=True)
+    if unreviewed := [draft for draft in drafts if not draft.is_reviewed]:
+        first = unreviewed[0]
+        notices.append(
+            f"{len(unreviewed)} of the drafts count only with their records. {first.summary}"
+        )
+    judged = {
+        draft.id: draft.disagreements
+        for draft in drafts
+        if draft.is_reviewed and draft.picks >= _FEWEST_PICKS
+    }
+    gains = [draft.deck_gain for draft in drafts if draft.deck_gain is not None]
+    leaks = [*pick_leaks(judged), *deck_leaks(gains)]
+    total = _total("", drafts)
+    if drafts:
+        summary = _summary(total, len(judged), leaks)
+    elif every:
+        summary = (
+            f"No draft is of {code}. Those here are of {', '.join(sorted({d.set for d in every}))}."
+        )
+    elif logs:
+        summary = "Those logs hold no draft."
+    else:
+        summary = "No draft has been saved yet. Draft in Arena with draftbot running, or practise."
+    return History(
+        total.drafts,
+        total.wins,
+        total.losses,
+        total.win_rate,
+        total.interval,
+        _totals(drafts, lambda draft: draft.set),
+        _totals(drafts, lambda draft: draft.colors.rstrip("wubrg")),
+        _totals(drafts, lambda draft: draft.event),
+        leaks,
+        drafts,
+        summary,
+        notices,
+    )
+
+
+def _distinct(summaries: Iterable[DraftSummary]) -> list[DraftSummary]:
+    """One draft may be in several logs: its picks in one, and its last games in another."""
+    drafts: list[DraftSummary] = []
+    places: dict[str, list[int]] = defaultdict(list)
+    for summary in summaries:
+        similar = {at for mark in summary.fingerprints for at in places[mark]}
+        at = next((at for at in sorted(similar) if _is_same(drafts[at], summary)), len(drafts))
+        if at < len(drafts):
+            drafts[at] = _merged(drafts[at], summary)
+        else:
+            drafts.append(summary)
+        for mark in summary.fingerprints:
+            places[mark].append(at)
+    return drafts
+
+
+def _is_same(one: DraftSummary, other: DraftSummary) -> bool:
+    """Of two that share a pack, an id or a pool. Practice can open the same packs twice."""
+    if not (one.picks and other.picks):
+        return True
+    if one.logged_id and other.logged_id:
+        return one.logged_id == other.logged_id
+    return not (one.time and other.time) or one.time == other.time
+
+
+def _merged(one: DraftSummary, other: DraftSummary) -> DraftSummary:
+    fuller = max(one, other, key=lambda draft: (draft.picks, draft.is_saved, draft.games))
+    later = max(fuller, one, other, key=lambda draft: (draft.games, draft.is_your_deck))
+    fuller = replace(fuller, wins=later.wins, losses=later.losses)
+    if not later.is_your_deck:
+        return fuller
+    return replace(
+        fuller, colors=later.colors, deck=later.deck, is_your_deck=True, deck_gain=later.deck_gain
+    )
+
+
+def _total(name: str, drafts: Sequence[DraftSummary]) -> Total:
+    wins, games = sum(draft.wins or 0 for draft in drafts), sum(draft.games for draft in drafts)
+    if not games:
+        return Total(name, len(drafts), 0, 0, None, None)
+    return Total(
+        name, len(drafts), wins, games - wins, wins / games, win_rate_interval(wins / games, games)
+    )
+
+
+def _totals(drafts: Sequence[DraftSummary], key: Callable[[DraftSummary], str]) -> list[Total]:
+    groups = defaultdict[str, list[DraftSummary]](list)
+    for draft in drafts:
+        groups[key(draft) or "unknown"].append(draft)
+    totals = (_total(name, group) for name, group in groups.items())
+    return sorted(totals, key=lambda total: (-total.drafts, total.name))
+
+
+def _summary(total: Total, judged: int, leaks: Sequence[Leak]) -> str:
+    text = f"{total.drafts} draft{'' if total.drafts == 1 else 's'}"
+    if total.interval and total.win_rate is not None:
+        low, high = total.interval
+        text += f", {total.wins} won and {total.losses} lost: "
+        text += f"{total.win_rate:.0%} ({low:.0%} to {high:.0%})."
+    else:
+        text += ", with no games recorded."
+    if leaks:
+        return f"{text} Your plainest leak: {leaks[0].title.lower()}."
+    if judged < FEWEST_DRAFTS:
+        return f"{text} Naming a leak takes at least {FEWEST_DRAFTS} reviewed drafts."
+    return f"{text} No leak holds across them."

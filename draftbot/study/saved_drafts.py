@@ -1,0 +1,145 @@
+"""Saving drafts in draftbot's own log format, since Arena overwrites its log."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from draftbot.core.errors import FormatError
+from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.files.storage import home
+from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.single import list_or_draft
+
+log = logging.getLogger(__name__)
+
+_RECENT = 50
+_SMALLEST_UNIQUE_PACK = 8
+_SMALLEST_UNIQUE_POOL = 20
+
+
+def drafts_folder() -> Path:
+    return home() / "drafts"
+
+
+def saved_drafts() -> list[Path]:
+    """Oldest first."""
+    return sorted(drafts_folder().glob("[!.]*.jsonl"), key=lambda path: path.stat().st_mtime_ns)
+
+
+def saved_draft(draft_id: str) -> Path:
+    """The file of this name. Raises FormatError."""
+    for path in drafts_folder().glob("[!.]*.jsonl"):
+        if path.stem == draft_id:
+            return path
+    raise FormatError(f'no saved draft is called "{draft_id[:80]}".')
+
+
+def path_for(draft: LoggedDraft) -> Path:
+    digest = hashlib.blake2b(draft.identity.encode(), digest_size=4).hexdigest()
+    return (
+        drafts_folder() / f"{draft.time or datetime.now():%Y-%m-%d}-{draft.set_code}-{digest}.jsonl"
+    )
+
+
+def replace_draft(draft: LoggedDraft) -> Path:
+    """Save it over any earlier state of the same id, whose date it keeps. Raises OSError."""
+    path = path_for(draft)
+    for earlier in drafts_folder().glob(f"[!.]*-{path.name.rpartition('-')[2]}"):
+        old = unless_damaged(partial(list_or_draft, str(earlier), None))
+        if isinstance(old, LoggedDraft) and old.draft_id == draft.draft_id:
+            path, draft = earlier, replace(draft, time=old.time)
+            if draft == old:
+                return path
+    write_log(path, [draft])
+    return path
+
+
+def fingerprints(draft: LoggedDraft) -> Iterator[object]:
+    """Records that share one are of the same draft. Arena's draft id can be missing or change."""
+    if draft.draft_id:
+        yield draft.draft_id
+    for turn in draft.turns:
+        if len(turn.pack) >= _SMALLEST_UNIQUE_PACK:
+            yield turn.pack_number, turn.pick_number, *sorted(turn.pack)
+    if len(draft.pool) >= _SMALLEST_UNIQUE_POOL:
+        yield tuple(sorted(draft.pool))
+
+
+def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
+    turns = {turn[:2]: turn for turn in old.turns}
+    for turn in new.turns:
+        known = turns.get(turn[:2], turn)
+        pool = known.pool if turn.pool is None else turn.pool
+        # A pack from the log is better than a typed one.
+        shown = max(turn, known, key=lambda version: (bool(version.pack), not version.is_typed))
+        turns[turn[:2]] = shown._replace(
+            taken=turn.taken or known.taken, pool=pool, advised=known.advised or turn.advised
+        )
+    later = max(
+        new,
+        old,
+        key=lambda version: (version.wins or 0) + (version.losses or 0) + bool(version.deck),
+    )
+    built = later if later.deck else max(new, old, key=lambda version: bool(version.deck))
+    return replace(
+        later,
+        turns=[turn for _, turn in sorted(turns.items())],
+        set_code=new.set_code,
+        event=new.event or old.event,
+        time=old.time or new.time,
+        draft_id=new.draft_id or old.draft_id,
+        stated_pool=new.stated_pool or old.stated_pool,
+        deck=built.deck,
+        sideboard=built.sideboard,
+    )
+
+
+class SavedDrafts:
+    """A file for each draft. What a later log no longer shows stays in it."""
+
+    def __init__(self, most: int | None = _RECENT) -> None:
+        """Only the `most` latest are recognised again."""
+        self._drafts: dict[Path, LoggedDraft] = {}
+        self._paths: dict[object, Path] = {}
+        for path in saved_drafts()[-most if most else 0 :]:
+            self._load(path)
+
+    def _load(self, path: Path) -> None:
+        try:
+            if isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
+                self._remember(path, draft)
+        except FormatError as error:
+            log.warning("%s It is left as it is.", error)
+
+    def _remember(self, path: Path, draft: LoggedDraft) -> None:
+        self._drafts[path] = draft
+        self._paths |= dict.fromkeys(fingerprints(draft), path)
+
+    def path_of(self, draft: LoggedDraft) -> Path | None:
+        return next(filter(None, map(self._paths.get, fingerprints(draft))), None)
+
+    def saved_version(self, draft: LoggedDraft) -> LoggedDraft | None:
+        path = self.path_of(draft)
+        return self._drafts[path] if path else None
+
+    def completed(self, draft: LoggedDraft) -> LoggedDraft:
+        """With whatever was saved of it before."""
+        saved = self.saved_version(draft)
+        return _merged(saved, draft) if saved else draft
+
+    def save(self, draft: LoggedDraft) -> Path:
+        """Raises OSError."""
+        if (path := self.path_of(draft) or path_for(draft)) not in self._drafts and path.exists():
+            self._load(path)
+            while path not in self._drafts and path.exists():
+                path = path.with_stem(f"{path.stem}-new")
+        draft = _merged(self._drafts[path], draft) if path in self._drafts else draft
+        if draft != self._drafts.get(path):
+            write_log(path, [draft])
+            self._remember(path, draft)
+        return path

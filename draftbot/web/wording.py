@@ -1,0 +1,53 @@
+"""Remedies in the words of the page, and in those of the HTTP API."""
+
+from collections.abc import Collection
+from functools import partial
+
+from draftbot.core.messages import Action, Remedy, Wording, plainly
+
+# Only the terminal that started the server can do these.
+_OUT_OF_REACH = dict.fromkeys(
+    (Action.GIVE, Action.SET_TO, Action.LEAVE_OUT, Action.GIVE_CARDS, Action.FETCH_CUBE,
+     Action.NAME_LOG),
+    "",
+)  # fmt: skip
+_IN_THE_API = _OUT_OF_REACH | {
+    Action.NAME_SET: 'give "set"',
+    Action.MIX_SETS: 'for a chaos draft or a cube, give "set": "CUSTOM"',
+    Action.FETCH: "fetch {} with POST /api/fetch",
+    Action.FETCH_ANY: "fetch their set with POST /api/fetch",
+    Action.ASK_FOR_A_PICK: "send any pack to /api/pick",
+    Action.KEEP_DECK: 'give "keep_deck" to have it rated as it is',
+    Action.BUILD_DECK: 'for a new deck from its cards, give "optimize" or "colors"',
+}
+_ON_THE_PAGE = _OUT_OF_REACH | {
+    Action.NAME_SET: "choose the set in the Set menu",
+    Action.MIX_SETS: "for a chaos draft or a cube, choose Any set",
+    Action.FETCH: "fetch {} under Setup",
+    Action.FETCH_ANY: "fetch their set under Setup",
+    Action.ASK_FOR_A_PICK: "type any pack under Pick",
+    Action.KEEP_DECK: "",
+    Action.BUILD_DECK: "",
+    Action.FOLLOW_DRAFT: "draft in Arena while draftbot is open",
+}
+_CONTROLS_NEEDED = {Action.NAME_SET: "set-menu", Action.MIX_SETS: "set-menu"}
+
+
+def in_the_api(remedy: Remedy) -> str:
+    return _from(_IN_THE_API, remedy)
+
+
+def on_the_page(controls: Collection[str] = ()) -> Wording:
+    """For a view that has these controls."""
+    return partial(_on_the_page, {"", *controls})
+
+
+def _on_the_page(controls: Collection[str], remedy: Remedy) -> str:
+    is_at_hand = _CONTROLS_NEEDED.get(remedy.action, "") in controls
+    return _from(_ON_THE_PAGE, remedy) if is_at_hand else ""
+
+
+def _from(words: dict[Action, str], remedy: Remedy) -> str:
+    if remedy.action not in words:
+        return plainly(remedy)
+    return words[remedy.action].format(*remedy.subjects)
