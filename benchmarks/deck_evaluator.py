@@ -107,7 +107,7 @@ def main() -> None:
     with fresh_home():
         cross_validated()
         for code in RECORDED_SETS:
-            known, hidden = Advisor.for_set(code).evaluator, without_results(code).evaluator
+            known, hidden = Advisor.for_set(code).context.evaluator, without_results(code).evaluator
             every, wins, games = deck_records(code)
             test = np.flatnonzero(is_test_record(len(every)))
             decks = [every[at] for at in test]

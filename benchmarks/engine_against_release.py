@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.measuring import fresh_home, report
 from draftbot import Advisor
+from draftbot.drafting.field import field_of
 
 SETS = ("FDN", "BLB", "SOS")
 ROUNDS = 9
@@ -21,15 +22,14 @@ GAMES = {"heuristic": (1000, 1000), "learned": (200, 64)}
 _PLAYER = """
 import json, sys, time
 import numpy as np
-from draftbot import Advisor
-try:
-    from draftbot.games.magic.pilot.simulator import fixtures_for
-except ImportError:
-    from draftbot.players.magic.simulator import fixtures_for
+from draftbot.cards.catalog import with_basic_lands
+from draftbot.cards.store import CatalogStore
+from draftbot.games.magic.effect_tables import effects_for
+from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
 from draftbot.learning.workers import Workers
 tables = []
 for code, lists in json.loads(input()).items():
-    simulator = Advisor.for_set(code).playable.simulator
+    simulator = Simulator(effects_for(with_basic_lands(CatalogStore().catalog(code))), code)
     known = [names for names in lists if set(names) <= set(simulator.cards.index)]
     tables.append((simulator, simulator.decks(known)))
 for line in sys.stdin:
@@ -74,7 +74,7 @@ def compare(release: Path, decks: dict[str, list[list[str]]]) -> None:
 
 def main() -> None:
     with fresh_home():
-        fields = {code: Advisor.for_set(code).playable.field for code in SETS}
+        fields = {code: field_of(Advisor.for_set(code).context) for code in SETS}
         decks = {
             code: [[card.name for card in deck.main] for deck in fields[code]] for code in SETS
         }

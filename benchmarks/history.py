@@ -12,12 +12,14 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
-from draftbot.advisor.advisor import Advisor
+from draftbot import Advisor
+from draftbot.advisor.ranking import Situation
 from draftbot.advisor.recommendation import recommend
 from draftbot.cards.card import Card
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.decks.deck import main_pair
+from draftbot.drafting.field import boosters_of
 from draftbot.drafting.pods import PodRules, draft_pods
 from draftbot.study.history import history_of
 from draftbot.study.history_files import Summarizer
@@ -78,8 +80,8 @@ CLEAN: dict[str, tuple[int, Policy]] = {
 
 def drafted(advisor: Advisor, policy: Policy, count: int, seed: int) -> list[LoggedDraft]:
     """One seat of each pod picks by the policy. The pods must fit one batch."""
-    playable, rules, cards = advisor.playable, PodRules(), advisor.catalog.cards
-    places, size = {card: at for at, card in enumerate(cards)}, advisor.catalog.pack_size
+    context, rules, cards = advisor.context, PodRules(), advisor.context.catalog.cards
+    places, size = {card: at for at, card in enumerate(cards)}, advisor.context.catalog.pack_size
     seen, taken_in_order = [[] for _ in range(count)], [[] for _ in range(count)]
 
     def listed(counts: np.ndarray) -> list[Card]:
@@ -90,14 +92,14 @@ def drafted(advisor: Advisor, policy: Policy, count: int, seed: int) -> list[Log
         for earlier, pool, seat in zip(seen, taken_in_order, seats, strict=True):
             pack = listed(packs[seat])
             pool.extend((Counter(listed(pools[seat])) - Counter(pool)).elements())
-            picks = recommend(advisor, (pack, pool, earlier))
-            ranked = {advisor.catalog.find(pick.card): pick for pick in picks}
+            picks = recommend(context, Situation(pack, pool, earlier))
+            ranked = {advisor.context.catalog.find(pick.card): pick for pick in picks}
             probabilities = {card: pick.probability for card, pick in ranked.items()}
             strengths = {card: pick.strength for card, pick in ranked.items()}
             logits[seat, places[policy(list(ranked), probabilities, strengths, pool)]] += 1000
             earlier.append(pack)
 
-    pods = draft_pods(playable.scorer, playable.boosters, count, seed, rules, adjustment)
+    pods = draft_pods(context.scorer, boosters_of(context), count, seed, rules, adjustment)
     drafts = []
     for number, (packs, pod) in enumerate(zip(map(iter, seen), pods, strict=True), seed * 1000):
         turns = []

@@ -8,21 +8,23 @@ import numpy as np
 from benchmarks.deck_evaluator import mean_gih
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report, with_margin
 from draftbot import Advisor
-from draftbot.drafting.playable_set import PlayableSet
+from draftbot.drafting.field import boosters_of, quick_picker_of
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import example_picks
+from draftbot.models.context import SetContext
+from draftbot.study.practice import bots_drafts
 from tools.fit_evaluator import HIDDEN_SETS, without_results
 
 PODS = 20
 
 
-def gains(playable: PlayableSet, pods: int = PODS, seed: int = 79) -> np.ndarray:
+def gains(context: SetContext, pods: int = PODS, seed: int = 79) -> np.ndarray:
     """For each pod, in points of mean real GIH win rate."""
     usual, ahead = (
-        [deck.main for _, deck in playable.first_seats(pods, seed, PodRules(), looks_ahead)]
+        [deck.main for _, deck in bots_drafts(context, pods, seed, PodRules(), looks_ahead)]
         for looks_ahead in (False, True)
     )
-    code = playable.catalog.code
+    code = context.code
     return 100 * (mean_gih(code, ahead) - mean_gih(code, usual))
 
 
@@ -37,19 +39,19 @@ def hidden() -> None:
 
 def known() -> None:
     """Circular: the rates that measure the decks also chose them."""
-    _report_gains("results known", [gains(Advisor.for_set(code).playable) for code in HIDDEN_SETS])
+    _report_gains("results known", [gains(Advisor.for_set(code).context) for code in HIDDEN_SETS])
 
 
 def speed() -> None:
-    playable = Advisor.for_set("SOS").playable
-    packs, pools, wanted = example_picks(playable.scorer, playable.boosters, 20, seed=99)
-    picker = playable.quick_picker
+    context = Advisor.for_set("SOS").context
+    packs, pools, wanted = example_picks(context.scorer, boosters_of(context), 20, seed=99)
+    picker = quick_picker_of(context)
     logits = picker.logits(
         packs, picker.first_leaning + pools @ picker.leanings, pools.sum(axis=1) / 42
     )
     agreed = np.where(wanted > 0, logits, -np.inf).argmax(axis=1) == wanted.argmax(axis=1)
     report("quick picks that are the pick model's", f"{agreed.mean():.0%}")
-    names = [playable.scorer.catalog.cards[at].name for at in packs[0]]
+    names = [context.catalog.cards[at].name for at in packs[0]]
     usage = measure(*DRAFTBOT, "pick", *names, "--think", 3, "--json")
     report(
         "pick --think 3",

@@ -11,6 +11,8 @@ import numpy as np
 from benchmarks.measuring import fresh_home, report
 from draftbot import Advisor
 from draftbot.core.intervals import win_rate_interval
+from draftbot.drafting.field import field_of
+from draftbot.drafting.simulation import laid_out, simulator_of
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records, copies
@@ -136,8 +138,10 @@ def misplays(tables: list[tuple]) -> None:
 
 def main() -> None:
     with fresh_home():
-        playables = [Advisor.for_set(code).playable for code in SETS]
-        tables = [(playable.simulator, playable.laid_out(playable.field)) for playable in playables]
+        contexts = [Advisor.for_set(code).context for code in SETS]
+        tables = [
+            (simulator_of(context), laid_out(context, field_of(context))) for context in contexts
+        ]
         for part in (matches, misplays):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(tables)

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.measuring import fresh_home, report, with_margin
 from draftbot.advisor.recommendation import is_basic, recommend
-from draftbot.advisor.seats import DraftResolver
+from draftbot.advisor.resolver import Resolver
 from draftbot.datasets.single import every_draft
 from tools.real_data import data_folder
 
@@ -22,13 +22,14 @@ def main(drafts: int = 10) -> None:
     agrees, gains, traps, changed = [], [], [], []
     with fresh_home():
         for code in SETS:
-            resolver = DraftResolver(code)
+            resolver = Resolver(lambda log: None)
             logged = islice(
                 every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz"), drafts
             )
-            for number, seat in enumerate(map(resolver.seat, logged)):
-                for choice in (choice for choice in seat.choices if choice.pack):
-                    picks = recommend(seat.advisor, lists := seat.lists(choice))
+            for number, draft in enumerate(resolver.draft(each, code) for each in logged):
+                for choice in (choice for choice in draft.choices if choice.pack):
+                    context, pack = draft.context, draft.pack_at(choice)
+                    picks = recommend(context, pack.situation)
                     best, usual = picks[0], max(picks, key=lambda pick: pick.probability)
                     agrees.append([pick.card == choice.taken for pick in (usual, best)])
                     rates = usual.gih_win_rate, best.gih_win_rate
@@ -36,9 +37,9 @@ def main(drafts: int = 10) -> None:
                         gains.append(100 * (rates[1] - rates[0]))
                     if is_trap(usual, picks):
                         traps.append(best is usual)
-                    if not number and seat.can_look_ahead(choice):
+                    if not number and pack.can_look_ahead(context):
                         changed.append(
-                            recommend(seat.advisor, lists, THINK_SECONDS)[0].card != best.card
+                            recommend(context, pack.situation, THINK_SECONDS)[0].card != best.card
                         )
     usual, advised = np.mean(agrees, axis=0)
     report(f"Of {len(agrees):,} picks, left for a lead", f"{len(gains) / len(agrees):.1%}")

@@ -12,12 +12,12 @@ from tools.real_data import TEST_SHARES, development_and_test_drafts
 def measure(code: str) -> None:
     drafts, advisor = development_and_test_drafts(code)[1], Advisor.for_set(code)
     size, cards = drafts.catalog.pack_size, drafts.catalog.cards
-    strengths = {pick.card: pick.strength for pick in advisor.pick(advisor.catalog)}
+    strengths = {pick.card: pick.strength for pick in advisor.pick(advisor.context.catalog)}
     verdicts, supplies = [], []
     for rows in (rows for rows in drafts.rows if len(rows) == 3 * size):
         packs = [[cards[at] for at in drafts.packs.of(rows[[row]])] for row in range(len(rows))]
         turns = [Turn(0, at, tuple(card.name for card in packs[at])) for at in range(size)]
-        signals = signals_of(advisor, turns)
+        signals = signals_of(advisor.context, turns)
         verdicts.append([signal.verdict for signal in signals])
         good = [
             [card for card in pack if strengths[card.name] > 0] for pack in packs[2 * size + 1 :]

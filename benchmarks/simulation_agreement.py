@@ -4,7 +4,8 @@ import numpy as np
 
 from benchmarks.measuring import fresh_home, rank_correlation, report
 from draftbot import Advisor
-from draftbot.drafting.simulation import SimulationConfig
+from draftbot.drafting.field import field_of
+from draftbot.drafting.simulation import SimulationConfig, laid_out, simulator_of
 from tools.real_data import RECORDED_SETS, deck_records
 
 GAMES_A_DECK = 100
@@ -19,11 +20,13 @@ def spearman(pairs: np.ndarray) -> str:
 
 
 def decks_agree(code: str) -> None:
-    playable, (decks, wins, games) = Advisor.for_set(code).playable.unaided, deck_records(code)
-    ours = playable.simulator.decks([[card.name for card in deck] for deck in decks])
+    context, (decks, wins, games) = Advisor.for_set(code).context.unaided, deck_records(code)
+    ours = simulator_of(context).decks([[card.name for card in deck] for deck in decks])
     simulation = SimulationConfig(GAMES_A_DECK * len(decks))
-    theirs = playable.laid_out(playable.field)[simulation.opponents(len(playable.field))]
-    scores = simulation.play(playable.simulator, ours.repeat(GAMES_A_DECK, axis=0), theirs).scores
+    theirs = laid_out(context, field_of(context))[simulation.opponents(len(field_of(context)))]
+    scores = simulation.play(
+        simulator_of(context), ours.repeat(GAMES_A_DECK, axis=0), theirs
+    ).scores
     pairs = np.column_stack([scores.reshape(len(decks), -1).mean(axis=1), wins / games])
     report(f"{code}: Spearman with decks' real records", spearman(pairs))
 

@@ -9,6 +9,8 @@ import numpy as np
 
 from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot import Advisor
+from draftbot.drafting.field import field_of
+from draftbot.drafting.simulation import laid_out, simulator_of
 from draftbot.games.magic.pilot.simulator import fixtures_for
 from draftbot.learning.workers import Workers
 
@@ -17,14 +19,14 @@ ROUNDS = 7
 
 
 def time_games(code: str) -> None:
-    playable = Advisor.for_set(code).playable
-    decks = playable.laid_out(playable.field)
+    context = Advisor.for_set(code).context
+    decks = laid_out(context, field_of(context))
     ours, theirs = decks[np.random.default_rng(0).integers(len(decks), size=(2, GAMES))]
-    playable.simulator.play(fixtures_for(ours[:2], theirs[:2], seed=0))
+    simulator_of(context).play(fixtures_for(ours[:2], theirs[:2], seed=0))
 
     def timed(workers: int) -> tuple[float, float]:
         wall, processor = time.perf_counter(), time.process_time()
-        playable.simulator.play(fixtures_for(ours, theirs, seed=0), workers=Workers(workers))
+        simulator_of(context).play(fixtures_for(ours, theirs, seed=0), workers=Workers(workers))
         return time.perf_counter() - wall, time.process_time() - processor
 
     rounds = [(timed(1), timed(2)) for _ in range(ROUNDS)]

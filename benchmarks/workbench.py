@@ -16,12 +16,15 @@ from benchmarks.measuring import DRAFTBOT, fresh_home, latencies, measure, repor
 from benchmarks.server_speed import post, serving
 from draftbot import Advisor
 from draftbot.cards.card import Card
-from draftbot.cards.lists import entries_of
+from draftbot.cards.lists import entries_of, resolve
 from draftbot.core.files.storage import home
 from draftbot.decks.build_options import BuildOptions
+from draftbot.decks.builder import builder_of
 from draftbot.decks.swaps import optimized
+from draftbot.drafting.field import sealed_pools
 from draftbot.drafting.pods import PodRules
 from draftbot.models.evaluator.model import Evaluator
+from draftbot.study.practice import bots_drafts
 from tools.fit_evaluator import HIDDEN_SETS, without_results
 from tools.real_data import development_and_test_drafts, people_decks
 
@@ -37,29 +40,35 @@ def _is_stranded(evaluator: Evaluator, deck: Sequence[Card]) -> bool:
 def mana() -> None:
     advisor, drafts = Advisor.for_set("SOS"), development_and_test_drafts("SOS")[1]
     decks = [
-        (advisor.playable.builder.build(pool).main, advisor.pool_of(entries_of(theirs)))
+        (
+            builder_of(advisor.context).build(pool).main,
+            resolve(entries_of(theirs), advisor.context.deck_cards),
+        )
         for pool, theirs in people_decks(drafts.catalog, drafts)
     ]
     for whose, built in zip(("Our", "People's"), zip(*decks, strict=True), strict=True):
-        stranded = sum(_is_stranded(advisor.evaluator, deck) for deck in built)
+        stranded = sum(_is_stranded(advisor.context.evaluator, deck) for deck in built)
         report(f"{whose} decks with a spell that no land casts", f"{stranded} of {len(built)}")
 
 
 def optimizer() -> None:
     gains, is_lower = {"drafted": [], "sealed": []}, []
     for code in HIDDEN_SETS:
-        playable = without_results(code)
-        sealed = playable.sealed_pools(POOLS, seed=83)
+        context = without_results(code)
+        sealed = sealed_pools(context, POOLS, seed=83)
         pools = {
-            "drafted": [pool for pool, _ in playable.first_seats(POOLS, 83, PodRules())],
-            "sealed": [[playable.scorer.catalog.cards[at] for at in pool] for pool in sealed],
+            "drafted": [
+                [*map(context.catalog.find, log.pool)]
+                for log, _ in bots_drafts(context, POOLS, 83, PodRules(), False)
+            ],
+            "sealed": [[context.catalog.cards[at] for at in pool] for pool in sealed],
         }
         for kind in gains:
-            for deck in map(playable.builder.build, pools[kind]):
-                better = optimized(playable.evaluator, deck, BuildOptions())
+            for deck in map(builder_of(context).build, pools[kind]):
+                better = optimized(context.evaluator, deck, BuildOptions())
                 before, after = mean_gih(code, [deck.main, better.main])
                 gains[kind].append(100 * (after - before))
-                is_lower.append(playable.evaluator.difference(deck.main, better.main).value < 0)
+                is_lower.append(context.evaluator.difference(deck.main, better.main).value < 0)
     for kind, found in gains.items():
         report(f"--optimize, {kind}: points of real GIH win rate", with_margin(np.array(found), 2))
     report("--optimize lowered the prediction", f"{sum(is_lower)} of {len(is_lower)}")
@@ -70,7 +79,9 @@ def _listed(cards: dict[str, int]) -> str:
 
 
 def speed() -> None:
-    decks = [deck for _, deck in Advisor.for_set("SOS").playable.first_seats(100, 83, PodRules())]
+    decks = [
+        deck for _, deck in bots_drafts(Advisor.for_set("SOS").context, 100, 83, PodRules(), False)
+    ]
     with serving() as (port, _), closing(HTTPConnection("127.0.0.1", port)) as connection:
         seconds = []
         for deck in decks:

@@ -14,19 +14,19 @@ from draftbot.core.notices import collect_notices
 from draftbot.version import __version__
 
 if TYPE_CHECKING:
-    from draftbot.advisor.advisor import Advisor, Pick
     from draftbot.advisor.comparison import Comparison
-    from draftbot.advisor.report import Report
+    from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.ranking import Pick
+    from draftbot.api import Advisor, draft_history, review_draft, set_guide
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.models.forecast.stored import Forecast
     from draftbot.sets.pick_models import Score, Training, score, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
-    from draftbot.study.guide.set_guide import Guide, set_guide
-    from draftbot.study.history import History, draft_history
+    from draftbot.study.guide.set_guide import Guide
+    from draftbot.study.history import History
     from draftbot.study.review import Review
-    from draftbot.study.reviews import review_draft
     from draftbot.web.report import to_html
 
 __all__ = [
@@ -61,11 +61,11 @@ __all__ = [
     "train",
 ]
 _HOMES = {
-    "Advisor": "advisor.advisor",
-    "Pick": "advisor.advisor",
+    "Advisor": "api",
+    "Pick": "advisor.ranking",
     "Assessment": "decks.assessment",
     "Comparison": "advisor.comparison",
-    "Report": "advisor.report",
+    "Report": "advisor.evaluation",
     "Deck": "decks.deck",
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
@@ -77,11 +77,11 @@ _HOMES = {
     "PickVectors": "sets.vectors",
     "pick_vectors": "sets.vectors",
     "Guide": "study.guide.set_guide",
-    "set_guide": "study.guide.set_guide",
+    "set_guide": "api",
     "Review": "study.review",
-    "review_draft": "study.reviews",
+    "review_draft": "api",
     "History": "study.history",
-    "draft_history": "study.history",
+    "draft_history": "api",
     "to_html": "web.report",
 }
 

@@ -16,13 +16,15 @@ from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.core.files.storage import BUNDLED
 from draftbot.decks.build_options import can_build
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
-from draftbot.drafting.playable_set import PlayableSet
+from draftbot.drafting.field import boosters_of, drafted_decks, look_ahead_of
 from draftbot.drafting.pods import PodRules, draft_pods
 from draftbot.drafting.rollout import Moment
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.lab.league import League
 from draftbot.lab.loop import values_from
+from draftbot.models.context import SetContext, SetSpec
 from draftbot.models.evaluator import training
 from draftbot.models.evaluator.calibration import (
     Calibration,
@@ -31,10 +33,10 @@ from draftbot.models.evaluator.calibration import (
 )
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
-from draftbot.models.evaluator.quality import Evidence
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
+from draftbot.models.ratings import Evidence
 from tools.real_data import RECORDED_SETS, deck_records
 
 HIDDEN_SETS = ("FDN", "BLB", "SOS", "TDM", "WOE")
@@ -57,17 +59,17 @@ _PRIORS = {
 
 
 @cache
-def _playable(code: str) -> PlayableSet:
-    return Advisor.for_set(code).playable
+def _context(code: str) -> SetContext:
+    return Advisor.for_set(code).context
 
 
-def without_results(code: str) -> PlayableSet:
+def without_results(code: str) -> SetContext:
     """The set as on its first day: its cards, and a forecast that was fitted without it."""
     catalog = CatalogStore().catalog(code)
     known = evidence_for(catalog).only("self-play")
-    playable = PlayableSet(SetScorer(PickModel(GENERALIST), catalog, known))
-    playable.evaluator = Evaluator(playable.scorer, {}, None, forecast_for(code))
-    return playable
+    context = SetContext(SetSpec(code), SetScorer(PickModel(GENERALIST), catalog, known))
+    context.evaluator = Evaluator(context.scorer, {}, None, forecast_for(code))
+    return context
 
 
 def _evidence(code: str) -> Evidence:
@@ -78,7 +80,7 @@ def fit_priors(calibration: Calibration) -> Calibration:
     codes = [code for code in sets_under(BUNDLED) if code not in HIDDEN_SETS and forecast_for(code)]
     rated = [evidence for evidence in map(_evidence, codes) if evidence.results.any()]
     played = [
-        replace(_evidence(code), values=values_from(_playable(code), _league(code)[1]))
+        replace(_evidence(code), values=values_from(_context(code), _league(code)[1]))
         for code in _PLAYED_SETS
     ]
     priors = {
@@ -108,20 +110,20 @@ def _misbuilt(deck: Deck, random: np.random.Generator) -> Deck:
 
 @cache
 def _league(code: str) -> tuple[list[Deck], League]:
-    playable, random = _playable(code), np.random.default_rng(0)
-    built = playable.drafted_decks(_PODS, seed=21)
+    context, random = _context(code), np.random.default_rng(0)
+    built = drafted_decks(context, _PODS, seed=21)
     decks = [*built, *(_misbuilt(deck, random) for deck in built for _ in range(4))]
     # The records are of best-of-one games on Arena, which smooths opening hands.
-    return decks, League.played(playable, decks, SimulationConfig(_GAMES, 21, smooth_hands=True))
+    return decks, League.played(context, decks, SimulationConfig(_GAMES, 21, smooth_hands=True))
 
 
 def fit_shape(calibration: Calibration) -> Calibration:
     found = []
     for code in (*_PLAYED_SETS, _COLOR_COUNTING_SET):
-        playable, (decks, league) = _playable(code), _league(code)
+        context, (decks, league) = _context(code), _league(code)
         counts, shape = (
-            playable.evaluator.counted([d.main for d in decks]),
-            playable.evaluator.deck_scorer.shape,
+            context.evaluator.counted([d.main for d in decks]),
+            context.evaluator.deck_scorer.shape,
         )
         terms = shape.terms(counts, shape.mana.castable(counts))
         drafted = counts[:, counts.any(axis=0) & ~shape.mana.basic_type.any(axis=1)]
@@ -137,7 +139,7 @@ def is_test_record(count: int) -> Doubles:
 
 def record_terms(code: str) -> tuple[dict[str, Doubles], Doubles, Doubles, Doubles]:
     """For people's decks: the evaluator's terms, wins, games, and whether they are a fair sample."""
-    evaluator, (decks, wins, games) = _playable(code).evaluator, deck_records(code)
+    evaluator, (decks, wins, games) = _context(code).evaluator, deck_records(code)
     is_typical = np.full(len(decks), float(code not in _SAMPLED_BY_RESULT))
     return evaluator.deck_scorer.terms(evaluator.counted(decks)), wins, games, is_typical
 
@@ -153,7 +155,7 @@ def fit_deck(calibration: Calibration) -> Calibration:
 
 
 def _bots_drafts(
-    playable: PlayableSet, random: np.random.Generator
+    context: SetContext, random: np.random.Generator
 ) -> tuple[Doubles, Doubles, Doubles]:
     """After each pick of each seat: its pool's totals, the share left, and its final log odds."""
 
@@ -161,22 +163,22 @@ def _bots_drafts(
         """Otherwise a weak pick would only be a sign of a weak pack, and its cost never seen."""
         logits[(packs > 0) & (random.random((len(packs), 1)) < _RANDOM_PICKS)] = 0
 
-    evaluator = playable.evaluator
+    evaluator = context.evaluator
     pools = draft_pods(
-        playable.scorer, playable.boosters, _PROSPECT_PODS, 22, adjustment=now_and_then_at_random
+        context.scorer, boosters_of(context), _PROSPECT_PODS, 22, adjustment=now_and_then_at_random
     )
     pools = pools.reshape(-1, pools.shape[2])
     pools = pools[[can_build([evaluator.cards[at] for at in pool]) for pool in pools]]
-    decks = [playable.builder.build([evaluator.cards[at] for at in pool]).main for pool in pools]
+    decks = [builder_of(context).build([evaluator.cards[at] for at in pool]).main for pool in pools]
     totals = evaluator.prospects.excess[pools].cumsum(axis=1)
     left = 1 - np.arange(1, pools.shape[1] + 1) / pools.shape[1]
     finals = evaluator.judged(decks)[0].repeat(len(left))
     return totals.reshape(-1, *totals.shape[2:]), np.tile(left, len(pools)), finals
 
 
-def _look_ahead_leads(playable: PlayableSet) -> list[tuple[Indices, Indices, Doubles]]:
+def _look_ahead_leads(context: SetContext) -> list[tuple[Indices, Indices, Doubles]]:
     """At some picks of bots' drafts: the pool, the plausible cards, and their log odds by rollouts."""
-    look_ahead, found = playable.look_ahead(PodRules()), []
+    look_ahead, found = look_ahead_of(context, PodRules()), []
 
     def watch(packs: Floats, pools: Floats, logits: Floats) -> None:
         seat = len(found) % len(packs)
@@ -192,7 +194,7 @@ def _look_ahead_leads(playable: PlayableSet) -> list[tuple[Indices, Indices, Dou
                 (pool, outlook.candidates, np.log(outlook.win_rates / (1 - outlook.win_rates)))
             )
 
-    draft_pods(playable.scorer, playable.boosters, 1, 23, adjustment=watch)
+    draft_pods(context.scorer, boosters_of(context), 1, 23, adjustment=watch)
     return found
 
 
@@ -210,14 +212,14 @@ def _lead_error(
 
 def fit_prospects(calibration: Calibration) -> Calibration:
     """The level is fitted to bots' final decks, and the worth of one pick to the look-ahead's."""
-    random, playables = np.random.default_rng(0), list(map(_playable, _PLAYED_SETS))
-    drafts = [_bots_drafts(playable, random) for playable in playables]
-    leads = list(map(_look_ahead_leads, playables))
+    random, contexts = np.random.default_rng(0), list(map(_context, _PLAYED_SETS))
+    drafts = [_bots_drafts(context, random) for context in contexts]
+    leads = list(map(_look_ahead_leads, contexts))
     _, left, finals = map(np.concatenate, zip(*drafts, strict=True))
 
     def for_each_set(weights: dict[str, float]) -> list[Prospects]:
         tried = replace(calibration, prospects=weights)
-        return [Prospects(p.evaluator.cards, p.evaluator.quality, tried) for p in playables]
+        return [Prospects(p.evaluator.cards, p.evaluator.quality, tried) for p in contexts]
 
     fits = []
     for playables_a_draft, softness in product((24, 28, 32, 38), (0.1, 0.2, 0.4)):
@@ -232,7 +234,7 @@ def fit_prospects(calibration: Calibration) -> Calibration:
         weights |= linear | {
             f"{name}_error": round(abs(v) ** 0.5, 4) for name, v in variances.items()
         }
-        picks = (playable.evaluator.picks for playable in playables)
+        picks = (context.evaluator.picks for context in contexts)
         error = np.mean(list(map(_lead_error, for_each_set(weights), picks, leads))) ** 0.5
         print(f"{playables_a_draft}, {softness}: level {errors.std():.4f}, leads {error:.4f}")
         fits.append((error, weights))
@@ -250,7 +252,7 @@ STEPS: dict[str, Callable[[Calibration], Calibration]] = {
 def fit_evaluator(steps: Sequence[str] = tuple(STEPS)) -> None:
     """Each step starts from the weights that the one before wrote."""
     for step in steps:
-        _playable.cache_clear()
+        _context.cache_clear()
         write_calibration(STEPS[step](bundled_calibration()))
 
 

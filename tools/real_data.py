@@ -51,7 +51,7 @@ def deck_records(code: str) -> tuple[list[list[Card]], np.ndarray, np.ndarray]:
     lines = [
         line for line in lines if line["wins"] + line["losses"] and sum(line["deck"].values()) <= 60
     ]
-    catalog = Advisor.for_set(code).playable.catalog
+    catalog = Advisor.for_set(code).context.deck_cards
     wins, losses = (np.array([line[key] for line in lines]) for key in ("wins", "losses"))
     return [resolve(entries_of(line["deck"]), catalog) for line in lines], wins, wins + losses
 

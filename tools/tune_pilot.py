@@ -11,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from draftbot import Advisor
+from draftbot.drafting.field import field_of
+from draftbot.drafting.simulation import laid_out, simulator_of
 from draftbot.engine_kit.records import copies, new_records
 from draftbot.games.magic.pilot.card_values import set_weights
 from draftbot.games.magic.pilot.playing import Task
@@ -45,8 +47,8 @@ def win_rate(
 def main() -> None:
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
     random = np.random.default_rng(0)
-    playables = [Advisor.for_set(code).playable for code in SETS]
-    tables = [(playable.simulator, playable.laid_out(playable.field)) for playable in playables]
+    contexts = [Advisor.for_set(code).context for code in SETS]
+    tables = [(simulator_of(context), laid_out(context, field_of(context))) for context in contexts]
     start = np.log(Weights())
 
     def score(first: np.ndarray, second: np.ndarray, games: int) -> float:

@@ -1,29 +1,61 @@
 """The evaluator's verdict between decks: those that a person names, and other builds of a pool."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from draftbot.core.arrays import Doubles
 from draftbot.core.errors import DraftbotError
-from draftbot.decks.assessment import Rows, deck_record, notices_of
+from draftbot.core.messages import framed
+from draftbot.core.records import Row
+from draftbot.decks.assessment import DeckList, notices_of
 from draftbot.decks.build_options import can_build
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import DECK_SIZE, Deck
-from draftbot.drafting.playable_set import PlayableSet
+from draftbot.drafting.limit import Limit
+from draftbot.drafting.results import Paired
+from draftbot.models.context import SetContext
 from draftbot.models.evaluator.model import Evaluator, differences_from_first, win_rate_estimate
 
 YOUR_DECK = "your deck"
 MOST_COMPARED = 12
-_WITHOUT_GAMES = dict.fromkeys(
-    ("win_rate", "win_rate_interval", "simulated_difference", "simulated_difference_interval")
-)
+
+Interval = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Comparison:
-    decks: Rows
-    """In the order given. Each `difference` is in expected real win rate, from the first's."""
+@dataclass(frozen=True, eq=False)
+class _Rival(DeckList):
+    """A deck beside the first of several."""
+
+    predicted_win_rate: float
+    predicted_interval: Interval
+    difference: float
+    """In expected real win rate."""
+    difference_interval: Interval
+    verdict: str
+    added: dict[str, int]
+    removed: dict[str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class OtherBuild(Paired, _Rival):
+    build: str = ""
+    """What sets it apart."""
+
+
+@dataclass(frozen=True, eq=False)
+class ComparedDeck(Paired, _Rival):
+    """Its `interval` is that of `difference`."""
+
+    win_rate_interval: Interval | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Row):
+    set: str
+    model: str
+    decks: list[ComparedDeck]
+    """In the order given."""
     best: int | None
     """None if no deck is clearly ahead of all the others."""
     leader: int
@@ -34,66 +66,88 @@ class Comparison:
     notices: list[str]
 
 
-def compare(evaluator: Evaluator, decks: Sequence[Deck], sealed: bool | None = None) -> Comparison:
+def compare(
+    context: SetContext, decks: Sequence[Deck], limit: Limit, sealed: bool | None = None
+) -> Comparison:
+    """Any games are a detail, and have no part in the verdict."""
     if not 2 <= len(decks) <= MOST_COMPARED:
         raise DraftbotError(f"give from 2 to {MOST_COMPARED} decks to compare, not {len(decks)}.")
+    evaluator = context.evaluator
     is_sealed = any(deck.is_sealed for deck in decks) if sealed is None else sealed
     logits, errors = evaluator.judged([deck.main for deck in decks])
-    rows = _compared(decks, logits, errors)
     order = np.argsort(-logits, kind="stable")
     _, *behind = differences_from_first(logits[order], errors[order])
+    played = [Paired()] * len(decks)
+    if limit.games:
+        from draftbot.drafting.matches import play_each
+
+        played = play_each(context, decks, limit, is_sealed)
     return Comparison(
-        decks=[row | {"interval": row["difference_interval"]} | _WITHOUT_GAMES for row in rows],
+        context.code,
+        context.model.name,
+        decks=[
+            ComparedDeck(
+                **vars(rival),
+                **vars(replace(games, interval=rival.difference_interval)),
+                win_rate_interval=games.interval,
+            )
+            for rival, games in zip(_rivals(evaluator, decks), played, strict=True)
+        ],
         best=int(order[0]) if all(gap.verdict == "worse" for gap in behind) else None,
         leader=int(order[0]),
-        games=0,
+        games=limit.games,
         field="sealed" if is_sealed else "draft",
         evidence=evaluator.sources,
         notices=[
-            f"Deck {number}: {notice}"
+            framed(f"Deck {number}: ", notice)
             for number, deck in enumerate(decks, 1)
             for notice in notices_of(evaluator, deck)
         ],
     )
 
 
-def other_builds(playable: PlayableSet, deck: Deck, played: Sequence[str] = ()) -> dict[str, Deck]:
+def other_builds(context: SetContext, deck: Deck, played: Sequence[str] = ()) -> dict[str, Deck]:
     """What a deck is compared with: other builds of its pool, and the deck that was `played`."""
     others, pool = deck.alternatives, [*deck.main, *deck.spare]
     if not others and deck.spare and not deck.is_built and can_build(pool):
-        built = playable.builder.build(pool)
+        built = builder_of(context).build(pool)
         others = built.alternatives if built.cards == deck.cards else built.with_alternatives()
-    yours = Deck(tuple(filter(None, map(playable.catalog.get, played))))
+    yours = Deck(tuple(filter(None, map(context.deck_cards.get, played))))
     if len(yours.main) == len(played) >= DECK_SIZE:
         others = {label: other for label, other in others.items() if other.cards != yours.cards}
         others = {**others, YOUR_DECK: yours.from_pool(c for c in pool if not c.is_basic_land)}
     return {label: other for label, other in others.items() if other.cards != deck.cards}
 
 
-def _compared(decks: Sequence[Deck], logits: Doubles, errors: Doubles) -> Rows:
-    """Each deck with its estimate, and how it differs from the first."""
-    rows = []
-    for at, gap in enumerate(differences_from_first(logits, errors)):
-        estimate = win_rate_estimate(logits[at], errors[at])
-        rows.append(
-            {
-                "predicted_win_rate": estimate.value,
-                "predicted_interval": estimate.interval,
-                "difference": gap.value,
-                "difference_interval": gap.interval,
-                "verdict": gap.verdict,
-                **decks[at].changes_from(decks[0]),
-                **deck_record(decks[at]),
-            }
+def rated_builds(
+    evaluator: Evaluator, deck: Deck, others: Mapping[str, Deck], played: Sequence[Paired] = ()
+) -> list[OtherBuild]:
+    """Against this deck, best first. `played` are their games, if any."""
+    _, *rivals = _rivals(evaluator, [deck, *others.values()])
+    rows = [
+        OtherBuild(**vars(rival), **vars(games), build=label)
+        for label, rival, games in zip(
+            others, rivals, played or [Paired()] * len(others), strict=True
         )
-    return rows
+    ]
+    return sorted(rows, key=lambda row: -row.difference)
 
 
-def build_rows(evaluator: Evaluator, deck: Deck, others: Mapping[str, Deck]) -> Rows:
-    """Other builds against this one, best first."""
-    if not others:
-        return []
-    decks = [deck, *others.values()]
-    _, *rows = _compared(decks, *evaluator.judged([each.main for each in decks]))
-    labelled = [{"build": label} | row for label, row in zip(others, rows, strict=True)]
-    return sorted(labelled, key=lambda row: -row["difference"])
+def _rivals(evaluator: Evaluator, decks: Sequence[Deck]) -> list[_Rival]:
+    logits, errors = evaluator.judged([deck.main for deck in decks])
+    estimates = map(win_rate_estimate, logits, errors)
+    return [
+        _Rival(
+            **vars(DeckList.of(deck)),
+            predicted_win_rate=estimate.value,
+            predicted_interval=estimate.interval,
+            difference=gap.value,
+            difference_interval=gap.interval,
+            verdict=gap.verdict,
+            added=deck.changes_from(decks[0])["added"],
+            removed=deck.changes_from(decks[0])["removed"],
+        )
+        for deck, estimate, gap in zip(
+            decks, estimates, differences_from_first(logits, errors), strict=True
+        )
+    ]

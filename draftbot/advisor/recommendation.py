@@ -3,18 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from draftbot.cards.card import Card
+from draftbot.advisor import thinking
+from draftbot.advisor.ranking import Pick, Situation, rank
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.statistics import ASSUMED_SAMPLE
 from draftbot.drafting.choice import choose
-
-if TYPE_CHECKING:
-    from draftbot.advisor.advisor import Advisor, Pick
-
-Lists = tuple[Sequence[Card], Sequence[Card], Sequence[Sequence[Card]]]
-"""A pack, the pool, and the packs of the picks just before."""
+from draftbot.models.context import SetContext
 
 _Z = 1.96
 _WIN_RATE_A_LOGIT = 0.25
@@ -25,31 +20,33 @@ _LEAST_MARGIN = 0.001
 _LEAST_GIH_GAP = 0.03
 
 
-def is_basic(pick: "Pick") -> bool:
+def is_basic(pick: Pick) -> bool:
     return pick.card in BASIC_LANDS.values()
 
 
 def recommend(
-    advisor: "Advisor", lists: Lists, think: float = 0, seed: int = 0, picks_a_turn: int = 1
-) -> list["Pick"]:
+    context: SetContext,
+    situation: Situation,
+    think: float = 0,
+    seed: int = 0,
+    picks_a_turn: int = 1,
+) -> list[Pick]:
     """The card to take, and then the others by the chance that a person takes them."""
-    ranked = advisor.rank(*lists)
+    ranked = rank(context, situation)
     usual, *others = [pick for pick in ranked if not is_basic(pick)] or ranked
     rivals = [pick for pick in others if _has_better_results(pick, usual)]
-    margins = [lead_margin(advisor, usual, pick) for pick in rivals]
+    margins = [lead_margin(context, usual, pick) for pick in rivals]
     advised = _chosen(usual, rivals, margins)
     if think:
-        from draftbot.advisor import thinking
-
         found = thinking.think(
-            advisor.playable, ranked, lists, think, seed, picks_a_turn, [usual.card, advised.card]
+            context, ranked, situation, think, seed, picks_a_turn, [usual.card, advised.card]
         )
         ranked = sorted(found, key=lambda pick: -pick.probability)
         advised = after_looking_ahead(ranked, advised)
     return [advised, *(pick for pick in ranked if pick.card != advised.card)]
 
 
-def after_looking_ahead(ranked: Sequence["Pick"], advised: "Pick") -> "Pick":
+def after_looking_ahead(ranked: Sequence[Pick], advised: Pick) -> Pick:
     """`ranked` have the look-ahead's figures, likeliest first. `advised` is the advice before it."""
     same = next(pick for pick in ranked if pick.card == advised.card)
     usual = ranked[0]
@@ -69,11 +66,11 @@ def after_looking_ahead(ranked: Sequence["Pick"], advised: "Pick") -> "Pick":
     return chosen
 
 
-def lead_margin(advisor: "Advisor", first: "Pick", second: "Pick") -> float:
+def lead_margin(context: SetContext, first: Pick, second: Pick) -> float:
     """95%, of the difference between two cards' predicted win rates, without looking ahead."""
-    evaluator = advisor.evaluator
+    evaluator = context.evaluator
     doubts = evaluator.doubt[
-        evaluator.places_of(map(advisor.catalog.find, (first.card, second.card)))
+        evaluator.places_of(map(context.catalog.find, (first.card, second.card)))
     ]
     # Doubt about a card matters only as far as the card gets played.
     errors = (
@@ -84,7 +81,7 @@ def lead_margin(advisor: "Advisor", first: "Pick", second: "Pick") -> float:
     return max(round(_Z * _WIN_RATE_A_LOGIT * math.hypot(*errors), 4), _LEAST_MARGIN)
 
 
-def _has_better_results(pick: "Pick", usual: "Pick") -> bool:
+def _has_better_results(pick: Pick, usual: Pick) -> bool:
     """People judge colours, curve and mana well. What they misjudge is how much a card wins."""
     if pick.gih_win_rate is None or usual.gih_win_rate is None:
         return False
@@ -92,7 +89,7 @@ def _has_better_results(pick: "Pick", usual: "Pick") -> bool:
     return pick.gih_win_rate - usual.gih_win_rate > math.hypot(_LEAST_GIH_GAP, _Z * chance)
 
 
-def _chosen(usual: "Pick", rivals: Sequence["Pick"], margins: Sequence[float]) -> "Pick":
+def _chosen(usual: Pick, rivals: Sequence[Pick], margins: Sequence[float]) -> Pick:
     picks = [usual, *rivals]
     leads = [pick.predicted_win_rate - usual.predicted_win_rate for pick in picks]
     at = choose([pick.probability for pick in picks], leads, [0, *margins])

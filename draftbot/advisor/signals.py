@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
-from draftbot.advisor.advisor import Advisor
 from draftbot.cards.mana import COLORS
 from draftbot.datasets.logged import Turn
 from draftbot.drafting.pods import DIRECTIONS
+from draftbot.models.context import SetContext, once_per_set
+from draftbot.models.ratings import how_often_opened
 
-_HOW_COMMON = {"common": 1.0, "uncommon": 0.45, "rare": 0.15}
 _OTHER_DIRECTION = 0.35
 _EXAMPLES = 2
 
@@ -26,12 +25,12 @@ class Signal:
     """Those that count most."""
 
 
-@lru_cache(maxsize=4)
-def _usual_places(advisor: Advisor) -> dict[str, tuple[float, str]]:
+@once_per_set
+def _usual_places(context: SetContext) -> dict[str, tuple[float, str]]:
     """For each coloured card, the share of an average pack that is better, and its colours."""
-    strengths = advisor.playable.scorer.first_pick_logits.tolist()
-    ranked = sorted(zip(strengths, advisor.catalog, strict=True), key=lambda item: -item[0])
-    weights = [_HOW_COMMON.get(card.rarity, 0.07) * card.in_boosters for _, card in ranked]
+    strengths = context.scorer.first_pick_logits.tolist()
+    ranked = sorted(zip(strengths, context.catalog, strict=True), key=lambda item: -item[0])
+    weights = [how_often_opened(card) * card.in_boosters for _, card in ranked]
     places, better, total = {}, 0.0, sum(weights) or 1
     for (_, card), weight in zip(ranked, weights, strict=True):
         if card.colors:
@@ -40,12 +39,12 @@ def _usual_places(advisor: Advisor) -> dict[str, tuple[float, str]]:
     return places
 
 
-def signals_of(advisor: Advisor, turns: Sequence[Turn], picks_a_turn: int = 1) -> list[Signal]:
+def signals_of(context: SetContext, turns: Sequence[Turn], picks_a_turn: int = 1) -> list[Signal]:
     """In colour order; none before a passed pack has been seen."""
     passed = [turn for turn in turns if turn.pack and turn.pick_number]
     if not passed:
         return []
-    places, size = _usual_places(advisor), advisor.catalog.pack_size
+    places, size = _usual_places(context), context.catalog.pack_size
     still_to_pass = DIRECTIONS[min(turns[-1].pack_number, len(DIRECTIONS) - 1) :]
     evidence = {color: Counter[str]() for color in COLORS}
     for turn in passed:

@@ -3,43 +3,41 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from draftbot.cards.card import Card
+from draftbot.advisor.ranking import Pick, Situation
 from draftbot.core.errors import DraftbotError
+from draftbot.drafting.field import look_ahead_of
 from draftbot.drafting.lookahead import DRAFTS_A_SECOND
-from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.rollout import Moment
+from draftbot.models.context import SetContext
 from draftbot.models.picks.inputs import PACKS
-
-if TYPE_CHECKING:
-    from draftbot.advisor.advisor import Pick
 
 MOST_SECONDS = 600
 
 
 def think(
-    playable: PlayableSet,
-    picks: Sequence["Pick"],
-    lists: tuple[Sequence[Card], Sequence[Card], Sequence[Sequence[Card]]],
+    context: SetContext,
+    picks: Sequence[Pick],
+    situation: Situation,
     seconds: float,
     seed: int = 0,
     picks_a_turn: int = 1,
     also: Sequence[str] = (),
-) -> list["Pick"]:
-    """`lists` are the pack, the pool and the packs seen earlier. The choice comes first.
+) -> list[Pick]:
+    """The choice comes first.
 
     The cards named in `also` are tried however seldom people take them.
     """
     if not 0 < seconds <= MOST_SECONDS:
         raise DraftbotError(f"think for more than 0 and at most {MOST_SECONDS} seconds.")
-    (pack, pool, seen), catalog = lists, playable.scorer.catalog
+    (pack, pool, seen), catalog = situation, context.catalog
     if len(pool) >= PACKS * max(catalog.pack_size, len(pack)) + PACKS:
         raise DraftbotError(f"a pool of {len(pool)} cards leaves no draft to look ahead in.")
-    places_of = playable.evaluator.places_of
+    places_of = context.evaluator.places_of
     passed = {
         made: places_of((Counter(earlier) - Counter([pool[made]])).elements())
         for made, earlier in enumerate(seen, len(pool) - len(seen))
@@ -51,7 +49,7 @@ def think(
     rules = PodRules.for_picks_a_turn(picks_a_turn)
     drafts = round(DRAFTS_A_SECOND * seconds)
     wanted = places_of(map(catalog.find, also)).tolist()
-    outlook = playable.look_ahead(rules).outlook(
+    outlook = look_ahead_of(context, rules).outlook(
         moment, probabilities, drafts, seed, seconds, wanted
     )
     comes_back = dict(zip(moment.pack.tolist(), outlook.comes_back.tolist(), strict=True))

@@ -1,22 +1,22 @@
 """All that is shown at the table. The terminal, the small window and the page each draw this."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
-from draftbot.advisor.advisor import Advisor, Pick
-from draftbot.advisor.recommendation import Lists, recommend
-from draftbot.advisor.seats import Seat, label_of
+from draftbot.advisor.advice import Advice, Pack, advise
+from draftbot.advisor.draft import Draft, label_of
+from draftbot.advisor.evaluation import Report
+from draftbot.advisor.ranking import Pick
 from draftbot.advisor.signals import Signal, signals_of
-from draftbot.advisor.turns import advice_for, later_picks
 from draftbot.cards.card import Card
-from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLORS
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import framed
 from draftbot.decks.deck import Deck, curve_of
-from draftbot.drafting.pods import PodRules
+from draftbot.models.context import SetContext
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,7 @@ class DeckView:
     curve: dict[int, int]
     arena: str
     """The list that Arena imports."""
-    simulation: dict[str, Any] | None = None
-    """As `draftbot evaluate --json` prints it."""
+    simulation: Report | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,8 @@ class TableView:
     state: Literal["idle", "waiting", "picking", "finished"] = "idle"
     """No draft; between packs; a pack to pick from; a whole pool."""
     set: str = ""
+    is_whole_set: bool = True
+    """False for a cube or set whose list is not on hand, and which so has no guide."""
     event: str = ""
     model: str = ""
     trained_on_set: bool = False
@@ -108,7 +109,7 @@ def _card_view(card: Card) -> CardView:
         front.type_line,
         card.rarity,
         f"{front.power}/{front.toughness}" if front.power else front.loyalty,
-        "\n".join(face.text for face in card.faces if face.text) or ", ".join(card.keywords),
+        card.text or ", ".join(card.keywords),
         card.is_land,
         max(card.arena_ids, default=None),
     )
@@ -128,113 +129,73 @@ def pool_view(pool: Sequence[Card], unknown: Iterable[str] = ()) -> PoolView:
     )
 
 
-def deck_view(deck: Deck, simulation: dict[str, Any] | None = None) -> DeckView:
+def deck_view(deck: Deck, simulation: Report | None = None) -> DeckView:
     creatures, lands = sum(c.is_creature for c in deck.main), sum(c.is_land for c in deck.main)
     parts = deck.colors, deck.cards, deck.sideboard
     return DeckView(*parts, creatures, lands, deck.curve, deck.to_arena(), simulation)
 
 
-def _headed(advisor: Advisor) -> TableView:
+def with_texts(cards: Mapping[str, CardView], texts: Mapping[str, str]) -> dict[str, CardView]:
+    return {name: replace(card, text=texts.get(name, card.text)) for name, card in cards.items()}
+
+
+def _headed(context: SetContext) -> TableView:
     return TableView(
-        set=advisor.set_code,
-        model=advisor.model_name,
-        trained_on_set=advisor.trained_on_set,
-        rests_on=advisor.basis.rests_on,
-        how_to_improve=advisor.basis.how_to_improve,
+        set=context.code,
+        is_whole_set=context.spec.is_whole_set,
+        model=context.model.name,
+        trained_on_set=context.trained_on_set,
+        **context.basis._asdict(),
     )
 
 
-def pack_view(
-    advisor: Advisor,
-    lists: Lists,
-    picks: Sequence[Pick],
-    picks_a_turn: int = 1,
-    unknown: Sequence[str] = (),
-) -> TableView:
-    """`picks` rank the pack. Its place in the draft is told from the pool's size."""
-    pack, pool, _ = lists
-    later = later_picks(advisor, picks[0], lists, picks_a_turn)
-    take, reason = advice_for([picks, *later], unknown, picks_a_turn)
-    if len(pack) <= PodRules.for_picks_a_turn(picks_a_turn).seats * picks_a_turn:
-        picks = [
-            pick if pick.comes_back is None else replace(pick, comes_back=None) for pick in picks
-        ]
-    pack_number, made = divmod(len(pool), advisor.catalog.pack_size)
+def pack_view(context: SetContext, pack: Pack, advice: Advice) -> TableView:
+    offered, pool, _ = pack.situation
     return replace(
-        _headed(advisor),
+        _headed(context),
         state="picking",
-        pack_number=pack_number + 1,
-        pick_number=made // picks_a_turn + 1,
-        pack=[card.name for card in pack],
-        picks=list(picks),
-        take=take,
-        reason=reason,
-        imagined_drafts=sum(pick.imagined_drafts for pick in picks),
+        pack_number=pack.pack_number + 1,
+        pick_number=pack.pick_number + 1,
+        pack=[card.name for card in offered],
+        picks=advice.picks,
+        take=advice.take,
+        reason=advice.reason,
+        imagined_drafts=advice.imagined_drafts,
         pool=pool_view(pool),
-        cards=card_views([*pack, *pool]),
+        cards=card_views([*offered, *pool]),
     )
 
 
-def built_view(advisor: Advisor, deck: Deck, simulation: dict[str, Any] | None = None) -> TableView:
-    cards = [*deck.main, *deck.spare]
-    return replace(
-        _headed(advisor),
-        state="finished",
-        pool=pool_view([card for card in cards if not card.is_basic_land]),
-        deck=deck_view(deck, simulation),
-        cards=card_views(cards),
-    )
-
-
-def seat_view(
-    seat: Seat, picks: Sequence[Pick] = (), simulation: dict[str, Any] | None = None
+def draft_view(
+    draft: Draft, advice: Advice | None = None, report: Report | None = None
 ) -> TableView:
-    """`picks`, if given, rank the waiting pack after looking ahead."""
-    advisor, draft, waiting = seat.advisor, seat.draft, seat.waiting
-    pool, notices = seat.known(draft.pool), notices_of(seat)
-    unknown = [label_of(name) for name in seat.unknown(waiting.pack)] if waiting else []
-    view = replace(_headed(advisor), state="picking" if waiting else "waiting")
-    if waiting and (lists := seat.lists(waiting))[0]:
-        taken = sum(choice.turn[:2] == waiting.turn[:2] for choice in seat.choices[:-1])
-        picks = picks or recommend(advisor, lists)
-        view = pack_view(advisor, lists, picks, seat.picks_a_turn - taken, unknown)
-    elif seat.is_finished:
+    """`advice` is for the waiting pack after looking ahead, and `report` for the finished deck."""
+    context, log, waiting = draft.context, draft.log, draft.waiting
+    pool, notices = draft.known(log.pool), draft.notices()
+    view = replace(_headed(context), state="picking" if waiting else "waiting")
+    if draft.pack:
+        view = pack_view(context, draft.pack, advice or advise(context, draft.pack))
+    elif draft.is_finished:
+        view = replace(view, state="finished")
         try:
-            view = built_view(advisor, advisor.playable.builder.build(pool), simulation)
+            view = replace(
+                view, deck=deck_view(draft.deck, report), cards=card_views(draft.deck.main)
+            )
         except DraftbotError as error:
-            view = replace(view, state="finished")
-            notices.append(f"No deck: {error}")
-    pack_number, pick_number = (-1, -1) if seat.is_finished else seat.next_place
+            notices.append(framed("No deck: ", error.message))
+    pack_number, pick_number = (-1, -1) if draft.is_finished else draft.next_place
     return replace(
         view,
-        event=draft.event,
+        event=log.event,
         pack_number=pack_number + 1,
         pick_number=pick_number + 1,
         pack=[label_of(name) for name in waiting.pack] if waiting else [],
         is_typed=bool(waiting and waiting.turn.is_typed),
-        unknown=unknown,
-        pool=pool_view(pool, seat.unknown(draft.pool)),
-        signals=signals_of(advisor, draft.turns, seat.picks_a_turn),
-        wins=draft.wins,
-        losses=draft.losses,
+        unknown=[label_of(name) for name in draft.unknown(waiting.pack)] if waiting else [],
+        pool=pool_view(pool, draft.unknown(log.pool)),
+        signals=signals_of(context, log.turns, draft.picks_a_turn),
+        wins=log.wins,
+        losses=log.losses,
         notices=notices,
         cards=view.cards | card_views(pool),
     )
-
-
-def notices_of(seat: Seat) -> list[str]:
-    draft, notices = seat.draft, []
-    if draft.pool_is_partial and not draft.stated_pool:
-        notices.append("The log lacks some picks, so the pool is partial and the advice is weaker.")
-    if not seat.spec.is_whole_set:
-        notices.append(
-            "This set or cube is not on hand, so only the cards that other sets have are ranked. "
-            "`draftbot fetch --help` tells how to add it."
-        )
-    shown = [*(seat.waiting.pack if seat.waiting else ()), *draft.pool]
-    if unknown := seat.unknown(shown):
-        notice = f"Unknown, and left out of the advice: {some_of(unknown, 3)}."
-        if seat.spec.is_whole_set:
-            notice += " `draftbot fetch SET` brings a set's newest cards."
-        notices.append(notice)
-    return notices

@@ -7,14 +7,11 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable
 from logging.handlers import BufferingHandler
 from multiprocessing.process import BaseProcess
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
-from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.seats import AdvisorSpec
 from draftbot.core.errors import DraftbotError
 from draftbot.core.notices import message_of
 from draftbot.core.progress import Progress, reporting_to
@@ -41,17 +38,6 @@ class Worker:
         self._process: BaseProcess | None = None
         self._is_closed = self._is_stale = False
 
-    def run(
-        self,
-        job: Callable[Concatenate[Advisor, Arguments], Result],
-        spec: AdvisorSpec,
-        /,
-        *arguments: Arguments.args,
-        **named: Arguments.kwargs,
-    ) -> Result:
-        """Call a module's function with the spec's advisor, and return or raise as it does."""
-        return cast("Result", self.call(partial(_with_advisor, job, spec, arguments, named)))
-
     def call(
         self, job: Callable[[], Result], on_progress: Callable[[Progress], None] | None = None
     ) -> Result:
@@ -75,10 +61,6 @@ class Worker:
         if isinstance(result, Exception):
             raise result
         return cast("Result", result)
-
-    def reload(self) -> None:
-        """The next job gets a new process, which reads the stored files again."""
-        self._is_stale = True
 
     def _start(self) -> None:
         with self._starting:
@@ -109,22 +91,9 @@ class Background:
     def __init__(self) -> None:
         self.thinker, self.player, self.fetcher = Worker(), Worker(), Worker()
 
-    def reload(self) -> None:
-        self.thinker.reload()
-        self.player.reload()
-
     def close(self) -> None:
         for worker in (self.thinker, self.player, self.fetcher):
             worker.close()
-
-
-_advisor_of = lru_cache(maxsize=4)(AdvisorSpec.advisor)
-
-
-def _with_advisor(
-    job: Callable[..., Any], spec: AdvisorSpec, arguments: Sequence[Any], named: dict[str, Any]
-) -> Any:
-    return job(_advisor_of(spec), *arguments, **named)
 
 
 def _lower_priority() -> None:

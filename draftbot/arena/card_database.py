@@ -3,14 +3,14 @@
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from draftbot.arena.paths import find_database
 from draftbot.cards.card import Card, Face
 from draftbot.cards.features import with_features
-from draftbot.cards.lookup import Printing
+from draftbot.cards.lookup import Printing, Title
 from draftbot.cards.mana import COLORS, in_color_order
 from draftbot.cards.sources import merge_printings
 from draftbot.core.errors import FormatError
@@ -27,6 +27,7 @@ _LAYOUTS = {
 }  # fmt: skip
 # Meld, specialize and prototype link to other cards, or to other forms of the same one.
 _LINKS_TO_NO_FACE = frozenset({3, 4, 11, 12, 13, 14})
+_IS_A_CARD = {"isprimarycard": "AND IsPrimaryCard", "istoken": "AND NOT coalesce(IsToken, 0)"}
 
 Row = dict[str, Any]
 
@@ -63,19 +64,36 @@ class ArenaDatabase:
             )
         )
 
+    def titles(self) -> list[Title]:
+        """Of every card but tokens and other faces. Raises FormatError."""
+        with self._opened() as database:
+            query = "SELECT lower(name) FROM pragma_table_info('Cards')"
+            columns = {name for (name,) in database.execute(query)}
+            tests = [test for column, test in _IS_A_CARD.items() if column in columns]
+            rows = database.execute(
+                "SELECT GrpId, ExpansionCode, Loc FROM Cards"
+                f" JOIN Localizations_enUS ON LocId = TitleId WHERE Loc != '' {' '.join(tests)}"
+            )
+            titles = {number: Title(number, str(code), _title(name)) for number, code, name in rows}
+        return list(titles.values())
+
     def check(self) -> None:
         """Raises FormatError unless a card can be read."""
-        if not list(self._cards("1 LIMIT 20", [])):
+        if not self._cards("1 LIMIT 20", []):
             raise FormatError(f"{self.path}: has no cards. Let Arena finish its update.")
 
-    def _cards(self, where: str, values: Sequence[object]) -> Iterator[tuple[Row, Card]]:
+    def _cards(self, where: str, values: Sequence[object]) -> list[tuple[Row, Card]]:
+        with self._opened() as database:
+            rows = _rows(database, where, values)
+            return [(row, card) for row in rows if (card := _card(database, row)).name]
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
         # As immutable, SQLite takes no lock and leaves no file beside Arena's.
         address = f"{self.path.resolve().as_uri()}?mode=ro&immutable=1"
         try:
             with closing(sqlite3.connect(address, uri=True)) as database:
-                for row in _rows(database, where, values):
-                    if (card := _card(database, row)).name:
-                        yield row, card
+                yield database
         except (sqlite3.Error, KeyError, ValueError) as error:
             raise FormatError(f"{self.path}: not a card database of Arena's ({error}).") from error
 
@@ -96,6 +114,10 @@ def _text(database: sqlite3.Connection, text_id: object) -> str:
     return _MARKUP.sub("", str(found[0] or "")).strip() if found else ""
 
 
+def _title(text: object) -> str:
+    return _MARKUP.sub("", str(text)).strip().replace("///", "//")
+
+
 def _symbols(text: str) -> str:
     """Arena writes `{2}{W/U}` as `o2o(W/U)`."""
     return _SYMBOL.sub(r"{\1}", text)
@@ -110,7 +132,7 @@ def _loyalty_cost(database: sqlite3.Connection, ability: int) -> str:
 
 
 def _face(database: sqlite3.Connection, row: Row) -> Face:
-    name = _text(database, row["titleid"]).replace("///", "//")
+    name = _title(_text(database, row["titleid"]))
     types = (_text(database, row.get(column)) for column in ("typetextid", "subtypetextid"))
     type_line = " — ".join(filter(None, types))
     has_loyalty = "Planeswalker" in type_line

@@ -1,26 +1,36 @@
-"""Compiling Magic's engine in a background process, before a deck needs it."""
+"""Warming the background processes up, before a pack or a deck needs them."""
 
-from draftbot.advisor import jobs
-from draftbot.advisor.advisor import Advisor
+from draftbot.advisor.evaluation import Evaluation, play
 from draftbot.arena.background import Worker
-from draftbot.arena.tasks import Report
+from draftbot.arena.jobs import Reporter
 from draftbot.core.progress import progress_bar
+from draftbot.drafting.field import field_of, quick_picker_of
+from draftbot.drafting.limit import Limit
+from draftbot.models.context import SetContext, SetSpec, context_of
 
 _ANY_BUNDLED_SET = "SOS"
 
 
-def prepare_engine(worker: Worker, report: Report) -> list[str]:
+def prepare_to_think(context: SetContext) -> None:
+    quick_picker_of(context)
+
+
+def prepare_to_play(context: SetContext) -> None:
+    play(context, Evaluation(field_of(context)[0]), Limit(games=2))
+
+
+def prepare_engine(worker: Worker, report: Reporter) -> list[str]:
     worker.call(_compile, report)
     return []
 
 
 def _compile() -> None:
+    from draftbot.drafting.simulation import simulator_of
     from draftbot.engine_kit.compile_progress import counting_steps, expected_steps
 
-    advisor = Advisor.for_set(_ANY_BUNDLED_SET)
-    _ = advisor.playable.simulator  # Imports the rules.
+    simulator_of(context := context_of(SetSpec(_ANY_BUNDLED_SET)))  # Imports the rules.
     with (
         progress_bar("Compiling the game engine", expected_steps()) as report,
         counting_steps(report),
     ):
-        jobs.prepare_to_play(advisor)
+        prepare_to_play(context)

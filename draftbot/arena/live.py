@@ -5,25 +5,29 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from draftbot.advisor import jobs
-from draftbot.advisor.advisor import Pick
-from draftbot.advisor.recommendation import recommend
-from draftbot.advisor.seats import AdvisorSpec, DraftResolver, Seat, label_of
-from draftbot.advisor.shorthand import typed_cards
-from draftbot.advisor.views import TableView, seat_view
+from draftbot.advisor.advice import Advice, advise
+from draftbot.advisor.draft import Draft, label_of
+from draftbot.advisor.evaluation import Evaluation, Report, evaluate
+from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import TableView, draft_view
 from draftbot.arena.background import Background
+from draftbot.arena.engine import prepare_to_play, prepare_to_think
 from draftbot.arena.following import Follower
+from draftbot.arena.jobs import described
 from draftbot.arena.paths import find_log
 from draftbot.arena.table_notes import TableNotes
-from draftbot.cards.lists import typed_entries
-from draftbot.core.errors import DraftbotError, FormatError, explained
+from draftbot.cards.lists import Matcher, entries_of
+from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.messages import Action, framed
 from draftbot.core.notices import collect_notices
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
+from draftbot.drafting.limit import Limit
+from draftbot.models.context import SetSpec
 from draftbot.models.picks.inputs import PACKS
 from draftbot.study.saved_drafts import SavedDrafts, drafts_folder
 
@@ -38,8 +42,8 @@ class _Work:
     """What has been worked out for one pack, or for one finished pool."""
 
     subject: object = None
-    picks: list[Pick] = field(default_factory=list)
-    simulation: dict[str, Any] | None = None
+    advice: Advice | None = None
+    report: Report | None = None
     is_running: bool = False
     problem: str = ""
 
@@ -50,23 +54,22 @@ class LiveDraft:
     def __init__(
         self,
         path: Path | None,
-        resolver: DraftResolver,
+        resolver: Resolver,
         background: Background,
-        effort: jobs.Effort,
+        limit: Limit,
         saved: SavedDrafts | None,
     ) -> None:
         self.view, self.version, self.is_closed = TableView(), 0, False
-        self.seat: Seat | None = None
-        self.drafts_learned = 0
+        self.draft: Draft | None = None
         self.listeners: set[Callable[[], object]] = set()
         """Called at each change, from any thread."""
         self.follower = Follower(path) if path else None
-        self.resolver, self._background, self.effort = resolver, background, effort
+        self.resolver, self._background, self.limit = resolver, background, limit
         self.saved, self._last_saved = saved, list[LoggedDraft]()
         self._changed, self._stop = threading.Condition(), threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thinking, self._playing = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._work, self._prepared = _Work(), set[tuple[object, AdvisorSpec]]()
+        self._work, self._prepared = _Work(), dict[object, SetSpec]()
         self._notes = TableNotes(drafts_folder() / "table-notes.json" if saved else None)
         self._problems: dict[str, str] = {}
         self._warnings: dict[str, None] = {}
@@ -78,7 +81,7 @@ class LiveDraft:
         self._poll()
         with self._changed:
             if not keep_following and self.follower and self.follower.log.feed(b"\n"):
-                self._refresh()
+                self._advise()
             self._publish()
         if keep_following:
             self._thread.start()
@@ -101,29 +104,28 @@ class LiveDraft:
 
     def type_pack(self, text: str) -> None:
         """For a pack that the log left out; typing again replaces it. Raises DraftbotError."""
-        entries = typed_entries(text)
+        entries = entries_of(text, "pack")
         if not 0 < sum(entry.copies for entry in entries) <= LARGEST_PACK:
             raise FormatError(f"type from 1 to {LARGEST_PACK} cards, separated by ';'.")
         with self._changed:
-            seat = self.seat
-            if seat is None or seat.is_finished:
-                raise DraftbotError(
-                    "no draft is waiting for a pack. `draftbot pick` ranks any pack."
-                )
-            if seat.waiting and not seat.waiting.turn.is_typed:
+            draft = self.draft
+            if draft is None or draft.is_finished:
+                raise DraftbotError("no draft is waiting for a pack.", Action.ASK_FOR_A_PICK())
+            if draft.waiting and not draft.waiting.turn.is_typed:
                 raise DraftbotError("the log already shows this pack.")
-            cards = typed_cards(entries, seat.advisor.catalog)
-            self._notes.type_pack(seat.next_place, tuple(card.name for card in cards))
-            self._refresh()
+            context = self.resolver.context_for(entries, within=draft.context)
+            with Matcher(context.catalog, self.resolver.store) as matcher:
+                cards = matcher.cards(entries)
+            self._notes.type_pack(draft.next_place, tuple(card.name for card in cards))
+            self._advise()
 
-    def reload(self, resolver: DraftResolver) -> None:
-        """Advise afresh, as after a fetch."""
+    def refresh(self) -> None:
+        """Advise afresh if a set has been fetched since, or Arena's database has appeared."""
+        self.resolver.refresh()
         with self._changed:
-            self.resolver, self._work = resolver, _Work()
-            self._warnings.clear()
-            self._prepared.clear()
-            if self.follower:
-                self._refresh()
+            if self.draft and self.draft.context.spec.generation != self.resolver.base.generation:
+                self._warnings.clear()
+                self._advise()
 
     def _follow(self) -> None:
         while not self._stop.wait(_POLL_SECONDS if self.follower else _SEARCH_SECONDS):
@@ -134,9 +136,10 @@ class LiveDraft:
             has_news = False
             with self._reporting("reading"):
                 self.follower = self.follower or Follower(find_log())
+                self.resolver.log = self.follower.path
                 has_news = self.follower.poll()
             if has_news:
-                self._refresh()
+                self._advise()
 
     @contextmanager
     def _reporting(self, step: str) -> Iterator[None]:
@@ -147,7 +150,7 @@ class LiveDraft:
             try:
                 yield
             except Exception as error:
-                self._problems[step] = f"Trouble {step}: {_described(error)}"
+                self._problems[step] = framed(f"Trouble {step}: ", described(error))
         self._warnings |= dict.fromkeys(warnings)
         if (self._problems[step], len(self._warnings)) != before:
             self._publish()
@@ -161,32 +164,30 @@ class LiveDraft:
             return next(reversed(log.drafts), None)
         return current
 
-    def _refresh(self) -> None:
+    def _advise(self) -> None:
         with self._reporting("advising"):
             logged = self._current()
-            was_finished = self.seat and self.seat.is_finished
-            self.seat = self._seated(logged) if logged else None
-            if logged and was_finished and self.seat and not self.seat.is_finished:
-                self._learn_from_the_last_draft()
-                self.seat = self._seated(logged)
+            was_finished = self.draft and self.draft.is_finished
+            self.draft = self._resolved(logged) if logged else None
+            if logged and was_finished and self.draft and not self.draft.is_finished:
+                # A context learns from the saved drafts when it is made.
+                self.resolver.forget()
+                self._warnings.clear()
+                self.draft = self._resolved(logged)
             self._begin_work()
             self._publish()
         with self._reporting("saving"):
             self._save()
 
-    def _learn_from_the_last_draft(self) -> None:
-        """An advisor reads the saved drafts when it is made."""
-        self.resolver.forget_advisors()
-        self._background.reload()
-        self._prepared.clear()
-        self._warnings.clear()
-        self.drafts_learned += 1
-
-    def _seated(self, logged: LoggedDraft) -> Seat:
-        seat = self.resolver.seat(logged)
-        if self.saved and (whole := self.saved.completed(seat.draft)) != seat.draft:
-            seat = self.resolver.seat(whole)
-        return replace(seat, draft=replace(seat.draft, turns=self._notes.turns_of(seat.draft)))
+    def _resolved(self, logged: LoggedDraft) -> Draft:
+        """With what was saved of it and what was typed, which may bring cards of their own."""
+        draft = self.resolver.draft(logged, self.resolver.code)
+        whole = self.saved.completed(draft.log) if self.saved else draft.log
+        whole = replace(whole, turns=self._notes.turns_of(whole, logged.set_code))
+        if whole == draft.log:
+            return draft
+        is_settled = draft.context.spec.is_whole_set and bool(draft.log.pool)
+        return self.resolver.draft(whole, draft.context.code if is_settled else self.resolver.code)
 
     def _save(self) -> None:
         if not (self.saved and self.follower):
@@ -195,76 +196,73 @@ class LiveDraft:
         drafts, current = self.follower.log.drafts, self._current()
         for draft in drafts:
             if draft != current and draft not in self._last_saved:
-                self.saved.save(self.resolver.seat(draft).draft)
+                self.saved.save(self.resolver.draft(draft, self.resolver.code).log)
         self._last_saved = drafts
-        if self.seat and self.seat.draft.pool:
+        if self.draft and self.draft.log.pool:
             # A pack that waits is left out: if it was typed, it may yet be corrected.
-            turns = self.seat.draft.turns[: -1 if self.seat.waiting else None]
-            path = self.saved.save(replace(self.seat.draft, turns=turns))
+            turns = self.draft.log.turns[: -1 if self.draft.waiting else None]
+            path = self.saved.save(replace(self.draft.log, turns=turns))
             if self.view.saved_as != str(path):
                 self._publish()
 
     def _begin_work(self) -> None:
-        seat, effort = self.seat, self.effort
-        subject = seat and (seat.spec, seat.waiting, seat.draft.pool, seat.draft.deck)
+        draft, limit = self.draft, self.limit
+        subject = draft and (draft.context.spec, draft.pack, draft.log.pool, draft.log.deck)
         if subject == self._work.subject:
             return
         work = self._work = _Work(subject)
-        if seat is None:
+        if draft is None:
             return
-        if seat.is_finished:
-            if effort.games:
+        if draft.is_finished:
+            if limit.games:
                 work.is_running = True
-                self._playing.submit(self._run, work, self._simulate, seat)
+                self._playing.submit(self._run, work, self._simulate, draft)
             return
-        if effort.think and seat.waiting and seat.can_look_ahead(seat.waiting):
+        if limit.think and draft.pack and draft.pack.can_look_ahead(draft.context):
             work.is_running = True
-            self._thinking.submit(self._run, work, self._think, seat)
-        if seat.spec.is_whole_set:
-            self._prepare(seat)
+            self._thinking.submit(self._run, work, self._think, draft)
+        if draft.context.spec.is_whole_set:
+            self._prepare(draft)
 
-    def _prepare(self, seat: Seat) -> None:
+    def _prepare(self, draft: Draft) -> None:
         """Warm the workers up. A failure here recurs in the work itself, which reports it."""
-        _ = seat.advisor.evaluator
-        is_late = self.effort.games and seat.next_place[0] == PACKS - 1
+        _ = draft.context.evaluator
+        is_late = self.limit.games and draft.next_place[0] == PACKS - 1
         for is_due, executor, worker, job in (
-            (self.effort.think, self._thinking, self._background.thinker, jobs.prepare_to_think),
-            (is_late, self._playing, self._background.player, jobs.prepare_to_play),
+            (self.limit.think, self._thinking, self._background.thinker, prepare_to_think),
+            (is_late, self._playing, self._background.player, prepare_to_play),
         ):
-            if is_due and (job, seat.spec) not in self._prepared:
-                self._prepared.add((job, seat.spec))
-                executor.submit(worker.run, job, seat.spec)
+            if is_due and self._prepared.get(job) != draft.context.spec:
+                self._prepared[job] = draft.context.spec
+                executor.submit(worker.call, partial(job, draft.context))
 
-    def _run(self, work: _Work, task: Callable[[_Work, Seat], None], seat: Seat) -> None:
+    def _run(self, work: _Work, task: Callable[[_Work, Draft], None], draft: Draft) -> None:
         with collect_notices() as warnings:
             try:
-                task(work, seat)
+                task(work, draft)
             except Exception as error:
                 work.problem = (
-                    "" if self._stop.is_set() else f"Could not finish: {_described(error)}"
+                    "" if self._stop.is_set() else framed("Could not finish: ", described(error))
                 )
         with self._changed:
             self._warnings |= dict.fromkeys(warnings)
         work.is_running = False
         self._show(work)
 
-    def _think(self, work: _Work, seat: Seat) -> None:
-        assert seat.waiting
-        lists, effort = seat.lists(seat.waiting), self.effort
-        for seconds in sorted({min(_FIRST_LOOK_SECONDS, effort.think), effort.think}):
+    def _think(self, work: _Work, draft: Draft) -> None:
+        assert draft.pack
+        for seconds in sorted({min(_FIRST_LOOK_SECONDS, self.limit.think), self.limit.think}):
             if work is self._work:
-                work.picks = self._background.thinker.run(
-                    recommend, seat.spec, lists, seconds, effort.seed, seat.picks_a_turn
-                )
-            if seconds < effort.think:
+                job = partial(advise, draft.context, draft.pack, replace(self.limit, think=seconds))
+                work.advice = self._background.thinker.call(job)
+            if seconds < self.limit.think:
                 self._show(work)
 
-    def _simulate(self, work: _Work, seat: Seat) -> None:
-        if work is self._work and seat_view(seat).deck:
-            deck = seat.advisor.playable.builder.build(seat.known(seat.draft.pool))
-            work.simulation = self._background.player.run(
-                jobs.simulate, seat.spec, deck, self.effort, seat.draft.deck
-            )
+    def _simulate(self, work: _Work, draft: Draft) -> None:
+        if work is self._work and draft_view(draft).deck:
+            asked = Evaluation(draft.deck, played=draft.log.deck)
+            job = partial(evaluate, draft.context, asked, self.limit)
+            work.report = self._background.player.call(job)
 
     def _show(self, work: _Work) -> None:
         with self._changed:
@@ -274,13 +272,13 @@ class LiveDraft:
                     self._save()
 
     def _publish(self) -> None:
-        work, seat = self._work, self.seat
-        view = seat_view(seat, work.picks, work.simulation) if seat else TableView()
-        if seat and seat.waiting and view.take:
-            names = {label_of(name): name for name in seat.waiting.pack}
-            self._notes.advise(seat.waiting.turn, [names[label] for label in view.take])
-        problems = [*self._problems.values(), self.resolver.database_problem, work.problem]
-        saved = self.saved.path_of(seat.draft) if self.saved and seat else None
+        work, draft = self._work, self.draft
+        view = draft_view(draft, work.advice, work.report) if draft else TableView()
+        if draft and draft.waiting and view.take:
+            names = {label_of(name): name for name in draft.waiting.pack}
+            self._notes.advise(draft.waiting.turn, [names[label] for label in view.take])
+        problems = [*self._problems.values(), work.problem]
+        saved = self.saved.path_of(draft.log) if self.saved and draft else None
         view = replace(
             view,
             is_working=work.is_running,
@@ -308,13 +306,7 @@ class LiveDraft:
             return
         if self.follower.log.detailed_logs is False:
             yield f"Detailed logs are off, so Arena shows no packs. {HOW_TO_ENABLE}"
-        if self.follower.looks_foreign and not self.seat:
+        if self.follower.looks_foreign and not self.draft:
             yield f"{self.follower.path.name} does not look like Arena's log."
         if (skipped := self.follower.log.skipped).count:
             yield f"Unreadable lines in the log: {skipped.count}. The first is {skipped.reasons[0]}."
-
-
-def _described(error: Exception) -> str:
-    if isinstance(error, OSError):
-        return explained(error)
-    return str(error) if isinstance(error, DraftbotError) else f"a bug in draftbot ({error!r})."

@@ -70,10 +70,13 @@ class TableNotes:
         if note.advice[-1:] != [tuple(take)]:
             note.advice.append(tuple(take))
 
-    def turns_of(self, draft: LoggedDraft) -> list[Turn]:
-        """Its turns with the notes added. Those on any earlier draft are forgotten."""
+    def turns_of(self, draft: LoggedDraft, logged_set: str) -> list[Turn]:
+        """Its turns with the notes added. Those on any earlier draft are forgotten.
+
+        A cube's set is found only from its cards, so it goes by the one that the log gives.
+        """
         turns = {turn[:2]: turn for turn in draft.turns}
-        identity = [draft.set_code, draft.event, str(draft.time)]
+        identity = [logged_set, draft.event, str(draft.time)]
         # A draft only gains turns, so one with fewer is a new one.
         if identity != self._draft or len(turns) < self._turn_count:
             self._notes.clear()

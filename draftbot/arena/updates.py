@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from draftbot.arena.background import Worker
-from draftbot.arena.tasks import Report, Task, TaskStatus
+from draftbot.arena.jobs import Job, JobStatus, Reporter
 from draftbot.core.errors import NetworkError
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home, read_document, write_document
@@ -28,14 +28,14 @@ class Offer:
     new_dumps: list[str]
     """What the last check found at 17Lands that is not here yet: `game`, `draft`."""
     checks_automatically: bool
-    fetch: TaskStatus
-    check: TaskStatus
+    fetch: JobStatus
+    check: JobStatus
 
 
 @dataclass
 class _SetState:
-    fetch: Task = field(default_factory=Task)
-    check: Task = field(default_factory=Task)
+    fetch: Job = field(default_factory=Job)
+    check: Job = field(default_factory=Job)
     new_dumps: list[str] = field(default_factory=list)
     next_check: float = 0.0
 
@@ -70,8 +70,8 @@ class SetUpdates:
         if is_due and not is_offline():
             self.check(code)
             state = self._sets[code]
-        tasks = state.fetch.status, state.check.status
-        return Offer(code, is_on_hand, is_offline(), state.new_dumps, is_automatic, *tasks)
+        jobs = state.fetch.status, state.check.status
+        return Offer(code, is_on_hand, is_offline(), state.new_dumps, is_automatic, *jobs)
 
     def check(self, code: str) -> None:
         _require_network()
@@ -86,11 +86,11 @@ class SetUpdates:
             state.next_check = time.time() + _SECONDS_BETWEEN_CHECKS
         state.fetch.start(partial(self._fetch, code, cards_only), f"Fetching the cards of {code}")
 
-    def _check(self, code: str, report: Report) -> list[str]:
+    def _check(self, code: str, report: Reporter) -> list[str]:
         found = self._sets[code].new_dumps = self._worker.call(partial(updating.new_dumps, code))
         return [] if found else [f"17Lands has nothing new for {code}."]
 
-    def _fetch(self, code: str, cards_only: bool, report: Report) -> list[str]:
+    def _fetch(self, code: str, cards_only: bool, report: Reporter) -> list[str]:
         warnings: list[str] = []
         published = []
         for kind in (None,) if cards_only else (None, *updating.DUMP_KINDS):

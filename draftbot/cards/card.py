@@ -55,6 +55,10 @@ class Card:
     features: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
     """Empty when nothing but the name is known."""
 
+    @property
+    def text(self) -> str:
+        return "\n".join(face.text for face in self.faces if face.text)
+
     def __hash__(self) -> int:
         """Hashing every field would take 5% of the time that the server needs for a pick."""
         return hash(self.name)

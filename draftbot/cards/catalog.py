@@ -3,19 +3,29 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from enum import IntEnum
 from functools import cached_property
 from itertools import combinations
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
-from draftbot.cards.names import name_key, other_names, without_rebalance_prefix
+from draftbot.cards.names import SHORTEST_PART, name_key, other_names, without_rebalance_prefix
 from draftbot.core.errors import AmbiguousCardError, UnknownCardError
 
 USUAL_PACK_SIZE = 14
-_SHORTEST_ABBREVIATION = 3
-_SHORTEST_PART = 4
+_SHORTEST_MISTYPED = 4
 _LIKE_A_NAME, _LIKE_A_PART = 74, 80
 _MOST_SUGGESTED, _MOST_LISTED = 3, 8
+
+
+class Fit(IntEnum):
+    """How a text fits a name. The higher, the surer."""
+
+    NONE = 0
+    INSIDE_A_WORD = 1
+    START_OF_A_WORD = 2
+    FIRST_WORDS = 3
+    WHOLE = 4
 
 
 class Catalog:
@@ -83,17 +93,29 @@ class Catalog:
         matches = self._matches(name)
         return matches[0] if len(matches) == 1 else None
 
-    def find(self, name: str) -> Card:
-        """Like `get`, and also takes the first whole words of a name, such as a legend's.
+    def fitting(self, text: str) -> tuple[Fit, list[Card]]:
+        """The surest way in which it fits any names, and their cards."""
+        if cards := self._matches(text):
+            return Fit.WHOLE, cards
+        if len(key := name_key(text)) < SHORTEST_PART:
+            return Fit.NONE, []
+        holding = [card for full_key, card in self._by_key.items() if key in full_key]
+        if cards := [card for card in holding if key in _first_words(card.name)]:
+            return Fit.FIRST_WORDS, cards
+        # Keys have no spaces, so one may also fit where two words meet, which means nothing.
+        starting = [c for c in holding if any(run.startswith(key) for run in _word_runs(c.name))]
+        cards = [c for c in holding if c in starting or _spaced_key(text) in _spaced_key(c.name)]
+        return Fit.START_OF_A_WORD if starting else Fit.INSIDE_A_WORD if cards else Fit.NONE, cards
 
-        Raises UnknownCardError with the nearest names, or AmbiguousCardError with the candidates.
-        """
-        matches = self._matches(name) or self._starting_with(name)
+    def find(self, name: str, least: Fit = Fit.FIRST_WORDS) -> Card:
+        """Raises UnknownCardError with the nearest names, or AmbiguousCardError with the candidates."""
+        fit, matches = self.fitting(name)
+        matches = matches if fit >= least else []
         if len(matches) == 1:
             return matches[0]
         if matches:
             listed = quoted([card.name for card in matches])
-            raise AmbiguousCardError(f'"{name}" could be {listed}. Give the full name.')
+            raise AmbiguousCardError(f'"{name}" could be {listed}. Give more of the name.')
         if name.strip().isdecimal():
             raise UnknownCardError(f"no card with Arena id {name.strip()} in {self.code}.")
         raise UnknownCardError(f'no card "{name}" in {self.code}. {self._suggestion(name)}')
@@ -105,16 +127,6 @@ class Catalog:
     @cached_property
     def _by_printing(self) -> dict[str, Card]:
         return {printing: card for card in self.cards for printing in card.printings}
-
-    def with_part(self, text: str) -> list[Card]:
-        """The cards whose names hold this text from the start of some word on."""
-        if len(key := name_key(text)) < _SHORTEST_PART:
-            return []
-        return [
-            card
-            for full_key, card in self._by_key.items()
-            if key in full_key and any(run.startswith(key) for run in _word_runs(card.name))
-        ]
 
     def near(self, text: str) -> list[str]:
         """The names of which this could be a part or a mistyping, nearest first."""
@@ -129,7 +141,7 @@ class Catalog:
                 ),
             )
             part = 0.0
-            if len(key) >= _SHORTEST_PART:
+            if len(key) >= _SHORTEST_MISTYPED:
                 runs = _word_runs(card.name)
                 part = max(fuzz.ratio(key, run, score_cutoff=_LIKE_A_PART) for run in runs)
                 part = max(part, _LIKE_A_PART) if key in full_key else part
@@ -137,19 +149,6 @@ class Catalog:
                 scores[card.name] = max(whole, part)
         best = max(scores.values(), default=0)
         return sorted((n for n in scores if scores[n] >= best - 5), key=lambda n: -scores[n])
-
-    def _starting_with(self, name: str) -> list[Card]:
-        key = name_key(name)
-        if len(key) < _SHORTEST_ABBREVIATION:
-            return []
-        return [
-            card
-            for full_key, card in self._by_key.items()
-            if full_key.startswith(key)
-            and any(
-                name_key(card.name[: gap.start()]) == key for gap in re.finditer(" |'s", card.name)
-            )
-        ]
 
     def _suggestion(self, name: str) -> str:
         near = self.near(name)[:_MOST_SUGGESTED]
@@ -160,6 +159,14 @@ def with_basic_lands(catalog: Catalog) -> Catalog:
     return catalog.with_cards(
         card for card in map(Card.basic_land, COLORS) if not catalog.get(card.name)
     )
+
+
+def _first_words(name: str) -> list[str]:
+    return [name_key(name[: gap.start()]) for gap in re.finditer(" |'s", name)]
+
+
+def _spaced_key(text: str) -> str:
+    return " ".join(map(name_key, text.split()))
 
 
 def _word_runs(name: str) -> list[str]:

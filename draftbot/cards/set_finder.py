@@ -1,20 +1,22 @@
 """Telling which set some cards are from."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from draftbot.cards.catalog import Catalog
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog, Fit
 from draftbot.cards.lookup import CardDatabase, CardLookup
-from draftbot.cards.names import SHORTEST_PART, name_key, without_rebalance_prefix
-from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_keys
+from draftbot.cards.names import SHORTEST_PART, name_key
+from draftbot.cards.store import MIXED, NO_SET, CatalogStore, indexed, keys_of
 from draftbot.core.files.storage import is_set_code
 
 if TYPE_CHECKING:
     from draftbot.cards.sources import CardFiles
 
 _MOST_COMPARED = 20
+_MOST_TRIED = 12
 _MOST_MIXED = 3
 _LEAST_LIKENESS = 85
 
@@ -31,6 +33,7 @@ class SetFinder:
         """A model's folder may hold card tables. Raises FormatError for a bad card file."""
         self.store = CatalogStore([model] if model else [])
         self.lookup = CardLookup(self.store, find_database)
+        self._keys: dict[str, str] = {}
         self.files: CardFiles | None = None
         if card_files:
             # Imported here, as it slows the start of every pick that needs no card file.
@@ -68,32 +71,51 @@ class SetFinder:
         elsewhere = self.lookup.printings(name for name in renamed if not hinted.get(name))
         return NO_SET if len(elsewhere) > len(names) * share else logged
 
-    def likeliest(self, names: Iterable[str], preferred: Sequence[str] = ()) -> list[str]:
-        """For typed names: the sets that tie for the most of them, however few that is."""
-        names = set(names)
+    def likeliest(self, names: Iterable[str]) -> list[str]:
+        """For typed names: the sets that tie for fitting the most lines, those on hand first."""
+        names = list(dict.fromkeys(names))
         if code := self._in_files(names):
             return [code]
-        tied = self._best_on_hand(names)
-        if not (tied and self._count(tied[0], names) == len(names)):
-            tied = self._holding_parts(names) or tied
-        return [code for code in tied if code in preferred] or tied
-
-    def _holding_parts(self, names: set[str]) -> list[str]:
-        """The sets in which the most of these are a name or part of one, if over half are."""
-        parts = [key for key in map(name_key, names) if len(key) >= SHORTEST_PART]
-        texts = bundled_keys() | {
-            code: f" {' '.join(self.store.catalog(code).keys())} " for code in self.store.user_sets
-        }
-        fits = {
-            code: (
-                sum(part in text for part in parts),
-                sum(f" {part} " in text for part in parts),
-                sum(text.count(part) == 1 for part in parts),
-            )
+        if codes := _with_all(names, self.store.keys):
+            return codes
+        # A part of a name counts as a whole one does, or one stray card would outweigh many.
+        texts = self.store.keys | self._database_keys()
+        typed = {name: name_key(name) for name in names if not name.isdecimal()}
+        loose = {n: key for n, key in typed.items() if not self.store.sets_with(n)}
+        words = [indexed(name) for name in names if name not in loose]
+        parts = [*loose.values()]
+        rough = {
+            code: sum(word in text for word in words) + _part_count(parts, text)
             for code, text in texts.items()
         }
-        best = max(fits.values())
-        return [code for code in fits if fits[code] == best and best[0] > len(names) / 2]
+        counts = Counter(rough) + _near_counts(parts, texts)
+        most = max(counts.values(), default=0)
+        tried = [code for code, count in counts.most_common(_MOST_TRIED) if 2 * count > most]
+        scores = {code: self._score(code, names, loose) for code in tried}
+        best = max(scores.values(), default=(0, 0))
+        return [code for code in texts if scores.get(code) == best and best[0]]
+
+    def _score(self, code: str, names: Sequence[str], loose: Collection[str]) -> tuple[int, int]:
+        """How many lines the set could read or suggest a name for, and how surely."""
+        catalog = self.store.get(code) or self._database_catalog(code)
+        points = []
+        for name in names:
+            if name not in loose:
+                points.append(2 * Fit.WHOLE * bool(catalog.get(name)))
+            elif (found := catalog.fitting(name))[1]:
+                points.append(2 * found[0] - (len(found[1]) > 1))
+            else:
+                points.append(len(points) < _MOST_COMPARED and bool(catalog.near(name)))
+        return sum(map(bool, points)), sum(points)
+
+    def _database_catalog(self, code: str) -> Catalog:
+        return Catalog(code, map(Card.named, self.lookup.database_sets()[code]))
+
+    def _database_keys(self) -> dict[str, str]:
+        for code in self.lookup.database_sets():
+            if code not in self.store.keys and code not in self._keys:
+                self._keys[code] = keys_of(self._database_catalog(code))
+        return self._keys
 
     def _count(self, code: str, names: Iterable[str]) -> int:
         return sum(card is not None for card in map(self.store.catalog(code).get, names))
@@ -103,35 +125,14 @@ class SetFinder:
         return best[0] if best and self._count(best[0], names) > len(names) * share else None
 
     def _best_on_hand(self, names: set[str]) -> list[str]:
-        keys = [name_key(without_rebalance_prefix(name)) for name in names]
-        words = [f" {key} " for key in keys]
+        if codes := _with_all(names, self.store.keys):
+            return codes
+        words = [*map(indexed, names)]
         counts = {
-            code: sum(word in text for word in words) for code, text in bundled_keys().items()
+            code: sum(word in text for word in words) for code, text in self.store.keys.items()
         }
-        counts |= {code: self._count(code, names) for code in self.store.user_sets}
-        if not any(counts.values()):
-            counts = self._near_counts(keys)
         best = max(counts.values())
-        tied = [code for code, count in counts.items() if count == best > 0]
-        if len(tied) > 1 and best < len(names) <= _MOST_COMPARED:
-            # The names that were mistyped or cut short may settle it.
-            near = self._near_counts(keys)
-            tied = [code for code in tied if near[code] == max(near[code] for code in tied)]
-        return tied
-
-    def _near_counts(self, keys: list[str]) -> dict[str, int]:
-        from rapidfuzz import fuzz, process
-
-        def is_near(key: str, known: list[str]) -> bool:
-            nearest = process.extractOne(
-                key, known, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
-            )
-            return bool(nearest) or (len(key) > 3 and any(name.startswith(key) for name in known))
-
-        known = {code: text.split() for code, text in bundled_keys().items()}
-        known |= {code: self.store.catalog(code).keys() for code in self.store.user_sets}
-        wanted = [key for key in keys[:_MOST_COMPARED] if not key.isdecimal()]
-        return {code: sum(is_near(key, names) for key in wanted) for code, names in known.items()}
+        return [code for code, count in counts.items() if count == best > 0]
 
     def _in_files(self, names: Iterable[str], logged: str = "") -> str | None:
         """None if a set on hand has more of the cards. Several whole sets get a joint code."""
@@ -156,3 +157,28 @@ class SetFinder:
         if len(parts) > _MOST_MIXED:
             return NO_SET if files.has_full_data else parts[0]
         return MIXED.join(sorted(parts)) or files.commonest_set
+
+
+def _with_all(names: Collection[str], keys: Mapping[str, str]) -> list[str]:
+    """The first few names rule out nearly every set, so this takes no time."""
+    codes = list(keys) if names else []
+    for word in map(indexed, names):
+        codes = [code for code in codes if word in keys[code]]
+    return codes
+
+
+def _part_count(parts: Sequence[str], text: str) -> int:
+    return sum(len(part) >= SHORTEST_PART and part in text for part in parts)
+
+
+def _near_counts(keys: Sequence[str], texts: Mapping[str, str]) -> Counter[str]:
+    """For each set, how many of these could be one of its names mistyped."""
+    from rapidfuzz import fuzz, process
+
+    return Counter(
+        code
+        for code, text in texts.items()
+        for key in keys[:_MOST_COMPARED]
+        if key not in text
+        and process.extractOne(key, text.split(), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
+    )

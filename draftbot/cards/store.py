@@ -20,6 +20,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action
 
 MIXED = "+"
 """Joins the codes of sets that are drafted together, as in `EMN+SOI`."""
@@ -42,7 +43,7 @@ def sets_under(root: Path) -> list[str]:
 
 def write_index(catalogs: Iterable[Catalog]) -> None:
     """Index the bundled tables, newest set first, so that finding a set does not open them all."""
-    keys = {catalog.code: " ".join(catalog.keys()) for catalog in catalogs}
+    keys = {catalog.code: keys_of(catalog).strip() for catalog in catalogs}
     write_document(_INDEX, _INDEX_KIND, 1, {"sets": keys})
 
 
@@ -54,10 +55,19 @@ def bundled_keys() -> dict[str, str]:
     }
 
 
+def keys_of(catalog: Catalog) -> str:
+    return f" {' '.join(catalog.keys())} "
+
+
+def indexed(name: str) -> str:
+    """As it stands among a set's keys."""
+    return f" {name_key(without_rebalance_prefix(name))} "
+
+
 def bundled_sets_with(name: str) -> list[str]:
-    """Newest first. `name` may be an Arena id."""
-    key = f" {name_key(without_rebalance_prefix(name))} "
-    return [code for code, keys in bundled_keys().items() if key in keys]
+    """Newest first."""
+    word = indexed(name)
+    return [code for code, keys in bundled_keys().items() if word in keys]
 
 
 class CatalogStore:
@@ -86,24 +96,28 @@ class CatalogStore:
         if (found := self.get(code)) is None:
             parts = [part for part in set_code(code).split(MIXED) if part.strip()]
             missing = next((part for part in parts if not self.get(part)), set_code(code))
-            remedy = f"Run `draftbot fetch {missing}`, or give --cards FILE"
-            remedy = "Give its code, not its name" if " " in missing else remedy
-            raise UnknownSetError(
-                f"no cards for set {missing}. {remedy}. On hand: {', '.join(self.sets())}."
-            )
+            problem = f"no cards for set {missing}. On hand: {', '.join(self.sets())}."
+            if " " in missing:
+                raise UnknownSetError(f"{problem} Give its code, not its name.")
+            raise UnknownSetError(problem, Action.FETCH(missing), Action.GIVE_CARDS())
         return found
 
     def card(self, name: str, apart_from: str = "") -> Card | None:
         """The card of this name or Arena id, with its data, from whichever set on hand has it."""
-        for code in (*bundled_sets_with(name), *self.user_sets):
+        for code in self.sets_with(name):
             if code != apart_from and (card := self.catalog(code).get(name)) and card.features:
                 return card
         return None
 
-    def has(self, name: str) -> bool:
-        return bool(bundled_sets_with(name)) or any(
-            self.catalog(code).get(name) for code in self.user_sets
-        )
+    def sets_with(self, name: str) -> list[str]:
+        """The bundled ones first, newest first. `name` may be an Arena id."""
+        word = indexed(name)
+        return [code for code, keys in self.keys.items() if word in keys]
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """As `bundled_keys`, for every set."""
+        return bundled_keys() | {code: keys_of(self.catalog(code)) for code in self.user_sets}
 
     @cached_property
     def user_sets(self) -> list[str]:

@@ -6,11 +6,12 @@ import io
 import logging
 import os
 import sys
+from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
 
-from draftbot.cli import cards, data, decks, fetch, lab, models, pages, pick, ratings, study, table
 from draftbot.cli.output import complain
 from draftbot.cli.wording import in_the_terminal
 from draftbot.core.errors import DraftbotError, explained
@@ -19,44 +20,40 @@ from draftbot.core.messages import framed, worded
 from draftbot.core.notices import collect_notices, message_of
 from draftbot.version import __version__
 
-app = typer.Typer(
-    help="""A Magic: The Gathering draft assistant.
+_HELP = """A Magic: The Gathering draft assistant.
 
-    Example: draftbot app
+Example: draftbot app
 
-    Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage"
-    """,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    pick.pick,
-    table.app,
-    table.watch,
-    table.serve,
-    study.review,
-    study.guide,
-    study.history,
-    decks.build,
-    decks.evaluate,
-    decks.compare,
-    decks.draft,
-    models.train,
-    models.score,
-    fetch.fetch,
-    data.import_,
-    ratings.ratings,
-    table.sets,
-    cards.cards,
-    pages.grades,
-    pages.collect,
-    models.install,
-    models.uninstall,
-):
-    app.command(command.__name__.rstrip("_"))(command)
-app.add_typer(lab.app, name="lab")
+Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage"
+"""
+_COMMANDS = {
+    "pick": "pick", "app": "table", "watch": "table", "serve": "table",
+    "review": "study", "guide": "study", "history": "study",
+    "build": "decks", "evaluate": "decks", "compare": "decks", "draft": "decks",
+    "train": "models", "score": "models", "fetch": "fetch", "import": "data", "ratings": "ratings",
+    "sets": "table", "cards": "cards", "grades": "pages", "collect": "pages",
+    "install": "models", "uninstall": "models", "lab": "lab",
+}  # fmt: skip
+"""Each command's module."""
+
+
+def application(command: str = "") -> typer.Typer:
+    """With only this command, if it is one, since setting up the others would slow a pick."""
+    app = typer.Typer(
+        help=_HELP,
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [command] if command in _COMMANDS else _COMMANDS:
+        module = import_module(f"draftbot.cli.{_COMMANDS[name]}")
+        if name == "lab":
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(getattr(module, f"{name}_" if iskeyword(name) else name))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -65,7 +62,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
@@ -113,7 +109,8 @@ def main(arguments: list[str] | None = None) -> None:
     logger.propagate = False
     try:
         with collect_notices():
-            app(arguments, prog_name="draftbot")
+            words = sys.argv[1:] if arguments is None else arguments
+            application(*words[:1])(arguments, prog_name="draftbot")
     except DraftbotError as error:
         complain(framed("Error: ", error.message))
         sys.exit(2)

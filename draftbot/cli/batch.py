@@ -33,6 +33,10 @@ def answer_batch(source: str, answer: Callable[[dict[str, Any]], object]) -> Non
         raise typer.Exit(2)
 
 
+def set_in(line: dict[str, Any]) -> str | None:
+    return str(line["set"]) if line.get("set") else None
+
+
 def _lines(source: str) -> Iterator[tuple[int, str]]:
     if source == "-":
         # Line by line, so that a program can wait for each answer.

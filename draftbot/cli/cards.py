@@ -13,6 +13,7 @@ from draftbot.cli.output import percent, print_json, print_table, say
 def cards(
     code: options.SetArgument,
     cards: options.CardFiles = None,
+    database: options.Database = None,
     export: Annotated[
         Path | None, Option(metavar="FILE", help="Save the set's effect table.")
     ] = None,
@@ -26,12 +27,11 @@ def cards(
 
     Example: draftbot cards SOS
     """
-    from draftbot.advisor.advisor import catalog_of
     from draftbot.games.magic.description import Support
     from draftbot.games.magic.effect_tables import effects_for, write_effects
     from draftbot.sets.card_support import load_effects
 
-    catalog = catalog_of(code, cards or ())
+    catalog = options.new_resolver(code, cards=cards, database=database).whole_set().catalog
     if load is not None:
         load_effects(load, catalog)
     table = effects_for(catalog)

@@ -1,18 +1,18 @@
 """Showing what `build`, `evaluate` and `compare` found."""
 
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.comparison import Comparison
-from draftbot.advisor.deck_requests import Built, Evaluated
-from draftbot.advisor.report import Report
+from draftbot.advisor.building import Build
+from draftbot.advisor.comparison import ComparedDeck, Comparison, OtherBuild
+from draftbot.advisor.evaluation import Report
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import complain, percent, print_table, say
 from draftbot.cli.report import deck_summary, listed, span
-from draftbot.decks.assessment import Assessment, Rows
+from draftbot.core.messages import framed
+from draftbot.decks.assessment import Assessment
+from draftbot.decks.deck import DECK_SIZE
 
 _WIDTH = 88
 _WEAKEST_SHOWN = 3
@@ -46,11 +46,11 @@ def _wrapped(text: str) -> str:
 
 def _warn(notices: Sequence[str]) -> None:
     for notice in notices:
-        complain(f"Warning: {notice}")
+        complain(framed("Warning: ", notice))
 
 
-def _heading(advisor: Advisor) -> str:
-    return f"{advisor.set_code}, model: {advisor.model_name}."
+def _heading(found: Assessment | Comparison) -> str:
+    return f"{found.set}, model: {found.model}."
 
 
 def _headline(found: Assessment) -> str:
@@ -65,35 +65,37 @@ def _sources(found: Assessment) -> str:
     return f"Lands for each colour: {', '.join(counts) or 'none needed'}."
 
 
-def _changes(row: Mapping[str, Any]) -> str:
-    return f"{listed('  In', row['added'])}\n{listed('  Out', row['removed'])}"
+def _changes(row: OtherBuild | ComparedDeck) -> str:
+    return f"{listed('  In', row.added)}\n{listed('  Out', row.removed)}"
 
 
-def _show_builds(rows: Rows, write: Callable[[str], None]) -> None:
+def _show_builds(rows: Sequence[OtherBuild], write: Callable[[str], None]) -> None:
     for row in rows:
-        gap = _with_range(row["difference"], row["difference_interval"])
-        write(f"Other build, {row['build']}: {gap}; {row['verdict']}.\n{_changes(row)}")
+        gap = _with_range(row.difference, row.difference_interval)
+        write(f"Other build, {row.build}: {gap}; {row.verdict}.\n{_changes(row)}")
 
 
-def show_built(built: Built, is_optimized: bool) -> None:
+def show_built(built: Build) -> None:
     """Only the list goes to standard output, so that it can be piped or saved for Arena."""
-    found = built.assessment()
-    _warn(found.notices)
-    complain(f"{_heading(built.advisor)} {deck_summary(built.deck)}")
-    complain(f"{_wrapped(_headline(found))}\n{_sources(found)}")
-    if is_optimized and built.before_optimizing is built.deck:
+    _warn(built.notices)
+    complain(f"{_heading(built)} {deck_summary(built.deck)}")
+    complain(f"{_wrapped(_headline(built))}\n{_sources(built)}")
+    if built.gain == 0:
         complain("No swap improves on the builder's deck.")
-    _show_builds(built.builds(), complain)
+    if len(built.deck.main) != DECK_SIZE:
+        for cut in built.cuts:
+            change = f"Add {cut.into}" if cut.into else f"Cut {cut.out}"
+            complain(f"{change}: {_with_range(cut.gain, cut.interval)}.")
+    _show_builds(built.builds, complain)
     complain("")
     say(built.deck.to_arena())
 
 
-def show_evaluated(evaluated: Evaluated) -> None:
-    report = evaluated.report
-    for line in evaluated.transcript:
+def show_report(report: Report) -> None:
+    for line in report.log:
         say(line)
     _warn(report.notices)
-    say(f"{_heading(evaluated.advisor)}\n\n{_wrapped(_headline(report))}")
+    say(f"{_heading(report)}\n\n{_wrapped(_headline(report))}")
     parts = (f"{_BREAKDOWN[name]} {_points(gap)}" for name, gap in report.breakdown.items())
     say(_wrapped(f"In points, against a usual drafted deck: {', '.join(parts)}."))
     if report.predicted_against is not None:
@@ -110,11 +112,11 @@ def _show_cuts(found: Assessment) -> None:
     if found.cuts:
         rows = (
             [
-                cut["out"],
-                cut["in"] or "(nothing)",
-                _points(cut["gain"]),
-                " to ".join(map(_points, cut["interval"])),
-                cut["verdict"],
+                cut.out or "(nothing)",
+                cut.into or "(nothing)",
+                _points(cut.gain),
+                " to ".join(map(_points, cut.interval)),
+                cut.verdict,
             ]
             for cut in found.cuts
         )
@@ -144,18 +146,18 @@ def _show_games(report: Report) -> None:
         f"{_TROUBLE[kind]} {percent(share, 0)}" for kind, share in report.mana_trouble.items()
     )
     say(_wrapped(f"Games with {', '.join(trouble)}."))
-    matchups = [row for row in report.matchup_rows if row["games"] >= _FEW_GAMES]
+    matchups = [row for row in report.matchup_rows if row.games >= _FEW_GAMES]
     if len(matchups) > 1:
-        rates = (f"{row['colors']} {percent(row['win_rate'], 0)}" for row in matchups)
+        rates = (f"{row.colors} {percent(row.win_rate, 0)}" for row in matchups)
         say(_wrapped(f"By opponent: {', '.join(rates)}."))
     exact, total = report.support["exact"], sum(report.support.values())
     say(f"Simulated exactly: {exact} of {total} cards besides basic lands.")
     for row in report.card_rows:
-        if row["ignored"]:
-            say(f"  {row['card']} ({row['support']}) ignores {'; '.join(row['ignored'])}")
+        if row.ignored:
+            say(f"  {row.card} ({row.support}) ignores {'; '.join(row.ignored)}")
 
 
-def show_comparison(advisor: Advisor, comparison: Comparison, arguments: Sequence[str]) -> None:
+def show_comparison(comparison: Comparison, arguments: Sequence[str]) -> None:
     _warn(comparison.notices)
     names = [
         f"deck {number}"
@@ -164,27 +166,27 @@ def show_comparison(advisor: Advisor, comparison: Comparison, arguments: Sequenc
         for number, argument in enumerate(arguments, 1)
     ]
     first, *others = comparison.decks
-    if not any(row["added"] or row["removed"] for row in others):
+    if not any(row.added or row.removed for row in others):
         verdict = "These are the same cards."
     elif comparison.best is None:
         verdict = f"Too close to call; {names[comparison.leader]} has the highest estimate."
     else:
         verdict = f"The best is {names[comparison.best]}."
-    say(f"{_heading(advisor)}\n\n{verdict}\n")
+    say(f"{_heading(comparison)}\n\n{verdict}\n")
     rows = (
         [
             name.removeprefix("deck "),
-            row["colors"],
-            percent(row["predicted_win_rate"]),
-            "" if row is first else _with_range(row["difference"], row["interval"]),
-            percent(row["win_rate"]),
+            row.colors,
+            percent(row.predicted_win_rate),
+            "" if row is first else _with_range(row.difference, row.difference_interval),
+            percent(row.win_rate),
         ]
         for name, row in zip(names, comparison.decks, strict=True)
     )
     print_table(["Deck", "", ">Expected", ">From the first (95%)", ">Simulated"], rows)
     for name, row in zip(names[1:], others, strict=True):
-        if row["added"] or row["removed"]:
-            say(f"\nFrom the first to {name}: {row['verdict']}.\n{_changes(row)}")
+        if row.added or row.removed:
+            say(f"\nFrom the first to {name}: {row.verdict}.\n{_changes(row)}")
     note = f"Expected is the win rate in real play, from {', '.join(comparison.evidence)}."
     if comparison.games:
         note += (

@@ -1,22 +1,22 @@
 """`draftbot build`, `evaluate`, `compare` and `draft`."""
 
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
-from draftbot.cli.output import print_json, say
-from draftbot.core.errors import DraftbotError
+from draftbot.cli.output import complain, print_json, say
+from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
-    from draftbot.advisor.deck_requests import BuildRequest, Evaluated
-    from draftbot.advisor.lookup import Advisors
-    from draftbot.drafting.simulation import SimulationConfig
+    from draftbot.advisor.building import Build, BuildRequest
+    from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.reading import CardList, Given
+    from draftbot.drafting.limit import Limit
 
 Pool = Annotated[
     str | None, Argument(metavar="POOL", help="A list, a draft log, -, or names separated by ';'.")
@@ -31,7 +31,43 @@ Sealed = Annotated[
     Option("--sealed/--drafted", help="The opponents' decks. By default the pool's size tells."),
 ]
 
-_OPTIMIZER_GAMES = 4000
+
+@dataclass
+class _BuildOptions:
+    colors: Colors = None
+    lands: Lands = None
+    pin: playing.Pinned = None
+    ban: playing.Banned = None
+
+    def request(self, line: dict[str, Any]) -> "BuildRequest":
+        """Those of a batch line win. Raises FormatError."""
+        from draftbot.advisor.building import BuildRequest
+        from draftbot.cards.lists import entries_of
+
+        colors, lands = line.get("colors", self.colors), line.get("lands", self.lands)
+        if not isinstance(colors, str | None) or not isinstance(lands, int | None):
+            raise FormatError('give colors as text, such as "WUb", and lands as a whole number.')
+        pinned, banned = (
+            entries_of(line.get(key) or "; ".join(names or ()), key)
+            for key, names in (("pin", self.pin), ("ban", self.ban))
+        )
+        return BuildRequest(colors, lands, pinned, banned)
+
+
+@dataclass
+class _Playing:
+    sealed: Sealed = None
+    pilot: playing.Pilot = "heuristic"
+    smooth_hands: options.SmoothHands = False
+    workers: options.Workers = None
+    ray: playing.Ray = None
+    seed: options.Seed = 0
+
+    def limit(self, games: int | None) -> "Limit":
+        from draftbot.drafting.limit import USUAL_GAMES, Limit
+
+        games = playing.usual_games(self.pilot, USUAL_GAMES, 400) if games is None else games
+        return Limit(0, games, self.seed, self.pilot, self.smooth_hands, self.workers, self.ray)
 
 
 def _one_or_a_batch(pool: str | None, batch: str | None) -> None:
@@ -39,75 +75,16 @@ def _one_or_a_batch(pool: str | None, batch: str | None) -> None:
         raise DraftbotError("give either a POOL or --batch FILE.")
 
 
-def _set_in(line: dict[str, Any], default: str | None) -> str | None:
-    return str(line["set"]) if line.get("set") else default
-
-
-def _build_request(
-    colors: str | None,
-    lands: int | None,
-    pin: list[str] | None,
-    ban: list[str] | None,
-    optimize: bool = False,
-) -> "BuildRequest":
-    from draftbot.advisor.deck_requests import BuildRequest
-    from draftbot.cards.lists import typed_entries
-
-    pinned, banned = (
-        [entry for name in names or () for entry in typed_entries(name)] for names in (pin, ban)
-    )
-    return BuildRequest(colors, lands, pinned, banned, optimize)
-
-
-def _build_line(
-    advisors: "Advisors",
-    code: str | None,
-    request: "BuildRequest",
-    simulation: "SimulationConfig | None",
-    line: dict[str, Any],
-) -> dict[str, Any]:
-    from draftbot.advisor.deck_requests import CardList, build_list
-    from draftbot.cards.lists import entries_of
-
-    pool = CardList(entries_of(line.get("pool"), "pool"))
-    advisor = advisors.for_entries(pool.entries, _set_in(line, code))
-    return build_list(advisor, pool, request.updated(line)).record(simulation)
-
-
-def _evaluate_line(
-    advisors: "Advisors",
-    code: str | None,
-    as_built: bool,
-    request: "BuildRequest",
-    play: Callable[..., "Evaluated"],
-    line: dict[str, Any],
-) -> dict[str, Any]:
-    from draftbot.advisor.deck_requests import CardList
-    from draftbot.cards.lists import entries_of
-
-    key = "pool" if line.get("deck") is None else "deck"
-    cards = CardList(entries_of(line.get(key), key), as_built or key == "deck")
-    cards = cards.with_sideboard(entries_of(line.get("sideboard") or (), "sideboard"))
-    advisor = advisors.for_entries(cards.entries, _set_in(line, code))
-    return play(advisor, cards, request=request.updated(line)).record()
-
-
+@options.with_groups
 def build(
     pool: Pool = None,
-    colors: Colors = None,
-    lands: Lands = None,
-    pin: playing.Pinned = None,
-    ban: playing.Banned = None,
+    *,
+    wanted: _BuildOptions,
     optimize: Annotated[
         bool, Option("--optimize", help="Then swap cards while the expected win rate rises.")
     ] = False,
-    workers: options.Workers = None,
-    ray: playing.Ray = None,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
+    sources: options.Sources,
     batch: Batch = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Build 40 cards from a draft or sealed pool, as a list that Arena imports.
@@ -116,34 +93,27 @@ def build(
 
     Example: draftbot build pool.txt --colors WUb --lands 16 --ban "Quick Study"
     """
-    from draftbot.advisor.deck_requests import CardList, build_list
-    from draftbot.advisor.lookup import Advisors
-    from draftbot.cli.batch import answer_batch
+    from draftbot.advisor import building
+    from draftbot.advisor.reading import CardList, read_lists
+    from draftbot.cards.lists import entries_of
+    from draftbot.cli.batch import answer_batch, set_in
     from draftbot.cli.deck_report import show_built
-    from draftbot.datasets.arguments import read_entries
+    from draftbot.datasets.arguments import read_argument
+
+    def answer(given: "Given", line: dict[str, Any]) -> "Build":
+        context, (cards,) = read_lists(resolver, [CardList(given)], set_in(line))
+        deck = building.build(context, cards, replace(wanted.request(line), optimize=optimize))
+        return building.described(context, deck, optimize)
 
     _one_or_a_batch(pool, batch)
-    advisors, request = (
-        Advisors(model, cards or (), options.arena_database),
-        _build_request(colors, lands, pin, ban, optimize),
-    )
-    simulation = None
-    if optimize:
-        from draftbot.drafting.simulation import SimulationConfig
-        from draftbot.learning.workers import Workers
-
-        simulation = SimulationConfig(_OPTIMIZER_GAMES, seed, workers=Workers(workers, ray))
+    resolver = sources.resolver(pool)
     if batch is not None:
-        answer_batch(batch, partial(_build_line, advisors, code, request, simulation))
-        return
-    given = CardList(read_entries(pool or "", "POOL"))
-    built = build_list(advisors.for_entries(given.entries, code), given, request)
-    if as_json:
-        print_json(built.record(simulation))
+        answer_batch(batch, lambda line: answer(entries_of(line.get("pool"), "pool"), line))
     else:
-        show_built(built, optimize)
+        (print_json if as_json else show_built)(answer(read_argument(pool or "", "pool"), {}))
 
 
+@options.with_groups
 def evaluate(
     pool: Pool = None,
     games: Annotated[
@@ -153,66 +123,51 @@ def evaluate(
         str | None, Option(metavar="DECK", help="One opposing deck, in place of the field.")
     ] = None,
     as_built: Annotated[
-        bool, Option("--as-built", help="POOL is a finished deck; play it unchanged.")
+        bool, Option("--as-built", help="Play POOL unchanged, whatever it is; or a log's own deck.")
     ] = False,
-    colors: Colors = None,
-    lands: Lands = None,
-    pin: playing.Pinned = None,
-    ban: playing.Banned = None,
-    sealed: Sealed = None,
-    pilot: playing.Pilot = "heuristic",
-    smooth_hands: options.SmoothHands = False,
+    *,
+    wanted: _BuildOptions,
+    play: _Playing,
     log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
-    workers: options.Workers = None,
-    ray: playing.Ray = None,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
+    sources: options.Sources,
     batch: Batch = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """A pool's best deck: its expected win rate, what to cut, other builds and simulated games.
+    """A deck, or a pool's best: its expected win rate, what to cut, other builds and simulated games.
 
     Example: draftbot evaluate pool.txt
 
     Example: draftbot evaluate deck.txt --as-built
     """
-    from draftbot.advisor.deck_requests import CardList, evaluate_list
-    from draftbot.advisor.lookup import Advisors
-    from draftbot.cli.batch import answer_batch
-    from draftbot.cli.deck_report import show_evaluated
-    from draftbot.datasets.arguments import read_deck, read_entries
-    from draftbot.drafting.simulation import SimulationConfig
-    from draftbot.learning.workers import Workers
+    from draftbot.advisor import evaluation
+    from draftbot.advisor.reading import CardList, Role
+    from draftbot.cards.lists import entries_of
+    from draftbot.cli.batch import answer_batch, set_in
+    from draftbot.cli.deck_report import show_report
+    from draftbot.datasets.arguments import read_argument
+
+    def answer(ours: "CardList", line: dict[str, Any]) -> "Report":
+        given = ours, rival, set_in(line), wanted.request(line), play.sealed
+        context, asked = evaluation.read_evaluation(resolver, *given)
+        return evaluation.evaluate(context, replace(asked, with_log=log), play.limit(games))
+
+    def answer_line(line: dict[str, Any]) -> "Report":
+        key = "pool" if line.get("deck") is None else "deck"
+        cards, spare = entries_of(line.get(key), key), line.get("sideboard") or ()
+        as_given = Role.AS_BUILT if key == "deck" else role
+        return answer(CardList(cards, as_given, entries_of(spare, "sideboard")), line)
 
     _one_or_a_batch(pool, batch)
-    advisors, games = (
-        Advisors(model, cards or (), options.arena_database),
-        games or playing.usual_games(pilot, 5000, 400),
-    )
-    request = _build_request(colors, lands, pin, ban)
-    play = partial(
-        evaluate_list,
-        against=None if against is None else CardList(*read_deck(against, "--against")),
-        simulation=SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray)),
-        with_transcript=log,
-        sealed=sealed,
-    )
+    resolver, role = sources.resolver(pool), Role.AS_BUILT if as_built else Role.POOL
+    rival = None if against is None else read_argument(against, "against")
     if batch is not None:
-        answer_batch(batch, partial(_evaluate_line, advisors, code, as_built, request, play))
-        return
-    if as_built:
-        given = CardList(*read_deck(pool or "", "POOL"))
+        answer_batch(batch, answer_line)
     else:
-        given = CardList(read_entries(pool or "", "POOL"))
-    evaluated = play(advisors.for_entries(given.entries, code), given, request=request)
-    if as_json:
-        print_json(evaluated.record())
-    else:
-        show_evaluated(evaluated)
+        ours = CardList(read_argument(pool or "", "deck" if as_built else "pool"), role)
+        (print_json if as_json else show_report)(answer(ours, {}))
 
 
+@options.with_groups
 def compare(
     decks: Annotated[
         list[str], Argument(metavar="DECK...", help="Two or more lists or draft logs.")
@@ -221,42 +176,30 @@ def compare(
         int | None,
         Option(min=0, help="To simulate with each; by default 5,000. 0 gives the same verdict."),
     ] = None,
-    sealed: Sealed = None,
-    pilot: playing.Pilot = "heuristic",
-    smooth_hands: options.SmoothHands = False,
-    workers: options.Workers = None,
-    ray: playing.Ray = None,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
-    seed: options.Seed = 0,
+    *,
+    play: _Playing,
+    sources: options.Sources,
     as_json: options.Json = False,
 ) -> None:
     """Say which of two or more decks is best, and what differs between them.
 
     Example: draftbot compare with-splash.txt without.txt
     """
-    from draftbot.advisor.deck_requests import CardList, about, compare_lists
-    from draftbot.advisor.lookup import Advisors
+    from draftbot.advisor import comparison
+    from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
     from draftbot.cli.deck_report import show_comparison
-    from draftbot.datasets.arguments import read_deck
-    from draftbot.drafting.simulation import SimulationConfig
-    from draftbot.learning.workers import Workers
+    from draftbot.datasets.arguments import read_argument
 
     if decks.count("-") > 1:
         raise DraftbotError("only one deck can read standard input.")
-    lists = [CardList(*read_deck(deck, "DECK")) for deck in decks]
-    entries = [entry for given in lists for entry in given.entries]
-    advisor = Advisors(model, cards or (), options.arena_database).for_entries(entries, code)
-    games = playing.usual_games(pilot, 5000, 400) if games is None else games
-    simulation = (
-        SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray)) if games else None
-    )
-    comparison = compare_lists(advisor, lists, simulation, sealed)
+    named = {f"deck {number}": deck for number, deck in enumerate(decks, 1)}
+    lists = [CardList(read_argument(deck, at), Role.DECK, label=at) for at, deck in named.items()]
+    context, read = read_lists(sources.resolver(decks[0]), lists)
+    found = comparison.compare(context, decks_of(context, read), play.limit(games), play.sealed)
     if as_json:
-        print_json(about(advisor) | vars(comparison))
+        print_json(found)
     else:
-        show_comparison(advisor, comparison, decks)
+        show_comparison(found, decks)
 
 
 class Drafter(StrEnum):
@@ -282,6 +225,7 @@ def draft(
     games: options.DeckGames = 5000,
     model: options.Model = None,
     cards: options.CardFiles = None,
+    database: options.Database = None,
     seed: Annotated[
         int | None, Option(min=0, max=2**63 - 1, help="Opens the same packs again.")
     ] = None,
@@ -295,19 +239,17 @@ def draft(
     """
     import secrets
 
-    from draftbot.advisor.jobs import Effort
-    from draftbot.advisor.seats import AdvisorSpec
-    from draftbot.cli.output import complain
     from draftbot.cli.report import deck_summary, listed
-    from draftbot.core.files.storage import set_code
     from draftbot.datasets.formats.draft_log import write_log
+    from draftbot.drafting.limit import Limit
     from draftbot.drafting.pods import PodRules
+    from draftbot.models.context import context_of
     from draftbot.study.practice import Practice, bots_drafts
 
     if out and out.exists():
         raise DraftbotError(f"{out} exists and would be lost. Give --out a new name.")
-    spec = AdvisorSpec(set_code(code), model, tuple(cards or ()), (), pack_size)
-    advisor = spec.advisor()
+    resolver = options.new_resolver(code, model, cards, database)
+    context = context_of(replace(resolver.whole_set().spec, pack_size=pack_size))
     rules = PodRules(
         seats or PodRules.for_picks_a_turn(picks_a_turn).seats, pack_size, picks_a_turn
     )
@@ -318,16 +260,16 @@ def draft(
             raise DraftbotError("--drafter is for the bot that --pods puts in your seat.")
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         complain(f"You and {rules.seats - 1} bots. To open these packs again: --seed {seed}")
-        practice = Practice(spec, advisor, seed, rules)
-        PracticeScreen(practice, Effort(think, games, seed), out, as_json).play()
+        practice = Practice(context, seed, rules)
+        PracticeScreen(resolver, practice, Limit(think, games, seed), out, as_json).play()
         return
-    about = {"set": advisor.set_code, "model": advisor.model_name}
-    drafted = bots_drafts(advisor, pods, seed or 0, rules, drafter == Drafter.LOOKAHEAD)
+    about = {"set": context.code, "model": context.model.name}
+    drafted = bots_drafts(context, pods, seed or 0, rules, drafter == Drafter.LOOKAHEAD)
     if out:
         write_log(out, (logged for logged, _ in drafted))
     for number, (logged, deck) in enumerate(drafted, 1):
         if as_json:
             print_json({**about, "pool": Counter(logged.pool), "deck": deck.cards})
         else:
-            say(f"Pod {number}, model: {advisor.model_name}. {deck_summary(deck)}")
+            say(f"Pod {number}, model: {context.model.name}. {deck_summary(deck)}")
             say(f"{listed('Deck', deck.cards)}\n{listed('Sideboard', deck.sideboard)}\n")

@@ -1,8 +1,7 @@
 """A set's guide as the terminal shows it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import groupby
-from typing import Any
 
 from draftbot.cli.output import (
     CREDIT,
@@ -16,7 +15,7 @@ from draftbot.cli.output import (
 )
 from draftbot.study.guide.archetypes import Archetype, Mover
 from draftbot.study.guide.card_lists import COLOR_GROUPS, color_group
-from draftbot.study.guide.set_guide import Guide
+from draftbot.study.guide.set_guide import CardFacts, Guide
 
 
 def show_guide(guide: Guide, is_filtered: bool) -> None:
@@ -123,26 +122,26 @@ def _tricks(guide: Guide) -> None:
         )  # fmt: skip
 
 
-def show_card(card: Mapping[str, Any], guide: Guide) -> None:
-    heading(f"{card['card']}  {cost_text(card['mana_cost'])}", is_first=True)
-    say(", ".join(filter(None, [card["type_line"], card["stats"], card["rarity"]])))
-    for line in card["text"].splitlines():
+def show_card(card: CardFacts, guide: Guide) -> None:
+    heading(f"{card.card}  {cost_text(card.mana_cost)}", is_first=True)
+    say(", ".join(filter(None, [card.type_line, card.stats, card.rarity])))
+    for line in card.text.splitlines():
         paragraph(line, "  ")
     if not guide.has_text:
         say(f"  For its rules text: draftbot fetch {guide.set} --no-picks --no-simulate")
-    if card["grade"] is None:
+    if card.grade is None:
         say("It has no results and no forecast.\n")
         return
-    basis = f"in {card['games']:,} games" if card["source"] == "results" else "by the forecast"
-    rate = f"{percent(card['win_rate'])} when in hand ({_span(card['interval'])})"
-    say(f"Grade {card['grade']}: wins {rate} {basis}.")
+    basis = f"in {card.games:,} games" if card.source == "results" else "by the forecast"
+    rate = f"{percent(card.win_rate)} when in hand ({_span(card.interval or ())})"
+    say(f"Grade {card.grade}: wins {rate} {basis}.")
     lines = {
-        "By pair": ", ".join(f"{pair} {rate:.0%}" for pair, rate in card["by_colors"].items()),
-        "Key in": ", ".join(card["key_in"]),
+        "By pair": ", ".join(f"{pair} {rate:.0%}" for pair, rate in card.by_colors.items()),
+        "Key in": ", ".join(card.key_in),
         "Taken": ", ".join(
             filter(
                 None,
-                [card["average_pick"] and f"at pick {card['average_pick']:.1f}", card["taken"]],
+                [f"at pick {card.average_pick:.1f}" if card.average_pick else "", card.taken],
             )
         ),
     }

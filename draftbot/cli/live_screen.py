@@ -3,7 +3,6 @@
 import signal
 import sys
 import threading
-from dataclasses import asdict
 from typing import BinaryIO
 
 from rich.console import Console
@@ -12,7 +11,7 @@ from rich.text import Text
 from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
 from draftbot.cli.keyboard import private_input
-from draftbot.cli.output import complain, print_json
+from draftbot.cli.output import as_text, complain, print_json
 from draftbot.cli.screen import drawn, new_console, plain
 from draftbot.core.errors import DraftbotError
 
@@ -41,7 +40,7 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
         if view is shown or (once and view.is_working):
             continue
         if as_json:
-            print_json(asdict(view))
+            print_json(view)
         elif redraws:
             _redraw(console, view)
         elif not (view.is_working and shown and shown.is_working and shown.pack == view.pack):
@@ -79,6 +78,6 @@ def _read_typed_packs(live: LiveDraft, keyboard: BinaryIO) -> None:
                 try:
                     live.type_pack(line.decode(errors="replace"))
                 except DraftbotError as error:
-                    complain(f"Error: {error}")
+                    complain(f"Error: {as_text(error.message)}")
     except OSError:
         return  # A background job may not read the terminal.

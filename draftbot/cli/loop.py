@@ -33,7 +33,6 @@ def loop(
 
     Example: draftbot lab loop TDM --generations 3 --install
     """
-    from draftbot.advisor.advisor import Advisor
     from draftbot.cli.report import span
     from draftbot.core.files.storage import atomic_folder, home
     from draftbot.drafting.simulation import SimulationConfig
@@ -42,12 +41,10 @@ def loop(
     from draftbot.learning.workers import Workers
     from draftbot.models.evaluator.card_values import values_path, write_values
 
-    advisor = Advisor.for_set(code, model=model, cards=cards or ())
+    context = options.new_resolver(code, model, cards).whole_set()
     simulation = SimulationConfig(games, seed, pilot, workers=Workers(workers, ray))
     has_new_network = False
-    for number, generation in enumerate(
-        loop.generations(advisor.playable, generations, simulation), 1
-    ):
+    for number, generation in enumerate(loop.generations(context, generations, simulation), 1):
         if as_json:
             figures = {
                 "win_rate": generation.win_rate,
@@ -68,14 +65,12 @@ def loop(
                     f"against the one before, and is {'kept' if trained.is_kept else 'dropped'}."
                 )
         if install:
-            write_values(values_path(home(), advisor.set_code), generation.values)
+            write_values(values_path(home(), context.code), generation.values)
             if generation.pilot and generation.pilot.is_kept:
                 has_new_network = True
-                with atomic_folder(installed_network_folder(advisor.set_code)) as folder:
+                with atomic_folder(installed_network_folder(context.code)) as folder:
                     generation.pilot.network.save(folder)
     if has_new_network:
-        complain(
-            f"The pilot is in {installed_network_folder(advisor.set_code)}. Delete it to undo."
-        )
+        complain(f"The pilot is in {installed_network_folder(context.code)}. Delete it to undo.")
     if install:
-        complain(f"Installed as {values_path(home(), advisor.set_code)}. Delete that file to undo.")
+        complain(f"Installed as {values_path(home(), context.code)}. Delete that file to undo.")

@@ -1,8 +1,8 @@
 """Options that several commands share."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import datetime
 from functools import update_wrapper
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
+    from draftbot.advisor.resolver import Resolver
     from draftbot.arena.card_database import ArenaDatabase
 
 
@@ -42,6 +43,16 @@ Model = Annotated[
 CardFiles = Annotated[
     list[Path] | None,
     Option("--cards", metavar="FILE", help="Scryfall or MTGJSON card data; may be repeated."),
+]
+Database = Annotated[
+    Path | None,
+    Option(
+        "--database",
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="Arena's Raw_CardDatabase_*.mtga, if it is not found by itself.",
+    ),
 ]
 Logs = Annotated[
     list[Path],
@@ -106,8 +117,33 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def arena_database(log: Path) -> "ArenaDatabase | None":
-    """Imported only for a log whose cards are not on hand, so that no other pick waits for it."""
-    from draftbot.arena.card_database import ArenaDatabase
+def new_resolver(
+    code: str | None = None,
+    model: Path | None = None,
+    cards: Sequence[Path] | None = None,
+    database: Path | None = None,
+    log: str | Path | None = None,
+) -> "Resolver":
+    from draftbot.advisor.resolver import Resolver
 
-    return ArenaDatabase.find(log)
+    def find_database(log: Path | None) -> "ArenaDatabase | None":
+        """Imported only for cards that are not on hand, so that no other pick waits for it."""
+        from draftbot.arena.card_database import ArenaDatabase
+
+        return ArenaDatabase.find(log, database)
+
+    return Resolver(find_database, code, model, cards or (), Path(log) if log else None)
+
+
+@dataclass
+class Sources:
+    """The options that say where cards and advice come from."""
+
+    code: SetOption = None
+    model: Model = None
+    cards: CardFiles = None
+    database: Database = None
+
+    def resolver(self, log: str | Path | None = None) -> "Resolver":
+        """`log` may tell where Arena is installed."""
+        return new_resolver(self.code, self.model, self.cards, self.database, log)

@@ -1,8 +1,7 @@
 """`draftbot pick`."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -10,7 +9,7 @@ from typer import Argument, Option
 from draftbot.cli import options
 from draftbot.cli.output import (
     CREDIT,
-    complain,
+    as_text,
     cost_text,
     number,
     percent,
@@ -22,13 +21,16 @@ from draftbot.cli.output import (
 from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
-    from draftbot.advisor.advisor import Pick
-    from draftbot.advisor.turns import TurnAdvice
+    from draftbot.advisor.advice import Advice, Pack
+    from draftbot.advisor.ranking import Pick
+    from draftbot.advisor.resolver import Resolver
     from draftbot.cards.card import Card
+    from draftbot.models.context import SetContext
 
 _CARDS_EXPLAINED = 3
 
 
+@options.with_groups
 def pick(
     names: Annotated[
         list[str] | None,
@@ -43,15 +45,14 @@ def pick(
     think: Annotated[
         float, Option(min=0, max=600, metavar="SECONDS", help="Look ahead to the finished deck.")
     ] = 0,
-    code: options.SetOption = None,
-    model: options.Model = None,
-    cards: options.CardFiles = None,
     batch: Annotated[
         str | None, Option(metavar="FILE", help="JSON lines with pack, pool and maybe seen; or -.")
     ] = None,
     verbose: Annotated[
         bool, Option("--verbose", "-v", help="Give every card's reasons, and its log odds.")
     ] = False,
+    *,
+    sources: options.Sources,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -59,66 +60,66 @@ def pick(
 
     Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage" --pool pool.txt
     """
-    from draftbot.advisor.lookup import Advisors
-    from draftbot.advisor.turns import advise_turn
-    from draftbot.datasets.arguments import read_entries, read_pack, read_table
+    from draftbot.advisor.advice import advise
+    from draftbot.advisor.reading import read_pack
+    from draftbot.datasets.arguments import read_argument, read_words
+    from draftbot.drafting.limit import Limit
 
-    advisors = Advisors(model, cards or (), options.arena_database)
-    advise = partial(advise_turn, advisors, think=think, seed=seed)
+    resolver, limit = sources.resolver(pack or pool), Limit(think, seed=seed)
     if batch is not None:
         from draftbot.cli.batch import answer_batch
 
         if names or pack or pool:
             raise DraftbotError("with --batch, each line gives its own pack and pool.")
-        answer_batch(batch, partial(_answer_line, advise, code, take or 1))
+        answer_batch(batch, lambda line: advise(*_read_line(resolver, line, take), limit))
         return
     if pool == "-" and "-" in (pack, *(names or ())):
         raise DraftbotError("only one of the pack and --pool can read standard input.")
-    typed = read_pack(names or (), advisors.knows)
-    table = read_table(pack, "--pack") if pack else typed
-    history = [read_entries(pool, "--pool")] if pool and pool != pack else [table.pool, *table.seen]
-    offered = typed.pack + table.pack if pack else table.pack
-    advice = advise(code, [offered, *history], take or table.picks_a_turn)
+    typed = read_words(names or (), resolver.knows)
+    if pack and not isinstance(typed, list):
+        raise DraftbotError("give a log either as the argument or with --pack, not both.")
+    offered, also = (read_argument(pack, "pack"), typed) if pack else (typed, [])
+    held = read_argument(pool, "pool") if pool and pool != pack else None
+    assert isinstance(also, list)
+    context, read = read_pack(resolver, offered, held, take=take, also=also)
+    advice = advise(context, read, limit)
     if as_json:
-        print_json(advice.record())
+        print_json(advice)
     else:
-        _show(advice, table.label, verbose)
+        _show(read, advice, verbose)
 
 
-def _answer_line(
-    advise: Callable[..., "TurnAdvice"], code: str | None, take: int, line: dict[str, Any]
-) -> dict[str, object]:
+def _read_line(
+    resolver: "Resolver", line: dict[str, Any], take: int | None
+) -> tuple["SetContext", "Pack"]:
+    from draftbot.advisor.reading import read_pack
     from draftbot.cards.lists import entries_of
+    from draftbot.cli.batch import set_in
 
-    seen = line.get("seen") or []
-    if not isinstance(seen, list) or not all(isinstance(pack, list | dict) for pack in seen):
+    if not isinstance(seen := line.get("seen") or [], list) or not all(
+        isinstance(pack, list | dict) for pack in seen
+    ):
         raise FormatError("seen: give a list of packs, each a list of cards.")
-    lists = [entries_of(line.get("pack"), "pack"), entries_of(line.get("pool") or [], "pool")]
-    lists += [entries_of(pack, "seen") for pack in seen]
-    code = str(line["set"]) if line.get("set") else code
-    return advise(code, lists, line.get("take", take)).record()
+    given = entries_of(line.get("pack"), "pack"), entries_of(line.get("pool") or [], "pool")
+    earlier = [entries_of(pack, "seen") for pack in seen]
+    return read_pack(resolver, *given, earlier, set_in(line), line.get("take", take))
 
 
-def _show(advice: "TurnAdvice", label: str, verbose: bool) -> None:
-    from draftbot.advisor.turns import reason_for
-    from draftbot.models.picks.inputs import PACKS
-
-    advisor, pool, picks, later = advice.advisor, advice.pool, advice.picks, advice.later
-    pack_number, pick_number = divmod(len(pool), advisor.catalog.pack_size)
-    if pack_number >= PACKS and not label:
-        complain(f"Warning: the pool has {len(pool)} cards, so a usual draft would be over.")
-    label = label or f"pack {pack_number + 1} pick {pick_number // (1 + len(later)) + 1}"
-    say(f"{advisor.set_code}, {label}. Model: {advisor.model_name}.")
-    say(str(advisor.basis))
-    say(f"\nTake {picks[0].card}: {reason_for(picks)}.")
-    say("".join(f"Then {ranking[0].card}: {reason_for(ranking)}.\n" for ranking in later))
+def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
+    pool, picks = pack.situation.pool, advice.picks
+    place = f"pack {pack.pack_number + 1} pick {pack.pick_number + 1}"
+    say(f"{advice.set}, {place}. Model: {advice.model}.")
+    say(f"{advice.rests_on} {as_text(advice.how_to_improve)}".strip() + "\n")
+    for at, (card, reason) in enumerate(zip(advice.take, advice.reasons, strict=True)):
+        say(f"{'Then' if at else 'Take'} {card}: {reason}.")
+    say("")
     for ranked in picks[1:] if verbose else picks[1:_CARDS_EXPLAINED]:
         say(f"{ranked.card}: {'; '.join(ranked.reasons)}.")
     say("")
     _show_table(picks, verbose)
     if pool:
         say(f"\n{_pool_summary(pool)}")
-    sources = ", ".join(advisor.evaluator.sources)
+    sources = ", ".join(advice.evidence)
     say("\nEstimates: Pick, the chance that a person takes it; Deck, the win rate of the")
     say(f"deck you would end in, from {sources}. R is rarity.")
     if verbose:

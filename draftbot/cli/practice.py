@@ -1,30 +1,23 @@
 """`draft SET` in the terminal: a person in one seat, bots in the rest."""
 
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
-from draftbot.advisor import jobs
-from draftbot.advisor.seats import Seat
-from draftbot.advisor.views import TableView, seat_view
-from draftbot.arena.card_database import ArenaDatabase
-from draftbot.arena.card_text import CardTexts
+from draftbot.advisor.advice import advise
+from draftbot.advisor.draft import Draft
+from draftbot.advisor.evaluation import Evaluation, evaluate
+from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import TableView, draft_view, with_texts
 from draftbot.cards.card import Card
-from draftbot.cards.store import CatalogStore
-from draftbot.cli.output import complain, print_json
+from draftbot.cli.output import as_text, complain, print_json
 from draftbot.cli.report import listed
 from draftbot.cli.screen import drawn, new_console
 from draftbot.core.errors import DraftbotError
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import Names
-from draftbot.study.practice import (
-    Practice,
-    as_logged,
-    chosen_card,
-    hinted_view,
-    simulated_view,
-    without_hints,
-)
+from draftbot.drafting.limit import Limit
+from draftbot.study.practice import Practice, as_logged, chosen_card, without_hints
 from draftbot.study.saved_drafts import path_for
 
 _KEYS = (
@@ -36,64 +29,65 @@ _KEYS = (
 class PracticeScreen:
     def __init__(
         self,
+        resolver: Resolver,
         practice: Practice,
-        effort: jobs.Effort,
+        limit: Limit,
         out: Path | None,
         as_json: bool,
-        database: Path | None = None,
     ) -> None:
-        self._practice, self._effort, self._as_json = practice, effort, as_json
-        self._console, self._catalog = new_console(), practice.advisor.catalog
+        self._practice, self._limit, self._as_json = practice, limit, as_json
+        self._console, self._resolver = new_console(), resolver
         self._picks: list[Card] = []
         self._hints: list[Names] = []
         """The advice shown before each pick, the waiting one included."""
-        self._texts, self._shows_text = CardTexts(lambda: ArenaDatabase.find(None, database)), True
+        self._shows_text = True
         self._out, self._is_saved = out, False
 
     def play(self) -> None:
-        seat = self._practice.seat([])
-        while seat.waiting and self._take_turn(seat):
-            seat = self._practice.seat(self._picks, self._hints)
-            self._save(seat)
-        if seat.is_finished:
-            self._finish(seat)
+        draft = self._practice.after([])
+        while draft.waiting and self._take_turn(draft):
+            draft = self._practice.after(self._picks, self._hints)
+            self._save(draft)
+        if draft.is_finished:
+            self._finish(draft)
         if self._is_saved:
             complain(f'Saved. To go over it: draftbot review "{self._out}"')
 
-    def _save(self, seat: Seat, deck: tuple[str, ...] = ()) -> None:
-        draft = replace(as_logged(seat), deck=deck)
-        self._out = self._out or path_for(replace(draft, draft_id=f"{draft.time}"))
-        write_log(self._out, [draft])
+    def _save(self, draft: Draft, deck: tuple[str, ...] = ()) -> None:
+        logged = replace(as_logged(draft), deck=deck)
+        self._out = self._out or path_for(replace(logged, draft_id=f"{logged.time}"))
+        write_log(self._out, [logged])
         self._is_saved = True
 
     def _with_text(self, view: TableView) -> TableView:
-        return self._texts.added_to(view, self._catalog)
+        texts = self._resolver.lookup.rules_texts(self._practice.context.catalog)
+        return replace(view, cards=with_texts(view.cards, texts), has_text=bool(texts))
 
     def _download_text(self) -> None:
         from draftbot.scrapers.client import Client
         from draftbot.sets.fetching import fetch_set
 
-        code = fetch_set(Client(), self._practice.advisor.set_code, "PremierDraft", ()).code
-        self._catalog = CatalogStore().catalog(code)
+        fetch_set(Client(), self._practice.context.code, "PremierDraft", ())
+        self._resolver.forget()
 
-    def _hinted(self, seat: Seat) -> TableView:
-        view = hinted_view(seat, self._effort)
+    def _hinted(self, draft: Draft) -> TableView:
+        view = draft_view(draft, advise(draft.context, draft.latest_pack(), self._limit))
         self._hints[len(self._picks)] = tuple(view.take)
         return view
 
     def _show(self, view: TableView) -> None:
         view = self._with_text(view)
         if self._as_json:
-            print_json(asdict(view))
+            print_json(view)
         else:
             self._console.print()
             self._console.print(
                 drawn(view, with_legend=not self._picks, numbered=True, with_text=self._shows_text)
             )
 
-    def _take_turn(self, seat: Seat) -> bool:
+    def _take_turn(self, draft: Draft) -> bool:
         """Change the picks by one, or return False to quit."""
-        view = seat_view(seat)
+        view = draft_view(draft)
         self._hints = [*self._hints[: len(self._picks)], ()]
         self._show(without_hints(view))
         if not self._picks:
@@ -102,10 +96,10 @@ class PracticeScreen:
                 complain("The cards' rules text is not on hand. d downloads it from Scryfall.")
         while (answer := self._ask()) not in ("q", "quit"):
             try:
-                if self._obey(answer, seat, view):
+                if self._obey(answer, draft, view):
                     return True
             except DraftbotError as error:
-                complain(f"{error} {_KEYS}")
+                complain(f"{as_text(error.message)} {_KEYS}")
         return False
 
     def _ask(self) -> str:
@@ -117,10 +111,10 @@ class PracticeScreen:
         except UnicodeDecodeError:
             return "?"
 
-    def _obey(self, answer: str, seat: Seat, view: TableView) -> bool:
-        pack = seat.known(view.pack)
+    def _obey(self, answer: str, draft: Draft, view: TableView) -> bool:
+        pack = draft.known(view.pack)
         if answer in ("h", "hint"):
-            self._show(self._hinted(seat))
+            self._show(self._hinted(draft))
         elif answer in ("t", "text"):
             self._shows_text = not self._shows_text
             self._show(without_hints(view))
@@ -140,16 +134,18 @@ class PracticeScreen:
             complain(f"Put back {self._picks.pop().name}.")
             return True
         else:
-            name = self._hinted(seat).take[0] if answer in ("a", "advice") else answer
+            name = self._hinted(draft).take[0] if answer in ("a", "advice") else answer
             self._picks.append(chosen_card(name, pack))
             complain(f"Took {self._picks[-1].name}.")
             return True
         return False
 
-    def _finish(self, seat: Seat) -> None:
-        view = seat_view(seat)
+    def _finish(self, draft: Draft) -> None:
+        view = draft_view(draft)
         if view.deck:
-            self._save(seat, tuple(Counter(view.deck.cards).elements()))
-        if view.deck and self._effort.games:
-            view = simulated_view(seat, self._effort)
+            self._save(draft, tuple(Counter(view.deck.cards).elements()))
+        if view.deck and self._limit.games:
+            view = draft_view(
+                draft, report=evaluate(draft.context, Evaluation(draft.deck), self._limit)
+            )
         self._show(view)

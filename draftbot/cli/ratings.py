@@ -1,9 +1,8 @@
 """`draftbot ratings`."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -14,6 +13,8 @@ from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
     from draftbot.cards.statistics import Statistics
+    from draftbot.sets.forecasting import CardForecast, ForecastView, PairForecast
+    from draftbot.sets.simulated_ratings import SimulatedRatings
 
 _FEW_GAMES = 200
 
@@ -49,6 +50,7 @@ def ratings(
     workers: options.Workers = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
+    database: options.Database = None,
     since: options.Since = None,
     min_win_rate: options.MinWinRate = None,
     event: options.Event = None,
@@ -72,31 +74,26 @@ def ratings(
         statistics, origin = real_statistics(code, kind, logs or (), filters, cards or ())
         _show_real(code, source, statistics, origin, as_json)
         return
-    from draftbot.advisor.advisor import Advisor
     from draftbot.learning.workers import Workers
 
     if logs or since or event or min_win_rate is not None:
         raise DraftbotError("logs and their filters are for --source picks or games.")
+    context = options.new_resolver(code, model, cards, database).whole_set()
     if source == Source.FORECAST:
-        from draftbot.sets.forecasting import forecast, forecast_record
+        from draftbot.sets.forecasting import forecast_of, forecast_view
 
         if model or smooth_hands or pilot not in ("learned", "heuristic"):
             raise DraftbotError("--model, --pilot and --smooth-hands are for --source simulation.")
-        catalog = Advisor.for_set(code, cards=cards or ()).catalog
-        made = forecast(catalog, games, seed, Workers(workers, ray), keep=not cards)
-        (print_json if as_json else _show_forecast)(forecast_record(catalog, made))
+        made = forecast_of(context, games, seed, Workers(workers, ray))
+        (print_json if as_json else _show_forecast)(forecast_view(context.catalog, made))
         return
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.sets.simulated_ratings import simulated_ratings
 
-    advisor = Advisor.for_set(code, model=model, cards=cards or ())
     usual = 50_000 if pilot == "learned" else playing.usual_games(pilot, 100_000, 20_000)
     games = usual if games is None else games
     simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray))
-    (print_json if as_json else _show_simulated)(
-        {"set": advisor.set_code, "source": source.value}
-        | simulated_ratings(advisor.playable, simulation)
-    )
+    (print_json if as_json else _show_simulated)(simulated_ratings(context, simulation))
 
 
 def _show_real(
@@ -135,42 +132,42 @@ def _show_real(
     say(f"\n{CREDIT}")
 
 
-def _show_simulated(ratings: Mapping[str, Any]) -> None:
+def _show_simulated(ratings: "SimulatedRatings") -> None:
     rows = (
         [
-            row["card"],
-            percent(row["gih_win_rate"]),
-            span(row["interval"]),
-            f"{row['gih_games']:,}",
-            row["support"].replace("exact", ""),
+            row.card,
+            percent(row.gih_win_rate),
+            span(row.interval),
+            f"{row.gih_games:,}",
+            row.support.replace("exact", ""),
         ]
-        for row in ratings["cards"]
+        for row in ratings.cards
     )
     print_table(["Card", ">Simulated GIH WR", ">95% interval", ">Games", ""], rows)
     say(
-        f"\n{ratings['games']:,} games of {ratings['mean_turns']:.1f} turns; "
-        f"the first player won {percent(ratings['on_play_win_rate'])}."
+        f"\n{ratings.games:,} games of {ratings.mean_turns:.1f} turns; "
+        f"the first player won {percent(ratings.on_play_win_rate)}."
     )
     say("Rates leave out the strength of each deck's colours.")
-    say(f"Decks built by {ratings['model']}, from boosters made by {ratings['boosters']}.")
+    say(f"Decks built by {ratings.model}, from boosters made by {ratings.boosters}.")
 
 
-def _show_forecast(record: Mapping[str, Any]) -> None:
-    def figures(row: Mapping[str, Any]) -> list[str]:
-        return [percent(row["forecast"]), span(row["interval"])]
+def _show_forecast(record: "ForecastView") -> None:
+    def figures(row: "CardForecast | PairForecast") -> list[str]:
+        return [percent(row.forecast), span(row.interval)]
 
     print_table(
         ["Card", "Colours", "R", "Grade", ">Forecast GIH WR", ">95% interval"],
         (
-            [row["card"], row["colors"], row["rarity"][:1].upper(), row["grade"], *figures(row)]
-            for row in record["cards"]
+            [row.card, row.colors, row.rarity[:1].upper(), row.grade, *figures(row)]
+            for row in record.cards
         ),
     )
     say()
     print_table(
         ["Colours", ">Forecast GIH WR", ">95% interval"],
-        ([row["colors"], *figures(row)] for row in record["pairs"]),
+        ([row.colors, *figures(row)] for row in record.pairs),
     )
-    played = f"{record['games']:,} simulated games" if record["games"] else "no simulated games"
-    say(f"\nFrom the cards of {record['set']} and {played}; no real pick or result of it is used.")
+    played = f"{record.games:,} simulated games" if record.games else "no simulated games"
+    say(f"\nFrom the cards of {record.set} and {played}; no real pick or result of it is used.")
     say(f"The model was fitted to other sets. {CREDIT}")

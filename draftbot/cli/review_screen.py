@@ -5,7 +5,7 @@ from rich.text import Text
 
 from draftbot.advisor.views import DeckView
 from draftbot.cards.mana import COLOR_NAMES
-from draftbot.cli.output import CREDIT, percent
+from draftbot.cli.output import CREDIT, as_text, percent
 from draftbot.cli.report import listed
 from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, plain
 from draftbot.study.pick_review import ReviewedPick
@@ -28,7 +28,7 @@ def show_review(review: Review) -> None:
     )
     console.print(plain(review.summary))
     for notice in review.notices:
-        console.print(plain(f"! {notice}", "yellow"))
+        console.print(plain(f"! {as_text(notice)}", "yellow"))
     if review.costly:
         section("What it cost", _explained(review.costly[:_MOST_EXPLAINED]))
     if review.costliest:

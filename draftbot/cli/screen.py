@@ -1,13 +1,13 @@
 """The table as the terminal shows it. A pack of 15 fits 80 columns by 24 lines."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from draftbot.advisor.advisor import Pick
+from draftbot.advisor.evaluation import Report
+from draftbot.advisor.ranking import Pick
 from draftbot.advisor.views import CardView, DeckView, TableView
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import as_text, cost_text, percent, with_copies
@@ -83,11 +83,11 @@ def may_come_back(view: TableView) -> str:
     return "; ".join(likely[:2])
 
 
-def simulation_summary(result: Mapping[str, Any]) -> str:
+def simulation_summary(result: Report) -> str:
     return (
-        f"Expected to win {percent(result['predicted_win_rate'])} "
-        f"({span(result['predicted_interval'])}) in real play. "
-        f"Between bots it won {percent(result['win_rate'])} of {result['games']:,} simulated games."
+        f"Expected to win {percent(result.predicted_win_rate)} "
+        f"({span(result.predicted_interval)}) in real play. "
+        f"Between bots it won {percent(result.win_rate)} of {result.games:,} simulated games."
     )
 
 
@@ -95,7 +95,7 @@ def drawn(
     view: TableView, with_legend: bool = False, numbered: bool = False, with_text: bool = False
 ) -> Group:
     parts: list[RenderableType] = [Text.assemble(plain(heading(view), "bold"), _status(view))]
-    parts += [plain(f"! {notice}", "yellow") for notice in view.notices]
+    parts += [plain(f"! {as_text(notice)}", "yellow") for notice in view.notices]
     if view.picks:
         take = " and ".join(view.take)
         parts.append(Text.assemble(plain(f"Take {take}", "bold green"), plain(f": {view.reason}.")))
@@ -110,7 +110,10 @@ def drawn(
         parts += _around_the_pack(view)
     if with_legend and view.picks:
         legend = (f"{title}: {_LEGEND[title]}." for title in ("Pick", *_figures(view)))
-        parts += [Text(), plain(" ".join([*legend, view.rests_on, view.how_to_improve]), "dim")]
+        parts += [
+            Text(),
+            plain(" ".join([*legend, view.rests_on, as_text(view.how_to_improve)]), "dim"),
+        ]
     return Group(*parts)
 
 
@@ -133,10 +136,11 @@ def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") ->
 
 def _figures(view: TableView) -> dict[str, list[str]]:
     """The columns that have something to show."""
+    may_wheel = any(pick.comes_back for pick in view.picks)
     figures = {
         "Deck": [percent(pick.predicted_win_rate) for pick in view.picks],
         "±": [_blank(pick.lead_margin or None, 1) for pick in view.picks],
-        "Back": [_blank(pick.comes_back, 0) for pick in view.picks],
+        "Back": [_blank(pick.comes_back, 0) for pick in view.picks if may_wheel],
         "GIH": [_blank(pick.gih_win_rate, 1) for pick in view.picks],
     }
     return {title: cells for title, cells in figures.items() if any(cells)}
@@ -207,8 +211,6 @@ def deck_parts(deck: DeckView) -> Iterator[Text]:
     yield _line("Curve", plain(curve_text(deck.curve)))
     if deck.simulation:
         yield plain(simulation_summary(deck.simulation).replace(". ", ".\n"), "bold green")
-        for row in deck.simulation["builds"]:
-            low, high = row["difference_interval"]
-            verdict = "better" if low > 0 else "worse" if high < 0 else "too close to call"
-            difference = f"{row['difference']:+.1%} ({span((low, high), '+.1%')})"
-            yield plain(f"Other build, {row['build']}: {difference}; {verdict}.")
+        for row in deck.simulation.build_rows:
+            difference = f"{row.difference:+.1%} ({span(row.difference_interval, '+.1%')})"
+            yield plain(f"Other build, {row.build}: {difference}; {row.verdict}.")

@@ -1,6 +1,5 @@
 """`draftbot review`, `guide` and `history`."""
 
-from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +8,6 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import complain, counted, print_json
-from draftbot.cli.table import Advice, Database
 from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
@@ -35,9 +33,10 @@ def _check_not_input(html: Path | None, *inputs: Path) -> None:
 def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
     from draftbot.core.files.storage import atomic_file
     from draftbot.web.report import rendered
+    from draftbot.web.wording import on_the_page
 
     with atomic_file(html) as scratch:
-        scratch.write_text(rendered(report, source=source), "utf-8", "replace")
+        scratch.write_text(rendered(report, on_the_page(), source=source), "utf-8", "replace")
     complain(f"Wrote {html}.")
 
 
@@ -48,30 +47,32 @@ def review(
         Argument(metavar="[LOG]", help="Any draft log, or LOG#2; by default the last one saved."),
     ] = None,
     html: Html = None,
-    think: options.Think = 0.3,
+    think: options.Think = 0,
     games: options.DeckGames = 5000,
     *,
-    advice: Advice,
+    sources: options.Sources,
+    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Go over a draft: each pick beside the advice, the costliest first, and your deck beside ours.
 
     Example: draftbot review Player.log --html review.html
     """
-    from draftbot.advisor.jobs import Effort
     from draftbot.core.progress import steps_bar
-    from draftbot.study.reviews import kept_review, last_saved, seat_in
+    from draftbot.drafting.limit import Limit
+    from draftbot.study import review as reviewing
+    from draftbot.study.saved_drafts import draft_to_review, last_saved
 
     log = last_saved() if log is None else log
     _check_not_input(html, Path(log), Path(log.rpartition("#")[0] or log))
-    seat = seat_in(log, advice.resolver(Path(log)))
+    draft = draft_to_review(sources.resolver(), log, sources.code)
     with steps_bar() as progress:
-        found = kept_review(seat, Effort(think, games, advice.seed), progress)
+        found = reviewing.review(draft, Limit(think, games, seed), progress)
     if html:
         complain(found.summary)
         _write_page(html, found, Path(log).name)
     if as_json:
-        print_json(asdict(found))
+        print_json(found)
     elif not html:
         from draftbot.cli.review_screen import show_review
 
@@ -93,9 +94,8 @@ def guide(
     rarity: Annotated[str, Option(help="Only this rarity, such as common.")] = "",
     card_type: Annotated[str, Option("--type", help="Only this type, such as instant.")] = "",
     html: Html = None,
-    database: Database = None,
+    database: options.Database = None,
     cards: options.CardFiles = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Learn a set: its colour pairs, a tier list, misjudged cards, and tricks to play around.
@@ -104,19 +104,12 @@ def guide(
 
     Example: draftbot guide BLB --colors G --rarity common
     """
-    from draftbot.advisor.advisor import Advisor, catalog_of
-    from draftbot.arena.card_database import ArenaDatabase
-    from draftbot.arena.card_text import CardTexts
     from draftbot.cli import guide_screen
-    from draftbot.study.guide.set_guide import guide_of
+    from draftbot.study.guide import set_guide
 
     _check_not_input(html, *(cards or ()))
-    catalog = catalog_of(code, cards or ())
-    whole = guide_of(
-        catalog, source and source.value, lambda: Advisor.for_set(code, cards=cards or ())
-    )
-    if card or html or as_json:
-        whole = CardTexts(lambda: ArenaDatabase.find(None, database)).added_to(whole, catalog)
+    resolver = options.new_resolver(code, None, cards, database)
+    whole = set_guide.guide(resolver, source=source and source.value)
     found = whole.only(colors, rarity, card_type)
     if html:
         _write_page(html, whole)
@@ -124,7 +117,7 @@ def guide(
         for facts in [whole.card(name) for name in card]:
             print_json(facts) if as_json else guide_screen.show_card(facts, whole)
     elif as_json:
-        print_json(found.record())
+        print_json(found)
     elif not html:
         guide_screen.show_guide(found, is_filtered=bool(colors or rarity or card_type))
 
@@ -141,10 +134,9 @@ def history(
     save: Annotated[
         bool, Option("--save", help="Add the logs' drafts to the saved ones, and show them all.")
     ] = False,
-    database: Database = None,
+    database: options.Database = None,
     model: options.Model = None,
     cards: options.CardFiles = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Go over all your drafts: records by set, colours and event, and the leaks that recur.
@@ -153,24 +145,23 @@ def history(
 
     Example: draftbot history old-logs --html history.html
     """
-    from draftbot.arena.card_database import ArenaDatabase
     from draftbot.core.progress import steps_bar
-    from draftbot.study.history import history_of, log_files, save_drafts_in
-    from draftbot.study.history_files import Summarizer
+    from draftbot.study.history import history as history_of
+    from draftbot.study.history import log_files, save_drafts_in
 
     _check_not_input(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
-    summarizer = Summarizer(model, cards or (), lambda: ArenaDatabase.find(None, database))
+    resolver = options.new_resolver(None, model, cards, database)
     if save:
         if not logs:
             raise DraftbotError("--save needs logs. Name their files or their folder.")
-        complain(f"Saved {counted(save_drafts_in(logs, summarizer), 'new draft')}.")
+        complain(f"Saved {counted(save_drafts_in(logs, resolver), 'new draft')}.")
     with steps_bar() as progress:
-        found = history_of([] if save else logs or [], code, summarizer, progress)
+        found = history_of(resolver, [] if save else logs or [], code, progress)
     if html:
         complain(found.summary)
         _write_page(html, found)
     if as_json:
-        print_json(found.record())
+        print_json(found)
     elif not html:
         from draftbot.cli.history_screen import show_history
 

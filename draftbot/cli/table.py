@@ -10,25 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options
-from draftbot.cli.output import complain, print_json, print_table, say
+from draftbot.cli.output import as_text, complain, print_json, print_table, say
 from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
-    from draftbot.advisor.seats import DraftResolver
     from draftbot.arena.background import Background
     from draftbot.arena.live import LiveDraft
     from draftbot.web.state import ServerState
 
-Database = Annotated[
-    Path | None,
-    Option(
-        "--database",
-        metavar="FILE",
-        exists=True,
-        dir_okay=False,
-        help="Arena's Raw_CardDatabase_*.mtga, if it is not found by itself.",
-    ),
-]
 Pictures = Annotated[
     bool, Option("--pictures/--no-pictures", help="Have the page load them from Scryfall.")
 ]
@@ -39,45 +28,28 @@ Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DR
 
 
 @dataclass
-class Advice:
-    """The options that say where a logged draft's cards and advice come from."""
-
-    database: Database = None
-    code: options.SetOption = None
-    model: options.Model = None
-    cards: options.CardFiles = None
+class _LiveAdvice(options.Sources):
     seed: options.Seed = 0
-
-    def resolver(self, log: Path | None) -> "DraftResolver":
-        from draftbot.advisor.seats import DraftResolver
-        from draftbot.arena.card_database import ArenaDatabase
-
-        return DraftResolver(
-            self.code, self.model, self.cards or (), lambda: ArenaDatabase.find(log, self.database)
-        )
-
-
-@dataclass
-class _LiveAdvice(Advice):
     think: options.Think = 3
     games: options.DeckGames = 5000
     save: Save = True
 
     @contextmanager
     def following(self, log: Path | None) -> Iterator[tuple["LiveDraft", "Background"]]:
-        from draftbot.advisor.jobs import Effort
         from draftbot.arena.background import Background
         from draftbot.arena.live import LiveDraft
+        from draftbot.drafting.limit import Limit
         from draftbot.study.saved_drafts import SavedDrafts
 
         resolver = self.resolver(log)
+        resolver.check()
         if log and not log.is_file():
             raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
-        effort = Effort(self.think, self.games, self.seed)
+        limit = Limit(self.think, self.games, self.seed)
         saved = SavedDrafts() if self.save else None
         with (
             closing(Background()) as background,
-            closing(LiveDraft(log, resolver, background, effort, saved)) as live,
+            closing(LiveDraft(log, resolver, background, limit, saved)) as live,
             suppress(KeyboardInterrupt),
         ):
             yield live, background
@@ -87,8 +59,7 @@ class _LiveAdvice(Advice):
         from draftbot.web.state import ServerState
 
         with self.following(log) as (live, background):
-            sources = self.code, self.model, self.cards or ()
-            yield ServerState(live, background, *sources, pictures, self.database)
+            yield ServerState(live, background, pictures)
 
 
 @options.with_groups
@@ -128,8 +99,8 @@ def watch(
             return
         complain(f"Following {log}")
         live.start(keep_following=not once)
-        if once and live.seat is None and live.view.notices:
-            raise FormatError(" ".join(live.view.notices))
+        if once and live.draft is None and live.view.notices:
+            raise FormatError(" ".join(map(as_text, live.view.notices)))
         follow(live, as_json, once)
 
 
@@ -212,15 +183,16 @@ def app(
             server.run_app(listener, server_state, exit_with_window)
 
 
-def sets(as_json: options.Json = False) -> None:
+def sets(database: options.Database = None, as_json: options.Json = False) -> None:
     """List the sets on hand, what the advice for each rests on, and how to get more.
 
     Example: draftbot sets
     """
     from draftbot.core.files.storage import home
-    from draftbot.sets.inventory import basis_for, sets_on_hand
+    from draftbot.sets.inventory import basis_for
 
-    rows = [(row, basis_for(row.set)) for row in sets_on_hand()]
+    resolver = options.new_resolver(database=database)
+    rows = [(row, basis_for(resolver.spec(row.set).catalog())) for row in resolver.sets()]
     if as_json:
         print_json({"sets": [asdict(row) | basis._asdict() for row, basis in rows]})
         return
@@ -233,7 +205,8 @@ def sets(as_json: options.Json = False) -> None:
     )
     alike: dict[str, list[str]] = {}
     for row, basis in rows:
-        alike.setdefault(str(basis).replace(f"fetch {row.set}`", "fetch SET`"), []).append(row.set)
+        sentences = " ".join(map(as_text, basis)).strip()
+        alike.setdefault(sentences.replace(f"fetch {row.set}`", "fetch SET`"), []).append(row.set)
     for sentences, codes in alike.items():
         say(f"\n{', '.join(codes)}\n  {sentences}")
     say("\nFor any other set, `draftbot fetch SET` is enough; training is optional.")

@@ -16,6 +16,8 @@ class Action(Enum):
     """An option, by its name in the Python API."""
     SET_TO = "set {} to {}"
     LEAVE_OUT = "leave {} out"
+    REMOVE_STRAYS = "remove the cards of other sets"
+    CHECK_NAME = "check the name"
     NAME_SET = "name the set"
     MIX_SETS = "for a chaos draft or a cube, name the set CUSTOM"
     GIVE_CARDS = "give a file of the cards"

@@ -22,6 +22,9 @@ class Progress(NamedTuple):
     in_bytes: bool = False
 
 
+Steps = Callable[[int, int, str], object]
+"""Called with the steps done, the steps in all, and the step that begins."""
+
 _listeners: list[Callable[[Progress], None]] = []
 
 
@@ -85,7 +88,7 @@ def progress_bar(
 
 
 @contextmanager
-def steps_bar(title: str = "Reviewing") -> Iterator[Callable[[int, int, str], None]]:
+def steps_bar(title: str = "Reviewing") -> Iterator[Steps]:
     """For a job that learns its size as it starts, and may have nothing to do."""
     with ExitStack() as stack:
         bars: list[Callable[[int], None]] = []

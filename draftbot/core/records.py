@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from draftbot.core.messages import Action, Message, Wording, plainly, worded
 
@@ -54,7 +54,7 @@ class Row(Mapping[str, Any]):
 
 
 def to_json(value: Any, wording: Wording | None = plainly) -> Any:
-    """What `json.dumps` takes. With no wording, a message keeps its remedies for `from_json`."""
+    """What `json.dumps` takes. With no wording it is for storage, and keeps fields and remedies."""
     if (kind := type(value)) in _SCALARS:
         return value
     if kind is Message:
@@ -62,6 +62,8 @@ def to_json(value: Any, wording: Wording | None = plainly) -> Any:
         return worded(value, wording) if wording else [value.problem, *remedies]
     if isinstance(value, list | tuple):
         return [to_json(item, wording) for item in value]
+    if is_dataclass(kind) and not wording:
+        return {field.name: to_json(getattr(value, field.name), None) for field in fields(kind)}
     if is_dataclass(kind):
         return {name: to_json(_at(value, path), wording) for name, path in keys_of(kind).items()}
     if isinstance(value, Mapping):
@@ -70,7 +72,7 @@ def to_json(value: Any, wording: Wording | None = plainly) -> Any:
 
 
 def from_json(kind: type[Result], stored: object) -> Result:
-    """For a result whose fields are its keys. A wrong shape raises KeyError, TypeError or ValueError."""
+    """Undoes `to_json` with no wording. A wrong shape raises KeyError, TypeError or ValueError."""
     result: Result = _reader(kind)(stored)  # type: ignore[arg-type]
     return result
 
@@ -81,7 +83,7 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
         return lambda stored: kind(**{name: read(stored[name]) for name, read in readers.items()})
     origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
+    if origin in (Union, UnionType):
         read = _reader(parts[0])
         return lambda stored: None if stored is None else read(stored)
     if origin in (list, tuple):

@@ -1,24 +1,19 @@
 """What the evaluator says of a deck, at once and without a game."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLOR_NAMES, COLORS
 from draftbot.core.arrays import Doubles, Indices
-from draftbot.decks.build_options import can_build
+from draftbot.core.records import HIDDEN, INLINE, Row, key
 from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.decks.swaps import best_swaps
-from draftbot.drafting.playable_set import PlayableSet
+from draftbot.models.context import SetContext
 from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
 
-Rows = list[dict[str, Any]]
-
-FEWEST_LANDS_IN_A_DECK = 10
+_FEWEST_LANDS = 10
 _USUAL_LANDS = range(14, 20)
 _BREAKDOWN = {
     "cards": ["cards"],
@@ -28,11 +23,41 @@ _BREAKDOWN = {
 }
 
 
-@dataclass(frozen=True, repr=False)
-class Assessment:
+@dataclass(frozen=True, eq=False)
+class DeckList(Row):
+    colors: str
+    deck: dict[str, int]
+    sideboard: dict[str, int]
+    curve: dict[int, int]
+    arena: str
+    """The list that Arena imports."""
+
+    @staticmethod
+    def of(deck: Deck) -> "DeckList":
+        return DeckList(deck.colors, deck.cards, deck.sideboard, deck.curve, deck.to_arena())
+
+
+@dataclass(frozen=True, eq=False)
+class Cut(Row):
+    out: str | None
+    """None in a deck of under 40 cards."""
+    into: str | None = field(metadata=key("in"))
+    """None in a deck of over 40."""
+    gain: float
+    interval: tuple[float, float]
+    verdict: str
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Assessment(Row):
     """Rates run from 0 to 1. Intervals are 95%."""
 
-    deck: Deck
+    set: str
+    model: str
+    deck: Deck = field(metadata=HIDDEN)
+    listed: DeckList = field(metadata=INLINE)
+    is_built: bool
+    """By draftbot, and not by the person."""
     predicted_win_rate: float
     """The expected win rate in real play, on which every verdict rests."""
     predicted_interval: tuple[float, float]
@@ -43,29 +68,17 @@ class Assessment:
     """About what a copy of each spell of the pool adds to this deck's win rate, over a usual spell."""
     sources_by_color: dict[str, int]
     """For each colour of its spells, the lands that make or fetch it."""
-    cuts: Rows
+    cuts: list[Cut]
     """The swaps that would gain most, best first."""
     notices: list[str]
-
-    def record(self) -> dict[str, Any]:
-        return vars(self) | deck_record(self.deck)
 
     def __repr__(self) -> str:
         low, high = self.predicted_interval
         return f"<{type(self).__name__}: {self.predicted_win_rate:.1%} ({low:.1%} to {high:.1%})>"
 
 
-def deck_record(deck: Deck) -> dict[str, Any]:
-    return {
-        "colors": deck.colors,
-        "deck": deck.cards,
-        "sideboard": deck.sideboard,
-        "curve": deck.curve,
-        "arena": deck.to_arena(),
-    }
-
-
-def assess(evaluator: Evaluator, deck: Deck) -> Assessment:
+def assess(context: SetContext, deck: Deck) -> Assessment:
+    evaluator = context.evaluator
     columns, counts = _columns(evaluator, deck)
     scorer = evaluator.deck_scorer.among(columns)
     (logit,), (errors,) = scorer.logits_and_errors(counts)
@@ -79,7 +92,11 @@ def assess(evaluator: Evaluator, deck: Deck) -> Assessment:
     ]
     sources, pips = scorer.shape.mana.land_sources(counts)[0], counts[0] @ scorer.shape.mana.pips
     return Assessment(
+        set=context.code,
+        model=context.model.name,
         deck=deck,
+        listed=DeckList.of(deck),
+        is_built=deck.is_built,
         predicted_win_rate=estimate.value,
         predicted_interval=estimate.interval,
         evidence=evaluator.sources,
@@ -98,13 +115,13 @@ def assess(evaluator: Evaluator, deck: Deck) -> Assessment:
             if pips[at] and color in deck.colors.upper()
         },
         cuts=[
-            {
-                "out": swap.out.name if swap.out else None,
-                "in": swap.into.name if swap.into else None,
-                "gain": swap.gain.value,
-                "interval": swap.gain.interval,
-                "verdict": swap.gain.verdict,
-            }
+            Cut(
+                swap.out.name if swap.out else None,
+                swap.into.name if swap.into else None,
+                swap.gain.value,
+                swap.gain.interval,
+                swap.gain.verdict,
+            )
             for swap in best_swaps(evaluator, deck)
         ],
         notices=notices_of(evaluator, deck),
@@ -126,7 +143,7 @@ def notices_of(evaluator: Evaluator, deck: Deck) -> list[str]:
         notices.append(
             f"The deck has {size} cards. With {DECK_SIZE} it draws its best ones more often."
         )
-    if lands < FEWEST_LANDS_IN_A_DECK:
+    if lands < _FEWEST_LANDS:
         advice = "If it is a pool, have it built first."
         return [*notices, f"Only {lands} of the deck's {size} cards are lands. {advice}"]
     if size >= DECK_SIZE and round(lands * DECK_SIZE / size) not in _USUAL_LANDS:
@@ -151,14 +168,3 @@ def _mana_notices(evaluator: Evaluator, deck: Deck) -> list[str]:
         else f"No land makes {colors} mana, which these need: {some_of(names)}."
         for (colors, lands), names in stranded.items()
     ]
-
-
-def final_win_rates(
-    playable: PlayableSet, pool: Sequence[Card], offered: Indices, otherwise: Doubles
-) -> Doubles:
-    """At the last pick there is nothing left to estimate: each card gets the rate of its built deck."""
-    rates = otherwise.copy()
-    for at, place in enumerate(offered):
-        if can_build(whole := [*pool, playable.evaluator.cards[place]]):
-            rates[at] = playable.predicted_win_rate(playable.builder.build(whole))
-    return rates

@@ -15,6 +15,7 @@ from draftbot.core.arrays import Doubles, Floats, Indices, Mask
 from draftbot.decks.build_options import FEWEST_SPELLS, BuildOptions, is_castable, is_splashable
 from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck
 from draftbot.decks.mana_base import LAND_COUNTS, lands_for_curve, with_basics
+from draftbot.models.context import SetContext, once_per_set
 from draftbot.models.decks.model import DeckModel, bundled_deck_model
 from draftbot.models.evaluator.mana import is_three_color_set
 from draftbot.models.evaluator.model import Evaluator
@@ -293,3 +294,8 @@ def _distinct(best: Deck, others: Sequence[Deck]) -> dict[str, Deck]:
 def _one_spell_apart(first: Deck, second: Deck) -> bool:
     ours, theirs = (Counter(c.name for c in deck.main if not c.is_land) for deck in (first, second))
     return ((ours - theirs) + (theirs - ours)).total() == 1
+
+
+@once_per_set
+def builder_of(context: SetContext) -> Builder:
+    return Builder(context.scorer, context.evaluator)

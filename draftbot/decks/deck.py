@@ -11,12 +11,17 @@ from draftbot.cards.names import arena_name
 from draftbot.core.errors import DraftbotError
 
 DECK_SIZE = 40
+SMALLEST_DECK = 30
 LARGEST_DECK = 60
 """The most that the engine has room for."""
 CURVE_TOP = 6
 BUILDERS_DECK = "the builder's deck"
 MOST_SPLASHED = 4
 """A colour with more spells than this is a main colour."""
+BASICS_OF_A_DECK = 8
+"""A pool may list the basic lands that came in its packs, but never this many."""
+_LANDS_OF_A_DECK = 13
+_A_FEW_CARDS_OVER = 45
 _LARGEST_DRAFTED_POOL = 60
 
 
@@ -147,10 +152,26 @@ class Deck:
         return f"<Deck {self.colors}: {len(self.main)} cards>"
 
 
+def is_a_deck(cards: Sequence[Card]) -> bool:
+    """Whether a list is a deck of about the right size, and not a pool."""
+    size, lands = len(cards), sum(card.is_land for card in cards)
+    has_mana = sum(card.is_basic_land for card in cards) >= BASICS_OF_A_DECK or (
+        lands >= _LANDS_OF_A_DECK and size - lands <= DECK_SIZE - _LANDS_OF_A_DECK
+    )
+    # A pool that is listed with its deck's basic lands has too few of them for its size.
+    is_balanced = size <= _A_FEW_CARDS_OVER or 3 * lands >= size
+    return SMALLEST_DECK <= size <= LARGEST_DECK and has_mana and is_balanced
+
+
 def as_built(cards: Sequence[Card], sideboard: Sequence[Card] = ()) -> Deck:
-    """A finished deck, unchanged. Raises DraftbotError if it is too small or too large to play."""
-    if not DECK_SIZE <= len(cards) <= LARGEST_DECK:
-        raise DraftbotError(
-            f"the deck has {len(cards)} cards. Give {DECK_SIZE} to {LARGEST_DECK}, basic lands included."
-        )
     return Deck(tuple(_in_order(cards)), tuple(c for c in sideboard if not c.is_basic_land))
+
+
+def check_size(deck: Deck) -> Deck:
+    """Raises DraftbotError if it is too small or too large to play."""
+    if not SMALLEST_DECK <= len(deck.main) <= LARGEST_DECK:
+        raise DraftbotError(
+            f"the deck has {len(deck.main)} cards. Give {SMALLEST_DECK} to {LARGEST_DECK}, "
+            "basic lands included."
+        )
+    return deck

@@ -1,5 +1,6 @@
 """Changing a deck one card at a time: the swaps that would gain most, and the deck they lead to."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.core.arrays import Doubles, Indices
 from draftbot.decks.build_options import BuildOptions, is_castable
-from draftbot.decks.deck import DECK_SIZE, Deck
+from draftbot.decks.deck import DECK_SIZE, Deck, as_built
 from draftbot.decks.mana_base import LAND_COUNTS
 from draftbot.models.evaluator.model import Estimate, Evaluator, differences_from_first
 
@@ -84,6 +85,15 @@ def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
         Swap(cards_or_none[outs[at]], cards_or_none[ins[at]], gain)
         for at, gain in zip(chosen, differences[1:], strict=True)
     ]
+
+
+def of_deck_size(evaluator: Evaluator, deck: Deck) -> Deck:
+    """After the best cuts or additions that bring it to 40 cards, as far as there are any."""
+    pool = [card for card in (*deck.main, *deck.spare) if not card.is_basic_land]
+    while len(deck.main) != DECK_SIZE and (swaps := best_swaps(evaluator, deck)):
+        main = Counter([*deck.main, swaps[0].into]) - Counter([swaps[0].out])
+        deck = as_built([card for card in main.elements() if card]).from_pool(pool)
+    return deck
 
 
 def optimized(evaluator: Evaluator, built: Deck, options: BuildOptions = BuildOptions()) -> Deck:

@@ -7,9 +7,10 @@ from draftbot.cards.card import Card
 from draftbot.core.arrays import Floats, Indices
 from draftbot.core.errors import DraftbotError
 from draftbot.datasets.logged import Turn
+from draftbot.drafting.field import boosters_of, look_ahead_of
 from draftbot.drafting.lookahead import first_seats_take_the_best
-from draftbot.drafting.playable_set import PlayableSet
 from draftbot.drafting.pods import DIRECTIONS, PodRules, draft_pods
+from draftbot.models.context import SetContext
 from draftbot.models.picks.inputs import PACKS
 
 _RARITIES = ("mythic", "rare", "special", "uncommon")
@@ -37,32 +38,32 @@ def _first_seats_turns(pod: Indices, cards: Sequence[Card], takes: int) -> list[
 
 
 def bots_turns(
-    playable: PlayableSet, pods: int, seed: int, rules: PodRules, looks_ahead: bool
+    context: SetContext, pods: int, seed: int, rules: PodRules, looks_ahead: bool
 ) -> list[list[Turn]]:
     """For each pod, the draft of a seat that follows the advice."""
     adjustment = first_seats_take_the_best(
-        rules, playable.look_ahead(rules) if looks_ahead else None
+        rules, look_ahead_of(context, rules) if looks_ahead else None
     )
-    drafted = draft_pods(playable.scorer, playable.boosters, pods, seed, rules, adjustment)
-    cards = playable.scorer.catalog.cards
+    drafted = draft_pods(context.scorer, boosters_of(context), pods, seed, rules, adjustment)
+    cards = context.catalog.cards
     return [_first_seats_turns(pod, cards, rules.picks_a_turn) for pod in drafted]
 
 
 def persons_turns(
-    playable: PlayableSet, seed: int, rules: PodRules, picks: Sequence[Card]
+    context: SetContext, seed: int, rules: PodRules, picks: Sequence[Card]
 ) -> list[Turn]:
     """The turns up to the first that these picks leave unfinished. Raises DraftbotError.
 
     The pod is drafted afresh from its seed each time, so to undo is to give one pick fewer.
     """
-    catalog = playable.scorer.catalog
+    catalog = context.catalog
     places = {card.name: at for at, card in enumerate(catalog)}
 
     def adjustment(packs: Floats, pools: Floats, logits: Floats) -> None:
         if (made := int(pools[0].sum())) < len(picks):
             logits[0, places[picks[made].name]] += 1000
 
-    (pod,) = draft_pods(playable.scorer, playable.boosters, 1, seed, rules, adjustment)
+    (pod,) = draft_pods(context.scorer, boosters_of(context), 1, seed, rules, adjustment)
     if len(picks) > pod.shape[1]:
         raise DraftbotError(f"this draft has {pod.shape[1]} picks, not {len(picks)}.")
     for number, card, place in zip(count(1), picks, pod[0]):

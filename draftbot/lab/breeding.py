@@ -9,13 +9,15 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.core.arrays import Indices
 from draftbot.core.errors import DraftbotError
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import DECK_SIZE, Deck, main_pair
 from draftbot.decks.mana_base import basic_lands
-from draftbot.drafting.playable_set import PlayableSet
-from draftbot.drafting.simulation import SimulationConfig
+from draftbot.drafting.field import drafted_decks, field_of
+from draftbot.drafting.simulation import SimulationConfig, laid_out, simulator_of
 from draftbot.learning.discovery import Denial
 from draftbot.learning.evolution import Breeding, DeckSpace, Evolved, Weights, evolve
 from draftbot.learning.matches import Scores
+from draftbot.models.context import SetContext
 
 SPELLS = 23
 COPIES_FROM_A_SET = 2
@@ -25,13 +27,13 @@ _PODS_FOR_DISCOVERY = 80
 
 
 def against_the_field(
-    playable: PlayableSet, decks: Sequence[Deck], simulation: SimulationConfig
+    context: SetContext, decks: Sequence[Deck], simulation: SimulationConfig
 ) -> Scores:
     """[deck, game]. Every deck meets the same opponents, from the same seeds."""
-    theirs = playable.laid_out(playable.field)[simulation.opponents(len(playable.field))]
-    ours = playable.laid_out([deck.aligned_with(decks[0]) for deck in decks])
+    theirs = laid_out(context, field_of(context))[simulation.opponents(len(field_of(context)))]
+    ours = laid_out(context, [deck.aligned_with(decks[0]) for deck in decks])
     return np.array(
-        [simulation.play(playable.simulator, deck[None], theirs).scores for deck in ours]
+        [simulation.play(simulator_of(context), deck[None], theirs).scores for deck in ours]
     )
 
 
@@ -43,7 +45,7 @@ class Bred:
 
 
 def breed(
-    playable: PlayableSet,
+    context: SetContext,
     pool: Sequence[Card] | None,
     pinned: Sequence[Card],
     banned: Sequence[Card],
@@ -51,20 +53,20 @@ def breed(
     simulation: SimulationConfig,
 ) -> Bred:
     """From a pool, or else from the whole set. Spells are bred; the lands follow from them."""
-    cards, builder = playable.catalog.cards, playable.builder
+    cards, builder = context.deck_cards.cards, builder_of(context)
     is_spell = np.array([not card.is_land for card in cards])
     on_hand = pool or [card for card in cards if card.in_boosters] * COPIES_FROM_A_SET
     on_hand = [card for card in on_hand if card not in banned and not card.is_basic_land]
     if pool is None:
-        starters = playable.field[:_STARTERS]
+        starters = field_of(context)[:_STARTERS]
     else:
         first = builder.build(on_hand)
         starters = [first, *first.alternatives.values()]
-    stock, pins, *founders = playable.counted(
-        [on_hand, pinned, *(d.main for d in starters)]
-    ).astype(int)
+    stock, pins, *founders = context.counted([on_hand, pinned, *(d.main for d in starters)]).astype(
+        int
+    )
     stock = stock if pool else np.maximum(stock, pins * [card not in banned for card in cards])
-    values = playable.evaluator.quality.edges.mean(axis=1)[playable.evaluator.places_of(cards)]
+    values = context.evaluator.quality.edges.mean(axis=1)[context.evaluator.places_of(cards)]
 
     def appeal(deck: Indices) -> Weights:
         pair = main_pair([cards[at] for at in np.arange(len(cards)).repeat(deck)])
@@ -86,7 +88,7 @@ def breed(
 
     def fitness(decks: Indices, games: int, seed: int) -> Scores:
         config = replace(simulation, games=games, seed=seed)
-        return against_the_field(playable, list(map(deck_of, decks)), config)
+        return against_the_field(context, list(map(deck_of, decks)), config)
 
     size = int(founders[0] @ is_spell) if pool else SPELLS
     for at in np.flatnonzero(pins > stock):
@@ -102,10 +104,10 @@ def breed(
     return Bred(Deck(main, tuple(spare.elements())), evolved, starters[0])
 
 
-def denial(playable: PlayableSet, simulation: SimulationConfig) -> tuple[list[str], Denial]:
+def denial(context: SetContext, simulation: SimulationConfig) -> tuple[list[str], Denial]:
     """The cards that can be tried, and the trial. A denied card gives way to a spare of the pool."""
-    decks = playable.drafted_decks(_PODS_FOR_DISCOVERY, simulation.seed)
-    strength = dict(zip(playable.scorer.catalog, playable.scorer.first_pick_logits, strict=True))
+    decks = drafted_decks(context, _PODS_FOR_DISCOVERY, simulation.seed)
+    strength = dict(zip(context.catalog, context.scorer.first_pick_logits, strict=True))
     pairs: dict[str, list[tuple[Deck, Deck]]] = {}
     for deck in decks:
         pair = main_pair(deck.main)
@@ -119,12 +121,12 @@ def denial(playable: PlayableSet, simulation: SimulationConfig) -> tuple[list[st
                 pairs.setdefault(card.name, []).append((deck, Deck(lacking)))
             else:
                 pairs.setdefault(card.name, []).append((deck.with_last_spell(card), deck))
-    field = playable.laid_out(playable.field)[simulation.opponents(len(playable.field))]
+    field = laid_out(context, field_of(context))[simulation.opponents(len(field_of(context)))]
 
     def deny(name: str) -> tuple[Scores, Scores]:
         chosen = np.arange(simulation.games) // 2 % len(pairs[name])
         having, lacking = (
-            simulation.play(playable.simulator, playable.laid_out(decks)[chosen], field).scores
+            simulation.play(simulator_of(context), laid_out(context, decks)[chosen], field).scores
             for decks in zip(*pairs[name], strict=True)
         )
         return having, lacking

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from draftbot.cards.mana import COLORS
 from draftbot.core.arrays import Floats, Indices
 from draftbot.decks.deck import Deck
-from draftbot.drafting.playable_set import PlayableSet
-from draftbot.drafting.simulation import SimulationConfig
+from draftbot.drafting.simulation import SimulationConfig, laid_out, simulator_of
 from draftbot.games.magic.pilot.simulator import Results
+from draftbot.models.context import SetContext
 
 _EXPERIMENTING_SHARE = 0.5
 _GAMES_AT_ONCE = 50_000
@@ -30,14 +30,14 @@ def with_an_experiment(deck: Deck, random: np.random.Generator) -> Deck:
 
 
 def games_between(
-    playable: PlayableSet, decks: Sequence[Deck], pairs: Indices, simulation: SimulationConfig
+    context: SetContext, decks: Sequence[Deck], pairs: Indices, simulation: SimulationConfig
 ) -> Iterator[Results]:
     """`pairs` is [side, game]."""
-    laid_out, random = playable.laid_out(decks), np.random.default_rng(simulation.seed)
+    ready, random = laid_out(context, decks), np.random.default_rng(simulation.seed)
     for start in range(0, pairs.shape[1], _GAMES_AT_ONCE):
-        ours, theirs = laid_out[pairs[:, start : start + _GAMES_AT_ONCE]]
+        ours, theirs = ready[pairs[:, start : start + _GAMES_AT_ONCE]]
         yield replace(simulation, seed=int(random.integers(2**62))).play(
-            playable.simulator, ours, theirs
+            simulator_of(context), ours, theirs
         )
 
 
@@ -51,13 +51,13 @@ class League:
 
     @classmethod
     def played(
-        cls, playable: PlayableSet, decks: Sequence[Deck], simulation: SimulationConfig
+        cls, context: SetContext, decks: Sequence[Deck], simulation: SimulationConfig
     ) -> "League":
         pairs = np.random.default_rng([simulation.seed, 1]).integers(
             len(decks), size=(2, simulation.games)
         )
-        scores = [outcome.scores for outcome in games_between(playable, decks, pairs, simulation)]
-        return cls(playable.counted([deck.main for deck in decks]), pairs, np.concatenate(scores))
+        scores = [outcome.scores for outcome in games_between(context, decks, pairs, simulation)]
+        return cls(context.counted([deck.main for deck in decks]), pairs, np.concatenate(scores))
 
     def joined(self, other: "League") -> "League":
         return League(
@@ -67,9 +67,9 @@ class League:
         )
 
 
-def card_values(playable: PlayableSet, league: League) -> tuple[Floats, Floats]:
+def card_values(context: SetContext, league: League) -> tuple[Floats, Floats]:
     """What a copy adds to a deck's log odds, by ridge regression: its own part, and its colours'."""
-    cards = playable.catalog.cards
+    cards = context.deck_cards.cards
     colors = np.array(
         [[(color in card.colors) / max(len(card.colors), 1) for color in COLORS] for card in cards]
     )

@@ -6,17 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from draftbot.advisor.advisor import Advisor
-from draftbot.advisor.lookup import Advisors
+from draftbot.advisor.reading import CardList, Pool, read_lists
+from draftbot.advisor.resolver import Resolver
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.cards.card import Card
-from draftbot.cards.lists import typed_entries
+from draftbot.cards.lists import resolve, typed_entries
 from draftbot.core.errors import DraftbotError
 from draftbot.core.intervals import mean_interval, win_rate_interval
-from draftbot.datasets.arguments import read_entries
+from draftbot.datasets.arguments import read_argument
 from draftbot.decks.deck import Deck
-from draftbot.drafting.playable_set import FIELD_PODS
+from draftbot.drafting.field import FIELD_PODS, drafted_decks, field_of
 from draftbot.drafting.pods import at_random
-from draftbot.drafting.simulation import SimulationConfig
+from draftbot.drafting.simulation import SimulationConfig, laid_out, simulator_of
 from draftbot.games.magic.pilot.retraining import TRAINING
 from draftbot.games.magic.spec import SPEC
 from draftbot.lab.breeding import against_the_field, breed, denial
@@ -26,6 +27,7 @@ from draftbot.learning.environment import Environment
 from draftbot.learning.evolution import Breeding
 from draftbot.learning.lab import Figures, Lab, Request, chosen, match_figures
 from draftbot.learning.matches import Match
+from draftbot.models.context import SetContext
 
 USUAL_SET = "FDN"
 _DRAFTERS = ("imitation", "random")
@@ -43,12 +45,11 @@ def simulation_config(request: Request, games: int) -> SimulationConfig:
 
 
 def bred_deck(
-    advisor: Advisor, pool: Sequence[Card] | None, request: Request
+    context: SetContext, pool: Sequence[Card] | None, request: Request
 ) -> tuple[Deck, Figures]:
     """The winner's rate comes from games that played no part in choosing it."""
-    playable = advisor.playable
     pinned, banned = (
-        advisor.pool_of(entry for name in names for entry in typed_entries(name))
+        resolve((entry for name in names for entry in typed_entries(name)), context.deck_cards)
         for names in (request.pinned, request.banned)
     )
     if basic := next((card for card in (*pinned, *banned) if card.is_basic_land), None):
@@ -58,11 +59,11 @@ def bred_deck(
     given = chosen(request, "population", "generations", "games")
     breeding = replace(_FROM_A_POOL if pool else _FROM_A_SET, **given)
     bred = breed(
-        playable, pool, pinned, banned, breeding, simulation_config(request, breeding.games)
+        context, pool, pinned, banned, breeding, simulation_config(request, breeding.games)
     )
     games = _FRESH_GAMES * breeding.games // _FROM_A_POOL.games + 1
     ours, *builders = against_the_field(
-        playable, [bred.deck, *[bred.starter] * bool(pool)], simulation_config(request, games)
+        context, [bred.deck, *[bred.starter] * bool(pool)], simulation_config(request, games)
     )
     rate = float(ours.mean())
     figures = {"games": games, "win_rate": rate, "interval": win_rate_interval(rate, games)}
@@ -70,7 +71,7 @@ def bred_deck(
         gain = float(gaps.mean())
         figures |= {"gain": gain, "gain_interval": mean_interval(gain, float(gaps.std()), games)}
     if request.chart:
-        plot_shares(request.chart, [card.name for card in playable.catalog], bred.evolved.shares)
+        plot_shares(request.chart, [card.name for card in context.deck_cards], bred.evolved.shares)
     return bred.deck, figures | {"breeding_games": bred.evolved.games}
 
 
@@ -79,57 +80,60 @@ class MagicLab(Lab):
     config = TRAINING
 
     @cached_property
-    def _advisor(self) -> Advisor:
-        code, files = self.request.options.get("set_code"), self.request.card_files
-        return Advisors(None, files).for_cards((), code if code or files else USUAL_SET)
+    def _resolver(self) -> Resolver:
+        code = self.request.options.get("set_code")
+        return Resolver(ArenaDatabase.find, code, None, self.request.card_files)
+
+    @cached_property
+    def _context(self) -> SetContext:
+        is_chosen = self._resolver.code or self.request.card_files
+        return self._resolver.whole_set(None if is_chosen else USUAL_SET)
 
     def environment(self) -> Environment:
-        playable = self._advisor.playable
-        return playable.simulator.environment(playable.laid_out(playable.field))
+        context = self._context
+        return simulator_of(context).environment(laid_out(context, field_of(context)))
 
     def match(self, first: str, second: str, games: int) -> Figures:
         """Each pair of decks is played on the play and on the draw, and then the other way round."""
-        playable, simulation = self._advisor.playable, simulation_config(self.request, games)
+        context, simulation = self._context, simulation_config(self.request, games)
         drafters = (self.request.drafters or "imitation,imitation").replace(" ", "").split(",")
         if len(drafters) != 2 or not set(drafters) <= set(_DRAFTERS):
             raise DraftbotError(
                 f"--drafters takes two of {' and '.join(_DRAFTERS)}, such as imitation,random."
             )
-        fields = {"imitation": playable.field}
+        fields = {"imitation": field_of(context)}
         if "random" in drafters:
-            fields["random"] = playable.drafted_decks(FIELD_PODS, simulation.seed, at_random)
+            fields["random"] = drafted_decks(context, FIELD_PODS, simulation.seed, at_random)
         rows = np.arange(games)
         pairs = np.random.default_rng(simulation.seed).integers(
-            len(playable.field), size=(games // 4 + 1, 2)
+            len(field_of(context)), size=(games // 4 + 1, 2)
         )
         ours, theirs = (
-            playable.laid_out(fields[name])[pairs[rows // 4, (rows // 2 + side) % 2]]
+            laid_out(context, fields[name])[pairs[rows // 4, (rows // 2 + side) % 2]]
             for side, name in enumerate(drafters)
         )
-        results = simulation.play(playable.simulator, ours, theirs, (first, second))
+        results = simulation.play(simulator_of(context), ours, theirs, (first, second))
         results.warn_of_draws()
-        about = {"set": self._advisor.set_code, "abandoned_games": results.abandoned}
+        about = {"set": self._context.code, "abandoned_games": results.abandoned}
         return match_figures(Match(results.scores, results.turns)) | about
 
     def evolve(self) -> Figures:
         request, pool = self.request, None
         if request.pool is None:
-            advisor = self._advisor
+            context = self._context
         else:
-            entries = read_entries(request.pool, "--pool")
-            advisor = Advisors(None, request.card_files).for_entries(
-                entries, request.options.get("set_code")
-            )
-            pool = advisor.pool_of(entries)
-        deck, figures = bred_deck(advisor, pool, request)
-        return {"set": advisor.set_code, "deck": deck.cards, **figures}
+            lists = [CardList(read_argument(request.pool, "pool"))]
+            context, (given,) = read_lists(self._resolver, lists)
+            pool = given.cards if isinstance(given, Pool) else [*given.main, *given.spare]
+        deck, figures = bred_deck(context, pool, request)
+        return {"set": context.code, "deck": deck.cards, **figures}
 
     def discover(self) -> Figures:
         simulation = simulation_config(self.request, self.request.games or _DISCOVERY_GAMES)
-        rows = discover(*denial(self._advisor.playable, simulation))
+        rows = discover(*denial(self._context, simulation))
         if self.request.chart:
             plot_effects(self.request.chart, rows)
-        return {"set": self._advisor.set_code, "cards": rows}
+        return {"set": self._context.code, "cards": rows}
 
 
 LAB = MagicLab

@@ -3,10 +3,9 @@
 import hashlib
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, with_basic_lands
@@ -19,6 +18,7 @@ from draftbot.games.magic.description import Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.stored_format import to_json
 from draftbot.learning.workers import Workers
+from draftbot.models.context import SetContext
 from draftbot.models.forecast import stored
 from draftbot.models.forecast.blend import Blend, CardScore, Scores
 from draftbot.models.forecast.inputs import CardInputs, card_inputs
@@ -63,20 +63,49 @@ def forecast(
     return made
 
 
-def forecast_record(catalog: Catalog, made: Forecast) -> dict[str, Any]:
-    """As JSON. Best first."""
+def forecast_of(
+    context: SetContext, games: int | None = None, seed: int = 0, workers: Workers = Workers()
+) -> Forecast:
+    """One of cards from files is not kept, since they are not the set's stored ones."""
+    return forecast(context.catalog, games, seed, workers, keep=not context.spec.card_files)
+
+
+@dataclass(frozen=True)
+class CardForecast:
+    card: str
+    colors: str
+    rarity: str
+    grade: str
+    forecast: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class PairForecast:
+    colors: str
+    forecast: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ForecastView:
+    """Best first."""
+
+    set: str
+    games: int
+    cards: list[CardForecast]
+    pairs: list[PairForecast]
+    source: str = "forecast"
+
+
+def forecast_view(catalog: Catalog, made: Forecast) -> ForecastView:
     cards = [
-        {"card": name, "colors": card.colors, "rarity": card.rarity, "grade": made.grade(name)}
-        | {"forecast": estimate.win_rate, "interval": estimate.interval}
-        for name, estimate in made.cards.items()
+        CardForecast(name, card.colors, card.rarity, made.grade(name), rate.win_rate, rate.interval)
+        for name, rate in made.cards.items()
         if (card := catalog.get(name))
     ]
-    pairs = [
-        {"colors": pair, "forecast": estimate.win_rate, "interval": estimate.interval}
-        for pair, estimate in made.pairs.items()
-    ]
-    about = {"set": catalog.code, "source": "forecast", "games": made.games}
-    return about | {"cards": cards, "pairs": pairs}
+    pairs = [PairForecast(pair, rate.win_rate, rate.interval) for pair, rate in made.pairs.items()]
+    return ForecastView(catalog.code, made.games, cards, pairs)
 
 
 def usual_games() -> int:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from draftbot.cards.catalog import Catalog
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.core.files.recovery import unless_damaged
@@ -15,19 +16,29 @@ from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import GENERALIST
 from draftbot.models.picks.saved import bundled_folder, installed_folder, read_manifest
 
+_ADVICE_FOLDERS = (
+    "cards", "statistics", "boosters", "effects", "values", "forecasts", "grades", "models"
+)  # fmt: skip
+
 
 @dataclass(frozen=True)
 class SetOnHand:
     set: str
     cards: int
     source: str
-    """`bundled`, or `yours` once you have fetched or trained it."""
+    """`bundled`; `yours` once you have fetched or trained it; `arena` if only its database has it."""
     model: str
     """The pick model in use: `installed`, `bundled` or `generalist`."""
     has_win_rates: bool
     has_self_play: bool
     has_oracle_ids: bool
     """Draftmancer names cards by them."""
+
+
+def stored_sets_stamp() -> tuple[int, ...]:
+    """Changes when a file that advice depends on is written: each is renamed into its folder."""
+    folders = (home() / name for name in _ADVICE_FOLDERS)
+    return tuple(folder.stat().st_mtime_ns if folder.exists() else 0 for folder in folders)
 
 
 def _has_self_play(code: str) -> bool:
@@ -56,10 +67,9 @@ def sets_on_hand() -> list[SetOnHand]:
     return rows
 
 
-def basis_for(code: str) -> Basis:
+def basis_for(catalog: Catalog) -> Basis:
     """What the set's advice rests on, and how to get more. It does not load the model."""
-    folders = filter(Path.exists, (installed_folder(code), bundled_folder(code)))
+    folders = filter(Path.exists, (installed_folder(catalog.code), bundled_folder(catalog.code)))
     manifests = (unless_damaged(partial(read_manifest, folder)) for folder in folders)
     manifest = next(filter(None, manifests), None) or read_manifest(GENERALIST)
-    catalog = CatalogStore().catalog(code)
     return basis_of(manifest, catalog, evidence_for(catalog))

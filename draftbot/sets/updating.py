@@ -1,6 +1,5 @@
 """`fetch --quick` in steps that each improve the advice, for a process that keeps running."""
 
-from draftbot.core.files.storage import home
 from draftbot.core.notices import collect_notices
 from draftbot.core.progress import announce
 from draftbot.scrapers.client import Client
@@ -8,15 +7,6 @@ from draftbot.scrapers.client import Client
 _EVENT = "PremierDraft"
 # Win rates help the advice most.
 DUMP_KINDS = ("game", "draft")
-_ADVICE_FOLDERS = (
-    "cards", "statistics", "boosters", "effects", "values", "forecasts", "grades", "models"
-)  # fmt: skip
-
-
-def stored_sets_stamp() -> tuple[int, ...]:
-    """Changes when a file that advice depends on is written: each is renamed into its folder."""
-    folders = (home() / name for name in _ADVICE_FOLDERS)
-    return tuple(folder.stat().st_mtime_ns if folder.exists() else 0 for folder in folders)
 
 
 def fetch_step(code: str, kind: str | None) -> tuple[bool, list[str]]:

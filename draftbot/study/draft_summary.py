@@ -1,17 +1,20 @@
-"""What a history keeps of each draft. Loading a summary needs no model."""
+"""What a history keeps of each draft."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
 
+from draftbot.advisor.draft import Draft
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import framed
+from draftbot.core.records import HIDDEN
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.decks.deck import main_pair
+from draftbot.drafting.limit import Limit
 from draftbot.study.leaks import Slip, leans_of
+from draftbot.study.pick_review import Disagreement
+from draftbot.study.review import Review, review_with_choices
 from draftbot.study.review_cache import digest
 from draftbot.study.saved_drafts import fingerprints
-
-if TYPE_CHECKING:
-    from draftbot.advisor.seats import DraftResolver
-    from draftbot.study.review import FirstPass
 
 # Between two cards that seldom make a deck, the choice shows no habit.
 _LIKELY_PLAYED = 0.4
@@ -30,8 +33,8 @@ class DraftSummary:
     losses: int | None
     picks: int
     """Made from packs that the log shows."""
-    logged_id: str
-    fingerprints: list[str]
+    logged_id: str = field(metadata=HIDDEN)
+    fingerprints: list[str] = field(metadata=HIDDEN)
     is_saved: bool = False
     is_reviewed: bool = False
     colors: str = ""
@@ -53,31 +56,15 @@ class DraftSummary:
     def cost(self) -> float:
         return sum(slip.cost for slip in self.disagreements)
 
-    def record(self) -> dict[str, Any]:
-        shown = {
-            key: value
-            for key, value in vars(self).items()
-            if key not in ("logged_id", "fingerprints")
-        }
-        return shown | {"disagreements": [slip._asdict() for slip in self.disagreements]}
 
-    @classmethod
-    def restored(cls, stored: dict[str, Any]) -> "DraftSummary":
-        stored["disagreements"] = [Slip(*slip) for slip in stored["disagreements"]]
-        return cls(**stored)
-
-
-def summary_of(logged: LoggedDraft, resolver: "DraftResolver") -> DraftSummary:
+def summary_of(logged: LoggedDraft, resolve: Callable[[LoggedDraft], Draft]) -> DraftSummary:
     """Without its `id` and `log`. A draft that cannot be reviewed keeps its record, and says why."""
-    from draftbot.study.review import first_pass
-
     draft, found, problem = logged, None, ""
     try:
-        seat = resolver.seat(logged)
-        draft = seat.draft
-        found = first_pass(seat)
+        draft = (resolved := resolve(logged)).log
+        found = review_with_choices(resolved, Limit())
     except DraftbotError as error:
-        problem = f"Not reviewed: {error}"
+        problem = framed("Not reviewed: ", error.message)
     summary = DraftSummary(
         id="",
         log="",
@@ -91,7 +78,7 @@ def summary_of(logged: LoggedDraft, resolver: "DraftResolver") -> DraftSummary:
         fingerprints=[digest(mark) for mark in _telling(draft)],
         summary=problem,
     )
-    return _with_review(summary, found) if found else summary
+    return _with_review(summary, *found) if found else summary
 
 
 def _telling(draft: LoggedDraft) -> list[object]:
@@ -100,13 +87,13 @@ def _telling(draft: LoggedDraft) -> list[object]:
     return [*marks[:4], *marks[4:][-2:]]
 
 
-def _with_review(summary: DraftSummary, found: "FirstPass") -> DraftSummary:
-    from draftbot.decks.deck import main_pair
-
-    review, slips = found.review, []
-    for at in filter(found.disagreements.__contains__, review.costliest):
-        row, disagreement = review.picks[at], found.disagreements[at]
-        (pack, pool, _), picks = disagreement.lists, (disagreement.taken, disagreement.advised)
+def _with_review(
+    summary: DraftSummary, review: Review, disagreements: dict[int, Disagreement]
+) -> DraftSummary:
+    slips = []
+    for at in filter(disagreements.__contains__, review.costliest):
+        row, disagreement = review.picks[at], disagreements[at]
+        (pack, pool, _), picks = disagreement.situation, (disagreement.taken, disagreement.advised)
         cards = {card.name: card for card in pack}
         taken, advised = (cards[pick.card] for pick in picks)
         chances = [pick.maindeck_probability for pick in picks]

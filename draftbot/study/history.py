@@ -3,25 +3,26 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
-from os import PathLike
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import files_in
 from draftbot.core.files.storage import set_code
 from draftbot.core.intervals import win_rate_interval
+from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
+from draftbot.core.progress import Steps
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
-from draftbot.study.history_files import Progress, Summarizer
+from draftbot.study.history_files import summaries_in
 from draftbot.study.leaks import FEWEST_DRAFTS, Leak, deck_leaks, pick_leaks
 from draftbot.study.saved_drafts import SavedDrafts, saved_drafts
 
 log = logging.getLogger(__name__)
 
-PathName = str | PathLike[str]
 # Fewer picks than one pack's say little about a habit.
 _FEWEST_PICKS = 13
 
@@ -37,44 +38,38 @@ class Total:
 
 
 @dataclass(frozen=True)
+class SetTotal(Total):
+    set: str
+
+
+@dataclass(frozen=True)
+class ColorsTotal(Total):
+    colors: str
+
+
+@dataclass(frozen=True)
+class EventTotal(Total):
+    event: str
+
+
+Group = TypeVar("Group", SetTotal, ColorsTotal, EventTotal)
+
+
+@dataclass(frozen=True)
 class History:
     drafts: int
     wins: int
     losses: int
     win_rate: float | None
     interval: tuple[float, float] | None
-    by_set: list[Total]
-    by_colors: list[Total]
-    by_event: list[Total]
+    by_set: list[SetTotal]
+    by_colors: list[ColorsTotal]
+    by_event: list[EventTotal]
     leaks: list[Leak]
     by_draft: list[DraftSummary]
     """Newest first."""
     summary: str
     notices: list[str]
-
-    def record(self) -> dict[str, Any]:
-        """As `history --json` prints it."""
-        totals = {
-            f"by_{key}": [{key: row.name, **vars(row)} for row in rows]
-            for key, rows in (
-                ("set", self.by_set),
-                ("colors", self.by_colors),
-                ("event", self.by_event),
-            )
-        }
-        leaks, drafts = [*map(asdict, self.leaks)], [draft.record() for draft in self.by_draft]
-        return vars(self) | totals | {"leaks": leaks, "by_draft": drafts}
-
-
-def draft_history(
-    *logs: PathName,
-    set: str | None = None,
-    model: PathName | None = None,
-    cards: Iterable[PathName] = (),
-) -> History:
-    """Of these files and folders, or by default of the saved drafts. Raises DraftbotError."""
-    files = [Path(file) for file in ([cards] if isinstance(cards, str | PathLike) else cards)]
-    return history_of([*map(Path, logs)], set, Summarizer(Path(model) if model else None, files))
 
 
 def log_files(logs: Sequence[Path]) -> list[Path]:
@@ -85,38 +80,33 @@ def log_files(logs: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def save_drafts_in(logs: Sequence[Path], summarizer: Summarizer) -> int:
+def save_drafts_in(logs: Sequence[Path], resolver: Resolver) -> int:
     """Add them to the saved drafts, and return how many were new."""
     before, saved = len(saved_drafts()), SavedDrafts(most=None)
     for path in log_files(logs):
         try:
             for draft in every_draft(path):
                 if draft.pool:
-                    saved.save(summarizer.resolver.seat(draft).draft)
+                    saved.save(resolver.draft(draft).log)
         except FormatError as error:
-            log.warning("%s It is left out.", error)
+            log.warning(framed("", error.message, " It is left out."))
     return len(saved_drafts()) - before
 
 
-def history_of(
-    logs: Sequence[Path],
-    code: str | None,
-    summarizer: Summarizer,
-    progress: Progress = lambda *_: None,
+def history(
+    resolver: Resolver, logs: Sequence[Path], code: str | None, progress: Steps = lambda *_: None
 ) -> History:
     code = set_code(code) if code else None
     with collect_notices() as notices:
         every = _distinct(
-            summarizer.summaries(log_files(logs) if logs else saved_drafts(), progress)
+            summaries_in(resolver, log_files(logs) if logs else saved_drafts(), progress)
         )
     drafts = [draft for draft in every if code in (None, draft.set)]
     drafts.reverse()
     drafts.sort(key=lambda draft: draft.time or "", reverse=True)
     if unreviewed := [draft for draft in drafts if not draft.is_reviewed]:
-        first = unreviewed[0]
-        notices.append(
-            f"{len(unreviewed)} of the drafts count only with their records. {first.summary}"
-        )
+        problem = f"{len(unreviewed)} of the drafts count only with their records. "
+        notices.append(framed(problem, unreviewed[0].summary))
     judged = {
         draft.id: draft.disagreements
         for draft in drafts
@@ -124,7 +114,7 @@ def history_of(
     }
     gains = [draft.deck_gain for draft in drafts if draft.deck_gain is not None]
     leaks = [*pick_leaks(judged), *deck_leaks(gains)]
-    total = _total("", drafts)
+    total = Total(*_figures("", drafts))
     if drafts:
         summary = _summary(total, len(judged), leaks)
     elif every:
@@ -141,9 +131,9 @@ def history_of(
         total.losses,
         total.win_rate,
         total.interval,
-        _totals(drafts, lambda draft: draft.set),
-        _totals(drafts, lambda draft: draft.colors.rstrip("wubrg")),
-        _totals(drafts, lambda draft: draft.event),
+        _totals(SetTotal, drafts, lambda draft: draft.set),
+        _totals(ColorsTotal, drafts, lambda draft: draft.colors.rstrip("wubrg")),
+        _totals(EventTotal, drafts, lambda draft: draft.event),
         leaks,
         drafts,
         summary,
@@ -187,20 +177,29 @@ def _merged(one: DraftSummary, other: DraftSummary) -> DraftSummary:
     )
 
 
-def _total(name: str, drafts: Sequence[DraftSummary]) -> Total:
+def _figures(
+    name: str, drafts: Sequence[DraftSummary]
+) -> tuple[str, int, int, int, float | None, tuple[float, float] | None]:
     wins, games = sum(draft.wins or 0 for draft in drafts), sum(draft.games for draft in drafts)
     if not games:
-        return Total(name, len(drafts), 0, 0, None, None)
-    return Total(
-        name, len(drafts), wins, games - wins, wins / games, win_rate_interval(wins / games, games)
+        return name, len(drafts), 0, 0, None, None
+    return (
+        name,
+        len(drafts),
+        wins,
+        games - wins,
+        wins / games,
+        win_rate_interval(wins / games, games),
     )
 
 
-def _totals(drafts: Sequence[DraftSummary], key: Callable[[DraftSummary], str]) -> list[Total]:
+def _totals(
+    kind: type[Group], drafts: Sequence[DraftSummary], key: Callable[[DraftSummary], str]
+) -> list[Group]:
     groups = defaultdict[str, list[DraftSummary]](list)
     for draft in drafts:
         groups[key(draft) or "unknown"].append(draft)
-    totals = (_total(name, group) for name, group in groups.items())
+    totals = (kind(*_figures(name, group), name) for name, group in groups.items())
     return sorted(totals, key=lambda total: (-total.drafts, total.name))
 
 

@@ -1,123 +1,79 @@
 """Summaries of the drafts in log files. Each file is read and reviewed once, until it changes."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from draftbot.cards.lookup import CardDatabase
+from draftbot.advisor.draft import Draft
+from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import FormatError
-from draftbot.core.files.recovery import warn_of_not_keeping, warn_of_rebuilding
-from draftbot.core.files.storage import expecting_shape, read_document, write_document
+from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
+from draftbot.core.progress import Steps
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary, summary_of
-from draftbot.study.review_cache import advice_stamp, cache_path, digest, files_stamp
-from draftbot.study.saved_drafts import drafts_folder
-
-if TYPE_CHECKING:
-    from draftbot.advisor.seats import DraftResolver
+from draftbot.study.review import outlooks_path
+from draftbot.study.review_cache import advice_stamp, cache_path, digest, files_stamp, keep, kept
+from draftbot.study.saved_drafts import SavedDrafts, drafts_folder, with_advice_shown
 
 log = logging.getLogger(__name__)
 
-KIND = "draft-summaries"
-VERSION = 1
 
-Progress = Callable[[int, int, str], object]
+@dataclass(frozen=True)
+class _Summaries:
+    drafts: list[DraftSummary]
+    notices: list[str]
+    files: list[str]
+    """The log, and where a review that looks ahead would keep its costs."""
+    stamps: list[str]
 
 
-class Summarizer:
-    def __init__(
-        self,
-        model: Path | None = None,
-        card_files: Sequence[Path] = (),
-        find_database: Callable[[], CardDatabase | None] | None = None,
-    ) -> None:
-        self._model, self._card_files, self._find_database = model, card_files, find_database
-        self._given = [path for path in (model, *card_files) if path]
-        self._stamps: dict[str, str] = {}
-        self._can_keep = True
+def summaries_in(
+    resolver: Resolver, paths: Sequence[Path], progress: Steps
+) -> Iterator[DraftSummary]:
+    """A file that cannot be read costs a warning."""
+    saved, set_stamp = cache(SavedDrafts), cache(partial(advice_stamp, spec=resolver.base))
 
-    @cached_property
-    def resolver(self) -> "DraftResolver":
-        """Loaded only when a draft is new, since that takes longer than reading 500 summaries."""
-        from draftbot.advisor.seats import DraftResolver
-        from draftbot.arena.card_database import ArenaDatabase
+    def stamps(drafts: Sequence[DraftSummary], files: Sequence[str]) -> list[str]:
+        codes = sorted({draft.set if draft.is_reviewed else "" for draft in drafts})
+        return [*(files_stamp([Path(name)]) for name in files), *map(set_stamp, codes)]
 
-        return DraftResolver(
-            None,
-            self._model,
-            self._card_files,
-            self._find_database or (lambda: ArenaDatabase.find(None)),
-        )
+    def resolve(files: list[str], logged: LoggedDraft) -> Draft:
+        draft = with_advice_shown(resolver.draft(logged), saved)
+        files.append(str(outlooks_path(draft)))
+        return draft
 
-    def summaries(self, paths: Sequence[Path], progress: Progress) -> Iterator[DraftSummary]:
-        """A file that cannot be read costs a warning."""
-        new: list[tuple[Path, str, list[LoggedDraft], list[str]]] = []
-        for path in paths:
-            stamp = files_stamp([path])
-            if (kept := self._kept(path, stamp)) is not None:
-                yield from _placed(kept, path)
-                continue
-            try:
-                with collect_notices() as notices:
-                    new.append((path, stamp, list(every_draft(path)), notices))
-            except FormatError as error:
-                log.warning("%s It is left out.", error)
-        total, done = sum(len(drafts) for _, _, drafts, _ in new), 0
-        for path, stamp, drafts, notices in new:
-            made = []
-            for draft in drafts:
-                progress(done, total, "Reviewing drafts, once only")
-                made.append(summary_of(draft, self.resolver))
-                done += 1
-            self._keep(path, stamp, made, notices)
-            yield from _placed(made, path)
-
-    def _advice_stamps(self, summaries: Sequence[DraftSummary]) -> list[str]:
-        codes = sorted({summary.set if summary.is_reviewed else "" for summary in summaries})
-        for code in codes:
-            if code not in self._stamps:
-                self._stamps[code] = advice_stamp(code, self._given)
-        return [self._stamps[code] for code in codes]
-
-    def _kept(self, path: Path, stamp: str) -> list[DraftSummary] | None:
-        if not (kept := _cache_of(path)).exists():
-            return None
+    new: list[tuple[Path, str, list[LoggedDraft], list[str]]] = []
+    for path in paths:
+        if (old := kept(_cache_of(path), _Summaries)) and old.stamps == stamps(
+            old.drafts, old.files
+        ):
+            for notice in old.notices:
+                log.warning(notice)
+            yield from _placed(old.drafts, path)
+            continue
         try:
-            with expecting_shape(kept, KIND):
-                stored = read_document(kept, KIND, VERSION)
-                summaries = [DraftSummary.restored(summary) for summary in stored["drafts"]]
-                if stored["stamps"] != [stamp, *self._advice_stamps(summaries)]:
-                    return None
-                for notice in stored["notices"]:
-                    log.warning("%s", notice)
-                return summaries
-        except FormatError:
-            warn_of_rebuilding(kept)
-            return None
-
-    def _keep(
-        self, path: Path, stamp: str, summaries: list[DraftSummary], notices: list[str]
-    ) -> None:
-        body = {
-            "stamps": [stamp, *self._advice_stamps(summaries)],
-            "drafts": [vars(summary) for summary in summaries],
-            "notices": notices,
-        }
-        try:
-            if self._can_keep:
-                write_document(_cache_of(path), KIND, VERSION, body)
-        except OSError as error:
-            self._can_keep = False
-            warn_of_not_keeping(_cache_of(path).parent, error)
+            with collect_notices() as notices:
+                new.append((path, files_stamp([path]), list(every_draft(path)), notices))
+        except FormatError as error:
+            log.warning(framed("", error.message, " It is left out."))
+    total, done, can_keep = sum(len(drafts) for _, _, drafts, _ in new), 0, True
+    for path, as_read, drafts, notices in new:
+        made, files = [], [str(path.absolute())]
+        for draft in drafts:
+            progress(done, total, "Reviewing drafts, once only")
+            made.append(summary_of(draft, partial(resolve, files)))
+            done += 1
+        found = _Summaries(made, notices, files, [as_read, *stamps(made, files)[1:]])
+        can_keep = can_keep and keep(_cache_of(path), found)
+        yield from _placed(made, path)
 
 
 def _cache_of(path: Path) -> Path:
-    return cache_path("summaries", digest(str(path.absolute())))
+    return cache_path("drafts", digest(str(path.absolute())))
 
 
 def _placed(summaries: Sequence[DraftSummary], path: Path) -> Iterator[DraftSummary]:

@@ -89,7 +89,8 @@ HABITS = {
 }
 
 
-class Slip(NamedTuple):
+@dataclass(frozen=True)
+class Slip:
     """One disagreement with the advice."""
 
     pack_number: int
@@ -98,7 +99,7 @@ class Slip(NamedTuple):
     advised: str
     cost: float
     verdict: str
-    leans: Mapping[str, int]
+    leans: dict[str, int]
     """For each habit that it bears on, 1 towards it or -1 against."""
 
 
@@ -185,7 +186,7 @@ def pick_leaks(drafts: Mapping[str, Sequence[Slip]]) -> list[Leak]:
 def _leak(name: str, drafts: Mapping[str, Sequence[Slip]], nets: Sequence[int]) -> Leak:
     habit, showing = HABITS[name], sum(net > 0 for net in nets)
     examples = [
-        Example(draft, *slip[:5])
+        Example(draft, slip.pack_number, slip.pick_number, slip.taken, slip.advised, slip.cost)
         for draft, slips in drafts.items()
         for slip in slips
         if slip.leans.get(name) == 1

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from draftbot.advisor.advisor import Advisor, Pick
-from draftbot.advisor.recommendation import Lists, after_looking_ahead, lead_margin, recommend
-from draftbot.advisor.seats import Choice, Seat, label_of
-from draftbot.advisor.turns import advice_for, after_taking, later_picks
+from draftbot.advisor import thinking
+from draftbot.advisor.advice import advise
+from draftbot.advisor.draft import Choice, Draft, label_of
+from draftbot.advisor.ranking import Pick, Situation, rank
+from draftbot.advisor.recommendation import after_looking_ahead, lead_margin
 from draftbot.advisor.views import pool_view
+from draftbot.drafting.limit import Limit
 
 Verdict = Literal[
     "agreed", "costly", "probably costly", "too close to call", "no real cost",
@@ -60,24 +62,26 @@ class ReviewedPick:
 class Disagreement:
     """Two cards, as ranked for one pack and pool."""
 
-    lists: Lists
+    situation: Situation
     advised: Pick
     taken: Pick
     can_look_ahead: bool
 
 
 def review_turn(
-    seat: Seat, choices: Sequence[Choice]
+    draft: Draft, choices: Sequence[Choice]
 ) -> list[tuple[ReviewedPick, Disagreement | None]]:
     """A row for each card taken from one pack. Their order is no choice, so they are judged as a set."""
-    advisor, first, turn = seat.advisor, choices[0], choices[0].turn
-    lists, unknown = seat.lists(first), seat.unknown(first.pack)
-    ranked = recommend(advisor, lists) if lists[0] else []
+    context, first, turn = draft.context, choices[0], choices[0].turn
+    offered, unknown = draft.pack_at(first), draft.unknown(first.pack)
+    advice = advise(context, offered) if offered.situation.pack else None
+    ranked, names = advice.picks if advice else [], {label_of(name): name for name in first.pack}
     is_recorded = bool(turn.advised) and Counter(turn.advised) <= Counter(first.pack)
-    advised = list(turn.advised) if is_recorded else []
-    if ranked and not is_recorded:
-        rankings = [ranked, *later_picks(advisor, ranked[0], lists, seat.picks_a_turn)]
-        advised = advice_for(rankings, unknown, seat.picks_a_turn)[0]
+    advised = (
+        list(turn.advised)
+        if is_recorded
+        else [*map(names.__getitem__, advice.take if advice else ())]
+    )
     taken = [choice.taken or "" for choice in choices]
     matched = _matched(taken, advised)
     by_name, copies = {pick.card: pick for pick in ranked}, Counter(first.pack)
@@ -98,7 +102,7 @@ def review_turn(
             "agreed" if name == other else "not judged",
             None,
             None,
-            pool_view(seat.known([*choice.pool, name])).colors,
+            pool_view(draft.known([*choice.pool, name])).colors,
             is_recorded=is_recorded,
         )
         if name == other or name not in by_name or other not in by_name:
@@ -106,16 +110,15 @@ def review_turn(
             rows.append((replace(row, explanation=why), None))
             continue
         # One card is swapped at a time, so the costs add up to that of the whole turn.
-        situation: Lists = lists
-        picks = by_name
+        situation, picks = offered.situation, by_name
         if held := [card for card in (*matched[:at], *taken[at + 1 :]) if card in by_name]:
             for card in held:
-                situation = after_taking(card, situation)
-            picks = {pick.card: pick for pick in advisor.rank(*situation)}
-        found = Disagreement(situation, picks[other], picks[name], seat.can_look_ahead(first))
+                situation = situation.after_taking(card)
+            picks = {pick.card: pick for pick in rank(context, situation)}
+        found = Disagreement(situation, picks[other], picks[name], offered.can_look_ahead(context))
         cost = found.advised.predicted_win_rate - found.taken.predicted_win_rate
         rows.append(
-            (priced(row, found, cost, lead_margin(advisor, found.advised, found.taken)), found)
+            (priced(row, found, cost, lead_margin(context, found.advised, found.taken)), found)
         )
     return rows
 
@@ -131,21 +134,24 @@ def _matched(taken: Sequence[str], advised: Sequence[str]) -> list[str | None]:
     return matched
 
 
-def look_ahead(
-    advisor: Advisor, found: Disagreement, seconds: float, seed: int, picks_a_turn: int
-) -> tuple[float, float, bool]:
-    """The cost, its margin, and whether the advice turns to the card taken once it looks ahead."""
-    from draftbot.advisor import thinking
+@dataclass(frozen=True)
+class Outlook:
+    cost: float
+    margin: float
+    is_advised: bool
+    """Whether the advice turns to the card taken once it looks ahead."""
 
+
+def look_ahead(draft: Draft, found: Disagreement, limit: Limit) -> Outlook:
     rivals = sorted((found.advised, found.taken), key=lambda pick: -pick.probability)
     names = [pick.card for pick in rivals]
     thought = thinking.think(
-        advisor.playable, rivals, found.lists, seconds, seed, picks_a_turn, names
+        draft.context, rivals, found.situation, limit.think, limit.seed, draft.picks_a_turn, names
     )
     picks = {pick.card: pick for pick in thought}
     cost = picks[found.advised.card].predicted_win_rate - picks[found.taken.card].predicted_win_rate
     advised = after_looking_ahead([picks[name] for name in names], found.advised)
-    return cost, picks[names[1]].lead_margin or 0, advised.card == found.taken.card
+    return Outlook(cost, picks[names[1]].lead_margin or 0, advised.card == found.taken.card)
 
 
 def priced(row: ReviewedPick, found: Disagreement, cost: float, margin: float) -> ReviewedPick:

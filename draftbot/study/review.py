@@ -1,24 +1,35 @@
 """A finished draft, pick by pick beside the advice, and the player's deck beside ours."""
 
+import operator
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from pathlib import Path
 
-from draftbot.advisor import jobs
-from draftbot.advisor.seats import Seat, label_of
-from draftbot.advisor.views import CardView, DeckView, card_views, deck_view, notices_of
-from draftbot.cards.lists import how_to_add, some_of
-from draftbot.cards.store import NO_SET
-from draftbot.core.errors import DraftbotError, UnknownCardError
+from draftbot.advisor.draft import Draft, label_of
+from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
+from draftbot.advisor.views import CardView, DeckView, card_views, deck_view
+from draftbot.cards.lists import some_of
+from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import framed
+from draftbot.core.progress import Steps
 from draftbot.decks.deck import DECK_SIZE, Deck
-from draftbot.study.pick_review import Disagreement, ReviewedPick, look_ahead, priced, review_turn
+from draftbot.drafting.limit import Limit
+from draftbot.drafting.results import Played
+from draftbot.study import review_cache
+from draftbot.study.pick_review import (
+    Disagreement,
+    Outlook,
+    ReviewedPick,
+    look_ahead,
+    priced,
+    review_turn,
+)
 
-Progress = Callable[[int, int, str], object]
-"""Called with the steps done, the steps in all, and the step that begins."""
-Runner = Callable[..., Any]
-"""Calls a job with the seat's advisor and these arguments, maybe in another process."""
+Runner = Callable[[Callable[[], Played]], Played]
+"""Calls a job, maybe in another process."""
 
 _COSTLY = ("costly", "probably costly")
 
@@ -91,96 +102,108 @@ class Review:
         return ", ".join(filter(None, parts))
 
 
-class FirstPass(NamedTuple):
-    """All that is known without looking ahead or playing a game."""
-
-    review: Review
-    disagreements: dict[int, Disagreement]
-    """By their places in the review's `picks`."""
-    deck: Deck | None
+@dataclass(frozen=True)
+class _LookedAhead:
+    think: float
+    seed: int
+    outlooks: dict[int, Outlook]
 
 
-def first_pass(seat: Seat) -> FirstPass:
-    """Raises DraftbotError if the draft shows no card, or too few that are known."""
-    advisor, draft = seat.advisor, seat.draft
-    if not draft.pool:
+def review(
+    draft: Draft, limit: Limit, progress: Steps = lambda *_: None, run: Runner = operator.call
+) -> Review:
+    """Raises DraftbotError if the draft shows no pick, or too few cards that are known."""
+    return review_with_choices(draft, limit, progress, run)[0]
+
+
+def review_with_choices(
+    draft: Draft, limit: Limit, progress: Steps = lambda *_: None, run: Runner = operator.call
+) -> tuple[Review, dict[int, Disagreement]]:
+    """Also gives the disagreements, by their places in the review's `picks`."""
+    context, log = draft.context, draft.log
+    if not log.pool:
         raise DraftbotError("that draft has no picks yet, so there is nothing to review.")
-    if len(unknown := seat.unknown(draft.pool)) > len(draft.pool) / 2:
-        logged = "" if draft.set_code == NO_SET else draft.set_code
-        raise UnknownCardError(
-            f"{len(unknown)} of the {len(draft.pool)} cards taken are in no set on hand "
-            f"({some_of(unknown)}). {how_to_add(logged)}"
-        )
-    made = [choice for choice in seat.choices if choice.taken]
+    draft.check()
+    made = [choice for choice in draft.choices if choice.taken]
     turns = groupby((choice for choice in made if choice.pack), lambda choice: choice.turn[:2])
-    rows = [row for _, choices in turns for row in review_turn(seat, list(choices))]
-    shown = [name for turn in draft.turns for name in turn.pack]
-    notices, deck = notices_of(seat), None
-    if passed := [name for name in seat.unknown(shown) if name not in draft.pool]:
+    rows = [row for _, choices in turns for row in review_turn(draft, list(choices))]
+    picks = [row for row, _ in rows]
+    disagreements = {at: found for at, (_, found) in enumerate(rows) if found}
+    for at, outlook in _outlooks(draft, picks, disagreements, limit, progress).items():
+        if outlook.is_advised and not picks[at].is_recorded:
+            picks[at] = _agreed(picks[at])
+        else:
+            picks[at] = priced(picks[at], disagreements[at], outlook.cost, outlook.margin)
+    shown, notices = [name for turn in log.turns for name in turn.pack], draft.notices()
+    if passed := [name for name in draft.unknown(shown) if name not in log.pool]:
         notices.append(f"Unknown cards in the packs: {some_of(passed)}.")
-    if not any(card.gih_games for card in advisor.evaluator.evidence.statistics.values()):
-        notices.append(f"No real results of {advisor.set_code} are on hand, so costs are rough.")
-    yours = _players_deck(seat, notices)
+    if not any(card.gih_games for card in context.statistics.values()):
+        notices.append(f"No real results of {context.code} are on hand, so costs are rough.")
+    yours, deck, report = _players_deck(draft, notices), None, None
     try:
-        deck = advisor.playable.builder.build(seat.known(draft.pool))
+        deck = draft.deck
+        report = _report(draft, limit, progress, run) if limit.games else None
     except DraftbotError as error:
-        notices.append(f"No deck: {error}")
+        notices.append(framed("No simulation: " if deck else "No deck: ", error.message))
     in_decks = [card for built in (deck, yours) if built for card in built.main]
-    review = Review(
-        set=advisor.set_code,
-        model=advisor.model_name,
-        rests_on=advisor.basis.rests_on,
-        event=draft.event,
-        time=draft.time.isoformat(timespec="minutes") if draft.time else None,
-        wins=draft.wins,
-        losses=draft.losses,
+    found = Review(
+        set=context.code,
+        model=context.model.name,
+        rests_on=context.basis.rests_on,
+        event=log.event,
+        time=log.time.isoformat(timespec="minutes") if log.time else None,
+        wins=log.wins,
+        losses=log.losses,
         picks=[],
         taken_unseen=[label_of(choice.taken or "") for choice in made if not choice.pack],
         costliest=[],
         agreement=None,
-        deck=deck_view(deck) if deck else None,
+        deck=deck_view(deck, report) if deck else None,
         your_deck=deck_view(yours) if yours else None,
-        deck_difference=_difference(seat, yours, deck) if yours and deck else None,
+        deck_difference=_difference(draft, yours, deck) if yours and deck else None,
         notices=notices,
-        cards=card_views([*seat.known([*shown, *draft.pool]), *in_decks]),
+        cards=card_views([*draft.known([*shown, *log.pool]), *in_decks]),
     )
-    disagreements = {at: found for at, (_, found) in enumerate(rows) if found}
-    return FirstPass(_with_picks(review, [row for row, _ in rows]), disagreements, deck)
+    return _with_picks(found, picks), disagreements
 
 
-def review(
-    seat: Seat,
-    effort: jobs.Effort,
-    progress: Progress = lambda *_: None,
-    runners: tuple[Runner, Runner] | None = None,
-) -> Review:
-    """`runners` are for looking ahead and for playing. Raises as `first_pass` does."""
+def outlooks_path(draft: Draft) -> Path:
+    return review_cache.path_for(draft, "outlooks")
 
-    def here(job: Callable[..., Any], *arguments: Any) -> Any:
-        return job(seat.advisor, *arguments)
 
-    think_with, play_with = runners or (here, here)
-    found, disagreements, deck = first_pass(seat)
-    picks = list(found.picks)
-    places = [at for at in disagreements if effort.think and disagreements[at].can_look_ahead]
-    steps = len(places) + bool(deck and effort.games)
+def _outlooks(
+    draft: Draft,
+    picks: list[ReviewedPick],
+    disagreements: dict[int, Disagreement],
+    limit: Limit,
+    progress: Steps,
+) -> dict[int, Outlook]:
+    """Once a review has looked ahead, every later one and the history give its costs."""
+    kept = review_cache.kept(path := outlooks_path(draft), _LookedAhead)
+    if not limit.think or (kept and (kept.think, kept.seed) == (limit.think, limit.seed)):
+        return {at: kept.outlooks[at] for at in disagreements if kept and at in kept.outlooks}
+    places, outlooks = [at for at in disagreements if disagreements[at].can_look_ahead], {}
     for done, at in enumerate(places):
-        row, disagreement = picks[at], disagreements[at]
-        progress(done, steps, f"Looking ahead from {row.place}")
-        settings = effort.think, effort.seed, seat.picks_a_turn
-        cost, margin, is_advised = think_with(look_ahead, disagreement, *settings)
-        if is_advised and not row.is_recorded:
-            picks[at] = _agreed(row)
-        else:
-            picks[at] = priced(row, disagreement, cost, margin)
-    if deck and effort.games:
-        progress(steps - 1, steps, "Playing the deck out")
-        try:
-            simulation = play_with(jobs.simulate, deck, effort, seat.draft.deck)
-            found = replace(found, deck=deck_view(deck, simulation))
-        except DraftbotError as error:
-            found = replace(found, notices=[*found.notices, f"No simulation: {error}"])
-    return _with_picks(found, picks)
+        progress(done, len(places), f"Looking ahead from {picks[at].place}")
+        outlooks[at] = look_ahead(draft, disagreements[at], limit)
+    review_cache.keep(path, _LookedAhead(limit.think, limit.seed, outlooks))
+    return outlooks
+
+
+def _games_path(draft: Draft, limit: Limit) -> Path:
+    return review_cache.path_for(draft, "games", limit.games, limit.seed)
+
+
+def has_kept_games(draft: Draft, limit: Limit) -> bool:
+    return _games_path(draft, limit).exists()
+
+
+def _report(draft: Draft, limit: Limit, progress: Steps, run: Runner) -> Report:
+    asked = Evaluation(draft.deck, played=draft.log.deck)
+    if not (played := review_cache.kept(path := _games_path(draft, limit), Played)):
+        progress(0, 1, "Playing the deck out")
+        review_cache.keep(path, played := run(partial(play, draft.context, asked, limit)))
+    return report_of(draft.context, asked, played)
 
 
 def _agreed(row: ReviewedPick) -> ReviewedPick:
@@ -196,21 +219,21 @@ def _agreed(row: ReviewedPick) -> ReviewedPick:
     )
 
 
-def _players_deck(seat: Seat, notices: list[str]) -> Deck | None:
-    names, catalog = seat.draft.deck, seat.advisor.playable.catalog
+def _players_deck(draft: Draft, notices: list[str]) -> Deck | None:
+    names, catalog = draft.log.deck, draft.context.deck_cards
     if unknown := [name for name in names if not catalog.get(name)]:
         notices.append(f"Your deck has unknown cards, so it is not judged: {some_of(unknown)}.")
     elif 0 < len(names) < DECK_SIZE:
         notices.append(f"The log shows only {len(names)} cards of your deck, so it is not judged.")
     elif names:
-        spare = (Counter(seat.draft.pool) - Counter(names)).elements()
-        sideboard = [card for card in seat.known(spare) if not card.is_basic_land]
+        spare = (Counter(draft.log.pool) - Counter(names)).elements()
+        sideboard = [card for card in draft.known(spare) if not card.is_basic_land]
         return Deck(tuple(map(catalog.find, names)), tuple(sideboard))
     return None
 
 
-def _difference(seat: Seat, yours: Deck, ours: Deck) -> DeckDifference:
-    evaluator = seat.advisor.evaluator
+def _difference(draft: Draft, yours: Deck, ours: Deck) -> DeckDifference:
+    evaluator = draft.context.evaluator
     gain = evaluator.difference(yours.main, ours.main)
     return DeckDifference(
         dict(Counter(ours.cards) - Counter(yours.cards)),

@@ -1,14 +1,30 @@
-"""Where finished reviews are kept, and telling whether the advice has changed since."""
+"""Keeping the slow parts of reviews, and telling whether the advice has changed since."""
 
 import hashlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
+from draftbot.advisor.draft import Draft
 from draftbot.cards.store import MIXED
-from draftbot.core.files.storage import BUNDLED, home, set_path
+from draftbot.core.errors import FormatError
+from draftbot.core.files.recovery import warn_of_not_keeping, warn_of_rebuilding
+from draftbot.core.files.storage import (
+    BUNDLED,
+    expecting_shape,
+    home,
+    read_document,
+    set_path,
+    write_document,
+)
+from draftbot.core.records import from_json, to_json
+from draftbot.models.context import SetSpec
 from draftbot.version import __version__
 
+Result = TypeVar("Result")
+
+_KIND, _VERSION = "review-part", 1
 _EVIDENCE = ("cards", "statistics", "forecasts", "grades", "values", "effects", "boosters")
 
 
@@ -18,6 +34,35 @@ def digest(*parts: object) -> str:
 
 def cache_path(kind: str, key: str) -> Path:
     return home() / "reviews" / f"{kind}-{key}.json.gz"
+
+
+def path_for(draft: Draft, kind: str, *settings: object) -> Path:
+    """Its name changes with the draft, the settings, and whatever the advice rests on."""
+    spec = draft.context.spec
+    added = [card.name for card in spec.added]
+    return cache_path(kind, digest(draft.log, settings, advice_stamp(spec.code, spec), added))
+
+
+def kept(path: Path, kind: type[Result]) -> Result | None:
+    if not path.exists():
+        return None
+    try:
+        with expecting_shape(path, _KIND):
+            stored = read_document(path, _KIND, _VERSION)
+            return from_json(kind, stored["result"])
+    except FormatError:
+        warn_of_rebuilding(path)
+        return None
+
+
+def keep(path: Path, result: object) -> bool:
+    """Says whether it could."""
+    try:
+        write_document(path, _KIND, _VERSION, {"result": to_json(result, None)})
+    except OSError as error:
+        warn_of_not_keeping(path.parent, error)
+        return False
+    return True
 
 
 def files_stamp(paths: Iterable[Path]) -> str:
@@ -39,12 +84,12 @@ def _release_stamp() -> str:
     return digest(__version__, files_stamp(folders))
 
 
-def advice_stamp(code: str, given: Iterable[Path] = ()) -> str:
-    """Of all that the advice on a set rests on. `given` are a model's folder and card files.
+def advice_stamp(code: str, spec: SetSpec) -> str:
+    """Of all that the advice on a set rests on. `spec` has any model and card files.
 
     With no code, it changes whenever any set is added.
     """
-    paths = [*given] if code else [*given, home() / "cards"]
+    paths = [*filter(None, [spec.model, *spec.card_files, None if code else home() / "cards"])]
     for part in filter(None, dict.fromkeys([code, *code.split(MIXED)])):
         paths.append(set_path(home() / "models", part, ""))
         paths += [

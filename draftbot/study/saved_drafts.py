@@ -2,18 +2,23 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from draftbot.core.errors import FormatError
+from draftbot.advisor.draft import Draft
+from draftbot.advisor.resolver import Resolver
+from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home
+from draftbot.core.messages import Action, framed
+from draftbot.datasets.arguments import read_argument
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.single import list_or_draft
+from draftbot.study.practice import BOTS_EVENT, EVENT
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +119,7 @@ class SavedDrafts:
             if isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
                 self._remember(path, draft)
         except FormatError as error:
-            log.warning("%s It is left as it is.", error)
+            log.warning(framed("", error.message, " It is left as it is."))
 
     def _remember(self, path: Path, draft: LoggedDraft) -> None:
         self._drafts[path] = draft
@@ -143,3 +148,32 @@ class SavedDrafts:
             write_log(path, [draft])
             self._remember(path, draft)
         return path
+
+
+def last_saved() -> str:
+    if not (paths := saved_drafts()):
+        raise DraftbotError(
+            "no draft has been saved yet.", Action.NAME_LOG(), Action.FOLLOW_DRAFT()
+        )
+    return str(paths[-1])
+
+
+def draft_to_review(resolver: Resolver, name: str, code: str | None = None) -> Draft:
+    """Of a log, or `LOG#2`. Raises DraftbotError."""
+    paths = [Path(part) for part in (name, name.rpartition("#")[0] or name)]
+    if name != "-" and not any(path.exists() for path in paths):
+        raise FormatError(f"{name}: no such file.")
+    if isinstance(logged := read_argument(name, "log"), list):
+        raise FormatError(f"{name}: a list of cards, and not a draft log.", Action.EVALUATE())
+    resolver.log = resolver.log or paths[0]
+    return with_advice_shown(resolver.draft(logged, code), SavedDrafts)
+
+
+def with_advice_shown(draft: Draft, saved_drafts: Callable[[], SavedDrafts]) -> Draft:
+    """Arena's own log lacks it, but a draft that was followed live has been saved with it."""
+    if draft.log.event in (EVENT, BOTS_EVENT) or any(turn.advised for turn in draft.log.turns):
+        return draft
+    saved = saved_drafts().saved_version(draft.log)
+    advice = {(*turn[:2], turn.taken): turn.advised for turn in saved.turns} if saved else {}
+    turns = [t._replace(advised=advice.get((*t[:2], t.taken), ())) for t in draft.log.turns]
+    return replace(draft, log=replace(draft.log, turns=turns))

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import jinja2
+from jinja2.runtime import Context
 
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
+from draftbot.core.messages import Wording, worded
+from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
+from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
+from draftbot.study.review import Review
 from draftbot.study.review_cache import digest
-
-if TYPE_CHECKING:
-    from draftbot.study.guide.set_guide import Guide
-    from draftbot.study.review import Review
+from draftbot.web.wording import on_the_page
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LABEL_GAP = 15
@@ -44,12 +45,20 @@ def _apart(heights: dict[str, float]) -> dict[str, float]:
     return moved
 
 
+@jinja2.pass_context
+def _in_words(context: Context, value: object) -> object:
+    return (
+        worded(value, context.get("wording") or on_the_page()) if isinstance(value, str) else value
+    )
+
+
 @cache
 def _templates() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        finalize=_in_words,
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -69,37 +78,23 @@ def _templates() -> jinja2.Environment:
         "scale": _scale,
         "apart": _apart,
         "color_names": COLOR_NAMES,
+        "color_groups": COLOR_GROUPS,
+        "rarities": RARITIES,
+        "types": TYPES,
         "policy": POLICY,
     }
     return pages
 
 
-def to_html(report: "Review | Guide | History") -> str:
+def to_html(report: Review | Guide | History) -> str:
     """One self-contained page."""
-    return rendered(report)
+    return rendered(report, on_the_page())
 
 
-def rendered(report: "Review | Guide | History", is_part: bool = False, source: str = "") -> str:
+def rendered(
+    report: Review | Guide | History, wording: Wording, is_part: bool = False, source: str = ""
+) -> str:
     """With `is_part`, only its content, for a view of the served page. `source` names a review's log."""
-    if isinstance(report, History):
-        return (
-            _templates()
-            .get_template("templates/history.html")
-            .render(history=report, is_part=is_part)
-        )
-    # Imported here, since they load the models and a history needs none.
-    from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
-    from draftbot.study.guide.set_guide import Guide
-
-    if isinstance(report, Guide):
-        filters = {"color_groups": COLOR_GROUPS, "rarities": RARITIES, "types": TYPES}
-        return (
-            _templates()
-            .get_template("templates/guide.html")
-            .render(guide=report, is_part=is_part, **filters)
-        )
-    return (
-        _templates()
-        .get_template("templates/review.html")
-        .render(review=report, is_part=is_part, source=source)
-    )
+    name = type(report).__name__.lower()
+    template = _templates().get_template(f"templates/{name}.html")
+    return template.render({name: report}, wording=wording, is_part=is_part, source=source)

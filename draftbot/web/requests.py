@@ -1,34 +1,29 @@
 """What belongs to the request being answered: its warnings, its wording, and its sender's patience."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from draftbot.core.messages import Wording
 from draftbot.core.notices import collect_notices
+from draftbot.core.records import to_json
 from draftbot.web.guard import RefusalError
+from draftbot.web.wording import in_the_api, on_the_page
 
 _PAGE_HEADER = b"x-draftbot-page"
+"""The page sends it, with the controls that its present view has."""
 _CLIENT_GONE = 499
-# A terminal's words, and what the page and the API have in their place.
-_WORDING = (
-    (r"(?:, or give|;) --cards\b[^.]*| or --cards\b", "", ""),
-    (r"; for a chaos draft, that is \w+", "", ""),
-    (r"\bGive --set\b", "Use the Set menu", 'Give "set"'),
-    (r"\bgive --set\b", "use the Set menu", 'give "set"'),
-    (r"--set\b", "the Set menu", '"set"'),
-    (r"`draftbot pick`", "The Pick view", "/api/pick"),
-)
 
 
 @dataclass(frozen=True)
 class _Request:
     notices: list[str]
-    is_from_page: bool
+    wording: Wording
     receive: Receive
 
 
@@ -40,25 +35,31 @@ class RequestContext:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_from_page = any(name == _PAGE_HEADER for name, _ in scope["headers"])
+        controls = dict(scope["headers"]).get(_PAGE_HEADER)
+        words = in_the_api if controls is None else on_the_page(controls.decode("latin-1").split())
         with collect_notices() as warnings:
-            token = _current.set(_Request(warnings, is_from_page, receive))
+            token = _current.set(_Request(warnings, words, receive))
             try:
                 await self._app(scope, receive, send)
             finally:
                 _current.reset(token)
 
 
-def reworded(message: str) -> str:
-    """In the words of the place where it is shown, which has none of the terminal's options."""
-    for pattern, on_page, in_api in _WORDING:
-        message = re.sub(pattern, on_page if _current.get().is_from_page else in_api, message)
-    return message
+def wording() -> Wording:
+    return _current.get().wording
 
 
-def notices(others: Iterable[str] = ()) -> list[str]:
-    """These, and the warnings logged so far for this request, in a background process too."""
-    return list(dict.fromkeys(map(reworded, [*others, *_current.get().notices])))
+def with_notices(notices: Iterable[str]) -> list[str]:
+    """After the warnings logged so far for this request, in a background process too."""
+    return list(dict.fromkeys([*_current.get().notices, *notices]))
+
+
+def answer(*results: object) -> JSONResponse:
+    """The keys of these results together, in the words of whoever asked."""
+    record = {key: value for part in results for key, value in to_json(part, wording()).items()}
+    if warnings := to_json(_current.get().notices, wording()):
+        record["notices"] = list(dict.fromkeys([*warnings, *record.get("notices", ())]))
+    return JSONResponse(record)
 
 
 @asynccontextmanager

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advisor.jobs import Effort
-from draftbot.advisor.seats import Seat
-from draftbot.arena.background import Worker, WorkerStoppedError
-from draftbot.study.history import History, history_of
-from draftbot.study.history_files import Progress, Summarizer
-from draftbot.study.review import Review, first_pass
-from draftbot.study.reviews import USUAL_EFFORT, kept_review, review_path, seat_in
-from draftbot.study.saved_drafts import saved_draft
+from draftbot.advisor.draft import Draft
+from draftbot.arena.background import WorkerStoppedError
+from draftbot.core.progress import Steps
+from draftbot.study.history import History, history
+from draftbot.study.review import Review, has_kept_games, review
+from draftbot.study.saved_drafts import draft_to_review, saved_draft
 from draftbot.web import schemas
 from draftbot.web.guard import RefusalError
 from draftbot.web.requests import in_turn
@@ -32,36 +31,35 @@ class Reviewer:
         self.progress: dict[str, schemas.Progress] = {}
         """Of the jobs that are running, by a saved draft's id or `history`."""
 
-    def _summarizer(self) -> Summarizer:
-        """A new one each time, so that it sees a set that has just been fetched."""
-        spec = self._state.base_spec
-        return Summarizer(spec.model, spec.card_files, self._state.live.resolver.find_database)
-
-    async def saved_seat(self, draft_id: str) -> Seat:
+    async def saved(self, draft_id: str) -> Draft:
         return await run_in_threadpool(
-            lambda: seat_in(str(saved_draft(draft_id)), self._summarizer().resolver)
+            lambda: draft_to_review(self._state.resolver, str(saved_draft(draft_id)))
         )
 
-    async def review(self, seat: Seat, name: str = "", is_quick: bool = False) -> Review:
-        """With `is_quick`, the kept review if there is one, and else one without its slow parts."""
-        live, background = self._state.live.effort, self._state.background
-        effort = Effort(min(live.think, USUAL_EFFORT.think), live.games, live.seed)
-        if review_path(seat, effort).exists():
-            return await run_in_threadpool(kept_review, seat, effort)
-        if is_quick:
-            return (await run_in_threadpool(first_pass, seat)).review
-        runners = partial(_run, background.thinker, seat), partial(_run, background.player, seat)
+    async def review(self, draft: Draft, name: str = "", is_quick: bool = False) -> Review:
+        """With `is_quick`, it has the deck's games only if they have been played before."""
+        limit = replace(self._state.live.limit, think=0)
+        if (is_kept := has_kept_games(draft, limit)) or is_quick:
+            return await run_in_threadpool(
+                review, draft, replace(limit, games=limit.games * is_kept)
+            )
         return await self._in_turn(
-            self._reviews, name, lambda progress: kept_review(seat, effort, progress, runners)
+            self._reviews, name, partial(review, draft, limit, run=self._play)
         )
 
     async def history(self, code: str | None) -> History:
-        return await self._in_turn(
-            self._histories, HISTORY, partial(history_of, [], code, self._summarizer())
-        )
+        job = partial(history, self._state.resolver, [], code)
+        return await self._in_turn(self._histories, HISTORY, job)
+
+    def _play(self, job: Callable[[], Result]) -> Result:
+        """A process that dies says nothing about the draft, so that is no notice in its review."""
+        try:
+            return self._state.background.player.call(job)
+        except WorkerStoppedError as error:
+            raise RefusalError(503, str(error)) from error
 
     async def _in_turn(
-        self, queue: asyncio.Lock, name: str, job: Callable[[Progress], Result]
+        self, queue: asyncio.Lock, name: str, job: Callable[[Steps], Result]
     ) -> Result:
         def note(done: int, total: int, step: str) -> None:
             self.progress[name] = schemas.Progress(done=done, total=total, step=step)
@@ -71,11 +69,3 @@ class Reviewer:
                 return await run_in_threadpool(job, note)
             finally:
                 self.progress.pop(name, None)
-
-
-def _run(worker: Worker, seat: Seat, job: Callable[..., Result], *arguments: Any) -> Result:
-    """A process that dies says nothing about the draft, so that must not end up in a kept review."""
-    try:
-        return worker.run(job, seat.spec, *arguments)
-    except WorkerStoppedError as error:
-        raise RefusalError(503, str(error)) from error

@@ -1,11 +1,17 @@
-"""What the API takes, and the answers that are not views of the table."""
+"""What the API takes, and the shapes of its answers."""
 
-from typing import Annotated, Any
+import operator
+from dataclasses import dataclass
+from functools import cache, reduce
+from types import UnionType
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, WrapValidator
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, WrapValidator, create_model
 
 from draftbot.advisor.comparison import MOST_COMPARED
 from draftbot.advisor.views import CardView
+from draftbot.core.records import keys_of
+from draftbot.drafting.limit import USUAL_GAMES
 from draftbot.sets.inventory import SetOnHand
 
 MOST_GAMES = 50_000
@@ -78,7 +84,7 @@ class EvaluateRequest(_BuildOptions):
     sideboard: Cards = []
     against: Cards | None = Field(None, description="One deck, in place of the set's field.")
     sealed: Sealed = None
-    games: int = Field(5000, ge=1, le=MOST_GAMES)
+    games: int = Field(USUAL_GAMES, ge=1, le=MOST_GAMES)
     seed: Seed = 0
 
 
@@ -86,7 +92,9 @@ class CompareRequest(_Request):
     decks: list[Cards] = Field(min_length=2, max_length=MOST_COMPARED)
     set: SetCode | None = None
     sealed: Sealed = None
-    games: int = Field(5000, ge=0, le=MOST_GAMES, description="0 gives the same verdict at once.")
+    games: int = Field(
+        USUAL_GAMES, ge=0, le=MOST_GAMES, description="0 gives the same verdict at once."
+    )
     seed: Seed = 0
 
 
@@ -108,43 +116,29 @@ class PracticeRequest(PracticeState):
     think: Think = 0
 
 
-class Built(BaseModel):
-    """With every other key of `draftbot build --json`."""
-
-    model_config = ConfigDict(extra="allow")
-
-    set: str
-    model: str
-    colors: str
-    deck: dict[str, int]
-    sideboard: dict[str, int]
-    curve: dict[int, int]
-    arena: str = Field(description="The list that Arena imports.")
+@dataclass(frozen=True)
+class Faces:
     faces: dict[str, CardView]
-    notices: list[str]
-    predicted_win_rate: float = Field(description="The expected win rate in real play.")
-    predicted_interval: tuple[float, float]
-    cuts: list[dict[str, Any]]
-    builds: list[dict[str, Any]]
 
 
-class Evaluated(Built):
-    """With every other key of `draftbot evaluate --json`."""
+@cache
+def model_of(*results: type) -> type[BaseModel]:
+    """For `/openapi.json`: the keys that these results have together."""
+    keys: dict[str, Any] = {
+        name: (_described(reduce(lambda kind, at: get_type_hints(kind)[at], path, result)), ...)
+        for result in results
+        for name, path in keys_of(result).items()
+    }
+    return create_model(results[0].__name__, **keys)
 
-    games: int
-    win_rate: float
-    interval: tuple[float, float]
 
-
-class Compared(BaseModel):
-    """With every other key of `draftbot compare --json`."""
-
-    model_config = ConfigDict(extra="allow")
-
-    set: str
-    decks: list[dict[str, Any]]
-    best: int | None = Field(description="An index into `decks`, or null if too close to call.")
-    notices: list[str]
+def _described(hint: Any) -> Any:
+    if hasattr(hint, "__dataclass_fields__"):
+        return model_of(hint)
+    origin, parts = get_origin(hint), tuple(map(_described, get_args(hint)))
+    if origin is UnionType:
+        return reduce(operator.or_, parts)
+    return origin[parts] if origin in (list, dict) else hint
 
 
 class About(BaseModel):

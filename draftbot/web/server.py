@@ -16,11 +16,12 @@ from starlette.types import ASGIApp
 from draftbot.arena.background import WorkerStoppedError
 from draftbot.arena.engine import prepare_engine
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import worded
 from draftbot.version import __version__
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
 from draftbot.web.lifetime import AppLifetime
-from draftbot.web.requests import RequestContext, reworded
+from draftbot.web.requests import RequestContext, wording
 from draftbot.web.routes import ROUTERS
 from draftbot.web.schemas import Refusal
 from draftbot.web.sockets import address_of
@@ -78,7 +79,9 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return refusal(error.status_code, f"{asked}: {error.detail}. See /openapi.json.")
     if isinstance(error, RefusalError):
         return refusal(error.status, str(error))
-    return refusal(503 if isinstance(error, WorkerStoppedError) else 422, reworded(str(error)))
+    assert isinstance(error, DraftbotError)
+    status = 503 if isinstance(error, WorkerStoppedError) else 422
+    return refusal(status, worded(error.message, wording()))
 
 
 class Server(uvicorn.Server):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from draftbot import AmbiguousCardError, FormatError, UnknownCardError, collect_notices
 from draftbot.cards.cubes import read_cube
-from draftbot.cards.lists import entries_of, main_deck, parse_list, resolve, resolve_all
+from draftbot.cards.lists import Matcher, entries_of, main_deck, parse_list, resolve
 from draftbot.cards.names import arena_name
 from draftbot.cards.sources import from_scryfall
 from draftbot.cards.store import CatalogStore
@@ -176,8 +176,11 @@ def test_a_title_is_passed_over_with_a_notice(catalog, text):
 
 def test_a_refusal_names_every_bad_line_of_every_list(catalog):
     pack, pool = parse_list("Nonesuch\nEbb\nStock Up", "pack"), parse_list("Ebb\nHeron", "pool")
-    with pytest.raises(UnknownCardError, match=r"(?s)3 lines.*pack line 1.*line 3.*pool line 2"):
-        resolve_all([pack, pool], catalog)
+    with (
+        pytest.raises(UnknownCardError, match=r"(?s)3 lines.*pack line 1.*line 3.*pool line 2"),
+        Matcher(catalog) as matcher,
+    ):
+        list(map(matcher.cards, [pack, pool]))
     with pytest.raises(FormatError, match=r"(?s)line 1: .*line 3: "):
         parse_list("999 Ebb\n1 Ebb\n-1 Ebb", "pool")
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from draftbot.drafting.simulation import simulator_of
 from tests.cli.test_decks import POOL
 
 
@@ -75,7 +76,7 @@ def test_the_loop_retrains_the_pilot_which_then_plays_that_set(lab, run, card_fi
     from draftbot.learning.game_network import GameNetwork
 
     def weights():
-        simulator = Advisor.for_set("ZZZ", cards=[card_file]).playable.simulator
+        simulator = simulator_of(Advisor.for_set("ZZZ", cards=[card_file]).context)
         return GameNetwork.load(simulator.network_folder).weights["value.weight"]
 
     monkeypatch.setattr(Retrained, "is_kept", True)

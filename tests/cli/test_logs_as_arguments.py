@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from draftbot.cards.store import CatalogStore
-from draftbot.datasets.arguments import read_deck
 from draftbot.datasets.formats.draft_log import write_log
 from tests.datasets import logs
 from tests.datasets.logs import WRITERS, pod
@@ -74,15 +73,14 @@ def test_a_few_unknown_cards_in_a_log_are_reported_and_many_refused(pick, tmp_pa
     assert pick(*PACK, "--pool", tmp_path / "many").refused("9 of 9 cards", "draftbot fetch")
 
 
-def test_a_deck_is_the_one_that_a_log_shows_or_else_to_be_built(tmp_path):
-    draft = pod()[0]
-    write_log(tmp_path / "log", [draft, replace(draft, deck=("Forest",) * 40)])
-    for number, cards, is_built in ((1, draft.pool, False), (2, ("Forest",) * 40, True)):
-        entries, built = read_deck(f"{tmp_path}/log#{number}", "DECK")
-        assert (tuple(entry.name for entry in entries if not entry.in_sideboard), built) == (
-            cards,
-            is_built,
-        )
+def test_a_deck_is_the_one_that_a_log_shows_or_else_to_be_built(run, tmp_path, card_file):
+    draft = pod(size=14)[0]
+    write_log(log := tmp_path / "log", [draft, replace(draft, deck=("Forest",) * 40)])
+    common = "--cards", card_file, "--json"
+    compared = run("compare", f"{log}#1", f"{log}#2", "--games", 0, *common).record
+    built = run("build", f"{log}#1", *common).record["deck"]
+    assert [row["deck"] for row in compared["decks"]] == [built, {"Forest": 40}]
+    assert "The log shows no deck, so one is built from its pool." in compared["notices"]
 
 
 def test_a_draft_of_two_sets_is_built_from_both(run, tmp_path):
@@ -102,7 +100,5 @@ def test_a_real_log_gives_a_deck_with_its_basic_lands(run, real_data):
     ran = run("build", log, "--json")
     assert (ran.record["set"], ran.err) == ("ECL", "")
     catalog = CatalogStore().catalog("ECL")
-    assert (
-        sum(catalog.find(entry.name).is_basic_land for entry in read_deck(str(log), "DECK")[0])
-        == 16
-    )
+    deck = run("compare", log, log, "--games", 0, "--json").record["decks"][0]["deck"]
+    assert sum(copies for name, copies in deck.items() if catalog.find(name).is_basic_land) == 16

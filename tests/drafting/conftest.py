@@ -4,11 +4,11 @@ from draftbot import Advisor
 
 
 @pytest.fixture(scope="session")
-def playable(card_file):
+def context(card_file):
     """The invented set, drafted by the generalist."""
-    return Advisor.for_set("ZZZ", cards=card_file).playable
+    return Advisor.for_set("ZZZ", cards=card_file).context
 
 
 @pytest.fixture(scope="session")
 def bundled():
-    return Advisor.for_set("SOS").playable
+    return Advisor.for_set("SOS").context

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor, DraftbotError
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import LARGEST_DECK
 from draftbot.decks.mana_base import lands_for_curve
 from draftbot.games.magic import state
@@ -58,8 +59,8 @@ def made_by_lands(deck):
 )
 def test_any_pool_gives_forty_castable_cards_and_no_better_alternative(advisor, spells, lands):
     deck = advisor.build(spells + lands)
-    (bots,) = advisor.playable.builder.build_all(
-        [advisor.evaluator.places_of([*deck.spare, *deck.main])]
+    (bots,) = builder_of(advisor.context).build_all(
+        [advisor.context.evaluator.places_of([*deck.spare, *deck.main])]
     )
     for build in (deck, bots, *deck.alternatives.values()):
         drafted = Counter(
@@ -70,7 +71,7 @@ def test_any_pool_gives_forty_castable_cards_and_no_better_alternative(advisor, 
             card.playable_in(made_by_lands(build)) for card in build.main if not card.is_land
         )
     for other in deck.alternatives.values():
-        assert advisor.evaluator.difference(deck.main, other.main).value <= 0
+        assert advisor.context.evaluator.difference(deck.main, other.main).value <= 0
         assert Counter(other.aligned_with(deck).cards) == Counter(other.cards)
 
 
@@ -84,7 +85,7 @@ def test_the_deep_colours_are_played_and_the_lands_follow_the_costs(advisor):
 
 def test_a_cheap_curve_gets_fewer_lands(advisor):
     cheap, costly = (
-        lands_for_curve([advisor.catalog.find(name)] * 23)
+        lands_for_curve([advisor.context.catalog.find(name)] * 23)
         for name in ("Mossy Scout", "Mossy Colossus")
     )
     assert (max(cheap), min(costly)) == (16, 17)

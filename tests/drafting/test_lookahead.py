@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from draftbot.cards.statistics import CardStatistics
+from draftbot.drafting.field import boosters_of, quick_picker_of
 from draftbot.drafting.lookahead import LookAhead
 from draftbot.drafting.pods import PodRules
 from draftbot.drafting.quick_picker import example_picks
@@ -10,18 +11,20 @@ from draftbot.lab.league import League, card_values
 from draftbot.models.evaluator.model import Evaluator
 
 
-def rollout(playable, rules=None):
-    catalog = playable.scorer.catalog
-    return DraftRollout(playable.quick_picker, playable.boosters, catalog, rules or PodRules())
+def rollout(context, rules=None):
+    catalog = context.catalog
+    return DraftRollout(
+        quick_picker_of(context), boosters_of(context), catalog, rules or PodRules()
+    )
 
 
-def by_strength(playable):
-    return np.argsort(-playable.scorer.first_pick_logits)
+def by_strength(context):
+    return np.argsort(-context.scorer.first_pick_logits)
 
 
 def test_the_quick_picker_mostly_agrees_with_the_pick_model_on_fresh_pods(bundled):
-    packs, pools, wanted = example_picks(bundled.scorer, bundled.boosters, 4, seed=99)
-    picker = bundled.quick_picker
+    packs, pools, wanted = example_picks(bundled.scorer, boosters_of(bundled), 4, seed=99)
+    picker = quick_picker_of(bundled)
     logits = picker.logits(packs, picker.first_leaning + pools @ picker.leanings, pools.sum(1) / 42)
     assert np.mean(np.where(wanted > 0, logits, -np.inf).argmax(1) == wanted.argmax(1)) > 0.7
 
@@ -62,15 +65,15 @@ def test_a_pack_that_was_passed_is_met_again(bundled):
 
 
 @pytest.mark.parametrize(("real_rate", "is_chosen"), [(0.5, False), (0.7, True)])
-def test_the_usual_pick_is_left_only_on_clear_evidence(playable, real_rate, is_chosen):
-    catalog = playable.scorer.catalog
-    usual, other = pack = playable.evaluator.places_of(
+def test_the_usual_pick_is_left_only_on_clear_evidence(context, real_rate, is_chosen):
+    catalog = context.catalog
+    usual, other = pack = context.evaluator.places_of(
         map(catalog.find, ("Mossy Scout", "Mossy Heron"))
     )
     rates = {card.name: CardStatistics(0.5, 50_000) for card in catalog}
     rates["Mossy Heron"] = CardStatistics(real_rate, 50_000)
-    evaluator = Evaluator(playable.scorer, rates, None)
-    look_ahead = LookAhead(rollout(playable), playable.quick_picker, evaluator)
+    evaluator = Evaluator(context.scorer, rates, None)
+    look_ahead = LookAhead(rollout(context), quick_picker_of(context), evaluator)
     chances = np.zeros(len(catalog), np.float32)
     chances[[usual, other]] = 0.8, 0.2
     outlook = look_ahead.outlook(Moment(pack, pack.repeat(6)), chances, 400, seed=0)
@@ -78,12 +81,12 @@ def test_the_usual_pick_is_left_only_on_clear_evidence(playable, real_rate, is_c
     assert (outlook.candidates[outlook.choice] == other) == is_chosen
 
 
-def test_card_values_are_recovered_from_games(playable):
-    random, size = np.random.default_rng(0), len(playable.catalog)
-    is_spell = np.array([not card.is_land for card in playable.catalog])
+def test_card_values_are_recovered_from_games(context):
+    random, size = np.random.default_rng(0), len(context.deck_cards)
+    is_spell = np.array([not card.is_land for card in context.deck_cards])
     truth = random.normal(0, 0.05, size) * is_spell
     counts = random.multinomial(23, is_spell / is_spell.sum(), 500).astype(np.float32)
     pairs = random.integers(500, size=(2, 40_000))
     scores = random.logistic(size=40_000) < (counts[pairs[0]] - counts[pairs[1]]) @ truth
-    found = sum(card_values(playable, League(counts, pairs, 1.0 * scores)))
+    found = sum(card_values(context, League(counts, pairs, 1.0 * scores)))
     assert found[is_spell] == pytest.approx((truth - truth[is_spell].mean())[is_spell], abs=0.03)

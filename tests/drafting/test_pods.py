@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from draftbot.drafting.boosters import Boosters, from_mtgjson, from_rarity
+from draftbot.drafting.field import boosters_of
 from draftbot.drafting.pods import PodRules, at_random, draft_pods
 
 
 def test_rarity_slots_give_every_pack_a_rare_and_mostly_commons(bundled):
-    catalog = bundled.scorer.catalog
+    catalog = bundled.catalog
     packs = from_rarity(catalog).open(catalog, 300, 14, np.random.default_rng(0))
     rarities = np.array([card.rarity for card in catalog])[packs]
     assert np.isin(rarities, ("rare", "mythic")).any(axis=1).all()
@@ -33,22 +34,22 @@ def test_mtgjson_sheets_are_followed(catalog, tmp_path):
 
 
 @pytest.mark.parametrize("rules", [PodRules(), PodRules.for_picks_a_turn(2), PodRules(3, 11, 1)])
-def test_one_seed_opens_the_same_cards_whoever_drafts_and_all_are_taken(playable, rules):
+def test_one_seed_opens_the_same_cards_whoever_drafts_and_all_are_taken(context, rules):
     ours, theirs = (
-        draft_pods(playable.scorer, playable.boosters, 3, 7, rules, adjustment)
+        draft_pods(context.scorer, boosters_of(context), 3, 7, rules, adjustment)
         for adjustment in (None, at_random)
     )
-    assert ours.shape == (3, rules.seats, 3 * (rules.pack_size or playable.catalog.pack_size))
+    assert ours.shape == (3, rules.seats, 3 * (rules.pack_size or context.deck_cards.pack_size))
     assert (ours != theirs).any()
     assert [Counter(pod.ravel()) for pod in ours] == [Counter(pod.ravel()) for pod in theirs]
 
 
 @pytest.mark.parametrize("picks_a_turn", [1, 2])
-def test_packs_go_left_then_right_after_each_turn(playable, picks_a_turn):
+def test_packs_go_left_then_right_after_each_turn(context, picks_a_turn):
     shown, rules = [], PodRules(4, 10, picks_a_turn)
     taken = draft_pods(
-        playable.scorer,
-        playable.boosters,
+        context.scorer,
+        boosters_of(context),
         1,
         0,
         rules,

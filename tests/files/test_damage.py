@@ -13,7 +13,7 @@ from draftbot import Advisor, collect_notices
 from draftbot.cards.store import CatalogStore
 from draftbot.cli.app import main
 from draftbot.core.files.storage import BUNDLED, atomic_folder
-from draftbot.drafting import playable_set
+from draftbot.drafting.field import field_of
 from draftbot.games.magic.effect_tables import effects_for, effects_path, write_effects
 from tests.invented import NAMES, as_csv, draft_rows, write_cards
 from tests.mangling import DAMAGES
@@ -141,9 +141,9 @@ def test_an_effect_table_in_the_home_is_checked_as_a_loaded_one_is(run, stocked,
 
 def test_a_damaged_field_of_opponents_is_drafted_again(stocked, answers, monkeypatch):
     def field():
-        return [deck.cards for deck in Advisor.for_set("MINE").playable.field]
+        return [deck.cards for deck in field_of(Advisor.for_set("MINE").context)]
 
-    monkeypatch.setattr(playable_set, "FIELD_PODS", 1)
+    monkeypatch.setattr(field, "FIELD_PODS", 1)
     sound = field()
     for how in DAMAGES:
         damage("fields/MINE*.json.gz", how, stocked)

@@ -100,7 +100,10 @@ def test_every_bundled_or_fitted_set_ships_a_forecast_of_its_cards():
 def test_a_bundled_set_can_be_played_again_without_its_rules_text(home):
     advisor = Advisor.for_set("TMT")
     shipped, again = advisor.forecast(), advisor.forecast(games=500)
-    rates = [made.columns(forecasting.rated_cards(advisor.catalog))[0] for made in (shipped, again)]
+    rates = [
+        made.columns(forecasting.rated_cards(advisor.context.catalog))[0]
+        for made in (shipped, again)
+    ]
     assert again.games == 500
     assert 0.7 < np.corrcoef(*rates)[0, 1] < 0.999
     assert not forecast_path(home, "TMT").exists()

@@ -9,8 +9,10 @@ from draftbot import Advisor
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
 from draftbot.decks.assessment import assess
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
 from draftbot.decks.swaps import optimized
+from draftbot.models.context import SetContext
 from draftbot.models.evaluator import training
 from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.model import Evaluator
@@ -22,19 +24,25 @@ DECK = Counter(SPELLS | {"Forest": 8, "Island": 9})
 
 
 @pytest.fixture(scope="module")
-def playable(card_file):
-    return Advisor.for_set("ZZZ", cards=card_file).playable
+def context(card_file):
+    return Advisor.for_set("ZZZ", cards=card_file).context
 
 
 @pytest.fixture
-def cards(playable):
-    return lambda counts: tuple(map(playable.catalog.find, Counter(counts).elements()))
+def cards(context):
+    return lambda counts: tuple(map(context.deck_cards.find, Counter(counts).elements()))
 
 
-def with_rates(playable, games=50_000, **changed):
+def rated_by(context, evaluator):
+    other = SetContext(context.spec, context.scorer)
+    other.evaluator = evaluator
+    return other
+
+
+def with_rates(context, games=50_000, **changed):
     rates = {name: CardStatistics(0.55, games) for name in NAMES}
     return Evaluator(
-        playable.scorer, rates | {name.replace("_", " "): row for name, row in changed.items()}
+        context.scorer, rates | {name.replace("_", " "): row for name, row in changed.items()}
     )
 
 
@@ -42,7 +50,7 @@ def swapped(out, into):
     return DECK - Counter([out]) + Counter([into])
 
 
-def test_real_results_outweigh_the_forecast_only_when_there_are_enough(playable, cards):
+def test_real_results_outweigh_the_forecast_only_when_there_are_enough(context, cards):
     forecast = Forecast(
         {name: Estimate(0.62 if name == "Quiet Miller" else 0.55, 0.02) for name in NAMES}, {}
     )
@@ -51,14 +59,14 @@ def test_real_results_outweigh_the_forecast_only_when_there_are_enough(playable,
         rates = {
             name: CardStatistics(0.48 if name == "Quiet Miller" else 0.55, games) for name in NAMES
         }
-        evaluator = Evaluator(playable.scorer, rates, None, forecast)
+        evaluator = Evaluator(context.scorer, rates, None, forecast)
         return evaluator.difference(cards(DECK), cards(swapped("Mossy Scout", "Quiet Miller")))
 
     assert gain(10).value > 0 > gain(50_000).interval[1]
     assert gain(10).error > 2 * gain(50_000).error
 
 
-def test_a_card_is_judged_by_its_results_in_the_decks_own_pair(playable, cards):
+def test_a_card_is_judged_by_its_results_in_the_decks_own_pair(context, cards):
     def in_pairs(blue, red):
         return CardStatistics(
             0.55,
@@ -67,20 +75,21 @@ def test_a_card_is_judged_by_its_results_in_the_decks_own_pair(playable, cards):
         )
 
     rates = dict.fromkeys(NAMES, in_pairs(0.55, 0.55)) | {"Quiet Miller": in_pairs(0.6, 0.5)}
-    evaluator, deck = Evaluator(playable.scorer, rates), swapped("Mossy Scout", "Quiet Miller")
+    evaluator, deck = Evaluator(context.scorer, rates), swapped("Mossy Scout", "Quiet Miller")
     red = {
         name.replace("Misty", "Blazing").replace("Island", "Mountain"): n
         for name, n in deck.items()
     }
     blue_value, red_value = (
-        assess(evaluator, Deck(cards(each))).card_values["Quiet Miller"] for each in (deck, red)
+        assess(rated_by(context, evaluator), Deck(cards(each))).card_values["Quiet Miller"]
+        for each in (deck, red)
     )
     assert blue_value > 0.01 > -0.01 > red_value
 
 
-def test_installed_card_values_are_used(playable, cards):
+def test_installed_card_values_are_used(context, cards):
     liked, disliked = (
-        Evaluator(playable.scorer, {}, CardValues(1, {"Mossy Scout": value}, {}))
+        Evaluator(context.scorer, {}, CardValues(1, {"Mossy Scout": value}, {}))
         for value in (0.2, -0.2)
     )
     assert liked.sources == ["self-play", "picks"]
@@ -90,10 +99,10 @@ def test_installed_card_values_are_used(playable, cards):
     assert gain - loss > 0.02
 
 
-def test_each_early_source_of_a_colour_helps(playable, cards):
+def test_each_early_source_of_a_colour_helps(context, cards):
     spells = {"Mossy Scout": 10, "Mossy Heron": 10, "Misty Heron": 3}
     rates = [
-        with_rates(playable)
+        with_rates(context)
         .estimate(cards(spells | {"Forest": 17 - islands, "Island": islands}))
         .value
         for islands in range(4)
@@ -110,24 +119,24 @@ def test_each_early_source_of_a_colour_helps(playable, cards):
     ],
     ids=["a colour missing", "nine lands", "flooded"],
 )
-def test_broken_mana_costs_ten_points(playable, cards, broken):
-    assert with_rates(playable).difference(cards(DECK), cards(broken)).value < -0.1
+def test_broken_mana_costs_ten_points(context, cards, broken):
+    assert with_rates(context).difference(cards(DECK), cards(broken)).value < -0.1
 
 
-def test_a_deck_of_lands_or_of_spells_alone_gets_a_finite_low_rate(playable, cards):
+def test_a_deck_of_lands_or_of_spells_alone_gets_a_finite_low_rate(context, cards):
     for deck in ({"Forest": 40}, {"Mossy Pup": 40}, {"Forest": 1}):
-        assert 0 <= with_rates(playable).estimate(cards(deck)).value < 0.3
+        assert 0 <= with_rates(context).estimate(cards(deck)).value < 0.3
 
 
-def test_the_best_cut_gains_what_it_says(playable, cards):
+def test_the_best_cut_gains_what_it_says(context, cards):
     evaluator = with_rates(
-        playable,
+        context,
         Mossy_Pup=CardStatistics(0.48, 50_000),
         Quiet_Miller=CardStatistics(0.61, 50_000),
         Murky_Colossus=CardStatistics(0.7, 50_000),
     )
     best, *others = assess(
-        evaluator, Deck(cards(DECK), cards(["Quiet Miller", "Murky Colossus"]))
+        rated_by(context, evaluator), Deck(cards(DECK), cards(["Quiet Miller", "Murky Colossus"]))
     ).cuts
     after = evaluator.difference(cards(DECK), cards(swapped("Mossy Pup", "Quiet Miller")))
     assert (best["out"], best["in"], best["verdict"]) == ("Mossy Pup", "Quiet Miller", "better")
@@ -137,19 +146,21 @@ def test_the_best_cut_gains_what_it_says(playable, cards):
     assert "Murky Colossus" not in [cut["in"] for cut in others]
 
 
-def test_a_deck_of_41_cards_is_told_what_to_drop(playable, cards):
-    evaluator = with_rates(playable, Quiet_Miller=CardStatistics(0.45, 50_000))
-    best, *_ = assess(evaluator, Deck(cards(DECK + Counter(["Quiet Miller"])))).cuts
+def test_a_deck_of_41_cards_is_told_what_to_drop(context, cards):
+    evaluator = with_rates(context, Quiet_Miller=CardStatistics(0.45, 50_000))
+    best, *_ = assess(
+        rated_by(context, evaluator), Deck(cards(DECK + Counter(["Quiet Miller"])))
+    ).cuts
     assert (best["out"], best["in"]) == ("Quiet Miller", None)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_optimising_never_lowers_the_estimate(playable, cards, seed):
+def test_optimising_never_lowers_the_estimate(context, cards, seed):
     random = np.random.default_rng(seed)
     evaluator = with_rates(
-        playable, **{name: CardStatistics(random.normal(0.55, 0.04), 9000) for name in NAMES}
+        context, **{name: CardStatistics(random.normal(0.55, 0.04), 9000) for name in NAMES}
     )
-    built = playable.builder.build(cards(random.choice(NAMES[:-1], 70).tolist()))
+    built = builder_of(context).build(cards(random.choice(NAMES[:-1], 70).tolist()))
     best = optimized(evaluator, built)
     assert len(best.main) == 40
     assert Counter(c for c in (*best.main, *best.spare) if not c.is_basic_land) == Counter(
@@ -162,9 +173,9 @@ def test_optimising_never_lowers_the_estimate(playable, cards, seed):
     assert evaluator.difference(built.main, best.main).value > 0
 
 
-def test_a_pool_gains_from_a_strong_card_only_if_it_can_be_played(playable, cards):
+def test_a_pool_gains_from_a_strong_card_only_if_it_can_be_played(context, cards):
     strong = CardStatistics(0.68, 50_000)
-    evaluator = with_rates(playable, Quiet_Miller=strong, Murky_Colossus=strong)
+    evaluator = with_rates(context, Quiet_Miller=strong, Murky_Colossus=strong)
     pool = [*cards(SPELLS), *[Card.basic_land("G")] * 12]
     plain, green, black = (
         evaluator.pool_estimate([*pool, *cards([name])]).value

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import pytest
 
-from draftbot.advisor.jobs import Effort
-from draftbot.advisor.seats import DraftResolver
+from draftbot.advisor.resolver import Resolver
 from draftbot.arena.background import Background
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.live import LiveDraft
+from draftbot.drafting.limit import Limit
 from draftbot.study.saved_drafts import SavedDrafts
 from draftbot.web import server
 from draftbot.web.guard import Access
@@ -54,8 +55,8 @@ def watch(log, card_file, background):
         def start(text=None, think=0, games=0, resolver=None):
             if text is not None:
                 log.write_text(text, newline="")
-            resolver = resolver or DraftResolver(card_files=[card_file])
-            live = LiveDraft(log, resolver, background, Effort(think, games), SavedDrafts())
+            resolver = resolver or Resolver(ArenaDatabase.find, card_files=[card_file])
+            live = LiveDraft(log, resolver, background, Limit(think, games), SavedDrafts())
             stack.enter_context(closing(live)).start()
             return live
 
@@ -109,13 +110,13 @@ def serving(server_state, token=None):
 
 
 @pytest.fixture
-def serve(watch, card_file, background, monkeypatch):
+def serve(watch, background, monkeypatch):
     """Its background processes outlive it, since each takes seconds to start."""
     monkeypatch.setattr(background, "close", lambda: None)
     with ExitStack() as stack:
 
-        def start(token=None, **effort):
-            server_state = ServerState(watch(**effort), background, card_files=[card_file])
+        def start(token=None, **limit):
+            server_state = ServerState(watch(**limit), background)
             return stack.enter_context(serving(server_state, token))
 
         yield start

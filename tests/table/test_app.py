@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from draftbot.arena.background import Worker
-from draftbot.arena.tasks import Task
+from draftbot.arena.jobs import Job
 from draftbot.cli.windowed import without_terminal
 from draftbot.core.errors import DraftbotError
 from draftbot.core.progress import Progress, progress_bar
@@ -129,7 +129,7 @@ def test_a_workers_progress_reaches_its_caller_and_a_reload_replaces_it():
 
 
 def test_a_task_shows_its_progress_and_then_why_it_failed():
-    task, seen = Task(), []
+    task, seen = Job(), []
 
     def job(report):
         report(Progress("dump", 2 << 20, 8 << 20, True))

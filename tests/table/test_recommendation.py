@@ -44,7 +44,7 @@ def test_a_rare_that_loses_is_not_advised_however_many_take_it(card_file, think)
 
 def test_a_basic_land_is_never_advised_over_another_card(card_file, watch):
     advisor = Advisor.for_set("ZZZ", cards=card_file)
-    for card in advisor.catalog:
+    for card in advisor.context.catalog:
         if not card.is_basic_land:
             assert advisor.pick(["Forest", card], ["Mossy Pup"] * 40)[0].card == card.name
     assert watch(pack_line(logs.IDS["Forest"], 7)).view.take == ["Unknown card (Arena id 7)"]

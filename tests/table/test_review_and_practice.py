@@ -6,7 +6,7 @@ import pytest
 import typer.main
 
 from draftbot import Advisor
-from draftbot.cli.app import app
+from draftbot.cli.app import application
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.drafting.pods import PodRules
@@ -37,16 +37,16 @@ def drafts_in(path):
 
 @pytest.mark.parametrize("rules", [PodRules(), PodRules(4, 11, 2), PodRules(3, 10, 1)])
 def test_a_pack_comes_back_without_the_cards_taken_from_it(card_file, rules):
-    playable = Advisor.for_set("ZZZ", cards=card_file).playable
-    (turns,) = bots_turns(playable, 1, 7, rules, looks_ahead=False)
+    context = Advisor.for_set("ZZZ", cards=card_file).context
+    (turns,) = bots_turns(context, 1, 7, rules, looks_ahead=False)
     for turn, later in zip(turns, turns[rules.seats :], strict=False):
         if turn.pack_number == later.pack_number:
             assert Counter(later.pack) < Counter(turn.pack) - Counter(turn.taken)
     # What was shown must have been there to take, and must not depend on later picks.
-    picks = [playable.catalog.find(card) for turn in turns[:9] for card in turn.taken]
-    assert persons_turns(playable, 7, rules, picks)[-1].pack == turns[9].pack
+    picks = [context.deck_cards.find(card) for turn in turns[:9] for card in turn.taken]
+    assert persons_turns(context, 7, rules, picks)[-1].pack == turns[9].pack
     for card in set(turns[9].pack):
-        taking = persons_turns(playable, 7, rules, [*picks, playable.catalog.find(card)])
+        taking = persons_turns(context, 7, rules, [*picks, context.deck_cards.find(card)])
         assert (taking[9].pack, taking[9].taken) == (turns[9].pack, (card,))
 
 
@@ -83,7 +83,7 @@ def test_bots_pods_are_saved_as_a_log(ask, tmp_path):
 
 def test_a_blunder_is_costliest_and_a_toss_up_is_not_costly(run, tmp_path):
     advisor = Advisor.for_set("SOS")
-    ranked = advisor.pick([card for card in advisor.catalog if not card.is_land])
+    ranked = advisor.pick([card for card in advisor.context.catalog if not card.is_land])
     best = max(ranked[:20], key=lambda pick: pick.gih_win_rate or 0).card
     weak, weaker = ranked[-2].card, ranked[-1].card
     turns = [Turn(0, 0, (best, weak), (weak,)), Turn(0, 1, (weak, weaker, "7"), (weaker,))]
@@ -151,7 +151,8 @@ def test_a_review_sets_the_players_deck_beside_ours_and_is_kept(ask, tmp_path, m
     costs = [review["picks"][at]["cost"] for at in review["costliest"]]
     assert costs == sorted(costs, reverse=True)
     with monkeypatch.context() as patch:
-        patch.setattr("draftbot.study.reviews.review", lambda *_: pytest.fail("it was made again"))
+        for slow in ("look_ahead", "play"):
+            patch.setattr(f"draftbot.study.review.{slow}", lambda *_: pytest.fail("it was redone"))
         assert ask(*command, "--json").record == review
         assert "Your deck beside" in ask(*command).out
     (kept,) = home.glob("reviews/*")
@@ -205,7 +206,7 @@ def test_every_help_has_an_example(run):
         for name, below in getattr(command, "commands", {}).items():
             yield from paths(below, *path, name)
 
-    for path in paths(typer.main.get_command(app)):
+    for path in paths(typer.main.get_command(application())):
         assert " ".join(["Example: draftbot", *path]) in run(*path, "--help").out
 
 

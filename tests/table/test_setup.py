@@ -6,14 +6,14 @@ from contextlib import closing
 
 import pytest
 
-from draftbot.advisor.jobs import Effort
-from draftbot.advisor.seats import DraftResolver
+from draftbot.advisor.resolver import Resolver
 from draftbot.arena import checks, live
 from draftbot.arena.background import Background
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.engine import prepare_engine
 from draftbot.cards.store import table_path
 from draftbot.cards.table import write_table
+from draftbot.drafting.limit import Limit
 from draftbot.web.state import ServerState
 from tests import invented
 from tests.scrapers.conftest import site as services  # noqa: F401
@@ -30,9 +30,9 @@ def fresh(monkeypatch):
     """A server that has to find Arena by itself. Its workers start late, so see a test's variables."""
     monkeypatch.setattr(live, "_SEARCH_SECONDS", 0.02)
     monkeypatch.setattr(checks, "_SECONDS_BETWEEN_SEARCHES", 0)
-    resolver = DraftResolver(find_database=lambda: ArenaDatabase.find(None))
+    resolver = Resolver(ArenaDatabase.find)
     with closing(Background()) as background:
-        draft = live.LiveDraft(None, resolver, background, Effort(0, 0), None)
+        draft = live.LiveDraft(None, resolver, background, Limit(0, 0), None)
         draft.start()
         with serving(ServerState(draft, background, pictures=False)) as site:
             yield site

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from random import Random
 from unittest.mock import Mock
 
@@ -12,8 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor, AmbiguousCardError, DraftbotError
-from draftbot.advisor.seats import AdvisorSpec, DraftResolver
-from draftbot.advisor.shorthand import in_full
+from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.signals import signals_of
 from draftbot.arena.background import Worker, WorkerStoppedError
 from draftbot.arena.card_database import ArenaDatabase
@@ -21,9 +21,11 @@ from draftbot.arena.following import Follower
 from draftbot.arena.paths import find_database, find_log
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.lists import find_card
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cli.live_screen import follow
 from draftbot.datasets.logged import Turn
+from draftbot.models.context import SetSpec, context_of
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
 from tests.table.arena import DRAFT, LINES, OPENING, append, until, up_to_pack, write_database
@@ -151,9 +153,9 @@ def test_a_pack_that_the_log_left_out_can_be_typed_in_part_and_corrected(watch, 
 
 def test_a_part_that_fits_several_names_is_refused_even_if_one_begins_with_it():
     catalog = Catalog("ZZZ", map(Card.named, ["Aunt Moss", "Haunted Well", "Sea Unicorn"]))
-    with pytest.raises(AmbiguousCardError, match=r"Aunt Moss; Haunted Well\."):
-        in_full("aun", catalog)
-    assert [in_full(part, catalog) for part in ("haun", "seauni")] == [
+    with pytest.raises(AmbiguousCardError, match=r'"Aunt Moss" or "Haunted Well"\.'):
+        find_card("aun", catalog)
+    assert [find_card(part, catalog).name for part in ("haun", "seauni")] == [
         "Haunted Well",
         "Sea Unicorn",
     ]
@@ -185,9 +187,9 @@ def test_joining_a_constructed_event_is_not_a_draft(watch):
 
 
 def test_a_reprint_does_not_make_a_set_that_is_not_on_hand_into_another(watch, run, log):
-    reprint = Advisor.for_set("SOS").catalog.find("Stock Up").arena_ids[0]
+    reprint = Advisor.for_set("SOS").context.catalog.find("Stock Up").arena_ids[0]
     text = pack_line(reprint, 2, 3, event="PremierDraft_OLD_20200101")
-    view = watch(text, resolver=DraftResolver(), think=1).view
+    view = watch(text, resolver=Resolver(ArenaDatabase.find), think=1).view
     assert (view.set, view.take, view.is_working) == ("OLD", ["Stock Up"], False)
     assert "not on hand" in view.notices[0]
     log.write_text(WHOLE)
@@ -216,7 +218,7 @@ def test_new_ids_are_looked_up_in_arenas_database_and_the_rest_shown_as_unknown(
     before = database.read_bytes()
     view = watch(
         pack_line(1, 2, 3),
-        resolver=DraftResolver(None, None, [card_file], lambda: ArenaDatabase(database)),
+        resolver=Resolver(lambda log: ArenaDatabase(database), card_files=[card_file]),
     ).view
     assert {pick.card: pick.mana_cost for pick in view.picks} == {
         "Mossy Pup": "{G}",
@@ -231,10 +233,10 @@ def test_a_whole_new_set_comes_from_arenas_database(watch, tmp_path):
     rows.append((120, "NEW", "Doom Newt", "o1oB", "Instant", "Destroy target creature."))
     database = write_database(tmp_path / "cards.mtga", rows)
     text = pack_line(1, 2, 120, event="PremierDraft_NEW_20270101")
-    view = watch(text, resolver=DraftResolver(find_database=lambda: ArenaDatabase(database))).view
+    view = watch(text, resolver=Resolver(lambda log: ArenaDatabase(database))).view
     assert (view.set, view.take, view.notices) == ("NEW", ["Doom Newt"], [])
     database.write_text("not SQLite")
-    view = watch(text, resolver=DraftResolver(find_database=lambda: ArenaDatabase(database))).view
+    view = watch(text, resolver=Resolver(lambda log: ArenaDatabase(database))).view
     assert (view.picks, len(view.unknown)) == ([], 3)
     assert "not a card database" in view.notices[0]
 
@@ -265,21 +267,21 @@ def test_good_cards_that_come_late_mark_a_colour_as_open(card_file):
     advisor = Advisor.for_set("ZZZ", cards=card_file)
     pack = ("Misty Colossus", "Misty Verdict", "Mossy Charm")
     late, early = ([Turn(0, pick, pack) for pick in picks] for picks in ((6, 7, 8), (0,)))
-    verdicts = {signal.color: signal.verdict for signal in signals_of(advisor, late)}
+    verdicts = {signal.color: signal.verdict for signal in signals_of(advisor.context, late)}
     assert [color for color in verdicts if verdicts[color] == "open"] == ["U"]
-    assert signals_of(advisor, early) == []
+    assert signals_of(advisor.context, early) == []
 
 
-def die(advisor):
+def die():
     os._exit(1)
 
 
 def test_a_background_process_that_dies_is_reported_and_replaced():
     worker = Worker()
     with pytest.raises(WorkerStoppedError):
-        worker.run(die, AdvisorSpec("SOS"))
+        worker.call(die)
     with pytest.raises(DraftbotError, match="no cards for set NONE"):
-        worker.run(die, AdvisorSpec("NONE"))
+        worker.call(partial(context_of, SetSpec("NONE")))
     worker.close()
 
 
@@ -330,14 +332,14 @@ IN_THE_WINDOW = """
 import sys
 from pathlib import Path
 from draftbot.arena import background
-from draftbot.advisor import jobs
+from draftbot.drafting.limit import Limit
 from draftbot.arena import live
-from draftbot.advisor import seats
+from draftbot.advisor.resolver import Resolver
 from draftbot.cli.mini import MiniWindow
 
 log, cards = map(Path, sys.argv[1:])
-resolver = seats.DraftResolver(card_files=[cards])
-draft = live.LiveDraft(log, resolver, background.Background(), jobs.Effort(0, 0), None)
+resolver = Resolver(lambda log: None, card_files=[cards])
+draft = live.LiveDraft(log, resolver, background.Background(), Limit(0, 0), None)
 draft.start()
 window = MiniWindow(draft)
 window.entry.insert(0, "mossy colossus; mossy pup")

@@ -10,20 +10,20 @@ from draftbot.cards.lists.entries import (
     typed_entries,
 )
 from draftbot.cards.lists.formats import entries_of, parse_list
-from draftbot.cards.lists.resolving import how_to_add, note_title, resolve, resolve_all
+from draftbot.cards.lists.resolving import Matcher, find_card, note_title, resolve
 
 __all__ = [
     "HOW_TO_SEPARATE",
     "LONGEST_NAME",
     "Cards",
     "Entry",
+    "Matcher",
     "entries_of",
-    "how_to_add",
+    "find_card",
     "main_deck",
     "note_title",
     "parse_list",
     "resolve",
-    "resolve_all",
     "some_of",
     "typed_entries",
 ]

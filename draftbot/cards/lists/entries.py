@@ -45,8 +45,8 @@ class Entry(NamedTuple):
     """It stands at the top of a list and looks like a title; it is one unless it could be a card."""
     is_foreign: bool = False
     """Its list shows signs of a language other than English."""
-    logged: object = None
-    """The logged draft that it is from, if any."""
+    may_be_heading: bool = False
+    """A title such as `black`, which heads a group unless it is part of a card's name."""
 
     @property
     def in_sideboard(self) -> bool:

@@ -14,11 +14,12 @@ from draftbot.models.evaluator.calibration import Calibration, bundled_calibrati
 from draftbot.models.evaluator.card_values import CardValues, values_for
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
 from draftbot.models.evaluator.prospects import Prospects
-from draftbot.models.evaluator.quality import Evidence, Quality
+from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.shape import USUAL_SPELLS, Shape
 from draftbot.models.forecast.stored import Forecast, forecast_for
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import SetScorer
+from draftbot.models.ratings import CardRatings, Evidence
 
 _Z = 1.96
 
@@ -82,7 +83,8 @@ class Evaluator:
             [[c.playable_in(pair) for pair in COLOR_PAIRS] for c in self.cards], float
         )
         prior = self.calibration.priors[", ".join(self.evidence.prior_sources)]
-        self.quality = Quality.of(self.evidence, playable, prior)
+        self.ratings = CardRatings.of(self.evidence, prior)
+        self.quality = Quality.of(self.evidence, playable, self.ratings)
         self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
         self.prospects = Prospects(self.cards, self.quality, self.calibration)

@@ -6,7 +6,7 @@ import numpy as np
 
 from draftbot.core.arrays import Doubles, Indices
 from draftbot.models.evaluator.deck_scorer import win_chance
-from draftbot.models.evaluator.quality import Evidence
+from draftbot.models.ratings import Evidence
 
 _FEWEST_GAMES = 2000
 _CARD_SPREAD = 0.06

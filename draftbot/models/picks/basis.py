@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from draftbot.cards.catalog import Catalog
+from draftbot.core.messages import Action, Message
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.saved import Manifest
 
@@ -18,9 +19,6 @@ class Basis(NamedTuple):
     how_to_improve: str
     """Empty if there is nothing more to be had."""
 
-    def __str__(self) -> str:
-        return f"{self.rests_on} {self.how_to_improve}".strip()
-
 
 def basis_of(manifest: Manifest, catalog: Catalog, evidence: Evidence) -> Basis:
     code, groups = catalog.code, evidence.groups
@@ -29,7 +27,7 @@ def basis_of(manifest: Manifest, catalog: Catalog, evidence: Evidence) -> Basis:
         learned = f"{drafts:,} drafts" if drafts else "people's picks"
         return Basis(f"The advice rests on a model trained on {learned} of {code}.", "")
     if manifest.shape["arch"] != "context":
-        advice = "Leave --model out to use the generalist."
+        advice = Message("The generalist knows every set.", Action.LEAVE_OUT("model"))
         return Basis(f"This model knows no card of {code}, so its advice is a guess.", advice)
     has_positions = not evidence.lacks_positions
     words = _WORDS.copy()
@@ -42,12 +40,13 @@ def basis_of(manifest: Manifest, catalog: Catalog, evidence: Evidence) -> Basis:
     *others, last = ["the cards' text", *(words.get(g, g) for g in groups if g not in hidden)]
     listed = f"{', '.join(others)} and {last}" if others else f"{last} alone"
     if has_positions and "color pairs" in groups:
-        advice = ""
+        advice = Message("")
     elif "win rates" in groups or has_positions:
-        advice = f"`draftbot fetch {code}` adds the rest from 17Lands' public data."
+        advice = Message("17Lands' public data has more.", Action.FETCH(code))
     else:
-        advice = (
-            f"Each draft that you finish adds to it, and `draftbot fetch {code}` adds real results "
-            "once 17Lands has published them."
+        advice = Message(
+            "Each draft that you finish adds to it, and so will real results once 17Lands has "
+            "published them.",
+            Action.FETCH(code),
         )
     return Basis(f"The advice rests on {listed}.", advice)

@@ -1,24 +1,22 @@
 """Putting a set's guide together."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from draftbot.advisor.advisor import Advisor, catalog_of
-from draftbot.advisor.shorthand import in_full
-from draftbot.advisor.views import CardView, card_views
+from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import CardView, card_views, with_texts
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.lists import some_of
+from draftbot.cards.lists import find_card, some_of
 from draftbot.cards.mana import COLORS
-from draftbot.cards.statistics import statistics_for
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.recovery import unless_damaged
+from draftbot.core.messages import Action, Message, framed
 from draftbot.core.notices import collect_notices
+from draftbot.core.records import Row
 from draftbot.models.forecast.stored import Forecast, forecast_for
+from draftbot.sets.forecasting import forecast as new_forecast
 from draftbot.study.guide.archetypes import Archetype, archetypes_of
 from draftbot.study.guide.card_lists import (
     COLOR_GROUPS,
@@ -37,8 +35,25 @@ from draftbot.study.guide.ratings import ratings_of
 
 log = logging.getLogger(__name__)
 
-PathName = str | PathLike[str]
 SOURCES = ("results", "forecast")
+
+
+@dataclass(frozen=True, eq=False)
+class CardFacts(CardView, Row):
+    """With the figures of its `Tier`, if it has one."""
+
+    card: str
+    key_in: list[str]
+    taken: str | None
+    """`too early` or `too late`."""
+    grade: str | None = None
+    source: str | None = None
+    win_rate: float | None = None
+    interval: tuple[float, float] | None = None
+    games: int = 0
+    average_pick: float | None = None
+    types: list[str] = field(default_factory=list)
+    by_colors: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,10 +71,6 @@ class Guide:
     cards: dict[str, CardView]
     has_text: bool
     notices: list[str]
-
-    def record(self) -> dict[str, Any]:
-        """As `guide --json` prints it."""
-        return asdict(self)
 
     def only(self, colors: str = "", rarity: str = "", type: str = "") -> "Guide":
         """With fewer tiers and tricks. `colors` are letters of WUBRG, M for gold and C for none."""
@@ -79,17 +90,16 @@ class Guide:
         tiers = [tier for tier in self.tiers if fits(tier) and type in ("", *tier.types)]
         return replace(self, tiers=tiers, tricks=[*filter(fits, self.tricks)])
 
-    def card(self, name: str) -> dict[str, Any]:
+    def card(self, name: str) -> CardFacts:
         """All that it says of the card of this name, or part of one. Raises DraftbotError."""
-        names = Catalog(self.set, map(Card.named, self.cards))
-        name = names.find(in_full(name, names)).name
-        tier = next((asdict(tier) for tier in self.tiers if tier.card == name), {"grade": None})
+        name = find_card(name, Catalog(self.set, map(Card.named, self.cards))).name
+        tier = next((vars(tier) for tier in self.tiers if tier.card == name), {"card": name})
         verdicts = {"too early": self.too_early, "too late": self.too_late}
         taken = next(
             (word for word in verdicts if name in [row.card for row in verdicts[word]]), None
         )
         key_in = [archetype.colors for archetype in self.archetypes if name in archetype.key_cards]
-        return {"card": name, **asdict(self.cards[name]), **tier, "key_in": key_in, "taken": taken}
+        return CardFacts(**vars(self.cards[name]) | tier, key_in=key_in, taken=taken)
 
 
 def _one_of(given: str, choices: Sequence[str]) -> str:
@@ -100,43 +110,34 @@ def _one_of(given: str, choices: Sequence[str]) -> str:
     return fitting[0] if given else ""
 
 
-def set_guide(
-    code: str, *, source: str | None = None, cards: PathName | Iterable[PathName] = ()
-) -> Guide:
+def guide(resolver: Resolver, code: str | None = None, source: str | None = None) -> Guide:
     """From real results where there are some, and else, or if `source` says so, the forecast."""
-    files = [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
-    return guide_of(catalog_of(code, files), source, lambda: Advisor.for_set(code, cards=files))
-
-
-def guide_of(catalog: Catalog, source: str | None, advisor: Callable[[], Advisor]) -> Guide:
-    """The advisor is asked only where results come without people's pick order."""
     if source not in (None, *SOURCES):
         raise DraftbotError(f'the source is "results" or "forecast", not "{source}".')
-    code = catalog.code
     with collect_notices() as notices:
-        results = {} if source == "forecast" else unless_damaged(lambda: statistics_for(code)) or {}
-        rated = sum(row.gih_win_rate is not None for row in results.values())
+        context = resolver.whole_set(code)
+        code, catalog = context.code, context.catalog
+        results = () if source == "forecast" else context.statistics.values()
+        rated = sum(row.gih_win_rate is not None for row in results)
         if source == "results" and not rated:
-            raise DraftbotError(
-                f"no real results of {code} are on hand. Run `draftbot fetch {code}`."
-            )
+            raise DraftbotError(f"no real results of {code} are on hand.", Action.FETCH(code))
         forecast = _forecast(catalog, is_needed=rated < len(catalog) / 2)
-    ratings = ratings_of(catalog.cards, results, forecast)
+        texts = resolver.lookup.rules_texts(catalog)
+    ratings = ratings_of(context, forecast, with_results=bool(rated))
     real = sum(rating.source == "results" for rating in ratings)
     order = pick_order(ratings)
     is_expected = bool(real and not order)
     if is_expected:
-        scorer = advisor().playable.scorer
-        strengths = zip(scorer.catalog, scorer.first_pick_logits.tolist(), strict=True)
+        strengths = zip(catalog, context.scorer.first_pick_logits.tolist(), strict=True)
         order = {card.name: -strength for card, strength in strengths}
     archetypes = archetypes_of(ratings, forecast) if ratings else []
     named = {rating.card.name for rating in ratings}
     unrated = [card.name for card in catalog if not (card.is_basic_land or card.name in named)]
     if not ratings:
-        notices.append(
-            f"Neither results nor a forecast of {code} are on hand, so only its tricks are listed. "
-            f"`draftbot fetch {code}` brings them."
+        problem = (
+            f"Neither results nor a forecast of {code} are on hand, so only its tricks are listed."
         )
+        notices.append(Message(problem, Action.FETCH(code)))
     elif unrated:
         notices.append(f"No results or forecast for {len(unrated)} cards: {some_of(unrated, 3)}.")
     return Guide(
@@ -147,8 +148,8 @@ def guide_of(catalog: Catalog, source: str | None, advisor: Callable[[], Advisor
         tiers_of(ratings),
         *misjudged(ratings, order),
         tricks_of(catalog),
-        card_views([*map(Card.basic_land, COLORS), *catalog]),
-        any(face.text for card in catalog for face in card.faces),
+        with_texts(card_views([*map(Card.basic_land, COLORS), *catalog]), texts),
+        bool(texts),
         notices,
     )
 
@@ -156,12 +157,10 @@ def guide_of(catalog: Catalog, source: str | None, advisor: Callable[[], Advisor
 def _forecast(catalog: Catalog, is_needed: bool) -> Forecast | None:
     if (found := unless_damaged(lambda: forecast_for(catalog.code))) or not is_needed:
         return found
-    from draftbot.sets.forecasting import forecast
-
     try:
-        return forecast(catalog, games=0, keep=False)
+        return new_forecast(catalog, games=0, keep=False)
     except DraftbotError as error:
-        log.warning("No forecast: %s", error)
+        log.warning(framed("No forecast: ", error.message))
         return None
 
 

@@ -1,87 +1,75 @@
-"""The routes for building, judging and comparing decks."""
+"""The routes for building, rating and comparing decks."""
 
-from typing import Any
+from functools import partial
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advisor import jobs
-from draftbot.advisor.deck_requests import (
-    BuildRequest,
-    Built,
-    CardList,
-    about,
-    build_list,
-    deck_to_play,
-)
+from draftbot.advisor import building, comparison, evaluation
+from draftbot.advisor.building import Build, BuildRequest
+from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
 from draftbot.advisor.views import card_views
 from draftbot.core.errors import FormatError
-from draftbot.decks.deck import Deck
+from draftbot.decks.assessment import Assessment
+from draftbot.drafting.limit import Limit
 from draftbot.web import schemas
-from draftbot.web.requests import notices
+from draftbot.web.requests import answer
+from draftbot.web.schemas import model_of
 from draftbot.web.state import ServerState, entries_in
 
 
 def deck_routes(server_state: ServerState) -> APIRouter:
-    routes = APIRouter(prefix="/api", tags=["Decks"])
+    routes, resolver = APIRouter(prefix="/api", tags=["Decks"]), server_state.resolver
+    player = server_state.background.player
 
-    @routes.post("/build")
-    def build(request: schemas.BuildRequest) -> schemas.Built:
+    @routes.post("/build", response_model=model_of(Build, schemas.Faces))
+    def build(request: schemas.BuildRequest) -> Response:
         """Build 40 cards from a draft or sealed pool."""
-        pool = CardList(entries_in(request.pool, "pool"))
-        advisor = server_state.advisor(request.set, pool.entries)
-        built = build_list(advisor, pool, _options(request, request.keep_deck))
-        return schemas.Built(**_described(built, built.record()))
+        lists = [CardList(entries_in(request.pool, "pool"))]
+        context, (given,) = read_lists(resolver, lists, request.set)
+        deck = building.build(context, given, _options(request, request.keep_deck))
+        return _with_faces(building.described(context, deck, request.optimize))
 
-    @routes.post("/assess")
-    def assess(request: schemas.AssessRequest) -> schemas.Built:
+    @routes.post("/assess", response_model=model_of(Build, schemas.Faces))
+    def assess(request: schemas.AssessRequest) -> Response:
         """A deck's expected win rate, its best swaps and other builds, without playing a game."""
-        cards = _card_list(request.deck, "deck", request.sideboard)
-        advisor = server_state.advisor(request.set, cards.entries)
-        built = Built(advisor, cards.deck_in_progress(advisor))
-        return schemas.Built(**_described(built, built.record()))
+        context, read = read_lists(resolver, [_card_list(request, "deck")], request.set)
+        return _with_faces(building.described(context, decks_of(context, read)[0]))
 
-    @routes.post("/evaluate")
-    async def evaluate(request: schemas.EvaluateRequest) -> schemas.Evaluated:
+    @routes.post("/evaluate", response_model=model_of(evaluation.Report, schemas.Faces))
+    async def evaluate(request: schemas.EvaluateRequest) -> Response:
         """Assess a deck, and play it against decks from its set. The very first call also compiles
         the engine, which takes a minute or two.
         """
-        built, rival = await run_in_threadpool(_contestants, server_state, request)
-        effort, spec = jobs.Effort(0, request.games, request.seed), server_state.spec(built.advisor)
-        found = await server_state.slowly(
-            server_state.background.player,
-            jobs.simulate,
-            spec,
-            built.deck,
-            effort,
-            (),
-            rival,
-            request.sealed,
-        )
-        return schemas.Evaluated(**_described(built, found))
+        if (request.pool is None) == (request.deck is None):
+            raise FormatError("give either pool or deck.")
+        ours = _card_list(request, "pool" if request.deck is None else "deck")
+        against = None if request.against is None else entries_in(request.against, "against")
+        given = resolver, ours, against, request.set, _options(request), request.sealed
+        read = await run_in_threadpool(evaluation.read_evaluation, *given)
+        job = partial(evaluation.evaluate, *read, Limit(0, request.games, request.seed))
+        return _with_faces(await server_state.slowly(player, job))
 
-    @routes.post("/compare")
-    async def compare(request: schemas.CompareRequest) -> schemas.Compared:
+    @routes.post("/compare", response_model=model_of(comparison.Comparison))
+    async def compare(request: schemas.CompareRequest) -> Response:
         """Which of these decks is best, and what differs between them."""
-        lists = [_card_list(deck, f"deck {number}") for number, deck in enumerate(request.decks, 1)]
-        advisor = await run_in_threadpool(
-            server_state.advisor, request.set, *(cards.entries for cards in lists)
-        )
-        job = lists, jobs.Effort(0, request.games, request.seed), request.sealed
+        named = {f"deck {number}": deck for number, deck in enumerate(request.decks, 1)}
+        lists = [CardList(entries_in(deck, at), Role.DECK, label=at) for at, deck in named.items()]
+        context, read = await run_in_threadpool(read_lists, resolver, lists, request.set)
+        decks = await run_in_threadpool(decks_of, context, read)
+        limit = Limit(0, request.games, request.seed)
+        job = partial(comparison.compare, context, decks, limit, request.sealed)
         if request.games:
-            player, spec = server_state.background.player, server_state.spec(advisor)
-            found = await server_state.slowly(player, jobs.compare, spec, *job)
-        else:
-            found = await run_in_threadpool(jobs.compare, advisor, *job)
-        found["notices"] = notices(found["notices"])
-        return schemas.Compared.model_validate(about(advisor) | found)
+            return answer(await server_state.slowly(player, job))
+        return answer(await run_in_threadpool(job))
 
     return routes
 
 
-def _card_list(cards: object, field: str, sideboard: object = ()) -> CardList:
-    given = CardList(entries_in(cards, field), is_deck=field != "pool")
-    return given.with_sideboard(entries_in(sideboard, "sideboard"))
+def _card_list(request: schemas.AssessRequest | schemas.EvaluateRequest, field: str) -> CardList:
+    role = Role.POOL if field == "pool" else Role.AS_BUILT
+    sideboard = entries_in(request.sideboard, "sideboard")
+    return CardList(entries_in(getattr(request, field), field), role, sideboard)
 
 
 def _options(
@@ -91,24 +79,5 @@ def _options(
     return BuildRequest(request.colors, request.lands, pinned, banned, request.optimize, keep_deck)
 
 
-def _contestants(
-    server_state: ServerState, request: schemas.EvaluateRequest
-) -> tuple[Built, Deck | None]:
-    if (request.pool is None) == (request.deck is None):
-        raise FormatError("give either pool or deck.")
-    field = "pool" if request.deck is None else "deck"
-    cards = _card_list(getattr(request, field), field, request.sideboard)
-    advisor = server_state.advisor(request.set, cards.entries)
-    rival = (
-        None if request.against is None else _card_list(request.against, "against").deck(advisor)
-    )
-    return deck_to_play(advisor, cards, _options(request)), rival
-
-
-def _described(built: Built, found: dict[str, Any]) -> dict[str, Any]:
-    faces = card_views([*built.deck.main, *built.deck.spare])
-    return (
-        about(built.advisor)
-        | found
-        | {"faces": faces, "notices": notices([*built.notices, *found["notices"]])}
-    )
+def _with_faces(found: Assessment) -> Response:
+    return answer(found, schemas.Faces(card_views([*found.deck.main, *found.deck.spare])))

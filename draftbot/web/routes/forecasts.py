@@ -1,14 +1,15 @@
 """The route for a set's forecast."""
 
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advisor import jobs
+from draftbot.sets.forecasting import ForecastView, forecast_of, forecast_view
 from draftbot.web import schemas
-from draftbot.web.requests import notices
+from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
 
 
@@ -28,14 +29,14 @@ class ForecastRequest(BaseModel):
 def forecast_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["Sets"])
 
-    @routes.get("/forecast")
-    async def forecast(request: Annotated[ForecastRequest, Query()]) -> dict[str, Any]:
+    @routes.get("/forecast", response_model=ForecastView)
+    async def forecast(request: Annotated[ForecastRequest, Query()]) -> Response:
         """What `draftbot ratings SET --source forecast --json` prints. A set without a stored
         forecast is played first, which takes a minute or two.
         """
-        advisor = await run_in_threadpool(server_state.advisor, request.set)
-        job = jobs.forecast, server_state.spec(advisor), request.games, request.seed
-        record: dict[str, Any] = await server_state.slowly(server_state.background.player, *job)
-        return record | {"notices": notices()}
+        context = await run_in_threadpool(server_state.resolver.whole_set, request.set)
+        job = partial(forecast_of, context, request.games, request.seed)
+        made = await server_state.slowly(server_state.background.player, job)
+        return answer(forecast_view(context.catalog, made), {"notices": []})
 
     return routes

@@ -2,13 +2,12 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
 
 from fastapi import APIRouter, Response
 
 from draftbot.advisor.views import TableView
 from draftbot.web import schemas
-from draftbot.web.requests import notices
+from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
 
 LONGEST_WAIT = 25
@@ -17,8 +16,8 @@ LONGEST_WAIT = 25
 def live_routes(server_state: ServerState) -> APIRouter:
     routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), server_state.live
 
-    @routes.get("")
-    async def latest(response: Response, after: int | None = None) -> TableView:
+    @routes.get("", response_model=schemas.model_of(TableView))
+    async def latest(after: int | None = None) -> Response:
         """What Arena's log shows. Pass the last answer's `X-Version` as `after` to wait, for up to
         25 seconds, until it changes.
         """
@@ -34,13 +33,14 @@ def live_routes(server_state: ServerState) -> APIRouter:
                     await asyncio.wait_for(changed.wait(), LONGEST_WAIT)
         finally:
             live.listeners.remove(wake)
-        response.headers["x-version"] = str(live.version)
-        return replace(live.view, notices=notices(live.view.notices))
+        version, response = live.version, answer(live.view)
+        response.headers["x-version"] = str(version)
+        return response
 
-    @routes.post("/pack")
-    def type_pack(request: schemas.TypedPack) -> TableView:
+    @routes.post("/pack", response_model=schemas.model_of(TableView))
+    def type_pack(request: schemas.TypedPack) -> Response:
         """Give a pack that the log left out."""
         live.type_pack(request.cards)
-        return replace(live.view, notices=notices(live.view.notices))
+        return answer(live.view)
 
     return routes

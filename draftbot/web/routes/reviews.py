@@ -1,10 +1,10 @@
 """The routes for reviews and the history."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
 from draftbot.core.errors import DraftbotError
@@ -14,60 +14,58 @@ from draftbot.study.practice import as_logged
 from draftbot.study.review import Review
 from draftbot.web import schemas
 from draftbot.web.report import POLICY, rendered
-from draftbot.web.requests import notices
+from draftbot.web.requests import answer, with_notices, wording
 from draftbot.web.reviewing import Reviewer
-from draftbot.web.routes.practice import practice_seat
+from draftbot.web.routes.practice import practice_draft
 from draftbot.web.state import ServerState
+from draftbot.web.wording import in_the_api, on_the_page
 
 Part = Annotated[bool, Query(description="Only the content, for a view of this server's page.")]
-Quick = Annotated[bool, Query(description="At once, without looking ahead or playing the deck.")]
+Quick = Annotated[bool, Query(description="At once, without playing the deck.")]
 SetFilter = Annotated[str | None, Query(alias="set", max_length=40)]
 
 
 async def page_of(report: Review | Guide | History, is_part: bool = False) -> HTMLResponse:
-    text = await run_in_threadpool(
-        rendered, replace(report, notices=notices(report.notices)), is_part
-    )
+    words = on_the_page() if wording() is in_the_api else wording()
+    report = replace(report, notices=with_notices(report.notices))
+    text = await run_in_threadpool(rendered, report, words, is_part)
     return HTMLResponse(text.encode(errors="replace"), headers={"content-security-policy": POLICY})
 
 
 def review_routes(server_state: ServerState) -> APIRouter:
     routes, reviewer = APIRouter(prefix="/api", tags=["Reviews"]), Reviewer(server_state)
 
-    @routes.get("/reviews/{draft_id}")
-    async def review(draft_id: str, quick: Quick = False) -> Review:
+    @routes.get("/reviews/{draft_id}", response_model=schemas.model_of(Review))
+    async def review(draft_id: str, quick: Quick = False) -> Response:
         """Of a saved draft, by its `id` in the history. The first call takes some seconds."""
-        found = await reviewer.review(await reviewer.saved_seat(draft_id), draft_id, quick)
-        return replace(found, notices=notices(found.notices))
+        return answer(await reviewer.review(await reviewer.saved(draft_id), draft_id, quick))
 
     @routes.get("/reviews/{draft_id}/page", response_class=HTMLResponse)
     async def review_page(draft_id: str, quick: Quick = False, part: Part = False) -> HTMLResponse:
         """The same as one page."""
         return await page_of(
-            await reviewer.review(await reviewer.saved_seat(draft_id), draft_id, quick), part
+            await reviewer.review(await reviewer.saved(draft_id), draft_id, quick), part
         )
 
     @routes.get("/live/review", response_class=HTMLResponse)
     async def review_live() -> HTMLResponse:
         """The review of the draft that Arena's log shows, as one page."""
-        if (seat := server_state.live.seat) is None:
+        if (draft := server_state.live.draft) is None:
             raise DraftbotError("Arena's log shows no draft to review.")
-        return await page_of(await reviewer.review(seat))
+        return await page_of(await reviewer.review(draft))
 
     @routes.get("/practice/review", response_class=HTMLResponse)
     async def review_practice(state: Annotated[schemas.PracticeState, Query()]) -> HTMLResponse:
         """The review of a practice draft, as one page."""
-        seat = await run_in_threadpool(practice_seat, server_state, state)
+        draft = await run_in_threadpool(practice_draft, server_state, state)
         return await page_of(
-            await reviewer.review(replace(seat, draft=replace(as_logged(seat), time=None)))
+            await reviewer.review(replace(draft, log=replace(as_logged(draft), time=None)))
         )
 
-    @routes.get("/history", response_model=dict[str, Any])
-    async def history(code: SetFilter = None) -> JSONResponse:
+    @routes.get("/history", response_model=schemas.model_of(History))
+    async def history(code: SetFilter = None) -> Response:
         """The saved drafts, as `draftbot history --json` prints them."""
-        found = await reviewer.history(code)
-        record = replace(found, notices=notices(found.notices)).record()
-        return JSONResponse(record)
+        return answer(await reviewer.history(code))
 
     @routes.get("/history/page", response_class=HTMLResponse)
     async def history_page(code: SetFilter = None, part: Part = False) -> HTMLResponse:

@@ -1,18 +1,17 @@
 """The routes for the first screen, for fetching sets, and for stopping `draftbot app`."""
 
-from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from draftbot.arena import updates
-from draftbot.arena.checks import Check
-from draftbot.arena.tasks import TaskStatus
+from draftbot.arena.checks import Check, checks_of
+from draftbot.arena.jobs import JobStatus
 from draftbot.arena.updates import Offer
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, set_code
-from draftbot.web.requests import reworded
+from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
 
 _LONGEST_ID = 64
@@ -40,7 +39,7 @@ class Window(_Strict):
 
 class Setup(BaseModel):
     checks: list[Check]
-    engine: TaskStatus = Field(description="Its compile, which `draftbot app` starts.")
+    engine: JobStatus = Field(description="Its compile, which `draftbot app` starts.")
     is_app: bool
     folder: str = Field(description="Where drafts and sets are stored.")
 
@@ -53,29 +52,28 @@ def setup_routes(server_state: ServerState) -> APIRouter:
         """What live advice needs, and how to mend what is missing. `window` names an open page."""
         if server_state.app and window:
             server_state.app.heard_from(window)
-        server_state.reload_if_changed()
+        server_state.live.refresh()
         return Setup(
-            checks=server_state.checklist.checks(),
+            checks=checks_of(server_state.live),
             engine=server_state.engine.status,
             is_app=server_state.app is not None,
             folder=str(home()),
         )
 
-    @routes.get("/fetch")
-    def offer(code: Annotated[str, Query(alias="set")]) -> Offer:
+    @routes.get("/fetch", response_model=Offer)
+    def offer(code: Annotated[str, Query(alias="set")]) -> Response:
         """Whether a set can be fetched or refreshed, and how that is going."""
         code = set_code(code)
-        found = server_state.updates.offer(code, server_state.is_on_hand(code))
-        return replace(found, fetch=_reworded(found.fetch), check=_reworded(found.check))
+        return answer(server_state.updates.offer(code, server_state.resolver.is_on_hand(code)))
 
-    @routes.post("/fetch")
-    def fetch(request: FetchRequest) -> Offer:
+    @routes.post("/fetch", response_model=Offer)
+    def fetch(request: FetchRequest) -> Response:
         """Start fetching a set. The advice takes up each part as it arrives."""
         server_state.updates.fetch(set_code(request.set), request.cards_only)
         return offer(request.set)
 
-    @routes.post("/fetch/check")
-    def check(request: SetRequest) -> Offer:
+    @routes.post("/fetch/check", response_model=Offer)
+    def check(request: SetRequest) -> Response:
         """Start asking 17Lands whether a set's dumps have appeared or changed."""
         server_state.updates.check(set_code(request.set))
         return offer(request.set)
@@ -97,12 +95,8 @@ def setup_routes(server_state: ServerState) -> APIRouter:
     def quit_app() -> dict[str, bool]:
         """Stop `draftbot app`."""
         if not server_state.app:
-            raise DraftbotError("this is `draftbot serve`, which only its terminal can stop.")
+            raise DraftbotError("only the terminal that started this server can stop it.")
         server_state.app.quit()
         return {"success": True}
 
     return routes
-
-
-def _reworded(status: TaskStatus) -> TaskStatus:
-    return replace(status, messages=tuple(map(reworded, status.messages)))

@@ -57,8 +57,8 @@ def parse_list(text: str, source: str) -> list[Entry]:
 
 
 def entries_of(cards: object, place: str = "") -> list[Entry]:
-    """What a program passed as `Cards`. Text of several lines is read as a file of it would be."""
-    if isinstance(cards, str) and "\n" in cards.strip():
+    """What was given as `Cards`. Text that is more than a line of names is read as a file would be."""
+    if isinstance(cards, str) and ("\n" in cards.strip() or cards.lstrip()[:1] in ("[", "{", "<")):
         return parse_list(cards, place or "the list")
     return given_entries(cards, place)
 

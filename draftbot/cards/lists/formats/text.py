@@ -27,6 +27,16 @@ _GROUP = re.compile(
     r"|enchantments?|planeswalkers?|battles?|white|blue|black|red|green|colou?rless"
     r"|multicolou?r(?:ed)?|pack \d)"
 )
+_BOARDS_AND_NAMES = {
+    "about",
+    "commander",
+    "companion",
+    "outside",
+    "pack",
+    "planes",
+    "pool",
+    "schemes",
+}
 _SIDEBOARD_MARK = re.compile("SB: ?", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
 _TITLE_LINES = 3
@@ -68,6 +78,7 @@ class _Line(NamedTuple):
     """None where nothing marks it."""
     after_gap: bool
     after_heading: bool
+    may_be_heading: bool = False
 
     @property
     def is_counted(self) -> bool:
@@ -84,7 +95,10 @@ def read_lines(lines: list[str], source: str, boards: Mapping[int, Board] = {}) 
         board = Board.UNHEADED_SIDE if at >= unheaded else line.board or Board.MAIN
         text = line.text.replace(" ", ": ", 1) if at < titles and line.is_counted else line.text
         for entry in typed_entries(text, line.place):
-            yield entry._replace(board=board, may_be_title=at < titles)
+            is_doubtful = at < titles or line.may_be_heading
+            yield entry._replace(
+                board=board, may_be_title=is_doubtful, may_be_heading=line.may_be_heading
+            )
 
     entries = read_each(range(len(cards)), entries_at)
     names = (entry.name for entry in entries if not entry.may_be_title)
@@ -97,6 +111,7 @@ def read_lines(lines: list[str], source: str, boards: Mapping[int, Board] = {}) 
 def _card_lines(lines: list[str], source: str, boards: Mapping[int, Board]) -> Iterator[_Line]:
     board: Board | None = None
     after_gap = after_heading = is_about = has_groups = has_cards = False
+    doubtful = _doubtful_headings(lines)
     for number, line in enumerate(lines, 1):
         place = f"{source} line {number}"
         if len(line) > 100 * LONGEST_NAME:
@@ -104,6 +119,9 @@ def _card_lines(lines: list[str], source: str, boards: Mapping[int, Board]) -> I
         words = heading_words(line)
         if not line.strip('"'):
             after_gap, is_about = True, False
+        elif number in doubtful:
+            yield _Line(line, place, board, after_gap, after_heading, may_be_heading=True)
+            after_gap = after_heading = False
         elif named := board_named(words):
             board, after_heading = named, True
             is_about = has_groups = has_cards = False
@@ -126,6 +144,32 @@ def _card_lines(lines: list[str], source: str, boards: Mapping[int, Board]) -> I
             )
             yield _Line(text, place, marked, after_gap, after_heading)
             after_gap, after_heading, has_cards = False, False, True
+
+
+def _doubtful_headings(lines: list[str]) -> set[int]:
+    """The numbers of the lines that could as well be part of a card's name, as `black` could.
+
+    A program marks its headings or counts its cards, and a person who groups a list does so from
+    the top, with a capital or a plural.
+    """
+    written = [(number, line) for number, line in enumerate(lines, 1) if line]
+    bare = [
+        (number, line)
+        for (number, line), (_, below) in pairwise([*written, (0, "")])
+        if line.isalpha() and not COUNT_FIRST.match(below)
+    ]
+    groups = {number: line for number, line in bare if is_group(line.lower())}
+    is_grouped = (
+        len(groups) > 1
+        and written[0][0] in groups
+        and any(line.endswith("s") or not line.islower() for line in groups.values())
+    )
+    return {
+        number
+        for number, line in bare
+        if (line in _BOARDS_AND_NAMES and number != written[0][0])
+        or (number in groups and not is_grouped and (line.islower() or not line.endswith("s")))
+    }
 
 
 def _plain(line: str) -> str:

@@ -1,0 +1,88 @@
+"""Which deck to play."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from draftbot.advisor.comparison import OtherBuild, other_builds, rated_builds
+from draftbot.advisor.reading import Pool
+from draftbot.cards.lists import Entry, Matcher
+from draftbot.core.messages import Action, Message
+from draftbot.decks.assessment import Assessment, assess
+from draftbot.decks.build_options import BuildOptions
+from draftbot.decks.builder import builder_of
+from draftbot.decks.deck import BUILDERS_DECK, DECK_SIZE, Deck
+from draftbot.decks.swaps import of_deck_size, optimized
+from draftbot.models.context import SetContext
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class BuildRequest:
+    colors: str | None = None
+    lands: int | None = None
+    pinned: Sequence[Entry] = ()
+    banned: Sequence[Entry] = ()
+    optimize: bool = False
+    keep_deck: bool = False
+    """Whether a deck of exactly 40 cards is left as it is too, unless more is asked for."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self.colors is None and self.lands is None and not (self.pinned or self.banned)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Build(Assessment):
+    builds: list[OtherBuild]
+    gain: float | None
+    """Of optimising, over the builder's deck."""
+    gain_interval: tuple[float, float] | None
+
+
+def build(context: SetContext, given: Pool | Deck, request: BuildRequest = BuildRequest()) -> Deck:
+    """A pool's best deck. A deck of nearly 40 cards stays as it is, unless more is asked for."""
+    yours = given if isinstance(given, Deck) else None
+    wants_no_more = request.is_plain and not request.optimize
+    if yours and wants_no_more and (request.keep_deck or len(yours.main) != DECK_SIZE):
+        log.warning(
+            Message("The list is already a deck, and is left as it is.", Action.BUILD_DECK())
+        )
+        return yours
+    with Matcher(context.deck_cards) as matcher:
+        pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
+    options, evaluator = (
+        BuildOptions(request.colors, request.lands, pinned, banned),
+        context.evaluator,
+    )
+    pool = given.cards if isinstance(given, Pool) else [*given.main, *given.spare]
+    deck = builder_of(context).build(pool, options)
+    if yours and request.is_plain:
+        nearest = of_deck_size(evaluator, yours)
+        if (
+            len(nearest.main) == DECK_SIZE
+            and evaluator.difference(nearest.main, deck.main).value < 0
+        ):
+            deck = replace(nearest, is_built=True, alternatives=deck.with_alternatives())
+    if request.optimize:
+        deck = optimized(evaluator, deck, options)
+    if yours and yours.cards == deck.cards:
+        log.warning("The list is already a deck, and no other build of its cards rates higher.")
+    elif yours:
+        came, went = (sum(cards.values()) for cards in deck.changes_from(yours).values())
+        problem = f"The list is already a deck, and was rebuilt: {went} out and {came} in."
+        log.warning(Message(problem, Action.KEEP_DECK()))
+    return deck
+
+
+def described(context: SetContext, deck: Deck, is_optimized: bool = False) -> Build:
+    """Its assessment, beside the other builds of its pool."""
+    evaluator = context.evaluator
+    gain = evaluator.difference(deck.alternatives.get(BUILDERS_DECK, deck).main, deck.main)
+    return Build(
+        **vars(assess(context, deck)),
+        builds=rated_builds(evaluator, deck, other_builds(context, deck)),
+        gain=gain.value if is_optimized else None,
+        gain_interval=gain.interval if is_optimized else None,
+    )

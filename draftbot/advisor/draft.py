@@ -1,0 +1,216 @@
+"""A logged draft with its cards named, in its context."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from draftbot.advisor.advice import Pack
+from draftbot.advisor.ranking import Situation
+from draftbot.cards.card import Card
+from draftbot.cards.lists import some_of
+from draftbot.cards.store import MIXED, NO_SET, CatalogStore
+from draftbot.core.errors import DraftbotError, FormatError, UnknownCardError
+from draftbot.core.messages import Action, Message, Remedy
+from draftbot.datasets.logged import LoggedDraft, Names, Turn
+from draftbot.decks.builder import builder_of
+from draftbot.decks.deck import Deck
+from draftbot.models.context import SetContext
+from draftbot.models.picks.inputs import PACKS
+
+log = logging.getLogger(__name__)
+
+_MOST_MISSING_PICKS = 2
+
+
+class Choice(NamedTuple):
+    """The taking of one card; a turn of pick-two has two."""
+
+    turn: Turn
+    pack: Names
+    pool: Names
+    seen: tuple[Names, ...]
+    taken: str | None
+
+
+def label_of(name: str) -> str:
+    return f"Unknown card (Arena id {name})" if name.isdecimal() else name
+
+
+@dataclass(frozen=True)
+class Draft:
+    context: SetContext
+    log: LoggedDraft
+    """Its cards have the catalog's names. An unknown one is as the log gave it."""
+    picks_a_turn: int = 1
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        """Those made, and then the one that waits, if any."""
+        found: list[Choice] = []
+        seen: tuple[Names, ...] = ()
+        for turn, held in self.log.with_pools():
+            left, pool = list(turn.pack), held
+            for card in turn.taken:
+                found.append(Choice(turn, tuple(left), pool, seen, card))
+                seen, pool = (*seen, tuple(left)) if card in left else (), (*pool, card)
+                if card in left:
+                    left.remove(card)
+            if turn is self.log.turns[-1] and left and not turn.taken:
+                if len(self.log.stated_pool) <= len(pool):
+                    found.append(Choice(turn, turn.pack, pool, seen, None))
+            elif not turn.taken:
+                seen = ()
+        return found
+
+    @property
+    def waiting(self) -> Choice | None:
+        return next((last for last in self.choices[-1:] if last.taken is None), None)
+
+    @property
+    def next_place(self) -> tuple[int, int]:
+        """The numbers of the pack and the pick that wait or come next, from 0."""
+        if not self.log.turns:
+            return 0, 0
+        last = self.log.turns[-1]
+        if self.waiting:
+            return last.pack_number, last.pick_number
+        size = len(last.pack) + last.pick_number * self.picks_a_turn
+        if last.pick_number < 2 or last.is_typed or not last.pack:
+            size = max(size, self.context.catalog.pack_size)
+        if (last.pick_number + 1) * self.picks_a_turn >= size:
+            return last.pack_number + 1, 0
+        return last.pack_number, last.pick_number + 1
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.waiting and (bool(self.log.stated_pool) or self.next_place[0] >= PACKS)
+
+    def known(self, names: Iterable[str]) -> list[Card]:
+        return [card for name in names if (card := self._cards.get(name))]
+
+    def unknown(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name not in self._cards]
+
+    @cached_property
+    def _cards(self) -> dict[str, Card]:
+        return {card.name: card for card in self.context.catalog}
+
+    def pack_at(self, choice: Choice) -> Pack:
+        turn, pool, size = choice.turn, self.known(choice.pool), self.context.catalog.pack_size
+        # Each pack seen goes with one card of the pool, so an unknown pick cuts the history.
+        run = next(
+            (at for at, name in enumerate(reversed(choice.pool)) if name not in self._cards),
+            len(pool),
+        )
+        seen = [self.known(pack) for pack in choice.seen[max(len(choice.seen) - run, 0) :]]
+        made = turn.pick_number * self.picks_a_turn
+        missing = abs(turn.pack_number * size + made - len(pool))
+        at = next(at for at, other in enumerate(self.choices) if other is choice)
+        taken = sum(other.turn[:2] == turn[:2] for other in self.choices[:at])
+        return Pack(
+            Situation(self.known(choice.pack), pool, seen),
+            *turn[:2],
+            self.picks_a_turn,
+            take=max(self.picks_a_turn - taken, 1),
+            unknown=[label_of(name) for name in self.unknown(choice.pack)],
+            is_partial=missing > _MOST_MISSING_PICKS
+            or (turn.is_typed and len(turn.pack) != size - made),
+        )
+
+    @cached_property
+    def pack(self) -> Pack | None:
+        """The one that waits, unless none of its cards is known."""
+        pack = self.pack_at(self.waiting) if self.waiting else None
+        return pack if pack and pack.situation.pack else None
+
+    @cached_property
+    def deck(self) -> Deck:
+        """The one suggested for its pool. Raises DraftbotError."""
+        return builder_of(self.context).build(self.known(self.log.pool))
+
+    def latest_pack(self) -> Pack:
+        """Raises FormatError."""
+        last = self.log.turns[-1] if self.log.turns else Turn(0, 0)
+        choice = self.waiting or next((c for c in self.choices if c.turn is last), None)
+        if not (choice and self.known(choice.pack)):
+            raise FormatError("the log does not show the latest pack. Name its cards instead.")
+        if not self.waiting:
+            log.warning("No pack is waiting, so this is the last one, %s.", last.label)
+        return self.pack_at(choice)
+
+    @property
+    def _shown(self) -> Names:
+        return (*(self.waiting.pack if self.waiting else ()), *self.log.pool)
+
+    def check(self) -> None:
+        """Raises DraftbotError if it shows no card, or too few that are known."""
+        if not (self.log.pool or self.log.turns):
+            raise DraftbotError("that draft has no cards yet.")
+        if 2 * len(unknown := self.unknown(self._shown)) > len(self._shown):
+            raise UnknownCardError(
+                f"{len(unknown)} of the log's {len(self._shown)} cards are in no set on hand "
+                f"({some_of(unknown)}).",
+                *_ways_to_add(self.context.code),
+            )
+
+    def notices(self) -> list[str]:
+        notices: list[str] = []
+        if self.log.pool_is_partial and not self.log.stated_pool:
+            notices.append(
+                "The log lacks some picks, so the pool is partial and the advice is weaker."
+            )
+        notices += notices_about(self.context, self.known(self._shown))
+        if unknown := self.unknown(self._shown):
+            problem = f"Unknown, and left out of the advice: {some_of(unknown, 3)}."
+            is_whole = self.context.spec.is_whole_set
+            notices.append(Message(problem, *_ways_to_add(self.context.code) if is_whole else ()))
+        return notices
+
+
+def notices_about(context: SetContext, cards: Iterable[Card]) -> Iterator[str]:
+    """What weakens any advice on these cards, whether they were logged or typed."""
+    if not context.spec.is_whole_set:
+        yield Message(
+            "This set or cube is not on hand, so its cards are rated as other sets have them.",
+            *_ways_to_add(context.code),
+        )
+    if bare := sorted({card.name for card in cards if not (card.features or card.is_basic_land)}):
+        problem = f"No cost, type or text is known of {some_of(bare)}."
+        yield Message(problem, Action.GIVE_CARDS())
+
+
+def _ways_to_add(code: str) -> list[Remedy]:
+    if code == NO_SET:
+        return [Action.FETCH_ANY(), Action.FETCH_CUBE(), Action.GIVE_CARDS()]
+    lacking = [part for part in code.split(MIXED) if part not in CatalogStore().sets()]
+    return [Action.FETCH(next(iter(lacking), code)), Action.GIVE_CARDS()]
+
+
+def names_in(draft: LoggedDraft) -> Iterator[str]:
+    for turn in draft.turns:
+        yield from (*turn.pack, *turn.taken, *turn.advised, *(turn.pool or ()))
+    yield from draft.stated_pool
+
+
+def renamed(draft: LoggedDraft, code: str, name_of: Callable[[str], str]) -> LoggedDraft:
+    def named(cards: Names) -> Names:
+        return tuple(map(name_of, cards))
+
+    return replace(
+        draft,
+        set_code=code,
+        turns=[
+            turn._replace(
+                pack=named(turn.pack),
+                taken=named(turn.taken),
+                pool=turn.pool and named(turn.pool),
+                advised=named(turn.advised),
+            )
+            for turn in draft.turns
+        ],
+        stated_pool=named(draft.stated_pool),
+        deck=named(draft.deck),
+        sideboard=named(draft.sideboard),
+    )

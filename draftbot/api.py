@@ -1,0 +1,209 @@
+"""The Python API's way in. Like the terminal and the server, it only reads arguments and forwards."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from draftbot.advisor.advice import advise
+from draftbot.advisor.building import BuildRequest, build
+from draftbot.advisor.comparison import Comparison, compare
+from draftbot.advisor.evaluation import Evaluation, Report, evaluate
+from draftbot.advisor.ranking import Pick
+from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
+from draftbot.advisor.resolver import Resolver
+from draftbot.arena.card_database import ArenaDatabase
+from draftbot.cards.lists import Cards, entries_of
+from draftbot.decks.assessment import Assessment, assess
+from draftbot.decks.deck import Deck
+from draftbot.drafting.limit import USUAL_GAMES, Limit
+from draftbot.learning.workers import Workers
+from draftbot.models.context import SetContext
+from draftbot.models.forecast.stored import Forecast
+from draftbot.models.picks.basis import Basis
+from draftbot.sets.forecasting import forecast_of
+from draftbot.study.guide.set_guide import Guide, guide
+from draftbot.study.history import History, history
+from draftbot.study.review import Review, review
+from draftbot.study.saved_drafts import draft_to_review, last_saved
+
+PathName = str | PathLike[str]
+Files = PathName | Iterable[PathName]
+
+
+def _resolver(code: str | None, model: PathName | None, cards: Files) -> Resolver:
+    files = [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
+    return Resolver(ArenaDatabase.find, code, None if model is None else Path(model), files)
+
+
+class Advisor:
+    """Draft advice for one set. Make one with `Advisor.for_set`.
+
+    Its methods raise UnknownCardError, AmbiguousCardError or FormatError for a bad list.
+    """
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self.context = resolver.context()
+
+    @classmethod
+    def for_set(cls, code: str, *, model: PathName | None = None, cards: Files = ()) -> "Advisor":
+        """Uses `model`, else the one installed for the set, the bundled one, or the generalist.
+
+        `cards` are card files that add to the set's table or stand in for it.
+        Raises UnknownSetError or FormatError.
+        """
+        return cls(_resolver(code, model, cards))
+
+    @property
+    def set_code(self) -> str:
+        return self.context.code
+
+    @property
+    def model_name(self) -> str:
+        """`bundled SOS`, `installed SOS`, `generalist`, or the folder that was given."""
+        return self.context.model.name
+
+    @property
+    def trained_on_set(self) -> bool:
+        """False when the model has seen no picks of this set."""
+        return self.context.trained_on_set
+
+    @property
+    def basis(self) -> Basis:
+        """What the advice rests on, and how to get more."""
+        return self.context.basis
+
+    @property
+    def hints(self) -> list[str]:
+        """What it goes by besides the cards, such as `win rates`, `grades` and `self-play`."""
+        return self.context.scorer.hints_used
+
+    def pick(
+        self,
+        pack: Cards,
+        pool: Cards = (),
+        seen: Iterable[Cards] = (),
+        *,
+        think: float = 0,
+        seed: int = 0,
+    ) -> list[Pick]:
+        """The pack's distinct cards: the one to take, and then the rest by `probability`.
+
+        `seen` are the packs of the picks just before this one, oldest first. With them, list the
+        pool in the order it was taken if that is known, which sharpens the advice. With `think`, it
+        looks ahead for up to that many seconds.
+        """
+        packs = [entries_of(earlier, "seen") for earlier in seen]
+        given = entries_of(pack, "pack"), entries_of(pool, "pool"), packs
+        read = read_pack(self._resolver, *given, within=self.context)
+        return advise(*read, Limit(think, seed=seed)).picks
+
+    def build(
+        self,
+        pool: Cards,
+        *,
+        colors: str | None = None,
+        lands: int | None = None,
+        pin: Cards = (),
+        ban: Cards = (),
+        optimize: bool = False,
+    ) -> Deck:
+        """The best 40 cards among the builds that a person might make of a draft or sealed pool.
+
+        With `optimize`, cards are then swapped for as long as the expected win rate rises.
+        """
+        named = entries_of(pin, "pin"), entries_of(ban, "ban")
+        lists = [CardList(entries_of(pool, "pool"))]
+        context, (given,) = read_lists(self._resolver, lists, within=self.context)
+        return build(context, given, BuildRequest(colors, lands, *named, optimize))
+
+    def assess(self, deck: Deck | Cards) -> Assessment:
+        """A deck's expected real win rate, its mana and its best swaps, without playing a game."""
+        context, (ours,) = self._decks([(deck, "deck", Role.AS_BUILT)])
+        return assess(context, ours)
+
+    def evaluate(
+        self,
+        deck: Deck | Cards,
+        *,
+        games: int = USUAL_GAMES,
+        seed: int = 0,
+        against: Deck | Cards | None = None,
+        pilot: str = "heuristic",
+        smooth_hands: bool = False,
+        workers: int | None = None,
+        sealed: bool | None = None,
+    ) -> Report:
+        """Assess a deck, unchanged, and play it against the set's field or against one other deck.
+
+        A deck that `build` made is also compared with other builds of its pool. The field is of
+        sealed decks if `sealed`, which by default follows from the size of the pool.
+        """
+        rivals = [] if against is None else [(against, "against", Role.DECK)]
+        context, (ours, *theirs) = self._decks([(deck, "deck", Role.AS_BUILT), *rivals])
+        asked = Evaluation(ours, next(iter(theirs), None), sealed)
+        return evaluate(context, asked, Limit(0, games, seed, pilot, smooth_hands, workers))
+
+    def compare(
+        self,
+        decks: Iterable[Deck | Cards],
+        *,
+        games: int = USUAL_GAMES,
+        seed: int = 0,
+        pilot: str = "heuristic",
+        smooth_hands: bool = False,
+        workers: int | None = None,
+        sealed: bool | None = None,
+    ) -> Comparison:
+        """Which of two or more decks is best. The verdict is the same with `games=0`."""
+        read = self._decks([(deck, f"deck {at}", Role.DECK) for at, deck in enumerate(decks, 1)])
+        return compare(*read, Limit(0, games, seed, pilot, smooth_hands, workers), sealed)
+
+    def forecast(
+        self, *, games: int | None = None, seed: int = 0, workers: int | None = None
+    ) -> Forecast:
+        """The set's expected real win rates: the stored ones, or else from this many new games."""
+        return forecast_of(self.context, games, seed, Workers(workers))
+
+    def _decks(
+        self, given: Sequence[tuple[Deck | Cards, str, Role]]
+    ) -> tuple[SetContext, list[Deck]]:
+        """A `Deck` keeps the builds that it was chosen over. It is read only to check its set."""
+        lists = [
+            CardList(entries_of(deck.cards, place), Role.AS_BUILT, entries_of(deck.sideboard))
+            if isinstance(deck, Deck)
+            else CardList(entries_of(deck, place), role, label=place)
+            for deck, place, role in given
+        ]
+        context, read = read_lists(self._resolver, lists, within=self.context)
+        kept = (d if isinstance(d, Deck) else r for (d, _, _), r in zip(given, read, strict=True))
+        return context, decks_of(context, kept)
+
+
+def set_guide(code: str, *, source: str | None = None, cards: Files = ()) -> Guide:
+    """From real results where there are some, and else, or if `source` says so, the forecast."""
+    return guide(_resolver(code, None, cards), source=source)
+
+
+def review_draft(
+    log: PathName | None = None,
+    *,
+    think: float = 0,
+    games: int = USUAL_GAMES,
+    seed: int = 0,
+    model: PathName | None = None,
+    cards: Files = (),
+) -> Review:
+    """Of a log, `LOG#2`, or by default the last saved draft. Raises DraftbotError."""
+    name = last_saved() if log is None else str(log)
+    return review(draft_to_review(_resolver(None, model, cards), name), Limit(think, games, seed))
+
+
+def draft_history(
+    *logs: PathName,
+    set: str | None = None,
+    model: PathName | None = None,
+    cards: Files = (),
+) -> History:
+    """Of these files and folders, or by default of the saved drafts. Raises DraftbotError."""
+    return history(_resolver(None, model, cards), [*map(Path, logs)], set)

@@ -1,0 +1,130 @@
+"""All that is known of one set. Every question is asked in such a context."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from draftbot.cards.card import Card
+from draftbot.cards.catalog import Catalog, with_basic_lands
+from draftbot.cards.statistics import statistics_for
+from draftbot.cards.store import CatalogStore
+from draftbot.core.arrays import Floats, Indices
+from draftbot.models.evaluator.model import Evaluator
+from draftbot.models.picks.basis import Basis, basis_of
+from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.model import PickModel, SetScorer
+
+Arguments = ParamSpec("Arguments")
+Made = TypeVar("Made")
+
+_CONTEXTS_KEPT = 16
+
+
+@dataclass(frozen=True)
+class SetSpec:
+    """How to make a context, in any process."""
+
+    code: str
+    model: Path | None = None
+    card_files: tuple[Path, ...] = ()
+    added: tuple[Card, ...] = ()
+    """Cards that the set's table lacks."""
+    pack_size: int | None = None
+    """Where it is not the table's."""
+    is_whole_set: bool = True
+    """False if all that is known of the set are the cards seen."""
+    generation: str = ""
+    """A new one has the stored files read again."""
+
+    def catalog(self) -> Catalog:
+        """Raises UnknownSetError or FormatError."""
+        store = CatalogStore([self.model] if self.model else [])
+        if not (self.card_files or self.added):
+            table = store.catalog(self.code)
+        else:
+            table = store.get(self.code) or Catalog(self.code, ())
+        if self.card_files:
+            from draftbot.cards.sources import read_cards
+
+            table = table.overlaid_with(read_cards(self.card_files, self.code))
+        if not (self.added or self.pack_size):
+            return table
+        return Catalog(self.code, [*table, *self.added], self.pack_size or table.pack_size)
+
+
+class SetContext:
+    def __init__(self, spec: SetSpec, scorer: SetScorer) -> None:
+        self.spec, self.scorer = spec, scorer
+        self.code, self.catalog, self.model = spec.code, scorer.catalog, scorer.model
+        self.statistics = statistics_for(spec.code)
+        self.made: dict[Hashable, Any] = {}
+        """See `once_per_set`."""
+
+    def __reduce__(self) -> tuple[Callable[[SetSpec], "SetContext"], tuple[SetSpec]]:
+        """Another process makes its own, once."""
+        return context_of, (self.spec,)
+
+    @cached_property
+    def deck_cards(self) -> Catalog:
+        """Unlike a pack, a deck may hold basic lands that the set's table lacks."""
+        return with_basic_lands(self.catalog)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator.for_scorer(self.scorer, self.statistics)
+
+    @cached_property
+    def basis(self) -> Basis:
+        return basis_of(self.model.manifest, self.catalog, self.scorer.evidence)
+
+    @property
+    def trained_on_set(self) -> bool:
+        return self.scorer.knows_set or self.code in self.model.manifest.training.get("drafts", ())
+
+    @cached_property
+    def unaided(self) -> "SetContext":
+        """Its bots know no grade, real win rate or earlier simulation, so its games stand alone."""
+        scorer = self.scorer.unaided
+        return self if scorer is self.scorer else SetContext(self.spec, scorer)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {card.name: at for at, card in enumerate(self.deck_cards)}
+
+    def places_of(self, cards: Iterable[Card]) -> Indices:
+        """Among `deck_cards`."""
+        return np.array([self._places[card.name] for card in cards], np.int64)
+
+    def counted(self, lists: Sequence[Iterable[Card]]) -> Floats:
+        """[list, place]"""
+        size = len(self.deck_cards)
+        return np.array(
+            [np.bincount(self.places_of(cards), minlength=size) for cards in lists], np.float32
+        )
+
+
+@lru_cache(maxsize=_CONTEXTS_KEPT)
+def context_of(spec: SetSpec) -> SetContext:
+    """Raises UnknownSetError or FormatError."""
+    model = PickModel(spec.model) if spec.model else PickModel.for_set(spec.code)
+    catalog = spec.catalog()
+    return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog)))
+
+
+def once_per_set(
+    make: Callable[Concatenate[SetContext, Arguments], Made],
+) -> Callable[Concatenate[SetContext, Arguments], Made]:
+    """What a higher layer makes from a context, such as its builder, lasts as long as that does."""
+
+    @wraps(make)
+    def kept(context: SetContext, /, *given: Arguments.args, **named: Arguments.kwargs) -> Made:
+        if (key := (make, *given, *named.items())) not in context.made:
+            context.made[key] = make(context, *given, **named)
+        made: Made = context.made[key]
+        return made
+
+    return kept
