@@ -1,10 +1,10 @@
-"""Rebuild `draftbot/bundled` from the real data: `python -m tools.bundle [PART]...`."""
+"""Rebuild `draftbot/bundled` from the real data: `python -m tools.bundle [PART]... [--set SET]...`."""
 
 import argparse
 import logging
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from draftbot.files.storage import BUNDLED
 from draftbot.games.magic.effect_tables import effects_path, write_effects
@@ -19,11 +19,11 @@ from tools.bundled_sets import (
     catalog_with_text,
 )
 from tools.fit_evaluator import fit_evaluator
-from tools.forecasts import build_forecasts
+from tools.forecasts import add_forecasts, build_forecasts
 
 
-def build_effects() -> None:
-    for code in NEWEST_FIRST:
+def build_effects(codes: Sequence[str] = NEWEST_FIRST) -> None:
+    for code in codes:
         cards = list(catalog_with_text(code))
         compiled = compile_cards(cards)
         texts = {card.name: "\n".join(face.text for face in card.faces) for card in cards}
@@ -48,21 +48,41 @@ PARTS: dict[str, Callable[[], None]] = {
     "snap": other_games.build_snap,
     "titans": other_games.build_titans,
 }
+PARTS_OF_A_SET: dict[str, Callable[[Sequence[str]], None]] = {
+    "cards": build_cards,
+    "statistics": build_statistics,
+    "effects": build_effects,
+    "boosters": build_boosters,
+    "forecasts": add_forecasts,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
-    parts = parser.parse_args().parts or list(PARTS)
-    if unknown := set(parts) - set(PARTS):
-        parser.error(f"no part {', '.join(unknown)}")
+    parser.add_argument(
+        "--set",
+        action="append",
+        type=str.upper,
+        default=[],
+        help=f"build only this set's {', '.join(PARTS_OF_A_SET)}, and fit no model",
+    )
+    options = parser.parse_args()
+    codes, known = options.set, PARTS_OF_A_SET if options.set else PARTS
+    if unknown := [part for part in options.parts if part not in known]:
+        parser.error(f"no part {', '.join(unknown)}{' in a set' if codes else ''}")
+    if unlisted := [code for code in codes if code not in NEWEST_FIRST]:
+        parser.error(f"add {', '.join(unlisted)} to PACK_SIZES in tools/bundled_sets.py first")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("draftbot").setLevel(logging.INFO)
     # The maintainer's own fetched cards and installed models must not find their way in.
     with tempfile.TemporaryDirectory() as home:
         os.environ["DRAFTBOT_HOME"] = home
-        for part in parts:
-            PARTS[part]()
+        for part in options.parts or known:
+            if codes:
+                PARTS_OF_A_SET[part](codes)
+            else:
+                PARTS[part]()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """The bundled sets, and their card tables, statistics and boosters from the real data."""
 
 import csv
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,7 +22,7 @@ from draftbot.cards.statistics import (
 )
 from draftbot.cards.statistics_files import read_statistics_files
 from draftbot.cards.store import CatalogStore, table_path, write_index
-from draftbot.cards.table import without_rules_text, write_table
+from draftbot.cards.table import read_table, without_rules_text, write_table
 from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.datasets.seventeen_lands import card_names
@@ -36,8 +38,9 @@ from draftbot.files.storage import BUNDLED
 from draftbot.sets.logs import read_drafts
 from tools.real_data import TEST_SHARES, data_folder, development_and_test_drafts, dump_path
 
-# Newest first, each with its picks a pack on Arena. A test checks these against the drafts.
+# Newest first, each with its picks a pack on Arena. A test checks those that have drafts.
 PACK_SIZES = {
+    "HOB": 14,
     "MSH": 14,
     "SOS": 14,
     "TMT": 14,
@@ -94,6 +97,12 @@ def _id_rows() -> list[IdRow]:
     return read_id_table(read_text(path), str(path))
 
 
+@cache
+def _newer_id_rows() -> list[IdRow]:
+    """Ids and names alone, but also of sets that came out after 17Lands' table."""
+    return [*csv.DictReader(read_text(data_folder() / "cards" / "arena_ids.csv.gz").splitlines())]
+
+
 def _drafted_names(code: str) -> set[str]:
     names = {card.name for card in _cards_in(f"assembled/{code}.*")}
     if path := drafts_path(code):
@@ -123,7 +132,8 @@ def _whole_card(name: str, code: str) -> Card:
 
 def _from_id_table(name: str, code: str) -> Card:
     spelling = name.encode("ascii", "replace").decode()
-    row = next(row for row in _id_rows() if row["name"] in (name, spelling))
+    if not (row := next((row for row in _id_rows() if row["name"] in (name, spelling)), None)):
+        sys.exit(f'No card file has "{name}" of {code}. Add the file of its set or bonus sheet.')
     return printings_of([{**row, "name": name, "expansion": code}], [code])[0]
 
 
@@ -140,19 +150,21 @@ def catalog_with_text(code: str) -> Catalog:
             for card in _cards_in(f"*/{code}.json.gz")
         ]
         cards = [*others, *cards]
-    cards = with_arena_ids(with_features(Catalog(code, cards)), _id_rows())
+    if not cards:
+        sys.exit(f"{data_folder() / 'cards'} has no cards of {code}; see docs/adding-a-set.md.")
+    cards = with_arena_ids(with_features(Catalog(code, cards)), [*_id_rows(), *_newer_id_rows()])
     return Catalog(code, cards, PACK_SIZES[code])
 
 
-def build_cards() -> None:
-    catalogs = [without_rules_text(catalog_with_text(code)) for code in NEWEST_FIRST]
-    for catalog in catalogs:
-        write_table(table_path(BUNDLED, catalog.code), catalog)
-    write_index(catalogs)
+def build_cards(codes: Sequence[str] = NEWEST_FIRST) -> None:
+    for code in codes:
+        write_table(table_path(BUNDLED, code), without_rules_text(catalog_with_text(code)))
+    paths = (table_path(BUNDLED, code) for code in NEWEST_FIRST)
+    write_index(map(read_table, filter(Path.exists, paths)))
 
 
-def build_statistics() -> None:
-    for code in NEWEST_FIRST:
+def build_statistics(codes: Sequence[str] = NEWEST_FIRST) -> None:
+    for code in codes:
         statistics = read_statistics_files(_statistics_paths(code), CatalogStore().catalog(code))
         if code in TEST_SHARES:
             # Published positions were counted over the test drafts too.
@@ -186,7 +198,7 @@ def _boosters(code: str) -> Boosters | None:
     return from_mtgjson(path, catalog) if path.exists() and not has_bonus_sheet else None
 
 
-def build_boosters() -> None:
-    for code in NEWEST_FIRST:
+def build_boosters(codes: Sequence[str] = NEWEST_FIRST) -> None:
+    for code in codes:
         if boosters := _boosters(code):
             write_boosters(boosters_path(BUNDLED, code), boosters)

@@ -7,6 +7,7 @@ import logging
 import os
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -25,6 +26,8 @@ from draftbot.sets import forecasting
 from draftbot.sets.forecasting import PILOT, USUAL_GAMES
 from tools.bundled_sets import catalog_with_text
 from tools.real_data import data_folder
+
+log = logging.getLogger(__name__)
 
 SEED = 11
 UNTOUCHED_SETS = ("ECL", "EOE", "LTR", "MKM", "SNC")
@@ -104,6 +107,20 @@ def build_forecasts(playtests: Path | None = None) -> None:
     (fitted := fit.model()).save(model.FOLDER)
     for code, known in sets.items():
         scores = fit.left_out(code) if code in rated else fitted.scores(known.cards, known.inputs)
+        made = scores.forecast(known.cards, known.exact, known.playtest)
+        forecasting.write_bundled(code, made, scores)
+
+
+def add_forecasts(codes: Sequence[str]) -> None:
+    """By the bundled model as it is, so that no other set is played."""
+    fitted = model.load_model()
+    for code in codes:
+        if code in fitted.sets:
+            # The model knows its results, and only a refit can leave them out.
+            log.warning("%s keeps its forecast: only `python -m tools.forecasts` renews it.", code)
+            continue
+        known = known_set(code)
+        scores = fitted.scores(known.cards, known.inputs)
         made = scores.forecast(known.cards, known.exact, known.playtest)
         forecasting.write_bundled(code, made, scores)
 

@@ -51,7 +51,7 @@ def test_any_text_gives_a_card_or_our_error(catalog, text):
 def test_every_bundled_card_has_features_and_ids_but_no_rules_text():
     finder = SetFinder()
     store = finder.store
-    assert len(store.sets()) == 27
+    assert len(store.sets()) == 28
     for code in store.sets():
         catalog = store.catalog(code)
         for card in catalog:
