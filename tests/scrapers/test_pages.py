@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import pytest
 import requests
@@ -116,8 +117,19 @@ def test_a_saved_page_leads_only_to_files_beside_it(run, tmp_path):
     (folder := tmp_path / "saved").mkdir()
     (folder / "a b.txt").write_bytes(logs.mtgo(pod(1)).encode())
     (tmp_path / "outside.txt").write_bytes(logs.mtgo(pod(2)).encode())
-    absolute = (tmp_path / "outside.txt").as_uri().removeprefix("file://")
-    links = ("a%20b.txt", "../outside.txt", absolute)
+    address = (tmp_path / "outside.txt").as_uri()
+    links = ("a%20b.txt", "../outside.txt", address.removeprefix("file://"), address)
     (folder / "index.html").write_text("".join(f'<a href="{link}">x</a>' for link in links))
     record = run("collect", folder / "index.html", "--out", tmp_path / "logs", "--json").record
     assert (len(record["files"]), record["skipped"]) == (1, 2)
+    assert Path(record["files"][0]).read_bytes() == (folder / "a b.txt").read_bytes()
+
+
+def test_a_sites_page_never_leads_to_a_file_on_this_machine(run, site, tmp_path):
+    (private := tmp_path / "private.txt").write_bytes(logs.mtgo(pod(2)).encode())
+    links = "".join(f'<a href="{link}">x</a>' for link in ("own.txt", private.as_uri()))
+    site.pages |= {"/drafts/": links.encode(), "/drafts/own.txt": logs.mtgo(pod(1)).encode()}
+    ran = run("collect", f"{site.url}/drafts/", "--out", tmp_path / "logs", "--other-sites")
+    assert ran.code == 0
+    kept = [path.read_bytes() for path in (tmp_path / "logs").iterdir()]
+    assert kept == [site.pages["/drafts/own.txt"]]
