@@ -9,6 +9,7 @@ It needs micromamba and Debian's wine, wine64, libz-mingw-w64 and binutils. What
 in `.windows`, or in `DRAFTBOT_WINDOWS`; delete that folder to start again.
 """
 
+import ctypes
 import json
 import os
 import re
@@ -198,6 +199,18 @@ def _try_the_app(launcher: Path, record: Path) -> None:
         running.result()
 
 
+def is_wine() -> bool:
+    """Whether Wine runs this machine's Windows programs. Only its ntdll has that function."""
+    return sys.platform != "win32" or hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+
+def check_removed(folder: Path, under_wine: bool) -> None:
+    """Wine's cmd holds a running script open, so there alone the emptied folder may stay."""
+    left = sorted(path.name for path in folder.glob("*"))
+    assert not left, f"The uninstaller left {', '.join(left)} in {folder}."
+    assert under_wine or not folder.exists(), f"The uninstaller left the empty folder {folder}."
+
+
 def try_the_installer() -> None:
     """uv and Python are put where install.cmd would download them: Wine has no PowerShell."""
     (user,) = (path for path in (PREFIX / "drive_c/users").iterdir() if path.name != "Public")
@@ -233,8 +246,7 @@ def try_the_installer() -> None:
     _try_the_app(root / "bin/draftbot-app.exe", user / "AppData/Local/draftbot/app.json")
     wine("cmd", "/c", windows_path(root / "uninstall.cmd"), folder=WORK)
     assert not shortcut.exists()
-    # Wine's cmd holds a running script open, so its emptied folder stays.
-    assert not list(root.glob("*"))
+    check_removed(root, is_wine())
 
 
 def main(mode: str = "all", *arguments: str) -> None:
