@@ -1,4 +1,4 @@
-"""What the release answered and offered."""
+"""What the releases answered and offered."""
 
 import json
 from functools import cache
@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pytest
 
-V1 = Path(__file__).parent / "v1"
+from tests.released.removals import REMOVALS
+
+V1, V2 = RELEASES = [Path(__file__).parent / name for name in ("v1", "v2")]
 
 
 @cache
-def _read(name):
-    return json.loads((V1 / name).read_text("utf-8"))
+def _read(path):
+    return json.loads(path.read_text("utf-8"))
 
 
 def _roughly(value):
@@ -22,14 +24,24 @@ def _roughly(value):
     return pytest.approx(value, abs=1e-4) if isinstance(value, float) else value
 
 
-def released(question):
-    """The release's answer, which equals any that differs only by rounding."""
-    return _roughly(_read("answers.json")[question])
+def released(question, release=V1):
+    """That release's answer, which equals any that differs only by rounding."""
+    return _roughly(_read(release / "answers.json")[question])
 
 
-def lost(part, offered):
-    """What the release had in this part of its surface and `offered` lacks."""
-    return sorted(set(_read("surface.json")[part]) - set(offered))
+def frozen(part):
+    """All that any release had in this part of its surface."""
+    surfaces = [_read(release / "surface.json") for release in RELEASES]
+    return {entry for surface in surfaces for entry in surface.get(part, ())}
+
+
+def lost(part, offered, removals=REMOVALS):
+    """What a release had in this part and `offered` lacks, apart from deliberate removals."""
+    offered = set(offered)
+    removed = {entry for removal in removals if removal.part == part for entry in removal.entries}
+    assert frozen(part), f"no release has a part called {part}"
+    assert not removed & offered, f"listed as removed, but still there: {sorted(removed & offered)}"
+    return sorted(frozen(part) - offered - removed)
 
 
 def keys_in(value, place=""):

@@ -1,20 +1,12 @@
 """The released HTTP routes still take the same fields and answer with the same keys."""
 
 import json
-import os
-import re
-import signal
-import subprocess
-import sys
-from contextlib import closing
-from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 
-import draftbot
 from tests.released.recorded import keys_in, lost
+from tests.released.serving import served
 
 pytest.importorskip("fastapi")
 
@@ -54,63 +46,38 @@ def ask(unpacked):
     # The log stops after a pick, so the server waits for a pack.
     log = unpacked / "waiting.log"
     log.write_text((unpacked / "inputs" / "Player.log").read_text().rpartition("[Unity")[0])
-    command = [sys.executable, "-m", "draftbot", "serve", "--port", "0", "--log", log]
-    with subprocess.Popen(
-        [*command, "--think", "0", "--games", "0", "--no-pictures"],
-        cwd=Path(draftbot.__file__).parents[1],
-        env=os.environ | {"DRAFTBOT_HOME": str(unpacked / "home")},
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            port = next(
-                found[1]
-                for line in server.stderr
-                if (found := re.search(r"127\.0\.0\.1:(\d+)", line))
-            )
-
-            def request(route, body=None):
-                with closing(HTTPConnection("127.0.0.1", int(port), timeout=600)) as connection:
-                    headers = {"Content-Type": "application/json"}
-                    connection.request(*route.split(), body and json.dumps(body), headers)
-                    reply = connection.getresponse()
-                    return reply, reply.read().decode()
-
-            yield request
-        finally:
-            server.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+    with served(unpacked / "home", "serve", "--log", log, "--no-pictures") as server:
+        yield server.ask
 
 
 @pytest.mark.parametrize("route", REQUESTS)
 def test_a_route_keeps_its_keys(ask, route):
-    reply, text = ask(route, REQUESTS[route])
-    assert reply.status == 200, text
-    assert lost(route, keys_in(json.loads(text))) == []
+    assert lost(route, keys_in(ask(route, REQUESTS[route]).json)) == []
 
 
 @pytest.mark.parametrize("path", ["/", "/api/live/review"])
 def test_a_page_is_still_served(ask, path):
-    reply, text = ask(f"GET {path}")
-    assert reply.status == 200, text
+    reply = ask(f"GET {path}")
+    assert reply.status == 200, reply.text
     assert reply.headers.get_content_type() == "text/html"
 
 
 def test_a_practice_draft_still_has_a_log_and_a_review(ask):
-    first = json.loads(ask("POST /api/practice", {"set": "ZZC", "seed": 1})[1])["pack"][0]
+    first = ask("POST /api/practice", {"set": "ZZC", "seed": 1}).json["pack"][0]
     query = urlencode({"set": "ZZC", "seed": 1, "picks": first})
-    header, turn, *_ = map(json.loads, ask(f"GET /api/practice/log?{query}")[1].splitlines())
+    header, turn, *_ = map(json.loads, ask(f"GET /api/practice/log?{query}").text.splitlines())
     assert (header["format"], turn["taken"]) == ("draftbot.draft-log", [first])
-    assert ask(f"GET /api/practice/review?{query}")[0].headers.get_content_type() == "text/html"
+    assert ask(f"GET /api/practice/review?{query}").headers.get_content_type() == "text/html"
 
 
 def test_the_live_view_keeps_its_version_header(ask):
-    assert ask("GET /api/live")[0].headers["X-Version"].isdecimal()
+    assert ask("GET /api/live").headers["X-Version"].isdecimal()
 
 
 def test_a_refusal_keeps_its_status_and_keys(ask):
-    reply, text = ask("POST /api/pick", {"pack": ["No Such Card"], "set": "ZZC"})
+    reply = ask("POST /api/pick", {"pack": ["No Such Card"], "set": "ZZC"})
     assert reply.status == 422
-    assert lost("refusal", keys_in(json.loads(text))) == []
+    assert lost("refusal", keys_in(json.loads(reply.text))) == []
 
 
 def fields_in(schema, schemas, place):
@@ -129,7 +96,7 @@ def fields_in(schema, schemas, place):
 
 
 def test_the_description_keeps_every_route_parameter_and_field(ask):
-    described, offered = json.loads(ask("GET /openapi.json")[1]), set()
+    described, offered = ask("GET /openapi.json").json, set()
     for path, methods in described["paths"].items():
         for method, about in methods.items():
             route = f"{method.upper()} {path}"

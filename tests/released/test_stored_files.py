@@ -1,6 +1,5 @@
-"""Every format of docs/storage.md, as the release wrote it, still opens and answers alike."""
+"""Every format of docs/storage.md, as the first release wrote it, still opens and answers alike."""
 
-import json
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -8,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import draftbot
-from tests.released.recorded import released
+from tests.released.reading import by_card, only, rows_of, table_with
+from tests.released.recorded import V2, released
 
 pytestmark = pytest.mark.usefixtures("old_home")
 
@@ -16,36 +16,7 @@ PACK = ["Misty Colossus", "Murky Verdict", "Mossy Heron", "Gleaming Pup", "Ebb /
 POOL = ["Mossy Colossus", "Mossy Verdict", "Murky Heron"]
 SEEN = [[taken, "Blazing Pup", "Misty Charm", "Gleaming Verdict"] for taken in POOL]
 MODELS = ["context", "mlp", "linear", "fine-tuned"]
-PICK_COLUMNS = [
-    "draft_id", "set", "event", "time", "rank", "user_games", "user_win_rate", "wins", "losses",
-    "pack_number", "pick_number", "take", "pick", "pack", "pool", "maindeck_rate",
-]  # fmt: skip
 FIGURES = ["gih_win_rate", "gih_games", "average_pick", "times_picked", "average_last_seen"]
-
-
-def only(record, *keys):
-    return {key: record[key] for key in keys}
-
-
-def by_card(rows, *keys):
-    return {row["card"]: [row[key] for key in keys] for row in rows}
-
-
-def rows_of(table):
-    frame = (
-        table.to_polars()
-        .select(PICK_COLUMNS)
-        .sort("draft_id", "pack_number", "pick_number", "take")
-    )
-    rows = json.loads(json.dumps(frame.to_dicts(), default=str))
-    return [row | {"pack": sorted(row["pack"]), "pool": sorted(row["pool"])} for row in rows]
-
-
-def table_with(home, column):
-    import polars as pl
-
-    (path,) = (path for path in home.glob("tables/*") if column in pl.read_parquet_schema(path))
-    return path
 
 
 def test_the_sets_are_listed_with_what_is_stored_of_them(run):
@@ -128,6 +99,7 @@ def test_a_draft_log_keeps_its_deck(run):
     assert run("evaluate", "logs/bots.jsonl", *options).record["deck"] == released("logged deck")
 
 
+@pytest.mark.usefixtures("_either_effect_table")
 def test_an_effect_table_keeps_its_support_labels(run):
     cards = run("cards", "ZZE", "--json").record["cards"]
     assert by_card(cards, "support") == released("support")
@@ -144,10 +116,18 @@ def test_an_old_effect_table_survives_loading_and_exporting(run, old_home, tmp_p
         assert run("cards", "ZZE", *options, "--json").record == before
 
 
+@pytest.fixture(params=["version 1", "version 2"])
+def _either_effect_table(request, old_home):
+    """The second release stored these same cards in words."""
+    if request.param == "version 2":
+        shutil.copy(V2 / "home/effects/ZZE.json.gz", old_home / "effects")
+
+
 def duel(deck, enemy, games=40):
     return draftbot.Advisor.for_set("ZZE").evaluate(deck, against=enemy, games=games, workers=1)
 
 
+@pytest.mark.usefixtures("_either_effect_table")
 @pytest.mark.parametrize(
     "card",
     ["Plodder", "Slow Leak", "Hot Coal", "Newt Nest", "Seed Pod", "Sour Idol", "Page Eater",
@@ -159,6 +139,7 @@ def test_a_stored_effect_still_beats_a_deck_that_does_nothing(card):
     assert report.mean_turns < 25
 
 
+@pytest.mark.usefixtures("_either_effect_table")
 @pytest.mark.parametrize(
     ("card", "gets_past"), [("Paper Kite", True), ("Slipper", True), ("Plodder", False)]
 )

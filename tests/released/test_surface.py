@@ -1,4 +1,4 @@
-"""The released commands, options, JSON keys and public names are all still there."""
+"""Every release's commands, options, JSON keys and public names are all still there."""
 
 import inspect
 import io
@@ -20,7 +20,7 @@ COMMANDS = [
     "", "pick", "watch", "serve", "review", "build", "evaluate", "draft", "train", "score", "fetch",
     "import", "ratings", "sets", "cards", "grades", "collect", "install", "uninstall", "lab",
     "lab match", "lab show", "lab bot", "lab train", "lab evolve", "lab discover", "lab loop",
-    "lab play", "lab export",
+    "lab play", "lab export", "app", "guide", "history", "compare",
 ]  # fmt: skip
 FEW = "--population 2 --generations 1 --games 2"
 JSON_COMMANDS = {
@@ -180,7 +180,9 @@ def test_the_package_keeps_its_names():
 @pytest.mark.parametrize(
     "name",
     ["Advisor.for_set", "Advisor.pick", "Advisor.build", "Advisor.evaluate", "Deck.to_arena",
-     "import_picks", "PickTable.to_polars", "PickTable.to_pandas"],
+     "import_picks", "PickTable.to_polars", "PickTable.to_pandas", "Advisor.assess", "Advisor.compare",
+     "Advisor.forecast", "Forecast.grade", "Guide.only", "Guide.card", "set_guide", "review_draft",
+     "draft_history", "to_html", "train", "score", "pick_vectors"],
 )  # fmt: skip
 def test_a_public_function_keeps_its_signature(name):
     assert lost(f"{name}()", ways_to_call(attrgetter(name)(draftbot))) == []

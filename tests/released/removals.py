@@ -1,0 +1,17 @@
+"""What a release offered and was then taken away on purpose. Stored files are never on this list."""
+
+from typing import NamedTuple
+
+
+class Removal(NamedTuple):
+    """For example `Removal("--seed", "draftbot build", ["--seed VALUE"])`."""
+
+    name: str
+    """The option, key or name. CHANGELOG.md must have it in backticks, and each entry must too."""
+    part: str
+    """A key of `surface.json`."""
+    entries: list[str]
+    """As that part lists them, and as a failing test prints them."""
+
+
+REMOVALS: list[Removal] = []
