@@ -19,7 +19,6 @@ def cards(
     load: Annotated[
         str | None, Option(metavar="FILE|URL", help="Keep an exported table for this set.")
     ] = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Show how faithfully each card of a set is simulated.

@@ -9,7 +9,6 @@ def import_(
     since: options.Since = None,
     min_win_rate: options.MinWinRate = None,
     event: options.Event = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Convert logs to Parquet once, so that later commands read them quickly.

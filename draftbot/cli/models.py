@@ -77,7 +77,6 @@ def score(
     since: options.Since = None,
     min_win_rate: options.MinWinRate = None,
     event: options.Event = None,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Measure how well a model predicts the picks in some logs.

@@ -25,7 +25,6 @@ def grades(
     ] = False,
     cards: options.CardFiles = None,
     refresh: Refresh = False,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Read a set review's or tier list's grades, and keep them for that set.
@@ -58,7 +57,6 @@ def collect(
     ] = False,
     base: Annotated[str, Option(metavar="URL", help="Where a saved page came from.")] = "",
     refresh: Refresh = False,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Download the draft logs that a page links to.

@@ -12,8 +12,8 @@ from draftbot.cli.output import complain, print_json, say
 from draftbot.core.errors import DraftbotError
 
 if TYPE_CHECKING:
-    from draftbot.games.rftg.lab import RaceLab
     from draftbot.games.rftg.players.interactive_game import InteractiveGame
+    from draftbot.lab.rftg import RaceLab
 
 
 class RaceGame(StrEnum):
@@ -28,7 +28,7 @@ _ENDINGS = {1.0: "You win.", 0.0: "You lose.", 0.5: "You share the win."}
 
 
 def _lab() -> "RaceLab":
-    from draftbot.games.rftg.lab import RaceLab
+    from draftbot.lab.rftg import RaceLab
     from draftbot.learning.lab import Request
 
     return RaceLab(Request())

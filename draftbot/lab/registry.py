@@ -15,7 +15,8 @@ LAB_MODULES = {
     "locm": "draftbot.games.locm.lab",
     "snap": "draftbot.games.snap.lab",
     "titans": "draftbot.games.titans.lab",
-    "rftg": "draftbot.games.rftg.lab",
+    # This one reads and writes `.net` files, whose module is above the games.
+    "rftg": "draftbot.lab.rftg",
 }
 GAMES: dict[str, GameSpec] = {
     name: import_module(f"draftbot.games.{name}.spec").SPEC for name in LAB_MODULES

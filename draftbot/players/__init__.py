@@ -1,1 +1,1 @@
-"""An import path that programs written against earlier releases rely on."""
+"""Players in the file formats of other programs."""

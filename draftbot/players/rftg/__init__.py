@@ -1,1 +1,1 @@
-"""See `nets`."""
+"""Race for the Galaxy."""

@@ -13,13 +13,13 @@ from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import copies
 from draftbot.games.rftg.players.inputs import EVAL_INPUTS, ROLE_INPUTS, shapes
-from draftbot.games.rftg.players.nets import Net, read_folder, read_net, write_net
 from draftbot.games.rftg.rules.vocabulary import PASS, Action, Decision
 from draftbot.lab.registry import lab_for
 from draftbot.learning.forecasting import ForecastingRollouts
 from draftbot.learning.lab import Request
 from draftbot.learning.matches import alternating, play_out
 from draftbot.learning.naming import network_for
+from draftbot.players.rftg.nets import Net, read_folder, read_net, write_net
 from tests.games.rftg.galaxies import NUMBERS, position, recorded
 
 LAB = lab_for("rftg", Request())

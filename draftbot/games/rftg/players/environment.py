@@ -7,9 +7,8 @@ from draftbot.core.arrays import Floats, Mask
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.records import Records, copies
 from draftbot.games.rftg.players import thinking
-from draftbot.games.rftg.players.inputs import Shape, shapes
-from draftbot.games.rftg.players.nets import Net
-from draftbot.games.rftg.players.networks import networks_of
+from draftbot.games.rftg.players.inputs import shapes
+from draftbot.games.rftg.players.networks import Weights, networks_of
 from draftbot.games.rftg.players.outlook import LOGIT_PER_POINT
 from draftbot.games.rftg.rules.game import ALL_ROUNDS, RaceForTheGalaxy
 from draftbot.games.rftg.rules.vocabulary import Decision
@@ -22,21 +21,19 @@ _TRAINING_SAMPLES = 3
 _GAME = RaceForTheGalaxy()
 
 
-def _net_of(network: GameNetwork, part: str, shape: Shape) -> Net:
+def _weights_of(network: GameNetwork, part: str) -> Weights:
     weights, biases, output_weights, output_biases = (
         network.weights[f"{part}.{layer}.{kind}"].astype(np.float64)
         for layer in ("hidden", "output")
         for kind in ("weight", "bias")
     )
     # It was trained with yes and no as 1 and 0.
-    layers = weights / 2, biases + weights.sum(axis=1) / 2, output_weights, output_biases
-    return Net(*layers, tuple(shape.names), network.training.get("games", 0))
+    return weights / 2, biases + weights.sum(axis=1) / 2, output_weights, output_biases
 
 
-def nets_of(network: GameNetwork) -> tuple[Net, Net]:
+def weights_of(network: GameNetwork) -> tuple[Weights, Weights]:
     """The eval and role networks of what `lab train rftg` saves."""
-    judge, predictor = shapes()
-    return _net_of(network, "value", judge), _net_of(network, "predictor", predictor)
+    return _weights_of(network, "value"), _weights_of(network, "predictor")
 
 
 class RulesOfThumb:
@@ -80,7 +77,7 @@ class RaceEnvironment:
         return thinking.encode(games, seats)
 
     def trainee(self, network: GameNetwork) -> thinking.Planner:
-        return thinking.Planner(networks_of(*nets_of(network)), _TRAINING_SAMPLES)
+        return thinking.Planner(networks_of(*weights_of(network)), _TRAINING_SAMPLES)
 
     def openings(self, games: Records) -> Ints:
         return np.array(games["empires"]["action"], np.int64)

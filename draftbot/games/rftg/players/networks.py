@@ -3,14 +3,18 @@
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.records import Real, Record, Records, new_records
 from draftbot.games.rftg.players.encoding import Sheet
 from draftbot.games.rftg.players.inputs import EVAL_INPUTS, HIDDEN, Shape, shapes
-from draftbot.games.rftg.players.nets import Net
 from draftbot.games.rftg.players.simd import Row, add_into
 from draftbot.games.rftg.rules.vocabulary import ACTIONS
+
+Doubles = NDArray[np.float64]
+Weights = tuple[Doubles, Doubles, Doubles, Doubles]
+"""The hidden layer's weights and biases, then the output's, for inputs of +1 and -1."""
 
 
 class Layers(Record):
@@ -28,16 +32,17 @@ class Networks(Record):
     predictor: Layers
 
 
-def _lay_out(layers: Any, net: Net, shape: Shape) -> None:
-    weights, outputs = net.hidden_weight.T, shape.outputs
+def _lay_out(layers: Any, net: Weights, shape: Shape) -> None:
+    hidden_weight, hidden_bias, output_weight, output_bias = net
+    weights, outputs = hidden_weight.T, shape.outputs
     sums = weights.cumsum(axis=0)
-    layers["resting"]["units"][:HIDDEN] = net.hidden_bias - sums[-1]
+    layers["resting"]["units"][:HIDDEN] = hidden_bias - sums[-1]
     layers["rows"]["units"][: len(sums), :HIDDEN] = 2 * (sums - (sums - weights)[shape.run_starts])
-    layers["outputs"]["units"][:outputs, :HIDDEN] = net.output_weight - net.output_weight[-1]
-    layers["biases"][:outputs] = net.output_bias - net.output_bias[-1]
+    layers["outputs"]["units"][:outputs, :HIDDEN] = output_weight - output_weight[-1]
+    layers["biases"][:outputs] = output_bias - output_bias[-1]
 
 
-def networks_of(judge: Net, predictor: Net) -> Records:
+def networks_of(judge: Weights, predictor: Weights) -> Records:
     networks = new_records(Networks, 1)
     for name, net, shape in zip(("judge", "predictor"), (judge, predictor), shapes(), strict=True):
         _lay_out(np.asarray(networks)[name][0], net, shape)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.core.errors import DraftbotError, FormatError
-from draftbot.games.rftg.players.environment import RaceEnvironment, nets_of
+from draftbot.games.rftg.players.environment import RaceEnvironment, weights_of
 from draftbot.games.rftg.players.inputs import shapes
 from draftbot.games.rftg.players.interactive_game import InteractiveGame
-from draftbot.games.rftg.players.nets import Net, file_name, read_folder, write_net
 from draftbot.games.rftg.players.networks import networks_of
 from draftbot.games.rftg.players.thinking import Planner
 from draftbot.games.rftg.spec import SPEC
@@ -18,6 +17,7 @@ from draftbot.learning.game_network import Purpose
 from draftbot.learning.lab import Figures, Lab, chosen
 from draftbot.learning.naming import network_for
 from draftbot.models.picks.settings import require_training_packages
+from draftbot.players.rftg.nets import Net, file_name, read_folder, write_net
 
 _GAMES_A_GENERATION = 1000
 _FEWEST_GENERATIONS = 5
@@ -51,13 +51,18 @@ class RaceLab(Lab):
             return None
         network = network_for(self.environment(), Path(folder).expanduser() if folder else None)
         try:
-            return nets_of(network)
+            weights = weights_of(network)
         except KeyError as error:
             raise FormatError(f"{folder}: lacks the weights {error}. Train it again.") from error
+        judge, predictor = (
+            Net(*layers, tuple(shape.names), network.training.get("games", 0))
+            for layers, shape in zip(weights, shapes(), strict=True)
+        )
+        return judge, predictor
 
     def player(self, name: str, environment: Environment) -> Player:
         if nets := self.nets(name):
-            return Planner(networks_of(*nets))
+            return Planner(networks_of(*(net.layers for net in nets)))
         if name.partition(":")[0] not in ("random", "heuristic", "montecarlo", "minimax"):
             raise DraftbotError(
                 f'no player "{name}". Use random, heuristic, montecarlo:N, minimax:DEPTH, learned, '
