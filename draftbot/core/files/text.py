@@ -3,7 +3,6 @@
 import json
 import re
 from itertools import accumulate
-from math import inf
 from typing import Any
 
 DEEPEST_JSON = 64
@@ -13,13 +12,14 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def decode(content: bytes) -> str:
-    """Takes UTF-8 and UTF-16, with or without a byte-order mark, and Windows-1252."""
-    from charset_normalizer import from_bytes
+    """Takes UTF-8 and UTF-16, with or without a byte-order mark, and Windows-1252.
 
-    # The first that fits wins: judged by a sample of its letters, a list of names is often misread.
-    encodings = [json.detect_encoding(content).removesuffix("-sig"), "cp1252", "latin_1"]
-    match = from_bytes(content, cp_isolation=encodings, steps=1, chunk_size=1, threshold=inf).best()
-    return str(match or "")
+    Libraries that guess from the letters misread short lists of names, or are slow to load.
+    """
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
 
 
 def parse_json(text: str) -> Any:
