@@ -1,5 +1,6 @@
 """Slow work in processes of its own, where it cannot hold up a pick by holding the GIL."""
 
+import ctypes
 import logging
 import multiprocessing
 import os
@@ -8,10 +9,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, wait
+from contextlib import ExitStack
 from functools import lru_cache, partial
-from logging.handlers import BufferingHandler
-from multiprocessing.process import BaseProcess
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from pebble import ProcessExpired, ProcessPool
 
 from draftbot.advisor.advisor import Advisor
 from draftbot.advisor.seats import AdvisorSpec
@@ -26,6 +29,9 @@ Result = TypeVar("Result")
 
 # Enough that a pick gets 90% of a core that it shares with a simulation.
 _LOWER_PRIORITY = 10
+_SECONDS_BETWEEN_LOOKS = 0.05
+_DEATHS = (ProcessExpired, BrokenExecutor)
+_FOR_THE_PROCESS_LIFE = ExitStack()
 
 
 class WorkerStoppedError(DraftbotError):
@@ -37,8 +43,8 @@ class Worker:
 
     def __init__(self) -> None:
         self._one_job = threading.Lock()
-        self._starting = threading.Lock()
-        self._process: BaseProcess | None = None
+        self._starting = threading.RLock()
+        self._pool: ProcessPool | None = None
         self._is_closed = self._is_stale = False
 
     def run(
@@ -57,48 +63,49 @@ class Worker:
     ) -> Result:
         """The same for any function that can be pickled."""
         with self._one_job:
-            if self._is_stale:
-                self._is_stale = False
+            with self._starting:
+                pool = self._running_pool()
+                future, reports = pool.schedule(job), self._reports
+            is_over = False
+            while not is_over:
+                is_over = not (wait([future], _SECONDS_BETWEEN_LOOKS).not_done and pool.active)
+                while reports.poll():
+                    if not isinstance(report := reports.recv(), Progress):
+                        log.warning(report)
+                    elif on_progress:
+                        on_progress(report)
+            if not future.done() or isinstance(future.exception(), _DEATHS):
                 self._stop()
-            self._start()
-            try:
-                self._pipe.send(job)
-                while isinstance(message := self._pipe.recv(), Progress):
-                    if on_progress:
-                        on_progress(message)
-            except (EOFError, OSError) as error:
-                self._stop()
-                raise WorkerStoppedError("the background process stopped. Try again.") from error
-        result, warnings = message
-        for warning in warnings:
-            log.warning(warning)
-        if isinstance(result, Exception):
-            raise result
-        return cast("Result", result)
+                raise WorkerStoppedError("the background process stopped. Try again.")
+        return future.result()
 
     def reload(self) -> None:
         """The next job gets a new process, which reads the stored files again."""
         self._is_stale = True
 
-    def _start(self) -> None:
-        with self._starting:
-            if self._is_closed:
-                raise WorkerStoppedError("draftbot is closing.")
-            if self._process is None or not self._process.is_alive():
-                context = multiprocessing.get_context("spawn")
-                self._pipe, theirs = context.Pipe()
-                self._process = context.Process(target=_serve, args=[theirs], daemon=True)
-                self._process.start()
-                theirs.close()
+    def _running_pool(self) -> ProcessPool:
+        if self._is_closed:
+            raise WorkerStoppedError("draftbot is closing.")
+        if self._pool is None or self._is_stale or not self._pool.active:
+            self._is_stale = False
+            self._stop()
+            context = multiprocessing.get_context("spawn")
+            # A pool carries only jobs and results, so progress and warnings have a pipe.
+            self._reports, theirs = context.Pipe(duplex=False)
+            self._pool = ProcessPool(
+                max_workers=1, initializer=_set_up_process, initargs=[theirs], context=context
+            )
+        return self._pool
 
     def _stop(self) -> None:
         with self._starting:
-            if self._process is not None:
-                self._process.terminate()
-                self._process.join()
-                self._process = None
+            if self._pool is not None:
+                self._pool.stop()  # type: ignore[no-untyped-call]
+                self._pool.join()
+                self._pool = None
 
     def close(self) -> None:
+        """Stops a running job too."""
         self._is_closed = True
         self._stop()
 
@@ -129,8 +136,6 @@ def _with_advisor(
 
 def _lower_priority() -> None:
     if sys.platform == "win32":
-        import ctypes
-
         this_process = ctypes.c_void_p(-1)
         ctypes.windll.kernel32.SetPriorityClass(
             this_process, subprocess.BELOW_NORMAL_PRIORITY_CLASS
@@ -139,19 +144,31 @@ def _lower_priority() -> None:
         os.nice(_LOWER_PRIORITY)
 
 
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+class _WarningSender(logging.Handler):
+    def __init__(self, send: Callable[[str], None]) -> None:
+        super().__init__(logging.WARNING)
+        self._send = send
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._send(message_of(record))
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _set_up_process(reports: Any) -> None:
+    # Pebble's own handler is Python code, which would have to wait for a compiled loop to end.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _lower_priority()
-    logging.getLogger("draftbot").addHandler(warnings := BufferingHandler(100))
-    try:
-        while True:
-            job = pipe.recv()
-            try:
-                with reporting_to(pipe.send):
-                    result = job()
-            except Exception as error:  # The parent raises it.
-                result = error
-            pipe.send((result, [message_of(record) for record in warnings.buffer]))
-            warnings.flush()
-    except (EOFError, OSError):
-        return  # The parent has gone.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    one_sender = threading.Lock()
+
+    def send(report: Progress | str) -> None:
+        with one_sender:
+            reports.send(report)
+
+    logging.getLogger("draftbot").addHandler(_WarningSender(send))
+    _FOR_THE_PROCESS_LIFE.enter_context(reporting_to(send))

@@ -49,17 +49,27 @@ def test_a_set_code_cannot_name_another_folder(code):
 def test_what_a_killed_write_left_is_removed_but_not_one_in_progress(home):
     (home / "tables").mkdir(parents=True)
     (left := home / "tables" / ".old.parquet.0123abcd.tmp").write_text("half")
-    os.utime(left, (0, 0))
+    (home / "tables" / ".renamed.parquet.0123abcd.lock").touch()
     with storage.atomic_file(home / "tables" / "a") as in_progress:
         scratch._sweep.cache_clear()
         storage.write_document(home / "tables" / "b", "thing", 1, {})
         assert (left.exists(), in_progress.exists()) == (False, True)
+    assert sorted(path.name for path in (home / "tables").iterdir()) == ["a", "b"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows locks in another way")
+def test_a_drive_without_locks_can_be_written(tmp_path, monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", no_locks)
+    storage.write_document(tmp_path / "mine", "thing", 1, {})
+    assert [path.name for path in tmp_path.iterdir()] == ["mine"]
 
 
 def test_outside_the_home_only_leftovers_of_the_same_file_are_removed(tmp_path):
     for name in (".mine.0123abcd.tmp", ".theirs.0123abcd.tmp"):
         (tmp_path / name).touch()
-        os.utime(tmp_path / name, (0, 0))
     storage.write_document(tmp_path / "mine", "thing", 1, {})
     assert sorted(path.name for path in tmp_path.iterdir()) == [".theirs.0123abcd.tmp", "mine"]
 

@@ -1,49 +1,35 @@
 """The scratch files that atomic writes begin as, and removing those that a killed run left."""
 
+import errno
 import glob
 import os
 import shutil
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-_ABANDONED_AFTER_SECONDS = 3600
+_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP)
 
-if sys.platform == "win32":
 
-    @contextmanager
-    def _claimed(path: Path) -> Iterator[None]:
+@contextmanager
+def _claimed(scratch: Path, wait: bool = True) -> Iterator[None]:
+    """Hold its lock, which the system releases however the process ends, and then remove both."""
+    from filelock import FileLock  # noqa: PLC0415 (slow to load, and a pick writes nothing)
+
+    lock = FileLock(scratch.with_suffix(".lock"), timeout=-1 if wait else 0)
+    try:
+        lock.acquire()
+    except OSError as error:
+        # On a network drive without locks, writing goes on and leftovers stay.
+        if error.errno not in _NO_LOCKS or not wait:
+            raise
+    try:
         yield
-
-    def _is_abandoned(path: Path) -> bool:
-        """Windows refuses to delete a file that is being written, so age only adds a margin."""
-        return time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS
-
-else:
-    import fcntl
-
-    @contextmanager
-    def _claimed(path: Path) -> Iterator[bool]:
-        """Yield whether the lock was free. The system releases it however the process ends."""
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                is_free = True
-            except BlockingIOError:
-                is_free = False
-            except OSError:  # Some network drives have no locks.
-                is_free = time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS
-            yield is_free
-        finally:
-            os.close(descriptor)
-
-    def _is_abandoned(path: Path) -> bool:
-        with _claimed(path) as is_free:
-            return is_free
+    finally:
+        _remove(scratch)
+        lock.release()
+        _remove(Path(lock.lock_file))
 
 
 def _remove(path: Path) -> None:
@@ -56,10 +42,11 @@ def _remove(path: Path) -> None:
 
 @cache
 def _sweep(folder: Path, pattern: str) -> None:
-    for path in folder.glob(f".{pattern}.{'[0-9a-f]' * 8}.tmp"):
-        with suppress(OSError):
-            if _is_abandoned(path):
-                _remove(path)
+    for path in list(folder.glob(f".{pattern}.{'[0-9a-f]' * 8}.*")):
+        if path.suffix in (".tmp", ".lock"):
+            # A write in progress holds its lock, and filelock's Timeout is an OSError.
+            with suppress(OSError), _claimed(path.with_suffix(".tmp"), wait=False):
+                pass
 
 
 @contextmanager
@@ -71,12 +58,9 @@ def scratch_beside(path: Path, is_folder: bool, is_ours: bool) -> Iterator[Path]
     path.parent.mkdir(parents=True, exist_ok=True)
     _sweep(path.parent, "*" if is_ours else glob.escape(path.name))
     scratch = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
-    if is_folder:
-        scratch.mkdir()
-    else:
-        scratch.touch()
-    try:
-        with _claimed(scratch):
-            yield scratch
-    finally:
-        _remove(scratch)
+    with _claimed(scratch):
+        if is_folder:
+            scratch.mkdir()
+        else:
+            scratch.touch()
+        yield scratch
