@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from draftbot.cards.card import Card, Face, usual_rarity
 from draftbot.cards.features import card_features
 from draftbot.cards.mana import assumed_cost, in_color_order
@@ -79,8 +81,6 @@ def _card(row: IdRow) -> Card:
 
 def _warn_of_misspellings(id_rows: Sequence[IdRow], code: str) -> None:
     """Many real sets have one row and a code like another's, so a row's place must also tell."""
-    from rapidfuzz.distance import OSA
-
     sizes = Counter(row["expansion"] for row in id_rows)
     ordered = sorted(id_rows, key=lambda row: row["id"])
     for at, row in enumerate(ordered):

@@ -99,7 +99,7 @@ def parse_grades(text: str, source: str, column: str = "") -> Grades:
     """Rows without a readable grade are reported. A card graded twice keeps its first grade."""
     sheets: Iterable[Sheet]
     if text.lstrip().startswith("<"):
-        from draftbot.cards.grade_pages import sheets_in
+        from draftbot.cards.grade_pages import sheets_in  # noqa: PLC0415 (start-up time)
 
         sheets = sheets_in(text, source)
     else:

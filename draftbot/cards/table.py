@@ -41,7 +41,7 @@ def read_users_table(path: Path) -> Catalog:
     catalog = from_document(document, path)
     if document["version"] > 1 or not any(card.front.text for card in catalog):
         return catalog
-    from draftbot.cards.features import with_features
+    from draftbot.cards.features import with_features  # noqa: PLC0415 (start-up time)
 
     catalog = catalog.with_cards(
         replace(card, features={**fresh.features, **card.features})

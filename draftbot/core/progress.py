@@ -66,8 +66,8 @@ def progress_bar(
     if _is_showing.locked() or not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
         yield lambda done: None
         return
-    from rich import progress
-    from rich.console import Console
+    from rich import progress  # noqa: PLC0415 (start-up time)
+    from rich.console import Console  # noqa: PLC0415 (start-up time)
 
     with (
         _is_showing,

@@ -66,7 +66,7 @@ class PickTable:
         return pl.concat(parts) if parts else pl.DataFrame(schema=PICK_COLUMNS)
 
     def to_pandas(self) -> "pd.DataFrame":
-        import pandas as pd
+        import pandas as pd  # noqa: PLC0415 (start-up time)
 
         # Column by column, since polars' own conversions need PyArrow.
         return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})

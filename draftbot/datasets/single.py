@@ -90,6 +90,6 @@ def every_draft(path: Path) -> Iterator[LoggedDraft]:
 def _drafts(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     if not is_seventeen_lands(member):
         return drafts_in(member, skipped)
-    from draftbot.datasets.seventeen_lands import logged_drafts
+    from draftbot.datasets.seventeen_lands import logged_drafts  # noqa: PLC0415 (polars)
 
     return logged_drafts(member, skipped)

@@ -41,7 +41,7 @@ def line_blocks(member: Member) -> Generator[bytes, None, None]:
 
 def ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
     """Makes the next item in a thread while this one is used. For work that releases the GIL."""
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor  # noqa: PLC0415 (start-up time)
 
     with ThreadPoolExecutor(1) as worker:
         coming = worker.submit(next, items, None)

@@ -81,7 +81,7 @@ def has_short_loops(function: Callable[Arguments, Result]) -> Callable[Arguments
 def _internals() -> ModuleType | None:
     """`numba_internals`, if it fits this Numba."""
     try:
-        from draftbot.engine_kit import numba_internals
+        from draftbot.engine_kit import numba_internals  # noqa: PLC0415 (may not fit this Numba)
 
         numba_internals.check()
     except Exception as error:

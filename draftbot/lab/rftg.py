@@ -74,7 +74,7 @@ class RaceLab(Lab):
         if self.request.purpose == Purpose.POLICY:
             raise DraftbotError("rftg learns an eval and a role network. Leave --learner out.")
         require_training_packages()
-        from draftbot.learning.training.forecasting import ForecastingSelfPlay
+        from draftbot.learning.training.forecasting import ForecastingSelfPlay  # noqa: PLC0415 (torch)
 
         config = replace(self.config, **chosen(self.request, "games", "seed", "against_random"))
         usual = max(config.games // _GAMES_A_GENERATION, _FEWEST_GENERATIONS)

@@ -34,8 +34,8 @@ def check_chart(path: Path) -> None:
 
 @contextmanager
 def _chart(path: Path, height: float) -> Iterator["Axes"]:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
+    from matplotlib import rc_context  # noqa: PLC0415 (optional)
+    from matplotlib.figure import Figure  # noqa: PLC0415 (optional)
 
     # Otherwise a name with two dollar signs would be read as a formula.
     with rc_context({"text.parse_math": False}):

@@ -33,7 +33,7 @@ def _run(version: str, job: bytes, task: bytes) -> bytes:
 
 def _connect(address: str) -> Any:
     try:
-        import ray
+        import ray  # noqa: PLC0415 (optional)
     except ImportError as error:
         raise DraftbotError('--ray needs Ray: pip install ".[cluster]".') from error
     if ray.is_initialized():

@@ -10,6 +10,7 @@ import numpy as np
 
 from draftbot.cards.lists import Entry, main_deck, note_title, typed_entries
 from draftbot.core.errors import DraftbotError, UnknownCardError
+from draftbot.datasets.arguments import read_entries
 from draftbot.engine_kit.card_tables import card_named
 from draftbot.engine_kit.interface import Ints
 from draftbot.learning.chance import derived
@@ -54,8 +55,6 @@ class DeckLab(Lab):
         return counts
 
     def _listed(self, argument: str, option: str) -> Ints:
-        from draftbot.datasets.arguments import read_entries
-
         return self._counted(main_deck(read_entries(argument, option)))
 
     def _random_decks(self, count: int, seed: int, without: int | None = None) -> Ints:

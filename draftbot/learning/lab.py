@@ -132,7 +132,7 @@ class Lab:
 
     def train_by(self, environment: Environment, config: SelfPlayConfig, out: Path) -> Figures:
         require_training_packages()
-        from draftbot.learning.training.selfplay import SelfPlay
+        from draftbot.learning.training.selfplay import SelfPlay  # noqa: PLC0415 (torch)
 
         given = chosen(self.request, "games", "seed", "generations", "purpose", "against_random")
         return SelfPlay(environment, replace(config, **given), out, self.request.workers).run()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from draftbot.core.progress import progress_bar
+from draftbot.learning.cluster import map_on_cluster
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
@@ -30,8 +31,6 @@ class Workers:
         """The results in order. A task may be run twice, so it must change nothing."""
         with progress_bar(title, len(tasks)) as report:
             if self.ray is not None:
-                from draftbot.learning.cluster import map_on_cluster
-
                 return map_on_cluster(self.ray, function, shared, tasks, report)
             return self._map_on_threads(lambda task: function(shared, task), tasks, report)
 

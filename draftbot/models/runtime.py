@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
 from draftbot.core.files.seals import seal_path
 from draftbot.core.files.storage import check_seal, damaged
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def session_of(graph: bytes) -> "InferenceSession":
-    import onnxruntime
+    import onnxruntime  # noqa: PLC0415 (start-up time, where no model runs)
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
@@ -25,9 +27,6 @@ def session_of(graph: bytes) -> "InferenceSession":
 
 
 def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
-    from safetensors import SafetensorError
-    from safetensors.numpy import load
-
     check_seal(path, "Copy the model again.")
     try:
         return load(path.read_bytes())
@@ -36,8 +35,6 @@ def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
 
 
 def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
-    from safetensors.numpy import save
-
     seal_path(path).unlink(missing_ok=True)
     path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 

@@ -11,14 +11,13 @@ from draftbot.games.magic.effect_tables import (
     read_effects,
     write_effects,
 )
+from draftbot.scrapers.client import Client
+from draftbot.scrapers.downloads import download
 
 
 def load_effects(source: str, catalog: Catalog) -> None:
     """Keep the table in this file or at this URL for the set."""
     if source.startswith(("http://", "https://")):
-        from draftbot.scrapers.client import Client
-        from draftbot.scrapers.downloads import download
-
         with TemporaryDirectory() as folder:
             download(Client(), source, Path(folder) / "effects", read_effects)
             table = read_checked_effects(Path(folder) / "effects", catalog)

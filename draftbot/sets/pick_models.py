@@ -150,7 +150,7 @@ def train(
     Under `torchrun` only the first process returns a result.
     """
     require_training_packages()
-    from draftbot.models.picks.training import run
+    from draftbot.models.picks.training import run  # noqa: PLC0415 (torch)
 
     if arch not in (None, *Arch):
         raise DraftbotError(f'no architecture "{arch}". Choose from {", ".join(Arch)}.')

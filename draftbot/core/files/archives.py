@@ -1,5 +1,6 @@
 """The files inside a file, through any compression and archive. Nothing is extracted to disk."""
 
+import bz2
 import io
 import json
 import lzma
@@ -146,10 +147,10 @@ class Member:
 
 
 def _damage(*others: type[Exception]) -> tuple[type[Exception], ...]:
-    from tarfile import TarError
-    from zipfile import BadZipFile
+    from tarfile import TarError  # noqa: PLC0415 (start-up time)
+    from zipfile import BadZipFile  # noqa: PLC0415 (start-up time)
 
-    from isal import isal_zlib
+    from isal import isal_zlib  # noqa: PLC0415 (start-up time)
 
     # Its stubs declare the class as an instance.
     isal_error = cast("type[Exception]", isal_zlib.error)
@@ -239,14 +240,12 @@ def _decompressor(outer: Member) -> io.BufferedIOBase | None:
     packed: Any = _Trickle(outer)
     if outer.head.startswith(GZIP_MAGIC):
         # ISA-L unpacks a dump several times as fast as zlib, and alike in every Python version.
-        from isal.igzip import IGzipFile
+        from isal.igzip import IGzipFile  # noqa: PLC0415 (start-up time)
 
         return IGzipFile(fileobj=packed, mode="rb")  # type: ignore[no-untyped-call]
     if outer.head.startswith(_XZ_MAGIC):
         return lzma.LZMAFile(packed)
     if outer.head[:3] == b"BZh" and outer.head[4:10] == b"1AY&SY":
-        import bz2
-
         return bz2.BZ2File(packed)
     return None
 
@@ -257,7 +256,7 @@ def _is_hidden(name: str) -> bool:
 
 
 def _zipped(outer: Member, file: IO[bytes]) -> Iterator[Member | FormatError]:
-    from zipfile import ZipFile
+    from zipfile import ZipFile  # noqa: PLC0415 (start-up time)
 
     with ZipFile(file) as archive:
         outer.expect(file.seek(0, io.SEEK_END), sum(info.file_size for info in archive.infolist()))
@@ -276,7 +275,7 @@ def _zipped(outer: Member, file: IO[bytes]) -> Iterator[Member | FormatError]:
 
 
 def _tarred(outer: Member) -> Iterator[Member | FormatError]:
-    import tarfile
+    import tarfile  # noqa: PLC0415 (start-up time)
 
     stream: Any = outer
     with tarfile.open(fileobj=stream, mode="r|") as archive:

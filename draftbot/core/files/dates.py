@@ -17,7 +17,7 @@ _RESPELLINGS = (
 
 def moment_in(text: str, day_first: bool | None = None) -> datetime | None:
     """None if there is no date, or if it is like 3/4/2026 and `day_first` does not settle it."""
-    from dateutil.parser import parse
+    from dateutil.parser import parse  # noqa: PLC0415 (start-up time)
 
     text = text[:_LONGEST]
     for pattern, replacement in _RESPELLINGS:

@@ -45,7 +45,7 @@ def home() -> Path:
     """The folder for the cache and the user's models: `DRAFTBOT_HOME`, else the platform's own."""
     if chosen := os.environ.get("DRAFTBOT_HOME"):
         return Path(chosen).expanduser()
-    import platformdirs
+    import platformdirs  # noqa: PLC0415 (start-up time)
 
     return platformdirs.user_data_path("draftbot", appauthor=False)
 

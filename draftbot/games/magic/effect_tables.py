@@ -76,7 +76,7 @@ def effects_for(catalog: Catalog) -> EffectTable:
     for code in sorted({codes[0] for codes in homes.values() if codes}):
         table = read_effects(effects_path(BUNDLED, code)) | table
     if missing := [card for card in catalog if card.name not in table]:
-        from draftbot.games.magic.parser.without_text import compile_from_facts
+        from draftbot.games.magic.parser.without_text import compile_from_facts  # noqa: PLC0415 (start-up time)
 
         table |= {card.name: compile_from_facts(card) for card in missing}
         if rough := sum(bool(table[card.name].ignored) for card in missing):
@@ -99,7 +99,7 @@ def _compiled(code: str, cards: list[Card]) -> EffectTable:
     path = home() / "compiled" / f"{code}-{key}.json.gz"
 
     def compile_all() -> EffectTable:
-        from draftbot.games.magic.parser.cards import compile_cards
+        from draftbot.games.magic.parser.cards import compile_cards  # noqa: PLC0415 (start-up time)
 
         return compile_cards(cards)
 

@@ -26,7 +26,7 @@ def evidence_for(catalog: Catalog) -> Evidence:
         columns["forecast"] = forecast.columns(catalog.cards)[0]
     # Most players have no grades or drafts here, and their readers would add to every pick's time.
     if (home() / "grades").exists():
-        from draftbot.cards.grades import grades_for
+        from draftbot.cards.grades import grades_for  # noqa: PLC0415 (start-up time)
 
         grades = unless_damaged(lambda: grades_for(catalog.code)) or {}
         columns["grade"] = np.array([grades.get(card.name, np.nan) for card in catalog])
@@ -44,7 +44,7 @@ def evidence_for(catalog: Catalog) -> Evidence:
 
 def _with_own_drafts(evidence: Evidence, catalog: Catalog) -> Evidence:
     """Only what others passed counts: the player's own picks may be just our advice."""
-    from draftbot.datasets.own_drafts import sightings_in_saved_drafts
+    from draftbot.datasets.own_drafts import sightings_in_saved_drafts  # noqa: PLC0415 (start-up time)
 
     drafts, sightings, totals = sightings_in_saved_drafts(catalog)
     if not drafts:

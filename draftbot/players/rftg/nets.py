@@ -46,7 +46,7 @@ class Net:
 
     def to_torch(self) -> "Perceptron":
         """A float64 module that gives the logits. Needs the `train` extra."""
-        from draftbot.learning.training.forecasting import Perceptron
+        from draftbot.learning.training.forecasting import Perceptron  # noqa: PLC0415 (torch)
 
         return Perceptron.of(self.layers)
 

@@ -171,7 +171,7 @@ def play(config: BotConfig, patient: bool) -> None:
 
 
 def _duel(config: BotConfig, patient: bool) -> None:
-    from draftbot.games.locm.players.thinker import Thinker
+    from draftbot.games.locm.players.thinker import Thinker  # noqa: PLC0415 (Numba)
 
     cards, memory = config.cards(), Memory()
     thinker = Thinker(config.player, cards, config.seed)

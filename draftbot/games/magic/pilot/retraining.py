@@ -61,7 +61,7 @@ def can_retrain() -> bool:
 def retrained(
     simulator: Simulator, decks: Decks, start: GameNetwork, games: int, seed: int, workers: Workers
 ) -> Retrained:
-    from draftbot.learning.training.across import SelfPlayAcross
+    from draftbot.learning.training.across import SelfPlayAcross  # noqa: PLC0415 (torch)
 
     config = replace(
         _CONTINUED, games=games, generations=games // _GAMES_A_GENERATION + 1, seed=seed
