@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.core.errors import FormatError
 from draftbot.core.files.spreadsheets import Row, Sheet, column_key
+from draftbot.core.messages import Action
 
 _HEADINGS = ("h2", "h3", "h4")
 _STATED_GRADE = re.compile(
@@ -25,8 +26,8 @@ _WIDEST_SPAN = 50
 def parse_page(text: str, source: str) -> BeautifulSoup:
     if _SAVED_FROM_17LANDS.search(text):
         raise FormatError(
-            f"{source}: is a page of the 17Lands website, whose terms forbid using its figures. "
-            "`draftbot fetch` reads its public data sets."
+            f"{source}: is a page of the 17Lands website, whose terms forbid using its figures.",
+            Action.FETCH_PUBLIC_DATA(),
         )
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -21,6 +21,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +149,7 @@ def _grade_column(header: Sequence[str], rows: Sequence[Row], asked: str, source
     candidates = [title for title in candidates if _GRADE_COLUMN.search(title)] or candidates
     if len(candidates) > 1:
         raise FormatError(
-            f"{source}: the columns {', '.join(candidates)} could each hold the grades. "
-            "Choose one with `draftbot grades --column`."
+            f"{source}: the columns {', '.join(candidates)} could each hold the grades.",
+            Action.GIVE("column"),
         )
     return candidates[0] if candidates else ""

@@ -21,6 +21,7 @@ from draftbot.cards.statistics import (
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import read_text
 from draftbot.core.files.spreadsheets import Row, find_sheet, number_in, whole_number_in
+from draftbot.core.messages import Action
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,7 @@ class _File:
         self._path, self._catalog = path, catalog
         if (sheet := find_sheet(read_text(path), str(path), is_statistics_header)) is None:
             raise FormatError(
-                f"{path}: not a statistics file. Its header needs `name` and at least one of "
+                f'{path}: not a statistics file. Its header needs "name" and at least one of '
                 f"{', '.join(_FIGURES)}."
             )
         self._rows = list(sheet.rows)
@@ -111,8 +112,9 @@ class _File:
         if len(unknown) > len(names):
             raise FormatError(
                 f"{self._path}: {len(unknown)} of its cards are not in {self._catalog.code} "
-                f"({some_of(list(unknown), _NAMED)}). Check the set, and add any bonus sheet's "
-                "cards with --cards."
+                f"({some_of(list(unknown), _NAMED)}). Check the set: it may lack a bonus "
+                "sheet's cards.",
+                Action.GIVE_CARDS(),
             )
         self._problems[f"not cards of {self._catalog.code}, ignored"] += unknown
         self._report(found)

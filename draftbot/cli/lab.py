@@ -22,7 +22,7 @@ from draftbot.cli.lab_options import (
     game_argument,
     with_game_options,
 )
-from draftbot.cli.output import percent, print_json, print_table, say
+from draftbot.cli.output import as_text, percent, print_json, print_table, say
 
 app = Typer(
     help="Experiments: matches, self-play, evolution and card discovery.\n\n"
@@ -172,7 +172,7 @@ def train(
     else:
         rate = f"{percent(figures['win_rate_vs_random'])} ({span(figures['interval'])})"
         say(f"After {figures['games']:,} games it wins {rate} against random.")
-        say(f"{game_lab.how_to_use(out)}. Its learning curve is {out / 'training.png'}.")
+        say(f"{as_text(game_lab.how_to_use(out))} Its learning curve is {out / 'training.png'}.")
 
 
 @app.command()

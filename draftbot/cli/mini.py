@@ -122,7 +122,7 @@ class MiniWindow:
             self._live.type_pack(self.entry.get())
             self.entry.delete(0, "end")
         except DraftbotError as error:
-            self._complaint = str(error)
+            self._complaint = as_text(error.message)
             self._draw(self._live.view)
 
     def _copy(self) -> None:

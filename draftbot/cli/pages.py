@@ -66,7 +66,9 @@ def collect(
     from draftbot.scrapers.pages import Pages
     from draftbot.sets.collecting import collect_logs
 
-    got = collect_logs(source, out, Pages(refresh), most=most, other_sites=other_sites, base=base)
+    got = collect_logs(
+        source, out, Pages(refresh), most=most, other_sites=other_sites, base_url=base
+    )
     got.skipped.report("Links skipped")
     if as_json:
         print_json({"files": [str(path) for path in got.files], "skipped": got.skipped.count})

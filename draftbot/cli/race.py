@@ -67,7 +67,7 @@ def _take_answer(match: "InteractiveGame", lab: "RaceLab", as_json: bool) -> boo
                 match.answer(line)
                 return True
             except DraftbotError as error:
-                complain(str(error))
+                complain(error.message)
 
 
 def play(

@@ -14,13 +14,45 @@ _COMMANDS = {
     Action.BUILD_DECK: "for a new deck from its cards, run `draftbot build` with --optimize",
     Action.EVALUATE: "run `draftbot evaluate`",
     Action.FOLLOW_DRAFT: "run `draftbot watch` as you draft",
+    Action.FETCH_AGAIN: "delete it, then run `draftbot fetch {}` again",
+    Action.FETCH_GAMES: "run `draftbot fetch {} --games`",
+    Action.FETCH_PUBLIC_DATA: "for its public data sets, run `draftbot fetch SET`",
+    Action.IMPORT_LOGS: "run `draftbot import` on its logs",
+    Action.STORE_GRADES: "store grades with `draftbot grades FILE --set {}`",
+    Action.LOAD_EFFECTS: "replace it with `draftbot cards {} --load FILE`",
+    Action.FORECAST: "run `draftbot ratings {} --source forecast` to make it again",
+    Action.RUN_LOOP: "run `draftbot lab loop {} --install` again",
+    Action.NAME_MODEL: "give a folder that `draftbot train` wrote",
+    Action.START_AFRESH: "to start afresh, give --from-scratch",
+    Action.UNINSTALL_MODEL: "run `draftbot uninstall {}`",
+    Action.INSTALL_EXTRA: (
+        'in your copy of draftbot\'s source, run `pip install ".[{0}]"`, '
+        "or the installer with --extra {0}"
+    ),
+    Action.NAME_NETWORK: "give a folder that `draftbot lab train` wrote",
+    Action.TRAIN_NETWORK: "run `draftbot lab train {} --cards FILE` to make one for yours",
+    Action.TRAIN_DRAFTER: "run `draftbot lab train {} --drafter` to make one",
+    Action.DRAFT_WITH: "draft with it by --drafters {},random",
+    Action.PLAY_MATCH: "to see why, run `draftbot lab match {}`",
 }
 _ABOUT_AN_OPTION = {
     Action.GIVE: "give {}",
     Action.SET_TO: "try {} {}",
     Action.LEAVE_OUT: "leave {} out",
+    Action.CHANGE: "change {}",
+    Action.RAISE: "raise {}",
 }
-_FLAGS = {"base": "from"}
+_FLAGS = {
+    "base": "from",
+    "base_url": "base",
+    "card_files": "cards",
+    "enemy_deck": "against",
+    "purpose": "learner",
+    "pinned": "pin",
+    "banned": "ban",
+    "set_code": "set",
+    "trains_drafter": "drafter",
+}
 
 
 def in_the_terminal(remedy: Remedy) -> str:

@@ -4,7 +4,7 @@ The library says what would help, as data. Each front end has its own words for 
 names an option, and the page a menu.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import NamedTuple, Self
 
@@ -30,6 +30,27 @@ class Action(Enum):
     FOLLOW_DRAFT = "draft in Arena while draftbot follows"
     FREE_SPACE = "free some space on that disk, and try again"
     MOVE_HOME = "choose a folder that can be written; DRAFTBOT_HOME moves draftbot's own"
+    CHANGE = "change {}"
+    RAISE = "raise {}"
+    DELETE = "delete {}"
+    FETCH_AGAIN = "delete it, then fetch the set {} again"
+    FETCH_GAMES = "fetch the set {} with its games"
+    FETCH_PUBLIC_DATA = "for its public data sets, fetch the set"
+    IMPORT_LOGS = "import its logs"
+    STORE_GRADES = "store grades for {}"
+    LOAD_EFFECTS = "replace it with an exported effect table of {}"
+    FORECAST = "forecast {} again"
+    RUN_LOOP = "install a new run of the self-play loop for {}"
+    NAME_MODEL = "give the folder of a trained model"
+    START_AFRESH = "to start afresh, train from scratch"
+    INSTALL_MODEL = "install the model again"
+    UNINSTALL_MODEL = "uninstall the model of {}"
+    INSTALL_EXTRA = "install draftbot with its {} extra"
+    NAME_NETWORK = "give the folder of a trained network"
+    TRAIN_NETWORK = "train a network for {} on your cards"
+    TRAIN_DRAFTER = "train a drafter for {}"
+    DRAFT_WITH = "draft with it as {}"
+    PLAY_MATCH = "to see why, play a match of {}"
 
     def __call__(self, *subjects: str) -> "Remedy":
         return Remedy(self, subjects)
@@ -70,6 +91,13 @@ def framed(before: str, text: str, after: str = "") -> Message:
     """Unlike an f-string, it keeps the remedies."""
     message = Message(text)
     return Message(f"{before}{message.problem}{after}", *message.remedies)
+
+
+def combined(separator: str, texts: Iterable[str]) -> Message:
+    """Unlike `str.join`, it keeps the remedies."""
+    messages = [Message(text) for text in texts]
+    remedies = dict.fromkeys(remedy for message in messages for remedy in message.remedies)
+    return Message(separator.join(message.problem for message in messages), *remedies)
 
 
 def worded(text: str, wording: Wording) -> str:

@@ -86,7 +86,7 @@ class _Conversion:
                 raise
             except FormatError as error:
                 first_error = first_error or error
-                self.imported.bad_files.add(str(error))
+                self.imported.bad_files.add(error.message)
         # A checksum that fails behind an archive's only file is about that file.
         is_spoilt = isinstance(first_error, CutOffError) and first_error.name == self._name
         if not files_read or (files_read == 1 and is_spoilt):

@@ -15,6 +15,7 @@ from draftbot.core.files.archives import files_in
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.seals import seal_path
 from draftbot.core.files.storage import dump_folder, home, is_set_code
+from draftbot.core.messages import Action, combined, framed
 from draftbot.datasets.conversion import (
     Imported,
     convert,
@@ -60,11 +61,9 @@ def _import_folder(folder: Path) -> Imported:
             total.extend(import_file(path))
             any_read = True
         except FormatError as error:
-            total.bad_files.add(str(error))
+            total.bad_files.add(error.message)
     if not any_read:
-        raise FormatError(
-            f"{folder}: holds no log. {' '.join(total.bad_files.reasons[:1])}".strip()
-        )
+        raise FormatError(combined(" ", [f"{folder}: holds no log.", *total.bad_files.reasons[:1]]))
     return total
 
 
@@ -73,8 +72,8 @@ def _fetched(given: Path, kind: str | None) -> Path:
         raise FormatError(f"{given}: no such file or folder.")
     folder = dump_folder(str(given))
     if not files_in(folder):
-        command = f"draftbot fetch {given}{' --games' if kind == GAMES else ''}"
-        raise FormatError(f"{given}: no such file. If it is a set, run `{command}` first.")
+        fetch = Action.FETCH_GAMES if kind == GAMES else Action.FETCH
+        raise FormatError(f"{given}: no such file, and no fetched set.", fetch(str(given)))
     return folder
 
 
@@ -124,7 +123,7 @@ def imported_tables() -> Iterator[StoredTable]:
             table = _opened_or_rebuilt(path)
         except FormatError as error:
             if path.exists():
-                log.warning("%s Its drafts are left out until then.", error)
+                log.warning(framed("", error.message, " Its drafts are left out."))
         else:
             yield replace(table, source=Path(table.origin or path))
 

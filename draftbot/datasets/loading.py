@@ -15,6 +15,7 @@ from draftbot.cards.lists import some_of
 from draftbot.core.arrays import Floats
 from draftbot.core.errors import FormatError
 from draftbot.core.files.storage import is_set_code
+from draftbot.core.messages import Action, Message
 from draftbot.datasets.drafts import CardLists, Drafts
 from draftbot.datasets.selection import Selection
 from draftbot.datasets.tables import CARD_COLUMNS, PICKS, ROWS_A_GROUP
@@ -135,11 +136,11 @@ class _Collector:
         facts = pl.concat(self.facts)
         cards = [known.get(name) or Card.named(name) for name in self.index]
         if bare := sorted({card.name for card in cards if not card.features}):
-            log.warning(
-                "%s: no card data for %d of %d cards (%s). They are known by name alone; "
-                "`draftbot fetch` or --cards adds their data.",
-                *(known.code, len(bare), len(cards), some_of(bare, _CARDS_NAMED)),
+            problem = (
+                f"{known.code}: no card data for {len(bare)} of {len(cards)} cards "
+                f"({some_of(bare, _CARDS_NAMED)}). They are known by name alone."
             )
+            log.warning(Message(problem, Action.FETCH_ANY(), Action.GIVE_CARDS()))
         catalog = Catalog(known.code, known.with_cards(cards), _pack_size(facts))
         position = {card.name: at for at, card in enumerate(catalog.cards)}
         renumbered = np.array([position[catalog.find(card.name).name] for card in cards], np.int16)

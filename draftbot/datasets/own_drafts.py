@@ -9,6 +9,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.core.arrays import Floats
 from draftbot.core.errors import FormatError
 from draftbot.core.files.storage import home
+from draftbot.core.messages import framed
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.single import list_or_draft
 
@@ -42,7 +43,7 @@ def _drafts_with_people(code: str) -> list[LoggedDraft]:
             if not isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
                 raise FormatError(f"{path}: damaged, or not a draft log.")
         except FormatError as error:
-            log.warning("%s The advice does without it.", error)
+            log.warning(framed("", error.message, " The advice does without it."))
             continue
         if (
             draft.set_code == code

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 
 log = logging.getLogger(__name__)
@@ -27,19 +28,19 @@ class Filters:
     set_code: str | None = None
 
     def conditions(self) -> list[tuple[str, str, pl.Expr]]:
-        """The option, the column that it needs, and its test."""
+        """The option (a set is never one), the column that it needs, and its test."""
         found = []
         if self.since is not None:
-            found.append(("--since", "time", pl.col("time") >= self.since))
+            found.append(("since", "time", pl.col("time") >= self.since))
         if self.min_win_rate is not None:
             lowest = self.min_win_rate - 1e-6
-            found.append(("--min-win-rate", "user_win_rate", pl.col("user_win_rate") >= lowest))
+            found.append(("min_win_rate", "user_win_rate", pl.col("user_win_rate") >= lowest))
         if self.event is not None:
             event = self.event.lower()
             same = pl.col("event").str.to_lowercase().is_in([event, f"{event}draft"])
-            found.append(("--event", "event", same))
+            found.append(("event", "event", same))
         if self.set_code is not None:
-            found.append((f"set {self.set_code}", "set", pl.col("set") == self.set_code))
+            found.append(("", "set", pl.col("set") == self.set_code))
         return found
 
 
@@ -68,9 +69,12 @@ def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
         log.warning("%d rows repeat earlier ones and count once.", repeated)
     kept = (keys["passes"] & first).to_numpy()
     if not kept.any():
-        options = " and ".join(option for option, _, _ in filters.conditions())
+        columns = " and ".join(column.replace("_", " ") for _, column, _ in filters.conditions())
         events = f" The logs' events are {_events(tables)}." if filters.event is not None else ""
-        raise DraftbotError(f"no rows are left after {options}. Loosen the filter.{events}")
+        raise DraftbotError(
+            f"no rows are left after filtering by {columns}.{events}",
+            *(Action.CHANGE(option) for option, _, _ in filters.conditions() if option),
+        )
     ends = np.cumsum([len(part) for part in parts])
     return Selection(tables, np.split(kept, ends[:-1]), keys["draft"].filter(kept).n_unique())
 
@@ -85,10 +89,11 @@ def _check_known(is_known: pl.Series, tables: Sequence[StoredTable], option: str
     hint = " Write dates as 2026-01-31: 01/02/2026 is ambiguous." * (what == "time")
     if not is_known.any():
         source = f"{tables[0].source}{' and the others' * (len(tables) > 1)}"
-        raise DraftbotError(f"{source}: has no readable {what} for {option}. Leave it out.{hint}")
+        remedies = [Action.LEAVE_OUT(option)] if option else []
+        raise DraftbotError(f"{source}: has no readable {what} to filter by.{hint}", *remedies)
     if what != "set" and (unknown := len(is_known) - is_known.sum()):
         log.warning(
-            "%s leaves out %d rows that have no readable %s.%s", option, unknown, what, hint
+            "The filter leaves out %d rows that have no readable %s.%s", unknown, what, hint
         )
 
 

@@ -9,6 +9,7 @@ from draftbot.cards.lists import Entry, parse_list
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import Member, files_in, members
 from draftbot.core.files.text import decode
+from draftbot.core.messages import combined, framed
 from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
@@ -55,15 +56,10 @@ def _read(
     if others or skipped.count:
         reasons = [
             *skipped.reasons,
-            *(str(error) for error in others if isinstance(error, FormatError)),
+            *(error.message for error in others if isinstance(error, FormatError)),
         ]
-        log.warning(
-            "%s: skipped %d rows and %d files. %s",
-            name,
-            skipped.count,
-            len(others),
-            "; ".join(reasons[:3]),
-        )
+        counts = f"{name}: skipped {skipped.count} rows and {len(others)} files. "
+        log.warning(framed(counts, combined("; ", reasons[:3])))
     if count > 1 and number is None:
         log.warning("%s holds %d drafts; taking the last. Choose with '%s#1'.", name, count, name)
     return chosen
@@ -83,7 +79,7 @@ def every_draft(path: Path) -> Iterator[LoggedDraft]:
     if errors and not is_read:
         raise errors[0]
     for problem in errors:
-        skipped.add(str(problem))
+        skipped.add(problem.message)
     skipped.report(f"{path}: parts skipped")
 
 

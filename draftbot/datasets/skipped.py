@@ -3,6 +3,8 @@
 import logging
 from dataclasses import dataclass, field
 
+from draftbot.core.messages import combined, framed
+
 log = logging.getLogger(__name__)
 
 _REASONS_KEPT = 5
@@ -20,9 +22,9 @@ class Skipped:
     def extend(self, other: "Skipped", prefix: str = "") -> None:
         self.count += other.count
         room = max(_REASONS_KEPT - len(self.reasons), 0)
-        self.reasons += [prefix + reason for reason in other.reasons[:room]]
+        self.reasons += [framed(prefix, reason) for reason in other.reasons[:room]]
 
     def report(self, title: str) -> None:
         if self.count:
             lines = [*dict.fromkeys(self.reasons), *["..."] * (self.count > len(self.reasons))]
-            log.warning("%s: %d.\n  %s", title, self.count, "\n  ".join(lines))
+            log.warning(combined("\n  ", [f"{title}: {self.count}.", *lines]))

@@ -12,6 +12,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.lists import typed_entries
 from draftbot.core.errors import DraftbotError
 from draftbot.core.intervals import mean_interval, win_rate_interval
+from draftbot.core.messages import Action
 from draftbot.datasets.arguments import read_entries
 from draftbot.decks.deck import Deck
 from draftbot.drafting.playable_set import FIELD_PODS
@@ -93,7 +94,8 @@ class MagicLab(Lab):
         drafters = (self.request.drafters or "imitation,imitation").replace(" ", "").split(",")
         if len(drafters) != 2 or not set(drafters) <= set(_DRAFTERS):
             raise DraftbotError(
-                f"--drafters takes two of {' and '.join(_DRAFTERS)}, such as imitation,random."
+                f"a match takes two drafters of {' and '.join(_DRAFTERS)}.",
+                Action.SET_TO("drafters", "imitation,random"),
             )
         fields = {"imitation": playable.field}
         if "random" in drafters:

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action
 from draftbot.learning.game_spec import GameSpec
 
 if TYPE_CHECKING:
@@ -40,12 +41,11 @@ def lab_for(game: str, request: "Request", command: str = "match") -> "Lab":
     """Refuses a command or an option that the game does not have."""
     if game not in (able := games_with(command)):
         choices = f"{', '.join(able[:-1])} or {able[-1]}"
-        what = _OPTIONAL_COMMANDS.get(command, f"`lab {command}`")
+        what = _OPTIONAL_COMMANDS.get(command, "this experiment")
         raise DraftbotError(f"{what} is not available for {game}. Use {choices}.")
-    flags = {option.name: option.flag for spec in GAMES.values() for option in spec.options}
     allowed = {option.name for option in GAMES[game].options}
     for name in request.options:
         if name not in allowed:
-            raise DraftbotError(f"{flags.get(name, name)} means nothing in {game}. Leave it out.")
+            raise DraftbotError(f"an option means nothing in {game}.", Action.LEAVE_OUT(name))
     lab: Lab = import_module(LAB_MODULES[game]).LAB(request)
     return lab

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.messages import Action
 from draftbot.games.rftg.players.environment import RaceEnvironment, weights_of
 from draftbot.games.rftg.players.inputs import shapes
 from draftbot.games.rftg.players.interactive_game import InteractiveGame
@@ -72,7 +73,9 @@ class RaceLab(Lab):
 
     def train(self, out: Path) -> Figures:
         if self.request.purpose == Purpose.POLICY:
-            raise DraftbotError("rftg learns an eval and a role network. Leave --learner out.")
+            raise DraftbotError(
+                "rftg learns an eval and a role network.", Action.LEAVE_OUT("purpose")
+            )
         require_training_packages()
         from draftbot.learning.training.forecasting import ForecastingSelfPlay  # noqa: PLC0415 (torch)
 

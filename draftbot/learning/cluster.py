@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action
 from draftbot.version import __version__
 
 Shared = TypeVar("Shared")
@@ -35,7 +36,7 @@ def _connect(address: str) -> Any:
     try:
         import ray  # noqa: PLC0415 (optional)
     except ImportError as error:
-        raise DraftbotError('--ray needs Ray: pip install ".[cluster]".') from error
+        raise DraftbotError("a cluster needs Ray.", Action.INSTALL_EXTRA("cluster")) from error
     if ray.is_initialized():
         return ray
     host, colon, port = address.removeprefix("ray://").rpartition(":")

@@ -10,6 +10,7 @@ import numpy as np
 
 from draftbot.cards.lists import Entry, main_deck, note_title, typed_entries
 from draftbot.core.errors import DraftbotError, UnknownCardError
+from draftbot.core.messages import Action
 from draftbot.datasets.arguments import read_entries
 from draftbot.engine_kit.card_tables import card_named
 from draftbot.engine_kit.interface import Ints
@@ -54,8 +55,8 @@ class DeckLab(Lab):
                 note_title(entry)
         return counts
 
-    def _listed(self, argument: str, option: str) -> Ints:
-        return self._counted(main_deck(read_entries(argument, option)))
+    def _listed(self, argument: str, place: str) -> Ints:
+        return self._counted(main_deck(read_entries(argument, place)))
 
     def _random_decks(self, count: int, seed: int, without: int | None = None) -> Ints:
         random, cards = np.random.default_rng(seed), len(self.card_names) - (without is not None)
@@ -67,17 +68,17 @@ class DeckLab(Lab):
             decks = random.random((count, cards), np.float32).argsort()[:, : self.deck_size]
         return decks if without is None else decks + (decks >= without)
 
-    def _decks(self, argument: str | None, option: str, games: int, seed: int) -> Ints:
+    def _decks(self, argument: str | None, place: str, games: int, seed: int) -> Ints:
         if argument is None:
             return self._random_decks(games, seed)
-        counts = self._listed(argument, option)
+        counts = self._listed(argument, place)
         if counts.max() > self.legal_copies:
             name = self.card_names[int(counts.argmax())]
             raise DraftbotError(
-                f"{option}: {counts.max()} copies of {name}, but a deck may hold {self.legal_copies}."
+                f"{place}: {counts.max()} copies of {name}, but a deck may hold {self.legal_copies}."
             )
         if counts.sum() != self.deck_size:
-            raise DraftbotError(f"{option}: {counts.sum()} cards, but a deck has {self.deck_size}.")
+            raise DraftbotError(f"{place}: {counts.sum()} cards, but a deck has {self.deck_size}.")
         return np.tile(np.arange(len(counts)).repeat(counts), (games, 1))
 
     def _play(self, pilots: Sequence[Player], ours: Ints, theirs: Ints, seed: int) -> Match:
@@ -92,9 +93,11 @@ class DeckLab(Lab):
         if request.deck is None and request.enemy_deck is None:
             return super().match(first, second, games)
         if request.drafters:
-            raise DraftbotError("--drafters cannot go with --deck or --against. Leave one out.")
-        ours = self._decks(request.deck, "--deck", games, int(derived(seed, 1)))
-        theirs = self._decks(request.enemy_deck, "--against", games, int(derived(seed, 2)))
+            raise DraftbotError(
+                "a deck that is given cannot also be drafted.", Action.LEAVE_OUT("drafters")
+            )
+        ours = self._decks(request.deck, "the first deck", games, int(derived(seed, 1)))
+        theirs = self._decks(request.enemy_deck, "the second deck", games, int(derived(seed, 2)))
         pilots = [self.player(name, self.environment()) for name in (first, second)]
         played = self._play(pilots, ours[None], theirs, seed)
         return match_figures(Match(played.scores[0], played.turns[0]))
@@ -103,16 +106,20 @@ class DeckLab(Lab):
     def _space(self) -> DeckSpace:
         request = self.request
         pinned, banned = (
-            self._counted([entry for name in names for entry in typed_entries(name, option)])
-            for names, option in ((request.pinned, "--pin"), (request.banned, "--ban"))
+            self._counted([entry for name in names for entry in typed_entries(name, place)])
+            for names, place in (
+                (request.pinned, "the pinned cards"),
+                (request.banned, "the banned cards"),
+            )
         )
         stock = self.bred_copies * (banned == 0)
         if request.pool is not None:
-            stock = np.minimum(stock, self._listed(request.pool, "--pool"))
+            stock = np.minimum(stock, self._listed(request.pool, "the pool"))
         for card in np.flatnonzero(pinned > stock).tolist():
             raise DraftbotError(
-                f"--pin: {pinned[card]} of {self.card_names[card]}, but --ban, --pool and the limit "
-                f"of {self.bred_copies} a deck leave {stock[card]}."
+                f"{pinned[card]} of {self.card_names[card]} are pinned, but the bans, the pool and "
+                f"the limit of {self.bred_copies} a deck leave {stock[card]}.",
+                Action.CHANGE("pinned"),
             )
         return DeckSpace(self.deck_size, stock, pinned)
 

@@ -21,6 +21,7 @@ from draftbot.core.files.storage import (
     recover_folder,
     write_document,
 )
+from draftbot.core.messages import Action
 from draftbot.models.picks.saved import MANIFEST, WEIGHTS
 from draftbot.models.runtime import open_graph, read_arrays, session_of, write_arrays
 
@@ -66,9 +67,7 @@ class GameNetwork:
         """Raises FormatError if the folder is no such network, is damaged or is of a newer format."""
         recover_folder(folder)
         if not (folder / MANIFEST).exists():
-            raise FormatError(
-                f"{folder}: no network. Give a folder that `draftbot lab train` wrote."
-            )
+            raise FormatError(f"{folder}: no network.", Action.NAME_NETWORK())
         about = read_document(folder / MANIFEST, KIND, VERSION)
         wanted = {given.name: given.shape for given in open_graph(folder / GRAPH).get_inputs()}
         weights = read_arrays(folder / WEIGHTS)

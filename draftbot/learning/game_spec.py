@@ -23,7 +23,7 @@ class GameSpec(NamedTuple):
     commands: tuple[str, ...] = ()
     """Those of `show`, `evolve` and `discover` that it supports. All games match and train."""
     shared_options: tuple[str, ...] = ()
-    """The keys of `learning.lab.SHARED_OPTIONS` that it reads."""
+    """Those of `learning.lab.SHARED_OPTIONS` that it reads."""
     options: tuple[GameOption, ...] = ()
     players: str = ""
     """For the help: its players besides the usual ones."""

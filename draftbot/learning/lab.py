@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.intervals import win_rate_interval
+from draftbot.core.messages import Action
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records
@@ -23,14 +24,8 @@ from draftbot.learning.workers import Workers
 from draftbot.models.picks.settings import require_training_packages
 
 Figures = dict[str, Any]
-SHARED_OPTIONS = {
-    "card_files": "--cards",
-    "drafters": "--drafters",
-    "pool": "--pool",
-    "deck": "--deck",
-    "enemy_deck": "--against",
-}
-"""Fields of `Request` that several games read, but not all, with their flags."""
+SHARED_OPTIONS = ("card_files", "drafters", "pool", "deck", "enemy_deck")
+"""Fields of `Request` that several games read, but not all."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +60,11 @@ class Lab:
     breeding: ClassVar[Breeding] = Breeding()
 
     def __init__(self, request: Request) -> None:
-        for name, flag in SHARED_OPTIONS.items():
+        for name in SHARED_OPTIONS:
             if getattr(request, name) and name not in self.spec.shared_options:
-                raise DraftbotError(f"{flag} means nothing in {self.spec.name}. Leave it out.")
+                raise DraftbotError(
+                    f"an option means nothing in {self.spec.name}.", Action.LEAVE_OUT(name)
+                )
         if request.chart:
             check_chart(request.chart)
         self.request = request
@@ -77,7 +74,7 @@ class Lab:
         """For a game whose cards are one table."""
         if len(self.request.card_files) > 1:
             raise DraftbotError(
-                f"{self.spec.name} takes one --cards table, which replaces its own."
+                f"{self.spec.name} takes one table of cards, which replaces its own."
             )
         return next(iter(self.request.card_files), None)
 
@@ -120,7 +117,9 @@ class Lab:
     def check_training(self) -> None:
         if self.request.pilot:
             raise DraftbotError(
-                "--pilot says whom a drafter is for. Add --drafter, or leave it out."
+                "only a drafter is trained for a pilot.",
+                Action.GIVE("trains_drafter"),
+                Action.LEAVE_OUT("pilot"),
             )
 
     def train(self, out: Path) -> Figures:
@@ -128,7 +127,7 @@ class Lab:
 
     def how_to_use(self, out: Path) -> str:
         """What to tell the person after `train`."""
-        return f"Play it as learned:{out}"
+        return f"Play it as learned:{out}."
 
     def train_by(self, environment: Environment, config: SelfPlayConfig, out: Path) -> Figures:
         require_training_packages()

@@ -142,7 +142,8 @@ def _try_once(
                 return use(download)
         except FormatError as error:
             partial.unlink(missing_ok=True)
-            reason = str(error).replace(str(partial), url)
+            # Its remedies are for a stored file.
+            reason = error.message.problem.replace(str(partial), url)
             raise NetworkError(f"the download is unusable and was not kept: {reason}") from error
 
 

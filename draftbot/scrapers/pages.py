@@ -21,6 +21,7 @@ from draftbot.core.files.storage import (
     write_document,
 )
 from draftbot.core.files.text import decode
+from draftbot.core.messages import Action
 from draftbot.scrapers.client import Client, RefusedError
 
 AGENT = "draftbot"
@@ -65,8 +66,8 @@ def checked_url(url: str) -> str:
         raise NetworkError(f"{url[:200]} is not a web address.")
     if f".{host}".endswith(f".{_FORBIDDEN_SITE}"):
         raise NetworkError(
-            f"{url[:200]} is on the 17Lands website, whose terms forbid scraping it. "
-            "`draftbot fetch SET` gets its public data sets."
+            f"{url[:200]} is on the 17Lands website, whose terms forbid scraping it.",
+            Action.FETCH_PUBLIC_DATA(),
         )
     return sent
 

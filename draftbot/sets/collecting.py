@@ -10,6 +10,7 @@ from draftbot.cards.grade_pages import parse_page
 from draftbot.core.errors import DraftbotError, FormatError, NetworkError
 from draftbot.core.files.archives import members, read_text
 from draftbot.core.files.storage import atomic_file
+from draftbot.core.messages import Action, framed
 from draftbot.core.progress import progress_bar
 from draftbot.datasets.detection import drafts_in, is_seventeen_lands
 from draftbot.datasets.skipped import Skipped
@@ -29,27 +30,35 @@ class Collected:
 
 
 def collect_logs(
-    source: str, folder: Path, pages: Pages, *, most: int, other_sites: bool = False, base: str = ""
+    source: str,
+    folder: Path,
+    pages: Pages,
+    *,
+    most: int,
+    other_sites: bool = False,
+    base_url: str = "",
 ) -> Collected:
-    """Save each linked file that is a log. `base` is the address that a saved page came from.
+    """Save each linked file that is a log. `base_url` is the address that a saved page came from.
 
     Files are named by their content, so a log is kept once and no player's name is in a path.
     """
     if is_url(source):
         page = pages.get(source)
-        text, base = page.text, page.url
+        text, base_url = page.text, page.url
     else:
         text = read_text(Path(source))
-    if not (links := _log_links(text, source, base)):
+    if not (links := _log_links(text, source, base_url)):
         raise FormatError(f"{source}: links to nothing that looks like a draft log.")
     collected = Collected()
     with progress_bar("Logs", len(links)) as report:
         for number, link in enumerate(links):
             try:
                 if number >= most:
-                    raise FormatError(f"{link}: past the first {most:,} links; see --most.")
-                if is_url(link) and base and not (other_sites or _same_site(link, base)):
-                    raise FormatError(f"{link}: on another site; see --other-sites.")
+                    raise FormatError(
+                        f"{link}: past the first {most:,} links.", Action.RAISE("most")
+                    )
+                if is_url(link) and base_url and not (other_sites or _same_site(link, base_url)):
+                    raise FormatError(f"{link}: on another site.", Action.GIVE("other_sites"))
                 content = (
                     pages.get(link, LARGEST_LOG_MB).content
                     if is_url(link)
@@ -58,13 +67,11 @@ def collect_logs(
                 if (path := _save(content, link, folder)) not in collected.files:
                     collected.files.append(path)
             except (FormatError, NetworkError) as error:
-                collected.skipped.add(str(error))
+                collected.skipped.add(error.message)
             report(number + 1)
     if not collected.files:
-        first = collected.skipped.reasons[0]
-        raise DraftbotError(
-            f"{source}: none of its {len(links)} links gave a log. The first: {first}"
-        )
+        problem = f"{source}: none of its {len(links)} links gave a log. The first: "
+        raise DraftbotError(framed(problem, collected.skipped.reasons[0]))
     return collected
 
 
@@ -107,7 +114,9 @@ def _beside(page: str, link: str) -> bytes:
             return path.read_bytes()
     except (OSError, ValueError) as error:
         raise FormatError(f"{link}: cannot be read ({error}).") from error
-    raise FormatError(f"{link}: not beside the saved page. Give the page's address with --base.")
+    raise FormatError(
+        f"{link}: not beside the saved page, whose address is not known.", Action.GIVE("base_url")
+    )
 
 
 def _save(content: bytes, link: str, folder: Path) -> Path:

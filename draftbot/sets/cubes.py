@@ -18,6 +18,7 @@ from draftbot.cards.table import write_table
 from draftbot.cards.themes import SetWords
 from draftbot.core.errors import DraftbotError, NetworkError, UnknownCardError
 from draftbot.core.files.storage import BUNDLED, home, set_code
+from draftbot.core.messages import Action, Message
 from draftbot.drafting.boosters import Boosters, boosters_path, write_boosters
 from draftbot.scrapers.client import Client, is_offline
 from draftbot.scrapers.scryfall import Scryfall
@@ -77,11 +78,11 @@ def fetch_cube(name: str, listing: Path, card_files: Sequence[Path], refresh: bo
             "%d cards are known only from the list (%s).", len(custom), some_of(sorted(custom))
         )
     if bare:
-        log.warning(
-            "No card data for %d cards (%s), so bots' packs leave them out. Check their spelling, "
-            "or describe them in columns of the list or with --cards.",
-            *(len(bare), some_of(bare)),
+        problem = (
+            f"No card data for {len(bare)} cards ({some_of(bare)}), so bots' packs leave them out. "
+            "They are misspelled, or the list has no columns that describe them."
         )
+        log.warning(Message(problem, Action.GIVE_CARDS()))
     files = [table_path(home(), code), boosters_path(home(), code)]
     return Cube(code, len(catalog), files, sorted(custom), bare)
 
@@ -132,7 +133,8 @@ def _store(
         names = some_of(card.name for card in cards)
         raise UnknownCardError(
             f"{listing}: no data was found for any of its cards ({names}), so nothing "
-            "was stored. Check the file, go online, or give --cards FILE."
+            "was stored. Check the file, and that you are online.",
+            Action.GIVE_CARDS(),
         )
     boosters = Boosters("the cube's list", dealt, layouts, is_cube=not cube.with_replacement)
     write_boosters(boosters_path(home(), code), boosters)

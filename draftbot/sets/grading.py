@@ -18,6 +18,7 @@ from draftbot.cards.set_finder import SetFinder
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.archives import read_text
 from draftbot.core.files.storage import is_set_code, set_code
+from draftbot.core.messages import Action, Message
 from draftbot.scrapers.pages import Pages, is_url
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,8 @@ def take_grades(
     grades, finder = parse_grades(text, source, column), SetFinder(card_files)
     code = code or finder.set_of(grades)
     if code is None:
-        log.warning("No set on hand has these cards, so nothing was stored. Give --set.")
+        problem = "No set on hand has these cards, so nothing was stored."
+        log.warning(Message(problem, Action.NAME_SET()))
         return SetGrades(None, grades)
     code = set_code(code)
     given = finder.files.catalog(code) if finder.files else ()
@@ -59,7 +61,7 @@ def forget_grades(code: str) -> SetGrades:
 def _stored(code: str) -> SetGrades:
     if not (grades := grades_for(code)):
         raise DraftbotError(
-            f"{code}: no such file, and no grades for such a set. "
-            f"Add them with `draftbot grades FILE --set {set_code(code)}`."
+            f"{code}: no such file, and no grades for such a set.",
+            Action.STORE_GRADES(set_code(code)),
         )
     return SetGrades(set_code(code), grades, grades_path(code))

@@ -13,6 +13,7 @@ from draftbot.cards.sources import CardFiles
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import files_in
 from draftbot.core.files.storage import dump_folder, is_set_code
+from draftbot.core.messages import Action
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.frames import PickTable, import_picks
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -81,8 +82,9 @@ def read_drafts(
     for log, code in codes.items():
         if not any(drafts.catalog.code == code for drafts in sets):
             raise FormatError(
-                f"{log}: no such file. If it is a set, run `draftbot fetch {log}` first; "
-                "for a cube, `draftbot import` its logs."
+                f"{log}: no such file, and no drafts of such a set or cube.",
+                Action.FETCH(str(log)),
+                Action.IMPORT_LOGS(),
             )
     return sets
 

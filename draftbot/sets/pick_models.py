@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action, Message
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks import saved
 from draftbot.models.picks.inputs import History
@@ -179,10 +180,8 @@ def train(
             *(in_use, result.in_use_overlap),
         )
     elif installed and after.nll > before.nll:
-        log.warning(
-            "Installed, though %s had the lower loss. To undo: draftbot uninstall %s",
-            *(in_use, installed[0]),
-        )
+        problem = f"Installed, though {in_use} had the lower loss. That can be undone."
+        log.warning(Message(problem, Action.UNINSTALL_MODEL(installed[0])))
     bare = {
         drafts.catalog.code: [card.name for card in drafts.catalog if not card.features]
         for drafts in sets

@@ -8,6 +8,7 @@ from pathlib import Path
 from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, is_set_code
+from draftbot.core.messages import Action
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.game_counts import game_statistics
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -39,7 +40,9 @@ def real_statistics(
     if not stored or filters != Filters():
         raise DraftbotError(
             f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
-            f"{' to filter' if stored else ''}. Run `draftbot fetch {code}`, or `draftbot import FILE`."
+            f"{' to filter' if stored else ''}.",
+            Action.FETCH(code),
+            Action.IMPORT_LOGS(),
         )
     return stored, "the stored figures"
 

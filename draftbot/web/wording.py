@@ -8,7 +8,11 @@ from draftbot.core.messages import Action, Remedy, Wording, plainly
 # Only the terminal that started the server can do these.
 _OUT_OF_REACH = dict.fromkeys(
     (Action.GIVE, Action.SET_TO, Action.LEAVE_OUT, Action.GIVE_CARDS, Action.FETCH_CUBE,
-     Action.NAME_LOG),
+     Action.NAME_LOG, Action.CHANGE, Action.RAISE, Action.FETCH_GAMES, Action.IMPORT_LOGS,
+     Action.STORE_GRADES, Action.LOAD_EFFECTS, Action.FORECAST, Action.RUN_LOOP, Action.NAME_MODEL,
+     Action.INSTALL_MODEL, Action.UNINSTALL_MODEL, Action.INSTALL_EXTRA, Action.NAME_NETWORK,
+     Action.TRAIN_NETWORK, Action.TRAIN_DRAFTER, Action.DRAFT_WITH, Action.PLAY_MATCH,
+     Action.START_AFRESH),
     "",
 )  # fmt: skip
 _IN_THE_API = _OUT_OF_REACH | {
@@ -19,6 +23,8 @@ _IN_THE_API = _OUT_OF_REACH | {
     Action.ASK_FOR_A_PICK: "send any pack to /api/pick",
     Action.KEEP_DECK: 'give "keep_deck" to have it rated as it is',
     Action.BUILD_DECK: 'for a new deck from its cards, give "optimize" or "colors"',
+    Action.FETCH_AGAIN: "delete it, then fetch {} again with POST /api/fetch",
+    Action.FETCH_PUBLIC_DATA: "for its public data sets, fetch the set with POST /api/fetch",
 }
 _ON_THE_PAGE = _OUT_OF_REACH | {
     Action.NAME_SET: "choose the set in the Set menu",
@@ -29,6 +35,8 @@ _ON_THE_PAGE = _OUT_OF_REACH | {
     Action.KEEP_DECK: "",
     Action.BUILD_DECK: "",
     Action.FOLLOW_DRAFT: "draft in Arena while draftbot is open",
+    Action.FETCH_AGAIN: "delete it, then fetch {} again under Setup",
+    Action.FETCH_PUBLIC_DATA: "for its public data sets, fetch the set under Setup",
 }
 _CONTROLS_NEEDED = {Action.NAME_SET: "set-menu", Action.MIX_SETS: "set-menu"}
 

@@ -11,6 +11,7 @@ from draftbot.cards.grades import (
     remember_grades,
 )
 from draftbot.core.files.text import decode
+from draftbot.core.messages import Action
 from tests.invented import NAMES
 from tests.mangling import mangled
 
@@ -43,8 +44,9 @@ def test_higher_is_better():
 
 def test_two_columns_of_grades_need_a_choice():
     text = "Name,First grade,Second grade\nEbb,1,2\n"
-    with pytest.raises(FormatError, match=r"first_grade, second_grade.*--column"):
+    with pytest.raises(FormatError, match="first_grade, second_grade") as raised:
         parse_grades(text, "g.csv")
+    assert raised.value.message.remedies == (Action.GIVE("column"),)
     assert parse_grades(text, "g.csv", "Second Grade") == {"Ebb": 2}
 
 

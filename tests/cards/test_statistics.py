@@ -79,7 +79,7 @@ def test_positions_from_zero_and_colours_that_are_no_pair_are_left_out(read, cap
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("gih_win_rate,gih_games\n0.5,100", "header needs `name`"),
+        ("gih_win_rate,gih_games\n0.5,100", 'header needs "name"'),
         ("name,gih_win_rate\nElk,0.5\nOwl,0.5\nTin Cat,0.5", "2 of its cards are not in ZZZ"),
         ("name,gih_win_rate\nTin Cat,", "no usable figures"),
     ],

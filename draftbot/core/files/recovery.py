@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from draftbot.core.errors import FormatError
 from draftbot.core.files.storage import check_seal, expecting_shape
+from draftbot.core.messages import framed
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ def unless_damaged(read: Callable[[], Value]) -> Value | None:
     try:
         return read()
     except FormatError as error:
-        log.warning("%s Going on without it.", error)
+        log.warning(framed("", error.message, " Going on without it."))
         return None
 
 

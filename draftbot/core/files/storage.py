@@ -15,6 +15,7 @@ from typing import Any
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files import seals
 from draftbot.core.files.scratch import scratch_beside
+from draftbot.core.messages import Action, Remedy
 
 BUNDLED = Path(__file__).parents[2] / "bundled"
 GZIP_MAGIC = b"\x1f\x8b"
@@ -24,21 +25,6 @@ _ESCAPE = "~"
 _SEALED_PARTS = (".onnx", ".safetensors")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _WINDOWS_DISK_FULL = 112
-_FETCH_AGAIN = "Delete it, then run `draftbot fetch {code}` again (with --list FILE for a cube)."
-_REMEDIES = {
-    "cards": _FETCH_AGAIN,
-    "boosters": _FETCH_AGAIN,
-    "statistics": "Delete it, then run `draftbot fetch {code}` again.",
-    "dumps": "Delete it, then run `draftbot fetch {code}` again.",
-    "mtgjson": "Delete it, then run `draftbot fetch {code}` again.",
-    "effects": "Delete it, or replace it with `draftbot cards {code} --load FILE`.",
-    "grades": "Delete it, or store the grades again with `draftbot grades`.",
-    "values": "Delete it; `draftbot lab loop {code} --install` makes it again.",
-    "forecasts": "Run `draftbot ratings {code} --source forecast` to make it again.",
-    "pilots": "Delete its folder, or run `draftbot lab loop {code} --install` again.",
-    "models": "Run `draftbot uninstall {code}`, or install the model again.",
-    "tables": "Run `draftbot import` on its logs again, or delete it.",
-}
 
 
 def home() -> Path:
@@ -158,13 +144,34 @@ def recover_folder(folder: Path) -> None:
         _previous(folder).rename(folder)
 
 
+def _remedies(folder: str, code: str) -> list[Remedy]:
+    """For a damaged file of this set, in this folder of the home."""
+    fetch, delete = Action.FETCH_AGAIN(code), Action.DELETE("it")
+    delete_folder = Action.DELETE("its folder")
+    return {
+        "cards": [fetch, Action.FETCH_CUBE()],
+        "boosters": [fetch, Action.FETCH_CUBE()],
+        "statistics": [fetch],
+        "dumps": [fetch],
+        "mtgjson": [fetch],
+        "effects": [delete, Action.LOAD_EFFECTS(code)],
+        "grades": [delete, Action.STORE_GRADES(code)],
+        "values": [delete, Action.RUN_LOOP(code)],
+        "forecasts": [Action.FORECAST(code), delete],
+        "pilots": [delete_folder, Action.RUN_LOOP(code)],
+        "models": [Action.UNINSTALL_MODEL(code), Action.INSTALL_MODEL(), delete_folder],
+        "tables": [Action.IMPORT_LOGS(), delete],
+    }.get(folder, [])
+
+
 def damaged(path: Path, problem: str, remedy: str = "") -> FormatError:
     """The error for a stored file. `remedy` is for one that is neither in the home nor bundled."""
     if path.is_relative_to(BUNDLED):
         remedy = "Install draftbot again."
     elif path.is_relative_to(home()) and (parts := path.relative_to(home()).parts)[1:]:
-        remedy = _REMEDIES.get(parts[0], "Delete it, or put back a copy.")
-        remedy = remedy.format(code=code_in(parts[1]))
+        if remedies := _remedies(parts[0], code_in(parts[1])):
+            return FormatError(f"{path}: {problem}.", *remedies)
+        remedy = "Delete it, or put back a copy."
     return FormatError(f"{path}: {problem}. {remedy}".rstrip())
 
 

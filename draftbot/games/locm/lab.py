@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action, Message
 from draftbot.engine_kit.records import Records
 from draftbot.games.locm.players.drafters import drafter_named
 from draftbot.games.locm.players.environments import (
@@ -85,7 +86,9 @@ class LocmLab(DeckLab):
     def contest(self, first: str, second: str) -> tuple[Environment, Player, Player]:
         drafters = _BETWEEN_DRAFTERS.split((self.request.drafters or "random,random").strip())
         if len(drafters) != 2:
-            raise DraftbotError("--drafters takes two drafters, such as learned,random.")
+            raise DraftbotError(
+                "a match takes two drafters.", Action.SET_TO("drafters", "learned,random")
+            )
         ours, theirs = (
             Entrant(drafter_named(drafter, pilot, self._game.cards), pilot_named(pilot, self._game))
             for drafter, pilot in zip(drafters, (first, second), strict=True)
@@ -101,7 +104,7 @@ class LocmLab(DeckLab):
 
     def how_to_use(self, out: Path) -> str:
         if self.request.options.get("trains_drafter"):
-            return f"Draft with it by --drafters learned:{out},random"
+            return Message("", Action.DRAFT_WITH(f"learned:{out}"))
         return super().how_to_use(out)
 
     def train(self, out: Path) -> Figures:
@@ -109,7 +112,7 @@ class LocmLab(DeckLab):
         if not request.options.get("trains_drafter"):
             return self.train_by(self.environment(), replace(self.config, about=rules), out)
         if request.purpose == Purpose.VALUE:
-            raise DraftbotError("a drafter is a policy. Leave out --learner.")
+            raise DraftbotError("a drafter is a policy.", Action.LEAVE_OUT("purpose"))
         pilot = request.pilot or self.usual_pilot
         environment = DraftEnvironment(self._game, pilot_named(pilot, self._game))
         return self.train_by(

@@ -19,6 +19,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action, Message
 from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.stored_format import from_json, to_json
@@ -80,11 +81,11 @@ def effects_for(catalog: Catalog) -> EffectTable:
 
         table |= {card.name: compile_from_facts(card) for card in missing}
         if rough := sum(bool(table[card.name].ignored) for card in missing):
-            log.warning(
-                "%d cards of %s are simulated on their stats and keywords alone, for lack of rules "
-                "text. `draftbot fetch %s` gets it.",
-                *(rough, catalog.code, catalog.code),
+            problem = (
+                f"{rough} cards of {catalog.code} are simulated on their stats and keywords alone, "
+                "for lack of rules text."
             )
+            log.warning(Message(problem, Action.FETCH(catalog.code)))
     return {card.name: table[card.name] for card in catalog}
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
+from draftbot.core.messages import Action, Message
 from draftbot.engine_kit.records import Records
 from draftbot.games.titans.players.environment import Heuristic, TitansEnvironment
 from draftbot.games.titans.rules.cards import read_cards
@@ -52,11 +53,8 @@ class TitansLab(Lab):
     def player(self, name: str, environment: Environment) -> Player:
         is_bundled = name == "learned" or name.startswith("minimax:")
         if is_bundled and self._game.cards != read_cards():
-            log.warning(
-                "%s uses the bundled network, which knows only the bundled cards. "
-                "`lab train titans --cards FILE` makes one for yours.",
-                name,
-            )
+            problem = f"{name} uses the bundled network, which knows only the bundled cards."
+            log.warning(Message(problem, Action.TRAIN_NETWORK("titans")))
         return player_named(name, environment, {"heuristic": Heuristic(self._game)})
 
     def narrate(self, before: Records, action: int, after: Records) -> Iterable[str]:

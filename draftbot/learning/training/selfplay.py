@@ -15,6 +15,7 @@ from torch.nn import functional
 from draftbot.core.errors import FormatError
 from draftbot.core.files.storage import atomic_file, atomic_folder, read_document
 from draftbot.core.intervals import win_rate_interval
+from draftbot.core.messages import Action, Message
 from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.randomness import game_seeds
 from draftbot.learning import game_network
@@ -247,7 +248,8 @@ class SelfPlay:
 
     def _finish(self, progress: Progress) -> dict[str, Any]:
         if not progress.promotions:
-            log.warning("No generation was promoted, so the last is saved. Try more --games.")
+            problem = "No generation was promoted, so the last is saved."
+            log.warning(Message(problem, Action.RAISE("games")))
         best, games = (
             self._bests[0] if progress.promotions else self._learner,
             self._config.match_games,

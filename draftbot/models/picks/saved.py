@@ -24,6 +24,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action
 from draftbot.models.picks import version1
 from draftbot.models.picks.card_inputs import InputNames
 
@@ -81,9 +82,7 @@ def read_manifest(folder: Path) -> Manifest:
     recover_folder(folder)
     path = folder / MANIFEST
     if not path.exists():
-        raise FormatError(
-            f"{folder}: not a model (no {MANIFEST}). Give a folder that `draftbot train` wrote."
-        )
+        raise FormatError(f"{folder}: not a model (no {MANIFEST}).", Action.NAME_MODEL())
     document = read_document(path, KIND, VERSION)
     with expecting_shape(path, KIND):
         if document["version"] == 1:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action
 
 
 class Arch(StrEnum):
@@ -38,7 +39,4 @@ _TRAINING_PACKAGES = ("torch", "onnx", "onnxscript", "matplotlib")
 
 def require_training_packages() -> None:
     if missing := [name for name in _TRAINING_PACKAGES if find_spec(name) is None]:
-        raise DraftbotError(
-            f"training needs {', '.join(missing)}. In your copy of draftbot's source, run: "
-            'pip install ".[train]", or the installer with --extra train'
-        )
+        raise DraftbotError(f"training needs {', '.join(missing)}.", Action.INSTALL_EXTRA("train"))

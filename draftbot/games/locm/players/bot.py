@@ -21,6 +21,8 @@ from typing import NamedTuple
 import numpy as np
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action, Message
+from draftbot.core.records import from_json, to_json
 from draftbot.games.locm.players.drafters import drafter_named
 from draftbot.games.locm.players.memory import Memory
 from draftbot.games.locm.players.protocol import (
@@ -95,9 +97,10 @@ class _Duellist:
 
     def _listen(self) -> None:
         for line in self._process.stdout or ():
-            self._replies.put(json.loads(line))
+            turn, answer = json.loads(line)
+            self._replies.put((turn, from_json(str, answer)))
         self._replies.put(
-            (None, "the duellist's process died. `draftbot lab match locm` shows why.")
+            (None, Message("the duellist's process died.", Action.PLAY_MATCH("locm")))
         )
 
     def _speak(self) -> None:
@@ -191,4 +194,4 @@ if __name__ == "__main__":
     try:
         _duel(BotConfig(*given), is_patient)
     except DraftbotError as error:
-        print(json.dumps([None, str(error)]), flush=True)
+        print(json.dumps([None, to_json(error.message, None)]), flush=True)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from draftbot.core.arrays import Floats
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.storage import BUNDLED
+from draftbot.core.messages import Action
 from draftbot.engine_kit.card_tables import read_json
 from draftbot.games.locm.rules.cards import OFFERED, PICKS, Cards, Keyword, Kind
 from draftbot.learning.game_network import GameNetwork
@@ -141,9 +142,7 @@ def drafter_named(name: str, pilot: str, cards: Cards) -> Drafter | None:
         folder = Path(detail).expanduser() if detail else bundled_drafter(pilot)
         network = GameNetwork.load(folder)
         if (network.game, network.inputs) != (NETWORK_NAME, TOTALS + OFFERED * CARD_WIDTH):
-            raise FormatError(
-                f"{folder}: no drafter. `draftbot lab train locm --drafter` makes one."
-            )
+            raise FormatError(f"{folder}: no drafter.", Action.TRAIN_DRAFTER("locm"))
         return _Learned(DraftEncoder(cards), network)
     raise DraftbotError(
         f'no drafter "{name}". Use random, learned, learned:DIR or ranking:FILE:NAME.'

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from draftbot.core.errors import FormatError, UnknownCardError
+from draftbot.core.messages import Action
 from draftbot.games.locm.rules.cards import BOARD_LIMIT, HAND_LIMIT, OFFERED, PICKS, Kind, Stats
 
 KEYWORD_LETTERS = "BCDGLW"
@@ -80,7 +81,8 @@ class _Reader:
         if not 1 <= number <= self._card_count:
             raise UnknownCardError(
                 f"input line {self._number}: no card {number}; they run from 1 to "
-                f"{self._card_count}. Give the referee's cards with --cards."
+                f"{self._card_count}, so the referee has other cards.",
+                Action.GIVE_CARDS(),
             )
         return number
 

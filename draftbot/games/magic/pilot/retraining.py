@@ -10,6 +10,7 @@ import numpy as np
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.intervals import win_rate_interval
+from draftbot.core.messages import framed
 from draftbot.games.magic.pilot.simulator import Decks, Simulator, fixtures_for
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.game_network import GameNetwork
@@ -53,7 +54,7 @@ def can_retrain() -> bool:
     try:
         require_training_packages()
     except DraftbotError as error:
-        log.warning("The learned pilot is not retrained: %s", error)
+        log.warning(framed("The learned pilot is not retrained: ", error.message))
         return False
     return True
 

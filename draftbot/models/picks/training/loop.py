@@ -12,6 +12,7 @@ import torch
 from torch.optim import AdamW, Muon, Optimizer
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action
 from draftbot.core.progress import progress_bar
 from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.inputs import History
@@ -62,7 +63,9 @@ def choose_device(name: str | None) -> torch.device:
     try:
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
-        raise DraftbotError(f'cannot train on "{name}" here. Try --device cpu.') from error
+        raise DraftbotError(
+            f'cannot train on "{name}" here.', Action.SET_TO("device", "cpu")
+        ) from error
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
@@ -201,7 +204,9 @@ class Trainer:
     def _end_epoch(self, progress: Progress, title: str) -> None:
         loss, top1 = self._group.leaders(validate(self._average, self._sets))
         if not math.isfinite(loss):
-            raise DraftbotError("training diverged. Try another --seed, or --device cpu.")
+            raise DraftbotError(
+                "training diverged.", Action.CHANGE("seed"), Action.SET_TO("device", "cpu")
+            )
         training_loss = progress.loss_sum / progress.step
         log.info(
             "%s: loss %.3f; validation loss %.3f, top-1 %.1f%%",

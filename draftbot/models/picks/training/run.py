@@ -15,6 +15,7 @@ from draftbot.cards.store import table_path
 from draftbot.cards.table import without_rules_text, write_table
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import atomic_folder
+from draftbot.core.messages import Action, Message
 from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks import saved
 from draftbot.models.picks.card_inputs import StatisticArrays
@@ -143,15 +144,19 @@ def _learned_statistics(prepared: Prepared) -> dict[str, NDArray[Any]]:
 def _starting_point(settings: Settings) -> tuple[PickModel | None, Arch]:
     if settings.base is not None:
         if settings.from_scratch:
-            raise DraftbotError("give --from or --from-scratch, not both.")
+            raise DraftbotError(
+                "a model cannot be both fine-tuned and started afresh.",
+                Action.LEAVE_OUT("base"),
+                Action.LEAVE_OUT("from_scratch"),
+            )
         base = PickModel(settings.base)
         arch = Arch(base.manifest.shape["arch"])
         if settings.arch not in (None, arch):
-            raise DraftbotError(f"{settings.base} is a {arch} model. Leave --arch out.")
+            raise DraftbotError(f"{settings.base} is a {arch} model.", Action.LEAVE_OUT("arch"))
         return base, arch
     arch = settings.arch or Arch.CONTEXT
     if arch == Arch.CONTEXT and not settings.from_scratch:
-        log.info("Fine-tuning the generalist; --from-scratch starts afresh.")
+        log.info(Message("Fine-tuning the generalist.", Action.START_AFRESH()))
         return PickModel(GENERALIST), arch
     return None, arch
 
