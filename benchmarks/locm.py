@@ -12,11 +12,11 @@ from benchmarks.measuring import DRAFTBOT, report
 from benchmarks.other_games import SEED, lab, report_match, report_speed, run
 from draftbot.engine_kit.interface import OVER
 from draftbot.games.locm.players.drafters import TRAINED_FOR
-from draftbot.games.locm.players.referee import Referee
 from draftbot.games.locm.players.thinker import Thinker
 from draftbot.games.locm.rules.cards import PICKS, read_cards
 from draftbot.games.locm.rules.game import Locm
 from draftbot.games.locm.rules.state import Rules
+from tests.games.locm.referee import Referee
 from tests.games.locm.replays import random_game_replays, recorded_games, refereed_game_replays
 
 

@@ -10,7 +10,6 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import LONGEST_NAME, some_of
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.core.errors import FormatError
-from draftbot.core.files.archives import read_text
 from draftbot.core.files.recovery import first_readable
 from draftbot.core.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
 from draftbot.core.files.storage import (
@@ -58,15 +57,6 @@ def _read_stored(path: Path) -> Grades:
 def remember_grades(code: str, grades: Mapping[str, float], source: str) -> None:
     body = {"set": set_code(code), "source": source, "cards": dict(sorted(grades.items()))}
     write_document(grades_path(code), KIND, VERSION, body)
-
-
-def read_grades(path: Path, catalog: Catalog | None = None, column: str = "") -> Grades:
-    """The grades in a CSV file or a saved page. Raises FormatError.
-
-    With `catalog`, names are spelled as there, and other cards are reported and left out.
-    """
-    grades = parse_grades(read_text(path), str(path), column)
-    return grades if catalog is None else in_catalog(grades, catalog, str(path))
 
 
 def in_catalog(grades: Mapping[str, float], catalog: Catalog, source: str) -> Grades:

@@ -51,9 +51,6 @@ class CompiledGame:
     def start(self, seeds: Ints, decks: NDArray[Any] | None = None) -> Records:
         raise NotImplementedError
 
-    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
-        raise NotImplementedError
-
     def to_move(self, games: Records) -> Ints:
         return np.array(games["mover"], np.int64)
 

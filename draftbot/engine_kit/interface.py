@@ -36,9 +36,6 @@ class Game(Protocol):
     def step(self, games: Records, actions: Ints) -> None:
         """Passes over finished games. Raises ValueError, changing nothing, on an illegal action."""
 
-    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
-        """[game, feature]: only what that seat can see."""
-
     def resample(self, games: Records, seats: Ints, seeds: Ints) -> None:
         """Deal afresh all that the seat cannot see, the future's randomness included."""
 

@@ -11,8 +11,6 @@ from draftbot.scrapers.client import Client, NotFoundError, base_url
 
 log = logging.getLogger(__name__)
 
-CREDIT = "Data from the 17Lands public data sets (17lands.com, CC BY 4.0)."
-
 Result = TypeVar("Result")
 
 

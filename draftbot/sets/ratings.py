@@ -1,6 +1,5 @@
 """A set's real card statistics, from the user's dumps or else the bundled figures."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,8 +17,6 @@ from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
 from draftbot.sets.logs import KnownCards
-
-log = logging.getLogger(__name__)
 
 
 def real_statistics(

@@ -6,10 +6,11 @@ from draftbot import FormatError
 from draftbot.cards.grades import (
     grade_value,
     grades_for,
+    in_catalog,
     parse_grades,
-    read_grades,
     remember_grades,
 )
+from draftbot.core.files.archives import read_text
 from draftbot.core.files.text import decode
 from draftbot.core.messages import Action
 from tests.invented import NAMES
@@ -26,6 +27,10 @@ FORMS = {
     "headless": "<table><tr><td>Misty Pup</td><td>B</td></tr><tr><td>Ebb</td><td>2</td></tr></table>",
     "review": "<h2>Misty Pup</h2><p><b>Limited: 3.5</b></p><p>Fine.</p><h2>Ebb</h2><p>Rating: 2/5</p>",
 }
+
+
+def read_grades(path, catalog):
+    return in_catalog(parse_grades(read_text(path), path.name), catalog, path.name)
 
 
 @pytest.mark.parametrize("form", FORMS)

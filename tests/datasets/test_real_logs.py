@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from draftbot import import_picks
-from draftbot.cards.grades import read_grades
+from draftbot.cards.grades import parse_grades
+from draftbot.core.files.archives import read_text
 from draftbot.datasets.formats.arena import ArenaLog
 from tests.datasets.logs import read
 
@@ -52,7 +53,7 @@ def test_a_real_log_in_pieces_shows_its_deck_and_record(real_data):
 
 
 def test_the_ratings_table(real_data):
-    grades = read_grades(real_data / "formats/ratings_table.html")
+    grades = parse_grades(read_text(real_data / "formats/ratings_table.html"), "table")
     assert (len(grades), grades["Thud"], grades["Zhur-Taa Goblin"]) == (
         77,
         2.25,

@@ -14,7 +14,9 @@ def random_actions(game, games, random):
 
 
 class Conformance:
-    """Needs the fixtures `game` and `start`, which begins a game for each of some seeds."""
+    """Needs the fixtures `game`, `start`, which begins a game for each of some seeds, and `view`,
+    which encodes games as the given seats' networks read them.
+    """
 
     @pytest.fixture
     def midgame(self, game, start):
@@ -39,8 +41,7 @@ class Conformance:
         game.play_on(alone)
         assert midgame.tobytes() == before
         game.play_on(midgame)
-        seats = np.zeros(len(midgame), int)
-        assert (game.observe(midgame, seats)[3] == game.observe(alone, seats[:1])).all()
+        assert np.asarray(midgame)[3] == np.asarray(alone)[0]
         assert game.results(midgame)[3] == game.results(alone)[0]
 
     def test_an_illegal_action_is_refused_and_changes_nothing(self, game, midgame):
@@ -50,17 +51,17 @@ class Conformance:
                 game.step(midgame, actions)
         assert midgame.tobytes() == before
 
-    def test_resampling_changes_only_what_the_seat_cannot_see(self, game, midgame):
+    def test_resampling_changes_only_what_the_seat_cannot_see(self, game, view, midgame):
         seats, other = game.to_move(midgame), midgame.copy()
         game.resample(other, seats, game_seeds(5, len(other)))
-        assert (game.observe(other, seats) == game.observe(midgame, seats)).all()
+        assert (view(other, seats) == view(midgame, seats)).all()
         assert (game.legal_actions(other) == game.legal_actions(midgame)).all()
         assert (game.decision_kinds(other) == game.decision_kinds(midgame)).all()
-        assert (game.observe(other, 1 - seats) != game.observe(midgame, 1 - seats)).any()
+        assert (view(other, 1 - seats) != view(midgame, 1 - seats)).any()
 
-    def test_playing_on_for_a_turn_stops_short_of_the_end(self, game, start):
+    def test_playing_on_for_a_turn_stops_short_of_the_end(self, game, view, start):
         games, seats = start(game_seeds(2, 8)), np.zeros(8, int)
-        before = game.observe(games, seats)
+        before = view(games, seats)
         game.play_on(games, turns=1)
         assert (game.to_move(games) != OVER).all()
-        assert (game.observe(games, seats) != before).any(axis=1).all()
+        assert (view(games, seats) != before).any(axis=1).all()

@@ -13,7 +13,6 @@ from draftbot.engine_kit.records import Records
 from draftbot.games.magic.engine import hidden, opening
 from draftbot.games.magic.engine.flow import advance
 from draftbot.games.magic.linking import LinkedCards
-from draftbot.games.magic.observation import observe
 from draftbot.games.magic.state import LARGEST_DECK, MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending
@@ -78,9 +77,6 @@ class Magic(CompiledGame):
 
     def legal_actions(self, games: Records) -> NDArray[np.bool_]:
         return np.arange(self.action_count) < np.asarray(games["option_count"])[:, None]
-
-    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
-        return observe(games, seats)
 
     def resample(self, games: Records, seats: Ints, seeds: Ints) -> None:
         if (self.to_move(games) == 1 - seats).any():

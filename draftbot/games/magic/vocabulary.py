@@ -298,11 +298,7 @@ REAL_COUNTERS = (
     Counter.PLUS, Counter.MINUS, Counter.LOYALTY, Counter.STUN, Counter.OTHER, Counter.ENERGY,
     Counter.POISON, Counter.SHIELD,
 )  # fmt: skip
-LEVELS = (
-    Counter.LEVEL, Counter.SPEED, Counter.TEMPTATIONS, Counter.REGENERATION, Counter.EXTRA_TURNS,
-    Counter.EXTRA_COMBATS, Counter.VENTURES, Counter.ROOM, Counter.DUNGEONS,
-)  # fmt: skip
-"""Numbers that are kept like counters, though effects on counters pass them by."""
+"""Other members, such as a level, are kept like counters, but effects on counters pass them by."""
 DESIGNATIONS = (
     Counter.PREPARED, Counter.CITY_BLESSING, Counter.ENDURING_STORY, Counter.FIRST_DOOR,
     Counter.SECOND_DOOR, Counter.DAY, Counter.NIGHT,

@@ -27,7 +27,6 @@ TERMS = ("payoff", "enabler", "need", "pair")
 """Parts of a card's score: what the pool supplies that it rewards, what it supplies that the pool
 rewards, the roles that the pool lacks, and its results in the likely colours."""
 OUTPUTS = ("taken", "maindeck", *TERMS, *COLOR_PAIRS)
-_DOUBT_OF_A_GIVEN_ESTIMATE = 0.35
 
 Origin = Literal["chosen", "installed", "bundled", "generalist"]
 
@@ -109,26 +108,17 @@ class SetScorer:
         self.ids = model.manifest.ids(catalog)
         self.inputs = CardInputs(catalog, model.manifest.inputs)
         self.arrays = self.inputs.fixed
-        self._strength: Strength | None = None
-
-    def _changed(self, evidence: Evidence, strength: Strength | None) -> "SetScorer":
-        other = copy.copy(self)
-        for name in ("unaided", "statistics", "_given", "first_pick_logits"):
-            vars(other).pop(name, None)
-        other.evidence, other._strength = evidence, strength
-        return other
 
     @cached_property
     def unaided(self) -> "SetScorer":
         """With no statistics, grades or forecast. A card's learned part stays."""
-        if self.ids.all() or not (self.evidence.columns or self._strength):
+        if self.ids.all() or not self.evidence.columns:
             return self
-        return self._changed(Evidence(len(self.catalog)), None)
-
-    def with_estimate(self, estimate: Floats) -> "SetScorer":
-        """As if people took the cards that have no learned part at these strengths."""
-        doubt = np.full_like(estimate, _DOUBT_OF_A_GIVEN_ESTIMATE)
-        return self._changed(self.evidence, Strength(estimate, doubt))
+        other = copy.copy(self)
+        for name in ("statistics", "_given", "first_pick_logits"):
+            vars(other).pop(name, None)
+        other.evidence = Evidence(len(self.catalog))
+        return other
 
     @property
     def knows_set(self) -> bool:
@@ -146,10 +136,10 @@ class SetScorer:
     @cached_property
     def statistics(self) -> StatisticArrays:
         if self.model.manifest.version == 1 or not self.knows_set:
-            return self.inputs.statistics(self.evidence, self._strength)
+            return self.inputs.statistics(self.evidence)
         learned, known = self.model.learned_statistics(self.ids), self.ids > 0
         if not known.all():
-            fresh = self.inputs.statistics(self.evidence, self._strength)
+            fresh = self.inputs.statistics(self.evidence)
             for ours, theirs in zip(learned[:-1], fresh[:-1], strict=True):
                 ours[~known] = theirs[~known]
         return learned
@@ -171,7 +161,7 @@ class SetScorer:
         if self.model.manifest.version == 1:
             given["estimate"] = (
                 version1.STRENGTH_SCALE * self.estimate
-                if self.hints_used or self._strength
+                if self.hints_used
                 else version1.estimated_strengths(self.model.folder, self.arrays.features)
             )
         return given

@@ -7,8 +7,8 @@ import numpy as np
 
 from draftbot.engine_kit.interface import OVER
 from draftbot.games.locm.players.protocol import IN_HAND, read_turns
-from draftbot.games.locm.players.referee import Referee
 from draftbot.games.locm.rules.cards import PICKS
+from tests.games.locm.referee import Referee
 
 
 def recorded_games(path):

@@ -12,10 +12,10 @@ from draftbot.games.locm.players.bot import _hasty_answer
 from draftbot.games.locm.players.environments import DuelEnvironment
 from draftbot.games.locm.players.memory import Memory
 from draftbot.games.locm.players.protocol import read_turns
-from draftbot.games.locm.players.referee import Referee
 from draftbot.games.locm.players.thinker import Thinker, position
 from draftbot.games.locm.rules.game import Locm
 from draftbot.games.locm.rules.state import Rules
+from tests.games.locm.referee import Referee
 
 BOT = [sys.executable, "-m", "draftbot", "lab", "bot", "locm"]
 TURN = ["30 2 24 25 1", "30 1 25 25 1", "4 1", "2 SUMMON 5 0", "2"]

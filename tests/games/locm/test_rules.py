@@ -3,23 +3,39 @@ import pytest
 
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.games.locm.players.environments import DuelEnvironment
+from draftbot.games.locm.players.environments import DraftEnvironment, DuelEnvironment
 from draftbot.games.locm.players.protocol import ENEMY_BOARD, OWN_BOARD, read_turns
-from draftbot.games.locm.players.referee import Referee
-from draftbot.games.locm.rules.cards import read_cards
+from draftbot.games.locm.rules.cards import PICKS, read_cards
 from draftbot.games.locm.rules.game import Locm
 from draftbot.games.locm.rules.state import Rules
 from tests.games.conformance import Conformance
 from tests.games.locm import replays
+from tests.games.locm.referee import Referee
 
 
 class TestDraft(Conformance):
+    @pytest.fixture
+    def view(self, game):
+        draft, duel = DraftEnvironment(game, None), DuelEnvironment(game)
+
+        def of_both(games, seats):
+            picks = np.zeros((len(games), draft.layout.width))
+            if (games["pick"] < PICKS).all():
+                picks = draft.encode(games, seats)
+            return np.hstack([picks, duel.encode(games, seats)])
+
+        return of_both
+
     @pytest.fixture
     def start(self, game):
         return game.start
 
 
 class TestOneLaneDuel(Conformance):
+    @pytest.fixture
+    def view(self, game):
+        return DuelEnvironment(game).encode
+
     @pytest.fixture
     def game(self):
         return Locm(read_cards(), [Rules.CONTEST])
@@ -125,7 +141,7 @@ def test_what_a_search_deals_does_not_depend_on_the_hidden_cards(game):
     for batch in (games, other):
         game.resample(batch, seats, seeds)
         game.play_on(batch, 3)
-    assert (game.observe(games, 1 - seats) == game.observe(other, 1 - seats)).all()
+    assert (environment.encode(games, 1 - seats) == environment.encode(other, 1 - seats)).all()
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,9 @@ def start(game):
 
 
 class TestMagic(Conformance):
-    pass
+    @pytest.fixture
+    def view(self):
+        return simulator().environment(random_decks(2)).encode
 
 
 def test_every_card_is_always_in_exactly_one_zone(game, start):

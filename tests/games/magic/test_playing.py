@@ -10,12 +10,9 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.core.files.storage import BUNDLED
-from draftbot.engine_kit.randomness import game_seeds
-from draftbot.engine_kit.records import copies
 from draftbot.games.magic.effect_tables import effects_for
 from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
-from draftbot.learning.naming import player_named
 from draftbot.learning.workers import Workers
 from tests.games.magic.menagerie import random_decks, simulator
 
@@ -66,22 +63,6 @@ def test_one_worker_or_two_gives_the_same_games(pilot, games):
 )
 def test_each_pilot_beats_random_play(pilot, games, least):
     assert simulator().play(fixtures(games), (pilot, "random")).scores.mean() >= least
-
-
-@pytest.mark.parametrize("pilot", ["heuristic", "learned", "minimax:2", "montecarlo:2"])
-def test_hidden_cards_change_no_decision(pilot):
-    environment = simulator().environment(random_decks(16))
-    game, player, seeds = environment.game, player_named(pilot, environment), game_seeds(0, 24)
-    games, decided = environment.deal(seeds), 0
-    for _ in range(70):
-        games = copies(games, rows := np.flatnonzero(game.to_move(games) >= 0))
-        seeds, other = seeds[rows], copies(games, np.arange(len(games)))
-        game.resample(other, game.to_move(other), seeds + decided)
-        actions = player.choose(games, seeds)
-        assert (player.choose(other, seeds) == actions).all()
-        game.step(games, actions)
-        decided += len(games)
-    assert decided > 1000
 
 
 @pytest.mark.parametrize("code", sets_under(BUNDLED))

@@ -113,7 +113,11 @@ def test_the_engine_reads_each_member_that_is_more_than_a_marker(name):
 
 
 def test_each_counter_is_of_exactly_one_sort():
-    assert sorted([*words.REAL_COUNTERS, *words.LEVELS, *words.DESIGNATIONS]) == list(Counter)
+    levels = (
+        Counter.LEVEL, Counter.SPEED, Counter.TEMPTATIONS, Counter.REGENERATION, Counter.EXTRA_TURNS,
+        Counter.EXTRA_COMBATS, Counter.VENTURES, Counter.ROOM, Counter.DUNGEONS,
+    )  # fmt: skip
+    assert sorted([*words.REAL_COUNTERS, *levels, *words.DESIGNATIONS]) == list(Counter)
 
 
 @pytest.mark.parametrize("kind", Counter)

@@ -9,6 +9,7 @@ import pytest
 
 from draftbot.engine_kit.interface import OVER
 from draftbot.engine_kit.randomness import game_seeds
+from draftbot.games.rftg.players.environment import RaceEnvironment
 from draftbot.games.rftg.rules.cards import designs
 from draftbot.games.rftg.rules.game import RaceForTheGalaxy
 from draftbot.games.rftg.rules.vocabulary import PASS, Action, Decision, Step
@@ -21,6 +22,10 @@ MONEY = ["Rebel Homeworld", "Lost Alien Battle Fleet", "Lost Alien Warship", "Re
 
 
 class TestInterface(Conformance):
+    @pytest.fixture
+    def view(self):
+        return RaceEnvironment().encode
+
     @pytest.fixture
     def game(self):
         return GAME
@@ -103,7 +108,7 @@ def test_no_card_is_ever_lost_or_doubled_even_by_resampling():
 def test_the_first_seats_action_is_secret_until_both_have_chosen():
     games = position({}, {"hand": MONEY}).repeat(7)
     GAME.step(games, np.arange(7))
-    assert len(np.unique(GAME.observe(games, np.ones(7, int)), axis=0)) == 1
+    assert len(np.unique(RaceEnvironment().encode(games, np.ones(7, int)), axis=0)) == 1
     GAME.resample(games, np.ones(7, int), np.full(7, 5))
     assert len(set(games["empires"]["chosen"][:, 0])) == 1
 
@@ -331,7 +336,9 @@ def test_uncompiled_rules_and_planner_stay_in_bounds_and_deal_the_same_game(caps
         "games = setting.deal(seeds); setting.game.play_on(games, 5);"
         "planner = lab.player('learned', setting);"
         "print(type(planner)(planner.networks, 1).choose(games, seeds));"
-        "setting.game.play_on(games, 10); print(setting.game.observe(games, seeds % 2).tolist())"
+        "setting.game.play_on(games, 10); "
+        "empires = games['empires'];"
+        "print(games['round_number'], [empires[name].tolist() for name in empires.dtype.names])"
     )
     command, plain = [sys.executable, "-W", "ignore", "-c", program], {"NUMBA_DISABLE_JIT": "1"}
     printed = subprocess.check_output(command, env=os.environ | plain, text=True)

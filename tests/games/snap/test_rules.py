@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from draftbot.engine_kit.randomness import game_seeds
+from draftbot.games.snap.players.environment import SnapEnvironment
 from draftbot.games.snap.rules.cards import read_cards
 from draftbot.games.snap.rules.game import Snap
 from draftbot.games.snap.rules.state import DONE, HAND_LIMIT, SLOTS, Zone
@@ -11,6 +12,10 @@ from tests.games.conformance import Conformance, random_actions
 
 
 class TestSnap(Conformance):
+    @pytest.fixture
+    def view(self, game):
+        return SnapEnvironment(game).encode
+
     @pytest.fixture
     def start(self, game):
         return game.start

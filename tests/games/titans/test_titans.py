@@ -32,6 +32,10 @@ def game(table):
 
 class TestTitans(Conformance):
     @pytest.fixture
+    def view(self, game):
+        return game.observe
+
+    @pytest.fixture
     def start(self, game):
         return game.start
 

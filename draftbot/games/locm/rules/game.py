@@ -13,18 +13,16 @@ from draftbot.engine_kit.compiled import (
     START,
     STEP,
     CompiledGame,
-    side_by_side,
 )
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.jit import entry
 from draftbot.engine_kit.randomness import reseed
 from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.locm.rules import flow
-from draftbot.games.locm.rules.cards import OFFERED, PICKS, Cards, Stats
+from draftbot.games.locm.rules.cards import PICKS, Cards, Stats
 from draftbot.games.locm.rules.state import ACTIONS, Game, Rules, Scratch, Table
 
 _STACKED = len(Rules)
-_PUBLIC = ("health", "rune", "base_mana", "bonus_mana", "mana", "pending_draws", "hand_size")
 
 
 @entry
@@ -101,21 +99,3 @@ class Locm(CompiledGame):
                 raise ValueError("a deck holds a card that is not in the table.")
         rules = np.array(self.rules)[seeds // 2 % len(self.rules)]
         return self._started(seeds, rules + _STACKED * stacked, decks)
-
-    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
-        rows, sides = np.arange(len(games)), np.asarray(games["duel"]["sides"])
-        ours, enemy = sides[rows, seats], sides[rows, 1 - seats]
-        is_shown = np.arange(PICKS * OFFERED) // OFFERED <= games["pick"][:, None]
-        parts = [
-            seats,
-            games["turn"],
-            games["offers"] * is_shown,
-            games["decks"]["picks"][rows, seats],
-        ]
-        parts += [side[field] for side in (ours, enemy) for field in _PUBLIC]
-        for side, zone in ((ours, "hand"), (ours, "board"), (enemy, "board")):
-            is_filled = np.arange(side[zone].shape[1]) < side[f"{zone}_size"][:, None]
-            parts += [
-                side[zone][field] * is_filled for field in (*Stats._fields, "lane", "is_ready")
-            ]
-        return side_by_side(*parts)

@@ -168,10 +168,6 @@ def spelled(category: str, pattern: str) -> None:
         return token.text if fits(token.word) else None
 
 
-def categories() -> set[str]:
-    return {*_RULES, *_TERMINALS}
-
-
 def parse_start(category: str, sentence: Sentence) -> Phrase | None:
     """The longest phrase of this category that the sentence starts with."""
     if len(sentence) > LONGEST_SENTENCE:

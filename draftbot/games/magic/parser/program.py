@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from draftbot.games.magic.description import Effect
 from draftbot.games.magic.parser.context import Context, Effects, Reading
-from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse
+from draftbot.games.magic.parser.grammar import Unsupported, parse
 from draftbot.games.magic.parser.sanity import check_effects
 from draftbot.games.magic.parser.text import Sentence, sentences_of
 from draftbot.games.magic.vocabulary import Event, Op
@@ -84,7 +84,3 @@ def spelled_out(context: Context, text: str) -> Effects:
     if inner.ignored or not effects:
         raise Unsupported
     return effects
-
-
-def text_of(phrase: Phrase | None, default: str = "") -> str:
-    return phrase.text if phrase else default

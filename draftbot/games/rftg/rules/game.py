@@ -11,12 +11,11 @@ from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.rftg.rules import flow
 from draftbot.games.rftg.rules.cards import card_table
-from draftbot.games.rftg.rules.state import SLOTS, Galaxy, Hidden
+from draftbot.games.rftg.rules.state import Galaxy, Hidden
 from draftbot.games.rftg.rules.vocabulary import DESIGNS, LAST_ROUND, PASS
 
 _START, _STEP, _RESAMPLE, _PLAY_ON = range(4)
 ALL_ROUNDS = LAST_ROUND + 1
-_PUBLIC = ("placed", "chips", "hand_size", "drawn", "action", "skipped_develop", "skipped_settle")
 
 
 @entry
@@ -78,24 +77,6 @@ class RaceForTheGalaxy:
     def step(self, games: Records, actions: Ints) -> None:
         check_actions(self, games, actions)
         self._run(games, _STEP, actions)
-
-    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
-        ours, rival = (games["empires"][np.arange(len(games)), seat] for seat in (seats, 1 - seats))
-        parts = [
-            games["round_number"],
-            ours["step"],
-            ours["decision"],
-            ours["left"],
-            ours["chosen"],
-        ]
-        parts.append(_first(ours["hand"], ours["hand_size"]))
-        for empire in (ours, rival):
-            parts += [empire[name] for name in _PUBLIC]
-            parts.append(_first(empire["tableau"], empire["placed"]))
-            parts.append(
-                _tally(empire["tableau"], empire["goods"][:, None] >> np.arange(SLOTS) & 1)
-            )
-        return np.column_stack(parts).astype(np.float32)
 
     def resample(self, games: Records, seats: Ints, seeds: Ints) -> None:
         if (self.to_move(games) == 1 - seats).any():

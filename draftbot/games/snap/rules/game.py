@@ -13,7 +13,6 @@ from draftbot.engine_kit.compiled import (
     START,
     STEP,
     CompiledGame,
-    side_by_side,
 )
 from draftbot.engine_kit.interface import OVER, Ints
 from draftbot.engine_kit.jit import entry, rule
@@ -25,10 +24,8 @@ from draftbot.games.snap.rules.state import (
     ACTIONS,
     DECK_SIZE,
     DONE,
-    HAND_LIMIT,
     NONE,
     PLACES,
-    SLOTS,
     Game,
     Scratch,
     Table,
@@ -145,35 +142,3 @@ class Snap(CompiledGame):
         players = np.asarray(planned["players"])
         has_more = taken < players["step_count"][rows, seats]
         return np.where(has_more, players["steps"]["action"][rows, seats, taken * has_more], DONE)
-
-    def observe(self, games: Records, seats: Ints) -> NDArray[np.float32]:
-        rows, players = np.arange(len(games)), np.asarray(games["players"])
-        ours, enemy, cards = (
-            players[rows, seats],
-            players[rows, 1 - seats],
-            np.asarray(games["cards"]),
-        )
-        is_revealed = np.arange(PLACES) < games["round_number"][:, None]
-        parts = [
-            games["turn"],
-            games["priority"] == seats,
-            games["locations"] * is_revealed,
-        ]
-        parts += [
-            ours["energy"],
-            ours["planned_sources"],
-            ours["sides"]["planned"],
-            enemy["hand_size"],
-        ]
-        shown = [(ours["hand"], np.arange(HAND_LIMIT) < ours["hand_size"][:, None])]
-        for sides in (ours["sides"], enemy["sides"]):
-            parts.append(sides["power"])
-            shown += [
-                (sides["cards"][:, at], np.arange(SLOTS) < sides["count"][:, at, None])
-                for at in range(PLACES)
-            ]
-        for numbers, is_filled in shown:
-            held = cards[rows[:, None], numbers]
-            power = held["printed_power"] + held["gained"] - held["lost"]
-            parts += [value * is_filled for value in (held["face"] + 1, held["cost"], power)]
-        return side_by_side(*parts)
