@@ -47,9 +47,9 @@ def flags():
 
 @cache
 def terminal_words():
-    """A flag that stands alone and is not ours may be an argument for another program."""
+    """Not a Markdown fence, nor a lone flag that is not ours and so is for another program."""
     known = "|".join([*flags(), *(name for name in commands() if " " in name)])
-    return re.compile(rf"`|\w --[a-z]|(?<![\w-])(?:{known})(?![\w-])")
+    return re.compile(rf"(?<!`)`(?!`)|\w --[a-z]|(?<![\w-])(?:{known})(?![\w-])")
 
 
 def remedy_of(action):

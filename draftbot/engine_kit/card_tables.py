@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rapidfuzz import process, utils
-
 from draftbot.cards.names import name_key
 from draftbot.core.errors import FormatError, UnknownCardError
 from draftbot.core.files.archives import read_text
@@ -118,6 +116,8 @@ def card_named(name: str, names: Sequence[str], place: str = "") -> int:
     keys = [name_key(name) for name in names]
     if name_key(name) in keys:
         return keys.index(name_key(name))
+    from rapidfuzz import process, utils  # noqa: PLC0415 (a LOCM referee times the start)
+
     nearest = process.extractOne(name[:200], names, processor=utils.default_process)
     hint = f' Did you mean "{nearest[0]}"?' if nearest else ""
     raise UnknownCardError(f'{place}{": " * bool(place)}no card "{name}".{hint}')

@@ -10,6 +10,8 @@ from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.cards.store import CatalogStore, sets_under, table_path
 from draftbot.cards.table import without_rules_text, write_table
 from draftbot.core.files.storage import BUNDLED
+from draftbot.core.messages import Action, Message
+from draftbot.core.notices import message_of
 from draftbot.models.forecast.model import load_model
 from draftbot.models.forecast.stored import GRADES, Estimate, forecast_for, forecast_path
 from draftbot.sets import first_day, forecasting
@@ -61,7 +63,8 @@ def test_it_is_made_again_when_the_cards_change_or_the_file_is_damaged(
     assert "Misty Pup" not in forecasting.forecast(fewer).cards
     forecast_path(home, "ZZZ").write_bytes(b"\x1f\x8b cut")
     assert forecast_for("ZZZ") is None
-    assert "ratings ZZZ --source forecast" in caplog.text
+    messages = [Message(message_of(record)) for record in caplog.records]
+    assert any(Action.FORECAST("ZZZ") in message.remedies for message in messages)
     assert forecasting.forecast(catalog) == forecast_for("ZZZ")
 
 
