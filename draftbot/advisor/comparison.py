@@ -79,7 +79,7 @@ def compare(
     _, *behind = differences_from_first(logits[order], errors[order])
     played = [Paired()] * len(decks)
     if limit.games:
-        from draftbot.drafting.matches import play_each
+        from draftbot.drafting.matches import play_each  # noqa: PLC0415 (Numba)
 
         played = play_each(context, decks, limit, is_sealed)
     return Comparison(

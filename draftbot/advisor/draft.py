@@ -150,7 +150,7 @@ class Draft:
             raise DraftbotError("that draft has no cards yet.")
         if 2 * len(unknown := self.unknown(self._shown)) > len(self._shown):
             raise UnknownCardError(
-                f"{len(unknown)} of the log's {len(self._shown)} cards are in no set on hand "
+                f"{len(unknown)} of the {len(self._shown)} cards in the log are in no set on hand "
                 f"({some_of(unknown)}).",
                 *_ways_to_add(self.context.code),
             )

@@ -46,7 +46,7 @@ class Report(Assessment, Games):
 
 
 def _frame(rows: Sequence[Row]) -> "pandas.DataFrame":
-    import pandas
+    import pandas  # noqa: PLC0415 (start-up time)
 
     return pandas.DataFrame([dict(row) for row in rows])
 
@@ -91,7 +91,7 @@ def evaluate(context: SetContext, asked: Evaluation, limit: Limit) -> Report:
 
 def play(context: SetContext, asked: Evaluation, limit: Limit) -> Played:
     """The slow part."""
-    from draftbot.drafting import matches
+    from draftbot.drafting import matches  # noqa: PLC0415 (Numba)
 
     deck, others = asked.deck, other_builds(context, asked.deck, asked.played).values()
     against = asked.against or (deck.is_sealed if asked.sealed is None else asked.sealed)

@@ -19,7 +19,7 @@ from draftbot.cards.mana import COLORS
 from draftbot.cards.names import SHORTEST_PART, name_key
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import is_arena_cube
-from draftbot.cards.store import NO_SET
+from draftbot.cards.store import MIXED, NO_SET
 from draftbot.core.errors import UnknownCardError, UnknownSetError
 from draftbot.core.files.storage import is_set_code, set_code
 from draftbot.core.messages import Action, Message
@@ -99,7 +99,11 @@ class Resolver:
         return bool(self.store.sets_with(name) or (files and files.card(name)))
 
     def is_on_hand(self, code: str) -> bool:
-        return bool(self._finder.files or (is_set_code(code) and self.store.get(code)))
+        """The cards of card files go by any name that was given with them."""
+        files, parts = self._finder.files, code.split(MIXED)
+        if files and (code in (self._default_code, NO_SET) or any(map(files.has_set, parts))):
+            return True
+        return bool(is_set_code(code) and self.store.get(code))
 
     def sets(self) -> list[SetOnHand]:
         """The one asked for, the newest that only Arena has, and then those on hand."""
@@ -146,6 +150,7 @@ class Resolver:
         spec = replace(self.base, code=code)
         if self.is_on_hand(code):
             return spec
+        spec = replace(spec, card_files=())
         cards = self.lookup.whole_set(code)
         return replace(spec, added=cards or _BASICS, is_whole_set=bool(cards))
 
@@ -256,7 +261,8 @@ class Resolver:
     def draft(self, logged: LoggedDraft, code: str | None = None) -> Draft:
         """Nobody can correct a log, so it brings along any card that its set's table lacks."""
         names = list(dict.fromkeys(names_in(logged)))
-        spec = self.spec(code) if code else self._spec(self._set_logged(logged, names))
+        is_asked = code and code == self.code
+        spec = self.spec() if is_asked else self._spec(code or self._set_logged(logged, names))
         catalog = context_of(spec).catalog
         found = {name: catalog.get(name) for name in (*names, *logged.deck, *logged.sideboard)}
         unknown = [name for name, card in found.items() if card is None]

@@ -25,8 +25,8 @@ def prepare_engine(worker: Worker, report: Reporter) -> list[str]:
 
 
 def _compile() -> None:
-    from draftbot.drafting.simulation import simulator_of
-    from draftbot.engine_kit.compile_progress import counting_steps, expected_steps
+    from draftbot.drafting.simulation import simulator_of  # noqa: PLC0415 (Numba)
+    from draftbot.engine_kit.compile_progress import counting_steps, expected_steps  # noqa: PLC0415 (Numba)
 
     simulator_of(context := context_of(SetSpec(_ANY_BUNDLED_SET)))  # Imports the rules.
     with (

@@ -70,7 +70,7 @@ def windows_drives() -> list[Path]:
     """Fixed disks only: a disconnected network drive can take half a minute to answer."""
     if sys.platform != "win32":
         return []
-    import ctypes
+    import ctypes  # noqa: PLC0415 (Windows only)
 
     roots = (f"{letter}:\\" for letter in string.ascii_uppercase)
     return [

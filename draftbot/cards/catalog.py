@@ -48,7 +48,7 @@ class Catalog:
         return Catalog(self.code, [*self.cards, *cards], self.pack_size)
 
     def overlaid_with(self, cards: Iterable[Card]) -> "Catalog":
-        """Like `with_cards`, but keeps known ids and numbers, and a bare name hides no card's data."""
+        """Like `with_cards`, but keeps known ids, numbers and text. A bare name hides no data."""
         newer = []
         for card in cards:
             if (older := self._by_key.get(name_key(card.name))) is None:
@@ -57,7 +57,10 @@ class Catalog:
                 ids = tuple(sorted({*card.arena_ids, *older.arena_ids}))
                 printings = tuple(sorted({*card.printings, *older.printings}))
                 oracle_id = card.oracle_id or older.oracle_id
-                both = replace(card, arena_ids=ids, printings=printings, oracle_id=oracle_id)
+                faces = card.faces if card.text or not older.text else older.faces
+                both = replace(
+                    card, faces=faces, arena_ids=ids, printings=printings, oracle_id=oracle_id
+                )
                 newer.append(both)
         return self.with_cards(newer)
 
@@ -130,7 +133,7 @@ class Catalog:
 
     def near(self, text: str) -> list[str]:
         """The names of which this could be a part or a mistyping, nearest first."""
-        from rapidfuzz import fuzz, utils
+        from rapidfuzz import fuzz, utils  # noqa: PLC0415 (start-up time)
 
         key, scores = name_key(text[:200]), {}
         for full_key, card in self._by_key.items():

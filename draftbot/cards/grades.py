@@ -10,7 +10,6 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import LONGEST_NAME, some_of
 from draftbot.cards.lists.formats.spreadsheet import NAME_COLUMNS, has_name_column
 from draftbot.core.errors import FormatError
-from draftbot.core.files.archives import read_text
 from draftbot.core.files.recovery import first_readable
 from draftbot.core.files.spreadsheets import Row, Sheet, column_key, find_sheet, number_in
 from draftbot.core.files.storage import (
@@ -21,6 +20,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action
 
 log = logging.getLogger(__name__)
 
@@ -59,15 +59,6 @@ def remember_grades(code: str, grades: Mapping[str, float], source: str) -> None
     write_document(grades_path(code), KIND, VERSION, body)
 
 
-def read_grades(path: Path, catalog: Catalog | None = None, column: str = "") -> Grades:
-    """The grades in a CSV file or a saved page. Raises FormatError.
-
-    With `catalog`, names are spelled as there, and other cards are reported and left out.
-    """
-    grades = parse_grades(read_text(path), str(path), column)
-    return grades if catalog is None else in_catalog(grades, catalog, str(path))
-
-
 def in_catalog(grades: Mapping[str, float], catalog: Catalog, source: str) -> Grades:
     cards = {name: catalog.get(name) for name in grades}
     if not any(cards.values()):
@@ -99,7 +90,7 @@ def parse_grades(text: str, source: str, column: str = "") -> Grades:
     """Rows without a readable grade are reported. A card graded twice keeps its first grade."""
     sheets: Iterable[Sheet]
     if text.lstrip().startswith("<"):
-        from draftbot.cards.grade_pages import sheets_in
+        from draftbot.cards.grade_pages import sheets_in  # noqa: PLC0415 (start-up time)
 
         sheets = sheets_in(text, source)
     else:
@@ -148,7 +139,7 @@ def _grade_column(header: Sequence[str], rows: Sequence[Row], asked: str, source
     candidates = [title for title in candidates if _GRADE_COLUMN.search(title)] or candidates
     if len(candidates) > 1:
         raise FormatError(
-            f"{source}: the columns {', '.join(candidates)} could each hold the grades. "
-            "Choose one with `draftbot grades --column`."
+            f"{source}: the columns {', '.join(candidates)} could each hold the grades.",
+            Action.GIVE("column"),
         )
     return candidates[0] if candidates else ""

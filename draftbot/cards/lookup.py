@@ -123,7 +123,7 @@ class CardLookup:
 
     def keys_near(self, key: str) -> list[str]:
         """Of the few names anywhere that this could be a mistyping of."""
-        from rapidfuzz import fuzz, process
+        from rapidfuzz import fuzz, process  # noqa: PLC0415 (start-up time)
 
         near = process.extract(
             key, self.keys_with(""), scorer=fuzz.ratio, score_cutoff=_LIKE_A_NAME

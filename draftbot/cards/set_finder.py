@@ -37,7 +37,7 @@ class SetFinder:
         self.files: CardFiles | None = None
         if card_files:
             # Imported here, as it slows the start of every pick that needs no card file.
-            from draftbot.cards import sources
+            from draftbot.cards import sources  # noqa: PLC0415 (start-up time)
 
             self.files = sources.CardFiles(card_files)
 
@@ -173,7 +173,7 @@ def _part_count(parts: Sequence[str], text: str) -> int:
 
 def _near_counts(keys: Sequence[str], texts: Mapping[str, str]) -> Counter[str]:
     """For each set, how many of these could be one of its names mistyped."""
-    from rapidfuzz import fuzz, process
+    from rapidfuzz import fuzz, process  # noqa: PLC0415 (start-up time)
 
     return Counter(
         code

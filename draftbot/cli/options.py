@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import datetime
@@ -130,7 +131,8 @@ def new_resolver(
         """Imported only for cards that are not on hand, so that no other pick waits for it."""
         from draftbot.arena.card_database import ArenaDatabase
 
-        return ArenaDatabase.find(log, database)
+        # The argument may be a list of names, which is too long for `Path.is_file`.
+        return ArenaDatabase.find(log if log and os.path.isfile(log) else None, database)  # noqa: PTH113
 
     return Resolver(find_database, code, model, cards or (), Path(log) if log else None)
 

@@ -25,7 +25,6 @@ def grades(
     ] = False,
     cards: options.CardFiles = None,
     refresh: Refresh = False,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Read a set review's or tier list's grades, and keep them for that set.
@@ -58,7 +57,6 @@ def collect(
     ] = False,
     base: Annotated[str, Option(metavar="URL", help="Where a saved page came from.")] = "",
     refresh: Refresh = False,
-    seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Download the draft logs that a page links to.
@@ -68,7 +66,9 @@ def collect(
     from draftbot.scrapers.pages import Pages
     from draftbot.sets.collecting import collect_logs
 
-    got = collect_logs(source, out, Pages(refresh), most=most, other_sites=other_sites, base=base)
+    got = collect_logs(
+        source, out, Pages(refresh), most=most, other_sites=other_sites, base_url=base
+    )
     got.skipped.report("Links skipped")
     if as_json:
         print_json({"files": [str(path) for path in got.files], "skipped": got.skipped.count})

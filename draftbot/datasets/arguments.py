@@ -59,7 +59,7 @@ def read_argument(argument: str, option: str) -> list[Entry] | LoggedDraft:
     if not _is_file(name):
         return entries_of(argument, option)
     # Imported here, so that a pick of typed names loads no reader.
-    from draftbot.datasets.single import list_or_draft
+    from draftbot.datasets.single import list_or_draft  # noqa: PLC0415 (start-up time)
 
     return list_or_draft(name, number)
 

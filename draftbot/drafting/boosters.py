@@ -1,7 +1,6 @@
 """What is in a set's packs: as seen in a dump, else by MTGJSON's sheets, else by rarity."""
 
 import json
-import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -25,8 +24,6 @@ from draftbot.core.files.storage import (
     write_document,
 )
 from draftbot.datasets.drafts import Drafts
-
-log = logging.getLogger(__name__)
 
 KIND = "boosters"
 VERSION = 1

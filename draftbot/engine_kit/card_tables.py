@@ -116,7 +116,7 @@ def card_named(name: str, names: Sequence[str], place: str = "") -> int:
     keys = [name_key(name) for name in names]
     if name_key(name) in keys:
         return keys.index(name_key(name))
-    from rapidfuzz import process, utils
+    from rapidfuzz import process, utils  # noqa: PLC0415 (a LOCM referee times the start)
 
     nearest = process.extractOne(name[:200], names, processor=utils.default_process)
     hint = f' Did you mean "{nearest[0]}"?' if nearest else ""

@@ -40,15 +40,15 @@ class SetSpec:
     generation: str = ""
     """A new one has the stored files read again."""
 
-    def catalog(self) -> Catalog:
-        """Raises UnknownSetError or FormatError."""
-        store = CatalogStore([self.model] if self.model else [])
+    def catalog(self, *folders: Path) -> Catalog:
+        """A model's folder may hold card tables. Raises UnknownSetError or FormatError."""
+        store = CatalogStore(folders)
         if not (self.card_files or self.added):
             table = store.catalog(self.code)
         else:
             table = store.get(self.code) or Catalog(self.code, ())
         if self.card_files:
-            from draftbot.cards.sources import read_cards
+            from draftbot.cards.sources import read_cards  # noqa: PLC0415 (start-up time)
 
             table = table.overlaid_with(read_cards(self.card_files, self.code))
         if not (self.added or self.pack_size):
@@ -111,7 +111,7 @@ class SetContext:
 def context_of(spec: SetSpec) -> SetContext:
     """Raises UnknownSetError or FormatError."""
     model = PickModel(spec.model) if spec.model else PickModel.for_set(spec.code)
-    catalog = spec.catalog()
+    catalog = spec.catalog(model.folder)
     return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog)))
 
 

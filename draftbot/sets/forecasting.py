@@ -148,9 +148,9 @@ def playtest_of(
     workers: Workers,
     pilot: str = PILOT,
 ) -> Playtest:
-    from draftbot.drafting.playtesting import playtest
-    from draftbot.drafting.simulation import SimulationConfig
-    from draftbot.games.magic.pilot.simulator import Simulator
+    from draftbot.drafting.playtesting import playtest  # noqa: PLC0415 (Numba)
+    from draftbot.drafting.simulation import SimulationConfig  # noqa: PLC0415 (Numba)
+    from draftbot.games.magic.pilot.simulator import Simulator  # noqa: PLC0415 (Numba)
 
     simulation = SimulationConfig(games, seed, pilot, workers=workers)
     # Packs that were counted from the set's draft logs would be knowledge of the set.

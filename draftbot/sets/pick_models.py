@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action, Message
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks import saved
 from draftbot.models.picks.inputs import History
@@ -150,7 +151,7 @@ def train(
     Under `torchrun` only the first process returns a result.
     """
     require_training_packages()
-    from draftbot.models.picks.training import run
+    from draftbot.models.picks.training import run  # noqa: PLC0415 (torch)
 
     if arch not in (None, *Arch):
         raise DraftbotError(f'no architecture "{arch}". Choose from {", ".join(Arch)}.')
@@ -179,10 +180,8 @@ def train(
             *(in_use, result.in_use_overlap),
         )
     elif installed and after.nll > before.nll:
-        log.warning(
-            "Installed, though %s had the lower loss. To undo: draftbot uninstall %s",
-            *(in_use, installed[0]),
-        )
+        problem = f"Installed, though {in_use} had the lower loss. That can be undone."
+        log.warning(Message(problem, Action.UNINSTALL_MODEL(installed[0])))
     bare = {
         drafts.catalog.code: [card.name for card in drafts.catalog if not card.features]
         for drafts in sets

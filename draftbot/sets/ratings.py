@@ -1,6 +1,5 @@
 """A set's real card statistics, from the user's dumps or else the bundled figures."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, is_set_code
+from draftbot.core.messages import Action
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.game_counts import game_statistics
 from draftbot.datasets.importing import import_logs, tables_of_set
@@ -17,8 +17,6 @@ from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
 from draftbot.sets.logs import KnownCards
-
-log = logging.getLogger(__name__)
 
 
 def real_statistics(
@@ -39,7 +37,9 @@ def real_statistics(
     if not stored or filters != Filters():
         raise DraftbotError(
             f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
-            f"{' to filter' if stored else ''}. Run `draftbot fetch {code}`, or `draftbot import FILE`."
+            f"{' to filter' if stored else ''}.",
+            Action.FETCH(code),
+            Action.IMPORT_LOGS(),
         )
     return stored, "the stored figures"
 

@@ -11,7 +11,7 @@ DUMP_KINDS = ("game", "draft")
 
 def fetch_step(code: str, kind: str | None) -> tuple[bool, list[str]]:
     """The cards, and this kind of dump. Gives whether that is published, and any warnings."""
-    from draftbot.sets.fetching import fetch_set
+    from draftbot.sets.fetching import fetch_set  # noqa: PLC0415 (start-up time)
 
     announce(f"Fetching 17Lands' {kind} data" if kind else f"Fetching the cards of {code}")
     with collect_notices() as warnings:
@@ -21,7 +21,7 @@ def fetch_step(code: str, kind: str | None) -> tuple[bool, list[str]]:
 
 def rate_by_simulation(code: str) -> list[str]:
     """Gives any warnings."""
-    from draftbot.sets.first_day import play_new_set
+    from draftbot.sets.first_day import play_new_set  # noqa: PLC0415 (start-up time)
 
     announce(f"Rating the cards of {code} by simulation")
     with collect_notices() as warnings:
@@ -31,6 +31,6 @@ def rate_by_simulation(code: str) -> list[str]:
 
 def new_dumps(code: str) -> list[str]:
     """The kinds that 17Lands has published or changed since they were fetched."""
-    from draftbot.sets.fetching import changed_dumps
+    from draftbot.sets.fetching import changed_dumps  # noqa: PLC0415 (start-up time)
 
     return changed_dumps(Client(), code, _EVENT)

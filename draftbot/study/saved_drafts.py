@@ -164,7 +164,7 @@ def draft_to_review(resolver: Resolver, name: str, code: str | None = None) -> D
     if name != "-" and not any(path.exists() for path in paths):
         raise FormatError(f"{name}: no such file.")
     if isinstance(logged := read_argument(name, "log"), list):
-        raise FormatError(f"{name}: a list of cards, and not a draft log.", Action.EVALUATE())
+        raise FormatError(f"{name}: not a draft log, but a list of cards.", Action.EVALUATE())
     resolver.log = resolver.log or paths[0]
     return with_advice_shown(resolver.draft(logged, code), SavedDrafts)
 

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.text import decode, parse_json
+from draftbot.core.messages import Action
 
 LARGEST_BODY = 256 << 10
 SHORTEST_TOKEN = 12
@@ -58,8 +59,9 @@ class Access:
             names |= {host, socket.gethostname(), f"{socket.gethostname()}.local"}
         if names != _LOOPBACK_NAMES and not token:
             raise DraftbotError(
-                "others could reach the server there, so it needs a token. Give --token or set "
-                f"DRAFTBOT_TOKEN, for example to {secrets.token_urlsafe(12)}"
+                "others could reach the server there, so it needs a token, such as "
+                f"{secrets.token_urlsafe(12)} in DRAFTBOT_TOKEN.",
+                Action.GIVE("token"),
             )
         if token and len(token) < SHORTEST_TOKEN:
             raise DraftbotError(
@@ -120,7 +122,7 @@ class Guard:
         with suppress(ValueError):
             name = None if "@" in host else urlsplit(f"//{host}").hostname
         if name not in self._access.names and name != request.scope["server"][0]:
-            raise RefusalError(403, f'Host "{host[:80]}" is foreign. --allow-host admits a name.')
+            raise RefusalError(403, f'Host "{host[:80]}" is not a name that this server allows.')
         origin = request.headers.get("origin", f"http://{host}").lower()
         if origin not in (f"http://{host}", f"https://{host}"):
             raise RefusalError(403, f'Origin "{origin[:80]}" is foreign.')

@@ -36,7 +36,7 @@ def _lock_or_port(lock: FileLock) -> int | None:
             socket.create_connection((_HOST, port), timeout=1).close()
             return port
         time.sleep(0.1)
-    raise DraftbotError("another draftbot app is running but does not answer. Close it and retry.")
+    raise DraftbotError("draftbot is already running but does not answer. Close it and retry.")
 
 
 def _lock() -> FileLock:

@@ -29,7 +29,7 @@ def _one_complaint(value: Any, validate: Any) -> Any:
 Cards = Annotated[
     list[str | StrictInt] | dict[str, StrictInt] | str,
     WrapValidator(_one_complaint),
-    Field(description="Names or Arena ids, `{name: count}`, or the text of a deck list."),
+    Field(description="Names or Arena ids, {name: count}, or the text of a deck list."),
 ]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 SetCode = Annotated[str, Field(max_length=40)]
@@ -60,7 +60,7 @@ Sealed = Annotated[
 
 class _BuildOptions(_Request):
     set: SetCode | None = None
-    colors: str | None = Field(None, max_length=20, description="Splashes in lower case: `WUb`.")
+    colors: str | None = Field(None, max_length=20, description="Splashes in lower case: WUb.")
     lands: int | None = None
     pin: Cards = []
     ban: Cards = []
@@ -80,7 +80,7 @@ class AssessRequest(_Request):
 
 class EvaluateRequest(_BuildOptions):
     pool: Cards | None = Field(None, description="Its best deck is built and played.")
-    deck: Cards | None = Field(None, description="In place of `pool`; played unchanged.")
+    deck: Cards | None = Field(None, description="In place of pool; played unchanged.")
     sideboard: Cards = []
     against: Cards | None = Field(None, description="One deck, in place of the set's field.")
     sealed: Sealed = None
@@ -99,7 +99,9 @@ class CompareRequest(_Request):
 
 
 class TypedPack(_Request):
-    cards: str = Field(max_length=5000, description="Names, or parts of them, separated by `;`.")
+    cards: str = Field(
+        max_length=5000, description="Names, or parts of them, separated by semicolons."
+    )
 
 
 class PracticeState(_Request):

@@ -45,7 +45,7 @@ def application(server_state: ServerState, access: Access) -> ASGIApp:
         # FastAPI's own documentation pages load their scripts from another site.
         docs_url=None,
         redoc_url=None,
-        responses={"4XX": {"model": Refusal, "description": "Refused; `error` says why."}},
+        responses={"4XX": {"model": Refusal, "description": "Refused; its error says why."}},
     )
     for routes in (*ROUTERS, draftmancer_routes):
         app.include_router(routes(server_state))

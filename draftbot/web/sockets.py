@@ -3,6 +3,7 @@
 import socket
 
 from draftbot.core.errors import DraftbotError
+from draftbot.core.messages import Action
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -13,7 +14,9 @@ def listening(host: str, port: int) -> socket.socket:
     except (OSError, TypeError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise DraftbotError(
-            f"cannot serve on {host} port {port}: {reason}. Try another --port or --host."
+            f"cannot serve on {host} port {port}: {reason}.",
+            Action.CHANGE("port"),
+            Action.CHANGE("host"),
         ) from error
     # Otherwise each answer's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -55,7 +55,7 @@ def test_a_deck_of_lands_loses_and_a_bad_line_does_not_stop_a_batch(ask, pool, t
     (tmp_path / "batch").write_text("\n".join(map(json.dumps, lines)))
     ran = ask("evaluate", "--batch", tmp_path / "batch", "--games", 100)
     lands, short, whole = ran.records
-    assert ran.refused("line 2", "Give 40 to 60")
+    assert ran.refused("line 2", "Give 30 to 60")
     assert lands["win_rate"] < 0.05 < whole["win_rate"]
     assert "error" in short
 
@@ -111,7 +111,7 @@ def test_bad_requests_are_refused(ask, pool):
     assert ask("evaluate", pool, "--pilot", "wizard").refused('no player "wizard"')
     assert ask("build", pool, "--lands", 30).refused("nearest possible is 20")
     assert ask("compare", "40 Mossy Pup").refused("from 2 to 12 decks")
-    assert ask("compare", pool, pool).refused("deck 1: the deck has 34 cards")
+    assert ask("evaluate", "29 Mossy Pup", "--as-built").refused("the deck has 29 cards")
     assert ask("build", pool, "--optimize", "--pin", "Gleaming Pup").refused("pinned")
 
 

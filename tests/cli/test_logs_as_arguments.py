@@ -70,7 +70,7 @@ def test_a_few_unknown_cards_in_a_log_are_reported_and_many_refused(pick, tmp_pa
     (tmp_path / "many").write_text(logs.course(NAMES[:9]).replace("90000", "12"))
     few = pick(*PACK, "--pool", tmp_path / "few")
     assert (few.code, "Arena id 123" in few.err) == (0, True)
-    assert pick(*PACK, "--pool", tmp_path / "many").refused("9 of 9 cards", "draftbot fetch")
+    assert pick(*PACK, "--pool", tmp_path / "many").refused("9 of the 9 cards", "draftbot fetch")
 
 
 def test_a_deck_is_the_one_that_a_log_shows_or_else_to_be_built(run, tmp_path, card_file):

@@ -17,7 +17,7 @@ def test_a_missing_visual_c_runtime_is_a_message(run, monkeypatch, failure):
         monkeypatch.setattr(sys, "platform", "win32")
         raise failure
 
-    monkeypatch.setattr(app, "app", fail)
+    monkeypatch.setattr(app, "application", fail)
     assert run("pick", "Mossy Pup").refused("MSVCP140.dll", "vc_redist.x64.exe")
 
 

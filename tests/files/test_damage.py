@@ -143,7 +143,7 @@ def test_a_damaged_field_of_opponents_is_drafted_again(stocked, answers, monkeyp
     def field():
         return [deck.cards for deck in field_of(Advisor.for_set("MINE").context)]
 
-    monkeypatch.setattr(field, "FIELD_PODS", 1)
+    monkeypatch.setattr("draftbot.drafting.field.FIELD_PODS", 1)
     sound = field()
     for how in DAMAGES:
         damage("fields/MINE*.json.gz", how, stocked)

@@ -15,6 +15,7 @@ from draftbot.decks.swaps import optimized
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator import training
 from draftbot.models.evaluator.card_values import CardValues
+from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.forecast.stored import Estimate, Forecast
 from tests.invented import NAMES
@@ -178,7 +179,11 @@ def test_a_pool_gains_from_a_strong_card_only_if_it_can_be_played(context, cards
     evaluator = with_rates(context, Quiet_Miller=strong, Murky_Colossus=strong)
     pool = [*cards(SPELLS), *[Card.basic_land("G")] * 12]
     plain, green, black = (
-        evaluator.pool_estimate([*pool, *cards([name])]).value
+        win_chance(
+            evaluator.logits_after(
+                evaluator.counted([pool]), [0], evaluator.places_of(cards([name]))
+            )
+        )[0]
         for name in ("Murky Pup", "Quiet Miller", "Murky Colossus")
     )
     assert green > plain + 0.03

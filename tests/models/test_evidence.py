@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from draftbot import Advisor
-from draftbot.cards.catalog import Catalog
+from draftbot.advisor.ranking import Situation, rank
 from draftbot.cards.grades import remember_grades
 from draftbot.cards.statistics import CardStatistics, remember_statistics
+from draftbot.core.messages import Action
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.models.context import SetSpec, context_of
 from draftbot.models.picks.card_inputs import CardInputs, InputNames
 from draftbot.models.picks.evidence import GROUPS, Evidence
 from draftbot.models.picks.inputs import situations_of
@@ -44,7 +46,7 @@ def test_with_nothing_but_text_it_says_so_and_how_to_get_more(advise):
     assert picks[PUP].probability < 0.2
     assert advisor.hints == []
     assert "text alone" in advisor.basis.rests_on
-    assert "draftbot fetch ZZZ" in advisor.basis.how_to_improve
+    assert advisor.basis.how_to_improve.remedies == (Action.FETCH("ZZZ"),)
 
 
 @pytest.mark.parametrize("scale", [1, 100])
@@ -152,7 +154,7 @@ def test_memory_grows_only_with_the_number_of_cards(catalog):
         cards = [replace(catalog.cards[at % 30], name=f"Card {at}") for at in range(size)]
         tracemalloc.start()
         try:
-            Advisor(Catalog("BIG", cards), PickModel(GENERALIST)).pick(["Card 1", "Card 2"])
+            rank(context_of(SetSpec("BIG", added=tuple(cards))), Situation(cards[1:3]))
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

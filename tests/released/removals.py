@@ -14,4 +14,14 @@ class Removal(NamedTuple):
     """As that part lists them, and as a failing test prints them."""
 
 
-REMOVALS: list[Removal] = []
+_WITHOUT_CHANCE = ("build", "cards", "collect", "grades", "guide", "history", "import", "score")
+REMOVALS = [
+    Removal("web", "extras", ["web"]),
+    *(Removal("--seed", f"draftbot {command}", ["--seed VALUE"]) for command in _WITHOUT_CHANCE),
+    Removal("--workers", "draftbot build", ["--workers VALUE", "--ray VALUE"]),
+    Removal(
+        "breeding_games",
+        "build --optimize --json",
+        ["breeding_games", "games", "interval", "win_rate"],
+    ),
+]

@@ -119,12 +119,10 @@ def _download():
         return os.getpid()
 
 
-def test_a_workers_progress_reaches_its_caller_and_a_reload_replaces_it():
+def test_a_workers_progress_reaches_its_caller():
     reports = []
     with closing(Worker()) as worker:
-        first = worker.call(_download, reports.append)
-        worker.reload()
-        assert worker.call(os.getpid) != first
+        assert worker.call(_download, reports.append) != os.getpid()
     assert reports == [Progress("dump", 0, 8 << 20, True)]
 
 

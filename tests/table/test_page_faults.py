@@ -1,9 +1,11 @@
 """Typed packs, practice, redraws and superseded requests, in the browser."""
 
 import threading
+from functools import partial
 
 import pytest
 
+from draftbot.drafting.limit import Limit
 from tests.datasets import logs
 from tests.table.arena import DRAFT, LINES, OPENING, append, up_to_pack
 from tests.table.browser import PHONE, expect, needs_chromium, smallest_text
@@ -59,13 +61,13 @@ def test_pick_is_remembered_and_a_refusal_clears_it_in_the_pages_words(site, pag
 
 def test_superseded_requests_give_up_their_places(site, page, monkeypatch):
     thinker, release, jobs = site.server_state.background.thinker, threading.Event(), []
-    work = thinker.run
+    work = thinker.call
 
-    def run(job, spec, lists, seconds, *rest):
+    def call(job):
         jobs.append(job)
-        return release.wait(60) and work(job, spec, lists, 0.01, *rest)
+        return release.wait(60) and work(partial(job.func, *job.args[:2], Limit(0.01)))
 
-    monkeypatch.setattr(thinker, "run", run)
+    monkeypatch.setattr(thinker, "call", call)
     page.goto(f"{site.address}/#pick")
     view = page.locator("#pick-view")
     for color in ("Misty", "Murky", "Blazing", "Gleaming", "Mossy", "Misty"):

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor
+from draftbot.advisor.ranking import rank
 from draftbot.drafting.choice import choose
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
@@ -29,13 +30,16 @@ def test_a_card_that_few_take_needs_a_larger_lead():
 
 
 @pytest.mark.parametrize("think", [0, 0.1])
-def test_a_rare_that_loses_is_not_advised_however_many_take_it(card_file, think):
+def test_a_rare_that_loses_is_not_advised_however_many_take_it(monkeypatch, card_file, think):
     store_results()
     advisor = Advisor.for_set("ZZZ", cards=card_file)
-    rank, chances = advisor.rank, {"Misty Colossus": 0.94, "Misty Heron": 0.06}
-    advisor.rank = lambda *lists: sorted(
-        (replace(pick, probability=chances[pick.card]) for pick in rank(*lists)),
-        key=lambda pick: -pick.probability,
+    chances = {"Misty Colossus": 0.94, "Misty Heron": 0.06}
+    monkeypatch.setattr(
+        "draftbot.advisor.recommendation.rank",
+        lambda *lists: sorted(
+            (replace(pick, probability=chances[pick.card]) for pick in rank(*lists)),
+            key=lambda pick: -pick.probability,
+        ),
     )
     best, usual = advisor.pick(["Misty Colossus", "Misty Heron"], ["Misty Pup"] * 12, think=think)
     assert (best.card, usual.card) == ("Misty Heron", "Misty Colossus")

@@ -139,7 +139,7 @@ def test_a_review_sets_the_players_deck_beside_ours_and_is_kept(ask, tmp_path, m
     draft = logs.pod(size=14)[0]
     draft.deck = (*draft.pool[:23], *["Forest"] * 17)
     write_log(log := tmp_path / "log.jsonl", [draft])
-    command = "review", log, "--think", 0, "--games", 0
+    command = "review", log, "--think", 0.02, "--games", 0
     review = ask(*command, "--json").record
     yours, difference = Counter(review["your_deck"]["cards"]), review["deck_difference"]
     assert yours == Counter(draft.deck)

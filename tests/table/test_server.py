@@ -143,8 +143,8 @@ def test_no_body_is_a_server_error(site, body):
 
 def test_slow_requests_beyond_the_queue_are_refused_while_picks_go_on(site, monkeypatch):
     thinker, release = site.server_state.background.thinker, threading.Event()
-    work = thinker.run
-    monkeypatch.setattr(thinker, "run", lambda *job: release.wait(60) and work(*job))
+    work = thinker.call
+    monkeypatch.setattr(thinker, "call", lambda *job: release.wait(60) and work(*job))
     with ThreadPoolExecutor(MOST_WAITING + 1) as pool:
         asked = [
             pool.submit(site.ask, "/api/pick", PICK | {"think": 0.01})

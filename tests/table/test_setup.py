@@ -7,10 +7,11 @@ from contextlib import closing
 import pytest
 
 from draftbot.advisor.resolver import Resolver
-from draftbot.arena import checks, live
+from draftbot.arena import live
 from draftbot.arena.background import Background
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.engine import prepare_engine
+from draftbot.cards import lookup
 from draftbot.cards.store import table_path
 from draftbot.cards.table import write_table
 from draftbot.drafting.limit import Limit
@@ -29,7 +30,7 @@ DUMP = "/analysis_data/draft_data/draft_data_public.ZZZ.PremierDraft.csv.gz"
 def fresh(monkeypatch):
     """A server that has to find Arena by itself. Its workers start late, so see a test's variables."""
     monkeypatch.setattr(live, "_SEARCH_SECONDS", 0.02)
-    monkeypatch.setattr(checks, "_SECONDS_BETWEEN_SEARCHES", 0)
+    monkeypatch.setattr(lookup, "_SECONDS_BETWEEN_SEARCHES", 0)
     resolver = Resolver(ArenaDatabase.find)
     with closing(Background()) as background:
         draft = live.LiveDraft(None, resolver, background, Limit(0, 0), None)

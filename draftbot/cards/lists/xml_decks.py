@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def root_of(text: str, source: str, tag: str) -> "Element":
-    from xml.etree import ElementTree
+    from xml.etree import ElementTree  # noqa: PLC0415 (start-up time)
 
     foreign = FormatError(f"{source} line 1: not an MTGO .dek file, nor a Cockatrice .cod file.")
     if "<!DOCTYPE" in text.upper() or "<!ENTITY" in text.upper():

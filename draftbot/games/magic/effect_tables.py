@@ -19,6 +19,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action, Message
 from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.stored_format import from_json, to_json
@@ -76,15 +77,15 @@ def effects_for(catalog: Catalog) -> EffectTable:
     for code in sorted({codes[0] for codes in homes.values() if codes}):
         table = read_effects(effects_path(BUNDLED, code)) | table
     if missing := [card for card in catalog if card.name not in table]:
-        from draftbot.games.magic.parser.without_text import compile_from_facts
+        from draftbot.games.magic.parser.without_text import compile_from_facts  # noqa: PLC0415 (start-up time)
 
         table |= {card.name: compile_from_facts(card) for card in missing}
         if rough := sum(bool(table[card.name].ignored) for card in missing):
-            log.warning(
-                "%d cards of %s are simulated on their stats and keywords alone, for lack of rules "
-                "text. `draftbot fetch %s` gets it.",
-                *(rough, catalog.code, catalog.code),
+            problem = (
+                f"{rough} cards of {catalog.code} are simulated on their stats and keywords alone, "
+                "for lack of rules text."
             )
+            log.warning(Message(problem, Action.FETCH(catalog.code)))
     return {card.name: table[card.name] for card in catalog}
 
 
@@ -99,7 +100,7 @@ def _compiled(code: str, cards: list[Card]) -> EffectTable:
     path = home() / "compiled" / f"{code}-{key}.json.gz"
 
     def compile_all() -> EffectTable:
-        from draftbot.games.magic.parser.cards import compile_cards
+        from draftbot.games.magic.parser.cards import compile_cards  # noqa: PLC0415 (start-up time)
 
         return compile_cards(cards)
 

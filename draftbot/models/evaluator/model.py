@@ -15,7 +15,7 @@ from draftbot.models.evaluator.card_values import CardValues, values_for
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Quality
-from draftbot.models.evaluator.shape import USUAL_SPELLS, Shape
+from draftbot.models.evaluator.shape import Shape
 from draftbot.models.forecast.stored import Forecast, forecast_for
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import SetScorer
@@ -133,15 +133,6 @@ class Evaluator:
     def difference(self, first: Iterable[Card], second: Iterable[Card]) -> Estimate:
         """The second deck's expected real win rate less the first's."""
         return differences_from_first(*self.judged([first, second]))[1]
-
-    def pool_estimate(self, pool: Sequence[Card]) -> Estimate:
-        """Of the deck that a part-drafted pool will become. For a whole pool, estimate its deck."""
-        left = np.array([max(1 - len(pool) / self.picks, 0)])
-        (logit,) = self.prospects.logits(self.prospects.totals(self.counted([pool])), left)
-        weights = self.calibration.prospects
-        to_come = weights["final_error"] ** 2 + left[0] * weights["draft_error"] ** 2
-        of_cards = USUAL_SPELLS * self.evidence.play_shares @ self.doubt**2
-        return win_rate_estimate(logit, np.sqrt([to_come, of_cards]))
 
     def logits_after(self, pools: Floats, rows: Indices, cards: Indices) -> Doubles:
         """For the deck that each of these rows of [pool, card] counts ends in, if it takes that card."""

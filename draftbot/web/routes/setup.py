@@ -39,7 +39,7 @@ class Window(_Strict):
 
 class Setup(BaseModel):
     checks: list[Check]
-    engine: JobStatus = Field(description="Its compile, which `draftbot app` starts.")
+    engine: JobStatus = Field(description="Its compile, which the app starts.")
     is_app: bool
     folder: str = Field(description="Where drafts and sets are stored.")
 

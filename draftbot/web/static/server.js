@@ -1,8 +1,9 @@
 // Asking the server.
 
 async function answerTo(path, body, signal) {
-  // The server words its messages for the page when it sees this header.
-  const headers = { "content-type": "application/json", "x-draftbot-page": "1" };
+  // The server words its messages for the page, and for the controls that the open view has.
+  const hasSetMenu = document.querySelector("[id$=-view]:not([hidden]) select[name=set] option[value='']");
+  const headers = { "content-type": "application/json", "x-draftbot-page": hasSetMenu ? "set-menu" : "none" };
   const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
   const answer = await fetch(path, { headers, signal, ...options }).catch(() => {
     signal?.throwIfAborted();
