@@ -18,10 +18,10 @@ _WITHOUT_CHANCE = ("build", "cards", "collect", "grades", "guide", "history", "i
 REMOVALS = [
     Removal("web", "extras", ["web"]),
     *(Removal("--seed", f"draftbot {command}", ["--seed VALUE"]) for command in _WITHOUT_CHANCE),
-    Removal("--workers", "draftbot build", ["--workers VALUE", "--ray VALUE"]),
-    Removal(
-        "breeding_games",
-        "build --optimize --json",
-        ["breeding_games", "games", "interval", "win_rate"],
+    *(Removal(flag, "draftbot build", [f"{flag} VALUE"]) for flag in ("--workers", "--ray")),
+    *(
+        Removal(key, "build --optimize --json", [key])
+        for key in ("breeding_games", "games", "interval", "win_rate")
     ),
+    Removal("think=0.3", "review_draft()", ["think=0.3"]),
 ]

@@ -107,7 +107,7 @@ def test_bad_requests_name_their_cause_and_the_server_goes_on(site, card_file):
         ("/api/pick", PICK | {"set": "NONE"}, 422, "On hand"),
         ("/api/evaluate", {"pool": NAMES, "games": 10**6}, 422, "games"),
         ("/api/evaluate", {"pool": NAMES, "deck": NAMES}, 422, "either"),
-        ("/api/evaluate", {"deck": NAMES}, 422, "Give 40"),
+        ("/api/evaluate", {"deck": NAMES[:29]}, 422, "Give 30"),
         ("/api/live/pack", {"cards": "Mossy Pup"}, 422, "no draft"),
         ("/api/live/review", None, 422, "no draft"),
         ("/api/pick", None, 405, "GET /api/pick"),
