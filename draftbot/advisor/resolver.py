@@ -1,8 +1,8 @@
 """From a set code, some names or a log to the context in which they are advised."""
 
 import logging
+import os
 import threading
-import uuid
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
@@ -80,7 +80,7 @@ class Resolver:
         self._stamp, base = stored_sets_stamp(), self.base
         self._finder = SetFinder(base.card_files, base.model, lambda: self._find_database(self.log))
         self.store, self.lookup = self._finder.store, self._finder.lookup
-        self.base = replace(base, generation=uuid.uuid4().hex)
+        self.base = replace(base, generation=os.urandom(8).hex())
         vars(self).pop("_sets_on_hand", None)
 
     def refresh(self) -> bool:

@@ -1,7 +1,6 @@
 """Finding what a set's own table lacks: in any set on hand, or in a game's database."""
 
 import logging
-import statistics
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -104,7 +103,8 @@ class CardLookup:
             sets = defaultdict[str, dict[str, int]](dict)
             for number, code, name in titles:
                 sets[code][name] = number
-            codes = sorted(sets, key=lambda code: -statistics.median(sets[code].values()))
+            # By the middle id, since an old set gains a few new ones with each new card style.
+            codes = sorted(sets, key=lambda c: -sorted(sets[c].values())[len(sets[c]) // 2])
             self._names = {
                 code: [*sets[code]]
                 for code in codes
