@@ -1,7 +1,9 @@
 import json
+import re
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -201,3 +203,10 @@ def test_a_forecast_is_the_command_lines(site, run, card_file):
     )
     assert site.ask("/api/forecast?set=ZZZ&games=0").json["cards"] == run(*command).record["cards"]
     assert site.ask("/api/forecast?set=ZZZ&games=-1").refused(422, "games")
+
+
+def test_every_route_is_on_the_page_of_routes(site):
+    listed = (Path(__file__).parents[2] / "docs/routes.md").read_text("utf-8")
+    paths = [path.removesuffix("/page") for path in site.ask("/openapi.json").json["paths"]]
+    patterns = [re.sub(r"\{\w+\}", "[A-Z]+", path) + "`" for path in paths]
+    assert [pattern for pattern in patterns if not re.search(pattern, listed)] == []

@@ -10,6 +10,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.core.arrays import Doubles
 
+# An input of the fitted forecast, so it cannot follow `ratings.how_often_opened` without a refit.
 _FREQUENCY = {"common": 1.0, "uncommon": 0.45, "rare": 0.18, "mythic": 0.09}
 _RARE_FREQUENCY = 0.04
 

@@ -1,0 +1,39 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)$", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    broken = []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(f"{name}#{anchor}")
+    assert broken == []
+
+
+@pytest.mark.slow
+def test_the_worked_example_of_the_python_api_does_what_its_comments_say(capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
+    exec(example, names := {})
+    assert (names["best"].card, names["notices"]) == (
+        "Stock Up",
+        ['"tome bl" is read as Tome Blast.'],
+    )
+    assert sum(names["deck"].cards.values()) == 40
+    assert "39 cards" in names["short"].notices[0]
+    assert names["short"].cuts[0]["out"] is None
+    assert (names["report"].games, names["comparison"].decks[1]["colors"]) == (200, "UG")
+    assert "2 lines cannot be used" in capsys.readouterr().out
