@@ -22,6 +22,10 @@ BASICS_OF_A_DECK = 8
 """A pool may list the basic lands that came in its packs, but never this many."""
 _LANDS_OF_A_DECK = 13
 _A_FEW_CARDS_OVER = 45
+_SMALLEST_DRAFTED_POOL = 37
+"""Without the basic lands that came in its packs."""
+_MOST_BASICS_OF_A_POOL = 21
+"""Those, and its deck's."""
 _LARGEST_DRAFTED_POOL = 60
 
 
@@ -155,12 +159,14 @@ class Deck:
 def is_a_deck(cards: Sequence[Card]) -> bool:
     """Whether a list is a deck of about the right size, and not a pool."""
     size, lands = len(cards), sum(card.is_land for card in cards)
-    has_mana = sum(card.is_basic_land for card in cards) >= BASICS_OF_A_DECK or (
+    basics = sum(card.is_basic_land for card in cards)
+    has_mana = basics >= BASICS_OF_A_DECK or (
         lands >= _LANDS_OF_A_DECK and size - lands <= DECK_SIZE - _LANDS_OF_A_DECK
     )
-    # A pool that is listed with its deck's basic lands has too few of them for its size.
-    is_balanced = size <= _A_FEW_CARDS_OVER or 3 * lands >= size
-    return SMALLEST_DECK <= size <= LARGEST_DECK and has_mana and is_balanced
+    # A whole pool may be listed with the basic lands of its deck.
+    is_pool = size - basics >= _SMALLEST_DRAFTED_POOL and basics <= _MOST_BASICS_OF_A_POOL
+    is_pool = is_pool and size > _A_FEW_CARDS_OVER
+    return SMALLEST_DECK <= size <= LARGEST_DECK and has_mana and not is_pool
 
 
 def as_built(cards: Sequence[Card], sideboard: Sequence[Card] = ()) -> Deck:
