@@ -163,7 +163,7 @@ class Advisor:
         self, *, games: int | None = None, seed: int = 0, workers: int | None = None
     ) -> Forecast:
         """The set's expected real win rates: the stored ones, or else from this many new games."""
-        return forecast_of(self.context, games, seed, Workers(workers))
+        return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers))
 
     def _decks(
         self, given: Sequence[tuple[Deck | Cards, str, Role]]

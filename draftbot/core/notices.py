@@ -5,11 +5,14 @@ Code that passes something over, or falls back on something, only calls `log.war
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from draftbot.core.messages import Message
+
+Made = TypeVar("Made")
 
 _LOGGER = logging.getLogger("draftbot")
 _open_lists: ContextVar[tuple[list[str], ...]] = ContextVar("notices", default=())
@@ -44,6 +47,19 @@ def collect_notices() -> Iterator[list[str]]:
         yield notices
     finally:
         _open_lists.reset(token)
+
+
+def with_its_warnings(make: Callable[[], Made]) -> Callable[[], Made]:
+    """For a cache: makes it now, and repeats the warnings of that to each who takes it."""
+    with collect_notices() as notices:
+        made = make()
+
+    def take() -> Made:
+        for notice in notices:
+            _LOGGER.warning(notice)
+        return made
+
+    return take
 
 
 def take_notices() -> list[str]:

@@ -13,9 +13,10 @@ from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
 from draftbot.core.arrays import Floats, Indices
+from draftbot.core.notices import with_its_warnings
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.basis import Basis, basis_of
-from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.gathering import evidence_for, own_drafts_stamp
 from draftbot.models.picks.model import PickModel, SetScorer
 
 Arguments = ParamSpec("Arguments")
@@ -61,6 +62,7 @@ class SetContext:
         self.spec, self.scorer = spec, scorer
         self.code, self.catalog, self.model = spec.code, scorer.catalog, scorer.model
         self.statistics = statistics_for(spec.code)
+        self.own_drafts = own_drafts_stamp(spec.code, scorer.evidence)
         self.made: dict[Hashable, Any] = {}
         """See `once_per_set`."""
 
@@ -107,9 +109,22 @@ class SetContext:
         )
 
 
-@lru_cache(maxsize=_CONTEXTS_KEPT)
 def context_of(spec: SetSpec) -> SetContext:
     """Raises UnknownSetError or FormatError."""
+    context = _kept_context(spec)()
+    # It learns from the saved drafts, and a running server must answer as a new process would.
+    if context.own_drafts == own_drafts_stamp(spec.code, context.scorer.evidence):
+        return context
+    _kept_context.cache_clear()
+    return _kept_context(spec)()
+
+
+@lru_cache(maxsize=_CONTEXTS_KEPT)
+def _kept_context(spec: SetSpec) -> Callable[[], SetContext]:
+    return with_its_warnings(lambda: _new_context(spec))
+
+
+def _new_context(spec: SetSpec) -> SetContext:
     model = PickModel(spec.model) if spec.model else PickModel.for_set(spec.code)
     catalog = spec.catalog(model.folder)
     return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog)))
@@ -123,8 +138,8 @@ def once_per_set(
     @wraps(make)
     def kept(context: SetContext, /, *given: Arguments.args, **named: Arguments.kwargs) -> Made:
         if (key := (make, *given, *named.items())) not in context.made:
-            context.made[key] = make(context, *given, **named)
-        made: Made = context.made[key]
+            context.made[key] = with_its_warnings(lambda: make(context, *given, **named))
+        made: Made = context.made[key]()
         return made
 
     return kept

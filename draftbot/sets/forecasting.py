@@ -116,12 +116,14 @@ def usual_games() -> int:
 
 
 def _new_forecast(catalog: Catalog, games: int, seed: int, workers: Workers) -> Forecast:
-    cards, effects = rated_cards(catalog), effects_for(with_basic_lands(catalog))
-    if (path := forecast_path(BUNDLED, catalog.code)).exists():
+    cards, path = rated_cards(catalog), forecast_path(BUNDLED, catalog.code)
+    if not path.exists():
+        _check_readable(catalog.code, cards)
+    effects = effects_for(with_basic_lands(catalog))
+    if path.exists():
         scores = _bundled_scores(path)
         cards = [card for card in cards if card.name in scores.cards]
     else:
-        _check_readable(catalog.code, cards)
         cards = with_features(cards)
         scores = load_model().scores(cards, inputs_of(cards, effects))
     played = playtest_of(catalog, effects, games, seed, workers) if games else None

@@ -27,7 +27,7 @@ class _Summaries:
     drafts: list[DraftSummary]
     notices: list[str]
     files: list[str]
-    """The log, and where a review that looks ahead would keep its costs."""
+    """The log, where a review that looks ahead would keep its costs, and what else it rests on."""
     stamps: list[str]
 
 
@@ -35,15 +35,20 @@ def summaries_in(
     resolver: Resolver, paths: Sequence[Path], progress: Steps
 ) -> Iterator[DraftSummary]:
     """A file that cannot be read costs a warning."""
+    resolver.log = resolver.log or next(iter(paths), None)
     saved, set_stamp = cache(SavedDrafts), cache(partial(advice_stamp, spec=resolver.base))
 
     def stamps(drafts: Sequence[DraftSummary], files: Sequence[str]) -> list[str]:
         codes = sorted({draft.set if draft.is_reviewed else "" for draft in drafts})
-        return [*(files_stamp([Path(name)]) for name in files), *map(set_stamp, codes)]
+        # Without Arena's database, a new set's cards are unknown.
+        database = ["database"] if resolver.lookup.database() else []
+        return [*(files_stamp([Path(name)]) for name in files), *map(set_stamp, codes), *database]
 
     def resolve(files: list[str], logged: LoggedDraft) -> Draft:
         draft = with_advice_shown(resolver.draft(logged), saved)
         files.append(str(outlooks_path(draft)))
+        if draft.context.own_drafts is not None and str(drafts_folder()) not in files:
+            files.append(str(drafts_folder()))
         return draft
 
     new: list[tuple[Path, str, list[LoggedDraft], list[str]]] = []
@@ -65,7 +70,9 @@ def summaries_in(
         made, files = [], [str(path.absolute())]
         for draft in drafts:
             progress(done, total, "Reviewing drafts, once only")
-            made.append(summary_of(draft, partial(resolve, files)))
+            with collect_notices() as more:
+                made.append(summary_of(draft, partial(resolve, files)))
+            notices.extend(notice for notice in more if notice not in notices)
             done += 1
         found = _Summaries(made, notices, files, [as_read, *stamps(made, files)[1:]])
         can_keep = can_keep and keep(_cache_of(path), found)

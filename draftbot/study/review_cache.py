@@ -39,7 +39,7 @@ def cache_path(kind: str, key: str) -> Path:
 def path_for(draft: Draft, kind: str, *settings: object) -> Path:
     """Its name changes with the draft, the settings, and whatever the advice rests on."""
     spec = draft.context.spec
-    added = [card.name for card in spec.added]
+    added = [*(card.name for card in spec.added), *(draft.context.own_drafts or ())]
     return cache_path(kind, digest(draft.log, settings, advice_stamp(spec.code, spec), added))
 
 

@@ -42,6 +42,17 @@ def evidence_for(catalog: Catalog) -> Evidence:
     return _with_own_drafts(evidence, catalog) if wants_more else evidence
 
 
+def own_drafts_stamp(code: str, evidence: Evidence) -> tuple[object, ...] | None:
+    """Of the saved drafts that such evidence would now count. None if it takes none."""
+    if not (evidence.lacks_positions or evidence.own_drafts):
+        return None
+    if not (home() / "drafts").exists():
+        return ()
+    from draftbot.datasets.own_drafts import drafts_with_people  # noqa: PLC0415 (start-up time)
+
+    return tuple((draft.identity, len(draft.turns)) for draft in drafts_with_people(code))
+
+
 def _with_own_drafts(evidence: Evidence, catalog: Catalog) -> Evidence:
     """Only what others passed counts: the player's own picks may be just our advice."""
     from draftbot.datasets.own_drafts import sightings_in_saved_drafts  # noqa: PLC0415 (start-up time)
