@@ -109,17 +109,18 @@ def read_lists(
     within: SetContext | None = None,
 ) -> tuple[SetContext, list[Pool | Deck]]:
     """All of one set. One refusal names the bad lines of them all."""
-    read = list[tuple[CardList, list[Entry]]]()
+    read, find_context = list[tuple[CardList, list[Entry]]](), resolver.context_for_pool
     for listed in lists:
         if isinstance(listed.given, LoggedDraft):
             draft = read_draft(resolver, listed.given, code)
             within, (item, given) = within or draft.context, _from_log(listed, draft)
+            find_context = resolver.context_for
         else:
             item, given = listed, list(listed.given)
         read.append((item, [*given, *(e._replace(board=Board.SIDE) for e in item.sideboard)]))
         if not read[-1][1]:
             raise DraftbotError(f"the {'pool' if item.role is Role.POOL else 'deck'} is empty.")
-    context = resolver.context_for([e for _, entries in read for e in entries], code, within)
+    context = find_context([e for _, entries in read for e in entries], code, within)
     with Matcher(context.deck_cards, resolver.store) as matcher:
         found = [_pool_or_deck(item, entries, matcher) for item, entries in read]
     for (item, _), cards in zip(read, found, strict=True):

@@ -4,9 +4,10 @@ import logging
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from draftbot.advisor.draft import Draft, names_in, renamed
@@ -15,13 +16,13 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.languages import HOW_TO_GET_ENGLISH
 from draftbot.cards.lists import HOW_TO_SEPARATE, Entry
 from draftbot.cards.lookup import CardDatabase
-from draftbot.cards.mana import COLORS
+from draftbot.cards.mana import BASIC_LANDS, COLORS
 from draftbot.cards.names import SHORTEST_PART, name_key
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import is_arena_cube
 from draftbot.cards.store import MIXED, NO_SET
 from draftbot.core.errors import UnknownCardError, UnknownSetError
-from draftbot.core.files.storage import is_set_code, set_code
+from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.models.context import SetContext, SetSpec, context_of
@@ -36,10 +37,9 @@ DatabaseFinder = Callable[[Path | None], CardDatabase | None]
 
 _PACK_SIZES = range(10, 31)
 _DRAFTS_REMEMBERED = 16
+_FEWEST_TO_TELL_A_POOL = 15
 _NEWEST_LISTED = 3
 _MOST_CANDIDATES = 40
-# Fewer cards of a cube than this may all be from one set by chance.
-_FEWEST_TO_TELL_A_CUBE = 10
 _BASICS = tuple(map(Card.basic_land, COLORS))
 
 
@@ -62,8 +62,8 @@ class Resolver:
         self._find_database = find_database
         self.base = SetSpec(NO_SET, model, tuple(card_files))
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
-        self._drafted = list[SetSpec]()
-        """Newest first. A card that a log has shown outside its set's table can then be typed too."""
+        self.followed: LoggedDraft | None = None
+        """The live draft, which may not be saved."""
         self._refreshing = threading.Lock()
         self._database: Path | None = None
         self.forget()
@@ -108,12 +108,12 @@ class Resolver:
     def sets(self) -> list[SetOnHand]:
         """The one asked for, the newest that only Arena has, and then those on hand."""
         rows = {row.set: row for row in self._sets_on_hand}
-        drafted = {spec.code for spec in self._drafted if spec.is_whole_set}
         in_arena = self.lookup.database_sets()
         newest = {
             code: SetOnHand(code, len(names), "arena", "generalist", False, False, False)
             for at, (code, names) in enumerate(in_arena.items())
-            if code not in rows and (at < _NEWEST_LISTED or code in {*drafted, self.code})
+            if code not in rows
+            and (at < _NEWEST_LISTED or code == self.code or any(self._drafts_of(code)))
         }
         rows = newest | dict(sorted(rows.items(), key=lambda item: item[1].model == "generalist"))
         if code := self._default_code:
@@ -138,8 +138,8 @@ class Resolver:
         if not (code := set_code(code) if code else self._default_code):
             raise UnknownSetError("there are no cards to tell the set from.", Action.NAME_SET())
         spec = self._spec(code)
-        is_drafted = any(drafted.code == code for drafted in self._drafted)
-        if not (spec.is_whole_set or code == NO_SET or is_arena_cube(code) or is_drafted):
+        is_known = spec.is_whole_set or code == NO_SET or is_arena_cube(code)
+        if not (is_known or any(self._drafts_of(code))):
             if self._stamp != stored_sets_stamp():
                 self.forget()
                 return self.spec(code)
@@ -172,30 +172,69 @@ class Resolver:
     ) -> SetContext:
         """With whatever these names need besides the set's table, or besides `within`."""
         context = within or self.context(code or self.code or self._set_of(entries))
-        spec, names = context.spec, [entry.name for entry in entries if not entry.may_be_title]
-        if not (missing := [name for name in names if not context.deck_cards.get(name)]):
-            return context
-        drafted = [other for other in self._drafted if other.code == spec.code]
-        # The deck of a draft must get the figures that it got at the table.
-        for other in drafted if within is None else ():
-            if all(map(Catalog(spec.code, other.added).get, missing)):
-                return context_of(replace(other, generation=spec.generation))
-        guests = Catalog(spec.code, (card for other in drafted for card in other.added))
-        found = [*filter(None, map(guests.get, missing))]
+        spec, cards = context.spec, context.deck_cards
+        missing = [*dict.fromkeys(entry.name for entry in entries if not cards.get(entry.name))]
         if not spec.is_whole_set:
-            found += self._from_anywhere(entry.name for entry in entries)
-        new = {card.name: card for card in found if not context.catalog.get(card.name)}
-        return context_of(replace(spec, added=(*spec.added, *new.values()))) if new else context
-
-    def _from_anywhere(self, names: Iterable[str]) -> Iterable[Card]:
-        """The card that each name fits; or those that it might, for the matcher to refuse it with."""
-        for name in dict.fromkeys(names):
-            keys = [name]
-            if not self.lookup.printings(keys) and len(key := name_key(name)) >= SHORTEST_PART:
-                keys = self.lookup.keys_with(key)[:_MOST_CANDIDATES] or self.lookup.keys_near(key)
-            cards = [
-                replace(p.card, in_boosters=True) for p in self.lookup.printings(keys).values()
+            titles = {entry.name for entry in entries if entry.may_be_title}
+            found = [
+                *self._from_anywhere([n for n in missing if n not in titles or self._has(n)], spec)
             ]
+        elif lacking := [
+            name for name in missing if self.knows(name) or not cards.fitting(name)[1]
+        ]:
+            # A card that a log has shown outside its set's table can be typed too.
+            shown = {name for draft in self._drafts_of(spec.code) for name in names_in(draft)}
+            guests = Catalog(spec.code, self._guests(sorted(shown), context.catalog, spec).values())
+            fits = ([guests.get(n)] if self.knows(n) else guests.fitting(n)[1] for n in lacking)
+            found = [card for fitting in fits for card in fitting if card]
+        else:
+            return context
+        new = Catalog(spec.code, (card for card in found if not cards.get(card.name))).cards
+        return context_of(replace(spec, added=(*spec.added, *new))) if new else context
+
+    def context_for_pool(
+        self, entries: Sequence[Entry], code: str | None = None, within: SetContext | None = None
+    ) -> SetContext:
+        """The cards of a draft get the figures that they got at its table."""
+        context = self.context_for(entries, code, within)
+        names = {card.name for entry in entries if (card := context.catalog.get(entry.name))}
+        names -= {*BASIC_LANDS.values()}
+        if len(names) >= _FEWEST_TO_TELL_A_POOL:
+            for draft in self._drafts_of(context.code):
+                if names <= {*draft.pool}:
+                    return self.context_for(entries, within=self.draft(draft, context.code).context)
+        return context
+
+    def _drafts_of(self, code: str) -> Iterator[LoggedDraft]:
+        """The live one and the latest saved ones, so that every process knows the same."""
+        if self.followed and self.followed.set_code == code:
+            yield self.followed
+        if (home() / "drafts").exists():
+            from draftbot.datasets.own_drafts import saved_of  # noqa: PLC0415 (start-up time)
+
+            yield from islice(saved_of(code), _DRAFTS_REMEMBERED)
+
+    def _has(self, name: str) -> bool:
+        return bool(self.lookup.printings([name]))
+
+    def _guests(self, names: Iterable[str], table: Catalog, spec: SetSpec) -> dict[str, Card]:
+        """For those that the table lacks. A card is the same by its name and by any of its ids."""
+        found = self.lookup.printings(name for name in names if not table.get(name))
+        named = self.lookup.printings(printing.card.name for printing in found.values())
+        is_open = not spec.is_whole_set
+        return {
+            name: table.get(printing.card.name)
+            or replace(named.get(printing.card.name, printing).card, in_boosters=is_open)
+            for name, printing in found.items()
+        }
+
+    def _from_anywhere(self, names: Iterable[str], spec: SetSpec) -> Iterable[Card]:
+        """The card that each name fits; or those that it might, for the matcher to refuse it with."""
+        for name in names:
+            keys = [name]
+            if not self._has(name) and len(key := name_key(name)) >= SHORTEST_PART:
+                keys = self.lookup.keys_with(key)[:_MOST_CANDIDATES] or self.lookup.keys_near(key)
+            cards = [*self._guests(keys, Catalog(NO_SET, ()), spec).values()]
             yield from Catalog(NO_SET, cards).fitting(name)[1] or cards
 
     def context_for_oracle_ids(self, asked: str, ids: Collection[str | None]) -> SetContext:
@@ -222,20 +261,21 @@ class Resolver:
         if not entries or (code := self._printed_in(entries)):
             return code if entries else None
         names = [entry.name for entry in entries]
-        # The cards of a draft of several sets, or of a cube, are of no one set.
-        for spec in self._drafted:
-            is_likely = not spec.is_whole_set and len(set(names)) >= _FEWEST_TO_TELL_A_CUBE
-            if is_likely and all(map(Catalog(spec.code, spec.added).get, names)):
-                return spec.code
         codes = self._finder.likeliest(names)
+        if codes == [NO_SET] and not self._finder.files:
+            raise UnknownSetError(
+                "no one set has even half of these cards.",
+                *(Action.REMOVE_STRAYS(), Action.NAME_SET(), Action.MIX_SETS()),
+            )
         codes = [code for code in codes if code in self._model_sets] or codes
         if not codes and len(self._model_sets) == 1:
             return self._model_sets[0]
         if not codes and sum(map(self.knows, names[0].split(","))) > 1:
             raise UnknownCardError(f'"{names[0]}" is several cards. {HOW_TO_SEPARATE}')
         if not codes:
+            unknown = next((name for name in names if not self._has(name)), names[0])
             raise UnknownSetError(
-                f'no set on hand has "{names[0][:80]}".',
+                f'no set on hand has "{unknown[:80]}".',
                 *(Action.CHECK_NAME(), Action.NAME_SET(), Action.FETCH_ANY()),
             )
         codes.sort(key=lambda code: not bundled_folder(code).exists())
@@ -263,35 +303,22 @@ class Resolver:
         names = list(dict.fromkeys(names_in(logged)))
         is_asked = code and code == self.code
         spec = self.spec() if is_asked else self._spec(code or self._set_logged(logged, names))
-        catalog = context_of(spec).catalog
-        found = {name: catalog.get(name) for name in (*names, *logged.deck, *logged.sideboard)}
-        unknown = [name for name, card in found.items() if card is None]
-        for name, printing in self.lookup.printings(unknown).items():
-            found[name] = catalog.get(printing.card.name) or printing.card
-        guests = {
-            card.name: replace(card, in_boosters=not spec.is_whole_set)
-            for card in map(found.get, names)
-            if card and not catalog.get(card.name)
-        }
+        catalog, every = context_of(spec).catalog, [*names, *logged.deck, *logged.sideboard]
+        found = {name: catalog.get(name) for name in every} | self._guests(every, catalog, spec)
+        guests = [card for card in map(found.get, names) if card and not catalog.get(card.name)]
         # Arena's packs of a set may be smaller than the printed ones.
         takes, whole = logged.picks_a_turn, [t for t in logged.turns if t.pack and not t.is_typed]
         size = max((len(turn.pack) + turn.pick_number * takes for turn in whole), default=0)
         spec = replace(
             spec,
-            added=(*spec.added, *guests.values()),
+            added=(*spec.added, *Catalog(spec.code, guests)),
             pack_size=size if size in _PACK_SIZES and size != catalog.pack_size else None,
         )
-        if spec.added:
-            # A draft only gains cards, so its earlier states are of no more use.
-            cards = set(spec.added)
-            others = (o for o in self._drafted if o.code != spec.code or not cards >= set(o.added))
-            self._drafted = [spec, *others][:_DRAFTS_REMEMBERED]
         named = renamed(logged, spec.code, lambda name: getattr(found[name], "name", name))
         return Draft(context_of(spec), named, takes)
 
     def _set_logged(self, logged: LoggedDraft, names: Sequence[str]) -> str:
         hint = logged.set_code if is_set_code(logged.set_code) else ""
-        is_cube = "cube" in logged.event.lower() and not self._finder.files
-        if is_cube and len(names) < _FEWEST_TO_TELL_A_CUBE:
-            return NO_SET
+        if "cube" in logged.event.lower() and not self._finder.files:
+            return self._finder.cube_of(names, hint)
         return self._finder.set_of(names, hint) or hint or NO_SET

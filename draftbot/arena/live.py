@@ -12,6 +12,7 @@ from pathlib import Path
 from draftbot.advisor.advice import Advice, advise
 from draftbot.advisor.draft import Draft, label_of
 from draftbot.advisor.evaluation import Evaluation, Report, evaluate
+from draftbot.advisor.reading import read_pack
 from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import TableView, draft_view
 from draftbot.arena.background import Background
@@ -20,14 +21,14 @@ from draftbot.arena.following import Follower
 from draftbot.arena.jobs import described
 from draftbot.arena.paths import find_log
 from draftbot.arena.table_notes import TableNotes
-from draftbot.cards.lists import Matcher, entries_of
+from draftbot.cards.lists import entries_of
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import Action, framed
 from draftbot.core.notices import collect_notices
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
 from draftbot.drafting.limit import Limit
-from draftbot.models.context import SetSpec
+from draftbot.models.context import SetSpec, context_of
 from draftbot.models.picks.inputs import PACKS
 from draftbot.study.saved_drafts import SavedDrafts, drafts_folder
 
@@ -105,7 +106,7 @@ class LiveDraft:
     def type_pack(self, text: str) -> None:
         """For a pack that the log left out; typing again replaces it. Raises DraftbotError."""
         entries = entries_of(text, "pack")
-        if not 0 < sum(entry.copies for entry in entries) <= LARGEST_PACK:
+        if sum(entry.copies for entry in entries) > LARGEST_PACK:
             raise FormatError(f"type from 1 to {LARGEST_PACK} cards, separated by ';'.")
         with self._changed:
             draft = self.draft
@@ -113,10 +114,8 @@ class LiveDraft:
                 raise DraftbotError("no draft is waiting for a pack.", Action.ASK_FOR_A_PICK())
             if draft.waiting and not draft.waiting.turn.is_typed:
                 raise DraftbotError("the log already shows this pack.")
-            context = self.resolver.context_for(entries, within=draft.context)
-            with Matcher(context.catalog, self.resolver.store) as matcher:
-                cards = matcher.cards(entries)
-            self._notes.type_pack(draft.next_place, tuple(card.name for card in cards))
+            _, read = read_pack(self.resolver, entries, within=draft.context)
+            self._notes.type_pack(draft.next_place, tuple(c.name for c in read.situation.pack))
             self._advise()
 
     def refresh(self) -> None:
@@ -169,15 +168,19 @@ class LiveDraft:
             logged = self._current()
             was_finished = self.draft and self.draft.is_finished
             self.draft = self._resolved(logged) if logged else None
-            if logged and was_finished and self.draft and not self.draft.is_finished:
-                # A context learns from the saved drafts when it is made.
-                self.resolver.forget()
+            self.resolver.followed = self.draft.log if self.draft else None
+            if was_finished and self.draft and not self.draft.is_finished:
                 self._warnings.clear()
-                self.draft = self._resolved(logged)
             self._begin_work()
             self._publish()
         with self._reporting("saving"):
             self._save()
+        # Once it is saved whole, the advice on its set learns from it, here as everywhere.
+        if (
+            self.draft
+            and self.draft.context.own_drafts != context_of(self.draft.context.spec).own_drafts
+        ):
+            self._advise()
 
     def _resolved(self, logged: LoggedDraft) -> Draft:
         """With what was saved of it and what was typed, which may bring cards of their own."""
@@ -207,7 +210,8 @@ class LiveDraft:
 
     def _begin_work(self) -> None:
         draft, limit = self.draft, self.limit
-        subject = draft and (draft.context.spec, draft.pack, draft.log.pool, draft.log.deck)
+        rests_on = draft and (draft.context.spec, draft.context.own_drafts)
+        subject = draft and (rests_on, draft.pack, draft.log.pool, draft.log.deck)
         if subject == self._work.subject:
             return
         work = self._work = _Work(subject)

@@ -114,12 +114,13 @@ class CardLookup:
         return self._names
 
     def keys_with(self, part: str) -> list[str]:
-        """Of the names anywhere that hold this key."""
+        """Of the names anywhere that hold this key, those that start with it first."""
         self.database_sets()
         on_hand = (
             key for keys in self._store.keys.values() if part in keys for key in keys.split()
         )
-        return [key for key in dict.fromkeys([*on_hand, *self._ids]) if part in key]
+        keys = (key for key in dict.fromkeys([*on_hand, *self._ids]) if part in key)
+        return sorted(keys, key=lambda key: not key.startswith(part))
 
     def keys_near(self, key: str) -> list[str]:
         """Of the few names anywhere that this could be a mistyping of."""

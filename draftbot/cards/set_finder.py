@@ -9,7 +9,8 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, Fit
 from draftbot.cards.lookup import CardDatabase, CardLookup
 from draftbot.cards.names import SHORTEST_PART, name_key
-from draftbot.cards.store import MIXED, NO_SET, CatalogStore, indexed, keys_of
+from draftbot.cards.set_names import is_arena_cube
+from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_keys, indexed, keys_of
 from draftbot.core.files.storage import is_set_code
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ _MOST_COMPARED = 20
 _MOST_TRIED = 12
 _MOST_MIXED = 3
 _LEAST_LIKENESS = 85
+# Fewer cards of a cube than this may all be from one set by chance.
+_FEWEST_TO_TELL_A_CUBE = 10
 
 
 class SetFinder:
@@ -71,15 +74,32 @@ class SetFinder:
         elsewhere = self.lookup.printings(name for name in renamed if not hinted.get(name))
         return NO_SET if len(elsewhere) > len(names) * share else logged
 
+    def cube_of(self, names: Sequence[str], logged: str = "") -> str:
+        """The cube on hand that has most of the cards, or `NO_SET`. Never a set, whatever it has."""
+        if len(names) < _FEWEST_TO_TELL_A_CUBE:
+            return logged or NO_SET
+        names, sets = self._named(names), {*bundled_keys(), *self.lookup.database_sets()}
+        cubes = (code for code in self.store.user_sets if code not in sets or is_arena_cube(code))
+        counts = {code: self._count(code, names) for code in cubes}
+        best = max(counts, key=lambda code: (counts[code], code == logged), default=NO_SET)
+        return best if 2 * counts.get(best, 0) > len(names) else NO_SET
+
+    def _named(self, names: Sequence[str]) -> list[str]:
+        printings = self.lookup.printings(filter(str.isdecimal, names))
+        return [printings[name].card.name if name in printings else name for name in names]
+
     def likeliest(self, names: Iterable[str]) -> list[str]:
-        """For typed names: the sets that tie for fitting the most lines, those on hand first."""
+        """For typed names: the sets that tie for fitting the most lines, those on hand first.
+
+        Where no set fits half of many lines, it is `NO_SET`, or none if those are unknown too.
+        """
         names = list(dict.fromkeys(names))
         if code := self._in_files(names):
             return [code]
         if codes := _with_all(names, self.store.keys):
             return codes
         # A part of a name counts as a whole one does, or one stray card would outweigh many.
-        texts = self.store.keys | self._database_keys()
+        names, texts = self._named(names), self.store.keys | self._database_keys()
         typed = {name: name_key(name) for name in names if not name.isdecimal()}
         loose = {n: key for n, key in typed.items() if not self.store.sets_with(n)}
         words = [indexed(name) for name in names if name not in loose]
@@ -93,6 +113,11 @@ class SetFinder:
         tried = [code for code, count in counts.most_common(_MOST_TRIED) if 2 * count > most]
         scores = {code: self._score(code, names, loose) for code in tried}
         best = max(scores.values(), default=(0, 0))
+        if len(names) >= _FEWEST_TO_TELL_A_CUBE and 2 * best[0] < len(names):
+            known = sum(
+                max(_part_count([key], t) for t in texts.values()) for key in typed.values()
+            )
+            return [NO_SET] if 2 * known > len(names) else []
         return [code for code in texts if scores.get(code) == best and best[0]]
 
     def _score(self, code: str, names: Sequence[str], loose: Collection[str]) -> tuple[int, int]:

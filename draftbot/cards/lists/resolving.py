@@ -107,8 +107,7 @@ class Matcher:
         # A program writes whole words, and the inside of a word could fit any title.
         is_typed = not (entry.may_be_title or entry.printing or is_foreign)
         card = catalog.find(name, Fit.INSIDE_A_WORD if is_typed else Fit.START_OF_A_WORD)
-        if entry.may_be_title or catalog.fitting(name)[0] < Fit.FIRST_WORDS:
-            self._readings[name] = card.name
+        self._readings[name] = card.name
         return card
 
     def _refuse(self, entry: Entry, error: DraftbotError) -> None:
