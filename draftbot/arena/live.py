@@ -163,7 +163,7 @@ class LiveDraft:
             return next(reversed(log.drafts), None)
         return current
 
-    def _advise(self) -> None:
+    def _advise(self, is_repeat: bool = False) -> None:
         with self._reporting("advising"):
             logged = self._current()
             was_finished = self.draft and self.draft.is_finished
@@ -171,16 +171,15 @@ class LiveDraft:
             self.resolver.followed = self.draft.log if self.draft else None
             if was_finished and self.draft and not self.draft.is_finished:
                 self._warnings.clear()
+                self._prepared.clear()
             self._begin_work()
             self._publish()
         with self._reporting("saving"):
             self._save()
-        # Once it is saved whole, the advice on its set learns from it, here as everywhere.
-        if (
-            self.draft
-            and self.draft.context.own_drafts != context_of(self.draft.context.spec).own_drafts
-        ):
-            self._advise()
+            # Once it is saved whole, the advice on its set learns from it, here as everywhere.
+            context = self.draft.context if self.draft and not is_repeat else None
+            if context and context.own_drafts != context_of(context.spec).own_drafts:
+                self._advise(is_repeat=True)
 
     def _resolved(self, logged: LoggedDraft) -> Draft:
         """With what was saved of it and what was typed, which may bring cards of their own."""
