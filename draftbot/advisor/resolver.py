@@ -173,23 +173,9 @@ class Resolver:
         """With whatever these names need besides the set's table, or besides `within`."""
         context = within or self.context(code or self.code or self._set_of(entries))
         spec, cards = context.spec, context.deck_cards
-        missing = [*dict.fromkeys(entry.name for entry in entries if not cards.get(entry.name))]
-        if not spec.is_whole_set:
-            titles = {entry.name for entry in entries if entry.may_be_title}
-            found = [
-                *self._from_anywhere([n for n in missing if n not in titles or self._has(n)], spec)
-            ]
-        elif lacking := [
-            name for name in missing if self.knows(name) or not cards.fitting(name)[1]
-        ]:
-            # A card that a log has shown outside its set's table can be typed too.
-            shown = {name for draft in self._drafts_of(spec.code) for name in names_in(draft)}
-            guests = Catalog(spec.code, self._guests(sorted(shown), context.catalog, spec).values())
-            fits = ([guests.get(n)] if self.knows(n) else guests.fitting(n)[1] for n in lacking)
-            found = [card for fitting in fits for card in fitting if card]
-        else:
-            return context
-        new = Catalog(spec.code, (card for card in found if not cards.get(card.name))).cards
+        missing = [entry for entry in entries if not cards.get(entry.name)]
+        find = self._shown_in_logs if spec.is_whole_set else self._from_anywhere
+        new = Catalog(spec.code, (c for c in find(missing, context) if not cards.get(c.name))).cards
         return context_of(replace(spec, added=(*spec.added, *new))) if new else context
 
     def context_for_pool(
@@ -214,27 +200,34 @@ class Resolver:
 
             yield from islice(saved_of(code), _DRAFTS_REMEMBERED)
 
-    def _has(self, name: str) -> bool:
-        return bool(self.lookup.printings([name]))
-
     def _guests(self, names: Iterable[str], table: Catalog, spec: SetSpec) -> dict[str, Card]:
         """For those that the table lacks. A card is the same by its name and by any of its ids."""
         found = self.lookup.printings(name for name in names if not table.get(name))
-        named = self.lookup.printings(printing.card.name for printing in found.values())
-        is_open = not spec.is_whole_set
+        named = self.lookup.printings(card.name for _, card in found.values())
         return {
-            name: table.get(printing.card.name)
-            or replace(named.get(printing.card.name, printing).card, in_boosters=is_open)
-            for name, printing in found.items()
+            name: table.get(card.name)
+            or replace(named.get(card.name, found[name]).card, in_boosters=not spec.is_whole_set)
+            for name, (_, card) in found.items()
         }
 
-    def _from_anywhere(self, names: Iterable[str], spec: SetSpec) -> Iterable[Card]:
+    def _shown_in_logs(self, entries: Sequence[Entry], context: SetContext) -> Iterator[Card]:
+        """A card that a log has shown outside its set's table can be typed too."""
+        table = context.catalog
+        if names := [e.name for e in entries if self.knows(e.name) or not table.fitting(e.name)[1]]:
+            shown = {name for draft in self._drafts_of(context.code) for name in names_in(draft)}
+            guests = Catalog(NO_SET, self._guests(sorted(shown), table, context.spec).values())
+            for name in names:
+                yield from (
+                    guests.fitting(name)[1] if guests.get(name) or not self.knows(name) else ()
+                )
+
+    def _from_anywhere(self, entries: Sequence[Entry], context: SetContext) -> Iterator[Card]:
         """The card that each name fits; or those that it might, for the matcher to refuse it with."""
-        for name in names:
-            keys = [name]
-            if not self._has(name) and len(key := name_key(name)) >= SHORTEST_PART:
+        for name, may_be_title in dict.fromkeys((e.name, e.may_be_title) for e in entries):
+            keys, key = [name], name_key(name)
+            if not (may_be_title or self.lookup.printings(keys)) and len(key) >= SHORTEST_PART:
                 keys = self.lookup.keys_with(key)[:_MOST_CANDIDATES] or self.lookup.keys_near(key)
-            cards = [*self._guests(keys, Catalog(NO_SET, ()), spec).values()]
+            cards = [*self._guests(keys, Catalog(NO_SET, ()), context.spec).values()]
             yield from Catalog(NO_SET, cards).fitting(name)[1] or cards
 
     def context_for_oracle_ids(self, asked: str, ids: Collection[str | None]) -> SetContext:
@@ -273,7 +266,7 @@ class Resolver:
         if not codes and sum(map(self.knows, names[0].split(","))) > 1:
             raise UnknownCardError(f'"{names[0]}" is several cards. {HOW_TO_SEPARATE}')
         if not codes:
-            unknown = next((name for name in names if not self._has(name)), names[0])
+            unknown = next((n for n in names if not self.lookup.printings([n])), names[0])
             raise UnknownSetError(
                 f'no set on hand has "{unknown[:80]}".',
                 *(Action.CHECK_NAME(), Action.NAME_SET(), Action.FETCH_ANY()),
