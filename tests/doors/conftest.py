@@ -8,7 +8,10 @@ from draftbot.advisor.resolver import Resolver
 from draftbot.arena.background import Background
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.live import LiveDraft
+from draftbot.cards import store
 from draftbot.drafting.limit import Limit
+from draftbot.games.magic import effect_tables
+from draftbot.models.picks import model
 from draftbot.sets.cubes import fetch_cube
 from draftbot.study.saved_drafts import SavedDrafts
 from draftbot.web.state import ServerState
@@ -44,6 +47,19 @@ def home(home, folder, monkeypatch):
     yield folder / "home"
     for kept in ("drafts", "reviews"):
         shutil.rmtree(folder / "home" / kept, ignore_errors=True)
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _bundled_files_are_read_once():
+    """Each run of the terminal would read them again, which is a quarter of the suite's time."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module, reader in (
+            (store, "read_table"),
+            (effect_tables, "read_effects"),
+            (model, "open_graph"),
+        ):
+            patch.setattr(module, reader, cache(getattr(module, reader)))
+        yield
 
 
 class _Lasting(Background):
