@@ -24,6 +24,7 @@ from draftbot.cards.lists import Matcher, entries_of
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import Action, framed
 from draftbot.core.notices import collect_notices
+from draftbot.core.words import counted
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
 from draftbot.drafting.limit import Limit
@@ -309,4 +310,5 @@ class LiveDraft:
         if self.follower.looks_foreign and not self.draft:
             yield f"{self.follower.path.name} does not look like Arena's log."
         if (skipped := self.follower.log.skipped).count:
-            yield f"Unreadable lines in the log: {skipped.count}. The first is {skipped.reasons[0]}."
+            lines, first = counted(skipped.count, "line"), skipped.reasons[0]
+            yield f"Picks may be missing, since {lines} of Arena's log cannot be read ({first})."

@@ -29,6 +29,10 @@ class FormatError(DraftbotError):
     """A file is missing, cut off, of the wrong kind, or from a newer draftbot."""
 
 
+class NewerFormatError(FormatError):
+    """The file is sound, but from a newer draftbot."""
+
+
 class NetworkError(DraftbotError):
     """A service could not be reached or gave an unusable answer."""
 

@@ -10,6 +10,7 @@ from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import Member, files_in, members
 from draftbot.core.files.text import decode
 from draftbot.core.messages import combined, framed
+from draftbot.core.words import counted
 from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
@@ -53,13 +54,9 @@ def _read(
     if chosen is None:
         wanted = f"{count} drafts, so there is no number {number}" if count else "no draft or pool"
         raise FormatError(f"{name}: holds {wanted}.")
-    if others or skipped.count:
-        reasons = [
-            *skipped.reasons,
-            *(error.message for error in others if isinstance(error, FormatError)),
-        ]
-        counts = f"{name}: skipped {skipped.count} rows and {len(others)} files. "
-        log.warning(framed(counts, combined("; ", reasons[:3])))
+    for other in others:
+        skipped.add(other.message if isinstance(other, FormatError) else "a list of cards")
+    _report(name, skipped)
     if count > 1 and number is None:
         log.warning("%s holds %d drafts; taking the last. Choose with '%s#1'.", name, count, name)
     return chosen
@@ -80,7 +77,23 @@ def every_draft(path: Path) -> Iterator[LoggedDraft]:
         raise errors[0]
     for problem in errors:
         skipped.add(problem.message)
-    skipped.report(f"{path}: parts skipped")
+    _report(str(path), skipped)
+
+
+def _report(name: str, skipped: Skipped) -> None:
+    if skipped.first_damage:
+        log.warning(_about_damage(name, *skipped.first_damage))
+    elif skipped.count:
+        problem = f"{name}: left out {counted(skipped.count, 'part')} that cannot be read. "
+        log.warning(framed(problem, combined("; ", skipped.reasons[:3])))
+
+
+def _about_damage(name: str, picks: int, line: int) -> str:
+    where = f"after pick {picks}" if picks else "before its first pick"
+    return (
+        f"The draft saved in {name} is damaged {where}. To mend it, open draftbot while Arena's "
+        f"log still shows that draft, or delete line {line} of that file."
+    )
 
 
 def _drafts(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:

@@ -15,6 +15,8 @@ class Skipped:
     count: int = 0
     reasons: list[str] = field(default_factory=list)
     """The first few, each naming its place."""
+    first_damage: tuple[int, int] | None = None
+    """In a saved draft: how many picks come before it, and its line."""
 
     def add(self, reason: str) -> None:
         self.extend(Skipped(1, [reason]))

@@ -17,7 +17,12 @@ from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary, summary_of
 from draftbot.study.review import outlooks_path
 from draftbot.study.review_cache import advice_stamp, cache_path, digest, files_stamp, keep, kept
-from draftbot.study.saved_drafts import SavedDrafts, drafts_folder, with_advice_shown
+from draftbot.study.saved_drafts import (
+    SavedDrafts,
+    drafts_folder,
+    why_unreadable,
+    with_advice_shown,
+)
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +64,7 @@ def summaries_in(
             with collect_notices() as notices:
                 new.append((path, files_stamp([path]), list(every_draft(path)), notices))
         except FormatError as error:
-            log.warning(framed("", error.message, " It is left out."))
+            log.warning(framed("One log is left out. ", why_unreadable(path, error)))
     total, done, can_keep = sum(len(drafts) for _, _, drafts, _ in new), 0, True
     for path, as_read, drafts, notices in new:
         made, files = [], [str(path.absolute())]

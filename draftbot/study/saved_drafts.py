@@ -10,10 +10,10 @@ from pathlib import Path
 
 from draftbot.advisor.draft import Draft
 from draftbot.advisor.resolver import Resolver
-from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.errors import DraftbotError, FormatError, NewerFormatError
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home
-from draftbot.core.messages import Action, framed
+from draftbot.core.messages import Action
 from draftbot.datasets.arguments import read_argument
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft
@@ -42,6 +42,17 @@ def saved_draft(draft_id: str) -> Path:
         if path.stem == draft_id:
             return path
     raise FormatError(f'no saved draft is called "{draft_id[:80]}".')
+
+
+def why_unreadable(path: Path, error: FormatError) -> str:
+    """A player never wrote a saved draft, and has no use for the details of its format."""
+    is_sound = isinstance(error, NewerFormatError) or isinstance(error.__cause__, OSError)
+    if is_sound or path.parent != drafts_folder() or not path.exists():
+        return error.message
+    return (
+        f"The draft saved in {path} is too damaged to read. Delete that file; draftbot saves the "
+        "draft again if Arena's log still shows it."
+    )
 
 
 def path_for(draft: LoggedDraft) -> Path:
@@ -119,7 +130,7 @@ class SavedDrafts:
             if isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
                 self._remember(path, draft)
         except FormatError as error:
-            log.warning(framed("", error.message, " It is left as it is."))
+            log.warning(why_unreadable(path, error))
 
     def _remember(self, path: Path, draft: LoggedDraft) -> None:
         self._drafts[path] = draft
@@ -163,8 +174,11 @@ def draft_to_review(resolver: Resolver, name: str, code: str | None = None) -> D
     paths = [Path(part) for part in (name, name.rpartition("#")[0] or name)]
     if name != "-" and not any(path.exists() for path in paths):
         raise FormatError(f"{name}: no such file.")
-    if isinstance(logged := read_argument(name, "log"), list):
-        raise FormatError(f"{name}: not a draft log, but a list of cards.", Action.EVALUATE())
+    try:
+        if isinstance(logged := read_argument(name, "log"), list):
+            raise FormatError(f"{name}: not a draft log, but a list of cards.", Action.EVALUATE())
+    except FormatError as error:
+        raise FormatError(why_unreadable(paths[0], error)) from error
     resolver.log = resolver.log or paths[0]
     return with_advice_shown(resolver.draft(logged, code), SavedDrafts)
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.errors import DraftbotError, FormatError, NewerFormatError
 from draftbot.core.files import seals
 from draftbot.core.files.scratch import scratch_beside
 from draftbot.core.messages import Action, Remedy
@@ -211,7 +211,7 @@ def check_document(document: object, path: Path, kind: str, newest_version: int)
     ):
         raise damaged(path, f"not a draftbot {kind} file")
     if document["version"] > newest_version:
-        raise FormatError(
+        raise NewerFormatError(
             f"{path}: this {kind} has format version {document['version']}, newer than the "
             f"{newest_version} that this draftbot reads. Upgrade draftbot to open it."
         )

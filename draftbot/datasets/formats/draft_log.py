@@ -93,6 +93,8 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
                 draft.turns.append(_turn(record))
         except MISSHAPEN as error:
             skipped.add(f"line {number}: {reason_of(error)}")
+            if draft and not skipped.first_damage:
+                skipped.first_damage = sum(len(turn.taken) for turn in draft.turns), number
     if draft:
         yield _in_order(draft)
 
