@@ -7,7 +7,8 @@ import numpy as np
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
-from draftbot.core.records import Row
+from draftbot.core.records import Row, shown
+from draftbot.core.words import named, points, span
 from draftbot.decks.assessment import DeckList, notices_of
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
@@ -16,9 +17,11 @@ from draftbot.drafting.limit import Limit
 from draftbot.drafting.results import Paired
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.model import Evaluator, differences_from_first, win_rate_estimate
+from draftbot.models.picks.basis import basis_of_decks
 
 YOUR_DECK = "your deck"
 MOST_COMPARED = 12
+OPPONENTS = {"draft": "drafted decks", "sealed": "sealed decks", "deck": "that deck"}
 
 Interval = tuple[float, float]
 
@@ -36,11 +39,26 @@ class _Rival(DeckList):
     added: dict[str, int]
     removed: dict[str, int]
 
+    @shown
+    def outcome(self) -> str:
+        gap = f"{points(self.difference)} points ({span(self.difference_interval, points)})"
+        return f"{gap}; {self.verdict}"
+
+    @shown
+    def changes(self) -> dict[str, str]:
+        """Empty for the same cards."""
+        changes = {"In": named(self.added), "Out": named(self.removed)}
+        return changes if self.added or self.removed else {}
+
 
 @dataclass(frozen=True, eq=False)
 class OtherBuild(Paired, _Rival):
     build: str = ""
     """What sets it apart."""
+
+    @property
+    def headline(self) -> str:
+        return f"Other build, {self.build}: {self.outcome}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +81,26 @@ class Comparison(Row):
     games: int
     field: str
     evidence: list[str]
+    rests_on: str
     notices: list[str]
+    names: list[str]
+    """One for each deck."""
+
+    @shown
+    def summary(self) -> str:
+        if not any(deck.changes for deck in self.decks):
+            return "These are the same cards."
+        if self.best is None:
+            return f"Too close to call; {self.names[self.leader]} has the highest estimate."
+        return f"The best is {self.names[self.best]}."
 
 
 def compare(
-    context: SetContext, decks: Sequence[Deck], limit: Limit, sealed: bool | None = None
+    context: SetContext,
+    decks: Sequence[Deck],
+    limit: Limit,
+    sealed: bool | None = None,
+    names: Sequence[str] = (),
 ) -> Comparison:
     """Any games are a detail, and have no part in the verdict."""
     if not 2 <= len(decks) <= MOST_COMPARED:
@@ -98,6 +131,8 @@ def compare(
         games=limit.games,
         field="sealed" if is_sealed else "draft",
         evidence=evaluator.sources,
+        rests_on=basis_of_decks(context.statistics),
+        names=[names[at] if at < len(names) else f"deck {at + 1}" for at in range(len(decks))],
         notices=[
             framed(f"Deck {number}: ", notice)
             for number, deck in enumerate(decks, 1)

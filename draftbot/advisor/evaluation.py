@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from draftbot.advisor.building import BuildRequest, build
-from draftbot.advisor.comparison import OtherBuild, other_builds, rated_builds
+from draftbot.advisor.comparison import OPPONENTS, OtherBuild, other_builds, rated_builds
 from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists
 from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import DraftbotError
-from draftbot.core.records import Row, key
+from draftbot.core.records import Row, key, shown
+from draftbot.core.words import counted, percent, span
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.deck import Deck
 from draftbot.drafting.limit import Limit
-from draftbot.drafting.results import Games, Played
+from draftbot.drafting.results import Games, Matchup, Played
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.deck_scorer import win_chance
 
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
     import pandas
 
 _FEW_EXACT = 0.6
+_FEW_GAMES = 100
+_TROUBLE = {
+    "mulligan": "A mulligan",
+    "few_lands": "Under 4 lands on turn 5",
+    "missing_color": "A colour missing on turn 5",
+    "flood": "60% lands or more",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,6 +36,30 @@ class Report(Assessment, Games):
     predicted_against: float | None
     """Its expected real win rate against a single deck, if that is whom it played."""
     build_rows: list[OtherBuild] = field(metadata=key("builds"))
+
+    @shown
+    def games_summary(self) -> str:
+        return (
+            f"A bot won {percent(self.win_rate)} ({span(self.interval)}) with it in "
+            f"{counted(self.games, 'game')} against {OPPONENTS[self.field]}: "
+            f"{percent(self.on_play_win_rate)} on the play, {percent(self.on_draw_win_rate)} on the "
+            "draw. It plays some cards badly, so go by the expected win rate."
+        )
+
+    @shown
+    def named_trouble(self) -> dict[str, float]:
+        return {_TROUBLE[kind]: share for kind, share in self.mana_trouble.items()}
+
+    @shown
+    def main_matchups(self) -> list[Matchup]:
+        """Best first, of those with enough games to compare."""
+        rows = [row for row in self.matchup_rows if row.games >= _FEW_GAMES]
+        return sorted(rows, key=lambda row: -row.win_rate) if len(rows) > 1 else []
+
+    @shown
+    def support_summary(self) -> str:
+        cards = counted(sum(self.support.values()), "card")
+        return f"Simulated in full: {self.support['exact']} of {cards} besides basic lands."
 
     @property
     def cards(self) -> "pandas.DataFrame":

@@ -1,7 +1,6 @@
-"""All that is shown at the table. The terminal, the small window and the page each draw this."""
+"""All that is shown at the table. The terminal, the small window and the page only lay it out."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
@@ -9,14 +8,30 @@ from typing import Literal
 from draftbot.advisor.advice import Advice, Pack, advise
 from draftbot.advisor.draft import Draft, label_of
 from draftbot.advisor.evaluation import Report
+from draftbot.advisor.figures import PoolView, columns_of, legend_of, pool_view
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.signals import Signal, signals_of
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLORS
+from draftbot.cards.mana import COLOR_NAMES
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
-from draftbot.decks.deck import Deck, curve_of
+from draftbot.core.records import shown
+from draftbot.core.words import event_name, percent, rarity_mark
+from draftbot.decks.deck import Deck
+from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
+
+_LIKELY_BACK = 1 / 3
+_TITLES = {
+    "idle": "Waiting for a draft",
+    "waiting": "Waiting for the pack",
+    "picking": "Your pick",
+    "finished": "The draft is over",
+}
+_PROMPTS = {
+    "idle": "Join a draft in Arena, and each pack appears here as soon as you see it.",
+    "waiting": "If Arena shows a pack that is not here, type it, with ';' between its cards.",
+}
 
 
 @dataclass(frozen=True)
@@ -33,14 +48,9 @@ class CardView:
     is_land: bool
     arena_id: int | None
 
-
-@dataclass(frozen=True)
-class PoolView:
-    cards: dict[str, int] = field(default_factory=dict)
-    """Unknown cards too, under their labels."""
-    creatures: int = 0
-    colors: dict[str, int] = field(default_factory=dict)
-    curve: dict[int, int] = field(default_factory=dict)
+    @shown
+    def rarity_mark(self) -> str:
+        return rarity_mark(self.rarity)
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,8 @@ class DeckView:
     curve: dict[int, int]
     arena: str
     """The list that Arena imports."""
+    title: str
+    contents: str
     simulation: Report | None = None
 
 
@@ -98,6 +110,71 @@ class TableView:
     has_text: bool = True
     """False if the set's rules text is known to be nowhere on hand."""
 
+    @shown
+    def heading(self) -> str:
+        if self.state == "idle":
+            return self.title
+        place = f"pack {self.pack_number}, pick {self.pick_number}"
+        if self.state == "finished":
+            place = "finished" if self.wins is None else f"won {self.wins}, lost {self.losses}"
+        return f"{self.set} {event_name(self.event)}".strip() + f": {place}"
+
+    @shown
+    def title(self) -> str:
+        if self.deck:
+            return self.deck.title
+        return f"Take {' and '.join(self.take)}" if self.take else _TITLES[self.state]
+
+    @shown
+    def activity(self) -> str:
+        """What goes on while `is_working`."""
+        return "Playing simulated games" if self.deck else "Looking ahead"
+
+    @shown
+    def prompt(self) -> str:
+        """What the player of a live draft can do now."""
+        if self.is_typed:
+            return "You typed this pack. To correct it, type it again."
+        return _PROMPTS.get(self.state, "")
+
+    @shown
+    def columns(self) -> dict[str, list[str]]:
+        return columns_of(self.picks)
+
+    @shown
+    def legend(self) -> str:
+        return legend_of(self.columns)
+
+    @shown
+    def likely_back(self) -> dict[str, str]:
+        """The chance of each card that may well come back, unless it is the one to take."""
+        return {
+            pick.card: percent(pick.comes_back, 0)
+            for pick in self.picks
+            if (pick.comes_back or 0) >= _LIKELY_BACK and pick.card not in self.take
+        }
+
+    @shown
+    def color_names(self) -> dict[str, str]:
+        return COLOR_NAMES
+
+    @shown
+    def signal_summary(self) -> str:
+        ranked = sorted(self.signals, key=lambda signal: -abs(signal.score))
+        parts = [
+            f"{', '.join(names)} {'looks' if len(names) == 1 else 'look'} {verdict}"
+            for verdict in ("open", "cut")
+            if (names := [COLOR_NAMES[s.color] for s in ranked if s.verdict == verdict])
+        ]
+        return "; ".join(parts) or ("Nothing clear yet" if ranked else "")
+
+    @property
+    def lines(self) -> dict[str, str]:
+        """All around the pack, where there is room only for text."""
+        back = "; ".join([*map(" ".join, self.likely_back.items())][:2])
+        lines = self.pool.lines | {"Signals": self.signal_summary, "Back": back}
+        return {title: text for title, text in lines.items() if text}
+
 
 @lru_cache(maxsize=4096)
 def _card_view(card: Card) -> CardView:
@@ -119,20 +196,10 @@ def card_views(cards: Iterable[Card]) -> dict[str, CardView]:
     return {card.name: _card_view(card) for card in cards}
 
 
-def pool_view(pool: Sequence[Card], unknown: Iterable[str] = ()) -> PoolView:
-    colors = Counter("".join(card.colors for card in pool))
-    return PoolView(
-        dict(Counter([*(card.name for card in pool), *map(label_of, unknown)])),
-        sum(card.is_creature for card in pool),
-        {color: colors[color] for color in COLORS},
-        curve_of(pool),
-    )
-
-
 def deck_view(deck: Deck, simulation: Report | None = None) -> DeckView:
-    creatures, lands = sum(c.is_creature for c in deck.main), sum(c.is_land for c in deck.main)
-    parts = deck.colors, deck.cards, deck.sideboard
-    return DeckView(*parts, creatures, lands, deck.curve, deck.to_arena(), simulation)
+    counts = deck.cards, deck.sideboard, sum(card.is_creature for card in deck.main), deck.lands
+    words = deck.to_arena(), deck_title(deck), deck_contents(deck)
+    return DeckView(deck.colors, *counts, deck.curve, *words, simulation)
 
 
 def with_texts(cards: Mapping[str, CardView], texts: Mapping[str, str]) -> dict[str, CardView]:

@@ -63,5 +63,5 @@ def _database(live: LiveDraft) -> Check:
     try:
         database.check()
     except FormatError as error:
-        return Check("database", title, "problem", str(error), remedy)
+        return Check("database", title, "problem", error.message.problem, remedy)
     return Check("database", title, "ok", str(database.path))

@@ -7,7 +7,8 @@ from typing import Annotated
 from typer import Option
 
 from draftbot.cli import options
-from draftbot.cli.output import percent, print_json, print_table, say
+from draftbot.cli.output import print_json, print_table, say
+from draftbot.core.words import percent
 
 
 def cards(

@@ -1,7 +1,8 @@
 """`draftbot import`."""
 
 from draftbot.cli import options
-from draftbot.cli.output import counted, print_json, say
+from draftbot.cli.output import print_json, say
+from draftbot.core.words import counted
 
 
 def import_(

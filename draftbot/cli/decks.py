@@ -271,5 +271,5 @@ def draft(
         if as_json:
             print_json({**about, "pool": Counter(logged.pool), "deck": deck.cards})
         else:
-            say(f"Pod {number}, model: {context.model.name}. {deck_summary(deck)}")
+            say(f"Pod {number}. {deck_summary(deck)}")
             say(f"{listed('Deck', deck.cards)}\n{listed('Sideboard', deck.sideboard)}\n")

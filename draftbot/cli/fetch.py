@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options
-from draftbot.cli.output import CREDIT, counted, print_json, say
+from draftbot.cli.output import CREDIT, print_json, say
 from draftbot.core.errors import DraftbotError
+from draftbot.core.words import counted
 
 if TYPE_CHECKING:
     from draftbot.sets.fetching import Fetched

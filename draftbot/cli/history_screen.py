@@ -1,10 +1,9 @@
 """A player's history as the terminal shows it."""
 
-from collections.abc import Sequence
-
-from draftbot.cli.output import heading, paragraph, percent, print_table, say
+from draftbot.cli.output import heading, paragraph, print_table, say
+from draftbot.core.words import percent
 from draftbot.study.draft_summary import DraftSummary
-from draftbot.study.history import History, Total
+from draftbot.study.history import History
 
 _MOST_PICKS = 4
 
@@ -20,18 +19,15 @@ def show_history(history: History) -> None:
         )
         say(f'For a deck and its review: draftbot review "{history.by_draft[0].log}"')
         say("--json and --html give each draft's deck and file.")
-        for title, rows in (
-            ("Set", history.by_set),
-            ("Colours", history.by_colors),
-            ("Event", history.by_event),
-        ):
-            _totals(title, rows)
+        for title, rows in history.totals.items():
+            say()
+            cells = ([row.title, str(row.drafts), row.record, row.rate] for row in rows)
+            print_table([title, ">Drafts", ">Record", "Wins (95% interval)"], cells)
     for leak in history.leaks:
-        heading(f"Leak: {leak.title.lower()}, about {100 * leak.cost:.1f} points a draft")
+        heading(f"{leak.heading}: {leak.title.lower()}")
         paragraph(f"{leak.evidence} {leak.remedy}")
         for pick in leak.picks[:_MOST_PICKS]:
-            place = f"#{numbers[pick.draft]} P{pick.pack_number}p{pick.pick_number}"
-            say(f"  {place}: {pick.taken} over {pick.advised}")
+            say(f"  #{numbers[pick.draft]} {pick.place}: {pick.taken} over {pick.advised}")
             say(f'     draftbot review "{logs[pick.draft]}"')
     if history.by_draft:
         say()
@@ -45,21 +41,9 @@ def _cells(draft: DraftSummary) -> list[str]:
     return [
         draft.time[:10] if draft.time else "-",
         draft.set or "-",
-        draft.event or "-",
+        draft.event_name or "-",
         draft.colors or "-",
-        "-" if draft.wins is None else f"{draft.wins}-{draft.losses or 0}",
+        draft.record,
         percent(draft.agreement, 0),
-        f"P{worst.pack_number}p{worst.pick_number} {worst.taken}" if worst else "",
+        f"{worst.place} {worst.taken}" if worst else "",
     ]
-
-
-def _totals(title: str, rows: Sequence[Total]) -> None:
-    say()
-    print_table(
-        [title, ">Drafts", ">Record", ">Wins", "95% interval"],
-        (
-            [row.name, str(row.drafts), f"{row.wins}-{row.losses}" if row.interval else "-",
-             percent(row.win_rate, 0), " to ".join(percent(end, 0) for end in row.interval or ())]
-            for row in rows
-        ),
-    )  # fmt: skip

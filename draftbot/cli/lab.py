@@ -22,7 +22,8 @@ from draftbot.cli.lab_options import (
     game_argument,
     with_game_options,
 )
-from draftbot.cli.output import as_text, percent, print_json, print_table, say
+from draftbot.cli.output import as_text, print_json, print_table, say
+from draftbot.core.words import percent, span
 
 app = Typer(
     help="Experiments: matches, self-play, evolution and card discovery.\n\n"
@@ -71,7 +72,6 @@ def match(
 
     Example: draftbot lab match magic learned heuristic --set BLB
     """
-    from draftbot.cli.report import span
 
     game_lab = lab.open(
         game, "match", drafters=drafters, deck=deck, enemy_deck=against, options=game_options
@@ -152,7 +152,6 @@ def train(
 
     Example: draftbot lab train magic --out my-pilot --set SOS
     """
-    from draftbot.cli.report import span
     from draftbot.learning.game_network import Purpose
 
     game_lab = lab.open(
@@ -242,7 +241,6 @@ def discover(
 
     Example: draftbot lab discover magic --set SOS --chart cards.png
     """
-    from draftbot.cli.report import span
 
     game_lab = lab.open(
         game, "discover", games=games, pilot=pilot, chart=chart, options=game_options
@@ -256,7 +254,7 @@ def discover(
         [
             row["card"],
             f"{row['effect']:+.1%}",
-            span(row["interval"], "+.1%"),
+            span(row["interval"], "{:+.1%}".format),
             _bar(row["effect"] / largest) if row["changed_games"] else "changed no result",
         ]
         for row in figures["cards"]

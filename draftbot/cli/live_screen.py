@@ -53,13 +53,11 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
 
 
 def _footer(view: TableView) -> list[Text]:
-    text = {
-        "idle": "Join a draft in Arena. Ctrl-C quits.",
-        "waiting": "Waiting for the pack. If Arena shows one, type its cards, separated by ';'. "
-        "Part of each name will do.",
-        "finished": f"Saved as {view.saved_as}" if view.saved_as else "",
-        "picking": "To correct this pack, type it again." if view.is_typed else "",
-    }.get(view.state)
+    text = view.prompt
+    if view.state == "idle":
+        text += " Ctrl-C quits."
+    elif view.state == "finished" and view.saved_as:
+        text = f"Saved as {view.saved_as}"
     return [plain(f"\n{text}", "dim")] if text else []
 
 

@@ -6,7 +6,8 @@ from typer import Option
 
 from draftbot.cli import options, playing
 from draftbot.cli.lab_options import MOST_GAMES
-from draftbot.cli.output import complain, percent, print_json, say
+from draftbot.cli.output import complain, print_json, say
+from draftbot.core.words import percent, span
 
 
 def loop(
@@ -33,7 +34,6 @@ def loop(
 
     Example: draftbot lab loop TDM --generations 3 --install
     """
-    from draftbot.cli.report import span
     from draftbot.core.files.storage import atomic_folder, home
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.games.magic.pilot.simulator import installed_network_folder

@@ -6,14 +6,13 @@ from tkinter import font
 
 from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
-from draftbot.cli.output import as_text, cost_text, percent
-from draftbot.cli.screen import heading, may_come_back, signal_summary, simulation_summary
+from draftbot.cli.output import as_text, cost_text
 from draftbot.core.errors import DraftbotError
 
 _BACK, _RAISED, _INK, _FAINT, _GOOD, _WARM = (
     "#14161c", "#242833", "#e9ebf1", "#9aa2b4", "#6fdc9c", "#f2c46d"
 )  # fmt: skip
-_ROWS = 6
+_ROWS, _COLUMNS = 6, 2
 _CHECK_MS = 50
 
 
@@ -59,47 +58,32 @@ class MiniWindow:
     def _draw(self, view: TableView) -> None:
         for child in self.body.winfo_children():
             child.destroy()
-        self._say(f"{heading(view)} …" if view.is_working else heading(view), _INK, bold=True)
+        self._say(f"{view.heading} …" if view.is_working else view.heading, _INK, bold=True)
         for notice in filter(None, [*view.notices, self._complaint]):
             self._say(f"! {notice}", _WARM)
+        columns = dict(list(view.columns.items())[:_COLUMNS])
         if view.picks:
-            self._row(["", "", "Pick", "Deck"], _FAINT)
-        for pick in view.picks[:_ROWS]:
+            self._row(["", "", *columns], _FAINT)
+        for pick, *figures in zip(view.picks[:_ROWS], *columns.values(), strict=False):
             is_taken = pick.card in view.take
-            figures = percent(pick.probability, 0), percent(pick.predicted_win_rate)
-            cells = [
-                f"▶ {pick.card}" if is_taken else pick.card,
-                cost_text(pick.mana_cost),
-                *figures,
-            ]
-            self._row(cells, _GOOD if is_taken else _INK, is_taken)
+            name = f"▶ {pick.card}" if is_taken else pick.card
+            self._row(
+                [name, cost_text(pick.mana_cost), *figures], _GOOD if is_taken else _INK, is_taken
+            )
         for label in view.unknown[:_ROWS]:
             self._say(f"? {label}", _WARM)
         if deck := view.deck:
-            self._say(f"{deck.colors}: {deck.creatures} creatures, {deck.lands} lands", _INK)
-            self._say(simulation_summary(deck.simulation) if deck.simulation else "", _GOOD)
+            self._say(f"{deck.title}: {deck.contents}", _INK)
+            self._say(deck.simulation.headline if deck.simulation else "", _GOOD)
         else:
-            self._around_the_pack(view)
+            self._say("\n".join(map(": ".join, view.lines.items())), _FAINT)
+            self._say(view.prompt, _INK)
         can_type = view.state == "waiting" or view.is_typed
         for widget, is_shown in ((self.entry, can_type), (self.copy, bool(deck))):
             if is_shown:
                 widget.pack(fill="x", pady=(6, 0))
             else:
                 widget.pack_forget()
-
-    def _around_the_pack(self, view: TableView) -> None:
-        colors = sorted(view.pool.colors.items(), key=lambda item: -item[1])
-        lines = {
-            "Pool": "   ".join(f"{color} {count}" for color, count in colors if count),
-            "Curve": " - ".join(map(str, view.pool.curve.values())) if view.pool.cards else "",
-            "Signals": signal_summary(view) if view.signals else "",
-            "Back": may_come_back(view),
-        }
-        self._say("\n".join(f"{title}: {text}" for title, text in lines.items() if text), _FAINT)
-        if view.state == "waiting":
-            self._say("If Arena shows a pack, type its cards here, separated by ';'.", _INK)
-        elif view.is_typed:
-            self._say("To correct this pack, type it again.", _FAINT)
 
     def _label(self, text: str, color: str, bold: bool) -> tkinter.Label:
         chosen = self._bold if bold else "TkDefaultFont"

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options
-from draftbot.cli.output import CREDIT, percent, print_json, print_table, say
+from draftbot.cli.output import CREDIT, print_json, print_table, say
+from draftbot.core.words import percent
 from draftbot.models.picks.settings import Arch
 
 if TYPE_CHECKING:

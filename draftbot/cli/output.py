@@ -61,16 +61,8 @@ def complain(text: str) -> None:
     print(as_text(text), file=sys.stderr)
 
 
-def percent(rate: float | None, decimals: int = 1) -> str:
-    return "-" if rate is None else f"{rate:.{decimals}%}"
-
-
 def number(value: float | None, spec: str) -> str:
     return "-" if value is None else format(value, spec)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def with_copies(name: str, copies: int) -> str:

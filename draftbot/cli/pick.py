@@ -1,6 +1,5 @@
 """`draftbot pick`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,22 +11,29 @@ from draftbot.cli.output import (
     as_text,
     cost_text,
     number,
-    percent,
+    paragraph,
     print_json,
     print_table,
     say,
     with_copies,
 )
 from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.words import rarity_mark
 
 if TYPE_CHECKING:
     from draftbot.advisor.advice import Advice, Pack
     from draftbot.advisor.ranking import Pick
     from draftbot.advisor.resolver import Resolver
-    from draftbot.cards.card import Card
     from draftbot.models.context import SetContext
 
 _CARDS_EXPLAINED = 3
+_MEANINGS = {
+    "Games": "those behind that rate",
+    "ATA": "the average pick at which it is taken",
+    "ALSA": "at which it is last seen",
+    "Alone": "its log odds as a first pick",
+    "Fit": "what your pool adds to those",
+}
 
 
 @options.with_groups
@@ -49,7 +55,8 @@ def pick(
         str | None, Option(metavar="FILE", help="JSON lines with pack, pool and maybe seen; or -.")
     ] = None,
     verbose: Annotated[
-        bool, Option("--verbose", "-v", help="Give every card's reasons, and its log odds.")
+        bool,
+        Option("--verbose", "-v", help="Give every card's reasons and log odds, and the model."),
     ] = False,
     *,
     sources: options.Sources,
@@ -106,76 +113,45 @@ def _read_line(
 
 
 def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
-    pool, picks = pack.situation.pool, advice.picks
-    place = f"pack {pack.pack_number + 1} pick {pack.pick_number + 1}"
-    say(f"{advice.set}, {place}. Model: {advice.model}.")
+    from draftbot.advisor.figures import columns_of, legend_of, pool_view
+
+    picks, figures = advice.picks, columns_of(advice.picks)
+    model = f" Model: {advice.model}." if verbose else ""
+    say(f"{advice.set}: pack {pack.pack_number + 1}, pick {pack.pick_number + 1}.{model}")
     say(f"{advice.rests_on} {as_text(advice.how_to_improve)}".strip() + "\n")
     for at, (card, reason) in enumerate(zip(advice.take, advice.reasons, strict=True)):
         say(f"{'Then' if at else 'Take'} {card}: {reason}.")
-    say("")
+    say()
     for ranked in picks[1:] if verbose else picks[1:_CARDS_EXPLAINED]:
         say(f"{ranked.card}: {'; '.join(ranked.reasons)}.")
-    say("")
-    _show_table(picks, verbose)
-    if pool:
-        say(f"\n{_pool_summary(pool)}")
-    sources = ", ".join(advice.evidence)
-    say("\nEstimates: Pick, the chance that a person takes it; Deck, the win rate of the")
-    say(f"deck you would end in, from {sources}. R is rarity.")
-    if verbose:
-        say("In log odds: Alone, its score as a first pick; Fit, what your pool adds.")
-    if drafts := sum(pick.imagined_drafts for pick in picks):
-        say(f"From {drafts:,} imagined drafts: ±, the 95% margin of a card's lead over the")
-        say("likeliest pick; Back, the chance that it comes back around.")
-    if _has_real_figures(picks):
-        say("Real figures, right of the bar: win rate with it in hand; the average pick at")
-        say("which it is taken (ATA) and last seen (ALSA), where those are known.")
-    say(CREDIT)
-
-
-def _has_real_figures(picks: Sequence["Pick"]) -> bool:
-    return any(pick.gih_win_rate or pick.average_pick or pick.average_last_seen for pick in picks)
-
-
-def _show_table(picks: Sequence["Pick"], verbose: bool) -> None:
+    say()
+    more = _more_columns(picks, verbose)
     columns = {
         "Card": [with_copies(pick.card, pick.copies) for pick in picks],
         "Cost": [cost_text(pick.mana_cost) for pick in picks],
-        "R": [pick.rarity[:1].upper() for pick in picks],
-        ">Pick": [percent(pick.probability, 0) for pick in picks],
+        "R": [rarity_mark(pick.rarity) for pick in picks],
+        **{f">{title}": cells for title, cells in (figures | more).items()},
     }
-    if verbose:
-        columns[">Alone"] = [f"{pick.strength:+.1f}" for pick in picks]
-        columns[">Fit"] = [f"{pick.fit:+.1f}" for pick in picks]
-    columns[">Deck"] = [percent(pick.predicted_win_rate) for pick in picks]
-    if any(pick.imagined_drafts for pick in picks):
-        columns[">±"] = [percent(pick.lead_margin or None) for pick in picks]
-        columns[">Back"] = [percent(pick.comes_back, 0) for pick in picks]
-    if _has_real_figures(picks):
-        columns["|"] = ["|"] * len(picks)
-        columns[">GIH WR"] = [percent(pick.gih_win_rate) for pick in picks]
-        columns[">Games"] = [_sample(pick.gih_games) for pick in picks]
-        if any(pick.average_pick for pick in picks):
-            columns[">ATA"] = [number(pick.average_pick, ".1f") for pick in picks]
-        if any(pick.average_last_seen for pick in picks):
-            columns[">ALSA"] = [number(pick.average_last_seen, ".1f") for pick in picks]
     print_table(list(columns), zip(*columns.values(), strict=True), mark_first=True)
+    say()
+    if lines := pool_view(pack.situation.pool).lines:
+        say("".join(f"{title:7}{text}\n" for title, text in lines.items()))
+    legend = (f"{title}: {_MEANINGS[title]}." for title in more)
+    paragraph(" ".join(["R: rarity; bonus is the bonus sheet.", legend_of(figures), *legend]))
+    say(CREDIT)
+
+
+def _more_columns(picks: Sequence["Pick"], verbose: bool) -> dict[str, list[str]]:
+    """Those that the live table has no room for."""
+    columns = {
+        "Games": [_sample(pick.gih_games) for pick in picks],
+        "ATA": [number(pick.average_pick, ".1f") for pick in picks],
+        "ALSA": [number(pick.average_last_seen, ".1f") for pick in picks],
+        "Alone": [f"{pick.strength:+.1f}" for pick in picks if verbose],
+        "Fit": [f"{pick.fit:+.1f}" for pick in picks if verbose],
+    }
+    return {title: cells for title, cells in columns.items() if set(cells) - {"-"}}
 
 
 def _sample(count: int) -> str:
     return f"{count / 1000:.0f}k" if count >= 10_000 else str(count or "-")
-
-
-def _pool_summary(pool: Sequence["Card"]) -> str:
-    from draftbot.cli.report import curve_text
-    from draftbot.decks.deck import curve_of
-
-    spells = [card for card in pool if not card.is_land]
-    colors = Counter(color for card in spells for color in card.colors or "C")
-
-    creatures = sum(card.is_creature for card in pool)
-    return (
-        f"Pool   cards {len(pool)}, creatures {creatures}   "
-        + "  ".join(f"{color} {count}" for color, count in colors.most_common())
-        + f"\nCurve  {curve_text(curve_of(pool))}"
-    )

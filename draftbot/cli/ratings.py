@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
-from draftbot.cli.output import CREDIT, number, percent, print_json, print_table, say
-from draftbot.cli.report import span
+from draftbot.cli.output import CREDIT, number, print_json, print_table, say
 from draftbot.core.errors import DraftbotError
+from draftbot.core.words import percent, rarity_mark, span
 
 if TYPE_CHECKING:
     from draftbot.cards.statistics import Statistics
@@ -159,7 +159,7 @@ def _show_forecast(record: "ForecastView") -> None:
     print_table(
         ["Card", "Colours", "R", "Grade", ">Forecast GIH WR", ">95% interval"],
         (
-            [row.card, row.colors, row.rarity[:1].upper(), row.grade, *figures(row)]
+            [row.card, row.colors, rarity_mark(row.rarity), row.grade, *figures(row)]
             for row in record.cards
         ),
     )

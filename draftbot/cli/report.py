@@ -1,41 +1,25 @@
 """Showing decks, lists and simulated ratings."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from draftbot.cli.output import percent
-from draftbot.decks.deck import CURVE_TOP, Deck
-
-
-def curve_text(curve: Mapping[int, int]) -> str:
-    return "  ".join(
-        f"{cost}+: {count}" if cost == CURVE_TOP else f"{cost}: {count}"
-        for cost, count in curve.items()
-    )
+from draftbot.core.words import named, percent, span
+from draftbot.decks.deck import Deck
+from draftbot.decks.words import curve_text, deck_contents, deck_title
 
 
 def deck_summary(deck: Deck) -> str:
-    creatures, lands = (
-        sum(getattr(card, kind) for card in deck.main) for kind in ("is_creature", "is_land")
-    )
-    return f"{deck.colors}: {creatures} creatures, {lands} lands. Curve  {curve_text(deck.curve)}"
+    return f"{deck_title(deck)}: {deck_contents(deck)}.\nCurve  {curve_text(deck.curve)}"
 
 
 def listed(title: str, cards: Mapping[str, int], width: int = 88) -> str:
     """Wrapped between cards, never inside a name."""
-    items = "; ".join(
-        (f"{count} {name}" if count > 1 else name).replace(" ", "\0")
-        for name, count in cards.items()
-    )
+    items = named(cards).replace(" ", "\0").replace(";\0", "; ")
     wrapped = textwrap.fill(
-        f"{title}: {items or 'none'}", width, subsequent_indent="  ", break_on_hyphens=False
+        f"{title}: {items}", width, subsequent_indent="  ", break_on_hyphens=False
     )
     return wrapped.replace("\0", " ")
-
-
-def span(interval: Sequence[float], spec: str = ".1%") -> str:
-    return f"{interval[0]:{spec}} to {interval[1]:{spec}}"
 
 
 def bred_summary(figures: Mapping[str, Any]) -> str:
@@ -45,5 +29,5 @@ def bred_summary(figures: Mapping[str, Any]) -> str:
     )
     if "gain" in figures:
         text += f" Against the builder's deck's rate, {figures['gain']:+.1%}"
-        text += f" ({span(figures['gain_interval'], '+.1%')})."
+        text += f" ({span(figures['gain_interval'], '{:+.1%}'.format)})."
     return text

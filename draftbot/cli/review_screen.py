@@ -5,9 +5,10 @@ from rich.text import Text
 
 from draftbot.advisor.views import DeckView
 from draftbot.cards.mana import COLOR_NAMES
-from draftbot.cli.output import CREDIT, as_text, percent
+from draftbot.cli.output import CREDIT, as_text
 from draftbot.cli.report import listed
 from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, plain
+from draftbot.core.words import percent
 from draftbot.study.pick_review import ReviewedPick
 from draftbot.study.review import Review
 
@@ -17,33 +18,27 @@ _VERDICT_STYLES = {"costly": "bold red", "probably costly": "red", "yours looks 
 
 
 def show_review(review: Review) -> None:
-    console = new_console()
+    console, labels = new_console(), review.labels
 
     def section(title: str, *parts: Table | Text) -> None:
         for part in (Text(f"\n{title}", "bold"), *parts):
             console.print(part)
 
-    console.print(
-        Text.assemble(plain(review.title, "bold"), plain(f"   model: {review.model}", "dim"))
-    )
+    console.print(plain(review.title, "bold"))
     console.print(plain(review.summary))
     for notice in review.notices:
         console.print(plain(f"! {as_text(notice)}", "yellow"))
     if review.costly:
         section("What it cost", _explained(review.costly[:_MOST_EXPLAINED]))
     if review.costliest:
-        legend = (
-            "Cost: the points of win rate that the final deck is predicted to lose by your pick, "
-            "with its 95% margin."
-        )
-        section("Disagreements, costliest first", _disagreements(review), Text(legend, "dim"))
+        section(labels["disagreements"], _disagreements(review), Text(labels["cost"], "dim"))
     if review.picks:
-        section("Every pick", _every_pick(review))
-        section("Colours over time", _colors(review.picks))
+        section(labels["picks"], _every_pick(review))
+        section(labels["colors"], _colors(review.picks))
     if review.your_deck and review.deck and (difference := review.deck_difference):
         yours, ours = percent(difference.your_win_rate), percent(difference.suggested_win_rate)
         section(
-            "Your deck beside the suggested one",
+            labels["difference"],
             _side_by_side(review.your_deck, review.deck),
             plain(f"{difference.words} Yours {yours}, suggested {ours}."),
         )
@@ -51,7 +46,7 @@ def show_review(review: Review) -> None:
         lists = plain(
             f"{listed('Deck', deck.cards, 80)}\n{listed('Sideboard', deck.sideboard, 80)}"
         )
-        section("The suggested deck", *deck_parts(deck), lists)
+        section(labels["deck"], *deck_parts(deck), lists)
     console.print(Text(f"\n{review.rests_on}\n{CREDIT}", "dim"))
 
 

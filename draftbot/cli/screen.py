@@ -6,24 +6,15 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from draftbot.advisor.evaluation import Report
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.views import CardView, DeckView, TableView
-from draftbot.cards.mana import COLOR_NAMES
-from draftbot.cli.output import as_text, cost_text, percent, with_copies
-from draftbot.cli.report import curve_text, span
+from draftbot.cli.output import CREDIT, as_text, cost_text, with_copies
+from draftbot.core.words import rarity_mark
+from draftbot.decks.words import curve_text
 
 COLOR_STYLES = {"W": "yellow", "U": "bright_blue", "B": "magenta", "R": "red", "G": "green"}
 """The terminal's own colours, which suit its background whether that is dark or light."""
-_LEGEND = {
-    "Pick": "the chance that a person takes it",
-    "Deck": "the predicted win rate of the deck you would end in",
-    "±": "the 95% margin of its lead",
-    "Back": "the chance that it comes back around",
-    "GIH": "its real win rate in hand (17Lands data, CC BY 4.0)",
-}
 _BAR_WIDTH = 10
-_LIKELY_BACK = 1 / 3
 
 
 def new_console() -> Console:
@@ -55,50 +46,14 @@ def grid(*columns: str) -> Table:
     return table
 
 
-def heading(view: TableView) -> str:
-    if view.state == "idle":
-        return "Waiting for a draft"
-    place = f"pack {view.pack_number} pick {view.pick_number}"
-    if view.state == "finished":
-        place = "finished" if view.wins is None else f"won {view.wins}, lost {view.losses}"
-    return f"{view.set} {view.event}".strip() + f", {place}"
-
-
-def signal_summary(view: TableView) -> str:
-    ranked = sorted(view.signals, key=lambda signal: -abs(signal.score))
-    parts = [
-        f"{', '.join(names)} {'looks' if len(names) == 1 else 'look'} {verdict}"
-        for verdict in ("open", "cut")
-        if (names := [COLOR_NAMES[signal.color] for signal in ranked if signal.verdict == verdict])
-    ]
-    return "; ".join(parts) or "nothing clear yet"
-
-
-def may_come_back(view: TableView) -> str:
-    likely = [
-        f"{pick.card} {percent(pick.comes_back, 0)}"
-        for pick in view.picks
-        if (pick.comes_back or 0) >= _LIKELY_BACK and pick.card not in view.take
-    ]
-    return "; ".join(likely[:2])
-
-
-def simulation_summary(result: Report) -> str:
-    return (
-        f"Expected to win {percent(result.predicted_win_rate)} "
-        f"({span(result.predicted_interval)}) in real play. "
-        f"Between bots it won {percent(result.win_rate)} of {result.games:,} simulated games."
-    )
-
-
 def drawn(
     view: TableView, with_legend: bool = False, numbered: bool = False, with_text: bool = False
 ) -> Group:
-    parts: list[RenderableType] = [Text.assemble(plain(heading(view), "bold"), _status(view))]
+    status = plain(f"   {view.activity}..." if view.is_working else "", "dim")
+    parts: list[RenderableType] = [Text.assemble(plain(view.heading, "bold"), status)]
     parts += [plain(f"! {as_text(notice)}", "yellow") for notice in view.notices]
     if view.picks:
-        take = " and ".join(view.take)
-        parts.append(Text.assemble(plain(f"Take {take}", "bold green"), plain(f": {view.reason}.")))
+        parts.append(Text.assemble(plain(view.title, "bold green"), plain(f": {view.reason}.")))
     if view.pack:
         parts.append(
             _ranked(view, numbered) if view.picks else _unranked(view, with_text and view.has_text)
@@ -106,24 +61,12 @@ def drawn(
     if view.deck:
         # The list may scroll off the screen, so the verdict comes last.
         parts += [plain(f"\n{view.deck.arena}\n"), *deck_parts(view.deck)]
-    elif view.state != "idle":
-        parts += _around_the_pack(view)
+    else:
+        parts += (_line(title, text) for title, text in view.lines.items())
     if with_legend and view.picks:
-        legend = (f"{title}: {_LEGEND[title]}." for title in ("Pick", *_figures(view)))
-        parts += [
-            Text(),
-            plain(" ".join([*legend, view.rests_on, as_text(view.how_to_improve)]), "dim"),
-        ]
+        legend = f"{view.legend} {view.rests_on} {as_text(view.how_to_improve)}"
+        parts.append(plain(f"\n{legend}\n{CREDIT}", "dim"))
     return Group(*parts)
-
-
-def _status(view: TableView) -> Text:
-    notes = [f"model: {view.model}"] if view.model else []
-    if view.is_working:
-        notes.append("simulating..." if view.deck else "looking ahead...")
-    elif view.imagined_drafts:
-        notes.append(f"{view.imagined_drafts:,} drafts ahead")
-    return plain(f"   {', '.join(notes)}", "dim")
 
 
 def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") -> Text:
@@ -134,39 +77,23 @@ def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") ->
     return text
 
 
-def _figures(view: TableView) -> dict[str, list[str]]:
-    """The columns that have something to show."""
-    may_wheel = any(pick.comes_back for pick in view.picks)
-    figures = {
-        "Deck": [percent(pick.predicted_win_rate) for pick in view.picks],
-        "±": [_blank(pick.lead_margin or None, 1) for pick in view.picks],
-        "Back": [_blank(pick.comes_back, 0) for pick in view.picks if may_wheel],
-        "GIH": [_blank(pick.gih_win_rate, 1) for pick in view.picks],
-    }
-    return {title: cells for title, cells in figures.items() if any(cells)}
-
-
 def _ranked(view: TableView, numbered: bool) -> Table:
-    figures = _figures(view)
-    table = grid("", "Card", "Cost", "R", ">Pick", "", *(f">{title}" for title in figures))
-    for pick, *cells in zip(view.picks, *figures.values(), strict=True):
+    first, *titles = (f">{title}" for title in view.columns)
+    table = grid("", "Card", "Cost", "R", first, "", *titles)
+    for pick, chance, *cells in zip(view.picks, *view.columns.values(), strict=True):
         is_taken, number = pick.card in view.take, f"{view.pack.index(pick.card) + 1:2}"
         table.add_row(
             Text.assemble((">" if is_taken else " ", "bold green"), number if numbered else ""),
             _name(pick.card, view.cards[pick.card], pick.copies, "bold" if is_taken else ""),
             mana(cost_text(pick.mana_cost)),
-            pick.rarity[:1].upper(),
-            percent(pick.probability, 0),
+            rarity_mark(pick.rarity),
+            chance,
             _bar(pick, is_taken),
             *cells,
         )
     for label in view.unknown:
         table.add_row("?", _name(label, None, style="yellow"))
     return table
-
-
-def _blank(rate: float | None, decimals: int) -> str:
-    return "" if rate is None else percent(rate, decimals)
 
 
 def _bar(pick: Pick, is_taken: bool) -> Text:
@@ -180,7 +107,7 @@ def _unranked(view: TableView, with_text: bool) -> Table:
     for number, name in enumerate(view.pack, 1):
         line = _name(name, card := view.cards.get(name), style="bold" if with_text else "")
         if card:
-            facts = plain(f"{card.rarity[:1].upper()}  {card.type_line} {card.stats}", "dim")
+            facts = plain(f"{card.rarity_mark}  {card.type_line} {card.stats}", "dim")
             line = Text.assemble(line, "  ", mana(cost_text(card.mana_cost)), "  ", facts)
         table.add_row(str(number), line)
         if card and card.text and with_text:
@@ -188,29 +115,14 @@ def _unranked(view: TableView, with_text: bool) -> Table:
     return table
 
 
-def _line(title: str, *parts: Text) -> Text:
-    return Text.assemble((f"{title:8}", "dim"), *parts)
-
-
-def _around_the_pack(view: TableView) -> Iterator[Text]:
-    pool = view.pool
-    if size := sum(pool.cards.values()):
-        colors = sorted(pool.colors.items(), key=lambda item: -item[1])
-        counts = "  ".join(f"{color} {count}" for color, count in colors if count)
-        yield _line("Pool", mana(counts), plain(f"   cards {size}, creatures {pool.creatures}"))
-        yield _line("Curve", plain(curve_text(pool.curve)))
-    if view.signals:
-        yield _line("Signals", plain(signal_summary(view)))
-    if wheel := may_come_back(view):
-        yield _line("Back", plain(wheel))
+def _line(title: str, text: str) -> Text:
+    return Text.assemble((f"{title:8}", "dim"), mana(text) if title == "Pool" else plain(text))
 
 
 def deck_parts(deck: DeckView) -> Iterator[Text]:
-    about = f": {deck.creatures} creatures, {deck.lands} lands."
-    yield Text.assemble("Suggested deck, ", mana(deck.colors), about)
-    yield _line("Curve", plain(curve_text(deck.curve)))
-    if deck.simulation:
-        yield plain(simulation_summary(deck.simulation).replace(". ", ".\n"), "bold green")
-        for row in deck.simulation.build_rows:
-            difference = f"{row.difference:+.1%} ({span(row.difference_interval, '+.1%')})"
-            yield plain(f"Other build, {row.build}: {difference}; {row.verdict}.")
+    yield plain(f"{deck.title}: {deck.contents}.")
+    yield _line("Curve", curve_text(deck.curve))
+    if report := deck.simulation:
+        yield plain(report.headline, "bold green")
+        yield plain(report.games_summary)
+        yield from (plain(row.headline) for row in report.build_rows)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options
-from draftbot.cli.output import complain, counted, print_json
+from draftbot.cli.output import complain, print_json
 from draftbot.core.errors import DraftbotError
+from draftbot.core.words import counted
 
 if TYPE_CHECKING:
     from draftbot.study.guide.set_guide import Guide
@@ -33,10 +34,10 @@ def _check_not_input(html: Path | None, *inputs: Path) -> None:
 def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
     from draftbot.core.files.storage import atomic_file
     from draftbot.web.report import rendered
-    from draftbot.web.wording import on_the_page
+    from draftbot.web.wording import in_a_file
 
     with atomic_file(html) as scratch:
-        scratch.write_text(rendered(report, on_the_page(), source=source), "utf-8", "replace")
+        scratch.write_text(rendered(report, in_a_file, source=source), "utf-8", "replace")
     complain(f"Wrote {html}.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from draftbot.core.messages import Action, Message, Wording, plainly, worded
 
@@ -14,6 +14,13 @@ HIDDEN = {"key": None}
 INLINE = {"is_inline": True}
 """The field is a result itself, and its keys take its place."""
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+
+if TYPE_CHECKING:
+    shown = property
+else:
+
+    class shown(property):  # noqa: N801 (a decorator)
+        """Words that follow from a result's fields. They are a key too, but are never stored."""
 
 
 def key(name: str) -> dict[str, str]:
@@ -31,7 +38,13 @@ def keys_of(kind: type) -> dict[str, tuple[str, ...]]:
             keys |= {name: (field.name, *path) for name, path in inner.items()}
         elif name := field.metadata.get("key", field.name):
             keys[name] = (field.name,)
-    return keys
+    members = (member for base in reversed(kind.__mro__) for member in vars(base).items())
+    return keys | {name: (name,) for name, member in members if isinstance(member, shown)}
+
+
+def type_at(kind: type, name: str) -> Any:
+    """Of a field, or of words that are `shown`."""
+    return get_type_hints(kind).get(name) or get_type_hints(getattr(kind, name).fget)["return"]
 
 
 def _at(value: Any, path: tuple[str, ...]) -> Any:

@@ -7,11 +7,14 @@ import numpy as np
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLOR_NAMES, COLORS
 from draftbot.core.arrays import Doubles, Indices
-from draftbot.core.records import HIDDEN, INLINE, Row, key
+from draftbot.core.records import HIDDEN, INLINE, Row, key, shown
+from draftbot.core.words import counted, percent, points, span
 from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.decks.swaps import best_swaps
+from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
+from draftbot.models.picks.basis import basis_of_decks
 
 _FEWEST_LANDS = 10
 _USUAL_LANDS = range(14, 20)
@@ -20,6 +23,12 @@ _BREAKDOWN = {
     "colors": ["pair"],
     "mana": ["colors", "splashes"],
     "curve": ["curve", "land_balance", "lands"],
+}
+_PART_NAMES = {
+    "cards": "Cards",
+    "colors": "Colour pair",
+    "mana": "Mana",
+    "curve": "Curve and synergy",
 }
 
 
@@ -31,10 +40,13 @@ class DeckList(Row):
     curve: dict[int, int]
     arena: str
     """The list that Arena imports."""
+    title: str
+    contents: str
 
     @staticmethod
     def of(deck: Deck) -> "DeckList":
-        return DeckList(deck.colors, deck.cards, deck.sideboard, deck.curve, deck.to_arena())
+        lists = deck.colors, deck.cards, deck.sideboard, deck.curve, deck.to_arena()
+        return DeckList(*lists, deck_title(deck), deck_contents(deck))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +58,12 @@ class Cut(Row):
     gain: float
     interval: tuple[float, float]
     verdict: str
+
+    @shown
+    def change(self) -> str:
+        if self.out and self.into:
+            return f"Cut {self.out} for {self.into}"
+        return f"Cut {self.out}" if self.out else f"Add {self.into}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,6 +80,7 @@ class Assessment(Row):
     """The expected win rate in real play, on which every verdict rests."""
     predicted_interval: tuple[float, float]
     evidence: list[str]
+    rests_on: str
     breakdown: dict[str, float]
     """About what its cards, colours, mana and curve each add to a usual deck's win rate."""
     card_values: dict[str, float]
@@ -72,9 +91,38 @@ class Assessment(Row):
     """The swaps that would gain most, best first."""
     notices: list[str]
 
+    @shown
+    def likely(self) -> str:
+        return f"likely {span(self.predicted_interval)}"
+
+    @shown
+    def headline(self) -> str:
+        return f"Expected win rate: {percent(self.predicted_win_rate)} ({self.likely})."
+
+    @shown
+    def named_breakdown(self) -> dict[str, str]:
+        return {_PART_NAMES[part]: points(gap) for part, gap in self.breakdown.items()}
+
+    @shown
+    def named_sources(self) -> dict[str, str]:
+        sources = self.sources_by_color.items()
+        return {color: f"{lands} {COLOR_NAMES[color].lower()}" for color, lands in sources}
+
+    @shown
+    def cuts_title(self) -> str:
+        if not (over := len(self.deck.main) - DECK_SIZE):
+            return "Best swaps"
+        return f"{'Cut' if over > 0 else 'Add'} {counted(abs(over), 'card')}"
+
+    @shown
+    def cuts_note(self) -> str:
+        if self.cuts:
+            return "Points are what each change alone adds to the expected win rate."
+        return "No single swap gains anything." if self.deck.spare else "There is no sideboard."
+
     def __repr__(self) -> str:
-        low, high = self.predicted_interval
-        return f"<{type(self).__name__}: {self.predicted_win_rate:.1%} ({low:.1%} to {high:.1%})>"
+        rate = percent(self.predicted_win_rate)
+        return f"<{type(self).__name__}: {rate} ({span(self.predicted_interval)})>"
 
 
 def assess(context: SetContext, deck: Deck) -> Assessment:
@@ -100,6 +148,7 @@ def assess(context: SetContext, deck: Deck) -> Assessment:
         predicted_win_rate=estimate.value,
         predicted_interval=estimate.interval,
         evidence=evaluator.sources,
+        rests_on=basis_of_decks(context.statistics),
         breakdown={
             label: round(float(sum(parts[name][0] for name in names)) / 4, 4)
             for label, names in _BREAKDOWN.items()
@@ -138,7 +187,7 @@ def notices_of(evaluator: Evaluator, deck: Deck) -> list[str]:
     notices = []
     size, lands = len(deck.main), deck.lands
     if size < DECK_SIZE:
-        notices.append(f"The deck has {size} cards, and needs {DECK_SIZE}.")
+        notices.append(f"The deck has {counted(size, 'card')}, and needs {DECK_SIZE}.")
     elif size > DECK_SIZE:
         notices.append(
             f"The deck has {size} cards. With {DECK_SIZE} it draws its best ones more often."

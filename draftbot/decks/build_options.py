@@ -10,6 +10,7 @@ from itertools import combinations
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES, COLORS, in_color_order
 from draftbot.core.errors import DraftbotError
+from draftbot.core.words import counted
 from draftbot.decks.deck import DECK_SIZE
 from draftbot.models.evaluator.mana import color_needs, is_counterspell
 
@@ -76,8 +77,8 @@ class BuildOptions:
         spells = [card for card in allowed if not card.is_land]
         if len(spells) < FEWEST_SPELLS:
             raise DraftbotError(
-                f"the pool has {len(spells)} cards that are not lands{' or banned' if banned else ''}, "
-                f"and a deck needs at least {FEWEST_SPELLS}. "
+                f"the pool has {counted(len(spells), 'card')} besides lands"
+                f"{' and banned ones' if banned else ''}, and a deck needs at least {FEWEST_SPELLS}. "
                 + ("Ban fewer cards." if banned else "Give the whole pool, sideboard included.")
             )
         if self.colors is not None:

@@ -9,6 +9,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.names import arena_name
 from draftbot.core.errors import DraftbotError
+from draftbot.core.words import counted
 
 DECK_SIZE = 40
 SMALLEST_DECK = 30
@@ -171,7 +172,7 @@ def check_size(deck: Deck) -> Deck:
     """Raises DraftbotError if it is too small or too large to play."""
     if not SMALLEST_DECK <= len(deck.main) <= LARGEST_DECK:
         raise DraftbotError(
-            f"the deck has {len(deck.main)} cards. Give {SMALLEST_DECK} to {LARGEST_DECK}, "
+            f"the deck has {counted(len(deck.main), 'card')}. Give {SMALLEST_DECK} to {LARGEST_DECK}, "
             "basic lands included."
         )
     return deck

@@ -79,7 +79,7 @@ class SetContext:
 
     @cached_property
     def basis(self) -> Basis:
-        return basis_of(self.model.manifest, self.catalog, self.scorer.evidence)
+        return basis_of(self.model.manifest, self.catalog, self.scorer.evidence, self.statistics)
 
     @property
     def trained_on_set(self) -> bool:

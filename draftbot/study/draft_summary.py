@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from draftbot.advisor.draft import Draft
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
-from draftbot.core.records import HIDDEN
+from draftbot.core.records import HIDDEN, shown
+from draftbot.core.words import event_name
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.decks.deck import main_pair
 from draftbot.drafting.limit import Limit
@@ -47,6 +48,14 @@ class DraftSummary:
     summary: str = ""
     disagreements: list[Slip] = field(default_factory=list)
     """Costliest first."""
+
+    @shown
+    def event_name(self) -> str:
+        return event_name(self.event)
+
+    @shown
+    def record(self) -> str:
+        return "-" if self.wins is None else f"{self.wins}-{self.losses or 0}"
 
     @property
     def games(self) -> int:

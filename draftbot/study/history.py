@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +16,8 @@ from draftbot.core.intervals import win_rate_interval
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.progress import Steps
+from draftbot.core.records import shown
+from draftbot.core.words import counted, event_name, percent, span
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
 from draftbot.study.history_files import summaries_in
@@ -35,6 +38,21 @@ class Total:
     losses: int
     win_rate: float | None
     interval: tuple[float, float] | None
+
+    @shown
+    def title(self) -> str:
+        return event_name(self.name)
+
+    @shown
+    def record(self) -> str:
+        return f"{self.wins}-{self.losses}" if self.interval else "-"
+
+    @shown
+    def rate(self) -> str:
+        """With its 95% interval."""
+        if not self.interval:
+            return "no games"
+        return f"{self.win_rate:.0%} ({span(self.interval, partial(percent, decimals=0))})"
 
 
 @dataclass(frozen=True)
@@ -71,6 +89,10 @@ class History:
     summary: str
     notices: list[str]
 
+    @property
+    def totals(self) -> dict[str, Sequence[Total]]:
+        return {"Set": self.by_set, "Colours": self.by_colors, "Event": self.by_event}
+
 
 def log_files(logs: Sequence[Path]) -> list[Path]:
     for path in logs:
@@ -105,7 +127,7 @@ def history(
     drafts.reverse()
     drafts.sort(key=lambda draft: draft.time or "", reverse=True)
     if unreviewed := [draft for draft in drafts if not draft.is_reviewed]:
-        problem = f"{len(unreviewed)} of the drafts count only with their records. "
+        problem = f"Only wins and losses are counted for {counted(len(unreviewed), 'draft')}. "
         notices.append(framed(problem, unreviewed[0].summary))
     judged = {
         draft.id: draft.disagreements
@@ -204,11 +226,9 @@ def _totals(
 
 
 def _summary(total: Total, judged: int, leaks: Sequence[Leak]) -> str:
-    text = f"{total.drafts} draft{'' if total.drafts == 1 else 's'}"
-    if total.interval and total.win_rate is not None:
-        low, high = total.interval
-        text += f", {total.wins} won and {total.losses} lost: "
-        text += f"{total.win_rate:.0%} ({low:.0%} to {high:.0%})."
+    text = counted(total.drafts, "draft")
+    if total.interval:
+        text += f", {total.wins} won and {total.losses} lost: {total.rate}."
     else:
         text += ", with no games recorded."
     if leaks:

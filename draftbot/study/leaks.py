@@ -12,6 +12,9 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
+from draftbot.core.records import shown
+from draftbot.core.words import counted
+from draftbot.study.pick_review import Placed
 
 FEWEST_DRAFTS = 5
 # A mean this many standard errors above zero, to allow for testing a dozen habits on few drafts.
@@ -90,11 +93,9 @@ HABITS = {
 
 
 @dataclass(frozen=True)
-class Slip:
+class Slip(Placed):
     """One disagreement with the advice."""
 
-    pack_number: int
-    pick_number: int
     taken: str
     advised: str
     cost: float
@@ -104,11 +105,9 @@ class Slip:
 
 
 @dataclass(frozen=True)
-class Example:
+class Example(Placed):
     draft: str
     """Its `id` in the history."""
-    pack_number: int
-    pick_number: int
     taken: str
     advised: str
     cost: float
@@ -126,6 +125,10 @@ class Leak:
     """Win rate lost in an average draft."""
     picks: list[Example]
     """The costliest."""
+
+    @shown
+    def heading(self) -> str:
+        return f"A leak of about {100 * self.cost:.1f} points of win rate a draft"
 
 
 def leans_of(taken: Card, advised: Card, pool_size: int, pair: str) -> dict[str, int]:
@@ -186,14 +189,14 @@ def pick_leaks(drafts: Mapping[str, Sequence[Slip]]) -> list[Leak]:
 def _leak(name: str, drafts: Mapping[str, Sequence[Slip]], nets: Sequence[int]) -> Leak:
     habit, showing = HABITS[name], sum(net > 0 for net in nets)
     examples = [
-        Example(draft, slip.pack_number, slip.pick_number, slip.taken, slip.advised, slip.cost)
+        Example(slip.pack_number, slip.pick_number, draft, slip.taken, slip.advised, slip.cost)
         for draft, slips in drafts.items()
         for slip in slips
         if slip.leans.get(name) == 1
     ]
     evidence = (
         f"You took {habit.picks} {len(examples)} times in {len(drafts)} drafts, and did the reverse "
-        f"{len(examples) - sum(nets)} times. It shows in {showing} of them."
+        f"{counted(len(examples) - sum(nets), 'time')}. It shows in {showing} of them."
     )
     cost = round(sum(example.cost for example in examples) / len(drafts), 5)
     costliest = sorted(examples, key=lambda example: -example.cost)[:_EXAMPLES]

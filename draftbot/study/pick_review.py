@@ -9,9 +9,11 @@ from typing import Literal
 from draftbot.advisor import thinking
 from draftbot.advisor.advice import advise
 from draftbot.advisor.draft import Choice, Draft, label_of
+from draftbot.advisor.figures import pool_view
 from draftbot.advisor.ranking import Pick, Situation, rank
 from draftbot.advisor.recommendation import after_looking_ahead, lead_margin
-from draftbot.advisor.views import pool_view
+from draftbot.core.records import shown
+from draftbot.core.words import points
 from draftbot.drafting.limit import Limit
 
 Verdict = Literal[
@@ -26,9 +28,17 @@ _PROBABLE = 0.43
 
 
 @dataclass(frozen=True)
-class ReviewedPick:
+class Placed:
     pack_number: int
     pick_number: int
+
+    @shown
+    def place(self) -> str:
+        return f"P{self.pack_number}p{self.pick_number}"
+
+
+@dataclass(frozen=True)
+class ReviewedPick(Placed):
     pack: list[str]
     """Best first, with a name for each copy; unknown cards come last."""
     taken: str
@@ -47,15 +57,9 @@ class ReviewedPick:
     """The advice is what the player was shown at the time."""
 
     @property
-    def place(self) -> str:
-        return f"P{self.pack_number}p{self.pick_number}"
-
-    @property
     def price(self) -> str:
         """The cost and its margin, in points."""
-        return (
-            "" if self.cost is None else f"{100 * self.cost:+z.1f} ±{100 * (self.margin or 0):.1f}"
-        )
+        return "" if self.cost is None else f"{points(self.cost)} ±{100 * (self.margin or 0):.1f}"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import ClassVar
 
 from draftbot.advisor.draft import Draft, label_of
 from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
@@ -15,6 +16,8 @@ from draftbot.cards.lists import some_of
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.progress import Steps
+from draftbot.core.records import shown
+from draftbot.core.words import counted, event_name, points
 from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.drafting.limit import Limit
 from draftbot.drafting.results import Played
@@ -45,7 +48,7 @@ class DeckDifference:
     gain: float
     interval: tuple[float, float]
 
-    @property
+    @shown
     def words(self) -> str:
         if not (self.added or self.removed):
             return "You built the same deck."
@@ -53,7 +56,7 @@ class DeckDifference:
         changes = sum(self.added.values())
         start = f"The suggested deck changes {changes} of your cards and"
         if low <= 0 <= high:
-            return f"{start} is too close to yours to call ({100 * self.gain:+z.1f} points)."
+            return f"{start} is too close to yours to call ({points(self.gain)} points)."
         more = "more" if self.gain > 0 else "less"
         return f"{start} is predicted to win {abs(100 * self.gain):.1f} points {more}."
 
@@ -81,6 +84,15 @@ class Review:
     notices: list[str]
     cards: dict[str, CardView]
     summary: str = ""
+    labels: ClassVar = {
+        "disagreements": "Disagreements, costliest first",
+        "cost": "A pick's cost is the points of win rate that your final deck is expected to lose "
+        "by it, with a 95% margin.",
+        "picks": "Every pick",
+        "colors": "Colours over time",
+        "difference": "From your deck to the suggested one",
+        "deck": "The suggested deck",
+    }
 
     @property
     def disagreements(self) -> list[ReviewedPick]:
@@ -95,10 +107,10 @@ class Review:
         """Of all the disagreements, those in the player's favour included."""
         return sum(pick.cost or 0 for pick in self.picks)
 
-    @property
+    @shown
     def title(self) -> str:
         record = None if self.wins is None else f"won {self.wins}, lost {self.losses}"
-        parts = f"{self.set} {self.event}".strip(), self.time and self.time[:10], record
+        parts = f"{self.set} {event_name(self.event)}".strip(), self.time and self.time[:10], record
         return ", ".join(filter(None, parts))
 
 
@@ -134,8 +146,8 @@ def review_with_choices(
             picks[at] = _agreed(picks[at])
         else:
             picks[at] = priced(picks[at], disagreements[at], outlook.cost, outlook.margin)
-    shown, notices = [name for turn in log.turns for name in turn.pack], draft.notices()
-    if passed := [name for name in draft.unknown(shown) if name not in log.pool]:
+    seen, notices = [name for turn in log.turns for name in turn.pack], draft.notices()
+    if passed := [name for name in draft.unknown(seen) if name not in log.pool]:
         notices.append(f"Unknown cards in the packs: {some_of(passed)}.")
     if not any(card.gih_games for card in context.statistics.values()):
         notices.append(f"No real results of {context.code} are on hand, so costs are rough.")
@@ -162,7 +174,7 @@ def review_with_choices(
         your_deck=deck_view(yours) if yours else None,
         deck_difference=_difference(draft, yours, deck) if yours and deck else None,
         notices=notices,
-        cards=card_views([*draft.known([*shown, *log.pool]), *in_decks]),
+        cards=card_views([*draft.known([*seen, *log.pool]), *in_decks]),
     )
     return _with_picks(found, picks), disagreements
 
@@ -201,7 +213,7 @@ def has_kept_games(draft: Draft, limit: Limit) -> bool:
 def _report(draft: Draft, limit: Limit, progress: Steps, run: Runner) -> Report:
     asked = Evaluation(draft.deck, played=draft.log.deck)
     if not (played := review_cache.kept(path := _games_path(draft, limit), Played)):
-        progress(0, 1, "Playing the deck out")
+        progress(0, 1, "Playing simulated games with the suggested deck")
         review_cache.keep(path, played := run(partial(play, draft.context, asked, limit)))
     return report_of(draft.context, asked, played)
 
@@ -224,7 +236,9 @@ def _players_deck(draft: Draft, notices: list[str]) -> Deck | None:
     if unknown := [name for name in names if not catalog.get(name)]:
         notices.append(f"Your deck has unknown cards, so it is not judged: {some_of(unknown)}.")
     elif 0 < len(names) < DECK_SIZE:
-        notices.append(f"The log shows only {len(names)} cards of your deck, so it is not judged.")
+        notices.append(
+            f"The log shows only {counted(len(names), 'card')} of your deck, so it is not judged."
+        )
     elif names:
         spare = (Counter(draft.log.pool) - Counter(names)).elements()
         sideboard = [card for card in draft.known(spare) if not card.is_basic_land]

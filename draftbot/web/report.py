@@ -3,27 +3,23 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 
 import jinja2
 from jinja2.runtime import Context
 
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
+from draftbot.core import words
 from draftbot.core.messages import Wording, worded
 from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
 from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
 from draftbot.study.review import Review
 from draftbot.study.review_cache import digest
-from draftbot.web.wording import on_the_page
+from draftbot.web.wording import in_a_file
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LABEL_GAP = 15
-
-
-def _percent(rate: float | None, decimals: int = 1) -> str:
-    return "–" if rate is None else f"{rate:.{decimals}%}"
 
 
 def _tint(text: str) -> str:
@@ -47,9 +43,7 @@ def _apart(heights: dict[str, float]) -> dict[str, float]:
 
 @jinja2.pass_context
 def _in_words(context: Context, value: object) -> object:
-    return (
-        worded(value, context.get("wording") or on_the_page()) if isinstance(value, str) else value
-    )
+    return worded(value, context["wording"]) if isinstance(value, str) else value
 
 
 @cache
@@ -64,15 +58,16 @@ def _templates() -> jinja2.Environment:
     )
     pages.filters |= {
         "anchor": lambda text: digest(text)[:8],
-        "by_rarity": lambda names, cards: groupby(names, lambda name: cards[name].rarity),
         "cost_interval": lambda pick: (pick.cost - pick.margin, pick.cost + pick.margin),
         "in_group": lambda rows, group: [row for row in rows if _tint(row.colors) == group],
-        "percent": _percent,
-        "points": lambda gap: f"{100 * gap:+z.1f}",
-        "spaced": lambda event: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", event),
+        "named": words.named,
+        "percent": words.percent,
+        "points": words.points,
+        "rarity_mark": words.rarity_mark,
+        "span": words.span,
         "symbols": lambda cost: re.findall(r"\{([^}]+)\}", cost),
         "tint": _tint,
-        "titled": lambda words: [(word, word.title()) for word in words],
+        "titled": lambda names: [(name, name.title()) for name in names],
     }
     pages.globals |= {
         "scale": _scale,
@@ -88,7 +83,7 @@ def _templates() -> jinja2.Environment:
 
 def to_html(report: Review | Guide | History) -> str:
     """One self-contained page."""
-    return rendered(report, on_the_page())
+    return rendered(report, in_a_file)
 
 
 def rendered(

@@ -4,13 +4,13 @@ import operator
 from dataclasses import dataclass
 from functools import cache, reduce
 from types import UnionType
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, WrapValidator, create_model
 
 from draftbot.advisor.comparison import MOST_COMPARED
 from draftbot.advisor.views import CardView
-from draftbot.core.records import keys_of
+from draftbot.core.records import keys_of, type_at
 from draftbot.drafting.limit import USUAL_GAMES
 from draftbot.sets.inventory import SetOnHand
 
@@ -90,6 +90,9 @@ class EvaluateRequest(_BuildOptions):
 
 class CompareRequest(_Request):
     decks: list[Cards] = Field(min_length=2, max_length=MOST_COMPARED)
+    names: list[Annotated[str, Field(max_length=80)]] = Field(
+        [], max_length=MOST_COMPARED, description="What the summary calls the decks."
+    )
     set: SetCode | None = None
     sealed: Sealed = None
     games: int = Field(
@@ -127,7 +130,7 @@ class Faces:
 def model_of(*results: type) -> type[BaseModel]:
     """For `/openapi.json`: the keys that these results have together."""
     keys: dict[str, Any] = {
-        name: (_described(reduce(lambda kind, at: get_type_hints(kind)[at], path, result)), ...)
+        name: (_described(reduce(type_at, path, result)), ...)
         for result in results
         for name, path in keys_of(result).items()
     }

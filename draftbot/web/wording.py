@@ -1,4 +1,4 @@
-"""Remedies in the words of the page, and in those of the HTTP API."""
+"""Remedies in the words of the page, of a report in a file, and of the HTTP API."""
 
 from collections.abc import Collection
 from functools import partial
@@ -37,12 +37,25 @@ _ON_THE_PAGE = _OUT_OF_REACH | {
     Action.FOLLOW_DRAFT: "draft in Arena while draftbot is open",
     Action.FETCH_AGAIN: "delete it, then fetch {} again under Setup",
     Action.FETCH_PUBLIC_DATA: "for its public data sets, fetch the set under Setup",
+    Action.MOVE_HOME: "let draftbot write to that folder",
+}
+# A file has no views or menus, and may be read where draftbot is not.
+_IN_A_FILE = _ON_THE_PAGE | {
+    **dict.fromkeys((Action.NAME_SET, Action.MIX_SETS, Action.ASK_FOR_A_PICK), ""),
+    Action.FETCH: "fetch {} in draftbot",
+    Action.FETCH_ANY: "fetch their set in draftbot",
+    Action.FETCH_AGAIN: "delete it, then fetch {} again in draftbot",
+    Action.FETCH_PUBLIC_DATA: "for its public data sets, fetch the set in draftbot",
 }
 _CONTROLS_NEEDED = {Action.NAME_SET: "set-menu", Action.MIX_SETS: "set-menu"}
 
 
 def in_the_api(remedy: Remedy) -> str:
     return _from(_IN_THE_API, remedy)
+
+
+def in_a_file(remedy: Remedy) -> str:
+    return _from(_IN_A_FILE, remedy)
 
 
 def on_the_page(controls: Collection[str] = ()) -> Wording:

@@ -46,7 +46,7 @@ def test_the_report_has_every_part(ask, pool):
     shown = ask("evaluate", pool, "--games", 600, "--log").out
     assert all(
         part in shown
-        for part in ("Turn 3", "Expected win rate", "Other build", "Simulated exactly")
+        for part in ("Turn 3", "Expected win rate", "Other build", "Simulated in full")
     )
 
 
@@ -148,7 +148,7 @@ def test_thinking_adds_intervals_and_the_chance_of_coming_back(ask):
     assert thought["imagined_drafts"] >= 250
     assert best["interval"][0] < best["predicted_win_rate"] < best["interval"][1]
     assert max(pick["comes_back"] for pick in thought["picks"]) > 0.3
-    assert "imagined drafts" in ask("pick", *NAMES[:12], "--think", 0.1).out
+    assert "Back: the chance" in ask("pick", *NAMES[:12], "--think", 0.1).out
 
 
 def test_the_library_reads_as_a_drafter_speaks(card_file):

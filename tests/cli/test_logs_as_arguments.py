@@ -44,7 +44,7 @@ def test_of_several_drafts_the_last_is_taken_unless_another_is_asked_for(
 
 def test_the_log_numbers_the_pick_even_when_its_pool_is_partial(run, card_file, tmp_path):
     (tmp_path / "log").write_text(logs.joined() + logs.people_lines(pod(size=8)[0].turns[10])[0])
-    assert "ZZZ, pack 2 pick 3." in run("pick", tmp_path / "log", "--cards", card_file).out
+    assert "ZZZ: pack 2, pick 3." in run("pick", tmp_path / "log", "--cards", card_file).out
 
 
 def test_a_log_as_the_pack_brings_its_pool_its_packs_and_pick_two(pick, tmp_path):

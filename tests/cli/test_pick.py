@@ -28,9 +28,10 @@ def test_the_set_is_inferred_and_the_model_named(run, code, model):
     assert (record["set"], record["model"]) == (code, model)
     assert sum(pick["probability"] for pick in record["picks"]) == pytest.approx(1)
     shown = run("pick", *some_cards(code), "--pool", "; ".join(some_cards(code))).out
-    assert f"Model: {model}" in shown
+    assert "Model" not in shown
+    assert f"Model: {model}" in run("pick", *some_cards(code), "--verbose").out
     assert "Curve" in shown
-    assert ("rests on a model trained on" in shown) == (model != "generalist")
+    assert (f"drafts of {code} and about" in shown) == (model != "generalist")
 
 
 def test_on_unseen_cards_a_bomb_beats_a_trick_and_colour_breaks_a_tie(advisor):

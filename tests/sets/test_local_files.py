@@ -98,7 +98,7 @@ def test_sets_says_what_the_advice_rests_on_and_how_to_get_more(run, card_file, 
     assert "text and a forecast" in listed()["rests_on"]
     run("fetch", "ZZZ", "--statistics", rates, "--no-simulate")
     row = listed()
-    assert "win rates" in row["rests_on"]
+    assert "about 15,000 real games" in row["rests_on"]
     assert "draftbot fetch ZZZ" in row["how_to_improve"]
 
 

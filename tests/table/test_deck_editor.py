@@ -52,7 +52,7 @@ def test_the_routes_agree_and_pass_on_warnings(site):
 @needs_chromium
 def test_a_pasted_deck_is_edited_compared_copied_and_kept(site, page):
     view = opened(site, page, f"Deck\n{as_text(DECK)}\n\nSideboard\n{as_text(SIDEBOARD)}")
-    expect(view.get_by_text("Your deck, unchanged")).to_be_visible()
+    expect(view.get_by_text("is left as it is")).to_be_visible()
     first = settled(view).inner_text()
     view.get_by_label("Name of the version").fill("<b>first</b>")
     view.get_by_role("button", name="Save version").click()

@@ -29,7 +29,7 @@ def test_records_are_totalled_and_a_leak_links_to_its_picks(history, tmp_path):
         6,
         "Blazing Verdict",
     )
-    assert "Leak: taking rares" in history().out
+    assert "win rate a draft: taking rares" in history().out
     assert history("--html", tmp_path / "history.html").code == 0
     page = (tmp_path / "history.html").read_text("utf-8")
     links = set(re.findall(r'href="#([^"]*)"', page))
@@ -83,7 +83,7 @@ def test_an_empty_history_a_damaged_draft_and_an_unknown_set_each_get_a_message(
     assert (found["drafts"], found["wins"]) == (2, 3)
     assert [
         "left out" in found["notices"][0],
-        "only with their records" in found["notices"][1],
+        "Only wins and losses are counted for 1 draft." in found["notices"][1],
     ] == [True, True]
     assert "No draft is of SOS" in history("--set", "sos").out
 

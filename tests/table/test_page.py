@@ -25,7 +25,7 @@ def test_a_live_draft_from_a_typed_pack_to_its_review(serve, page, log):
     expect(title).to_have_text("Take Mossy Colossus")
     append(log, "".join(LINES[1:31]))
     expect(page.locator(".pack .name")).to_have_count(len(set(DRAFT.turns[15].pack)))
-    expect(page.get_by_text("drafts ahead")).to_be_visible()
+    expect(page.get_by_text("±: the 95% margin")).to_be_visible()
     expect(page.locator(".best .rank")).to_have_text("Take")
     assert fits_a_phone(page)
     append(log, "".join(LINES[31:]))

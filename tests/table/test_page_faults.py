@@ -75,7 +75,7 @@ def test_superseded_requests_give_up_their_places(site, page, monkeypatch):
         with page.expect_request(lambda request: "think" in (request.post_data or "")):
             page.keyboard.press("Control+Enter")
     release.set()
-    expect(view.get_by_text("drafts ahead")).to_be_visible()
+    expect(view.get_by_text("±: the 95% margin")).to_be_visible()
     assert len(jobs) <= 3
 
 

@@ -59,7 +59,7 @@ def test_hints_come_only_on_request_and_undo_brings_the_same_pack_back(practise)
 
 def test_a_whole_practice_is_saved_for_review_and_import(practise, ask, run):
     ran = practise(["a"] * 30, "--pack-size", 10)
-    assert "Suggested deck" in ran.out
+    assert " lands.\nCurve" in ran.out
     (path,) = saved_drafts()
     review = ask("review", "--games", 0, "--json").record
     assert [pick["advised"] for pick in review["picks"]] == list(drafts_in(path)[0].pool)
@@ -154,7 +154,7 @@ def test_a_review_sets_the_players_deck_beside_ours_and_is_kept(ask, tmp_path, m
         for slow in ("look_ahead", "play"):
             patch.setattr(f"draftbot.study.review.{slow}", lambda *_: pytest.fail("it was redone"))
         assert ask(*command, "--json").record == review
-        assert "Your deck beside" in ask(*command).out
+        assert "From your deck to the suggested one" in ask(*command).out
     (kept,) = home.glob("reviews/*")
     kept.write_bytes(kept.read_bytes()[:50])
     assert "being rebuilt" in ask(*command).err

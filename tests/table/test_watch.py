@@ -289,8 +289,8 @@ def test_watch_once_prints_the_pack_and_changes_nothing_of_arenas(run, log, card
     log.write_bytes(content := gzip.compress(up_to_pack(17).encode()))
     command = ("watch", log, "--once", "--think", 0, "--games", 0, "--cards", card_file)
     record, shown = run(*command, "--json").record, run(*command).out
-    assert all(part in shown for part in (f"Take {record['take'][0]}", "pack 2 pick 4", "Curve"))
-    assert ("Deck: the predicted" in shown, "GIH:" in shown) == (True, False)
+    assert all(part in shown for part in (f"Take {record['take'][0]}", "pack 2, pick 4", "Curve"))
+    assert ("Deck: the expected" in shown, "GIH:" in shown) == (True, False)
     assert {path.name for path in log.parent.iterdir()} == {"Player.log", "home"}
     assert log.read_bytes() == content
 
@@ -300,7 +300,7 @@ def test_a_screen_that_cannot_redraw_also_says_to_type_a_missing_pack(watch, cap
     live = Mock(after=Mock(side_effect=[(1, waiting), KeyboardInterrupt]))
     with pytest.raises(KeyboardInterrupt):
         follow(live, as_json=False, once=False)
-    assert "type its cards" in capsys.readouterr().out
+    assert "not here, type it" in capsys.readouterr().out
 
 
 def test_watch_says_what_is_wrong_with_a_log(run, log):

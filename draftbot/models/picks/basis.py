@@ -3,11 +3,18 @@
 from typing import NamedTuple
 
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.statistics import Statistics
+from draftbot.cards.store import NO_SET
 from draftbot.core.messages import Action, Message
+from draftbot.core.words import counted
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.saved import Manifest
 
+SPELLS_A_GAME = 9
+"""About how many different cards, basic lands aside, reach a player's hand in a game."""
 _WORDS = {
+    "pick positions": "how early people take each card",
     "color pairs": "results by colour pair",
     "grades": "your grades",
     "self-play": "a forecast of their win rates",
@@ -20,26 +27,42 @@ class Basis(NamedTuple):
     """Empty if there is nothing more to be had."""
 
 
-def basis_of(manifest: Manifest, catalog: Catalog, evidence: Evidence) -> Basis:
-    code, groups = catalog.code, evidence.groups
+def _real_games(statistics: Statistics) -> str:
+    """Empty if there are none. The tables count each card's games, so their number is an estimate."""
+    rated = [real for name, real in statistics.items() if name not in BASIC_LANDS.values()]
+    if not (counts := [real.gih_games for real in rated if real.gih_win_rate is not None]):
+        return ""
+    games = max(sum(counts) // SPELLS_A_GAME, *counts)
+    rounded = round(games, 2 - len(str(games)))
+    return f"about {counted(rounded, 'real game')}" if games else "real win rates"
+
+
+def basis_of_decks(statistics: Statistics) -> str:
+    return f"Based on {_real_games(statistics) or 'the cards alone, with no real games'}."
+
+
+def basis_of(
+    manifest: Manifest, catalog: Catalog, evidence: Evidence, statistics: Statistics
+) -> Basis:
+    code, groups, games = catalog.code, evidence.groups, _real_games(statistics)
     if manifest.ids(catalog).any():
         drafts = manifest.training.get("drafts", {}).get(code)
-        learned = f"{drafts:,} drafts" if drafts else "people's picks"
-        return Basis(f"The advice rests on a model trained on {learned} of {code}.", "")
+        learned = counted(drafts, "draft") if drafts else "people's picks"
+        return Basis(f"Based on {learned} of {code}{games and f' and {games}'}.", "")
     if manifest.shape["arch"] != "context":
         advice = Message("The generalist knows every set.", Action.LEAVE_OUT("model"))
         return Basis(f"This model knows no card of {code}, so its advice is a guess.", advice)
     has_positions = not evidence.lacks_positions
-    words = _WORDS.copy()
+    words = _WORDS | {"win rates": games}
     if evidence.own_drafts:
         words["pick positions"] = f"what was passed in {evidence.own_drafts} of your drafts"
     elif not has_positions:
-        words["pick positions"] = "pick positions in a few drafts"
+        words["pick positions"] = "the picks of a few drafts"
     # Real results leave the forecast no say.
     hidden = {"play rates", "self-play"} if "win rates" in groups else {"play rates"}
     *others, last = ["the cards' text", *(words.get(g, g) for g in groups if g not in hidden)]
     listed = f"{', '.join(others)} and {last}" if others else f"{last} alone"
-    if has_positions and "color pairs" in groups:
+    if code == NO_SET or (has_positions and "color pairs" in groups):
         advice = Message("")
     elif "win rates" in groups or has_positions:
         advice = Message("17Lands' public data has more.", Action.FETCH(code))
@@ -49,4 +72,4 @@ def basis_of(manifest: Manifest, catalog: Catalog, evidence: Evidence) -> Basis:
             "published them.",
             Action.FETCH(code),
         )
-    return Basis(f"The advice rests on {listed}.", advice)
+    return Basis(f"Based on {listed}.", advice)

@@ -10,9 +10,12 @@ from typing import Literal
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.core.intervals import mean_interval, win_rate_interval
+from draftbot.core.records import shown
 from draftbot.decks.deck import Deck
 from draftbot.decks.mana_base import basic_lands
+from draftbot.decks.words import colors_name
 from draftbot.models.forecast.stored import Estimate, Forecast
+from draftbot.models.picks.basis import SPELLS_A_GAME
 from draftbot.study.guide.ratings import Rating
 
 PairSource = Literal["results", "card results", "forecast"]
@@ -42,6 +45,10 @@ class Mover:
     difference: float
     """Beyond what the pair does for its usual card."""
 
+    @shown
+    def note(self) -> str:
+        return f"{self.win_rate:.0%} here, {self.overall:.0%} overall"
+
 
 @dataclass(frozen=True)
 class Archetype:
@@ -64,6 +71,14 @@ class Archetype:
     """The mean of the spells that it plays."""
     speed: Literal["fast", "medium", "slow"] = "medium"
     """By that curve, against the set's other pairs."""
+
+    @shown
+    def name(self) -> str:
+        return colors_name(self.colors)
+
+    @property
+    def movers(self) -> dict[str, list[Mover]]:
+        return {"Better here": self.better_here, "Worse here": self.worse_here}
 
 
 def archetypes_of(ratings: Sequence[Rating], forecast: Forecast | None) -> list[Archetype]:
@@ -132,8 +147,7 @@ def _games_in(rating: Rating, pair: str) -> int:
 
 
 def _deck_games(spells: Iterable[Rating], pair: str) -> int:
-    """The tables count cards' games, and about nine different spells reach the hand in each."""
-    return round(sum(_games_in(rating, pair) for rating in spells) / 9)
+    return round(sum(_games_in(rating, pair) for rating in spells) / SPELLS_A_GAME)
 
 
 def _deck_win_rate(spells: Iterable[Rating], pair: str) -> float:

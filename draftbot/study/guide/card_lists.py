@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
+from draftbot.core.records import shown
+from draftbot.core.words import counted, percent, span
 from draftbot.models.forecast.stored import Forecast
 from draftbot.study.guide.ratings import Rating, Source
 
@@ -45,6 +47,16 @@ class Tier:
     types: list[str]
     by_colors: dict[str, float]
     """Its real win rate in each pair that has played it enough, best first."""
+
+    @shown
+    def summary(self) -> str:
+        text = "Wins" if self.source == "results" else "Forecast to win"
+        text += f" {percent(self.win_rate)} ({span(self.interval)}) when in hand"
+        text += f", from {counted(self.games, 'game')}." if self.games else "."
+        if self.average_pick:
+            text += f" Taken at pick {self.average_pick:.1f} on average."
+        pairs = ", ".join(f"{pair} {rate:.0%}" for pair, rate in self.by_colors.items())
+        return f"{text} By pair: {pairs}." if pairs else text
 
 
 @dataclass(frozen=True)

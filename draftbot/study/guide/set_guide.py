@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any, ClassVar
 
 from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import CardView, card_views, with_texts
@@ -15,6 +17,7 @@ from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.messages import Action, Message, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.records import Row
+from draftbot.core.words import counted, rarity_name
 from draftbot.models.forecast.stored import Forecast, forecast_for
 from draftbot.sets.forecasting import forecast as new_forecast
 from draftbot.study.guide.archetypes import Archetype, archetypes_of
@@ -54,6 +57,7 @@ class CardFacts(CardView, Row):
     average_pick: float | None = None
     types: list[str] = field(default_factory=list)
     by_colors: dict[str, float] = field(default_factory=dict)
+    summary: str = "It has no results and no forecast."
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,20 @@ class Guide:
     cards: dict[str, CardView]
     has_text: bool
     notices: list[str]
+    labels: ClassVar = {
+        "pairs": "Colour pairs, best first",
+        "tiers": "Tier list",
+        "tricks": "Instants and flash cards to play around",
+    }
+
+    @property
+    def misjudged(self) -> dict[str, list[Misjudged]]:
+        lists = {"too early": self.too_early, "too late": self.too_late}
+        return {f"People take these {when}": rows for when, rows in lists.items() if rows}
+
+    def key_cards(self, pair: Archetype) -> dict[str, list[str]]:
+        groups = groupby(pair.key_cards, lambda name: self.cards[name].rarity)
+        return {f"Key {rarity_name(rarity) or 'card'}s": [*names] for rarity, names in groups}
 
     def only(self, colors: str = "", rarity: str = "", type: str = "") -> "Guide":
         """With fewer tiers and tricks. `colors` are letters of WUBRG, M for gold and C for none."""
@@ -93,13 +111,14 @@ class Guide:
     def card(self, name: str) -> CardFacts:
         """All that it says of the card of this name, or part of one. Raises DraftbotError."""
         name = find_card(name, Catalog(self.set, map(Card.named, self.cards))).name
-        tier = next((vars(tier) for tier in self.tiers if tier.card == name), {"card": name})
+        tier = next((tier for tier in self.tiers if tier.card == name), None)
+        facts: dict[str, Any] = vars(tier) | {"summary": tier.summary} if tier else {"card": name}
         verdicts = {"too early": self.too_early, "too late": self.too_late}
         taken = next(
             (word for word in verdicts if name in [row.card for row in verdicts[word]]), None
         )
         key_in = [archetype.colors for archetype in self.archetypes if name in archetype.key_cards]
-        return CardFacts(**vars(self.cards[name]) | tier, key_in=key_in, taken=taken)
+        return CardFacts(**vars(self.cards[name]) | facts, key_in=key_in, taken=taken)
 
 
 def _one_of(given: str, choices: Sequence[str]) -> str:
@@ -139,7 +158,9 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
         )
         notices.append(Message(problem, Action.FETCH(code)))
     elif unrated:
-        notices.append(f"No results or forecast for {len(unrated)} cards: {some_of(unrated, 3)}.")
+        notices.append(
+            f"No results or forecast for {counted(len(unrated), 'card')}: {some_of(unrated, 3)}."
+        )
     return Guide(
         code,
         "results" if real > len(ratings) / 2 else "forecast" if ratings else "none",
@@ -188,4 +209,4 @@ def _basis(
     if archetypes:
         yield pairs[archetypes[0].source]
     if is_expected:
-        yield "People's real pick order is not on hand, so the pick model's stands in for it."
+        yield "People's real pick order is not on hand, so an estimate stands in for it."

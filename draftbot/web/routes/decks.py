@@ -58,7 +58,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         context, read = await run_in_threadpool(read_lists, resolver, lists, request.set)
         decks = await run_in_threadpool(decks_of, context, read)
         limit = Limit(0, request.games, request.seed)
-        job = partial(comparison.compare, context, decks, limit, request.sealed)
+        job = partial(comparison.compare, context, decks, limit, request.sealed, request.names)
         if request.games:
             return answer(await server_state.slowly(player, job))
         return answer(await run_in_threadpool(job))

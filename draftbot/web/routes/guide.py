@@ -19,7 +19,7 @@ def guide_routes(server_state: ServerState) -> APIRouter:
     routes = APIRouter(prefix="/api/guide/{code}", tags=["The guide"])
     resolver = server_state.resolver
 
-    @routes.get("", response_model=Guide)
+    @routes.get("", response_model=model_of(Guide))
     def whole(
         code: str, source: Source = None, colors: str = "", rarity: str = "", type: str = ""
     ) -> Response:

@@ -3,9 +3,7 @@
 import { el } from "./dom.js";
 import { illustrate } from "./pictures.js";
 
-export const COLOR_NAMES = { W: "White", U: "Blue", B: "Black", R: "Red", G: "Green" };
-
-export const tintOf = (colors = "") => (colors.length > 1 ? "M" : COLOR_NAMES[colors] ? colors : "C");
+export const tintOf = (colors = "") => (colors.length > 1 ? "M" : colors || "C");
 export const pip = (symbol) => el(`span.pip.${tintOf(symbol.replace(/[^WUBRG]/g, ""))}`, symbol);
 export const pips = (colors) => el("span.cost", [...colors].map(pip));
 
@@ -26,7 +24,7 @@ export function face(name, card) {
     card && el(
       "span.foot",
       cost(card.mana_cost),
-      el(`span.rarity.${isRare ? "rare" : ""}`, { title: card.rarity }, card.rarity.slice(0, 1).toUpperCase()),
+      el(`span.rarity.${isRare ? "rare" : ""}`, card.rarity_mark),
       card.stats && el("span.stats", card.stats),
     ),
   );

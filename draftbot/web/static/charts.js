@@ -29,7 +29,7 @@ export function ranges([first, value], rows, mark, format = percent) {
   const ends = [mark, ...rows.flatMap((row) => row.interval)];
   const [least, most] = [Math.min(...ends) - 0.005, Math.max(...ends) + 0.005];
   const at = (point) => `${(100 * (point - least)) / (most - least)}%`;
-  const tick = (point) => el("span", { "--at": at(point) }, format(point).replace(".0", "").replace(/^[+−]0$/, "0"));
+  const tick = (point) => el("span", { "--at": at(point) }, format(point).replace(".0", "").replace(/^[+-]0$/, "0"));
   return el(
     "table.ranges",
     el("thead", el("tr", el("th", first), el("th.plot", "95% interval"), el("th.number", value))),

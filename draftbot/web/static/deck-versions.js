@@ -4,11 +4,6 @@ import { ranges } from "./charts.js";
 import { changes, copyButton } from "./deck.js";
 import { el, panel, percent, points } from "./dom.js";
 
-function verdict({ decks, best, leader }, names) {
-  if (decks.every((row) => !Object.keys({ ...row.added, ...row.removed }).length)) return "These are the same cards.";
-  return best === null ? `Too close to call; ${names[leader]} has the highest estimate.` : `The best is ${names[best]}.`;
-}
-
 /** `comparison` is of the deck in the editor and then each version, and may be missing. */
 export function versionsPanel({ versions, comparison, canSave, onSave, onOpen, onDelete }) {
   const save = (event) => {
@@ -17,7 +12,6 @@ export function versionsPanel({ versions, comparison, canSave, onSave, onOpen, o
     event.target.reset();
     onSave(value.trim());
   };
-  const names = ["this deck", ...versions.map(({ name }) => name)];
   const compared = comparison?.decks.slice(1) ?? [];
   const rows = compared.map((row, at) => ({ label: versions[at].name, value: row.difference, interval: row.interval, note: row.verdict }));
   const button = (label, version, action) => el("button", { type: "button", "data-key": label, "aria-label": `${label} ${version.name}`, onclick: () => action(version) }, label);
@@ -30,7 +24,7 @@ export function versionsPanel({ versions, comparison, canSave, onSave, onOpen, o
       el("button", canSave ? {} : { disabled: "" }, "Save version"),
     ),
     comparison && [
-      el("p.verdict", verdict(comparison, names)),
+      el("p.verdict", comparison.summary),
       ranges(["Version", "Points"], rows, 0, points),
       el("p.faint", "Each version's expected win rate less this deck's."),
     ],

@@ -21,9 +21,8 @@ export const empty = (title, ...text) => el("div.empty.panel", el("h1", title), 
 /** The `notices` of any answer. */
 export const notices = (texts = []) => texts.map((text) => el("p.notice", text));
 export const percent = (rate, decimals = 1) => (rate == null ? "–" : `${(100 * rate).toFixed(decimals)}%`);
-export const points = (gap) => `${gap < 0 ? "−" : "+"}${Math.abs(100 * gap).toFixed(1)}`;
-export const count = (number) => number.toLocaleString("en");
-export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const points = (gap) => `${gap <= -0.0005 ? "-" : "+"}${Math.abs(100 * gap).toFixed(1)}`;
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const total = (cards) => Object.values(cards).reduce((sum, copies) => sum + copies, 0);
 export const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 

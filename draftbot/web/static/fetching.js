@@ -3,12 +3,11 @@
 import { el } from "./dom.js";
 import { patch } from "./patch.js";
 import { ask } from "./server.js";
-import { refreshSets } from "./sets.js";
+import { ANY_SET, refreshSets } from "./sets.js";
 import { progress } from "./setup.js";
 
 const BUSY_MS = 500;
 const CALM_MS = 30000;
-const NO_SET = "CUSTOM";
 
 /** Asks the server for as long as it is on the page. */
 class FetchOffer extends HTMLElement {
@@ -61,7 +60,7 @@ class FetchOffer extends HTMLElement {
     const failures = [this.#problem, ...[fetch, check].flatMap(({ state, messages }) => (state === "failed" ? messages : []))];
     const failed = failures.filter(Boolean).map((text) => el("p.bad.line", { role: "alert" }, `That did not work: ${text}`));
     const start = (label) => (is_offline
-      ? el("p.faint", "DRAFTBOT_OFFLINE forbids fetching.")
+      ? el("p.faint", "draftbot was started offline, so it cannot fetch.")
       : el("button.primary", { onclick: () => this.#send("/api/fetch", { set, cards_only: this.cardsOnly }) }, label));
     const urge = (text, label) => this.#show(true, el("p.grow", text), start(label), failed);
     if (this.cardsOnly) {
@@ -93,6 +92,6 @@ customElements.define("fetch-offer", FetchOffer);
 /** It draws itself, so mount it where nothing else redraws. `onDone` follows a fetch that succeeded. */
 export function offerFetch(set, { cardsOnly = false, onDone } = {}) {
   // A draft of several sets, or of none that is known, has nothing to fetch.
-  const hidden = !set || set === NO_SET || set.includes("+");
+  const hidden = !set || set === ANY_SET || set.includes("+");
   return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, onDone, hidden });
 }

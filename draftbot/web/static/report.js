@@ -1,5 +1,6 @@
 // What the review, the guide and the history share as views: progress, and copying a deck.
 
+import { copyButton } from "./deck.js";
 import { el, pause } from "./dom.js";
 
 const POLL_MS = 400;
@@ -10,7 +11,7 @@ export async function withProgress(work, name, ask, holder) {
   const watch = async () => {
     for (await pause(POLL_MS); !isDone; await pause(POLL_MS)) {
       const { done, total, step } = await ask(`/api/progress/${encodeURIComponent(name)}`);
-      if (!isDone && total) holder.replaceChildren(el("span.working", step), el("progress", { value: done, max: total }));
+      if (!isDone && total) holder.replaceChildren(el("span.working", step), total > 1 ? el("progress", { value: done, max: total }) : "");
     }
   };
   watch().catch(() => {});
@@ -22,19 +23,8 @@ export async function withProgress(work, name, ask, holder) {
   }
 }
 
-async function copy({ currentTarget: button }) {
-  const list = button.parentNode.querySelector("textarea");
-  try {
-    await navigator.clipboard.writeText(list.value);
-    button.textContent = "Copied. In Arena: Import";
-  } catch {
-    list.select();
-    button.textContent = "Selected: now copy it";
-  }
-}
-
 export function withCopyButtons(part) {
-  for (const list of part.querySelectorAll(".export")) list.append(el("button", { onclick: copy }, "Copy for Arena"));
+  for (const list of part.querySelectorAll(".export")) list.append(copyButton(list.querySelector("textarea").value, "Copy for Arena"));
   return part;
 }
 

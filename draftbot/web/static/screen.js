@@ -16,6 +16,8 @@ export class Screen {
     this.result = el("div.result");
     this.root = el("section", { id: `${name}-view`, "aria-label": title ?? name, hidden: "" }, this.controls, this.alert, this.result);
     this.link = el("a", { href: `#${name}` }, title);
+    /** Whether a menu here says which set some cards are of. Only then may a message point to one. */
+    this.hasSetMenu = false;
     /** Called with the rest of the address each time the view is chosen. */
     this.onVisit = () => {};
     document.querySelector("main").append(this.root);
@@ -49,12 +51,13 @@ export class Screen {
     this.#task.abort();
     const { signal } = (this.#task = new AbortController());
     const current = (answer) => (signal.throwIfAborted(), answer);
+    const asker = { signal, controls: this.hasSetMenu ? "set-menu" : "none" };
     let hasShown = false;
     this.alert.textContent = "";
     try {
       await task({
-        ask: (path, body) => ask(path, body, signal).then(current),
-        askForPart: (path) => askForPart(path, signal).then(current),
+        ask: (path, body) => ask(path, body, asker).then(current),
+        askForPart: (path) => askForPart(path, asker).then(current),
         show: (node, spoken) => {
           this.draw(current(node), spoken);
           hasShown = true;

@@ -3,6 +3,7 @@
 import { el, pause } from "./dom.js";
 import { patch } from "./patch.js";
 import { ask } from "./server.js";
+import { refreshSets } from "./sets.js";
 
 const BUSY_MS = 1000;
 const CALM_MS = 3000;
@@ -53,10 +54,14 @@ export async function followSetup() {
     fetch("/api/app/closed", { method: "POST", body: JSON.stringify({ window: windowId }), keepalive: true }).catch(() => {});
   });
   addEventListener("pageshow", ({ persisted }) => persisted && (windowId = newWindowId()));
-  for (;;) {
+  for (let database; ; ) {
     // The live view reports a server that does not answer.
     const setup = await ask(`/api/setup?window=${windowId}`).catch(() => null);
     if (setup) for (const listener of listeners) listener(setup);
+    // Arena's database brings sets of its own, and its file has a new name after each update.
+    const found = setup?.checks.find(({ name }) => name === "database").detail ?? database;
+    if (found !== database) refreshSets();
+    database = found;
     await pause(setup?.engine.state === "running" ? BUSY_MS : CALM_MS);
   }
 }

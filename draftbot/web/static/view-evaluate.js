@@ -1,11 +1,11 @@
 // The deck editor. The deck and its versions live in the browser; the server only judges them.
 
-import { PLAYING, buildsPanel, copyButton, cutsPanel, deckTitle, explanation, games, manaPanel, rangeText } from "./deck.js";
+import { PLAYING, buildsPanel, copyButton, cutsPanel, expected, explanation, games, manaPanel } from "./deck.js";
 import { boards, isBasic } from "./deck-boards.js";
 import { versionsPanel } from "./deck-versions.js";
-import { el, notices, panel, percent, points, total } from "./dom.js";
+import { counted, el, notices, panel, points, total } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { setMenu } from "./sets.js";
+import { menuForCards } from "./sets.js";
 
 export const title = "Evaluate";
 
@@ -57,9 +57,10 @@ export function start(screen) {
     const before = found?.predicted_win_rate;
     try {
       const decks = [deck.deck, ...others.map((version) => version.deck)];
+      const names = ["this deck", ...others.map(({ name }) => name)];
       [found, comparison] = await Promise.all([
         ask("/api/assess", { set, deck: deck.deck, sideboard }),
-        others.length && isLegal(deck.deck) ? ask("/api/compare", { set, decks, games: 0 }) : null,
+        others.length && isLegal(deck.deck) ? ask("/api/compare", { set, decks, names, games: 0 }) : null,
       ]);
     } catch (error) {
       // An estimate of some earlier deck must not stand beside this one.
@@ -69,7 +70,7 @@ export function start(screen) {
     }
     [faces, isStale] = [{ ...faces, ...found.faces }, false];
     gain = isEdit && before ? found.predicted_win_rate - before : null;
-    draw(`${total(deck.deck)} cards. Expected win rate ${percent(found.predicted_win_rate)}.`);
+    draw(`${counted(total(deck.deck), "card")}. ${found.headline}`);
   }
 
   const refresh = (isEdit) => screen.run((means) => judge(means, isEdit), { keepResult: true });
@@ -84,7 +85,8 @@ export function start(screen) {
   async function open(pool, set, means) {
     back.hidden = !deck;
     const built = await means.ask("/api/build", { pool, set: set || null, keep_deck: true });
-    const words = built.is_built ? "Built from your pool" : "Your deck, unchanged";
+    // Of a deck that is left as it is, a notice says so.
+    const words = built.is_built ? "Built from your pool" : "";
     adopt({ set: built.set, deck: built.deck, sideboard: built.sideboard, locks: {} }, { words, warnings: built.notices });
     await judge(means);
     screen.reveal(".estimate");
@@ -151,17 +153,11 @@ export function start(screen) {
 
   function estimate() {
     const size = total(deck.deck);
-    const isShown = found && size >= FEWEST_JUDGED;
+    const change = gain !== null && el(`b.gain.${gain < 0 ? "bad" : "good"}`, { title: "Points from the last change" }, points(gain));
     return el(
       `section.panel.estimate.pinned.${isStale ? "stale" : ""}`,
-      el(
-        "div",
-        el("h2", "Expected win rate"),
-        el("strong", isShown ? percent(found.predicted_win_rate) : "–"),
-        isShown && gain !== null && el(`b.gain.${gain < 0 ? "bad" : "good"}`, { title: "Points from the last change" }, points(gain)),
-        isShown && el("span.faint", ` likely ${rangeText(found.predicted_interval)}`),
-      ),
-      el(`p.size.${size === DECK_SIZE ? "" : "bad"}`, `${size} cards, ${lands()} lands`),
+      expected(size >= FEWEST_JUDGED ? found : null, change),
+      el(`p.size.${size === DECK_SIZE ? "" : "bad"}`, `${counted(size, "card")}, ${counted(lands(), "land")}`),
       el(
         "div.row",
         el("button", { type: "button", "data-key": "undo", "aria-disabled": !earlier.length, "aria-keyshortcuts": "U", onclick: undo }, "Undo", el("kbd", "U")),
@@ -186,7 +182,7 @@ export function start(screen) {
 
   function gamesPanel() {
     if (result) return panel("Simulated games", games(result));
-    const button = el("button", { type: "button", onclick: play }, `Play ${GAMES.toLocaleString("en")} games`);
+    const button = el("button", { type: "button", onclick: play }, `Play ${counted(GAMES, "game")}`);
     return panel("Simulated games", isPlaying ? el("p.working", PLAYING) : button, el("p.faint", "They show mana trouble and matchups, and do not change the estimate."));
   }
 
@@ -196,7 +192,7 @@ export function start(screen) {
     const warnings = new Set([...opening, ...(found?.notices ?? []), ...(result?.notices ?? []), ...(isKept ? [] : [NOT_KEPT])]);
     return el(
       "div.stack",
-      el("div.title", el("h2", [deck.set, origin].filter(Boolean).join(" · ")), el("h1", found ? deckTitle(found.colors) : "Your deck")),
+      el("div.title", el("h2", [deck.set, origin].filter(Boolean).join(" · ")), el("h1", found?.title ?? "Your deck")),
       estimate(),
       el(
         "div.editor",
@@ -237,7 +233,7 @@ export function start(screen) {
     el("label", "A draft pool, a sealed pool or a deck", el("textarea", {
       name: "cards", rows: 3, required: "", spellcheck: false, placeholder: "Paste a list from Arena or MTGO, or a card a line. A pool is built; a deck opens as it is.",
     })),
-    el("div.row", el("label", "Set ", setMenu({ blank: "From the cards" })), el("button.primary", "Evaluate"), back),
+    el("div.row", menuForCards(screen), el("button.primary", "Evaluate"), back),
   );
   screen.addForm(form, ({ cards, set }, means) => open(cards, set, means));
 

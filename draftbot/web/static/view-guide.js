@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { recall, remember } from "./memory.js";
 import { saveLink, withCopyButtons } from "./report.js";
-import { about, setMenu } from "./sets.js";
+import { about, chooseSet, setMenu } from "./sets.js";
 
 export const title = "Guide";
 
@@ -18,11 +18,14 @@ export function start(screen) {
   const form = el("form.row.report", el("label", "Set ", menu), el("label", "From ", source), lookUp, el("span.spacer"), save);
   let offer = el("div", { hidden: "" });
   screen.addForm(form, async ({ set, source }, { askForPart, show }) => {
-    remember("guide", set);
     const page = `/api/guide/${encodeURIComponent(set)}/page?${new URLSearchParams(source ? { source } : {})}`;
     save.href = page;
-    if (set !== offer.code) offer.replaceWith((offer = offerFetch(set, { onDone: () => form.requestSubmit() })));
+    if (set !== offer.code) {
+      show(null);
+      offer.replaceWith((offer = offerFetch(set, { onDone: () => form.requestSubmit() })));
+    }
     show(withCopyButtons(await askForPart(`${page}&part=true`)), `The guide to ${set}.`);
+    remember("guide", set);
     search(screen.result);
   });
   screen.controls.append(el("div.report", offer));
@@ -35,7 +38,7 @@ export function start(screen) {
   });
   screen.onVisit = async ([set]) => {
     await about.catch(() => {});
-    if ([...menu.options].some(({ value }) => value === set)) menu.value = set;
+    if (set) chooseSet(menu, set.toUpperCase());
     form.requestSubmit();
   };
 }

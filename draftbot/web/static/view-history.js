@@ -7,7 +7,7 @@ import { setMenu } from "./sets.js";
 export const title = "History";
 
 export function start(screen) {
-  const [menu, progress, save] = [setMenu({ blank: "All" }), el("p.row.faint", { role: "status" }), saveLink()];
+  const [menu, progress, save] = [setMenu({ choices: { "": "All" } }), el("p.row.faint", { role: "status" }), saveLink()];
   const form = el("form.row.report", el("label", "Set ", menu), progress, el("span.spacer"), save);
   screen.addForm(form, async ({ set }, { ask, askForPart, show }) => {
     const query = new URLSearchParams(set ? { set } : {});

@@ -3,8 +3,9 @@
 import { el, notices, pause } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { ask } from "./server.js";
+import { refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
-import { placeOf, table, titleOf } from "./table.js";
+import { placeOf, table } from "./table.js";
 
 export const title = "Live draft";
 
@@ -35,11 +36,10 @@ export async function start(screen) {
     // The checks say this too, and what to do about it.
     view.notices = view.notices.filter((text) => checks.hidden || !text.includes("found no Arena log"));
     if (view.set !== shown?.set) offer.replaceWith((offer = offerFetch(view.set)));
+    if (view.is_whole_set && view.set && !(view.set === shown?.set && shown.is_whole_set)) refreshSets();
     form.hidden = view.state !== "waiting" && !view.is_typed;
-    label.textContent = view.is_typed
-      ? "You typed this pack. To correct it, change the list and rank it again"
-      : "If Arena shows a pack that is not here, type it";
-    screen.draw(table(view, { links: linksFor(view) }), titleOf(view));
+    label.textContent = view.prompt;
+    screen.draw(table(view, { links: linksFor(view) }), view.title);
     if (shown && view.state !== "waiting" && (isNewPlace || view.state !== shown.state)) screen.reveal(".headline");
     shown = view;
   }
@@ -58,9 +58,9 @@ export async function start(screen) {
   }
 }
 
-function linksFor({ state, set, saved_id: id }) {
+function linksFor({ state, set, saved_id: id, is_whole_set: hasGuide }) {
   if (state === "idle") return [el("a.button", { href: "#history" }, "Your earlier drafts")];
-  if (state !== "finished") return [el("a.button", { href: `#guide/${encodeURIComponent(set)}` }, "Guide")];
+  if (state !== "finished") return [hasGuide && el("a.button", { href: `#guide/${encodeURIComponent(set)}` }, "Guide")];
   const place = id ? { href: `#review/${encodeURIComponent(id)}` } : { href: "/api/live/review", target: "_blank" };
   return [el("a.button", place, "Review the draft")];
 }

@@ -2,8 +2,8 @@
 
 import { el } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { about, setMenu } from "./sets.js";
-import { table, titleOf } from "./table.js";
+import { about, menuForCards } from "./sets.js";
+import { table } from "./table.js";
 
 export const title = "Pick";
 
@@ -22,7 +22,7 @@ export function start(screen) {
     ),
     el(
       "div.row",
-      el("label", "Set ", setMenu({ blank: "From the cards", chosen: kept.set })),
+      menuForCards(screen, kept.set),
       el("label", "Take ", el("select", { name: "take" }, el("option", 1), el("option", 2))),
       el("button.primary", "Rank the pack"),
     ),
@@ -34,12 +34,12 @@ export function start(screen) {
     keep(true);
     const request = { pack, pool, set: set || null, take: Number(take) };
     const view = await ask("/api/pick", request);
-    const canThink = view.picks.length > 1 && view.pack_number <= 3;
-    show(table({ ...view, is_working: canThink }), titleOf(view));
+    const canThink = view.is_whole_set && view.picks.length > 1 && view.pack_number <= 3;
+    show(table({ ...view, is_working: canThink }), view.title);
     screen.reveal(".headline");
     if (!canThink) return;
     const thought = await ask("/api/pick", { ...request, think: THINK_SECONDS });
-    show(table(thought), titleOf(thought));
+    show(table(thought), thought.title);
   });
   screen.onVisit = () => {
     screen.onVisit = () => {};

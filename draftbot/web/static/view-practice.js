@@ -5,7 +5,7 @@ import { offerFetch } from "./fetching.js";
 import { recall, remember } from "./memory.js";
 import { patch } from "./patch.js";
 import { about, setMenu } from "./sets.js";
-import { table, titleOf } from "./table.js";
+import { table } from "./table.js";
 
 export const title = "Practice";
 
@@ -75,7 +75,7 @@ export function start(screen) {
       [draft, isHinting] = [next, hinting];
       const draw = (latest, links) => {
         view = latest;
-        show(table(view, { onPick: take, links }), `${titleOf(view)}. Pick ${view.pick_number}.`);
+        show(table(view, { onPick: take, links }), `${view.title}. Pick ${view.pick_number}.`);
       };
       draw({ ...found, is_working: hinting || !!found.deck }, linksFor(draft, found));
       drawTools();

@@ -1,0 +1,26 @@
+"""A deck as a player would describe it."""
+
+from collections.abc import Mapping
+
+from draftbot.cards.mana import COLOR_NAMES
+from draftbot.core.words import counted
+from draftbot.decks.deck import CURVE_TOP, Deck
+
+
+def colors_name(colors: str) -> str:
+    return "-".join(COLOR_NAMES[color] for color in colors).capitalize() or "Colourless"
+
+
+def deck_title(deck: Deck) -> str:
+    main = deck.colors.rstrip("wubrg")
+    splash = " and ".join(COLOR_NAMES[color.upper()].lower() for color in deck.colors[len(main) :])
+    return f"{colors_name(main)} deck{splash and f', splashing {splash}'}"
+
+
+def deck_contents(deck: Deck) -> str:
+    creatures = sum(card.is_creature for card in deck.main)
+    return f"{counted(creatures, 'creature')}, {counted(deck.lands, 'land')}"
+
+
+def curve_text(curve: Mapping[int, int]) -> str:
+    return "  ".join(f"{cost}{'+' * (cost == CURVE_TOP)}: {n}" for cost, n in curve.items())
