@@ -14,12 +14,14 @@ def show_guide(guide: Guide, is_filtered: bool) -> None:
     paragraph(" ".join(guide.basis))
     for notice in guide.notices:
         paragraph(notice, "! ")
-    if is_filtered:
-        _tier_table(guide)
-    else:
+    if not is_filtered:
         _archetypes(guide)
         _misjudged(guide)
-        _tiers(guide)
+    if guide.tiers:
+        heading(guide.labels["tiers"])
+        (_tier_table if is_filtered else _tiers)(guide)
+    elif is_filtered:
+        say("No card fits.")
     _tricks(guide)
     if guide.tiers and not is_filtered:
         say("\n--colors, --rarity and --type show the figures, and --card looks one up.")
@@ -67,18 +69,12 @@ def _misjudged(guide: Guide) -> None:
 
 
 def _tiers(guide: Guide) -> None:
-    if guide.tiers:
-        heading(guide.labels["tiers"])
     for grade, tiers in groupby(guide.tiers, lambda tier: tier.grade):
         names = (t.card if t.source == guide.source else f"{t.card} ({t.source})" for t in tiers)
         paragraph("; ".join(names), f"{grade:4}")
 
 
 def _tier_table(guide: Guide) -> None:
-    heading(guide.labels["tiers"])
-    if not guide.tiers:
-        say("No card fits.")
-        return
     print_table(
         ["", "Card", "Cost", "R", ">Wins", ">Games", ">Taken", "From"],
         (

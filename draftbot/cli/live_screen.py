@@ -17,7 +17,7 @@ from draftbot.core.errors import DraftbotError
 
 # Home, and erase each line as it is written: clearing the screen first would flicker.
 _HOME, _REST_OF_LINE, _REST_OF_SCREEN = "\x1b[H", "\x1b[K", "\x1b[J"
-_ROOM_FOR_LEGEND = 30
+_ROOM_FOR_LEGEND = 31
 # On Windows, Ctrl-C does not end a wait that has no limit.
 _LONGEST_WAIT = 0.5
 

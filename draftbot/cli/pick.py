@@ -144,14 +144,10 @@ def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
 def _more_columns(picks: Sequence["Pick"], verbose: bool) -> dict[str, list[str]]:
     """Those that the live table has no room for."""
     columns = {
-        "Games": [_sample(pick.gih_games) for pick in picks],
+        "Games": [number(pick.gih_games or None, ",") for pick in picks],
         "ATA": [number(pick.average_pick, ".1f") for pick in picks],
         "ALSA": [number(pick.average_last_seen, ".1f") for pick in picks],
         "Alone": [f"{pick.strength:+.1f}" for pick in picks if verbose],
         "Fit": [f"{pick.fit:+.1f}" for pick in picks if verbose],
     }
     return {title: cells for title, cells in columns.items() if set(cells) - {"-"}}
-
-
-def _sample(count: int) -> str:
-    return f"{count / 1000:.0f}k" if count >= 10_000 else str(count or "-")

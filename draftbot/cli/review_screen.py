@@ -7,7 +7,7 @@ from draftbot.advisor.views import DeckView
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.cli.output import CREDIT, as_text
 from draftbot.cli.report import listed
-from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, plain
+from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, one_line, plain
 from draftbot.core.words import percent
 from draftbot.study.pick_review import ReviewedPick
 from draftbot.study.review import Review
@@ -43,10 +43,8 @@ def show_review(review: Review) -> None:
             plain(f"{difference.words} Yours {yours}, suggested {ours}."),
         )
     if deck := review.deck:
-        lists = plain(
-            f"{listed('Deck', deck.cards, 80)}\n{listed('Sideboard', deck.sideboard, 80)}"
-        )
-        section(labels["deck"], *deck_parts(deck), lists)
+        lists = listed("Deck", deck.cards, 80), listed("Sideboard", deck.sideboard, 80)
+        section(labels["deck"], *deck_parts(deck), *map(plain, lists))
     console.print(Text(f"\n{review.rests_on}\n{CREDIT}", "dim"))
 
 
@@ -65,31 +63,30 @@ def _side_by_side(yours: DeckView, ours: DeckView) -> Table:
         before, after = (deck.cards.get(name, 0) for deck in (yours, ours))
         style = "dim" if before == after else "green" if after > before else "red"
         change = Text(f"{after - before:+}" if after != before else "", style)
-        table.add_row(_cut(name, style), str(before or "-"), str(after or "-"), change)
+        table.add_row(one_line(name, style), str(before or "-"), str(after or "-"), change)
     return table
-
-
-def _cut(text: str, style: str = "") -> Text:
-    shown = plain(text, style)
-    shown.no_wrap, shown.overflow = True, "ellipsis"
-    return shown
 
 
 def _disagreements(review: Review) -> Table:
     table = grid("Pick", "You took", "Advised", ">Cost", "")
     for pick in review.disagreements:
         verdict = Text(pick.verdict, _VERDICT_STYLES.get(pick.verdict, "dim"))
-        table.add_row(pick.place, _cut(pick.taken), _cut(pick.advised or "-"), pick.price, verdict)
+        table.add_row(
+            pick.place, one_line(pick.taken), one_line(pick.advised or "-"), pick.price, verdict
+        )
     return table
 
 
 def _every_pick(review: Review) -> Table:
     table = grid("Pick", "You took", ">People", "Advised", ">People")
     for pick in review.picks:
-        advice = [_cut(pick.advised or "-", "yellow"), Text(percent(pick.advised_probability, 0))]
+        advice = [
+            one_line(pick.advised or "-", "yellow"),
+            Text(percent(pick.advised_probability, 0)),
+        ]
         table.add_row(
             pick.place,
-            _cut(pick.taken),
+            one_line(pick.taken),
             percent(pick.taken_probability, 0),
             *([Text("the same", "dim")] if pick.verdict == "agreed" else advice),
         )

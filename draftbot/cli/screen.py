@@ -25,6 +25,10 @@ def plain(text: str, style: str = "") -> Text:
     return Text(as_text(text), style)
 
 
+def one_line(text: str, style: str = "") -> Text:
+    return Text(as_text(text), style, no_wrap=True, overflow="ellipsis")
+
+
 def mana(text: str) -> Text:
     shown = plain(text)
     for color, style in COLOR_STYLES.items():
@@ -72,9 +76,7 @@ def drawn(
 def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") -> Text:
     colors = card.colors if card else ""
     tint = COLOR_STYLES.get(colors, "dark_orange3" if colors else "")
-    text = plain(with_copies(name, copies), f"{tint} {style}".strip())
-    text.no_wrap, text.overflow = True, "ellipsis"
-    return text
+    return one_line(with_copies(name, copies), f"{tint} {style}".strip())
 
 
 def _ranked(view: TableView, numbered: bool) -> Table:

@@ -33,11 +33,10 @@ def _check_not_input(html: Path | None, *inputs: Path) -> None:
 
 def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
     from draftbot.core.files.storage import atomic_file
-    from draftbot.web.report import rendered
-    from draftbot.web.wording import in_a_file
+    from draftbot.web.report import to_html
 
     with atomic_file(html) as scratch:
-        scratch.write_text(rendered(report, in_a_file, source=source), "utf-8", "replace")
+        scratch.write_text(to_html(report, source), "utf-8", "replace")
     complain(f"Wrote {html}.")
 
 

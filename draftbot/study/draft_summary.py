@@ -61,10 +61,6 @@ class DraftSummary:
     def games(self) -> int:
         return (self.wins or 0) + (self.losses or 0)
 
-    @property
-    def cost(self) -> float:
-        return sum(slip.cost for slip in self.disagreements)
-
 
 def summary_of(logged: LoggedDraft, resolve: Callable[[LoggedDraft], Draft]) -> DraftSummary:
     """Without its `id` and `log`. A draft that cannot be reviewed keeps its record, and says why."""

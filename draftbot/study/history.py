@@ -203,16 +203,8 @@ def _figures(
     name: str, drafts: Sequence[DraftSummary]
 ) -> tuple[str, int, int, int, float | None, tuple[float, float] | None]:
     wins, games = sum(draft.wins or 0 for draft in drafts), sum(draft.games for draft in drafts)
-    if not games:
-        return name, len(drafts), 0, 0, None, None
-    return (
-        name,
-        len(drafts),
-        wins,
-        games - wins,
-        wins / games,
-        win_rate_interval(wins / games, games),
-    )
+    interval = win_rate_interval(wins / games, games) if games else None
+    return name, len(drafts), wins, games - wins, wins / games if games else None, interval
 
 
 def _totals(

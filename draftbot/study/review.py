@@ -249,14 +249,9 @@ def _players_deck(draft: Draft, notices: list[str]) -> Deck | None:
 def _difference(draft: Draft, yours: Deck, ours: Deck) -> DeckDifference:
     evaluator = draft.context.evaluator
     gain = evaluator.difference(yours.main, ours.main)
-    return DeckDifference(
-        dict(Counter(ours.cards) - Counter(yours.cards)),
-        dict(Counter(yours.cards) - Counter(ours.cards)),
-        evaluator.estimate(yours.main).value,
-        evaluator.estimate(ours.main).value,
-        gain.value,
-        gain.interval,
-    )
+    rates = (evaluator.estimate(deck.main).value for deck in (yours, ours))
+    (added, removed), (before, after) = ours.changes_from(yours).values(), rates
+    return DeckDifference(added, removed, before, after, gain.value, gain.interval)
 
 
 def _with_picks(review: Review, picks: list[ReviewedPick]) -> Review:

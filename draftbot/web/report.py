@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
 from draftbot.core import words
 from draftbot.core.messages import Wording, worded
-from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES
+from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES, color_group
 from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
 from draftbot.study.review import Review
@@ -23,8 +23,7 @@ _LABEL_GAP = 15
 
 
 def _tint(text: str) -> str:
-    colors = in_color_order(text.upper())
-    return "M" if len(colors) > 1 else colors or "C"
+    return color_group(in_color_order(text.upper()))
 
 
 def _scale(mark: float, intervals: Iterable[Iterable[float]]) -> Callable[[float], str]:
@@ -81,15 +80,16 @@ def _templates() -> jinja2.Environment:
     return pages
 
 
-def to_html(report: Review | Guide | History) -> str:
-    """One self-contained page."""
-    return rendered(report, in_a_file)
+def to_html(report: Review | Guide | History, source: str = "") -> str:
+    """One self-contained page. `source` names a review's log."""
+    return _rendered(report, wording=in_a_file, is_part=False, source=source)
 
 
-def rendered(
-    report: Review | Guide | History, wording: Wording, is_part: bool = False, source: str = ""
-) -> str:
-    """With `is_part`, only its content, for a view of the served page. `source` names a review's log."""
+def to_part(report: Review | Guide | History, wording: Wording) -> str:
+    """Only its content, for a view of the served page."""
+    return _rendered(report, wording=wording, is_part=True, source="")
+
+
+def _rendered(report: Review | Guide | History, **settings: object) -> str:
     name = type(report).__name__.lower()
-    template = _templates().get_template(f"templates/{name}.html")
-    return template.render({name: report}, wording=wording, is_part=is_part, source=source)
+    return _templates().get_template(f"templates/{name}.html").render({name: report}, **settings)

@@ -13,12 +13,12 @@ from draftbot.study.history import History
 from draftbot.study.practice import as_logged
 from draftbot.study.review import Review
 from draftbot.web import schemas
-from draftbot.web.report import POLICY, rendered
+from draftbot.web.report import POLICY, to_html, to_part
 from draftbot.web.requests import answer, with_notices, wording
 from draftbot.web.reviewing import Reviewer
 from draftbot.web.routes.practice import practice_draft
 from draftbot.web.state import ServerState
-from draftbot.web.wording import in_a_file, in_the_api, on_the_page
+from draftbot.web.wording import in_the_api, on_the_page
 
 Part = Annotated[bool, Query(description="Only the content, for a view of this server's page.")]
 Quick = Annotated[bool, Query(description="At once, without playing the deck.")]
@@ -28,7 +28,7 @@ SetFilter = Annotated[str | None, Query(alias="set", max_length=40)]
 async def page_of(report: Review | Guide | History, is_part: bool = False) -> HTMLResponse:
     words = on_the_page() if wording() is in_the_api else wording()
     report = replace(report, notices=with_notices(report.notices))
-    text = await run_in_threadpool(rendered, report, words if is_part else in_a_file, is_part)
+    text = await run_in_threadpool(lambda: to_part(report, words) if is_part else to_html(report))
     return HTMLResponse(text.encode(errors="replace"), headers={"content-security-policy": POLICY})
 
 

@@ -24,7 +24,7 @@ export function table(view, { onPick, links = [] } = {}) {
       headline(view, links),
       warnings,
       view.pack.length > 0 && pack(view, onPick),
-      view.picks.length > 0 && el("p.faint", `${view.legend} ${view.rests_on} ${view.how_to_improve}`),
+      view.picks.length > 0 && el("p.faint", `${view.legend.replace("Pick:", "The bar:")} ${view.rests_on} ${view.how_to_improve}`),
     ),
     el("aside.stack", view.signals.length > 0 && signals(view), pool(view)),
   );
@@ -81,7 +81,7 @@ function scores({ picks, columns, likely_back: likely }, at, isBest) {
 
 const colorLabel = (color, names) => el("span", el("span.cost", pip(color)), ` ${names[color]}`);
 
-function signals({ signals: all, signal_summary: summary, color_names: names }) {
+function signals({ signals: all, color_names: names }) {
   const rows = all.map(({ color, score, verdict }) => {
     const end = 50 + 50 * Math.max(-1, Math.min(1, score / STRONG_SIGNAL));
     const ends = { "--low": `${Math.min(end, 50)}%`, "--high": `${Math.max(end, 50)}%` };
@@ -89,7 +89,7 @@ function signals({ signals: all, signal_summary: summary, color_names: names }) 
     return [colorLabel(color, names), el(`span.lean.${color}`, ends, el("i")), el(word, verdict)];
   });
   const late = new Set(all.filter((signal) => signal.verdict === "open").flatMap((signal) => signal.late_cards));
-  return panel("Signals", el("p", summary), el("div.rows", rows), late.size > 0 && el("p.faint", `Came late: ${[...late].join("; ")}.`));
+  return panel("Which colours look open", el("div.rows", rows), late.size > 0 && el("p.faint", `Came late: ${[...late].join("; ")}.`));
 }
 
 function pool({ pool: { cards, colors, title, curve: costs }, cards: faces, color_names: names }) {
