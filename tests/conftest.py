@@ -29,6 +29,25 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+_SLOW_FOLDERS = {"doors", "forecast", "games", "learning", "released", "scrapers"}
+_SLOW_MODULES = {
+    "test_app", "test_background", "test_bundled", "test_damage", "test_decks", "test_installer",
+    "test_lab", "test_local_files", "test_lookahead", "test_reported_cases", "test_review_and_practice",
+    "test_server", "test_setup", "test_training", "test_watch",
+}  # fmt: skip
+_SLOW_FIXTURES = {"browser", "real_data", "site", "serve"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if (
+            _SLOW_FOLDERS & set(item.path.relative_to(Path(__file__).parent).parts)
+            or item.path.stem in _SLOW_MODULES
+            or _SLOW_FIXTURES & set(item.fixturenames)
+        ):
+            item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _apart_from_the_user(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:

@@ -46,9 +46,9 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
     yours = given if isinstance(given, Deck) else None
     wants_no_more = request.is_plain and not request.optimize
     if yours and wants_no_more and (request.keep_deck or len(yours.main) != DECK_SIZE):
-        log.warning(
-            Message("The list is already a deck, and is left as it is.", Action.BUILD_DECK())
-        )
+        if not request.keep_deck:
+            problem = "The list is already a deck, and is left as it is."
+            log.warning(Message(problem, Action.BUILD_DECK()))
         return yours
     with Matcher(context.deck_cards) as matcher:
         pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
@@ -72,7 +72,7 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
     elif yours:
         came, went = (sum(cards.values()) for cards in deck.changes_from(yours).values())
         problem = f"The list is already a deck, and was rebuilt: {went} out and {came} in."
-        log.warning(Message(problem, Action.KEEP_DECK()))
+        log.warning(Message(problem, *[Action.KEEP_DECK()] * wants_no_more))
     return deck
 
 

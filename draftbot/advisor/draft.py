@@ -10,7 +10,8 @@ from draftbot.advisor.advice import Pack
 from draftbot.advisor.ranking import Situation
 from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
-from draftbot.cards.store import MIXED, NO_SET, CatalogStore
+from draftbot.cards.set_names import NO_SET
+from draftbot.cards.store import MIXED, CatalogStore
 from draftbot.core.errors import DraftbotError, FormatError, UnknownCardError
 from draftbot.core.messages import Action, Message, Remedy
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
@@ -173,8 +174,8 @@ def notices_about(context: SetContext, cards: Iterable[Card]) -> Iterator[str]:
     """What weakens any advice on these cards, whether they were logged or typed."""
     if not context.spec.is_whole_set:
         yield Message(
-            "This set or cube is not on hand, so its cards are rated as other sets have them.",
-            *_ways_to_add(context.code),
+            "This set or cube is not on hand, so each card is rated from its text alone.",
+            *[Action.FETCH_CUBE()] if context.code == NO_SET else _ways_to_add(context.code),
         )
     if bare := sorted({card.name for card in cards if not (card.features or card.is_basic_land)}):
         problem = f"No cost, type or text is known of {some_of(bare)}."

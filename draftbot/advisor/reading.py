@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from draftbot.advisor.advice import Pack
@@ -81,7 +82,9 @@ def read_pack(
     if not any(entry.copies for entry in (*also, *pack)):
         raise DraftbotError("the pack is empty. Name at least one card.")
     lists = [[*also, *pack], pool or [], *seen]
-    context = resolver.context_for([entry for entries in lists for entry in entries], code, within)
+    context = resolver.context_for(every := [*chain(*lists)], code, within)
+    if not context.spec.is_whole_set:
+        context = resolver.context_for_pool(every, within=context)
     with Matcher(context.catalog, resolver.store) as matcher:
         offered, held, *passed = map(matcher.cards, lists)
     _warn_about(context, [*offered, *held])

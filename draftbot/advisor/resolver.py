@@ -19,8 +19,8 @@ from draftbot.cards.lookup import CardDatabase
 from draftbot.cards.mana import BASIC_LANDS, COLORS
 from draftbot.cards.names import SHORTEST_PART, name_key
 from draftbot.cards.set_finder import SetFinder
-from draftbot.cards.set_names import is_arena_cube
-from draftbot.cards.store import MIXED, NO_SET
+from draftbot.cards.set_names import NO_SET, is_arena_cube
+from draftbot.cards.store import MIXED
 from draftbot.core.errors import UnknownCardError, UnknownSetError
 from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
@@ -38,6 +38,7 @@ DatabaseFinder = Callable[[Path | None], CardDatabase | None]
 _PACK_SIZES = range(10, 31)
 _DRAFTS_REMEMBERED = 16
 _FEWEST_TO_TELL_A_POOL = 15
+_CUBE_PACK_SIZE = 15
 _NEWEST_LISTED = 3
 _MOST_CANDIDATES = 40
 _BASICS = tuple(map(Card.basic_land, COLORS))
@@ -149,10 +150,17 @@ class Resolver:
     def _spec(self, code: str) -> SetSpec:
         spec = replace(self.base, code=code)
         if self.is_on_hand(code):
-            return spec
-        spec = replace(spec, card_files=())
-        cards = self.lookup.whole_set(code)
-        return replace(spec, added=cards or _BASICS, is_whole_set=bool(cards))
+            return spec if spec.card_files else replace(spec, added=self._described(code))
+        if cards := self.lookup.whole_set(code):
+            return replace(spec, card_files=(), added=cards)
+        size = _CUBE_PACK_SIZE if code == NO_SET or is_arena_cube(code) else None
+        return replace(spec, card_files=(), added=_BASICS, pack_size=size, is_whole_set=False)
+
+    def _described(self, code: str) -> tuple[Card, ...]:
+        """The cards of a fetched cube of which its table has only the names."""
+        bare = [c.name for c in self.store.catalog(code) if not (c.features or c.is_basic_land)]
+        found = self.lookup.printings(bare).values()
+        return tuple(replace(card, in_boosters=True) for _, card in found)
 
     def context(self, code: str | None = None) -> SetContext:
         """Raises UnknownSetError or FormatError."""
@@ -173,21 +181,26 @@ class Resolver:
         """With whatever these names need besides the set's table, or besides `within`."""
         context = within or self.context(code or self.code or self._set_of(entries))
         spec, cards = context.spec, context.deck_cards
-        missing = [entry for entry in entries if not cards.get(entry.name)]
+        has = cards.get if spec.is_whole_set else cards.own
+        missing = [entry for entry in entries if not has(entry.name)]
         find = self._shown_in_logs if spec.is_whole_set else self._from_anywhere
-        new = Catalog(spec.code, (c for c in find(missing, context) if not cards.get(c.name))).cards
+        found = (card for card in find(missing, context) if card != cards.own(card.name))
+        new = Catalog(spec.code, found).cards
         return context_of(replace(spec, added=(*spec.added, *new))) if new else context
 
     def context_for_pool(
         self, entries: Sequence[Entry], code: str | None = None, within: SetContext | None = None
     ) -> SetContext:
-        """The cards of a draft get the figures that they got at its table."""
+        """The cards of a draft get the figures that they got at its table.
+
+        An open set is only the cards that were seen, so there the packs' cards count too.
+        """
         context = self.context_for(entries, code, within)
         names = {card.name for entry in entries if (card := context.catalog.get(entry.name))}
         names -= {*BASIC_LANDS.values()}
         if len(names) >= _FEWEST_TO_TELL_A_POOL:
             for draft in self._drafts_of(context.code):
-                if names <= {*draft.pool}:
+                if names <= {*(draft.pool if context.spec.is_whole_set else names_in(draft))}:
                     return self.context_for(entries, within=self.draft(draft, context.code).context)
         return context
 
@@ -205,7 +218,7 @@ class Resolver:
         found = self.lookup.printings(name for name in names if not table.get(name))
         named = self.lookup.printings(card.name for _, card in found.values())
         return {
-            name: table.get(card.name)
+            name: table.own(card.name)
             or replace(named.get(card.name, found[name]).card, in_boosters=not spec.is_whole_set)
             for name, (_, card) in found.items()
         }
@@ -228,7 +241,12 @@ class Resolver:
             if not (may_be_title or self.lookup.printings(keys)) and len(key) >= SHORTEST_PART:
                 keys = self.lookup.keys_with(key)[:_MOST_CANDIDATES] or self.lookup.keys_near(key)
             cards = [*self._guests(keys, Catalog(NO_SET, ()), context.spec).values()]
-            yield from Catalog(NO_SET, cards).fitting(name)[1] or cards
+            if name.isdecimal():
+                cards = [replace(c, arena_ids=(*{*c.arena_ids, int(name)},)) for c in cards]
+            known = Catalog(NO_SET, cards)
+            # A prepared spell may copy a card that is not on hand, and is not that card.
+            if not (card := known.get(name)) or known.own(name) or card.layout != "prepare":
+                yield from known.fitting(name)[1] or cards
 
     def context_for_oracle_ids(self, asked: str, ids: Collection[str | None]) -> SetContext:
         """Of the set asked for if its table has such ids, else of the one with most of these."""
@@ -273,7 +291,7 @@ class Resolver:
             )
         codes.sort(key=lambda code: not bundled_folder(code).exists())
         if len(codes) > 1:
-            problem = f"These cards fit {', '.join(codes)} alike, and are taken for {codes[0]}."
+            problem = f"These cards could be of {' or '.join(codes)}, and are taken for {codes[0]}."
             log.warning(Message(problem, Action.NAME_SET()))
         return codes[0]
 
@@ -298,14 +316,14 @@ class Resolver:
         spec = self.spec() if is_asked else self._spec(code or self._set_logged(logged, names))
         catalog, every = context_of(spec).catalog, [*names, *logged.deck, *logged.sideboard]
         found = {name: catalog.get(name) for name in every} | self._guests(every, catalog, spec)
-        guests = [card for card in map(found.get, names) if card and not catalog.get(card.name)]
+        guests = [card for card in map(found.get, names) if card and not catalog.own(card.name)]
         # Arena's packs of a set may be smaller than the printed ones.
         takes, whole = logged.picks_a_turn, [t for t in logged.turns if t.pack and not t.is_typed]
         size = max((len(turn.pack) + turn.pick_number * takes for turn in whole), default=0)
         spec = replace(
             spec,
             added=(*spec.added, *Catalog(spec.code, guests)),
-            pack_size=size if size in _PACK_SIZES and size != catalog.pack_size else None,
+            pack_size=size if size in _PACK_SIZES and size != catalog.pack_size else spec.pack_size,
         )
         named = renamed(logged, spec.code, lambda name: getattr(found[name], "name", name))
         return Draft(context_of(spec), named, takes)

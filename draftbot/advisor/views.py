@@ -13,10 +13,11 @@ from draftbot.advisor.ranking import Pick
 from draftbot.advisor.signals import Signal, signals_of
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
+from draftbot.cards.set_names import draft_name
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import shown
-from draftbot.core.words import event_name, percent, rarity_mark
+from draftbot.core.words import percent, rarity_mark
 from draftbot.decks.deck import Deck
 from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
@@ -117,7 +118,7 @@ class TableView:
         place = f"pack {self.pack_number}, pick {self.pick_number}"
         if self.state == "finished":
             place = "finished" if self.wins is None else f"won {self.wins}, lost {self.losses}"
-        return f"{self.set} {event_name(self.event)}".strip() + f": {place}"
+        return f"{draft_name(self.set, self.event)}: {place}"
 
     @shown
     def title(self) -> str:

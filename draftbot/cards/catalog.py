@@ -10,6 +10,7 @@ from itertools import combinations
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.names import SHORTEST_PART, name_key, other_names, without_rebalance_prefix
+from draftbot.cards.set_names import set_name
 from draftbot.core.errors import AmbiguousCardError, UnknownCardError
 
 USUAL_PACK_SIZE = 14
@@ -96,6 +97,13 @@ class Catalog:
         matches = self._matches(name)
         return matches[0] if len(matches) == 1 else None
 
+    def own(self, name: str) -> Card | None:
+        """Like `get`, but not by a later face, whose name may be that of a card in its own right."""
+        card = self.get(name)
+        return (
+            None if card and name_key(name) in (name_key(f.name) for f in card.faces[1:]) else card
+        )
+
     def fitting(self, text: str) -> tuple[Fit, list[Card]]:
         """The surest way in which it fits any names, and their cards."""
         if cards := self._matches(text):
@@ -120,8 +128,12 @@ class Catalog:
             listed = quoted([card.name for card in matches])
             raise AmbiguousCardError(f'"{name}" could be {listed}. Give more of the name.')
         if name.strip().isdecimal():
-            raise UnknownCardError(f"no card with Arena id {name.strip()} in {self.code}.")
-        raise UnknownCardError(f'no card "{name}" in {self.code}. {self._suggestion(name)}')
+            raise UnknownCardError(
+                f"no card with Arena id {name.strip()} in {set_name(self.code)}."
+            )
+        raise UnknownCardError(
+            f'no card "{name}" in {set_name(self.code)}. {self._suggestion(name)}'
+        )
 
     def printed_as(self, printing: str) -> Card | None:
         """The card of this set code and collector number, such as `SOS 72`."""

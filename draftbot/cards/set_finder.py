@@ -9,8 +9,8 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, Fit
 from draftbot.cards.lookup import CardDatabase, CardLookup
 from draftbot.cards.names import SHORTEST_PART, name_key
-from draftbot.cards.set_names import is_arena_cube
-from draftbot.cards.store import MIXED, NO_SET, CatalogStore, bundled_keys, indexed, keys_of
+from draftbot.cards.set_names import NO_SET, is_arena_cube
+from draftbot.cards.store import MIXED, CatalogStore, bundled_keys, indexed, keys_of
 from draftbot.core.files.storage import is_set_code
 
 if TYPE_CHECKING:
@@ -131,6 +131,9 @@ class SetFinder:
                 points.append(2 * found[0] - (len(found[1]) > 1))
             else:
                 points.append(len(points) < _MOST_COMPARED and bool(catalog.near(name)))
+        if not all(points):
+            # One line is then a stray, and a whole name is no less likely to be it than a part.
+            points = [min(point, 2 * Fit.START_OF_A_WORD - 1) for point in points]
         return sum(map(bool, points)), sum(points)
 
     def _database_catalog(self, code: str) -> Catalog:

@@ -1,5 +1,9 @@
-"""Sets that 17Lands spells in more than one way."""
+"""The names of sets: for a player, and those that 17Lands spells in more than one way."""
 
+from draftbot.core.words import event_name
+
+NO_SET = "CUSTOM"
+"""The code for cards that no one set holds."""
 _POWERED_CUBE = ("POWERED CUBE", "CUBE_-_POWERED", "CUBE - POWERED")
 
 
@@ -19,3 +23,13 @@ def in_file_names(code: str) -> str:
 def in_commands(code: str) -> str:
     """Double quotes work in every shell, on Windows too."""
     return f'"{code}"' if " " in code else code
+
+
+def set_name(code: str) -> str:
+    """For a player, in the middle of a sentence."""
+    return "any set" if code == NO_SET else code
+
+
+def draft_name(code: str, event: str = "") -> str:
+    """For a heading."""
+    return f"{'' if code == NO_SET else code} {event_name(event)}".strip() or "Any set"

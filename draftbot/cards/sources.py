@@ -16,7 +16,8 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import with_features
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.names import name_key, without_rebalance_prefix
-from draftbot.cards.store import MIXED, NO_SET, CatalogStore, sets_under
+from draftbot.cards.set_names import NO_SET
+from draftbot.cards.store import MIXED, CatalogStore, sets_under
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import read_text
 from draftbot.core.files.storage import BUNDLED, expecting_shape, is_set_code

@@ -24,8 +24,6 @@ from draftbot.core.messages import Action
 
 MIXED = "+"
 """Joins the codes of sets that are drafted together, as in `EMN+SOI`."""
-NO_SET = "CUSTOM"
-"""The code for cards that no one set holds."""
 
 _SUFFIX = ".json.gz"
 _INDEX = BUNDLED / "card_index.json.gz"
@@ -104,10 +102,12 @@ class CatalogStore:
 
     def card(self, name: str, apart_from: str = "") -> Card | None:
         """The card of this name or Arena id, with its data, from whichever set on hand has it."""
-        for code in self.sets_with(name):
-            if code != apart_from and (card := self.catalog(code).get(name)) and card.features:
+        codes = [code for code in self.sets_with(name) if code != apart_from]
+        for catalog in map(self.catalog, codes):
+            if (card := catalog.own(name)) and card.features:
                 return card
-        return None
+        faces = filter(None, (self.catalog(code).get(name) for code in codes))
+        return next((card for card in faces if card.features and card.layout != "prepare"), None)
 
     def sets_with(self, name: str) -> list[str]:
         """The bundled ones first, newest first. `name` may be an Arena id."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from draftbot.cards.set_names import draft_name
 from draftbot.cli import options
 from draftbot.cli.output import (
     CREDIT,
@@ -117,7 +118,9 @@ def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
 
     picks, figures = advice.picks, columns_of(advice.picks)
     model = f" Model: {advice.model}." if verbose else ""
-    say(f"{advice.set}: pack {pack.pack_number + 1}, pick {pack.pick_number + 1}.{model}")
+    say(
+        f"{draft_name(advice.set)}: pack {pack.pack_number + 1}, pick {pack.pick_number + 1}.{model}"
+    )
     say(f"{advice.rests_on} {as_text(advice.how_to_improve)}".strip() + "\n")
     for at, (card, reason) in enumerate(zip(advice.take, advice.reasons, strict=True)):
         say(f"{'Then' if at else 'Take'} {card}: {reason}.")

@@ -4,10 +4,11 @@ from draftbot.core.messages import Action, Remedy, plainly
 
 _COMMANDS = {
     Action.NAME_SET: "give --set",
+    Action.OTHER_SET: "choose another set with --set",
     Action.MIX_SETS: "for a chaos draft or a cube, give --set CUSTOM",
     Action.GIVE_CARDS: "give --cards FILE",
     Action.FETCH: "run `draftbot fetch {}`",
-    Action.FETCH_ANY: "run `draftbot fetch SET`",
+    Action.FETCH_ANY: "if a set is missing, run `draftbot fetch SET`",
     Action.FETCH_CUBE: "for a cube, run `draftbot fetch NAME --list FILE`",
     Action.ASK_FOR_A_PICK: "run `draftbot pick`, which takes any pack",
     Action.KEEP_DECK: "run `draftbot evaluate`, which rates it as it is",

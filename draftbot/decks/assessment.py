@@ -187,7 +187,8 @@ def notices_of(evaluator: Evaluator, deck: Deck) -> list[str]:
     notices = []
     size, lands = len(deck.main), deck.lands
     if size < DECK_SIZE:
-        notices.append(f"The deck has {counted(size, 'card')}, and needs {DECK_SIZE}.")
+        limit = "" if deck.spare else " With no sideboard given, only basic lands can be added."
+        notices.append(f"The deck has {counted(size, 'card')}, and needs {DECK_SIZE}.{limit}")
     elif size > DECK_SIZE:
         notices.append(
             f"The deck has {size} cards. With {DECK_SIZE} it draws its best ones more often."

@@ -13,11 +13,12 @@ from draftbot.advisor.draft import Draft, label_of
 from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
 from draftbot.advisor.views import CardView, DeckView, card_views, deck_view
 from draftbot.cards.lists import some_of
+from draftbot.cards.set_names import draft_name
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.progress import Steps
 from draftbot.core.records import shown
-from draftbot.core.words import counted, event_name, points
+from draftbot.core.words import counted, points
 from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.drafting.limit import Limit
 from draftbot.drafting.results import Played
@@ -110,7 +111,7 @@ class Review:
     @shown
     def title(self) -> str:
         record = None if self.wins is None else f"won {self.wins}, lost {self.losses}"
-        parts = f"{self.set} {event_name(self.event)}".strip(), self.time and self.time[:10], record
+        parts = draft_name(self.set, self.event), self.time and self.time[:10], record
         return ", ".join(filter(None, parts))
 
 
@@ -150,7 +151,7 @@ def review_with_choices(
     if passed := [name for name in draft.unknown(seen) if name not in log.pool]:
         notices.append(f"Unknown cards in the packs: {some_of(passed)}.")
     if not any(card.gih_games for card in context.statistics.values()):
-        notices.append(f"No real results of {context.code} are on hand, so costs are rough.")
+        notices.append("No real results of these cards are on hand, so costs are rough.")
     yours, deck, report = _players_deck(draft, notices), None, None
     try:
         deck = draft.deck

@@ -17,9 +17,10 @@ _OUT_OF_REACH = dict.fromkeys(
 )  # fmt: skip
 _IN_THE_API = _OUT_OF_REACH | {
     Action.NAME_SET: 'give "set"',
+    Action.OTHER_SET: 'give another "set"',
     Action.MIX_SETS: 'for a chaos draft or a cube, give "set": "CUSTOM"',
     Action.FETCH: "fetch {} with POST /api/fetch",
-    Action.FETCH_ANY: "fetch their set with POST /api/fetch",
+    Action.FETCH_ANY: "if a set is missing, fetch it with POST /api/fetch",
     Action.ASK_FOR_A_PICK: "send any pack to /api/pick",
     Action.KEEP_DECK: 'give "keep_deck" to have it rated as it is',
     Action.BUILD_DECK: 'for a new deck from its cards, give "optimize" or "colors"',
@@ -28,9 +29,10 @@ _IN_THE_API = _OUT_OF_REACH | {
 }
 _ON_THE_PAGE = _OUT_OF_REACH | {
     Action.NAME_SET: "choose the set in the Set menu",
+    Action.OTHER_SET: "choose another set in the Set menu",
     Action.MIX_SETS: "for a chaos draft or a cube, choose Any set",
     Action.FETCH: "fetch {} under Setup",
-    Action.FETCH_ANY: "fetch their set under Setup",
+    Action.FETCH_ANY: "if a set is missing, fetch it under Setup",
     Action.ASK_FOR_A_PICK: "type any pack under Pick",
     Action.KEEP_DECK: "",
     Action.BUILD_DECK: "",
@@ -43,11 +45,11 @@ _ON_THE_PAGE = _OUT_OF_REACH | {
 _IN_A_FILE = _ON_THE_PAGE | {
     **dict.fromkeys((Action.NAME_SET, Action.MIX_SETS, Action.ASK_FOR_A_PICK), ""),
     Action.FETCH: "fetch {} in draftbot",
-    Action.FETCH_ANY: "fetch their set in draftbot",
+    Action.FETCH_ANY: "if a set is missing, fetch it in draftbot",
     Action.FETCH_AGAIN: "delete it, then fetch {} again in draftbot",
     Action.FETCH_PUBLIC_DATA: "for its public data sets, fetch the set in draftbot",
 }
-_CONTROLS_NEEDED = {Action.NAME_SET: "set-menu", Action.MIX_SETS: "set-menu"}
+_CONTROLS_NEEDED = dict.fromkeys((Action.NAME_SET, Action.OTHER_SET, Action.MIX_SETS), "set-menu")
 
 
 def in_the_api(remedy: Remedy) -> str:

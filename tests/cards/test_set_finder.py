@@ -4,7 +4,8 @@ import pytest
 
 from draftbot.cards.lookup import CardLookup
 from draftbot.cards.set_finder import SetFinder
-from draftbot.cards.store import NO_SET, CatalogStore, bundled_keys
+from draftbot.cards.set_names import NO_SET
+from draftbot.cards.store import CatalogStore, bundled_keys
 
 
 @pytest.fixture(scope="module")

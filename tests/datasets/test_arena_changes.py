@@ -6,7 +6,8 @@ from datetime import datetime
 import pytest
 
 from draftbot.cards.set_finder import SetFinder
-from draftbot.cards.store import NO_SET, CatalogStore
+from draftbot.cards.set_names import NO_SET
+from draftbot.cards.store import CatalogStore
 from draftbot.datasets.formats.arena import ArenaLog
 from draftbot.datasets.formats.arena_events import kind_of, set_hinted_by
 

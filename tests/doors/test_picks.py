@@ -125,7 +125,7 @@ def test_a_grouped_list_reads_as_a_clean_one(ask, text):
         ({"pack": PACK, "set": "QQQ"}, "no cards for set QQQ."),
         ({"pack": ["qqqq", "xxxx"]}, 'no set on hand has "qqqq".'),
         ({"pack": [99], "set": "SOS"}, "no card with Arena id 99 in SOS."),
-        ({"pack": ["qqqq"], "set": "CUSTOM"}, 'no card "qqqq" in CUSTOM.'),
+        ({"pack": ["qqqq"], "set": "CUSTOM"}, 'no card "qqqq" in any set.'),
         ({"pack": ["dragon"], "set": "CUSTOM"}, '"dragon" could be '),
         ({"pack": "Stock Up\n999 Tome Blast", "set": "SOS"}, '"Tome Blast" has count 999'),
         ({"pack": "2 Stock Up; Opt", "set": "SOS"}, 'no card "Opt" in SOS.'),

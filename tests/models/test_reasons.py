@@ -78,7 +78,7 @@ def test_log_odds_are_kept_for_the_verbose_view(run, cards):
     arguments = "pick", PAYOFF, "Forest", "--cards", cards
     plain, verbose = run(*arguments).out, run(*arguments, "--verbose").out
     assert "Forest: a basic land" in plain
-    assert "The advice rests on" in plain
+    assert "Based on the cards' text alone" in plain
     assert "Alone" not in plain
     assert "Alone" in verbose
     assert all(pick["reasons"] for pick in run(*arguments, "--json").record["picks"])

@@ -5,6 +5,7 @@ import pytest
 
 from draftbot.arena import paths
 from draftbot.arena.card_database import ArenaDatabase
+from draftbot.cards.store import CatalogStore
 from draftbot.core.errors import FormatError
 from tests.table.arena import write_database
 
@@ -105,3 +106,13 @@ def test_the_previous_log_may_name_the_folder(tmp_path, log):
     line = f"Mono path[0] = '{(tmp_path / 'odd').as_posix()}/MTGA_Data/Managed'\n"
     log.with_name("Player-prev.log").write_text(line, "utf-8")
     assert paths.find_database(log) == installed
+
+
+def test_a_cubes_card_that_no_table_has_is_described_by_the_database(run, tmp_path):
+    known = [card.name for card in CatalogStore().catalog("BLB") if not card.is_land][:60]
+    (tmp_path / "cube.txt").write_text("\n".join([*known, "Odd Kite"]))
+    assert run("fetch", "mine", "--list", tmp_path / "cube.txt", "--no-simulate").code == 0
+    row = 1, "NEW", "Odd Kite", "o1oU", "Creature", "Flying"
+    database = write_database(tmp_path / "cards.mtga", [row])
+    record = run("pick", "Odd Kite", "--set", "mine", "--database", database, "--json").record
+    assert record["picks"][0]["mana_cost"] == "{1}{U}"

@@ -60,7 +60,7 @@ def main_deck(entries: Iterable[Entry]) -> list[Entry]:
 def some_of(names: Iterable[str], most: int = 5) -> str:
     """The first few, for a message."""
     shown = [f"Arena id {name}" if name.isdecimal() else name for name in dict.fromkeys(names)]
-    return "; ".join([*shown[:most], "..."] if len(shown) > most else shown)
+    return "; ".join([*shown[:most], f"and {len(shown) - most} more"] if shown[most:] else shown)
 
 
 def all_of(problems: Sequence[str]) -> str:

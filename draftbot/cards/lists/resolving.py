@@ -11,6 +11,7 @@ from draftbot.cards.catalog import Catalog, Fit
 from draftbot.cards.languages import HOW_TO_GET_ENGLISH, english_land
 from draftbot.cards.lists.entries import HOW_TO_SEPARATE, Entry, all_of, some_of
 from draftbot.cards.lists.titles import has_only_title_words
+from draftbot.cards.set_names import NO_SET, set_name
 from draftbot.cards.store import CatalogStore
 from draftbot.core.errors import AmbiguousCardError, DraftbotError, UnknownCardError
 from draftbot.core.messages import Action, Remedy
@@ -79,6 +80,8 @@ class Matcher:
                         card = self.card(entry, is_foreign)
                     except (UnknownCardError, AmbiguousCardError) as error:
                         left_out.append(entry.name) if left_out_of else self._refuse(entry, error)
+            elif len(card.faces) > 1 and not self._catalog.own(entry.name):
+                self._readings[entry.name] = card.name
             if card:
                 cards += [card] * entry.copies
         if by_number:
@@ -93,10 +96,10 @@ class Matcher:
         name, catalog = entry.name, self._catalog
         if card := catalog.get(name):
             return card
-        missing = f'no card "{name}" in {catalog.code}.'
-        if not name.isdecimal() and (others := self._other_sets(name)):
+        missing = f'no card "{name}" in {set_name(catalog.code)}.'
+        if not name.isdecimal() and catalog.code != NO_SET and (others := self._other_sets(name)):
             self._remedies |= dict.fromkeys(
-                [Action.REMOVE_STRAYS(), Action.NAME_SET(), Action.MIX_SETS()]
+                [Action.REMOVE_STRAYS(), Action.OTHER_SET(), Action.MIX_SETS()]
             )
             raise UnknownCardError(f"{missing} That is a card of {', '.join(others)}.")
         if is_foreign and not name.isdecimal() and (entry.printing or not catalog.near(name)):
@@ -105,7 +108,8 @@ class Matcher:
         if sum(bool(catalog.get(part)) for part in name.split(",")) > 1:
             raise UnknownCardError(f'"{name}" is several cards. {HOW_TO_SEPARATE}')
         # A program writes whole words, and the inside of a word could fit any title.
-        is_typed = not (entry.may_be_title or entry.printing or is_foreign)
+        is_title = entry.may_be_title and not entry.may_be_heading
+        is_typed = not (is_title or entry.printing or is_foreign)
         card = catalog.find(name, Fit.INSIDE_A_WORD if is_typed else Fit.START_OF_A_WORD)
         self._readings[name] = card.name
         return card
@@ -136,7 +140,9 @@ class Matcher:
         if any(_words(name) in _words(entry.name) for name in names):
             return False
         if entry.may_be_heading:
-            return self._catalog.fitting(entry.name)[0] < Fit.START_OF_A_WORD
+            # A lone `black` is a name on a line of its own just as it is between semicolons.
+            is_a_name = entry.name.islower() and not entry.name.endswith("s")
+            return not is_a_name and self._catalog.fitting(entry.name)[0] < Fit.START_OF_A_WORD
         return has_only_title_words(entry.name) or not self._catalog.near(entry.name)
 
     def _explain_language(self) -> None:

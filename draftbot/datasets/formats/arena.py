@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from draftbot.cards.set_finder import SetFinder
-from draftbot.cards.store import NO_SET
+from draftbot.cards.set_names import NO_SET
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import Member
 from draftbot.datasets.formats.arena_clock import Clock, Stamp

@@ -12,7 +12,7 @@ ENDINGS = {
     Ending.DECKED: "by decking",
     Ending.EFFECT: "by a card's effect",
     Ending.BOTH_LOSE: "both lost at once",
-    Ending.TABLE_FULL: "the table of tokens was full",
+    Ending.TABLE_FULL: "more tokens were made than a simulated game has room for",
     Ending.ENDLESS: "the game would not end",
     Ending.NO_RULE: "the engine has no rule for part of a card",
 }

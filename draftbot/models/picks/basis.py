@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.set_names import NO_SET
 from draftbot.cards.statistics import Statistics
-from draftbot.cards.store import NO_SET
 from draftbot.core.messages import Action, Message
 from draftbot.core.words import counted
 from draftbot.models.picks.evidence import Evidence

@@ -38,6 +38,8 @@ _BOARDS_AND_NAMES = {
     "schemes",
 }
 _SIDEBOARD_MARK = re.compile("SB: ?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"\d{1,3},\d{3}(?: |$)")
+"""A name may open with such a number, which is no count and a comma."""
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
 _TITLE_LINES = 3
 _LARGEST_PACK = 20
@@ -180,7 +182,7 @@ def _plain(line: str) -> str:
     for delimiter in DELIMITERS:
         cells = [cell.strip() for cell in cells_of(line, delimiter)]
         counts = [cell for cell in cells if cell.isdecimal() and len(cell) < 4]
-        if len(cells) == 2 and len(counts) == 1:
+        if len(cells) == 2 and len(counts) == 1 and not _THOUSANDS.match(line):
             return f"{counts[0]} {cells[cells[0] == counts[0]]}"
     return line[1:-1] if line.count('"') == 2 and line[0] == line[-1] == '"' else line
 
