@@ -15,14 +15,14 @@ from benchmarks.measuring import DRAFTBOT, fresh_home, measure, report
 from draftbot import Advisor
 from draftbot.advisor.ranking import Situation
 from draftbot.advisor.recommendation import recommend
+from draftbot.advisor.resolver import Resolver
 from draftbot.cards.card import Card
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.decks.deck import main_pair
 from draftbot.drafting.field import boosters_of
 from draftbot.drafting.pods import PodRules, draft_pods
-from draftbot.study.history import history_of
-from draftbot.study.history_files import Summarizer
+from draftbot.study.history import history
 from draftbot.study.saved_drafts import path_for, saved_drafts
 
 DRAFTS = 20
@@ -116,7 +116,7 @@ def leaks_in(drafts: list[LoggedDraft]) -> list[str]:
     paths = list(map(path_for, drafts))
     for path, draft in zip(paths, drafts, strict=True):
         write_log(path, [draft])
-    return [leak.leak for leak in history_of(paths, None, Summarizer()).leaks]
+    return [leak.leak for leak in history(Resolver(lambda log: None), paths, None).leaks]
 
 
 def main(code: str = "BLB") -> None:

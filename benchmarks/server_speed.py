@@ -50,7 +50,9 @@ def load(port: int, bodies: list[bytes], gap: float) -> tuple[list[float], float
 
 
 def measure(port: int, pid: int) -> None:
-    drafts = [draft for draft, _ in bots_drafts(Advisor.for_set("SOS"), 5, 0, PodRules(), False)]
+    drafts = [
+        draft for draft, _ in bots_drafts(Advisor.for_set("SOS").context, 5, 0, PodRules(), False)
+    ]
     bodies = [
         json.dumps({"pack": turn.pack, "pool": pool}).encode()
         for draft in drafts

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from draftbot.advisor import thinking
 from draftbot.advisor.ranking import Pick, Situation, rank
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.statistics import ASSUMED_SAMPLE
@@ -38,6 +37,8 @@ def recommend(
     margins = [lead_margin(context, usual, pick) for pick in rivals]
     advised = _chosen(usual, rivals, margins)
     if think:
+        from draftbot.advisor import thinking  # noqa: PLC0415 (start-up time)
+
         found = thinking.think(
             context, ranked, situation, think, seed, picks_a_turn, [usual.card, advised.card]
         )

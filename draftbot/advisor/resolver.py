@@ -158,8 +158,7 @@ class Resolver:
 
     def _described(self, code: str) -> tuple[Card, ...]:
         """The cards of a fetched cube of which its table has only the names."""
-        bare = [c.name for c in self.store.catalog(code) if not (c.features or c.is_basic_land)]
-        found = self.lookup.printings(bare).values()
+        found = self.lookup.printings(self.store.catalog(code).bare_names).values()
         return tuple(replace(card, in_boosters=True) for _, card in found)
 
     def context(self, code: str | None = None) -> SetContext:

@@ -73,6 +73,11 @@ class Catalog:
                 found.setdefault(key, []).append(card)
         return found
 
+    @cached_property
+    def bare_names(self) -> list[str]:
+        """Of the cards of which nothing else is known."""
+        return [card.name for card in self.cards if not (card.features or card.is_basic_land)]
+
     def keys(self) -> list[str]:
         """Every name key and Arena id that means a card here."""
         return sorted({*self._by_key, *self._by_other_key})

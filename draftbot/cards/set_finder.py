@@ -96,7 +96,7 @@ class SetFinder:
         names = list(dict.fromkeys(names))
         if code := self._in_files(names):
             return [code]
-        if codes := _with_all(names, self.store.keys):
+        if codes := self._with_all(names):
             return codes
         # A part of a name counts as a whole one does, or one stray card would outweigh many.
         names, texts = self._named(names), self.store.keys | self._database_keys()
@@ -145,6 +145,10 @@ class SetFinder:
                 self._keys[code] = keys_of(self._database_catalog(code))
         return self._keys
 
+    def _with_all(self, names: Collection[str]) -> list[str]:
+        codes = self.store.sets_with(next(iter(names))) if names else ()
+        return [code for code in codes if all(code in self.store.sets_with(n) for n in names)]
+
     def _count(self, code: str, names: Iterable[str]) -> int:
         return sum(card is not None for card in map(self.store.catalog(code).get, names))
 
@@ -153,7 +157,7 @@ class SetFinder:
         return best[0] if best and self._count(best[0], names) > len(names) * share else None
 
     def _best_on_hand(self, names: set[str]) -> list[str]:
-        if codes := _with_all(names, self.store.keys):
+        if codes := self._with_all(names):
             return codes
         words = [*map(indexed, names)]
         counts = {
@@ -185,14 +189,6 @@ class SetFinder:
         if len(parts) > _MOST_MIXED:
             return NO_SET if files.has_full_data else parts[0]
         return MIXED.join(sorted(parts)) or files.commonest_set
-
-
-def _with_all(names: Collection[str], keys: Mapping[str, str]) -> list[str]:
-    """The first few names rule out nearly every set, so this takes no time."""
-    codes = list(keys) if names else []
-    for word in map(indexed, names):
-        codes = [code for code in codes if word in keys[code]]
-    return codes
 
 
 def _part_count(parts: Sequence[str], text: str) -> int:

@@ -1,7 +1,7 @@
 """The card tables on hand: the user's own and the bundled ones."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from draftbot.cards.card import Card
@@ -25,6 +25,7 @@ from draftbot.core.messages import Action
 MIXED = "+"
 """Joins the codes of sets that are drafted together, as in `EMN+SOI`."""
 
+_NAMES_KEPT = 4096
 _SUFFIX = ".json.gz"
 _INDEX = BUNDLED / "card_index.json.gz"
 _INDEX_KIND = "card-index"
@@ -74,6 +75,7 @@ class CatalogStore:
     def __init__(self, folders: Sequence[Path] = ()) -> None:
         installed = sorted((home() / "models").glob("[!.]*"))
         self._roots = [*folders, home(), *installed, BUNDLED]
+        self.sets_with = lru_cache(_NAMES_KEPT)(self._sets_with)
         self._opened: dict[str, Catalog | None] = {}
 
     def sets(self) -> list[str]:
@@ -109,10 +111,10 @@ class CatalogStore:
         faces = filter(None, (self.catalog(code).get(name) for code in codes))
         return next((card for card in faces if card.features and card.layout != "prepare"), None)
 
-    def sets_with(self, name: str) -> list[str]:
+    def _sets_with(self, name: str) -> tuple[str, ...]:
         """The bundled ones first, newest first. `name` may be an Arena id."""
         word = indexed(name)
-        return [code for code, keys in self.keys.items() if word in keys]
+        return tuple(code for code, keys in self.keys.items() if word in keys)
 
     @cached_property
     def keys(self) -> dict[str, str]:

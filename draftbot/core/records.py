@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from types import UnionType
 from typing import TYPE_CHECKING, Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -47,17 +48,16 @@ def type_at(kind: type, name: str) -> Any:
     return get_type_hints(kind).get(name) or get_type_hints(getattr(kind, name).fget)["return"]
 
 
-def _at(value: Any, path: tuple[str, ...]) -> Any:
-    for name in path:
-        value = getattr(value, name)
-    return value
+@cache
+def _getters(kind: type) -> dict[str, Callable[[Any], Any]]:
+    return {name: attrgetter(".".join(path)) for name, path in keys_of(kind).items()}
 
 
 class Row(Mapping[str, Any]):
     """A result that also answers to its JSON keys, as in `row["gain"]`."""
 
     def __getitem__(self, name: str) -> Any:
-        return _at(self, keys_of(type(self))[name])
+        return _getters(type(self))[name](self)
 
     def __iter__(self) -> Iterator[str]:
         return iter(keys_of(type(self)))
@@ -78,7 +78,11 @@ def to_json(value: Any, wording: Wording | None = plainly) -> Any:
     if is_dataclass(kind) and not wording:
         return {field.name: to_json(getattr(value, field.name), None) for field in fields(kind)}
     if is_dataclass(kind):
-        return {name: to_json(_at(value, path), wording) for name, path in keys_of(kind).items()}
+        # Most values are plain, and a call for each would add a tenth to the server's time for a pick.
+        return {
+            name: part if type(part := get(value)) in _SCALARS else to_json(part, wording)
+            for name, get in _getters(kind).items()
+        }
     if isinstance(value, Mapping):
         return {name: to_json(item, wording) for name, item in value.items()}
     return value
