@@ -1,4 +1,4 @@
-"""Fits the deck evaluator's weights. Its steps are `priors`, `shape`, `deck` and `prospects`."""
+"""Fits the deck evaluator's weights. Its steps are `priors`, `gaps`, `shape`, `deck` and `prospects`."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -31,6 +31,7 @@ from draftbot.models.evaluator.calibration import (
     bundled_calibration,
     write_calibration,
 )
+from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.forecast.stored import forecast_for
@@ -90,6 +91,13 @@ def fit_priors(calibration: Calibration) -> Calibration:
     return replace(calibration, priors=priors)
 
 
+def fit_gaps(calibration: Calibration) -> Calibration:
+    evaluators = [_context(c).evaluator for c in sets_under(BUNDLED) if c not in HIDDEN_SETS]
+    sets = [(evaluator.evidence, evaluator.ratings) for evaluator in evaluators]
+    gaps = {name: training.fit_gaps(sets, figure) for name, figure in FIGURES.items()}
+    return replace(calibration, gaps=gaps)
+
+
 def _misbuilt(deck: Deck, random: np.random.Generator) -> Deck:
     """Too few or too many lands, the wrong ones, or other spells, so that their cost is learned."""
     main, spares = list(deck.main), [card for card in deck.spare if not card.is_land]
@@ -123,7 +131,7 @@ def fit_shape(calibration: Calibration) -> Calibration:
         context, (decks, league) = _context(code), _league(code)
         counts, shape = (
             context.evaluator.counted([d.main for d in decks]),
-            context.evaluator.deck_scorer.shape,
+            context.evaluator.shape,
         )
         terms = shape.terms(counts, shape.mana.castable(counts))
         drafted = counts[:, counts.any(axis=0) & ~shape.mana.basic_type.any(axis=1)]
@@ -243,6 +251,7 @@ def fit_prospects(calibration: Calibration) -> Calibration:
 
 STEPS: dict[str, Callable[[Calibration], Calibration]] = {
     "priors": fit_priors,
+    "gaps": fit_gaps,
     "shape": fit_shape,
     "deck": fit_deck,
     "prospects": fit_prospects,

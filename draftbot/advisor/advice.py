@@ -59,10 +59,7 @@ def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
     if limit.think and not think and len(set(situation.pack)) > 1:
         lacking = "pack or the pool" if context.spec.is_whole_set else "set"
         log.warning("There is no looking ahead, since not all of the %s is known.", lacking)
-    rankings = [recommend(context, situation, think, limit.seed, pack.picks_a_turn)]
-    for _ in range(min(pack.take, len(situation.pack)) - 1):
-        situation = situation.after_taking(rankings[-1][0].card)
-        rankings.append(recommend(context, situation))
+    rankings = recommend(context, situation, think, limit.seed, pack.picks_a_turn, pack.take)
     taking = _cards_and_reasons(rankings, pack.unknown)[: pack.take]
     return Advice(
         context.code,

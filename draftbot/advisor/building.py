@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from draftbot.advisor.comparison import OtherBuild, other_builds, rated_builds
 from draftbot.advisor.reading import Pool
@@ -12,7 +12,7 @@ from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import BUILDERS_DECK, DECK_SIZE, Deck
-from draftbot.decks.swaps import of_deck_size, optimized
+from draftbot.decks.swaps import of_deck_size
 from draftbot.models.context import SetContext
 
 log = logging.getLogger(__name__)
@@ -52,21 +52,11 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
         return yours
     with Matcher(context.deck_cards) as matcher:
         pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
-    options, evaluator = (
-        BuildOptions(request.colors, request.lands, pinned, banned),
-        context.evaluator,
-    )
+    options = BuildOptions(request.colors, request.lands, pinned, banned)
     pool = given.cards if isinstance(given, Pool) else [*given.main, *given.spare]
-    deck = builder_of(context).build(pool, options)
-    if yours and request.is_plain:
-        nearest = of_deck_size(evaluator, yours)
-        if (
-            len(nearest.main) == DECK_SIZE
-            and evaluator.difference(nearest.main, deck.main).value < 0
-        ):
-            deck = replace(nearest, is_built=True, alternatives=deck.with_alternatives())
-    if request.optimize:
-        deck = optimized(evaluator, deck, options)
+    nearest = [of_deck_size(context.evaluator, yours)] if yours else []
+    whole = [deck for deck in nearest if len(deck.main) == DECK_SIZE]
+    deck = builder_of(context).build(pool, options, *whole)
     if yours and yours.cards == deck.cards:
         log.warning("The list is already a deck, and no other build of its cards rates higher.")
     elif yours:

@@ -1,5 +1,6 @@
 """A pack's cards by the chance that a person takes them, with all that is known of each."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,8 +15,8 @@ from draftbot.core.errors import DraftbotError
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
 from draftbot.models.context import SetContext, once_per_set
-from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.picks.inputs import add_history, situations_of
+from draftbot.models.picks.model import Scores
 
 _UNKNOWN = CardStatistics()
 
@@ -62,14 +63,31 @@ class Pick:
     interval: tuple[float, float] | None = None
     """95%, of `predicted_win_rate`. Only plausible cards are tried."""
     lead_margin: float | None = None
-    """95%, of that rate's distance from the likeliest pick's, which is known far better."""
+    """95%, of that rate's distance from the advised card's, which is known far better."""
     imagined_drafts: int = 0
     reasons: tuple[str, ...] = ()
     """Why it ranks where it does, the weightiest first."""
     average_pick: float | None = None
+    gain: float = 0
+    """What it adds to `predicted_win_rate`, over a card that is never played."""
 
 
-def rank(context: SetContext, situation: Situation) -> list[Pick]:
+class Figures(NamedTuple):
+    """For a pack's distinct cards, in the set's order."""
+
+    places: Indices
+    probabilities: Doubles
+    base: float
+    """The win rate of the final deck if this pick is wasted."""
+    prospects: Doubles
+    """What each card adds to that by its results alone."""
+    gains: Doubles
+    """The same once people's choice is counted. The advice is the card with the most."""
+    scores: Scores
+    held: Floats
+
+
+def figures_of(context: SetContext, situation: Situation) -> Figures:
     (pack, pool, seen), scorer, evaluator = situation, context.scorer, context.evaluator
     if not pack:
         raise DraftbotError("the pack is empty. Name at least one card.")
@@ -89,23 +107,34 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
         add_history(inputs, made, packs, recent if in_order else None, pack_size)
     scores = scorer.score(inputs)
     places = np.flatnonzero(offered[0])
-    fit = scores.logits[0, places] - scorer.first_pick_logits[places]
     chances = scores.probabilities[0, places].astype(np.float64)
+    chances /= chances.sum()
+    base, prospects = evaluator.gains(held[0], places)
+    gains = evaluator.believed(places, prospects, chances)
+    best = evaluator.cards[places[gains.argmax()]]
+    if len(pool) + 1 >= evaluator.picks and can_build([*pool, best]):
+        # At the last pick there is nothing left to guess.
+        deck = builder_of(context).build([*pool, best])
+        base = evaluator.estimate(deck.main).value - gains.max()
+    return Figures(places, chances, base, prospects, gains, scores, held[0])
+
+
+def rank(context: SetContext, situation: Situation, figures: Figures | None = None) -> list[Pick]:
+    places, chances, base, _, gains, scores, held = figures or figures_of(context, situation)
+    scorer, copies = context.scorer, Counter(card.name for card in situation.pack)
+    fit = scores.logits[0, places] - scorer.first_pick_logits[places]
     knows_maindeck = context.model.manifest.training.get("learned_maindeck")
-    rates = win_chance(evaluator.logits_after(held, 0 * places, places))
-    if len(pool) + 1 >= evaluator.picks:
-        rates = _final_win_rates(context, pool, places, rates)
     columns = (
         places,
-        chances / chances.sum(),
+        chances,
         scorer.first_pick_logits[places].astype(np.float64).round(3),
         (fit - fit.mean()).astype(np.float64).round(3),
         scores.maindeck[0, places].astype(np.float64).round(4),
-        rates.round(4),
+        gains.round(6),
     )
-    reasons = iter(_explainer(context).reasons(places, scores.outputs, held[0]))
+    reasons = iter(_explainer(context).reasons(places, scores.outputs, held))
     picks = []
-    for at, chance, strength, edge, maindeck, rate in zip(
+    for at, chance, strength, edge, maindeck, gain in zip(
         *(column.tolist() for column in columns), strict=True
     ):
         card = context.catalog.cards[at]
@@ -117,7 +146,7 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
                 strength=strength,
                 fit=edge,
                 maindeck_probability=maindeck if knows_maindeck else None,
-                predicted_win_rate=rate,
+                predicted_win_rate=round(base + gain, 6),
                 gih_win_rate=real.gih_win_rate,
                 gih_games=real.gih_games,
                 average_last_seen=real.average_last_seen,
@@ -125,23 +154,13 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
                 colors=card.colors,
                 mana_cost=card.mana_cost,
                 rarity=card.rarity,
-                copies=int(offered[0, at]),
+                copies=copies[card.name],
                 reasons=next(reasons),
                 average_pick=real.average_pick,
+                gain=gain,
             )
         )
     return sorted(picks, key=lambda pick: -pick.probability)
-
-
-def _final_win_rates(
-    context: SetContext, pool: Sequence[Card], offered: Indices, otherwise: Doubles
-) -> Doubles:
-    """At the last pick there is nothing left to estimate: each card gets the rate of its built deck."""
-    rates = otherwise.copy()
-    for at, place in enumerate(offered):
-        if can_build(whole := [*pool, context.evaluator.cards[place]]):
-            rates[at] = context.evaluator.estimate(builder_of(context).build(whole).main).value
-    return rates
 
 
 @once_per_set

@@ -1,26 +1,103 @@
-"""Which card to take. `pick`, `watch`, the page, practice and `review` all ask here."""
+"""Which cards to take. `pick`, `watch`, the page, practice and `review` all ask here."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
+from typing import TYPE_CHECKING
 
-from draftbot.advisor.ranking import Pick, Situation, rank
+from draftbot.advisor.ranking import Figures, Pick, Situation, figures_of, rank
 from draftbot.cards.mana import BASIC_LANDS
-from draftbot.cards.statistics import ASSUMED_SAMPLE
-from draftbot.drafting.choice import choose
 from draftbot.models.context import SetContext
+
+if TYPE_CHECKING:
+    from draftbot.drafting.lookahead import Outlook
 
 _Z = 1.96
 _WIN_RATE_A_LOGIT = 0.25
 _USUAL_MAINDECK_RATE = 0.6
 # Estimates are rounded, and a lead this small is worth no one's attention.
 _LEAST_MARGIN = 0.001
-# Real win rates closer than this may differ only by the decks and players that use the cards.
-_LEAST_GIH_GAP = 0.03
+
+Names = tuple[str, ...]
 
 
 def is_basic(pick: Pick) -> bool:
     return pick.card in BASIC_LANDS.values()
+
+
+class Options:
+    """What each way of taking `take` cards from one pack adds to the final deck's win rate."""
+
+    def __init__(self, context: SetContext, situation: Situation, take: int = 1) -> None:
+        self.context, self.situation = context, situation
+        self._take = max(min(take, len(situation.pack)), 1)
+        self._figures = {Names(): figures_of(context, situation)}
+        self._outlook: Outlook | None = None
+
+    def look_ahead(
+        self, seconds: float, seed: int = 0, picks_a_turn: int = 1, also: Sequence[str] = ()
+    ) -> None:
+        from draftbot.advisor.thinking import think  # noqa: PLC0415 (start-up time)
+
+        first = self._figures[()]
+        self._outlook = think(self.context, self.situation, first, seconds, seed, picks_a_turn, also)
+        # The level is known better without imagined drafts.
+        base = first.base + float(first.gains.max() - self._outlook.gains.max())
+        self._figures[()] = first._replace(base=base, gains=self._outlook.gains)
+
+    def gain(self, cards: Sequence[str]) -> float:
+        """Of taking these, in whichever order."""
+        return max(map(self._gain_in_order, permutations(cards)))
+
+    def rankings(self) -> list[list[Pick]]:
+        """One for each card to take: that card, and then the others by how often people take them."""
+        firsts = self._gains(())
+        turns = [self._completed((name,)) for name in firsts] if self._take > 1 else []
+        best = max(turns, key=self._gain_in_order) if turns else self._completed(())
+        rankings = [self._ranked(best[:made], best[made]) for made in range(self._take)]
+        if turns:
+            # A card is worth the best turn that takes it.
+            level = rankings[-1][0].predicted_win_rate - self._gain_in_order(best)
+            gains = {
+                name: max(self._gain_in_order(turn) for turn in turns if name in turn)
+                for name in firsts
+            }
+            rankings[0] = [
+                replace(pick, predicted_win_rate=round(level + gains[pick.card], 6))
+                for pick in rankings[0]
+            ]
+        if self._outlook:
+            from draftbot.advisor.thinking import with_outlook  # noqa: PLC0415 (start-up time)
+
+            rankings[0] = with_outlook(rankings[0], list(firsts), self._outlook)
+        return rankings
+
+    def _after(self, taken: Names) -> Situation:
+        return self._after(taken[:-1]).after_taking(taken[-1]) if taken else self.situation
+
+    def _figures_after(self, taken: Names) -> Figures:
+        if taken not in self._figures:
+            self._figures[taken] = figures_of(self.context, self._after(taken))
+        return self._figures[taken]
+
+    def _gains(self, taken: Names) -> dict[str, float]:
+        figures, cards = self._figures_after(taken), self.context.catalog.cards
+        names = (cards[at].name for at in figures.places.tolist())
+        return dict(zip(names, figures.gains.tolist(), strict=True))
+
+    def _gain_in_order(self, cards: Names) -> float:
+        return sum(self._gains(cards[:made])[name] for made, name in enumerate(cards))
+
+    def _completed(self, taken: Names) -> Names:
+        while len(taken) < self._take:
+            gains = self._gains(taken)
+            taken = (*taken, max(gains, key=gains.__getitem__))
+        return taken
+
+    def _ranked(self, taken: Names, advised: str) -> list[Pick]:
+        ranked = rank(self.context, self._after(taken), self._figures_after(taken))
+        return sorted(ranked, key=lambda pick: pick.card != advised)
 
 
 def recommend(
@@ -29,69 +106,23 @@ def recommend(
     think: float = 0,
     seed: int = 0,
     picks_a_turn: int = 1,
-) -> list[Pick]:
-    """The card to take, and then the others by the chance that a person takes them."""
-    ranked = rank(context, situation)
-    usual, *others = [pick for pick in ranked if not is_basic(pick)] or ranked
-    rivals = [pick for pick in others if _has_better_results(pick, usual)]
-    margins = [lead_margin(context, usual, pick) for pick in rivals]
-    advised = _chosen(usual, rivals, margins)
+    take: int = 1,
+) -> list[list[Pick]]:
+    """See `Options.rankings`."""
+    options = Options(context, situation, take)
     if think:
-        from draftbot.advisor import thinking  # noqa: PLC0415 (start-up time)
-
-        found = thinking.think(
-            context, ranked, situation, think, seed, picks_a_turn, [usual.card, advised.card]
-        )
-        ranked = sorted(found, key=lambda pick: -pick.probability)
-        advised = after_looking_ahead(ranked, advised)
-    return [advised, *(pick for pick in ranked if pick.card != advised.card)]
+        options.look_ahead(think, seed, picks_a_turn)
+    return options.rankings()
 
 
-def after_looking_ahead(ranked: Sequence[Pick], advised: Pick) -> Pick:
-    """`ranked` have the look-ahead's figures, likeliest first. `advised` is the advice before it."""
-    same = next(pick for pick in ranked if pick.card == advised.card)
-    usual = ranked[0]
-    if is_basic(usual):
-        return same
-    rivals = [
-        pick
-        for pick in ranked[1:]
-        if pick.lead_margin is not None
-        and not is_basic(pick)
-        and (usual.gih_win_rate is None or _has_better_results(pick, usual))
-    ]
-    chosen = _chosen(usual, rivals, [max(pick.lead_margin or 0, _LEAST_MARGIN) for pick in rivals])
-    # A few hundred drafts are noisy: they undo a clear lead only by showing that there is none.
-    if chosen is usual and same.predicted_win_rate > usual.predicted_win_rate:
-        return replace(advised, comes_back=same.comes_back, imagined_drafts=same.imagined_drafts)
-    return chosen
-
-
-def lead_margin(context: SetContext, first: Pick, second: Pick) -> float:
-    """95%, of the difference between two cards' predicted win rates, without looking ahead."""
+def lead_margin(context: SetContext, picks: Sequence[Pick]) -> float:
+    """95%, of the difference that taking some of these cards for the others makes."""
     evaluator = context.evaluator
-    doubts = evaluator.doubt[
-        evaluator.places_of(map(context.catalog.find, (first.card, second.card)))
-    ]
+    doubts = evaluator.doubt[evaluator.places_of(context.catalog.find(pick.card) for pick in picks)]
     # Doubt about a card matters only as far as the card gets played.
     errors = (
         doubt
         * (_USUAL_MAINDECK_RATE if pick.maindeck_probability is None else pick.maindeck_probability)
-        for doubt, pick in zip(doubts.tolist(), (first, second), strict=True)
+        for doubt, pick in zip(doubts.tolist(), picks, strict=True)
     )
     return max(round(_Z * _WIN_RATE_A_LOGIT * math.hypot(*errors), 4), _LEAST_MARGIN)
-
-
-def _has_better_results(pick: Pick, usual: Pick) -> bool:
-    """People judge colours, curve and mana well. What they misjudge is how much a card wins."""
-    if pick.gih_win_rate is None or usual.gih_win_rate is None:
-        return False
-    chance = math.sqrt(sum(0.25 / (card.gih_games or ASSUMED_SAMPLE) for card in (pick, usual)))
-    return pick.gih_win_rate - usual.gih_win_rate > math.hypot(_LEAST_GIH_GAP, _Z * chance)
-
-
-def _chosen(usual: Pick, rivals: Sequence[Pick], margins: Sequence[float]) -> Pick:
-    picks = [usual, *rivals]
-    leads = [pick.predicted_win_rate - usual.predicted_win_rate for pick in picks]
-    at = choose([pick.probability for pick in picks], leads, [0, *margins])
-    return replace(picks[at], lead_margin=margins[at - 1]) if at else usual

@@ -19,7 +19,7 @@ from draftbot.models.picks.basis import basis_of_decks
 _FEWEST_LANDS = 10
 _USUAL_LANDS = range(14, 20)
 _BREAKDOWN = {
-    "cards": ["cards"],
+    "cards": ["cards", "people", "known_people", "opening_hand", "not_seen"],
     "colors": ["pair"],
     "mana": ["colors", "splashes"],
     "curve": ["curve", "land_balance", "lands"],
@@ -203,8 +203,8 @@ def notices_of(evaluator: Evaluator, deck: Deck) -> list[str]:
 
 def _mana_notices(evaluator: Evaluator, deck: Deck) -> list[str]:
     columns, counts = _columns(evaluator, deck)
-    mana = evaluator.deck_scorer.shape.mana.among(columns)
-    sources = mana.land_sources(counts, mana.need_colors)[0]
+    mana = evaluator.shape.mana.among(columns)
+    sources = mana.need_lands(counts)[0]
     stranded: dict[tuple[str, int], list[str]] = {}
     for need in np.flatnonzero(mana.shortfall(counts)[0]):
         colors = " or ".join(

@@ -1,299 +1,116 @@
-"""From a pool to 40 legal cards. The network proposes builds, and the evaluator chooses among them."""
+"""From a pool to the 40 cards that the evaluator rates highest."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from itertools import combinations
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS, in_color_order
-from draftbot.core.arrays import Doubles, Floats, Indices, Mask
-from draftbot.decks.build_options import FEWEST_SPELLS, BuildOptions, is_castable, is_splashable
-from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck
-from draftbot.decks.mana_base import LAND_COUNTS, lands_for_curve, with_basics
+from draftbot.core.arrays import Doubles, Indices
+from draftbot.decks.build_options import BuildOptions
+from draftbot.decks.deck import Deck
+from draftbot.decks.proposals import Proposer
+from draftbot.decks.search import Rules, Workbench
 from draftbot.models.context import SetContext, once_per_set
-from draftbot.models.decks.model import DeckModel, bundled_deck_model
-from draftbot.models.evaluator.mana import is_three_color_set
+from draftbot.models.decks.model import DeckModel
 from draftbot.models.evaluator.model import Evaluator
-from draftbot.models.evaluator.shape import USUAL_SPELLS
 from draftbot.models.picks.model import SetScorer
 
-_DRAFTED_POOL = 45
-_ENOUGH_SPELLS = DECK_SIZE - LAND_COUNTS[-1]
-_MOST_DRAFTED_LANDS = 12
-_PAIRS_TRIED, _TRIPLES_TRIED, _OTHER_COLORS_SHOWN = 4, 2, 3
-_SPLASH_SIZE = 2
-# In GIH win rate, over the usual card of the deck's pair.
-_WORTH_A_SPLASH = 0.02
-_DECKS_AT_ONCE = 128
-_TRIPLES = tuple(map("".join, combinations(COLORS, 3)))
-
-
-@dataclass(frozen=True)
-class _Plan:
-    """One way to build a pool, short of its land count and basics."""
-
-    spells: Indices
-    """Those that it may play, in the order that it would."""
-    lands: Indices
-    land_chances: Floats
+_OTHER_COLORS_SHOWN = 3
+_MOST_CLIMBED = 6
+TIE = 1.0
 
 
 class Builder:
     def __init__(
         self, scorer: SetScorer, evaluator: Evaluator, model: DeckModel | None = None
     ) -> None:
-        self._evaluator, self._cards = evaluator, evaluator.cards
-        self._model = model or bundled_deck_model()
-        self._encoder = self._model.encoder(scorer)
-        self._strengths = self._encoder.strengths
-        self._mana = evaluator.deck_scorer.shape.mana
-        self._is_land = self._mana.is_land > 0
-        self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
-        self._supplies = (self._mana.makes > 0.5) | (self._mana.fetches > 0)
-        self._castable, self._splashable = cache(self._find_castable), cache(self._find_splashable)
-        self._is_three_color_set = is_three_color_set(self._cards)
+        self._evaluator, self._proposer = evaluator, Proposer(scorer, evaluator, model)
 
-    def build(self, pool: Sequence[Card], options: BuildOptions = BuildOptions()) -> Deck:
-        """The best of the builds tried, with the others as its `alternatives`.
+    def build(
+        self, pool: Sequence[Card], options: BuildOptions = BuildOptions(), *yours: Deck
+    ) -> Deck:
+        """The best deck within the options, with other builds as its `alternatives`.
 
+        It rates no lower than any of `yours`, decks of this pool, that keeps to them.
         Raises DraftbotError if the pool is too small or too large, or the options cannot be met.
         """
-        places_of = self._evaluator.places_of
-        allowed, pinned = np.sort(places_of(options.allowed(pool))), places_of(options.pinned)
-        plans = list(self._plans(allowed, options))
-        lists = {
-            tuple(self._chosen(plan, lands, pinned)): None
-            for plan in plans
-            for lands in ([options.lands] if options.lands else self._land_counts(plan))
-        }
-        columns = np.union1d(allowed, self._basics)
-        deck_scorer = self._evaluator.deck_scorer.among(columns)
-        counts = with_basics(deck_scorer.shape.mana, self._counted(list(lists), columns))
-        # Sound mana comes first, so that no spell is stranded for the sake of its win rate.
-        shortfalls = deck_scorer.shape.mana.shortfall(counts).sum(axis=1)
-        order = np.lexsort((-deck_scorer.logits(counts), shortfalls))
-        drafted = [card for card in pool if not card.is_basic_land]
-        basics, chosen = counts[:, np.searchsorted(columns, self._basics)], list(lists)
-        best, *others = (
-            self._deck(chosen[at], basics[at]) for at in order if shortfalls[at] == shortfalls.min()
-        )
-        alternatives = {
-            label: other.from_pool(drafted) for label, other in _distinct(best, others).items()
-        }
-        return replace(best.from_pool(drafted), is_built=True, alternatives=alternatives)
+        allowed, bench = options.allowed(pool), Workbench(self._evaluator, pool)
+        rules, given = bench.rules(options), [bench.counts(deck.main) for deck in yours]
+        ends = self._search(bench, allowed, options)
+        if options != BuildOptions():
+            # What a plain build finds, a narrower request must find too.
+            ends = np.vstack([ends, self._search(bench, BuildOptions().allowed(pool))])
+        ends = np.vstack([ends, *given])
+        best = bench.deck(bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])[0])
+        loose = replace(options, colors=options.colors and options.main_and_splash[0])
+        others = {}
+        if plain := self._plain(bench, best, loose, ends):
+            others[plain.colors] = plain
+            gap = self._evaluator.difference(plain.main, best.main)
+            floor = max((self._evaluator.estimate(deck.main).value for deck in yours), default=0)
+            is_tie = gap.value <= TIE * 1.96 * gap.error and self._evaluator.estimate(plain.main).value >= floor
+            if is_tie and not bench.rules(options).faults(bench.counts(plain.main)[None]).any():
+                best, others = plain, {best.colors: best}
+        others |= _other_colors(bench, ends, rules, [best.colors, *others])
+        others |= _other_land_count(bench, best, rules)
+        return replace(best, is_built=True, alternatives=others, options=options)
 
     def build_all(self, pools: Sequence[Indices]) -> list[Deck]:
         """As bots build: the network's first proposal, with no regard to the evaluator."""
-        decks: list[Deck] = []
-        for start in range(0, len(pools), _DECKS_AT_ONCE):
-            chunk = pools[start : start + _DECKS_AT_ONCE]
-            decks += self._bots_decks(
-                [np.sort(pool[~np.isin(pool, self._basics)]) for pool in chunk]
-            )
-        return decks
+        return self._proposer.build_all(pools)
 
-    def _bots_decks(self, pools: Sequence[Indices]) -> list[Deck]:
-        views = [self._first_view(pool) for pool in pools]
-        lists = []
-        for pool, chances in zip(pools, self._chances(pools, views), strict=True):
-            plan = self._natural_plan(pool, chances)
-            lists.append(self._chosen(plan, self._land_counts(plan)[0], pool[:0]))
-        counts = with_basics(self._mana, self._counted(lists, np.arange(len(self._cards))))
-        return [
-            self._deck(chosen, basics).from_pool([self._cards[at] for at in pool])
-            for pool, chosen, basics in zip(pools, lists, counts[:, self._basics], strict=True)
-        ]
-
-    def _plans(self, pool: Indices, options: BuildOptions) -> Iterator[_Plan]:
-        if options.colors is not None:
-            main, splash = options.main_and_splash
-            (chances,) = self._chances([pool], [self._view(pool, main, splash)])
-            yield self._plan(pool, chances, main, splash, must_splash=True)
-            return
-        (chances,) = self._chances([pool], [self._first_view(pool)])
-        yield self._natural_plan(pool, chances)
-        first = self._main_colors(pool, chances)
-        others = [colors for colors in self._deep_colors(pool) if colors != first]
-        views = [self._view(pool, colors) for colors in others]
-        rankings = [chances, *self._chances([pool] * len(views), views)]
-        for main, ranking in zip([first, *others], rankings, strict=True):
-            if self._castable(main)[pool].sum() >= _ENOUGH_SPELLS:
-                yield self._plan(pool, ranking, main)
-            if len(main) == 2 and (main == first or len(pool) > _DRAFTED_POOL):
-                yield from self._best_splash(pool, ranking, main)
-
-    def _first_view(self, pool: Indices) -> Mask:
-        """A sealed pool is cut to what a drafter of its deepest colours would hold."""
-        if len(pool) <= _DRAFTED_POOL:
-            return np.ones(len(pool), bool)
-        return self._view(pool, self._by_depth(pool, COLOR_PAIRS)[0], extras=4)
-
-    def _view(self, pool: Indices, main: str, splash: str = "", extras: int = 0) -> Mask:
-        """The copies that the network is shown."""
-        supplied = self._supplies[pool] @ _color_mask(main + splash)
-        lands = self._is_land[pool] & (
-            (supplied >= 2) | (supplied == self._supplies[pool].sum(axis=1))
+    def _search(
+        self, bench: Workbench, pool: Sequence[Card], options: BuildOptions = BuildOptions()
+    ) -> Doubles:
+        """The most promising proposals, each improved within its own colours."""
+        colors, lists = zip(
+            *self._proposer.proposals(self._evaluator.places_of(pool), options), strict=True
         )
-        fits = self._castable(main, splash)[pool] | lands
-        order = np.argsort(-(self._strengths[pool] + 99 * fits), kind="stable")
-        return np.isin(np.arange(len(pool)), order[: min(fits.sum() + extras, _DRAFTED_POOL)])
+        starts = bench.filled(lists)
+        order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")
+        order = order[:_MOST_CLIMBED]
+        rules = [bench.rules(replace(options, colors=colors[at] or None)) for at in order]
+        return bench.climbed(starts[order], rules, is_quick=True)
 
-    def _chances(self, pools: Sequence[Indices], views: Sequence[Mask]) -> list[Floats]:
-        """That a person plays each copy. Those that were not shown follow, below 0, by strength."""
-        shown = [pool[view] for pool, view in zip(pools, views, strict=True)]
-        found = []
-        for pool, view, chances in zip(
-            pools, views, self._model.chances(self._encoder, shown), strict=True
-        ):
-            found.append(np.tanh(self._strengths[pool] / 4) - 1)
-            found[-1][view] = chances
-        return found
-
-    def _by_depth(self, pool: Indices, choices: Sequence[str]) -> list[str]:
-        castable = np.array([self._castable(colors)[pool] for colors in choices])
-        depth = np.sort(np.maximum(self._strengths[pool] + 2.5, 0.1) * castable)[:, -USUAL_SPELLS:]
-        return [choices[at] for at in np.argsort(-depth.sum(axis=1), kind="stable")]
-
-    def _deep_colors(self, pool: Indices) -> list[str]:
-        def deep(choices: Sequence[str], most: int) -> list[str]:
-            best = self._by_depth(pool, choices)[:most]
-            return [
-                colors for colors in best if self._castable(colors)[pool].sum() >= _ENOUGH_SPELLS
-            ]
-
-        pairs = deep(COLOR_PAIRS, _PAIRS_TRIED)
-        return (
-            pairs + deep(_TRIPLES, _TRIPLES_TRIED)
-            if self._is_three_color_set or not pairs
-            else pairs
-        )
-
-    def _main_colors(self, pool: Indices, chances: Floats) -> str:
-        """The pair that the network plays most of, and any colour that is more than a splash."""
-        played = np.maximum(chances, 0)
-        main = max(COLOR_PAIRS, key=lambda pair: played @ self._castable(pair)[pool])
-        while len(main) < len(COLORS):
-            wider = [in_color_order(main + color) for color in COLORS if color not in main]
-            best = max(wider, key=lambda colors: (played + 1e-3) @ self._castable(colors)[pool])
-            added = (played > 0.5) @ (self._castable(best) & ~self._castable(main))[pool].astype(
-                int
-            )
-            playable = (self._castable(main) | self._splashable(main))[pool].sum()
-            if added <= MOST_SPLASHED and playable >= min(
-                FEWEST_SPELLS, (~self._is_land[pool]).sum()
-            ):
-                break
-            main = best
-        return main
-
-    def _natural_plan(self, pool: Indices, chances: Floats) -> _Plan:
-        return self._plan(pool, chances, self._main_colors(pool, chances), COLORS)
-
-    def _plan(
-        self, pool: Indices, chances: Floats, main: str, splash: str = "", must_splash: bool = False
-    ) -> _Plan:
-        in_main, usable = self._castable(main)[pool], self._castable(main, splash)[pool]
-        # A splash has to earn its place; a filler in the main colours does not.
-        priority = chances - 0.3 * (~in_main & (chances < 0.5))
-        if must_splash:
-            splashed = np.flatnonzero(usable & ~in_main)
-            splashed = splashed[np.argsort(-chances[splashed], kind="stable")]
-            priority[splashed[MOST_SPLASHED * len(splash) :]] -= 9
-            for color in splash:
-                without = self._castable((main + splash).replace(color, ""))
-                priority[splashed[~without[pool[splashed]]][:1]] += 18
-        order = np.argsort(-priority, kind="stable")
-        lands = order[self._is_land[pool[order]]]
-        return _Plan(pool[order[usable[order]]], pool[lands], chances[lands])
-
-    def _best_splash(self, pool: Indices, chances: Floats, main: str) -> Iterator[_Plan]:
-        """The pair with the best cards of one more colour, if any is good enough to try."""
-        plain, edges = self._plan(pool, chances, main), self._evaluator.quality.edges
-        edge = edges[:, COLOR_PAIRS.index(main)] - _WORTH_A_SPLASH
-        wanted = pool[(self._splashable(main) & ~self._castable(main) & (edge > 0))[pool]]
-        wanted = wanted[np.argsort(-edge[wanted], kind="stable")]
-        by_color = [wanted[self._castable(main, color)[wanted]][:_SPLASH_SIZE] for color in COLORS]
-        best = max(by_color, key=lambda cards: edge[cards].sum())
-        if best.size and len(best) + len(plain.spells) >= _ENOUGH_SPELLS:
-            yield replace(plain, spells=np.concatenate([best, plain.spells]))
-
-    def _land_counts(self, plan: _Plan) -> tuple[int, int]:
-        return lands_for_curve([self._cards[at] for at in plan.spells[:USUAL_SPELLS]])
-
-    def _chosen(self, plan: _Plan, lands: int, pinned: Indices) -> list[int]:
-        """Its spells, best first, and then its drafted lands."""
-        pinned_spells, pinned_lands = (
-            pinned[self._is_land[pinned] == kind].tolist() for kind in (False, True)
-        )
-        spells = _pinned_first(pinned_spells, plan.spells.tolist())
-        spells = spells[: max(DECK_SIZE - lands, len(pinned_spells))]
-        needs = self._mana.need_colors[self._mana.needs[spells].any(axis=0)]
-        colors = (
-            needs[needs.sum(axis=1) == 1].any(axis=0) if needs.size else np.zeros(len(COLORS), bool)
-        )
-        supplies = self._supplies[plan.lands]
-        useful = (supplies & colors).sum(axis=1)
-        is_liked = (plan.land_chances > 0.5) & ((useful > 0) | ~supplies.any(axis=1))
-        is_needed = (useful >= 2) & (
-            (plan.land_chances < 0) | (colors.sum() > 2) & (plan.land_chances > 0.1)
-        )
-        drafted = _pinned_first(pinned_lands, plan.lands[is_liked | is_needed].tolist())
-        return spells + drafted[: min(_MOST_DRAFTED_LANDS, DECK_SIZE - len(spells) - 3)]
-
-    def _counted(self, lists: Sequence[Sequence[int]], columns: Indices) -> Doubles:
-        places = (np.searchsorted(columns, np.array(cards, np.int64)) for cards in lists)
-        return np.array([np.bincount(cards, minlength=len(columns)) for cards in places], float)
-
-    def _deck(self, chosen: Sequence[int], basics: Doubles) -> Deck:
-        places = [*chosen, *self._basics.repeat(basics.astype(int)).tolist()]
-        return Deck(tuple(self._cards[at] for at in places))
-
-    def _find_castable(self, main: str, splash: str = "") -> Mask:
-        if splash:
-            return self._castable(main) | self._castable(
-                in_color_order(main + splash)
-            ) & self._splashable(main)
-        return np.array([is_castable(card, main) for card in self._cards], bool)
-
-    def _find_splashable(self, main: str) -> Mask:
-        return np.array([is_splashable(card, main) for card in self._cards], bool)
+    def _plain(
+        self, bench: Workbench, deck: Deck, options: BuildOptions, ends: Doubles
+    ) -> Deck | None:
+        """The best build of a deck's main colours alone, if it has a splash and can do without."""
+        if (main := deck.colors.rstrip("wubrg")) == deck.colors or not main:
+            return None
+        options = replace(options, colors=main)
+        rules = bench.rules(options)
+        if bench.faults(ends, rules).all():
+            pool = self._evaluator.places_of(BuildOptions(banned=options.banned).allowed([*deck.main, *deck.spare]))
+            ends = bench.filled([cards for _, cards in self._proposer.proposals(pool, options)])
+        (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
+        plain = bench.deck(counts)
+        is_sound = not bench.faults(counts[None], rules).any() and plain.colors.isupper()
+        return plain if is_sound else None
 
 
-def _color_mask(colors: str) -> NDArray[np.int64]:
-    return np.array([color in colors for color in COLORS], np.int64)
+def _other_colors(
+    bench: Workbench, ends: Doubles, rules: Rules, listed: Sequence[str]
+) -> dict[str, Deck]:
+    others: dict[str, Deck] = {}
+    ends = ends[bench.faults(ends, rules) == 0]
+    for counts in ends[np.argsort(-bench.scorer.logits(ends), kind="stable")] if len(ends) else ():
+        if len(others) + len(listed) > _OTHER_COLORS_SHOWN:
+            break
+        if (deck := bench.deck(counts)).colors not in listed:
+            others.setdefault(deck.colors, deck)
+    return others
 
 
-def _pinned_first(pinned: list[int], ranked: list[int]) -> list[int]:
-    waiting, rest = Counter(pinned), []
-    for card in ranked:
-        if waiting[card]:
-            waiting[card] -= 1
-        else:
-            rest.append(card)
-    return pinned + rest
-
-
-def _distinct(best: Deck, others: Sequence[Deck]) -> dict[str, Deck]:
-    """Of builds that come best first: the best in each other colours, and with a land more or fewer."""
-    by_colors: dict[str, Deck] = {}
-    by_lands: dict[str, Deck] = {}
-    for other in others:
-        if other.colors != best.colors:
-            if len(by_colors) < _OTHER_COLORS_SHOWN:
-                by_colors.setdefault(other.colors, other)
-        elif abs(other.lands - best.lands) == 1 and not by_lands and _one_spell_apart(best, other):
-            by_lands[f"{other.lands} lands"] = other
-    return by_colors | by_lands
-
-
-def _one_spell_apart(first: Deck, second: Deck) -> bool:
-    ours, theirs = (Counter(c.name for c in deck.main if not c.is_land) for deck in (first, second))
-    return ((ours - theirs) + (theirs - ours)).total() == 1
+def _other_land_count(bench: Workbench, deck: Deck, rules: Rules) -> dict[str, Deck]:
+    """The best with a land more or fewer."""
+    decks = bench.swaps(bench.counts(deck.main), rules)[2]
+    decks = decks[decks @ bench.mana.is_land != deck.lands]
+    if not len(decks):
+        return {}
+    other = bench.deck(decks[bench.scorer.logits(decks).argmax()])
+    return {f"{other.lands} lands": other}
 
 
 @once_per_set

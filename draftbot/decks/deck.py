@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.names import arena_name
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
+
+if TYPE_CHECKING:
+    from draftbot.decks.build_options import BuildOptions
 
 DECK_SIZE = 40
 SMALLEST_DECK = 30
@@ -64,6 +68,8 @@ class Deck:
     """By the builder, and not by a person."""
     alternatives: Mapping[str, "Deck"] = field(default_factory=dict, compare=False)
     """The builds that it was chosen over, by what sets each apart."""
+    options: "BuildOptions | None" = field(default=None, compare=False)
+    """What was asked of it, which its swaps and other builds keep to."""
 
     @property
     def cards(self) -> dict[str, int]:

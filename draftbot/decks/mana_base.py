@@ -19,15 +19,13 @@ _LANDS_BESIDES_COST = 13.6
 _MOVES = (np.eye(len(COLORS))[None] - np.eye(len(COLORS))[:, None]).reshape(-1, len(COLORS))
 
 
-def lands_for_curve(spells: Sequence[Card]) -> tuple[int, int]:
-    """The two land counts that suit these spells' costs, the likelier first."""
+def lands_for_curve(spells: Sequence[Card]) -> int:
+    """As many as a person would play with these spells."""
     cost = sum(card.mana_value for card in spells) / max(len(spells), 1)
     ideal = min(max(_LANDS_BESIDES_COST + cost, LAND_COUNTS[0]), LAND_COUNTS[-1] - 0.01)
     fewer, more = int(ideal), int(ideal) + 1
     # In doubt, people take the extra land up to the usual count, and none beyond it.
-    return (
-        (more, fewer) if ideal - fewer > (0.25 if more <= USUAL_LANDS else 0.75) else (fewer, more)
-    )
+    return more if ideal - fewer > (0.25 if more <= USUAL_LANDS else 0.75) else fewer
 
 
 def with_basics(mana: Mana, decks: Doubles) -> Doubles:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS
-from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.cards.mana import COLORS
+from draftbot.core.arrays import Doubles, Floats, Indices, Mask
 from draftbot.decks.deck import DECK_SIZE
-from draftbot.drafting.choice import choose
 from draftbot.drafting.pods import LogitAdjustment, PodRules
 from draftbot.drafting.quick_picker import QuickPicker
 from draftbot.drafting.rollout import DraftRollout, Moment
 from draftbot.models.evaluator.deck_scorer import win_chance
+from draftbot.models.evaluator.mana import PAIR_COLORS
 from draftbot.models.evaluator.model import Evaluator
 
 DRAFTS_A_SECOND = 1500
@@ -24,27 +24,28 @@ _LEAST_PLAUSIBLE = 0.03
 _DRAFTS_AT_ONCE = 500
 _SPELLS = 23
 _Z = 1.96
-_PAIR_COLORS = np.array([[color in pair for color in COLORS] for pair in COLOR_PAIRS])
+# How far the prospects' leads lie from those of many imagined drafts.
+_PROSPECT_ERROR = 0.002
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """Entries are for the candidates, of which the first is what a person would most likely take."""
+    """Entries are for the pack's distinct cards, in the set's order."""
 
-    candidates: Indices
-    win_rates: Doubles
+    gains: Doubles
+    """As `Evaluator.believed` gives them, with what the imagined drafts showed."""
+    is_tried: Mask
     margins: Doubles
-    """95%, of each win rate's lead over the first candidate's, the evaluator's own doubt included."""
+    """95%, of each tried card's distance from the best, the evaluator's own doubt included."""
     errors: Doubles
-    """The same for each win rate by itself."""
-    choice: int
-    """A bot's. Advice to a person also waits for a lead that is outside `margins`."""
+    """The same for its win rate by itself."""
     comes_back: Doubles
-    """For each card of the pack, if it is passed over."""
+    """If it is passed over."""
     drafts: int
+    """For each card that was tried."""
 
 
-def plausible(probabilities: Floats, fewest: int = 1, also: Sequence[int] = ()) -> Indices:
+def plausible(probabilities: Doubles, fewest: int = 1, also: Sequence[int] = ()) -> Indices:
     order = np.argsort(-probabilities, kind="stable")[:_MOST_CANDIDATES]
     count = max(int((probabilities >= _LEAST_PLAUSIBLE).sum()), fewest)
     likely = order[: min(count, np.count_nonzero(probabilities))].tolist()
@@ -59,7 +60,7 @@ class LookAhead:
         self._pick_scores = picker.quality - 30 * (picker.playable == 0) - 90 * is_land[:, None]
         self._filler = np.percentile(picker.quality[picker.playable > 0], 15) - 2
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
-        self._pips = evaluator.deck_scorer.shape.mana.pips
+        self._pips = evaluator.shape.mana.pips
 
     def _built(self, pools: Indices) -> Doubles:
         """[pool, card] counts: two colours and 17 basic lands, as the builder would, but at once."""
@@ -71,25 +72,19 @@ class LookAhead:
         decks = np.zeros((len(pools), len(self._evaluator.cards)))
         np.add.at(decks, (rows[:, None], np.take_along_axis(pools, order, 1)), 1)
         needs = decks @ self._pips
-        shares = np.sqrt(needs + 0.01) * _PAIR_COLORS[pairs]
+        shares = np.sqrt(needs + 0.01) * PAIR_COLORS.T[pairs]
         decks[:, self._basics] += (DECK_SIZE - spells) * shares / shares.sum(axis=1, keepdims=True)
         return decks
 
-    def outlook(
-        self,
-        moment: Moment,
-        probabilities: Floats,
-        drafts: int,
-        seed: int,
-        seconds: float = np.inf,
-        also: Sequence[int] = (),
-    ) -> Outlook:
-        """`probabilities` has an entry for each card of the set. Stops early if time runs out."""
-        candidates, random = plausible(probabilities, 2, also), np.random.default_rng(seed)
-        at_once, deadline = (
-            max(min(drafts, _DRAFTS_AT_ONCE) // len(candidates), 2),
-            time.monotonic() + seconds,
-        )
+    def played_out(
+        self, moment: Moment, candidates: Indices, drafts: int, seed: int, seconds: float = np.inf
+    ) -> tuple[Doubles, Doubles, Doubles]:
+        """For each candidate: its decks' win rates, their mean counts, and what came back.
+
+        Stops early if time runs out.
+        """
+        random, deadline = np.random.default_rng(seed), time.monotonic() + seconds
+        at_once = max(min(drafts, _DRAFTS_AT_ONCE) // len(candidates), 2)
         chances: list[Doubles] = []
         returns, played = [], []
         while not chances or (
@@ -102,37 +97,58 @@ class LookAhead:
             )
             played.append(decks.reshape(len(candidates), at_once, -1).mean(axis=1))
             returns.append(futures.comes_back.mean(axis=1))
-        outcomes, copies, back = (
-            np.hstack(chances),
-            np.mean(played, axis=0),
-            np.mean(returns, axis=0),
-        )
+        return np.hstack(chances), np.mean(played, axis=0), np.mean(returns, axis=0)
 
-        def error(outcomes: Doubles, copies: Doubles) -> Doubles:
-            doubt = np.linalg.norm(copies * self._evaluator.doubt, axis=1) / 4
-            return np.asarray(np.hypot(outcomes.std(axis=1) / np.sqrt(outcomes.shape[1]), doubt))
+    def outlook(
+        self,
+        moment: Moment,
+        probabilities: Doubles,
+        drafts: int,
+        seed: int,
+        seconds: float = np.inf,
+        also: Sequence[int] = (),
+    ) -> Outlook:
+        """`probabilities` and `also` go by the pack's distinct cards."""
+        evaluator, (places, copies) = self._evaluator, np.unique(moment.pack, return_index=True)
+        gains = _prospects(evaluator, moment)
+        advised = int(evaluator.believed(places, gains, probabilities).argmax())
+        tried = plausible(probabilities, 2, [advised, *also])
+        rates, decks, back = self.played_out(moment, places[tried], drafts, seed, seconds)
+        # Imagined decks are built roughly, so only their differences count, as far as they are sure.
+        leads = rates - rates.mean(axis=0)
+        trust = _PROSPECT_ERROR**2 / (_PROSPECT_ERROR**2 + leads.var(axis=1).mean() / leads.shape[1])
+        gains[tried] += trust * (leads.mean(axis=1) - gains[tried] + gains[tried].mean())
+        gains[tried] -= min(gains[tried].min(), 0)
+        gains = evaluator.believed(places, gains, probabilities)
+        best = int(gains[tried].argmax())
 
-        rates, lead_errors = (
-            outcomes.mean(axis=1),
-            error(outcomes - outcomes[0], copies - copies[0]),
-        )
-        # The estimates already allow for the evaluator's doubt, so a bot need only see past the noise.
-        noise = (outcomes - outcomes[0]).std(axis=1) / np.sqrt(outcomes.shape[1])
-        leads = rates - rates[0]
-        choice = choose(probabilities[candidates].tolist(), leads.tolist(), noise.tolist())
+        def margins(rates: Doubles, decks: Doubles) -> Doubles:
+            doubt = np.linalg.norm(decks * evaluator.doubt, axis=1) / 4
+            found = np.zeros(len(places))
+            found[tried] = _Z * np.hypot(rates.std(axis=1) / np.sqrt(rates.shape[1]), doubt)
+            return found
+
         # The card that is taken could come back only if another were.
-        other = (choice == 0) % len(candidates)
-        comes_back = np.where(moment.pack == candidates[choice], back[other], back[choice])
-        errors = error(outcomes, copies)
+        other = (best == 0) % len(tried)
         return Outlook(
-            candidates, rates, _Z * lead_errors, _Z * errors, choice, comes_back, outcomes.size
+            gains,
+            np.isin(np.arange(len(places)), tried),
+            margins(rates - rates[best], decks - decks[best]),
+            margins(rates, decks),
+            np.where(places == places[tried[best]], back[other, copies], back[best, copies]),
+            rates.shape[1],
         )
+
+
+def _prospects(evaluator: Evaluator, moment: Moment) -> Doubles:
+    pool = np.bincount(moment.pool, minlength=len(evaluator.cards)).astype(np.float32)
+    return evaluator.gains(pool, np.unique(moment.pack))[1]
 
 
 def first_seats_take_the_best(
     rules: PodRules, look_ahead: LookAhead | None = None
 ) -> LogitAdjustment:
-    """Each pod's first seat follows the advice: the likeliest pick, or that of looking ahead."""
+    """Each pod's first seat takes the likeliest pick, or follows the advice of looking ahead."""
     passed: dict[int, dict[int, Indices]] = {}
 
     def adjustment(packs: Floats, pools: Floats, logits: Floats) -> None:
@@ -145,11 +161,13 @@ def first_seats_take_the_best(
             best, earlier = int(odds.argmax()), passed.setdefault(seat, {})
             if not len(pool):
                 earlier.clear()
-            if look_ahead and len(plausible(odds / odds.sum())) > 1:
+            places = np.unique(pack)
+            chances = odds[places].astype(float) / odds.sum()
+            if look_ahead and len(plausible(chances)) > 1:
                 seed = int(pack.sum()) + len(pool)
                 moment = Moment(pack, pool, earlier)
-                outlook = look_ahead.outlook(moment, odds / odds.sum(), DRAFTS_FOR_A_BOT, seed)
-                best = int(outlook.candidates[outlook.choice])
+                outlook = look_ahead.outlook(moment, chances, DRAFTS_FOR_A_BOT, seed)
+                best = int(places[outlook.gains.argmax()])
             logits[seat, best] += 1000
             earlier[len(pool)] = np.delete(pack, np.argmax(pack == best))
 

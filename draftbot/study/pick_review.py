@@ -11,7 +11,7 @@ from draftbot.advisor.advice import advise
 from draftbot.advisor.draft import Choice, Draft, label_of
 from draftbot.advisor.figures import pool_view
 from draftbot.advisor.ranking import Pick, Situation, rank
-from draftbot.advisor.recommendation import after_looking_ahead, lead_margin
+from draftbot.advisor.recommendation import lead_margin
 from draftbot.core.records import shown
 from draftbot.core.words import points
 from draftbot.drafting.limit import Limit

@@ -7,7 +7,7 @@ from functools import cache
 from draftbot.core.files.storage import BUNDLED, expecting_shape, read_document, write_document
 
 KIND = "evaluator"
-VERSION = 2
+VERSION = 3
 PATH = BUNDLED / "models" / "evaluator" / "manifest.json"
 
 Weights = Mapping[str, float]
@@ -17,6 +17,8 @@ Weights = Mapping[str, float]
 class Calibration:
     priors: Mapping[str, Weights]
     """By `Evidence.prior_sources`: from its features to a card's edge, and that one's `error`."""
+    gaps: Mapping[str, Weights]
+    """By `gaps.FIGURES`: from `gap_features` to that gap, and its `error`."""
     shape: Weights
     """From `Shape.terms` to a deck's log odds in simulation."""
     deck: Weights

@@ -1,14 +1,17 @@
 """From decks, as rows of counts, to their log odds of winning a real game."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from draftbot.core.arrays import Doubles
+from draftbot.core.arrays import Doubles, Indices
 from draftbot.models.evaluator.calibration import Calibration
+from draftbot.models.evaluator.gaps import FIGURES
+from draftbot.models.evaluator.mana import PAIR_COLORS, USUAL_LANDS
 from draftbot.models.evaluator.quality import Quality
-from draftbot.models.evaluator.shape import Shape
+from draftbot.models.evaluator.shape import USUAL_SPELLS, Shape
+from draftbot.models.people.model import DeckArrays, Likeness, People
 
 _DECK_SIZE = 40
 # The pilot is fonder of lands than real results are, so the simulation's plain `lands` term is left
@@ -30,6 +33,10 @@ _TERM_ERRORS = {
     "lands": 0.5,
     "splashes": 0.5,
 }
+# The same for what people's choice of one card costs, which grows as they shun it.
+_PEOPLE_ERROR = 0.25
+# The log odds of being played at which a card's results count half, and the edge of a 24th spell.
+_HALF_BELIEVED, _FILLER = -1.0, -0.02
 # In log odds: what no term sees, and which is alike for the builds of one pool.
 _UNSEEN_ERROR = 0.06
 
@@ -38,17 +45,53 @@ def win_chance(logits: Doubles) -> Doubles:
     return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
+class _Reading(NamedTuple):
+    """Decks as the terms need them."""
+
+    decks: Doubles
+    castable: Doubles
+    pairs: Doubles
+    likeness: Likeness
+    edges: Doubles
+    """[deck, card]: what its results say of it there."""
+
+
 @dataclass(frozen=True)
 class DeckScorer:
     quality: Quality
     shape: Shape
+    people: People
     calibration: Calibration
+    usual: Doubles
+    """The sums of edges and of likeness in the set's usual deck, which wins as often as any."""
 
-    def among(self, cards: NDArray[np.int64]) -> "DeckScorer":
+    @classmethod
+    def of(
+        cls, quality: Quality, shape: Shape, people: People, calibration: Calibration
+    ) -> "DeckScorer":
+        scorer = cls(quality, shape, people, calibration, np.zeros(2))
+        decks, _, _, likeness, edges = scorer._read(scorer.usual_decks)
+        lost = (decks * (edges - quality.edges.T)).sum(axis=1)
+        return replace(scorer, usual=[lost, (decks * likeness.cards).sum(axis=1)] @ quality.popularity)
+
+    @property
+    def usual_decks(self) -> Doubles:
+        """[pair, card]: a little of each card that the pair plays, and its basic lands."""
+        basics = PAIR_COLORS.T @ self.shape.mana.basic_type.T
+        return np.asarray(USUAL_SPELLS * self.quality.usual_decks.T + USUAL_LANDS / 2 * basics)
+
+    @property
+    def _people_weight(self) -> float:
+        """Their choices say more where they were learned from the set's own decks."""
+        return self.calibration.deck["known_people" if self.people.knows_set else "people"]
+
+    def among(self, cards: Indices) -> "DeckScorer":
         """The same for decks that have columns for these cards only, which is much quicker."""
-        by_card = ("playable", "edges", "errors", "pair_shares", "usual_decks")
+        by_card = ("playable", "edges", "gaps", "errors", "pair_shares", "usual_decks")
         quality = replace(self.quality, **{n: getattr(self.quality, n)[cards] for n in by_card})
-        return DeckScorer(quality, self.shape.among(cards), self.calibration)
+        return replace(
+            self, quality=quality, shape=self.shape.among(cards), people=self.people.among(cards)
+        )
 
     def pairs(self, decks: Doubles) -> Doubles:
         """[deck, pair]: nearly 1 for the pair that casts most of its spells."""
@@ -56,9 +99,29 @@ class DeckScorer:
         odds = np.exp(castable - castable.max(axis=1, keepdims=True)) * self.quality.popularity**0.3
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
-    def terms(self, decks: Doubles) -> dict[str, Doubles]:
+    def _read(self, decks: Doubles) -> _Reading:
         decks = _scaled(decks)
         castable, pairs = self.shape.mana.castable(decks), self.pairs(decks)
+        arrays = DeckArrays.of(self.shape, self.quality.playable, decks, castable)
+        likeness, edges = self.people.likeness(arrays), pairs @ self.quality.edges.T
+        # A card's results come from the decks that people put it in. Elsewhere it is a filler.
+        unlike = win_chance(_HALF_BELIEVED - likeness.chances)
+        edges = edges - unlike * np.maximum(edges - _FILLER * (1 - self.shape.mana.is_land), 0)
+        # A card that is never cast is no better than any other.
+        return _Reading(decks, castable, pairs, likeness, np.minimum(edges, castable[1] * edges))
+
+    def card_values(self, decks: Doubles) -> Doubles:
+        """[deck, card]: about what a copy adds to its log odds, over a usual spell."""
+        read, weights = self._read(decks), self.calibration.deck
+        usual = self.usual @ [weights["cards"], self._people_weight] / USUAL_SPELLS
+        values = weights["cards"] * read.edges + self._people_weight * read.likeness.cards
+        return np.asarray(values + self.quality.gaps @ [weights[name] for name in FIGURES] - usual)
+
+    def terms(self, decks: Doubles) -> dict[str, Doubles]:
+        return self._terms(self._read(decks))
+
+    def _terms(self, read: _Reading) -> dict[str, Doubles]:
+        decks, castable, pairs, likeness, edges = read
         shape = self.shape.terms(decks, castable)
         simulated = {
             term: np.asarray(sum(self.calibration.shape[name] * shape[name] for name in names))
@@ -66,9 +129,13 @@ class DeckScorer:
         }
         spells = decks @ (1 - self.shape.mana.is_land)
         splashes = spells - (decks @ self.quality.playable).max(axis=1)
+        usual_edges, usual_likeness = self.usual
+        people = np.einsum("dc,dc->d", decks, likeness.cards) + likeness.build - usual_likeness
         return {
-            # A card that is never cast is no better than any other.
-            "cards": (decks * castable[1] * (pairs @ self.quality.edges.T)).sum(axis=1),
+            "cards": np.einsum("dc,dc->d", decks, edges) - usual_edges,
+            "people": people * (not self.people.knows_set),
+            "known_people": people * self.people.knows_set,
+            **dict(zip(FIGURES, (decks @ self.quality.gaps).T, strict=True)),
             "pair": pairs @ self.quality.pair_edges,
             **simulated,
             "lands": np.clip(shape["lands"], *_KNOWN_LANDS),
@@ -89,10 +156,12 @@ class DeckScorer:
         """The errors are [deck, independent cause]. A row's length is that deck's standard error,
         and the distance between two rows is that of their difference.
         """
-        parts, weights = self.parts(decks), self.calibration.deck
+        read, weights = self._read(decks), self.calibration.deck
+        parts = {name: weights[name] * term for name, term in self._terms(read).items()}
         errors = [
-            _scaled(decks) * self.quality.errors * weights["cards"],
-            self.pairs(decks) * self.quality.pair_errors * weights["pair"],
+            read.decks * self.quality.errors * weights["cards"],
+            read.decks * read.likeness.cards * self._people_weight * _PEOPLE_ERROR,
+            read.pairs * self.quality.pair_errors * weights["pair"],
             *(share * parts[name] for name, share in _TERM_ERRORS.items()),
             np.full(len(decks), _UNSEEN_ERROR),
         ]

@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import BASIC_LANDS, COLORS, in_color_order
+from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS, COLORS, in_color_order
 from draftbot.cards.mana_sources import supplied_colors
-from draftbot.core.arrays import Doubles
+from draftbot.core.arrays import Doubles, Indices
 
 USUAL_LANDS = 17
+PAIR_COLORS = np.array([[color in pair for pair in COLOR_PAIRS] for color in COLORS], float)
 FEWEST_SOURCES = 2
 FEWEST_SOURCES_IF_DEMANDING = 5
 _MOST_PIPS, _MOST_DRAWN = 4, 9
@@ -43,6 +45,8 @@ def _chances() -> Doubles:
 
 
 _CHANCES = _chances()
+_BITS = 2 ** np.arange(len(COLORS))
+_BASICS_HELD = np.arange(2 ** len(COLORS))[:, None] & _BITS > 0
 
 
 def color_needs(card: Card) -> Counter[str]:
@@ -62,6 +66,24 @@ def is_counterspell(card: Card) -> bool:
 
 def is_three_color_set(cards: Sequence[Card]) -> bool:
     return sum(card.in_boosters and len(card.colors) == 3 for card in cards) >= _THREE_COLOR_CARDS
+
+
+@dataclass(frozen=True)
+class _Supply:
+    """Counts a deck's sources. A fetch is a source only of the basics that the deck holds."""
+
+    made: Doubles
+    fetchers: Indices
+    fetched: Doubles
+    """[row of `_BASICS_HELD`, fetcher, what is wanted]"""
+    basic_type: Doubles
+
+    def __call__(self, decks: Doubles) -> Doubles:
+        sources: Doubles = decks @ self.made
+        if self.fetchers.size:
+            held = (decks @ self.basic_type > 0) @ _BITS
+            sources += np.einsum("df,dfw->dw", decks[:, self.fetchers], self.fetched[held])
+        return sources
 
 
 @dataclass(frozen=True)
@@ -129,38 +151,43 @@ class Mana:
             need_sources=self.need_sources[used],
         )
 
-    @property
+    @cached_property
     def pips(self) -> Doubles:
         """[card, colour]. A hybrid pip asks little of either colour."""
         shares = self.need_colors / self.need_colors.sum(axis=1, keepdims=True) ** 3
         return np.asarray(self.needs * self.need_pips @ shares)
 
-    def _sources(
-        self, decks: Doubles, wanted: Doubles, makes: Doubles, fetches: Doubles
-    ) -> Doubles:
-        """[deck, row of `wanted`]. A fetch is a source only of the basics that the deck holds."""
-        made = (makes[:, None] * wanted).max(axis=2)
-        sources: Doubles = decks @ made
-        if (fetchers := np.flatnonzero(fetches.any(axis=1))).size:
-            findable = (decks @ self.basic_type > 0)[:, None] * fetches[fetchers]
-            found = (findable @ wanted.T > 0) * fetches[fetchers].max(axis=1)[:, None]
-            sources += (decks[:, None, fetchers] @ np.maximum(found - made[fetchers], 0))[:, 0]
-        return sources
-
-    def land_sources(self, decks: Doubles, wanted: Doubles | None = None) -> Doubles:
-        """[deck, colour]: the lands that make or fetch it for any spell."""
+    def _supply(self, wanted: Doubles, lands_only: bool) -> "_Supply":
         lands = self.is_land[:, None]
-        wanted = np.eye(len(COLORS)) if wanted is None else wanted
-        return self._sources(decks, wanted, lands * (self.makes > _RELIABLE), lands * self.fetches)
+        makes = lands * (self.makes > _RELIABLE) if lands_only else self.makes
+        fetches = lands * self.fetches if lands_only else self.fetches
+        made, fetchers = (makes[:, None] * wanted).max(axis=2), np.flatnonzero(fetches.any(axis=1))
+        found = (_BASICS_HELD[:, None] * fetches[fetchers]) @ wanted.T > 0
+        more = np.maximum(found * fetches[fetchers].max(axis=1)[:, None] - made[fetchers], 0)
+        return _Supply(made, fetchers, more, self.basic_type)
+
+    @cached_property
+    def land_sources(self) -> "_Supply":
+        """[deck, colour]: the lands that make or fetch it for any spell."""
+        return self._supply(np.eye(len(COLORS)), lands_only=True)
+
+    @cached_property
+    def need_lands(self) -> "_Supply":
+        """[deck, need]: the same."""
+        return self._supply(self.need_colors, lands_only=True)
+
+    @cached_property
+    def _sources(self) -> "_Supply":
+        return self._supply(self.need_colors, lands_only=False)
 
     def shortfall(self, decks: Doubles) -> Doubles:
         """[deck, need]: the sources that are missing for its spells to be worth playing."""
-        missing = np.maximum(self.need_sources - self.land_sources(decks, self.need_colors), 0)
+        missing = np.maximum(self.need_sources - self.need_lands(decks), 0)
         return np.asarray(missing * (decks @ self.needs > 0))
 
     def castable(self, decks: Doubles) -> Doubles:
         """[on curve or late, deck, card]: its chance of having its colours, given enough lands."""
-        sources = self._sources(decks, self.need_colors, self.makes, self.fetches)
+        sources = self._sources(decks)
         lands = np.maximum(decks @ self.is_land, 1)[:, None]
         return self._castable_with(np.minimum(sources / lands, 1) * USUAL_LANDS)
 

@@ -13,10 +13,13 @@ from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.models.evaluator.calibration import Calibration, bundled_calibration
 from draftbot.models.evaluator.card_values import CardValues, values_for
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
+from draftbot.models.evaluator.gaps import gaps_of
+from draftbot.models.evaluator.picks import believed_gains
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.shape import Shape
 from draftbot.models.forecast.stored import Forecast, forecast_for
+from draftbot.models.people.model import People, PeopleModel
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import SetScorer
 from draftbot.models.ratings import CardRatings, Evidence
@@ -69,6 +72,7 @@ class Evaluator:
         values: CardValues | None = None,
         forecast: Forecast | None = None,
         calibration: Calibration | None = None,
+        people: PeopleModel | None = None,
     ) -> None:
         basics = [
             Card.basic_land(c) for c, name in BASIC_LANDS.items() if not scorer.catalog.get(name)
@@ -84,10 +88,12 @@ class Evaluator:
         )
         prior = self.calibration.priors[", ".join(self.evidence.prior_sources)]
         self.ratings = CardRatings.of(self.evidence, prior)
-        self.quality = Quality.of(self.evidence, playable, self.ratings)
+        gaps = gaps_of(self.evidence, self.ratings, self.calibration.gaps)
+        self.quality = Quality.of(self.evidence, playable, self.ratings, gaps)
         self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
-        self.prospects = Prospects(self.cards, self.quality, self.calibration)
+        self._scorer, self._people = scorer, people
+        self._is_basic = np.array([card.is_basic_land for card in self.cards], float)
 
     @classmethod
     def for_scorer(cls, scorer: SetScorer, statistics: Mapping[str, CardStatistics]) -> "Evaluator":
@@ -96,9 +102,17 @@ class Evaluator:
         return cls(scorer, statistics, values_for(code), forecast_for(code))
 
     @cached_property
+    def shape(self) -> Shape:
+        return Shape.of(self.cards, self.quality.usual_decks, self.quality.pair_shares)
+
+    @cached_property
     def deck_scorer(self) -> DeckScorer:
-        shape = Shape.of(self.cards, self.quality.usual_decks, self.quality.pair_shares)
-        return DeckScorer(self.quality, shape, self.calibration)
+        people = People.of(self._scorer, len(self.cards), self._people)
+        return DeckScorer.of(self.quality, self.shape, people, self.calibration)
+
+    @cached_property
+    def prospects(self) -> Prospects:
+        return Prospects(self.cards, self.deck_scorer)
 
     @cached_property
     def sources(self) -> list[str]:
@@ -139,3 +153,15 @@ class Evaluator:
         totals = self.prospects.totals(pools.astype(float))[rows] + self.prospects.excess[cards]
         left = np.maximum(1 - (pools.sum(axis=1)[rows] + 1) / self.picks, 0)
         return self.prospects.logits(totals, left.astype(float))
+
+    def gains(self, pool: Floats, cards: Indices) -> tuple[float, Doubles]:
+        """The win rate that these counts end in after a wasted pick, and what each card adds to it."""
+        excess = self.prospects.excess[cards]
+        totals = self.prospects.totals(pool[None].astype(float)) + [0 * excess[0], *excess]
+        left = np.full(len(totals), max(1 - (pool.sum() + 1) / self.picks, 0), float)
+        rates = win_chance(self.prospects.logits(totals, left))
+        return float(rates[0]), rates[1:] - rates[0]
+
+    def believed(self, cards: Indices, gains: Doubles, probabilities: Doubles) -> Doubles:
+        """See `believed_gains`."""
+        return believed_gains(gains, probabilities, self._is_basic[cards])

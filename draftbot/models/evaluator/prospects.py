@@ -5,21 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.cards.mana import COLORS
 from draftbot.cards.mana_sources import supplied_colors
 from draftbot.core.arrays import Doubles
-from draftbot.models.evaluator.calibration import Calibration
-from draftbot.models.evaluator.mana import is_three_color_set
-from draftbot.models.evaluator.quality import Quality
+from draftbot.models.evaluator.deck_scorer import DeckScorer
+from draftbot.models.evaluator.mana import PAIR_COLORS, is_three_color_set
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
-_CUT_OFFS = np.linspace(-0.16, 0.08, 13)
+_CUT_OFFS = np.linspace(-0.28, 0.06, 18)
 # In log odds, as the evaluator finds them in built decks: a splashed spell, and a land of both colours.
 _SPLASH_COST, _LAND_VALUE = 0.08, 0.02
 # Most splashes are passed over, since a deck has room for one colour's at most.
 _SPLASHED, _SPLASHED_IF_GOLD = 0.15, 0.6
-_PAIR_COLORS = np.array([[color in pair for pair in COLOR_PAIRS] for color in COLORS], float)
 
 
 class Prospects:
@@ -29,12 +27,15 @@ class Prospects:
     value's excess over it. Unlike a sort, that adds up over cards and over expected cards.
     """
 
-    def __init__(self, cards: Sequence[Card], quality: Quality, calibration: Calibration) -> None:
-        weights, self._weights = calibration.deck, calibration.prospects
+    def __init__(self, cards: Sequence[Card], scorer: DeckScorer) -> None:
+        quality, weights = scorer.quality, scorer.calibration.deck
+        self._weights = scorer.calibration.prospects
         is_three_color = is_three_color_set(cards)
         splash_cost = _SPLASH_COST / 2 if is_three_color else _SPLASH_COST
         splashable, fixes = _splashes_and_lands(cards, quality.playable)
-        values = weights["cards"] * quality.edges - splash_cost * splashable
+        values = scorer.card_values(scorer.usual_decks).T
+        at_home = (values * quality.pair_shares).sum(axis=1, keepdims=True)
+        values = np.where(splashable, at_home - splash_cost, values)
         is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
         shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
         usable = np.maximum(quality.playable, splashable * shares[:, None])
@@ -79,5 +80,5 @@ def _splashes_and_lands(cards: Sequence[Card], playable: Doubles) -> tuple[Doubl
         else:
             for pip in card.castable_faces[0].cost.pips:
                 pips[row, COLORS.index(pip[0])] += 1
-    splashable = (pips @ (1 - _PAIR_COLORS) == 1) * (1 - playable)
-    return splashable, 1.0 * (supplied @ _PAIR_COLORS == 2)
+    splashable = (pips @ (1 - PAIR_COLORS) == 1) * (1 - playable)
+    return splashable, 1.0 * (supplied @ PAIR_COLORS == 2)

@@ -26,6 +26,8 @@ class Quality:
     """[card, pair]: whether it is a spell that the pair can cast."""
     edges: Doubles
     """[card, pair], within that pair."""
+    gaps: Doubles
+    """See `gaps_of`."""
     errors: Doubles
     pair_edges: Doubles
     pair_errors: Doubles
@@ -37,7 +39,7 @@ class Quality:
     """[card, pair]: what each pair plays. Columns sum to 1."""
 
     @classmethod
-    def of(cls, evidence: Evidence, playable: Doubles, ratings: CardRatings) -> "Quality":
+    def of(cls, evidence: Evidence, playable: Doubles, ratings: CardRatings, gaps: Doubles) -> "Quality":
         edges, errors = _overall_edges(evidence, ratings)
         is_spell = evidence.is_spell[:, None]
         rates, games = evidence.results[:, :, 1:] * playable
@@ -63,6 +65,7 @@ class Quality:
         return cls(
             playable * is_spell,
             within,
+            gaps,
             errors,
             pair_edges,
             _PAIR_ERROR + pair_trust * (_KNOWN_PAIR_ERROR - _PAIR_ERROR),

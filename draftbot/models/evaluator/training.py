@@ -6,7 +6,8 @@ import numpy as np
 
 from draftbot.core.arrays import Doubles, Indices
 from draftbot.models.evaluator.deck_scorer import win_chance
-from draftbot.models.ratings import Evidence
+from draftbot.models.evaluator.gaps import gap_features, real_gaps
+from draftbot.models.ratings import CardRatings, Evidence
 
 _FEWEST_GAMES = 2000
 _CARD_SPREAD = 0.06
@@ -16,6 +17,10 @@ _CARD_SPREAD = 0.06
 # about 0.04 worse than a usual one.
 _DECK_PRIORS = {
     "cards": (1.6, 0.3),
+    "people": (0.025, 0.003),
+    "known_people": (0.05, 0.005),
+    "opening_hand": (0.2, 0.2),
+    "not_seen": (0.0, 0.2),
     "pair": (4.0, 1.0),
     "colors": (0.8, 0.1),
     "land_balance": (0.8, 0.1),
@@ -62,6 +67,20 @@ def fit_prior(sets: Sequence[Evidence], features: Sequence[str]) -> dict[str, fl
         rows = np.column_stack([found[name] for name in features])[known]
         columns.append(rows - rows.mean(axis=0))
         targets.append(rates[known] - rates[known].mean())
+    terms = dict(zip(features, np.concatenate(columns).T, strict=True))
+    weights, errors = least_squares(terms, np.concatenate(targets))
+    return weights | {"error": round(float(errors.std()), 5)}
+
+
+def fit_gaps(sets: Sequence[tuple[Evidence, CardRatings]], figure: str) -> dict[str, float]:
+    """From `gap_features`, over the spells whose gaps are well known."""
+    columns, targets = [], []
+    for evidence, ratings in sets:
+        (gaps, games), features = real_gaps(evidence, figure), gap_features(evidence, ratings)
+        if (known := games >= _FEWEST_GAMES).any():
+            rows = np.column_stack(list(features.values()))[known]
+            columns.append(rows - rows.mean(axis=0))
+            targets.append(gaps[known] - gaps[known].mean())
     terms = dict(zip(features, np.concatenate(columns).T, strict=True))
     weights, errors = least_squares(terms, np.concatenate(targets))
     return weights | {"error": round(float(errors.std()), 5)}

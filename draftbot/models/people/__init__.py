@@ -1,0 +1,1 @@
+"""What people put in a deck, as evidence of what wins."""
