@@ -7,9 +7,11 @@ import tempfile
 from collections.abc import Callable, Sequence
 
 from draftbot.core.files.storage import BUNDLED
-from draftbot.games.magic.effect_tables import effects_path, write_effects
+from draftbot.games.magic.effect_tables import effects_path, read_effects, write_effects
 from draftbot.games.magic.parser.cards import compile_cards
 from draftbot.games.magic.parser.excerpts import with_excerpts
+from draftbot.games.magic.synergy.cards import roles_of
+from draftbot.models.card_roles import roles_path, write_roles
 from tools import other_games, pick_models, self_play
 from tools.bundled_sets import (
     NEWEST_FIRST,
@@ -31,10 +33,17 @@ def build_effects(codes: Sequence[str] = NEWEST_FIRST) -> None:
         write_effects(effects_path(BUNDLED, code), code, table)
 
 
+def build_roles(codes: Sequence[str] = NEWEST_FIRST) -> None:
+    for code in codes:
+        table = read_effects(effects_path(BUNDLED, code))
+        write_roles(roles_path(BUNDLED, code), {name: roles_of(c) for name, c in table.items()})
+
+
 PARTS: dict[str, Callable[[], None]] = {
     "cards": build_cards,
     "statistics": build_statistics,
     "effects": build_effects,
+    "roles": build_roles,
     "boosters": build_boosters,
     "pilot": self_play.build_pilot,
     "forecasts": build_forecasts,
@@ -52,6 +61,7 @@ PARTS_OF_A_SET: dict[str, Callable[[Sequence[str]], None]] = {
     "cards": build_cards,
     "statistics": build_statistics,
     "effects": build_effects,
+    "roles": build_roles,
     "boosters": build_boosters,
     "forecasts": add_forecasts,
 }

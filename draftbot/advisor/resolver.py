@@ -28,6 +28,7 @@ from draftbot.datasets.logged import LoggedDraft
 from draftbot.models.context import SetContext, SetSpec, context_of
 from draftbot.models.picks.model import PickModel
 from draftbot.models.picks.saved import bundled_folder, read_manifest
+from draftbot.sets.card_roles import roles_for
 from draftbot.sets.inventory import SetOnHand, sets_on_hand, stored_sets_stamp
 
 log = logging.getLogger(__name__)
@@ -61,7 +62,7 @@ class Resolver:
         """`code` is the set of every request that names none. Raises FormatError."""
         self.code, self.log = set_code(code) if code else None, log
         self._find_database = find_database
-        self.base = SetSpec(NO_SET, model, tuple(card_files))
+        self.base = SetSpec(NO_SET, model, tuple(card_files), find_roles=roles_for)
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
         self.followed: LoggedDraft | None = None
         """The live draft, which may not be saved."""

@@ -1,7 +1,7 @@
 """All that is known of one set. Every question is asked in such a context."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -14,6 +14,7 @@ from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
 from draftbot.core.arrays import Floats, Indices
 from draftbot.core.notices import with_its_warnings
+from draftbot.models.card_roles import RolesByName, SetRoles, bundled_roles
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.basis import Basis, basis_of
 from draftbot.models.picks.gathering import evidence_for, own_drafts_stamp
@@ -40,6 +41,8 @@ class SetSpec:
     """False if all that is known of the set are the cards seen."""
     generation: str = ""
     """A new one has the stored files read again."""
+    find_roles: Callable[[Catalog], RolesByName] = field(default=bundled_roles, repr=False)
+    """The resolver gives one that also compiles rules text, which this layer cannot."""
 
     def catalog(self, *folders: Path) -> Catalog:
         """A model's folder may hold card tables. Raises UnknownSetError or FormatError."""
@@ -74,6 +77,11 @@ class SetContext:
     def deck_cards(self) -> Catalog:
         """Unlike a pack, a deck may hold basic lands that the set's table lacks."""
         return with_basic_lands(self.catalog)
+
+    @cached_property
+    def roles(self) -> SetRoles:
+        """Its arrays are over `deck_cards`."""
+        return SetRoles(self.deck_cards.cards, self.spec.find_roles(self.catalog))
 
     @cached_property
     def evaluator(self) -> Evaluator:

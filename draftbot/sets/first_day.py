@@ -9,6 +9,7 @@ from draftbot.core.files.storage import BUNDLED, home
 from draftbot.games.magic.effect_tables import effects_for
 from draftbot.models.forecast.stored import forecast_path
 from draftbot.sets import forecasting
+from draftbot.sets.card_roles import roles_for
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ def play_new_set(code: str, seed: int = 0, simulate: bool = True) -> Path | None
     if forecast_path(BUNDLED, code).exists():
         return None
     catalog = CatalogStore().catalog(code)
+    roles_for(catalog)  # Now, so that the first pick need not wait for it.
     if reason := forecasting.why_unreadable(forecasting.rated_cards(catalog)):
         log.warning("Not forecasting %s: %s.", code, reason)
         return None

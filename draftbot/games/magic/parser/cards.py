@@ -39,9 +39,9 @@ from draftbot.games.magic.vocabulary import (
 )
 
 
-def compile_cards(cards: Sequence[Card]) -> dict[str, CompiledCard]:
+def compile_cards(cards: Sequence[Card], whole_set: Sequence[Card] = ()) -> dict[str, CompiledCard]:
     """A set together, so that a reminder on one card explains a keyword on another."""
-    reminders = reminders_in(cards)
+    reminders = reminders_in(whole_set or cards)
     return {card.name: compile_card(card, reminders) for card in cards}
 
 

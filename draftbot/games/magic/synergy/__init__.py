@@ -1,0 +1,1 @@
+"""What a compiled card is for, what it rewards and what it supplies."""
