@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from draftbot.advisor.ranking import Pick, Situation
 from draftbot.advisor.recommendation import is_basic, recommend
-from draftbot.core.records import HIDDEN
+from draftbot.advisor.sentence import grounds_for, over, with_a_reason
 from draftbot.drafting.limit import Limit
 from draftbot.models.context import SetContext
 
@@ -28,6 +28,19 @@ class Pack:
     is_partial: bool = False
     """The pack or the pool is known to lack cards."""
 
+    @property
+    def why_no_advice(self) -> str:
+        """Empty unless too few cards are known for the best of them to mean much."""
+        pack, unknown = self.situation.pack, len(self.unknown)
+        known = sum(not card.is_basic_land for card in pack) if unknown else 0
+        has_choice = known + unknown > self.take
+        if not unknown or (pack and not has_choice) or known >= max(unknown, self.take + 1):
+            return ""
+        if not pack:
+            return "no card in this pack is known"
+        verb = "is" if unknown == 1 else "are"
+        return f"{unknown} of the {unknown + len(pack)} cards in this pack {verb} unknown"
+
     def can_look_ahead(self, context: SetContext) -> bool:
         """That needs the whole set to open packs from, and a choice to be made."""
         has_choice = len(set(self.situation.pack)) > 1
@@ -44,17 +57,19 @@ class Advice:
     how_to_improve: str
     evidence: list[str]
     take: list[str]
+    """Empty, like `picks`, if there is no advice."""
     reason: str
+    """Why those beat the best card left, or why there is no advice."""
     picks: list[Pick]
     """The advised card, and then the others by the chance that a person takes them."""
     later_picks: list[list[Pick]]
     """A ranking for each further card that this turn takes."""
     imagined_drafts: int
-    reasons: list[str] = field(metadata=HIDDEN)
-    """One for each card to take."""
 
 
 def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
+    if why := pack.why_no_advice:
+        return _advice(context, pack, [[]], [], why)
     situation, think = pack.situation, limit.think if pack.can_look_ahead(context) else 0
     if limit.think and not think and len(set(situation.pack)) > 1:
         lacking = "pack or the pool" if context.spec.is_whole_set else "set"
@@ -63,7 +78,13 @@ def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
     for _ in range(min(pack.take, len(situation.pack)) - 1):
         situation = situation.after_taking(rankings[-1][0].card)
         rankings.append(recommend(context, situation))
-    taking = _cards_and_reasons(rankings, pack.unknown)[: pack.take]
+    rankings = list(map(with_a_reason, rankings))
+    return _advice(context, pack, rankings, *_take_and_reason(context, pack, rankings))
+
+
+def _advice(
+    context: SetContext, pack: Pack, rankings: list[list[Pick]], take: list[str], reason: str
+) -> Advice:
     return Advice(
         context.code,
         context.model.name,
@@ -71,39 +92,31 @@ def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
         context.scorer.hints_used,
         *context.basis,
         context.evaluator.sources,
-        take=[card for card, _ in taking],
-        reason=taking[0][1] if len(taking) == 1 else ". ".join(map(": ".join, taking)),
+        take=take,
+        reason=reason,
         picks=rankings[0],
         later_picks=rankings[1:],
         imagined_drafts=sum(pick.imagined_drafts for pick in rankings[0]),
-        reasons=[why for _, why in taking],
     )
 
 
-def _cards_and_reasons(
-    rankings: Sequence[Sequence[Pick]], unknown: Sequence[str]
-) -> list[tuple[str, str]]:
-    worth_taking = [ranked for ranked in rankings if not is_basic(ranked[0])]
-    start = "the best of the cards that are known; " if unknown else ""
-    return [
-        *((ranked[0].card, start + _reason_for(ranked)) for ranked in worth_taking),
-        *((name, "it may be playable, and basic lands are free") for name in unknown),
-        *(
-            (ranked[0].card, "only basic lands are left")
-            for ranked in rankings[len(worth_taking) :]
-        ),
-    ]
-
-
-def _reason_for(picks: Sequence[Pick]) -> str:
-    """For taking the first of these."""
-    best, *others = [pick for pick in picks if not is_basic(pick)] or picks[:1]
-    if not others:
-        return "it is the only choice" if len(picks) == 1 else "the rest are basic lands"
-    second, reasons = others[0], list(best.reasons) or ["it is the best here"]
-    if second.probability > best.probability:
-        lead = 100 * (best.predicted_win_rate - second.predicted_win_rate)
-        usual = f"more people take {second.card}, but this wins {lead:.1f} points more"
-        return "; ".join([usual, *reasons[:1]])
-    is_close = second.probability > 0.7 * best.probability
-    return "; ".join([*reasons[:2], f"{second.card} is close"] if is_close else reasons)
+def _take_and_reason(
+    context: SetContext, pack: Pack, rankings: Sequence[Sequence[Pick]]
+) -> tuple[list[str], str]:
+    """A card that is unknown is still worth more than a basic land."""
+    firsts = [ranked[0] for ranked in rankings]
+    known = [pick.card for pick in firsts if not is_basic(pick)]
+    take = [*known, *pack.unknown, *(pick.card for pick in firsts if is_basic(pick))][: pack.take]
+    left = [pick for pick in rankings[-1][1:] if not is_basic(pick) and pick.card not in take]
+    if known and left:
+        rival = max(left, key=lambda pick: pick.predicted_win_rate)
+        among = ", of the known cards" if pack.unknown else ""
+        grounds = grounds_for(context, pack.situation.pool, rankings[: len(known)], rival.card)
+        return take, over(rival.card, grounds, among)
+    if len(take) > len(known) and pack.unknown:
+        return take, "an unknown card may be playable, and basic lands are free"
+    if not known:
+        return take, "only basic lands are left"
+    if any(map(is_basic, rankings[-1])):
+        return take, "the rest are basic lands"
+    return take, "it is the only choice" if len(take) == 1 else "there is no other choice"

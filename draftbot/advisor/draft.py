@@ -122,9 +122,9 @@ class Draft:
 
     @cached_property
     def pack(self) -> Pack | None:
-        """The one that waits, unless none of its cards is known."""
+        """The one that waits, unless too few of its cards are known for advice."""
         pack = self.pack_at(self.waiting) if self.waiting else None
-        return pack if pack and pack.situation.pack else None
+        return pack if pack and not pack.why_no_advice else None
 
     @cached_property
     def deck(self) -> Deck:
@@ -135,7 +135,7 @@ class Draft:
         """Raises FormatError."""
         last = self.log.turns[-1] if self.log.turns else Turn(0, 0)
         choice = self.waiting or next((c for c in self.choices if c.turn is last), None)
-        if not (choice and self.known(choice.pack)):
+        if not (choice and choice.pack):
             raise FormatError("the log does not show the latest pack. Name its cards instead.")
         if not self.waiting:
             log.warning("No pack is waiting, so this is the last one, %s.", last.label)

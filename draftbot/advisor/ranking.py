@@ -1,19 +1,19 @@
 """A pack's cards by the chance that a person takes them, with all that is known of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.advisor.reasons import Explainer
+from draftbot.advisor.reasons import explainer_of
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.core.errors import DraftbotError
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
-from draftbot.models.context import SetContext, once_per_set
+from draftbot.models.context import SetContext
 from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.picks.inputs import add_history, situations_of
 
@@ -65,7 +65,8 @@ class Pick:
     """95%, of that rate's distance from the likeliest pick's, which is known far better."""
     imagined_drafts: int = 0
     reasons: tuple[str, ...] = ()
-    """Why it ranks where it does, the weightiest first."""
+    """What speaks for it, the weightiest first."""
+    drawbacks: tuple[str, ...] = field(default=(), kw_only=True)
     average_pick: float | None = None
 
 
@@ -103,13 +104,15 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
         scores.maindeck[0, places].astype(np.float64).round(4),
         rates.round(4),
     )
-    reasons = iter(_explainer(context).reasons(places, scores.outputs, held[0]))
+    explainer = explainer_of(context)
+    holdings = explainer.holdings(situation.pool)
     picks = []
     for at, chance, strength, edge, maindeck, rate in zip(
         *(column.tolist() for column in columns), strict=True
     ):
         card = context.catalog.cards[at]
         real = context.statistics.get(card.name, _UNKNOWN)
+        reasons, drawbacks = explainer.words(card.name, holdings)
         picks.append(
             Pick(
                 card=card.name,
@@ -126,7 +129,8 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
                 mana_cost=card.mana_cost,
                 rarity=card.rarity,
                 copies=int(offered[0, at]),
-                reasons=next(reasons),
+                reasons=reasons,
+                drawbacks=drawbacks,
                 average_pick=real.average_pick,
             )
         )
@@ -142,11 +146,6 @@ def _final_win_rates(
         if can_build(whole := [*pool, context.evaluator.cards[place]]):
             rates[at] = context.evaluator.estimate(builder_of(context).build(whole).main).value
     return rates
-
-
-@once_per_set
-def _explainer(context: SetContext) -> Explainer:
-    return Explainer(context.scorer)
 
 
 def _vectors(context: SetContext, lists: Sequence[Sequence[Card]]) -> Floats:

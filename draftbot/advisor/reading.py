@@ -65,11 +65,12 @@ def read_pack(
     if take is not None and (type(take) is not int or not 1 <= take <= MOST_PICKS_A_TURN):
         raise FormatError(f"take: give a whole number from 1 to {MOST_PICKS_A_TURN}.")
     takes = take if isinstance(take, int) else 0
+    unknown: Sequence[str] = ()
     if isinstance(pack, LoggedDraft):
         draft = read_draft(resolver, pack, code)
         within, found = draft.context, draft.latest_pack()
-        takes = takes or found.take
-        if pool is None and not also:
+        takes, unknown = takes or found.take, found.unknown
+        if (pool is None or not found.situation.pack) and not also:
             return within, found if takes == found.take else replace(found, take=takes)
         pack, logged_pool, *earlier = (
             _entries(card.name for card in cards)
@@ -93,7 +94,7 @@ def read_pack(
         log.warning("The pool has %d cards, so a usual draft would be over.", len(held))
     takes = takes or 1
     place = pack_number, made // takes
-    return context, Pack(Situation(offered, held, passed), *place, takes, takes)
+    return context, Pack(Situation(offered, held, passed), *place, takes, takes, unknown)
 
 
 def read_draft(resolver: Resolver, logged: LoggedDraft, code: str | None = None) -> Draft:

@@ -39,9 +39,22 @@ def _usual_places(context: SetContext) -> dict[str, tuple[float, str]]:
     return places
 
 
+@once_per_set
+def _names(context: SetContext) -> frozenset[str]:
+    return frozenset(card.name for card in context.catalog)
+
+
 def signals_of(context: SetContext, turns: Sequence[Turn], picks_a_turn: int = 1) -> list[Signal]:
-    """In colour order; none before a passed pack has been seen."""
-    passed = [turn for turn in turns if turn.pack and turn.pick_number]
+    """In colour order; none before a passed pack has been seen.
+
+    A pack that is mostly unknown is left out: its few known cards would speak for all of it.
+    """
+    names = _names(context)
+    passed = [
+        turn
+        for turn in turns
+        if turn.pick_number and 2 * sum(map(names.__contains__, turn.pack)) >= len(turn.pack) > 0
+    ]
     if not passed:
         return []
     places, size = _usual_places(context), context.catalog.pack_size

@@ -124,7 +124,9 @@ class TableView:
     def title(self) -> str:
         if self.deck:
             return self.deck.title
-        return f"Take {' and '.join(self.take)}" if self.take else _TITLES[self.state]
+        if self.take:
+            return f"Take {' and '.join(self.take)}"
+        return "No advice" if self.reason else _TITLES[self.state]
 
     @shown
     def activity(self) -> str:
@@ -243,6 +245,12 @@ def draft_view(
     view = replace(_headed(context), state="picking" if waiting else "waiting")
     if draft.pack:
         view = pack_view(context, draft.pack, advice or advise(context, draft.pack))
+    elif waiting:
+        view = replace(
+            view,
+            reason=draft.pack_at(waiting).why_no_advice,
+            cards=card_views(draft.known(waiting.pack)),
+        )
     elif draft.is_finished:
         view = replace(view, state="finished")
         try:

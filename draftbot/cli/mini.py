@@ -4,6 +4,7 @@ import signal
 import tkinter
 from tkinter import font
 
+from draftbot.advisor.sentence import take_sentence
 from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
 from draftbot.cli.output import as_text, cost_text
@@ -61,6 +62,8 @@ class MiniWindow:
         self._say(f"{view.heading} …" if view.is_working else view.heading, _INK, bold=True)
         for notice in filter(None, [*view.notices, self._complaint]):
             self._say(f"! {notice}", _WARM)
+        if view.reason and not view.take:
+            self._say(f"{take_sentence(view.take, view.reason)}.", _WARM, bold=True)
         columns = dict(list(view.columns.items())[:_COLUMNS])
         if view.picks:
             self._row(["", "", *columns], _FAINT)

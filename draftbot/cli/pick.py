@@ -115,6 +115,8 @@ def _read_line(
 
 def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
     from draftbot.advisor.figures import columns_of, legend_of, pool_view
+    from draftbot.advisor.reasons import for_and_against
+    from draftbot.advisor.sentence import take_sentence
 
     picks, figures = advice.picks, columns_of(advice.picks)
     model = f" Model: {advice.model}." if verbose else ""
@@ -122,11 +124,13 @@ def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
         f"{draft_name(advice.set)}: pack {pack.pack_number + 1}, pick {pack.pick_number + 1}.{model}"
     )
     say(f"{advice.rests_on} {as_text(advice.how_to_improve)}".strip() + "\n")
-    for at, (card, reason) in enumerate(zip(advice.take, advice.reasons, strict=True)):
-        say(f"{'Then' if at else 'Take'} {card}: {reason}.")
+    say(f"{take_sentence(advice.take, advice.reason)}.")
+    if not picks:
+        return
     say()
-    for ranked in picks[1:] if verbose else picks[1:_CARDS_EXPLAINED]:
-        say(f"{ranked.card}: {'; '.join(ranked.reasons)}.")
+    for ranked in picks if verbose else picks[:_CARDS_EXPLAINED]:
+        if words := for_and_against(ranked.reasons, ranked.drawbacks):
+            say(f"{ranked.card}: {words}.")
     say()
     more = _more_columns(picks, verbose)
     columns = {

@@ -7,6 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from draftbot.advisor.ranking import Pick
+from draftbot.advisor.reasons import for_and_against
+from draftbot.advisor.sentence import take_sentence
 from draftbot.advisor.views import CardView, DeckView, TableView
 from draftbot.cli.output import CREDIT, as_text, cost_text, with_copies
 from draftbot.core.words import rarity_mark
@@ -56,8 +58,14 @@ def drawn(
     status = plain(f"   {view.activity}..." if view.is_working else "", "dim")
     parts: list[RenderableType] = [Text.assemble(plain(view.heading, "bold"), status)]
     parts += [plain(f"! {as_text(notice)}", "yellow") for notice in view.notices]
-    if view.picks:
-        parts.append(Text.assemble(plain(view.title, "bold green"), plain(f": {view.reason}.")))
+    if view.reason:
+        sentence = plain(f"{take_sentence(view.take, view.reason)}.")
+        sentence.stylize("bold green" if view.take else "bold yellow", 0, len(view.title))
+        parts.append(sentence)
+    # The live table has no line to spare.
+    for pick in view.picks if numbered else ():
+        if pick.card in view.take and pick.drawbacks:
+            parts.append(plain(f"{pick.card}: {for_and_against((), pick.drawbacks)}.", "yellow"))
     if view.pack:
         parts.append(
             _ranked(view, numbered) if view.picks else _unranked(view, with_text and view.has_text)

@@ -123,6 +123,10 @@ class SetRoles:
     def __init__(self, cards: Sequence[Card], known: RolesByName) -> None:
         self._cards, self._known = cards, known
 
+    def over(self, cards: Sequence[Card]) -> "SetRoles":
+        """The same, with arrays in another order, such as the evaluator's."""
+        return SetRoles(cards, self._known)
+
     def of(self, card: Card) -> CardRoles:
         roles = self._known.get(card.name, _NOTHING)
         if EVERY_CREATURE_TYPE not in roles.supplies:

@@ -1,6 +1,5 @@
 """One turn of a draft beside the advice, and what a disagreement cost."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from draftbot.advisor.advice import advise
 from draftbot.advisor.draft import Choice, Draft, label_of
 from draftbot.advisor.figures import pool_view
 from draftbot.advisor.ranking import Pick, Situation, rank
+from draftbot.advisor.reasons import for_and_against
 from draftbot.advisor.recommendation import after_looking_ahead, lead_margin
 from draftbot.core.records import shown
 from draftbot.core.words import points
@@ -92,7 +92,8 @@ def review_turn(
     order = sorted(
         by_name, key=lambda name: advised.index(name) if name in advised else len(advised)
     )
-    pack = [name for name in order for _ in range(copies[name])] + [*map(label_of, unknown)]
+    known = [name for name in order for _ in range(copies[name])]
+    pack = [*(known or (card.name for card in offered.situation.pack)), *map(label_of, unknown)]
     rows: list[tuple[ReviewedPick, Disagreement | None]] = []
     for at, (choice, name, other) in enumerate(zip(choices, taken, matched, strict=True)):
         row = ReviewedPick(
@@ -111,6 +112,8 @@ def review_turn(
         )
         if name == other or name not in by_name or other not in by_name:
             why = "" if name == other else "One of the two cards is not known."
+            if offered.why_no_advice and name != other:
+                why = f"No advice: {offered.why_no_advice}."
             rows.append((replace(row, explanation=why), None))
             continue
         # One card is swapped at a time, so the costs add up to that of the whole turn.
@@ -181,8 +184,8 @@ def priced(row: ReviewedPick, found: Disagreement, cost: float, margin: float) -
 
 
 def _about(pick: Pick) -> str:
-    """A cost comes mostly from results, so those lead, whatever moved the pick model most."""
-    reasons = sorted(pick.reasons, key=lambda reason: not re.search(r"\bwins?\b", reason))
-    if pick.gih_win_rate is not None and not any("wins" in reason for reason in reasons):
-        reasons.insert(0, f"wins {pick.gih_win_rate:.0%}")
-    return f"{pick.card}: {'; '.join(reasons[:2])}." if reasons else ""
+    """A cost comes mostly from results, so those are always given."""
+    words = for_and_against(pick.reasons[:2], pick.drawbacks)
+    is_untold = pick.gih_win_rate is not None and "wins" not in words
+    name = f"{pick.card} wins {pick.gih_win_rate:.0%}" if is_untold else pick.card
+    return f"{name}: {words}." if words else f"{name}." * is_untold

@@ -75,7 +75,11 @@ function scores({ picks, columns, likely_back: likely }, at, isBest) {
       fact("GIH"),
       columns.Back && fact("Back", columns.Back[at], pick.card in likely ? "likely" : ""),
     ),
-    pick.reasons.length > 0 && el("span.reasons", pick.reasons.slice(0, 2).join("; ")),
+    el(
+      "span.points",
+      pick.reasons.length > 0 && el("span.reasons", pick.reasons.slice(0, pick.drawbacks.length ? 1 : 2).join("; ")),
+      pick.drawbacks.length > 0 && el("span.drawbacks", el("b", "Drawback: "), pick.drawbacks[0]),
+    ),
   );
 }
 

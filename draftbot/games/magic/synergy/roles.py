@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.description import HIGHEST, ONE, Definition, Effect, Filter
 from draftbot.games.magic.synergy.reading import (
     DISABLING,
@@ -37,7 +38,7 @@ from draftbot.games.magic.vocabulary import (
 from draftbot.models.card_roles import Role
 
 _ON_ARRIVAL = (Event.ENTERS, Event.UNLOCKS, Event.ADVANCES, Event.IS_CAST)
-_LEAST_DAMAGE = 2
+_LEAST_DAMAGE, _MOST_MANA = 2, 6
 _UNUSUAL = union(
     COLOR_TRAITS, Trait.MULTICOLORED, Trait.FLYING, Trait.ARTIFACT, Trait.ENCHANTMENT, Trait.TOKEN,
     Trait.LEGENDARY,
@@ -68,7 +69,8 @@ def _is_at_will(use: Use) -> bool:
         is_own = any(option.relation == Relation.SELF for option in ability.filters)
         is_sure = ability.condition == ONE or ability.event in (Event.UNLOCKS, Event.ADVANCES)
         return use.is_direct and is_own and is_sure and ability.event in _ON_ARRIVAL
-    return use.is_direct and (ability.kind == Kind.CAST or ability.condition == ONE)
+    is_usable = ability.condition == ONE and parse_cost(ability.mana).value <= _MOST_MANA
+    return use.is_direct and (ability.kind == Kind.CAST or is_usable)
 
 
 def _is_given_up(use: Use) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from draftbot.cards.mana import BASIC_LANDS
-from draftbot.games.magic.description import HIGHEST, LOWEST, Definition, Filter, Filters
+from draftbot.cards.mana import BASIC_LANDS, parse_cost
+from draftbot.games.magic.description import HIGHEST, LOWEST, ONE, Definition, Filter, Filters
 from draftbot.games.magic.synergy.reading import (
     Action,
     Use,
@@ -185,9 +185,11 @@ def _by_being(card: Definition) -> Iterator[str]:
 def _by_casting(card: Definition) -> Iterator[str]:
     if card.traits & Trait.LAND:
         return
+    casts = (one for one in card.abilities if (one.kind, one.zone) == (Kind.CAST, Zone.HAND))
+    costs = [parse_cost(cast.mana) for cast in casts if cast.condition == ONE]
     kinds = {
         Theme.NONCREATURE: not card.traits & Trait.CREATURE,
-        Theme.CHEAP: card.mana_value <= _CHEAP and not card.traits & Trait.X_COST,
+        Theme.CHEAP: any(cost.value <= _CHEAP and not cost.x_count for cost in costs),
         Theme.FOUR_MANA: card.mana_value >= 4,
         Theme.FIVE_MANA: card.mana_value >= 5,
     }
