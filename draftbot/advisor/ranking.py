@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.advisor.reasons import Explainer
+from draftbot.advisor.reasons import explainer_of
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.core.errors import DraftbotError
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
-from draftbot.models.context import SetContext, once_per_set
+from draftbot.models.context import SetContext
 from draftbot.models.picks.inputs import add_history, situations_of
 from draftbot.models.picks.model import Scores
 
@@ -66,7 +66,8 @@ class Pick:
     """95%, of that rate's distance from the advised card's, which is known far better."""
     imagined_drafts: int = 0
     reasons: tuple[str, ...] = ()
-    """Why it ranks where it does, the weightiest first."""
+    """What speaks for it, the weightiest first."""
+    drawbacks: tuple[str, ...] = field(default=(), kw_only=True)
     average_pick: float | None = None
     gain: float = 0
     """What it adds to `predicted_win_rate`, over a card that is never played."""
@@ -132,13 +133,15 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
         scores.maindeck[0, places].astype(np.float64).round(4),
         gains.round(6),
     )
-    reasons = iter(_explainer(context).reasons(places, scores.outputs, held))
+    explainer = explainer_of(context)
+    holdings = explainer.holdings(situation.pool)
     picks = []
     for at, chance, strength, edge, maindeck, gain in zip(
         *(column.tolist() for column in columns), strict=True
     ):
         card = context.catalog.cards[at]
         real = context.statistics.get(card.name, _UNKNOWN)
+        reasons, drawbacks = explainer.words(card.name, holdings)
         picks.append(
             Pick(
                 card=card.name,
@@ -155,7 +158,8 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
                 mana_cost=card.mana_cost,
                 rarity=card.rarity,
                 copies=copies[card.name],
-                reasons=next(reasons),
+                reasons=reasons,
+                drawbacks=drawbacks,
                 average_pick=real.average_pick,
                 gain=gain,
             )
@@ -163,9 +167,6 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
     return sorted(picks, key=lambda pick: -pick.probability)
 
 
-@once_per_set
-def _explainer(context: SetContext) -> Explainer:
-    return Explainer(context.scorer)
 
 
 def _vectors(context: SetContext, lists: Sequence[Sequence[Card]]) -> Floats:
