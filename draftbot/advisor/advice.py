@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from draftbot.advisor.ranking import Pick, Situation
-from draftbot.advisor.recommendation import is_basic, recommend
+from draftbot.advisor.recommendation import Options, is_basic
 from draftbot.advisor.sentence import grounds_for, over, with_a_reason
 from draftbot.drafting.limit import Limit
 from draftbot.models.context import SetContext
@@ -74,8 +74,10 @@ def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
     if limit.think and not think and len(set(situation.pack)) > 1:
         lacking = "pack or the pool" if context.spec.is_whole_set else "set"
         log.warning("There is no looking ahead, since not all of the %s is known.", lacking)
-    rankings = recommend(context, situation, think, limit.seed, pack.picks_a_turn, pack.take)
-    rankings = list(map(with_a_reason, rankings))
+    options = Options(context, situation, pack.take)
+    if think:
+        options.look_ahead(think, limit.seed, pack.picks_a_turn)
+    rankings = list(map(with_a_reason, options.rankings()))
     return _advice(context, pack, rankings, *_take_and_reason(context, pack, rankings))
 
 
@@ -97,13 +99,18 @@ def _advice(
     )
 
 
-def _take_and_reason(
-    context: SetContext, pack: Pack, rankings: Sequence[Sequence[Pick]]
-) -> tuple[list[str], str]:
+def cards_to_take(pack: Pack, rankings: Sequence[Sequence[Pick]]) -> list[str]:
     """A card that is unknown is still worth more than a basic land."""
     firsts = [ranked[0] for ranked in rankings]
     known = [pick.card for pick in firsts if not is_basic(pick)]
-    take = [*known, *pack.unknown, *(pick.card for pick in firsts if is_basic(pick))][: pack.take]
+    return [*known, *pack.unknown, *(pick.card for pick in firsts if is_basic(pick))][: pack.take]
+
+
+def _take_and_reason(
+    context: SetContext, pack: Pack, rankings: Sequence[Sequence[Pick]]
+) -> tuple[list[str], str]:
+    take = cards_to_take(pack, rankings)
+    known = [ranked[0].card for ranked in rankings if not is_basic(ranked[0])]
     left = [pick for pick in rankings[-1][1:] if not is_basic(pick) and pick.card not in take]
     if known and left:
         rival = max(left, key=lambda pick: pick.predicted_win_rate)

@@ -1,6 +1,7 @@
 """A logged draft with its cards named, in its context."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,8 +16,10 @@ from draftbot.cards.store import MIXED, CatalogStore
 from draftbot.core.errors import DraftbotError, FormatError, UnknownCardError
 from draftbot.core.messages import Action, Message, Remedy
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
+from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
-from draftbot.decks.deck import Deck
+from draftbot.decks.deck import DECK_SIZE, Deck
+from draftbot.decks.swaps import of_deck_size
 from draftbot.models.context import SetContext
 from draftbot.models.picks.inputs import PACKS
 
@@ -128,8 +131,14 @@ class Draft:
 
     @cached_property
     def deck(self) -> Deck:
-        """The one suggested for its pool. Raises DraftbotError."""
-        return builder_of(self.context).build(self.known(self.log.pool))
+        """The one suggested for its pool, which rates no lower than the player's. Raises DraftbotError."""
+        pool, catalog = self.known(self.log.pool), self.context.deck_cards
+        played = Deck(tuple(filter(None, map(catalog.get, self.log.deck))))
+        # A log may lack a pick that its deck shows.
+        pool += (Counter(c for c in played.main if not c.is_basic_land) - Counter(pool)).elements()
+        is_whole = len(played.main) == len(self.log.deck) >= DECK_SIZE
+        yours = [of_deck_size(self.context.evaluator, played.from_pool(pool))] if is_whole else []
+        return builder_of(self.context).build(pool, BuildOptions(), *yours)
 
     def latest_pack(self) -> Pack:
         """Raises FormatError."""

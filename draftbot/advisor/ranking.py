@@ -167,7 +167,5 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
     return sorted(picks, key=lambda pick: -pick.probability)
 
 
-
-
 def _vectors(context: SetContext, lists: Sequence[Sequence[Card]]) -> Floats:
     return context.evaluator.counted(lists)[:, : len(context.catalog)].astype(np.float32)

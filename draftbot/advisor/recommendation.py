@@ -41,7 +41,9 @@ class Options:
         from draftbot.advisor.thinking import think  # noqa: PLC0415 (start-up time)
 
         first = self._figures[()]
-        self._outlook = think(self.context, self.situation, first, seconds, seed, picks_a_turn, also)
+        self._outlook = think(
+            self.context, self.situation, first, seconds, seed, picks_a_turn, also
+        )
         # The level is known better without imagined drafts.
         base = first.base + float(first.gains.max() - self._outlook.gains.max())
         self._figures[()] = first._replace(base=base, gains=self._outlook.gains)
@@ -50,13 +52,21 @@ class Options:
         """Of taking these, in whichever order."""
         return max(map(self._gain_in_order, permutations(cards)))
 
+    @property
+    def best(self) -> Names:
+        turns = self._turns() if self._take > 1 else [self._completed(())]
+        return max(turns, key=self._gain_in_order)
+
+    def _turns(self) -> list[Names]:
+        """The best that starts with each card."""
+        return [self._completed((name,)) for name in self._gains(())]
+
     def rankings(self) -> list[list[Pick]]:
         """One for each card to take: that card, and then the others by how often people take them."""
-        firsts = self._gains(())
-        turns = [self._completed((name,)) for name in firsts] if self._take > 1 else []
-        best = max(turns, key=self._gain_in_order) if turns else self._completed(())
+        firsts, best = self._gains(()), self.best
         rankings = [self._ranked(best[:made], best[made]) for made in range(self._take)]
-        if turns:
+        if self._take > 1:
+            turns = self._turns()
             # A card is worth the best turn that takes it.
             level = rankings[-1][0].predicted_win_rate - self._gain_in_order(best)
             gains = {
@@ -100,19 +110,9 @@ class Options:
         return sorted(ranked, key=lambda pick: pick.card != advised)
 
 
-def recommend(
-    context: SetContext,
-    situation: Situation,
-    think: float = 0,
-    seed: int = 0,
-    picks_a_turn: int = 1,
-    take: int = 1,
-) -> list[list[Pick]]:
-    """See `Options.rankings`."""
-    options = Options(context, situation, take)
-    if think:
-        options.look_ahead(think, seed, picks_a_turn)
-    return options.rankings()
+def recommend(context: SetContext, situation: Situation) -> list[Pick]:
+    """For a single pick, without looking ahead."""
+    return Options(context, situation).rankings()[0]
 
 
 def lead_margin(context: SetContext, picks: Sequence[Pick]) -> float:

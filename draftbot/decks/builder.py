@@ -49,7 +49,10 @@ class Builder:
             others[plain.colors] = plain
             gap = self._evaluator.difference(plain.main, best.main)
             floor = max((self._evaluator.estimate(deck.main).value for deck in yours), default=0)
-            is_tie = gap.value <= TIE * 1.96 * gap.error and self._evaluator.estimate(plain.main).value >= floor
+            is_tie = (
+                gap.value <= TIE * 1.96 * gap.error
+                and self._evaluator.estimate(plain.main).value >= floor
+            )
             if is_tie and not bench.rules(options).faults(bench.counts(plain.main)[None]).any():
                 best, others = plain, {best.colors: best}
         others |= _other_colors(bench, ends, rules, [best.colors, *others])
@@ -82,7 +85,9 @@ class Builder:
         options = replace(options, colors=main)
         rules = bench.rules(options)
         if bench.faults(ends, rules).all():
-            pool = self._evaluator.places_of(BuildOptions(banned=options.banned).allowed([*deck.main, *deck.spare]))
+            pool = self._evaluator.places_of(
+                BuildOptions(banned=options.banned).allowed([*deck.main, *deck.spare])
+            )
             ends = bench.filled([cards for _, cards in self._proposer.proposals(pool, options)])
         (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
         plain = bench.deck(counts)

@@ -199,7 +199,9 @@ class Proposer:
         by_color = {c: wanted[self._castable(main, c)[wanted]][:_SPLASH_SIZE] for c in COLORS}
         return [
             replace(plain, colors=main + color.lower(), spells=np.concatenate([best, plain.spells]))
-            for color, best in sorted(by_color.items(), key=lambda row: -sum(strengths[row[1]] ** 2))
+            for color, best in sorted(
+                by_color.items(), key=lambda row: -sum(strengths[row[1]] ** 2)
+            )
             if best.size and len(best) + len(plain.spells) >= _ENOUGH_SPELLS
         ]
 

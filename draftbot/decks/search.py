@@ -100,7 +100,10 @@ class Workbench:
         is_supplied = mana.needs @ (mana.need_lands(deck[None])[0] < mana.need_sources) == 0
         ins = np.flatnonzero((deck < self._stock) & is_supplied & (is_needed | ~self._is_basic))
         outs = np.flatnonzero(deck) if cuts is None else cuts
-        ins, outs = (_NO_CARD if size > DECK_SIZE else ins), (_NO_CARD if size < DECK_SIZE else outs)
+        ins, outs = (
+            (_NO_CARD if size > DECK_SIZE else ins),
+            (_NO_CARD if size < DECK_SIZE else outs),
+        )
         outs, ins = np.tile(outs, len(ins)), np.repeat(ins, len(outs))
         outs, ins = outs[outs != ins], ins[outs != ins]
         return outs, ins, deck - self._change[outs] + self._change[ins]
@@ -119,7 +122,9 @@ class Workbench:
                 faults = rules[at].faults(rows)
                 tried.append(rows[faults <= faults[0]])
             rows = np.vstack(tried)
-            asked = np.concatenate([rules[at].faults(d) for at, d in zip(active, tried, strict=True)])
+            asked = np.concatenate(
+                [rules[at].faults(d) for at, d in zip(active, tried, strict=True)]
+            )
             faults = asked * _FAULT + self.mana.shortfall(rows).sum(axis=1)
             scores = self.scorer.logits(rows) - _FAULT * faults
             by_deck = np.split(scores, np.cumsum([len(rows) for rows in tried])[:-1])

@@ -116,7 +116,9 @@ class LookAhead:
         rates, decks, back = self.played_out(moment, places[tried], drafts, seed, seconds)
         # Imagined decks are built roughly, so only their differences count, as far as they are sure.
         leads = rates - rates.mean(axis=0)
-        trust = _PROSPECT_ERROR**2 / (_PROSPECT_ERROR**2 + leads.var(axis=1).mean() / leads.shape[1])
+        trust = _PROSPECT_ERROR**2 / (
+            _PROSPECT_ERROR**2 + leads.var(axis=1).mean() / leads.shape[1]
+        )
         gains[tried] += trust * (leads.mean(axis=1) - gains[tried] + gains[tried].mean())
         gains[tried] -= min(gains[tried].min(), 0)
         gains = evaluator.believed(places, gains, probabilities)

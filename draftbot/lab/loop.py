@@ -79,7 +79,7 @@ def generations(
         played = play_league(context, config, adjustment)
         league = league.joined(played) if league else played
         values = values_from(context, league)
-        adjustment = _guided_by(Evaluator(context.scorer, {}, values))
+        adjustment = _guided_by(Evaluator(context.scorer, {}, values, roles=context.roles))
         test = _against_imitation(context, adjustment, replace(config, seed=config.seed + 1))
         pilot = None
         if network:

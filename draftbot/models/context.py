@@ -85,7 +85,7 @@ class SetContext:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        return Evaluator.for_scorer(self.scorer, self.statistics)
+        return Evaluator.for_scorer(self.scorer, self.statistics, self.roles)
 
     @cached_property
     def basis(self) -> Basis:

@@ -44,6 +44,9 @@ class DraftSummary:
     """Else the log shows none, and this is the suggested one."""
     deck_gain: float | None = None
     """Of the suggested deck on yours."""
+    total_cost: float | None = None
+    total_interval: tuple[float, float] | None = None
+    is_provisional: bool = False
     agreement: float | None = None
     summary: str = ""
     disagreements: list[Slip] = field(default_factory=list)
@@ -114,6 +117,9 @@ def _with_review(
         deck=deck.cards if deck else {},
         is_your_deck=review.your_deck is not None,
         deck_gain=review.deck_difference.gain if review.deck_difference else None,
+        total_cost=review.total_cost,
+        total_interval=review.total_interval,
+        is_provisional=review.is_provisional,
         agreement=review.agreement,
         summary=review.summary,
         disagreements=slips,

@@ -1,19 +1,20 @@
 """One turn of a draft beside the advice, and what a disagreement cost."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from draftbot.advisor import thinking
-from draftbot.advisor.advice import advise
+from draftbot.advisor.advice import Pack, cards_to_take
 from draftbot.advisor.draft import Choice, Draft, label_of
 from draftbot.advisor.figures import pool_view
-from draftbot.advisor.ranking import Pick, Situation, rank
+from draftbot.advisor.ranking import Pick, Situation
 from draftbot.advisor.reasons import for_and_against
-from draftbot.advisor.recommendation import lead_margin
+from draftbot.advisor.recommendation import Options, lead_margin
 from draftbot.core.records import shown
 from draftbot.core.words import points
+from draftbot.datasets.logged import Turn
 from draftbot.drafting.limit import Limit
 
 Verdict = Literal[
@@ -69,34 +70,39 @@ class Disagreement:
     situation: Situation
     advised: Pick
     taken: Pick
-    can_look_ahead: bool
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A turn's advice and cost after looking ahead."""
+
+    advised: list[str]
+    cost: float
+    margin: float
 
 
 def review_turn(
-    draft: Draft, choices: Sequence[Choice]
+    draft: Draft, choices: Sequence[Choice], outlook: Outlook | None = None
 ) -> list[tuple[ReviewedPick, Disagreement | None]]:
-    """A row for each card taken from one pack. Their order is no choice, so they are judged as a set."""
+    """A row for each card taken from one pack. Their order is no choice, so they share one verdict."""
     context, first, turn = draft.context, choices[0], choices[0].turn
     offered, unknown = draft.pack_at(first), draft.unknown(first.pack)
-    advice = advise(context, offered) if offered.situation.pack else None
-    ranked, names = advice.picks if advice else [], {label_of(name): name for name in first.pack}
-    is_recorded = bool(turn.advised) and Counter(turn.advised) <= Counter(first.pack)
-    advised = (
-        list(turn.advised)
-        if is_recorded
-        else [*map(names.__getitem__, advice.take if advice else ())]
-    )
-    taken = [choice.taken or "" for choice in choices]
-    matched = _matched(taken, advised)
-    by_name, copies = {pick.card: pick for pick in ranked}, Counter(first.pack)
-    order = sorted(
-        by_name, key=lambda name: advised.index(name) if name in advised else len(advised)
-    )
+    taken, names = [c.taken or "" for c in choices], {label_of(name): name for name in first.pack}
+    options, rankings, advised = None, [list[Pick]()], list[str]()
+    if offered.situation.pack and not offered.why_no_advice:
+        options = Options(context, offered.situation, offered.take)
+        rankings = options.rankings()
+        at_once = [names[label] for label in cards_to_take(offered, rankings)]
+        advised = outlook.advised if outlook else at_once
+    if is_recorded := _is_recorded(turn):
+        advised = list(turn.advised)
+    by_name, copies = {pick.card: pick for pick in rankings[0]}, Counter(first.pack)
+    order = sorted(by_name, key=lambda name: [*advised, name].index(name))
     known = [name for name in order for _ in range(copies[name])]
     pack = [*(known or (card.name for card in offered.situation.pack)), *map(label_of, unknown)]
-    rows: list[tuple[ReviewedPick, Disagreement | None]] = []
-    for at, (choice, name, other) in enumerate(zip(choices, taken, matched, strict=True)):
-        row = ReviewedPick(
+    matched = _matched(taken, advised)
+    rows = [
+        ReviewedPick(
             turn.pack_number + 1,
             turn.pick_number + 1,
             pack,
@@ -108,60 +114,69 @@ def review_turn(
             None,
             None,
             pool_view(draft.known([*choice.pool, name])).colors,
-            is_recorded=is_recorded,
+            "" if name == other else _why_not_judged(offered),
+            is_recorded,
         )
-        if name == other or name not in by_name or other not in by_name:
-            why = "" if name == other else "One of the two cards is not known."
-            if offered.why_no_advice and name != other:
-                why = f"No advice: {offered.why_no_advice}."
-            rows.append((replace(row, explanation=why), None))
-            continue
-        # One card is swapped at a time, so the costs add up to that of the whole turn.
-        situation, picks = offered.situation, by_name
-        if held := [card for card in (*matched[:at], *taken[at + 1 :]) if card in by_name]:
-            for card in held:
-                situation = situation.after_taking(card)
-            picks = {pick.card: pick for pick in rank(context, situation)}
-        found = Disagreement(situation, picks[other], picks[name], offered.can_look_ahead(context))
-        cost = found.advised.predicted_win_rate - found.taken.predicted_win_rate
-        rows.append(
-            (priced(row, found, cost, lead_margin(context, found.advised, found.taken)), found)
+        for choice, name, other in zip(choices, taken, matched, strict=True)
+    ]
+    pairs = sorted((name, other or "") for name, other in zip(taken, matched, strict=True))
+    differing = [name for pair in pairs if pair[0] != pair[1] for name in pair]
+    if not (options and differing and set(differing) <= by_name.keys()):
+        return [(row, None) for row in rows]
+    picks = [by_name[name] for name in differing]
+    if outlook:
+        cost, margin = outlook.cost, outlook.margin
+    else:
+        ours, theirs = ([name for name in side if name in by_name] for side in (matched, taken))
+        cost, margin = options.gain(ours) - options.gain(theirs), lead_margin(context, picks)
+    return [
+        (row, None)
+        if name == other
+        else (
+            _priced(row, picks, cost, margin),
+            Disagreement(offered.situation, by_name[other or ""], by_name[name]),
         )
-    return rows
+        for row, name, other in zip(rows, taken, matched, strict=True)
+    ]
+
+
+def _is_recorded(turn: Turn) -> bool:
+    return bool(turn.advised) and Counter(turn.advised) <= Counter(turn.pack)
+
+
+def _why_not_judged(pack: Pack) -> str:
+    why = pack.why_no_advice
+    return f"No advice: {why}." if why else "One of the cards is not known."
 
 
 def _matched(taken: Sequence[str], advised: Sequence[str]) -> list[str | None]:
     """For each card taken: itself if it was advised, or else an advised card that was passed."""
     shared = Counter(taken) & Counter(advised)
     passed = (Counter(advised) - shared).elements()
-    matched: list[str | None] = []
-    for name in taken:
-        matched.append(name if shared[name] > 0 else next(passed, None))
+    matched: list[str | None] = [None] * len(taken)
+    # By name, so that the order of the clicks does not matter.
+    for name, at in sorted((name, at) for at, name in enumerate(taken)):
+        matched[at] = name if shared[name] > 0 else next(passed, None)
         shared[name] -= 1
     return matched
 
 
-@dataclass(frozen=True)
-class Outlook:
-    cost: float
-    margin: float
-    is_advised: bool
-    """Whether the advice turns to the card taken once it looks ahead."""
+def look_ahead(draft: Draft, choices: Sequence[Choice], limit: Limit) -> Outlook | None:
+    """None if the turn cannot be played out."""
+    context, turn, offered = draft.context, choices[0].turn, draft.pack_at(choices[0])
+    taken, shown = [c.taken or "" for c in choices], list(turn.advised) * _is_recorded(turn)
+    if not offered.can_look_ahead(context) or draft.unknown([*taken, *shown]):
+        return None
+    options = Options(context, offered.situation, len(taken))
+    options.look_ahead(limit.think, limit.seed, draft.picks_a_turn, sorted([*taken, *shown]))
+    advised = shown[: len(taken)] or list(options.best)
+    differing = set(advised) ^ set(taken)
+    margins = [p.lead_margin or 0 for p in options.rankings()[0] if p.card in differing]
+    return Outlook(advised, options.gain(advised) - options.gain(taken), math.hypot(*margins))
 
 
-def look_ahead(draft: Draft, found: Disagreement, limit: Limit) -> Outlook:
-    rivals = sorted((found.advised, found.taken), key=lambda pick: -pick.probability)
-    names = [pick.card for pick in rivals]
-    thought = thinking.think(
-        draft.context, rivals, found.situation, limit.think, limit.seed, draft.picks_a_turn, names
-    )
-    picks = {pick.card: pick for pick in thought}
-    cost = picks[found.advised.card].predicted_win_rate - picks[found.taken.card].predicted_win_rate
-    advised = after_looking_ahead([picks[name] for name in names], found.advised)
-    return Outlook(cost, picks[names[1]].lead_margin or 0, advised.card == found.taken.card)
-
-
-def priced(row: ReviewedPick, found: Disagreement, cost: float, margin: float) -> ReviewedPick:
+def _priced(row: ReviewedPick, picks: Sequence[Pick], cost: float, margin: float) -> ReviewedPick:
+    """`picks` are each card taken and the one advised in its place. The rows share the turn's cost."""
     verdict: Verdict
     size = (
         f"{abs(100 * cost):.1f} points of win rate, or one game in {1 / max(abs(cost), 1e-9):,.0f}"
@@ -177,7 +192,10 @@ def priced(row: ReviewedPick, found: Disagreement, cost: float, margin: float) -
     else:
         side = "the advised card" if cost > 0 else "yours"
         verdict, words = "too close to call", f"A slight edge for {side}, well within the doubt."
-    explanation = " ".join([words, *filter(None, map(_about, (found.advised, found.taken)))])
+    if (rows := len(picks) // 2) > 1:
+        words = f"Both cards of this turn are judged together. {words}"
+    explanation = " ".join([words, *filter(None, map(_about, dict.fromkeys(picks[::-1])))])
+    cost, margin = cost / rows, margin / rows
     return replace(
         row, verdict=verdict, cost=round(cost, 5), margin=round(margin, 5), explanation=explanation
     )

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import ClassVar
 
-from draftbot.advisor.draft import Draft, label_of
+from draftbot.advisor.draft import Choice, Draft, label_of
 from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
 from draftbot.advisor.views import CardView, DeckView, card_views, deck_view
 from draftbot.cards.lists import some_of
@@ -18,17 +18,20 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.progress import Steps
 from draftbot.core.records import shown
-from draftbot.core.words import counted, points
+from draftbot.core.words import counted, points, span
+from draftbot.decks.build_options import can_build
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.drafting.limit import Limit
 from draftbot.drafting.results import Played
+from draftbot.models.evaluator.model import Estimate
 from draftbot.study import review_cache
+from draftbot.study.advised_draft import advised_pool
 from draftbot.study.pick_review import (
     Disagreement,
     Outlook,
     ReviewedPick,
     look_ahead,
-    priced,
     review_turn,
 )
 
@@ -82,6 +85,11 @@ class Review:
     """The suggested one."""
     your_deck: DeckView | None
     deck_difference: DeckDifference | None
+    total_cost: float | None
+    """The expected win rate of the deck that the advice would have reached, less the player's."""
+    total_interval: tuple[float, float] | None
+    is_provisional: bool
+    """The draft is not over."""
     notices: list[str]
     cards: dict[str, CardView]
     summary: str = ""
@@ -102,11 +110,6 @@ class Review:
     @property
     def costly(self) -> list[ReviewedPick]:
         return [pick for pick in self.disagreements if pick.verdict in _COSTLY]
-
-    @property
-    def cost(self) -> float:
-        """Of all the disagreements, those in the player's favour included."""
-        return sum(pick.cost or 0 for pick in self.picks)
 
     @shown
     def title(self) -> str:
@@ -138,15 +141,15 @@ def review_with_choices(
         raise DraftbotError("that draft has no picks yet, so there is nothing to review.")
     draft.check()
     made = [choice for choice in draft.choices if choice.taken]
-    turns = groupby((choice for choice in made if choice.pack), lambda choice: choice.turn[:2])
-    rows = [row for _, choices in turns for row in review_turn(draft, list(choices))]
+    with_packs = (choice for choice in made if choice.pack)
+    turns = [list(choices) for _, choices in groupby(with_packs, lambda choice: choice.turn[:2])]
+    by_turn = [review_turn(draft, choices) for choices in turns]
+    disputed = {at: turns[at] for at, rows in enumerate(by_turn) if any(found for _, found in rows)}
+    for at, outlook in _outlooks(draft, disputed, limit, progress).items():
+        by_turn[at] = review_turn(draft, turns[at], outlook)
+    rows = [row for found in by_turn for row in found]
     picks = [row for row, _ in rows]
     disagreements = {at: found for at, (_, found) in enumerate(rows) if found}
-    for at, outlook in _outlooks(draft, picks, disagreements, limit, progress).items():
-        if outlook.is_advised and not picks[at].is_recorded:
-            picks[at] = _agreed(picks[at])
-        else:
-            picks[at] = priced(picks[at], disagreements[at], outlook.cost, outlook.margin)
     seen, notices = [name for turn in log.turns for name in turn.pack], draft.notices()
     if passed := [name for name in draft.unknown(seen) if name not in log.pool]:
         notices.append(f"Unknown cards in the packs: {some_of(passed)}.")
@@ -158,6 +161,7 @@ def review_with_choices(
         report = _report(draft, limit, progress, run) if limit.games else None
     except DraftbotError as error:
         notices.append(framed("No simulation: " if deck else "No deck: ", error.message))
+    total = _total(draft, picks, yours or deck) if deck and draft.is_finished else None
     in_decks = [card for built in (deck, yours) if built for card in built.main]
     found = Review(
         set=context.code,
@@ -174,6 +178,9 @@ def review_with_choices(
         deck=deck_view(deck, report) if deck else None,
         your_deck=deck_view(yours) if yours else None,
         deck_difference=_difference(draft, yours, deck) if yours and deck else None,
+        total_cost=total.value if total else None,
+        total_interval=total.interval if total else None,
+        is_provisional=not draft.is_finished,
         notices=notices,
         cards=card_views([*draft.known([*seen, *log.pool]), *in_decks]),
     )
@@ -181,26 +188,34 @@ def review_with_choices(
 
 
 def outlooks_path(draft: Draft) -> Path:
-    return review_cache.path_for(draft, "outlooks")
+    return review_cache.path_for(draft, "turns")
 
 
 def _outlooks(
-    draft: Draft,
-    picks: list[ReviewedPick],
-    disagreements: dict[int, Disagreement],
-    limit: Limit,
-    progress: Steps,
+    draft: Draft, turns: dict[int, list[Choice]], limit: Limit, progress: Steps
 ) -> dict[int, Outlook]:
     """Once a review has looked ahead, every later one and the history give its costs."""
     kept = review_cache.kept(path := outlooks_path(draft), _LookedAhead)
     if not limit.think or (kept and (kept.think, kept.seed) == (limit.think, limit.seed)):
-        return {at: kept.outlooks[at] for at in disagreements if kept and at in kept.outlooks}
-    places, outlooks = [at for at in disagreements if disagreements[at].can_look_ahead], {}
-    for done, at in enumerate(places):
-        progress(done, len(places), f"Looking ahead from {picks[at].place}")
-        outlooks[at] = look_ahead(draft, disagreements[at], limit)
+        return {at: kept.outlooks[at] for at in turns if kept and at in kept.outlooks}
+    outlooks = {}
+    for done, (at, choices) in enumerate(turns.items()):
+        progress(done, len(turns), f"Looking ahead from {choices[0].turn.label}")
+        if outlook := look_ahead(draft, choices, limit):
+            outlooks[at] = outlook
     review_cache.keep(path, _LookedAhead(limit.think, limit.seed, outlooks))
     return outlooks
+
+
+def _total(draft: Draft, picks: list[ReviewedPick], yours: Deck) -> Estimate | None:
+    """Costs of single picks do not add up, since a deck has room for only so many cards."""
+    first = next((pick for pick in picks if pick.verdict != "agreed"), None)
+    if first:
+        pool = advised_pool(draft, (first.pack_number - 1, first.pick_number - 1))
+        if not can_build(pool):
+            return None
+    ours = builder_of(draft.context).build(pool) if first else draft.deck
+    return draft.context.evaluator.difference(yours.main, ours.main)
 
 
 def _games_path(draft: Draft, limit: Limit) -> Path:
@@ -217,19 +232,6 @@ def _report(draft: Draft, limit: Limit, progress: Steps, run: Runner) -> Report:
         progress(0, 1, "Playing simulated games with the suggested deck")
         review_cache.keep(path, played := run(partial(play, draft.context, asked, limit)))
     return report_of(draft.context, asked, played)
-
-
-def _agreed(row: ReviewedPick) -> ReviewedPick:
-    return replace(
-        row,
-        pack=sorted(row.pack, key=lambda name: name != row.taken),
-        advised=row.taken,
-        advised_probability=row.taken_probability,
-        verdict="agreed",
-        cost=None,
-        margin=None,
-        explanation="",
-    )
 
 
 def _players_deck(draft: Draft, notices: list[str]) -> Deck | None:
@@ -278,14 +280,24 @@ def _summary(review: Review) -> str:
         return "The log shows no pack with a choice in it."
     text = f"You and the advice agreed on {review.agreement:.0%} of the picks that had a choice."
     if review.costly:
-        worst, cost = review.costly[0], sum(pick.cost or 0 for pick in review.costly)
+        worst = review.costly[0]
         text += (
-            f" {len(review.costly)} of the {len(review.costliest)} others probably cost you, about "
-            f"{100 * cost:.1f} points of win rate in all. The costliest was {worst.taken} over "
-            f"{worst.advised} at {worst.place}."
+            f" {len(review.costly)} of the {len(review.costliest)} others probably cost you. The "
+            f"costliest was {worst.taken} over {worst.advised} at {worst.place}."
         )
     elif review.costliest:
         text += " None of the others is likely to have cost you much."
+    if review.is_provisional:
+        text += " The draft is not over, so this review is provisional."
+    elif review.total_cost and review.total_interval:
+        total = Estimate(review.total_cost, review.total_interval)
+        than = "your deck" if review.your_deck else "the best deck of your pool"
+        size = f"{abs(100 * total.value):.1f} points {'more' if total.value > 0 else 'less'}"
+        text += (
+            f" Following the advice throughout would have led to a deck that wins {size} than "
+            f"{than} ({span(total.interval, points)})"
+            + ("; that is too close to call." if total.verdict == "too close to call" else ".")
+        )
     if review.taken_unseen:
         text += f" The log lacks the pack for {some_of(review.taken_unseen)}."
     return text

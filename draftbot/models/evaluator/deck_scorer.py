@@ -37,6 +37,8 @@ _TERM_ERRORS = {
 _PEOPLE_ERROR = 0.25
 # The log odds of being played at which a card's results count half, and the edge of a 24th spell.
 _HALF_BELIEVED, _FILLER = -1.0, -0.02
+# The edge of a card that does nothing.
+_BLANK = -0.1
 # In log odds: what no term sees, and which is alike for the builds of one pool.
 _UNSEEN_ERROR = 0.06
 
@@ -72,7 +74,9 @@ class DeckScorer:
         scorer = cls(quality, shape, people, calibration, np.zeros(2))
         decks, _, _, likeness, edges = scorer._read(scorer.usual_decks)
         lost = (decks * (edges - quality.edges.T)).sum(axis=1)
-        return replace(scorer, usual=[lost, (decks * likeness.cards).sum(axis=1)] @ quality.popularity)
+        return replace(
+            scorer, usual=[lost, (decks * likeness.cards).sum(axis=1)] @ quality.popularity
+        )
 
     @property
     def usual_decks(self) -> Doubles:
@@ -107,8 +111,13 @@ class DeckScorer:
         # A card's results come from the decks that people put it in. Elsewhere it is a filler.
         unlike = win_chance(_HALF_BELIEVED - likeness.chances)
         edges = edges - unlike * np.maximum(edges - _FILLER * (1 - self.shape.mana.is_land), 0)
-        # A card that is never cast is no better than any other.
-        return _Reading(decks, castable, pairs, likeness, np.minimum(edges, castable[1] * edges))
+        # A card that is never cast, or cast too late, is no better than any other.
+        in_time = castable[1] + self.shape.is_early * (castable[0] - castable[1])
+        edges = np.minimum(edges, in_time * edges)
+        # Squared, since its results already hold a small chance of that.
+        idle = self.shape.idle(decks) ** 2
+        edges -= idle * np.maximum(edges - _BLANK, 0)
+        return _Reading(decks, castable, pairs, likeness, edges)
 
     def card_values(self, decks: Doubles) -> Doubles:
         """[deck, card]: about what a copy adds to its log odds, over a usual spell."""

@@ -24,7 +24,10 @@ def gap_features(evidence: Evidence, ratings: CardRatings) -> dict[str, Doubles]
         "edge": ratings.edges,
         "pick_score": evidence.prior_features()["pick_score"],
         "cost": np.array([min(card.mana_value + 2 * card.front.cost.x_count, 7) for card in cards]),
-        **{name: np.array([card.features.get(name, 0) for card in cards]) for name in _CARD_FEATURES},
+        **{
+            name: np.array([card.features.get(name, 0) for card in cards])
+            for name in _CARD_FEATURES
+        },
     }
     return {name: evidence.centred(1.0 * values) for name, values in features.items()}
 

@@ -10,6 +10,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS
 from draftbot.cards.statistics import CardStatistics
 from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.models.card_roles import SetRoles, bundled_roles
 from draftbot.models.evaluator.calibration import Calibration, bundled_calibration
 from draftbot.models.evaluator.card_values import CardValues, values_for
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
@@ -73,6 +74,7 @@ class Evaluator:
         forecast: Forecast | None = None,
         calibration: Calibration | None = None,
         people: PeopleModel | None = None,
+        roles: SetRoles | None = None,
     ) -> None:
         basics = [
             Card.basic_land(c) for c, name in BASIC_LANDS.items() if not scorer.catalog.get(name)
@@ -92,18 +94,22 @@ class Evaluator:
         self.quality = Quality.of(self.evidence, playable, self.ratings, gaps)
         self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
-        self._scorer, self._people = scorer, people
+        self._scorer, self._people, self._roles = scorer, people, roles
         self._is_basic = np.array([card.is_basic_land for card in self.cards], float)
 
     @classmethod
-    def for_scorer(cls, scorer: SetScorer, statistics: Mapping[str, CardStatistics]) -> "Evaluator":
+    def for_scorer(
+        cls, scorer: SetScorer, statistics: Mapping[str, CardStatistics], roles: SetRoles
+    ) -> "Evaluator":
         """With the set's forecast, and any card values that the user installed."""
         code = scorer.catalog.code
-        return cls(scorer, statistics, values_for(code), forecast_for(code))
+        return cls(scorer, statistics, values_for(code), forecast_for(code), roles=roles)
 
     @cached_property
     def shape(self) -> Shape:
-        return Shape.of(self.cards, self.quality.usual_decks, self.quality.pair_shares)
+        roles = self._roles or SetRoles(self.cards, bundled_roles(self._scorer.catalog))
+        each = roles.over(self.cards).each
+        return Shape.of(self.cards, each, self.quality.usual_decks, self.quality.pair_shares)
 
     @cached_property
     def deck_scorer(self) -> DeckScorer:

@@ -39,7 +39,9 @@ class Quality:
     """[card, pair]: what each pair plays. Columns sum to 1."""
 
     @classmethod
-    def of(cls, evidence: Evidence, playable: Doubles, ratings: CardRatings, gaps: Doubles) -> "Quality":
+    def of(
+        cls, evidence: Evidence, playable: Doubles, ratings: CardRatings, gaps: Doubles
+    ) -> "Quality":
         edges, errors = _overall_edges(evidence, ratings)
         is_spell = evidence.is_spell[:, None]
         rates, games = evidence.results[:, :, 1:] * playable

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.core.arrays import Doubles
+from draftbot.models.card_roles import CardRoles
 from draftbot.models.evaluator.mana import USUAL_LANDS, Mana
 
 USUAL_SPELLS = 23
@@ -16,6 +17,8 @@ _COUNT_COLORS = ("mechanic:converge", "mechanic:domain", "mechanic:sunburst")
 # The colours of the usual deck that plays such a card, and the lands that make a colour count in full.
 _USUAL_COLOR_COUNT, _FULL_SOURCES = 3.5, 3
 _ENOUGH_SUPPORT = 5.0
+# One card is seen in about 40% of games.
+_FOUND = 0.5
 _LAND_ON_THE_BACK, _CHEAP_MANA = 0.7, 0.3
 
 
@@ -28,19 +31,12 @@ def _land_share(card: Card) -> float:
     return _CHEAP_MANA if finds_mana and card.mana_value <= 3 else 0.0
 
 
-def _themes(cards: Sequence[Card]) -> Doubles:
-    """[wants or gives, card, theme]"""
-    wanted = {name[6:] for card in cards for name in card.features if name.startswith("wants:")}
-    columns = {
-        f"{role}:{theme}": (side, at)
-        for at, theme in enumerate(sorted(wanted))
-        for side, role in enumerate(("wants", "gives"))
-    }
-    themes = np.zeros((2, len(cards), len(wanted)))
-    for row, card in enumerate(cards):
-        for name in columns.keys() & card.features.keys():
-            themes[columns[name][0], row, columns[name][1]] = 1
-    return themes
+def _themes(wanted: Sequence[frozenset[str]], roles: Sequence[CardRoles]) -> Doubles:
+    """[wants or gives, card, theme]. A theme here is all that some card wants."""
+    themes = sorted({*wanted} - {frozenset()}, key=sorted)
+    wants = [[theme == own for theme in themes] for own in wanted]
+    gives = [[not theme.isdisjoint(card.supplies) for theme in themes] for card in roles]
+    return np.array([wants, gives], float).reshape(2, len(roles), len(themes))
 
 
 def _support(givers: Doubles) -> Doubles:
@@ -63,13 +59,26 @@ class Shape:
     """
     wants: Doubles
     gives: Doubles
+    needs: Doubles
+    """What it cannot work without."""
+    enables: Doubles
+    is_early: Doubles
+    """A cheap creature, which is worth little unless it is cast on time."""
     usual_support: Doubles
     usually_castable: Doubles
 
     @classmethod
-    def of(cls, cards: Sequence[Card], usual_decks: Doubles, pair_shares: Doubles) -> "Shape":
+    def of(
+        cls,
+        cards: Sequence[Card],
+        roles: Sequence[CardRoles],
+        usual_decks: Doubles,
+        pair_shares: Doubles,
+    ) -> "Shape":
         """`usual_decks` has each card's share of each pair's spells; `pair_shares`, the reverse."""
-        mana, (wants, gives) = Mana.of(cards), _themes(cards)
+        mana, (wants, gives) = Mana.of(cards), _themes([card.rewards for card in roles], roles)
+        needs, enables = _themes([card.needs for card in roles], roles)
+        is_early = np.array([card.is_creature and card.mana_value <= 2 for card in cards], float)
         facts = np.array(
             [
                 (_land_share(c), 1, min(c.mana_value + 2 * c.front.cost.x_count, 7),
@@ -79,20 +88,30 @@ class Shape:
             ]
         )  # fmt: skip
         facts[:, 1:] *= 1 - mana.is_land[:, None]
-        wants = wants / np.maximum(wants.sum(axis=1, keepdims=True), 1)
         usual = pair_shares @ _support(USUAL_SPELLS * usual_decks.T @ gives)
-        return cls(mana, facts, wants, gives, (wants * usual).sum(axis=1), mana.usually_castable())
+        themes = wants, gives, needs, enables
+        return cls(
+            mana, facts, *themes, is_early, (wants * usual).sum(axis=1), mana.usually_castable()
+        )
 
     def among(self, cards: NDArray[np.int64]) -> "Shape":
-        themes = self.wants[cards].any(axis=0)
+        themes, needed = self.wants[cards].any(axis=0), self.needs[cards].any(axis=0)
         return Shape(
             self.mana.among(cards),
             self.facts[cards],
             self.wants[cards][:, themes],
             self.gives[cards][:, themes],
+            self.needs[cards][:, needed],
+            self.enables[cards][:, needed],
+            self.is_early[cards],
             self.usual_support[cards],
             self.usually_castable[:, :, cards],
         )
+
+    def idle(self, decks: Doubles) -> Doubles:
+        """[deck, card]: about the chance that it is drawn without anything that it needs."""
+        missing = np.exp(-_FOUND * (decks @ self.enables)) @ self.needs.T
+        return np.minimum(missing * np.exp(_FOUND * (self.needs * self.enables).sum(axis=1)), 1)
 
     def terms(self, decks: Doubles, castable: Doubles) -> dict[str, Doubles]:
         """For decks that are scaled to 40 cards."""

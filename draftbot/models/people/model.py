@@ -80,7 +80,10 @@ class DeckArrays(NamedTuple):
         odds = np.exp(in_pairs - in_pairs.max(axis=1, keepdims=True))
         pairs = odds / odds.sum(axis=1, keepdims=True)
         pips = decks @ mana.pips
-        shares, is_needed = pips / (pips.sum(axis=1, keepdims=True) + 1e-6), np.minimum(pips, 1) ** 2
+        shares, is_needed = (
+            pips / (pips.sum(axis=1, keepdims=True) + 1e-6),
+            np.minimum(pips, 1) ** 2,
+        )
         supplies = np.maximum(mana.makes, mana.fetches).T
         fits = np.empty((len(decks), 7, decks.shape[1]), np.float32)
         fits[:, 0], fits[:, 1] = castable - 1
