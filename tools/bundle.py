@@ -22,6 +22,7 @@ from tools.bundled_sets import (
 )
 from tools.fit_evaluator import fit_evaluator
 from tools.forecasts import add_forecasts, build_forecasts
+from tools.people_model import build_people_model
 
 
 def build_effects(codes: Sequence[str] = NEWEST_FIRST) -> None:
@@ -50,6 +51,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "prior": pick_models.build_prior,
     "models": pick_models.build_models,
     "decks": pick_models.build_deck_model,
+    "people": build_people_model,
     "evaluator": fit_evaluator,
     "rftg": self_play.build_galaxy,
     "locm": other_games.build_locm,

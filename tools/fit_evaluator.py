@@ -4,21 +4,24 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
 from draftbot import Advisor
+from draftbot.advisor.draft import Draft
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.core.files.storage import BUNDLED
+from draftbot.datasets.single import every_draft
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
 from draftbot.drafting.field import boosters_of, drafted_decks, look_ahead_of
+from draftbot.drafting.lookahead import plausible
 from draftbot.drafting.pods import PodRules, draft_pods
 from draftbot.drafting.rollout import Moment
 from draftbot.drafting.simulation import SimulationConfig
@@ -31,6 +34,7 @@ from draftbot.models.evaluator.calibration import (
     bundled_calibration,
     write_calibration,
 )
+from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
 from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
@@ -38,7 +42,8 @@ from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from draftbot.models.ratings import Evidence
-from tools.real_data import RECORDED_SETS, deck_records
+from draftbot.study.advised_draft import advised_pool
+from tools.real_data import RECORDED_SETS, SAMPLE_SETS, data_folder, deck_records
 
 HIDDEN_SETS = ("FDN", "BLB", "SOS", "TDM", "WOE")
 """Their win rates are left out of the priors, so that the benchmarks can hide them."""
@@ -48,9 +53,9 @@ _PLAYED_SETS = ("DSK", "OTJ", "MKM", "LCI", "SNC")
 # The one set with cards that count colours. Its games are played, but its win rates stay hidden.
 _COLOR_COUNTING_SET = "SOS"
 _PODS, _GAMES = 30, 40_000
-_PROSPECT_PODS = 10
+_PROSPECT_DRAFTS = 20
+_LOOKED_AHEAD_SETS = ("DSK", "OTJ", "MKM")
 _ROLLOUTS, _FEWEST_CHOICES = 500, 4
-_RANDOM_PICKS = 0.1
 _PRIORS = {
     "forecast, picks": ("forecast", "pick_score"),
     "picks": ("pick_score", "creature"),
@@ -158,30 +163,33 @@ def fit_deck(calibration: Calibration) -> Calibration:
         rows = np.column_stack([*results, *terms.values()])
         parts.append(rows[~is_test_record(len(rows))])
     wins, games, is_typical, *columns = np.concatenate(parts).T
-    weights = training.fit_deck(dict(zip(terms, columns, strict=True)), wins, games, is_typical)
-    return replace(calibration, deck=weights)
+    terms, usual = dict(zip(terms, columns, strict=True)), {}
+    for name in PEOPLE_TERMS:
+        mean = terms[name][is_used := terms[name] != 0].mean()
+        terms[name] = terms[name] - mean * is_used
+        usual[name] = round(calibration.usual[name] + float(mean), 3)
+    return replace(calibration, deck=training.fit_deck(terms, wins, games, is_typical), usual=usual)
 
 
-def _bots_drafts(
-    context: SetContext, random: np.random.Generator
-) -> tuple[Doubles, Doubles, Doubles]:
-    """After each pick of each seat: its pool's totals, the share left, and its final log odds."""
+def _advised_pools(code: str) -> list[Indices]:
+    """Each card that the advice takes from the packs of people's drafts, in order."""
+    context = _context(code)
+    logged = every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz")
+    drafts = (Draft(context, log) for log in islice(logged, _PROSPECT_DRAFTS))
+    pools = (advised_pool(draft, (0, 0)) for draft in drafts if draft.is_finished)
+    return [context.evaluator.places_of(pool) for pool in pools if can_build(pool)]
 
-    def now_and_then_at_random(packs: Floats, _: Floats, logits: Floats) -> None:
-        """Otherwise a weak pick would only be a sign of a weak pack, and its cost never seen."""
-        logits[(packs > 0) & (random.random((len(packs), 1)) < _RANDOM_PICKS)] = 0
 
-    evaluator = context.evaluator
-    pools = draft_pods(
-        context.scorer, boosters_of(context), _PROSPECT_PODS, 22, adjustment=now_and_then_at_random
-    )
-    pools = pools.reshape(-1, pools.shape[2])
-    pools = pools[[can_build([evaluator.cards[at] for at in pool]) for pool in pools]]
-    decks = [builder_of(context).build([evaluator.cards[at] for at in pool]).main for pool in pools]
-    totals = evaluator.prospects.excess[pools].cumsum(axis=1)
-    left = 1 - np.arange(1, pools.shape[1] + 1) / pools.shape[1]
-    finals = evaluator.judged(decks)[0].repeat(len(left))
-    return totals.reshape(-1, *totals.shape[2:]), np.tile(left, len(pools)), finals
+def _progress(context: SetContext, pools: Sequence[Indices]) -> tuple[Doubles, Doubles, Doubles]:
+    """After each pick of each draft: its pool's totals, the share left, and its final log odds."""
+    evaluator, found = context.evaluator, []
+    for pool in pools:
+        deck = builder_of(context).build([evaluator.cards[at] for at in pool])
+        left = 1 - np.arange(1, len(pool) + 1) / len(pool)
+        final = np.full(len(pool), evaluator.judged([deck.main])[0][0])
+        found.append((evaluator.prospects.excess[pool].cumsum(axis=0), left, final))
+    totals, left, finals = map(np.concatenate, zip(*found, strict=True))
+    return totals, left, finals
 
 
 def _look_ahead_leads(context: SetContext) -> list[tuple[Indices, Indices, Doubles]]:
@@ -194,13 +202,10 @@ def _look_ahead_leads(context: SetContext) -> list[tuple[Indices, Indices, Doubl
             np.arange(packs.shape[1]).repeat(rows[seat].astype(int)) for rows in (packs, pools)
         )
         if len(pack) > _FEWEST_CHOICES:
-            odds = np.exp((logits[seat] - logits[seat].max()) / 2)
-            outlook = look_ahead.outlook(
-                Moment(pack, pool), odds / odds.sum(), _ROLLOUTS, len(found)
-            )
-            found.append(
-                (pool, outlook.candidates, np.log(outlook.win_rates / (1 - outlook.win_rates)))
-            )
+            odds = np.exp((logits[seat] - logits[seat].max()) / 2).astype(float)
+            cards, moment = plausible(odds / odds.sum(), 2), Moment(pack, pool)
+            rates = look_ahead.played_out(moment, cards, _ROLLOUTS, len(found))[0].mean(axis=1)
+            found.append((pool, cards, np.log(rates / (1 - rates))))
 
     draft_pods(context.scorer, boosters_of(context), 1, 23, adjustment=watch)
     return found
@@ -219,31 +224,29 @@ def _lead_error(
 
 
 def fit_prospects(calibration: Calibration) -> Calibration:
-    """The level is fitted to bots' final decks, and the worth of one pick to the look-ahead's."""
-    random, contexts = np.random.default_rng(0), list(map(_context, _PLAYED_SETS))
-    drafts = [_bots_drafts(context, random) for context in contexts]
+    """The level is fitted to the decks that the advice reaches, and one pick's worth to the look-ahead's."""
+    drafted = [_context(code) for code in SAMPLE_SETS if code not in HIDDEN_SETS]
+    drafts = [_progress(context, _advised_pools(context.code)) for context in drafted]
+    contexts = list(map(_context, _LOOKED_AHEAD_SETS))
     leads = list(map(_look_ahead_leads, contexts))
     _, left, finals = map(np.concatenate, zip(*drafts, strict=True))
 
-    def for_each_set(weights: dict[str, float]) -> list[Prospects]:
-        tried = replace(calibration, prospects=weights)
-        return [Prospects(p.evaluator.cards, p.evaluator.quality, tried) for p in contexts]
+    def prospects(contexts: Sequence[SetContext], weights: dict[str, float]) -> list[Prospects]:
+        tried, evaluators = replace(calibration, prospects=weights), (c.evaluator for c in contexts)
+        return [Prospects(e.cards, replace(e.deck_scorer, calibration=tried)) for e in evaluators]
 
     fits = []
-    for playables_a_draft, softness in product((24, 28, 32, 38), (0.1, 0.2, 0.4)):
+    for playables_a_draft, softness in product((20, 24, 30, 38), (0.1, 0.2, 0.4)):
         weights = {"playables": playables_a_draft, "softness": softness}
         by_set = [
             each.terms(*draft[:2])
-            for each, draft in zip(for_each_set(weights), drafts, strict=True)
+            for each, draft in zip(prospects(drafted, weights), drafts, strict=True)
         ]
         terms = {name: np.concatenate([each[name] for each in by_set]) for name in by_set[0]}
         linear, errors = training.least_squares(terms, finals)
-        variances = training.least_squares({"final": 1 + 0 * left, "draft": left}, errors**2)[0]
-        weights |= linear | {
-            f"{name}_error": round(abs(v) ** 0.5, 4) for name, v in variances.items()
-        }
+        weights |= linear
         picks = (context.evaluator.picks for context in contexts)
-        error = np.mean(list(map(_lead_error, for_each_set(weights), picks, leads))) ** 0.5
+        error = np.mean(list(map(_lead_error, prospects(contexts, weights), picks, leads))) ** 0.5
         print(f"{playables_a_draft}, {softness}: level {errors.std():.4f}, leads {error:.4f}")
         fits.append((error, weights))
     return replace(calibration, prospects=min(fits, key=lambda fit: fit[0])[1])

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import GENERALIST, PickModel
 from draftbot.models.picks.settings import Settings
 from tools.real_data import SAMPLE_SETS, TEST_SHARES, development_and_test_drafts, sample_drafts
+
+if TYPE_CHECKING:
+    from draftbot.models.decks.training import DeckSet
 
 ALL_SETS = Settings(
     from_scratch=True,
@@ -88,8 +92,8 @@ def write_without_learned_parts(model: PickModel, out: Path) -> None:
         shutil.copy(model.folder / saved.DRAFTS, folder)
 
 
-def build_deck_model(out: Path = deck_model.FOLDER, left_out: Collection[str] = ()) -> None:
-    from draftbot.models.decks.training import DeckSet, built_pools, train_deck_model
+def deck_sets(left_out: Collection[str] = ()) -> list["DeckSet"]:
+    from draftbot.models.decks.training import DeckSet, built_pools
     from draftbot.models.picks.training.counted import evidence_beside
     from draftbot.models.picks.training.views import TrainingSet
 
@@ -103,4 +107,10 @@ def build_deck_model(out: Path = deck_model.FOLDER, left_out: Collection[str] = 
             sets.append(
                 DeckSet(TrainingSet(drafts, drafts.subset([]), ids, inputs, evidence), pools)
             )
-    train_deck_model(sets, names, out, _DECK_STEPS)
+    return sets
+
+
+def build_deck_model(out: Path = deck_model.FOLDER, left_out: Collection[str] = ()) -> None:
+    from draftbot.models.decks.training import train_deck_model
+
+    train_deck_model(deck_sets(left_out), InputNames(), out, _DECK_STEPS)

@@ -65,6 +65,15 @@ class Proposer:
             for plan in self._plans(np.sort(pool), options)
         ]
 
+    def chances(self, pool: Indices) -> Floats:
+        """That a person plays each copy of a drafted pool."""
+        return self._chances([pool], [np.ones(len(pool), bool)])[0]
+
+    def persons_build(self, pool: Indices, chances: Floats) -> list[int]:
+        """The likeliest cards, short of the basics."""
+        plan = self._natural_plan(pool, chances)
+        return self._chosen(plan, self._lands_for(plan), pool[:0])
+
     def build_all(self, pools: Sequence[Indices]) -> list[Deck]:
         """As bots build: the network's first proposal, with no regard to the evaluator."""
         decks: list[Deck] = []
@@ -79,8 +88,7 @@ class Proposer:
         views = [self._first_view(pool) for pool in pools]
         lists = []
         for pool, chances in zip(pools, self._chances(pools, views), strict=True):
-            plan = self._natural_plan(pool, chances)
-            lists.append(self._chosen(plan, self._lands_for(plan), pool[:0]))
+            lists.append(self.persons_build(pool, chances))
         counts = with_basics(self._mana, self._counted(lists, np.arange(len(self._cards))))
         return [
             self._deck(chosen, basics).from_pool([self._cards[at] for at in pool])

@@ -23,6 +23,8 @@ class Calibration:
     """From `Shape.terms` to a deck's log odds in simulation."""
     deck: Weights
     """From `DeckScorer.terms` to its log odds in real play."""
+    usual: Weights
+    """By `PEOPLE_TERMS`: how like people's the average real deck is."""
     prospects: Weights
     """From a part-drafted pool to the log odds of its final deck."""
 

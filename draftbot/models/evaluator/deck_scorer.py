@@ -13,6 +13,7 @@ from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.shape import USUAL_SPELLS, Shape
 from draftbot.models.people.model import DeckArrays, Likeness, People
 
+PEOPLE_TERMS = ("people", "known_people")
 _DECK_SIZE = 40
 # The pilot is fonder of lands than real results are, so the simulation's plain `lands` term is left
 # out. It tells only what straying costs, and how the curve moves the best count.
@@ -64,19 +65,6 @@ class DeckScorer:
     shape: Shape
     people: People
     calibration: Calibration
-    usual: Doubles
-    """The sums of edges and of likeness in the set's usual deck, which wins as often as any."""
-
-    @classmethod
-    def of(
-        cls, quality: Quality, shape: Shape, people: People, calibration: Calibration
-    ) -> "DeckScorer":
-        scorer = cls(quality, shape, people, calibration, np.zeros(2))
-        decks, _, _, likeness, edges = scorer._read(scorer.usual_decks)
-        lost = (decks * (edges - quality.edges.T)).sum(axis=1)
-        return replace(
-            scorer, usual=[lost, (decks * likeness.cards).sum(axis=1)] @ quality.popularity
-        )
 
     @property
     def usual_decks(self) -> Doubles:
@@ -85,9 +73,9 @@ class DeckScorer:
         return np.asarray(USUAL_SPELLS * self.quality.usual_decks.T + USUAL_LANDS / 2 * basics)
 
     @property
-    def _people_weight(self) -> float:
+    def _people(self) -> str:
         """Their choices say more where they were learned from the set's own decks."""
-        return self.calibration.deck["known_people" if self.people.knows_set else "people"]
+        return "known_people" if self.people.knows_set else "people"
 
     def among(self, cards: Indices) -> "DeckScorer":
         """The same for decks that have columns for these cards only, which is much quicker."""
@@ -122,9 +110,9 @@ class DeckScorer:
     def card_values(self, decks: Doubles) -> Doubles:
         """[deck, card]: about what a copy adds to its log odds, over a usual spell."""
         read, weights = self._read(decks), self.calibration.deck
-        usual = self.usual @ [weights["cards"], self._people_weight] / USUAL_SPELLS
-        values = weights["cards"] * read.edges + self._people_weight * read.likeness.cards
-        return np.asarray(values + self.quality.gaps @ [weights[name] for name in FIGURES] - usual)
+        likeness = read.likeness.cards - self.calibration.usual[self._people] / USUAL_SPELLS
+        values = weights["cards"] * read.edges + weights[self._people] * likeness
+        return np.asarray(values + self.quality.gaps @ [weights[name] for name in FIGURES])
 
     def terms(self, decks: Doubles) -> dict[str, Doubles]:
         return self._terms(self._read(decks))
@@ -138,12 +126,11 @@ class DeckScorer:
         }
         spells = decks @ (1 - self.shape.mana.is_land)
         splashes = spells - (decks @ self.quality.playable).max(axis=1)
-        usual_edges, usual_likeness = self.usual
-        people = np.einsum("dc,dc->d", decks, likeness.cards) + likeness.build - usual_likeness
+        people = np.einsum("dc,dc->d", decks, likeness.cards) + likeness.build
         return {
-            "cards": np.einsum("dc,dc->d", decks, edges) - usual_edges,
-            "people": people * (not self.people.knows_set),
-            "known_people": people * self.people.knows_set,
+            "cards": np.einsum("dc,dc->d", decks, edges),
+            **dict.fromkeys(PEOPLE_TERMS, 0 * people),
+            self._people: people - self.calibration.usual[self._people],
             **dict(zip(FIGURES, (decks @ self.quality.gaps).T, strict=True)),
             "pair": pairs @ self.quality.pair_edges,
             **simulated,
@@ -169,7 +156,7 @@ class DeckScorer:
         parts = {name: weights[name] * term for name, term in self._terms(read).items()}
         errors = [
             read.decks * self.quality.errors * weights["cards"],
-            read.decks * read.likeness.cards * self._people_weight * _PEOPLE_ERROR,
+            read.decks * read.likeness.cards * weights[self._people] * _PEOPLE_ERROR,
             read.pairs * self.quality.pair_errors * weights["pair"],
             *(share * parts[name] for name, share in _TERM_ERRORS.items()),
             np.full(len(decks), _UNSEEN_ERROR),

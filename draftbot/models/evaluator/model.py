@@ -114,7 +114,7 @@ class Evaluator:
     @cached_property
     def deck_scorer(self) -> DeckScorer:
         people = People.of(self._scorer, len(self.cards), self._people)
-        return DeckScorer.of(self.quality, self.shape, people, self.calibration)
+        return DeckScorer(self.quality, self.shape, people, self.calibration)
 
     @cached_property
     def prospects(self) -> Prospects:

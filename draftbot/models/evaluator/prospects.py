@@ -1,6 +1,7 @@
 """The deck that a part-drafted pool will become, without drafting the rest."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -53,18 +54,24 @@ class Prospects:
 
     def terms(self, totals: Doubles, left: Doubles) -> dict[str, Doubles]:
         """`left` is the share of the draft that is still to come."""
+        best = self._best_cards(totals, left)
+        # Sets differ in how good their best cards look, but not in how often their decks win.
+        start = self._at_the_start
+        terms = {"base": 1 + 0 * left, "left": left, "left_squared": left**2}
+        return {"best_cards": best, "start": start + 0 * left, "start_left": start * left, **terms}
+
+    @cached_property
+    def _at_the_start(self) -> float:
+        return float(self._best_cards(0 * self._to_come[None], np.ones(1))[0])
+
+    def _best_cards(self, totals: Doubles, left: Doubles) -> Doubles:
         expected = self._weights["playables"] * left[:, None, None] * self._to_come
         by_pair = (totals + expected + USUAL_SPELLS * _CUT_OFFS).min(axis=2) + self._pair_logits
         best = by_pair.max(axis=1)
         # With picks to come, a second good pair is worth something too.
         softness = 0.02 + self._weights["softness"] * np.sqrt(left)
         odds = np.exp((by_pair - best[:, None]) / softness[:, None]) @ self._popularity
-        return {
-            "best_cards": best + softness * np.log(odds),
-            "base": np.ones(len(left)),
-            "left": left,
-            "left_squared": left**2,
-        }
+        return np.asarray(best + softness * np.log(odds))
 
     def logits(self, totals: Doubles, left: Doubles) -> Doubles:
         terms = self.terms(totals, left)

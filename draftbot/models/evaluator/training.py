@@ -14,7 +14,8 @@ _CARD_SPREAD = 0.06
 # Where each of a deck's weights is drawn to, and how firmly. The records cover only two sets, and
 # few of their decks are badly built. A card is drawn in 40% of games and a point is 0.04 in log
 # odds, which gives the first two. People are torn between a 17th land and a 24th spell, which is
-# about 0.04 worse than a usual one.
+# about 0.04 worse than a usual one. Records compare the decks of different pools, and cannot show the worth
+# of people's choice within one: its weight is held near the least that keeps builds like theirs.
 _DECK_PRIORS = {
     "cards": (1.6, 0.3),
     "people": (0.025, 0.003),
