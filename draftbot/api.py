@@ -110,7 +110,7 @@ class Advisor:
     ) -> Deck:
         """The best 40 cards among the builds that a person might make of a draft or sealed pool.
 
-        With `optimize`, cards are then swapped for as long as the expected win rate rises.
+        With `optimize`, a list that is already a deck is rebuilt too.
         """
         named = entries_of(pin, "pin"), entries_of(ban, "ban")
         lists = [CardList(entries_of(pool, "pool"))]

@@ -40,6 +40,7 @@ from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from draftbot.models.ratings import Evidence
 from draftbot.study.advised_draft import advised_pool
@@ -171,12 +172,12 @@ def fit_deck(calibration: Calibration) -> Calibration:
     return replace(calibration, deck=training.fit_deck(terms, wins, games, is_typical), usual=usual)
 
 
-def _advised_pools(code: str) -> list[Indices]:
-    """Each card that the advice takes from the packs of people's drafts, in order."""
+def _drafted_pools(code: str) -> list[Indices]:
+    """In the order taken, by people who turn to the advice in each pack, or never."""
     context = _context(code)
     logged = every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz")
     drafts = (Draft(context, log) for log in islice(logged, _PROSPECT_DRAFTS))
-    pools = (advised_pool(draft, (0, 0)) for draft in drafts if draft.is_finished)
+    pools = (advised_pool(d, (at % (PACKS + 1), 0)) for at, d in enumerate(drafts) if d.is_finished)
     return [context.evaluator.places_of(pool) for pool in pools if can_build(pool)]
 
 
@@ -224,19 +225,22 @@ def _lead_error(
 
 
 def fit_prospects(calibration: Calibration) -> Calibration:
-    """The level is fitted to the decks that the advice reaches, and one pick's worth to the look-ahead's."""
+    """The level is fitted to real drafts' decks, and one pick's worth to the look-ahead's."""
     drafted = [_context(code) for code in SAMPLE_SETS if code not in HIDDEN_SETS]
-    drafts = [_progress(context, _advised_pools(context.code)) for context in drafted]
+    drafts = [_progress(context, _drafted_pools(context.code)) for context in drafted]
     contexts = list(map(_context, _LOOKED_AHEAD_SETS))
     leads = list(map(_look_ahead_leads, contexts))
     _, left, finals = map(np.concatenate, zip(*drafts, strict=True))
 
     def prospects(contexts: Sequence[SetContext], weights: dict[str, float]) -> list[Prospects]:
         tried, evaluators = replace(calibration, prospects=weights), (c.evaluator for c in contexts)
-        return [Prospects(e.cards, replace(e.deck_scorer, calibration=tried)) for e in evaluators]
+        return [
+            Prospects(e.cards, replace(e.deck_scorer, calibration=tried), e.surprises)
+            for e in evaluators
+        ]
 
     fits = []
-    for playables_a_draft, softness in product((20, 24, 30, 38), (0.1, 0.2, 0.4)):
+    for playables_a_draft, softness in product((22, 25, 28, 32), (0.05, 0.1, 0.2)):
         weights = {"playables": playables_a_draft, "softness": softness}
         by_set = [
             each.terms(*draft[:2])

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from draftbot.advisor.comparison import OtherBuild, other_builds, rated_builds
+from draftbot.advisor.comparison import YOUR_DECK, OtherBuild, other_builds, rated_builds
 from draftbot.advisor.reading import Pool
 from draftbot.cards.lists import Entry, Matcher
 from draftbot.core.messages import Action, Message
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
-from draftbot.decks.deck import BUILDERS_DECK, DECK_SIZE, Deck
+from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.decks.swaps import of_deck_size
 from draftbot.models.context import SetContext
 
@@ -37,7 +37,7 @@ class BuildRequest:
 class Build(Assessment):
     builds: list[OtherBuild]
     gain: float | None
-    """Of optimising, over the builder's deck."""
+    """Of optimising, over the deck that was given. A pool's build is already the best."""
     gain_interval: tuple[float, float] | None
 
 
@@ -57,6 +57,8 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
     nearest = [of_deck_size(context.evaluator, yours)] if yours else []
     whole = [deck for deck in nearest if len(deck.main) == DECK_SIZE]
     deck = builder_of(context).build(pool, options, *whole)
+    if yours and request.optimize and request.is_plain:
+        deck = replace(deck, alternatives={**deck.alternatives, YOUR_DECK: yours})
     if yours and yours.cards == deck.cards:
         log.warning("The list is already a deck, and no other build of its cards rates higher.")
     elif yours:
@@ -69,7 +71,7 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
 def described(context: SetContext, deck: Deck, is_optimized: bool = False) -> Build:
     """Its assessment, beside the other builds of its pool."""
     evaluator = context.evaluator
-    gain = evaluator.difference(deck.alternatives.get(BUILDERS_DECK, deck).main, deck.main)
+    gain = evaluator.difference(deck.alternatives.get(YOUR_DECK, deck).main, deck.main)
     return Build(
         **vars(assess(context, deck)),
         builds=rated_builds(evaluator, deck, other_builds(context, deck)),

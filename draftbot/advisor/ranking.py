@@ -81,9 +81,9 @@ class Figures(NamedTuple):
     base: float
     """The win rate of the final deck if this pick is wasted."""
     prospects: Doubles
-    """What each card adds to that by its results alone."""
+    """See `Evaluator.gains`."""
     gains: Doubles
-    """The same once people's choice is counted. The advice is the card with the most."""
+    """What each adds once people's choice is counted. The advice is the card with the most."""
     scores: Scores
     held: Floats
 

@@ -32,7 +32,9 @@ def _headline(found: Assessment) -> str:
     sources = ", ".join(found.named_sources.values()) or "none needed"
     return (
         f"{found.set}. {deck_summary(found.deck)}\nLands for each colour: {sources}.\n"
-        + _wrapped(f"{found.headline} {found.rests_on}")
+        + "\n".join(
+            map(_wrapped, filter(None, [found.splash, f"{found.headline} {found.rests_on}"]))
+        )
     )
 
 
@@ -51,7 +53,7 @@ def show_built(built: Build) -> None:
     _warn(built.notices)
     complain(_headline(built))
     if built.gain == 0:
-        complain("No swap improves on the builder's deck.")
+        complain("No swap improves on this deck.")
     if len(built.deck.main) != DECK_SIZE:
         _show_cuts(built, complain)
     else:

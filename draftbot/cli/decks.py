@@ -81,7 +81,7 @@ def build(
     *,
     wanted: _BuildOptions,
     optimize: Annotated[
-        bool, Option("--optimize", help="Then swap cards while the expected win rate rises.")
+        bool, Option("--optimize", help="Rebuild a list that is already a deck, too.")
     ] = False,
     sources: options.Sources,
     batch: Batch = None,

@@ -13,15 +13,17 @@ from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.decks.swaps import best_swaps
 from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
+from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
+from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
 from draftbot.models.picks.basis import basis_of_decks
 
 _FEWEST_LANDS = 10
 _USUAL_LANDS = range(14, 20)
 _BREAKDOWN = {
-    "cards": ["cards", "people", "known_people", "opening_hand", "not_seen"],
+    "cards": ["cards", *PEOPLE_TERMS, *FIGURES],
     "colors": ["pair"],
-    "mana": ["colors", "splashes"],
+    "mana": ["colors"],
     "curve": ["curve", "land_balance", "lands"],
 }
 _PART_NAMES = {
@@ -66,6 +68,14 @@ class Cut(Row):
         return f"Cut {self.out}" if self.out else f"Add {self.into}"
 
 
+@dataclass(frozen=True, eq=False)
+class Splashed(Row):
+    card: str
+    turn: int
+    chance: float
+    """That it has its colours on that turn, given that many lands."""
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Assessment(Row):
     """Rates run from 0 to 1. Intervals are 95%."""
@@ -87,6 +97,7 @@ class Assessment(Row):
     """About what a copy of each spell of the pool adds to this deck's win rate, over a usual spell."""
     sources_by_color: dict[str, int]
     """For each colour of its spells, the lands that make or fetch it."""
+    splashed: list[Splashed]
     cuts: list[Cut]
     """The swaps that would gain most, best first."""
     notices: list[str]
@@ -107,6 +118,16 @@ class Assessment(Row):
     def named_sources(self) -> dict[str, str]:
         sources = self.sources_by_color.items()
         return {color: f"{lands} {COLOR_NAMES[color].lower()}" for color, lands in sources}
+
+    @shown
+    def splash(self) -> str:
+        """Empty if it has none."""
+        chances = (
+            f"{row.card} {percent(row.chance, 0)} on turn {row.turn}" for row in self.splashed
+        )
+        return f"Chance of having the splash's mana on time: {'; '.join(chances)}." * bool(
+            self.splashed
+        )
 
     @shown
     def cuts_title(self) -> str:
@@ -133,7 +154,8 @@ def assess(context: SetContext, deck: Deck) -> Assessment:
     estimate = win_rate_estimate(logit, errors)
     parts = scorer.parts(counts)
     # A quarter of the log odds is the win rate, for all but very good or very bad decks.
-    values = scorer.quality.edges @ scorer.pairs(counts)[0] * scorer.calibration.deck["cards"] / 4
+    values = scorer.card_values(counts)[0] / 4
+    on_time = scorer.shape.mana.castable(counts)[0, 0]
     spells = [
         (evaluator.cards[at], value)
         for at, value in zip(columns, values.round(4).tolist(), strict=True)
@@ -163,6 +185,11 @@ def assess(context: SetContext, deck: Deck) -> Assessment:
             for at, color in enumerate(COLORS)
             if pips[at] and color in deck.colors.upper()
         },
+        splashed=[
+            Splashed(card.name, max(card.mana_value, 2), round(float(chance), 3))
+            for (card, _), chance, copies in zip(spells, on_time, counts[0], strict=True)
+            if copies and deck.splash and not (card.is_land or card.playable_in(deck.main_colors))
+        ],
         cuts=[
             Cut(
                 swap.out.name if swap.out else None,

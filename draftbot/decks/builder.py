@@ -18,7 +18,6 @@ from draftbot.models.picks.model import SetScorer
 
 _OTHER_COLORS_SHOWN = 3
 _MOST_CLIMBED = 6
-TIE = 1.0
 
 
 class Builder:
@@ -32,6 +31,7 @@ class Builder:
     ) -> Deck:
         """The best deck within the options, with other builds as its `alternatives`.
 
+        A splash that is too close to call gives way to the plain build.
         It rates no lower than any of `yours`, decks of this pool, that keeps to them.
         Raises DraftbotError if the pool is too small or too large, or the options cannot be met.
         """
@@ -43,21 +43,23 @@ class Builder:
             ends = np.vstack([ends, self._search(bench, BuildOptions().allowed(pool))])
         ends = np.vstack([ends, *given])
         best = bench.deck(bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])[0])
-        loose = replace(options, colors=options.colors and options.main_and_splash[0])
         others = {}
-        if plain := self._plain(bench, best, loose, ends):
+        if plain := self._plain(bench, allowed, best, options, ends):
             others[plain.colors] = plain
-            gap = self._evaluator.difference(plain.main, best.main)
-            floor = max((self._evaluator.estimate(deck.main).value for deck in yours), default=0)
-            is_tie = (
-                gap.value <= TIE * 1.96 * gap.error
-                and self._evaluator.estimate(plain.main).value >= floor
-            )
-            if is_tie and not bench.rules(options).faults(bench.counts(plain.main)[None]).any():
+            simple = bench.counts(plain.main)
+            scores = bench.scores(np.array([simple, *given]), rules)
+            is_tie = self._evaluator.difference(plain.main, best.main).verdict != "better"
+            if is_tie and scores.argmax() == 0 and not rules.faults(simple[None]).any():
                 best, others = plain, {best.colors: best}
         others |= _other_colors(bench, ends, rules, [best.colors, *others])
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
+
+    def plain_build(self, deck: Deck) -> Deck | None:
+        """The best of its pool in its main colours alone, if it has a splash and can do without."""
+        pool, options = [*deck.main, *deck.spare], deck.options or BuildOptions()
+        bench, allowed = Workbench(self._evaluator, pool), [c for c in pool if not c.is_basic_land]
+        return self._plain(bench, allowed, deck, options, bench.counts(deck.main)[None])
 
     def build_all(self, pools: Sequence[Indices]) -> list[Deck]:
         """As bots build: the network's first proposal, with no regard to the evaluator."""
@@ -77,22 +79,17 @@ class Builder:
         return bench.climbed(starts[order], rules, is_quick=True)
 
     def _plain(
-        self, bench: Workbench, deck: Deck, options: BuildOptions, ends: Doubles
+        self, bench: Workbench, pool: Sequence[Card], deck: Deck, asked: BuildOptions, ends: Doubles
     ) -> Deck | None:
         """The best build of a deck's main colours alone, if it has a splash and can do without."""
-        if (main := deck.colors.rstrip("wubrg")) == deck.colors or not main:
+        if not deck.splash or not deck.main_colors:
             return None
-        options = replace(options, colors=main)
-        rules = bench.rules(options)
-        if bench.faults(ends, rules).all():
-            pool = self._evaluator.places_of(
-                BuildOptions(banned=options.banned).allowed([*deck.main, *deck.spare])
-            )
-            ends = bench.filled([cards for _, cards in self._proposer.proposals(pool, options)])
+        options = replace(asked, colors=deck.main_colors)
+        if bench.faults(ends, rules := bench.rules(options)).all():
+            ends = self._search(bench, pool, options)
         (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
         plain = bench.deck(counts)
-        is_sound = not bench.faults(counts[None], rules).any() and plain.colors.isupper()
-        return plain if is_sound else None
+        return None if plain.splash or bench.faults(counts[None], rules).any() else plain
 
 
 def _other_colors(

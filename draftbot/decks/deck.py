@@ -111,6 +111,15 @@ class Deck:
         )
         return main + in_color_order(set(needed) - set(main)).lower()
 
+    @property
+    def main_colors(self) -> str:
+        return self.colors.rstrip("wubrg")
+
+    @property
+    def splash(self) -> str:
+        """Its splashed colours, in capitals."""
+        return self.colors[len(self.main_colors) :].upper()
+
     def from_pool(self, pool: Iterable[Card]) -> "Deck":
         """With the rest of that pool as its sideboard."""
         return Deck(self.main, tuple((Counter(pool) - Counter(self.main)).elements()))

@@ -12,9 +12,8 @@ def colors_name(colors: str) -> str:
 
 
 def deck_title(deck: Deck) -> str:
-    main = deck.colors.rstrip("wubrg")
-    splash = " and ".join(COLOR_NAMES[color.upper()].lower() for color in deck.colors[len(main) :])
-    return f"{colors_name(main)} deck{splash and f', splashing {splash}'}"
+    splash = " and ".join(COLOR_NAMES[color].lower() for color in deck.splash)
+    return f"{colors_name(deck.main_colors)} deck{splash and f', splashing {splash}'}"
 
 
 def deck_contents(deck: Deck) -> str:

@@ -25,7 +25,7 @@ _DRAFTS_AT_ONCE = 500
 _SPELLS = 23
 _Z = 1.96
 # How far the prospects' leads lie from those of many imagined drafts.
-_PROSPECT_ERROR = 0.002
+_PROSPECT_ERROR = 0.003
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,9 @@ class LookAhead:
         trust = _PROSPECT_ERROR**2 / (
             _PROSPECT_ERROR**2 + leads.var(axis=1).mean() / leads.shape[1]
         )
-        gains[tried] += trust * (leads.mean(axis=1) - gains[tried] + gains[tried].mean())
-        gains[tried] -= min(gains[tried].min(), 0)
+        real = gains[0, tried]
+        real += trust * (leads.mean(axis=1) - real + real.mean())
+        gains[0, tried] = real - min(real.min(), 0)
         gains = evaluator.believed(places, gains, probabilities)
         best = int(gains[tried].argmax())
 

@@ -22,8 +22,8 @@ _SIMULATED_TERMS = {
     "land_balance": ("lands_squared", "lands_by_cost"),
     "curve": ("cost_squared", "creatures_squared", "support"),
 }
-# More lands, fewer lands and more splashes than these were too rare in real decks to learn from.
-_KNOWN_LANDS, _KNOWN_SPLASHES = (-1.5, 1.5), 6
+# More or fewer lands than these were too rare in real decks to learn from.
+_KNOWN_LANDS = (-1.5, 1.5)
 # The standard error of each term's weight, as a share of it.
 _TERM_ERRORS = {
     "cards": 0.12,
@@ -32,7 +32,6 @@ _TERM_ERRORS = {
     "land_balance": 0.3,
     "curve": 0.4,
     "lands": 0.5,
-    "splashes": 0.5,
 }
 # The same for what people's choice of one card costs, which grows as they shun it.
 _PEOPLE_ERROR = 0.25
@@ -124,8 +123,6 @@ class DeckScorer:
             term: np.asarray(sum(self.calibration.shape[name] * shape[name] for name in names))
             for term, names in _SIMULATED_TERMS.items()
         }
-        spells = decks @ (1 - self.shape.mana.is_land)
-        splashes = spells - (decks @ self.quality.playable).max(axis=1)
         people = np.einsum("dc,dc->d", decks, likeness.cards) + likeness.build
         return {
             "cards": np.einsum("dc,dc->d", decks, edges),
@@ -135,7 +132,6 @@ class DeckScorer:
             "pair": pairs @ self.quality.pair_edges,
             **simulated,
             "lands": np.clip(shape["lands"], *_KNOWN_LANDS),
-            "splashes": np.minimum(splashes, _KNOWN_SPLASHES),
             "base": np.ones(len(decks)),
         }
 

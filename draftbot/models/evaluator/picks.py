@@ -1,23 +1,37 @@
-"""What each card of a pack adds to the final deck, once people's choice among them is counted."""
+"""What each card of a pack adds to the final deck: people's choice among them, corrected by results.
+
+People see colours, curve, synergy and signals better than the pool's prospects do, so their odds
+are the first measure of a card's gain. What they misjudge is how much a card wins.
+"""
 
 import numpy as np
 
 from draftbot.core.arrays import Doubles
+from draftbot.models.ratings import CardRatings, Evidence
 
-# People see curve, synergy and signals that the pool's prospects miss, so their odds and the
-# prospects are two measures of one gain. Both err by a share of it, and so they multiply.
-_RESULTS_POWER, _PEOPLE_POWER = 0.6, 0.3
-# As a win rate. Gains well below this are alike, and people's choice then decides.
-_SMALL_GAIN = 0.003
-_LEAST_GAIN = 0.0002
+# A card's gain goes as these powers of people's odds, of its gain by the prospects, and of the gain
+# that the prospects give a card that is only as good as people suppose.
+_PEOPLE, _REAL, _SUPPOSED = 0.36, 0.6, -0.42
+# As win rates. Gains well below the first are alike, and people's choice then decides.
+_SMALL_GAIN, _LEAST_GAIN = 0.005, 0.0002
+
+
+def surprises_of(evidence: Evidence, ratings: CardRatings) -> Doubles:
+    """Each spell's edge, less that of the cards that people take as early."""
+    score = evidence.prior_features()["pick_score"]
+    # A gold card is taken later at first, whatever people think of it.
+    colors = np.array([min(len(card.colors), 3) for card in evidence.cards])
+    rows = np.column_stack([score**0, score, score**2, colors == 0, np.maximum(colors - 1, 0)])
+    weighted = rows.T * evidence.play_shares**0.5 * evidence.is_spell
+    usual = np.linalg.solve(
+        weighted @ rows + 1e-4 * np.eye(len(weighted)), weighted @ ratings.edges
+    )
+    return np.asarray((ratings.edges - rows @ usual) * evidence.is_spell)
 
 
 def believed_gains(gains: Doubles, probabilities: Doubles, is_basic: Doubles) -> Doubles:
-    """From the prospects' gains in win rate. The best card keeps its own, so the scale holds.
-
-    A card that people pass must gain several times as much to lead. No card is worse than none.
-    """
-    gains = np.maximum(gains, 0)
-    worth = (gains + _SMALL_GAIN) ** _RESULTS_POWER * (probabilities + 1e-9) ** _PEOPLE_POWER
+    """From `Evaluator.gains`. The best card keeps its own, so the scale holds from pick to pick."""
+    real, supposed = np.maximum(gains, 0) + _SMALL_GAIN
+    worth = (probabilities + 1e-9) ** _PEOPLE * real**_REAL * supposed**_SUPPOSED
     worth *= 1 - is_basic * (1 - 1e-9)
-    return np.asarray(max(gains[worth.argmax()], _LEAST_GAIN) * worth / worth.max())
+    return np.asarray(max(gains[0, worth.argmax()], _LEAST_GAIN) * worth / worth.max())

@@ -14,11 +14,11 @@ from draftbot.models.evaluator.mana import PAIR_COLORS, is_three_color_set
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
-_CUT_OFFS = np.linspace(-0.28, 0.06, 18)
+_CUT_OFFS = np.linspace(-0.16, 0.06, 12)
 # In log odds, as the evaluator finds them in built decks: a splashed spell, and a land of both colours.
-_SPLASH_COST, _LAND_VALUE = 0.08, 0.02
+_SPLASH_COST, _LAND_VALUE = 0.08, 0.035
 # Most splashes are passed over, since a deck has room for one colour's at most.
-_SPLASHED, _SPLASHED_IF_GOLD = 0.15, 0.6
+_SPLASHED, _SPLASHED_IF_GOLD = 0.35, 0.75
 
 
 class Prospects:
@@ -28,7 +28,8 @@ class Prospects:
     value's excess over it. Unlike a sort, that adds up over cards and over expected cards.
     """
 
-    def __init__(self, cards: Sequence[Card], scorer: DeckScorer) -> None:
+    def __init__(self, cards: Sequence[Card], scorer: DeckScorer, surprises: Doubles) -> None:
+        """`surprises` are how much better each card's edge is than people take it to be."""
         quality, weights = scorer.quality, scorer.calibration.deck
         self._weights = scorer.calibration.prospects
         is_three_color = is_three_color_set(cards)
@@ -40,9 +41,15 @@ class Prospects:
         is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
         shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
         usable = np.maximum(quality.playable, splashable * shares[:, None])
-        self.excess = usable[:, :, None] * np.maximum(values[:, :, None] - _CUT_OFFS, 0)
+        fixing = _LAND_VALUE * (2 if is_three_color else 1) * fixes
+
+        def excess(values: Doubles) -> Doubles:
+            over = np.maximum(values[:, :, None] - _CUT_OFFS, 0)
+            return np.asarray(usable[:, :, None] * over + fixing[:, :, None])
+
+        self.excess = excess(values)
         """[card, pair, cut-off]"""
-        self.excess += (_LAND_VALUE * (2 if is_three_color else 1) * fixes)[:, :, None]
+        self.supposed_excess = excess(values - weights["cards"] * surprises[:, None])
         self._to_come = np.einsum("cp,cpt->pt", quality.usual_decks, self.excess)
         self._pair_logits = weights["pair"] * quality.pair_edges
         self._popularity = quality.popularity
@@ -54,11 +61,11 @@ class Prospects:
 
     def terms(self, totals: Doubles, left: Doubles) -> dict[str, Doubles]:
         """`left` is the share of the draft that is still to come."""
-        best = self._best_cards(totals, left)
         # Sets differ in how good their best cards look, but not in how often their decks win.
         start = self._at_the_start
-        terms = {"base": 1 + 0 * left, "left": left, "left_squared": left**2}
-        return {"best_cards": best, "start": start + 0 * left, "start_left": start * left, **terms}
+        best = self._best_cards(totals, left) - start * left
+        terms = {"base": 1 + 0 * left, "left": left, "left_squared": left**2, "left_cubed": left**3}
+        return {"best_cards": best, "best_by_left": best * left, **terms}
 
     @cached_property
     def _at_the_start(self) -> float:

@@ -27,7 +27,6 @@ _DECK_PRIORS = {
     "land_balance": (0.8, 0.1),
     "curve": (0.6, 0.15),
     "lands": (-0.03, 0.008),
-    "splashes": (0.0, 0.015),
     "base": (0.2, 10.0),
 }
 
