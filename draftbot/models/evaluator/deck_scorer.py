@@ -35,10 +35,8 @@ _TERM_ERRORS = {
 }
 # The same for what people's choice of one card costs, which grows as they shun it.
 _PEOPLE_ERROR = 0.25
-# The log odds of being played at which a card's results count half, and the edge of a 24th spell.
-_HALF_BELIEVED, _FILLER = -1.0, -0.02
-# The edge of a card that does nothing.
-_BLANK = -0.1
+# The edges of a card that people leave out, and of one that does nothing.
+_FILLER, _BLANK = -0.04, -0.1
 # In log odds: what no term sees, and which is alike for the builds of one pool.
 _UNSEEN_ERROR = 0.06
 
@@ -96,7 +94,7 @@ class DeckScorer:
         arrays = DeckArrays.of(self.shape, self.quality.playable, decks, castable)
         likeness, edges = self.people.likeness(arrays), pairs @ self.quality.edges.T
         # A card's results come from the decks that people put it in. Elsewhere it is a filler.
-        unlike = win_chance(_HALF_BELIEVED - likeness.chances)
+        unlike = win_chance(self.people.doubted - likeness.chances)
         edges = edges - unlike * np.maximum(edges - _FILLER * (1 - self.shape.mana.is_land), 0)
         # A card that is never cast, or cast too late, is no better than any other.
         in_time = castable[1] + self.shape.is_early * (castable[0] - castable[1])

@@ -18,7 +18,7 @@ _CARD_SPREAD = 0.06
 # of people's choice within one: its weight is held near the least that keeps builds like theirs.
 _DECK_PRIORS = {
     "cards": (1.6, 0.3),
-    "people": (0.025, 0.003),
+    "people": (0.022, 0.003),
     "known_people": (0.05, 0.005),
     "opening_hand": (0.2, 0.2),
     "not_seen": (0.0, 0.2),

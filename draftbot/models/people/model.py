@@ -16,6 +16,7 @@ from draftbot.models.evaluator.mana import USUAL_LANDS
 from draftbot.models.evaluator.shape import Shape
 from draftbot.models.picks.card_inputs import CardInputs, InputNames, StatisticArrays
 from draftbot.models.picks.model import SetScorer
+from draftbot.models.picks.results import results_of
 from draftbot.models.picks.saved import learned_ids
 from draftbot.models.runtime import open_graph
 
@@ -26,6 +27,7 @@ MANIFEST = "manifest.json"
 GRAPH = "people.onnx"
 _MINOR_COLOR = 0.2
 """Of a deck's pips."""
+_WELL_PLAYED, _SHUNNED = -2.0, 1.5
 
 
 class CardArrays(NamedTuple):
@@ -134,6 +136,8 @@ class People:
     model: PeopleModel
     cards: CardArrays
     knows_set: bool
+    doubted: Doubles
+    """[card]: the log odds of being played in a deck at which its results count half there."""
 
     @classmethod
     def of(cls, scorer: SetScorer, size: int, model: PeopleModel | None = None) -> "People":
@@ -143,10 +147,15 @@ class People:
         inputs = scorer.inputs if is_shared else CardInputs(scorer.catalog, model.names)
         ids = learned_ids(model.vocabulary, scorer.catalog) * scorer.knows_set
         statistics = inputs.statistics(scorer.evidence, scorer.strength)
-        return cls(model, CardArrays.of(inputs, ids, statistics, size), bool(ids.any()))
+        results = results_of(inputs.cards, scorer.evidence)
+        # A card that is much played has won in all kinds of deck; a shunned one only in special ones.
+        doubted = np.clip(_WELL_PLAYED - 2 * results.popularity, _WELL_PLAYED, _SHUNNED)
+        doubted = np.where((ids > 0) | (results.has_popularity == 0), doubted.clip(0), doubted)
+        cards = CardArrays.of(inputs, ids, statistics, size)
+        return cls(model, cards, bool(ids.any()), np.pad(doubted, (0, size - len(ids))))
 
     def among(self, cards: Indices) -> "People":
-        return replace(self, cards=self.cards.among(cards))
+        return replace(self, cards=self.cards.among(cards), doubted=self.doubted[cards])
 
     def likeness(self, decks: DeckArrays) -> Likeness:
         given = {**self.cards._asdict(), **decks._asdict()}
