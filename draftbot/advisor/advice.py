@@ -70,7 +70,10 @@ class Advice:
 def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
     if why := pack.why_no_advice:
         return _advice(context, pack, [[]], [], why)
-    situation, think = pack.situation, limit.think if pack.can_look_ahead(context) else 0
+    situation, think = (
+        pack.situation,
+        limit.think if limit.think and pack.can_look_ahead(context) else 0,
+    )
     if limit.think and not think and len(set(situation.pack)) > 1:
         lacking = "pack or the pool" if context.spec.is_whole_set else "set"
         log.warning("There is no looking ahead, since not all of the %s is known.", lacking)

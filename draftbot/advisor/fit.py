@@ -49,23 +49,41 @@ class Lack(NamedTuple):
     """Of the pool. Fewer are too few."""
 
 
+_IN_YOUR_COLORS = Point(0.9, Cause.COLOR, "in your colours")
+_IN_YOUR_COLOR = Point(0.9, Cause.COLOR, "in your main colour")
 _REMOVAL, _LIKE_REMOVAL, _CHEAP = "removal spell", "like removal", "cheap creature"
 _TWO_DROP, _CREATURE, _TRICK, _EXPENSIVE = "two-drop", "creature", "trick", "expensive card"
 _LACKS = (Lack(_REMOVAL, 4, 0.08), Lack(_TWO_DROP, 8, 0.1), Lack(_CREATURE, 14, 0.33))
 _TOO_MANY = {_TRICK: ("is a trick", 3), _EXPENSIVE: ("costs six or more", 4)}
 
 
-def fit_of(held: Held, pool: Holdings) -> list[Point]:
-    if pool.is_off(held):
-        return [off_color(held.card, pool)]
-    found = [*_by_color(held, pool)]
-    if held.kinds:
-        found += _by_kind(held, pool)
-    if held.roles.rewards:
-        found += _as_payoff(held.roles, pool)
-    if fed := held.roles.supplies & pool.rewarded:
-        found += _as_enabler(held, fed, pool)
-    return found
+class Fit:
+    """Of one pool. A pack's cards ask much the same of it, so the answers are kept."""
+
+    def __init__(self, pool: Holdings) -> None:
+        self.pool = pool
+        self._by_kind = dict(_by_kind(pool))
+        self._in_color = _IN_YOUR_COLORS if pool.main[1:] else _IN_YOUR_COLOR
+        self._points: dict[Held, list[Point]] = {}
+
+    def points(self, held: Held) -> list[Point]:
+        if held not in self._points:
+            is_off = self.pool.is_off(held)
+            self._points[held] = [off_color(held.card, self.pool)] if is_off else self._of(held)
+        return self._points[held]
+
+    def _of(self, held: Held) -> list[Point]:
+        pool, roles, by_kind = self.pool, held.roles, self._by_kind
+        found = [by_kind[kind] for kind in held.kinds if kind in by_kind] if by_kind else []
+        if held.card.is_land:
+            found += _as_land(held, pool)
+        elif pool.is_main(held):
+            found.append(self._in_color)
+        if roles.rewards:
+            found += _as_payoff(roles, pool)
+        if fed := roles.supplies & pool.rewarded:
+            found += _as_enabler(held, fed, pool)
+        return found
 
 
 def kinds_of(card: Card, roles: CardRoles) -> Iterator[str]:
@@ -98,36 +116,30 @@ def off_color(card: Card, pool: Holdings) -> Point:
     return Point(-2.5, Cause.COLOR, said, said)
 
 
-def _by_color(held: Held, pool: Holdings) -> Iterator[Point]:
-    card, main = held.card, pool.main
-    if not card.is_land:
-        if pool.is_main(held):
-            yield Point(0.9, Cause.COLOR, "in your colours" if main[1:] else "in your main colour")
-    elif Role.FIXING in held.roles.roles and len(main) > 1:
-        made = [color for color in main if f"makes_{color}" in card.features]
-        if len(made) > 1:
-            said = f"makes {spelled(len(made))} of your colours"
-            yield Point(0.9, Cause.COLOR, said, said)
+def _as_land(held: Held, pool: Holdings) -> Iterator[Point]:
+    made = [color for color in pool.main if f"makes_{color}" in held.card.features]
+    if Role.FIXING in held.roles.roles and len(made) > 1:
+        said = f"makes {spelled(len(made))} of your colours"
+        yield Point(0.9, Cause.COLOR, said, said)
 
 
-def _by_kind(held: Held, pool: Holdings) -> Iterator[Point]:
+def _by_kind(pool: Holdings) -> Iterator[tuple[str, Point]]:
+    """The kinds that it has too few or too many of."""
     for noun, smallest, share in _LACKS:
-        if noun in held.kinds and pool.size >= smallest:
-            number, where = pool.of_kind(noun)
-            if noun == _REMOVAL and pool.of_kind(_LIKE_REMOVAL).number:
-                continue
-            others = pool.of_kind(_CHEAP).number if noun == _TWO_DROP else 0
-            if number + others < share * pool.size:
-                what = "removal" if noun == _REMOVAL else f"a {noun}"
-                have = f"only {spelled(number)}" if number else "none"
-                words = f"{what}, and you have {have}{where}"
-                yield Point(1.3 if noun == _REMOVAL else 1.1, Cause.LACK, words, f"is {words}")
-                break
+        number = pool.count(noun)
+        others = pool.count(_CHEAP) if noun == _TWO_DROP else 0
+        if pool.size < smallest or number + others >= share * pool.size:
+            continue
+        if noun != _REMOVAL or not pool.count(_LIKE_REMOVAL):
+            what = "removal" if noun == _REMOVAL else f"a {noun}"
+            have = f"only {spelled(number)}" if number else "none"
+            words = f"{what}, and you have {have}{pool.where(noun)}"
+            yield noun, Point(1.3 if noun == _REMOVAL else 1.1, Cause.LACK, words, f"is {words}")
     for kind, (what, enough) in _TOO_MANY.items():
-        if kind in held.kinds and (count := pool.of_kind(kind)).number >= enough:
+        if (number := pool.count(kind)) >= enough:
             such = "" if kind == _TRICK else " that do"
-            said = f"{what}, and you already have {spelled(count.number)}{such}{count.where}"
-            yield Point(-1.1, Cause.SURPLUS, said.removeprefix("is "), said)
+            said = f"{what}, and you already have {spelled(number)}{such}{pool.where(kind)}"
+            yield kind, Point(-1.1, Cause.SURPLUS, said.removeprefix("is "), said)
 
 
 def _as_payoff(roles: CardRoles, pool: Holdings) -> Iterator[Point]:
@@ -143,7 +155,9 @@ def _as_payoff(roles: CardRoles, pool: Holdings) -> Iterator[Point]:
         return
     if len(found) < _FEWEST_SUPPLIERS:
         return
-    if (themes := _commonest(wanted, [other.roles.supplies for other in found])) != wanted:
+    themes = wanted
+    if not _is_one_group(wanted):
+        themes = _commonest(wanted, [other.roles.supplies for other in found])
         found, where = pool.supplying(themes)
     share = 0.15 if telling(themes) else 0.35
     if len(found) >= max(_FEWEST_SUPPLIERS, share * pool.size):
@@ -169,16 +183,17 @@ def _is_one_group(themes: frozenset[str]) -> bool:
 
 def _commonest(wanted: frozenset[str], having: Sequence[frozenset[str]]) -> frozenset[str]:
     """A sentence names one theme, or a few where they belong together."""
-    if _is_one_group(wanted):
-        return wanted
-    best = plain(max(sorted(wanted), key=lambda theme: sum(theme in one for one in having)))
+    met = [theme for themes in having for theme in themes & wanted]
+    best = plain(max(sorted(wanted), key=met.count))
     names = _SPELLS if best in _SPELLS else (best,)
-    return frozenset(theme for theme in wanted if plain(theme) in names)
+    return frozenset([theme for theme in wanted if plain(theme) in names])
 
 
 def _as_enabler(held: Held, fed: frozenset[str], pool: Holdings) -> Iterator[Point]:
     payoffs = pool.rewarding(fed)
-    if (themes := _commonest(fed, [other.roles.rewards for other in payoffs])) != fed:
+    themes = fed
+    if not _is_one_group(fed):
+        themes = _commonest(fed, [other.roles.rewards for other in payoffs])
         payoffs = pool.rewarding(themes)
     if len(payoffs) < (1 if telling(themes) else 3):
         return

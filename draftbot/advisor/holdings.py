@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
@@ -22,12 +21,6 @@ class Held:
         self.playable_in = cache(card.playable_in)
 
 
-class Count(NamedTuple):
-    number: int
-    where: str
-    """Words to add if cards of other colours were left out of it."""
-
-
 class Holdings:
     def __init__(self, pool: Sequence[Held]) -> None:
         self.pool, self.size = pool, len(pool)
@@ -40,10 +33,10 @@ class Holdings:
         """The colours that it is clearly in, if any."""
         most_if_off = _OFF_SHARE * second if second >= _FEWEST_TO_SETTLE else -1
         self._open = "".join([color for color in COLORS if counts[color] > most_if_off])
-        self._usable = [held for held in pool if held.playable_in(self._open)]
         self._others = [held for held in pool if not held.playable_in(self._open)]
-        self._kinds = [kind for held in self._usable for kind in held.kinds]
-        self._other_kinds = {kind for held in self._others for kind in held.kinds}
+        self._usable = [held for held in pool if held not in self._others]
+        self.count = [kind for held in self._usable for kind in held.kinds].count
+        """Of a kind, in the colours that may be played."""
         self._payoffs = [held for held in self._usable if held.roles.rewards]
         self.rewarded = frozenset[str]().union(*[held.roles.rewards for held in self._payoffs])
 
@@ -64,8 +57,9 @@ class Holdings:
         best = max(ways, key=lambda colors: min(map(most, colors), default=self.size))
         return "".join(color for color in COLORS if color in best)
 
-    def of_kind(self, kind: str) -> Count:
-        return Count(self._kinds.count(kind), " in your colours" * (kind in self._other_kinds))
+    def where(self, kind: str) -> str:
+        """Words to add to a count if cards of other colours were left out of it."""
+        return " in your colours" * any(kind in held.kinds for held in self._others)
 
     def supplying(self, themes: frozenset[str]) -> tuple[list[Held], str]:
         """In the colours that may be played, and words to add if that left any out."""

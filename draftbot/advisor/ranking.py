@@ -105,14 +105,14 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
         rates.round(4),
     )
     explainer = explainer_of(context)
-    holdings = explainer.holdings(situation.pool)
+    pool_fit = explainer.fit(situation.pool)
     picks = []
     for at, chance, strength, edge, maindeck, rate in zip(
         *(column.tolist() for column in columns), strict=True
     ):
         card = context.catalog.cards[at]
         real = context.statistics.get(card.name, _UNKNOWN)
-        reasons, drawbacks = explainer.words(card.name, holdings)
+        reasons, drawbacks = explainer.words(card.name, pool_fit)
         picks.append(
             Pick(
                 card=card.name,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.advisor.fit import Cause, Point, fit_of, kinds_of, pair_name
+from draftbot.advisor.fit import Cause, Fit, Point, kinds_of, pair_name
 from draftbot.advisor.holdings import Held, Holdings
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
@@ -59,14 +59,14 @@ class Explainer:
         )
         self._places = {card.name: at for at, card in enumerate(scorer.catalog)}
         self._known: dict[str, _Known] = {}
-        self._holdings = lru_cache(_POOLS_KEPT)(self._count)
+        self._fits = lru_cache(_POOLS_KEPT)(self._count)
 
-    def holdings(self, pool: Sequence[Card]) -> Holdings:
-        return self._holdings(tuple([card.name for card in pool if not card.is_basic_land]))
+    def fit(self, pool: Sequence[Card]) -> Fit:
+        return self._fits(tuple([card.name for card in pool if not card.is_basic_land]))
 
-    def _count(self, names: tuple[str, ...]) -> Holdings:
+    def _count(self, names: tuple[str, ...]) -> Fit:
         known = self._known
-        return Holdings([(known.get(name) or self.known(name)).held for name in names])
+        return Fit(Holdings([(known.get(name) or self.known(name)).held for name in names]))
 
     def known(self, name: str) -> _Known:
         if name not in self._known:
@@ -84,22 +84,17 @@ class Explainer:
             )
         return self._known[name]
 
-    def words(self, name: str, pool: Holdings) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def words(self, name: str, fit: Fit) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The card's reasons and its drawbacks, each the weightiest first."""
-        points = self.points(name, pool)
-        reasons = [point.words for point in points if point.weight > 0]
-        drawbacks = [point.words for point in reversed(points) if point.weight < 0]
-        return tuple(reasons[:_MOST_REASONS]), tuple(drawbacks[:_MOST_DRAWBACKS])
-
-    def points(self, name: str, pool: Holdings) -> list[Point]:
-        """From the best to the worst."""
         held, _, points, _, rate, pair_rates = self.known(name)
-        if not pool.size or held.card.is_basic_land:
-            return points
-        found, pair = fit_of(held, pool), pool.main
-        if rate and pair in pair_rates and held.playable_in(pair):
-            found += self._by_pair(rate, pair_rates[pair], pair)
-        return sorted([*_not_repeated(points, found), *found], key=_WEIGHT, reverse=True)
+        if fit.pool.size and not held.card.is_basic_land:
+            found, pair = fit.points(held), fit.pool.main
+            if rate and pair in pair_rates and held.playable_in(pair):
+                found = found + self._by_pair(rate, pair_rates[pair], pair)
+            points = sorted(_not_repeated(points, found) + found, key=_WEIGHT, reverse=True)
+        reasons = [point.words for point in points if point.weight > 0]
+        drawbacks = [point.words for point in points[len(reasons) :][::-1]]
+        return tuple(reasons[:_MOST_REASONS]), tuple(drawbacks[:_MOST_DRAWBACKS])
 
     def _by_strength(self, at: int) -> Iterator[Point]:
         scorer = self._context.scorer

@@ -15,7 +15,6 @@ from draftbot.advisor.fit import (
     spelled,
     telling,
 )
-from draftbot.advisor.holdings import Holdings
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reasons import explainer_of
 from draftbot.advisor.recommendation import is_basic
@@ -132,7 +131,8 @@ class Duel:
         """A later ranking of pick-two is not shown, so its figures are not quoted."""
         self._is_shown = is_shown
         self._context, self._explainer = context, explainer_of(context)
-        self._pool: Holdings = self._explainer.holdings(pool)
+        self._fit = self._explainer.fit(pool)
+        self._pool = self._fit.pool
         self.best, self.rival = best, rival
         self._ours, self._theirs = (self._explainer.known(pick.card) for pick in (best, rival))
 
@@ -221,7 +221,10 @@ class Duel:
         return Clause(0, f"is what more drafters would take here ({first} to {second})")
 
     def _by_pool(self) -> Iterator[Clause]:
-        ours, theirs = (self._explainer.points(p.card, self._pool) for p in (self.best, self.rival))
+        ours, theirs = self._fit.points(self._ours.held), self._fit.points(self._theirs.held)
+        lacks = [point for point in ours if point.cause is Cause.LACK]
+        if (job := self._ours.job) and not any(lack.said.startswith(job.said) for lack in lacks):
+            ours = [*ours, job]
         yield from self._by_color()
         shared = {(point.cause, point.weight > 0) for point in theirs}
         for point in ours:

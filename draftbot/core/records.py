@@ -74,7 +74,7 @@ def to_json(value: Any, wording: Wording | None = plainly) -> Any:
         remedies = ([action.name, *subjects] for action, subjects in value.remedies)
         return worded(value, wording) if wording else [value.problem, *remedies]
     if isinstance(value, list | tuple):
-        return [to_json(item, wording) for item in value]
+        return [item if type(item) in _SCALARS else to_json(item, wording) for item in value]
     if is_dataclass(kind) and not wording:
         return {field.name: to_json(getattr(value, field.name), None) for field in fields(kind)}
     if is_dataclass(kind):

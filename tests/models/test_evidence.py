@@ -75,7 +75,9 @@ def test_a_rare_that_people_take_and_lose_with_is_named_as_one(advise):
         "ZZZ",
         {k: v._replace(average_pick=2 if "Colossus" in k else 8) for k, v in statistics.items()},
     )
-    assert advise()[1][COLOSSUS].reasons[0] == "people take it for its rarity; it wins 39%"
+    colossus = advise()[1][COLOSSUS]
+    assert "people take it early, around pick 2" in colossus.reasons
+    assert colossus.drawbacks[0].startswith("wins 39%, where the average card wins 5")
 
 
 def save_drafts(home, count, event):

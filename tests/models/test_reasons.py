@@ -40,21 +40,21 @@ def test_sixteen_rabbits_move_a_rabbit_payoff(cards):
         for kind in ("Rabbit", "Badger")
     )
     assert rabbits.fit > badgers.fit + 0.3
-    assert "your first Rabbit payoff, with 16 cards for it" in rabbits.reasons
-    assert not any("Rabbit payoff, with" in reason for reason in badgers.reasons)
+    assert "rewards Rabbits, and you have 16" in rabbits.reasons
+    assert not any("Rabbit" in reason for reason in badgers.reasons)
 
 
 def test_a_rabbit_feeds_the_payoffs_in_the_pool(cards):
     picks = ranked(cards, ["Rabbit 0", "Badger 0"], {PAYOFF: 3, "Gleaming Heron": 3})
     assert picks["Rabbit 0"].probability > picks["Badger 0"].probability
-    assert "feeds your three Rabbit payoffs" in picks["Rabbit 0"].reasons
+    assert "works with three of your cards, which reward Rabbits" in picks["Rabbit 0"].reasons
 
 
 def test_a_pool_without_two_drops_is_told_so(cards):
     pool = {"Mossy Colossus": 4, "Mossy Verdict": 6, "Gleaming Heron": 6, "Gleaming Charm": 6}
     picks = ranked(cards, ["Mossy Scout", "Blazing Scout"], pool)
-    assert "you have no two-drops" in picks["Mossy Scout"].reasons
-    assert picks["Blazing Scout"].reasons[0] == "outside your colours (white-green)"
+    assert "a two-drop, and you have none" in picks["Mossy Scout"].reasons
+    assert picks["Blazing Scout"].drawbacks[0] == "needs red, and you have no red cards"
 
 
 def test_results_in_the_drafters_colours_move_a_card_and_are_quoted(cards):
@@ -77,8 +77,10 @@ def test_results_in_the_drafters_colours_move_a_card_and_are_quoted(cards):
 def test_log_odds_are_kept_for_the_verbose_view(run, cards):
     arguments = "pick", PAYOFF, "Forest", "--cards", cards
     plain, verbose = run(*arguments).out, run(*arguments, "--verbose").out
-    assert "Forest: a basic land" in plain
+    assert "Forest: drawback: basic lands are free" in plain
     assert "Based on the cards' text alone" in plain
     assert "Alone" not in plain
     assert "Alone" in verbose
-    assert all(pick["reasons"] for pick in run(*arguments, "--json").record["picks"])
+    assert all(
+        pick["reasons"] or pick["drawbacks"] for pick in run(*arguments, "--json").record["picks"]
+    )
