@@ -9,7 +9,7 @@ from draftbot.models.card_roles import CardRoles
 
 _FEWEST_FOR_A_COLOR, _FEWEST_TO_SETTLE = 3, 4
 # As shares of the second colour's cards.
-_MAIN_SHARE, _OFF_SHARE = 0.6, 0.34
+_MAIN_SHARE, _OFF_SHARE = 0.75, 0.34
 
 
 class Held:

@@ -278,7 +278,7 @@ class Duel:
             yield Clause(2.5 if is_off else 1.5 if depth - few > 1 else 1, said)
         elif is_off and not needed:
             yield Clause(2.5, off_color(theirs, pool).said, theirs.name)
-        elif len(rivals) > len(needed) and not ours.is_land and (needed or not ours.colors):
+        elif len(rivals) > len(needed) and not ours.is_land and (needed or not ours.color_identity):
             colors = "one colour" if len(needed) == 1 else f"{spelled(len(needed))} colours"
             said = f"needs {colors} ({theirs.name} needs {spelled(len(rivals))})"
             yield Clause(0.7, said if needed else "fits a deck of any colours")

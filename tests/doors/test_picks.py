@@ -183,7 +183,7 @@ def test_an_unknown_card_in_a_log_is_reported_alike(ask, house, world):
 def test_a_pack_that_is_mostly_unknown_gets_no_advice_anywhere(ask, house):
     *made, last = BUNDLED.turns()[:7]
     pack = (last.pack[0], *map(str, range(999_990, 999_995)))
-    log = house.write(arena_log(BUNDLED, len(made), waiting=last._replace(pack=pack)))
+    log = house.write(arena_log(BUNDLED, made, waiting=last._replace(pack=pack)))
     answer = ask("pick_from_log", log=log)
     assert (answer["take"], answer["picks"]) == ([], [])
     assert answer["reason"] == "5 of the 6 cards in this pack are unknown"

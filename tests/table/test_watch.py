@@ -190,7 +190,11 @@ def test_a_reprint_does_not_make_a_set_that_is_not_on_hand_into_another(watch, r
     reprint = Advisor.for_set("SOS").context.catalog.find("Stock Up").arena_ids[0]
     text = pack_line(reprint, 2, 3, event="PremierDraft_OLD_20200101")
     view = watch(text, resolver=Resolver(ArenaDatabase.find), think=1).view
-    assert (view.set, view.take, view.is_working) == ("OLD", ["Stock Up"], False)
+    assert (view.set, view.take, view.is_working) == ("OLD", [], False)
+    assert (list(view.cards), view.reason) == (
+        ["Stock Up"],
+        "2 of the 3 cards in this pack are unknown",
+    )
     assert "not on hand" in view.notices[0]
     log.write_text(WHOLE)
     assert run("review", log).refused("42 of the 42 cards", "draftbot fetch ZZZ")
