@@ -1,6 +1,6 @@
 """The expected win rate against people's records: cross-validated, and as bundled on its test third."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -76,11 +76,17 @@ def coverage(
     )
 
 
-def cross_validated() -> None:
-    """The weights of the evaluator's terms are fitted to nine tenths of both sets' records."""
+def cross_validated_logits(
+    extra: Callable[[str], np.ndarray] | None = None,
+) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """With each set's wins and games. The terms' weights are fitted to nine tenths of all records."""
     parts = {code: record_terms(code) for code in RECORDED_SETS}
+    for code, (found, *_) in parts.items():
+        found.update({"extra": extra(code)} if extra else {})
     names = list(parts[RECORDED_SETS[0]][0])
-    terms = np.concatenate([np.column_stack(list(found[0].values())) for found in parts.values()])
+    terms = np.concatenate(
+        [np.column_stack([found[0][n] for n in names]) for found in parts.values()]
+    )
     wins, games, is_typical = (
         np.concatenate([found[at] for found in parts.values()]) for at in (1, 2, 3)
     )
@@ -91,16 +97,17 @@ def cross_validated() -> None:
         columns = dict(zip(names, terms[known].T, strict=True))
         weights = fit_deck(columns, wins[known], games[known], is_typical[known])
         guesses[~known] = terms[~known] @ [weights[name] for name in names]
-    for code in RECORDED_SETS:
-        own = codes == code
+    return {c: (guesses[codes == c], wins[codes == c], games[codes == c]) for c in RECORDED_SETS}
+
+
+def cross_validated() -> None:
+    found = cross_validated_logits()
+    for code, (guesses, wins, games) in found.items():
         baseline = mean_gih(code, deck_records(code)[0])
-        guessed = {
-            "mean GIH, all records": baseline,
-            "the evaluator, cross-validated": guesses[own],
-        }
-        agreement(code, guessed, (wins / games)[own])
-    own = codes == "BLB"
-    calibration("BLB, cross-validated", win_chance(guesses[own]), wins[own], games[own])
+        guessed = {"mean GIH, all records": baseline, "the evaluator, cross-validated": guesses}
+        agreement(code, guessed, wins / games)
+    guesses, wins, games = found["BLB"]
+    calibration("BLB, cross-validated", win_chance(guesses), wins, games)
 
 
 def main() -> None:

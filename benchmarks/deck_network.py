@@ -5,12 +5,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from benchmarks.measuring import fresh_home, report
+from benchmarks.deck_evaluator import cross_validated_logits
+from benchmarks.measuring import fresh_home, rank_correlation, report
 from draftbot import Advisor
 from draftbot.drafting.simulation import SimulationConfig
 from draftbot.lab.league import League
 from draftbot.lab.loop import play_league
-from tools.real_data import RECORDED_SETS, deck_records
+from tools.real_data import deck_records
 
 GAMES, EPOCHS, BATCH = 80_000, 4, 500
 
@@ -48,3 +49,15 @@ def simulated_logits(code: str) -> np.ndarray:
     network = trained(play_league(context, SimulationConfig(GAMES, 0, "learned", True)))
     logits = network(torch.from_numpy(context.counted(deck_records(code)[0]))).detach().numpy()
     return logits - logits.mean()
+
+
+def main() -> None:
+    with fresh_home():
+        for label, extra in (("without", None), ("with", simulated_logits)):
+            for code, (guesses, wins, games) in cross_validated_logits(extra).items():
+                figure = rank_correlation(guesses, wins / games)
+                report(f"{code}, cross-validated Spearman {label} the network", f"{figure:.3f}")
+
+
+if __name__ == "__main__":
+    main()

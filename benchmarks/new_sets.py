@@ -21,12 +21,14 @@ from draftbot.models.decks.model import DeckModel
 from draftbot.models.decks.training import built_pools
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.forecast.stored import forecast_for
+from draftbot.models.people.model import PeopleModel
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import PickModel, SetScorer
 from draftbot.models.picks.scoring import Outcomes, outcomes_of
 from draftbot.models.picks.training.counted import positions_in
 from draftbot.models.picks.training.run import train
+from tools.people_model import build_people_model
 from tools.pick_models import ALL_SETS, build_deck_model, training_drafts
 from tools.real_data import sample_drafts
 
@@ -64,7 +66,9 @@ def states_of(drafts: Drafts) -> Iterator[tuple[str, Drafts, Evidence]]:
         yield _AFTER_DRAFTS, tested, known.only().with_columns(**positions_in(own))
 
 
-def deck_scores(model: PickModel, decks: DeckModel, drafts: Drafts, known: Evidence) -> list[float]:
+def deck_scores(
+    model: PickModel, decks: DeckModel, people: PeopleModel, drafts: Drafts, known: Evidence
+) -> list[float]:
     """F1 on cards besides basic lands, against the cards that were in most of the drafter's games."""
     pools, names = built_pools(drafts), np.array([card.name for card in drafts.catalog])
     scorer = SetScorer(model, drafts.catalog, known)
@@ -72,7 +76,7 @@ def deck_scores(model: PickModel, decks: DeckModel, drafts: Drafts, known: Evide
     if "color pairs" not in known.groups:
         statistics = {name: figures._replace(by_colors={}) for name, figures in statistics.items()}
     forecast = forecast_for(drafts.catalog.code) if "self-play" in known.groups else None
-    builder = Builder(scorer, Evaluator(scorer, statistics, None, forecast), decks)
+    builder = Builder(scorer, Evaluator(scorer, statistics, None, forecast, people=people), decks)
     built = (builder.build([drafts.catalog.cards[at] for at in pool.cards]) for pool in pools)
     return [
         f1(
@@ -104,18 +108,19 @@ def main() -> None:
     groups = {title: (defaultdict(list), defaultdict(list)) for title in ("all", "not tuned on")}
     with fresh_home(), tempfile.TemporaryDirectory() as scratch:
         for fold in arguments.folds:
-            picks, decks = (
-                Path(arguments.keep or scratch, f"{part}-{fold}") for part in ("picks", "decks")
-            )
+            parts = "picks", "decks", "people"
+            picks, decks, people = (Path(arguments.keep or scratch, f"{p}-{fold}") for p in parts)
             if not picks.exists():
                 train(training_drafts(FOLDS[fold]), picks, ALL_SETS)
             if not decks.exists():
                 build_deck_model(decks, FOLDS[fold])
+            if not people.exists():
+                build_people_model(people, FOLDS[fold])
             model, deck_model = PickModel(picks), DeckModel(decks)
             for code in FOLDS[fold]:
                 for state, drafts, known in states_of(sample_drafts(code)):
                     found = outcomes_of(model, [drafts], evidence=known)
-                    scores = deck_scores(model, deck_model, drafts, known)
+                    scores = deck_scores(model, deck_model, PeopleModel(people), drafts, known)
                     for outcomes, f1_scores in list(groups.values())[: 2 if fold else 1]:
                         outcomes[state].append(found)
                         f1_scores[state] += scores

@@ -4,14 +4,17 @@ The sets' real win rates are inputs of the advice, so the gain shows only that t
 """
 
 import sys
+from collections import defaultdict
 from itertools import islice
 
 import numpy as np
 
 from benchmarks.measuring import fresh_home, report, with_margin
+from draftbot.advisor.advice import advise
 from draftbot.advisor.recommendation import is_basic, recommend
 from draftbot.advisor.resolver import Resolver
 from draftbot.datasets.single import every_draft
+from draftbot.drafting.limit import Limit
 from tools.real_data import data_folder
 
 SETS = ("BLB", "MKM", "OTJ", "WOE", "LCI", "MH3")
@@ -19,7 +22,8 @@ THINK_SECONDS = 0.3
 
 
 def main(drafts: int = 10) -> None:
-    agrees, gains, traps, changed = [], [], [], []
+    agrees, gains, traps, changed, outshone = [], [], [], [], []
+    levels = defaultdict(list)
     with fresh_home():
         for code in SETS:
             resolver = Resolver(lambda log: None)
@@ -32,18 +36,23 @@ def main(drafts: int = 10) -> None:
                     picks = recommend(context, pack.situation)
                     best, usual = picks[0], max(picks, key=lambda pick: pick.probability)
                     agrees.append([pick.card == choice.taken for pick in (usual, best)])
+                    figures = [pick.predicted_win_rate for pick in picks]
+                    outshone.append(max(figures) > figures[0])
+                    levels[choice.turn.pack_number, choice.turn.pick_number].append(figures[0])
                     rates = usual.gih_win_rate, best.gih_win_rate
                     if best is not usual and not is_basic(usual) and all(rates):
                         gains.append(100 * (rates[1] - rates[0]))
                     if is_trap(usual, picks):
                         traps.append(best is usual)
                     if not number and pack.can_look_ahead(context):
-                        changed.append(
-                            recommend(context, pack.situation, THINK_SECONDS)[0].card != best.card
-                        )
+                        thought = advise(context, pack, Limit(think=THINK_SECONDS)).picks[0]
+                        changed.append(thought.card != best.card)
     usual, advised = np.mean(agrees, axis=0)
     report(f"Of {len(agrees):,} picks, left for a lead", f"{len(gains) / len(agrees):.1%}")
     report("People took the likeliest card; the advised one", f"{usual:.1%}; {advised:.1%}")
+    report("Another card has a higher Deck figure", f"{sum(outshone)} of {len(outshone):,}")
+    shown = (f"{np.mean(levels[place]):.1%}" for place in ((0, 0), (1, 0), (2, 0), (2, 11)))
+    report("Mean Deck figure at P1p1, P2p1, P3p1 and P3p12", ", ".join(shown))
     report("GIH points gained where it is left", with_margin(np.array(gains)))
     report(
         "Losing rares that are the likeliest pick, still advised", f"{sum(traps)} of {len(traps)}"

@@ -1,4 +1,4 @@
-"""The builder's mana, the optimiser on sets whose results are hidden, and the workbench's speed."""
+"""The builder's mana, its gain on sets whose results are hidden, and the workbench's speed."""
 
 import json
 import statistics
@@ -18,9 +18,7 @@ from draftbot import Advisor
 from draftbot.cards.card import Card
 from draftbot.cards.lists import entries_of, resolve
 from draftbot.core.files.storage import home
-from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
-from draftbot.decks.swaps import optimized
 from draftbot.drafting.field import sealed_pools
 from draftbot.drafting.pods import PodRules
 from draftbot.models.evaluator.model import Evaluator
@@ -32,8 +30,8 @@ POOLS = 20
 
 
 def _is_stranded(evaluator: Evaluator, deck: Sequence[Card]) -> bool:
-    mana, counts = evaluator.deck_scorer.shape.mana, evaluator.counted([deck])
-    sources = mana.land_sources(counts, mana.need_colors)[0]
+    mana, counts = evaluator.shape.mana, evaluator.counted([deck])
+    sources = mana.need_lands(counts)[0]
     return bool(((counts[0] @ mana.needs > 0) & (sources == 0)).any())
 
 
@@ -51,27 +49,20 @@ def mana() -> None:
         report(f"{whose} decks with a spell that no land casts", f"{stranded} of {len(built)}")
 
 
-def optimizer() -> None:
-    gains, is_lower = {"drafted": [], "sealed": []}, []
+def hidden() -> None:
+    gains = {"drafted": [], "sealed": []}
     for code in HIDDEN_SETS:
         context = without_results(code)
-        sealed = sealed_pools(context, POOLS, seed=83)
-        pools = {
-            "drafted": [
-                [*map(context.catalog.find, log.pool)]
-                for log, _ in bots_drafts(context, POOLS, 83, PodRules(), False)
-            ],
-            "sealed": [[context.catalog.cards[at] for at in pool] for pool in sealed],
-        }
-        for kind in gains:
-            for deck in map(builder_of(context).build, pools[kind]):
-                better = optimized(context.evaluator, deck, BuildOptions())
-                before, after = mean_gih(code, [deck.main, better.main])
+        builder, sealed = builder_of(context), sealed_pools(context, POOLS, seed=83)
+        drafts = bots_drafts(context, POOLS, 83, PodRules(), False)
+        drafted = [context.places_of(map(context.catalog.find, log.pool)) for log, _ in drafts]
+        for kind, pools in (("drafted", drafted), ("sealed", list(sealed))):
+            for pool, persons in zip(pools, builder.build_all(pools), strict=True):
+                ours = builder.build([context.catalog.cards[at] for at in pool])
+                before, after = mean_gih(code, [persons.main, ours.main])
                 gains[kind].append(100 * (after - before))
-                is_lower.append(context.evaluator.difference(deck.main, better.main).value < 0)
     for kind, found in gains.items():
-        report(f"--optimize, {kind}: points of real GIH win rate", with_margin(np.array(found), 2))
-    report("--optimize lowered the prediction", f"{sum(is_lower)} of {len(is_lower)}")
+        report(f"Over a person's build, {kind}: real GIH points", with_margin(np.array(found), 2))
 
 
 def _listed(cards: dict[str, int]) -> str:
@@ -105,7 +96,7 @@ def speed() -> None:
 
 def main() -> None:
     with fresh_home():
-        for part in (mana, optimizer, speed):
+        for part in (mana, hidden, speed):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part()
 

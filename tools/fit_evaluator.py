@@ -230,7 +230,7 @@ def fit_prospects(calibration: Calibration) -> Calibration:
     drafts = [_progress(context, _drafted_pools(context.code)) for context in drafted]
     contexts = list(map(_context, _LOOKED_AHEAD_SETS))
     leads = list(map(_look_ahead_leads, contexts))
-    _, left, finals = map(np.concatenate, zip(*drafts, strict=True))
+    finals = np.concatenate([draft[2] for draft in drafts])
 
     def prospects(contexts: Sequence[SetContext], weights: dict[str, float]) -> list[Prospects]:
         tried, evaluators = replace(calibration, prospects=weights), (c.evaluator for c in contexts)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from draftbot.advisor.comparison import YOUR_DECK, OtherBuild, other_builds, rated_builds
 from draftbot.advisor.reading import Pool

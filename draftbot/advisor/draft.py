@@ -131,7 +131,7 @@ class Draft:
 
     @cached_property
     def deck(self) -> Deck:
-        """The one suggested for its pool, which rates no lower than the player's. Raises DraftbotError."""
+        """The one suggested, which rates no lower than the player's. Raises DraftbotError."""
         pool, catalog = self.known(self.log.pool), self.context.deck_cards
         played = Deck(tuple(filter(None, map(catalog.get, self.log.deck))))
         # A log may lack a pick that its deck shows.

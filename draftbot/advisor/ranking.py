@@ -80,12 +80,9 @@ class Figures(NamedTuple):
     probabilities: Doubles
     base: float
     """The win rate of the final deck if this pick is wasted."""
-    prospects: Doubles
-    """See `Evaluator.gains`."""
     gains: Doubles
-    """What each adds once people's choice is counted. The advice is the card with the most."""
+    """What each card adds to that. The advice is the card with the most."""
     scores: Scores
-    held: Floats
 
 
 def figures_of(context: SetContext, situation: Situation) -> Figures:
@@ -117,11 +114,11 @@ def figures_of(context: SetContext, situation: Situation) -> Figures:
         # At the last pick there is nothing left to guess.
         deck = builder_of(context).build([*pool, best])
         base = evaluator.estimate(deck.main).value - gains.max()
-    return Figures(places, chances, base, prospects, gains, scores, held[0])
+    return Figures(places, chances, base, gains, scores)
 
 
 def rank(context: SetContext, situation: Situation, figures: Figures | None = None) -> list[Pick]:
-    places, chances, base, _, gains, scores, held = figures or figures_of(context, situation)
+    places, chances, base, gains, scores = figures or figures_of(context, situation)
     scorer, copies = context.scorer, Counter(card.name for card in situation.pack)
     fit = scores.logits[0, places] - scorer.first_pick_logits[places]
     knows_maindeck = context.model.manifest.training.get("learned_maindeck")

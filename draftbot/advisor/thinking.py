@@ -45,15 +45,14 @@ def think(
 
 def with_outlook(picks: Sequence[Pick], names: Sequence[str], outlook: Outlook) -> list[Pick]:
     """`names` are in the outlook's order."""
-    refined = []
-    for pick in picks:
+
+    def refined(pick: Pick) -> Pick:
         at, rate = names.index(pick.card), pick.predicted_win_rate
         pick = replace(pick, comes_back=float(outlook.comes_back[at]))
-        if outlook.is_tried[at]:
-            error, margin = float(outlook.errors[at]), float(outlook.margins[at])
-            interval = rate - error, rate + error
-            pick = replace(
-                pick, interval=interval, lead_margin=margin, imagined_drafts=outlook.drafts
-            )
-        refined.append(pick)
-    return refined
+        if not outlook.is_tried[at]:
+            return pick
+        error, margin = float(outlook.errors[at]), float(outlook.margins[at])
+        interval = rate - error, rate + error
+        return replace(pick, interval=interval, lead_margin=margin, imagined_drafts=outlook.drafts)
+
+    return [*map(refined, picks)]

@@ -10,7 +10,7 @@ from draftbot.core.arrays import Doubles, Indices
 from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.deck import Deck
 from draftbot.decks.proposals import Proposer
-from draftbot.decks.search import Rules, Workbench
+from draftbot.decks.search import LEAST_GAIN, Rules, Workbench
 from draftbot.models.context import SetContext, once_per_set
 from draftbot.models.decks.model import DeckModel
 from draftbot.models.evaluator.model import Evaluator
@@ -42,18 +42,33 @@ class Builder:
             # What a plain build finds, a narrower request must find too.
             ends = np.vstack([ends, self._search(bench, BuildOptions().allowed(pool))])
         ends = np.vstack([ends, *given])
-        best = bench.deck(bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])[0])
-        others = {}
-        if plain := self._plain(bench, allowed, best, options, ends):
-            others[plain.colors] = plain
-            simple = bench.counts(plain.main)
-            scores = bench.scores(np.array([simple, *given]), rules)
-            is_tie = self._evaluator.difference(plain.main, best.main).verdict != "better"
-            if is_tie and scores.argmax() == 0 and not rules.faults(simple[None]).any():
-                best, others = plain, {best.colors: best}
+        floor = bench.scores(np.array(given), rules).max() if given else -np.inf
+        tied: dict[str, Deck] = {}
+        while True:
+            start = ends[[bench.scores(ends, rules).argmax()]]
+            # Once a splash has given way, a free climb would only bring it back.
+            own = replace(options, colors=bench.deck(start[0]).colors) if tied else options
+            best = bench.deck(bench.climbed(start, [bench.rules(own)])[0])
+            plain = self._plain(bench, allowed, best, options, ends)
+            if not (plain and self._will_do(bench, rules, plain, best, floor)):
+                break
+            tied[best.colors] = best
+            is_left = [bench.deck(counts).colors not in tied for counts in ends]
+            ends = np.vstack([ends[is_left], bench.counts(plain.main)])
+        others = ({plain.colors: plain} if plain else {}) | tied
         others |= _other_colors(bench, ends, rules, [best.colors, *others])
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
+
+    def _will_do(
+        self, bench: Workbench, rules: Rules, plain: Deck, deck: Deck, floor: float
+    ) -> bool:
+        """Whether a plain build is as asked, and too close to call beside the deck with a splash."""
+        counts = bench.counts(plain.main)[None]
+        is_allowed = (
+            not rules.faults(counts).any() and bench.scores(counts, rules)[0] >= floor - LEAST_GAIN
+        )
+        return is_allowed and self._evaluator.difference(plain.main, deck.main).verdict != "better"
 
     def plain_build(self, deck: Deck) -> Deck | None:
         """The best of its pool in its main colours alone, if it has a splash and can do without."""

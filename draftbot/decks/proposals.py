@@ -1,4 +1,4 @@
-"""The builds that a person might make of a pool: bots play the first, and the builder starts from all."""
+"""The builds that a person might make of a pool. Bots play the first; the builder improves on all."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -202,7 +202,9 @@ class Proposer:
     def _splashes(self, pool: Indices, chances: Floats, main: str) -> list[_Plan]:
         """The pair with the best cards of one more colour, the most promising colour first."""
         plain, strengths = self._plan(pool, chances, main), self._strengths
-        wanted = pool[(self._splashable(main) & ~self._castable(main) & (strengths > 0))[pool]]
+        wanted = pool[
+            (self._splashable(main) & ~self._castable(main))[pool] & (strengths[pool] > 0)
+        ]
         wanted = wanted[np.argsort(-strengths[wanted], kind="stable")]
         by_color = {c: wanted[self._castable(main, c)[wanted]][:_SPLASH_SIZE] for c in COLORS}
         return [

@@ -67,18 +67,15 @@ def test_a_pack_that_was_passed_is_met_again(bundled):
 @pytest.mark.parametrize(("real_rate", "is_chosen"), [(0.5, False), (0.7, True)])
 def test_the_usual_pick_is_left_only_on_clear_evidence(context, real_rate, is_chosen):
     catalog = context.catalog
-    usual, other = pack = context.evaluator.places_of(
-        map(catalog.find, ("Mossy Scout", "Mossy Heron"))
-    )
+    pack = context.evaluator.places_of(map(catalog.find, ("Mossy Scout", "Mossy Heron")))
     rates = {card.name: CardStatistics(0.5, 50_000) for card in catalog}
     rates["Mossy Heron"] = CardStatistics(real_rate, 50_000)
     evaluator = Evaluator(context.scorer, rates, None)
     look_ahead = LookAhead(rollout(context), quick_picker_of(context), evaluator)
-    chances = np.zeros(len(catalog), np.float32)
-    chances[[usual, other]] = 0.8, 0.2
+    chances = np.array([0.8, 0.2])
     outlook = look_ahead.outlook(Moment(pack, pack.repeat(6)), chances, 400, seed=0)
-    assert outlook.drafts == 400
-    assert (outlook.candidates[outlook.choice] == other) == is_chosen
+    assert outlook.drafts * outlook.is_tried.sum() == 400
+    assert outlook.gains.argmax() == is_chosen
 
 
 def test_card_values_are_recovered_from_games(context):

@@ -9,9 +9,7 @@ from draftbot import Advisor
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
 from draftbot.decks.assessment import assess
-from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
-from draftbot.decks.swaps import optimized
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator import training
 from draftbot.models.evaluator.card_values import CardValues
@@ -155,23 +153,24 @@ def test_a_deck_of_41_cards_is_told_what_to_drop(context, cards):
     assert (best["out"], best["in"]) == ("Quiet Miller", None)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_optimising_never_lowers_the_estimate(context, cards, seed):
-    random = np.random.default_rng(seed)
-    evaluator = with_rates(
-        context, **{name: CardStatistics(random.normal(0.55, 0.04), 9000) for name in NAMES}
-    )
-    built = builder_of(context).build(cards(random.choice(NAMES[:-1], 70).tolist()))
-    best = optimized(evaluator, built)
-    assert len(best.main) == 40
-    assert Counter(c for c in (*best.main, *best.spare) if not c.is_basic_land) == Counter(
-        c for c in (*built.main, *built.spare) if not c.is_basic_land
-    )
-    assert all(
-        evaluator.difference(best.main, other.main).value <= 0
-        for other in best.alternatives.values()
-    )
-    assert evaluator.difference(built.main, best.main).value > 0
+def test_the_results_of_a_card_that_people_shun_are_doubted(context, cards):
+    def gain(games):
+        evaluator = with_rates(context, Mossy_Charm=CardStatistics(0.6, games))
+        without = DECK - Counter({"Mossy Charm": 2}) + Counter({"Mossy Scout": 2})
+        return evaluator.difference(cards(without), cards(DECK))
+
+    played, shunned = gain(50_000), gain(5000)
+    assert shunned.value < played.value - 0.01
+    assert shunned.error > played.error
+
+
+def test_a_card_that_wins_from_the_opening_hand_is_worth_more(context, cards):
+    def rate(opening_hand):
+        rows = {name: CardStatistics(0.55, 50_000, opening_hand_win_rate=0.55) for name in NAMES}
+        rows["Mossy Heron"] = rows["Mossy Heron"]._replace(opening_hand_win_rate=opening_hand)
+        return Evaluator(context.scorer, rows).estimate(cards(DECK)).value
+
+    assert rate(0.59) > rate(0.55) > rate(0.51)
 
 
 def test_a_pool_gains_from_a_strong_card_only_if_it_can_be_played(context, cards):

@@ -1,49 +1,69 @@
-from dataclasses import replace
+from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from draftbot import Advisor
-from draftbot.advisor.ranking import rank
-from draftbot.drafting.choice import choose
+from draftbot.advisor.ranking import Situation
+from draftbot.advisor.recommendation import Options
+from draftbot.models.evaluator.picks import believed_gains
+from draftbot.models.picks.model import Scores
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
+from tests.invented import NAMES
 from tests.table.arena import OPENING, append, until
 from tests.table.results import store_results
 from tests.table.test_watch import pack_line
 
-RIVALS = st.lists(
-    st.tuples(st.floats(0, 0.5), st.floats(-0.03, 0.03), st.floats(0, 0.02)), max_size=5
+CARDS = st.lists(
+    st.tuples(st.floats(0, 0.05), st.floats(0, 0.05), st.floats(0, 1)), min_size=1, max_size=8
 )
+PACKS = st.lists(st.sampled_from(NAMES), min_size=3, max_size=9)
+POOLS = st.lists(st.sampled_from(NAMES[:-1]), max_size=38)
 
 
-@given(RIVALS)
-def test_the_usual_pick_is_left_only_for_a_lead_outside_its_margin(rivals):
-    probabilities, leads, margins = zip((0.5, 0, 0), *rivals, strict=True)
-    at = choose(probabilities, leads, margins)
-    assert at == 0 or leads[at] > margins[at]
+def believed(*cards):
+    real, supposed, chances = np.array(cards).T
+    return believed_gains(np.array([real, supposed]), chances, 0 * chances)
 
 
-def test_a_card_that_few_take_needs_a_larger_lead():
-    assert [choose([0.5, rival], [0, 0.005], [0, 0.003]) for rival in (0.3, 0.001)] == [1, 0]
+@pytest.fixture
+def advisor(card_file):
+    store_results()
+    return Advisor.for_set("ZZZ", cards=card_file)
+
+
+@given(CARDS)
+def test_passing_a_card_costs_no_more_than_the_best_card_adds(cards):
+    gains = believed(*cards)
+    assert gains.min() >= 0
+    assert gains.max() <= max(*(real for real, _, _ in cards), 0.0002) + 1e-12
+
+
+def test_a_card_that_few_take_needs_better_results():
+    usual = (0.01, 0.01, 0.5)
+    assert [believed(usual, (0.02, 0.01, few)).argmax() for few in (0.3, 0.01)] == [1, 0]
 
 
 @pytest.mark.parametrize("think", [0, 0.1])
-def test_a_rare_that_loses_is_not_advised_however_many_take_it(monkeypatch, card_file, think):
-    store_results()
-    advisor = Advisor.for_set("ZZZ", cards=card_file)
-    chances = {"Misty Colossus": 0.94, "Misty Heron": 0.06}
-    monkeypatch.setattr(
-        "draftbot.advisor.recommendation.rank",
-        lambda *lists: sorted(
-            (replace(pick, probability=chances[pick.card]) for pick in rank(*lists)),
-            key=lambda pick: -pick.probability,
-        ),
-    )
+def test_a_rare_that_loses_is_not_advised_however_many_take_it(monkeypatch, advisor, think):
+    chances = np.full((1, len(advisor.context.catalog)), 1e-9)
+    chances[0, [NAMES.index("Misty Colossus"), NAMES.index("Misty Heron")]] = 0.94, 0.06
+    monkeypatch.setattr(Scores, "probabilities", chances)
     best, usual = advisor.pick(["Misty Colossus", "Misty Heron"], ["Misty Pup"] * 12, think=think)
-    assert (best.card, usual.card) == ("Misty Heron", "Misty Colossus")
-    assert best.predicted_win_rate - usual.predicted_win_rate > best.lead_margin
+    assert (best.card, usual.card, usual.probability) == ("Misty Heron", "Misty Colossus", 0.94)
+    assert best.predicted_win_rate > usual.predicted_win_rate
+
+
+@given(PACKS, POOLS, st.sampled_from([1, 2]))
+def test_no_card_has_a_higher_deck_figure_than_an_advised_one(advisor, pack, pool, take):
+    find = advisor.context.catalog.find
+    options = Options(advisor.context, Situation([*map(find, pack)], [*map(find, pool)]), take)
+    rates = {pick.card: pick.predicted_win_rate for pick in options.rankings()[0]}
+    assert {rates[name] for name in options.best} == {max(rates.values())}
+    assert options.gain(options.best) >= max(map(options.gain, combinations(pack, take))) - 1e-12
 
 
 def test_a_basic_land_is_never_advised_over_another_card(card_file, watch):

@@ -18,7 +18,7 @@ _CUT_OFFS = np.linspace(-0.16, 0.06, 12)
 # In log odds, as the evaluator finds them in built decks: a splashed spell, and a land of both colours.
 _SPLASH_COST, _LAND_VALUE = 0.08, 0.035
 # Most splashes are passed over, since a deck has room for one colour's at most.
-_SPLASHED, _SPLASHED_IF_GOLD = 0.35, 0.75
+_SPLASHED, _SPLASHED_IF_GOLD = 0.27, 0.75
 
 
 class Prospects:

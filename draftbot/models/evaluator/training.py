@@ -14,8 +14,8 @@ _CARD_SPREAD = 0.06
 # Where each of a deck's weights is drawn to, and how firmly. The records cover only two sets, and
 # few of their decks are badly built. A card is drawn in 40% of games and a point is 0.04 in log
 # odds, which gives the first two. People are torn between a 17th land and a 24th spell, which is
-# about 0.04 worse than a usual one. Records compare the decks of different pools, and cannot show the worth
-# of people's choice within one: its weight is held near the least that keeps builds like theirs.
+# about 0.04 worse than a usual one. Records compare the decks of different pools, and cannot show
+# the worth of people's choice within one, so its weight is held where builds stay close to theirs.
 _DECK_PRIORS = {
     "cards": (1.6, 0.3),
     "people": (0.022, 0.003),
@@ -101,6 +101,6 @@ def fit_deck(
     terms: Mapping[str, Doubles], wins: Doubles, games: Doubles, is_typical: Doubles
 ) -> dict[str, float]:
     """From people's records. Those that were sampled by their result have a base rate of their own."""
-    means, spreads = np.array([*(_DECK_PRIORS[name] for name in terms), (0, 10)]).T
+    means, spreads = np.array([*(_DECK_PRIORS.get(name, (0, 1)) for name in terms), (0, 10)]).T
     rows = np.column_stack([*terms.values(), 1 - is_typical])
     return _named(list(terms), _logistic_regression(rows, wins, games, means, spreads))

@@ -142,9 +142,9 @@ def train_people_model(sets: Sequence[ChoiceSet], names: InputNames, out: Path, 
     example = tuple(sets[0].batch(np.random.default_rng(0), 1)[:-2])
     fields = [*CardArrays._fields, *DeckArrays._fields]
     axes = {
-        **dict.fromkeys(CardArrays._fields, {1: "card"}),
-        **dict.fromkeys(("wants", "gives"), {1: "card", 2: "theme"}),
-        **dict.fromkeys(("pairs", "totals"), {1: "deck"}),
+        **{name: {1: "card"} for name in CardArrays._fields},
+        **{name: {1: "card", 2: "theme"} for name in ("wants", "gives")},
+        **{name: {1: "deck"} for name in ("pairs", "totals")},
         "decks": {1: "deck", 2: "card"},
         "fits": {1: "deck", 3: "card"},
     }
