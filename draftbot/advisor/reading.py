@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from draftbot.advisor.advice import Pack
-from draftbot.advisor.draft import Draft, notices_about
+from draftbot.advisor.draft import Draft, names_in, notices_about
 from draftbot.advisor.ranking import Situation
 from draftbot.advisor.resolver import Resolver
 from draftbot.cards.card import Card
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 Given = Sequence[Entry] | LoggedDraft
 
 MOST_PICKS_A_TURN = 4
+_MOST_NAMES_IN_A_DRAFT = 3000
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,11 @@ def read_pack(
 
 def read_draft(resolver: Resolver, logged: LoggedDraft, code: str | None = None) -> Draft:
     """Raises DraftbotError if it shows no card, or too few that are known."""
+    if (names := len({*names_in(logged)})) > _MOST_NAMES_IN_A_DRAFT:
+        raise FormatError(
+            f"the draft shows {names:,} different cards, where the limit is "
+            f"{_MOST_NAMES_IN_A_DRAFT:,}."
+        )
     draft = resolver.draft(logged, code or resolver.code)
     draft.check()
     for notice in draft.notices():

@@ -14,14 +14,15 @@ from draftbot.advisor.draft import Draft, names_in, renamed
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.languages import HOW_TO_GET_ENGLISH
-from draftbot.cards.lists import HOW_TO_SEPARATE, Entry
+from draftbot.cards.lists import Entry
+from draftbot.cards.lists.commas import check_unknown, parts_of
 from draftbot.cards.lookup import CardDatabase
 from draftbot.cards.mana import BASIC_LANDS, COLORS
 from draftbot.cards.names import SHORTEST_PART, name_key
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import NO_SET, is_arena_cube
 from draftbot.cards.store import MIXED
-from draftbot.core.errors import UnknownCardError, UnknownSetError
+from draftbot.core.errors import UnknownSetError
 from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
@@ -178,14 +179,34 @@ class Resolver:
         self, entries: Sequence[Entry], code: str | None = None, within: SetContext | None = None
     ) -> SetContext:
         """With whatever these names need besides the set's table, or besides `within`."""
-        context = within or self.context(code or self.code or self._set_of(entries))
+        if not (within or code or self.code):
+            check_unknown(entries, self._is_card)
+        context = within or self.context(code or self.code or self._set_of(self._parts(entries)))
         spec, cards = context.spec, context.deck_cards
         has = cards.get if spec.is_whole_set else cards.own
         missing = [entry for entry in entries if not has(entry.name)]
+        check_unknown(missing, self._is_card)
+        missing = [entry for entry in self._parts(missing) if not has(entry.name)]
         find = self._shown_in_logs if spec.is_whole_set else self._from_anywhere
         found = (card for card in find(missing, context) if card != cards.own(card.name))
         new = Catalog(spec.code, found).cards
         return context_of(replace(spec, added=(*spec.added, *new))) if new else context
+
+    def _is_card(self, name: str) -> bool:
+        return self.knows(name) or bool(self.lookup.printings([name]))
+
+    def _parts(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The names that lines with commas may hold. The matcher decides, once the set is known."""
+
+        def fits(name: str) -> bool:
+            return self.knows(name) or bool(self.lookup.keys_with(name_key(name)))
+
+        parts: list[Entry] = []
+        for entry in entries:
+            is_one = "," not in entry.name or entry.is_foreign or fits(entry.name)
+            found = [entry] if is_one else parts_of(entry, fits)
+            parts += found if is_one or any(fits(part.name) for part in found) else [entry]
+        return parts
 
     def context_for_pool(
         self, entries: Sequence[Entry], code: str | None = None, within: SetContext | None = None
@@ -195,7 +216,7 @@ class Resolver:
         An open set is only the cards that were seen, so there the packs' cards count too.
         """
         context = self.context_for(entries, code, within)
-        names = {card.name for entry in entries if (card := context.catalog.get(entry.name))}
+        names = {card.name for e in self._parts(entries) if (card := context.catalog.get(e.name))}
         names -= {*BASIC_LANDS.values()}
         if len(names) >= _FEWEST_TO_TELL_A_POOL:
             for draft in self._drafts_of(context.code):
@@ -280,8 +301,6 @@ class Resolver:
         codes = [code for code in codes if code in self._model_sets] or codes
         if not codes and len(self._model_sets) == 1:
             return self._model_sets[0]
-        if not codes and sum(map(self.knows, names[0].split(","))) > 1:
-            raise UnknownCardError(f'"{names[0]}" is several cards. {HOW_TO_SEPARATE}')
         if not codes:
             unknown = next((n for n in names if not self.lookup.printings([n])), names[0])
             raise UnknownSetError(

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from draftbot.cards.card import Card, Face
 from draftbot.cards.lists import Entry, entries_of, parse_list
 from draftbot.cards.lists.boards import Board
-from draftbot.cards.lists.entries import read_each
+from draftbot.cards.lists.entries import check_length
 from draftbot.cards.lists.formats import draftmancer, forge, in_the_pool, note_left_out, unfenced
-from draftbot.cards.lists.formats.spreadsheet import has_name_column, row_entry
+from draftbot.cards.lists.formats.spreadsheet import has_name_column, row_entries
 from draftbot.cards.mana import assumed_cost, in_color_order
 from draftbot.cards.names import name_key
 from draftbot.core.errors import FormatError
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _LARGEST_FILE_MB = 64
 _LARGEST_PACK = 100
+_MOST_NAMES = 10_000
 _HIGHEST_MANA_VALUE = 20
 _COLOR_WORDS = {"WHITE": "W", "BLUE": "U", "BLACK": "B", "RED": "R", "GREEN": "G"}
 _RARITIES = ("common", "uncommon", "rare", "mythic")
@@ -63,16 +64,22 @@ def read_cube(path: Path) -> CubeList:
         sheet := find_sheet(text, source, has_name_column)
     ):
         rows = list(sheet.rows)
-        entries = read_each(rows, lambda row: [row_entry(row, sheet.header)])
+        entries = row_entries(sheet.header, rows, source)
         cube = CubeList([*map(_listed, entries, rows)])
     else:
         cube = CubeList([*map(Listed, parse_list(text, source))])
     if not (cards := _main_board(cube.cards, source)):
         raise FormatError(f"{source}: lists no cards.")
+    if (names := len({card.entry.name for card in cards})) > _MOST_NAMES:
+        raise FormatError(
+            f"{source}: {names:,} different cards, where the limit is {_MOST_NAMES:,}."
+        )
     return cube._replace(cards=cards)
 
 
 def _main_board(cards: list[Listed], source: str) -> list[Listed]:
+    for card in cards:
+        check_length(card.entry.name, card.entry.place)
     entries = in_the_pool([card.entry for card in cards], source)
     if spare := [entry for entry in entries if entry.board in (Board.SIDE, Board.COMPANION)]:
         note_left_out(spare, source, "on the sideboard")

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from typing import BinaryIO
 
 from rich.console import Console
@@ -20,6 +21,7 @@ _HOME, _REST_OF_LINE, _REST_OF_SCREEN = "\x1b[H", "\x1b[K", "\x1b[J"
 _ROOM_FOR_LEGEND = 31
 # On Windows, Ctrl-C does not end a wait that has no limit.
 _LONGEST_WAIT = 0.5
+_SECONDS_WITHIN_A_PASTE = 0.1
 
 
 def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
@@ -70,12 +72,16 @@ def _redraw(console: Console, view: TableView) -> None:
 
 
 def _read_typed_packs(live: LiveDraft, keyboard: BinaryIO) -> None:
+    """Lines that come at once were pasted, and are one pack. A later line replaces it."""
+    pack, ready = b"", time.monotonic()
     try:
         with keyboard:
             for line in filter(bytes.strip, keyboard):
+                pack = pack + line if time.monotonic() - ready < _SECONDS_WITHIN_A_PASTE else line
                 try:
-                    live.type_pack(line.decode(errors="replace"))
+                    live.type_pack(pack.decode(errors="replace"))
                 except DraftbotError as error:
                     complain(f"Error: {as_text(error.message)}")
+                ready = time.monotonic()
     except OSError:
         return  # A background job may not read the terminal.

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import CutOffError, Member, TooLargeError, members
 from draftbot.core.files.recovery import warn_of_rebuilding
@@ -20,7 +22,7 @@ from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, wr
 log = logging.getLogger(__name__)
 
 _RECEIPT = "import-receipt"
-_RECEIPT_VERSION = 2
+_RECEIPT_VERSION = 3
 _TALLIES = ("bad_rows", "bad_files", "remarks")
 
 
@@ -141,18 +143,26 @@ def recall(digest: str, name: str) -> Imported | None:
             receipt = read_document(path, _RECEIPT, _RECEIPT_VERSION)
             paths = [table_path(digest).with_name(table) for table in receipt["tables"]]
             # Version 1 took an Arena log's set from its event's name, and lost some of its dates.
-            is_outdated = receipt["version"] == 1 and table_path(f"{digest}-logs") in paths
-            if is_outdated or not all(map(Path.exists, paths)):
+            # Up to 2, printings stayed in names, and pick-two dumps gave pools of half size.
+            is_old = receipt["version"] < 3
+            if (is_old and table_path(f"{digest}-logs") in paths) or not all(
+                map(Path.exists, paths)
+            ):
                 return None
             imported = Imported()
             for tally in _TALLIES:
                 getattr(imported, tally).extend(Skipped(*receipt[tally]), f"{name}: ")
             for reading in paths:
                 imported.tables.append(open_table(reading, Path(name)))
-            return imported
+            return None if is_old and any(map(_has_second_picks, imported.tables)) else imported
     except FormatError:
         warn_of_rebuilding(reading)
         return None
+
+
+def _has_second_picks(table: StoredTable) -> bool:
+    rows = pl.scan_parquet(table.path, glob=False)
+    return table.kind == PICKS and bool(rows.select(pl.col("take").max()).collect().item())
 
 
 def digest_of_table(path: Path) -> str:

@@ -29,9 +29,14 @@ FORMATS = [cast(LogFormat, import_module(f"draftbot.datasets.formats.{name}")) f
 
 def is_seventeen_lands(member: Member) -> bool:
     lines = ("" if "{" in line else line for line in member.opening.splitlines())
-    return bool(
-        find_header(lines, lambda keys: any(key.startswith(_COUNT_COLUMNS) for key in keys))
-    )
+    return bool(find_header(lines, _is_dump_header))
+
+
+def _is_dump_header(keys: list[str]) -> bool:
+    """A table with a row for each card may have columns such as `opening_hand_win_rate`."""
+    is_by_card = not {"name", "card", "card_name", "opening_hand_win_rate"}.isdisjoint(keys)
+    has_counts = any(key.startswith(_COUNT_COLUMNS) for key in keys) and sum(map(bool, keys)) > 1
+    return has_counts and ("draft_id" in keys or not is_by_card)
 
 
 def format_of(member: Member) -> LogFormat | None:

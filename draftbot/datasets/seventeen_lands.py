@@ -14,9 +14,11 @@ from draftbot.cards.names import name_key
 from draftbot.core.arrays import Indices
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import Member, members
+from draftbot.core.words import counted
 from draftbot.datasets import tables
 from draftbot.datasets.cells import Calendar, as_flag, as_number
 from draftbot.datasets.logged import LARGEST_PACK, LARGEST_POOL, LoggedDraft, Turn
+from draftbot.datasets.pick_two import SecondPicks
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.wide_csv import Block, WideCsv
 
@@ -139,6 +141,7 @@ class Dump:
         """Rows of the pick table, in batches. Without `pools`, every pool is left empty."""
         self.file.require(["draft_id", "pack_number", "pick_number", "pick"], "17Lands draft file")
         self.require_counts(_PACK, _POOL)
+        seconds = SecondPicks()
         for block in self.file.blocks():
             fields = self._standard_fields(block.fields)
             pack, pool = self._cards(block, _PACK), self._cards(block, _POOL if pools else "")
@@ -163,7 +166,15 @@ class Dump:
 
             # The column strays into other events' files, where it is not a pick.
             is_pick_two = fields["event"].fill_null("two").str.contains("(?i)two|2")
-            takes_two = usable & (is_pick_two & fields["pick_2"].is_not_null()).to_numpy()
+            has_second = (is_pick_two & fields["pick_2"].is_not_null()).to_numpy()
+            if pools and (seconds or has_second.any()):
+                # The cards of a row that is of no use as a pick still join the pool.
+                turns = fields.with_columns(
+                    second=pl.when(pl.Series(second >= 0)).then(self._named(second.clip(0))),
+                    held=np.bincount(pool[0], minlength=len(fields)),
+                )
+                seconds.note(turns.filter(is_pick_two & pl.Series(numbered)))
+            takes_two = usable & has_second
             if takes_two.any():
                 pack = np.delete(pack, first_at[first_at >= 0], axis=1)
                 pool = np.concatenate([pool, [np.arange(len(first)), first]], axis=1)
@@ -174,7 +185,22 @@ class Dump:
                 rows.vstack(
                     self._pick_rows(fields, takes_two, second, pack, pool, take=1), in_place=True
                 )
-            yield rows
+            if seconds:
+                seconds.hold(rows)
+            else:
+                yield rows
+        if seconds:
+            yield from self._with_whole_pools(seconds)
+
+    def _with_whole_pools(self, seconds: SecondPicks) -> Iterator[pl.DataFrame]:
+        for rows in seconds.completed():
+            fits = rows["pool"].list.len() <= LARGEST_POOL
+            yield rows.filter(self._check(rows, fits, f"a pool of over {LARGEST_POOL:,} cards"))
+        if seconds.partial_drafts:
+            log.warning(
+                "%s: in %s the file lacks a turn's second pick, so later pools are without it.",
+                *(self.file.name, counted(seconds.partial_drafts, "draft")),
+            )
 
     def games(self) -> Iterator[pl.DataFrame]:
         self.file.require(["draft_id", "won"], "17Lands game file")

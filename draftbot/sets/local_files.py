@@ -90,10 +90,9 @@ def _kind_of(path: Path) -> str:
             raise member
         if member is None or member.opening.lstrip().startswith(("[", "{")):
             return "cards"
-        if is_seventeen_lands(member):
-            return "dump"
-        is_table = find_header(member.opening.splitlines(), is_statistics_header)
-        return "statistics" if is_table else "cards"
+        if find_header(member.opening.splitlines(), is_statistics_header):
+            return "statistics"
+        return "dump" if is_seventeen_lands(member) else "cards"
 
 
 def _cards_in(paths: Sequence[Path], code: str) -> list[Card]:

@@ -85,3 +85,73 @@ def test_a_mangled_list_gives_entries_or_our_error(text, at, noise):
     except FormatError:
         entries = []
     assert all(entry.copies >= 0 for entry in entries)
+
+
+def names_in(text, catalog):
+    return [card.name for card in resolve(entries_of(text, "pack"), catalog)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 Misty Heron (ZZZ) 28 F",
+        "1 Misty Heron (ZZZ) 28a E",
+        "Misty Heron (Showcase)",
+        "1 Misty Heron (Borderless) (Galaxy Foil) (ZZZ) 380",
+        "1 Misty Heron (ZZZ) 380 (Extended Art)",
+        "Misty Heron (0280) - Full Art",
+        "Quantity,Name\n1,Misty Heron (Retro Frame)",
+        "Quantity,Name,Simple Name\n1,Misty Heron (Moonlit),Misty Heron",
+        ["Misty Heron (Showcase)"],
+    ],
+)
+def test_a_finish_or_a_frame_is_no_part_of_a_name(catalog, caplog, text):
+    assert (names_in(text, catalog), caplog.text) == (["Misty Heron"], "")
+
+
+def test_other_brackets_stay_in_a_name():
+    assert entries_of("Tin Cat (Not the Other One)")[0].name == "Tin Cat (Not the Other One)"
+
+
+@pytest.mark.parametrize("text", ["2 Forests", "forests x2", "Name,Qty\nFORESTS,2", {"Forests": 2}])
+def test_basic_lands_may_be_plural(catalog, text):
+    assert names_in(text, catalog) == ["Forest"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Misty Heron, Misty Heron, {AUNT}, Mossy Pup",
+        f"2 Misty Heron,{AUNT},Mossy Pup,",
+        f"Misty Heron x2, {AUNT}\r\nMossy Pup",
+        f"Misty Heron,\rMisty Heron,\r{AUNT}, Mossy Pup",
+        f'"Misty Heron", "Misty Heron", "{AUNT}", "Mossy Pup"',
+        f"2 Misty Heron (ZZZ) 1, {AUNT} (ZZZ) 2 F; Mossy Pup",
+        f"2 misty h, {AUNT}, mossy p",
+        "2 misty her, zorba, the tink, mossy p",
+    ],
+)
+def test_commas_part_names_but_not_a_name(catalog, text):
+    assert names_in(text, catalog) == ["Misty Heron", "Misty Heron", AUNT, "Mossy Pup"]
+
+
+def test_a_whole_pack_fits_on_a_line(catalog):
+    assert names_in(", ".join(NAMES[:30]), catalog) == list(NAMES[:30])
+
+
+@pytest.mark.parametrize(
+    ("text", "blamed"),
+    [
+        ("Misty Heron, Mossy Pupp, Murky Scout", "Mossy Pupp"),
+        ("Zörba, the Tinker's Ant", "Zörba, the Tinker's Ant"),
+        ("Zörba, Aunt", "Zörba, Aunt"),
+    ],
+)
+def test_a_bad_name_among_commas_is_refused(catalog, text, blamed):
+    with pytest.raises(UnknownCardError, match=f'^pack: no card "{blamed}"'):
+        names_in(text, catalog)
+
+
+def test_commas_do_not_get_round_a_limit(catalog):
+    with pytest.raises(FormatError, match="500 cards, where the limit"):
+        names_in("250 Misty Heron, 250 Mossy Pup", catalog)

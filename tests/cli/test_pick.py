@@ -96,8 +96,8 @@ def test_a_pack_may_lack_quotes_have_commas_or_be_a_file(
 def test_a_wrong_name_is_explained(run):
     first, second, *_ = (name for name in some_cards("DSK") if "," not in name)
     stranger = next(name for name in some_cards("TDM") if bundled_sets_with(name) == ["TDM"])
-    assert run("build", f"{first}, {second}").refused('Separate names with ";"')
-    assert run("pick", first, "--pool", f"{first}, {second}").refused('Separate names with ";"')
+    assert run("build", f"{first}, {second}") == run("build", f"{first}; {second}")
+    assert run("pick", first, "--pool", f"{first}, zzz, {second}").refused('no card "zzz"')
     assert run("pick", first, second, stranger).refused("a card of TDM")
     assert run("pick", first, "zzz").refused("No name is like it")
     assert run("pick", first, "--set", "Some Long Name").refused("its code")
@@ -124,3 +124,20 @@ def test_pick_imports_nothing_heavy():
     loaded = set(subprocess.run(command, check=True, capture_output=True, text=True).stdout.split())
     assert "onnxruntime" in loaded
     assert loaded.isdisjoint({"torch", "polars", "pandas", "pyarrow", "requests", "numba"})
+
+
+@pytest.mark.parametrize("options", [(), ("--set", "DSK"), ("--set", "CUSTOM")])
+def test_thousands_of_unknown_names_are_refused_unsearched(run, tmp_path, monkeypatch, options):
+    monkeypatch.delattr("draftbot.cards.catalog.Catalog.fitting")
+    monkeypatch.delattr("draftbot.cards.catalog.Catalog.near")
+    (pool := tmp_path / "pool.txt").write_text("".join(f"Qq{n}x\n" for n in range(15_000)), "utf-8")
+    assert run("build", pool, *options).refused("over 300 names", "Qq0x")
+
+
+def test_a_cube_or_a_log_of_too_many_names_is_refused(run, tmp_path):
+    names = [f"Qq{n}x\n" for n in range(15_000)]
+    (cube := tmp_path / "cube.txt").write_text("".join(names), "utf-8")
+    assert run("fetch", "attic", "--list", cube).refused("15,000 different cards", "10,000")
+    packs = (f"Pack 1 pick {n + 1}:\n--> {''.join(names[n::160])}" for n in range(50))
+    (log := tmp_path / "log.txt").write_text("".join(packs), "utf-8")
+    assert run("build", log).refused("different cards, where the limit is 3,000")

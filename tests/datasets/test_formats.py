@@ -146,3 +146,23 @@ def test_picks_under_a_damaged_header_join_no_other_draft():
 def test_a_file_that_cannot_be_used_says_why(content, message):
     with pytest.raises(FormatError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("printing", [" (ZZZ) 96", " (plst) 2XM-12★", " (ZZZ)", " (ZZZ) 9 (FOIL)"])
+def test_a_text_log_may_give_printings(printing):
+    head, mark, picks = logs.mtgo(pod()).partition("------")
+    lines = [line + printing * line.startswith(("    ", "-->")) for line in picks.splitlines()]
+    assert read(head + mark + "\n".join(lines)) == read(logs.mtgo(pod()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("Grid Draft", "Grid"), (None, "Grid"), ("Winston Draft", "Winston")]
+)
+def test_a_draft_without_packs_gives_its_pool_and_is_named(kind, name):
+    document = json.loads(logs.draftmancer(pod())) | {"type": kind}
+    cards = [*document["carddata"]][:6]
+    picks = [{"pick": [0, 1], "booster": cards[:4]}, {"pick": [1], "booster": [None, *cards[4:]]}]
+    document["users"]["user-0"] |= {"picks": picks, "cards": [*cards[:2], cards[4]]}
+    (draft,), skipped = read(json.dumps(document))
+    assert (draft.turns, len(draft.pool), skipped.count) == ([], 3, 1)
+    assert f"a {name} draft has no picks from packs" in skipped.reasons[0]

@@ -1,5 +1,7 @@
 import csv
 import gzip
+import json
+import random
 from collections import Counter
 
 import polars as pl
@@ -10,7 +12,8 @@ from hypothesis import strategies as st
 from draftbot import FormatError
 from draftbot.datasets import streams
 from draftbot.datasets.importing import import_file
-from tests.datasets.logs import tarred
+from draftbot.datasets.single import every_draft
+from tests.datasets.logs import pod, tarred
 from tests.invented import NAMES, as_csv, draft_rows, write_csv
 
 ROWS = list(draft_rows(2))
@@ -184,3 +187,51 @@ def test_real_samples_agree_with_a_plain_csv_reader(real_data, name, picks):
         rows = list(csv.DictReader(file))
     assert len(rows) == picks
     assert_holds(pl.read_parquet(import_file(path).tables[0].path), rows)
+
+
+PICK_TWO = pod(size=6, takes=2)[:3]
+
+
+def pick_two_rows(counted=1):
+    """The pool columns hold `counted` of each turn's cards."""
+    for number, seat in enumerate(PICK_TWO):
+        for at, turn in enumerate(seat.turns):
+            held = [card for earlier in seat.turns[:at] for card in earlier.taken[:counted]]
+            row = {"event_type": "PickTwoDraft", "draft_id": f"d{number}"}
+            row |= {"pack_number": turn.pack_number, "pick_number": turn.pick_number}
+            row |= {"pick": turn.taken[0], "pick_2": turn.taken[1]}
+            row |= {f"pack_card_{name}": turn.pack.count(name) for name in NAMES}
+            yield row | {f"pool_{name}": held.count(name) for name in NAMES}
+
+
+@pytest.mark.parametrize("counted", [1, 2])
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_a_pick_two_pool_has_both_cards_of_each_turn(
+    tmp_path, monkeypatch, caplog, counted, is_shuffled
+):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 2500)
+    monkeypatch.setattr(streams, "_PIECE_BYTES", 100)
+    rows = list(pick_two_rows(counted))
+    if is_shuffled:
+        random.Random(0).shuffle(rows)
+    table, _ = read(tmp_path, as_csv(rows))
+    table = table.sort("draft_id", "pack_number", "pick_number", "take")
+    pools = [sorted(seat.pool[:made]) for seat in PICK_TWO for made in range(18)]
+    assert [*map(sorted, table["pool"].to_list())] == pools
+    drafts = sorted(every_draft(tmp_path / "dump.csv"), key=lambda draft: draft.draft_id)
+    assert [sorted(draft.pool) for draft in drafts] == [sorted(seat.pool) for seat in PICK_TWO]
+    assert "lacks" not in caplog.text
+
+
+def test_a_second_pick_that_the_file_lacks_is_reported(tmp_path, caplog):
+    table, _ = read(tmp_path, as_csv(list(pick_two_rows())[1:9]))
+    assert table["pool"].list.len().max() == 16
+    assert "in 1 draft the file lacks a turn's second pick" in caplog.text
+
+
+def test_a_pick_two_table_of_half_pools_is_converted_again(tmp_path, home):
+    whole, _ = read(tmp_path, as_csv(pick_two_rows()))
+    (receipt,) = (home / "imports").glob("*.json")
+    receipt.write_text(json.dumps(json.loads(receipt.read_bytes()) | {"version": 2}), "utf-8")
+    assert read(tmp_path, as_csv(pick_two_rows()))[0].equals(whole)
+    assert json.loads(receipt.read_bytes())["version"] > 2

@@ -178,3 +178,16 @@ def test_an_unknown_card_in_a_log_is_reported_alike(ask, house, world):
     first = world.turns()[0]
     log = house.write(arena_log(world, waiting=first._replace(pack=(*first.pack[1:], "999999"))))
     assert any("Arena id 999999" in text for text in ask("pick_from_log", log=log)["notices"])
+
+
+@pytest.mark.parametrize("mark", [", ", ",\n", "\r\n"])
+def test_a_pack_may_have_commas_or_lines(ask, world, mark):
+    legends = [name for name in world.names if "," in name][:2]
+    pack = [*dict.fromkeys([*legends, *world.draw(13)])]
+    assert ranked(ask("pick", pack=mark.join(pack), **world.asked)) == sorted(pack)
+
+
+@pytest.mark.parametrize("names", [PACK, PARTS])
+def test_the_set_is_told_from_names_between_commas(ask, names):
+    answer = ask("pick", pack=", ".join(names))
+    assert (answer["set"], ranked(answer)) == ("SOS", sorted(PACK))

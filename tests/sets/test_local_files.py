@@ -1,8 +1,10 @@
+import csv
 import gzip
 import json
 
 import pytest
 
+from draftbot.cards.mana import in_color_order
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
 from tests.invented import NAMES, draft_rows, game_row, write_csv
@@ -114,3 +116,48 @@ def test_a_table_from_the_first_release_gains_the_newer_features(run, home, card
         cards = [card for card in CatalogStore().catalog("ZZZ") if card.front.text]
         assert [card.features for card in cards] == features
     assert json.loads(gzip.decompress(path.read_bytes()))["version"] == 2
+
+
+FIGURES = {
+    "gih_win_rate": 0.55, "gih_games": 4000, "opening_hand_win_rate": 0.54, "drawn_win_rate": 0.56,
+    "not_seen_win_rate": 0.52, "not_seen_games": 5000, "games_played": 9000, "average_pick": 4.5,
+    "times_picked": 700, "average_seen": 3.5, "sightings": 3000, "average_last_seen": 3.25,
+    "times_seen": 2500,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("columns", [*([column] for column in FIGURES), [*FIGURES]], ids="+".join)
+def test_every_documented_column_is_stored(run, tmp_path, card_file, columns):
+    figures = {column: FIGURES[column] for column in columns}
+    rates = write_csv(tmp_path / "r.csv", [figures | {"name": name} for name in NAMES])
+    ran = run("fetch", "ZZZ", "--cards", card_file, "--statistics", rates, "--no-simulate")
+    assert ran.code == 0, ran.err
+    stored = statistics_for("ZZZ")[PUP]
+    assert {column: getattr(stored, column) for column in columns} == figures
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,colors,gih_win_rate,opening_hand_win_rate\n{0},,0.55,0.54\n{0},WB,0.6,0.6\n",
+        "Opening hand rates, May\nCard;GIH Win Rate;Opening Hand Win Rate\n{0};55%;0,54\n",
+        "name,gih_win_rate,opening_hand_win_rate,opening_hand_games\n{0},0.55,0.54,900\n",
+    ],
+)
+def test_opening_hand_figures_are_not_taken_for_a_dump(run, tmp_path, card_file, text):
+    (rates := tmp_path / "r.csv").write_text(text.format(PUP), "utf-8")
+    run("fetch", "ZZZ", "--cards", card_file, "--statistics", rates, "--no-simulate")
+    assert statistics_for("ZZZ")[PUP].opening_hand_win_rate == 0.54
+    assert run("import", rates).code == 2
+
+
+def test_every_real_statistics_file_is_stored(run, real_data):
+    for path in sorted((real_data / "win_rates").rglob("*.csv")):
+        ran = run("fetch", path.stem, "--statistics", path, "--no-simulate")
+        assert ran.code == 0, ran.err
+        rows = csv.DictReader(path.read_text("utf-8").splitlines())
+        row = max(rows, key=lambda row: float(row["gih_games"] or 0))
+        stored = statistics_for(path.stem)[CatalogStore().catalog(path.stem).find(row["name"]).name]
+        stored = stored.by_colors[in_color_order(row["colors"])] if row.get("colors") else stored
+        for column in row.keys() & {"gih_win_rate", "opening_hand_win_rate"}:
+            assert getattr(stored, column) == pytest.approx(float(row[column]), abs=1e-3), path

@@ -32,6 +32,19 @@ def test_a_typed_pack_can_be_corrected_and_outlasts_a_restart(serve, page, log):
     expect(box).to_have_value("Murky Colossus; Mossy Pup")
 
 
+def test_a_pack_may_be_pasted_as_lines(serve, page, log):
+    log.write_text(OPENING)
+    page.goto(serve().address)
+    (box := page.locator("#typed")).click()
+    box.evaluate("""(box) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text", "Mossy Pup\\r\\nMurky Colossus, Misty Heron\\n");
+        box.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    }""")
+    box.press("Enter")
+    expect(page.locator(".pack .name")).to_have_count(3)
+
+
 def test_typing_one_card_of_a_late_pack_does_not_end_the_draft(serve, page, log):
     log.write_text(OPENING + "".join(LINES[:68]))
     page.goto(serve().address)

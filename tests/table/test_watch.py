@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import os
 import shutil
@@ -6,6 +7,7 @@ import subprocess
 import sys
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
@@ -23,7 +25,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import find_card
 from draftbot.cards.set_finder import SetFinder
-from draftbot.cli.live_screen import follow
+from draftbot.cli.live_screen import _read_typed_packs, follow
 from draftbot.datasets.logged import Turn
 from draftbot.models.context import SetSpec, context_of
 from draftbot.study.saved_drafts import saved_drafts
@@ -362,3 +364,18 @@ def test_the_small_window_ranks_a_pack_typed_into_it(log, card_file):
     ).stdout
     assert "▶ Mossy Colossus" in shown
     assert int(shown.split()[0]) < 500
+
+
+def test_pasted_lines_are_one_pack_and_a_later_line_another(monkeypatch):
+    now, typed = [0], []
+
+    class Keyboard(io.BytesIO):
+        def __next__(self):
+            line = super().__next__()
+            now[0] += b"Ebb" in line
+            return line
+
+    monkeypatch.setattr("draftbot.cli.live_screen.time", SimpleNamespace(monotonic=lambda: now[0]))
+    keyboard = Keyboard(b"Mossy Pup\nMisty Heron\nEbb\n")
+    _read_typed_packs(SimpleNamespace(type_pack=typed.append), keyboard)
+    assert typed[-2:] == ["Mossy Pup\nMisty Heron\n", "Ebb\n"]

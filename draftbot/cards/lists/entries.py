@@ -16,11 +16,26 @@ MOST_COPIES = 250
 LONGEST_NAME = 200
 HOW_TO_SEPARATE = 'Separate names with ";" or by lines, since names contain commas.'
 _MOST_PROBLEMS = 100
+_LONGEST_LINE = 25 * LONGEST_NAME
 
 COUNT_FIRST = re.compile(r"(?P<copies>-?\d{1,9})(?: ?[x×])? (?P<name>.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<copies>\d{1,9})", re.IGNORECASE)
 _TAGS = re.compile(r" (?:\^[^^]*\^|#(?:!|\S*[A-Za-z])).*")
-_FINISH_OR_CATEGORY = re.compile(r" (?:\*\w{1,4}\*|\([FE]\)|\[(?!\w{2,6}:)[^\[\]]*\])$")
+_FINISH_OR_CATEGORY = re.compile(r" (?:\*\w{1,6}\*|\([FE]\)|\[(?!\w{2,6}:)[^\[\]]*\])$")
+_BARE_FINISH = re.compile(r"(\(\w{2,6}\) \S{1,12}) (?:[FE]|foil|etched)$", re.IGNORECASE)
+"""ManaBox's, which only its place after a set and number tells from the end of a name."""
+_TREATMENT_WORD = (
+    r"(?:showcase|borderless|extended|art|frame|border|retro|(?:non-?)?foil|etched|promo|prerelease"
+    r"|serial(?:ized)?|anime|manga|poster|textless|stamped|japanese|jp|bundle|buy-a-box|alternate"
+    r"|version|variant|the list|timeshifted|schematic|dossier)"
+)
+_TREATMENT = re.compile(
+    rf" (?:\((?:[^()]*\b{_TREATMENT_WORD}\b[^()]*|\d{{4}}|v\.? ?\d)\)"
+    rf"|- (?:\w+ ){{0,2}}{_TREATMENT_WORD})$",
+    re.IGNORECASE,
+)
+"""As shops add it to a name. Other brackets stay, since a few names end in some."""
+_PLURAL_LAND = re.compile(r"((?:snow.covered )?(?:island|swamp|mountain|forest))s", re.IGNORECASE)
 _PRINTINGS = (
     re.compile(r"^\[(?P<set>\w{2,6})(?:[:#](?P<number>[^\]]{0,12}))?\] (?=\S)"),
     re.compile(r" [(\[](?P<set>\w{2,6})(?:[)\]] |:)(?P<number>[\w★†*-]{1,12})\]?$"),
@@ -47,6 +62,8 @@ class Entry(NamedTuple):
     """Its list shows signs of a language other than English."""
     may_be_heading: bool = False
     """A title such as `black`, which heads a group unless it is part of a card's name."""
+    written: str = ""
+    """The whole text, with its counts and printings, if it has commas and may be several cards."""
 
     @property
     def in_sideboard(self) -> bool:
@@ -105,13 +122,22 @@ def _given_entry(card: object, copies: object, place: str) -> Entry:
     return checked_entry(str(name), copies, place)
 
 
+def check_length(name: str, place: str) -> None:
+    if len(name) > LONGEST_NAME:
+        start = f"{place}: " if place else ""
+        problem = f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.'
+        raise FormatError(f"{problem} {HOW_TO_SEPARATE}" if "," in name else problem)
+
+
 def checked_entry(
     name: str, copies: object, place: str, board: Board = Board.MAIN, printing: str = ""
 ) -> Entry:
     start = f"{place}: " if place else ""
-    if len(name) > LONGEST_NAME:
-        problem = f'{start}"{name[:40]}..." is longer than {LONGEST_NAME} characters.'
-        raise FormatError(f"{problem} {HOW_TO_SEPARATE}" if "," in name else problem)
+    check_length(name, place)
+    while treatment := _treatment_of(name):
+        name = name[: treatment.start()]
+    if land := _PLURAL_LAND.fullmatch(name):
+        name = land[1]
     count = copies if type(copies) is int and copies >= 0 else whole_number_in(str(copies))
     if count is None or count > MOST_COPIES:
         raise FormatError(
@@ -122,9 +148,26 @@ def checked_entry(
 
 
 def typed_entries(text: str, place: str = "") -> list[Entry]:
-    """Names separated by `;` or by lines, since names contain commas."""
-    items = filter(str.strip, re.split("[;\n]", text))
-    return read_each(items, lambda item: [line_entry(item, place)])
+    """Names separated by `;` or by lines. Names contain commas, so those wait for the `Matcher`."""
+    items = filter(str.strip, re.split("[;\r\n]", text))
+    return read_each(items, lambda item: [_typed_entry(item, place)])
+
+
+def _typed_entry(text: str, place: str) -> Entry:
+    if "," not in text:
+        return line_entry(text, place)
+    written = " ".join(text.split())
+    try:
+        return line_entry(text, place)._replace(written=written)
+    except FormatError:
+        # Too long for one name, it may still be a whole pack.
+        if not max(map(len, written.split(","))) <= LONGEST_NAME < len(written) <= _LONGEST_LINE:
+            raise
+        return Entry(written, place=place, written=written)
+
+
+def _treatment_of(name: str) -> re.Match[str] | None:
+    return _TREATMENT.search(name, max(len(name) - LONGEST_NAME, 0))
 
 
 def line_entry(text: str, place: str) -> Entry:
@@ -133,8 +176,9 @@ def line_entry(text: str, place: str) -> Entry:
     if counted := COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name):
         name, copies = counted["name"], counted["copies"]
     name, printing = _TAGS.sub("", name), ""
-    while mark := _FINISH_OR_CATEGORY.search(name):
+    while mark := _FINISH_OR_CATEGORY.search(name) or _treatment_of(name):
         name = name[: mark.start()]
+    name = _BARE_FINISH.sub(r"\1", name)
     if found := next(filter(None, (pattern.search(name) for pattern in _PRINTINGS)), None):
         name = name[: found.start()] + name[found.end() :]
         printing = printing_of(found["set"], (found["number"] or "").rstrip("★†*"))

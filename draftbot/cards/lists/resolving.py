@@ -4,19 +4,24 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, Fit
 from draftbot.cards.languages import HOW_TO_GET_ENGLISH, english_land
-from draftbot.cards.lists.entries import HOW_TO_SEPARATE, Entry, all_of, some_of
+from draftbot.cards.lists.commas import check_unknown, parts_of
+from draftbot.cards.lists.entries import HOW_TO_SEPARATE, Entry, all_of, check_length, some_of
 from draftbot.cards.lists.titles import has_only_title_words
 from draftbot.cards.set_names import NO_SET, set_name
 from draftbot.cards.store import CatalogStore
-from draftbot.core.errors import AmbiguousCardError, DraftbotError, UnknownCardError
+from draftbot.core.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
 from draftbot.core.messages import Action, Remedy
 
 log = logging.getLogger(__name__)
+
+_MOST_WITH_COMMAS = 100
+"""Front ends limit a list before its commas are read, and none allows fewer cards than this."""
 
 
 def resolve(entries: Iterable[Entry], catalog: Catalog) -> list[Card]:
@@ -68,6 +73,8 @@ class Matcher:
         cards: list[Card] = []
         by_number: list[str] = []
         left_out: list[str] = []
+        check_unknown(entries, self._catalog.get)
+        entries = self._separated(entries)
         is_foreign = self._is_foreign(entries)
         for entry in entries:
             if (card := self._catalog.get(english_land(entry.name) or entry.name)) is None:
@@ -113,6 +120,48 @@ class Matcher:
         card = catalog.find(name, Fit.INSIDE_A_WORD if is_typed else Fit.START_OF_A_WORD)
         self._readings[name] = card.name
         return card
+
+    def _separated(self, entries: Sequence[Entry]) -> list[Entry]:
+        parts = [part for entry in entries for part in self._parts(entry)]
+        count = sum(part.copies for part in parts)
+        if len(parts) > len(entries) and count > _MOST_WITH_COMMAS:
+            raise FormatError(
+                f"{count:,} cards, where the limit for a list with commas between its names is "
+                f"{_MOST_WITH_COMMAS}. {HOW_TO_SEPARATE}"
+            )
+        for part in parts:
+            check_length(part.name, part.place)
+        return parts
+
+    def _parts(self, entry: Entry) -> list[Entry]:
+        """A line is split at its commas only if it is no card, and its parts are."""
+        if "," not in entry.name or self._fits(entry.name):
+            return [entry]
+        parts, catalog = parts_of(entry, self._fits), self._catalog
+        whole = [bool(catalog.get(part.name) or self._other_sets(part.name)) for part in parts]
+        if all(whole):
+            return parts
+        # A legend's name that is mistyped, shortened or translated has parts that fit cards too.
+        fitted = [catalog.fitting(part.name)[1] for part in parts]
+        named = {card.name for part in parts if (card := catalog.get(part.name))}
+        is_one_card = sum(whole) < 2 and bool(
+            entry.is_foreign
+            or catalog.printed_as(entry.printing)
+            or set(catalog.near(entry.name)) - named
+        )
+        shares_a_card = any(
+            card in others and not (is_whole and next_is_whole)
+            for (cards, is_whole), (others, next_is_whole) in pairwise(
+                zip(fitted, whole, strict=True)
+            )
+            for card in cards
+        )
+        # Beside a whole name, a bad part is best refused by itself.
+        are_cards = any(whole) or 2 * sum(map(bool, fitted)) > len(parts)
+        return parts if are_cards and not (is_one_card or shares_a_card) else [entry]
+
+    def _fits(self, name: str) -> bool:
+        return bool(self._catalog.fitting(name)[1] or self._other_sets(name))
 
     def _refuse(self, entry: Entry, error: DraftbotError) -> None:
         start = f"{entry.place}: " if entry.place else ""

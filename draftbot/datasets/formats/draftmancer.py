@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -27,6 +28,10 @@ from draftbot.datasets.streams import json_document
 NAME = "Draftmancer JSON"
 
 _SHARE_OF_OWN_SET = 0.6
+_WITHOUT_PACKS = re.compile(
+    "grid|winston|winchester|housman|solomon|minesweeper|rotisserie|silent auction", re.IGNORECASE
+)
+"""Kinds of draft in which a turn takes a row, a pile or the like, and no card from a pack."""
 _Namer = Callable[[Any, int], Names]
 
 
@@ -41,6 +46,7 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         cards, users = document["carddata"], document["users"]
         seats = list(users.values() if isinstance(users, dict) else users)
         code, time = _set_of(document), _time(document.get("time"))
+        kind = _kind_without_packs(document, seats)
     except MISSHAPEN as error:
         raise FormatError(
             f"{member.name}: a damaged Draftmancer log: {reason_of(error)}."
@@ -49,12 +55,15 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     def names(ids: Any, most: int) -> Names:
         return checked_names([cards[card]["name"] for card in ids], most)
 
+    if kind:
+        skipped.add(f"a {kind} draft has no picks from packs, so only its pools and decks are read")
     drafts = []
     for number, seat in enumerate(seats, 1):
         try:
             if seat.get("isBot"):
                 continue
-            turns = list(_turns(seat.get("picks") or (), names, f"seat {number}", skipped))
+            picks = () if kind else seat.get("picks") or ()
+            turns = list(_turns(picks, names, f"seat {number}", skipped))
             draft = LoggedDraft(turns, code, "Draftmancer", time)
             try:
                 _add_pool_and_deck(draft, seat, names)
@@ -68,6 +77,18 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         [draft for draft in drafts if draft.pool or draft.deck] or drafts[:1],
         key=lambda draft: bool(draft.turns),
     )
+
+
+def _kind_without_packs(document: Any, seats: list[Any]) -> str:
+    if named := _WITHOUT_PACKS.search(str(document.get("type"))):
+        return named[0].title()
+    if document.get("type"):
+        return ""
+    # Only a grid has empty places. A damaged seat is reported when its turn comes.
+    with suppress(*MISSHAPEN):
+        if any(None in pick["booster"] for seat in seats for pick in seat.get("picks") or ()):
+            return "Grid"
+    return ""
 
 
 def _turns(picks: Any, names: _Namer, place: str, skipped: Skipped) -> Iterator[Turn]:

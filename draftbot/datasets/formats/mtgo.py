@@ -26,6 +26,8 @@ _BANNER = re.compile(r"-{4,}+ *(?:Pack \d: *)?(.*)")
 _CLOSING_MARK = "Picked:"
 _PICK_MARK = "-->"
 _PACKS = 3
+_PRINTING = re.compile(r" (?:\(\w{2,6}\) \S{1,12}(?: \*?[FE]\*?)?|\([A-Z\d]{2,6}\))$")
+"""Draftmancer can add the set and the collector number."""
 
 
 def recognises(opening: str) -> bool:
@@ -141,5 +143,9 @@ def _turn(block: _Block) -> Turn:
     if len(block.cards) > LARGEST_PACK:
         raise ValueError(f"a pack of over {LARGEST_PACK} cards")
     pack_number, pick_number = (checked_number(number, first=1) for number in block.numbers)
-    pack, taken = (without_foil_mark(checked_names(names)) for names in (block.cards, block.taken))
-    return Turn(pack_number, pick_number, pack, taken)
+    return Turn(pack_number, pick_number, _plain(block.cards), _plain(block.taken))
+
+
+def _plain(lines: list[str]) -> Names:
+    names = without_foil_mark(checked_names(lines))
+    return without_foil_mark(tuple(_PRINTING.sub("", " ".join(name.split())) for name in names))

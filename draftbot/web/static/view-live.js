@@ -17,6 +17,13 @@ export async function start(screen) {
     id: "typed", name: "cards", required: "", autocomplete: "off", spellcheck: false,
     placeholder: "Part of each name will do: stock up; tome bl; glyphm",
   });
+  // A box of one line would turn the line breaks between pasted names into spaces.
+  typed.addEventListener("paste", (event) => {
+    const lines = event.clipboardData.getData("text").trim().split(/\s*[\r\n]\s*/);
+    if (lines.length < 2) return;
+    event.preventDefault();
+    typed.setRangeText(lines.join("; "), typed.selectionStart, typed.selectionEnd, "end");
+  });
   const form = el("form.panel", { hidden: "" }, label, el("div.row", typed, el("button.primary", "Rank it")));
   const trouble = el("div");
   screen.addForm(form, (fields, means) => means.ask("/api/live/pack", fields), { keepResult: true });

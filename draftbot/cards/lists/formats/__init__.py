@@ -58,7 +58,7 @@ def parse_list(text: str, source: str) -> list[Entry]:
 
 def entries_of(cards: object, place: str = "") -> list[Entry]:
     """What was given as `Cards`. Text that is more than a line of names is read as a file would be."""
-    if isinstance(cards, str) and ("\n" in cards.strip() or cards.lstrip()[:1] in ("[", "{", "<")):
+    if isinstance(cards, str) and re.search(r"\A[\[{<]|[\r\n]", cards.strip()):
         return parse_list(cards, place or "the list")
     return given_entries(cards, place)
 

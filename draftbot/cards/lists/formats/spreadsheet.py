@@ -1,9 +1,11 @@
 """CSV with a column of names, as MTGO, Moxfield, Archidekt, Cube Cobra and Scryfall export it."""
 
 import logging
+from collections.abc import Sequence
 
 from draftbot.cards.card import printing_of
 from draftbot.cards.lists.boards import Board, board_named
+from draftbot.cards.lists.counts import PLAIN_TITLES, copies_in, count_columns
 from draftbot.cards.lists.entries import Entry, checked_entry, read_each
 from draftbot.cards.lists.formats import archidekt
 from draftbot.cards.lists.formats.text import is_group
@@ -13,7 +15,6 @@ from draftbot.core.files.spreadsheets import FLAGS, Row, find_sheet
 log = logging.getLogger(__name__)
 
 NAME_COLUMNS = ("name", "card", "card_name", "cardname", "cards")
-_COUNT_COLUMNS = ("count", "quantity", "qty", "copies", "amount")
 
 
 def recognises(text: str) -> bool:
@@ -23,24 +24,30 @@ def recognises(text: str) -> bool:
 def read(text: str, source: str) -> list[Entry]:
     sheet = find_sheet(text, source, has_name_column)
     assert sheet
-    return read_each(sheet.rows, lambda row: [row_entry(row, sheet.header)])
+    return row_entries(sheet.header, list(sheet.rows), source)
+
+
+def row_entries(header: list[str], rows: Sequence[Row], source: str) -> list[Entry]:
+    """One for each row. Raises FormatError."""
+    counts = count_columns([title for title in header if title not in NAME_COLUMNS], rows, source)
+    return read_each(rows, lambda row: [_row_entry(row, counts)])
 
 
 def has_name_column(header: list[str]) -> bool:
     return any(name in header for name in NAME_COLUMNS[:-1]) or (
-        NAME_COLUMNS[-1] in header and any(name in header for name in _COUNT_COLUMNS)
+        NAME_COLUMNS[-1] in header and any(name in header for name in PLAIN_TITLES)
     )
 
 
-def row_entry(row: Row, header: list[str]) -> Entry:
-    if not (name := row.first(*NAME_COLUMNS)):
+def _row_entry(row: Row, counts: Sequence[str]) -> Entry:
+    # TCGplayer's `Name` also tells the card's frame and finish.
+    if not (name := row.first("simple_name", *NAME_COLUMNS)):
         raise FormatError(f"{row.place}: has no card name. Add it, or delete the row.")
-    copies = row.first(*_COUNT_COLUMNS) if set(header) & set(_COUNT_COLUMNS) else 1
     printing = printing_of(
         row.first("set_code", "edition_code", "set", "edition"),
         row.first("collector_number", "card_number"),
     )
-    return checked_entry(name, copies, row.place, _board(row), printing)
+    return checked_entry(name, copies_in(row, counts), row.place, _board(row), printing)
 
 
 def _board(row: Row) -> Board:
