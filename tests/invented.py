@@ -123,3 +123,14 @@ def as_csv(rows, **options):
 def write_csv(path, rows):
     path.write_bytes(as_csv(rows).encode())
     return path
+
+
+def card_table(delimiter=","):
+    """As 17Lands' website exports it."""
+    row = {
+        "Color": "WBG", "Rarity": "C", "# Seen": 4000, "ALSA": 4.44, "# Picked": 900, "ATA": 7.04,
+        "# GP": 3000, "% GP": "70.0%", "GP WR": "54.9%", "# OH": 500, "OH WR": "56.5%", "# GD": 700,
+        "GD WR": "57.1%", "# GIH": 1200, "GIH WR": "58.2%", "# GNS": 1800, "GNS WR": "52.6%",
+        "IIH": "5.6pp",
+    }  # fmt: skip
+    return as_csv([{"Name": name} | row for name in NAMES], delimiter=delimiter)

@@ -20,7 +20,7 @@ from draftbot.cards.statistics import (
     statistics_path,
     write_statistics,
 )
-from draftbot.cards.statistics_files import read_statistics_files
+from draftbot.cards.statistics_files import StatisticsSheet, statistics_in
 from draftbot.cards.store import CatalogStore, table_path, write_index
 from draftbot.cards.table import read_table, without_rules_text, write_table
 from draftbot.core.files.archives import read_text
@@ -165,7 +165,8 @@ def build_cards(codes: Sequence[str] = NEWEST_FIRST) -> None:
 
 def build_statistics(codes: Sequence[str] = NEWEST_FIRST) -> None:
     for code in codes:
-        statistics = read_statistics_files(_statistics_paths(code), CatalogStore().catalog(code))
+        sheets = map(StatisticsSheet.from_file, _statistics_paths(code))
+        statistics = statistics_in(sheets, CatalogStore().catalog(code))
         if code in TEST_SHARES:
             # Published positions were counted over the test drafts too.
             unplaced = {

@@ -73,7 +73,9 @@ def without_results(code: str) -> SetContext:
 
 
 def _evidence(code: str) -> Evidence:
-    return replace(without_results(code).evaluator.evidence, statistics=statistics_for(code))
+    return replace(
+        without_results(code).evaluator.evidence, statistics=statistics_for(code, to_train_on=True)
+    )
 
 
 def fit_priors(calibration: Calibration) -> Calibration:

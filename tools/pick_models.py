@@ -41,7 +41,8 @@ def build_prior() -> None:
 
     store = CatalogStore()
     sets = [
-        (catalog, evidence_for(catalog)) for catalog in map(store.catalog, sorted(store.sets()))
+        (catalog, evidence_for(catalog, to_train_on=True))
+        for catalog in map(store.catalog, sorted(store.sets()))
     ]
     write_prior(prior.FOLDER, fit_prior([pair for pair in sets if "win rates" in pair[1].groups]))
     prior.bundled_prior.cache_clear()

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from draftbot.advisor.advice import Pack
 from draftbot.advisor.ranking import Situation
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
 from draftbot.cards.set_names import NO_SET
-from draftbot.cards.store import MIXED, CatalogStore
+from draftbot.cards.store import MIXED, CatalogStore, how_to_get_cards
 from draftbot.core.errors import DraftbotError, FormatError, UnknownCardError
 from draftbot.core.messages import Action, Message, Remedy
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
@@ -45,6 +46,9 @@ class Draft:
     log: LoggedDraft
     """Its cards have the catalog's names. An unknown one is as the log gave it."""
     picks_a_turn: int = 1
+
+    def __post_init__(self) -> None:
+        note_arena_names(self.context.catalog)
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -186,7 +190,7 @@ def _ways_to_add(code: str) -> list[Remedy]:
     if code == NO_SET:
         return [Action.FETCH_ANY(), Action.FETCH_CUBE(), Action.GIVE_CARDS()]
     lacking = [part for part in code.split(MIXED) if part not in CatalogStore().sets()]
-    return [Action.FETCH(next(iter(lacking), code)), Action.GIVE_CARDS()]
+    return [how_to_get_cards(next(iter(lacking), code)), Action.GIVE_CARDS()]
 
 
 def names_in(draft: LoggedDraft) -> Iterator[str]:

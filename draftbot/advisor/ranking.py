@@ -67,6 +67,8 @@ class Pick:
     reasons: tuple[str, ...] = ()
     """Why it ranks where it does, the weightiest first."""
     average_pick: float | None = None
+    arena_name: str | None = None
+    """Where Arena shows another name than `card`."""
 
 
 def rank(context: SetContext, situation: Situation) -> list[Pick]:
@@ -128,6 +130,7 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
                 copies=int(offered[0, at]),
                 reasons=next(reasons),
                 average_pick=real.average_pick,
+                arena_name=card.arena_name or None,
             )
         )
     return sorted(picks, key=lambda pick: -pick.probability)

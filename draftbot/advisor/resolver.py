@@ -181,7 +181,7 @@ class Resolver:
         """With whatever these names need besides the set's table, or besides `within`."""
         if not (within or code or self.code):
             check_unknown(entries, self._is_card)
-        context = within or self.context(code or self.code or self._set_of(self._parts(entries)))
+        context = within or self.context(code or self.code or self.set_of(self._parts(entries)))
         spec, cards = context.spec, context.deck_cards
         has = cards.get if spec.is_whole_set else cards.own
         missing = [entry for entry in entries if not has(entry.name)]
@@ -288,7 +288,7 @@ class Resolver:
             )
         return self.context(counts.most_common(1)[0][0])
 
-    def _set_of(self, entries: Sequence[Entry]) -> str | None:
+    def set_of(self, entries: Sequence[Entry]) -> str | None:
         if not entries or (code := self._printed_in(entries)):
             return code if entries else None
         names = [entry.name for entry in entries]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from draftbot.arena.background import Worker
 from draftbot.arena.jobs import Job, JobStatus, Reporter
+from draftbot.cards.store import is_private_cube
 from draftbot.core.errors import NetworkError
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home, read_document, write_document
@@ -30,6 +31,8 @@ class Offer:
     checks_automatically: bool
     fetch: JobStatus
     check: JobStatus
+    is_private_cube: bool
+    """It was made from the player's own list, so there is nothing to fetch."""
 
 
 @dataclass
@@ -66,12 +69,15 @@ class SetUpdates:
     def offer(self, code: str, is_on_hand: bool) -> Offer:
         """Starts a check if the player has asked for automatic ones and one is due."""
         state, is_automatic = self._sets.get(code, _SetState()), checks_automatically()
-        is_due = is_automatic and is_on_hand and time.time() >= state.next_check
+        is_private = is_private_cube(code)
+        is_due = is_automatic and is_on_hand and not is_private and time.time() >= state.next_check
         if is_due and not is_offline():
             self.check(code)
             state = self._sets[code]
         jobs = state.fetch.status, state.check.status
-        return Offer(code, is_on_hand, is_offline(), state.new_dumps, is_automatic, *jobs)
+        return Offer(
+            code, is_on_hand, is_offline(), state.new_dumps, is_automatic, *jobs, is_private
+        )
 
     def check(self, code: str) -> None:
         _require_network()

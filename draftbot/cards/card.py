@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from draftbot.cards.mana import BASIC_LANDS, ManaCost, in_color_order, parse_cost
+from draftbot.core.errors import FormatError
 
+_LONGEST_TEXT, _LONGEST_WORD, _LONGEST_LINE = 5000, 200, 500
 _NAMED_BY_BOTH_HALVES = frozenset({"split", "aftermath"})
 _EITHER_FACE_CASTABLE = frozenset({"split", "modal_dfc"})
 
@@ -54,6 +56,8 @@ class Card:
     """Set codes with collector numbers, such as `SOS 72`."""
     features: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
     """Empty when nothing but the name is known."""
+    arena_name: str = field(default="", repr=False)
+    """Where Arena shows another name."""
 
     @property
     def text(self) -> str:
@@ -120,6 +124,23 @@ class Card:
                 >= min(len(self.color_identity), 2)
             )
         return any(face.cost.payable_with(colors) for face in self.castable_faces)
+
+
+def checked_card(card: Card, source: object) -> Card:
+    """Reading a text takes time by the square of its length. Raises FormatError."""
+    for face in card.faces:
+        lines = (card.name, face.name, face.mana_cost, face.type_line, *card.keywords)
+        for what, length, limit in (
+            ("rules text", len(face.text), _LONGEST_TEXT),
+            ("a word", max(map(len, face.text.split()), default=0), _LONGEST_WORD),
+            ("a name, cost, type line or keyword", max(map(len, lines)), _LONGEST_LINE),
+        ):
+            if length > limit:
+                raise FormatError(
+                    f'{source}: "{card.name[:40]}" has {what} of {length:,} characters, where the '
+                    f"limit is {limit:,}."
+                )
+    return card
 
 
 def display_name(full_name: str, layout: str) -> str:

@@ -62,7 +62,7 @@ class Catalog:
                 both = replace(
                     card, faces=faces, arena_ids=ids, printings=printings, oracle_id=oracle_id
                 )
-                newer.append(both)
+                newer.append(replace(both, arena_name=card.arena_name or older.arena_name))
         return self.with_cards(newer)
 
     @cached_property
@@ -72,6 +72,20 @@ class Catalog:
             for key in {*map(name_key, other_names(card)), *map(str, card.arena_ids)}:
                 found.setdefault(key, []).append(card)
         return found
+
+    @cached_property
+    def arena_names(self) -> dict[str, str]:
+        """Of the cards that Arena shows by another name."""
+        return {card.name: card.arena_name for card in self.cards if card.arena_name}
+
+    @cached_property
+    def _titles(self) -> list[tuple[str, str, Card]]:
+        """Each name of which a part may be typed, with its key and its card."""
+        return [(card.name, key, card) for key, card in self._by_key.items()] + [
+            (card.arena_name, name_key(card.arena_name), card)
+            for card in self.cards
+            if card.arena_name
+        ]
 
     @cached_property
     def bare_names(self) -> list[str]:
@@ -115,13 +129,11 @@ class Catalog:
             return Fit.WHOLE, cards
         if len(key := name_key(text)) < SHORTEST_PART:
             return Fit.NONE, []
-        holding = [card for full_key, card in self._by_key.items() if key in full_key]
-        if cards := [card for card in holding if key in _first_words(card.name)]:
-            return Fit.FIRST_WORDS, cards
-        # Keys have no spaces, so one may also fit where two words meet, which means nothing.
-        starting = [c for c in holding if any(run.startswith(key) for run in _word_runs(c.name))]
-        cards = [c for c in holding if c in starting or _spaced_key(text) in _spaced_key(c.name)]
-        return Fit.START_OF_A_WORD if starting else Fit.INSIDE_A_WORD if cards else Fit.NONE, cards
+        holding = {name: card for name, full_key, card in self._titles if key in full_key}
+        # A player types what Arena shows, so a paper name behind that must not make it ambiguous.
+        shown = {name: card for name, card in holding.items() if card.arena_name in ("", name)}
+        fit, cards = _fitting(text, shown)
+        return (fit, cards) if cards or len(shown) == len(holding) else _fitting(text, holding)
 
     def find(self, name: str, least: Fit = Fit.FIRST_WORDS) -> Card:
         """Raises UnknownCardError with the nearest names, or AmbiguousCardError with the candidates."""
@@ -153,20 +165,20 @@ class Catalog:
         from rapidfuzz import fuzz, utils  # noqa: PLC0415 (start-up time)
 
         key, scores = name_key(text[:200]), {}
-        for full_key, card in self._by_key.items():
+        for name, full_key, _ in self._titles:
             whole = max(
                 fuzz.ratio(key, full_key, score_cutoff=_LIKE_A_NAME),
                 fuzz.token_sort_ratio(
-                    text[:200], card.name, processor=utils.default_process, score_cutoff=90
+                    text[:200], name, processor=utils.default_process, score_cutoff=90
                 ),
             )
             part = 0.0
             if len(key) >= _SHORTEST_MISTYPED:
-                runs = _word_runs(card.name)
+                runs = _word_runs(name)
                 part = max(fuzz.ratio(key, run, score_cutoff=_LIKE_A_PART) for run in runs)
                 part = max(part, _LIKE_A_PART) if key in full_key else part
             if whole or part:
-                scores[card.name] = max(whole, part)
+                scores[name] = max(whole, part)
         best = max(scores.values(), default=0)
         return sorted((n for n in scores if scores[n] >= best - 5), key=lambda n: -scores[n])
 
@@ -179,6 +191,16 @@ def with_basic_lands(catalog: Catalog) -> Catalog:
     return catalog.with_cards(
         card for card in map(Card.basic_land, COLORS) if not catalog.get(card.name)
     )
+
+
+def _fitting(text: str, named: dict[str, Card]) -> tuple[Fit, list[Card]]:
+    key = name_key(text)
+    if cards := [card for name, card in named.items() if key in _first_words(name)]:
+        return Fit.FIRST_WORDS, cards
+    # Keys have no spaces, so one may also fit where two words meet, which means nothing.
+    starting = [name for name in named if any(run.startswith(key) for run in _word_runs(name))]
+    cards = [named[n] for n in named if n in starting or _spaced_key(text) in _spaced_key(n)]
+    return Fit.START_OF_A_WORD if starting else Fit.INSIDE_A_WORD if cards else Fit.NONE, cards
 
 
 def _first_words(name: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from draftbot.cards.card import Card, Face
+from draftbot.cards.card import Card, Face, checked_card
 from draftbot.cards.lists import Entry, entries_of, parse_list
 from draftbot.cards.lists.boards import Board
 from draftbot.cards.lists.entries import check_length
@@ -74,6 +74,9 @@ def read_cube(path: Path) -> CubeList:
         raise FormatError(
             f"{source}: {names:,} different cards, where the limit is {_MOST_NAMES:,}."
         )
+    for card in cards:
+        if card.described:
+            checked_card(card.described, card.entry.place or source)
     return cube._replace(cards=cards)
 
 

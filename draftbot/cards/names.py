@@ -35,15 +35,18 @@ def without_rebalance_prefix(name: str) -> str:
 
 def arena_name(card: Card) -> str:
     """Arena parts an aftermath card's halves by `///`, and a split card's or a room's by `//`."""
+    name = card.arena_name or card.name
     is_aftermath = card.layout == "aftermath" or "Aftermath" in card.keywords
     if is_aftermath or card.faces[-1].text.startswith("Aftermath"):
-        return card.name.replace(" // ", " /// ")
-    return card.name
+        return name.replace(" // ", " /// ")
+    return name
 
 
 def other_names(card: Card) -> Iterator[str]:
     """Every name besides its own by which a card may be meant."""
     yield from card.aliases
+    if card.arena_name:
+        yield card.arena_name
     if len(card.faces) > 1:
         yield " // ".join(face.name for face in card.faces)
         yield from (face.name for face in card.faces)

@@ -11,7 +11,7 @@ from typing import Any
 
 from draftbot.cards import table
 from draftbot.cards.arena_ids import IdRow, printings_of, read_id_table, with_arena_ids
-from draftbot.cards.card import Card, Face, display_name, printing_of, usual_rarity
+from draftbot.cards.card import Card, Face, checked_card, display_name, printing_of, usual_rarity
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.features import with_features
 from draftbot.cards.mana import in_color_order
@@ -149,7 +149,7 @@ def printings_in(text: str, path: Path) -> Iterator[tuple[str, Card]]:
     for document in _json_documents(text, path):
         if isinstance(document, dict) and "format" in document:
             catalog = table.from_document(document, path)
-            yield from ((catalog.code, card) for card in catalog)
+            yield from ((catalog.code, checked_card(card, path)) for card in catalog)
         else:
             yield from ((code.upper(), card) for code, card in cards_in(document, path))
 
@@ -179,7 +179,8 @@ def cards_in(document: Any, path: Path) -> Iterator[tuple[str, Card]]:
             raise FormatError(f"{path}: holds an error from Scryfall: {document.get('details')}")
         data = document.get("data", [document])
         if isinstance(data, dict) and "cards" in data:
-            yield from ((data.get("code", ""), card) for card in from_mtgjson(data))
+            for card in from_mtgjson(data):
+                yield data.get("code", ""), checked_card(card, path)
             return
         document = data
     for entry in document:
@@ -188,7 +189,7 @@ def cards_in(document: Any, path: Path) -> Iterator[tuple[str, Card]]:
         if not entry.get("name"):
             raise FormatError(f"{path}: a card in it has no name.")
         if entry.get("layout") not in _NOT_CARDS:
-            yield entry.get("set", ""), from_scryfall(entry)
+            yield entry.get("set", ""), checked_card(from_scryfall(entry), path)
 
 
 def _face(name: str, entry: Json, cost: str, type_line: str, text: str) -> Face:
@@ -210,6 +211,15 @@ def _printed_as(code: str | None, number: object) -> tuple[str, ...]:
     return (printing,) if (printing := printing_of(code, number)) else ()
 
 
+def _arena_name(entry: Json, front: Json, is_digital: bool) -> str:
+    """A printed name may also be a translation, or that of a special printing on paper."""
+    printed = (front.get(key) for key in ("printed_name", "facePrintedName", "printedName"))
+    name = next(filter(None, printed), None) or entry.get("printed_name") or ""
+    is_english = (entry.get("lang") or entry.get("language") or "en") in ("en", "English")
+    own, name = (display_name(text, entry.get("layout", "")) for text in (entry["name"], name))
+    return name if is_digital and is_english and name != own else ""
+
+
 def from_scryfall(entry: Json) -> Card:
     parts = entry.get("card_faces") or [entry]
     layout = entry.get("layout", "normal")
@@ -227,6 +237,7 @@ def from_scryfall(entry: Json) -> Card:
         oracle_id=entry.get("oracle_id") or parts[0].get("oracle_id", ""),
         in_boosters=entry.get("booster", True),
         printings=_printed_as(entry.get("set"), entry.get("collector_number")),
+        arena_name=_arena_name(entry, parts[0], "paper" not in (entry.get("games") or ())),
     )
 
 
@@ -257,6 +268,7 @@ def from_mtgjson(data: Json) -> Iterator[Card]:
             oracle_id=identifiers.get("scryfallOracleId", ""),
             in_boosters=bool(entry.get("boosterTypes")),
             printings=_printed_as(entry.get("setCode") or data.get("code"), entry.get("number")),
+            arena_name=_arena_name(entry, entry, "paper" not in (entry.get("availability") or ())),
         )
 
 
@@ -275,6 +287,7 @@ def merge_printings(printings: Iterable[Card]) -> list[Card]:
                 arena_ids=tuple(sorted({number for card in group for number in card.arena_ids})),
                 printings=tuple(sorted({number for card in group for number in card.printings})),
                 oracle_id=usual.oracle_id or max(card.oracle_id for card in group),
+                arena_name=max(card.arena_name for card in group),
             )
         )
     # Scryfall marks no card of some recent sets as being in boosters.

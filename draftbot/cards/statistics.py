@@ -25,7 +25,10 @@ PAIRS = ("WU", "WB", "WR", "WG", "UB", "UR", "UG", "BR", "BG", "RG")
 ASSUMED_SAMPLE = 2000
 """Stands for the sample of a figure that was published without it, as from a whole dump."""
 
+EXPORT_SUFFIX = ".export.json.gz"
+
 _FAVOUR = 20
+_PUBLIC, _EXPORTED = "17Lands data, CC BY 4.0", "exported from 17Lands, for personal use only"
 
 
 class CardStatistics(NamedTuple):
@@ -152,6 +155,11 @@ def statistics_path(root: Path, code: str) -> Path:
     return set_path(root / "statistics", code, ".json.gz")
 
 
+def export_path(code: str) -> Path:
+    """What the player exported from 17Lands' website is theirs alone, and so is kept apart."""
+    return set_path(home() / "statistics", code, EXPORT_SUFFIX)
+
+
 def read_statistics(path: Path) -> Statistics:
     return _read(path)[0]
 
@@ -198,7 +206,10 @@ def figures_as_json(figures: CardStatistics) -> dict[str, Any]:
 
 
 def write_statistics(
-    path: Path, statistics: Mapping[str, CardStatistics], given: Collection[str] = ()
+    path: Path,
+    statistics: Mapping[str, CardStatistics],
+    given: Collection[str] = (),
+    source: str = _PUBLIC,
 ) -> None:
     by_colors = {
         pair: _to_columns(
@@ -206,7 +217,7 @@ def write_statistics(
         )
         for pair in PAIRS
     }
-    about = {"source": "17Lands data, CC BY 4.0", "given": sorted(given)}
+    about = {"source": source, "given": sorted(given)}
     write_document(
         path, KIND, VERSION, {**about, "cards": _to_columns(statistics), "by_colors": by_colors}
     )
@@ -221,9 +232,37 @@ def _users(code: str) -> tuple[Statistics, list[str]]:
     return unless_damaged(lambda: _read(statistics_path(home(), code))) or ({}, [])
 
 
-def statistics_for(code: str) -> Statistics:
-    """The bundled figures, and those from the user's own dumps and files."""
-    return merge(_bundled(code), *_users(code))
+def _exported(code: str) -> tuple[Statistics, list[str]]:
+    return unless_damaged(lambda: _read(export_path(code))) or ({}, [])
+
+
+def statistics_for(code: str, to_train_on: bool = False) -> Statistics:
+    """The bundled figures, and those from the user's own dumps and files.
+
+    No model is trained on an export from 17Lands' website.
+    """
+    public = merge(_bundled(code), *_users(code))
+    return public if to_train_on else merge(public, *_exported(code))
+
+
+def remember_export(code: str, statistics: Statistics) -> list[str]:
+    """As `remember_statistics` does with a file that the user gave."""
+    known, groups = _exported(code)[0], groups_in(statistics)
+    outweighed = outweighed_groups(statistics_for(code), statistics, groups)
+    merged = merge(known, statistics, groups)
+    write_statistics(export_path(code), merged, groups_in(merged), _EXPORTED)
+    return outweighed
+
+
+def _supersede_export(code: str, new: Statistics, favoured: Collection[str]) -> None:
+    """Otherwise a table of a set's first days would hide its whole dump for good."""
+    exported, given = _exported(code)
+    beaten = {*groups_in(new)} - {*outweighed_groups(exported, new, favoured)}
+    for name in exported.keys() & new:
+        fields = (field for group in beaten if _size(new[name], group) for field in GROUPS[group])
+        exported[name] = exported[name]._replace(**{field: _BLANKS[field] for field in fields})
+    if exported and beaten:
+        write_statistics(export_path(code), exported, given, _EXPORTED)
 
 
 def remember_statistics(
@@ -242,4 +281,5 @@ def remember_statistics(
     if is_given:
         given += [group for group in favoured if group not in outweighed]
     write_statistics(path, merge(known, statistics, favoured), set(given))
+    _supersede_export(code, statistics, favoured if is_given else ())
     return outweighed

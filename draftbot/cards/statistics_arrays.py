@@ -48,5 +48,5 @@ def arrays_of(statistics: Mapping[str, CardStatistics], cards: Iterable[Card]) -
     return StatisticsArrays(Columns(rows, (len(rows),)), Columns(by_pair, (len(PAIRS), len(rows))))
 
 
-def arrays_for(catalog: Catalog) -> StatisticsArrays:
-    return arrays_of(statistics_for(catalog.code), catalog)
+def arrays_for(catalog: Catalog, to_train_on: bool = False) -> StatisticsArrays:
+    return arrays_of(statistics_for(catalog.code, to_train_on), catalog)

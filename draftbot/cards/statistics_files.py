@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import some_of
@@ -36,6 +36,16 @@ _SAMPLE_OF = {
     "average_seen": "sightings",
     "average_last_seen": "times_seen",
 }
+_EXPORTED = {
+    "gih_wr": "gih_win_rate", "#_gih": "gih_games", "oh_wr": "opening_hand_win_rate",
+    "gd_wr": "drawn_win_rate", "gns_wr": "not_seen_win_rate", "#_gns": "not_seen_games",
+    "gnd_wr": "not_seen_win_rate", "#_gnd": "not_seen_games", "#_gp": "games_played",
+    "alsa": "average_last_seen", "#_seen": "times_seen", "ata": "average_pick",
+    "#_picked": "times_picked",
+}  # fmt: skip
+"""The titles in the card table of 17Lands' website."""
+_ALSO_EXPORTED = ("color", "gp", "gp_wr", "#_oh", "#_gd", "iih", "iwd")
+"""Its `Color` is the card's own. The rest follow from the other columns, or are of no use."""
 _BLANKS = {"", "-", "–", "—", "na", "n/a", "nan", "null", "none"}
 _LAST_POSITION = 20
 _LOWEST_PERCENTAGE = 20
@@ -44,14 +54,42 @@ _NAMED = 5
 _Figures = dict[str, Any]
 
 
-def read_statistics_files(paths: Iterable[Path], catalog: Catalog) -> Statistics:
-    """All that is unambiguous; the rest is logged. A later file adds to or corrects an earlier.
+class StatisticsSheet:
+    """A file's or a pasted table. Raises FormatError if it is no such table."""
 
-    Raises FormatError for a file with nothing usable, or one that is for another set.
+    def __init__(self, text: str, source: str) -> None:
+        if (sheet := find_sheet(text, source, is_statistics_header)) is None:
+            raise FormatError(
+                f"{source}: not a statistics file. Unless it is 17Lands' card table, its "
+                f'header needs "name" and at least one of {", ".join(_FIGURES)}.'
+            )
+        self.source = source
+        self.is_export = not _EXPORTED.keys().isdisjoint(sheet.header)
+        """It is from 17Lands' website, and for the player's own use alone."""
+        unused = _ALSO_EXPORTED if self.is_export else ()
+        self.header = [_EXPORTED.get(title, title) for title in sheet.header if title not in unused]
+        self.rows = [
+            Row(place, {_EXPORTED.get(title, title): cell for title, cell in cells.items()} | cells)
+            for place, cells in sheet.rows
+        ]
+
+    @classmethod
+    def from_file(cls, path: Path) -> Self:
+        return cls(read_text(path), str(path))
+
+    @property
+    def names(self) -> list[str]:
+        return [name for row in self.rows if (name := row.first(*_NAMES))]
+
+
+def statistics_in(sheets: Iterable[StatisticsSheet], catalog: Catalog) -> Statistics:
+    """All that is unambiguous; the rest is logged. A later sheet adds to or corrects an earlier.
+
+    Raises FormatError for one with nothing usable, or one that is for another set.
     """
     cards: dict[str, dict[str, _Figures]] = defaultdict(lambda: defaultdict(dict))
-    for path in paths:
-        for (name, pair), figures in _File(path, catalog).read().items():
+    for sheet in sheets:
+        for (name, pair), figures in _Reader(sheet, catalog).read().items():
             cards[name][pair] |= figures
     return {
         name: CardStatistics(
@@ -63,18 +101,12 @@ def read_statistics_files(paths: Iterable[Path], catalog: Catalog) -> Statistics
 
 
 def is_statistics_header(keys: list[str]) -> bool:
-    return not (set(keys).isdisjoint(_NAMES) or set(keys).isdisjoint(_FIGURES))
+    return not (set(keys).isdisjoint(_NAMES) or set(keys).isdisjoint([*_FIGURES, *_EXPORTED]))
 
 
-class _File:
-    def __init__(self, path: Path, catalog: Catalog) -> None:
-        self._path, self._catalog = path, catalog
-        if (sheet := find_sheet(read_text(path), str(path), is_statistics_header)) is None:
-            raise FormatError(
-                f'{path}: not a statistics file. Its header needs "name" and at least one of '
-                f"{', '.join(_FIGURES)}."
-            )
-        self._rows = list(sheet.rows)
+class _Reader:
+    def __init__(self, sheet: StatisticsSheet, catalog: Catalog) -> None:
+        self._source, self._rows, self._catalog = sheet.source, sheet.rows, catalog
         self._columns = [column for column in _FIGURES if column in sheet.header]
         self._problems: dict[str, list[str]] = defaultdict(list)
         known = {*_FIGURES, *_NAMES, *_COLORS, "rarity", ""}
@@ -111,7 +143,7 @@ class _File:
         names = {name for name, _ in found}
         if len(unknown) > len(names):
             raise FormatError(
-                f"{self._path}: {len(unknown)} of its cards are not in {self._catalog.code} "
+                f"{self._source}: {len(unknown)} of its cards are not in {self._catalog.code} "
                 f"({some_of(list(unknown), _NAMED)}). Check the set: it may lack a bonus "
                 "sheet's cards.",
                 Action.GIVE_CARDS(),
@@ -119,7 +151,7 @@ class _File:
         self._problems[f"not cards of {self._catalog.code}, ignored"] += unknown
         self._report(found)
         if not found:
-            raise FormatError(f"{self._path}: has no usable figures.")
+            raise FormatError(f"{self._source}: has no usable figures.")
         return found
 
     def _figures(self, row: Row) -> _Figures:
@@ -159,13 +191,15 @@ class _File:
 
     def _report(self, found: dict[tuple[str, str], _Figures]) -> None:
         for (name, pair), figures in found.items():
-            if "gih_win_rate" in figures and "gih_games" not in figures:
+            if "gih_win_rate" not in figures:
+                continue
+            if "gih_games" not in figures:
                 self._problems[f"no gih_games, so weighed as {ASSUMED_SAMPLE:,} games"].append(name)
-            elif not pair and figures.get("gih_games", FEW_GAMES) < FEW_GAMES:
+            elif not pair and figures["gih_games"] < FEW_GAMES:
                 self._problems[f"under {FEW_GAMES} games, so they count for little"].append(name)
         for problem, places in self._problems.items():
             if distinct := list(dict.fromkeys(places)):
-                log.warning("%s: %s: %s.", self._path, problem, some_of(distinct, _NAMED))
+                log.warning("%s: %s: %s.", self._source, problem, some_of(distinct, _NAMED))
 
 
 def _line_of(row: Row) -> str:

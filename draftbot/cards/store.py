@@ -7,6 +7,7 @@ from pathlib import Path
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.names import name_key, without_rebalance_prefix
+from draftbot.cards.set_names import is_arena_cube
 from draftbot.cards.table import read_table, read_users_table
 from draftbot.core.errors import UnknownSetError
 from draftbot.core.files.recovery import unless_damaged
@@ -20,10 +21,12 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
-from draftbot.core.messages import Action
+from draftbot.core.messages import Action, Remedy
 
 MIXED = "+"
 """Joins the codes of sets that are drafted together, as in `EMN+SOI`."""
+FROM_A_LIST = "the cube's list"
+"""The source of a cube's boosters."""
 
 _NAMES_KEPT = 4096
 _SUFFIX = ".json.gz"
@@ -33,6 +36,23 @@ _INDEX_KIND = "card-index"
 
 def table_path(root: Path, code: str) -> Path:
     return set_path(root / "cards", set_code(code), _SUFFIX)
+
+
+def is_private_cube(code: str) -> bool:
+    """Whether it was made from the user's own list, so that no service knows it."""
+    if not is_set_code(code) or is_arena_cube(code):
+        return False
+    path = set_path(home() / "boosters", code, _SUFFIX)
+    packs = path.exists() and unless_damaged(lambda: read_document(path, "boosters", 1))
+    return bool(packs and packs.get("source") == FROM_A_LIST)
+
+
+def how_to_get_cards(code: str) -> Remedy:
+    return Action.FETCH_CUBE() if is_private_cube(code) else Action.FETCH(code)
+
+
+def how_to_get_results(code: str) -> tuple[Remedy, ...]:
+    return () if is_private_cube(code) else (Action.FETCH(code),)
 
 
 def sets_under(root: Path) -> list[str]:

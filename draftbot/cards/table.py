@@ -15,7 +15,9 @@ from draftbot.core.files.storage import (
 )
 
 KIND = "card-table"
-VERSION = 2
+VERSION = 3
+_OMENPATHS = "OM1"
+"""Before version 3, Arena's names for its cards were only aliases."""
 _PACK_SIZES = range(1, 1000)
 _TUPLE_FIELDS = ("keywords", "aliases", "arena_ids", "printings")
 
@@ -23,6 +25,8 @@ _TUPLE_FIELDS = ("keywords", "aliases", "arena_ids", "printings")
 def write_table(path: Path, catalog: Catalog) -> None:
     cards = [asdict(card) for card in catalog]
     for card in cards:
+        if not card["arena_name"]:
+            del card["arena_name"]
         card["features"] = dict(sorted(card["features"].items()))
         card["faces"] = [
             {key: text for key, text in face.items() if text} for face in card["faces"]
@@ -62,6 +66,11 @@ def from_document(document: dict[str, Any], path: Path) -> Catalog:
             raise ValueError("it has no cards, or a card has no face")
         if document["pack_size"] not in _PACK_SIZES:
             raise ValueError("its pack size is out of range")
+        if document["version"] < 3 and document["set"] == _OMENPATHS:
+            # A card with two faces has two aliases, and nothing tells which is the front's.
+            cards = [
+                replace(c, arena_name=c.aliases[0]) if len(c.aliases) == 1 else c for c in cards
+            ]
         return Catalog(document["set"], cards, int(document["pack_size"]))
 
 

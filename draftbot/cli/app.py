@@ -12,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from draftbot.cards.arena_names import forget_arena_names
 from draftbot.cli.output import complain
 from draftbot.cli.wording import in_the_terminal
 from draftbot.core.errors import DraftbotError, explained
@@ -107,6 +108,7 @@ def main(arguments: list[str] | None = None) -> None:
     logger.handlers = [_ToStandardError()]
     logger.setLevel(logging.INFO)
     logger.propagate = False
+    forget_arena_names()
     try:
         with collect_notices():
             words = sys.argv[1:] if arguments is None else arguments

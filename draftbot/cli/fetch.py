@@ -38,7 +38,8 @@ def fetch(
     statistics: Annotated[
         list[Path] | None,
         Option(
-            metavar="FILE", help="A CSV of card statistics, or a 17Lands dump; may be repeated."
+            metavar="FILE",
+            help="A CSV of card statistics, 17Lands' card table, or a dump; may be repeated.",
         ),
     ] = None,
     pack_size: Annotated[
@@ -114,7 +115,10 @@ def _show(fetched: "Fetched") -> None:
     for kind in fetched.unpublished:
         say(f"17Lands has published no {fetched.event} {kind} dump for {fetched.code} yet.")
     if fetched.statistics:
-        say(f"Advice on {fetched.code} now has {', '.join(fetched.statistics)}. {CREDIT}")
+        credit = CREDIT
+        if "export" in fetched.files:
+            credit = "Your export from 17Lands stays on this computer, and trains no model."
+        say(f"Advice on {fetched.code} now has {', '.join(fetched.statistics)}. {credit}")
     else:
         say("`draftbot pick`, `build` and `evaluate` work with these cards now.")
     if fetched.sampled:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import typer
 
+from draftbot.cards.arena_names import as_in_arena, json_as_in_arena
 from draftbot.cli.wording import in_the_terminal
 from draftbot.core.messages import worded
 from draftbot.core.notices import take_notices
@@ -23,7 +24,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u20
 
 def as_text(text: str) -> str:
     """In the terminal's words. Names come from users' files, and must not be able to steer it."""
-    return _CONTROL_CHARACTERS.sub("?", worded(text, in_the_terminal))
+    return _CONTROL_CHARACTERS.sub("?", as_in_arena(worded(text, in_the_terminal)))
 
 
 def print_json(result: object) -> None:
@@ -31,7 +32,7 @@ def print_json(result: object) -> None:
     record = to_json(result, in_the_terminal)
     if warnings := to_json(take_notices(), in_the_terminal):
         record["notices"] = list(dict.fromkeys([*warnings, *record.get("notices", ())]))
-    print(json.dumps(record, allow_nan=False), flush=True)
+    print(json.dumps(json_as_in_arena(record), allow_nan=False), flush=True)
 
 
 def say(text: str = "") -> None:

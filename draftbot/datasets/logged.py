@@ -1,6 +1,7 @@
 """One player's draft as a log shows it. Every reader but that of 17Lands' files gives these."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,6 +14,10 @@ from draftbot.core.files.storage import is_set_code
 
 LARGEST_PACK = 100
 LARGEST_POOL = 1000
+EXPORTED_EVENT = "17Lands export"
+"""Marks a draft from 17Lands' website, on which no model is trained."""
+_NO_BREAK_SPACE = re.compile("(?<![ÂÃÅ])[\u00a0\u2007\u202f]")
+"""After those letters it is half of a character that was read as Latin-1."""
 
 Names = tuple[str, ...]
 """A name for each copy. Arena's logs give ids, which stay as digits until a catalog names them."""
@@ -123,7 +128,7 @@ def checked_names(cards: object, most: int = LARGEST_PACK) -> Names:
             raise ValueError(f"{ascii(name)[:40]} is not a card name")
         if not name.isascii():
             name.encode()  # JSON can spell half a character, which no table can store.
-    return tuple(name.strip() for name in names)
+    return tuple(_NO_BREAK_SPACE.sub(" ", name).strip() for name in names)
 
 
 def checked_number(value: object, first: int = 0, most: int = LARGEST_PACK) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from draftbot.drafting.results import CardResult, Games, Matchup, Paired, Played
 from draftbot.drafting.simulation import SimulationConfig, effects_of, laid_out, simulator_of
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.pilot.playing import Trouble
-from draftbot.games.magic.pilot.simulator import Decks, Results
+from draftbot.games.magic.pilot.simulator import Decks, Results, Simulator
 from draftbot.models.context import SetContext, once_per_set
 
 _GAMES_FOR_OTHER_BUILDS = 2000
@@ -27,21 +27,26 @@ class _Opponents:
     kind: str
     decks: Decks
     colors: list[str]
+    simulator: Simulator
 
     @classmethod
     def of(cls, context: SetContext, kind: str, decks: Sequence[Deck]) -> "_Opponents":
         colors = [deck.colors.rstrip("wubrg") for deck in decks]
-        return cls(context, kind, _in_order(context, decks), colors)
+        return cls(context, kind, _in_order(context, decks), colors, simulator_of(context))
+
+    def expecting(self, decks: Sequence[Deck]) -> "_Opponents":
+        ours = _in_order(self.context, decks)
+        return replace(self, simulator=self.simulator.prepared_for(ours))
 
     def play(self, deck: Deck, simulation: SimulationConfig, most: int | None = None) -> Results:
         """Every deck meets the same opponents in the same order, with the same shuffles."""
         theirs = self.decks[simulation.opponents(len(self.decks))[:most]]
-        return simulation.play(simulator_of(self.context), _in_order(self.context, [deck]), theirs)
+        return simulation.play(self.simulator, _in_order(self.context, [deck]), theirs)
 
     def first_game(self, deck: Deck, simulation: SimulationConfig) -> list[str]:
         theirs = self.decks[simulation.opponents(len(self.decks))[:1]]
         fixtures = simulation.fixtures(_in_order(self.context, [deck]), theirs)
-        return simulator_of(self.context).transcript(fixtures, [simulation.pilot] * 2)
+        return self.simulator.transcript(fixtures, [simulation.pilot] * 2)
 
 
 def _in_order(context: SetContext, decks: Sequence[Deck]) -> Decks:
@@ -57,7 +62,8 @@ def play_each(
     context: SetContext, decks: Sequence[Deck], limit: Limit, is_sealed: bool
 ) -> list[Paired]:
     simulation = SimulationConfig.within(limit)
-    results = [_field(context, is_sealed).play(deck, simulation) for deck in decks]
+    field = _field(context, is_sealed).expecting(decks)
+    results = [field.play(deck, simulation) for deck in decks]
     for played in results:
         played.warn_of_draws()
     return [_paired(played, results[0]) for played in results]
@@ -78,6 +84,7 @@ def play(
         opponents = _Opponents.of(context, "deck", [against])
     else:
         opponents = _field(context, against)
+    opponents = opponents.expecting([deck, *others])
     results, effects = opponents.play(deck, simulation), effects_of(context)
     results.warn_of_draws()
     scores, trouble = results.scores, results.own["trouble"]

@@ -18,6 +18,8 @@ from draftbot.models.forecast.playtest import PlayedCard, Playtest
 
 _ROUNDS, _ROUND_SIZES = 6, (1000, 20_000)
 _GAMES_A_DECK, _FEWEST_DECKS = 4, 20
+_GAMES_A_DECK_IF_SPLIT, _DECKS_A_GROUP = 40, 16
+"""Where each group of decks needs a table of its own, making that costs as much as 300 games."""
 _GAMES_TO_HALF_TRUST = 150
 _FEWEST_PAIR_GAMES = 100
 _BOOST_RANGE = (0.7, 2.0)
@@ -93,6 +95,11 @@ class _Tally:
         return Playtest(self.games, pilot, cards, pairs, mean_turns, on_play, self.abandoned)
 
 
+def _within_groups(seats: Indices) -> Indices:
+    """[side, game]: the same seats, each meeting a deck with a number near its own."""
+    return seats[np.argsort(seats // _DECKS_A_GROUP, kind="stable")].reshape(-1, 2).T
+
+
 def playtest(
     catalog: Catalog,
     boosters: Boosters,
@@ -105,20 +112,23 @@ def playtest(
     `catalog` and `simulator` must have the basic lands.
     """
     dealer, tally = Dealer(catalog, boosters), _Tally(len(catalog))
-    entries = np.array([simulator.cards.index[card.name] for card in catalog], np.int16)
+    entries = np.array([simulator.index[card.name] for card in catalog], np.int16)
     random = np.random.default_rng(simulation.seed)
     round_size = int(np.clip(-(-simulation.games // _ROUNDS), *_ROUND_SIZES))
+    games_a_deck = _GAMES_A_DECK_IF_SPLIT if simulator.is_split else _GAMES_A_DECK
     with progress_bar("Playing", simulation.games) as advance:
         while games := min(simulation.games - tally.games, round_size):
             learned = tally.fair_leads / (tally.in_hand + _GAMES_TO_HALF_TRUST)
             decks = dealer.deal(
-                max(2 * games // _GAMES_A_DECK, _FEWEST_DECKS),
+                max(2 * games // games_a_deck, _FEWEST_DECKS),
                 learned.astype(np.float32) if preferences is None else preferences,
                 tally.boosts().astype(np.float32),
                 random,
             )
             seats = np.resize(random.permutation(len(decks.cards)), 2 * games)
             meetings = random.permutation(seats).reshape(2, games)
+            if simulator.is_split:
+                meetings = _within_groups(meetings.ravel())
             laid_out = np.pad(entries[decks.cards], ((0, 0), (0, LARGEST_DECK - DECK_SIZE)))
             config = replace(simulation, seed=int(random.integers(2**62)))
             tally.add(decks, meetings, config.play(simulator, *laid_out[meetings]))

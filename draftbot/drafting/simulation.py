@@ -12,6 +12,7 @@ from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.pilot.simulator import Decks, Results, Simulator, fixtures_for
+from draftbot.games.magic.pilot.splitting import simulator_for
 from draftbot.learning.workers import Workers
 from draftbot.models.context import SetContext, once_per_set
 
@@ -58,7 +59,7 @@ def effects_of(context: SetContext) -> EffectTable:
 
 @once_per_set
 def simulator_of(context: SetContext) -> Simulator:
-    return Simulator(effects_of(context), context.code)
+    return simulator_for(effects_of(context), context.code)
 
 
 def laid_out(context: SetContext, decks: Sequence[Deck]) -> Decks:

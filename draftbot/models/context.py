@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.statistics import statistics_for
@@ -112,6 +113,7 @@ class SetContext:
 def context_of(spec: SetSpec) -> SetContext:
     """Raises UnknownSetError or FormatError."""
     context = _kept_context(spec)()
+    note_arena_names(context.catalog)
     # It learns from the saved drafts, and a running server must answer as a new process would.
     if context.own_drafts == own_drafts_stamp(spec.code, context.scorer.evidence):
         return context

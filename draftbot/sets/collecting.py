@@ -57,6 +57,8 @@ def collect_logs(
                     raise FormatError(
                         f"{link}: past the first {most:,} links.", Action.RAISE("most")
                     )
+                if not is_url(link) and (base_url or urlsplit(link).scheme):
+                    raise FormatError(f"{link}: not a web address, so it is not followed.")
                 if is_url(link) and base_url and not (other_sites or _same_site(link, base_url)):
                     raise FormatError(f"{link}: on another site.", Action.GIVE("other_sites"))
                 content = (
@@ -89,9 +91,8 @@ def _log_links(text: str, source: str, base: str) -> list[str]:
         is_offered = anchor.has_attr("download") or _LOG_WORDS.search(anchor.get_text(" "))
         is_file = _LOG_SUFFIX.search(parts.path) or _LOG_SUFFIX.search(parts.query)
         is_page = parts.path.lower().endswith(_PAGE_SUFFIXES) or link == base
-        if (is_file or (is_offered and not is_page)) and (
-            is_url(link) or not (parts.scheme or base)
-        ):
+        is_an_action = parts.scheme and not parts.path.startswith("/") and not parts.netloc
+        if (is_file or (is_offered and not is_page)) and not is_an_action:
             links.append(link)
     return list(dict.fromkeys(links))
 

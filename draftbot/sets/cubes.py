@@ -13,7 +13,7 @@ from draftbot.cards.cubes import CubeList, Listed, read_cube
 from draftbot.cards.features import card_features
 from draftbot.cards.lists import note_title, some_of
 from draftbot.cards.sources import Json, merge_printings, read_cards
-from draftbot.cards.store import MIXED, CatalogStore, sets_under, table_path
+from draftbot.cards.store import FROM_A_LIST, MIXED, CatalogStore, sets_under, table_path
 from draftbot.cards.table import write_table
 from draftbot.cards.themes import SetWords
 from draftbot.core.errors import DraftbotError, NetworkError, UnknownCardError
@@ -136,7 +136,7 @@ def _store(
             "was stored. Check the file, and that you are online.",
             Action.GIVE_CARDS(),
         )
-    boosters = Boosters("the cube's list", dealt, layouts, is_cube=not cube.with_replacement)
+    boosters = Boosters(FROM_A_LIST, dealt, layouts, is_cube=not cube.with_replacement)
     write_boosters(boosters_path(home(), code), boosters)
     write_table(table_path(home(), code), catalog)
     return catalog

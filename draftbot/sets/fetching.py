@@ -53,7 +53,7 @@ class Fetched:
     event: str = ""
     cards: int = 0
     files: dict[str, Path] = field(default_factory=dict)
-    """By kind: `cards`, `draft`, `game`, `statistics`."""
+    """By kind: `cards`, `draft`, `game`, `statistics`, `export`."""
     unpublished: list[str] = field(default_factory=list)
     rows: dict[str, int] = field(default_factory=dict)
     """For each dump that was read this time, the picks or games counted."""

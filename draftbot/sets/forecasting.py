@@ -152,13 +152,13 @@ def playtest_of(
 ) -> Playtest:
     from draftbot.drafting.playtesting import playtest  # noqa: PLC0415 (Numba)
     from draftbot.drafting.simulation import SimulationConfig  # noqa: PLC0415 (Numba)
-    from draftbot.games.magic.pilot.simulator import Simulator  # noqa: PLC0415 (Numba)
+    from draftbot.games.magic.pilot.splitting import simulator_for  # noqa: PLC0415 (Numba)
 
     simulation = SimulationConfig(games, seed, pilot, workers=workers)
     # Packs that were counted from the set's draft logs would be knowledge of the set.
     boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
     log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)
-    return playtest(with_basic_lands(catalog), boosters, Simulator(effects), simulation)
+    return playtest(with_basic_lands(catalog), boosters, simulator_for(effects), simulation)
 
 
 def _key_of(catalog: Catalog) -> str:

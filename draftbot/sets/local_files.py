@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from draftbot.cards.card import Card
@@ -13,11 +14,13 @@ from draftbot.cards.sources import CardFiles
 from draftbot.cards.statistics import (
     Statistics,
     by_card_name,
+    export_path,
     merge,
+    remember_export,
     remember_statistics,
     statistics_path,
 )
-from draftbot.cards.statistics_files import is_statistics_header, read_statistics_files
+from draftbot.cards.statistics_files import StatisticsSheet, is_statistics_header, statistics_in
 from draftbot.cards.store import CatalogStore, table_path
 from draftbot.cards.table import write_table
 from draftbot.core.errors import FormatError
@@ -56,7 +59,9 @@ def set_up_from_files(
     cards = _cards_in(card_files, code) if card_files else []
     catalog = (known or Catalog(code, ())).overlaid_with(cards)
 
-    tables = read_statistics_files([path for path in given if kinds[path] != "dump"], catalog)
+    sheets = [StatisticsSheet.from_file(path) for path in given if kinds[path] != "dump"]
+    tables = statistics_in((sheet for sheet in sheets if not sheet.is_export), catalog)
+    exported = statistics_in((sheet for sheet in sheets if sheet.is_export), catalog)
     statistics: Statistics = {}
     picks = None
     for path in (path for path in given if kinds[path] == "dump"):
@@ -69,7 +74,9 @@ def set_up_from_files(
     size = pack_size or (picks and picks.pack_size) or (known.pack_size if known else None)
     fetched = Fetched(code, cards=len(catalog))
     if cards or (size and known and size != known.pack_size):
-        catalog = Catalog(code, _marked(cards, statistics) or catalog, size or USUAL_PACK_SIZE)
+        catalog = Catalog(
+            code, _marked(cards, statistics | exported) or catalog, size or USUAL_PACK_SIZE
+        )
         fetched.files["cards"] = table_path(home(), code)
         write_table(fetched.files["cards"], catalog)
     if picks:
@@ -77,10 +84,18 @@ def set_up_from_files(
     elif not known and not any(card.rarity == "special" for card in cards):
         _store_sheets(card_files, catalog)
     if statistics:
-        if kept := remember_statistics(code, statistics, is_given=True):
-            log.warning("The %s on hand rest on far more data, and stay.", " and ".join(kept))
-        fetched.files["statistics"] = statistics_path(home(), code)
+        fetched.files["statistics"] = store_given(code, statistics, is_export=False)
+    if exported:
+        fetched.files["export"] = store_given(code, exported, is_export=True)
     return fetched
+
+
+def store_given(code: str, statistics: Statistics, is_export: bool) -> Path:
+    """Figures that the user gave, in a file or on the page."""
+    remember = remember_export if is_export else partial(remember_statistics, is_given=True)
+    if kept := remember(code, statistics):
+        log.warning("The %s on hand rest on far more data, and stay.", " and ".join(kept))
+    return export_path(code) if is_export else statistics_path(home(), code)
 
 
 def _kind_of(path: Path) -> str:

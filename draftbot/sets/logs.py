@@ -1,9 +1,13 @@
 """From the logs and card files that a user names to drafts whose cards are known."""
 
+import logging
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -18,8 +22,11 @@ from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.frames import PickTable, import_picks
 from draftbot.datasets.importing import import_logs, tables_of_set
 from draftbot.datasets.loading import load_drafts
-from draftbot.datasets.selection import Filters, select
+from draftbot.datasets.logged import EXPORTED_EVENT
+from draftbot.datasets.selection import Filters, Selection, select
 from draftbot.datasets.tables import PICKS
+
+logger = logging.getLogger(__name__)
 
 
 class KnownCards:
@@ -67,7 +74,11 @@ def card_paths(cards: str | PathLike[str] | Iterable[str | PathLike[str]]) -> li
 
 
 def read_drafts(
-    logs: Sequence[Path], filters: Filters, card_files: Sequence[Path], model: Path | None = None
+    logs: Sequence[Path],
+    filters: Filters,
+    card_files: Sequence[Path],
+    model: Path | None = None,
+    to_train_on: bool = False,
 ) -> list[Drafts]:
     """A set's name stands for its fetched dump or, as for a cube, for all that was imported of it."""
     codes = {log: str(log).upper() for log in logs if _is_set_without_dump(log)}
@@ -77,6 +88,7 @@ def read_drafts(
     for code in (*codes.values(), "") if codes else ():
         tables += tables_of_set(code, PICKS)
     selection = select(list({table.path: table for table in tables}.values()), filters)
+    selection = _without_exports(selection) if to_train_on else selection
     only = wanted if codes and "" not in wanted else ()
     sets = load_drafts(selection, KnownCards(card_files, model), only)
     for log, code in codes.items():
@@ -87,6 +99,22 @@ def read_drafts(
                 Action.IMPORT_LOGS(),
             )
     return sets
+
+
+def _without_exports(selection: Selection) -> Selection:
+    is_public = pl.col("event").ne_missing(EXPORTED_EVENT)
+    masks = [
+        mask
+        & pl.scan_parquet(table.path, glob=False).select(is_public).collect()["event"].to_numpy()
+        for table, mask in zip(selection.tables, selection.masks, strict=True)
+    ]
+    public = replace(selection, masks=masks)
+    why = "exported from 17Lands' website, which is for your own use and trains no model"
+    if selection.rows and not public.rows:
+        raise FormatError(f"these drafts were {why}.", Action.FETCH_PUBLIC_DATA())
+    if public.rows < selection.rows:
+        logger.warning("Left out %d picks that were %s.", selection.rows - public.rows, why)
+    return public
 
 
 def _is_set_without_dump(log: Path) -> bool:

@@ -160,7 +160,7 @@ def train(
     folder, start = Path(out), None if base is None else Path(base)
     saved.check_replaceable(folder)
     filters = Filters(since, min_win_rate, event)
-    sets = read_drafts(log_paths(logs), filters, card_paths(cards), start)
+    sets = read_drafts(log_paths(logs), filters, card_paths(cards), start, to_train_on=True)
     chosen = None if arch is None else Arch(arch)
     result = run.train(sets, folder, Settings(chosen, start, from_scratch, epochs, seed, device))
     if result is None:

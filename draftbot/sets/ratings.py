@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
+from draftbot.cards.store import how_to_get_results
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, is_set_code
 from draftbot.core.messages import Action
@@ -38,7 +39,7 @@ def real_statistics(
         raise DraftbotError(
             f"no {'game' if kind == GAMES else 'draft'} dump for {code}"
             f"{' to filter' if stored else ''}.",
-            Action.FETCH(code),
+            *how_to_get_results(code),
             Action.IMPORT_LOGS(),
         )
     return stored, "the stored figures"

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from draftbot.advisor.draft import Draft
 from draftbot.advisor.resolver import Resolver
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.core.errors import FormatError
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
@@ -49,6 +50,11 @@ def summaries_in(
         database = ["database"] if resolver.lookup.database() else []
         return [*(files_stamp([Path(name)]) for name in files), *map(set_stamp, codes), *database]
 
+    @cache
+    def note_names_of(code: str) -> None:
+        if code and resolver.is_on_hand(code):
+            note_arena_names(replace(resolver.base, code=code).catalog())
+
     def resolve(files: list[str], logged: LoggedDraft) -> Draft:
         draft = with_advice_shown(resolver.draft(logged), saved)
         files.append(str(outlooks_path(draft)))
@@ -63,6 +69,8 @@ def summaries_in(
         ):
             for notice in old.notices:
                 log.warning(notice)
+            for draft in old.drafts:
+                note_names_of(draft.set)
             yield from _placed(old.drafts, path)
             continue
         try:

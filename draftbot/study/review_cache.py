@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from draftbot.advisor.draft import Draft
+from draftbot.cards.statistics import EXPORT_SUFFIX
 from draftbot.cards.store import MIXED
 from draftbot.core.errors import FormatError
 from draftbot.core.files.recovery import warn_of_not_keeping, warn_of_rebuilding
@@ -95,6 +96,6 @@ def advice_stamp(code: str, spec: SetSpec) -> str:
         paths += [
             set_path(home() / kind, part, end)
             for kind in _EVIDENCE
-            for end in (".json", ".json.gz")
+            for end in (".json", ".json.gz", EXPORT_SUFFIX)
         ]
     return digest(_release_stamp(), files_stamp(paths))

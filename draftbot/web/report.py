@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import jinja2
 from jinja2.runtime import Context
 
+from draftbot.cards.arena_names import as_in_arena
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
 from draftbot.core import words
 from draftbot.core.messages import Wording, worded
@@ -42,7 +44,9 @@ def _apart(heights: dict[str, float]) -> dict[str, float]:
 
 @jinja2.pass_context
 def _in_words(context: Context, value: object) -> object:
-    return worded(value, context["wording"]) if isinstance(value, str) else value
+    """What a macro gives is markup, and has been through here."""
+    is_text = isinstance(value, str) and not hasattr(value, "__html__")
+    return as_in_arena(worded(cast(str, value), context["wording"])) if is_text else value
 
 
 @cache

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from draftbot.cards.arena_names import json_as_in_arena, own_arena_names
 from draftbot.core.messages import Wording
 from draftbot.core.notices import collect_notices
 from draftbot.core.records import to_json
@@ -37,7 +38,7 @@ class RequestContext:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         controls = dict(scope["headers"]).get(_PAGE_HEADER)
         words = in_the_api if controls is None else on_the_page(controls.decode("latin-1").split())
-        with collect_notices() as warnings:
+        with collect_notices() as warnings, own_arena_names():
             token = _current.set(_Request(warnings, words, receive))
             try:
                 await self._app(scope, receive, send)
@@ -59,7 +60,7 @@ def answer(*results: object) -> JSONResponse:
     record = {key: value for part in results for key, value in to_json(part, wording()).items()}
     if warnings := to_json(_current.get().notices, wording()):
         record["notices"] = list(dict.fromkeys([*warnings, *record.get("notices", ())]))
-    return JSONResponse(record)
+    return JSONResponse(json_as_in_arena(record, is_for_a_player=wording() is not in_the_api))
 
 
 @asynccontextmanager

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 
 from draftbot.arena.background import WorkerStoppedError
 from draftbot.arena.engine import prepare_engine
+from draftbot.cards.arena_names import as_in_arena
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import worded
 from draftbot.version import __version__
@@ -81,7 +82,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return refusal(error.status, str(error))
     assert isinstance(error, DraftbotError)
     status = 503 if isinstance(error, WorkerStoppedError) else 422
-    return refusal(status, worded(error.message, wording()))
+    return refusal(status, as_in_arena(worded(error.message, wording())))
 
 
 class Server(uvicorn.Server):

@@ -17,7 +17,7 @@ from draftbot.cards.statistics import (
     write_statistics,
 )
 from draftbot.cards.statistics_arrays import arrays_of
-from draftbot.cards.statistics_files import read_statistics_files
+from draftbot.cards.statistics_files import StatisticsSheet, statistics_in
 from tests.mangling import mangled
 
 CATALOG = Catalog("ZZZ", map(Card.named, ["Tin Cat", "Tin Dog", "Ada, the Bold"]))
@@ -29,7 +29,7 @@ FIGURES = {"Tin Cat": CardStatistics(0.572, 4000), "Ada, the Bold": CardStatisti
 def read(tmp_path):
     def read(content):
         (tmp_path / "s.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_statistics_files([tmp_path / "s.csv"], CATALOG)
+        return statistics_in([StatisticsSheet.from_file(tmp_path / "s.csv")], CATALOG)
 
     return read
 

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftbot import FormatError
-from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.formats.draft_log import lines_of, write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.datasets.pick_rows import in_parts, pick_rows
 from draftbot.datasets.skipped import Skipped
@@ -166,3 +167,8 @@ def test_a_draft_without_packs_gives_its_pool_and_is_named(kind, name):
     (draft,), skipped = read(json.dumps(document))
     assert (draft.turns, len(draft.pool), skipped.count) == ([], 3, 1)
     assert f"a {name} draft has no picks from packs" in skipped.reasons[0]
+
+
+def test_no_break_spaces_in_a_logs_names_are_spaces():
+    text = "".join(lines_of(pod()[:1]))
+    assert read(re.sub(r"(?<=[a-z]) (?=[A-Z])", "\u00a0", text)) == read(text)

@@ -33,6 +33,7 @@ ONE_DOOR = {
     "The page's fetch is a job that runs the command's function; both need a service.": [
         "fetch", "GET /api/fetch", "POST /api/fetch", "POST /api/fetch/check",
     ],
+    "It stores a table by the functions of `fetch --statistics`.": ["POST /api/statistics"],
     "They lay out, or take a part of, an answer that is compared as JSON.": [
         "GET /api/guide/{code}/card", "GET /api/guide/{code}/page", "GET /api/history/page",
         "GET /api/reviews/{draft_id}/page", "GET /api/live/review", "GET /api/practice/review",

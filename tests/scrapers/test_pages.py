@@ -121,7 +121,7 @@ def test_a_saved_page_leads_only_to_files_beside_it(run, tmp_path):
     links = ("a%20b.txt", "../outside.txt", address.removeprefix("file://"), address)
     (folder / "index.html").write_text("".join(f'<a href="{link}">x</a>' for link in links))
     record = run("collect", folder / "index.html", "--out", tmp_path / "logs", "--json").record
-    assert (len(record["files"]), record["skipped"]) == (1, 2)
+    assert (len(record["files"]), record["skipped"]) == (1, 3)
     assert Path(record["files"][0]).read_bytes() == (folder / "a b.txt").read_bytes()
 
 
@@ -130,6 +130,6 @@ def test_a_sites_page_never_leads_to_a_file_on_this_machine(run, site, tmp_path)
     links = "".join(f'<a href="{link}">x</a>' for link in ("own.txt", private.as_uri()))
     site.pages |= {"/drafts/": links.encode(), "/drafts/own.txt": logs.mtgo(pod(1)).encode()}
     ran = run("collect", f"{site.url}/drafts/", "--out", tmp_path / "logs", "--other-sites")
-    assert ran.code == 0
+    assert (ran.code, "not a web address" in ran.err) == (0, True)
     kept = [path.read_bytes() for path in (tmp_path / "logs").iterdir()]
     assert kept == [site.pages["/drafts/own.txt"]]

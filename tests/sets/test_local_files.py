@@ -7,7 +7,7 @@ import pytest
 from draftbot.cards.mana import in_color_order
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
-from tests.invented import NAMES, draft_rows, game_row, write_csv
+from tests.invented import NAMES, draft_rows, game_row, scryfall_card, write_csv
 
 PUP, SCOUT = NAMES[:2]
 
@@ -115,7 +115,7 @@ def test_a_table_from_the_first_release_gains_the_newer_features(run, home, card
     for _ in range(2):
         cards = [card for card in CatalogStore().catalog("ZZZ") if card.front.text]
         assert [card.features for card in cards] == features
-    assert json.loads(gzip.decompress(path.read_bytes()))["version"] == 2
+    assert json.loads(gzip.decompress(path.read_bytes()))["version"] == 3
 
 
 FIGURES = {
@@ -161,3 +161,23 @@ def test_every_real_statistics_file_is_stored(run, real_data):
         stored = stored.by_colors[in_color_order(row["colors"])] if row.get("colors") else stored
         for column in row.keys() & {"gih_win_rate", "opening_hand_win_rate"}:
             assert getattr(stored, column) == pytest.approx(float(row[column]), abs=1e-3), path
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"), [("z" * 201, "limit is 200"), ("Flying. " * 700, "limit is 5,000")]
+)
+def test_overlong_rules_text_is_refused(run, tmp_path, text, limit):
+    (cards := tmp_path / "c.json").write_text(json.dumps([scryfall_card("Tin Cat", text=text)]))
+    assert run("pick", "Tin Cat", "--cards", cards).refused("Tin Cat", limit)
+    row = {"Name": "Tin Cat", "CMC": 1, "Type": "Creature", "Color": "W", "Oracle Text": text}
+    assert run("fetch", "attic", "--list", write_csv(tmp_path / "c.csv", [row])).refused(limit)
+
+
+def test_a_private_cube_is_not_sent_to_17lands(run, tmp_path, card_file):
+    (tmp_path / "cube.txt").write_text("\n".join(NAMES), "utf-8")
+    run("fetch", "attic", "--list", tmp_path / "cube.txt", "--cards", card_file)
+    asked = ["guide", "--source", "results"], ["ratings", "--source", "games"]
+    for words in (["pick", PUP, "--set"], *asked):
+        ran = run(*words, "attic")
+        assert "ATTIC" in ran.out + ran.err
+        assert "fetch ATTIC" not in ran.out + ran.err

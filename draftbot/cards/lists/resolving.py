@@ -14,7 +14,7 @@ from draftbot.cards.lists.commas import check_unknown, parts_of
 from draftbot.cards.lists.entries import HOW_TO_SEPARATE, Entry, all_of, check_length, some_of
 from draftbot.cards.lists.titles import has_only_title_words
 from draftbot.cards.set_names import NO_SET, set_name
-from draftbot.cards.store import CatalogStore
+from draftbot.cards.store import CatalogStore, how_to_get_cards
 from draftbot.core.errors import AmbiguousCardError, DraftbotError, FormatError, UnknownCardError
 from draftbot.core.messages import Action, Remedy
 
@@ -201,7 +201,7 @@ class Matcher:
         ] = None
         if 2 * sum(bool(card.printings) for card in self._catalog) <= len(self._catalog):
             self._explanations[f"The numbers of {self._catalog.code} are not on hand."] = None
-            self._remedies[Action.FETCH(self._catalog.code)] = None
+            self._remedies[how_to_get_cards(self._catalog.code)] = None
 
 
 def _words(text: str) -> str:

@@ -5,6 +5,7 @@ MODULES = (
     "draft_log",
     "flooey",
     "draftmancer",
+    "seventeen_lands_json",
     "arena",
     "mtgo",
     "draftsim",

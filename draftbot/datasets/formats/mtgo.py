@@ -148,4 +148,4 @@ def _turn(block: _Block) -> Turn:
 
 def _plain(lines: list[str]) -> Names:
     names = without_foil_mark(checked_names(lines))
-    return without_foil_mark(tuple(_PRINTING.sub("", " ".join(name.split())) for name in names))
+    return without_foil_mark(tuple(_PRINTING.sub("", name).strip() for name in names))

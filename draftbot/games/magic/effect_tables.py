@@ -8,7 +8,7 @@ from pathlib import Path
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.store import bundled_sets_with
+from draftbot.cards.store import bundled_sets_with, how_to_get_cards
 from draftbot.core.files.recovery import cached
 from draftbot.core.files.storage import (
     BUNDLED,
@@ -19,7 +19,7 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
-from draftbot.core.messages import Action, Message
+from draftbot.core.messages import Message
 from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.stored_format import from_json, to_json
@@ -85,7 +85,7 @@ def effects_for(catalog: Catalog) -> EffectTable:
                 f"{rough} cards of {catalog.code} are simulated on their stats and keywords alone, "
                 "for lack of rules text."
             )
-            log.warning(Message(problem, Action.FETCH(catalog.code)))
+            log.warning(Message(problem, how_to_get_cards(catalog.code)))
     return {card.name: table[card.name] for card in catalog}
 
 

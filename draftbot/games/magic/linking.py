@@ -11,7 +11,7 @@ import numpy as np
 
 from draftbot.cards.mana import COLORS, parse_cost
 from draftbot.core.errors import DraftbotError
-from draftbot.engine_kit.records import new_records
+from draftbot.engine_kit.records import dtype_of, new_records
 from draftbot.games.magic import description as said
 from draftbot.games.magic.engine.basics import event_bit
 from draftbot.games.magic.parser.stock import ward
@@ -46,6 +46,13 @@ _FIXED = (Relation.ANY, Relation.SELF, Relation.OTHER, Relation.HOST, Relation.N
 Row = dict[str, Any]
 
 
+class TableFullError(DraftbotError):
+    def __init__(self, fitting: int) -> None:
+        super().__init__("these cards are too many or too varied to be simulated together.")
+        self.fitting = fitting
+        """How many of the first cards one table can hold."""
+
+
 def color_bits(colors: Iterable[str]) -> int:
     return sum(1 << COLORS.index(color) for color in set(colors))
 
@@ -78,7 +85,10 @@ def _blank_first() -> list[Row]:
 
 
 class LinkedCards:
-    """`table` is a batch of one `Table`; `index` finds a card in it, and the lists describe it."""
+    """`table` is a batch of one `Table`; `index` finds a card in it, and the lists describe it.
+
+    Raises TableFullError. Some 700 cards of many sets ask about more subtypes than a mask has bits.
+    """
 
     def __init__(self, cards: Mapping[str, said.Definition]) -> None:
         self._rows: dict[str, list[Row]] = defaultdict(_blank_first)
@@ -89,7 +99,12 @@ class LinkedCards:
         self._rows["terms"] = []
         self._amount(said.ONE)
         face_down, disguised = self._card(FACE_DOWN), self._card(_DISGUISED)
-        self.index = {name: self._card(card) for name, card in cards.items()}
+        self.index: dict[str, int] = {}
+        for name, card in cards.items():
+            place = self._card(card)
+            if self._is_overfull:
+                raise TableFullError(len(self.index))
+            self.index[name] = place
         self.table = new_records(Table, 1)
         self._rows["cards"][0]["traits"] = Trait.PLAYER
         self.table["face_down"], self.table["face_down_warded"] = face_down, disguised
@@ -99,9 +114,13 @@ class LinkedCards:
         for part, rows in self._rows.items():
             self._write(self.table[part][0], rows)
 
+    @property
+    def _is_overfull(self) -> bool:
+        return len(self._subtypes) > WORD_BITS or any(
+            len(rows) > dtype_of(Table)[part].shape[0] for part, rows in self._rows.items()
+        )
+
     def _write(self, records: Any, rows: list[Row]) -> None:
-        if len(rows) > len(records) or len(self._subtypes) > WORD_BITS:
-            raise DraftbotError("these cards are too many or too varied to be simulated together.")
         for name in records.dtype.names:
             blank = np.zeros(records[name].shape[1:], int).tolist()
             values = [row.get(name, blank) for row in rows]

@@ -6,6 +6,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.set_names import NO_SET
 from draftbot.cards.statistics import Statistics
+from draftbot.cards.store import is_private_cube
 from draftbot.core.messages import Action, Message
 from draftbot.core.words import counted
 from draftbot.models.picks.evidence import Evidence
@@ -64,6 +65,8 @@ def basis_of(
     listed = f"{', '.join(others)} and {last}" if others else f"{last} alone"
     if code == NO_SET or (has_positions and "color pairs" in groups):
         advice = Message("")
+    elif is_private_cube(code):
+        advice = Message("" if has_positions else "Each draft that you finish adds to it.")
     elif "win rates" in groups or has_positions:
         advice = Message("17Lands' public data has more.", Action.FETCH(code))
     else:

@@ -14,8 +14,8 @@ from draftbot.models.picks.evidence import GROUPS, Evidence
 _FROM_STATISTICS = ("pick positions", "win rates", "play rates", "color pairs")
 
 
-def evidence_for(catalog: Catalog) -> Evidence:
-    arrays = arrays_for(catalog)
+def evidence_for(catalog: Catalog, to_train_on: bool = False) -> Evidence:
+    arrays = arrays_for(catalog, to_train_on)
     columns = {
         name: arrays.by_colors[name.removeprefix("pair_")].T if name.startswith("pair_")
         else arrays.overall[name]
@@ -38,7 +38,8 @@ def evidence_for(catalog: Catalog) -> Evidence:
             if np.isfinite(values).any()
         },
     )
-    wants_more = evidence.lacks_positions and (home() / "drafts").exists()
+    # A saved draft may be an export too, and training counts its own drafts' packs anyway.
+    wants_more = evidence.lacks_positions and not to_train_on and (home() / "drafts").exists()
     return _with_own_drafts(evidence, catalog) if wants_more else evidence
 
 

@@ -12,9 +12,10 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import find_card, some_of
 from draftbot.cards.mana import COLORS
+from draftbot.cards.store import how_to_get_cards, how_to_get_results
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.recovery import unless_damaged
-from draftbot.core.messages import Action, Message, framed
+from draftbot.core.messages import Message, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.records import Row
 from draftbot.core.words import counted, rarity_name
@@ -139,7 +140,9 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
         results = () if source == "forecast" else context.statistics.values()
         rated = sum(row.gih_win_rate is not None for row in results)
         if source == "results" and not rated:
-            raise DraftbotError(f"no real results of {code} are on hand.", Action.FETCH(code))
+            raise DraftbotError(
+                f"no real results of {code} are on hand.", *how_to_get_results(code)
+            )
         forecast = _forecast(catalog, is_needed=rated < len(catalog) / 2)
         texts = resolver.lookup.rules_texts(catalog)
     ratings = ratings_of(context, forecast, with_results=bool(rated))
@@ -156,7 +159,7 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
         problem = (
             f"Neither results nor a forecast of {code} are on hand, so only its tricks are listed."
         )
-        notices.append(Message(problem, Action.FETCH(code)))
+        notices.append(Message(problem, how_to_get_cards(code)))
     elif unrated:
         notices.append(
             f"No results or forecast for {counted(len(unrated), 'card')}: {some_of(unrated, 3)}."

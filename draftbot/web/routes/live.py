@@ -6,6 +6,7 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 
 from draftbot.advisor.views import TableView
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
@@ -15,6 +16,11 @@ LONGEST_WAIT = 25
 
 def live_routes(server_state: ServerState) -> APIRouter:
     routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), server_state.live
+
+    def shown() -> TableView:
+        if draft := live.draft:
+            note_arena_names(draft.context.catalog)
+        return live.view
 
     @routes.get("", response_model=schemas.model_of(TableView))
     async def latest(after: int | None = None) -> Response:
@@ -33,7 +39,7 @@ def live_routes(server_state: ServerState) -> APIRouter:
                     await asyncio.wait_for(changed.wait(), LONGEST_WAIT)
         finally:
             live.listeners.remove(wake)
-        version, response = live.version, answer(live.view)
+        version, response = live.version, answer(shown())
         response.headers["x-version"] = str(version)
         return response
 
@@ -41,6 +47,6 @@ def live_routes(server_state: ServerState) -> APIRouter:
     def type_pack(request: schemas.TypedPack) -> Response:
         """Give a pack that the log left out."""
         live.type_pack(request.cards)
-        return answer(live.view)
+        return answer(shown())
 
     return routes

@@ -36,7 +36,7 @@ def _context_at_the_start(resolver: Resolver, code: str, seed: int) -> SetContex
 def practice_draft(server_state: ServerState, state: schemas.PracticeState) -> Draft:
     context = _context_at_the_start(server_state.resolver, state.set, state.seed)
     picks = resolve(entries_in(state.picks, "picks"), context.catalog)
-    hints = [(name,) if name else () for name in state.advised]
+    hints = [(card.name,) if card else () for card in map(context.catalog.get, state.advised)]
     return Practice(context, state.seed, PodRules()).after(picks, hints)
 
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.core.errors import DraftbotError
 from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
@@ -52,6 +53,7 @@ def review_routes(server_state: ServerState) -> APIRouter:
         """The review of the draft that Arena's log shows, as one page."""
         if (draft := server_state.live.draft) is None:
             raise DraftbotError("Arena's log shows no draft to review.")
+        note_arena_names(draft.context.catalog)
         return await page_of(await reviewer.review(draft))
 
     @routes.get("/practice/review", response_class=HTMLResponse)

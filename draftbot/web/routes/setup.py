@@ -1,5 +1,6 @@
 """The routes for the first screen, for fetching sets, and for stopping `draftbot app`."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -9,9 +10,13 @@ from draftbot.arena import updates
 from draftbot.arena.checks import Check, checks_of
 from draftbot.arena.jobs import JobStatus
 from draftbot.arena.updates import Offer
+from draftbot.cards.lists import Entry
+from draftbot.cards.statistics import groups_in
+from draftbot.cards.statistics_files import StatisticsSheet, statistics_in
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, set_code
 from draftbot.web.requests import answer
+from draftbot.web.schemas import model_of
 from draftbot.web.state import ServerState
 
 _LONGEST_ID = 64
@@ -27,6 +32,19 @@ class SetRequest(_Strict):
 
 class FetchRequest(SetRequest):
     cards_only: bool = Field(False, description="Leave out 17Lands' dumps.")
+
+
+class StatisticsRequest(_Strict):
+    table: str = Field(description="17Lands' card table, or any that `fetch --statistics` takes.")
+    set: str | None = Field(None, description="By default it is told from the cards.")
+
+
+@dataclass(frozen=True)
+class StoredStatistics:
+    set: str
+    cards: int
+    statistics: list[str]
+    """The groups of figures that the table has."""
 
 
 class Settings(_Strict):
@@ -77,6 +95,19 @@ def setup_routes(server_state: ServerState) -> APIRouter:
         """Start asking 17Lands whether a set's dumps have appeared or changed."""
         server_state.updates.check(set_code(request.set))
         return offer(request.set)
+
+    @routes.post("/statistics", response_model=model_of(StoredStatistics))
+    def store_statistics(request: StatisticsRequest) -> Response:
+        """Store a table of win rates. The advice takes it up at once."""
+        from draftbot.sets.local_files import store_given  # noqa: PLC0415 (start-up time)
+
+        resolver, sheet = server_state.resolver, StatisticsSheet(request.table, "the table")
+        code = request.set or resolver.set_of([*map(Entry, sheet.names)])
+        context = resolver.whole_set(code)
+        statistics = statistics_in([sheet], context.catalog)
+        store_given(context.code, statistics, sheet.is_export)
+        server_state.live.refresh()
+        return answer(StoredStatistics(context.code, len(statistics), groups_in(statistics)))
 
     @routes.post("/settings")
     def store(settings: Settings) -> Settings:

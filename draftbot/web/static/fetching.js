@@ -55,7 +55,8 @@ class FetchOffer extends HTMLElement {
     patch(this, children.flat().filter(Boolean));
   }
 
-  #draw({ set, is_on_hand, is_offline, new_dumps, checks_automatically, fetch, check }) {
+  #draw({ set, is_on_hand, is_offline, new_dumps, checks_automatically, fetch, check, is_private_cube }) {
+    if (is_private_cube) return this.#show(false, el("p.faint", `${set} is your own cube, so there is nothing to fetch.`));
     if (fetch.state === "running") return this.#show(true, el("p.grow", fetch.step), progress(fetch));
     const failures = [this.#problem, ...[fetch, check].flatMap(({ state, messages }) => (state === "failed" ? messages : []))];
     const failed = failures.filter(Boolean).map((text) => el("p.bad.line", { role: "alert" }, `That did not work: ${text}`));

@@ -4,6 +4,7 @@ import { el, empty } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { ask } from "./server.js";
 import { firstScreen, following, followSetup, statusBar } from "./setup.js";
+import { winRatesForm } from "./win-rates.js";
 
 export const title = "Setup";
 
@@ -23,7 +24,7 @@ export function start(screen) {
   );
   screen.controls.append(firstScreen());
   screen.addForm(form, ({ set }) => offer.replaceChildren(offerFetch(set.trim().toUpperCase())));
-  screen.controls.append(offer, following(el("div.row"), ({ folder, is_app }) => [
+  screen.controls.append(offer, winRatesForm(), following(el("div.row"), ({ folder, is_app }) => [
     el("p.faint.spacer", `Your drafts and sets are in ${folder}`),
     is_app && el("button", { onclick: () => screen.run(quit) }, "Quit draftbot"),
   ]));

@@ -35,7 +35,7 @@ from draftbot.learning.workers import Workers
 log = logging.getLogger(__name__)
 
 Decks = NDArray[np.int16]
-"""[deck, place]: entries of the linked table, padded with zeros."""
+"""[deck, place]: numbers from a simulator's `index`, padded with zeros."""
 
 _COMPILED_GAMES_A_TASK = 250
 _COMPILED = {RandomPlayer: Pilot.RANDOM, ScriptedPlayer: Pilot.HEURISTIC, Learned: Pilot.LEARNED}
@@ -133,10 +133,13 @@ class _Table:
 
 
 class Simulator:
+    is_split = False
+
     def __init__(self, effects: Mapping[str, CompiledCard], code: str | None = None) -> None:
         """With a set's `code`, `learned` is the network installed for that set, if there is one."""
         self._code = code
         self.cards = LinkedCards({name: card.definition for name, card in effects.items()})
+        self.index = self.cards.index
         self.card_values = card_values_for(self.cards)
         script = Heuristic(self.cards.table, self.card_values)
         self._environment = MagicEnvironment(Magic(self.cards), script, self.decks([]))
@@ -144,8 +147,12 @@ class Simulator:
     def decks(self, lists: Sequence[Sequence[str]]) -> Decks:
         decks = np.zeros((len(lists), LARGEST_DECK), np.int16)
         for deck, names in zip(decks, lists, strict=True):
-            deck[: len(names)] = [self.cards.index[name] for name in names]
+            deck[: len(names)] = [self.index[name] for name in names]
         return decks
+
+    def prepared_for(self, decks: Decks) -> "Simulator":
+        """To play each of these against the same opponents."""
+        return self
 
     def environment(self, field: Decks) -> MagicEnvironment:
         return replace(self._environment, field=field)
@@ -181,6 +188,9 @@ class Simulator:
         self, fixtures: Records, pilots: Sequence[str] = HEURISTIC, workers: Workers = Workers()
     ) -> Results:
         """`pilots` are ours, then theirs."""
+        return Results(self.played(fixtures, pilots, workers))
+
+    def played(self, fixtures: Records, pilots: Sequence[str], workers: Workers) -> Records:
         table = self._seated(fixtures, pilots)
         size = GAMES_A_TASK if table.players else _COMPILED_GAMES_A_TASK
         if workers.ray is None:
@@ -190,7 +200,7 @@ class Simulator:
         played = workers.map(_Table.play, table, tasks, "Playing")
         # Joined as bytes, since NumPy would drop the records' padding and copy field by field.
         joined = np.concatenate([np.asarray(part).view(np.uint8) for part in played])
-        return Results(joined.view(fixtures.dtype))
+        return joined.view(fixtures.dtype)
 
     def transcript(self, fixtures: Records, pilots: Sequence[str] = HEURISTIC) -> list[str]:
         """The first fixture, move by move."""

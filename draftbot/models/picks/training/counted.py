@@ -14,7 +14,7 @@ _GAMES_A_DRAFT = 6
 
 
 def evidence_beside(training: Drafts) -> Evidence:
-    evidence, counted = evidence_for(training.catalog), positions_in(training)
+    evidence, counted = evidence_for(training.catalog, to_train_on=True), positions_in(training)
     # Positions on hand may have counted the validation drafts, so only far better ones are kept.
     on_hand = np.nansum(evidence["sightings"])
     is_whole_dump = "pick positions" in evidence.groups and not on_hand
