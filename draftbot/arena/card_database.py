@@ -180,12 +180,15 @@ def _card(database: sqlite3.Connection, row: Row) -> Card:
     identity = [
         color for at, color in enumerate(COLORS, 1) if str(at) in _listed(row, "coloridentity")
     ]
+    # An Omenpaths card and its paper twin each name the other.
+    twin = _title(_text(database, row.get("interchangeabletitleid")))
     return Card(
         front.name,
         tuple(faces),
         _RARITIES.get(row.get("rarity", 0), ""),
         layout,
         in_color_order(identity or "".join(face.cost.colors for face in faces)),
+        aliases=(twin,) if twin not in ("", front.name) else (),
         arena_ids=(int(row["grpid"]),),
         in_boosters=bool(row.get("draftcontent", True)),
     )

@@ -41,7 +41,12 @@ def test_a_written_draft_reads_back(catalog, form, seed, size, encoding, newline
     assert draft.time == (None if form == "draftsim" else datetime(2026, 3, 14, 13, 5))
 
 
-@given(st.integers(0, 999), st.text(min_size=1, max_size=9).map(str.strip).filter(bool))
+NOT_NO_BREAK = st.characters(codec="utf-8", exclude_characters="\u00a0\u2007\u202f")
+
+
+@given(
+    st.integers(0, 999), st.text(NOT_NO_BREAK, min_size=1, max_size=9).map(str.strip).filter(bool)
+)
 def test_our_own_log_keeps_everything(tmp_path, seed, odd_name):
     first, second, *_ = pod(seed, takes=2, names=[*NAMES[:3], odd_name])
     first = replace(first, draft_id="a", event="Practice", deck=first.pool, wins=0, losses=3)

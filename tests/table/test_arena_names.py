@@ -3,10 +3,13 @@
 import gzip
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.cards.arena_names import as_in_arena, note_arena_names, own_arena_names
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -14,7 +17,7 @@ from draftbot.cards.sources import from_mtgjson, from_scryfall
 from draftbot.cards.store import CatalogStore
 from draftbot.datasets.formats.draft_log import write_log
 from tests import invented
-from tests.table.arena import DRAFT, up_to_pack
+from tests.table.arena import DRAFT, up_to_pack, write_database
 
 PAPER = re.compile("Gleaming|Misty|Murky|Blazing|Mossy")
 PAGE = {"x_draftbot_page": "none"}
@@ -114,7 +117,7 @@ def test_the_page_gets_and_may_send_arenas_names(site, log):
 
 def test_the_live_table(run, serve, page, log, card_file):
     log.write_text(up_to_pack(4))
-    shown = run("watch", "--once", "--log", log, "--think", 0, "--cards", card_file).out
+    shown = run("watch", "--once", log, "--think", 0, "--cards", card_file).out
     assert ("Take Omen" in shown, PAPER.search(shown)) == (True, None)
     page.goto(serve().address)
     expect(page.locator(".headline h1")).to_contain_text("Take Omen")
@@ -131,3 +134,13 @@ def test_a_table_of_the_set_from_an_earlier_release_gains_them(run, home, tmp_pa
         card.pop("arena_name", None)
     path.write_bytes(gzip.compress(json.dumps(table | {"version": 2}).encode()))
     assert CatalogStore().catalog("OM1").get(PACK[0]).arena_name == in_arena(PACK[0])
+
+
+def test_arenas_database_finds_a_card_by_its_twins_name(tmp_path):
+    rows = [(1, "ZOM", "Omen Cat", "o1", "Creature", ""), (2, "ZPA", "Cat", "o1", "Creature", "")]
+    with closing(sqlite3.connect(path := write_database(tmp_path / "c.mtga", rows))) as database:
+        database.executescript(
+            "ALTER TABLE Cards ADD InterchangeableTitleId INT;"
+            "UPDATE Cards SET InterchangeableTitleId = 9 - TitleId"
+        )
+    assert Catalog("ZOM", ArenaDatabase(path).cards_of("ZOM")).get("Cat").name == "Omen Cat"
