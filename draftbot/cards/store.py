@@ -42,9 +42,10 @@ def is_private_cube(code: str) -> bool:
     """Whether it was made from the user's own list, so that no service knows it."""
     if not is_set_code(code) or is_arena_cube(code):
         return False
-    path = set_path(home() / "boosters", code, _SUFFIX)
-    packs = path.exists() and unless_damaged(lambda: read_document(path, "boosters", 1))
-    return bool(packs and packs.get("source") == FROM_A_LIST)
+    if not (path := set_path(home() / "boosters", code, _SUFFIX)).exists():
+        return False
+    packs = unless_damaged(lambda: read_document(path, "boosters", 1)) or {}
+    return packs.get("source") == FROM_A_LIST
 
 
 def how_to_get_cards(code: str) -> Remedy:

@@ -160,6 +160,15 @@ def recall(digest: str, name: str) -> Imported | None:
         return None
 
 
+def has_half_pools(table: StoredTable) -> bool:
+    """Whether it is of a pick-two dump, as a receipt before version 3 converted those."""
+    path = _receipt_path(digest_of_table(table.path))
+    with suppress(FormatError):
+        is_old = path.exists() and read_document(path, _RECEIPT, _RECEIPT_VERSION)["version"] < 3
+        return bool(is_old and table.origin and _has_second_picks(table))
+    return False
+
+
 def _has_second_picks(table: StoredTable) -> bool:
     rows = pl.scan_parquet(table.path, glob=False)
     return table.kind == PICKS and bool(rows.select(pl.col("take").max()).collect().item())

@@ -15,11 +15,12 @@ from draftbot.core.files.archives import files_in
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.seals import seal_path
 from draftbot.core.files.storage import dump_folder, home, is_set_code
-from draftbot.core.messages import Action, combined, framed
+from draftbot.core.messages import Action, Message, combined, framed
 from draftbot.datasets.conversion import (
     Imported,
     convert,
     digest_of_table,
+    has_half_pools,
     recall,
     remember,
     source_of,
@@ -130,14 +131,25 @@ def imported_tables() -> Iterator[StoredTable]:
 
 def _opened_or_rebuilt(path: Path) -> StoredTable:
     try:
-        return open_table(path, path)
+        table = open_table(path, path)
     except FormatError:
-        digest = digest_of_table(path)
-        source = source_of(digest)
-        if not (path.exists() and source and source.is_file() and _digest_of(source) == digest):
+        if not (path.exists() and (source := _dump_of(path))):
             raise
+    else:
+        if not has_half_pools(table):
+            return table
+        if not (source := _dump_of(path)):
+            problem = f"The pools of {table.origin} lack each turn's second pick."
+            log.warning(Message(problem, Action.IMPORT_LOGS()))
+            return table
     import_file(source)
     return open_table(path, path)
+
+
+def _dump_of(table: Path) -> Path | None:
+    """If it is still where it was, unchanged."""
+    source = source_of(digest := digest_of_table(table))
+    return source if source and source.is_file() and _digest_of(source) == digest else None
 
 
 def tables_of_set(code: str, kind: str) -> list[StoredTable]:

@@ -69,8 +69,8 @@ def summaries_in(
         ):
             for notice in old.notices:
                 log.warning(notice)
-            for draft in old.drafts:
-                note_names_of(draft.set)
+            for summary in old.drafts:
+                note_names_of(summary.set)
             yield from _placed(old.drafts, path)
             continue
         try:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from draftbot import FormatError
 from draftbot.datasets import streams
-from draftbot.datasets.importing import import_file
+from draftbot.datasets.importing import import_file, imported_tables
 from draftbot.datasets.single import every_draft
 from tests.datasets.logs import pod, tarred
 from tests.invented import NAMES, as_csv, draft_rows, write_csv
@@ -235,3 +235,15 @@ def test_a_pick_two_table_of_half_pools_is_converted_again(tmp_path, home):
     receipt.write_text(json.dumps(json.loads(receipt.read_bytes()) | {"version": 2}), "utf-8")
     assert read(tmp_path, as_csv(pick_two_rows()))[0].equals(whole)
     assert json.loads(receipt.read_bytes())["version"] > 2
+
+
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_so_it_is_when_its_set_is_named(tmp_path, home, caplog, is_gone):
+    read(tmp_path, as_csv(pick_two_rows()))
+    (receipt,) = (home / "imports").glob("*.json")
+    receipt.write_text(json.dumps(json.loads(receipt.read_bytes()) | {"version": 2}), "utf-8")
+    if is_gone:
+        (tmp_path / "dump.csv").unlink()
+    assert len(list(imported_tables())) == 1
+    assert (json.loads(receipt.read_bytes())["version"] == 2) == is_gone
+    assert ("lack each turn's second pick" in caplog.text) == is_gone

@@ -20,7 +20,7 @@ async function textOf(file) {
 
 export function winRatesForm() {
   const table = el("textarea", { id: "win-rates", rows: 3, required: "", spellcheck: false, placeholder: "Name, Color, Rarity, # Seen, ALSA, ..." });
-  const code = el("input", { id: "win-rates-set", maxlength: 40, autocomplete: "off", placeholder: "Told from the cards" });
+  const code = el("input", { id: "win-rates-set", type: "text", maxlength: 40, autocomplete: "off", placeholder: "Told from the cards" });
   const file = el("input", { type: "file", accept: ".csv,.tsv,.txt" });
   const outcome = el("div.stack", { role: "status" });
 
