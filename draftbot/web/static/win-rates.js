@@ -20,7 +20,7 @@ async function textOf(file) {
 
 export function winRatesForm() {
   const table = el("textarea", { id: "win-rates", rows: 3, required: "", spellcheck: false, placeholder: "Name, Color, Rarity, # Seen, ALSA, ..." });
-  const code = el("input", { id: "win-rates-set", type: "text", maxlength: 40, autocomplete: "off", placeholder: "Told from the cards" });
+  const code = el("input", { id: "win-rates-set", maxlength: 40, autocomplete: "off", placeholder: "Told from the cards" });
   const file = el("input", { type: "file", accept: ".csv,.tsv,.txt" });
   const outcome = el("div.stack", { role: "status" });
 
@@ -46,7 +46,7 @@ export function winRatesForm() {
     el("h2", "Win rates in a set's first weeks"),
     el("p.faint", "On 17Lands' Card Data page, export the table with all its columns and no filter by deck colour. It stays on this computer."),
     el("label", "Paste the table", table),
-    el("div.row", el("button", "Use these win rates"), el("label", "or choose its file ", file), el("label", "Set ", code)),
+    el("div.row", el("button", "Use these win rates"), el("label", "or choose its file ", file), el("label", { for: code.id }, "Set"), code),
     outcome,
   );
 }
