@@ -22,5 +22,6 @@ def test_a_pasted_or_chosen_table_reaches_the_waiting_pack(serve, page, log, tmp
 
 def test_a_wrong_table_stores_nothing(site, home):
     assert site.ask("/api/statistics", {"table": "Mossy Pup"}).refused(422, "card table")
-    assert site.ask("/api/statistics", {"table": card_table(), "set": "SOS"}).refused(422, "SOS")
+    other = {"table": "Name,GIH WR\nTin Cat,55%", "set": "ZZZ"}
+    assert site.ask("/api/statistics", other).refused(422, "not in ZZZ")
     assert not (home / "statistics").exists()

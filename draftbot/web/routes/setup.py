@@ -35,7 +35,7 @@ class FetchRequest(SetRequest):
 
 
 class StatisticsRequest(_Strict):
-    table: str = Field(description="17Lands' card table, or any that `fetch --statistics` takes.")
+    table: str = Field(description="17Lands' card table, or another table of statistics.")
     set: str | None = Field(None, description="By default it is told from the cards.")
 
 
