@@ -69,6 +69,8 @@ class Pick:
     """What speaks for it, the weightiest first."""
     drawbacks: tuple[str, ...] = field(default=(), kw_only=True)
     average_pick: float | None = None
+    arena_name: str | None = None
+    """Where Arena shows another name than `card`."""
     gain: float = 0
     """What it adds to `predicted_win_rate`, over a card that is never played."""
 
@@ -158,6 +160,7 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
                 reasons=reasons,
                 drawbacks=drawbacks,
                 average_pick=real.average_pick,
+                arena_name=card.arena_name or None,
                 gain=gain,
             )
         )

@@ -187,3 +187,16 @@ def test_a_pack_that_is_mostly_unknown_gets_no_advice_anywhere(ask, house):
     answer = ask("pick_from_log", log=log)
     assert (answer["take"], answer["picks"]) == ([], [])
     assert answer["reason"] == "5 of the 6 cards in this pack are unknown"
+
+
+@pytest.mark.parametrize("mark", [", ", ",\n", "\r\n"])
+def test_a_pack_may_have_commas_or_lines(ask, world, mark):
+    legends = [name for name in world.names if "," in name][:2]
+    pack = [*dict.fromkeys([*legends, *world.draw(13)])]
+    assert ranked(ask("pick", pack=mark.join(pack), **world.asked)) == sorted(pack)
+
+
+@pytest.mark.parametrize("names", [PACK, PARTS])
+def test_the_set_is_told_from_names_between_commas(ask, names):
+    answer = ask("pick", pack=", ".join(names))
+    assert (answer["set"], ranked(answer)) == ("SOS", sorted(PACK))
