@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from draftbot.advisor.likely_archetypes import LikelyArchetype, likely_archetypes
 from draftbot.advisor.ranking import Pick, Situation
 from draftbot.advisor.recommendation import is_basic, recommend
 from draftbot.core.records import HIDDEN
@@ -50,6 +51,8 @@ class Advice:
     later_picks: list[list[Pick]]
     """A ranking for each further card that this turn takes."""
     imagined_drafts: int
+    archetypes: list[LikelyArchetype]
+    """Where the pool is heading, before this pick."""
     reasons: list[str] = field(metadata=HIDDEN)
     """One for each card to take."""
 
@@ -76,6 +79,7 @@ def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
         picks=rankings[0],
         later_picks=rankings[1:],
         imagined_drafts=sum(pick.imagined_drafts for pick in rankings[0]),
+        archetypes=likely_archetypes(context, pack.situation.pool),
         reasons=[why for _, why in taking],
     )
 

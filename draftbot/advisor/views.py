@@ -9,6 +9,7 @@ from draftbot.advisor.advice import Advice, Pack, advise
 from draftbot.advisor.draft import Draft, label_of
 from draftbot.advisor.evaluation import Report
 from draftbot.advisor.figures import PoolView, columns_of, legend_of, pool_view
+from draftbot.advisor.likely_archetypes import LikelyArchetype, archetype_lines, likely_archetypes
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.signals import Signal, signals_of
 from draftbot.cards.card import Card
@@ -98,6 +99,8 @@ class TableView:
     is_working: bool = False
     """A look-ahead or a simulation is still to come."""
     pool: PoolView = field(default_factory=PoolView)
+    archetypes: list[LikelyArchetype] = field(default_factory=list)
+    """Where the pool is heading, likeliest first."""
     signals: list[Signal] = field(default_factory=list)
     deck: DeckView | None = None
     wins: int | None = None
@@ -173,7 +176,8 @@ class TableView:
     def lines(self) -> dict[str, str]:
         """All around the pack, where there is room only for text."""
         back = "; ".join([*map(" ".join, self.likely_back.items())][:2])
-        lines = self.pool.lines | {"Signals": self.signal_summary, "Back": back}
+        lines = self.pool.lines | archetype_lines(self.archetypes)
+        lines |= {"Signals": self.signal_summary, "Back": back}
         return {title: text for title, text in lines.items() if text}
 
 
@@ -230,6 +234,7 @@ def pack_view(context: SetContext, pack: Pack, advice: Advice) -> TableView:
         reason=advice.reason,
         imagined_drafts=advice.imagined_drafts,
         pool=pool_view(pool),
+        archetypes=advice.archetypes,
         cards=card_views([*offered, *pool]),
     )
 
@@ -261,6 +266,7 @@ def draft_view(
         is_typed=bool(waiting and waiting.turn.is_typed),
         unknown=[label_of(name) for name in draft.unknown(waiting.pack)] if waiting else [],
         pool=pool_view(pool, draft.unknown(log.pool)),
+        archetypes=[] if draft.is_finished else likely_archetypes(context, pool),
         signals=signals_of(context, log.turns, draft.picks_a_turn),
         wins=log.wins,
         losses=log.losses,

@@ -18,6 +18,10 @@ def in_color_order(letters: Iterable[str]) -> str:
     return "".join(color for color in COLORS if color in present)
 
 
+def colors_name(colors: str) -> str:
+    return "-".join(COLOR_NAMES[color] for color in colors).capitalize() or "Colourless"
+
+
 class ManaCost(NamedTuple):
     value: int
     pips: tuple[str, ...]

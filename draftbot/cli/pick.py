@@ -115,6 +115,7 @@ def _read_line(
 
 def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
     from draftbot.advisor.figures import columns_of, legend_of, pool_view
+    from draftbot.advisor.likely_archetypes import archetype_lines
 
     picks, figures = advice.picks, columns_of(advice.picks)
     model = f" Model: {advice.model}." if verbose else ""
@@ -137,7 +138,7 @@ def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
     }
     print_table(list(columns), zip(*columns.values(), strict=True), mark_first=True)
     say()
-    if lines := pool_view(pack.situation.pool).lines:
+    if lines := pool_view(pack.situation.pool).lines | archetype_lines(advice.archetypes):
         say("".join(f"{title:7}{text}\n" for title, text in lines.items()))
     legend = (f"{title}: {_MEANINGS[title]}." for title in more)
     paragraph(" ".join(["R: rarity; bonus is the bonus sheet.", legend_of(figures), *legend]))

@@ -2,13 +2,9 @@
 
 from collections.abc import Mapping
 
-from draftbot.cards.mana import COLOR_NAMES
+from draftbot.cards.mana import COLOR_NAMES, colors_name
 from draftbot.core.words import counted
 from draftbot.decks.deck import CURVE_TOP, Deck
-
-
-def colors_name(colors: str) -> str:
-    return "-".join(COLOR_NAMES[color] for color in colors).capitalize() or "Colourless"
 
 
 def deck_title(deck: Deck) -> str:

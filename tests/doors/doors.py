@@ -46,7 +46,7 @@ GAMES = 16
 
 KEYS = {
     "pick": {"set", "model", "picks"},
-    "pick_from_log": {"set", "model", "picks", "take", "reason"},
+    "pick_from_log": {"set", "model", "picks", "take", "reason", "archetypes"},
     "build": {"deck", "sideboard", "colors"},
     "assess": {"deck", "predicted_win_rate", "cuts"},
     "evaluate": {"deck", "predicted_win_rate", "cuts", "win_rate"},

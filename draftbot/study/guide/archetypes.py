@@ -8,12 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS
+from draftbot.cards.mana import COLOR_PAIRS, colors_name
 from draftbot.core.intervals import mean_interval, win_rate_interval
 from draftbot.core.records import shown
 from draftbot.decks.deck import Deck
 from draftbot.decks.mana_base import basic_lands
-from draftbot.decks.words import colors_name
 from draftbot.models.forecast.stored import Estimate, Forecast
 from draftbot.models.picks.basis import SPELLS_A_GAME
 from draftbot.study.guide.ratings import Rating

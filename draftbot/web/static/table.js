@@ -1,6 +1,6 @@
 // One moment of a draft: the pack, the advice, the signals and the pool.
 
-import { cardList, face, pip } from "./cards.js";
+import { cardList, face, pip, pips } from "./cards.js";
 import { bar, curve } from "./charts.js";
 import { deckReport } from "./deck.js";
 import { el, empty, notices, panel, total } from "./dom.js";
@@ -26,7 +26,7 @@ export function table(view, { onPick, links = [] } = {}) {
       view.pack.length > 0 && pack(view, onPick),
       view.picks.length > 0 && el("p.faint", `${view.legend.replace("Pick:", "The bar:")} ${view.rests_on} ${view.how_to_improve}`),
     ),
-    el("aside.stack", view.signals.length > 0 && signals(view), pool(view)),
+    el("aside.stack", view.archetypes.length > 0 && archetypes(view), view.signals.length > 0 && signals(view), pool(view)),
   );
 }
 
@@ -80,6 +80,11 @@ function scores({ picks, columns, likely_back: likely }, at, isBest) {
 }
 
 const colorLabel = (color, names) => el("span", el("span.cost", pip(color)), ` ${names[color]}`);
+
+function archetypes(view) {
+  const rows = view.archetypes.map((likely) => [el("span", pips(likely.colors), ` ${likely.name}`), bar(likely.chance), el("b", likely.percent)]);
+  return panel("Where your pool is heading", el("div.rows", rows));
+}
 
 function signals({ signals: all, color_names: names }) {
   const rows = all.map(({ color, score, verdict }) => {
