@@ -4,7 +4,7 @@ from itertools import groupby
 
 from draftbot.cli.output import CREDIT, cost_text, heading, number, paragraph, print_table, say
 from draftbot.core.words import named, percent, rarity_mark, rarity_name, span
-from draftbot.study.guide.archetypes import Archetype
+from draftbot.study.guide.archetypes import ArchetypeGuide
 from draftbot.study.guide.card_lists import COLOR_GROUPS, color_group
 from draftbot.study.guide.set_guide import CardFacts, Guide
 
@@ -29,28 +29,32 @@ def show_guide(guide: Guide, is_filtered: bool) -> None:
 
 
 def _archetypes(guide: Guide) -> None:
-    if not guide.archetypes:
-        return
-    heading(guide.labels["pairs"])
-    print_table(
-        ["Pair", ">Wins", "95% interval", ">Played", "Speed", ">Cost", "From"],
-        (
-            [pair.colors, percent(pair.win_rate), span(pair.interval), percent(pair.share, 0),
-             pair.speed, f"{pair.mana_value:.1f}", pair.source]
-            for pair in guide.archetypes
-        ),
-    )  # fmt: skip
-    for pair in guide.archetypes:
-        _archetype(pair, guide)
+    for title, rows in guide.archetype_groups.items():
+        heading(title)
+        columns = {
+            "Rank": [row.rank or "-" for row in rows],
+            "Archetype": [row.label for row in rows],
+            ">Wins": [percent(row.win_rate) for row in rows],
+            "95% interval": [span(row.interval) for row in rows],
+            ">Played": [percent(row.share, 0) for row in rows],
+            "Speed": [row.speed for row in rows],
+            "From": [row.source for row in rows],
+        }
+        columns = {title: cells for title, cells in columns.items() if set(cells) != {"-"}}
+        print_table(list(columns), zip(*columns.values(), strict=True))
+    for archetype in guide.archetypes:
+        _archetype(archetype, guide)
 
 
-def _archetype(pair: Archetype, guide: Guide) -> None:
-    heading(pair.name)
+def _archetype(archetype: ArchetypeGuide, guide: Guide) -> None:
+    heading(archetype.label)
+    paragraph(archetype.plan)
     moved = {
-        title: [f"{row.card} ({row.note})" for row in rows] for title, rows in pair.movers.items()
+        title: [f"{row.card} ({row.note})" for row in rows]
+        for title, rows in archetype.movers.items()
     }
-    deck = {"Deck": [named(pair.deck)] if pair.deck else []}
-    for title, items in (guide.key_cards(pair) | moved | deck).items():
+    deck = {"Deck": [named(archetype.deck)] if archetype.deck else []}
+    for title, items in (guide.key_cards(archetype) | moved | deck).items():
         if items:
             paragraph("; ".join(items), f"{title:13} ")
 

@@ -98,7 +98,7 @@ def guide(
     cards: options.CardFiles = None,
     as_json: options.Json = False,
 ) -> None:
-    """Learn a set: its colour pairs, a tier list, misjudged cards, and tricks to play around.
+    """Learn a set: its archetypes, a tier list, misjudged cards, and tricks to play around.
 
     Example: draftbot guide BLB
 
@@ -112,7 +112,7 @@ def guide(
     whole = set_guide.guide(resolver, source=source and source.value)
     found = whole.only(colors, rarity, card_type)
     if html:
-        _write_page(html, whole)
+        _write_page(html, found)
     if card:
         for facts in [whole.card(name) for name in card]:
             print_json(facts) if as_json else guide_screen.show_card(facts, whole)

@@ -34,7 +34,8 @@ ONE_DOOR = {
         "fetch", "GET /api/fetch", "POST /api/fetch", "POST /api/fetch/check",
     ],
     "They lay out, or take a part of, an answer that is compared as JSON.": [
-        "GET /api/guide/{code}/card", "GET /api/guide/{code}/page", "GET /api/history/page",
+        "GET /api/guide/{code}/card", "GET /api/guide/{code}/search",
+        "GET /api/guide/{code}/page", "GET /api/history/page",
         "GET /api/reviews/{draft_id}/page", "GET /api/live/review", "GET /api/practice/review",
     ],
     "The terminal saves practice as it goes.": ["GET /api/practice/log", "POST /api/practice/save"],

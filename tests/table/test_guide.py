@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 
@@ -5,9 +6,12 @@ import pytest
 
 import draftbot
 from draftbot.cards.mana import COLOR_PAIRS
-from draftbot.cards.statistics import statistics_for
+from draftbot.cards.statistics import CardStatistics, remember_statistics, statistics_for
+from draftbot.web.report import to_html
+from tests.invented import scryfall_card, set_cards, two_faced
 from tests.table.conftest import MARKUP
-from tests.table.results import store_results
+from tests.table.results import COLORS, KINDS, store_results
+from tests.table.test_archetypes import HOUSES, factions
 
 
 @pytest.fixture
@@ -34,8 +38,79 @@ def test_pairs_tiers_and_misjudged_cards_follow_the_results(guide):
 def test_without_results_by_pair_it_says_that_pairs_are_estimated(guide):
     store_results(by_pair=False)
     best = guide("--json").record["archetypes"][0]
-    assert (best["colors"], best["source"], best["better_here"]) == ("UG", "card results", [])
+    assert (best["source"], best["better_here"]) == ("card results", [])
     assert "estimated from their" in " ".join(guide().out.split())
+
+
+def test_archetypes_are_ranked_only_as_far_as_they_can_be_told_apart(guide):
+    store_results(by_pair=False)
+    rows = guide("--json").record["archetypes"]
+    assert [(row["colors"], row["ranks"]) for row in rows] == [(p, None) for p in COLOR_PAIRS]
+    assert "too close to rank" in guide().out
+    store_results()
+    first, *others = guide("--json").record["archetypes"]
+    assert (first["colors"], first["rank"]) == ("UG", "1")
+    assert {row["rank"] for row in others if row["colors"] != "UR"} <= {"2 to 10", "3 to 10"}
+
+
+def test_without_picks_nothing_is_said_of_what_people_take(guide):
+    rates = {f"{color} {kind}": KINDS[kind][0] for color in COLORS for kind in KINDS}
+    remember_statistics("ZZZ", {name: CardStatistics(rate, 40_000) for name, rate in rates.items()})
+    found = guide("--json").record
+    assert (found["source"], found["too_early"], found["too_late"]) == ("results", [], [])
+    assert "people" not in guide().out.lower()
+
+
+def test_a_factions_cards_are_key_in_it_alone_and_its_deck_plays_them(run, tmp_path):
+    ability = "{W}{U}{B}, {T}: Draw a card."
+    more = [
+        scryfall_card("Velm Idol", "{2}", "Artifact", ability, rarity="uncommon"),
+        scryfall_card("Velm Usher", "{2/W}{2/U}{2/B}"),
+        scryfall_card("Plain Idol", "{2}", "Artifact"),
+    ]
+    cards = [*set_cards(), *factions(HOUSES), *more]
+    (tmp_path / "cards.json").write_text(json.dumps(cards))
+    rates = {card["name"]: 0.55 for card in cards} | {card["name"]: 0.7 for card in more}
+    remember_statistics("ZZZ", {name: CardStatistics(rate, 40_000) for name, rate in rates.items()})
+    found = draftbot.set_guide("ZZZ", cards=[tmp_path / "cards.json"])
+    assert [found.card(card["name"]).key_in for card in more] == [["WUB"], ["WUB"], []]
+    velm = next(row for row in found.archetypes if row.name == "Velm")
+    assert (sum(velm.deck.values()), velm.signposts[0] in velm.deck) == (40, True)
+
+
+def test_a_spell_that_cannot_be_cast_from_hand_is_no_trick(run, tmp_path):
+    def creature(name, layout, spell_type):
+        spell = scryfall_card(f"{name}'s Jolt", "{R}", spell_type)
+        return two_faced(scryfall_card(name, "{3}{R}"), spell, layout)
+
+    more = [
+        creature("Pupil", "prepare", "Instant"),
+        creature("Rover", "adventure", "Instant — Adventure"),
+    ]
+    (tmp_path / "cards.json").write_text(json.dumps([*set_cards(), *more]))
+    tricks = run("guide", "ZZZ", "--cards", tmp_path / "cards.json", "--json").record["tricks"]
+    costs = {trick["card"]: trick["mana_cost"] for trick in tricks}
+    assert (costs["Rover"], "Pupil" in costs) == ("{R}", False)
+
+
+@pytest.mark.parametrize("narrowing", [("U",), ("M", "mythic"), ("", "", "instant")])
+def test_a_narrowed_guide_is_still_a_page_and_knows_every_card(card_file, narrowing):
+    store_results()
+    narrowed = draftbot.set_guide("ZZZ", cards=[card_file]).only(*narrowing)
+    assert to_html(narrowed).count("when in hand, from") == sum(t.games > 0 for t in narrowed.tiers)
+    assert narrowed.card("Mossy Heron").games == 40_000
+
+
+def test_search_goes_by_name_then_text_then_forgives_a_typo(site, guide):
+    def found(text):
+        return site.ask(f"/api/guide/ZZZ/search?text={text}").json
+
+    assert found("zorba") == {"cards": ["Zörba, the Tinker's Aunt"], "note": ""}
+    assert {name.split()[1] for name in found("draw+three")["cards"]} == {"Colossus"}
+    assert len(found("%2B1/%2B2")["cards"]) == 5
+    assert found("mosy+heorn")["cards"] == ["Mossy Heron"]
+    assert found("qqqq") == {"cards": [], "note": 'No card of ZZZ fits "qqqq".'}
+    assert guide("--card", "mosy heorn", "--json").record["card"] == "Mossy Heron"
 
 
 def test_tricks_are_listed_by_colour_with_the_cost_of_the_instant_half(guide):
@@ -74,9 +149,10 @@ def test_the_forecast_is_used_when_asked_for_and_no_result_with_it():
     )
     for pair in (*real.archetypes, *forecast.archetypes):
         spells = Counter({name: n for name, n in pair.deck.items() if not real.cards[name].is_land})
-        assert (sum(pair.deck.values()), spells.total()) == (40, 23)
+        assert (sum(pair.deck.values()), 22 <= spells.total() <= 24) == (40, True)
+        assert set(pair.colors) <= set("".join(real.cards[name].colors for name in spells))
         assert (
-            sum(n for name, n in spells.items() if "Creature" in real.cards[name].type_line) >= 14
+            sum(n for name, n in spells.items() if "Creature" in real.cards[name].type_line) >= 12
         )
 
 

@@ -3,6 +3,8 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from draftbot.advisor.resolver import Resolver
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.web.server import STATIC
 from tests.datasets.logs import IDS
 from tests.table.arena import DRAFT, LINES, OPENING, append, up_to_pack
@@ -67,6 +69,24 @@ def test_the_guide_filters_and_looks_up_cards(site, page):
     expect(page.locator(".tiers details[open] .text")).to_have_text("Flying")
     assert fits_a_phone(page)
     assert smallest_text(page) >= 12
+    page.get_by_label("Look up a card").fill("mosy colosus")
+    expect(rows).to_contain_text(["Mossy Colossus"])
+    page.get_by_label("Look up a card").fill("qqqq")
+    expect(page.get_by_text('No card of ZZZ fits "qqqq".')).to_be_visible()
+    assert rows.count() == 0
+
+
+def test_the_guides_address_follows_its_set_and_missing_text_is_offered(serve, page):
+    site = serve(resolver=Resolver(ArenaDatabase.find))
+    page.goto(f"{site.address}/#guide/TMT")
+    view = page.locator("#guide-view")
+    expect(view.locator("h1")).to_have_text("TMT")
+    view.get_by_role("combobox", name="Set").select_option("HOB")
+    expect(view.locator(".tiers")).to_contain_text("The rules text of HOB is not on this computer")
+    assert page.url.endswith("#guide/HOB")
+    page.go_back()
+    expect(view.locator("h1")).to_have_text("TMT")
+    expect(view.locator(".tiers fetch-offer")).to_contain_text("rules text of TMT")
 
 
 def test_names_stay_text_in_a_pick_and_in_an_error(site, page):

@@ -1,9 +1,10 @@
 """The guide's lists of cards: tiers, cards that people misjudge, and tricks."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from draftbot.cards.card import Card
+from draftbot.cards.card import Card, Face
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.core.records import shown
 from draftbot.core.words import counted, percent, span
@@ -139,17 +140,29 @@ def misjudged(
         for rank, r in enumerate(judged, 1)
     ]
     rows.sort(key=lambda row: row.pick_rank - row.win_rank)
+    # The gap must hold wherever in its interval the card's win rate lies.
+    falling = [-rating.win_rate for rating in judged]
+    worst, best = (
+        {r.card.name: 1 + bisect_left(falling, -r.estimate.interval[end]) for r in judged}
+        for end in (0, 1)
+    )
     least = _LEAST_RANK_GAP * len(rows)
-    early = [row for row in rows if row.win_rank - row.pick_rank >= least]
-    late = [row for row in reversed(rows) if row.pick_rank - row.win_rank >= least]
+    early = [row for row in rows if best[row.card] - row.pick_rank >= least]
+    late = [row for row in reversed(rows) if row.pick_rank - worst[row.card] >= least]
     return early[:_MOST_MISJUDGED], late[:_MOST_MISJUDGED]
+
+
+def _cast_from_hand(card: Card) -> list[Face]:
+    """Any other spell, such as a prepared one, is on the table for all to see."""
+    beside = [face for face in card.faces[1:] if {"Adventure", "Omen"} & set(face.subtypes)]
+    return [face for face in (*card.castable_faces, *beside) if face.mana_cost]
 
 
 def tricks_of(cards: Iterable[Card]) -> list[Trick]:
     """By colour, and then by mana value."""
     tricks = []
     for card in cards:
-        instants = [face for face in card.faces if "Instant" in face.types and face.mana_cost]
+        instants = [face for face in _cast_from_hand(card) if "Instant" in face.types]
         if not (instants or card.features.get("flash")):
             continue
         face = min(instants, key=lambda face: face.cost.value, default=card.front)

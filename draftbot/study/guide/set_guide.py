@@ -1,7 +1,7 @@
 """Putting a set's guide together."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, ClassVar
@@ -10,17 +10,17 @@ from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import CardView, card_views, with_texts
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.lists import find_card, some_of
+from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLORS
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.messages import Action, Message, framed
 from draftbot.core.notices import collect_notices
-from draftbot.core.records import Row
+from draftbot.core.records import HIDDEN, Row
 from draftbot.core.words import counted, rarity_name
 from draftbot.models.forecast.stored import Forecast, forecast_for
 from draftbot.sets.forecasting import forecast as new_forecast
-from draftbot.study.guide.archetypes import Archetype, archetypes_of
+from draftbot.study.guide.archetypes import ArchetypeGuide, archetype_guides
 from draftbot.study.guide.card_lists import (
     COLOR_GROUPS,
     RARITIES,
@@ -35,6 +35,7 @@ from draftbot.study.guide.card_lists import (
     tricks_of,
 )
 from draftbot.study.guide.ratings import ratings_of
+from draftbot.study.guide.search import one_card
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ class Guide:
     """Of most cards' win rates: `results`, `forecast`, or `none`."""
     basis: list[str]
     """What each part rests on, in sentences."""
-    archetypes: list[Archetype]
+    archetypes: list[ArchetypeGuide]
     tiers: list[Tier]
     too_early: list[Misjudged]
     too_late: list[Misjudged]
@@ -75,20 +76,29 @@ class Guide:
     cards: dict[str, CardView]
     has_text: bool
     notices: list[str]
-    labels: ClassVar = {
-        "pairs": "Colour pairs, best first",
-        "tiers": "Tier list",
-        "tricks": "Instants and flash cards to play around",
-    }
+    tier_of: dict[str, Tier] = field(metadata=HIDDEN, repr=False)
+    """Of every rated card, however the guide is narrowed."""
+    labels: ClassVar = {"tiers": "Tier list", "tricks": "Instants and flash cards to play around"}
+
+    @property
+    def archetype_groups(self) -> dict[str, list[ArchetypeGuide]]:
+        """By their titles. Decks of two colours and of three are not compared with each other."""
+        groups = [[*rows] for _, rows in groupby(self.archetypes, lambda row: len(row.colors))]
+        titles = {2: "Colour pairs", 3: "Three-colour archetypes"}
+        orders = {True: "best first", False: "too close to rank"}
+        return {
+            f"{titles[len(rows[0].colors)]}, {orders[bool(rows[0].ranks)]}": rows for rows in groups
+        }
 
     @property
     def misjudged(self) -> dict[str, list[Misjudged]]:
         lists = {"too early": self.too_early, "too late": self.too_late}
         return {f"People take these {when}": rows for when, rows in lists.items() if rows}
 
-    def key_cards(self, pair: Archetype) -> dict[str, list[str]]:
-        groups = groupby(pair.key_cards, lambda name: self.cards[name].rarity)
-        return {f"Key {rarity_name(rarity) or 'card'}s": [*names] for rarity, names in groups}
+    def key_cards(self, archetype: ArchetypeGuide) -> dict[str, list[str]]:
+        groups = groupby(archetype.key_cards, lambda name: self.cards[name].rarity)
+        by_rarity = {f"Key {rarity_name(rarity) or 'card'}s": [*names] for rarity, names in groups}
+        return ({"Signposts": archetype.signposts} if archetype.signposts else {}) | by_rarity
 
     def only(self, colors: str = "", rarity: str = "", type: str = "") -> "Guide":
         """With fewer tiers and tricks. `colors` are letters of WUBRG, M for gold and C for none."""
@@ -109,9 +119,9 @@ class Guide:
         return replace(self, tiers=tiers, tricks=[*filter(fits, self.tricks)])
 
     def card(self, name: str) -> CardFacts:
-        """All that it says of the card of this name, or part of one. Raises DraftbotError."""
-        name = find_card(name, Catalog(self.set, map(Card.named, self.cards))).name
-        tier = next((tier for tier in self.tiers if tier.card == name), None)
+        """All that it says of a card. Part of its name will do, or a typo. Raises DraftbotError."""
+        name = one_card(Catalog(self.set, map(Card.named, self.cards)), name).name
+        tier = self.tier_of.get(name)
         facts: dict[str, Any] = vars(tier) | {"summary": tier.summary} if tier else {"card": name}
         verdicts = {"too early": self.too_early, "too late": self.too_late}
         taken = next(
@@ -145,11 +155,8 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
     ratings = ratings_of(context, forecast, with_results=bool(rated))
     real = sum(rating.source == "results" for rating in ratings)
     order = pick_order(ratings)
-    is_expected = bool(real and not order)
-    if is_expected:
-        strengths = zip(catalog, context.scorer.first_pick_logits.tolist(), strict=True)
-        order = {card.name: -strength for card, strength in strengths}
-    archetypes = archetypes_of(ratings, forecast) if ratings else []
+    archetypes = archetype_guides(context, ratings, forecast) if ratings else []
+    tiers = tiers_of(ratings)
     named = {rating.card.name for rating in ratings}
     unrated = [card.name for card in catalog if not (card.is_basic_land or card.name in named)]
     if not ratings:
@@ -164,14 +171,15 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
     return Guide(
         code,
         "results" if real > len(ratings) / 2 else "forecast" if ratings else "none",
-        [*_basis(real, len(ratings), archetypes, is_expected)],
+        [*_basis(real, len(ratings), archetypes, bool(order))],
         archetypes,
-        tiers_of(ratings),
+        tiers,
         *misjudged(ratings, order),
         tricks_of(catalog),
         with_texts(card_views([*map(Card.basic_land, COLORS), *catalog]), texts),
         bool(texts),
         notices,
+        {tier.card: tier for tier in tiers},
     )
 
 
@@ -186,14 +194,8 @@ def _forecast(catalog: Catalog, is_needed: bool) -> Forecast | None:
 
 
 def _basis(
-    real: int, rated: int, archetypes: Sequence[Archetype], is_expected: bool
+    real: int, rated: int, archetypes: Sequence[ArchetypeGuide], has_picks: bool
 ) -> Iterable[str]:
-    pairs: Mapping[str, str] = {
-        "results": "Colour pairs are ranked by their decks' real results.",
-        "card results": "No results by colour pair are on hand, so pairs are estimated from their "
-        "cards' results, and no card is known to do better or worse in one.",
-        "forecast": "The order of the pairs is a forecast too, and a weak one: draft what is open.",
-    }
     if real:
         rest = (
             f" The other {rated - real} have few games or none, and are forecast."
@@ -204,9 +206,23 @@ def _basis(
     elif rated:
         yield (
             "Grades are a forecast from the cards alone, not real results. "
-            "Which cards people take too early or too late is not known until there are some."
+            "Which cards are taken too early or too late is not known until there are some."
         )
-    if archetypes:
-        yield pairs[archetypes[0].source]
-    if is_expected:
-        yield "People's real pick order is not on hand, so an estimate stands in for it."
+    yield from _basis_of_archetypes(archetypes)
+    if real and not has_picks:
+        yield "No picks are on hand, so which cards are taken too early or too late is not known."
+
+
+def _basis_of_archetypes(archetypes: Sequence[ArchetypeGuide]) -> Iterable[str]:
+    sources = {archetype.source for archetype in archetypes}
+    if "results" in sources:
+        yield "The colour pairs' win rates are their decks' real results."
+        if len(sources) > 1:
+            yield "An archetype without results of its own is estimated from its cards."
+    elif "card results" in sources:
+        yield (
+            "No results by colour are on hand, so archetypes are estimated from their cards' "
+            "results, and no card is known to do better or worse in one."
+        )
+    elif sources:
+        yield "The archetypes' win rates are a forecast too, and a weak one: draft what is open."

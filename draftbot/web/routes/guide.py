@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
+from draftbot.study.guide.search import Found, search
 from draftbot.study.guide.set_guide import CardFacts, Guide, guide
 from draftbot.web.requests import answer
 from draftbot.web.routes.reviews import Part, page_of
@@ -32,6 +33,11 @@ def guide_routes(server_state: ServerState) -> APIRouter:
     ) -> Response:
         """One card's text, grade and figures. Part of its name will do."""
         return answer(guide(resolver, code, source).card(name))
+
+    @routes.get("/search", response_model=model_of(Found))
+    def cards(code: str, text: Annotated[str, Query(max_length=200)]) -> Response:
+        """The names of the cards that fit: by name, else by text, else despite a typo."""
+        return answer(search(resolver, code, text))
 
     @routes.get("/page", response_class=HTMLResponse)
     async def guide_page(code: str, source: Source = None, part: Part = False) -> HTMLResponse:
