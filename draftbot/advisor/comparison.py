@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import Row, shown
@@ -21,6 +19,7 @@ from draftbot.models.picks.basis import basis_of_decks
 
 YOUR_DECK = "your deck"
 MOST_COMPARED = 12
+"""With games."""
 OPPONENTS = {"draft": "drafted decks", "sealed": "sealed decks", "deck": "that deck"}
 
 Interval = tuple[float, float]
@@ -75,7 +74,7 @@ class Comparison(Row):
     decks: list[ComparedDeck]
     """In the order given."""
     best: int | None
-    """None if no deck is clearly ahead of all the others."""
+    """None if no deck is clearly ahead of all that differ from it. Of copies, the first."""
     leader: int
     """The deck with the highest estimate, however slight its lead."""
     games: int
@@ -90,9 +89,14 @@ class Comparison(Row):
     def summary(self) -> str:
         if not any(deck.changes for deck in self.decks):
             return "These are the same cards."
+        cards = self.decks[self.leader].deck
+        name, *copies = (
+            name for name, row in zip(self.names, self.decks, strict=True) if row.deck == cards
+        )
+        name += f" (the same cards as {', '.join(copies)})" if copies else ""
         if self.best is None:
-            return f"Too close to call; {self.names[self.leader]} has the highest estimate."
-        return f"The best is {self.names[self.best]}."
+            return f"Too close to call; {name} has the highest estimate."
+        return f"The best is {name}."
 
 
 def compare(
@@ -103,12 +107,17 @@ def compare(
     names: Sequence[str] = (),
 ) -> Comparison:
     """Any games are a detail, and have no part in the verdict."""
-    if not 2 <= len(decks) <= MOST_COMPARED:
-        raise DraftbotError(f"give from 2 to {MOST_COMPARED} decks to compare, not {len(decks)}.")
+    if len(decks) < 2 or (limit.games and len(decks) > MOST_COMPARED):
+        raise DraftbotError(
+            f"give from 2 to {MOST_COMPARED} decks to compare, not {len(decks)}."
+            + " Any number can be compared without games." * (len(decks) > MOST_COMPARED)
+        )
     evaluator = context.evaluator
     is_sealed = any(deck.is_sealed for deck in decks) if sealed is None else sealed
     logits, errors = evaluator.judged([deck.main for deck in decks])
-    order = np.argsort(-logits, kind="stable")
+    # A copy of a deck is no rival to it.
+    lists = [deck.cards for deck in decks]
+    order = sorted({lists.index(cards) for cards in lists}, key=lambda at: (-logits[at], at))
     _, *behind = differences_from_first(logits[order], errors[order])
     played = [Paired()] * len(decks)
     if limit.games:
@@ -126,8 +135,8 @@ def compare(
             )
             for rival, games in zip(_rivals(evaluator, decks), played, strict=True)
         ],
-        best=int(order[0]) if all(gap.verdict == "worse" for gap in behind) else None,
-        leader=int(order[0]),
+        best=order[0] if behind and all(gap.verdict == "worse" for gap in behind) else None,
+        leader=order[0],
         games=limit.games,
         field="sealed" if is_sealed else "draft",
         evidence=evaluator.sources,

@@ -89,9 +89,9 @@ class EvaluateRequest(_BuildOptions):
 
 
 class CompareRequest(_Request):
-    decks: list[Cards] = Field(min_length=2, max_length=MOST_COMPARED)
+    decks: list[Cards] = Field(min_length=2, description=f"With games, {MOST_COMPARED} at most.")
     names: list[Annotated[str, Field(max_length=80)]] = Field(
-        [], max_length=MOST_COMPARED, description="What the summary calls the decks."
+        [], description="What the summary calls the decks."
     )
     set: SetCode | None = None
     sealed: Sealed = None
@@ -124,6 +124,10 @@ class PracticeRequest(PracticeState):
 @dataclass(frozen=True)
 class Faces:
     faces: dict[str, CardView]
+    has_text: bool
+    """False if their rules text is nowhere on hand."""
+    arena_names: dict[str, str]
+    """Of those that Arena imports under another name."""
 
 
 @cache

@@ -8,10 +8,13 @@ from starlette.concurrency import run_in_threadpool
 from draftbot.advisor import building, comparison, evaluation
 from draftbot.advisor.building import Build, BuildRequest
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
-from draftbot.advisor.views import card_views
+from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import card_views, with_texts
+from draftbot.cards.names import arena_name
 from draftbot.core.errors import FormatError
 from draftbot.decks.assessment import Assessment
 from draftbot.drafting.limit import Limit
+from draftbot.models.context import SetContext
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.schemas import model_of
@@ -28,13 +31,14 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         lists = [CardList(entries_in(request.pool, "pool"))]
         context, (given,) = read_lists(resolver, lists, request.set)
         deck = building.build(context, given, _options(request, request.keep_deck))
-        return _with_faces(building.described(context, deck, request.optimize))
+        return _with_faces(resolver, context, building.described(context, deck, request.optimize))
 
     @routes.post("/assess", response_model=model_of(Build, schemas.Faces))
     def assess(request: schemas.AssessRequest) -> Response:
         """A deck's expected win rate, its best swaps and other builds, without playing a game."""
         context, read = read_lists(resolver, [_card_list(request, "deck")], request.set)
-        return _with_faces(building.described(context, decks_of(context, read)[0]))
+        found = building.described(context, decks_of(context, read)[0])
+        return _with_faces(resolver, context, found)
 
     @routes.post("/evaluate", response_model=model_of(evaluation.Report, schemas.Faces))
     async def evaluate(request: schemas.EvaluateRequest) -> Response:
@@ -48,7 +52,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         given = resolver, ours, against, request.set, _options(request), request.sealed
         read = await run_in_threadpool(evaluation.read_evaluation, *given)
         job = partial(evaluation.evaluate, *read, Limit(0, request.games, request.seed))
-        return _with_faces(await server_state.slowly(player, job))
+        return _with_faces(resolver, read[0], await server_state.slowly(player, job))
 
     @routes.post("/compare", response_model=model_of(comparison.Comparison))
     async def compare(request: schemas.CompareRequest) -> Response:
@@ -79,5 +83,8 @@ def _options(
     return BuildRequest(request.colors, request.lands, pinned, banned, request.optimize, keep_deck)
 
 
-def _with_faces(found: Assessment) -> Response:
-    return answer(found, schemas.Faces(card_views([*found.deck.main, *found.deck.spare])))
+def _with_faces(resolver: Resolver, context: SetContext, found: Assessment) -> Response:
+    cards = dict.fromkeys([*found.deck.main, *found.deck.spare])
+    texts = resolver.lookup.rules_texts(context.catalog)
+    names = {card.name: name for card in cards if (name := arena_name(card)) != card.name}
+    return answer(found, schemas.Faces(with_texts(card_views(cards), texts), bool(texts), names))

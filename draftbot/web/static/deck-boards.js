@@ -1,10 +1,8 @@
 // The editor's two lists. A card is a button that moves one copy to the other list.
 
 import { cost, pip, tintOf } from "./cards.js";
-import { el, points, total } from "./dom.js";
-
-export const BASICS = { W: "Plains", U: "Island", B: "Swamp", R: "Mountain", G: "Forest" };
-export const isBasic = (name) => Object.values(BASICS).includes(name);
+import { BASICS, isBasic } from "./deck-list.js";
+import { el, firstClick, points, total } from "./dom.js";
 
 const OTHER = { deck: "sideboard", sideboard: "deck" };
 const COLOR_ORDER = "WUBRGMC";
@@ -26,8 +24,16 @@ function moveFocus(event) {
   next.focus();
 }
 
-function cardRow(name, side, { deck, faces, values, onMove, onLock }) {
-  const card = faces[name];
+const cardText = (card, textOffer) => el(
+  "div.card-text",
+  { role: "status" },
+  el("p.faint", card ? [card.type_line, card.stats].filter(Boolean).join(", ") : "Its text is on its way."),
+  card?.text && el("p.text", card.text),
+  textOffer,
+);
+
+function cardRow(name, side, { deck, faces, values, reading, textOffer, onMove, onLock, onRead }) {
+  const [card, place] = [faces[name], `${side} ${name}`];
   const move = ({ currentTarget: button }) => {
     const board = button.closest(".board");
     const [at, parent] = [cardsIn(board).indexOf(button), board.parentNode];
@@ -48,15 +54,19 @@ function cardRow(name, side, { deck, faces, values, onMove, onLock }) {
         draggable: true,
         title: details,
         "aria-label": `${deck[side][name]} ${name}: move one to the ${OTHER[side]}`,
-        onclick: move,
+        "aria-keyshortcuts": "T",
+        onclick: firstClick(move),
+        onkeydown: ({ key, ctrlKey, metaKey, altKey }) => {
+          if (key.toLowerCase() === "t" && !(ctrlKey || metaKey || altKey)) onRead(place);
+        },
         ondragstart: ({ dataTransfer }) => dataTransfer.setData(`draftbot/${side}`, name),
       },
       el("b", deck[side][name]),
-      el("span.name", name),
-      cost(card?.mana_cost ?? ""),
-      el("span.value", name in values && points(values[name])),
+      el("span.line", el("span.name", name), el("span.tail", cost(card?.mana_cost ?? ""), el("span.value", name in values && points(values[name])))),
     ),
-    el("button.lock", { type: "button", title: meaning, "aria-label": `${lock} ${name}`, "aria-pressed": deck.locks[name] === side, onclick: () => onLock(name, side) }, lock),
+    el("button.read", { type: "button", "aria-label": `Text of ${name}`, "aria-expanded": reading === place, onclick: firstClick(() => onRead(place)) }, "Text"),
+    el("button.lock", { type: "button", title: meaning, "aria-label": `${lock} ${name}`, "aria-pressed": deck.locks[name] === side, onclick: firstClick(() => onLock(name, side)) }, lock),
+    reading === place && cardText(card, textOffer),
   );
 }
 
@@ -89,9 +99,9 @@ function basics({ deck, onBasic }) {
   }));
 }
 
-/** `editor` has the `deck`, its `faces` and `values`, and `onMove`, `onLock` and `onBasic`. */
+/** `editor` has the `deck`, its `faces` and `values`, the card that is `reading` and any `textOffer`, and the handlers. */
 export const boards = (editor) => el(
   "div.boards",
   board("deck", "Deck", editor, basics(editor)),
-  board("sideboard", "Sideboard", editor, el("p.faint", "Click, tap or drag a card to move it, or use the arrow keys and Enter. The figure is the points of win rate that it adds over a usual spell, mana aside.")),
+  board("sideboard", "Sideboard", editor, el("p.faint", "Click, tap or drag a card to move it, or use the arrow keys and Enter; T shows its text. The figure is the points of win rate that it adds over a usual spell, mana aside.")),
 );

@@ -2,7 +2,7 @@
 
 import { cardList, pip, pips } from "./cards.js";
 import { bar, curve, ranges } from "./charts.js";
-import { el, notices, panel, percent, points, total } from "./dom.js";
+import { el, firstClick, notices, panel, percent, points, total } from "./dom.js";
 
 export const PLAYING = "Playing simulated games. The very first time, compiling the engine takes a minute or two.";
 
@@ -52,7 +52,7 @@ export const manaPanel = (found) => panel(
 /** With `onSwap`, each row has a button that makes it. */
 export function cutsPanel(found, onSwap) {
   const rows = found.cuts.map((cut) => ({
-    label: onSwap ? el("button.swap", { type: "button", onclick: () => onSwap(cut) }, cut.change) : cut.change,
+    label: onSwap ? el("button.swap", { type: "button", onclick: firstClick(() => onSwap(cut)) }, cut.change) : cut.change,
     value: cut.gain,
     interval: cut.interval,
     note: cut.verdict,
@@ -74,7 +74,7 @@ export function buildsPanel(builds, onUse) {
     builds.map((row) => el(
       "div.change",
       { "data-key": row.build },
-      el("div.row", el("b.spacer", row.build), onUse && el("button", { type: "button", onclick: () => onUse(row) }, "Open"), copyButton(row.arena)),
+      el("div.row", el("b.spacer", row.build), onUse && el("button", { type: "button", onclick: firstClick(() => onUse(row)) }, "Open"), copyButton(row.arena)),
       changes(row),
     )),
   );

@@ -24,6 +24,10 @@ export const percent = (rate, decimals = 1) => (rate == null ? "–" : `${(100 *
 export const points = (gap) => `${gap <= -0.0005 ? "-" : "+"}${Math.abs(100 * gap).toFixed(1)}`;
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const total = (cards) => Object.values(cards).reduce((sum, copies) => sum + copies, 0);
+/** The browser counts the clicks of a double click, however slow the player's setting is. */
+export const firstClick = (act) => (event) => {
+  if (event.detail < 2) act(event);
+};
 export const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 export function announce(text) {

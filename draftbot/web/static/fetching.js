@@ -89,9 +89,9 @@ class FetchOffer extends HTMLElement {
 }
 customElements.define("fetch-offer", FetchOffer);
 
-/** It draws itself, so mount it where nothing else redraws. `onDone` follows a fetch that succeeded. */
+/** `onDone` follows a fetch that succeeded. */
 export function offerFetch(set, { cardsOnly = false, onDone } = {}) {
   // A draft of several sets, or of none that is known, has nothing to fetch.
   const hidden = !set || set === ANY_SET || set.includes("+");
-  return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, onDone, hidden });
+  return Object.assign(el("fetch-offer", { "data-key": set }), { code: set, cardsOnly, onDone, hidden });
 }

@@ -1,5 +1,8 @@
 // Asking the server.
 
+/** A refusal is worded to follow "Error:". A file's name and draftbot's own keep their case. */
+const asSentences = (text) => text.replace(/^(?!draftbot)\p{Ll}(?=\p{L}*[:,.]?(?:\s|$))/gmu, (letter) => letter.toUpperCase());
+
 /** The server words its messages for the page, and for the `controls` that the asking view has. */
 async function answerTo(path, body, { signal, controls = "none" } = {}) {
   const headers = { "content-type": "application/json", "x-draftbot-page": controls };
@@ -10,7 +13,7 @@ async function answerTo(path, body, { signal, controls = "none" } = {}) {
   });
   if (answer.ok) return answer;
   const { error } = await answer.json().catch(() => ({}));
-  throw new Error(error ?? `The server answered ${answer.status}.`);
+  throw new Error(asSentences(error ?? `the server answered ${answer.status}.`));
 }
 
 /** GET, or POST with a body. Throws an Error with the server's own reason. */

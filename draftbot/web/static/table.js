@@ -3,7 +3,7 @@
 import { cardList, face, pip, pips } from "./cards.js";
 import { bar, curve } from "./charts.js";
 import { deckReport } from "./deck.js";
-import { el, empty, notices, panel, total } from "./dom.js";
+import { el, empty, firstClick, notices, panel, total } from "./dom.js";
 
 const STRONG_SIGNAL = 3;
 
@@ -47,8 +47,7 @@ function pack(view, onPick) {
     const [rank, isBest] = [ranked.indexOf(name), view.take.includes(name)];
     return el("li", { "data-key": name }, el(
       `${onPick ? "button" : "div"}.tile.${isBest ? "best" : ""}`,
-      // The browser counts the clicks of a double click, however slow the player's setting is.
-      onPick ? { onclick: (event) => event.detail < 2 && onPick(name) } : {},
+      onPick ? { onclick: firstClick(() => onPick(name)) } : {},
       face(name, view.cards[name]),
       rank >= 0 && scores(view, rank, isBest),
     ));

@@ -1,85 +1,101 @@
 // The deck editor. The deck and its versions live in the browser; the server only judges them.
 
 import { PLAYING, buildsPanel, copyButton, cutsPanel, expected, explanation, games, manaPanel } from "./deck.js";
-import { boards, isBasic } from "./deck-boards.js";
+import { boards } from "./deck-boards.js";
+import { DECK_SIZE, arenaList, isBasic, isDeck, isLegal, isSamePool, moved, poolOf } from "./deck-list.js";
+import { Versions } from "./deck-store.js";
 import { versionsPanel } from "./deck-versions.js";
 import { counted, el, notices, panel, points, total } from "./dom.js";
+import { offerFetch } from "./fetching.js";
 import { recall, remember } from "./memory.js";
 import { menuForCards } from "./sets.js";
 
 export const title = "Evaluate";
 
-const [DECK, VERSIONS] = ["editor-deck", "editor-versions"];
-const [DECK_SIZE, LARGEST_DECK, FEWEST_JUDGED, MOST_VERSIONS] = [40, 60, 30, 11];
+const DECK = "editor-deck";
+const FEWEST_JUDGED = 30;
 const GAMES = 5000;
 const NOT_KEPT = "This browser is not keeping the deck, so a reload will lose it. Copy it first.";
 
-const isDeck = (stored) => [stored?.deck, stored?.sideboard, stored?.locks].every((part) => part?.constructor === Object) && !!stored.set;
-const isLegal = (cards) => total(cards) >= DECK_SIZE && total(cards) <= LARGEST_DECK;
-const storedVersions = () => [recall(VERSIONS, [])].flat().filter(isDeck);
-
-function changed(counts, name, change) {
-  const { [name]: copies = 0, ...others } = counts;
-  return copies + change > 0 ? { ...others, [name]: copies + change } : others;
-}
-
-/** Basic lands come from nowhere and go nowhere. */
-function moved(deck, name, from) {
-  if (!name || !(deck[from][name] || isBasic(name))) return deck;
-  const change = from === "deck" ? -1 : 1;
-  const { [name]: _, ...locks } = deck.locks;
-  return { ...deck, locks, deck: changed(deck.deck, name, change), sideboard: isBasic(name) ? deck.sideboard : changed(deck.sideboard, name, -change) };
+/** The pins and bans, as the server takes them. */
+function wishesOf(deck) {
+  const locked = (side) => Object.entries(deck[side]).filter(([name]) => deck.locks[name] === side);
+  return { pin: Object.fromEntries(locked("deck")), ban: locked("sideboard").map(([name]) => name) };
 }
 
 export function start(screen) {
   let deck = [recall(DECK)].find(isDeck);
-  let versions = storedVersions();
+  const versions = new Versions(() => found && compareAgain());
   const earlier = [];
   // The server's latest word on the deck. After an edit it is stale until the next one comes.
   let [found, comparison, result, gain, faces] = [null, null, null, null, {}];
-  let [origin, opening, buildProblem, isKept, isPlaying, isStale] = ["", [], "", true, false, false];
+  let [origin, opening, buildProblem, reading, isKept, isPlaying, isStale] = ["", [], "", "", true, false, true];
+  // A gain counts from the last whole deck, and not from halfway through a swap.
+  let lastWhole = null;
+  const rates = new WeakMap();
 
-  const ofThisSet = () => versions.filter(({ set }) => set === deck.set);
   const draw = (spoken) => screen.draw(editor(), spoken);
+  const keep = () => (isKept = remember(DECK, deck));
 
   function adopt(next, { words = "", warnings = [] } = {}) {
     if (deck && next !== earlier.at(-1)) earlier.push(deck);
     else earlier.pop();
-    if (next.set !== deck?.set) found = null;
-    [deck, origin, opening, result, buildProblem, isPlaying, isStale] = [next, words, warnings, null, "", false, true];
-    isKept = remember(DECK, deck);
+    if (!deck || !isSamePool(deck, next)) [found, comparison, lastWhole] = [null, null, null];
+    else if (next.deck !== deck.deck && (total(deck.deck) === DECK_SIZE || !lastWhole)) lastWhole = deck;
+    if (next.deck !== deck?.deck) [origin, opening, result, gain] = [words, warnings, null, null];
+    [deck, buildProblem, isPlaying, isStale] = [next, "", false, true];
+    keep();
     back.hidden = true;
   }
 
-  async function judge({ ask }, isEdit = false) {
-    const { set, sideboard } = deck;
-    const others = ofThisSet();
-    const before = found?.predicted_win_rate;
-    try {
-      const decks = [deck.deck, ...others.map((version) => version.deck)];
-      const names = ["this deck", ...others.map(({ name }) => name)];
-      [found, comparison] = await Promise.all([
-        ask("/api/assess", { set, deck: deck.deck, sideboard }),
-        others.length && isLegal(deck.deck) ? ask("/api/compare", { set, decks, names, games: 0 }) : null,
-      ]);
-    } catch (error) {
-      // An estimate of some earlier deck must not stand beside this one.
-      if (error.name !== "AbortError") [found, comparison] = [null, null];
-      if (error.name !== "AbortError") draw();
-      throw error;
-    }
-    [faces, isStale] = [{ ...faces, ...found.faces }, false];
-    gain = isEdit && before ? found.predicted_win_rate - before : null;
-    draw(`${counted(total(deck.deck), "card")}. ${found.headline}`);
+  function learn(answer) {
+    faces = { ...faces, ...answer.faces };
+    deck.arenaNames = answer.arena_names;
+    keep();
   }
 
-  const refresh = (isEdit) => screen.run((means) => judge(means, isEdit), { keepResult: true });
+  async function rateOf({ set, deck: cards }, ask) {
+    if (!rates.has(cards)) rates.set(cards, (await ask("/api/assess", { set, deck: cards })).predicted_win_rate);
+    return rates.get(cards);
+  }
+
+  async function judge({ ask }) {
+    const { set, sideboard } = deck;
+    const rivals = versions.of(deck).filter((version) => isLegal(version.deck));
+    try {
+      found = await ask("/api/assess", { set, deck: deck.deck, sideboard });
+      rates.set(deck.deck, found.predicted_win_rate);
+      learn(found);
+      gain = lastWhole && found.predicted_win_rate - (await rateOf(lastWhole, ask));
+      isStale = false;
+      draw(`${counted(total(deck.deck), "card")}. ${found.headline}`);
+      // However many versions there are, they do not hold up the estimate.
+      const request = { set, decks: [deck, ...rivals].map((each) => each.deck), names: ["this deck", ...rivals.map(({ name }) => name)], games: 0 };
+      comparison = rivals.length && isLegal(deck.deck) ? { ...(await ask("/api/compare", request)), rivals, of: deck.deck } : null;
+    } catch (error) {
+      if (error.name === "AbortError") throw error;
+      // An estimate of some earlier deck must not stand beside this one.
+      [found, comparison] = [isStale ? null : found, null];
+      draw();
+      throw error;
+    }
+    draw();
+  }
+
+  function refresh() {
+    draw();
+    screen.run(judge, { keepResult: true });
+  }
+
+  function compareAgain() {
+    comparison = null;
+    refresh();
+  }
 
   function edit(next) {
     if (next === deck) return;
     adopt(next);
-    draw();
-    refresh(true);
+    refresh();
   }
 
   async function open(pool, set, means) {
@@ -88,17 +104,17 @@ export function start(screen) {
     // Of a deck that is left as it is, a notice says so.
     const words = built.is_built ? "Built from your pool" : "";
     adopt({ set: built.set, deck: built.deck, sideboard: built.sideboard, locks: {} }, { words, warnings: built.notices });
-    await judge(means);
+    learn(built);
+    draw();
     screen.reveal(".estimate");
+    await judge(means);
   }
 
   function rebuild(event) {
     event.preventDefault();
     const { colors, lands, optimize } = Object.fromEntries(new FormData(event.target));
-    const locked = (side) => Object.entries(deck[side]).filter(([name]) => deck.locks[name] === side);
-    const pool = Object.entries(deck.deck).reduce((all, [name, copies]) => (isBasic(name) ? all : changed(all, name, copies)), deck.sideboard);
     const options = { colors: colors.trim() || null, lands: lands ? Number(lands) : null, optimize: !!optimize };
-    const request = { set: deck.set, pool, pin: Object.fromEntries(locked("deck")), ban: locked("sideboard").map(([name]) => name), ...options };
+    const request = { set: deck.set, pool: poolOf(deck), ...wishesOf(deck), ...options };
     screen.run(async (means) => {
       try {
         const built = await means.ask("/api/build", request);
@@ -107,7 +123,8 @@ export function start(screen) {
         if (error.name === "AbortError") throw error;
         buildProblem = error.message;
       }
-      await judge(means, !buildProblem);
+      draw();
+      await judge(means);
     }, { keepResult: true });
   }
 
@@ -124,28 +141,26 @@ export function start(screen) {
     }, { keepResult: true });
   }
 
-  /** Starts from what is stored, which another tab may have added to. */
-  function keepVersions(change) {
-    versions = change(isKept ? storedVersions() : versions);
-    isKept = remember(VERSIONS, versions);
-    comparison = null;
-    draw();
-    refresh();
-  }
-
   function saveVersion(wanted) {
-    const taken = ofThisSet().map(({ name }) => name);
-    const base = wanted || `${found.colors}, ${lands()} lands`;
-    let name = base;
-    for (let number = 2; taken.includes(name); number++) name = `${base} (${number})`;
-    keepVersions((all) => [...all, { ...deck, name, arena: found.arena }]);
+    const colors = found && !isStale ? found.colors : counted(total(deck.deck), "card");
+    versions.save(deck, wanted || `${colors}, ${counted(lands(), "land")}`, arenaList(deck, faces));
+    compareAgain();
   }
 
   function lock(name, side) {
     const { [name]: was, ...locks } = deck.locks;
-    deck = { ...deck, locks: was === side ? locks : { ...locks, [name]: side } };
-    isKept = remember(DECK, deck);
+    edit({ ...deck, locks: was === side ? locks : { ...locks, [name]: side } });
+  }
+
+  function read(place) {
+    reading = reading === place ? "" : place;
     draw();
+  }
+
+  /** It keeps the pins and bans that it meets. */
+  function useBuild(other) {
+    const locks = Object.entries(deck.locks).filter(([name, side]) => !!other.deck[name] === (side === "deck"));
+    edit({ ...deck, deck: other.deck, sideboard: other.sideboard, locks: Object.fromEntries(locks) });
   }
 
   const undo = () => earlier.length && edit(earlier.at(-1));
@@ -153,7 +168,7 @@ export function start(screen) {
 
   function estimate() {
     const size = total(deck.deck);
-    const change = gain !== null && el(`b.gain.${gain < 0 ? "bad" : "good"}`, { title: "Points from the last change" }, points(gain));
+    const change = gain !== null && el(`b.gain.${gain < 0 ? "bad" : "good"}`, { title: "Points since the last whole deck" }, points(gain));
     return el(
       `section.panel.estimate.pinned.${isStale ? "stale" : ""}`,
       expected(size >= FEWEST_JUDGED ? found : null, change),
@@ -161,7 +176,7 @@ export function start(screen) {
       el(
         "div.row",
         el("button", { type: "button", "data-key": "undo", "aria-disabled": !earlier.length, "aria-keyshortcuts": "U", onclick: undo }, "Undo", el("kbd", "U")),
-        found && copyButton(found.arena, "Copy for Arena", "primary"),
+        copyButton(arenaList(deck, faces), "Copy for Arena", "primary"),
       ),
     );
   }
@@ -188,8 +203,7 @@ export function start(screen) {
 
   function editor() {
     const legal = isLegal(deck.deck);
-    const use = (other) => edit({ ...deck, deck: other.deck, sideboard: other.sideboard, locks: {} });
-    const warnings = new Set([...opening, ...(found?.notices ?? []), ...(result?.notices ?? []), ...(isKept ? [] : [NOT_KEPT])]);
+    const warnings = new Set([...opening, ...(found?.notices ?? []), ...(result?.notices ?? []), ...(isKept ? [] : [NOT_KEPT]), ...versions.problems]);
     return el(
       "div.stack",
       el("div.title", el("h2", [deck.set, origin].filter(Boolean).join(" · ")), el("h1", found?.title ?? "Your deck")),
@@ -203,6 +217,9 @@ export function start(screen) {
           onMove: (name, from) => edit(moved(deck, name, from)),
           onBasic: (name, change) => (change > 0 || deck.deck[name]) && edit(moved(deck, name, change > 0 ? "sideboard" : "deck")),
           onLock: lock,
+          reading,
+          textOffer: found?.has_text === false && offerFetch(deck.set, { cardsOnly: true, onDone: refresh }),
+          onRead: read,
         }),
         el(
           "div.stack.findings",
@@ -210,16 +227,16 @@ export function start(screen) {
           found && cutsPanel(found, (cut) => isStale || edit(moved(moved(deck, cut.out, "deck"), cut.in, "sideboard"))),
           found && manaPanel(found),
           versionsPanel({
-            versions: ofThisSet(),
+            deck,
+            versions,
             comparison,
-            canSave: found && !isStale && legal && ofThisSet().length < MOST_VERSIONS,
             onSave: saveVersion,
-            onOpen: use,
-            onDelete: (gone) => keepVersions((all) => all.filter(({ set, name }) => set !== gone.set || name !== gone.name)),
+            onOpen: ({ set, deck, sideboard, locks, arenaNames }) => edit({ set, deck, sideboard, locks, arenaNames }),
+            onChange: compareAgain,
           }),
         ),
       ),
-      el("div.pair", el("div.stack", rebuildPanel(), found && buildsPanel(found.builds, use)), el("div.stack", found && explanation(found), legal && gamesPanel())),
+      el("div.pair", el("div.stack", rebuildPanel(), found && buildsPanel(found.builds, useBuild)), el("div.stack", found && explanation(found), legal && gamesPanel())),
     );
   }
 
