@@ -12,7 +12,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.text_patterns import GIVES, KEYWORDS, WANTS
 
-_COMMON_MECHANICS = {*KEYWORDS, "equip", "enchant", "scry", "mill", "surveil", "transform"}
+COMMON_MECHANICS = {*KEYWORDS, "equip", "enchant", "scry", "mill", "surveil", "transform"}
 _TOKEN_TYPES = {"food", "clue", "treasure", "blood", "map", "role", "lander"}
 _GROUPS = {
     "outlaw": {"assassin", "mercenary", "pirate", "rogue", "warlock"},
@@ -51,7 +51,7 @@ def themes_of(
         yield f"wants:{theme}"
     for theme in sorted(_supplied(card, text, features, words) | (keywords - set(KEYWORDS))):
         yield f"gives:{theme}"
-    for mechanic in sorted(keywords - _COMMON_MECHANICS):
+    for mechanic in sorted(keywords - COMMON_MECHANICS):
         yield f"mechanic:{mechanic}"
 
 

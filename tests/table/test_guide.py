@@ -78,6 +78,21 @@ def test_a_factions_cards_are_key_in_it_alone_and_its_deck_plays_them(run, tmp_p
     assert (sum(velm.deck.values()), velm.signposts[0] in velm.deck) == (40, True)
 
 
+def test_a_plan_names_what_the_gold_cards_reward_or_else_their_keyword(tmp_path):
+    payoff = "Whenever you gain life, put a +1/+1 counter on this creature."
+    more = [
+        *(scryfall_card(f"Leech {at}", "{W}{B}", text=payoff) for at in "AB"),
+        *(scryfall_card(f"Medic {at}", "{W}", text="Lifelink") for at in "ABC"),
+        *(scryfall_card(f"Bard {at}", "{U}{R}", keywords=["Encore"]) for at in "ABCDE"),
+    ]
+    (tmp_path / "cards.json").write_text(json.dumps([*set_cards(), *more]))
+    found = draftbot.set_guide("ZZZ", cards=[tmp_path / "cards.json"])
+    plans = {row.colors: row.plan for row in found.archetypes}
+    assert re.match("Gain life for payoffs such as Leech . and Leech .", plans.pop("WB"))
+    assert plans.pop("UR").startswith("Build around Encore cards such as Bard")
+    assert all(plan.startswith("Play its best cards") for plan in plans.values())
+
+
 def test_a_spell_that_cannot_be_cast_from_hand_is_no_trick(run, tmp_path):
     def creature(name, layout, spell_type):
         spell = scryfall_card(f"{name}'s Jolt", "{R}", spell_type)

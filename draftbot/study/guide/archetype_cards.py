@@ -53,8 +53,10 @@ def belongs(card: Card, colors: str) -> bool:
     """Whether these colours get a spell's worth, which is more than being able to cast it."""
     if card.is_land or not card.playable_in(colors):
         return False
+    if card.layout == "split" and not all(f.cost.payable_with(colors) for f in card.faces):
+        return False
     if any(face.cost.pips for face in card.castable_faces):
-        # One of its other colours will do for an ability. Hybrid mana and split cards ask for none.
+        # One of its other colours will do for an ability. Hybrid mana asks for none.
         more = set(card.color_identity) - set(card.colors)
         return not more or not more.isdisjoint(colors)
     wanted = set(card.colors + card.color_identity)
@@ -74,6 +76,7 @@ class ArchetypeCards:
         regular = _regular(ratings, plays)
         self.best = sorted(regular, key=lambda card: (-rates[card], card.name))
         """Best first."""
+        self.plays = {rating.card: count for rating, count in zip(ratings, plays, strict=True)}
         movers = [mover for mover in movers if mover.card in {card.name for card in regular}]
         self.better = [mover for mover in movers if mover.difference > 0][:_MOST_MOVERS]
         self.worse = [mover for mover in reversed(movers) if mover.difference < 0][:_MOST_MOVERS]

@@ -14,15 +14,18 @@ from draftbot.models.context import SetContext
 from draftbot.models.forecast.stored import Estimate, Forecast
 from draftbot.models.picks.basis import SPELLS_A_GAME
 from draftbot.study.guide.archetype_cards import ArchetypeCards, Mover, belongs, games_in
+from draftbot.study.guide.plans import plans_of
 from draftbot.study.guide.ratings import Rating
 
 ArchetypeSource = Literal["results", "card results", "forecast"]
+Speed = Literal["fast", "medium", "slow"]
 
 _FEWEST_GAMES = 500
 # Against the pairs' real rates in the sets that have them: the error of an estimate from the cards'
 # results, and what a pair loses for each factor of e by which its gold cards are played less.
 _ERROR_FROM_CARDS, _UNSUPPORTED = 0.013, 0.003
-_SPEED_STEP = 0.1
+# Of mana value. Without results, nothing says which of its cards an archetype really plays.
+_SPEED_STEPS = {"results": 0.1, "card results": 0.1, "forecast": 0.2}
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class ArchetypeGuide(Archetype):
     """That deck as Arena imports it."""
     mana_value: float
     """The mean of the spells that it plays."""
-    speed: Literal["fast", "medium", "slow"] = "medium"
+    speed: Speed = "medium"
     """By that curve, against the others of as many colours."""
     ranks: tuple[int, int] | None = None
     """The best and the worst that it could have among those of as many colours. None if no two of
@@ -75,8 +78,12 @@ def archetype_guides(
         if set(archetype.colors) <= {color for rating in own for color in rating.card.colors}
     }
     found = _unranked(context, ratings, forecast, members)
-    groups = [[row for row in found if len(row.colors) == size] for size in (3, 2)]
-    groups = [_ranked(_with_speeds(rows)) for rows in groups]
+    groups = []
+    for size in (3, 2):
+        rows = _with_speeds([row for row, _ in found if len(row.colors) == size])
+        own = [cards for row, cards in found if len(row.colors) == size]
+        plans = plans_of(context.roles, own, [row.speed for row in rows])
+        groups.append(_ranked([replace(row, plan=p) for row, p in zip(rows, plans, strict=True)]))
     groups.sort(key=lambda rows: not any(row.ranks for row in rows))
     return [row for rows in groups for row in rows]
 
@@ -86,7 +93,7 @@ def _unranked(
     ratings: Sequence[Rating],
     forecast: Forecast | None,
     members: Mapping[Archetype, Sequence[Rating]],
-) -> list[ArchetypeGuide]:
+) -> list[tuple[ArchetypeGuide, ArchetypeCards]]:
     spells = [rating for rating in ratings if not rating.card.is_land]
     has_results = sum(rating.source == "results" for rating in spells) > len(spells) / 2
     shares = _shares_of_play(members)
@@ -108,23 +115,22 @@ def _unranked(
             plays = weights = [games_in(rating, colors) + 1e-9 for rating in own]
         cards = ArchetypeCards(colors, own, plays)
         deck = cards.sample_deck(context)
-        found.append(
-            ArchetypeGuide(
-                colors,
-                archetype.name,
-                round(rate, 4),
-                (round(interval[0], 4), round(interval[1], 4)),
-                source,
-                round(played[colors], 4) if colors in played else None,
-                [card.name for card in cards.signposts],
-                [card.name for card in cards.key_cards],
-                cards.better,
-                cards.worse,
-                deck.cards,
-                deck.to_arena(),
-                round(statistics.fmean([rating.card.mana_value for rating in own], weights), 2),
-            )
+        row = ArchetypeGuide(
+            colors,
+            archetype.name,
+            round(rate, 4),
+            (round(interval[0], 4), round(interval[1], 4)),
+            source,
+            round(played[colors], 4) if colors in played else None,
+            [card.name for card in cards.signposts],
+            [card.name for card in cards.key_cards],
+            cards.better,
+            cards.worse,
+            deck.cards,
+            deck.to_arena(),
+            round(statistics.fmean([rating.card.mana_value for rating in own], weights), 2),
         )
+        found.append((row, cards))
     return found
 
 
@@ -187,11 +193,9 @@ def _ranked(rows: Sequence[ArchetypeGuide]) -> list[ArchetypeGuide]:
     return sorted(ranked, key=lambda row: -row.win_rate)
 
 
-def _with_speeds(found: Sequence[ArchetypeGuide]) -> list[ArchetypeGuide]:
-    gaps = (row.mana_value - statistics.fmean(r.mana_value for r in found) for row in found)
-    return [
-        replace(
-            row, speed="fast" if gap < -_SPEED_STEP else "slow" if gap > _SPEED_STEP else "medium"
-        )
-        for row, gap in zip(found, gaps, strict=True)
-    ]
+def _with_speeds(rows: Sequence[ArchetypeGuide]) -> list[ArchetypeGuide]:
+    def speed(row: ArchetypeGuide) -> Speed:
+        gap = row.mana_value - statistics.fmean(other.mana_value for other in rows)
+        return "medium" if abs(gap) <= _SPEED_STEPS[row.source] else "fast" if gap < 0 else "slow"
+
+    return [replace(row, speed=speed(row)) for row in rows]

@@ -8,6 +8,7 @@ from draftbot.cards.card import Card, Face
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.core.records import shown
 from draftbot.core.words import counted, percent, span
+from draftbot.models.card_roles import Role, SetRoles
 from draftbot.models.forecast.stored import Forecast
 from draftbot.study.guide.ratings import Rating, Source
 
@@ -27,9 +28,11 @@ COLOR_GROUPS = COLOR_NAMES | {"M": "Multicolour", "C": "Colourless"}
 _MOST_MISJUDGED = 12
 _FEWEST_GAMES, _FEWEST_PAIR_GAMES = 500, 300
 _LEAST_RANK_GAP = 0.2
+# The first that a card has, among its roles and features. A role overrules the feature of its name.
 _TRICK_KINDS = {
-    "counterspell": "counterspell", "removal": "removal", "bounce": "bounce", "trick": "combat trick",
-    "token": "tokens", "draw": "card draw",
+    "counterspell": "counterspell", Role.SWEEPER: "sweeper", Role.REMOVAL: "removal",
+    "bounce": "bounce", Role.TRICK: "combat trick", Role.INTERACTION: "interaction",
+    "token": "tokens", Role.CARD_DRAW: "card draw",
 }  # fmt: skip
 
 
@@ -158,7 +161,7 @@ def _cast_from_hand(card: Card) -> list[Face]:
     return [face for face in (*card.castable_faces, *beside) if face.mana_cost]
 
 
-def tricks_of(cards: Iterable[Card]) -> list[Trick]:
+def tricks_of(cards: Iterable[Card], roles: SetRoles) -> list[Trick]:
     """By colour, and then by mana value."""
     tricks = []
     for card in cards:
@@ -166,7 +169,10 @@ def tricks_of(cards: Iterable[Card]) -> list[Trick]:
         if not (instants or card.features.get("flash")):
             continue
         face = min(instants, key=lambda face: face.cost.value, default=card.front)
-        does = [words for feature, words in _TRICK_KINDS.items() if card.features.get(feature)][:1]
+        own = roles.of(card)
+        has = {feature for feature, value in card.features.items() if value}
+        has = {*own.roles, *(has - set(Role) if own.roles or own.is_complete else has)}
+        does = [words for name, words in _TRICK_KINDS.items() if name in has][:1]
         kind = does or ["instant"] if instants else [f"flash {card.front.types[-1].lower()}", *does]
         tricks.append(
             Trick(

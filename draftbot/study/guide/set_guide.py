@@ -175,7 +175,7 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
         archetypes,
         tiers,
         *misjudged(ratings, order),
-        tricks_of(catalog),
+        tricks_of(catalog, context.roles),
         with_texts(card_views([*map(Card.basic_land, COLORS), *catalog]), texts),
         bool(texts),
         notices,
