@@ -31,7 +31,7 @@ def show_guide(guide: Guide, is_filtered: bool) -> None:
 def _archetypes(guide: Guide) -> None:
     for title, rows in guide.archetype_groups.items():
         heading(title)
-        columns = {
+        columns: dict[str, list[str]] = {
             "Rank": [row.rank or "-" for row in rows],
             "Archetype": [row.label for row in rows],
             ">Wins": [percent(row.win_rate) for row in rows],

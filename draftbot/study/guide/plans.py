@@ -127,7 +127,7 @@ def _supplies(roles: SetRoles, card: Card, theme: Themes) -> bool:
 
 
 def _theme_scores(roles: SetRoles, cards: ArchetypeCards) -> dict[Themes, float]:
-    """Highest first. A theme that only one of its colours rewards is that colour's, and counts for little."""
+    """Highest first. A theme that only one of its colours rewards counts for little."""
     payoffs = defaultdict[Themes, defaultdict[str, float]](lambda: defaultdict(float))
     for card in cards.best:
         for theme in _rewarded(roles, card):
