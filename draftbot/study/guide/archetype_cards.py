@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
@@ -77,7 +78,8 @@ class ArchetypeCards:
         self.best = sorted(regular, key=lambda card: (-rates[card], card.name))
         """Best first."""
         self.plays = {rating.card: count for rating, count in zip(ratings, plays, strict=True)}
-        movers = [mover for mover in movers if mover.card in {card.name for card in regular}]
+        names = {card.name for card in regular}
+        movers = [mover for mover in movers if mover.card in names]
         self.better = [mover for mover in movers if mover.difference > 0][:_MOST_MOVERS]
         self.worse = [mover for mover in reversed(movers) if mover.difference < 0][:_MOST_MOVERS]
 
@@ -100,15 +102,14 @@ class ArchetypeCards:
         """What the builder makes of a good draft without rares. Empty if there are too few cards."""
         # Only its gold cards make a third colour worth having. A pair can do without weak ones.
         worthy = self.best if len(self.colors) > 2 else self.best[: len(self.best) // 2]
-        pinned = [card for card in self.signposts if card in worthy][: len(self.colors)]
-        others = [card for card in self.best if card not in pinned]
+        pinned = [card for card in self.signposts if card in set(worthy)][: len(self.colors)]
+        others = [*filterfalse(set(pinned).__contains__, self.best)]
         pool = [*pinned]
         for kind, copies in _DRAFTED.items():
             cards = [card for card in others if (card.rarity, card.is_creature) == kind]
             pool += [card for card, count in zip(cards, copies, strict=False) for _ in range(count)]
-        spare = sorted(
-            set(others) - set(pool), key=lambda c: (c.rarity != "common", others.index(c))
-        )
+        drafted = set(pool)
+        spare = sorted((c for c in others if c not in drafted), key=lambda c: c.rarity != "common")
         pool += spare[: max(_DRAFTED_SPELLS - len(pool), 0)]
         pool += self._lands(context)
         return _built(context, tuple(pool), BuildOptions(colors=self.colors, pinned=tuple(pinned)))

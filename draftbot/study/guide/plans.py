@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from draftbot.advisor.theme_words import theme_names, theme_words
@@ -98,8 +98,9 @@ def _aim(
     themes: Sequence[Themes],
     group: Sequence[ArchetypeCards],
 ) -> str:
-    examples, mechanic = _examples(roles, cards, themes), _mechanic(cards, group)
-    if themes and (len(examples) > 1 or not mechanic):
+    examples = _examples(roles, cards, themes)
+    mechanic = "" if len(examples) > 1 else _mechanic(cards, group)
+    if themes and not mechanic:
         return f"{_deeds(themes)} for payoffs such as {' and '.join(examples)}"
     having = [card.name for card in _as_examples(cards) if mechanic in card.keywords]
     return mechanic and f"build around {mechanic} cards such as {' and '.join(having[:2])}"
@@ -122,19 +123,16 @@ def _rewarded(roles: SetRoles, card: Card) -> set[Themes]:
     return {_SPELLS if theme in _SPELLS else frozenset({theme}) for theme in rewards}
 
 
-def _supplies(roles: SetRoles, card: Card, theme: Themes) -> bool:
-    return not theme.isdisjoint(roles.of(card).supplies)
-
-
 def _theme_scores(roles: SetRoles, cards: ArchetypeCards) -> dict[Themes, float]:
     """Highest first. A theme that only one of its colours rewards counts for little."""
     payoffs = defaultdict[Themes, defaultdict[str, float]](lambda: defaultdict(float))
     for card in cards.best:
         for theme in _rewarded(roles, card):
             payoffs[theme][card.colors] += _WEIGHTS.get(card.rarity, _OF_A_RARE)
+    supplied = Counter(theme for card in cards.best for theme in roles.of(card).supplies)
     scores = {}
     for theme in sorted(payoffs, key=sorted):
-        if sum(_supplies(roles, card, theme) for card in cards.best) < _FEWEST_SUPPLIERS:
+        if sum(supplied[part] for part in theme) < _FEWEST_SUPPLIERS:
             continue
         weights = payoffs[theme]
         *_, second, most = sorted(
@@ -142,7 +140,7 @@ def _theme_scores(roles: SetRoles, cards: ArchetypeCards) -> dict[Themes, float]
             for color in cards.colors
         )
         score = _OF_A_GOLD_CARD * weights[cards.colors] + math.sqrt(second * most) + most / 2
-        is_shown = any(_supplies(roles, card, theme) for card in cards.signposts)
+        is_shown = any(theme & roles.of(card).supplies for card in cards.signposts)
         scores[theme] = score * (_IF_GOLD_SUPPLIES_IT if is_shown else 1)
     return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
@@ -181,10 +179,10 @@ def _mechanic(cards: ArchetypeCards, group: Sequence[ArchetypeCards]) -> str:
 
 def _as_examples(cards: ArchetypeCards) -> list[Card]:
     """First the good ones that are often seen."""
-    good = set(cards.best[: 2 * len(cards.best) // 3])
+    good, gold = set(cards.best[: 2 * len(cards.best) // 3]), set(cards.signposts)
     return sorted(
         cards.best,
-        key=lambda c: (c.rarity not in _WEIGHTS, c not in good, c not in cards.signposts),
+        key=lambda c: (c.rarity not in _WEIGHTS, c not in good, c not in gold),
     )
 
 
