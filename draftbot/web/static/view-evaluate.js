@@ -101,8 +101,7 @@ export function start(screen) {
   async function open(pool, set, means) {
     back.hidden = !deck;
     const built = await means.ask("/api/build", { pool, set: set || null, keep_deck: true });
-    // Of a deck that is left as it is, a notice says so.
-    const words = built.is_built ? "Built from your pool" : "";
+    const words = built.is_built ? "Built from your pool" : "Your deck is left as it is";
     adopt({ set: built.set, deck: built.deck, sideboard: built.sideboard, locks: {} }, { words, warnings: built.notices });
     learn(built);
     draw();
