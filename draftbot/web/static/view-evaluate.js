@@ -101,7 +101,7 @@ export function start(screen) {
   async function open(pool, set, means) {
     back.hidden = !deck;
     const built = await means.ask("/api/build", { pool, set: set || null, keep_deck: true });
-    const words = built.is_built ? "Built from your pool" : "Your deck is left as it is";
+    const words = built.is_built ? "Built from your pool." : "Your deck is left as it is.";
     adopt({ set: built.set, deck: built.deck, sideboard: built.sideboard, locks: {} }, { words, warnings: built.notices });
     learn(built);
     draw();
@@ -117,7 +117,7 @@ export function start(screen) {
     screen.run(async (means) => {
       try {
         const built = await means.ask("/api/build", request);
-        adopt({ ...deck, deck: built.deck, sideboard: built.sideboard }, { words: "Rebuilt" });
+        adopt({ ...deck, deck: built.deck, sideboard: built.sideboard }, { words: "Rebuilt." });
       } catch (error) {
         if (error.name === "AbortError") throw error;
         buildProblem = error.message;
@@ -205,7 +205,7 @@ export function start(screen) {
     const warnings = new Set([...opening, ...(found?.notices ?? []), ...(result?.notices ?? []), ...(isKept ? [] : [NOT_KEPT]), ...versions.problems]);
     return el(
       "div.stack",
-      el("div.title", el("h2", [deck.set, origin].filter(Boolean).join(" · ")), el("h1", found?.title ?? "Your deck")),
+      el("div.title", el("h2", deck.set), el("h1", found?.title ?? "Your deck"), el("p.faint", origin)),
       estimate(),
       el(
         "div.editor",
