@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from draftbot.advisor.likely_archetypes import LikelyArchetype, likely_archetypes
 from draftbot.advisor.ranking import Pick, Situation
 from draftbot.advisor.recommendation import Options, is_basic
 from draftbot.advisor.sentence import grounds_for, over, with_a_reason
@@ -65,6 +66,8 @@ class Advice:
     later_picks: list[list[Pick]]
     """A ranking for each further card that this turn takes."""
     imagined_drafts: int
+    archetypes: list[LikelyArchetype]
+    """Where the pool is heading, before this pick."""
 
 
 def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
@@ -99,6 +102,7 @@ def _advice(
         picks=rankings[0],
         later_picks=rankings[1:],
         imagined_drafts=sum(pick.imagined_drafts for pick in rankings[0]),
+        archetypes=likely_archetypes(context, pack.situation.pool),
     )
 
 

@@ -4,19 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS, in_color_order
+from draftbot.cards.mana import COLOR_PAIRS, COLOR_TRIPLES, COLORS, in_color_order
 from draftbot.core.arrays import Doubles, Floats, Indices, Mask
 from draftbot.decks.build_options import FEWEST_SPELLS, BuildOptions, is_castable, is_splashable
 from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck
 from draftbot.decks.mana_base import LAND_COUNTS, lands_for_curve, with_basics
 from draftbot.models.decks.model import DeckModel, bundled_deck_model
-from draftbot.models.evaluator.mana import is_three_color_set
+from draftbot.models.evaluator.mana import signposted_triples
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 from draftbot.models.picks.model import SetScorer
@@ -27,7 +26,6 @@ _MOST_DRAFTED_LANDS = 12
 _PAIRS_TRIED, _TRIPLES_TRIED = 4, 2
 _SPLASH_SIZE = 2
 _DECKS_AT_ONCE = 128
-_TRIPLES = tuple(map("".join, combinations(COLORS, 3)))
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Proposer:
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
         self._supplies = (self._mana.makes > 0.5) | (self._mana.fetches > 0)
         self._castable, self._splashable = cache(self._find_castable), cache(self._find_splashable)
-        self._is_three_color_set = is_three_color_set(self._cards)
+        self._is_three_color_set = bool(signposted_triples(self._cards))
 
     def proposals(self, pool: Indices, options: BuildOptions) -> list[tuple[str, list[int]]]:
         """Builds to start from, short of their basics, each with the colours that it keeps to."""
@@ -155,7 +153,7 @@ class Proposer:
 
         pairs = deep(COLOR_PAIRS, _PAIRS_TRIED)
         return (
-            pairs + deep(_TRIPLES, _TRIPLES_TRIED)
+            pairs + deep(COLOR_TRIPLES, _TRIPLES_TRIED)
             if self._is_three_color_set or not pairs
             else pairs
         )

@@ -1,7 +1,7 @@
 """How well a deck's lands cast its spells. Decks are rows of counts, with a column for each card."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import comb
@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS, COLORS, in_color_order
+from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS, COLOR_TRIPLES, COLORS, in_color_order
 from draftbot.cards.mana_sources import supplied_colors
 from draftbot.core.arrays import Doubles, Indices
+from draftbot.models.ratings import how_often_opened
 
 USUAL_LANDS = 17
 PAIR_COLORS = np.array([[color in pair for pair in COLOR_PAIRS] for color in COLORS], float)
@@ -21,7 +22,8 @@ FEWEST_SOURCES_IF_DEMANDING = 5
 _MOST_PIPS, _MOST_DRAWN = 4, 9
 _LANDS_BY_THE_LATE_GAME = 7
 _RELIABLE = 0.5
-_THREE_COLOR_CARDS = 20
+# In commons. Many a set has a few three-colour rares or one uncommon a triple, and those make no deck.
+_GOLD_OF_A_TRIPLE = 1.5
 # A spell that finds mana has to be cast first, so it is less of a source than a land.
 _CHEAP_FIXER, _COSTLY_FIXER = 0.5, 0.25
 
@@ -64,8 +66,12 @@ def is_counterspell(card: Card) -> bool:
     return bool(card.features.get("counterspell"))
 
 
-def is_three_color_set(cards: Sequence[Card]) -> bool:
-    return sum(card.in_boosters and len(card.colors) == 3 for card in cards) >= _THREE_COLOR_CARDS
+def signposted_triples(cards: Iterable[Card]) -> list[str]:
+    """The three-colour decks that these cards were made for."""
+    gold = defaultdict[str, float](float)
+    for card in cards:
+        gold[card.colors] += how_often_opened(card) * card.in_boosters
+    return [triple for triple in COLOR_TRIPLES if gold[triple] >= _GOLD_OF_A_TRIPLE]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from draftbot.cards.mana import COLORS
 from draftbot.cards.mana_sources import supplied_colors
 from draftbot.core.arrays import Doubles
 from draftbot.models.evaluator.deck_scorer import DeckScorer
-from draftbot.models.evaluator.mana import PAIR_COLORS, is_three_color_set
+from draftbot.models.evaluator.mana import PAIR_COLORS, signposted_triples
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
@@ -32,7 +32,7 @@ class Prospects:
         """`surprises` are how much better each card's edge is than people take it to be."""
         quality, weights = scorer.quality, scorer.calibration.deck
         self._weights = scorer.calibration.prospects
-        is_three_color = is_three_color_set(cards)
+        is_three_color = bool(signposted_triples(cards))
         splash_cost = _SPLASH_COST / 2 if is_three_color else _SPLASH_COST
         splashable, fixes = _splashes_and_lands(cards, quality.playable)
         values = scorer.card_values(scorer.usual_decks).T
