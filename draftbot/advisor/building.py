@@ -41,6 +41,12 @@ class Build(Assessment):
     gain_interval: tuple[float, float] | None
 
 
+def options_of(context: SetContext, request: BuildRequest) -> BuildOptions:
+    with Matcher(context.deck_cards) as matcher:
+        pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
+    return BuildOptions(request.colors, request.lands, pinned, banned)
+
+
 def build(context: SetContext, given: Pool | Deck, request: BuildRequest = BuildRequest()) -> Deck:
     """A pool's best deck. A deck of nearly 40 cards stays as it is, unless more is asked for."""
     yours = given if isinstance(given, Deck) else None
@@ -50,9 +56,7 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
             problem = "The list is already a deck, and is left as it is."
             log.warning(Message(problem, Action.BUILD_DECK()))
         return yours
-    with Matcher(context.deck_cards) as matcher:
-        pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
-    options = BuildOptions(request.colors, request.lands, pinned, banned)
+    options = options_of(context, request)
     pool = given.cards if isinstance(given, Pool) else [*given.main, *given.spare]
     nearest = [of_deck_size(context.evaluator, yours)] if yours else []
     whole = [deck for deck in nearest if len(deck.main) == DECK_SIZE]

@@ -8,7 +8,7 @@ from draftbot.core.messages import framed
 from draftbot.core.records import Row, shown
 from draftbot.core.words import named, points, span
 from draftbot.decks.assessment import DeckList, notices_of
-from draftbot.decks.build_options import BuildOptions, can_build
+from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.drafting.limit import Limit
@@ -153,9 +153,10 @@ def compare(
 def other_builds(context: SetContext, deck: Deck, played: Sequence[str] = ()) -> dict[str, Deck]:
     """What a deck is compared with: other builds of its pool, and the deck that was `played`."""
     others, pool = deck.alternatives, [*deck.main, *deck.spare]
-    if not others and deck.spare and not deck.is_built and can_build(pool):
+    options = deck.options or BuildOptions()
+    if not others and deck.spare and not deck.is_built and options.can_be_met(pool):
         builder, whole = builder_of(context), [deck] * (len(deck.main) == DECK_SIZE)
-        built = builder.build(pool, deck.options or BuildOptions(), *whole)
+        built = builder.build(pool, options, *whole)
         others = built.alternatives if built.cards == deck.cards else built.with_alternatives()
         is_listed = deck.main_colors in (other.colors for other in others.values())
         if not is_listed and (plain := builder.plain_build(deck)):

@@ -39,6 +39,17 @@ class Choice(NamedTuple):
     taken: str | None
 
 
+def _taking(turn: Turn, cards: Iterable[str], pool: Names, seen: tuple[Names, ...]) -> list[Choice]:
+    """A choice for each card, and then what is left."""
+    found, left = [], list(turn.pack)
+    for card in cards:
+        found.append(Choice(turn, tuple(left), pool, seen, card))
+        seen, pool = (*seen, tuple(left)) if card in left else (), (*pool, card)
+        if card in left:
+            left.remove(card)
+    return [*found, Choice(turn, tuple(left), pool, seen, None)]
+
+
 def label_of(name: str) -> str:
     return f"Unknown card (Arena id {name})" if name.isdecimal() else name
 
@@ -58,13 +69,12 @@ class Draft:
         """Those made, and then the one that waits, if any."""
         found: list[Choice] = []
         seen: tuple[Names, ...] = ()
-        for turn, held in self.log.with_pools():
-            left, pool = list(turn.pack), held
-            for card in turn.taken:
-                found.append(Choice(turn, tuple(left), pool, seen, card))
-                seen, pool = (*seen, tuple(left)) if card in left else (), (*pool, card)
-                if card in left:
-                    left.remove(card)
+        # Which card of a pair was clicked first is no choice, so later turns do not see it.
+        turns = [turn._replace(taken=tuple(sorted(turn.taken))) for turn in self.log.turns]
+        pools = (held for _, held in replace(self.log, turns=turns).with_pools())
+        for turn, held in zip(self.log.turns, pools, strict=True):
+            found += _taking(turn, turn.taken, held, seen)[:-1]
+            _, left, pool, seen, _ = _taking(turn, sorted(turn.taken), held, seen)[-1]
             if turn is self.log.turns[-1] and left and not turn.taken:
                 if len(self.log.stated_pool) <= len(pool):
                     found.append(Choice(turn, turn.pack, pool, seen, None))

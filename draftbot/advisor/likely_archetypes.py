@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS, ManaCost, colors_name
+from draftbot.cards.mana import COLOR_PAIRS, COLOR_TRIPLES, COLORS, ManaCost, colors_name
 from draftbot.cards.mana_sources import supplied_colors
 from draftbot.core.arrays import Doubles
 from draftbot.core.records import shown
-from draftbot.models.archetypes import COLOR_TRIPLES, Archetype, archetypes_of, pair_shares
+from draftbot.models.archetypes import Archetype, archetypes_of, pair_shares
 from draftbot.models.context import SetContext, once_per_set
 from draftbot.models.picks.inputs import PACKS
 

@@ -10,7 +10,6 @@ COLORS = "WUBRG"
 COLOR_NAMES = dict(zip(COLORS, ("White", "Blue", "Black", "Red", "Green"), strict=True))
 COLOR_PAIRS = tuple("".join(pair) for pair in combinations(COLORS, 2))
 COLOR_TRIPLES = tuple(map("".join, combinations(COLORS, 3)))
-COLOR_NAMES = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
 BASIC_LANDS = {"W": "Plains", "U": "Island", "B": "Swamp", "R": "Mountain", "G": "Forest"}
 
 

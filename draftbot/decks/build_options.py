@@ -62,6 +62,12 @@ class BuildOptions:
         main = in_color_order(letters) or in_color_order(letters.upper())
         return main, in_color_order(set(letters.upper()) - set(main))
 
+    def can_be_met(self, pool: Sequence[Card]) -> bool:
+        try:
+            return bool(self.allowed(pool))
+        except DraftbotError:
+            return False
+
     def allowed(self, pool: Sequence[Card]) -> list[Card]:
         """The pool without basic lands and banned cards. Raises DraftbotError if no deck will do."""
         drafted = [card for card in pool if not card.is_basic_land]

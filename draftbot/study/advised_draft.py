@@ -23,7 +23,7 @@ def advised_pool(draft: Draft, first: tuple[int, int]) -> list[Card]:
     gone: dict[tuple[int, int], Counter[Card]] = {}
     for (pack_number, pick_number), group in groupby(made, lambda choice: choice.turn[:2]):
         choices = list(group)
-        theirs = draft.known(choice.taken or "" for choice in choices)
+        theirs = draft.known(sorted(choice.taken or "" for choice in choices))
         lost = gone.setdefault((pack_number, pick_number % seats), Counter())
         pack = list((Counter(draft.known(choices[0].pack)) - lost).elements())
         is_same = (pack_number, pick_number) < first
@@ -35,7 +35,7 @@ def advised_pool(draft: Draft, first: tuple[int, int]) -> list[Card]:
         else:
             ours = []
         lost.update(Counter(ours) - Counter(theirs))
-        for card in ours:
+        for card in sorted(ours, key=lambda card: card.name):
             seen, pool = [*seen, pack] if card in pack else [], [*pool, card]
             pack = list((Counter(pack) - Counter([card])).elements())
     return pool

@@ -96,7 +96,7 @@ class Review:
     labels: ClassVar = {
         "disagreements": "Disagreements, costliest first",
         "cost": "A pick's cost is the points of win rate that your final deck is expected to lose "
-        "by it, with a 95% margin.",
+        "by it, with a 95% margin. Costs overlap, so they do not add up.",
         "picks": "Every pick",
         "colors": "Colours over time",
         "difference": "From your deck to the suggested one",

@@ -75,6 +75,8 @@ class BuildRequest(_BuildOptions):
 class AssessRequest(_Request):
     deck: Cards = Field(description="Of any size, so that an editor can ask after each change.")
     sideboard: Cards = []
+    pin: Cards = Field([], description="Swaps and other builds keep these in.")
+    ban: Cards = Field([], description="And these out.")
     set: SetCode | None = None
 
 

@@ -35,8 +35,8 @@ _TERM_ERRORS = {
 }
 # The same for what people's choice of one card costs, which grows as they shun it.
 _PEOPLE_ERROR = 0.25
-# The edges of a card that people leave out, and of one that does nothing.
-_FILLER, _BLANK = -0.04, -0.1
+# The edges of a card that people leave out, of one that does nothing, and of such a land.
+_FILLER, _BLANK, _BLANK_LAND = -0.04, -0.1, -0.03
 # In log odds: what no term sees, and which is alike for the builds of one pool.
 _UNSEEN_ERROR = 0.06
 
@@ -101,7 +101,9 @@ class DeckScorer:
         edges = np.minimum(edges, in_time * edges)
         # Squared, since its results already hold a small chance of that.
         idle = self.shape.idle(decks) ** 2
-        edges -= idle * np.maximum(edges - _BLANK, 0)
+        edges -= idle * np.maximum(
+            edges - np.where(self.shape.mana.is_land, _BLANK_LAND, _BLANK), 0
+        )
         return _Reading(decks, castable, pairs, likeness, edges)
 
     def card_values(self, decks: Doubles) -> Doubles:

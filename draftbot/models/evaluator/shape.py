@@ -19,6 +19,7 @@ _USUAL_COLOR_COUNT, _FULL_SOURCES = 3.5, 3
 _ENOUGH_SUPPORT = 5.0
 # One card is seen in about 40% of games.
 _FOUND = 0.5
+_LEAST_PIPS, _FEWEST_PAYOFFS = 0.5, 3
 _LAND_ON_THE_BACK, _CHEAP_MANA = 0.7, 0.3
 
 
@@ -111,7 +112,19 @@ class Shape:
     def idle(self, decks: Doubles) -> Doubles:
         """[deck, card]: about the chance that it is drawn without anything that it needs."""
         missing = np.exp(-_FOUND * (decks @ self.enables)) @ self.needs.T
-        return np.minimum(missing * np.exp(_FOUND * (self.needs * self.enables).sum(axis=1)), 1)
+        missing *= np.exp(_FOUND * (self.needs * self.enables).sum(axis=1))
+        return np.maximum(np.minimum(missing, 1), self._wasted_lands(decks))
+
+    def _wasted_lands(self, decks: Doubles) -> Doubles:
+        """[deck, card]: lands of several colours that are no more than a basic land here."""
+        mana = self.mana
+        supplies = (np.maximum(mana.makes, mana.fetches) > 0) * mana.is_land[:, None]
+        lands, wasted = np.flatnonzero(supplies.sum(axis=1) > 1), np.zeros(decks.shape)
+        counts_colors = decks @ self.facts[:, -1:] >= 1
+        is_needed = (decks @ mana.pips >= _LEAST_PIPS) | counts_colors
+        is_rewarded = (decks @ self.wants >= _FEWEST_PAYOFFS) @ self.gives[lands].T > 0
+        wasted[:, lands] = (is_needed @ supplies[lands].T < 2) & ~is_rewarded
+        return wasted
 
     def terms(self, decks: Doubles, castable: Doubles) -> dict[str, Doubles]:
         """For decks that are scaled to 40 cards."""

@@ -1,5 +1,6 @@
 """The routes for building, rating and comparing decks."""
 
+from dataclasses import replace
 from functools import partial
 
 from fastapi import APIRouter, Response
@@ -37,7 +38,9 @@ def deck_routes(server_state: ServerState) -> APIRouter:
     def assess(request: schemas.AssessRequest) -> Response:
         """A deck's expected win rate, its best swaps and other builds, without playing a game."""
         context, read = read_lists(resolver, [_card_list(request, "deck")], request.set)
-        found = building.described(context, decks_of(context, read)[0])
+        wishes = entries_in(request.pin, "pin"), entries_in(request.ban, "ban")
+        options = building.options_of(context, BuildRequest(None, None, *wishes))
+        found = building.described(context, replace(decks_of(context, read)[0], options=options))
         return _with_faces(resolver, context, found)
 
     @routes.post("/evaluate", response_model=model_of(evaluation.Report, schemas.Faces))

@@ -45,6 +45,7 @@ export function explanation(found) {
 export const manaPanel = (found) => panel(
   "Mana",
   el("ul.sources", Object.entries(found.named_sources).map(([color, lands]) => el("li", pip(color), ` ${lands}`))),
+  found.splash ? el("p", found.splash) : null,
   curve(found.curve),
   el("p.faint", "The lands that make or fetch each colour. A main colour wants 7 or more, and a splash 3."),
 );

@@ -63,7 +63,7 @@ export function start(screen) {
     const { set, sideboard } = deck;
     const rivals = versions.of(deck).filter((version) => isLegal(version.deck));
     try {
-      found = await ask("/api/assess", { set, deck: deck.deck, sideboard });
+      found = await ask("/api/assess", { set, deck: deck.deck, sideboard, ...wishesOf(deck) });
       rates.set(deck.deck, found.predicted_win_rate);
       learn(found);
       gain = lastWhole && found.predicted_win_rate - (await rateOf(lastWhole, ask));
@@ -111,8 +111,8 @@ export function start(screen) {
 
   function rebuild(event) {
     event.preventDefault();
-    const { colors, lands, optimize } = Object.fromEntries(new FormData(event.target));
-    const options = { colors: colors.trim() || null, lands: lands ? Number(lands) : null, optimize: !!optimize };
+    const { colors, lands } = Object.fromEntries(new FormData(event.target));
+    const options = { colors: colors.trim() || null, lands: lands ? Number(lands) : null, optimize: true };
     const request = { set: deck.set, pool: poolOf(deck), ...wishesOf(deck), ...options };
     screen.run(async (means) => {
       try {
@@ -187,7 +187,6 @@ export function start(screen) {
       { onsubmit: rebuild },
       el("label", "Colours ", el("input", { name: "colors", size: 5, maxlength: 10, placeholder: "any", autocomplete: "off", autocapitalize: "off", spellcheck: false })),
       el("label", "Lands ", el("input", { name: "lands", type: "number", placeholder: "any" })),
-      el("label", el("input", { name: "optimize", type: "checkbox" }), " Then make every swap that gains"),
       el("button", "Rebuild"),
     ),
     el("p.notice", { role: "alert" }, buildProblem),
