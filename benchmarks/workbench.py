@@ -55,7 +55,9 @@ def hidden() -> None:
         context = without_results(code)
         builder, sealed = builder_of(context), sealed_pools(context, POOLS, seed=83)
         drafts = bots_drafts(context, POOLS, 83, PodRules(), False)
-        drafted = [context.places_of(map(context.catalog.find, log.pool)) for log, _ in drafts]
+        drafted = [
+            context.evaluator.places_of(map(context.catalog.find, log.pool)) for log, _ in drafts
+        ]
         for kind, pools in (("drafted", drafted), ("sealed", list(sealed))):
             for pool, persons in zip(pools, builder.build_all(pools), strict=True):
                 ours = builder.build([context.catalog.cards[at] for at in pool])

@@ -51,7 +51,7 @@ def test_a_card_that_few_take_needs_better_results():
 def test_a_rare_that_loses_is_not_advised_however_many_take_it(monkeypatch, advisor, think):
     chances = np.full((1, len(advisor.context.catalog)), 1e-9)
     pack = map(advisor.context.catalog.find, ["Misty Colossus", "Misty Heron"])
-    chances[0, advisor.context.places_of(pack)] = 0.94, 0.06
+    chances[0, advisor.context.evaluator.places_of(pack)] = 0.94, 0.06
     monkeypatch.setattr(Scores, "probabilities", chances)
     best, usual = advisor.pick(["Misty Colossus", "Misty Heron"], ["Misty Pup"] * 12, think=think)
     assert (best.card, usual.card, usual.probability) == ("Misty Heron", "Misty Colossus", 0.94)
