@@ -29,6 +29,7 @@ _LEAST_PICKS_APART = 0.75
 _LEAST_ODDS_APART = 0.3
 _LIKELY_BACK, _LIKELIER_BACK = 0.4, 0.15
 _DEEPER = 0.6
+_FIRST_PICKS = 3
 
 
 class Clause(NamedTuple):
@@ -61,8 +62,11 @@ def grounds_for(
     first, *others = both = list(duels.values())
     wheel = _worded(first.by_the_wheel(), "")
     if not others:
-        grounds = _worded(first.clauses()[:2], "it" if len(rankings) == 1 else "each")
-        return [*grounds, *(_beside_the_usual(context, pool, rankings[0], rival) or wheel)]
+        subject, own = "it" if len(rankings) == 1 else "each", first.clauses()
+        if usual := _beside_the_usual(context, pool, rankings[0], rival):
+            # People's taste is no ground for a card that is advised against it.
+            return _worded([own[0] if own[0].weight >= 1 else first.by_outcome()], subject) + usual
+        return _worded(own[:2], subject) + wheel
     clauses = [duel.clauses() for duel in both]
     shared = [clause for clause in clauses[0] if all(clause in own for own in clauses)][:1]
     grounds = _worded(shared, "each")
@@ -268,7 +272,8 @@ class Duel:
         few, depth = counts[thinnest], min((counts[color] for color in needed), default=0)
         if thinnest in pool.main:
             return
-        if depth > (few and few + 1) and few <= _DEEPER * depth:
+        is_clear = depth - few > 1 or (depth, few, pool.size <= _FIRST_PICKS) == (1, 0, True)
+        if is_clear and few <= _DEEPER * depth:
             have = " and ".join(f"{counts[color]} {color_name(color)}" for color in needed)
             fits = (
                 "fits your colours" if pool.is_main(self._ours.held) else "fits your picks better"

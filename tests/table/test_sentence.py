@@ -71,6 +71,17 @@ def test_a_card_that_people_pass_is_advised_for_its_results(context):
     assert found == "it wins more (60.0% to 50.0%)"
 
 
+def test_the_usual_pick_is_answered_when_it_is_not_the_runner_up(context):
+    now = situation(context, ["Misty Pup", "Gleaming Heron", "Gleaming Pup"])
+    picks = {pick.card: pick for pick in rank(context, now)}
+    chances = {"Misty Pup": 0.2, "Gleaming Heron": 0.1, "Gleaming Pup": 0.7}
+    ranked = [replace(picks[name], probability=chance) for name, chance in chances.items()]
+    assert grounds_for(context, (), [ranked], "Gleaming Heron") == [
+        "it wins more (60.0% to 55.0%)",
+        "over Gleaming Pup, the usual pick: it wins more (60.0% to 50.0%)",
+    ]
+
+
 def test_both_cards_of_pick_two_are_set_against_the_best_one_left(context):
     found = grounds(context, [LORD, "Mossy Pup"], "Murky Scout", GREEN_WHITE)
     assert found.startswith("each fits your colours (you have 5 green cards, no black)")
