@@ -7,7 +7,7 @@ import pytest
 
 from draftbot import Advisor
 from draftbot.cards.card import Card
-from draftbot.cards.statistics import CardStatistics
+from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.decks.assessment import assess
 from draftbot.decks.deck import Deck
 from draftbot.models.context import SetContext
@@ -153,13 +153,15 @@ def test_a_deck_of_41_cards_is_told_what_to_drop(context, cards):
     assert (best["out"], best["in"]) == ("Quiet Miller", None)
 
 
-def test_the_results_of_a_card_that_people_shun_are_doubted(context, cards):
+def test_the_results_of_a_card_that_people_shun_are_doubted(card_file, cards):
     def gain(games):
-        evaluator = with_rates(context, Mossy_Charm=CardStatistics(0.6, games))
+        rates = {name: CardStatistics(0.55, 50_000 + at) for at, name in enumerate(NAMES)}
+        remember_statistics("ZZZ", rates | {"Mossy Charm": CardStatistics(0.6, games)})
+        evaluator = Advisor.for_set("ZZZ", cards=card_file).context.evaluator
         without = DECK - Counter({"Mossy Charm": 2}) + Counter({"Mossy Scout": 2})
         return evaluator.difference(cards(without), cards(DECK))
 
-    played, shunned = gain(50_000), gain(5000)
+    shunned, played = gain(5000), gain(50_000)
     assert shunned.value < played.value - 0.01
     assert shunned.error > played.error
 
