@@ -236,10 +236,7 @@ def fit_prospects(calibration: Calibration) -> Calibration:
 
     def prospects(contexts: Sequence[SetContext], weights: dict[str, float]) -> list[Prospects]:
         tried, evaluators = replace(calibration, prospects=weights), (c.evaluator for c in contexts)
-        return [
-            Prospects(e.cards, replace(e.deck_scorer, calibration=tried), e.surprises)
-            for e in evaluators
-        ]
+        return [Prospects(e.cards, replace(e.deck_scorer, calibration=tried)) for e in evaluators]
 
     fits = []
     for playables_a_draft, softness in product((22, 25, 28, 32), (0.05, 0.1, 0.2)):

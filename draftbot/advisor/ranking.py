@@ -15,6 +15,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
 from draftbot.models.context import SetContext
+from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
 from draftbot.models.picks.inputs import add_history, situations_of
 from draftbot.models.picks.model import Scores
 
@@ -80,6 +81,8 @@ class Figures(NamedTuple):
 
     places: Indices
     probabilities: Doubles
+    played: Doubles
+    """The chance that each makes the deck."""
     base: float
     """The win rate of the final deck if this pick is wasted."""
     gains: Doubles
@@ -110,17 +113,20 @@ def figures_of(context: SetContext, situation: Situation) -> Figures:
     chances = scores.probabilities[0, places].astype(np.float64)
     chances /= chances.sum()
     base, prospects = evaluator.gains(held[0], places)
-    gains = evaluator.believed(places, prospects, chances)
+    played = scores.maindeck[0, places].astype(np.float64)
+    if not context.model.manifest.training.get("learned_maindeck"):
+        played[:] = USUAL_PLAY_CHANCE
+    gains = evaluator.believed(places, prospects, chances, played)
     best = evaluator.cards[places[gains.argmax()]]
     if len(pool) + 1 >= evaluator.picks and can_build([*pool, best]):
         # At the last pick there is nothing left to guess.
         deck = builder_of(context).build([*pool, best])
         base = evaluator.estimate(deck.main).value - gains.max()
-    return Figures(places, chances, base, gains, scores)
+    return Figures(places, chances, played, base, gains, scores)
 
 
 def rank(context: SetContext, situation: Situation, figures: Figures | None = None) -> list[Pick]:
-    places, chances, base, gains, scores = figures or figures_of(context, situation)
+    places, chances, played, base, gains, scores = figures or figures_of(context, situation)
     scorer, copies = context.scorer, Counter(card.name for card in situation.pack)
     fit = scores.logits[0, places] - scorer.first_pick_logits[places]
     knows_maindeck = context.model.manifest.training.get("learned_maindeck")
@@ -129,7 +135,7 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
         chances,
         scorer.first_pick_logits[places].astype(np.float64).round(3),
         (fit - fit.mean()).astype(np.float64).round(3),
-        scores.maindeck[0, places].astype(np.float64).round(4),
+        played.round(4),
         gains.round(6),
     )
     explainer = explainer_of(context)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from draftbot.advisor.ranking import Figures, Pick, Situation, figures_of, rank
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.models.context import SetContext
+from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
 
 if TYPE_CHECKING:
     from draftbot.drafting.lookahead import Outlook
 
 _Z = 1.96
 _WIN_RATE_A_LOGIT = 0.25
-_USUAL_MAINDECK_RATE = 0.6
 # Estimates are rounded, and a lead this small is worth no one's attention.
 _LEAST_MARGIN = 0.001
 
@@ -122,7 +122,7 @@ def lead_margin(context: SetContext, picks: Sequence[Pick]) -> float:
     # Doubt about a card matters only as far as the card gets played.
     errors = (
         doubt
-        * (_USUAL_MAINDECK_RATE if pick.maindeck_probability is None else pick.maindeck_probability)
+        * (USUAL_PLAY_CHANCE if pick.maindeck_probability is None else pick.maindeck_probability)
         for doubt, pick in zip(doubts.tolist(), picks, strict=True)
     )
     return max(round(_Z * _WIN_RATE_A_LOGIT * math.hypot(*errors), 4), _LEAST_MARGIN)

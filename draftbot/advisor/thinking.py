@@ -40,7 +40,9 @@ def think(
     wanted = places.searchsorted(places_of(map(catalog.find, also))).tolist()
     look_ahead = look_ahead_of(context, PodRules.for_picks_a_turn(picks_a_turn))
     drafts = round(DRAFTS_A_SECOND * seconds)
-    return look_ahead.outlook(moment, figures.probabilities, drafts, seed, seconds, wanted)
+    return look_ahead.outlook(
+        moment, figures.probabilities, drafts, seed, seconds, wanted, figures.played
+    )
 
 
 def with_outlook(picks: Sequence[Pick], names: Sequence[str], outlook: Outlook) -> list[Pick]:

@@ -16,6 +16,7 @@ from draftbot.drafting.rollout import DraftRollout, Moment
 from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.mana import PAIR_COLORS
 from draftbot.models.evaluator.model import Evaluator
+from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
 
 DRAFTS_A_SECOND = 1500
 DRAFTS_FOR_A_BOT = 480
@@ -107,11 +108,12 @@ class LookAhead:
         seed: int,
         seconds: float = np.inf,
         also: Sequence[int] = (),
+        played: Doubles | float = USUAL_PLAY_CHANCE,
     ) -> Outlook:
-        """`probabilities` and `also` go by the pack's distinct cards."""
+        """`probabilities`, `also` and `played` go by the pack's distinct cards."""
         evaluator, (places, copies) = self._evaluator, np.unique(moment.pack, return_index=True)
         gains = _prospects(evaluator, moment)
-        advised = int(evaluator.believed(places, gains, probabilities).argmax())
+        advised = int(evaluator.believed(places, gains, probabilities, played).argmax())
         tried = plausible(probabilities, 2, [advised, *also])
         rates, decks, back = self.played_out(moment, places[tried], drafts, seed, seconds)
         # Imagined decks are built roughly, so only their differences count, as far as they are sure.
@@ -119,10 +121,9 @@ class LookAhead:
         trust = _PROSPECT_ERROR**2 / (
             _PROSPECT_ERROR**2 + leads.var(axis=1).mean() / leads.shape[1]
         )
-        real = gains[0, tried]
-        real += trust * (leads.mean(axis=1) - real + real.mean())
-        gains[0, tried] = real - min(real.min(), 0)
-        gains = evaluator.believed(places, gains, probabilities)
+        gains[tried] += trust * (leads.mean(axis=1) - gains[tried] + gains[tried].mean())
+        gains[tried] -= min(gains[tried].min(), 0)
+        gains = evaluator.believed(places, gains, probabilities, played)
         best = int(gains[tried].argmax())
 
         def margins(rates: Doubles, decks: Doubles) -> Doubles:

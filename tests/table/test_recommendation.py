@@ -18,15 +18,15 @@ from tests.table.results import store_results
 from tests.table.test_watch import pack_line
 
 CARDS = st.lists(
-    st.tuples(st.floats(0, 0.05), st.floats(0, 0.05), st.floats(0, 1)), min_size=1, max_size=8
+    st.tuples(st.floats(0, 0.05), st.floats(-0.1, 0.1), st.floats(0, 1)), min_size=1, max_size=8
 )
 PACKS = st.lists(st.sampled_from(NAMES), min_size=3, max_size=9)
 POOLS = st.lists(st.sampled_from(NAMES[:-1]), max_size=38)
 
 
 def believed(*cards):
-    real, supposed, chances = np.array(cards).T
-    return believed_gains(np.array([real, supposed]), chances, 0 * chances)
+    gains, surprises, chances = np.array(cards).T
+    return believed_gains(gains, chances, surprises, 0.8)
 
 
 @pytest.fixture
@@ -43,8 +43,8 @@ def test_passing_a_card_costs_no_more_than_the_best_card_adds(cards):
 
 
 def test_a_card_that_few_take_needs_better_results():
-    usual = (0.01, 0.01, 0.5)
-    assert [believed(usual, (0.02, 0.01, few)).argmax() for few in (0.3, 0.01)] == [1, 0]
+    usual = (0.01, 0, 0.5)
+    assert [believed(usual, (0.02, 0.04, few)).argmax() for few in (0.3, 0.01)] == [1, 0]
 
 
 @pytest.mark.parametrize("think", [0, 0.1])

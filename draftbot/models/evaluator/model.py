@@ -15,7 +15,7 @@ from draftbot.models.evaluator.calibration import Calibration, bundled_calibrati
 from draftbot.models.evaluator.card_values import CardValues, values_for
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
 from draftbot.models.evaluator.gaps import gaps_of
-from draftbot.models.evaluator.picks import believed_gains, surprises_of
+from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE, believed_gains, surprises_of
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.shape import Shape
@@ -122,7 +122,7 @@ class Evaluator:
 
     @cached_property
     def prospects(self) -> Prospects:
-        return Prospects(self.cards, self.deck_scorer, self.surprises)
+        return Prospects(self.cards, self.deck_scorer)
 
     @cached_property
     def sources(self) -> list[str]:
@@ -165,17 +165,21 @@ class Evaluator:
         return self.prospects.logits(totals, left.astype(float))
 
     def gains(self, pool: Floats, cards: Indices) -> tuple[float, Doubles]:
-        """The win rate that these counts end in after a wasted pick, and what each card adds to it.
-
-        That is [by its results or as people suppose, card].
-        """
-        excess, supposed = self.prospects.excess[cards], self.prospects.supposed_excess[cards]
-        added = np.concatenate([0 * excess[:1], excess, supposed])
+        """The win rate that these counts end in after a wasted pick, and what each card adds to it."""
+        excess = self.prospects.excess[cards]
+        added = np.concatenate([0 * excess[:1], excess])
         totals = self.prospects.totals(pool[None].astype(float)) + added
         left = np.full(len(totals), max(1 - (pool.sum() + 1) / self.picks, 0), float)
         rates = win_chance(self.prospects.logits(totals, left))
-        return float(rates[0]), (rates[1:] - rates[0]).reshape(2, -1)
+        return float(rates[0]), rates[1:] - rates[0]
 
-    def believed(self, cards: Indices, gains: Doubles, probabilities: Doubles) -> Doubles:
-        """See `believed_gains`."""
-        return believed_gains(gains, probabilities, self._is_basic[cards])
+    def believed(
+        self,
+        cards: Indices,
+        gains: Doubles,
+        probabilities: Doubles,
+        played: Doubles | float = USUAL_PLAY_CHANCE,
+    ) -> Doubles:
+        """See `believed_gains`. A basic land is free, so any other card is worth more."""
+        wanted = (probabilities + 1e-9) * (1 - self._is_basic[cards])
+        return believed_gains(gains, wanted, self.surprises[cards], played)

@@ -9,11 +9,14 @@ import numpy as np
 from draftbot.core.arrays import Doubles
 from draftbot.models.ratings import CardRatings, Evidence
 
-# A card's gain goes as these powers of people's odds, of its gain by the prospects, and of the gain
-# that the prospects give a card that is only as good as people suppose.
-_PEOPLE, _REAL, _SUPPOSED = 0.36, 0.6, -0.42
+USUAL_PLAY_CHANCE = 0.6
+# A card's gain goes as these powers of people's odds and of its gain by the prospects.
+_PEOPLE, _PROSPECTS = 0.36, 0.24
 # As win rates. Gains well below the first are alike, and people's choice then decides.
-_SMALL_GAIN, _LEAST_GAIN = 0.005, 0.0002
+_SMALL_GAIN, _LEAST_GAIN = 0.01, 0.0002
+# People are mostly near the truth and now and then far from it. So a small surprise is put down to
+# the results' own bias, and each point beyond it multiplies the gain by about 1.3.
+_SMALL_SURPRISE, _BY_SURPRISE = 0.018, 28
 
 
 def surprises_of(evidence: Evidence, ratings: CardRatings) -> Doubles:
@@ -29,9 +32,14 @@ def surprises_of(evidence: Evidence, ratings: CardRatings) -> Doubles:
     return np.asarray((ratings.edges - rows @ usual) * evidence.is_spell)
 
 
-def believed_gains(gains: Doubles, probabilities: Doubles, is_basic: Doubles) -> Doubles:
-    """From `Evaluator.gains`. The best card keeps its own, so the scale holds from pick to pick."""
-    real, supposed = np.maximum(gains, 0) + _SMALL_GAIN
-    worth = (probabilities + 1e-9) ** _PEOPLE * real**_REAL * supposed**_SUPPOSED
-    worth *= 1 - is_basic * (1 - 1e-9)
-    return np.asarray(max(gains[0, worth.argmax()], _LEAST_GAIN) * worth / worth.max())
+def believed_gains(
+    gains: Doubles, probabilities: Doubles, surprises: Doubles, played: Doubles | float
+) -> Doubles:
+    """From the prospects' gains, and each card's chances of being taken and of being played.
+
+    The best card keeps its own gain, so the scale holds from pick to pick.
+    """
+    beyond = surprises - np.clip(surprises, -_SMALL_SURPRISE, _SMALL_SURPRISE)
+    worth = probabilities**_PEOPLE * (np.maximum(gains, 0) + _SMALL_GAIN) ** _PROSPECTS
+    worth = worth * np.exp(_BY_SURPRISE * played * beyond) + 1e-12
+    return np.asarray(max(gains[worth.argmax()], _LEAST_GAIN) * worth / worth.max())

@@ -28,8 +28,7 @@ class Prospects:
     value's excess over it. Unlike a sort, that adds up over cards and over expected cards.
     """
 
-    def __init__(self, cards: Sequence[Card], scorer: DeckScorer, surprises: Doubles) -> None:
-        """`surprises` are how much better each card's edge is than people take it to be."""
+    def __init__(self, cards: Sequence[Card], scorer: DeckScorer) -> None:
         quality, weights = scorer.quality, scorer.calibration.deck
         self._weights = scorer.calibration.prospects
         is_three_color = bool(signposted_triples(cards))
@@ -41,15 +40,9 @@ class Prospects:
         is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
         shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
         usable = np.maximum(quality.playable, splashable * shares[:, None])
-        fixing = _LAND_VALUE * (2 if is_three_color else 1) * fixes
-
-        def excess(values: Doubles) -> Doubles:
-            over = np.maximum(values[:, :, None] - _CUT_OFFS, 0)
-            return np.asarray(usable[:, :, None] * over + fixing[:, :, None])
-
-        self.excess = excess(values)
+        self.excess = usable[:, :, None] * np.maximum(values[:, :, None] - _CUT_OFFS, 0)
         """[card, pair, cut-off]"""
-        self.supposed_excess = excess(values - weights["cards"] * surprises[:, None])
+        self.excess += (_LAND_VALUE * (2 if is_three_color else 1) * fixes)[:, :, None]
         self._to_come = np.einsum("cp,cpt->pt", quality.usual_decks, self.excess)
         self._pair_logits = weights["pair"] * quality.pair_edges
         self._popularity = quality.popularity
