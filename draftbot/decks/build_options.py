@@ -11,19 +11,12 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES, COLORS, in_color_order
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
-from draftbot.decks.deck import DECK_SIZE
-from draftbot.models.evaluator.mana import color_needs, is_counterspell
+from draftbot.decks.deck import DECK_SIZE, is_splashable
 
 FEWEST_SPELLS = 20
 LARGEST_POOL = 150
 FEWEST_LANDS, MOST_LANDS = 12, 20
 _MOST_PINNED_SPELLS, _MOST_PINNED_LANDS = 25, 8
-
-
-def is_splashable(card: Card, main: str) -> bool:
-    """A few lands will do for one pip, on a spell that is still good late."""
-    pips = [count for colors, count in color_needs(card).items() if not set(colors) & set(main)]
-    return not card.is_land and set(pips) == {1} and not is_counterspell(card)
 
 
 def is_castable(card: Card, main: str, splash: str = "") -> bool:

@@ -31,7 +31,7 @@ class Builder:
     ) -> Deck:
         """The best deck within the options, with other builds as its `alternatives`.
 
-        A splash that is too close to call gives way to the plain build.
+        A third colour that is too close to call gives way to the build without it.
         It rates no lower than any of `yours`, decks of this pool, that keeps to them.
         Raises DraftbotError if the pool is too small or too large, or the options cannot be met.
         """
@@ -46,29 +46,33 @@ class Builder:
         tied: dict[str, Deck] = {}
         while True:
             start = ends[[bench.scores(ends, rules).argmax()]]
-            # Once a splash has given way, a free climb would only bring it back.
+            # Once a colour has given way, a free climb would only bring it back.
             own = replace(options, colors=bench.deck(start[0]).colors) if tied else options
             best = bench.deck(bench.climbed(start, [bench.rules(own)])[0])
             plain = self._plain(bench, allowed, best, options, ends)
-            if not (plain and self._will_do(bench, rules, plain, best, floor)):
+            ends = np.vstack([ends, *[bench.counts(deck.main) for deck in [plain] if deck]])
+            decks = [bench.deck(counts) for counts in ends]
+            simpler = [
+                deck
+                for deck, score in zip(decks, bench.scores(ends, rules), strict=True)
+                if score >= floor - LEAST_GAIN and _is_simpler(deck, best)
+            ]
+            ahead = [best, *tied.values()]
+            if not any(self._is_as_good(bench, rules, deck, ahead) for deck in simpler):
                 break
             tied[best.colors] = best
-            is_left = [bench.deck(counts).colors not in tied for counts in ends]
-            ends = np.vstack([ends[is_left], bench.counts(plain.main)])
+            ends = ends[[deck.colors not in tied for deck in decks]]
         others = ({plain.colors: plain} if plain else {}) | tied
         others |= _other_colors(bench, ends, rules, [best.colors, *others])
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
 
-    def _will_do(
-        self, bench: Workbench, rules: Rules, plain: Deck, deck: Deck, floor: float
-    ) -> bool:
-        """Whether a plain build is as asked, and too close to call beside the deck with a splash."""
-        counts = bench.counts(plain.main)[None]
-        is_allowed = (
-            not rules.faults(counts).any() and bench.scores(counts, rules)[0] >= floor - LEAST_GAIN
-        )
-        return is_allowed and self._evaluator.difference(plain.main, deck.main).verdict != "better"
+    def _is_as_good(self, bench: Workbench, rules: Rules, deck: Deck, ahead: list[Deck]) -> bool:
+        """Whether it is sound, as asked, and too close to call beside each of those."""
+        if bench.faults(bench.counts(deck.main)[None], rules).any():
+            return False
+        gaps = (self._evaluator.difference(deck.main, other.main) for other in ahead)
+        return all(gap.verdict != "better" for gap in gaps)
 
     def plain_build(self, deck: Deck) -> Deck | None:
         """The best of its pool in its main colours alone, if it has a splash and can do without."""
@@ -105,6 +109,10 @@ class Builder:
         (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
         plain = bench.deck(counts)
         return None if plain.splash or bench.faults(counts[None], rules).any() else plain
+
+
+def _is_simpler(deck: Deck, other: Deck) -> bool:
+    return len(other.colors) > 2 and set(deck.colors.upper()) < set(other.colors.upper())
 
 
 def _other_colors(

@@ -11,6 +11,7 @@ from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.names import arena_name
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
+from draftbot.models.evaluator.mana import color_needs, is_counterspell
 
 if TYPE_CHECKING:
     from draftbot.decks.build_options import BuildOptions
@@ -22,7 +23,7 @@ LARGEST_DECK = 60
 CURVE_TOP = 6
 BUILDERS_DECK = "the builder's deck"
 MOST_SPLASHED = 4
-"""A colour with more spells than this is a main colour."""
+"""A colour with more spells than this, or with one that cannot be splashed, is a main colour."""
 BASICS_OF_A_DECK = 8
 """A pool may list the basic lands that came in its packs, but never this many."""
 _LANDS_OF_A_DECK = 13
@@ -53,6 +54,12 @@ def curve_of(cards: Iterable[Card]) -> dict[int, int]:
 @lru_cache(maxsize=4096)
 def _pairs_that_cast(card: Card) -> tuple[bool, ...]:
     return tuple(not card.is_land and card.playable_in(pair) for pair in COLOR_PAIRS)
+
+
+def is_splashable(card: Card, main: str) -> bool:
+    """A few lands will do for one pip, on a spell that is still good late."""
+    pips = [count for colors, count in color_needs(card).items() if not set(colors) & set(main)]
+    return not card.is_land and set(pips) == {1} and not is_counterspell(card)
 
 
 def main_pair(cards: Sequence[Card]) -> str:
@@ -105,7 +112,8 @@ class Deck:
             elif not card.is_land:
                 # A hybrid or a split card counts only for the colours that the lands make.
                 made = "".join(land.color_identity for land in self.main if land.is_land)
-                needed.update(c for c in card.colors if c in made or not card.playable_in(made))
+                colors = [c for c in card.colors if c in made or not card.playable_in(made)]
+                needed.update(colors * (1 if is_splashable(card, pair) else MOST_SPLASHED + 1))
         main = in_color_order(
             color for color, count in needed.items() if color in pair or count > MOST_SPLASHED
         )

@@ -72,7 +72,7 @@ def test_any_pool_gives_forty_castable_cards_and_no_better_alternative(advisor, 
         )
     for other in deck.alternatives.values():
         gap = advisor.context.evaluator.difference(deck.main, other.main)
-        assert gap.value <= 0 or (other.splash and gap.verdict == "too close to call")
+        assert gap.value <= 0 or (len(other.colors) > 2 and gap.verdict == "too close to call")
         assert Counter(other.aligned_with(deck).cards) == Counter(other.cards)
 
 

@@ -37,6 +37,7 @@ _TERM_ERRORS = {
 _PEOPLE_ERROR = 0.25
 # The edges of a card that people leave out, of one that does nothing, and of such a land.
 _FILLER, _BLANK, _BLANK_LAND = -0.04, -0.1, -0.03
+_ON_TIME = 0.85
 # In log odds: what no term sees, and which is alike for the builds of one pool.
 _UNSEEN_ERROR = 0.06
 
@@ -95,10 +96,12 @@ class DeckScorer:
         likeness, edges = self.people.likeness(arrays), pairs @ self.quality.edges.T
         # A card's results come from the decks that people put it in. Elsewhere it is a filler.
         unlike = win_chance(self.people.doubted - likeness.chances)
+        # So is a cheap creature of a third colour, as far as it comes late.
+        is_late = np.clip((_ON_TIME - castable[0]) / (1 - _ON_TIME), 0, 1) * self.shape.is_early
+        unlike = np.maximum(unlike, is_late * (1 - pairs @ self.quality.playable.T))
         edges = edges - unlike * np.maximum(edges - _FILLER * (1 - self.shape.mana.is_land), 0)
-        # A card that is never cast, or cast too late, is no better than any other.
-        in_time = castable[1] + self.shape.is_early * (castable[0] - castable[1])
-        edges = np.minimum(edges, in_time * edges)
+        # A card that is never cast is no better than any other.
+        edges = np.minimum(edges, castable[1] * edges)
         # Squared, since its results already hold a small chance of that.
         idle = self.shape.idle(decks) ** 2
         edges -= idle * np.maximum(
