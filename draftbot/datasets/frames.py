@@ -59,10 +59,7 @@ class PickTable:
 
     def to_polars(self) -> pl.DataFrame:
         """A row for each card taken; `pack` and `pool` are lists of names."""
-        parts = [
-            pl.read_parquet(path, glob=False).filter(mask).cast(PICK_COLUMNS)
-            for path, mask in zip(self.paths, self._selection.masks, strict=True)
-        ]
+        parts = [self._selection.read(at).cast(PICK_COLUMNS) for at in range(len(self.paths))]
         return pl.concat(parts) if parts else pl.DataFrame(schema=PICK_COLUMNS)
 
     def to_pandas(self) -> "pd.DataFrame":

@@ -97,10 +97,9 @@ def numbered(names: pl.Series) -> tuple[NDArray[np.int64], list[str]]:
 
 
 def selected_batches(selection: Selection) -> Iterator[pl.DataFrame]:
-    for table, mask in zip(selection.tables, selection.masks, strict=True):
-        rows = pl.scan_parquet(table.path, glob=False)
+    for at, mask in enumerate(selection.masks):
         for start in range(0, len(mask), _BATCH_ROWS):
-            yield rows.slice(start, _BATCH_ROWS).collect().filter(mask[start : start + _BATCH_ROWS])
+            yield selection.read(at, start, _BATCH_ROWS)
 
 
 class _Collector:

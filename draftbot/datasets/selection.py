@@ -1,6 +1,7 @@
 """Which rows of the stored tables to use: the user's filters, and each pick or game only once."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import Action
+from draftbot.datasets.logged import LoggedDraft, Turn
+from draftbot.datasets.seats import POD_ID_PREFIX, seat_among
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 
 log = logging.getLogger(__name__)
@@ -18,6 +21,10 @@ log = logging.getLogger(__name__)
 PLACE_IN_DRAFT = {PICKS: ("pack_number", "pick_number", "take"), GAMES: ("game",)}
 # An id with a colon is unique everywhere, so copies match even if only one of them names the set.
 _DRAFT = ("draft_id", pl.when(~pl.col("draft_id").str.contains(":", literal=True)).then("set"))
+_SEAT_MARK = "#"
+
+SeatIds = dict[int, str]
+"""By row, the ids that differ from the stored ones: a pod's second seat is `arena:ID#2`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,13 @@ class Selection:
     masks: list[NDArray[np.bool_]]
     """For each table, the rows to use."""
     drafts: int
+    seat_ids: list[SeatIds]
+    """For each table."""
+
+    def read(self, at: int, start: int = 0, length: int | None = None) -> pl.DataFrame:
+        """The rows to use, of the table at this index or of a stretch of it."""
+        rows = _scan(self.tables[at], self.seat_ids[at]).slice(start, length).collect()
+        return rows.filter(self.masks[at][start : start + len(rows)])
 
     @property
     def rows(self) -> int:
@@ -59,8 +73,9 @@ class Selection:
 def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
     """Raises DraftbotError if a filter needs a column that a table lacks, or leaves nothing."""
     if not tables:
-        return Selection([], [], 0)
-    parts = [_keys(table, filters) for table in tables]
+        return Selection([], [], 0, [])
+    seat_ids = _seat_ids(tables)
+    parts = [_keys(table, ids, filters) for table, ids in zip(tables, seat_ids, strict=True)]
     keys = pl.concat(parts, rechunk=False)
     for option, column, _ in filters.conditions():
         _check_known(keys[column], tables, option)
@@ -76,7 +91,62 @@ def select(tables: Sequence[StoredTable], filters: Filters) -> Selection:
             *(Action.CHANGE(option) for option, _, _ in filters.conditions() if option),
         )
     ends = np.cumsum([len(part) for part in parts])
-    return Selection(tables, np.split(kept, ends[:-1]), keys["draft"].filter(kept).n_unique())
+    drafts = keys["draft"].filter(kept).n_unique()
+    return Selection(tables, np.split(kept, ends[:-1]), drafts, seat_ids)
+
+
+def _seat_ids(tables: Sequence[StoredTable]) -> list[SeatIds]:
+    """A seat is known only beside the others of its pod, so its number cannot be stored."""
+    pods = defaultdict[str, list[tuple[int, pl.DataFrame]]](list)
+    for at, table in enumerate(tables):
+        if table.kind == PICKS and not table.origin:
+            for rows in _records_of_pods(table):
+                pods[rows["draft_id"][0].partition(_SEAT_MARK)[0]].append((at, rows))
+    ids: list[SeatIds] = [{} for _ in tables]
+    for pod, records in pods.items():
+        seats: list[list[LoggedDraft]] = []
+        for at, rows in records if len(records) > 1 else ():
+            draft = _as_draft(rows)
+            if (seat := seat_among(draft, seats)) is None:
+                seat = len(seats)
+                seats.append([])
+            if draft not in seats[seat]:
+                seats[seat].append(draft)
+            if (name := f"{pod}{_SEAT_MARK}{seat + 1}" if seat else pod) != rows["draft_id"][0]:
+                ids[at] |= dict.fromkeys(rows["row"], name)
+    return ids
+
+
+def _records_of_pods(table: StoredTable) -> list[pl.DataFrame]:
+    """Each log's picks are stored in order, so another log begins where an id's order restarts."""
+    place = pl.struct(PLACE_IN_DRAFT[PICKS]).rank("dense").cast(pl.Int64)
+    rows = (
+        pl.scan_parquet(table.path, glob=False)
+        .select("draft_id", *PLACE_IN_DRAFT[PICKS], "pick", "pack")
+        .with_row_index("row")
+        .filter(pl.col("draft_id").str.starts_with(POD_ID_PREFIX))
+        .collect()
+        .with_columns(place=place)
+        .with_columns(log=(pl.col("place").diff().fill_null(1) <= 0).cum_sum().over("draft_id"))
+    )
+    return rows.partition_by("draft_id", "log")
+
+
+def _as_draft(rows: pl.DataFrame) -> LoggedDraft:
+    turns: dict[tuple[int, int], Turn] = {}
+    for row in rows.iter_rows(named=True):
+        place = row["pack_number"], row["pick_number"]
+        turn = turns.get(place) or Turn(*place, tuple(row["pack"]))
+        turns[place] = turn._replace(taken=(*turn.taken, row["pick"]))
+    return LoggedDraft(list(turns.values()))
+
+
+def _scan(table: StoredTable, ids: SeatIds) -> pl.LazyFrame:
+    rows = pl.scan_parquet(table.path, glob=False)
+    if not ids:
+        return rows
+    named = pl.col("row").replace_strict(ids, default=pl.col("draft_id"), return_dtype=pl.String)
+    return rows.with_row_index("row").with_columns(draft_id=named).drop("row")
 
 
 def _events(tables: Sequence[StoredTable]) -> str:
@@ -97,9 +167,9 @@ def _check_known(is_known: pl.Series, tables: Sequence[StoredTable], option: str
         )
 
 
-def _keys(table: StoredTable, filters: Filters) -> pl.DataFrame:
+def _keys(table: StoredTable, ids: SeatIds, filters: Filters) -> pl.DataFrame:
     conditions = filters.conditions()
-    keys = pl.scan_parquet(table.path, glob=False).select(
+    keys = _scan(table, ids).select(
         *(pl.col(column).is_not_null() for _, column, _ in conditions),
         draft=pl.struct(_DRAFT).hash(),
         identity=pl.struct(*_DRAFT, *PLACE_IN_DRAFT[table.kind]).hash(),

@@ -9,6 +9,7 @@ from draftbot.core.messages import framed
 from draftbot.core.records import HIDDEN, shown
 from draftbot.core.words import event_name
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.seats import POD_ID_PREFIX, seat_as_text
 from draftbot.decks.deck import main_pair
 from draftbot.drafting.limit import Limit
 from draftbot.study.leaks import Slip, leans_of
@@ -36,6 +37,8 @@ class DraftSummary:
     """Made from packs that the log shows."""
     logged_id: str = field(metadata=HIDDEN)
     fingerprints: list[str] = field(metadata=HIDDEN)
+    seat: str = field(default="", metadata=HIDDEN)
+    """Its cards, if its id is that of a whole pod."""
     is_saved: bool = False
     is_reviewed: bool = False
     colors: str = ""
@@ -81,6 +84,7 @@ def summary_of(logged: LoggedDraft, resolve: Callable[[LoggedDraft], Draft]) -> 
         picks=sum(len(turn.taken) for turn in draft.turns if turn.pack),
         logged_id=draft.draft_id,
         fingerprints=[digest(mark) for mark in _telling(draft)],
+        seat=seat_as_text(draft) if draft.draft_id.startswith(POD_ID_PREFIX) else "",
         summary=problem,
     )
     return _with_review(summary, *found) if found else summary

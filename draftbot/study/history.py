@@ -18,6 +18,7 @@ from draftbot.core.notices import collect_notices
 from draftbot.core.progress import Steps
 from draftbot.core.records import shown
 from draftbot.core.words import counted, event_name, percent, span
+from draftbot.datasets.seats import seat_among, seat_from_text
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
 from draftbot.study.history_files import summaries_in
@@ -166,21 +167,27 @@ def history(
 def _distinct(summaries: Iterable[DraftSummary]) -> list[DraftSummary]:
     """One draft may be in several logs: its picks in one, and its last games in another."""
     drafts: list[DraftSummary] = []
+    seats: dict[int, list[str]] = defaultdict(list)
     places: dict[str, list[int]] = defaultdict(list)
     for summary in summaries:
-        similar = {at for mark in summary.fingerprints for at in places[mark]}
-        at = next((at for at in sorted(similar) if _is_same(drafts[at], summary)), len(drafts))
+        marked = {at for mark in summary.fingerprints for at in places[mark]}
+        similar = [at for at in sorted(marked) if _is_same(drafts[at], summary)]
+        records = ([*map(seat_from_text, seats[at])] for at in similar)
+        own = seat_among(seat_from_text(summary.seat), records) if similar else None
+        at = len(drafts) if own is None else similar[own]
         if at < len(drafts):
             drafts[at] = _merged(drafts[at], summary)
         else:
             drafts.append(summary)
+        if summary.seat not in seats[at]:
+            seats[at].append(summary.seat)
         for mark in summary.fingerprints:
             places[mark].append(at)
     return drafts
 
 
 def _is_same(one: DraftSummary, other: DraftSummary) -> bool:
-    """Of two that share a pack, an id or a pool. Practice can open the same packs twice."""
+    """The same pod, of two that share a pack, an id or a pool. Practice can repeat its packs."""
     if not (one.picks and other.picks):
         return True
     if one.logged_id and other.logged_id:

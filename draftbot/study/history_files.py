@@ -85,7 +85,7 @@ def summaries_in(
 
 
 def _cache_of(path: Path) -> Path:
-    return cache_path("drafts", digest(str(path.absolute())))
+    return cache_path("seats", digest(str(path.absolute())))
 
 
 def _placed(summaries: Sequence[DraftSummary], path: Path) -> Iterator[DraftSummary]:

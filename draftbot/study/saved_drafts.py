@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -11,12 +13,14 @@ from pathlib import Path
 from draftbot.advisor.draft import Draft
 from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import DraftbotError, FormatError, NewerFormatError
+from draftbot.core.files.locks import FileStamp, locked, stamp_of
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home
 from draftbot.core.messages import Action
 from draftbot.datasets.arguments import read_argument
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.seats import seat_among, seat_evidence
 from draftbot.datasets.single import list_or_draft
 from draftbot.study.practice import BOTS_EVENT, EVENT
 
@@ -76,7 +80,7 @@ def replace_draft(draft: LoggedDraft) -> Path:
 
 
 def fingerprints(draft: LoggedDraft) -> Iterator[object]:
-    """Records that share one are of the same draft. Arena's draft id can be missing or change."""
+    """Records that share one are of the same pod. Arena's draft id can be missing or change."""
     if draft.draft_id:
         yield draft.draft_id
     for turn in draft.turns:
@@ -116,30 +120,59 @@ def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
 
 
 class SavedDrafts:
-    """A file for each draft. What a later log no longer shows stays in it."""
+    """A file for each seat of a pod. What a later log no longer shows stays in it.
+
+    Other processes write the same files, so each is read again whenever it has changed.
+    """
 
     def __init__(self, most: int | None = _RECENT) -> None:
-        """Only the `most` latest are recognised again."""
+        """Only the `most` latest are recognised again, unless by the name of their file."""
         self._drafts: dict[Path, LoggedDraft] = {}
-        self._paths: dict[object, Path] = {}
-        for path in saved_drafts()[-most if most else 0 :]:
+        self._paths: dict[object, set[Path]] = {}
+        self._stamps: dict[Path, FileStamp] = {}
+        paths = saved_drafts()
+        self._names = {path.name for path in paths}
+        for path in paths[-most if most else 0 :]:
             self._load(path)
 
     def _load(self, path: Path) -> None:
+        if (stamp := stamp_of(path)) == self._stamps.get(path):
+            return
+        self._stamps[path] = stamp
+        self._drafts.pop(path, None)
         try:
-            if isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
+            if stamp and isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
                 self._remember(path, draft)
         except FormatError as error:
             log.warning(why_unreadable(path, error))
 
     def _remember(self, path: Path, draft: LoggedDraft) -> None:
         self._drafts[path] = draft
-        self._paths |= dict.fromkeys(fingerprints(draft), path)
+        for mark in fingerprints(draft):
+            self._paths.setdefault(mark, set()).add(path)
+
+    def _similar(self, draft: LoggedDraft) -> list[Path]:
+        return sorted({path for mark in fingerprints(draft) for path in self._paths.get(mark, ())})
+
+    def _catch_up(self, draft: LoggedDraft) -> None:
+        """Read the files that are new, and those of this pod that have changed."""
+        folder = drafts_folder()
+        with suppress(OSError):
+            # Names alone are many times quicker than paths, and this runs at every pick.
+            for name in set(os.listdir(folder)) - self._names:  # noqa: PTH208
+                if name.endswith(".jsonl") and not name.startswith("."):
+                    self._names.add(name)
+                    self._load(folder / name)
+        for path in self._similar(draft):
+            self._load(path)
 
     def path_of(self, draft: LoggedDraft) -> Path | None:
-        return next(filter(None, map(self._paths.get, fingerprints(draft))), None)
+        paths = [path for path in self._similar(draft) if path in self._drafts]
+        at = seat_among(draft, ([self._drafts[path]] for path in paths))
+        return None if at is None else paths[at]
 
     def saved_version(self, draft: LoggedDraft) -> LoggedDraft | None:
+        self._catch_up(draft)
         path = self.path_of(draft)
         return self._drafts[path] if path else None
 
@@ -150,15 +183,28 @@ class SavedDrafts:
 
     def save(self, draft: LoggedDraft) -> Path:
         """Raises OSError."""
-        if (path := self.path_of(draft) or path_for(draft)) not in self._drafts and path.exists():
-            self._load(path)
-            while path not in self._drafts and path.exists():
-                path = path.with_stem(f"{path.stem}-new")
-        draft = _merged(self._drafts[path], draft) if path in self._drafts else draft
-        if draft != self._drafts.get(path):
-            write_log(path, [draft])
-            self._remember(path, draft)
+        path, whole = self._placed(draft)
+        if whole == self._drafts.get(path):
+            return path
+        with locked(drafts_folder()):
+            path, whole = self._placed(draft)
+            write_log(path, [whole])
+            self._stamps[path] = stamp_of(path)
+            self._remember(path, whole)
         return path
+
+    def _placed(self, draft: LoggedDraft) -> tuple[Path, LoggedDraft]:
+        """Its file, and the draft merged with what that holds now."""
+        self._catch_up(draft)
+        path = self.path_of(draft) or path_for(draft)
+        while True:
+            self._load(path)
+            if (saved := self._drafts.get(path)) and seat_evidence(draft, saved) >= 0:
+                return path, _merged(saved, draft)
+            if not self._stamps.get(path):
+                return path, draft
+            # It is damaged, or a pod-mate's.
+            path = path.with_stem(f"{path.stem}-new")
 
 
 def last_saved() -> str:

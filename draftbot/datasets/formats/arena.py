@@ -25,6 +25,7 @@ from draftbot.datasets.formats.arena_messages import (
     messages_in,
 )
 from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, Names, Turn, reason_of
+from draftbot.datasets.seats import POD_ID_PREFIX, are_of_another_pool
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
 
@@ -93,6 +94,27 @@ class _Entry:
         pool = old.pool if new.pool is None else new.pool
         self.turns[new[:2]] = new._replace(pack=new.pack or old.pack, taken=taken, pool=pool)
 
+    @property
+    def taken(self) -> Names:
+        return tuple(card for turn in self.turns.values() for card in turn.taken)
+
+    def has(self, new: Turn) -> bool:
+        old = self.turns.get(new[:2])
+        return bool(old and {*new.pack} <= {*old.pack} and {*new.taken} <= {*old.taken})
+
+    def rules_out(self, new: Turn, has_just_joined: bool) -> bool:
+        """Whether a turn with this pod's id must be of another seat."""
+        if (old := self.turns.get(new[:2])) is None:
+            return False
+        if new.pack and old.pack:
+            return not ({*new.pack} <= {*old.pack} or {*old.pack} <= {*new.pack})
+        if not old.taken or {*old.taken} & {*new.pack, *new.taken}:
+            return False
+        # Another pick from the same pack may follow one that Arena refused.
+        if new.pack or has_just_joined:
+            return True
+        return not {*new.taken} <= {*old.pack} if old.pack else new[:2] < max(self.turns)
+
     def draft(self, clock: Clock) -> LoggedDraft:
         turns = [turn for _, turn in sorted(self.turns.items())]
         turns = (_with_picks_from_pools if self.against_bots else _with_lost_picks)(
@@ -105,7 +127,7 @@ class _Entry:
             set_code=set_hinted_by(self.event),
             event=kind_of(self.event),
             time=clock.moment_of(self.stamp, self.event),
-            draft_id=f"arena:{known_id}" if known_id else "",
+            draft_id=f"{POD_ID_PREFIX}{known_id}" if known_id else "",
             stated_pool=self.pool,
             deck=self.deck,
             sideboard=self.sideboard,
@@ -158,6 +180,10 @@ class ArenaLog:
         self.skipped = Skipped()
         self._entries: list[_Entry] = []
         self._active: _Entry | None = None
+        self._joined: _Entry | None = None
+        """Since the last new turn."""
+        self._repeats: list[Turn] = []
+        """Since then too. They may prove to be a pod-mate's, who began with the same pick."""
         self._account = ""
         self._matches: set[str] = set()
         self._clock = Clock()
@@ -231,7 +257,7 @@ class ArenaLog:
                     or not _is_bare(self._active)
                 ):
                     self._active = self._begin(event)
-                self.event_name = event
+                self.event_name, self._joined, self._repeats = event, self._active, []
             case Seen():
                 self._take_turn(message)
             case Course():
@@ -254,6 +280,10 @@ class ArenaLog:
 
     def _take_turn(self, seen: Seen) -> None:
         entry = self._against_people(seen) if seen.draft_id else self._against_bots(seen)
+        if not entry.has(seen.turn):
+            self._joined, self._repeats = None, []
+        elif self._joined:
+            self._repeats.append(seen.turn)
         if seen.turn.pack or seen.turn.taken:
             entry.add(seen.turn)
         elif seen.turn.pool:
@@ -263,9 +293,10 @@ class ArenaLog:
 
     def _against_people(self, seen: Seen) -> _Entry:
         """Its messages seldom name the event, so it is the one just joined, if that is unused."""
-        for entry in reversed(self._entries):
-            if entry.draft_id == seen.draft_id:
-                return entry
+        pod = [entry for entry in reversed(self._entries) if entry.draft_id == seen.draft_id]
+        seats = [entry for entry in pod if not entry.rules_out(seen.turn, bool(self._joined))]
+        if seats:
+            return max(seats, key=lambda seat: (seat is self._active, seat.has(seen.turn)))
         unused = [
             entry
             for entry in self._entries
@@ -277,6 +308,10 @@ class ArenaLog:
         is_active = any(entry is self._active for entry in unused)
         entry = self._active if self._active and is_active else (unused or [self._begin("")])[-1]
         entry.draft_id = seen.draft_id
+        if pod:
+            entry.event = entry.event or pod[0].event
+            for turn in self._repeats:
+                entry.add(turn)
         return entry
 
     def _against_bots(self, seen: Seen) -> _Entry:
@@ -314,12 +349,14 @@ class ArenaLog:
             if course.course_id and entry.course_id == course.course_id:
                 return entry
             if course.draft_id and entry.draft_id == course.draft_id:
-                return entry
+                held = entry.pool or entry.taken
+                if len(course.pool) < len(held) or not are_of_another_pool(held, course.pool):
+                    return entry
         pool = Counter(course.pool)
         for entry in reversed(self._entries):
             if entry.course_id and course.course_id:
                 continue
-            taken = Counter(card for turn in entry.turns.values() for card in turn.taken)
+            taken = Counter(entry.taken)
             if entry.event == course.event and (not pool or taken <= pool):
                 return entry
             # The log began in the middle of this draft, so only its cards tell its event.
