@@ -78,8 +78,6 @@ class LiveDraft:
         """Logged during this draft, in order. On the page nobody sees the terminal."""
 
     def start(self, keep_following: bool = True) -> None:
-        with self._changed, self._reporting("restoring typed packs"):
-            self._notes.load()
         self._poll()
         with self._changed:
             if not keep_following and self.follower and self.follower.log.feed(b"\n"):
@@ -134,10 +132,13 @@ class LiveDraft:
     def _poll(self) -> None:
         with self._changed:
             has_news = False
+            if self._notes.are_stale:
+                with self._reporting("restoring typed packs"):
+                    has_news = self._notes.load()
             with self._reporting("reading"):
                 self.follower = self.follower or Follower(find_log())
                 self.resolver.log = self.follower.path
-                has_news = self.follower.poll()
+                has_news |= self.follower.poll()
             if has_news:
                 self._advise()
 
@@ -184,9 +185,12 @@ class LiveDraft:
 
     def _resolved(self, logged: LoggedDraft) -> Draft:
         """With what was saved of it and what was typed, which may bring cards of their own."""
+        assert self.follower
         draft = self.resolver.draft(logged, self.resolver.code)
         whole = self.saved.completed(draft.log) if self.saved else draft.log
-        whole = replace(whole, turns=self._notes.turns_of(whole, logged.set_code))
+        whole = replace(
+            whole, turns=self._notes.turns_of(whole, logged.set_code, self.follower.path)
+        )
         if whole == draft.log:
             return draft
         is_settled = draft.context.spec.is_whole_set and bool(draft.log.pool)
