@@ -36,6 +36,9 @@ def _log(live: LiveDraft) -> Check:
     if follower is None:
         detail = "Not found. Arena writes it each time it starts."
         return Check("log", title, "problem", detail, (_START_ARENA, _ELSEWHERE))
+    if follower.is_waiting:
+        detail = f"{follower.path} does not exist yet. Arena writes it each time it starts."
+        return Check("log", title, "problem", detail, (_START_ARENA, _ELSEWHERE))
     if follower.looks_foreign and not live.draft:
         detail = f"{follower.path} does not look like Arena's log."
         return Check("log", title, "problem", detail, (_START_ARENA, _ELSEWHERE))

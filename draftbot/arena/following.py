@@ -26,6 +26,11 @@ class Follower:
         self._stamp: tuple[int, int, int] | None = None
         self._offset, self._last_read = 0, b""
 
+    @property
+    def is_waiting(self) -> bool:
+        """The file has not appeared yet."""
+        return self._stamp is None and not self.path.exists()
+
     def poll(self) -> bool:
         """Read what is new, and say whether it bears on a draft. Raises OSError or FormatError."""
         try:

@@ -51,7 +51,7 @@ class _Work:
 
 
 class LiveDraft:
-    """`view` is replaced whenever there is news. Without a path, it waits for Arena's log to appear."""
+    """`view` is replaced whenever there is news. It waits for a log that is not there yet."""
 
     def __init__(
         self,
@@ -312,6 +312,8 @@ class LiveDraft:
     def _about_the_log(self) -> Iterator[str]:
         if self.follower is None:
             return
+        if self.follower.is_waiting:
+            yield f"Waiting for {self.follower.path}, which does not exist yet."
         if self.follower.log.detailed_logs is False:
             yield f"Detailed logs are off, so Arena shows no packs. {HOW_TO_ENABLE}"
         if self.follower.looks_foreign and not self.draft:

@@ -35,7 +35,9 @@ class _LiveAdvice(options.Sources):
     save: Save = True
 
     @contextmanager
-    def following(self, log: Path | None) -> Iterator[tuple["LiveDraft", "Background"]]:
+    def following(
+        self, log: Path | None, may_wait: bool = False
+    ) -> Iterator[tuple["LiveDraft", "Background"]]:
         from draftbot.arena.background import Background
         from draftbot.arena.live import LiveDraft
         from draftbot.drafting.limit import Limit
@@ -43,7 +45,7 @@ class _LiveAdvice(options.Sources):
 
         resolver = self.resolver(log)
         resolver.check()
-        if log and not log.is_file():
+        if log and not log.is_file() and (log.exists() or not may_wait):
             raise FormatError(f"{log}: no such file. Name Arena's Player.log, or leave it out.")
         limit = Limit(self.think, self.games, self.seed)
         saved = SavedDrafts() if self.save else None
@@ -58,7 +60,9 @@ class _LiveAdvice(options.Sources):
     def serving(self, log: Path | None, pictures: bool) -> Iterator["ServerState"]:
         from draftbot.web.state import ServerState
 
-        with self.following(log) as (live, background):
+        with self.following(log, may_wait=True) as (live, background):
+            if log and not log.exists():
+                complain(f"Waiting for {log}, which does not exist yet.")
             yield ServerState(live, background, pictures)
 
 
