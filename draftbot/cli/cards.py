@@ -21,6 +21,9 @@ def cards(
     load: Annotated[
         str | None, Option(metavar="FILE|URL", help="Keep an exported table for this set.")
     ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Let --export replace a file that differs.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Show how faithfully each card of a set is simulated.
@@ -28,15 +31,15 @@ def cards(
     Example: draftbot cards SOS
     """
     from draftbot.games.magic.description import Support
-    from draftbot.games.magic.effect_tables import effects_for, write_effects
-    from draftbot.sets.card_support import load_effects
+    from draftbot.games.magic.effect_tables import effects_for
+    from draftbot.sets.card_support import export_effects, load_effects
 
     catalog = options.new_resolver(code, cards=cards, database=database).whole_set().catalog
     if load is not None:
         load_effects(load, catalog)
     table = effects_for(catalog)
     if export:
-        write_effects(export, catalog.code, table)
+        export_effects(export, catalog, replace)
     counts = Counter(card.support for card in table.values())
     if as_json:
         listed = [

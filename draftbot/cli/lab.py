@@ -142,6 +142,9 @@ def train(
         Learner | None, Option(help="A value network for search, or a policy for each decision.")
     ] = None,
     against: Annotated[Opponent | None, Option(help="Past bests, or the random player.")] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Replace a finished network in DIR.")
+    ] = False,
     pilot: Pilot = None,
     *,
     lab: ExperimentOptions,
@@ -161,6 +164,7 @@ def train(
         generations=generations,
         purpose=learner and Purpose(learner),
         against_random=against and against == Opponent.RANDOM,
+        may_replace=replace,
         pilot=pilot,
         options=game_options,
     )

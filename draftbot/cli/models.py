@@ -31,6 +31,7 @@ def train(
     install: Annotated[
         bool, Option("--install", help="Make it the default model for its sets.")
     ] = False,
+    replace: Annotated[bool, Option("--replace", help="Replace a finished model in DIR.")] = False,
     device: Annotated[
         str | None, Option(help="cpu, cuda or mps; by default the best here.")
     ] = None,
@@ -49,7 +50,7 @@ def train(
     result = pick_models.train(
         *logs, out=out, cards=cards or (), arch=arch, base=base, from_scratch=from_scratch,
         epochs=epochs, install=install, device=device, since=since, min_win_rate=min_win_rate,
-        event=event, seed=seed,
+        event=event, seed=seed, replace=replace,
     )  # fmt: skip
     if result is None:
         return

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import print_json, print_table, say
+from draftbot.core.errors import DraftbotError
 
 Refresh = Annotated[bool, Option("--refresh", help="Ask the site again within a day.")]
 
@@ -23,18 +24,29 @@ def grades(
     forget: Annotated[
         bool, Option("--forget", help="Delete the grades of the set SOURCE.")
     ] = False,
+    update: Annotated[
+        bool, Option("--update", help="Change stored grades of these cards, and keep the others.")
+    ] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Drop all the set's stored grades for these.")
+    ] = False,
     cards: options.CardFiles = None,
     refresh: Refresh = False,
     as_json: options.Json = False,
 ) -> None:
-    """Read a set review's or tier list's grades, and keep them for that set.
+    """Read a set review's or tier list's grades, and add them to that set's.
 
     Example: draftbot grades review.html --set SOS
     """
-    from draftbot.sets.grading import forget_grades, take_grades
+    from draftbot.sets.grading import Keeping, forget_grades, take_grades
 
+    if update + replace + forget > 1:
+        raise DraftbotError("give only one of --update, --replace and --forget.")
+    keeping = Keeping.REPLACE if replace else Keeping.UPDATE if update else Keeping.ADD
     found = (
-        forget_grades(source) if forget else take_grades(source, code, column, cards or (), refresh)
+        forget_grades(source)
+        if forget
+        else take_grades(source, code, column, cards or (), refresh, keeping)
     )
     ranked = sorted(found.grades.items(), key=lambda item: (-item[1], item[0]))
     if as_json:

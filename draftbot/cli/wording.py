@@ -15,6 +15,8 @@ _COMMANDS = {
     Action.BUILD_DECK: "for a new deck from its cards, run `draftbot build` with --optimize",
     Action.EVALUATE: "run `draftbot evaluate`",
     Action.FOLLOW_DRAFT: "run `draftbot watch` as you draft",
+    Action.REPLACE: "to replace {}, give --replace",
+    Action.UPDATE_GRADES: "to change only these cards' grades, give --update",
     Action.FETCH_AGAIN: "delete it, then run `draftbot fetch {}` again",
     Action.FETCH_GAMES: "run `draftbot fetch {} --games`",
     Action.FETCH_PUBLIC_DATA: "for its public data sets, run `draftbot fetch SET`",

@@ -36,6 +36,8 @@ class Action(Enum):
     CHANGE = "change {}"
     RAISE = "raise {}"
     DELETE = "delete {}"
+    REPLACE = "ask to replace {}"
+    UPDATE_GRADES = "ask to update the grades, which keeps those of other cards"
     FETCH_AGAIN = "delete it, then fetch the set {} again"
     FETCH_GAMES = "fetch the set {} with its games"
     FETCH_PUBLIC_DATA = "for its public data sets, fetch the set"

@@ -82,7 +82,8 @@ class RaceLab(Lab):
         config = replace(self.config, **chosen(self.request, "games", "seed", "against_random"))
         usual = max(config.games // _GAMES_A_GENERATION, _FEWEST_GENERATIONS)
         config = replace(config, generations=self.request.generations or usual)
-        return ForecastingSelfPlay(self.environment(), config, out, self.request.workers).run()
+        how = self.request.workers, self.request.may_replace
+        return ForecastingSelfPlay(self.environment(), config, out, *how).run()
 
     def interactive_game(self, opponent: str, seed: int | None) -> InteractiveGame:
         """Without a seed, a new deal."""

@@ -40,6 +40,8 @@ class Request:
     population: int | None = None
     purpose: Purpose | None = None
     against_random: bool | None = None
+    may_replace: bool = False
+    """A finished network in the folder that training writes."""
     pinned: Sequence[str] = ()
     banned: Sequence[str] = ()
     chart: Path | None = None
@@ -134,7 +136,8 @@ class Lab:
         from draftbot.learning.training.selfplay import SelfPlay  # noqa: PLC0415 (torch)
 
         given = chosen(self.request, "games", "seed", "generations", "purpose", "against_random")
-        return SelfPlay(environment, replace(config, **given), out, self.request.workers).run()
+        how = self.request.workers, self.request.may_replace
+        return SelfPlay(environment, replace(config, **given), out, *how).run()
 
     def evolve(self) -> Figures:
         raise NotImplementedError

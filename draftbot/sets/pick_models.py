@@ -145,10 +145,12 @@ def train(
     min_win_rate: float | None = None,
     event: str | None = None,
     seed: int = 0,
+    replace: bool = False,
 ) -> Training | None:
     """Train a pick model and write it to the folder `out`. Raises DraftbotError.
 
-    Under `torchrun` only the first process returns a result.
+    A finished model in `out` is refused without `replace`. Under `torchrun` only the first
+    process returns a result.
     """
     require_training_packages()
     from draftbot.models.picks.training import run  # noqa: PLC0415 (torch)
@@ -159,6 +161,8 @@ def train(
         raise DraftbotError("train for at least one epoch.")
     folder, start = Path(out), None if base is None else Path(base)
     saved.check_replaceable(folder)
+    if not replace:
+        saved.check_unused(folder, "model")
     filters = Filters(since, min_win_rate, event)
     sets = read_drafts(log_paths(logs), filters, card_paths(cards), start)
     chosen = None if arch is None else Arch(arch)

@@ -106,12 +106,14 @@ def test_the_exported_network_equals_torch_and_ignores_the_order_of_slots():
     )
 
 
-def test_a_finished_network_is_replaced_only_for_its_own_game_and_with_a_warning(tmp_path, caplog):
+def test_a_finished_network_is_replaced_only_for_its_own_game_and_when_asked(tmp_path, caplog):
     manifest, config = tmp_path / "manifest.json", SelfPlayConfig(games=10)
     about = {"format": "draftbot.game-network", "version": 1}
     manifest.write_text(json.dumps(about | {"game": "chess"}))
     with pytest.raises(FormatError, match="for chess, which would be lost"):
         SelfPlay(NimEnvironment(), config, tmp_path, Workers())
     manifest.write_text(json.dumps(about | {"game": NimEnvironment.name}))
-    SelfPlay(NimEnvironment(), config, tmp_path, Workers())
+    with pytest.raises(FormatError, match="finished network, which would be lost"):
+        SelfPlay(NimEnvironment(), config, tmp_path, Workers())
+    SelfPlay(NimEnvironment(), config, tmp_path, Workers(), may_replace=True)
     assert "which this run replaces" in caplog.text

@@ -13,7 +13,7 @@ import torch
 from torch.nn import functional
 
 from draftbot.core.errors import FormatError
-from draftbot.core.files.storage import atomic_file, atomic_folder, read_document
+from draftbot.core.files.storage import atomic_file, atomic_folder, read_document, recover_folder
 from draftbot.core.intervals import win_rate_interval
 from draftbot.core.messages import Action, Message
 from draftbot.engine_kit.interface import Ints
@@ -48,7 +48,8 @@ class Progress:
     history: list[dict[str, Any]] = field(default_factory=list)
 
 
-def _check_folder(out: Path, game: str) -> None:
+def _check_folder(out: Path, game: str, may_replace: bool) -> None:
+    recover_folder(out.resolve())
     saved.check_replaceable(out, _FILES, game_network.KIND, game_network.VERSION)
     if not (out / saved.MANIFEST).exists():
         return
@@ -57,14 +58,21 @@ def _check_folder(out: Path, game: str) -> None:
         raise FormatError(
             f"{out}: holds a network for {held}, which would be lost. Give a new or empty folder."
         )
+    if not may_replace:
+        saved.check_unused(out, "network")
     log.warning("%s holds a finished network, which this run replaces when it ends.", out)
 
 
 class SelfPlay:
     def __init__(
-        self, environment: Environment, config: SelfPlayConfig, out: Path, workers: Workers
+        self,
+        environment: Environment,
+        config: SelfPlayConfig,
+        out: Path,
+        workers: Workers,
+        may_replace: bool = False,
     ) -> None:
-        _check_folder(out, environment.name)
+        _check_folder(out, environment.name, may_replace)
         torch.manual_seed(config.seed)
         self._environment, self._out, self._workers = environment, out, workers
         self._config = replace(config, generations=min(config.generations, config.games))

@@ -125,6 +125,17 @@ def check_replaceable(
         read_document(folder / MANIFEST, kind, version)
 
 
+def check_unused(folder: Path, what: str) -> None:
+    """A finished run may have taken hours, so only the user can give it up."""
+    recover_folder(folder.resolve())
+    if (folder / MANIFEST).exists():
+        raise FormatError(
+            f"{folder}: holds a finished {what}, which would be lost.",
+            Action.CHANGE("out"),
+            Action.REPLACE("it"),
+        )
+
+
 def bundled_folder(code: str) -> Path:
     return set_path(BUNDLED / "models", code)
 
