@@ -20,15 +20,21 @@ Html = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
 ]
 
+_PAGE_MARK = b"<p>Made by draftbot."
+
 
 class Source(StrEnum):
     RESULTS = "results"
     FORECAST = "forecast"
 
 
-def _check_not_input(html: Path | None, *inputs: Path) -> None:
+def _check_page_path(html: Path | None, *inputs: Path) -> None:
     if html and html.exists() and any(path.exists() and html.samefile(path) for path in inputs):
         raise DraftbotError(f"{html} is the log itself, or another input. Give --html a new name.")
+    if html and html.is_file() and html.stat().st_size and _PAGE_MARK not in html.read_bytes():
+        raise DraftbotError(
+            f"{html} is not a page that draftbot made, and would be lost. Give --html a new name."
+        )
 
 
 def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
@@ -64,7 +70,7 @@ def review(
     from draftbot.study.saved_drafts import draft_to_review, last_saved
 
     log = last_saved() if log is None else log
-    _check_not_input(html, Path(log), Path(log.rpartition("#")[0] or log))
+    _check_page_path(html, Path(log), Path(log.rpartition("#")[0] or log))
     draft = draft_to_review(sources.resolver(), log, sources.code)
     with steps_bar() as progress:
         found = reviewing.review(draft, Limit(think, games, seed), progress)
@@ -107,7 +113,7 @@ def guide(
     from draftbot.cli import guide_screen
     from draftbot.study.guide import set_guide
 
-    _check_not_input(html, *(cards or ()))
+    _check_page_path(html, *(cards or ()))
     resolver = options.new_resolver(code, None, cards, database)
     whole = set_guide.guide(resolver, source=source and source.value)
     found = whole.only(colors, rarity, card_type)
@@ -149,7 +155,7 @@ def history(
     from draftbot.study.history import history as history_of
     from draftbot.study.history import log_files, save_drafts_in
 
-    _check_not_input(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
+    _check_page_path(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
     resolver = options.new_resolver(None, model, cards, database)
     if save:
         if not logs:

@@ -77,3 +77,10 @@ def test_an_export_keeps_an_edited_table(run, tmp_path, cards):
     path.write_text(edited := fresh.replace("Mossy", "Mousy"))
     assert (run(*command).refused("--replace"), path.read_text()) == (True, edited)
     assert (run(*command, "--replace").code, path.read_text()) == (0, fresh)
+
+
+def test_a_page_replaces_only_one_that_draftbot_made(run, tmp_path):
+    assert [run("history", "--html", tmp_path / "page.html").code for _ in range(2)] == [0, 0]
+    (own := tmp_path / "blog.html").write_text("<p>My drafts</p>")
+    assert run("history", "--html", own).refused("would be lost")
+    assert own.read_text() == "<p>My drafts</p>"
