@@ -1,6 +1,7 @@
 """A logged draft with its cards named, in its context."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -59,7 +60,7 @@ class Draft:
                 if card in left:
                     left.remove(card)
             if turn is self.log.turns[-1] and left and not turn.taken:
-                if len(self.log.stated_pool) <= len(pool):
+                if max(len(self.log.stated_pool), len(self.log.pool_so_far)) <= len(pool):
                     found.append(Choice(turn, turn.pack, pool, seen, None))
             elif not turn.taken:
                 seen = ()
@@ -72,11 +73,17 @@ class Draft:
     @property
     def next_place(self) -> tuple[int, int]:
         """The numbers of the pack and the pick that wait or come next, from 0."""
+        if self.waiting:
+            return self.waiting.turn[:2]
+        pack_number, made = divmod(len(self.log.pool_so_far), self.context.catalog.pack_size)
+        return max((pack_number, made // self.picks_a_turn), self._place_after_turns)
+
+    @property
+    def _place_after_turns(self) -> tuple[int, int]:
         if not self.log.turns:
             return 0, 0
-        last = self.log.turns[-1]
-        if self.waiting:
-            return last.pack_number, last.pick_number
+        if not (last := self.log.turns[-1]).taken:
+            return last[:2]
         size = len(last.pack) + last.pick_number * self.picks_a_turn
         if last.pick_number < 2 or last.is_typed or not last.pack:
             size = max(size, self.context.catalog.pack_size)
@@ -87,6 +94,12 @@ class Draft:
     @property
     def is_finished(self) -> bool:
         return not self.waiting and (bool(self.log.stated_pool) or self.next_place[0] >= PACKS)
+
+    @property
+    def taken_unseen(self) -> Names:
+        """The cards of the pool that were not seen being taken from a pack."""
+        seen = Counter(choice.taken for choice in self.choices if choice.pack and choice.taken)
+        return tuple((Counter(self.log.pool) - seen).elements()) if self.log.turns else ()
 
     def known(self, names: Iterable[str]) -> list[Card]:
         return [card for name in names if (card := self._cards.get(name))]
@@ -192,7 +205,7 @@ def _ways_to_add(code: str) -> list[Remedy]:
 def names_in(draft: LoggedDraft) -> Iterator[str]:
     for turn in draft.turns:
         yield from (*turn.pack, *turn.taken, *turn.advised, *(turn.pool or ()))
-    yield from draft.stated_pool
+    yield from (*draft.stated_pool, *draft.pool_so_far)
 
 
 def renamed(draft: LoggedDraft, code: str, name_of: Callable[[str], str]) -> LoggedDraft:
@@ -212,6 +225,7 @@ def renamed(draft: LoggedDraft, code: str, name_of: Callable[[str], str]) -> Log
             for turn in draft.turns
         ],
         stated_pool=named(draft.stated_pool),
+        pool_so_far=named(draft.pool_so_far),
         deck=named(draft.deck),
         sideboard=named(draft.sideboard),
     )

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from draftbot.advisor.draft import Draft, names_in, renamed
+from draftbot.advisor.unknown_lands import with_basics_named
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.languages import HOW_TO_GET_ENGLISH
@@ -324,7 +325,9 @@ class Resolver:
             added=(*spec.added, *Catalog(spec.code, guests)),
             pack_size=size if size in _PACK_SIZES and size != catalog.pack_size else spec.pack_size,
         )
-        named = renamed(logged, spec.code, lambda name: getattr(found[name], "name", name))
+        if logged.deck:
+            logged = replace(logged, deck=with_basics_named(logged, found))
+        named = renamed(logged, spec.code, lambda name: getattr(found.get(name), "name", name))
         return Draft(context_of(spec), named, takes)
 
     def _set_logged(self, logged: LoggedDraft, names: Sequence[str]) -> str:

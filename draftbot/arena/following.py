@@ -22,7 +22,7 @@ class Follower:
         self.log = arena.ArenaLog()
         self.looks_foreign = False
         """The file has content, and none of it so far is Arena's."""
-        self._previous = path.with_name(f"{path.stem}-prev{path.suffix}")
+        self._previous = arena.previous_log(path)
         self._stamp: tuple[int, int, int] | None = None
         self._offset, self._last_read = 0, b""
 

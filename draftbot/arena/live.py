@@ -1,6 +1,5 @@
 """Following a draft in Arena: advice at once, and better advice as it is worked out."""
 
-import re
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,23 +19,23 @@ from draftbot.arena.engine import prepare_to_play, prepare_to_think
 from draftbot.arena.following import Follower
 from draftbot.arena.jobs import described
 from draftbot.arena.paths import find_log
-from draftbot.arena.table_notes import TableNotes
+from draftbot.arena.recalling import at_the_table
+from draftbot.arena.table_notes import TableNotes, notes_path
 from draftbot.cards.lists import entries_of
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import Action, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.words import counted
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
-from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft
+from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Turn
 from draftbot.drafting.limit import Limit
 from draftbot.models.context import SetSpec, context_of
 from draftbot.models.picks.inputs import PACKS
-from draftbot.study.saved_drafts import SavedDrafts, drafts_folder
+from draftbot.study.saved_drafts import SavedDrafts
 
 _POLL_SECONDS = 0.03
 _SEARCH_SECONDS = 3
 _FIRST_LOOK_SECONDS = 0.3
-_LIMITED = re.compile("draft|sealed|cube", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -72,7 +71,7 @@ class LiveDraft:
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thinking, self._playing = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._work, self._prepared = _Work(), dict[object, SetSpec]()
-        self._notes = TableNotes(drafts_folder() / "table-notes.json" if saved else None)
+        self._notes = TableNotes(notes_path() if saved else None)
         self._problems: dict[str, str] = {}
         self._warnings: dict[str, None] = {}
         """Logged during this draft, in order. On the page nobody sees the terminal."""
@@ -156,20 +155,10 @@ class LiveDraft:
         if (self._problems[step], len(self._warnings)) != before:
             self._publish()
 
-    def _current(self) -> LoggedDraft | None:
-        """Joining a constructed event is no reason to leave the last draft."""
-        assert self.follower
-        log = self.follower.log
-        current = log.current
-        if current and not (current.turns or current.pool or _LIMITED.search(log.event_name)):
-            return next(reversed(log.drafts), None)
-        return current
-
     def _advise(self, is_repeat: bool = False) -> None:
         with self._reporting("advising"):
-            logged = self._current()
             was_finished = self.draft and self.draft.is_finished
-            self.draft = self._resolved(logged) if logged else None
+            self.draft = self._resolved()
             self.resolver.followed = self.draft.log if self.draft else None
             if was_finished and self.draft and not self.draft.is_finished:
                 self._warnings.clear()
@@ -183,31 +172,27 @@ class LiveDraft:
             if context and context.own_drafts != context_of(context.spec).own_drafts:
                 self._advise(is_repeat=True)
 
-    def _resolved(self, logged: LoggedDraft) -> Draft:
-        """With what was saved of it and what was typed, which may bring cards of their own."""
-        assert self.follower
-        draft = self.resolver.draft(logged, self.resolver.code)
-        whole = self.saved.completed(draft.log) if self.saved else draft.log
-        whole = replace(
-            whole, turns=self._notes.turns_of(whole, logged.set_code, self.follower.path)
-        )
-        if whole == draft.log:
-            return draft
-        is_settled = draft.context.spec.is_whole_set and bool(draft.log.pool)
-        return self.resolver.draft(whole, draft.context.code if is_settled else self.resolver.code)
+    def _resolved(self) -> Draft | None:
+        if not (self.follower and (logged := self.follower.log.current)):
+            return None
+        return at_the_table(self.resolver, logged, self.follower.path, self.saved, self._notes)
 
     def _save(self) -> None:
         if not (self.saved and self.follower):
             return
         self._notes.save()
-        drafts, current = self.follower.log.drafts, self._current()
+        drafts, current = self.follower.log.drafts, self.follower.log.current
         for draft in drafts:
             if draft != current and draft not in self._last_saved:
                 self.saved.save(self.resolver.draft(draft, self.resolver.code).log)
         self._last_saved = drafts
-        if self.draft and self.draft.log.pool:
+        if self.draft and (self.draft.log.pool or self.saved.path_of(self.draft.log)):
+            turns, waiting = self.draft.log.turns, self.draft.waiting
             # A pack that waits is left out: if it was typed, it may yet be corrected.
-            turns = self.draft.log.turns[: -1 if self.draft.waiting else None]
+            if waiting and not waiting.turn.is_reopened:
+                turns = turns[:-1]
+            elif waiting and waiting.turn.is_typed:
+                turns = [*turns[:-1], Turn(*waiting.turn[:2], is_reopened=True)]
             path = self.saved.save(replace(self.draft.log, turns=turns))
             if self.view.saved_as != str(path):
                 self._publish()

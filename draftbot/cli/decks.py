@@ -98,7 +98,7 @@ def build(
     from draftbot.cards.lists import entries_of
     from draftbot.cli.batch import answer_batch, set_in
     from draftbot.cli.deck_report import show_built
-    from draftbot.datasets.arguments import read_argument
+    from draftbot.cli.given import read_given
 
     def answer(given: "Given", line: dict[str, Any]) -> "Build":
         context, (cards,) = read_lists(resolver, [CardList(given)], set_in(line))
@@ -110,7 +110,9 @@ def build(
     if batch is not None:
         answer_batch(batch, lambda line: answer(entries_of(line.get("pool"), "pool"), line))
     else:
-        (print_json if as_json else show_built)(answer(read_argument(pool or "", "pool"), {}))
+        (print_json if as_json else show_built)(
+            answer(read_given(resolver, pool or "", "pool"), {})
+        )
 
 
 @options.with_groups
@@ -144,7 +146,7 @@ def evaluate(
     from draftbot.cards.lists import entries_of
     from draftbot.cli.batch import answer_batch, set_in
     from draftbot.cli.deck_report import show_report
-    from draftbot.datasets.arguments import read_argument
+    from draftbot.cli.given import read_given
 
     def answer(ours: "CardList", line: dict[str, Any]) -> "Report":
         given = ours, rival, set_in(line), wanted.request(line), play.sealed
@@ -159,11 +161,11 @@ def evaluate(
 
     _one_or_a_batch(pool, batch)
     resolver, role = sources.resolver(pool), Role.AS_BUILT if as_built else Role.POOL
-    rival = None if against is None else read_argument(against, "against")
+    rival = None if against is None else read_given(resolver, against, "against")
     if batch is not None:
         answer_batch(batch, answer_line)
     else:
-        ours = CardList(read_argument(pool or "", "deck" if as_built else "pool"), role)
+        ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
         (print_json if as_json else show_report)(answer(ours, {}))
 
 
@@ -188,13 +190,16 @@ def compare(
     from draftbot.advisor import comparison
     from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
     from draftbot.cli.deck_report import show_comparison
-    from draftbot.datasets.arguments import read_argument
+    from draftbot.cli.given import read_given
 
     if decks.count("-") > 1:
         raise DraftbotError("only one deck can read standard input.")
+    resolver = sources.resolver(decks[0])
     named = {f"deck {number}": deck for number, deck in enumerate(decks, 1)}
-    lists = [CardList(read_argument(deck, at), Role.DECK, label=at) for at, deck in named.items()]
-    context, read = read_lists(sources.resolver(decks[0]), lists)
+    lists = [
+        CardList(read_given(resolver, deck, at), Role.DECK, label=at) for at, deck in named.items()
+    ]
+    context, read = read_lists(resolver, lists)
     found = comparison.compare(context, decks_of(context, read), play.limit(games), play.sealed)
     if as_json:
         print_json(found)

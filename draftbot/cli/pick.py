@@ -70,6 +70,7 @@ def pick(
     """
     from draftbot.advisor.advice import advise
     from draftbot.advisor.reading import read_pack
+    from draftbot.cli.given import as_at_the_table, read_given
     from draftbot.datasets.arguments import read_argument, read_words
     from draftbot.drafting.limit import Limit
 
@@ -86,8 +87,9 @@ def pick(
     typed = read_words(names or (), resolver.knows)
     if pack and not isinstance(typed, list):
         raise DraftbotError("give a log either as the argument or with --pack, not both.")
-    offered, also = (read_argument(pack, "pack"), typed) if pack else (typed, [])
-    held = read_argument(pool, "pool") if pool and pool != pack else None
+    given, also = (read_argument(pack, "pack"), typed) if pack else (typed, [])
+    offered = as_at_the_table(resolver, given, pack or " ".join(names or ()))
+    held = read_given(resolver, pool, "pool") if pool and pool != pack else None
     assert isinstance(also, list)
     context, read = read_pack(resolver, offered, held, take=take, also=also)
     advice = advise(context, read, limit)

@@ -61,7 +61,7 @@ def read_argument(argument: str, option: str) -> list[Entry] | LoggedDraft:
     # Imported here, so that a pick of typed names loads no reader.
     from draftbot.datasets.single import list_or_draft  # noqa: PLC0415 (start-up time)
 
-    return list_or_draft(name, number)
+    return list_or_draft(name, number, may_be_empty=option == "pack")
 
 
 def _exists(name: str) -> bool:

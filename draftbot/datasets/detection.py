@@ -1,6 +1,7 @@
 """Telling a log's format from its content."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -38,14 +39,22 @@ def format_of(member: Member) -> LogFormat | None:
     return next((reader for reader in FORMATS if reader.recognises(member.opening)), None)
 
 
-def drafts_in(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
-    """For any format but 17Lands'. Raises FormatError if nothing in the file parses."""
+def drafts_in(
+    member: Member, skipped: Skipped, earlier: Iterable[Member] | None = None
+) -> Iterator[LoggedDraft]:
+    """For any format but 17Lands'. Raises FormatError if nothing in the file parses.
+
+    With `earlier`, Arena's log is read as at the table: see `arena.read_after`.
+    """
     known = format_of(member)
     # Arena's log may start with any amount of the game engine's own output.
     may_be_arena = len(member.head) >= HEAD_BYTES and "\0" not in member.opening
     is_empty = True
-    for draft in (known or arena).read(member, skipped) if known or may_be_arena else ():
-        is_empty = False
+    read = (known or arena).read
+    if earlier is not None and read is arena.read:
+        read = partial(arena.read_after, earlier)
+    for draft in read(member, skipped) if known or may_be_arena else ():
+        is_empty = is_empty and draft.is_only_joined
         yield draft
     if is_empty and not known:
         member.check_sound()

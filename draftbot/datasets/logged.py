@@ -33,6 +33,8 @@ class Turn(NamedTuple):
     """What draftbot told the player to take, if it was there."""
     is_typed: bool = False
     """The player typed the pack, and may have left cards out."""
+    is_reopened: bool = False
+    """Arena asks for this pick again, whatever an earlier record shows as taken."""
 
     @property
     def label(self) -> str:
@@ -55,6 +57,10 @@ class LoggedDraft:
     sideboard: Names = ()
     wins: int | None = None
     losses: int | None = None
+    pool_so_far: Names = ()
+    """The cards held, where the log lists them in the middle of the draft."""
+    is_current: bool = field(default=False, compare=False, repr=False)
+    """Of the drafts in Arena's log, the one that the player is at."""
 
     def with_pools(self) -> Iterator[tuple[Turn, Names]]:
         """Each turn, and the cards known to be held before it."""
@@ -67,7 +73,11 @@ class LoggedDraft:
     @property
     def pool(self) -> Names:
         picked = [(*pool, *turn.taken) for turn, pool in self.with_pools()][-1:]
-        return max([*picked, self.stated_pool], key=len)
+        return max([*picked, self.stated_pool, self.pool_so_far], key=len)
+
+    @property
+    def is_only_joined(self) -> bool:
+        return self.is_current and not (self.turns or self.pool)
 
     @property
     def picks_a_turn(self) -> int:

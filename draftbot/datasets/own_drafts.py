@@ -1,8 +1,7 @@
 """What the player's saved drafts show of a set: each pack is what seven other people passed."""
 
-import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -12,16 +11,11 @@ import numpy as np
 from draftbot.cards.catalog import Catalog
 from draftbot.core.arrays import Floats
 from draftbot.core.errors import FormatError
-from draftbot.core.files.storage import home
-from draftbot.core.messages import framed
-from draftbot.core.notices import with_its_warnings
+from draftbot.core.files.locks import FileStamp, stamp_of
 from draftbot.datasets.logged import LoggedDraft
-from draftbot.datasets.single import list_or_draft
-
-log = logging.getLogger(__name__)
+from draftbot.datasets.saved_file import NAME, drafts_folder, read_saved
 
 _MOST_DRAFTS = 60
-_SET_IN_NAME = re.compile(r"\d{4}-\d\d-\d\d-(.+)-[0-9a-f]{8}(?:-new)*")
 _AGAINST_BOTS = re.compile("quick|bot|practice", re.IGNORECASE)
 
 
@@ -51,25 +45,17 @@ def drafts_with_people(code: str) -> list[LoggedDraft]:
 
 def saved_of(code: str) -> Iterator[LoggedDraft]:
     """Newest first."""
-    for path in sorted((home() / "drafts").glob("[!.]*.jsonl"), reverse=True):
-        if (named := _SET_IN_NAME.fullmatch(path.stem)) and named[1] != code:
+    for path in sorted(drafts_folder().glob("[!.]*.jsonl"), reverse=True):
+        if (named := NAME.fullmatch(path.stem)) and named["set"] != code:
             continue
-        try:
-            status = path.stat()
-            if (draft := _kept(path, status.st_mtime_ns, status.st_size)()).set_code == code:
-                yield draft
-        except FormatError as error:
-            log.warning(framed("", error.message, " The advice does without it."))
-        except FileNotFoundError:
-            continue
+        if (draft := _kept(path, stamp_of(path))) and draft.set_code == code:
+            yield draft
 
 
 @lru_cache(maxsize=4 * _MOST_DRAFTS)
-def _kept(path: Path, *version: int) -> Callable[[], LoggedDraft]:
-    return with_its_warnings(lambda: _read(path))
-
-
-def _read(path: Path) -> LoggedDraft:
-    if not isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
-        raise FormatError(f"{path}: damaged, or not a draft log.")
-    return draft
+def _kept(path: Path, stamp: FileStamp) -> LoggedDraft | None:
+    """Damage is for the history and that draft's own review to report."""
+    try:
+        return read_saved(path).draft
+    except FormatError:
+        return None

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from draftbot.cards.lists import Entry, parse_list
@@ -12,7 +12,10 @@ from draftbot.core.files.text import decode
 from draftbot.core.messages import combined, framed
 from draftbot.core.words import counted
 from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
+from draftbot.datasets.formats import arena
+from draftbot.datasets.joining import joined
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.saved_file import about_damage, is_saved_draft, read_saved
 from draftbot.datasets.skipped import Skipped
 
 log = logging.getLogger(__name__)
@@ -20,20 +23,45 @@ log = logging.getLogger(__name__)
 _LARGEST_LIST_MB = 4
 
 
-def list_or_draft(name: str, number: int | None) -> list[Entry] | LoggedDraft:
-    """`number` chooses among several drafts, counting from 1. Raises FormatError."""
+def list_or_draft(
+    name: str, number: int | None, may_be_empty: bool = False
+) -> list[Entry] | LoggedDraft:
+    """`number` chooses among several drafts, counting from 1. Raises FormatError.
+
+    With `may_be_empty`, it can be a draft that has been joined in Arena and shows no card yet.
+    """
     if name == "-":
-        return _read(members(sys.stdin.buffer, "standard input"), "standard input", number)
-    paths = files_in(Path(name)) if Path(name).is_dir() else [Path(name)]
-    return _read((member for path in paths for member in members(path)), name, number)
+        name, inside = "standard input", _with_path(members(sys.stdin.buffer, "standard input"))
+    elif is_saved_draft(path := Path(name)) and number in (None, 1):
+        return _saved(path)
+    else:
+        paths = files_in(path) if path.is_dir() else [path]
+        inside = (found for path in paths for found in _with_path(members(path), path))
+    return _read(inside, name, number, may_be_empty)
+
+
+def _with_path(
+    inside: Iterable[Member | FormatError], path: Path | None = None
+) -> Iterator[tuple[Member | FormatError, Path | None]]:
+    return ((member, path) for member in inside)
+
+
+def _saved(path: Path) -> LoggedDraft:
+    draft, damage = read_saved(path)
+    if damage:
+        log.warning(damage)
+    return draft
 
 
 def _read(
-    inside: Iterable[Member | FormatError], name: str, number: int | None
+    inside: Iterable[tuple[Member | FormatError, Path | None]],
+    name: str,
+    number: int | None,
+    may_be_empty: bool,
 ) -> list[Entry] | LoggedDraft:
-    chosen, count, skipped = None, 0, Skipped()
+    records, skipped = list[LoggedDraft](), Skipped()
     others: list[list[Entry] | FormatError] = []
-    for member in inside:
+    for member, path in inside:
         try:
             if isinstance(member, FormatError):
                 raise member
@@ -42,12 +70,14 @@ def _read(
             if not (is_log or is_seventeen_lands(member) or format_of(member)):
                 others.append(parse_list(decode(member.whole(_LARGEST_LIST_MB)), member.name))
                 continue
-            for draft in _drafts(member, skipped):
-                count += 1
-                chosen = draft if number in (None, count) else chosen
+            records += _drafts(member, path, skipped)
         except FormatError as error:
             others.append(error)
-    if not count and len(others) == 1:
+    drafts = joined(draft for draft in records if not draft.is_only_joined)
+    chosen, count = _chosen(drafts, number), len(drafts)
+    if may_be_empty and not number and (current := _chosen(records, None)):
+        chosen = current if current.is_only_joined else chosen
+    if not records and len(others) == 1:
         if isinstance(others[0], FormatError):
             raise others[0]
         return others[0]
@@ -56,20 +86,30 @@ def _read(
         raise FormatError(f"{name}: holds {wanted}.")
     for other in others:
         skipped.add(other.message if isinstance(other, FormatError) else "a list of cards")
-    _report(name, skipped)
-    if count > 1 and number is None:
-        log.warning("%s holds %d drafts; taking the last. Choose with '%s#1'.", name, count, name)
+    _report(name, chosen, skipped)
+    if count > 1 and number is None and not chosen.is_only_joined:
+        which = "the last" if chosen is drafts[-1] else "the one that you are at"
+        log.warning("%s holds %d drafts; taking %s. Choose with '%s#1'.", name, count, which, name)
     return chosen
 
 
-def every_draft(path: Path) -> Iterator[LoggedDraft]:
+def _chosen(drafts: Sequence[LoggedDraft], number: int | None) -> LoggedDraft | None:
+    if number is not None:
+        return drafts[number - 1] if 0 < number <= len(drafts) else None
+    last = next(reversed(drafts), None)
+    return next((draft for draft in reversed(drafts) if draft.is_current), last)
+
+
+def every_draft(path: Path) -> list[LoggedDraft]:
     """In a log or an archive of logs. Raises FormatError if nothing in it can be read."""
-    skipped, errors, is_read = Skipped(), [], False
+    if is_saved_draft(path):
+        return [_saved(path)]
+    skipped, errors, is_read, records = Skipped(), [], False, list[LoggedDraft]()
     for member in members(path):
         try:
             if isinstance(member, FormatError):
                 raise member
-            yield from _drafts(member, skipped)
+            records += _drafts(member, path, skipped)
             is_read = True
         except FormatError as error:
             errors.append(error)
@@ -77,28 +117,28 @@ def every_draft(path: Path) -> Iterator[LoggedDraft]:
         raise errors[0]
     for problem in errors:
         skipped.add(problem.message)
-    _report(str(path), skipped)
+    drafts = joined(draft for draft in records if not draft.is_only_joined)
+    _report(str(path), next(reversed(drafts), LoggedDraft()), skipped)
+    return drafts
 
 
-def _report(name: str, skipped: Skipped) -> None:
+def _report(name: str, draft: LoggedDraft, skipped: Skipped) -> None:
     if skipped.first_damage:
-        log.warning(_about_damage(name, *skipped.first_damage))
+        log.warning(about_damage(name, draft, skipped))
     elif skipped.count:
         problem = f"{name}: left out {counted(skipped.count, 'part')} that cannot be read. "
         log.warning(framed(problem, combined("; ", skipped.reasons[:3])))
 
 
-def _about_damage(name: str, picks: int, line: int) -> str:
-    where = f"after pick {picks}" if picks else "before its first pick"
-    return (
-        f"The draft saved in {name} is damaged {where}. To mend it, open draftbot while Arena's "
-        f"log still shows that draft, or delete line {line} of that file."
-    )
+def _earlier_log(path: Path | None) -> Iterator[Member]:
+    """A draft goes on over a restart of Arena, which moves its start to another file."""
+    if path and (previous := arena.previous_log(path)).is_file():
+        yield from (member for member in members(previous) if isinstance(member, Member))
 
 
-def _drafts(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
+def _drafts(member: Member, path: Path | None, skipped: Skipped) -> Iterator[LoggedDraft]:
     if not is_seventeen_lands(member):
-        return drafts_in(member, skipped)
+        return drafts_in(member, skipped, _earlier_log(path))
     from draftbot.datasets.seventeen_lands import logged_drafts  # noqa: PLC0415 (polars)
 
     return logged_drafts(member, skipped)

@@ -40,15 +40,19 @@ def draft_pods(
     seed: int,
     rules: PodRules = PodRules(),
     adjustment: LogitAdjustment | None = None,
+    opened: Indices | None = None,
 ) -> Indices:
-    """[pod, seat, pick]: the cards taken, in order. One seed opens the same packs whatever is taken."""
+    """[pod, seat, pick]: the cards taken, in order. One seed opens the same packs whatever is taken.
+
+    `opened` is [seat, pack, card], for one pod whose packs are known already.
+    """
     random = np.random.default_rng(seed)
     at_once = max(_SEATS_AT_ONCE // rules.seats, 1)
     if pods < 1:
         raise DraftbotError("draft at least one pod.")
     return np.concatenate(
         [
-            _draft(scorer, boosters, min(at_once, pods - start), rules, random, adjustment)
+            _draft(scorer, boosters, min(at_once, pods - start), rules, random, adjustment, opened)
             for start in range(0, pods, at_once)
         ]
     )
@@ -65,12 +69,14 @@ def _draft(
     rules: PodRules,
     random: np.random.Generator,
     adjustment: LogitAdjustment | None,
+    known: Indices | None,
 ) -> Indices:
     catalog, seats = scorer.catalog, np.arange(pods * rules.seats)
     size = rules.pack_size or catalog.pack_size
     pools = np.zeros((len(seats), len(catalog)), np.float32)
     picks = []
     dealt = boosters.deal(catalog, pods, rules.seats * PACKS, size, random)
+    dealt = dealt if known is None else known
     for opened, direction in zip(
         dealt.reshape(-1, PACKS, size).swapaxes(0, 1), DIRECTIONS, strict=True
     ):

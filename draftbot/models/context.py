@@ -1,5 +1,6 @@
 """All that is known of one set. Every question is asked in such a context."""
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, wraps
@@ -116,12 +117,20 @@ def context_of(spec: SetSpec) -> SetContext:
     if context.own_drafts == own_drafts_stamp(spec.code, context.scorer.evidence):
         return context
     _kept_context.cache_clear()
+    _release_dropped_contexts()
     return _kept_context(spec)()
 
 
 @lru_cache(maxsize=_CONTEXTS_KEPT)
 def _kept_context(spec: SetSpec) -> Callable[[], SetContext]:
+    if _kept_context.cache_info().currsize == _CONTEXTS_KEPT:
+        _release_dropped_contexts()
     return with_its_warnings(lambda: _new_context(spec))
+
+
+def _release_dropped_contexts() -> None:
+    """Each holds megabytes of arrays in reference cycles, and the collector counts only objects."""
+    gc.collect()
 
 
 def _new_context(spec: SetSpec) -> SetContext:

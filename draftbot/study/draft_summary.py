@@ -8,6 +8,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import HIDDEN, shown
 from draftbot.core.words import event_name
+from draftbot.datasets.joining import fingerprints
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.seats import POD_ID_PREFIX, seat_as_text
 from draftbot.decks.deck import main_pair
@@ -16,7 +17,6 @@ from draftbot.study.leaks import Slip, leans_of
 from draftbot.study.pick_review import Disagreement
 from draftbot.study.review import Review, review_with_choices
 from draftbot.study.review_cache import digest
-from draftbot.study.saved_drafts import fingerprints
 
 # Between two cards that seldom make a deck, the choice shows no habit.
 _LIKELY_PLAYED = 0.4

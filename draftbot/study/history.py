@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,10 +18,11 @@ from draftbot.core.notices import collect_notices
 from draftbot.core.progress import Steps
 from draftbot.core.records import shown
 from draftbot.core.words import counted, event_name, percent, span
+from draftbot.datasets.formats.arena_events import has_ready_made_deck
 from draftbot.datasets.seats import seat_among, seat_from_text
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
-from draftbot.study.history_files import summaries_in
+from draftbot.study.history_files import Summariser
 from draftbot.study.leaks import FEWEST_DRAFTS, Leak, deck_leaks, pick_leaks
 from draftbot.study.saved_drafts import SavedDrafts, saved_drafts
 
@@ -121,9 +122,11 @@ def history(
 ) -> History:
     code = set_code(code) if code else None
     with collect_notices() as notices:
-        every = _distinct(
-            summaries_in(resolver, log_files(logs) if logs else saved_drafts(), progress)
-        )
+        summariser = Summariser(resolver)
+        found = summariser.of_files(log_files(logs) if logs else saved_drafts(), progress)
+        # The saved drafts of an earlier release may include Jump In.
+        drafted = (draft for draft in found if not has_ready_made_deck(draft.event))
+        every = [_whole(parts, summariser) for parts in _by_draft(drafted)]
     drafts = [draft for draft in every if code in (None, draft.set)]
     drafts.reverse()
     drafts.sort(key=lambda draft: draft.time or "", reverse=True)
@@ -164,21 +167,22 @@ def history(
     )
 
 
-def _distinct(summaries: Iterable[DraftSummary]) -> list[DraftSummary]:
+def _by_draft(summaries: Iterable[DraftSummary]) -> list[list[DraftSummary]]:
     """One draft may be in several logs: its picks in one, and its last games in another."""
-    drafts: list[DraftSummary] = []
+    drafts: list[list[DraftSummary]] = []
     seats: dict[int, list[str]] = defaultdict(list)
     places: dict[str, list[int]] = defaultdict(list)
     for summary in summaries:
         marked = {at for mark in summary.fingerprints for at in places[mark]}
-        similar = [at for at in sorted(marked) if _is_same(drafts[at], summary)]
+        similar = [
+            at for at in sorted(marked) if all(_is_same(part, summary) for part in drafts[at])
+        ]
         records = ([*map(seat_from_text, seats[at])] for at in similar)
         own = seat_among(seat_from_text(summary.seat), records) if similar else None
         at = len(drafts) if own is None else similar[own]
-        if at < len(drafts):
-            drafts[at] = _merged(drafts[at], summary)
-        else:
-            drafts.append(summary)
+        if at == len(drafts):
+            drafts.append([])
+        drafts[at].append(summary)
         if summary.seat not in seats[at]:
             seats[at].append(summary.seat)
         for mark in summary.fingerprints:
@@ -193,6 +197,23 @@ def _is_same(one: DraftSummary, other: DraftSummary) -> bool:
     if one.logged_id and other.logged_id:
         return one.logged_id == other.logged_id
     return not (one.time and other.time) or one.time == other.time
+
+
+def _whole(parts: Sequence[DraftSummary], summariser: Summariser) -> DraftSummary:
+    """Where no log has all of its picks and its pool, it is reviewed from all of them together."""
+    fullest = reduce(_merged, parts)
+    shown = [_shown(part) for part in parts] if len(parts) > 1 else [set()]
+    if set().union(*shown) in shown:
+        return fullest
+    whole = summariser.of_parts(parts)
+    return replace(whole, id=fullest.id, log=fullest.log, is_saved=fullest.is_saved)
+
+
+def _shown(part: DraftSummary) -> set[object]:
+    seat = seat_from_text(part.seat)
+    packs = (("pack", *turn[:2]) for turn in seat.turns if turn.pack)
+    picks = (("pick", *turn[:2]) for turn in seat.turns if turn.taken)
+    return {*packs, *picks, *["pool"] * bool(seat.stated_pool)}
 
 
 def _merged(one: DraftSummary, other: DraftSummary) -> DraftSummary:

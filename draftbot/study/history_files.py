@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
 from draftbot.advisor.draft import Draft
@@ -12,17 +13,15 @@ from draftbot.core.errors import FormatError
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.progress import Steps
+from draftbot.datasets.formats.arena import previous_log
+from draftbot.datasets.joining import as_one
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.saved_file import drafts_folder, is_saved_draft
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary, summary_of
 from draftbot.study.review import outlooks_path
 from draftbot.study.review_cache import advice_stamp, cache_path, digest, files_stamp, keep, kept
-from draftbot.study.saved_drafts import (
-    SavedDrafts,
-    drafts_folder,
-    why_unreadable,
-    with_advice_shown,
-)
+from draftbot.study.saved_drafts import SavedDrafts, path_for, with_what_was_saved
 
 log = logging.getLogger(__name__)
 
@@ -36,56 +35,93 @@ class _Summaries:
     stamps: list[str]
 
 
-def summaries_in(
-    resolver: Resolver, paths: Sequence[Path], progress: Steps
-) -> Iterator[DraftSummary]:
-    """A file that cannot be read costs a warning."""
-    resolver.log = resolver.log or next(iter(paths), None)
-    saved, set_stamp = cache(SavedDrafts), cache(partial(advice_stamp, spec=resolver.base))
+class Summariser:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._saved, self._can_keep = resolver, cache(SavedDrafts), True
+        self._set_stamp = cache(partial(advice_stamp, spec=resolver.base))
 
-    def stamps(drafts: Sequence[DraftSummary], files: Sequence[str]) -> list[str]:
-        codes = sorted({draft.set if draft.is_reviewed else "" for draft in drafts})
+    def of_files(self, paths: Sequence[Path], progress: Steps) -> Iterator[DraftSummary]:
+        """A file that cannot be read costs a warning."""
+        self._resolver.log = self._resolver.log or next(iter(paths), None)
+        new: list[tuple[Path, _Summaries, list[LoggedDraft]]] = []
+        for path in paths:
+            if (old := self._kept(_cache_of(path))) is not None:
+                yield from _placed(old, path)
+                continue
+            try:
+                with collect_notices() as notices:
+                    new.append((path, _begun([path], notices), every_draft(path)))
+            except FormatError as error:
+                log.warning(framed("One log is left out. ", error.message))
+        total, done = sum(len(drafts) for _, _, drafts in new), count()
+        for path, found, drafts in new:
+            for draft in drafts:
+                progress(next(done), total, "Reviewing drafts, once only")
+                self._add(found, draft, is_saved_draft(path))
+            self._keep(_cache_of(path), found)
+            yield from _placed(found.drafts, path)
+
+    def of_parts(self, parts: Sequence[DraftSummary]) -> DraftSummary:
+        """Of one draft, which these show a part of each. Raises FormatError."""
+        names = sorted(part.log for part in parts)
+        paths = [Path(name if Path(name).exists() else name.rpartition("#")[0]) for name in names]
+        cached = cache_path("parts", digest(names, [str(path.absolute()) for path in paths]))
+        if not (made := self._kept(cached)):
+            found, records = _begun(paths, []), []
+            for name, path in zip(names, paths, strict=True):
+                number = int(name.removeprefix(str(path)).lstrip("#") or 1)
+                records.append(self._resolver.draft(every_draft(path)[number - 1]).log)
+            self._add(found, as_one(records), is_saved=False)
+            self._keep(cached, found)
+            made = found.drafts
+        return made[0]
+
+    def _stamps(self, found: _Summaries) -> list[str]:
+        codes = sorted({draft.set if draft.is_reviewed else "" for draft in found.drafts})
         # Without Arena's database, a new set's cards are unknown.
-        database = ["database"] if resolver.lookup.database() else []
-        return [*(files_stamp([Path(name)]) for name in files), *map(set_stamp, codes), *database]
+        database = ["database"] if self._resolver.lookup.database() else []
+        return [*map(_stamp_of, found.files), *map(self._set_stamp, codes), *database]
 
-    def resolve(files: list[str], logged: LoggedDraft) -> Draft:
-        draft = with_advice_shown(resolver.draft(logged), saved)
-        files.append(str(outlooks_path(draft)))
-        if draft.context.own_drafts is not None and str(drafts_folder()) not in files:
-            files.append(str(drafts_folder()))
-        return draft
+    def _kept(self, path: Path) -> list[DraftSummary] | None:
+        if not (old := kept(path, _Summaries)) or old.stamps != self._stamps(old):
+            return None
+        for notice in old.notices:
+            log.warning(notice)
+        return old.drafts
 
-    new: list[tuple[Path, str, list[LoggedDraft], list[str]]] = []
-    for path in paths:
-        if (old := kept(_cache_of(path), _Summaries)) and old.stamps == stamps(
-            old.drafts, old.files
-        ):
-            for notice in old.notices:
-                log.warning(notice)
-            yield from _placed(old.drafts, path)
-            continue
-        try:
-            with collect_notices() as notices:
-                new.append((path, files_stamp([path]), list(every_draft(path)), notices))
-        except FormatError as error:
-            log.warning(framed("One log is left out. ", why_unreadable(path, error)))
-    total, done, can_keep = sum(len(drafts) for _, _, drafts, _ in new), 0, True
-    for path, as_read, drafts, notices in new:
-        made, files = [], [str(path.absolute())]
-        for draft in drafts:
-            progress(done, total, "Reviewing drafts, once only")
-            with collect_notices() as more:
-                made.append(summary_of(draft, partial(resolve, files)))
-            notices.extend(notice for notice in more if notice not in notices)
-            done += 1
-        found = _Summaries(made, notices, files, [as_read, *stamps(made, files)[1:]])
-        can_keep = can_keep and keep(_cache_of(path), found)
-        yield from _placed(made, path)
+    def _keep(self, path: Path, found: _Summaries) -> None:
+        stamps = [*found.stamps, *self._stamps(found)[len(found.stamps) :]]
+        self._can_keep = self._can_keep and keep(path, replace(found, stamps=stamps))
+
+    def _add(self, found: _Summaries, logged: LoggedDraft, is_saved: bool) -> None:
+        def resolve(logged: LoggedDraft) -> Draft:
+            if is_saved:
+                draft = self._resolver.draft(logged)
+            else:
+                draft = with_what_was_saved(self._resolver, logged, self._saved)
+                found.files.append(str(self._saved().path_of(draft.log) or path_for(draft.log)))
+            found.files.append(str(outlooks_path(draft)))
+            if draft.context.own_drafts is not None and str(drafts_folder()) not in found.files:
+                found.files.append(str(drafts_folder()))
+            return draft
+
+        with collect_notices() as more:
+            found.drafts.append(summary_of(logged, resolve))
+        found.notices.extend(notice for notice in more if notice not in found.notices)
+
+
+def _stamp_of(name: str) -> str:
+    return files_stamp([Path(name)])
+
+
+def _begun(logs: Sequence[Path], notices: list[str]) -> _Summaries:
+    """The logs are stamped before they are read, since Arena may be writing them."""
+    files = [str(file.absolute()) for path in logs for file in (path, previous_log(path))]
+    return _Summaries([], notices, files, [*map(_stamp_of, files)])
 
 
 def _cache_of(path: Path) -> Path:
-    return cache_path("seats", digest(str(path.absolute())))
+    return cache_path("logs", digest(str(path.absolute())))
 
 
 def _placed(summaries: Sequence[DraftSummary], path: Path) -> Iterator[DraftSummary]:

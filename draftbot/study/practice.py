@@ -6,6 +6,7 @@ from datetime import datetime
 from operator import contains
 
 from draftbot.advisor.draft import Draft
+from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import TableView
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -15,26 +16,32 @@ from draftbot.datasets.logged import LoggedDraft, Names, Turn
 from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
 from draftbot.drafting.pods import PodRules
-from draftbot.drafting.practice import bots_turns, persons_turns
-from draftbot.models.context import SetContext
+from draftbot.drafting.practice import bots_turns, persons_deal, persons_turns
+from draftbot.models.context import SetContext, context_of
+from draftbot.study.practice_deals import Deals
 
 EVENT, BOTS_EVENT = "Practice", "Bots"
 
 
 @dataclass(frozen=True)
 class Practice:
-    """The seed and the picks made so far are its whole state."""
-
     context: SetContext
     seed: int
     rules: PodRules
+    deals: Deals | None = None
+    """Needed where the context may change before the draft ends."""
 
     def after(self, picks: Sequence[Card], hints: Sequence[Names] = ()) -> Draft:
         """`hints` are the advice shown before each pick, if any.
 
         Raises DraftbotError if a pick was not in its pack.
         """
-        turns = _with_hints(persons_turns(self.context, self.seed, self.rules, picks), hints)
+        code, names = self.context.code, [card.name for card in picks]
+        earlier = self.deals.nearest(code, self.seed, names) if self.deals else None
+        deal = persons_deal(self.context, self.seed, self.rules, picks, earlier)
+        if self.deals:
+            self.deals.keep(code, self.seed, deal)
+        turns = _with_hints(persons_turns(self.context, deal, self.rules.picks_a_turn), hints)
         last, left = turns[-1], list(turns[-1].pack)
         for card in last.taken:
             left.remove(card)
@@ -44,6 +51,18 @@ class Practice:
         if not left:
             draft.stated_pool = draft.pool
         return Draft(self.context, draft, self.rules.picks_a_turn)
+
+
+def resumed(resolver: Resolver, code: str, seed: int, deals: Deals) -> Practice:
+    """A card that was dealt stays in the draft, even if it has left the set or cube since."""
+    context = resolver.whole_set(code)
+    if deal := deals.nearest(context.code, seed, ()):
+        gone = sorted({n for seat in deal.seats for n in seat if not context.catalog.get(n)})
+        found = resolver.lookup.printings(gone)
+        cards = (found[name].card if name in found else Card.named(name) for name in gone)
+        added = (*context.spec.added, *(replace(card, in_boosters=False) for card in cards))
+        context = context_of(replace(context.spec, added=added))
+    return Practice(context, seed, PodRules(), deals)
 
 
 def _with_hints(turns: Sequence[Turn], hints: Sequence[Names]) -> list[Turn]:

@@ -168,7 +168,7 @@ def review_with_choices(
         wins=log.wins,
         losses=log.losses,
         picks=[],
-        taken_unseen=[label_of(choice.taken or "") for choice in made if not choice.pack],
+        taken_unseen=[*map(label_of, draft.taken_unseen)],
         costliest=[],
         agreement=None,
         deck=deck_view(deck, report) if deck else None,

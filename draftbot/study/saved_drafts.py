@@ -1,9 +1,8 @@
 """Saving drafts in draftbot's own log format, since Arena overwrites its log."""
 
 import hashlib
-import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -12,27 +11,19 @@ from pathlib import Path
 
 from draftbot.advisor.draft import Draft
 from draftbot.advisor.resolver import Resolver
-from draftbot.core.errors import DraftbotError, FormatError, NewerFormatError
+from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.locks import FileStamp, locked, stamp_of
 from draftbot.core.files.recovery import unless_damaged
-from draftbot.core.files.storage import home
 from draftbot.core.messages import Action
 from draftbot.datasets.arguments import read_argument
 from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.joining import fingerprints, merged
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.saved_file import drafts_folder, read_saved
 from draftbot.datasets.seats import seat_among, seat_evidence
-from draftbot.datasets.single import list_or_draft
 from draftbot.study.practice import BOTS_EVENT, EVENT
 
-log = logging.getLogger(__name__)
-
 _RECENT = 50
-_SMALLEST_UNIQUE_PACK = 8
-_SMALLEST_UNIQUE_POOL = 20
-
-
-def drafts_folder() -> Path:
-    return home() / "drafts"
 
 
 def saved_drafts() -> list[Path]:
@@ -48,17 +39,6 @@ def saved_draft(draft_id: str) -> Path:
     raise FormatError(f'no saved draft is called "{draft_id[:80]}".')
 
 
-def why_unreadable(path: Path, error: FormatError) -> str:
-    """A player never wrote a saved draft, and has no use for the details of its format."""
-    is_sound = isinstance(error, NewerFormatError) or isinstance(error.__cause__, OSError)
-    if is_sound or path.parent != drafts_folder() or not path.exists():
-        return error.message
-    return (
-        f"The draft saved in {path} is too damaged to read. Delete that file; draftbot saves the "
-        "draft again if Arena's log still shows it."
-    )
-
-
 def path_for(draft: LoggedDraft) -> Path:
     digest = hashlib.blake2b(draft.identity.encode(), digest_size=4).hexdigest()
     return (
@@ -70,53 +50,13 @@ def replace_draft(draft: LoggedDraft) -> Path:
     """Save it over any earlier state of the same id, whose date it keeps. Raises OSError."""
     path = path_for(draft)
     for earlier in drafts_folder().glob(f"[!.]*-{path.name.rpartition('-')[2]}"):
-        old = unless_damaged(partial(list_or_draft, str(earlier), None))
-        if isinstance(old, LoggedDraft) and old.draft_id == draft.draft_id:
+        old, damage = unless_damaged(partial(read_saved, earlier)) or (None, "")
+        if old and old.draft_id in ("", draft.draft_id):
             path, draft = earlier, replace(draft, time=old.time)
-            if draft == old:
+            if draft == old and not damage:
                 return path
     write_log(path, [draft])
     return path
-
-
-def fingerprints(draft: LoggedDraft) -> Iterator[object]:
-    """Records that share one are of the same pod. Arena's draft id can be missing or change."""
-    if draft.draft_id:
-        yield draft.draft_id
-    for turn in draft.turns:
-        if len(turn.pack) >= _SMALLEST_UNIQUE_PACK:
-            yield turn.pack_number, turn.pick_number, *sorted(turn.pack)
-    if len(draft.pool) >= _SMALLEST_UNIQUE_POOL:
-        yield tuple(sorted(draft.pool))
-
-
-def _merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
-    turns = {turn[:2]: turn for turn in old.turns}
-    for turn in new.turns:
-        known = turns.get(turn[:2], turn)
-        pool = known.pool if turn.pool is None else turn.pool
-        # A pack from the log is better than a typed one.
-        shown = max(turn, known, key=lambda version: (bool(version.pack), not version.is_typed))
-        turns[turn[:2]] = shown._replace(
-            taken=turn.taken or known.taken, pool=pool, advised=known.advised or turn.advised
-        )
-    later = max(
-        new,
-        old,
-        key=lambda version: (version.wins or 0) + (version.losses or 0) + bool(version.deck),
-    )
-    built = later if later.deck else max(new, old, key=lambda version: bool(version.deck))
-    return replace(
-        later,
-        turns=[turn for _, turn in sorted(turns.items())],
-        set_code=new.set_code,
-        event=new.event or old.event,
-        time=old.time or new.time,
-        draft_id=new.draft_id or old.draft_id,
-        stated_pool=new.stated_pool or old.stated_pool,
-        deck=built.deck,
-        sideboard=built.sideboard,
-    )
 
 
 class SavedDrafts:
@@ -130,6 +70,7 @@ class SavedDrafts:
         self._drafts: dict[Path, LoggedDraft] = {}
         self._paths: dict[object, set[Path]] = {}
         self._stamps: dict[Path, FileStamp] = {}
+        self._damaged: set[Path] = set()
         paths = saved_drafts()
         self._names = {path.name for path in paths}
         for path in paths[-most if most else 0 :]:
@@ -140,11 +81,12 @@ class SavedDrafts:
             return
         self._stamps[path] = stamp
         self._drafts.pop(path, None)
-        try:
-            if stamp and isinstance(draft := list_or_draft(str(path), None), LoggedDraft):
-                self._remember(path, draft)
-        except FormatError as error:
-            log.warning(why_unreadable(path, error))
+        # Damage is for the history and that draft's own review to report.
+        with suppress(FormatError):
+            draft, damage = read_saved(path)
+            self._remember(path, draft)
+            if damage:
+                self._damaged.add(path)
 
     def _remember(self, path: Path, draft: LoggedDraft) -> None:
         self._drafts[path] = draft
@@ -179,18 +121,19 @@ class SavedDrafts:
     def completed(self, draft: LoggedDraft) -> LoggedDraft:
         """With whatever was saved of it before."""
         saved = self.saved_version(draft)
-        return _merged(saved, draft) if saved else draft
+        return merged(saved, draft) if saved else draft
 
     def save(self, draft: LoggedDraft) -> Path:
         """Raises OSError."""
         path, whole = self._placed(draft)
-        if whole == self._drafts.get(path):
+        if whole == self._drafts.get(path) and path not in self._damaged:
             return path
         with locked(drafts_folder()):
             path, whole = self._placed(draft)
             write_log(path, [whole])
             self._stamps[path] = stamp_of(path)
             self._remember(path, whole)
+            self._damaged.discard(path)
         return path
 
     def _placed(self, draft: LoggedDraft) -> tuple[Path, LoggedDraft]:
@@ -200,7 +143,7 @@ class SavedDrafts:
         while True:
             self._load(path)
             if (saved := self._drafts.get(path)) and seat_evidence(draft, saved) >= 0:
-                return path, _merged(saved, draft)
+                return path, merged(saved, draft)
             if not self._stamps.get(path):
                 return path, draft
             # It is damaged, or a pod-mate's.
@@ -220,20 +163,22 @@ def draft_to_review(resolver: Resolver, name: str, code: str | None = None) -> D
     paths = [Path(part) for part in (name, name.rpartition("#")[0] or name)]
     if name != "-" and not any(path.exists() for path in paths):
         raise FormatError(f"{name}: no such file.")
-    try:
-        if isinstance(logged := read_argument(name, "log"), list):
-            raise FormatError(f"{name}: not a draft log, but a list of cards.", Action.EVALUATE())
-    except FormatError as error:
-        raise FormatError(why_unreadable(paths[0], error)) from error
+    if isinstance(logged := read_argument(name, "log"), list):
+        raise FormatError(f"{name}: not a draft log, but a list of cards.", Action.EVALUATE())
     resolver.log = resolver.log or paths[0]
-    return with_advice_shown(resolver.draft(logged, code), SavedDrafts)
+    return with_what_was_saved(resolver, logged, SavedDrafts, code)
 
 
-def with_advice_shown(draft: Draft, saved_drafts: Callable[[], SavedDrafts]) -> Draft:
-    """Arena's own log lacks it, but a draft that was followed live has been saved with it."""
-    if draft.log.event in (EVENT, BOTS_EVENT) or any(turn.advised for turn in draft.log.turns):
+def with_what_was_saved(
+    resolver: Resolver,
+    logged: LoggedDraft,
+    saved_drafts: Callable[[], SavedDrafts],
+    code: str | None = None,
+) -> Draft:
+    """A log lacks the advice shown, typed packs, and whatever Arena has overwritten."""
+    draft = resolver.draft(logged, code)
+    if logged.event in (EVENT, BOTS_EVENT) or any(turn.advised for turn in logged.turns):
         return draft
-    saved = saved_drafts().saved_version(draft.log)
-    advice = {(*turn[:2], turn.taken): turn.advised for turn in saved.turns} if saved else {}
-    turns = [t._replace(advised=advice.get((*t[:2], t.taken), ())) for t in draft.log.turns]
-    return replace(draft, log=replace(draft.log, turns=turns))
+    if (whole := saved_drafts().completed(draft.log)) == draft.log:
+        return draft
+    return resolver.draft(whole, code)

@@ -14,6 +14,7 @@ from draftbot.arena.updates import SetUpdates
 from draftbot.cards.lists import Entry, entries_of
 from draftbot.core.errors import FormatError
 from draftbot.scrapers.client import base_url, is_offline
+from draftbot.study.practice_deals import Deals
 from draftbot.web.guard import RefusalError
 from draftbot.web.lifetime import AppLifetime
 from draftbot.web.requests import in_turn
@@ -42,6 +43,7 @@ class ServerState:
         self._waiting = Counter[Worker]()
         self._queues = defaultdict[Worker, asyncio.Lock](asyncio.Lock)
         self.engine = Job()
+        self.deals = Deals(is_stored=live.saved is not None)
         self.updates = SetUpdates(background.fetcher, live.refresh)
         self.app: AppLifetime | None = None
         """Set under `draftbot app`."""

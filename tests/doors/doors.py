@@ -32,13 +32,14 @@ from draftbot.core.notices import collect_notices
 from draftbot.core.records import keys_of, to_json
 from draftbot.datasets.arguments import read_argument
 from draftbot.datasets.logged import Turn
+from draftbot.datasets.saved_file import drafts_folder
 from draftbot.decks.assessment import DeckList
 from draftbot.drafting.limit import Limit
 from draftbot.sets.forecasting import forecast_of, forecast_view
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.history import history
 from draftbot.study.review import review
-from draftbot.study.saved_drafts import draft_to_review, drafts_folder
+from draftbot.study.saved_drafts import draft_to_review
 from draftbot.web.wording import in_the_api
 from tests.doors.worlds import WORLDS, arena_log
 

@@ -6,6 +6,7 @@ Arena has renamed its labels several times, so a message is told by its fields a
 import json
 import re
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from draftbot.datasets.logged import (
@@ -17,7 +18,10 @@ from draftbot.datasets.logged import (
     checked_number,
 )
 
-MARKERS = (b"raftId", b"ventName", b"finalMatchResult", b"clientId")
+_SWITCH = "DETAILED LOGS: "
+MARKERS = (
+    b"raftId", b"ventName", b"finalMatchResult", b"clientId", b"ickSuccessful", _SWITCH.encode()
+)  # fmt: skip
 """A line that holds none of these has no message for us, and is never parsed."""
 LOOSE_MARKER, LONGEST_LOOSE_LINE = b"raft", 16 << 10
 """Except a short one with this, which may be a pack whose fields have all been renamed."""
@@ -26,6 +30,7 @@ _WRAPPERS = ("request", "payload", "params", "pickinfo", "course", "courses")
 _DEEPEST_WRAPPING = 8
 _ARENA_ID = re.compile(r"[0-9]{1,9}")
 _CARD_IDS = re.compile(r"\d{5,6}|\d+(?:, ?\d+)+")
+_REPLY_TO_PICK = re.compile(r"<== [\w.]*Pick\(([^()]{1,80})\)")
 _FIELDS_NAMED = 8
 _NO_DRAFT = "00000000-0000-0000-0000-000000000000"
 
@@ -34,6 +39,34 @@ Fields = dict[str, Any]
 
 class UnknownFieldsError(ValueError):
     """A line seems to hold a pack or a pick, under names that Arena did not use before."""
+
+
+class Stage(IntEnum):
+    """Of an entry into an event. The higher, the more it needs the player."""
+
+    ENDED = 0
+    UNKNOWN = 1
+    PLAYING = 2
+    BUILDING = 3
+    DRAFTING = 4
+
+
+class Started(NamedTuple):
+    has_detailed_logs: bool = True
+
+
+class Listing(NamedTuple):
+    """The courses that follow are all that the account has."""
+
+
+class Replying(NamedTuple):
+    """The next answer is to this request for a pick."""
+
+    request_id: str
+
+
+class Answered(NamedTuple):
+    is_accepted: bool
 
 
 class Joined(NamedTuple):
@@ -46,6 +79,7 @@ class Seen(NamedTuple):
     draft_id: str
     event: str
     turn: Turn
+    request_id: str = ""
 
 
 class Course(NamedTuple):
@@ -58,6 +92,8 @@ class Course(NamedTuple):
     deck: Names = ()
     sideboard: Names = ()
     record: tuple[int, int] | None = None
+    stage: Stage = Stage.UNKNOWN
+    """While `DRAFTING`, the pool is the cards taken so far."""
 
 
 class LoggedIn(NamedTuple):
@@ -70,29 +106,34 @@ class MatchEnded(NamedTuple):
     won_by_account: dict[str, bool]
 
 
-Message = Joined | Seen | Course | LoggedIn | MatchEnded
+Message = Started | Listing | Joined | Seen | Replying | Answered | Course | LoggedIn | MatchEnded
 
 
 def messages_in(line: str) -> list[Message]:
     """Raises one of `logged.MISSHAPEN` for a message that is cut off or of the wrong shape."""
-    if (start := line.find("{")) < 0:
-        return []
+    label, brace, _ = line.partition("{")
+    if _SWITCH in label:
+        return [Started(f"{_SWITCH}ENABLED" in label)]
+    messages: list[Message] = [Replying(found) for found in _REPLY_TO_PICK.findall(label)]
+    if not brace:
+        return messages
     try:
-        document, _ = json.JSONDecoder().raw_decode(line, start)
+        document, _ = json.JSONDecoder().raw_decode(line, len(label))
         objects = list(_unwrapped(document))
     except json.JSONDecodeError as error:
         raise ValueError("cut off or not JSON") from error
     except RecursionError as error:
         raise ValueError("JSON nested too deeply") from error
-    messages = [message for fields in objects for message in _messages(fields)]
+    request_id = str(document.get("id", ""))
+    inside = [message for fields in objects for message in _messages(fields, request_id)]
     for fields in objects:
-        if _hides_cards(fields, line[:start], bool(messages)):
+        if _hides_cards(fields, label, bool(inside)):
             named = ", ".join(list(fields)[:_FIELDS_NAMED])[:200]
             raise UnknownFieldsError(
                 f"a draft line that was not understood (its fields are {named}). "
                 "Arena may have changed its log, so look for a newer draftbot"
             )
-    return messages
+    return messages + inside
 
 
 def _hides_cards(fields: Fields, label: str, is_understood: bool) -> bool:
@@ -139,17 +180,24 @@ def _lowered(item: Any) -> Fields:
     return {key.lower(): value for key, value in (item or {}).items() if value is not None}
 
 
-def _messages(fields: Fields) -> Iterator[Message]:
-    if "internaleventname" in fields:
+def _messages(fields: Fields, request_id: str) -> Iterator[Message]:
+    if "ispicksuccessful" in fields:
+        yield Answered(str(fields["ispicksuccessful"]).lower() == "true")
+    elif "draftstatus" in fields and str(fields.get("result", "Success")) != "Success":
+        yield Answered(is_accepted=False)
+    if "courses" in fields:
+        yield Listing()
+    elif "internaleventname" in fields:
         if fields.get("cardpool") or fields.get("currentmodule") != "Complete":
             yield _course(fields)
     elif seen := _seen(fields):
-        yield seen
+        yield seen._replace(request_id=request_id)
     elif "eventname" in fields and "entrycurrencytype" in fields:
         yield Joined(checked_label(fields["eventname"]))
     elif "eventname" in fields and "deck" in fields:
         deck, sideboard = _deck(fields["deck"])
-        yield Course("", checked_label(fields["eventname"]), deck=deck, sideboard=sideboard)
+        event = checked_label(fields["eventname"])
+        yield Course("", event, deck=deck, sideboard=sideboard, stage=Stage.PLAYING)
     elif "authenticateresponse" in fields:
         yield LoggedIn(str(fields["authenticateresponse"].get("clientId")))
     elif "matchgameroomstatechangedevent" in fields:
@@ -209,7 +257,18 @@ def _course(fields: Fields) -> Course:
         deck,
         sideboard,
         (checked_number(wins), checked_number(losses)) if deck else None,
+        _stage(str(fields.get("currentmodule", "")).lower(), pool, deck),
     )
+
+
+def _stage(module: str, pool: Names, deck: Names) -> Stage:
+    if module in ("complete", "claimprize"):
+        return Stage.ENDED
+    if "draft" in module and "complete" not in module:
+        return Stage.DRAFTING
+    if deck and module != "deckselect":
+        return Stage.PLAYING
+    return Stage.BUILDING if pool else Stage.UNKNOWN
 
 
 def _deck(value: Any) -> tuple[Names, Names]:

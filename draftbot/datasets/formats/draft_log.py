@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,7 @@ def _records(draft: LoggedDraft) -> Iterator[dict[str, object]]:
         "event": draft.event,
         "time": draft.time and draft.time.isoformat(timespec="seconds"),
         "pool": draft.stated_pool,
+        "pool_so_far": draft.pool_so_far,
         "deck": draft.deck,
         "sideboard": draft.sideboard,
         "wins": draft.wins,
@@ -99,6 +101,15 @@ def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
         yield _in_order(draft)
 
 
+def turns_in(text: str) -> list[Turn]:
+    """Those of its lines that can be read, whatever the others hold."""
+    draft = LoggedDraft()
+    for line in text.splitlines():
+        with suppress(*MISSHAPEN):
+            draft.turns.append(_turn(parse_json(line)))
+    return _in_order(draft).turns
+
+
 def _in_order(draft: LoggedDraft) -> LoggedDraft:
     """A later line for the same pick replaces the earlier, so a writer can undo by appending."""
     draft.turns = [turn for _, turn in sorted({turn[:2]: turn for turn in draft.turns}.items())]
@@ -111,8 +122,9 @@ def _header(record: dict[str, Any]) -> LoggedDraft:
         None if record.get(key) is None else checked_number(record[key], most=_LONGEST_RECORD)
         for key in ("wins", "losses")
     )
-    pool, deck, sideboard = (
-        checked_names(record.get(key) or (), LARGEST_POOL) for key in ("pool", "deck", "sideboard")
+    pool, so_far, deck, sideboard = (
+        checked_names(record.get(key) or (), LARGEST_POOL)
+        for key in ("pool", "pool_so_far", "deck", "sideboard")
     )
     return LoggedDraft(
         set_code=checked_label(record.get("set")).upper(),
@@ -124,6 +136,7 @@ def _header(record: dict[str, Any]) -> LoggedDraft:
         sideboard=sideboard,
         wins=wins,
         losses=losses,
+        pool_so_far=so_far,
     )
 
 

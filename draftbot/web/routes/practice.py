@@ -1,7 +1,7 @@
 """The routes for practising against bots."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -9,35 +9,24 @@ from starlette.concurrency import run_in_threadpool
 
 from draftbot.advisor.advice import advise
 from draftbot.advisor.draft import Draft
-from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import TableView, draft_view, with_texts
 from draftbot.cards.lists import resolve
 from draftbot.core.errors import DraftbotError, explained
 from draftbot.core.messages import framed
 from draftbot.datasets.formats.draft_log import lines_of
 from draftbot.drafting.limit import Limit
-from draftbot.drafting.pods import PodRules
-from draftbot.models.context import SetContext
-from draftbot.study.practice import Practice, as_logged, without_hints
+from draftbot.study.practice import as_logged, resumed, without_hints
 from draftbot.study.saved_drafts import replace_draft
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState, entries_in
 
-_DRAFTS_KEPT = 32
-
-
-@lru_cache(maxsize=_DRAFTS_KEPT)
-def _context_at_the_start(resolver: Resolver, code: str, seed: int) -> SetContext:
-    """A fetch changes how the bots pick, so a draft stays in the context that it began in."""
-    return resolver.whole_set(code)
-
 
 def practice_draft(server_state: ServerState, state: schemas.PracticeState) -> Draft:
-    context = _context_at_the_start(server_state.resolver, state.set, state.seed)
-    picks = resolve(entries_in(state.picks, "picks"), context.catalog)
+    practice = resumed(server_state.resolver, state.set, state.seed, server_state.deals)
+    picks = resolve(entries_in(state.picks, "picks"), practice.context.catalog)
     hints = [(name,) if name else () for name in state.advised]
-    return Practice(context, state.seed, PodRules()).after(picks, hints)
+    return practice.after(picks, hints)
 
 
 def practice_routes(server_state: ServerState) -> APIRouter:
@@ -45,8 +34,8 @@ def practice_routes(server_state: ServerState) -> APIRouter:
 
     @routes.post("", response_model=schemas.model_of(TableView))
     async def practise(request: schemas.PracticeRequest) -> Response:
-        """The table after these picks against seven bots. The server keeps nothing: send one pick
-        more to go on, or one fewer to undo.
+        """The table after these picks against seven bots. Send one pick more to go on, or one
+        fewer to undo. The server remembers what it dealt for each set and seed.
         """
         draft, advice = await run_in_threadpool(practice_draft, server_state, request), None
         if request.hint and request.think and draft.pack:

@@ -12,7 +12,6 @@ export const title = "Practice";
 const THINK_SECONDS = 1;
 // A second click or key press so soon was meant for the pack that has gone.
 const DOUBLE_CLICK_MS = 450;
-const MOST_PUT_ASIDE = 8;
 
 const isDraft = (draft) => Array.isArray(draft?.picks);
 const stored = () => [recall("practice")].find(isDraft) ?? null;
@@ -58,7 +57,9 @@ export function start(screen) {
     const current = stored();
     if (current && !isSamePod(current, next)) {
       const others = putAside().filter((other) => !isSamePod(other, next));
-      remember("practice-aside", [...(current.picks.length ? [current] : []), ...others].slice(0, MOST_PUT_ASIDE));
+      if (!remember("practice-aside", [...(current.picks.length ? [current] : []), ...others])) {
+        throw new Error("This browser has no room to put the draft aside. Discard one first.");
+      }
     }
     if (!remember("practice", next)) screen.alert.textContent = "This browser stores nothing, so a reload would lose the draft.";
   }
@@ -104,10 +105,25 @@ export function start(screen) {
       { type: "button", "data-key": `${other.set} ${other.seed}`, onclick: () => change(other) },
       `Resume ${other.set}, ${counted(other.picks.length, "pick")}`,
     );
+    const discard = (other) => el(
+      "button",
+      {
+        type: "button",
+        "data-key": `discard ${other.set} ${other.seed}`,
+        "aria-label": `Discard the ${other.set} draft of ${counted(other.picks.length, "pick")}`,
+        title: "Discard",
+        onclick() {
+          if (!confirm(`Discard the ${other.set} draft of ${counted(other.picks.length, "pick")}?`)) return;
+          remember("practice-aside", putAside().filter((kept) => !isSamePod(kept, other)));
+          drawTools();
+        },
+      },
+      "×",
+    );
     const lacking = view && !view.has_text ? view.set : "";
     if (lacking !== (offer.code ?? "")) offer.replaceWith((offer = offerFetch(lacking, { cardsOnly: true, onDone: () => load(draft) })));
     const others = putAside();
-    patch(earlier, others.length ? [el("span.faint", "Put aside:"), ...others.map(resume)] : []);
+    patch(earlier, others.length ? [el("span.faint", "Put aside:"), ...others.map((other) => el("span.joined", resume(other), discard(other)))] : []);
   }
 
   form.addEventListener("submit", async (event) => {
@@ -131,7 +147,8 @@ export function start(screen) {
 }
 
 function linksFor(draft, view) {
-  const query = new URLSearchParams([["set", draft.set], ["seed", draft.seed], ...draft.picks.map((name) => ["picks", name])]);
+  const listed = (key) => (draft[key] ?? []).map((name) => [key, name]);
+  const query = new URLSearchParams([["set", draft.set], ["seed", draft.seed], ...listed("picks"), ...listed("advised")]);
   const review = view.saved_id ? { href: `#review/${encodeURIComponent(view.saved_id)}` } : { href: `/api/practice/review?${query}`, target: "_blank" };
   return [
     view.state === "finished" && el("a.button", review, "Review the draft"),
