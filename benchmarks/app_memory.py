@@ -42,12 +42,15 @@ def stretches(code: str, ids: list[int], number: int) -> Iterator[tuple[str, tup
     yield "".join(f"{json.dumps(line)}\n" for line in lines), (0, 0)
 
 
-def megabytes(pid: int) -> float:
-    """Resident, with its background processes."""
-    folder = Path("/proc", str(pid))
-    children = [c for path in folder.glob("task/*/children") for c in path.read_text().split()]
-    own = re.search(r"VmRSS:\s+(\d+)", (folder / "status").read_text())
-    return (int(own[1]) / 1e3 if own else 0) + sum(megabytes(int(child)) for child in children)
+def megabytes(pid: int | str) -> float:
+    found = re.search(r"VmRSS:\s+(\d+)", Path("/proc", str(pid), "status").read_text())
+    return int(found[1]) / 1e3 if found else 0
+
+
+def with_children(pid: int) -> tuple[float, float]:
+    """Resident megabytes: its own, and those of its background processes."""
+    lists = Path("/proc", str(pid)).glob("task/*/children")
+    return megabytes(pid), sum(megabytes(c) for path in lists for c in path.read_text().split())
 
 
 def follow(ask: Callable[[str], Any], log: Path, code: str, ids: list[int], number: int) -> None:
@@ -88,15 +91,16 @@ def main() -> None:
             sizes = []
             for number in range(1, given.drafts + 1):
                 follow(ask, log, given.set, ids, number)
-                sizes.append(megabytes(app.pid))
+                sizes.append(with_children(app.pid))
                 if number == 1 or number % max(given.drafts // 10, 1) == 0:
-                    report(f"{given.set}, after draft {number}", f"{sizes[-1]:.0f} MB")
+                    figure = "{:.0f} MB, and {:.0f} in the background".format(*sizes[-1])
+                    report(f"{given.set}, after draft {number}", figure)
         finally:
             app.terminate()
             app.wait()
     later = sizes[len(sizes) // 2 :]
-    slope = np.polyfit(np.arange(len(later)), later, 1)[0]
-    report("over the second half", f"{slope:+.2f} MB a draft")
+    slopes = np.polyfit(np.arange(len(later)), later, 1)[0]
+    report("a draft, over the second half", "{:+.2f} MB, and {:+.2f}".format(*slopes))
 
 
 if __name__ == "__main__":

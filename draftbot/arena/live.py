@@ -77,7 +77,7 @@ class LiveDraft:
         """Logged during this draft, in order. On the page nobody sees the terminal."""
 
     def start(self, keep_following: bool = True) -> None:
-        self._poll()
+        self.poll()
         with self._changed:
             if not keep_following and self.follower and self.follower.log.feed(b"\n"):
                 self._advise()
@@ -126,9 +126,10 @@ class LiveDraft:
 
     def _follow(self) -> None:
         while not self._stop.wait(_POLL_SECONDS if self.follower else _SEARCH_SECONDS):
-            self._poll()
+            self.poll()
 
-    def _poll(self) -> None:
+    def poll(self) -> None:
+        """Take in what is new in the log and in the notes."""
         with self._changed:
             has_news = False
             if self._notes.are_stale:

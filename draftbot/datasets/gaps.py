@@ -17,10 +17,11 @@ def without_gaps(draft: LoggedDraft) -> LoggedDraft:
         return draft
     takes, listed = draft.picks_a_turn, draft.stated_pool or draft.pool_so_far
     turns = _with_picks_from_next_pools(draft.turns, takes)
-    if listed and (starts := _starts(draft, takes)):
+    if starts := _starts(draft, takes) if listed else []:
         turns = _with_picks_from_list(turns, starts, listed, takes)
-        if _is_in_order(listed, turns, starts, takes):
-            turns = _with_pools(turns, starts, listed)
+    turns = _with_last_cards(turns, takes)
+    if starts and _is_in_order(listed, turns, starts, takes):
+        turns = _with_pools(turns, starts, listed)
     return replace(draft, turns=turns)
 
 
@@ -35,16 +36,24 @@ def _could_give(turn: Turn, cards: Names) -> bool:
 
 
 def _with_picks_from_next_pools(turns: list[Turn], takes: int) -> list[Turn]:
-    """Against bots each pack comes with the pool. A pack's last card is no choice."""
+    """Against bots each pack comes with the pool."""
     filled = list(turns)
     for at, (turn, after) in enumerate(pairwise(turns)):
         if turn.pool is not None and after.pool and len(after.pool) == len(turn.pool) + takes:
             gained = tuple((Counter(after.pool) - Counter(turn.pool)).elements())
             if len(gained) == takes and _could_give(turn, gained):
                 filled[at] = _taking(turn, gained)
-        elif not (turn.taken or turn.is_typed) and 0 < len(turn.pack) <= takes:
-            filled[at] = _taking(turn, turn.pack)
     return filled
+
+
+def _with_last_cards(turns: list[Turn], takes: int) -> list[Turn]:
+    """The last card of a pack is no choice, so any later turn shows that it was taken."""
+    return [
+        turn
+        if turn.taken or turn.is_typed or len(turn.pack) > takes or turn is turns[-1]
+        else _taking(turn, turn.pack)
+        for turn in turns
+    ]
 
 
 def _starts(draft: LoggedDraft, takes: int) -> list[int]:

@@ -98,10 +98,10 @@ def ids(cards):
     return [IDS[card] for card in cards]
 
 
-def request(label, fields, wrapped=False):
+def request(label, fields, wrapped=False, request_id="r"):
     """Before 2024 the fields sat in one more layer of JSON in a string."""
     inner = json.dumps({"Payload": json.dumps(fields)} if wrapped else fields)
-    return f"{LOGGER}==> {label} {json.dumps({'id': 'r', 'request': inner})}\n"
+    return f"{LOGGER}==> {label} {json.dumps({'id': request_id, 'request': inner})}\n"
 
 
 def joined(event=f"PremierDraft_{SET}_20260301"):
@@ -113,13 +113,55 @@ def course(pool, event=f"PremierDraft_{SET}_20260301", **fields):
     return json.dumps({"Courses": [fields]}) + "\n"
 
 
-def people_lines(turn, draft="d1", wrapped=False):
+def listed(*courses):
+    """One list of the courses that `course` wrote."""
+    every = [fields for text in courses for fields in json.loads(text)["Courses"]]
+    return json.dumps({"Courses": every}) + "\n"
+
+
+def deck_of(cards):
+    return {"MainDeck": [{"cardId": IDS.get(card, card), "quantity": 1} for card in cards]}
+
+
+def logged_in(account):
+    return json.dumps({"authenticateResponse": {"clientId": account}}) + "\n"
+
+
+def match_ended(match_id, account, won, event=f"PremierDraft_{SET}_20260301"):
+    players = [
+        {"userId": user, "teamId": team, "eventId": event}
+        for team, user in enumerate((account, "opponent"), 1)
+    ]
+    results = [{"scope": "MatchScope_Match", "winningTeamId": 1 if won else 2}]
+    room = {"gameRoomConfig": {"reservedPlayers": players}}
+    room["finalMatchResult"] = {"matchId": match_id, "resultList": results}
+    return json.dumps({"matchGameRoomStateChangedEvent": {"gameRoomInfo": room}}) + "\n"
+
+
+def answer(is_accepted, request_id="r"):
+    reply = json.dumps({"IsPickSuccessful": is_accepted})
+    return f"<== EventPlayerDraftMakePick({request_id})\n{reply}\n"
+
+
+def bots_lines(turn, pool, event=f"QuickDraft_{SET}_20260301"):
+    place = {"EventName": event, "PackNumber": turn.pack_number, "PickNumber": turn.pick_number}
+    status = {"DraftPack": [*map(str, ids(turn.pack))], "PickedCards": sorted(ids(pool))}
+    return [
+        json.dumps({"CurrentModule": "BotDraft", "Payload": json.dumps(place | status)}) + "\n",
+        request("BotDraftDraftPick", {"PickInfo": place | {"CardIds": ids(turn.taken)}}),
+    ]
+
+
+def people_lines(turn, draft="d1", wrapped=False, request_id="r"):
     pack, pick = turn.pack_number + 1, turn.pick_number + 1
     shown = {"draftId": draft, "SelfPick": pick, "SelfPack": pack}
     shown["PackCards"] = ",".join(map(str, ids(turn.pack)))
     taken = {"GrpId": IDS[turn.taken[0]]} if wrapped else {"GrpId": 0, "GrpIds": ids(turn.taken)}
     made = {"DraftId": draft, **taken, "Pack": pack, "Pick": pick}
-    return [f"{LOGGER}Draft.Notify {json.dumps(shown)}\n", request("MakePick", made, wrapped)]
+    return [
+        f"{LOGGER}Draft.Notify {json.dumps(shown)}\n",
+        request("MakePick", made, wrapped, request_id),
+    ]
 
 
 def arena_people(seats, draft="d1", wrapped=False):
@@ -128,15 +170,8 @@ def arena_people(seats, draft="d1", wrapped=False):
 
 
 def arena_bots(seats):
-    event, text = f"QuickDraft_{SET}_20260301", ARENA_START
-    for turn, pool in seats[0].with_pools():
-        place = {"EventName": event, "PackNumber": turn.pack_number, "PickNumber": turn.pick_number}
-        status = {"DraftPack": [*map(str, ids(turn.pack))], "PickedCards": sorted(ids(pool))}
-        text += (
-            json.dumps({"CurrentModule": "BotDraft", "Payload": json.dumps(place | status)}) + "\n"
-        )
-        text += request("BotDraftDraftPick", {"PickInfo": place | {"CardIds": ids(turn.taken)}})
-    return text
+    turns = seats[0].with_pools()
+    return ARENA_START + "".join(line for turn, pool in turns for line in bots_lines(turn, pool))
 
 
 WRITERS = {

@@ -119,13 +119,7 @@ def test_a_sealed_pool_its_deck_and_its_results():
     }
 
     def match(name, winner):
-        players = [
-            {"userId": user, "teamId": team, "eventId": event} for team, user in enumerate("ab", 1)
-        ]
-        results = [{"scope": "MatchScope_Match", "winningTeamId": winner}]
-        room = {"gameRoomConfig": {"reservedPlayers": players}}
-        room["finalMatchResult"] = {"matchId": name, "resultList": results}
-        return json.dumps({"matchGameRoomStateChangedEvent": {"gameRoomInfo": room}}) + "\n"
+        return logs.match_ended(name, "b", winner == 2, event)
 
     (draft,) = fed(
         course([], "Ladder"),

@@ -10,7 +10,7 @@ from draftbot.cli.app import application
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.drafting.pods import PodRules
-from draftbot.drafting.practice import bots_turns, persons_turns
+from draftbot.drafting.practice import bots_turns, persons_deal, persons_turns
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
 from tests.table.arena import write_database
@@ -44,9 +44,14 @@ def test_a_pack_comes_back_without_the_cards_taken_from_it(card_file, rules):
             assert Counter(later.pack) < Counter(turn.pack) - Counter(turn.taken)
     # What was shown must have been there to take, and must not depend on later picks.
     picks = [context.deck_cards.find(card) for turn in turns[:9] for card in turn.taken]
-    assert persons_turns(context, 7, rules, picks)[-1].pack == turns[9].pack
+
+    def after(picks):
+        deal = persons_deal(context, 7, rules, picks, None)
+        return persons_turns(context, deal, rules.picks_a_turn)
+
+    assert after(picks)[-1].pack == turns[9].pack
     for card in set(turns[9].pack):
-        taking = persons_turns(context, 7, rules, [*picks, context.deck_cards.find(card)])
+        taking = after([*picks, context.deck_cards.find(card)])
         assert (taking[9].pack, taking[9].taken) == (turns[9].pack, (card,))
 
 
