@@ -61,7 +61,12 @@ def _starts(draft: LoggedDraft, takes: int) -> list[int]:
     shown = [len(t.pack) + t.pick_number * takes for t in draft.turns if t.pack and not t.is_typed]
     size = len(draft.stated_pool) // _PACKS or max(shown, default=0)
     if not size and draft.turns[-1].pack_number:
-        return []
+        # All packs were typed, and the first of them follows the cards listed.
+        first = draft.turns[0]
+        in_earlier_packs = len(draft.pool_so_far) - first.pick_number * takes
+        if not (first.is_typed and first.pack_number and in_earlier_packs > 0):
+            return []
+        size = in_earlier_packs // first.pack_number
     return [turn.pack_number * size + turn.pick_number * takes for turn in draft.turns]
 
 

@@ -10,7 +10,7 @@ from draftbot.datasets.seats import POD_ID_PREFIX, seat_among
 
 _SMALLEST_UNIQUE_PACK = 8
 _SMALLEST_UNIQUE_POOL = 20
-_FEWEST_UNIQUE_PICKS = 8
+_FIRST_PICKS = 4
 
 
 def is_from_arena(draft: LoggedDraft) -> bool:
@@ -22,9 +22,10 @@ def fingerprints(draft: LoggedDraft) -> Iterator[object]:
     if draft.draft_id:
         yield draft.draft_id
     pool = draft.pool
-    # The final pool is listed in the order taken, and may be all that a later log shows.
-    if draft.draft_id.startswith(POD_ID_PREFIX) and len(pool) >= _FEWEST_UNIQUE_PICKS:
-        yield "first picks", *sorted(pool[:_FEWEST_UNIQUE_PICKS])
+    # Against people the final pool is in the order taken, and may be all that a later log shows.
+    is_in_order = draft.draft_id.startswith(POD_ID_PREFIX) and not draft.is_against_bots
+    if is_in_order and len(pool) >= _FIRST_PICKS:
+        yield "first picks", *sorted(pool[:_FIRST_PICKS])
     for turn in draft.turns:
         if len(turn.pack) >= _SMALLEST_UNIQUE_PACK:
             yield turn.pack_number, turn.pick_number, *sorted(turn.pack)

@@ -1,6 +1,7 @@
 """One player's draft as a log shows it. Every reader but that of 17Lands' files gives these."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,6 +14,8 @@ from draftbot.core.files.storage import is_set_code
 
 LARGEST_PACK = 100
 LARGEST_POOL = 1000
+
+_AGAINST_BOTS = re.compile("quick|bot|practice", re.IGNORECASE)
 
 Names = tuple[str, ...]
 """A name for each copy. Arena's logs give ids, which stay as digits until a catalog names them."""
@@ -74,6 +77,10 @@ class LoggedDraft:
     def pool(self) -> Names:
         picked = [(*pool, *turn.taken) for turn, pool in self.with_pools()][-1:]
         return max([*picked, self.stated_pool, self.pool_so_far], key=len)
+
+    @property
+    def is_against_bots(self) -> bool:
+        return bool(_AGAINST_BOTS.search(self.event))
 
     @property
     def is_only_joined(self) -> bool:

@@ -1,6 +1,5 @@
 """What the player's saved drafts show of a set: each pack is what seven other people passed."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -16,7 +15,6 @@ from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.saved_file import NAME, drafts_folder, read_saved
 
 _MOST_DRAFTS = 60
-_AGAINST_BOTS = re.compile("quick|bot|practice", re.IGNORECASE)
 
 
 def sightings_in_saved_drafts(catalog: Catalog) -> tuple[int, Floats, Floats]:
@@ -37,7 +35,7 @@ def drafts_with_people(code: str) -> list[LoggedDraft]:
     found = (
         draft
         for draft in saved_of(code)
-        if not _AGAINST_BOTS.search(draft.event)
+        if not draft.is_against_bots
         and any(turn.pack_number >= 2 and len(turn.pack) <= 2 for turn in draft.turns)
     )
     return list(islice(found, _MOST_DRAFTS))

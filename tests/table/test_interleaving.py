@@ -338,7 +338,6 @@ class Table(RuleBasedStateMachine):
 
 
 def test_every_pick_ends_in_one_right_draft(tmp_path, card_file, background):
-    """For a longer search, set DRAFTBOT_EXAMPLES."""
     examples = int(os.environ.get("DRAFTBOT_EXAMPLES", "4"))
     run_state_machine_as_test(
         lambda: Table(tmp_path, card_file, background),

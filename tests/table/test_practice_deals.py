@@ -78,7 +78,6 @@ def test_the_page_keeps_every_draft_until_it_is_discarded_and_logs_the_hints(sit
     assert logged.turns[0].advised == (first[-1],)
     page.get_by_role("button", name="New draft").click()
     expect(aside := page.get_by_role("button", name="Resume")).to_have_count(9)
-    page.screenshot(path="/tmp/losses/aside.png")
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Discard").first.click()
     expect(aside).to_have_count(8)
