@@ -11,7 +11,7 @@ from draftbot.core.files.archives import members
 from draftbot.core.files.storage import home
 from draftbot.core.words import counted
 from draftbot.datasets.detection import drafts_in
-from draftbot.datasets.formats.draft_log import turns_in
+from draftbot.datasets.formats.draft_log import KIND, turns_in
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.skipped import Skipped
 
@@ -31,7 +31,12 @@ def drafts_folder() -> Path:
 
 
 def is_saved_draft(path: Path) -> bool:
-    return bool(NAME.fullmatch(path.stem)) and path.parent.resolve() == drafts_folder().resolve()
+    """A log of several drafts may have been put among them, and is read as any other log."""
+    try:
+        is_among = path.suffix == ".jsonl" and path.parent.samefile(drafts_folder())
+        return is_among and path.read_bytes().count(KIND.encode()) <= 1
+    except OSError:
+        return False
 
 
 def read_saved(path: Path) -> SavedFile:

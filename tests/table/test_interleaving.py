@@ -52,6 +52,8 @@ class Run:
     event: str
     pod: int
     seat: LoggedDraft
+    is_listed_bare: bool
+    """Until the last pick, Arena lists it without its pod's id or its cards."""
     module: str = "PlayerDraft"
     made: int = 0
     is_shown: bool = False
@@ -82,6 +84,8 @@ class Run:
 
     def course(self):
         fields = {"CourseId": f"course-{self.number}", "CurrentModule": self.module}
+        if self.is_listed_bare and self.module == "PlayerDraft":
+            return logs.course([], self.event, **fields)
         if self.event == PEOPLE and self.made and self.module == "PlayerDraft":
             fields["DraftId"] = f"pod-{self.pod}"
         if self.module in URGENCY[:2]:
@@ -133,7 +137,8 @@ class Table(RuleBasedStateMachine):
         number = next(self.numbers)
         pod = mates[0].pod if mates and with_pod_mate and event == PEOPLE else number
         seat = sum(run.pod == pod for run in self.runs)
-        run = self.own[event] = Run(number, event, pod, logs.pod(pod, PACK_SIZE)[seat])
+        run = Run(number, event, pod, logs.pod(pod, PACK_SIZE)[seat], self.chance.random() < 0.5)
+        self.own[event] = run
         self.runs.append(run)
         self.write(logs.joined(event) + run.course().replace("Courses", "Course"))
         self.at = run
@@ -156,7 +161,7 @@ class Table(RuleBasedStateMachine):
         if manner == "after a refusal" and is_live:
             self.ask_for(run, other, is_accepted=False)
             self.check_table()
-        if manner != "by the timer" or run.event == BOTS or not run.made:
+        if manner != "by the timer" or run.event == BOTS or run.is_listed_bare or not run.made:
             self.ask_for(run, None, is_accepted=True)
             run.requested.add(run.made)
         if manner == "by a double click" and is_live:
@@ -288,7 +293,8 @@ class Table(RuleBasedStateMachine):
                 waiting = [run for run in self.own.values() if run.made] or self.own.values()
                 most = max(URGENCY.index(run.module) for run in waiting)
                 pools = [Counter(r.pool) for r in waiting if URGENCY.index(r.module) == most]
-                assert pool in pools or (most < 2 and not pool)
+                is_untold = any(r.is_listed_bare and r.made < PICKS for r in self.own.values())
+                assert pool in pools or (most < 2 and not pool) or is_untold
 
     def check_view(self, view, run):
         if run.made == PICKS:

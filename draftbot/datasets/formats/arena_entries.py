@@ -192,13 +192,15 @@ class Entries:
             if entry.has_cards
             or (entry.stage is Stage.DRAFTING and (entry is active or entry.heard > self._listed))
         ]
-        if active in shown and active and self._is_attended and active.stage is not Stage.ENDED:
+        if active and active in shown and self._is_attended and active.stage is not Stage.ENDED:
             return active
-        return max(
-            shown,
-            key=lambda e: (e.heard > self._listed, e.urgency, e is active, e.turn_heard, e.heard),
-            default=None,
-        )
+        return max(shown, key=self._claim, default=None)
+
+    def _claim(self, entry: Entry) -> tuple[object, ...]:
+        """An entry that Arena no longer lists is over, or is another account's."""
+        is_open = entry.heard > self._listed and entry.stage is not Stage.ENDED
+        is_recent, is_active = entry.heard > self._started, entry is self._active
+        return is_open, is_recent, entry.urgency, is_active, entry.turn_heard, entry.heard
 
     def take(self, message: Message) -> bool:
         """Says whether it may have changed a draft."""
