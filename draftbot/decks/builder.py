@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -41,36 +42,40 @@ class Builder:
         if options != BuildOptions():
             # What a plain build finds, a narrower request must find too.
             ends = np.vstack([ends, self._search(bench, BuildOptions().allowed(pool))])
-        ends = np.vstack([ends, *given])
         floor = bench.scores(np.array(given), rules).max() if given else -np.inf
-        tied: dict[str, Deck] = {}
-        while True:
-            start = ends[[bench.scores(ends, rules).argmax()]]
-            # Once a colour has given way, a free climb would only bring it back.
-            own = replace(options, colors=bench.deck(start[0]).colors) if tied else options
-            best = bench.deck(bench.climbed(start, [bench.rules(own)])[0])
-            plain = self._plain(bench, allowed, best, options, ends)
-            ends = np.vstack([ends, *[bench.counts(deck.main) for deck in [plain] if deck]])
-            decks = [bench.deck(counts) for counts in ends]
-            simpler = [
-                deck
-                for deck, score in zip(decks, bench.scores(ends, rules), strict=True)
-                if score >= floor - LEAST_GAIN and _is_simpler(deck, best)
-            ]
-            ahead = [best, *tied.values()]
-            if not any(self._is_as_good(bench, rules, deck, ahead) for deck in simpler):
-                break
-            tied[best.colors] = best
-            ends = ends[[deck.colors not in tied for deck in decks]]
-        others = ({plain.colors: plain} if plain else {}) | tied
-        others |= _other_colors(bench, ends, rules, [best.colors, *others])
+        best, others = self._chosen(bench, allowed, options, np.vstack([ends, *given]), floor)
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
 
-    def _is_as_good(self, bench: Workbench, rules: Rules, deck: Deck, ahead: list[Deck]) -> bool:
-        """Whether it is sound, as asked, and too close to call beside each of those."""
-        if bench.faults(bench.counts(deck.main)[None], rules).any():
-            return False
+    def _chosen(
+        self,
+        bench: Workbench,
+        pool: Sequence[Card],
+        asked: BuildOptions,
+        ends: Doubles,
+        floor: float,
+    ) -> tuple[Deck, dict[str, Deck]]:
+        """The best, and builds in other colours. No simpler build below `floor` is taken."""
+        rules, tied = bench.rules(asked), dict[str, Deck]()
+        while True:
+            at = bench.scores(ends, rules).argmax()
+            # Once a colour has given way, a free climb would only bring it back.
+            own = bench.rules(replace(asked, colors=bench.deck(ends[at]).colors)) if tied else rules
+            best = bench.deck(bench.climbed(ends[[at]], [own])[0])
+            if plain := self._plain(bench, pool, best, asked, ends):
+                ends = np.vstack([ends, bench.counts(plain.main)])
+            decks = [bench.deck(counts) for counts in ends]
+            is_open = (bench.scores(ends, rules) >= floor - LEAST_GAIN) & (
+                bench.faults(ends, rules) == 0
+            )
+            simpler = (deck for deck in compress(decks, is_open) if _is_simpler(deck, best))
+            if not any(self._is_as_good(deck, [best, *tied.values()]) for deck in simpler):
+                others = ({plain.colors: plain} if plain else {}) | tied
+                return best, others | _other_colors(bench, ends, rules, [best.colors, *others])
+            passed = {best.colors, decks[at].colors if tied else best.colors}
+            tied[best.colors], ends = best, ends[[deck.colors not in passed for deck in decks]]
+
+    def _is_as_good(self, deck: Deck, ahead: Sequence[Deck]) -> bool:
         gaps = (self._evaluator.difference(deck.main, other.main) for other in ahead)
         return all(gap.verdict != "better" for gap in gaps)
 
