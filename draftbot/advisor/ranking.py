@@ -64,7 +64,7 @@ class Pick:
     interval: tuple[float, float] | None = None
     """95%, of `predicted_win_rate`. Only plausible cards are tried."""
     lead_margin: float | None = None
-    """95%, of that rate's distance from the advised card's, which is known far better."""
+    """95%, of that rate's distance from the likeliest pick's, which is known far better."""
     imagined_drafts: int = 0
     reasons: tuple[str, ...] = ()
     """What speaks for it, the weightiest first."""

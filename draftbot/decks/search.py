@@ -51,7 +51,9 @@ class Workbench:
         return self._counted(self._evaluator.places_of(cards))
 
     def _counted(self, places: Indices | Sequence[int]) -> Doubles:
-        return np.bincount(self._columns.searchsorted(places), minlength=len(self.cards)) * 1.0
+        return np.bincount(self._columns.searchsorted(places), minlength=len(self.cards)).astype(
+            float
+        )
 
     def filled(self, lists: Sequence[Sequence[int]]) -> Doubles:
         """From the places of their cards in the set, with basic lands added."""
@@ -78,14 +80,14 @@ class Workbench:
             for color in main + splash:
                 others = (main + splash).replace(color, "")
                 needs = fits * where([not card.playable_in(others) for card in self.cards])
-                most = max(MOST_SPLASHED, needs @ pinned) if color in splash else np.inf
+                most = max(MOST_SPLASHED, float(needs @ pinned)) if color in splash else np.inf
                 bounds.append((needs, needs.any(), most))
         sums, fewest, most = zip(*bounds, strict=True)
         return Rules(np.column_stack(sums), np.array(fewest, float), np.array(most, float))
 
     def faults(self, decks: Doubles, rules: Rules) -> Doubles:
         """Against the request, and spells with too few lands to be worth playing."""
-        return rules.faults(decks) * _FAULT + self.mana.shortfall(decks).sum(axis=1)
+        return np.asarray(rules.faults(decks) * _FAULT + self.mana.shortfall(decks).sum(axis=1))
 
     def swaps(self, deck: Doubles, rules: Rules) -> tuple[Indices, Indices, Doubles]:
         """Each card out, card in and resulting deck, with -1 for no card. None adds a fault."""

@@ -37,7 +37,7 @@ class Outlook:
     """As `Evaluator.believed` gives them, with what the imagined drafts showed."""
     is_tried: Mask
     margins: Doubles
-    """95%, of each tried card's distance from the best, the evaluator's own doubt included."""
+    """95%, of each tried card's distance from the likeliest pick, the evaluator's own doubt included."""
     errors: Doubles
     """The same for its win rate by itself."""
     comes_back: Doubles
@@ -137,7 +137,7 @@ class LookAhead:
         return Outlook(
             gains,
             np.isin(np.arange(len(places)), tried),
-            margins(rates - rates[best], decks - decks[best]),
+            margins(rates - rates[0], decks - decks[0]),
             margins(rates, decks),
             np.where(places == places[tried[best]], back[other, copies], back[best, copies]),
             rates.shape[1],

@@ -61,10 +61,10 @@ class CardArrays(NamedTuple):
             (~inputs.cards.is_basic).astype(np.float32),
         )
         rows = np.minimum(np.arange(size), len(ids))
-        return cls(*(np.concatenate([array, 0 * array[:1]])[rows] for array in arrays))
+        return cls._make(np.concatenate([array, 0 * array[:1]])[rows] for array in arrays)
 
     def among(self, cards: Indices) -> "CardArrays":
-        return CardArrays(*(array[cards] for array in self))
+        return self._make(array[cards] for array in self)
 
 
 class DeckArrays(NamedTuple):

@@ -114,7 +114,7 @@ def _loss(network: PeopleNetwork, batch: Sequence[Tensor]) -> Tensor:
     played = functional.softplus(-chances[:, 0]) * decks[:, 0].clamp(max=1) * is_drafted
     left_out = (functional.softplus(chances) * passed).sum(1)
     choice = scores.logsumexp(1) - scores[:, 0]
-    return (choice + _CHANCE_WEIGHT * (played + left_out).sum(1)).mean()
+    return torch.mean(choice + _CHANCE_WEIGHT * (played + left_out).sum(1))
 
 
 def fit_people_network(sets: Sequence[ChoiceSet], names: InputNames, steps: int) -> PeopleNetwork:
