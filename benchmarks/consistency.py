@@ -93,7 +93,8 @@ def main(count: int = 20) -> None:
             if other := next((d for k, d in deck.alternatives.items() if k == d.colors), None):
                 forced = builder_of(context).build(pool, BuildOptions(other.colors))
                 gap = evaluator.difference(other.main, forced.main).value
-                shares["a worse deck, once a listed build's colours are forced"] = gap < 0
+                shares["a listed build that is worse when asked for"] = gap < 0
+                shares["one that is a point better when asked for"] = gap > 0.01
             if played and poor:
                 shares["a shunned card"] = not poor.isdisjoint(deck.main)
                 shares["a shunned card, as their drafters built them"] = not poor.isdisjoint(played)

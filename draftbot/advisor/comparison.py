@@ -1,11 +1,11 @@
 """The evaluator's verdict between decks: those that a person names, and other builds of a pool."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
-from draftbot.core.records import Row, shown
+from draftbot.core.records import HIDDEN, Row, shown
 from draftbot.core.words import named, points, span
 from draftbot.decks.assessment import DeckList, notices_of
 from draftbot.decks.build_options import BuildOptions
@@ -54,6 +54,12 @@ class _Rival(DeckList):
 class OtherBuild(Paired, _Rival):
     build: str = ""
     """What sets it apart."""
+    has_harder_mana: bool = field(default=False, metadata=HIDDEN)
+
+    @shown
+    def outcome(self) -> str:
+        is_tie = self.has_harder_mana and self.difference > 0 and self.verdict != "better"
+        return super().outcome + ", and a tie goes to the simpler mana" * is_tie
 
     @property
     def headline(self) -> str:
@@ -174,7 +180,12 @@ def rated_builds(
     """Against this deck, best first. `played` are their games, if any."""
     _, *rivals = _rivals(evaluator, [deck, *others.values()])
     rows = [
-        OtherBuild(**vars(rival), **vars(games), build=label)
+        OtherBuild(
+            **vars(rival),
+            **vars(games),
+            build=label,
+            has_harder_mana=len(rival.colors) > len(deck.colors),
+        )
         for label, rival, games in zip(
             others, rivals, played or [Paired()] * len(others), strict=True
         )

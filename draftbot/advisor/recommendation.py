@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from draftbot.advisor.ranking import Figures, Pick, Situation, figures_of, rank
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.models.context import SetContext
@@ -16,8 +18,8 @@ if TYPE_CHECKING:
 
 _Z = 1.96
 _WIN_RATE_A_LOGIT = 0.25
-# Estimates are rounded, and a lead this small is worth no one's attention.
-_LEAST_MARGIN = 0.001
+# Even between cards that seldom make a deck, no estimate is surer than this.
+_LEAST_MARGIN = 0.004
 
 Names = tuple[str, ...]
 
@@ -88,7 +90,14 @@ class Options:
 
     def _figures_after(self, taken: Names) -> Figures:
         if taken not in self._figures:
-            self._figures[taken] = figures_of(self.context, self._after(taken))
+            before, after = (
+                self._figures_after(taken[:-1]),
+                figures_of(self.context, self._after(taken)),
+            )
+            # Taking one card shifts worth among the others, but they stay on the pack's scale.
+            scale = before.gains[np.isin(before.places, after.places)].sum() / after.gains.sum()
+            base = after.base + float((1 - scale) * after.gains.max())
+            self._figures[taken] = after._replace(base=base, gains=scale * after.gains)
         return self._figures[taken]
 
     def _gains(self, taken: Names) -> dict[str, float]:

@@ -18,7 +18,7 @@ from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.model import SetScorer
 
 _OTHER_COLORS_SHOWN = 3
-_MOST_CLIMBED = 6
+_MOST_CLIMBED = 5
 
 
 class Builder:
@@ -41,7 +41,9 @@ class Builder:
         ends = self._search(bench, allowed, options)
         if options != BuildOptions():
             # What a plain build finds, a narrower request must find too.
-            ends = np.vstack([ends, self._search(bench, BuildOptions().allowed(pool))])
+            every = BuildOptions().allowed(pool)
+            free, listed = self._chosen(bench, every, BuildOptions(), self._search(bench, every))
+            ends = np.vstack([ends, *(bench.counts(d.main) for d in (free, *listed.values()))])
         floor = bench.scores(np.array(given), rules).max() if given else -np.inf
         best, others = self._chosen(bench, allowed, options, np.vstack([ends, *given]), floor)
         others |= _other_land_count(bench, best, rules)
@@ -53,7 +55,7 @@ class Builder:
         pool: Sequence[Card],
         asked: BuildOptions,
         ends: Doubles,
-        floor: float,
+        floor: float = -np.inf,
     ) -> tuple[Deck, dict[str, Deck]]:
         """The best, and builds in other colours. No simpler build below `floor` is taken."""
         rules, tied = bench.rules(asked), dict[str, Deck]()
@@ -93,14 +95,16 @@ class Builder:
         self, bench: Workbench, pool: Sequence[Card], options: BuildOptions = BuildOptions()
     ) -> Doubles:
         """The most promising proposals, each improved within its own colours."""
-        colors, lists = zip(
-            *self._proposer.proposals(self._evaluator.places_of(pool), options), strict=True
-        )
-        starts = bench.filled(lists)
-        order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")
-        order = order[:_MOST_CLIMBED]
-        rules = [bench.rules(replace(options, colors=colors[at] or None)) for at in order]
-        return bench.climbed(starts[order], rules, is_quick=True)
+        places = self._evaluator.places_of(pool)
+        ends = _improved(bench, self._proposer.proposals(places, options), options)
+        if options.colors:
+            return ends
+        # A build that may be shown must be as good as when its colours are asked for.
+        order = np.argsort(-bench.scores(ends, bench.rules(options)), kind="stable")
+        shown = [*dict.fromkeys(bench.deck(counts).colors for counts in ends[order])]
+        asked = (replace(options, colors=c) for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2)
+        more = [found for each in asked for found in self._proposer.proposals(places, each)]
+        return np.vstack([ends, _improved(bench, more, options)]) if more else ends
 
     def _plain(
         self, bench: Workbench, pool: Sequence[Card], deck: Deck, asked: BuildOptions, ends: Doubles
@@ -114,6 +118,15 @@ class Builder:
         (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
         plain = bench.deck(counts)
         return None if plain.splash or bench.faults(counts[None], rules).any() else plain
+
+
+def _improved(
+    bench: Workbench, proposals: Sequence[tuple[str, list[int]]], options: BuildOptions
+) -> Doubles:
+    starts = bench.filled([cards for _, cards in proposals])
+    order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
+    rules = [bench.rules(replace(options, colors=proposals[at][0] or None)) for at in order]
+    return bench.climbed(starts[order], rules, is_quick=True)
 
 
 def _is_simpler(deck: Deck, other: Deck) -> bool:

@@ -67,7 +67,7 @@ class Evidence:
         shares = self.results[1, :, 0] * self.is_spell
         if shares.sum() < _GAMES_TO_CENTRE_ON:
             frequency = [how_often_opened(card) for card in self.cards]
-            shares = self.is_spell * frequency * (1.01 + np.tanh(self.pick_scores / 3))
+            shares = self.is_spell * frequency * (1.01 + np.tanh(self.pick_scores / 8))
         shares = shares + 1e-12
         return np.asarray(shares / shares.sum())
 

@@ -72,10 +72,10 @@ def test_the_usual_pick_is_left_only_on_clear_evidence(context, real_rate, is_ch
     rates["Mossy Heron"] = CardStatistics(real_rate, 50_000)
     evaluator = Evaluator(context.scorer, rates, None)
     look_ahead = LookAhead(rollout(context), quick_picker_of(context), evaluator)
-    chances = np.array([0.8, 0.2])
+    chances = np.array([0.8, 0.2])[pack.argsort()]
     outlook = look_ahead.outlook(Moment(pack, pack.repeat(6)), chances, 400, seed=0)
     assert outlook.drafts * outlook.is_tried.sum() == 400
-    assert outlook.gains.argmax() == is_chosen
+    assert (np.sort(pack)[outlook.gains.argmax()] == pack[1]) == is_chosen
 
 
 def test_card_values_are_recovered_from_games(context):

@@ -63,6 +63,7 @@ def test_no_card_has_a_higher_deck_figure_than_an_advised_one(advisor, pack, poo
     find = advisor.context.catalog.find
     options = Options(advisor.context, Situation([*map(find, pack)], [*map(find, pool)]), take)
     rates = {pick.card: pick.predicted_win_rate for pick in options.rankings()[0]}
+    assert options.best.count("Forest") == max(take - len(pack) + pack.count("Forest"), 0)
     assert {rates[name] for name in options.best} == {max(rates.values())}
     assert options.gain(options.best) >= max(map(options.gain, combinations(pack, take))) - 1e-12
 

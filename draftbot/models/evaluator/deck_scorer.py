@@ -100,8 +100,8 @@ class DeckScorer:
         is_late = np.clip((_ON_TIME - castable[0]) / (1 - _ON_TIME), 0, 1) * self.shape.is_early
         unlike = np.maximum(unlike, is_late * (1 - pairs @ self.quality.playable.T))
         edges = edges - unlike * np.maximum(edges - _FILLER * (1 - self.shape.mana.is_land), 0)
-        # A card that is never cast is no better than any other.
-        edges = np.minimum(edges, castable[1] * edges)
+        # And one that cannot be cast.
+        edges -= (1 - castable[1]) * np.maximum(edges - _FILLER, 0)
         # Squared, since its results already hold a small chance of that.
         idle = self.shape.idle(decks) ** 2
         edges -= idle * np.maximum(

@@ -150,7 +150,7 @@ class People:
         results = results_of(inputs.cards, scorer.evidence)
         # A card that is much played has won in all kinds of deck; a shunned one only in special ones.
         doubted = np.clip(_WELL_PLAYED - 2 * results.popularity, _WELL_PLAYED, _SHUNNED)
-        doubted = np.where((ids > 0) | (results.reliability == 0), doubted.clip(0), doubted)
+        doubted = np.where(ids > 0, doubted.clip(0), doubted)
         cards = CardArrays.of(inputs, ids, statistics, size)
         return cls(model, cards, bool(ids.any()), np.pad(doubted, (0, size - len(ids))))
 
