@@ -17,13 +17,29 @@ powershell -NoProfile -ExecutionPolicy Bypass -Command "Invoke-RestMethod https:
 move "%UV_UNMANAGED_INSTALL%" "%ROOT%\uv" > nul || goto failed
 
 :has_uv
-set "UV_PYTHON_INSTALL_DIR=%ROOT%\python"
-set "UV_PYTHON_PREFERENCE=only-managed"
 rem Also on ARM, which runs it by emulation: not every package has an ARM build.
 set "WANTED=cpython-3.12-windows-x86_64"
-"%UV%" run --no-cache --no-project --python %WANTED% python "%~dp0installer\install.py" --python %WANTED% %*
+call :find_python
+if defined PYTHON goto has_python
+rem With OneDrive, uv unpacks Python and then fails to link to it, with error 448. We need no link.
+"%UV%" python install --no-cache --no-bin --no-registry --install-dir "%ROOT%\python" %WANTED%
+set "UV_STATUS=%errorlevel%"
+call :find_python
+if not defined PYTHON goto failed
+if not "%UV_STATUS%"=="0" echo Python itself has arrived, so that error does no harm. Going on.
+
+:has_python
+rem If uv took this Python for one of its own, it would go through that link.
+set "UV_PYTHON_INSTALL_DIR="
+set "UV_PYTHON_PREFERENCE="
+"%PYTHON%" -E "%~dp0installer\install.py" --python "%PYTHON%" %*
 if not "%errorlevel%"=="0" goto failed
 pause
+exit /b 0
+
+:find_python
+set "PYTHON="
+for /d %%P in ("%ROOT%\python\cpython-3.12.*-windows-x86_64-none") do if exist "%%~P\python.exe" set "PYTHON=%%~P\python.exe"
 exit /b 0
 
 :unpacked_alone
@@ -35,6 +51,14 @@ exit /b 1
 :failed
 echo.
 echo The install did not finish. Any earlier draftbot, and your drafts, are as they were.
-echo If the connection broke, double-click install.cmd again.
+echo The cause is above. If the connection broke, double-click install.cmd again.
+reg query HKLM\SYSTEM\CurrentControlSet\Control\CI\Policy /v VerifiedAndReputablePolicyState 2> nul | findstr 0x1 > nul
+if not "%errorlevel%"=="0" goto told
+echo.
+echo Smart App Control is on. If the cause is error 4551 or an Application Control policy, it has
+echo blocked Python or one of its libraries, and it allows no exceptions. Its setting is in
+echo Windows Security, under App and browser control. Read what Windows says there before you
+echo change it: on some versions it cannot be turned on again.
+:told
 pause
 exit /b 1

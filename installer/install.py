@@ -46,7 +46,7 @@ def install(python: str, extras: list[str]) -> None:
     shutil.copy(HERE / system.UNINSTALLER, ROOT)
     _stop_the_app(version)
     system.switch_to(version, ROOT)
-    hint = system.register(ROOT, name.split()[-1])
+    hint = system.register(version, ROOT, name.split()[-1])
     for leftover in (*VERSIONS.glob("*/"), ROOT / "cache"):
         if leftover != version:
             (leftover / MARKER).unlink(missing_ok=True)
@@ -73,11 +73,20 @@ def _build(version: Path, python: str, extras: list[str]) -> None:
     # The cache outlives a broken download, and is deleted after a whole one.
     uv = [os.environ["UV"], "--cache-dir", str(ROOT / "cache")]
     subprocess.run([*uv, "venv", "-q", "--no-project", "--python", python, version], check=True)
+    system.check_may_run(version)
     project = f".[{','.join(extras)}]" if extras else "."
     # Without bytecode, the first start would take several times longer.
     os.environ.setdefault("UV_COMPILE_BYTECODE", "1")
     options = ["--refresh-package", "draftbot", "--python", str(version)]
-    subprocess.run([*uv, "pip", "install", *options, project], cwd=HERE.parent, check=True)
+    if "train" in extras and sys.platform == "win32":
+        # PyPI's torch for Windows has no CUDA. With this, uv takes the build that suits the driver.
+        os.environ.setdefault("UV_TORCH_BACKEND", "auto")
+    install = [*uv, "pip", "install", *options]
+    subprocess.run([*install, project], cwd=HERE.parent, check=True)
+    # Polars names this build in a warning, just before its usual one crashes.
+    if "rtcompat" in _run(version, "python", "-c", "import polars").stderr:
+        print("This processor lacks AVX2, so getting the Polars that runs without it.", flush=True)
+        subprocess.run([*install, "polars[rtcompat]"], cwd=HERE.parent, check=True)
 
 
 def _run(
@@ -85,7 +94,7 @@ def _run(
 ) -> subprocess.CompletedProcess[str]:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     return subprocess.run(
-        [system.program(version, program), *arguments],
+        [*system.command(version, program), *arguments],
         cwd=version,
         env=environment | {"PYTHONIOENCODING": "utf-8"} | variables,
         stdin=subprocess.DEVNULL,
@@ -106,7 +115,7 @@ def _try_out(version: Path) -> str:
             system.install_visual_c_runtime(Path(home))
             trial = _run(version, *pick, DRAFTBOT_HOME=home)
         if not trial.returncode:
-            trial = _run(version, "python", "-c", "import draftbot.web.server")
+            trial = _run(version, "python", "-c", "import draftbot.web.server, polars")
     if trial.returncode:
         sys.exit(f"The new version does not run, so nothing was changed. It said:\n{trial.stderr}")
     return _run(version, "draftbot", "--version").stdout.strip()

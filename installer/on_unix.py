@@ -25,6 +25,14 @@ def program(version: Path, name: str) -> Path:
     return version / "bin" / name
 
 
+def command(version: Path, name: str) -> list[str]:
+    return [str(program(version, name))]
+
+
+def check_may_run(version: Path) -> None:
+    """Only Windows blocks programs that it has not seen before."""
+
+
 def lock(descriptor: int) -> None:
     fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
@@ -51,7 +59,7 @@ def switch_to(version: Path, root: Path) -> None:
     _link(_COMMAND, program(root / "current", "draftbot"))
 
 
-def register(root: Path, version_number: str) -> str:
+def register(version: Path, root: Path, version_number: str) -> str:
     """Put it on the PATH and among the applications. Gives how to start it."""
     launcher = program(root / "current", "draftbot-app")
     if sys.platform == "darwin":

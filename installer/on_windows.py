@@ -11,6 +11,7 @@ import urllib.request
 import uuid
 import winreg
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 UNINSTALLER = "uninstall.cmd"
@@ -19,12 +20,16 @@ _SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/d
 _IN_SETTINGS = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\draftbot"
 _RUNTIME = "https://aka.ms/vs/17/release/vc_redist.x64.exe"
 _SECONDS_TO_CLOSE = 5
+_BLOCKED_BY_POLICY = 4551
+_CREATE_SUSPENDED = 0x4
+_WINDOWED = "from draftbot.cli.app import windowed; windowed()"
 
 _SHELL_LINK = "00021401-0000-0000-c000-000000000046"
 _ISHELL_LINK = "000214f9-0000-0000-c000-000000000046"
 _IPERSIST_FILE = "0000010b-0000-0000-c000-000000000046"
 # The methods' places in those interfaces.
-_QUERY_INTERFACE, _SET_DESCRIPTION, _SET_ICON, _SET_PATH, _SAVE = 0, 7, 17, 20, 6
+_QUERY_INTERFACE, _SET_DESCRIPTION, _SET_ARGUMENTS, _SET_ICON, _SET_PATH = 0, 7, 11, 17, 20
+_SAVE = 6
 
 
 def root() -> Path:
@@ -33,6 +38,36 @@ def root() -> Path:
 
 def program(version: Path, name: str) -> Path:
     return version / "Scripts" / f"{name}.exe"
+
+
+@cache
+def _is_blocked(path: Path) -> bool:
+    """By Smart App Control, or by an administrator's policy. The program never gets to run."""
+    try:
+        with subprocess.Popen([path], creationflags=_CREATE_SUSPENDED) as process:
+            process.kill()
+    except OSError as error:
+        return error.winerror == _BLOCKED_BY_POLICY
+    return False
+
+
+def _has_launchers(version: Path) -> bool:
+    """uv makes them anew for each install, so Windows may trust Python and not them."""
+    return not any(_is_blocked(program(version, name)) for name in _COMMANDS)
+
+
+def command(version: Path, name: str) -> list[str]:
+    if name == "draftbot" and not _has_launchers(version):
+        return [str(program(version, "python")), "-P", "-m", "draftbot"]
+    return [str(program(version, name))]
+
+
+def check_may_run(version: Path) -> None:
+    for path in filter(_is_blocked, (program(version, "python"), program(version, "pythonw"))):
+        sys.exit(
+            f"Windows has blocked {path} (error {_BLOCKED_BY_POLICY}), and draftbot cannot run "
+            "without it. That is Smart App Control, or a policy of this computer's administrator."
+        )
 
 
 def lock(descriptor: int) -> None:
@@ -53,6 +88,15 @@ def install_visual_c_runtime(folder: Path) -> None:
 def switch_to(version: Path, root: Path) -> None:
     """Each launcher holds the path of its version's Python, and works from any folder."""
     (root / "bin").mkdir(exist_ok=True)
+    script = root / "bin" / "draftbot.cmd"
+    if not _has_launchers(version):
+        # Relative, since cmd would misread a user's name outside its code page.
+        python = Path("..", program(version, "python").relative_to(root))
+        script.with_suffix(".new").write_text(f'@"%~dp0{python}" -P -m draftbot %*\n')
+        script.with_suffix(".new").replace(script)
+        for name in _COMMANDS:
+            (root / "bin" / f"{name}.exe").unlink(missing_ok=True)
+        return
     for name in _COMMANDS:
         copy = Path(shutil.copy(program(version, name), root / "bin" / f"{name}.new"))
         deadline = time.monotonic() + _SECONDS_TO_CLOSE
@@ -63,13 +107,17 @@ def switch_to(version: Path, root: Path) -> None:
                 if time.monotonic() > deadline:
                     sys.exit("draftbot is still running in a terminal. Close it, and try again.")
                 time.sleep(0.2)
+    script.unlink(missing_ok=True)
 
 
-def register(root: Path, version_number: str) -> str:
+def register(version: Path, root: Path, version_number: str) -> str:
     """Put it on the PATH, in the Start menu and among the installed apps. Gives how to start it."""
     icon = root / "installer" / "draftbot.ico"
     _set_on_path(root / "bin", True)
-    _write_shortcut(root / "bin" / "draftbot-app.exe", icon)
+    if _has_launchers(version):
+        _write_shortcut(root / "bin" / "draftbot-app.exe", "", icon)
+    else:
+        _write_shortcut(program(version, "pythonw"), f'-P -c "{_WINDOWED}"', icon)
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _IN_SETTINGS) as key:
         for name, value in {
             "DisplayName": "draftbot",
@@ -106,16 +154,16 @@ def _set_on_path(folder: Path, is_wanted: bool) -> None:
     )
 
 
-def _write_shortcut(target: Path, icon: Path) -> None:
+def _write_shortcut(target: Path, arguments: str, icon: Path) -> None:
     """By COM, since PowerShell's way garbles a name outside the system's code page."""
 
     def guid(text: str) -> bytes:
         return uuid.UUID(text).bytes_le
 
-    def call(instance: ctypes.c_void_p, place: int, *arguments: object) -> None:
+    def call(instance: ctypes.c_void_p, place: int, *values: object) -> None:
         methods = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p))).contents
-        types = [ctypes.c_void_p] * (1 + len(arguments))
-        ctypes.WINFUNCTYPE(ctypes.HRESULT, *types)(methods[place])(instance, *arguments)
+        types = [ctypes.c_void_p] * (1 + len(values))
+        ctypes.WINFUNCTYPE(ctypes.HRESULT, *types)(methods[place])(instance, *values)
 
     link, file, in_process = ctypes.c_void_p(), ctypes.c_void_p(), 1
     ctypes.oledll.ole32.CoInitialize(None)
@@ -123,6 +171,7 @@ def _write_shortcut(target: Path, icon: Path) -> None:
         guid(_SHELL_LINK), None, in_process, guid(_ISHELL_LINK), ctypes.byref(link)
     )
     call(link, _SET_PATH, str(target))
+    call(link, _SET_ARGUMENTS, arguments)
     call(link, _SET_DESCRIPTION, "Draft advice for MTG Arena")
     call(link, _SET_ICON, str(icon), 0)
     call(link, _QUERY_INTERFACE, guid(_IPERSIST_FILE), ctypes.byref(file))

@@ -84,6 +84,12 @@ class Resolver:
         self.base = replace(base, generation=os.urandom(8).hex())
         vars(self).pop("_sets_on_hand", None)
 
+    def find_database_with(self, find_database: DatabaseFinder) -> None:
+        """The player has chosen another."""
+        with self._refreshing:
+            self._find_database = find_database
+            self.forget()
+
     def refresh(self) -> bool:
         """Take up what any process has fetched, or a new database. Says if there was any."""
         with self._refreshing:

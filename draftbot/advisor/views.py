@@ -48,6 +48,8 @@ class CardView:
     """Its rules text where the user has fetched that, else its keywords."""
     is_land: bool
     arena_id: int | None
+    picture: str
+    """Its address at Scryfall, if the set was fetched."""
 
     @shown
     def rarity_mark(self) -> str:
@@ -190,6 +192,7 @@ def _card_view(card: Card) -> CardView:
         card.text or ", ".join(card.keywords),
         card.is_land,
         max(card.arena_ids, default=None),
+        card.picture,
     )
 
 

@@ -41,7 +41,7 @@ class Worker:
         self._one_job = threading.Lock()
         self._starting = threading.RLock()
         self._pool: ProcessPool | None = None
-        self._is_closed = False
+        self.is_closed = False
 
     def call(
         self, job: Callable[[], Result], on_progress: Callable[[Progress], None] | None = None
@@ -65,7 +65,7 @@ class Worker:
         return future.result()
 
     def _running_pool(self) -> ProcessPool:
-        if self._is_closed:
+        if self.is_closed:
             raise WorkerStoppedError("draftbot is closing.")
         if self._pool is None or not self._pool.active:
             self._stop()
@@ -86,7 +86,7 @@ class Worker:
 
     def close(self) -> None:
         """Stops a running job too."""
-        self._is_closed = True
+        self.is_closed = True
         self._stop()
 
 

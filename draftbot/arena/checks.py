@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from draftbot.arena.live import LiveDraft
+from draftbot.arena.settings import settings
 from draftbot.core.errors import FormatError
 
 _START_ARENA = "Start Arena and wait for its home screen. This page notices by itself."
-_ELSEWHERE = (
-    "If Arena keeps it somewhere unusual, the manual's page on installing says how to name it."
-)
+_ELSEWHERE = "If Arena keeps it somewhere unusual, choose it below."
 _ENABLE_LOGS = (
     "In Arena, click the gear at the top right, and then Account.",
     'Tick "Detailed Logs (Plugin Support)".',
@@ -31,10 +30,14 @@ def checks_of(live: LiveDraft) -> list[Check]:
     return [_log(live), _detailed_logs(live), _database(live)]
 
 
+def _at(chosen: str) -> str:
+    return chosen and f" at {chosen}, which you chose"
+
+
 def _log(live: LiveDraft) -> Check:
     title, follower = "Arena's log", live.follower
     if follower is None:
-        detail = "Not found. Arena writes it each time it starts."
+        detail = f"Not found{_at(settings().log)}. Arena writes it each time it starts."
         return Check("log", title, "problem", detail, (_START_ARENA, _ELSEWHERE))
     if follower.looks_foreign and not live.draft:
         detail = f"{follower.path} does not look like Arena's log."
@@ -58,7 +61,8 @@ def _database(live: LiveDraft) -> Check:
     title, database = "Arena's card database", live.resolver.lookup.database()
     remedy = ("Start Arena and let it finish updating. This page notices by itself.", _ELSEWHERE)
     if database is None:
-        detail = "Not found. The sets on hand work without it, but a newer one needs it."
+        place = _at(settings().database)
+        detail = f"Not found{place}. The sets on hand work without it, but a newer one needs it."
         return Check("database", title, "problem", detail, remedy)
     try:
         database.check()

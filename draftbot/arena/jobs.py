@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -18,7 +19,7 @@ Reporter = Callable[[Progress], None]
 
 @dataclass(frozen=True)
 class JobStatus:
-    state: Literal["idle", "running", "done", "failed"] = "idle"
+    state: Literal["idle", "running", "done", "failed", "cancelled"] = "idle"
     step: str = ""
     share: float | None = None
     """Of the present step, if its length is known."""
@@ -40,8 +41,12 @@ class Job:
             return status
         return replace(status, seconds=int(time.monotonic() - self._started))
 
+    @property
+    def is_running(self) -> bool:
+        return self._status.state == "running"
+
     def start(self, work: Callable[[Reporter], list[str]], step: str = "Starting") -> None:
-        """Does nothing if it is running. `work` returns its messages."""
+        """Does nothing if it is running. `work` returns its messages, or raises CancelledError."""
         with self._starting:
             if self._status.state != "running":
                 self._status, self._started = JobStatus("running", step), time.monotonic()
@@ -50,6 +55,8 @@ class Job:
     def _run(self, work: Callable[[Reporter], list[str]]) -> None:
         try:
             self._status = JobStatus("done", messages=tuple(work(self._report)))
+        except CancelledError:
+            self._status = JobStatus("cancelled")
         except Exception as error:
             self._status = JobStatus("failed", messages=(described(error),))
 
@@ -57,7 +64,7 @@ class Job:
         step = progress.title
         if progress.in_bytes:
             size = f" of {progress.total >> 20}" if progress.total else ""
-            step = f"Downloading {step}: {progress.done >> 20}{size} MB"
+            step = f"{step}: {progress.done >> 20}{size} MB"
         share = min(progress.done / progress.total, 1) if progress.total else None
         self._status = JobStatus("running", step, share)
 

@@ -127,6 +127,16 @@ class LiveDraft:
                 self._warnings.clear()
                 self._advise()
 
+    def follow(self, path: Path | None) -> None:
+        """Change to another log; without one, to whichever is found."""
+        with self._changed:
+            self.follower = Follower(path) if path else None
+            self.draft = self.resolver.followed = self.resolver.log = None
+            self._warnings.clear()
+            self._begin_work()
+            self._poll()
+            self._publish()
+
     def _follow(self) -> None:
         while not self._stop.wait(_POLL_SECONDS if self.follower else _SEARCH_SECONDS):
             self._poll()

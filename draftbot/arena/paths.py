@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from draftbot.arena.settings import settings
 from draftbot.core.errors import FormatError
 
 _WINDOWS_LOG = "AppData/LocalLow/Wizards [Oo]f [Tt]he Coast/MTGA/Player.log"
@@ -25,7 +26,8 @@ _WINE_PREFIXES = (
     ".local/share/bottles/bottles/*",
     ".var/app/com.usebottles.bottles/data/bottles/bottles/*",
 )
-_DATABASE = "Downloads/Raw/Raw_CardDatabase_*.mtga"
+_DATABASE_NAME = "Raw_CardDatabase_*.mtga"
+_DATABASE = f"Downloads/Raw/{_DATABASE_NAME}"
 _INSTALLED = (
     "Program Files*/Wizards of the Coast/MTGA",
     "Program Files*/Epic Games/MagicTheGathering",
@@ -42,7 +44,14 @@ _DATA_FOLDER = re.compile(r"Mono path\[0\] = '(.+)/Managed'")
 
 
 def find_log() -> Path:
-    """Of several installations, the one played last. Raises FormatError."""
+    """The chosen one; else, of several installations, the one played last. Raises FormatError."""
+    if chosen := settings().log:
+        if not Path(chosen).is_file():
+            raise FormatError(
+                f"found no Arena log at {chosen}, which you chose. "
+                "Start Arena once, or choose another in the app, under Setup."
+            )
+        return Path(chosen)
     home = Path.home()
     found = [*home.glob(_WINDOWS_LOG), *home.glob(_MAC_LOG)]
     found += [log for drive in _wine_drives() for log in drive.glob(f"users/*/{_WINDOWS_LOG}")]
@@ -55,7 +64,11 @@ def find_log() -> Path:
 
 
 def find_database(log: Path | None) -> Path | None:
-    """In the folder that the first line of this log or of Arena's names, or else in the usual places."""
+    """The chosen one; else in the folder that a log's first line names, or in the usual places."""
+    if chosen := settings().database:
+        path = Path(chosen)
+        # Arena gives it a new name at each update.
+        return database_under(path.parent) if path.match(_DATABASE_NAME) else _newest([path])
     logs = [log] if log and log.is_file() else []
     with suppress(FormatError):
         logs.append(find_log())
@@ -64,6 +77,12 @@ def find_database(log: Path | None) -> Path | None:
         if newest := _newest(path for folder in folders for path in folder.glob(_DATABASE)):
             return newest
     return None
+
+
+def database_under(folder: Path) -> Path | None:
+    """In Arena's folder, the one that holds that, or any on the way down to the file."""
+    parts = ("MTGA", "MTGA_Data", *_DATABASE.split("/"))
+    return _newest(path for at in range(len(parts)) for path in folder.glob("/".join(parts[at:])))
 
 
 def windows_drives() -> list[Path]:

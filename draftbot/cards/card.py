@@ -54,6 +54,8 @@ class Card:
     """Set codes with collector numbers, such as `SOS 72`."""
     features: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
     """Empty when nothing but the name is known."""
+    picture: str = field(default="", repr=False)
+    """The address of its front at Scryfall, if its source gave one."""
 
     @property
     def text(self) -> str:

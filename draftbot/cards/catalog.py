@@ -62,7 +62,7 @@ class Catalog:
                 both = replace(
                     card, faces=faces, arena_ids=ids, printings=printings, oracle_id=oracle_id
                 )
-                newer.append(both)
+                newer.append(replace(both, picture=card.picture or older.picture))
         return self.with_cards(newer)
 
     @cached_property

@@ -31,6 +31,7 @@ _NOT_CARDS = {"token", "double_faced_token", "emblem", "art_series", "planar", "
 _SMALLEST_WHOLE_SET = 140
 """Fewer cards than this are a bonus sheet, or what a cube borrows."""
 _MOST_GUESTS = 300
+_PICTURES = "https://cards.scryfall.io/normal/front"
 
 
 def read_cards(paths: Iterable[Path], code: str = "") -> Catalog:
@@ -227,6 +228,9 @@ def from_scryfall(entry: Json) -> Card:
         oracle_id=entry.get("oracle_id") or parts[0].get("oracle_id", ""),
         in_boosters=entry.get("booster", True),
         printings=_printed_as(entry.get("set"), entry.get("collector_number")),
+        picture=str(
+            (entry.get("image_uris") or parts[0].get("image_uris") or {}).get("normal", "")
+        ),
     )
 
 
@@ -257,7 +261,22 @@ def from_mtgjson(data: Json) -> Iterator[Card]:
             oracle_id=identifiers.get("scryfallOracleId", ""),
             in_boosters=bool(entry.get("boosterTypes")),
             printings=_printed_as(entry.get("setCode") or data.get("code"), entry.get("number")),
+            picture=_picture_of(identifiers.get("scryfallId", "")),
         )
+
+
+def _picture_of(scryfall_id: str) -> str:
+    return scryfall_id and f"{_PICTURES}/{scryfall_id[0]}/{scryfall_id[1]}/{scryfall_id}.jpg"
+
+
+def _usual_picture(printings: Iterable[Card]) -> str:
+    """Special frames have the higher collector numbers."""
+
+    def oddness(card: Card) -> tuple[bool, bool, int, str]:
+        number = min(card.printings, default="").partition(" ")[2]
+        return not card.picture, not card.in_boosters, len(number), number
+
+    return min(printings, key=oddness).picture
 
 
 def merge_printings(printings: Iterable[Card]) -> list[Card]:
@@ -275,6 +294,7 @@ def merge_printings(printings: Iterable[Card]) -> list[Card]:
                 arena_ids=tuple(sorted({number for card in group for number in card.arena_ids})),
                 printings=tuple(sorted({number for card in group for number in card.printings})),
                 oracle_id=usual.oracle_id or max(card.oracle_id for card in group),
+                picture=_usual_picture(group),
             )
         )
     # Scryfall marks no card of some recent sets as being in boosters.

@@ -232,11 +232,12 @@ def remember_statistics(
     """Store figures, and return the groups that stay as they were because they rest on more data.
 
     An update is a new edition of a dump, and beats the user's stored figures unless it is far
-    smaller. Figures that the user gave in a file beat the bundled ones in the same way.
+    smaller. Figures that the user gave in a file beat the bundled ones in the same way, and no
+    smaller update replaces them.
     """
     path = statistics_path(home(), code)
     known, given = _users(code)
-    favoured = groups_in(statistics) if is_update or is_given else []
+    favoured = [g for g in groups_in(statistics) if is_given or (is_update and g not in given)]
     in_use = statistics_for(code) if is_given else known
     outweighed = outweighed_groups(in_use, statistics, favoured)
     if is_given:

@@ -15,7 +15,7 @@ from draftbot.core.files.storage import (
 )
 
 KIND = "card-table"
-VERSION = 2
+VERSION = 3
 _PACK_SIZES = range(1, 1000)
 _TUPLE_FIELDS = ("keywords", "aliases", "arena_ids", "printings")
 
@@ -24,6 +24,8 @@ def write_table(path: Path, catalog: Catalog) -> None:
     cards = [asdict(card) for card in catalog]
     for card in cards:
         card["features"] = dict(sorted(card["features"].items()))
+        if not card["picture"]:
+            del card["picture"]
         card["faces"] = [
             {key: text for key, text in face.items() if text} for face in card["faces"]
         ]

@@ -20,7 +20,10 @@ def fetch(
         list[Path] | None,
         Argument(metavar="[FILE]...", help="More files, after those of --cards or --statistics."),
     ] = None,
-    event: Annotated[str, Option("--format", help="The 17Lands event type.")] = "PremierDraft",
+    event: Annotated[
+        str | None,
+        Option("--format", help="The 17Lands event type: PremierDraft, or else one that it has."),
+    ] = None,
     games: Annotated[bool, Option(help="The game dump, for win rates.")] = True,
     picks: Annotated[bool, Option(help="The draft dump, for pick positions and `train`.")] = True,
     quick: Annotated[
@@ -28,7 +31,7 @@ def fetch(
     ] = False,
     refresh: Annotated[bool, Option("--refresh", help="Ask Scryfall again within a day.")] = False,
     simulate: Annotated[
-        bool, Option(help="Rate a set that has no draft dump by self-play, in a minute or two.")
+        bool, Option(help="Rate a set that lacks a dump by self-play, in a minute or two.")
     ] = True,
     listing: Annotated[
         Path | None,
@@ -78,10 +81,9 @@ def fetch(
 
         dumps = [kind for kind, wanted in (("draft", picks), ("game", games)) if wanted]
         fetched = fetch_set(Client(), code, event, dumps, refresh, quick)
-    from draftbot.sets.first_day import play_new_set
+    from draftbot.sets.first_day import needs_games, play_new_set
 
-    has_picks = "draft" in {*fetched.files, *fetched.rows}
-    if path := play_new_set(fetched.code, seed, simulate and not has_picks):
+    if path := play_new_set(fetched.code, seed, simulate and needs_games(fetched.code)):
         fetched.files["forecast"] = path
     (_print_record if as_json else _show)(fetched)
 
@@ -92,6 +94,7 @@ def _print_record(fetched: "Fetched") -> None:
             "set": fetched.code,
             "cards": fetched.cards,
             "files": [str(path) for path in fetched.files.values()],
+            "formats": fetched.events,
             "unpublished": fetched.unpublished,
             "picks": fetched.rows.get("draft"),
             "games": fetched.rows.get("game"),
@@ -112,7 +115,11 @@ def _show(fetched: "Fetched") -> None:
         part = "the first " if kind in fetched.sampled else ""
         say(f"Counted {part}{counted(rows, 'pick' if kind == 'draft' else 'game')}.")
     for kind in fetched.unpublished:
-        say(f"17Lands has published no {fetched.event} {kind} dump for {fetched.code} yet.")
+        dump = f"{fetched.event or 'PremierDraft'} {kind} dump"
+        say(f"17Lands has published no {dump} for {fetched.code} yet.")
+    for kind, event in fetched.events.items():
+        if not fetched.event and event != "PremierDraft":
+            say(f"The {kind} dump is of {event}, since 17Lands has none of PremierDraft.")
     if fetched.statistics:
         say(f"Advice on {fetched.code} now has {', '.join(fetched.statistics)}. {CREDIT}")
     else:

@@ -67,7 +67,7 @@ class PracticeScreen:
         from draftbot.scrapers.client import Client
         from draftbot.sets.fetching import fetch_set
 
-        fetch_set(Client(), self._practice.context.code, "PremierDraft", ())
+        fetch_set(Client(), self._practice.context.code, None, ())
         self._resolver.forget()
 
     def _hinted(self, draft: Draft) -> TableView:

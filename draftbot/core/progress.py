@@ -44,6 +44,17 @@ def announce(title: str) -> None:
         _listeners[-1](Progress(title))
 
 
+@contextmanager
+def titled(title: str) -> Iterator[None]:
+    """Announce a step. A listener hears of the jobs within it under this title."""
+    announce(title)
+    with ExitStack() as stack:
+        if _listeners:
+            listener = _listeners[-1]
+            stack.enter_context(reporting_to(lambda part: listener(part._replace(title=title))))
+        yield
+
+
 def _reporter(start: Progress) -> Callable[[int], None]:
     listener, last_report = _listeners[-1], time.monotonic()
     listener(start)

@@ -4,16 +4,17 @@ import json
 import logging
 import re
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
 import requests
+from filelock import FileLock, Timeout
 from urllib3.exceptions import HTTPError
 
 from draftbot.core.errors import DraftbotError, FormatError, NetworkError, explained
 from draftbot.core.files.seals import is_intact, seal, seal_path
-from draftbot.core.files.storage import atomic_file
+from draftbot.core.files.storage import atomic_file, home
 from draftbot.core.progress import progress_bar
 from draftbot.scrapers.client import Client, PassingError
 
@@ -40,7 +41,7 @@ class Download:
         marks: Marks,
         report: Callable[[int], None],
     ) -> None:
-        self._response, self._path, self._marks, self._report = response, path, marks, report
+        self._response, self._path, self.marks, self._report = response, path, marks, report
         self._on_disk = start
         self.partial = _partial(path)
         self._file = self.partial.open("r+b" if start else "w+b")
@@ -89,12 +90,8 @@ class Download:
         seal_path(self._path).unlink(missing_ok=True)
         self.partial.replace(self._path)
         seal(self._path)
-        _write_marks(self._path, self._marks)
+        _write_marks(self._path, self.marks)
         _marks_path(self.partial).unlink(missing_ok=True)
-
-    def mark_as_sampled(self) -> None:
-        """The start was all that was wanted, so `has_changed` counts this edition as had."""
-        _write_marks(self.partial, {**self._marks, "sampled": "yes"})
 
 
 def stream(
@@ -105,7 +102,18 @@ def stream(
     After a break `use` is called again, from the first byte. If it raises FormatError, what was
     downloaded is dropped. `edition` decides only if the server gives no ETag or date.
     """
-    return client.retrying(_try_once, client, url, path, use, edition)
+    with _alone_with(path):
+        return client.retrying(_try_once, client, url, path, use, edition)
+
+
+def _alone_with(path: Path) -> AbstractContextManager[object]:
+    """The app fetches by itself, and two processes that wrote one partial file would garble it."""
+    (folder := home() / "locks").mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / f"download.{path.name}.lock")
+    with suppress(Timeout):
+        return lock.acquire(blocking=False)
+    log.info("Waiting for another draftbot, which is downloading %s.", path.name)
+    return lock.acquire()
 
 
 def _try_once(
@@ -159,9 +167,8 @@ def download(client: Client, url: str, path: Path, check: Callable[[Path], objec
 
 
 def has_changed(client: Client, url: str, path: Path, edition: str = "") -> bool:
-    """Whether the server has an edition that we lack. Reads no body. Raises NetworkError."""
-    sampled = _read_marks(_partial(path))
-    known = sampled if "sampled" in sampled else _read_marks(path)
+    """Whether the server has an edition that we lack in whole. Reads no body. Raises NetworkError."""
+    known = _read_marks(path)
     with client.request(url, headers=_conditions(known), stream=True) as response:
         return not (response.status_code == 304 or _is_same(known, _marks_of(response, edition)))
 

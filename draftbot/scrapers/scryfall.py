@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from draftbot.core.errors import NetworkError
 from draftbot.core.files.recovery import cached
 from draftbot.core.files.storage import home, read_document, write_document
-from draftbot.scrapers.client import Client, NotFoundError, base_url
+from draftbot.scrapers.client import Client, NotFoundError, RefusedError, base_url
 
 Json = dict[str, Any]
 
@@ -30,6 +30,7 @@ class Scryfall:
         self._client = client
         self._refresh = refresh
         self._base = base_url("DRAFTBOT_SCRYFALL_URL", "https://api.scryfall.com")
+        self._refusal: RefusedError | None = None
 
     def set_cards(self, code: str) -> list[Json]:
         """Every printing in the set; none if there is no such set."""
@@ -80,6 +81,20 @@ class Scryfall:
             f"Scryfall gave over {_MOST_PAGES} pages for {query}; no set has that many."
         )
 
+    def _ask(self, url: str, body: object) -> Any:
+        """Its 403 means that we are blocked, and asking again would only prolong that."""
+        if self._refusal is None:
+            try:
+                return self._client.json(url, body=body, pause=_SEARCH_PAUSE)
+            except NotFoundError as error:
+                if error.status != 403:
+                    raise
+        self._refusal = RefusedError(
+            "Scryfall is refusing requests from this computer (403). Try again later, or from "
+            "another network or without a VPN."
+        )
+        raise self._refusal
+
     def _list(self, url: str, body: object = None) -> Json:
         """Scryfall asks that its answers be kept for a day."""
         name = hashlib.sha256(json.dumps([url, body]).encode()).hexdigest()[:24]
@@ -88,7 +103,7 @@ class Scryfall:
             path.unlink(missing_ok=True)
 
         def ask() -> Json:
-            reply = self._client.json(url, body=body, pause=_SEARCH_PAUSE)
+            reply = self._ask(url, body)
             if not isinstance(reply, dict) or not isinstance(reply.get("data"), list):
                 raise NetworkError(f"{url} did not answer with a list. Try again later.")
             return reply

@@ -13,6 +13,9 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
+DRAFT_EVENTS = ("PremierDraft", "TradDraft", "PickTwoDraft", "PickTwoTradDraft", "QuickDraft")
+"""Those most like Premier Draft first."""
+
 
 class UnpublishedError(NetworkError):
     """17Lands is answering, and has no such dump yet."""
@@ -23,6 +26,7 @@ class SeventeenLands:
         self._client = client
         self._site = base_url("DRAFTBOT_17LANDS_URL", "https://www.17lands.com")
         self._files = base_url("DRAFTBOT_17LANDS_DATA_URL", "https://data.17landscapes.com")
+        self._has_probed = False
 
     @property
     def id_table_url(self) -> str:
@@ -52,6 +56,13 @@ class SeventeenLands:
             ):
                 return str(urls[kind]), str(row.get("last_updated") or "")
         return "", ""
+
+    def events_of(self, code: str, kind: str) -> list[str]:
+        """The draft formats that may have this kind of dump. The listing lags, or may be down."""
+        if not isinstance(self._listing, list):
+            return list(DRAFT_EVENTS)
+        usual, *others = DRAFT_EVENTS
+        return [usual, *(event for event in others if self._listed(code, event, kind)[0])]
 
     def with_dump(
         self, code: str, event: str, kind: str, use: Callable[[str, str], Result]
@@ -83,7 +94,7 @@ class SeventeenLands:
 
     def _check_not_shut_out(self, refusal: NotFoundError) -> None:
         """403 is also the answer for a missing file, so ask for one that is always there."""
-        if isinstance(self._listing, list):
+        if isinstance(self._listing, list) or self._has_probed:
             return
         try:
             self._client.request(self.id_table_url, stream=True).close()
@@ -96,3 +107,4 @@ class SeventeenLands:
             if getattr(self._listing, "status", None) != 404:
                 raise NetworkError(doubt) from error
             log.warning("%s", doubt)
+        self._has_probed = True

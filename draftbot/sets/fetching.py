@@ -2,11 +2,15 @@
 
 import logging
 import re
+import time
 from collections.abc import Collection, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from dateutil.parser import parse as parse_date
 
 from draftbot.cards import sources
 from draftbot.cards.arena_ids import read_id_table, with_arena_ids
@@ -36,12 +40,12 @@ from draftbot.drafting.boosters import boosters_path, from_packs, write_boosters
 from draftbot.scrapers import downloads, mtgjson
 from draftbot.scrapers.client import Client, NotFoundError
 from draftbot.scrapers.scryfall import Scryfall
-from draftbot.scrapers.seventeen_lands import SeventeenLands, UnpublishedError
+from draftbot.scrapers.seventeen_lands import DRAFT_EVENTS, SeventeenLands, UnpublishedError
+from draftbot.sets.fetch_records import DumpRecord, changing_record, record_of
 
 log = logging.getLogger(__name__)
 
-_EVENTS = ("PremierDraft", "TradDraft", "QuickDraft", "PickTwoDraft", "PickTwoTradDraft", "Sealed",
-           "TradSealed")  # fmt: skip
+_EVENTS = (*DRAFT_EVENTS, "Sealed", "TradSealed")
 _LARGEST_BONUS_SHEET = 100
 # A group of figures that only a count of this kind of dump gives.
 _COUNTED_FROM = {"draft": "seen positions", "game": "play rates"}
@@ -51,9 +55,12 @@ _COUNTED_FROM = {"draft": "seen positions", "game": "play rates"}
 class Fetched:
     code: str
     event: str = ""
+    """The format that was asked for, if any."""
     cards: int = 0
     files: dict[str, Path] = field(default_factory=dict)
     """By kind: `cards`, `draft`, `game`, `statistics`."""
+    events: dict[str, str] = field(default_factory=dict)
+    """The format of each kind of dump that was found."""
     unpublished: list[str] = field(default_factory=list)
     rows: dict[str, int] = field(default_factory=dict)
     """For each dump that was read this time, the picks or games counted."""
@@ -69,7 +76,7 @@ class Fetched:
 def fetch_set(
     client: Client,
     code: str,
-    event: str,
+    event: str | None,
     kinds: Iterable[str],
     refresh: bool = False,
     quick: bool = False,
@@ -77,30 +84,28 @@ def fetch_set(
     """Store the card table, then the statistics of each kind of dump that 17Lands has published.
 
     Whole dumps are kept for `train`. With `quick`, reading stops once the figures are good enough.
+    Without an `event`, each is of the published format that is most like Premier Draft.
     """
-    fetch = _Fetch(client, set_code(code), _event_name(event), refresh, quick)
+    fetch = Fetch(client, code, event, refresh)
     fetch.store_cards()
     for kind in kinds:
-        fetch.dump(kind)
-    if not fetch.fetched.cards:
-        raise UnknownSetError(
-            f"neither Scryfall nor MTGJSON knows a set {fetch.fetched.code}. Check the code."
-        )
-    return fetch.fetched
+        fetch.dump(kind, quick)
+    return fetch.finish()
 
 
-def changed_dumps(client: Client, code: str, event: str = "PremierDraft") -> list[str]:
-    """The kinds of dump that have appeared or changed since `fetch`. Raises NetworkError."""
-    code, event, lands = set_code(code), _event_name(event), SeventeenLands(client)
+def changed_dumps(client: Client, code: str) -> list[str]:
+    """The kinds of dump of which 17Lands has more than is here. Raises NetworkError."""
+    code, lands = set_code(code), SeventeenLands(client)
+
+    def differs(path: Path, url: str, date: str) -> bool:
+        return downloads.has_changed(client, url, path, date)
 
     def has_changed(kind: str) -> bool:
-        path = _dump_path(code, event, kind)
-        try:
-            return lands.with_dump(
-                code, event, kind, lambda url, date: downloads.has_changed(client, url, path, date)
-            )
-        except UnpublishedError:
-            return False
+        for event in lands.events_of(code, kind):
+            with suppress(UnpublishedError):
+                path = _dump_path(code, event, kind)
+                return lands.with_dump(code, event, kind, partial(differs, path))
+        return False
 
     return [kind for kind in _COUNTED_FROM if has_changed(kind)]
 
@@ -109,14 +114,48 @@ def _dump_path(code: str, event: str, kind: str) -> Path:
     return dump_folder(code) / f"{kind}_data.{code}.{event}.csv.gz"
 
 
-class _Fetch:
-    def __init__(self, client: Client, code: str, event: str, refresh: bool, quick: bool) -> None:
-        self.fetched = Fetched(code, event)
-        self._client, self._code, self._refresh, self._quick = client, code, refresh, quick
+class Fetch:
+    """Its steps each store what they bring."""
+
+    def __init__(
+        self, client: Client, code: str, event: str | None = None, refresh: bool = False
+    ) -> None:
+        self._client, self._code, self._refresh = client, set_code(code), refresh
+        self.fetched = Fetched(self._code, _event_name(event) if event else "")
         self._scryfall, self._lands = Scryfall(client, refresh), SeventeenLands(client)
-        self._printings = [] if is_arena_cube(code) else _printings(client, self._scryfall, code)
+        self._printings: list[Card] = []
+        self._refusal: NetworkError | None = None
+        try:
+            if not is_arena_cube(self._code):
+                self._printings = _printings(client, self._scryfall, self._code)
+        except _NoCardsError as error:
+            # The dumps still serve a set that is on hand, or in Arena's database.
+            self._refusal = error
         self._id_rows = id_table(client, self._lands)
         self._in_packs: set[str] = set()
+
+    def finish(self) -> Fetched:
+        """Raises NetworkError or UnknownSetError if the cards were not to be had."""
+        fetched = self.fetched
+        if self._refusal:
+            raise self._refusal
+        if not fetched.cards:
+            raise UnknownSetError(
+                f"neither Scryfall nor MTGJSON knows a set {self._code}. Check the code."
+            )
+        if asked := {*fetched.events, *fetched.unpublished}:
+            with changing_record(self._code) as record:
+                if fetched.sampled:
+                    record.is_unfinished = not all(map(self.has_whole, fetched.sampled))
+                if not fetched.event:
+                    record.unpublished = sorted({*record.unpublished, *fetched.unpublished})
+                    if asked == {*_COUNTED_FROM} and not fetched.sampled:
+                        record.checked, record.is_unfinished = time.time(), False
+        return fetched
+
+    def has_whole(self, kind: str) -> bool:
+        """Of any edition or draft format."""
+        return any(_dump_path(self._code, event, kind).exists() for event in DRAFT_EVENTS)
 
     def store_cards(self, pack_size: int | None = None) -> Catalog:
         known = CatalogStore().get(self._code)
@@ -127,7 +166,8 @@ class _Fetch:
             earlier = [card for card in known or () if card.front.text and not fresh.get(card.name)]
             cards = with_features([*earlier, *fresh])
             catalog = Catalog(self._code, with_arena_ids(cards, self._id_rows), size)
-            if drafted := {card.name for card in map(catalog.get, self._in_packs) if card}:
+            in_packs = self._in_packs or self._settled(known)
+            if drafted := {card.name for card in map(catalog.get, in_packs) if card}:
                 catalog = catalog.with_cards(
                     replace(card, in_boosters=card.name in drafted) for card in catalog
                 )
@@ -137,46 +177,69 @@ class _Fetch:
         self.fetched.cards = len(known or ())
         return known or Catalog(self._code, ())
 
-    def dump(self, kind: str) -> None:
-        path, found = _dump_path(self._code, self.fetched.event, kind), None
+    def _settled(self, known: Catalog | None) -> set[str]:
+        """What an earlier dump showed to be in the packs holds until the next is read."""
+        has_dumps = record_of(self._code).dumps or any(map(self.has_whole, _COUNTED_FROM))
+        return {card.name for card in known or () if has_dumps and card.in_boosters}
 
-        def count(download: downloads.Download) -> DumpCounts:
+    def dump(self, kind: str, quick: bool = False) -> None:
+        fetched = self.fetched
+        events = [fetched.event] if fetched.event else self._lands.events_of(self._code, kind)
+        for event in events:
+            with suppress(UnpublishedError):
+                is_new = self._download(kind, event, quick)
+                fetched.events[kind] = event
+                break
+        else:
+            is_new, event = False, events[0]
+            fetched.unpublished.append(kind)
+        if (path := _dump_path(self._code, event, kind)).exists():
+            fetched.files[kind] = path
+            if not is_new:
+                self._use_stored(kind, event, path)
+
+    def _download(self, kind: str, event: str, quick: bool) -> bool:
+        """Whether it was new. Raises UnpublishedError."""
+        path = _dump_path(self._code, event, kind)
+
+        def count(date: str, download: downloads.Download) -> DumpCounts:
             file: Any = download
             with closing(members(file, str(download.partial))) as inside:
-                counted = count_dump(inside, path.name, self._quick)
+                counted = count_dump(inside, path.name, quick)
             self._store(kind, counted, is_update=counted.is_whole and path.exists())
+            # The start of a new edition leaves the figures of a whole older one in use.
+            if counted.is_whole or not path.exists():
+                published = _moment(download.marks["modified"] or date)
+                with changing_record(self._code) as record:
+                    record.add(DumpRecord(kind, event, counted.is_whole, time.time(), published))
             if counted.is_whole:
                 download.keep()
-            else:
-                download.mark_as_sampled()
             return counted
 
         def stream(url: str, date: str) -> DumpCounts | None:
-            return downloads.stream(self._client, url, path, count, "" if self._refresh else date)
+            edition = "" if self._refresh else date
+            return downloads.stream(self._client, url, path, partial(count, date), edition)
 
-        try:
-            if not (found := self._lands.with_dump(self._code, self.fetched.event, kind, stream)):
-                log.info("The %s dump has not changed.", kind)
-        except UnpublishedError:
-            self.fetched.unpublished.append(kind)
-        if path.exists():
-            self.fetched.files[kind] = path
-            if not found:
-                self._use_stored(kind, path)
+        if not (found := self._lands.with_dump(self._code, event, kind, stream)):
+            log.info("The %s dump has not changed.", kind)
+        return found is not None
 
-    def _use_stored(self, kind: str, path: Path) -> None:
-        """An earlier release kept the dump, but counted fewer figures."""
+    def _use_stored(self, kind: str, event: str, path: Path) -> None:
+        """An earlier release kept the dump, but counted fewer figures and kept no record."""
         stored = statistics_path(home(), self._code)
         if _COUNTED_FROM[kind] in groups_in(unless_damaged(lambda: read_statistics(stored)) or {}):
             self._add_cards(kind, card_names(path))
             self.fetched.files["statistics"] = stored
         else:
             with closing(members(path)) as inside:
-                self._store(kind, count_dump(inside, str(path), self._quick), is_update=False)
+                self._store(kind, count_dump(inside, str(path), quick=False), is_update=False)
+        if not record_of(self._code).dump(kind, event):
+            with changing_record(self._code) as record:
+                record.add(DumpRecord(kind, event, True, path.stat().st_mtime))
 
     def _add_cards(self, kind: str, names: Collection[str], size: int | None = None) -> Catalog:
         """A dump's header is the last word on what is in the packs."""
-        if kind == "draft" or not self._in_packs:
+        if kind == "draft" or not (self._in_packs or self.has_whole("draft")):
             self._in_packs = set(names)
         known = CatalogStore().get(self._code)
         if missing := sorted(name for name in names if not (known and known.get(name))):
@@ -197,8 +260,15 @@ class _Fetch:
             store_boosters(picks, catalog)
         self.fetched.files["statistics"] = statistics_path(home(), self._code)
         self.fetched.rows[kind] = counted.counts.rows
-        if not counted.is_whole:
-            self.fetched.sampled.append(kind)
+        others = [other for other in self.fetched.sampled if other != kind]
+        self.fetched.sampled = others if counted.is_whole else [*others, kind]
+
+
+def _moment(date: str) -> float | None:
+    """The listing's dates are typed by hand, and one that cannot be read is only not shown."""
+    with suppress(ValueError, OverflowError, OSError):
+        return parse_date(date).timestamp()
+    return None
 
 
 def store_boosters(picks: PickCounts, catalog: Catalog) -> None:
@@ -231,19 +301,38 @@ def _sheet(entries: list[dict[str, object]]) -> list[Card]:
     return [replace(card, rarity="special") for card in cards]
 
 
+class _NoCardsError(NetworkError):
+    """One source failed and the other has no such set, so nobody has said that there is none."""
+
+
 def _printings(client: Client, scryfall: Scryfall, code: str) -> list[Card]:
+    failure = ""
     try:
         if printed := sources.merge_printings(cards_of(scryfall.set_cards(code))):
             names = {card.name for card in printed}
-            bonus = [card for sheet in scryfall.bonus_sheets(code) for card in _sheet(sheet)]
-            return printed + [card for card in bonus if card.name not in names]
+            return printed + [card for card in _bonus(scryfall, code) if card.name not in names]
         log.warning("Scryfall has no set %s; trying MTGJSON.", code)
     except NetworkError as error:
         log.warning("Scryfall failed (%s) Trying MTGJSON, which lacks bonus sheets.", error)
+        failure = f"the cards of {code} could not be fetched: {error}"
     try:
         return list(sources.read_cards([mtgjson.download_set(client, code)], code))
-    except NotFoundError:
+    except NotFoundError as error:
+        if failure:
+            raise _NoCardsError(failure) from error
         log.warning("MTGJSON has no set %s either.", code)
+        return []
+    except NetworkError as error:
+        if failure:
+            raise NetworkError(f"{failure} MTGJSON failed too: {error}") from error
+        raise
+
+
+def _bonus(scryfall: Scryfall, code: str) -> list[Card]:
+    try:
+        return [card for sheet in scryfall.bonus_sheets(code) for card in _sheet(sheet)]
+    except NetworkError as error:
+        log.warning("The bonus sheets of %s could not be fetched: %s", code, error)
         return []
 
 

@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.statistics import groups_in, statistics_for
 from draftbot.cards.store import CatalogStore
 from draftbot.core.files.storage import BUNDLED, home
 from draftbot.games.magic.effect_tables import effects_for
@@ -14,6 +15,11 @@ log = logging.getLogger(__name__)
 
 _FEWEST_SPELLS = 100
 _LEAST_EXACT_SHARE = 0.35
+
+
+def needs_games(code: str) -> bool:
+    """Simulated ones, until there are both real results and real picks. Picks tell no win rate."""
+    return not {"win rates", "pick positions"} <= {*groups_in(statistics_for(code))}
 
 
 def play_new_set(code: str, seed: int = 0, simulate: bool = True) -> Path | None:

@@ -1,36 +1,50 @@
-"""`fetch --quick` in steps that each improve the advice, for a process that keeps running."""
+"""A whole fetch in steps that each improve the advice, for a process that keeps running."""
 
+from draftbot.core.errors import NetworkError
 from draftbot.core.notices import collect_notices
-from draftbot.core.progress import announce
+from draftbot.core.progress import announce, titled
+from draftbot.models.forecast.stored import forecast_for
 from draftbot.scrapers.client import Client
+from draftbot.sets.fetch_records import DATA_NAMES, changing_record
+from draftbot.sets.fetching import Fetch
+from draftbot.sets.first_day import needs_games, play_new_set
 
-_EVENT = "PremierDraft"
-# Win rates help the advice most.
-DUMP_KINDS = ("game", "draft")
 
-
-def fetch_step(code: str, kind: str | None) -> tuple[bool, list[str]]:
-    """The cards, and this kind of dump. Gives whether that is published, and any warnings."""
-    from draftbot.sets.fetching import fetch_set  # noqa: PLC0415 (start-up time)
-
-    announce(f"Fetching 17Lands' {kind} data" if kind else f"Fetching the cards of {code}")
+def update_set(code: str, cards_only: bool = False) -> list[str]:
+    """Gives any warnings. It may be killed at any moment, and the next goes on from there."""
     with collect_notices() as warnings:
-        fetched = fetch_set(Client(), code, _EVENT, [kind] if kind else [], quick=True)
-    return kind is not None and kind not in fetched.unpublished, warnings
-
-
-def rate_by_simulation(code: str) -> list[str]:
-    """Gives any warnings."""
-    from draftbot.sets.first_day import play_new_set  # noqa: PLC0415 (start-up time)
-
-    announce(f"Rating the cards of {code} by simulation")
-    with collect_notices() as warnings:
-        play_new_set(code)
+        announce(f"Fetching the cards of {code}")
+        fetch = Fetch(Client(), code)
+        fetch.store_cards()
+        if not cards_only:
+            _update_figures(fetch, code)
+        fetch.finish()
     return warnings
 
 
-def new_dumps(code: str) -> list[str]:
-    """The kinds that 17Lands has published or changed since they were fetched."""
-    from draftbot.sets.fetching import changed_dumps  # noqa: PLC0415 (start-up time)
+def _update_figures(fetch: Fetch, code: str) -> None:
+    fetched = fetch.fetched
+    if fetched.cards:
+        with changing_record(code) as record:
+            record.is_unfinished = True
+        if not forecast_for(code):
+            announce(f"Forecasting {code} from its cards")
+            play_new_set(code, simulate=False)
+    try:
+        for kind, name in DATA_NAMES.items():
+            with titled(f"Fetching the {name} of {code}"):
+                fetch.dump(kind, quick=not fetch.has_whole(kind))
+    except NetworkError:
+        # The forecast is all that the advice will have for now.
+        _forecast(fetch)
+        raise
+    _forecast(fetch)
+    for kind in [*fetched.sampled]:
+        with titled(f"The advice has the first days of {code}. Fetching all {DATA_NAMES[kind]}"):
+            fetch.dump(kind)
 
-    return changed_dumps(Client(), code, _EVENT)
+
+def _forecast(fetch: Fetch) -> None:
+    if (fetched := fetch.fetched).cards:
+        with titled(f"Rating the cards of {fetched.code}"):
+            play_new_set(fetched.code, simulate=needs_games(fetched.code))

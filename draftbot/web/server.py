@@ -38,6 +38,7 @@ _COMPLAINTS_SHOWN = 3
 
 
 def application(server_state: ServerState, access: Access) -> ASGIApp:
+    server_state.is_local = not access.token
     app = FastAPI(
         title="draftbot",
         version=__version__,
@@ -98,12 +99,17 @@ class Server(uvicorn.Server):
         super().__init__(config)
         self._server_state = server_state
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._server_state.updates.start()
+
     async def on_tick(self, counter: int) -> bool:
         app = self._server_state.app
         return await super().on_tick(counter) or bool(app and app.should_stop)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for news or for a simulation would hold it up."""
+        self._server_state.updates.close()
         self._server_state.live.close()
         self._server_state.background.close()
         await super().shutdown(sockets)

@@ -42,9 +42,11 @@ class ServerState:
         self._waiting = Counter[Worker]()
         self._queues = defaultdict[Worker, asyncio.Lock](asyncio.Lock)
         self.engine = Job()
-        self.updates = SetUpdates(background.fetcher, live.refresh)
+        self.updates = SetUpdates(live, background.fetcher)
         self.app: AppLifetime | None = None
         """Set under `draftbot app`."""
+        self.is_local = True
+        """Only this computer can reach the server, so a request may name its files."""
 
     @property
     def picture_hosts(self) -> str:

@@ -25,13 +25,14 @@ COMPARED_APART = ["draft", "POST /api/practice"]
 ONE_DOOR = {
     "They start or steer a door.": [
         "app", "serve", "GET /api/setup", "POST /api/settings", "POST /api/app/closed",
-        "POST /api/app/quit", "GET /api/progress/{name}",
+        "POST /api/app/quit", "GET /api/progress/{name}", "POST /api/setup/file",
     ],
     "They make or store data and models, and answer no question about a draft.": [
         "train", "score", "import", "grades", "collect", "install", "uninstall", "cards", "lab",
     ],
     "The page's fetch is a job that runs the command's function; both need a service.": [
         "fetch", "GET /api/fetch", "POST /api/fetch", "POST /api/fetch/check",
+        "POST /api/fetch/cancel",
     ],
     "They lay out, or take a part of, an answer that is compared as JSON.": [
         "GET /api/guide/{code}/card", "GET /api/guide/{code}/page", "GET /api/history/page",

@@ -186,6 +186,9 @@ def write_document(path: Path, kind: str, version: int, body: Mapping[str, Any])
     document = {"format": f"draftbot.{kind}", "version": version, **body}
     if path.suffix == ".gz":
         content = gzip.compress(json.dumps(document, separators=(",", ":")).encode(), mtime=0)
+        # Reviews and a running app go by a set's files' dates, and would do their work again.
+        if path.is_file() and path.read_bytes() == content:
+            return
     else:
         content = json.dumps(document, indent=1).encode() + b"\n"
     with atomic_file(path) as scratch:

@@ -64,8 +64,12 @@ def basis_of(
     listed = f"{', '.join(others)} and {last}" if others else f"{last} alone"
     if code == NO_SET or (has_positions and "color pairs" in groups):
         advice = Message("")
-    elif "win rates" in groups or has_positions:
-        advice = Message("17Lands' public data has more.", Action.FETCH(code))
+    elif "win rates" in groups:
+        advice = Message("17Lands' public data may have more.", Action.FETCH(code))
+    elif has_positions:
+        advice = Message(
+            "Real results will add to it once 17Lands has published them.", Action.FETCH(code)
+        )
     else:
         advice = Message(
             "Each draft that you finish adds to it, and so will real results once 17Lands has "

@@ -1,20 +1,25 @@
 """The routes for the first screen, for fetching sets, and for stopping `draftbot app`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from draftbot.arena import updates
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.checks import Check, checks_of
+from draftbot.arena.choosing import database_at, log_at
 from draftbot.arena.jobs import JobStatus
+from draftbot.arena.settings import Settings, change_settings, settings
 from draftbot.arena.updates import Offer
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, set_code
+from draftbot.scrapers.client import is_offline
+from draftbot.web.guard import RefusalError
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
 
 _LONGEST_ID = 64
+_LONGEST_PATH = 4096
 
 
 class _Strict(BaseModel):
@@ -29,8 +34,18 @@ class FetchRequest(SetRequest):
     cards_only: bool = Field(False, description="Leave out 17Lands' dumps.")
 
 
-class Settings(_Strict):
-    check_for_new_data: bool = Field(description="Ask 17Lands whenever the page shows a set.")
+class SettingsChange(_Strict):
+    """A setting that is left out stays as it is."""
+
+    keep_sets_up_to_date: bool | None = Field(None, description="Fetch sets without a click.")
+    check_for_new_data: bool | None = Field(
+        None, description="Ask 17Lands whenever the page shows a set."
+    )
+
+
+class FileChoice(_Strict):
+    name: Literal["log", "database"]
+    path: str = Field(max_length=_LONGEST_PATH, description="Empty, to have it searched for.")
 
 
 class Window(_Strict):
@@ -42,6 +57,10 @@ class Setup(BaseModel):
     engine: JobStatus = Field(description="Its compile, which the app starts.")
     is_app: bool
     folder: str = Field(description="Where drafts and sets are stored.")
+    settings: Settings
+    sets: list[str] = Field(description="Those that are kept up to date, if that is wanted.")
+    is_offline: bool
+    can_choose_files: bool
 
 
 def setup_routes(server_state: ServerState) -> APIRouter:
@@ -58,18 +77,42 @@ def setup_routes(server_state: ServerState) -> APIRouter:
             engine=server_state.engine.status,
             is_app=server_state.app is not None,
             folder=str(home()),
+            settings=settings(),
+            sets=server_state.updates.current_sets(),
+            is_offline=is_offline(),
+            can_choose_files=server_state.is_local,
         )
+
+    @routes.post("/setup/file")
+    def choose(choice: FileChoice) -> Setup:
+        """Use this log or card database of Arena's from now on. Its folder will do."""
+        if not server_state.is_local:
+            raise RefusalError(403, "a server with a token takes no paths.")
+        read = log_at if choice.name == "log" else database_at
+        path = read(choice.path) if choice.path.strip() else None
+        change_settings(**{choice.name: str(path or "")})
+        if choice.name == "log":
+            server_state.live.follow(path)
+            server_state.resolver.forget()
+        else:
+            server_state.resolver.find_database_with(ArenaDatabase.find)
+        return setup()
 
     @routes.get("/fetch", response_model=Offer)
     def offer(code: Annotated[str, Query(alias="set")]) -> Response:
         """Whether a set can be fetched or refreshed, and how that is going."""
-        code = set_code(code)
-        return answer(server_state.updates.offer(code, server_state.resolver.is_on_hand(code)))
+        return answer(server_state.updates.offer(set_code(code)))
 
     @routes.post("/fetch", response_model=Offer)
     def fetch(request: FetchRequest) -> Response:
         """Start fetching a set. The advice takes up each part as it arrives."""
         server_state.updates.fetch(set_code(request.set), request.cards_only)
+        return offer(request.set)
+
+    @routes.post("/fetch/cancel", response_model=Offer)
+    def cancel(request: SetRequest) -> Response:
+        """Stop fetching a set. What has arrived is kept, and the next fetch goes on from there."""
+        server_state.updates.cancel(set_code(request.set))
         return offer(request.set)
 
     @routes.post("/fetch/check", response_model=Offer)
@@ -79,10 +122,9 @@ def setup_routes(server_state: ServerState) -> APIRouter:
         return offer(request.set)
 
     @routes.post("/settings")
-    def store(settings: Settings) -> Settings:
+    def store(change: SettingsChange) -> Settings:
         """Kept between runs."""
-        updates.set_checks_automatically(settings.check_for_new_data)
-        return settings
+        return change_settings(**change.model_dump(exclude_none=True))
 
     @routes.post("/app/closed")
     def closed(request: Window) -> dict[str, bool]:

@@ -29,7 +29,7 @@ export function face(name, card) {
     ),
   );
   if (card) {
-    Object.assign(node.dataset, { name, arenaId: card.arena_id ?? "" });
+    Object.assign(node.dataset, { name, arenaId: card.arena_id ?? "", picture: card.picture ?? "" });
     illustrate(node);
   }
   return node;

@@ -1,4 +1,4 @@
-// The offer to fetch or refresh a set. Only a click, or the box for automatic checks, uses the network.
+// What a set's advice rests on, and the offer to fetch or refresh it.
 
 import { el } from "./dom.js";
 import { patch } from "./patch.js";
@@ -7,13 +7,15 @@ import { ANY_SET, refreshSets } from "./sets.js";
 import { progress } from "./setup.js";
 
 const BUSY_MS = 500;
-const CALM_MS = 30000;
+const CALM_MS = 2000;
 
-/** Asks the server for as long as it is on the page. */
+/** Asks the server for as long as it is shown, since a fetch may start by itself. */
 class FetchOffer extends HTMLElement {
   #timer;
   #problem = "";
   #isWatched = false;
+  #wasClicked = false;
+  #restsOn;
 
   connectedCallback() {
     if (!this.hidden) this.#update();
@@ -23,27 +25,33 @@ class FetchOffer extends HTMLElement {
     clearTimeout(this.#timer);
   }
 
-  async #update() {
-    const offer = await ask(`/api/fetch?set=${encodeURIComponent(this.code)}`).catch((error) => void (this.#problem = error.message));
-    if (!this.isConnected) return;
-    const isBusy = [offer?.fetch.state, offer?.check.state].includes("running");
+  #later(ms) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#update(), isBusy ? BUSY_MS : CALM_MS);
-    if (!offer) return this.#show(false, el("p.faint", this.#problem));
+    this.#timer = setTimeout(() => (this.closest("[hidden]") ? this.#later(BUSY_MS) : this.#update()), ms);
+  }
+
+  async #update() {
+    let refusal;
+    const offer = await ask(`/api/fetch?set=${encodeURIComponent(this.code)}`).catch((error) => void (refusal = error.message));
+    if (!this.isConnected) return;
+    this.#later([offer?.fetch.state, offer?.check.state].includes("running") ? BUSY_MS : CALM_MS);
+    if (!offer) return this.#show(false, el("p.faint", refusal));
+    const isRunning = offer.fetch.state === "running";
+    const hasEnded = this.#isWatched && !isRunning;
+    const hasNews = hasEnded || offer.rests_on !== (this.#restsOn ?? offer.rests_on);
+    [this.#isWatched, this.#restsOn] = [isRunning, offer.rests_on];
+    this.#wasClicked &&= isRunning;
     this.#draw(offer);
-    this.#problem = "";
-    if (this.#isWatched && offer.fetch.state !== "running") {
-      this.#isWatched = false;
-      await refreshSets();
-      if (offer.fetch.state === "done") this.onDone?.();
-    }
-    this.#isWatched = offer.fetch.state === "running";
+    if (!hasNews) return;
+    await refreshSets();
+    if (offer.is_on_hand) this.onNews?.();
   }
 
   async #send(path, body) {
+    this.#problem = "";
     try {
       await ask(path, body);
-      this.#isWatched ||= path === "/api/fetch";
+      if (path === "/api/fetch") this.#isWatched = this.#wasClicked = true;
     } catch (error) {
       this.#problem = error.message;
     }
@@ -55,43 +63,60 @@ class FetchOffer extends HTMLElement {
     patch(this, children.flat().filter(Boolean));
   }
 
-  #draw({ set, is_on_hand, is_offline, new_dumps, checks_automatically, fetch, check }) {
-    if (fetch.state === "running") return this.#show(true, el("p.grow", fetch.step), progress(fetch));
+  #draw(offer) {
+    const { set, is_on_hand, is_offline, is_kept_up_to_date, is_unfinished, new_dumps, fetch, check } = offer;
+    const known = [this.isListed && offer.rests_on, ...offer.sources].filter(Boolean).join(" ");
+    const about = !this.cardsOnly && known && el("p.faint.line", { "data-key": "about" }, known);
+    if (fetch.state === "running") {
+      const cancel = el("button", { "data-key": "cancel", onclick: () => this.#send("/api/fetch/cancel", { set }) }, "Cancel");
+      // One that began by itself must not move the pack from under the player's eyes.
+      return this.#show(this.#wasClicked, el("p.step", fetch.step), progress(fetch), cancel, about);
+    }
     const failures = [this.#problem, ...[fetch, check].flatMap(({ state, messages }) => (state === "failed" ? messages : []))];
     const failed = failures.filter(Boolean).map((text) => el("p.bad.line", { role: "alert" }, `That did not work: ${text}`));
     const start = (label) => (is_offline
       ? el("p.faint", "draftbot was started offline, so it cannot fetch.")
       : el("button.primary", { onclick: () => this.#send("/api/fetch", { set, cards_only: this.cardsOnly }) }, label));
-    const urge = (text, label) => this.#show(true, el("p.grow", text), start(label), failed);
+    const isUrgent = this.cardsOnly || !is_kept_up_to_date || (!is_on_hand && fetch.state === "failed");
+    const urge = (text, label) => this.#show(isUrgent, el("p.grow", text), start(label), failed, about);
     if (this.cardsOnly) {
       if (fetch.state === "done") return this.#show(false, fetch.messages.map((text) => el("p.faint", text)));
       return urge(`The rules text of ${set} is not on this computer. It is a small download from Scryfall.`, "Fetch card text");
     }
+    if (fetch.state === "cancelled") return urge(`Fetching ${set} was cancelled. What has arrived is kept.`, "Go on fetching");
+    if (fetch.state === "failed") {
+      const next = is_kept_up_to_date ? " draftbot will try again later." : "";
+      return urge(`${set} was not fetched${is_on_hand ? " in full. What has arrived is kept" : ""}.${next}`, "Try again");
+    }
     if (!is_on_hand) {
       return urge(`${set} is new to draftbot. Fetching its cards and any 17Lands data improves the advice.`, `Fetch ${set}`);
     }
+    if (is_unfinished) return urge(`${set} was not fetched in full.`, "Go on fetching");
     if (new_dumps.length) return urge(`17Lands has new data for ${set}.`, `Refresh ${set}`);
-    if (fetch.state === "failed") return urge(`${set} was not fetched in full. What has arrived is kept.`, "Try again");
     const automatic = el("input", {
       type: "checkbox",
-      ...(checks_automatically && { checked: "" }),
+      ...(offer.checks_automatically && { checked: "" }),
       onchange: ({ target }) => this.#send("/api/settings", { check_for_new_data: target.checked }),
     });
     return this.#show(
       false,
+      about,
       !is_offline && el("button", { onclick: () => this.#send("/api/fetch/check", { set }) }, `Check 17Lands for new ${set} data`),
-      !is_offline && el("label.faint", automatic, " Check automatically"),
+      !(is_offline || is_kept_up_to_date || this.isListed) && el("label.faint", automatic, " Check automatically"),
       check.state === "running" && el("p.faint.working", check.step),
-      [fetch, check].flatMap(({ state, messages }) => (state === "done" ? messages : [])).map((text) => el("p.faint.line", text)),
+      (check.state === "idle" ? fetch : check).messages.map((text) => check.state !== "failed" && el("p.faint", text)),
       failed,
     );
   }
 }
 customElements.define("fetch-offer", FetchOffer);
 
-/** It draws itself, so mount it where nothing else redraws. `onDone` follows a fetch that succeeded. */
-export function offerFetch(set, { cardsOnly = false, onDone } = {}) {
+/**
+ * It draws itself, so mount it where nothing else redraws. `onNews` is called when more of the set has arrived.
+ * One that `isListed` stands by no advice, and so says itself what that rests on.
+ */
+export function offerFetch(set, { cardsOnly = false, isListed = false, onNews } = {}) {
   // A draft of several sets, or of none that is known, has nothing to fetch.
   const hidden = !set || set === ANY_SET || set.includes("+");
-  return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, onDone, hidden });
+  return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, isListed, onNews, hidden });
 }

@@ -2,6 +2,7 @@
 
 import { el, notices, pause } from "./dom.js";
 import { offerFetch } from "./fetching.js";
+import { currentSets, question } from "./keeping.js";
 import { ask } from "./server.js";
 import { refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
@@ -20,10 +21,10 @@ export async function start(screen) {
   const form = el("form.panel", { hidden: "" }, label, el("div.row", typed, el("button.primary", "Rank it")));
   const trouble = el("div");
   screen.addForm(form, (fields, means) => means.ask("/api/live/pack", fields), { keepResult: true });
-  screen.controls.append(trouble);
-  const checks = firstScreen();
+  screen.controls.append(trouble, question());
+  const [checks, sets] = [firstScreen(), currentSets()];
   let offer = el("div", { hidden: "" });
-  screen.root.append(checks, offer);
+  screen.root.append(checks, sets, offer);
   let shown = null;
 
   function show(view) {
@@ -32,7 +33,7 @@ export async function start(screen) {
       typed.value = view.is_typed ? view.pack.join("; ") : "";
       screen.alert.textContent = "";
     }
-    checks.hidden = view.state !== "idle";
+    checks.hidden = sets.hidden = view.state !== "idle";
     // The checks say this too, and what to do about it.
     view.notices = view.notices.filter((text) => checks.hidden || !text.includes("found no Arena log"));
     if (view.set !== shown?.set) offer.replaceWith((offer = offerFetch(view.set)));
