@@ -33,7 +33,7 @@ _SLOW_FOLDERS = {"doors", "forecast", "games", "learning", "released", "scrapers
 _SLOW_MODULES = {
     "test_app", "test_background", "test_bundled", "test_damage", "test_decks", "test_installer",
     "test_lab", "test_local_files", "test_lookahead", "test_reported_cases", "test_review_and_practice",
-    "test_server", "test_setup", "test_training", "test_watch",
+    "test_server", "test_setup", "test_training", "test_watch", "test_choosing", "test_keeping_up",
 }  # fmt: skip
 _SLOW_FIXTURES = {"browser", "real_data", "site", "serve"}
 

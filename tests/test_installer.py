@@ -13,7 +13,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="`tools.windows`
 SOURCE = Path(__file__).parents[1]
 UV = """#!/bin/sh
 case "$*" in
-run*) while [ "$1" != python ]; do shift; done; shift; exec "$REAL_PYTHON" "$@" ;;
+*rtcompat*) touch "$HOME/compatible-polars" ;;
+run*)
+    install_name_tool 2> /dev/null
+    [ "$FAULT" = python ] && exit 1
+    while [ "$1" != python ]; do shift; done; shift; exec "$REAL_PYTHON" "$@" ;;
 *" pip install "*)
     while [ "$1" != --python ]; do shift; done
     mkdir -p "$2/bin"
@@ -22,6 +26,7 @@ run*) while [ "$1" != python ]; do shift; done; shift; exec "$REAL_PYTHON" "$@" 
     status=$([ "$FAULT" = trial ] && echo 1 || echo 0)
     printf '#!/bin/sh\\necho "draftbot %s %s"; exit %s\\n' "$3" "$RELEASE" $status > "$2/bin/draftbot"
     printf '#!/bin/sh\\n[ "$1" = -c ] || exec "%s" "$@"\\n' "$REAL_PYTHON" > "$2/bin/python"
+    [ "$FAULT" = avx2 ] && echo 'echo "Install polars[rtcompat]" >&2' >> "$2/bin/python"
     chmod +x "$2"/bin/* ;;
 esac
 """
@@ -97,6 +102,30 @@ def test_a_command_installed_in_another_way_is_not_replaced(player):
     player.command.write_text("pipx's")
     assert "another way" in player.install().stderr
     assert player.command.read_text() == "pipx's"
+
+
+@pytest.mark.parametrize("fault", ["", "avx2"])
+def test_only_a_processor_that_polars_complains_of_gets_its_compatible_build(player, fault):
+    assert player.install(fault=fault).returncode == 0
+    assert (player.home / "compatible-polars").exists() == bool(fault)
+
+
+@pytest.mark.parametrize(("fault", "status"), [("", 0), ("python", 1)])
+def test_a_new_mac_is_not_offered_xcodes_tools(player, tmp_path, fault, status):
+    (tmp_path / "uv").rename(tmp_path / "download")
+    dialog = f'touch "{tmp_path}/dialog"; exit 1'
+    for name, script in {
+        "uname": "echo Darwin",
+        "xcode-select": "exit 2",
+        "python3": dialog,
+        "install_name_tool": dialog,
+        "curl": f'echo \'cp "{tmp_path}/download" "{tmp_path}/uv"\'',
+    }.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    ran = player.install(fault=fault)
+    assert (ran.returncode, (tmp_path / "dialog").exists()) == (status, False)
+    assert ("Check the connection" in ran.stderr) == bool(fault)
 
 
 def test_batch_files_have_windows_line_ends():

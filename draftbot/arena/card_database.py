@@ -77,6 +77,14 @@ class ArenaDatabase:
             titles = {number: Title(number, str(code), _title(name)) for number, code, name in rows}
         return list(titles.values())
 
+    def booster_sizes(self) -> dict[str, int]:
+        """For each set, how many of its printings are in boosters. Raises FormatError."""
+        with self._opened() as database:
+            query = "SELECT 1 FROM pragma_table_info('Cards') WHERE lower(name) = 'draftcontent'"
+            test = "DraftContent" if database.execute(query).fetchone() else "1"
+            query = f"SELECT ExpansionCode, count(*) FROM Cards WHERE {test} GROUP BY 1"
+            return dict(database.execute(query))
+
     def check(self) -> None:
         """Raises FormatError unless a card can be read."""
         if not self._cards("1 LIMIT 20", []):

@@ -63,7 +63,7 @@ class Job:
     def _report(self, progress: Progress) -> None:
         step = progress.title
         if progress.in_bytes:
-            size = f" of {progress.total >> 20}" if progress.total else ""
+            size = f" of {max(progress.total >> 20, 1)}" if progress.total else ""
             step = f"{step}: {progress.done >> 20}{size} MB"
         share = min(progress.done / progress.total, 1) if progress.total else None
         self._status = JobStatus("running", step, share)

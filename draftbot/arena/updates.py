@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from draftbot.arena.background import Worker, WorkerStoppedError
+from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.jobs import Job, JobStatus, Reporter, described
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.settings import settings
@@ -29,7 +30,6 @@ _SECONDS_BEFORE_A_RETRY = 15 * 60
 _SECONDS_BETWEEN_LOOKS = 1
 # A set's dumps stop growing when it leaves Arena.
 _SECONDS_OF_INTEREST = 60 * 24 * 3600
-_NEWEST_CONSIDERED = 4
 _FEWEST_IN_BOOSTERS = 100
 _ALCHEMY = re.compile(r"Y\d\d")
 
@@ -106,18 +106,14 @@ class SetUpdates:
     def _newest_in_arena(self) -> str:
         """Alchemy's cards and Commander decks are sets there too, but are not drafted."""
         lookup = self._resolver.lookup
-
-        def is_drafted(code: str) -> bool:
-            return not _ALCHEMY.fullmatch(code) and (
-                self._resolver.is_on_hand(code)
-                or sum(card.in_boosters for card in lookup.whole_set(code)) >= _FEWEST_IN_BOOSTERS
-            )
-
         if (database := lookup.database()) is None:
             return ""
-        if database.path not in self._newest and (codes := [*lookup.database_sets()]):
-            self._newest[database.path] = next(filter(is_drafted, codes[:_NEWEST_CONSIDERED]), "")
-        return self._newest.get(database.path, "")
+        if database.path not in self._newest:
+            sizes = ArenaDatabase(database.path).booster_sizes()
+            codes = (code for code in lookup.database_sets() if not _ALCHEMY.fullmatch(code))
+            drafted = (code for code in codes if sizes.get(code, 0) >= _FEWEST_IN_BOOSTERS)
+            self._newest[database.path] = next(drafted, "")
+        return self._newest[database.path]
 
     def _keep_up(self) -> None:
         said = ""

@@ -74,8 +74,11 @@ def _card(entry: dict[str, Any]) -> Card:
 
 
 def without_rules_text(catalog: Catalog) -> Catalog:
-    """Rules text belongs to Wizards of the Coast, so tables that are passed on leave it out."""
+    """Rules text belongs to Wizards of the Coast, so tables that are passed on leave it out.
+
+    The addresses of pictures go too, since Scryfall changes them.
+    """
     return catalog.with_cards(
-        replace(card, faces=tuple(replace(face, text="") for face in card.faces))
+        replace(card, picture="", faces=tuple(replace(face, text="") for face in card.faces))
         for card in catalog
     )

@@ -163,7 +163,9 @@ class Fetch:
             size = pack_size or (known.pack_size if known else USUAL_PACK_SIZE)
             fresh = Catalog(self._code, sources.merge_printings(self._printings))
             # The guests that an earlier fetch learned of from a dump stay.
-            earlier = [card for card in known or () if card.front.text and not fresh.get(card.name)]
+            earlier = [
+                card for card in filter(_is_fetched, known or ()) if not fresh.get(card.name)
+            ]
             cards = with_features([*earlier, *fresh])
             catalog = Catalog(self._code, with_arena_ids(cards, self._id_rows), size)
             in_packs = self._in_packs or self._settled(known)
@@ -262,6 +264,11 @@ class Fetch:
         self.fetched.rows[kind] = counted.counts.rows
         others = [other for other in self.fetched.sampled if other != kind]
         self.fetched.sampled = others if counted.is_whole else [*others, kind]
+
+
+def _is_fetched(card: Card) -> bool:
+    """A bundled card has neither, and a fetched one may have no rules text."""
+    return bool(card.front.text or card.picture)
 
 
 def _moment(date: str) -> float | None:

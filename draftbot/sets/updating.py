@@ -34,13 +34,19 @@ def _update_figures(fetch: Fetch, code: str) -> None:
         for kind, name in DATA_NAMES.items():
             with titled(f"Fetching the {name} of {code}"):
                 fetch.dump(kind, quick=not fetch.has_whole(kind))
+        _read_the_rest(fetch, "game")
     except NetworkError:
-        # The forecast is all that the advice will have for now.
+        # The forecast is all that the advice may have for a while.
         _forecast(fetch)
         raise
+    # Later picks change the advice less than simulated games do.
     _forecast(fetch)
-    for kind in [*fetched.sampled]:
-        with titled(f"The advice has the first days of {code}. Fetching all {DATA_NAMES[kind]}"):
+    _read_the_rest(fetch, "draft")
+
+
+def _read_the_rest(fetch: Fetch, kind: str) -> None:
+    if kind in fetch.fetched.sampled:
+        with titled(f"Fetching the rest of the {DATA_NAMES[kind]} of {fetch.fetched.code}"):
             fetch.dump(kind)
 
 

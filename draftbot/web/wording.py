@@ -66,6 +66,8 @@ def on_the_page(controls: Collection[str] = ()) -> Wording:
 
 
 def _on_the_page(controls: Collection[str], remedy: Remedy) -> str:
+    if remedy.action is Action.FETCH and "fetch-offer" in controls:
+        return ""  # The view shows the button, or that a fetch is under way or done.
     is_at_hand = _CONTROLS_NEEDED.get(remedy.action, "") in controls
     return _from(_ON_THE_PAGE, remedy) if is_at_hand else ""
 

@@ -21,6 +21,14 @@ def test_a_missing_visual_c_runtime_is_a_message(run, monkeypatch, failure):
     assert run("pick", "Mossy Pup").refused("MSVCP140.dll", "vc_redist.x64.exe")
 
 
+def test_a_library_that_windows_blocks_is_not_blamed_on_the_runtime(run, monkeypatch):
+    def fail(*arguments, **named):
+        raise ImportError("DLL load failed: An Application Control policy has blocked this file.")
+
+    monkeypatch.setattr(app, "application", fail)
+    assert run("pick", "Mossy Pup").refused("Smart App Control")
+
+
 def test_a_process_started_while_a_pipe_is_read_does_not_get_the_pipe():
     program = (
         "import subprocess, sys; from draftbot.cli.keyboard import private_input;"

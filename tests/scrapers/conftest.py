@@ -35,9 +35,13 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
         content = b"" if unchanged else content[start:]
         self.send_header("Content-Length", str(len(content)))
+        if path.endswith((".svg", "version=normal")):
+            self.send_header("Content-Type", "image/svg+xml")
         self.end_headers()
         with suppress(ConnectionError):  # The quick mode hangs up.
-            self.wfile.write(content[: len(content) // 2] if mishap == "cut" else content)
+            self.wfile.write(content[: len(content) // 2] if mishap else content)
+            if mishap == "stall":
+                self.rfile.read()  # Until the client hangs up.
 
     do_POST = do_GET  # noqa: N815
 

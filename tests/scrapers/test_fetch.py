@@ -30,6 +30,7 @@ def publish(site, drafts, edition):
 @pytest.fixture
 def service(site):
     guest, bonus, *main_set = set_cards()
+    guest["image_uris"] = {"normal": f"{site.url}/guest.jpg"}
     site.pages |= {
         SEARCH.format("zzz"): {
             "data": main_set[:9],
@@ -180,7 +181,7 @@ def test_the_quick_mode_stops_early_and_a_later_fetch_reads_the_rest(run, servic
     record = run("fetch", "ZZZ", "--quick", "--json").record
     assert record["sampled"] == ["draft"]
     assert 0 < record["picks"] == picks_counted() < 20 * 18
-    assert changed_dumps(Client(), "ZZZ") == []
+    assert changed_dumps(Client(), "ZZZ") == ["draft"]
     assert run("fetch", "ZZZ", "--json").record["sampled"] == []
     assert "Range" in downloads(service)[-1]
     assert stored_picks(run) == picks_counted() == 20 * 18

@@ -125,12 +125,13 @@ def test_a_new_set_is_advised_at_once_then_fetched_and_refreshed_by_a_click(
     assert not any(pick["times_seen"] for pick in fresh.ask("/api/live").json["picks"])
 
     view.get_by_role("button", name="Fetch ZZZ").click()
-    expect(view.get_by_text("The advice now uses 17Lands")).to_be_visible()
+    offer = view.locator("> fetch-offer")
+    expect(offer).to_contain_text("ZZZ is up to date.")
     assert all(pick["times_seen"] for pick in fresh.ask("/api/live").json["picks"])
     expect(page.locator("#pick-view option", has_text="ZZZ")).to_have_count(1)
 
     view.get_by_role("button", name="Check 17Lands").click()
-    expect(view.get_by_text("nothing new for ZZZ")).to_be_visible()
+    expect(offer).to_contain_text("nothing new for ZZZ")
     publish(9)
     view.get_by_role("button", name="Check 17Lands").click()
     expect(view.get_by_role("button", name="Refresh ZZZ")).to_be_visible()

@@ -32,7 +32,8 @@ class FetchOffer extends HTMLElement {
 
   async #update() {
     let refusal;
-    const offer = await ask(`/api/fetch?set=${encodeURIComponent(this.code)}`).catch((error) => void (refusal = error.message));
+    const path = `/api/fetch?set=${encodeURIComponent(this.code)}`;
+    const offer = await ask(path, null, { controls: "fetch-offer" }).catch((error) => void (refusal = error.message));
     if (!this.isConnected) return;
     this.#later([offer?.fetch.state, offer?.check.state].includes("running") ? BUSY_MS : CALM_MS);
     if (!offer) return this.#show(false, el("p.faint", refusal));

@@ -34,8 +34,8 @@ history.replaceState(null, "", `/${location.hash}`);
 addEventListener("hashchange", route);
 route();
 about.then(
-  ({ pictures }) => usePictures(pictures, () => {
-    document.querySelector("#pictures-switch span").textContent = "Card pictures (Scryfall is out of reach)";
+  ({ pictures }) => usePictures(pictures, (isInReach) => {
+    document.querySelector("#pictures-switch span").textContent = `Card pictures${isInReach ? "" : " (Scryfall is out of reach)"}`;
   }),
   (error) => document.querySelector("main").prepend(...notices([error.message])),
 );

@@ -13,9 +13,9 @@ let queue = [];
 let base = null;
 let failures = 0;
 let isBusy = false;
-let giveUp = () => {};
+let tellReach = () => {};
 
-export function usePictures(address, onUnavailable) {
+export function usePictures(address, onReach) {
   const toggle = document.getElementById("pictures");
   document.getElementById("pictures-switch").hidden = !address;
   toggle.checked = localStorage.getItem("pictures") !== "off";
@@ -33,7 +33,7 @@ export function usePictures(address, onUnavailable) {
     localStorage.setItem("pictures", toggle.checked ? "on" : "off");
     apply();
   };
-  giveUp = onUnavailable;
+  tellReach = onReach;
   apply();
 }
 
@@ -77,6 +77,7 @@ function work() {
 function load(name, address, onerror) {
   const onload = () => {
     failures = 0;
+    tellReach(true);
     loaded.set(name, address);
     illustrateAll(name);
   };
@@ -91,6 +92,6 @@ function lookUp({ name, arenaId }) {
       queue.push({ name });
       if (!isBusy) setTimeout(work, PAUSE_MS.named);
       isBusy = true;
-    } else if (++failures === MOST_FAILURES) giveUp();
+    } else if (++failures === MOST_FAILURES) tellReach(false);
   });
 }

@@ -47,7 +47,7 @@ export async function start(screen) {
 
   for (let version = null; ; ) {
     try {
-      const view = await ask(version ? `/api/live?after=${version}` : "/api/live");
+      const view = await ask(version ? `/api/live?after=${version}` : "/api/live", null, { controls: "fetch-offer" });
       trouble.replaceChildren();
       if (view.version !== version) show(view);
       version = view.version;
