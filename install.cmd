@@ -39,7 +39,10 @@ exit /b 0
 
 :find_python
 set "PYTHON="
-for /d %%P in ("%ROOT%\python\cpython-3.12.*-windows-x86_64-none") do if exist "%%~P\python.exe" set "PYTHON=%%~P\python.exe"
+if not exist "%ROOT%\python" exit /b 0
+pushd "%ROOT%\python"
+for /d %%P in (cpython-3.12.*) do if exist "%%P\python.exe" set "PYTHON=%ROOT%\python\%%P\python.exe"
+popd
 exit /b 0
 
 :unpacked_alone
@@ -52,8 +55,10 @@ exit /b 1
 echo.
 echo The install did not finish. Any earlier draftbot, and your drafts, are as they were.
 echo The cause is above. If the connection broke, double-click install.cmd again.
-reg query HKLM\SYSTEM\CurrentControlSet\Control\CI\Policy /v VerifiedAndReputablePolicyState 2> nul | findstr 0x1 > nul
-if not "%errorlevel%"=="0" goto told
+set "POLICY=HKLM\SYSTEM\CurrentControlSet\Control\CI\Policy"
+set "STATE="
+for /f "tokens=3" %%S in ('reg query %POLICY% /v VerifiedAndReputablePolicyState 2^> nul') do set "STATE=%%S"
+if not "%STATE%"=="0x1" goto told
 echo.
 echo Smart App Control is on. If the cause is error 4551 or an Application Control policy, it has
 echo blocked Python or one of its libraries, and it allows no exceptions. Its setting is in

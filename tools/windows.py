@@ -16,6 +16,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 import tomllib
@@ -37,6 +38,16 @@ _MARKERS = {"sys_platform": "win32", "platform_machine": "AMD64", "python_versio
 # pip reads the markers of indirect dependencies as Linux would, and so leaves out the first two.
 _ALSO = ("colorama", "tzdata", "pytest", "hypothesis", "playwright")
 _MICROSOFT_DLLS = ("ucrtbase", "msvcp140", "msvcp140_1", "vcruntime140", "vcruntime140_1")
+_SMART_APP_CONTROL = """
+import os, subprocess
+start = subprocess.Popen._execute_child
+def unless_blocked(process, arguments, *more):
+    if os.path.basename(arguments[0]) in ("draftbot.exe", "draftbot-app.exe"):
+        raise OSError(None, "An Application Control policy has blocked this file", None, 4551)
+    start(process, arguments, *more)
+if os.environ.get("BLOCK_LAUNCHERS"):
+    subprocess.Popen._execute_child = unless_blocked
+"""
 _PACK = ("Stock Up", "Tome Blast", "Eager Glyphmage")
 
 
@@ -211,8 +222,31 @@ def check_removed(folder: Path, under_wine: bool) -> None:
     assert under_wine or not folder.exists(), f"The uninstaller left the empty folder {folder}."
 
 
+def _python_download() -> dict[str, str]:
+    """Variables that have uv take our Python for its download, with Smart App Control imitated."""
+    (record,) = PYTHON.glob(f"conda-meta/python-{VERSION}.*.json")
+    release = record.name.split("-")[1]
+    (WORK / "sitecustomize.py").write_text(_SMART_APP_CONTROL)
+    with tarfile.open(packed := WORK / "python.tar.gz", "w:gz", compresslevel=0) as archive:
+        archive.dereference = True
+        archive.add(PYTHON, "python")
+        archive.add(WORK / "sitecustomize.py", "python/Lib/site-packages/sitecustomize.py")
+        # With a folder in this file's place, uv fails after unpacking, as it does beside OneDrive.
+        archive.add(WORK, "python/Lib/EXTERNALLY-MANAGED", recursive=False)
+    entry = dict(zip(("major", "minor", "patch"), map(int, release.split(".")), strict=True))
+    about = {"name": "cpython", "os": "windows", "libc": "none", "arch": {"family": "x86_64"}}
+    listed = entry | about | {"url": f"file:///Z:{packed}"}
+    (WORK / "pythons.json").write_text(
+        json.dumps({f"cpython-{release}-windows-x86_64-none": listed})
+    )
+    return {
+        "UV_PYTHON_DOWNLOADS": "manual",
+        "UV_PYTHON_DOWNLOADS_JSON_URL": f"file:///Z:{WORK / 'pythons.json'}",
+    }
+
+
 def try_the_installer() -> None:
-    """uv and Python are put where install.cmd would download them: Wine has no PowerShell."""
+    """uv is put where install.cmd would download it: Wine has no PowerShell."""
     (user,) = (path for path in (PREFIX / "drive_c/users").iterdir() if path.name != "Public")
     root = user / "AppData/Local/Programs/draftbot"
     shortcut = user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/draftbot.lnk"
@@ -234,11 +268,11 @@ def try_the_installer() -> None:
         shutil.unpack_archive(wheel, folder, "zip")
         (root / "uv").mkdir(parents=True)
         shutil.copy(next(Path(folder).rglob("uv.exe")), root / "uv")
-    (record,) = PYTHON.glob(f"conda-meta/python-{VERSION}.*.json")
-    release = record.name.split("-")[1]
-    shutil.copytree(PYTHON, root / f"python/cpython-{release}-windows-x86_64-none")
-    for _ in ("install", "update"):
-        wine("cmd", "/c", "install.cmd")
+    for variables in (_python_download() | {"BLOCK_LAUNCHERS": "1"}, {}):
+        wine("cmd", "/c", "install.cmd", **variables)
+        commands = ["draftbot.cmd"] if variables else ["draftbot-app.exe", "draftbot.exe"]
+        assert sorted(path.name for path in (root / "bin").iterdir()) == commands
+        assert (b"pythonw.exe" in shortcut.read_bytes()) == bool(variables)
         # A new process takes its PATH from the registry.
         wine("cmd", "/c", "draftbot", "pick", *_PACK, folder=WORK)
         assert len(list((root / "versions").iterdir())) == 1

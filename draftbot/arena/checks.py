@@ -1,6 +1,6 @@
 """What live advice needs from Arena, whether it is there, and how to mend it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from draftbot.arena.live import LiveDraft
@@ -26,8 +26,12 @@ class Check:
     """Steps for the player to take."""
 
 
-def checks_of(live: LiveDraft) -> list[Check]:
-    return [_log(live), _detailed_logs(live), _database(live)]
+def checks_of(live: LiveDraft, can_choose: bool) -> list[Check]:
+    """`can_choose` says whether the page takes the paths of Arena's files."""
+    return [
+        replace(check, remedy=tuple(s for s in check.remedy if can_choose or s != _ELSEWHERE))
+        for check in (_log(live), _detailed_logs(live), _database(live))
+    ]
 
 
 def _at(chosen: str) -> str:

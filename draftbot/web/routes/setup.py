@@ -73,7 +73,7 @@ def setup_routes(server_state: ServerState) -> APIRouter:
             server_state.app.heard_from(window)
         server_state.live.refresh()
         return Setup(
-            checks=checks_of(server_state.live),
+            checks=checks_of(server_state.live, server_state.is_local),
             engine=server_state.engine.status,
             is_app=server_state.app is not None,
             folder=str(home()),

@@ -14,7 +14,7 @@ class FetchOffer extends HTMLElement {
   #timer;
   #problem = "";
   #isWatched = false;
-  #wasClicked = false;
+  #staysUrgent = false;
   #restsOn;
 
   connectedCallback() {
@@ -41,7 +41,7 @@ class FetchOffer extends HTMLElement {
     const hasEnded = this.#isWatched && !isRunning;
     const hasNews = hasEnded || offer.rests_on !== (this.#restsOn ?? offer.rests_on);
     [this.#isWatched, this.#restsOn] = [isRunning, offer.rests_on];
-    this.#wasClicked &&= isRunning;
+    this.#staysUrgent &&= isRunning;
     this.#draw(offer);
     if (!hasNews) return;
     await refreshSets();
@@ -52,7 +52,7 @@ class FetchOffer extends HTMLElement {
     this.#problem = "";
     try {
       await ask(path, body);
-      if (path === "/api/fetch") this.#isWatched = this.#wasClicked = true;
+      if (path === "/api/fetch") [this.#isWatched, this.#staysUrgent] = [true, this.classList.contains("urgent")];
     } catch (error) {
       this.#problem = error.message;
     }
@@ -70,15 +70,16 @@ class FetchOffer extends HTMLElement {
     const about = !this.cardsOnly && known && el("p.faint.line", { "data-key": "about" }, known);
     if (fetch.state === "running") {
       const cancel = el("button", { "data-key": "cancel", onclick: () => this.#send("/api/fetch/cancel", { set }) }, "Cancel");
-      // One that began by itself must not move the pack from under the player's eyes.
-      return this.#show(this.#wasClicked, el("p.step", fetch.step), progress(fetch), cancel, about);
+      // It stays where it was, so as not to move the pack from under the player's eyes.
+      return this.#show(this.#staysUrgent, el("p.step", fetch.step), progress(fetch), cancel, about);
     }
     const failures = [this.#problem, ...[fetch, check].flatMap(({ state, messages }) => (state === "failed" ? messages : []))];
     const failed = failures.filter(Boolean).map((text) => el("p.bad.line", { role: "alert" }, `That did not work: ${text}`));
     const start = (label) => (is_offline
       ? el("p.faint", "draftbot was started offline, so it cannot fetch.")
       : el("button.primary", { onclick: () => this.#send("/api/fetch", { set, cards_only: this.cardsOnly }) }, label));
-    const isUrgent = this.cardsOnly || !is_kept_up_to_date || (!is_on_hand && fetch.state === "failed");
+    const isOffered = !is_kept_up_to_date && fetch.state !== "cancelled";
+    const isUrgent = this.cardsOnly || isOffered || (!is_on_hand && fetch.state === "failed");
     const urge = (text, label) => this.#show(isUrgent, el("p.grow", text), start(label), failed, about);
     if (this.cardsOnly) {
       if (fetch.state === "done") return this.#show(false, fetch.messages.map((text) => el("p.faint", text)));
