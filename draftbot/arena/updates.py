@@ -19,6 +19,7 @@ from draftbot.arena.settings import settings
 from draftbot.cards.set_names import NO_SET
 from draftbot.cards.store import MIXED
 from draftbot.core.errors import DraftbotError, NetworkError
+from draftbot.core.messages import Action, Message
 from draftbot.core.progress import Progress
 from draftbot.scrapers.client import Client, is_offline
 from draftbot.sets.fetch_records import changing_record, fetched_sets, record_of, sources_of
@@ -87,10 +88,13 @@ class SetUpdates:
     def current_sets(self) -> list[str]:
         """The one being drafted, Arena's newest, and those whose data has lately changed."""
         of_interest: list[str] = []
-        for find in (lambda: self._live.view.set, self._newest_in_arena):
-            # A damaged table is reported by whatever needs it.
-            with suppress(DraftbotError):
-                of_interest += filter(self._can_gain, [find()])
+        # A damaged table or database is reported by whatever needs it.
+        with suppress(DraftbotError):
+            if self._can_gain(drafted := self._live.view.set):
+                of_interest.append(drafted)
+        with suppress(DraftbotError):
+            if self._can_gain(newest := self._newest_in_arena()):
+                of_interest.append(newest)
         since = time.time() - _SECONDS_OF_INTEREST
         recent = [code for code in fetched_sets() if record_of(code).last_news > since]
         return list(dict.fromkeys([*of_interest, *recent]))
@@ -101,7 +105,8 @@ class SetUpdates:
             return False
         if record_of(code).started or not self._resolver.is_on_hand(code):
             return True
-        return bool(self._resolver.context(code).basis.how_to_improve)
+        advice = Message(self._resolver.context(code).basis.how_to_improve)
+        return Action.FETCH(code) in advice.remedies
 
     def _newest_in_arena(self) -> str:
         """Alchemy's cards and Commander decks are sets there too, but are not drafted."""

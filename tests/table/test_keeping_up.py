@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import TableView
 from draftbot.arena import updates
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.settings import Settings, change_settings, settings
@@ -89,6 +90,14 @@ def test_the_current_sets_are_the_drafted_one_and_arenas_newest_in_boosters(fres
     assert until(current, bool) == ["NEW"]
     append(log, pack_line(1001, 1002))
     assert until(current, ["NEW"].__ne__) == ["OLD", "NEW"]
+
+
+@pytest.mark.parametrize(("code", "is_fetched"), [("SOS", False), ("TDM", True)])
+def test_a_bundled_set_is_fetched_only_if_it_lacks_figures(keeper, fresh, code, is_fetched):
+    fresh.server_state.live.close()
+    fresh.server_state.live.view = TableView(set=code)
+    change_settings(keep_sets_up_to_date=True)
+    assert keeper() == [code] * is_fetched
 
 
 def test_a_setting_changes_alone_and_an_older_file_leaves_the_question_open(fresh, home):

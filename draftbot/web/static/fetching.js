@@ -45,7 +45,7 @@ class FetchOffer extends HTMLElement {
     this.#draw(offer);
     if (!hasNews) return;
     await refreshSets();
-    if (offer.is_on_hand) this.onNews?.();
+    if (offer.is_on_hand) this.onDone?.();
   }
 
   async #send(path, body) {
@@ -114,11 +114,11 @@ class FetchOffer extends HTMLElement {
 customElements.define("fetch-offer", FetchOffer);
 
 /**
- * It draws itself, so mount it where nothing else redraws. `onNews` is called when more of the set has arrived.
+ * It draws itself, so mount it where nothing else redraws. `onDone` follows each step of a fetch that brought news.
  * One that `isListed` stands by no advice, and so says itself what that rests on.
  */
-export function offerFetch(set, { cardsOnly = false, isListed = false, onNews } = {}) {
+export function offerFetch(set, { cardsOnly = false, isListed = false, onDone } = {}) {
   // A draft of several sets, or of none that is known, has nothing to fetch.
   const hidden = !set || set === ANY_SET || set.includes("+");
-  return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, isListed, onNews, hidden });
+  return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, isListed, onDone, hidden });
 }

@@ -22,7 +22,7 @@ export function start(screen) {
     save.href = page;
     if (set !== offer.code) {
       show(null);
-      offer.replaceWith((offer = offerFetch(set, { onNews: () => form.requestSubmit() })));
+      offer.replaceWith((offer = offerFetch(set, { onDone: () => form.requestSubmit() })));
     }
     show(withCopyButtons(await askForPart(`${page}&part=true`)), `The guide to ${set}.`);
     remember("guide", set);

@@ -105,7 +105,7 @@ export function start(screen) {
       `Resume ${other.set}, ${counted(other.picks.length, "pick")}`,
     );
     const lacking = view && !view.has_text ? view.set : "";
-    if (lacking !== (offer.code ?? "")) offer.replaceWith((offer = offerFetch(lacking, { cardsOnly: true, onNews: () => load(draft) })));
+    if (lacking !== (offer.code ?? "")) offer.replaceWith((offer = offerFetch(lacking, { cardsOnly: true, onDone: () => load(draft) })));
     const others = putAside();
     patch(earlier, others.length ? [el("span.faint", "Put aside:"), ...others.map(resume)] : []);
   }
