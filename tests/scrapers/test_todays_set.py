@@ -56,7 +56,7 @@ def test_the_first_days_are_used_at_once_and_the_whole_dump_follows(service, mon
     seen = []
     with reporting_to(lambda _: seen.append((win_rate(), "first days" in sources()))):
         update_set("ZZZ")
-    assert [*dict.fromkeys(seen)] == [(None, False), (0, True)]
+    assert [*dict.fromkeys(seen)] == [(None, False), (0, True), (0.5, False)]
     assert (win_rate(), record_of("ZZZ").is_unfinished) == (0.5, False)
     assert "Game results: all of 17Lands' Premier Draft data" in sources()
 
