@@ -113,4 +113,4 @@ def test_a_table_from_the_first_release_gains_the_newer_features(run, home, card
     for _ in range(2):
         cards = [card for card in CatalogStore().catalog("ZZZ") if card.front.text]
         assert [card.features for card in cards] == features
-    assert json.loads(gzip.decompress(path.read_bytes()))["version"] == 2
+    assert json.loads(gzip.decompress(path.read_bytes()))["version"] == 3
