@@ -4,15 +4,15 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from draftbot.advisor.comparison import OtherBuild, other_builds, rated_builds
+from draftbot.advisor.comparison import YOUR_DECK, OtherBuild, other_builds, rated_builds
 from draftbot.advisor.reading import Pool
 from draftbot.cards.lists import Entry, Matcher
 from draftbot.core.messages import Action, Message
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
-from draftbot.decks.deck import BUILDERS_DECK, DECK_SIZE, Deck
-from draftbot.decks.swaps import of_deck_size, optimized
+from draftbot.decks.deck import DECK_SIZE, Deck
+from draftbot.decks.swaps import of_deck_size
 from draftbot.models.context import SetContext
 
 log = logging.getLogger(__name__)
@@ -37,8 +37,14 @@ class BuildRequest:
 class Build(Assessment):
     builds: list[OtherBuild]
     gain: float | None
-    """Of optimising, over the builder's deck."""
+    """Of optimising, over the deck that was given. A pool's build is already the best."""
     gain_interval: tuple[float, float] | None
+
+
+def options_of(context: SetContext, request: BuildRequest) -> BuildOptions:
+    with Matcher(context.deck_cards) as matcher:
+        pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
+    return BuildOptions(request.colors, request.lands, pinned, banned)
 
 
 def build(context: SetContext, given: Pool | Deck, request: BuildRequest = BuildRequest()) -> Deck:
@@ -50,23 +56,13 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
             problem = "The list is already a deck, and is left as it is."
             log.warning(Message(problem, Action.BUILD_DECK()))
         return yours
-    with Matcher(context.deck_cards) as matcher:
-        pinned, banned = (tuple(matcher.cards(names)) for names in (request.pinned, request.banned))
-    options, evaluator = (
-        BuildOptions(request.colors, request.lands, pinned, banned),
-        context.evaluator,
-    )
+    options = options_of(context, request)
     pool = given.cards if isinstance(given, Pool) else [*given.main, *given.spare]
-    deck = builder_of(context).build(pool, options)
-    if yours and request.is_plain:
-        nearest = of_deck_size(evaluator, yours)
-        if (
-            len(nearest.main) == DECK_SIZE
-            and evaluator.difference(nearest.main, deck.main).value < 0
-        ):
-            deck = replace(nearest, is_built=True, alternatives=deck.with_alternatives())
-    if request.optimize:
-        deck = optimized(evaluator, deck, options)
+    nearest = [of_deck_size(context.evaluator, yours)] if yours else []
+    whole = [deck for deck in nearest if len(deck.main) == DECK_SIZE]
+    deck = builder_of(context).build(pool, options, *whole)
+    if yours and request.optimize and request.is_plain:
+        deck = replace(deck, alternatives={**deck.alternatives, YOUR_DECK: yours})
     if yours and yours.cards == deck.cards:
         log.warning("The list is already a deck, and no other build of its cards rates higher.")
     elif yours:
@@ -79,7 +75,7 @@ def build(context: SetContext, given: Pool | Deck, request: BuildRequest = Build
 def described(context: SetContext, deck: Deck, is_optimized: bool = False) -> Build:
     """Its assessment, beside the other builds of its pool."""
     evaluator = context.evaluator
-    gain = evaluator.difference(deck.alternatives.get(BUILDERS_DECK, deck).main, deck.main)
+    gain = evaluator.difference(deck.alternatives.get(YOUR_DECK, deck).main, deck.main)
     return Build(
         **vars(assess(context, deck)),
         builds=rated_builds(evaluator, deck, other_builds(context, deck)),

@@ -1,21 +1,23 @@
 """A pack's cards by the chance that a person takes them, with all that is known of each."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from draftbot.advisor.reasons import Explainer
+from draftbot.advisor.reasons import explainer_of
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.core.errors import DraftbotError
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
-from draftbot.models.context import SetContext, once_per_set
-from draftbot.models.evaluator.deck_scorer import win_chance
+from draftbot.models.context import SetContext
+from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
 from draftbot.models.picks.inputs import add_history, situations_of
+from draftbot.models.picks.model import Scores
 
 _UNKNOWN = CardStatistics()
 
@@ -62,14 +64,33 @@ class Pick:
     interval: tuple[float, float] | None = None
     """95%, of `predicted_win_rate`. Only plausible cards are tried."""
     lead_margin: float | None = None
-    """95%, of that rate's distance from the likeliest pick's, which is known far better."""
+    """95%, of that rate's distance from the advised card's, which is known far better."""
     imagined_drafts: int = 0
     reasons: tuple[str, ...] = ()
-    """Why it ranks where it does, the weightiest first."""
+    """What speaks for it, the weightiest first."""
+    drawbacks: tuple[str, ...] = field(default=(), kw_only=True)
     average_pick: float | None = None
+    arena_name: str | None = None
+    """Where Arena shows another name than `card`."""
+    gain: float = 0
+    """What it adds to `predicted_win_rate`, over a card that is never played."""
 
 
-def rank(context: SetContext, situation: Situation) -> list[Pick]:
+class Figures(NamedTuple):
+    """For a pack's distinct cards, in the set's order."""
+
+    places: Indices
+    probabilities: Doubles
+    played: Doubles
+    """The chance that each makes the deck."""
+    base: float
+    """The win rate of the final deck if this pick is wasted."""
+    gains: Doubles
+    """What each card adds to that. The advice is the card with the most."""
+    scores: Scores
+
+
+def figures_of(context: SetContext, situation: Situation) -> Figures:
     (pack, pool, seen), scorer, evaluator = situation, context.scorer, context.evaluator
     if not pack:
         raise DraftbotError("the pack is empty. Name at least one card.")
@@ -89,27 +110,43 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
         add_history(inputs, made, packs, recent if in_order else None, pack_size)
     scores = scorer.score(inputs)
     places = np.flatnonzero(offered[0])
-    fit = scores.logits[0, places] - scorer.first_pick_logits[places]
     chances = scores.probabilities[0, places].astype(np.float64)
+    chances /= chances.sum()
+    base, prospects = evaluator.gains(held[0], places)
+    played = scores.maindeck[0, places].astype(np.float64)
+    if not context.model.manifest.training.get("learned_maindeck"):
+        played[:] = USUAL_PLAY_CHANCE
+    gains = evaluator.believed(places, prospects, chances, played)
+    best = evaluator.cards[places[gains.argmax()]]
+    if len(pool) + 1 >= evaluator.picks and can_build([*pool, best]):
+        # At the last pick there is nothing left to guess.
+        deck = builder_of(context).build([*pool, best])
+        base = evaluator.estimate(deck.main).value - gains.max()
+    return Figures(places, chances, played, base, gains, scores)
+
+
+def rank(context: SetContext, situation: Situation, figures: Figures | None = None) -> list[Pick]:
+    places, chances, played, base, gains, scores = figures or figures_of(context, situation)
+    scorer, copies = context.scorer, Counter(card.name for card in situation.pack)
+    fit = scores.logits[0, places] - scorer.first_pick_logits[places]
     knows_maindeck = context.model.manifest.training.get("learned_maindeck")
-    rates = win_chance(evaluator.logits_after(held, 0 * places, places))
-    if len(pool) + 1 >= evaluator.picks:
-        rates = _final_win_rates(context, pool, places, rates)
     columns = (
         places,
-        chances / chances.sum(),
+        chances,
         scorer.first_pick_logits[places].astype(np.float64).round(3),
         (fit - fit.mean()).astype(np.float64).round(3),
-        scores.maindeck[0, places].astype(np.float64).round(4),
-        rates.round(4),
+        played.round(4),
+        gains.round(6),
     )
-    reasons = iter(_explainer(context).reasons(places, scores.outputs, held[0]))
+    explainer = explainer_of(context)
+    pool_fit = explainer.fit(situation.pool)
     picks = []
-    for at, chance, strength, edge, maindeck, rate in zip(
+    for at, chance, strength, edge, maindeck, gain in zip(
         *(column.tolist() for column in columns), strict=True
     ):
         card = context.catalog.cards[at]
         real = context.statistics.get(card.name, _UNKNOWN)
+        reasons, drawbacks = explainer.words(card.name, pool_fit)
         picks.append(
             Pick(
                 card=card.name,
@@ -117,7 +154,7 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
                 strength=strength,
                 fit=edge,
                 maindeck_probability=maindeck if knows_maindeck else None,
-                predicted_win_rate=rate,
+                predicted_win_rate=round(base + gain, 6),
                 gih_win_rate=real.gih_win_rate,
                 gih_games=real.gih_games,
                 average_last_seen=real.average_last_seen,
@@ -125,28 +162,15 @@ def rank(context: SetContext, situation: Situation) -> list[Pick]:
                 colors=card.colors,
                 mana_cost=card.mana_cost,
                 rarity=card.rarity,
-                copies=int(offered[0, at]),
-                reasons=next(reasons),
+                copies=copies[card.name],
+                reasons=reasons,
+                drawbacks=drawbacks,
                 average_pick=real.average_pick,
+                arena_name=card.arena_name or None,
+                gain=gain,
             )
         )
     return sorted(picks, key=lambda pick: -pick.probability)
-
-
-def _final_win_rates(
-    context: SetContext, pool: Sequence[Card], offered: Indices, otherwise: Doubles
-) -> Doubles:
-    """At the last pick there is nothing left to estimate: each card gets the rate of its built deck."""
-    rates = otherwise.copy()
-    for at, place in enumerate(offered):
-        if can_build(whole := [*pool, context.evaluator.cards[place]]):
-            rates[at] = context.evaluator.estimate(builder_of(context).build(whole).main).value
-    return rates
-
-
-@once_per_set
-def _explainer(context: SetContext) -> Explainer:
-    return Explainer(context.scorer)
 
 
 def _vectors(context: SetContext, lists: Sequence[Sequence[Card]]) -> Floats:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from draftbot.advisor.advice import Pack
-from draftbot.advisor.draft import Draft, notices_about
+from draftbot.advisor.draft import Draft, names_in, notices_about
 from draftbot.advisor.ranking import Situation
 from draftbot.advisor.resolver import Resolver
 from draftbot.cards.card import Card
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 Given = Sequence[Entry] | LoggedDraft
 
 MOST_PICKS_A_TURN = 4
+_MOST_NAMES_IN_A_DRAFT = 3000
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,12 @@ def read_pack(
     if take is not None and (type(take) is not int or not 1 <= take <= MOST_PICKS_A_TURN):
         raise FormatError(f"take: give a whole number from 1 to {MOST_PICKS_A_TURN}.")
     takes = take if isinstance(take, int) else 0
+    unknown: Sequence[str] = ()
     if isinstance(pack, LoggedDraft):
         draft = read_draft(resolver, pack, code)
         within, found = draft.context, draft.latest_pack()
-        takes = takes or found.take
-        if pool is None and not also:
+        takes, unknown = takes or found.take, found.unknown
+        if (pool is None or not found.situation.pack) and not also:
             return within, found if takes == found.take else replace(found, take=takes)
         pack, logged_pool, *earlier = (
             _entries(card.name for card in cards)
@@ -93,11 +95,16 @@ def read_pack(
         log.warning("The pool has %d cards, so a usual draft would be over.", len(held))
     takes = takes or 1
     place = pack_number, made // takes
-    return context, Pack(Situation(offered, held, passed), *place, takes, takes)
+    return context, Pack(Situation(offered, held, passed), *place, takes, takes, unknown)
 
 
 def read_draft(resolver: Resolver, logged: LoggedDraft, code: str | None = None) -> Draft:
     """Raises DraftbotError if it shows no card, or too few that are known."""
+    if (names := len({*names_in(logged)})) > _MOST_NAMES_IN_A_DRAFT:
+        raise FormatError(
+            f"the draft shows {names:,} different cards, where the limit is "
+            f"{_MOST_NAMES_IN_A_DRAFT:,}."
+        )
     draft = resolver.draft(logged, code or resolver.code)
     draft.check()
     for notice in draft.notices():

@@ -17,7 +17,7 @@ from draftbot.arena.jobs import Job, JobStatus, Reporter, described
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.settings import settings
 from draftbot.cards.set_names import NO_SET
-from draftbot.cards.store import MIXED
+from draftbot.cards.store import MIXED, is_private_cube
 from draftbot.core.errors import DraftbotError, NetworkError
 from draftbot.core.messages import Action, Message
 from draftbot.core.progress import Progress
@@ -53,6 +53,8 @@ class Offer:
     """A sentence each: where its real figures are from, and how old they are."""
     fetch: JobStatus
     check: JobStatus
+    is_private_cube: bool
+    """It was made from the player's own list, so there is nothing to fetch."""
 
 
 @dataclass
@@ -97,7 +99,9 @@ class SetUpdates:
                 of_interest.append(newest)
         since = time.time() - _SECONDS_OF_INTEREST
         recent = [code for code in fetched_sets() if record_of(code).last_news > since]
-        return list(dict.fromkeys([*of_interest, *recent]))
+        return [
+            code for code in dict.fromkeys([*of_interest, *recent]) if not is_private_cube(code)
+        ]
 
     def _can_gain(self, code: str) -> bool:
         """A set that came with all its figures is not worth hundreds of megabytes."""
@@ -153,9 +157,9 @@ class SetUpdates:
         """Starts a check if the player has asked for automatic ones and one is due."""
         chosen, is_on_hand = settings(), self._resolver.is_on_hand(code)
         is_kept = bool(chosen.keep_sets_up_to_date) and code in self.current_sets()
-        state = self._sets.get(code, _SetState())
+        state, is_private = self._sets.get(code, _SetState()), is_private_cube(code)
         is_due = chosen.check_for_new_data and is_on_hand and time.time() >= state.next_check
-        if is_due and not (is_kept or is_offline()):
+        if is_due and not (is_kept or is_private or is_offline()):
             self.check(code)
             state = self._sets[code]
         # First, so that nothing else here is older than a fetch that has just ended.
@@ -174,6 +178,7 @@ class SetUpdates:
             rests_on,
             sources_of(code, record),
             *jobs,
+            is_private,
         )
 
     def check(self, code: str) -> None:

@@ -9,13 +9,17 @@ from typing import NamedTuple
 COLORS = "WUBRG"
 COLOR_NAMES = dict(zip(COLORS, ("White", "Blue", "Black", "Red", "Green"), strict=True))
 COLOR_PAIRS = tuple("".join(pair) for pair in combinations(COLORS, 2))
-COLOR_NAMES = {"W": "White", "U": "Blue", "B": "Black", "R": "Red", "G": "Green"}
+COLOR_TRIPLES = tuple(map("".join, combinations(COLORS, 3)))
 BASIC_LANDS = {"W": "Plains", "U": "Island", "B": "Swamp", "R": "Mountain", "G": "Forest"}
 
 
 def in_color_order(letters: Iterable[str]) -> str:
     present = set(letters)
     return "".join(color for color in COLORS if color in present)
+
+
+def colors_name(colors: str) -> str:
+    return "-".join(COLOR_NAMES[color] for color in colors).capitalize() or "Colourless"
 
 
 class ManaCost(NamedTuple):

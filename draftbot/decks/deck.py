@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.names import arena_name
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
+
+if TYPE_CHECKING:
+    from draftbot.decks.build_options import BuildOptions
 
 DECK_SIZE = 40
 SMALLEST_DECK = 30
@@ -64,6 +68,8 @@ class Deck:
     """By the builder, and not by a person."""
     alternatives: Mapping[str, "Deck"] = field(default_factory=dict, compare=False)
     """The builds that it was chosen over, by what sets each apart."""
+    options: "BuildOptions | None" = field(default=None, compare=False)
+    """What was asked of it, which its swaps and other builds keep to."""
 
     @property
     def cards(self) -> dict[str, int]:
@@ -104,6 +110,15 @@ class Deck:
             color for color, count in needed.items() if color in pair or count > MOST_SPLASHED
         )
         return main + in_color_order(set(needed) - set(main)).lower()
+
+    @property
+    def main_colors(self) -> str:
+        return self.colors.rstrip("wubrg")
+
+    @property
+    def splash(self) -> str:
+        """Its splashed colours, in capitals."""
+        return self.colors[len(self.main_colors) :].upper()
 
     def from_pool(self, pool: Iterable[Card]) -> "Deck":
         """With the rest of that pool as its sideboard."""

@@ -2,19 +2,14 @@
 
 from collections.abc import Mapping
 
-from draftbot.cards.mana import COLOR_NAMES
+from draftbot.cards.mana import COLOR_NAMES, colors_name
 from draftbot.core.words import counted
 from draftbot.decks.deck import CURVE_TOP, Deck
 
 
-def colors_name(colors: str) -> str:
-    return "-".join(COLOR_NAMES[color] for color in colors).capitalize() or "Colourless"
-
-
 def deck_title(deck: Deck) -> str:
-    main = deck.colors.rstrip("wubrg")
-    splash = " and ".join(COLOR_NAMES[color.upper()].lower() for color in deck.colors[len(main) :])
-    return f"{colors_name(main)} deck{splash and f', splashing {splash}'}"
+    splash = " and ".join(COLOR_NAMES[color].lower() for color in deck.splash)
+    return f"{colors_name(deck.main_colors)} deck{splash and f', splashing {splash}'}"
 
 
 def deck_contents(deck: Deck) -> str:

@@ -1,19 +1,21 @@
 """All that is known of one set. Every question is asked in such a context."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.statistics import statistics_for
 from draftbot.cards.store import CatalogStore
 from draftbot.core.arrays import Floats, Indices
 from draftbot.core.notices import with_its_warnings
+from draftbot.models.card_roles import RolesByName, SetRoles, bundled_roles
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.basis import Basis, basis_of
 from draftbot.models.picks.gathering import evidence_for, own_drafts_stamp
@@ -40,6 +42,8 @@ class SetSpec:
     """False if all that is known of the set are the cards seen."""
     generation: str = ""
     """A new one has the stored files read again."""
+    find_roles: Callable[[Catalog], RolesByName] = field(default=bundled_roles, repr=False)
+    """The resolver gives one that also compiles rules text, which this layer cannot."""
 
     def catalog(self, *folders: Path) -> Catalog:
         """A model's folder may hold card tables. Raises UnknownSetError or FormatError."""
@@ -76,8 +80,13 @@ class SetContext:
         return with_basic_lands(self.catalog)
 
     @cached_property
+    def roles(self) -> SetRoles:
+        """Its arrays are over `deck_cards`."""
+        return SetRoles(self.deck_cards.cards, self.spec.find_roles(self.catalog))
+
+    @cached_property
     def evaluator(self) -> Evaluator:
-        return Evaluator.for_scorer(self.scorer, self.statistics)
+        return Evaluator.for_scorer(self.scorer, self.statistics, self.roles)
 
     @cached_property
     def basis(self) -> Basis:
@@ -112,6 +121,7 @@ class SetContext:
 def context_of(spec: SetSpec) -> SetContext:
     """Raises UnknownSetError or FormatError."""
     context = _kept_context(spec)()
+    note_arena_names(context.catalog)
     # It learns from the saved drafts, and a running server must answer as a new process would.
     if context.own_drafts == own_drafts_stamp(spec.code, context.scorer.evidence):
         return context

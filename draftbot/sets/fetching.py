@@ -58,7 +58,7 @@ class Fetched:
     """The format that was asked for, if any."""
     cards: int = 0
     files: dict[str, Path] = field(default_factory=dict)
-    """By kind: `cards`, `draft`, `game`, `statistics`."""
+    """By kind: `cards`, `draft`, `game`, `statistics`, `export`."""
     events: dict[str, str] = field(default_factory=dict)
     """The format of each kind of dump that was found."""
     unpublished: list[str] = field(default_factory=list)

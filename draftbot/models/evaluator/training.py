@@ -6,22 +6,27 @@ import numpy as np
 
 from draftbot.core.arrays import Doubles, Indices
 from draftbot.models.evaluator.deck_scorer import win_chance
-from draftbot.models.ratings import Evidence
+from draftbot.models.evaluator.gaps import gap_features, real_gaps
+from draftbot.models.ratings import CardRatings, Evidence
 
 _FEWEST_GAMES = 2000
 _CARD_SPREAD = 0.06
 # Where each of a deck's weights is drawn to, and how firmly. The records cover only two sets, and
 # few of their decks are badly built. A card is drawn in 40% of games and a point is 0.04 in log
 # odds, which gives the first two. People are torn between a 17th land and a 24th spell, which is
-# about 0.04 worse than a usual one.
+# about 0.04 worse than a usual one. Records compare the decks of different pools, and cannot show
+# the worth of people's choice within one, so its weight is held where builds stay close to theirs.
 _DECK_PRIORS = {
     "cards": (1.6, 0.3),
+    "people": (0.022, 0.003),
+    "known_people": (0.05, 0.005),
+    "opening_hand": (0.2, 0.2),
+    "not_seen": (0.0, 0.2),
     "pair": (4.0, 1.0),
     "colors": (0.8, 0.1),
     "land_balance": (0.8, 0.1),
     "curve": (0.6, 0.15),
     "lands": (-0.03, 0.008),
-    "splashes": (0.0, 0.015),
     "base": (0.2, 10.0),
 }
 
@@ -67,6 +72,20 @@ def fit_prior(sets: Sequence[Evidence], features: Sequence[str]) -> dict[str, fl
     return weights | {"error": round(float(errors.std()), 5)}
 
 
+def fit_gaps(sets: Sequence[tuple[Evidence, CardRatings]], figure: str) -> dict[str, float]:
+    """From `gap_features`, over the spells whose gaps are well known."""
+    columns, targets = [], []
+    for evidence, ratings in sets:
+        (gaps, games), features = real_gaps(evidence, figure), gap_features(evidence, ratings)
+        if (known := games >= _FEWEST_GAMES).any():
+            rows = np.column_stack(list(features.values()))[known]
+            columns.append(rows - rows.mean(axis=0))
+            targets.append(gaps[known] - gaps[known].mean())
+    terms = dict(zip(features, np.concatenate(columns).T, strict=True))
+    weights, errors = least_squares(terms, np.concatenate(targets))
+    return weights | {"error": round(float(errors.std()), 5)}
+
+
 def fit_shape(
     terms: Mapping[str, Doubles], cards: Doubles, pairs: Indices, scores: Doubles
 ) -> dict[str, float]:
@@ -82,6 +101,6 @@ def fit_deck(
     terms: Mapping[str, Doubles], wins: Doubles, games: Doubles, is_typical: Doubles
 ) -> dict[str, float]:
     """From people's records. Those that were sampled by their result have a base rate of their own."""
-    means, spreads = np.array([*(_DECK_PRIORS[name] for name in terms), (0, 10)]).T
+    means, spreads = np.array([*(_DECK_PRIORS.get(name, (0, 1)) for name in terms), (0, 10)]).T
     rows = np.column_stack([*terms.values(), 1 - is_typical])
     return _named(list(terms), _logistic_regression(rows, wins, games, means, spreads))

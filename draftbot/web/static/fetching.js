@@ -66,6 +66,7 @@ class FetchOffer extends HTMLElement {
 
   #draw(offer) {
     const { set, is_on_hand, is_offline, is_kept_up_to_date, is_unfinished, new_dumps, fetch, check } = offer;
+    if (offer.is_private_cube) return this.#show(false, el("p.faint", `${set} is your own cube, so there is nothing to fetch.`));
     const known = [this.isListed && offer.rests_on, ...offer.sources].filter(Boolean).join(" ");
     const about = !this.cardsOnly && known && el("p.faint.line", { "data-key": "about" }, known);
     if (fetch.state === "running") {
@@ -114,11 +115,11 @@ class FetchOffer extends HTMLElement {
 customElements.define("fetch-offer", FetchOffer);
 
 /**
- * It draws itself, so mount it where nothing else redraws. `onDone` follows each step of a fetch that brought news.
+ * `onDone` follows each step of a fetch that brought news.
  * One that `isListed` stands by no advice, and so says itself what that rests on.
  */
 export function offerFetch(set, { cardsOnly = false, isListed = false, onDone } = {}) {
   // A draft of several sets, or of none that is known, has nothing to fetch.
   const hidden = !set || set === ANY_SET || set.includes("+");
-  return Object.assign(document.createElement("fetch-offer"), { code: set, cardsOnly, isListed, onDone, hidden });
+  return Object.assign(el("fetch-offer", { "data-key": set }), { code: set, cardsOnly, isListed, onDone, hidden });
 }

@@ -5,6 +5,7 @@ import { offerFetch } from "./fetching.js";
 import { currentSets, keepingSwitch } from "./keeping.js";
 import { ask } from "./server.js";
 import { firstScreen, following, followSetup, statusBar } from "./setup.js";
+import { winRatesForm } from "./win-rates.js";
 
 export const title = "Setup";
 
@@ -24,7 +25,7 @@ export function start(screen) {
   );
   screen.controls.append(firstScreen(), keepingSwitch(), currentSets());
   screen.addForm(form, ({ set }) => offer.replaceChildren(offerFetch(set.trim().toUpperCase(), { isListed: true })));
-  screen.controls.append(offer, following(el("div.row"), ({ folder, is_app }) => [
+  screen.controls.append(offer, winRatesForm(), following(el("div.row"), ({ folder, is_app }) => [
     el("p.faint.spacer", `Your drafts and sets are in ${folder}`),
     is_app && el("button", { onclick: () => screen.run(quit) }, "Quit draftbot"),
   ]));
