@@ -22,9 +22,14 @@ class Follower:
         self.log = arena.ArenaLog()
         self.looks_foreign = False
         """The file has content, and none of it so far is Arena's."""
-        self._previous = path.with_name(f"{path.stem}-prev{path.suffix}")
+        self._previous = arena.previous_log(path)
         self._stamp: tuple[int, int, int] | None = None
         self._offset, self._last_read = 0, b""
+
+    @property
+    def is_waiting(self) -> bool:
+        """The file has not appeared yet."""
+        return self._stamp is None and not self.path.exists()
 
     def poll(self) -> bool:
         """Read what is new, and say whether it bears on a draft. Raises OSError or FormatError."""

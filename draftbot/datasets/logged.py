@@ -19,6 +19,8 @@ EXPORTED_EVENT = "17Lands export"
 _NO_BREAK_SPACE = re.compile("(?<![ÂÃÅ])[\u00a0\u2007\u202f]")
 """After those letters it is half of a character that was read as Latin-1."""
 
+_AGAINST_BOTS = re.compile("quick|bot|practice", re.IGNORECASE)
+
 Names = tuple[str, ...]
 """A name for each copy. Arena's logs give ids, which stay as digits until a catalog names them."""
 
@@ -38,6 +40,8 @@ class Turn(NamedTuple):
     """What draftbot told the player to take, if it was there."""
     is_typed: bool = False
     """The player typed the pack, and may have left cards out."""
+    is_reopened: bool = False
+    """Arena asks for this pick again, whatever an earlier record shows as taken."""
 
     @property
     def label(self) -> str:
@@ -60,6 +64,10 @@ class LoggedDraft:
     sideboard: Names = ()
     wins: int | None = None
     losses: int | None = None
+    pool_so_far: Names = ()
+    """The cards held, where the log lists them in the middle of the draft."""
+    is_current: bool = field(default=False, compare=False, repr=False)
+    """Of the drafts in Arena's log, the one that the player is at."""
 
     def with_pools(self) -> Iterator[tuple[Turn, Names]]:
         """Each turn, and the cards known to be held before it."""
@@ -72,7 +80,15 @@ class LoggedDraft:
     @property
     def pool(self) -> Names:
         picked = [(*pool, *turn.taken) for turn, pool in self.with_pools()][-1:]
-        return max([*picked, self.stated_pool], key=len)
+        return max([*picked, self.stated_pool, self.pool_so_far], key=len)
+
+    @property
+    def is_against_bots(self) -> bool:
+        return bool(_AGAINST_BOTS.search(self.event))
+
+    @property
+    def is_only_joined(self) -> bool:
+        return self.is_current and not (self.turns or self.pool)
 
     @property
     def picks_a_turn(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Builder:
     ) -> Deck:
         """The best deck within the options, with other builds as its `alternatives`.
 
-        A splash that is too close to call gives way to the plain build.
+        A third colour that is too close to call gives way to the build without it.
         It rates no lower than any of `yours`, decks of this pool, that keeps to them.
         Raises DraftbotError if the pool is too small or too large, or the options cannot be met.
         """
@@ -41,34 +42,42 @@ class Builder:
         if options != BuildOptions():
             # What a plain build finds, a narrower request must find too.
             ends = np.vstack([ends, self._search(bench, BuildOptions().allowed(pool))])
-        ends = np.vstack([ends, *given])
         floor = bench.scores(np.array(given), rules).max() if given else -np.inf
-        tied: dict[str, Deck] = {}
-        while True:
-            start = ends[[bench.scores(ends, rules).argmax()]]
-            # Once a splash has given way, a free climb would only bring it back.
-            own = replace(options, colors=bench.deck(start[0]).colors) if tied else options
-            best = bench.deck(bench.climbed(start, [bench.rules(own)])[0])
-            plain = self._plain(bench, allowed, best, options, ends)
-            if not (plain and self._will_do(bench, rules, plain, best, floor)):
-                break
-            tied[best.colors] = best
-            is_left = [bench.deck(counts).colors not in tied for counts in ends]
-            ends = np.vstack([ends[is_left], bench.counts(plain.main)])
-        others = ({plain.colors: plain} if plain else {}) | tied
-        others |= _other_colors(bench, ends, rules, [best.colors, *others])
+        best, others = self._chosen(bench, allowed, options, np.vstack([ends, *given]), floor)
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
 
-    def _will_do(
-        self, bench: Workbench, rules: Rules, plain: Deck, deck: Deck, floor: float
-    ) -> bool:
-        """Whether a plain build is as asked, and too close to call beside the deck with a splash."""
-        counts = bench.counts(plain.main)[None]
-        is_allowed = (
-            not rules.faults(counts).any() and bench.scores(counts, rules)[0] >= floor - LEAST_GAIN
-        )
-        return is_allowed and self._evaluator.difference(plain.main, deck.main).verdict != "better"
+    def _chosen(
+        self,
+        bench: Workbench,
+        pool: Sequence[Card],
+        asked: BuildOptions,
+        ends: Doubles,
+        floor: float,
+    ) -> tuple[Deck, dict[str, Deck]]:
+        """The best, and builds in other colours. No simpler build below `floor` is taken."""
+        rules, tied = bench.rules(asked), dict[str, Deck]()
+        while True:
+            at = bench.scores(ends, rules).argmax()
+            # Once a colour has given way, a free climb would only bring it back.
+            own = bench.rules(replace(asked, colors=bench.deck(ends[at]).colors)) if tied else rules
+            best = bench.deck(bench.climbed(ends[[at]], [own])[0])
+            if plain := self._plain(bench, pool, best, asked, ends):
+                ends = np.vstack([ends, bench.counts(plain.main)])
+            decks = [bench.deck(counts) for counts in ends]
+            is_open = (bench.scores(ends, rules) >= floor - LEAST_GAIN) & (
+                bench.faults(ends, rules) == 0
+            )
+            simpler = (deck for deck in compress(decks, is_open) if _is_simpler(deck, best))
+            if not any(self._is_as_good(deck, [best, *tied.values()]) for deck in simpler):
+                others = ({plain.colors: plain} if plain else {}) | tied
+                return best, others | _other_colors(bench, ends, rules, [best.colors, *others])
+            passed = {best.colors, decks[at].colors if tied else best.colors}
+            tied[best.colors], ends = best, ends[[deck.colors not in passed for deck in decks]]
+
+    def _is_as_good(self, deck: Deck, ahead: Sequence[Deck]) -> bool:
+        gaps = (self._evaluator.difference(deck.main, other.main) for other in ahead)
+        return all(gap.verdict != "better" for gap in gaps)
 
     def plain_build(self, deck: Deck) -> Deck | None:
         """The best of its pool in its main colours alone, if it has a splash and can do without."""
@@ -105,6 +114,10 @@ class Builder:
         (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
         plain = bench.deck(counts)
         return None if plain.splash or bench.faults(counts[None], rules).any() else plain
+
+
+def _is_simpler(deck: Deck, other: Deck) -> bool:
+    return len(other.colors) > 2 and set(deck.colors.upper()) < set(other.colors.upper())
 
 
 def _other_colors(
