@@ -26,7 +26,7 @@ class Check:
     """Steps for the player to take."""
 
 
-def checks_of(live: LiveDraft, can_choose: bool) -> list[Check]:
+def checks_of(live: LiveDraft, can_choose: bool = True) -> list[Check]:
     """`can_choose` says whether the page takes the paths of Arena's files."""
     return [
         replace(check, remedy=tuple(s for s in check.remedy if can_choose or s != _ELSEWHERE))
