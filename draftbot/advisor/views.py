@@ -49,6 +49,8 @@ class CardView:
     """Its rules text where the user has fetched that, else its keywords."""
     is_land: bool
     arena_id: int | None
+    picture: str
+    """Its address at Scryfall, if the set was fetched."""
     arena_name: str | None
 
     @shown
@@ -197,6 +199,7 @@ def _card_view(card: Card) -> CardView:
         card.text or ", ".join(card.keywords),
         card.is_land,
         max(card.arena_ids, default=None),
+        card.picture,
         card.arena_name or None,
     )
 

@@ -67,8 +67,12 @@ def basis_of(
         advice = Message("")
     elif is_private_cube(code):
         advice = Message("" if has_positions else "Each draft that you finish adds to it.")
-    elif "win rates" in groups or has_positions:
-        advice = Message("17Lands' public data has more.", Action.FETCH(code))
+    elif "win rates" in groups:
+        advice = Message("17Lands' public data may have more.", Action.FETCH(code))
+    elif has_positions:
+        advice = Message(
+            "Real results will add to it once 17Lands has published them.", Action.FETCH(code)
+        )
     else:
         advice = Message(
             "Each draft that you finish adds to it, and so will real results once 17Lands has "
