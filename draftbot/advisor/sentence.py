@@ -101,7 +101,7 @@ def _together(context: SetContext, first: Pick, second: Pick) -> list[str]:
 def with_a_reason(ranked: list[Pick]) -> list[Pick]:
     """Even the best of some weak cards has something in its favour."""
     best, *others = ranked
-    if best.reasons or is_basic(best):
+    if best.reasons or is_basic(best) or not others:
         return ranked
     is_usual = all(pick.probability <= best.probability for pick in others)
     reason = "the likeliest pick here" if is_usual else "adds the most to your deck"

@@ -19,6 +19,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import shown
 from draftbot.core.words import percent, rarity_mark
+from draftbot.decks.assessment import notices_of
 from draftbot.decks.deck import Deck
 from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
@@ -267,6 +268,8 @@ def draft_view(
             view = replace(
                 view, deck=deck_view(draft.deck, report), cards=card_views(draft.deck.main)
             )
+            # A report has them too.
+            notices += [] if report else notices_of(context.evaluator, draft.deck)
         except DraftbotError as error:
             notices.append(framed("No deck: ", error.message))
     pack_number, pick_number = (-1, -1) if draft.is_finished else draft.next_place
