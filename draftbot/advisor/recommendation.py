@@ -1,9 +1,9 @@
 """Which cards to take. `pick`, `watch`, the page, practice and `review` all ask here."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +52,11 @@ class Options:
 
     def gain(self, cards: Sequence[str]) -> float:
         """Of taking these, in whichever order."""
-        return max(map(self._gain_in_order, permutations(cards)))
+        return self._gain_in_order(self._in_order(cards))
+
+    def _in_order(self, cards: Iterable[str]) -> Names:
+        gains = self._gains(())
+        return tuple(sorted(cards, key=lambda name: (-gains[name], name)))
 
     @property
     def best(self) -> Names:
@@ -60,21 +64,20 @@ class Options:
         return max(turns, key=self._gain_in_order)
 
     def _turns(self) -> list[Names]:
-        """The best that starts with each card."""
-        return [self._completed((name,)) for name in self._gains(())]
+        """Every pair. Of larger turns there are too many, so only the best with each card."""
+        names = [card.name for card in self.situation.pack]
+        turns = combinations(names, 2) if self._take == 2 else map(self._completed, zip(names))
+        return [*dict.fromkeys(map(self._in_order, turns))]
 
     def rankings(self) -> list[list[Pick]]:
         """One for each card to take: that card, and then the others by how often people take them."""
         firsts, best = self._gains(()), self.best
         rankings = [self._ranked(best[:made], best[made]) for made in range(self._take)]
         if self._take > 1:
-            turns = self._turns()
+            turns = {turn: self._gain_in_order(turn) for turn in self._turns()}
             # A card is worth the best turn that takes it.
             level = rankings[-1][0].predicted_win_rate - self._gain_in_order(best)
-            gains = {
-                name: max(self._gain_in_order(turn) for turn in turns if name in turn)
-                for name in firsts
-            }
+            gains = {name: max(turns[turn] for turn in turns if name in turn) for name in firsts}
             rankings[0] = [
                 replace(pick, predicted_win_rate=round(level + gains[pick.card], 6))
                 for pick in rankings[0]

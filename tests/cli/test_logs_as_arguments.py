@@ -51,8 +51,10 @@ def test_a_log_as_the_pack_brings_its_pool_its_packs_and_pick_two(pick, tmp_path
     first, waiting = pod(size=8, takes=2)[0].turns[:2]
     lines = [logs.joined(), *logs.people_lines(first), logs.people_lines(waiting)[0]]
     (tmp_path / "log").write_text("".join(lines))
-    rest = list((Counter(first.pack) - Counter(first.taken[:1])).elements())
-    request = {"pack": waiting.pack, "pool": first.taken, "seen": [first.pack, rest], "take": 2}
+    # Whichever card of a pair was clicked first, they count in the order of their names.
+    taken = sorted(first.taken)
+    rest = list((Counter(first.pack) - Counter(taken[:1])).elements())
+    request = {"pack": waiting.pack, "pool": taken, "seen": [first.pack, rest], "take": 2}
     (tmp_path / "batch").write_text(json.dumps(request))
     assert pick("--pack", tmp_path / "log").record == pick("--batch", tmp_path / "batch").record
 
