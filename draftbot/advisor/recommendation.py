@@ -6,8 +6,6 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from draftbot.advisor.ranking import Figures, Pick, Situation, figures_of, rank
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.models.context import SetContext
@@ -93,20 +91,16 @@ class Options:
 
     def _figures_after(self, taken: Names) -> Figures:
         if taken not in self._figures:
-            before, after = (
-                self._figures_after(taken[:-1]),
-                figures_of(self.context, self._after(taken)),
-            )
-            # Taking one card shifts worth among the others, but they stay on the pack's scale.
-            scale = before.gains[np.isin(before.places, after.places)].sum() / after.gains.sum()
-            base = after.base + float((1 - scale) * after.gains.max())
-            self._figures[taken] = after._replace(base=base, gains=scale * after.gains)
+            self._figures[taken] = figures_of(self.context, self._after(taken))
         return self._figures[taken]
 
     def _gains(self, taken: Names) -> dict[str, float]:
         figures, cards = self._figures_after(taken), self.context.catalog.cards
-        names = (cards[at].name for at in figures.places.tolist())
-        return dict(zip(names, figures.gains.tolist(), strict=True))
+        names, gains = [cards[at].name for at in figures.places.tolist()], figures.gains
+        if taken:
+            # Taking one card shifts worth among the others, but they stay on the pack's scale.
+            gains = gains * sum(map(self._gains(()).__getitem__, names)) / gains.sum()
+        return dict(zip(names, gains.tolist(), strict=True))
 
     def _gain_in_order(self, cards: Names) -> float:
         return sum(self._gains(cards[:made])[name] for made, name in enumerate(cards))
