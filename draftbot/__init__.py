@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
     from draftbot.advisor.ranking import Pick
-    from draftbot.api import Advisor, draft_history, review_draft, set_guide
+    from draftbot.api import Advisor, draft_history, draft_overlay, review_draft, set_guide
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.models.forecast.stored import Forecast
+    from draftbot.overlay.badges import Overlay
     from draftbot.sets.pick_models import Score, Training, score, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
     from draftbot.study.guide.set_guide import Guide
@@ -40,6 +41,7 @@ __all__ = [
     "FormatError",
     "Guide",
     "History",
+    "Overlay",
     "Pick",
     "PickTable",
     "PickVectors",
@@ -52,6 +54,7 @@ __all__ = [
     "__version__",
     "collect_notices",
     "draft_history",
+    "draft_overlay",
     "import_picks",
     "pick_vectors",
     "review_draft",
@@ -82,6 +85,8 @@ _HOMES = {
     "review_draft": "api",
     "History": "study.history",
     "draft_history": "api",
+    "Overlay": "overlay.badges",
+    "draft_overlay": "api",
     "to_html": "web.report",
 }
 

@@ -1,6 +1,8 @@
 """The Python API's way in. Like the terminal and the server, it only reads arguments and forwards."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -11,8 +13,12 @@ from draftbot.advisor.evaluation import Evaluation, Report, evaluate
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
+from draftbot.arena.background import Background
 from draftbot.arena.card_database import ArenaDatabase
+from draftbot.arena.live import LiveDraft
+from draftbot.arena.paths import find_log
 from draftbot.cards.lists import Cards, entries_of
+from draftbot.core.errors import FormatError
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.deck import Deck
 from draftbot.drafting.limit import USUAL_GAMES, Limit
@@ -20,6 +26,9 @@ from draftbot.learning.workers import Workers
 from draftbot.models.context import SetContext
 from draftbot.models.forecast.stored import Forecast
 from draftbot.models.picks.basis import Basis
+from draftbot.overlay.badges import Overlay, overlay_now
+from draftbot.overlay.grid import Size
+from draftbot.overlay.settings import stored_settings
 from draftbot.sets.forecasting import forecast_of
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
@@ -30,9 +39,12 @@ PathName = str | PathLike[str]
 Files = PathName | Iterable[PathName]
 
 
-def _resolver(code: str | None, model: PathName | None, cards: Files) -> Resolver:
+def _resolver(
+    code: str | None, model: PathName | None, cards: Files, database: Path | None = None
+) -> Resolver:
     files = [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
-    return Resolver(ArenaDatabase.find, code, None if model is None else Path(model), files)
+    find_database = partial(ArenaDatabase.find, given=database)
+    return Resolver(find_database, code, None if model is None else Path(model), files)
 
 
 class Advisor:
@@ -197,6 +209,35 @@ def review_draft(
     """Of a log, `LOG#2`, or by default the last saved draft. Raises DraftbotError."""
     name = last_saved() if log is None else str(log)
     return review(draft_to_review(_resolver(None, model, cards), name), Limit(think, games, seed))
+
+
+def draft_overlay(
+    size: str | tuple[int, int],
+    log: PathName | None = None,
+    *,
+    database: PathName | None = None,
+    language: str | None = None,
+    view: str | None = None,
+    think: float = 0,
+    seed: int = 0,
+    model: PathName | None = None,
+    cards: Files = (),
+) -> Overlay:
+    """The badges for the pack that waits in Arena's log, in a client area of this many pixels.
+
+    It needs neither Qt nor a display, and saves no draft. Raises DraftbotError.
+    """
+    pixels, settings = Size.checked(size), stored_settings().choosing(language, view)
+    for name in filter(None, (log, database)):
+        if not Path(name).is_file():
+            raise FormatError(f"{name}: no such file.")
+    resolver = _resolver(None, model, cards, Path(database) if database else None)
+    path, limit = Path(log) if log else find_log(), Limit(think, 0, seed)
+    with (
+        closing(Background()) as background,
+        closing(LiveDraft(path, resolver, background, limit, None)) as live,
+    ):
+        return overlay_now(live, pixels, settings)
 
 
 def draft_history(

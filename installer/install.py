@@ -73,7 +73,7 @@ def _build(version: Path, python: str, extras: list[str]) -> None:
     # The cache outlives a broken download, and is deleted after a whole one.
     uv = [os.environ["UV"], "--cache-dir", str(ROOT / "cache")]
     subprocess.run([*uv, "venv", "-q", "--no-project", "--python", python, version], check=True)
-    project = f".[{','.join(extras)}]" if extras else "."
+    project = f".[{','.join(['overlay', *extras])}]"
     # Without bytecode, the first start would take several times longer.
     os.environ.setdefault("UV_COMPILE_BYTECODE", "1")
     options = ["--refresh-package", "draftbot", "--python", str(version)]

@@ -10,6 +10,13 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 # Uvicorn and torch.onnx load them.
 NEVER_IMPORTED = {"httptools", "onnxscript"}
+MAY_BE_ABSENT = {
+    "PySide6": ["PySide6-Essentials"],
+    "Xlib": ["python-xlib"],
+    "objc": ["pyobjc-core"],
+    "AppKit": ["pyobjc-framework-Cocoa"],
+    "Quartz": ["pyobjc-framework-Quartz"],
+}
 
 
 def normalized(name):
@@ -19,7 +26,7 @@ def normalized(name):
 def declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
-    lines = [*project["dependencies"], *extras["train"], *extras["cluster"]]
+    lines = [*project["dependencies"], *extras["train"], *extras["cluster"], *extras["overlay"]]
     return {normalized(re.match(r"[\w.-]+", line)[0]) for line in lines}
 
 
@@ -32,7 +39,7 @@ def imported():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module)
     packages = {module.partition(".")[0] for module in modules}
-    libraries = packages_distributions()
+    libraries = packages_distributions() | MAY_BE_ABSENT
     return {
         normalized(libraries.get(package, [package])[0])
         for package in packages - sys.stdlib_module_names - {"draftbot"}

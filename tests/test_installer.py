@@ -69,7 +69,7 @@ def player(tmp_path):
 def test_an_update_replaces_the_old_version_and_keeps_its_extras(player):
     assert player.install("--extra", "train").returncode == 0
     assert "Installed" in player.install(release="2").stdout
-    assert (player.running, len(player.versions)) == ("draftbot .[train] 2", 1)
+    assert (player.running, len(player.versions)) == ("draftbot .[overlay,train] 2", 1)
     assert (
         "draftbot-app" in (player.home / ".local/share/applications/draftbot.desktop").read_text()
     )
@@ -80,9 +80,9 @@ def test_an_interrupted_update_leaves_the_old_version_working(player, fault):
     player.install()
     status = player.install(release="2", fault=fault).returncode
     assert status == (-signal.SIGKILL if fault == "power" else 1)
-    assert (player.running, player.draft.read_text()) == ("draftbot . 1", "my draft")
+    assert (player.running, player.draft.read_text()) == ("draftbot .[overlay] 1", "my draft")
     player.install(release="3")
-    assert (player.running, len(player.versions)) == ("draftbot . 3", 1)
+    assert (player.running, len(player.versions)) == ("draftbot .[overlay] 3", 1)
 
 
 def test_uninstalling_leaves_only_the_players_files(player):

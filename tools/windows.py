@@ -36,6 +36,8 @@ VERSION = "3.12"
 _MARKERS = {"sys_platform": "win32", "platform_machine": "AMD64", "python_version": VERSION}
 # pip reads the markers of indirect dependencies as Linux would, and so leaves out the first two.
 _ALSO = ("colorama", "tzdata", "pytest", "hypothesis", "playwright")
+# A later Qt loads Windows' own ICU, which Wine 8 lacks.
+_QT = "PySide6-Essentials<6.9"
 _MICROSOFT_DLLS = ("ucrtbase", "msvcp140", "msvcp140_1", "vcruntime140", "vcruntime140_1")
 _PACK = ("Stock Up", "Tome Blast", "Eager Glyphmage")
 
@@ -141,7 +143,7 @@ def _requirements() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     return [
         f"{needed.name}{needed.specifier}"
-        for needed in map(Requirement, [*project["dependencies"], *_ALSO])
+        for needed in map(Requirement, [*project["dependencies"], *_ALSO, _QT])
         if needed.marker is None or needed.marker.evaluate(_MARKERS)
     ]
 

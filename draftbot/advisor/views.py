@@ -1,4 +1,4 @@
-"""All that is shown at the table. The terminal, the small window and the page only lay it out."""
+"""All that is shown at the table. The terminal, the overlay and the page only lay it out."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,6 +19,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import shown
 from draftbot.core.words import percent, rarity_mark
+from draftbot.datasets.formats.arena_screens import Screen
 from draftbot.decks.deck import Deck
 from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
@@ -87,6 +88,10 @@ class TableView:
     pick_number: int = 0
     """Both count from 1."""
     pack: list[str] = field(default_factory=list)
+    arena_ids: list[int] = field(default_factory=list)
+    """One for each card of `pack`, if that comes from Arena's log."""
+    screen: Screen = "unknown"
+    """Where the player is in Arena."""
     is_typed: bool = False
     """The player typed the pack, and can correct it."""
     picks: list[Pick] = field(default_factory=list)

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from draftbot.arena.paths import find_database
 from draftbot.cards.card import Card, Face
@@ -30,6 +30,12 @@ _LINKS_TO_NO_FACE = frozenset({3, 4, 11, 12, 13, 14})
 _IS_A_CARD = {"isprimarycard": "AND IsPrimaryCard", "istoken": "AND NOT coalesce(IsToken, 0)"}
 
 Row = dict[str, Any]
+
+
+class SortKey(NamedTuple):
+    group: tuple[int, ...]
+    """Arena's numbers for its rarity, its being a land, and its colour."""
+    title: str
 
 
 class ArenaDatabase:
@@ -76,6 +82,31 @@ class ArenaDatabase:
             )
             titles = {number: Title(number, str(code), _title(name)) for number, code, name in rows}
         return list(titles.values())
+
+    def languages(self) -> set[str]:
+        """Such as `enUS`. Raises FormatError."""
+        with self._opened() as database:
+            tables = database.execute(
+                "SELECT name FROM sqlite_master WHERE name GLOB 'Localizations_*'"
+            )
+            return {name.partition("_")[2] for (name,) in tables}
+
+    def sort_keys(self, arena_ids: Sequence[int], language: str) -> dict[int, SortKey]:
+        """For the ids of which it has every part. Raises FormatError."""
+        with self._opened() as database:
+            rows = database.execute(
+                "SELECT GrpId, Order_MythicToCommon, Order_LandLast, Order_ColorOrder, Loc"
+                f" FROM Cards JOIN Localizations_{language} ON LocId = TitleId"
+                f" WHERE GrpId IN ({', '.join('?' * len(arena_ids))}) AND Loc != ''"
+                # The plainest form of a title comes last, and so is the one that stays.
+                " ORDER BY Formatted DESC",
+                arena_ids,
+            )
+            return {
+                number: SortKey(tuple(map(int, group)), _title(title))
+                for number, *group, title in rows
+                if None not in group
+            }
 
     def check(self) -> None:
         """Raises FormatError unless a card can be read."""

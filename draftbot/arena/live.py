@@ -285,6 +285,8 @@ class LiveDraft:
         saved = self.saved.path_of(draft.log) if self.saved and draft else None
         view = replace(
             view,
+            arena_ids=self._waiting_ids(),
+            screen=self.follower.log.screen if self.follower else "unknown",
             is_working=work.is_running,
             notices=[
                 *self._about_the_log(),
@@ -298,6 +300,16 @@ class LiveDraft:
         if view != self.view or not self.version:
             self.view = view
             self._notify()
+
+    def _waiting_ids(self) -> list[int]:
+        """A name stands for any printing, and Arena sorts a pack by the printings in it."""
+        waiting = self.draft.waiting if self.draft else None
+        if not (waiting and (logged := self._current()) and logged.turns):
+            return []
+        turn = logged.turns[-1]
+        is_same = turn[:2] == waiting.turn[:2] and len(turn.pack) == len(waiting.pack)
+        is_numbered = all(map(str.isdecimal, turn.pack))
+        return [*map(int, turn.pack)] if is_same and is_numbered and not turn.taken else []
 
     def _notify(self) -> None:
         self.version += 1

@@ -28,6 +28,7 @@ Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage"
 """
 _COMMANDS = {
     "pick": "pick", "app": "table", "watch": "table", "serve": "table",
+    "overlay": "overlay",
     "review": "study", "guide": "study", "history": "study",
     "build": "decks", "evaluate": "decks", "compare": "decks", "draft": "decks",
     "train": "models", "score": "models", "fetch": "fetch", "import": "data", "ratings": "ratings",

@@ -28,7 +28,7 @@ Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DR
 
 
 @dataclass
-class _LiveAdvice(options.Sources):
+class LiveAdvice(options.Sources):
     seed: options.Seed = 0
     think: options.Think = 3
     games: options.DeckGames = 5000
@@ -67,10 +67,10 @@ def watch(
     log: Annotated[
         Path | None, Argument(metavar="[LOG]", help="Arena's Player.log; found when left out.")
     ] = None,
-    mini: Annotated[bool, Option("--mini", help="A small window that stays on top.")] = False,
+    mini: Annotated[bool, Option("--mini", help="The overlay's panel, in a window.")] = False,
     once: Annotated[bool, Option("--once", help="Show what the log holds now, and stop.")] = False,
     *,
-    advice: _LiveAdvice,
+    advice: LiveAdvice,
     as_json: options.Json = False,
 ) -> None:
     """Follow a draft in Arena and advise on each pack as it appears.
@@ -84,19 +84,13 @@ def watch(
 
     if mini and (once or as_json):
         raise DraftbotError("--mini is a window; --once and --json are for the terminal.")
+    if mini:
+        from draftbot.cli.overlay import open_panel
+
+        open_panel(log, advice)
+        return
     log = log or find_log()
     with advice.following(log) as (live, _):
-        if mini:
-            try:
-                from draftbot.cli.mini import MiniWindow
-            except ImportError as error:
-                raise DraftbotError(
-                    "--mini needs Python's tkinter: python3-tk on Debian, python-tk in Homebrew."
-                ) from error
-            window = MiniWindow(live)
-            live.start()
-            window.run()
-            return
         complain(f"Following {log}")
         live.start(keep_following=not once)
         if once and live.draft is None and live.view.notices:
@@ -118,7 +112,7 @@ def serve(
     pictures: Pictures = True,
     log: Log = None,
     *,
-    advice: _LiveAdvice,
+    advice: LiveAdvice,
 ) -> None:
     """Serve the page, the JSON API and Draftmancer's bot protocol.
 
@@ -151,7 +145,7 @@ def app(
     pictures: Pictures = True,
     log: Log = None,
     *,
-    advice: _LiveAdvice,
+    advice: LiveAdvice,
 ) -> None:
     """Open draftbot in a window: live advice, decks and practice.
 
@@ -166,7 +160,7 @@ def app(
     with instance.claimed(port) as (address, listener):
         if listener is None:
             complain(f"draftbot is already running at {address}")
-            if log or advice != _LiveAdvice() or not pictures:
+            if log or advice != LiveAdvice() or not pictures:
                 complain(
                     "Warning: it keeps its own options. To change them, first run: draftbot app --quit"
                 )

@@ -64,19 +64,24 @@ def claimed(port: int) -> Iterator[tuple[str, socket.socket | None]]:
         lock.release()
 
 
-def stop_running() -> bool:
-    """Waits until it has stopped. False if none was running."""
+def running_port() -> int | None:
     if not _record().exists():
-        return False
+        return None
     lock = _lock()
     if (port := _lock_or_port(lock)) is None:
         lock.release()
+    return port
+
+
+def stop_running() -> bool:
+    """Waits until it has stopped. False if none was running."""
+    if (port := running_port()) is None:
         return False
     try:
         with closing(HTTPConnection(_HOST, port, timeout=_PATIENCE_SECONDS)) as connection:
             connection.request("POST", "/api/app/quit")
             connection.getresponse().read()
-        with lock.acquire(timeout=_PATIENCE_SECONDS):
+        with _lock().acquire(timeout=_PATIENCE_SECONDS):
             return True
     except (OSError, HTTPException) as error:
         raise DraftbotError("the running app did not stop. Close it yourself.") from error

@@ -3,6 +3,7 @@
 import gc
 import socket
 import webbrowser
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -17,6 +18,7 @@ from draftbot.arena.background import WorkerStoppedError
 from draftbot.arena.engine import prepare_engine
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import worded
+from draftbot.overlay.launching import OverlayProcess
 from draftbot.version import __version__
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
@@ -129,4 +131,7 @@ def run_app(listener: socket.socket, server_state: ServerState, exit_with_window
     server_state.live.start()
     gc.freeze()
     server_state.engine.start(partial(prepare_engine, server_state.background.player))
-    server.run([listener])
+    server_state.overlay = OverlayProcess(listener.getsockname()[1])
+    with closing(server_state.overlay) as overlay:
+        overlay.start()
+        server.run([listener])

@@ -13,6 +13,7 @@ from draftbot.arena.live import LiveDraft
 from draftbot.arena.updates import SetUpdates
 from draftbot.cards.lists import Entry, entries_of
 from draftbot.core.errors import FormatError
+from draftbot.overlay.launching import OverlayProcess
 from draftbot.scrapers.client import base_url, is_offline
 from draftbot.web.guard import RefusalError
 from draftbot.web.lifetime import AppLifetime
@@ -41,6 +42,7 @@ class ServerState:
             self.pictures = base_url("DRAFTBOT_SCRYFALL_URL", _SCRYFALL)
         self._waiting = Counter[Worker]()
         self._queues = defaultdict[Worker, asyncio.Lock](asyncio.Lock)
+        self.overlay: OverlayProcess | None = None
         self.engine = Job()
         self.updates = SetUpdates(background.fetcher, live.refresh)
         self.app: AppLifetime | None = None

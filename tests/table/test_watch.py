@@ -1,9 +1,6 @@
 import gzip
 import json
 import os
-import shutil
-import subprocess
-import sys
 from functools import partial
 from random import Random
 from unittest.mock import Mock
@@ -326,39 +323,3 @@ def test_real_logs_end_in_a_deck(run, real_data, name, code, picks):
     view = run("watch", path, "--once", "--games", 0, "--no-save", "--json").record
     assert (view["set"], sum(view["pool"]["cards"].values()), view["notices"]) == (code, picks, [])
     assert (sum(view["deck"]["cards"].values()), saved_drafts()) == (40, [])
-
-
-IN_THE_WINDOW = """
-import sys
-from pathlib import Path
-from draftbot.arena import background
-from draftbot.drafting.limit import Limit
-from draftbot.arena import live
-from draftbot.advisor.resolver import Resolver
-from draftbot.cli.mini import MiniWindow
-
-log, cards = map(Path, sys.argv[1:])
-resolver = Resolver(lambda log: None, card_files=[cards])
-draft = live.LiveDraft(log, resolver, background.Background(), Limit(0, 0), None)
-draft.start()
-window = MiniWindow(draft)
-window.entry.insert(0, "mossy colossus; mossy pup")
-window.entry.focus_force()
-window.root.update()
-window.entry.event_generate("<Return>")
-window.root.after(300, window.root.quit)
-window.run()
-print(window.root.winfo_width(), *(label["text"] for label in window.body.winfo_children()))
-"""
-
-
-@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Debian's xvfb for a display")
-def test_the_small_window_ranks_a_pack_typed_into_it(log, card_file):
-    pytest.importorskip("tkinter")
-    log.write_text(OPENING)
-    command = ["xvfb-run", "-a", sys.executable, "-c", IN_THE_WINDOW, log, card_file]
-    shown = subprocess.run(
-        command, check=True, stdout=subprocess.PIPE, text=True, timeout=120
-    ).stdout
-    assert "▶ Mossy Colossus" in shown
-    assert int(shown.split()[0]) < 500

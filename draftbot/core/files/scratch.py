@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP)
+NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP)
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def _claimed(scratch: Path, wait: bool = True) -> Iterator[None]:
         lock.acquire()
     except OSError as error:
         # On a network drive without locks, writing goes on and leftovers stay.
-        if error.errno not in _NO_LOCKS or not wait:
+        if error.errno not in NO_LOCKS or not wait:
             raise
     try:
         yield

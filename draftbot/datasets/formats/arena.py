@@ -24,6 +24,7 @@ from draftbot.datasets.formats.arena_messages import (
     UnknownFieldsError,
     messages_in,
 )
+from draftbot.datasets.formats.arena_screens import Screen, last_screen
 from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, Names, Turn, reason_of
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
@@ -153,6 +154,7 @@ class ArenaLog:
     def __init__(self) -> None:
         self.detailed_logs: bool | None = None
         """None until the log has said."""
+        self.screen: Screen = "unknown"
         self.event_name = ""
         """In full, of the event last joined or drafted in, such as `PremierDraft_SOS_20260421`."""
         self.skipped = Skipped()
@@ -165,6 +167,7 @@ class ArenaLog:
 
     def start_file(self) -> None:
         """Call when Arena has begun its log afresh. The drafts stay, and one in progress goes on."""
+        self.screen = "unknown" if self.screen == "unknown" else "elsewhere"
         self._partial = bytearray()
         self._lines_read = 0
         self.line_is_too_long = False
@@ -191,7 +194,8 @@ class ArenaLog:
             self._partial, self.line_is_too_long = bytearray(), False
         if not self.line_is_too_long:
             self._partial += piece[end:]
-        has_news = self._read_lines(lines)
+        screen = self.screen
+        has_news = self._read_lines(lines) or self.screen != screen
         if len(self._partial) > LONGEST_LINE:
             self.skipped.add(f"line {self._lines_read + 1}: over {LONGEST_LINE >> 20} MB long")
             self._partial, self.line_is_too_long = bytearray(), True
@@ -211,6 +215,8 @@ class ArenaLog:
                     self.skipped.add(f"line {self._lines_read + 1}: {reason_of(error)}")
                     has_news = True
                 continue
+            if any(isinstance(message, Seen) and message.turn.pack for message in messages):
+                self.screen = "draft"
             for message in messages:
                 self._take(message)
                 has_news = True
@@ -218,7 +224,8 @@ class ArenaLog:
         return has_news
 
     def _pass_over(self, lines: bytes, start: int, end: int) -> None:
-        """Count these lines, and keep the last time of day that they show."""
+        """Count these lines, and keep the last time of day and screen that they show."""
+        self.screen = last_screen(lines, start, end) or self.screen
         self._lines_read += lines.count(b"\n", start, end)
         self._clock.read(lines, start, end)
 

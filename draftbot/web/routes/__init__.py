@@ -4,6 +4,7 @@ from draftbot.web.routes.decks import deck_routes
 from draftbot.web.routes.forecasts import forecast_routes
 from draftbot.web.routes.guide import guide_routes
 from draftbot.web.routes.live import live_routes
+from draftbot.web.routes.overlay import overlay_routes
 from draftbot.web.routes.picks import pick_routes
 from draftbot.web.routes.practice import practice_routes
 from draftbot.web.routes.reviews import review_routes
@@ -14,6 +15,7 @@ ROUTERS = (
     deck_routes,
     forecast_routes,
     live_routes,
+    overlay_routes,
     practice_routes,
     setup_routes,
     review_routes,

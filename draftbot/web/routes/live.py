@@ -6,11 +6,29 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 
 from draftbot.advisor.views import TableView
+from draftbot.arena.live import LiveDraft
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
 
 LONGEST_WAIT = 25
+
+
+async def version_after(live: LiveDraft, after: int | None) -> int:
+    """Waits a while, if that is still the latest."""
+    changed, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def wake() -> None:
+        loop.call_soon_threadsafe(changed.set)
+
+    live.listeners.add(wake)
+    try:
+        if live.version == after and not live.is_closed:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), LONGEST_WAIT)
+    finally:
+        live.listeners.remove(wake)
+    return live.version
 
 
 def live_routes(server_state: ServerState) -> APIRouter:
@@ -21,19 +39,8 @@ def live_routes(server_state: ServerState) -> APIRouter:
         """What Arena's log shows. Pass the last answer's `X-Version` as `after` to wait, for up to
         25 seconds, until it changes.
         """
-        changed, loop = asyncio.Event(), asyncio.get_running_loop()
-
-        def wake() -> None:
-            loop.call_soon_threadsafe(changed.set)
-
-        live.listeners.add(wake)
-        try:
-            if live.version == after and not live.is_closed:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), LONGEST_WAIT)
-        finally:
-            live.listeners.remove(wake)
-        version, response = live.version, answer(live.view)
+        version = await version_after(live, after)
+        response = answer(live.view)
         response.headers["x-version"] = str(version)
         return response
 

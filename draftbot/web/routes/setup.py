@@ -11,6 +11,7 @@ from draftbot.arena.jobs import JobStatus
 from draftbot.arena.updates import Offer
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, set_code
+from draftbot.overlay.launching import OverlayStatus
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
 
@@ -38,6 +39,7 @@ class Window(_Strict):
 
 
 class Setup(BaseModel):
+    overlay: OverlayStatus | None = Field(description="Null unless this is the app.")
     checks: list[Check]
     engine: JobStatus = Field(description="Its compile, which the app starts.")
     is_app: bool
@@ -54,6 +56,7 @@ def setup_routes(server_state: ServerState) -> APIRouter:
             server_state.app.heard_from(window)
         server_state.live.refresh()
         return Setup(
+            overlay=server_state.overlay.status if server_state.overlay else None,
             checks=checks_of(server_state.live),
             engine=server_state.engine.status,
             is_app=server_state.app is not None,

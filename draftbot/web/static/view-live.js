@@ -2,6 +2,7 @@
 
 import { el, notices, pause } from "./dom.js";
 import { offerFetch } from "./fetching.js";
+import { overlaySwitch } from "./overlay.js";
 import { ask } from "./server.js";
 import { refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
@@ -23,7 +24,7 @@ export async function start(screen) {
   screen.controls.append(trouble);
   const checks = firstScreen();
   let offer = el("div", { hidden: "" });
-  screen.root.append(checks, offer);
+  screen.root.append(checks, offer, overlaySwitch());
   let shown = null;
 
   function show(view) {

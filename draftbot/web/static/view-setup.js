@@ -2,6 +2,7 @@
 
 import { el, empty } from "./dom.js";
 import { offerFetch } from "./fetching.js";
+import { overlaySwitch } from "./overlay.js";
 import { ask } from "./server.js";
 import { firstScreen, following, followSetup, statusBar } from "./setup.js";
 
@@ -21,7 +22,7 @@ export function start(screen) {
     el("label", { for: "set-code" }, "To fetch or refresh a set before you draft it, type its code"),
     el("div.row", code, el("button", "Look it up")),
   );
-  screen.controls.append(firstScreen());
+  screen.controls.append(firstScreen(), overlaySwitch());
   screen.addForm(form, ({ set }) => offer.replaceChildren(offerFetch(set.trim().toUpperCase())));
   screen.controls.append(offer, following(el("div.row"), ({ folder, is_app }) => [
     el("p.faint.spacer", `Your drafts and sets are in ${folder}`),

@@ -1,0 +1,1 @@
+"""Advice drawn on Arena's own window. Only `qt` needs Qt."""

@@ -1,0 +1,95 @@
+"""What the overlay shows of the table view, whatever the size of Arena's window.
+
+It loads no model, so that the app's overlay can be a small process that is sent this as JSON.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from draftbot.core.words import percent
+
+if TYPE_CHECKING:
+    from draftbot.advisor.views import TableView
+    from draftbot.arena.live import LiveDraft
+
+_LINES_LEFT_OUT = ("Pool", "Curve", "Back")
+
+
+@dataclass(frozen=True)
+class Rating:
+    """One card of the pack."""
+
+    card: str
+    rank: int | None
+    """From 1, by `figure`; copies share it. None for a card that cannot be ranked."""
+    figure: str
+    """The expected win rate of the deck that taking it leads to."""
+    is_advised: bool
+    comes_back: bool
+    """It is likely to be there when the pack returns."""
+
+
+@dataclass(frozen=True)
+class Content:
+    state: str = "idle"
+    is_on_screen: bool = False
+    """Arena shows this draft or its deck, as far as its log tells."""
+    heading: str = ""
+    title: str = ""
+    reason: str = ""
+    lines: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    ratings: list[Rating] = field(default_factory=list)
+    """In the log's order."""
+    arena_ids: list[int] = field(default_factory=list)
+    """One for each rating, unless the pack was typed."""
+    database: str = ""
+    deck: dict[str, int] = field(default_factory=dict)
+    deck_list: str = ""
+    """As Arena imports it."""
+    prompt: str = ""
+    """Set when a pack can be typed."""
+
+
+def live_content(live: "LiveDraft") -> Content:
+    database = live.resolver.lookup.database()
+    return content_of(live.view, database.path if database else None)
+
+
+def content_of(view: "TableView", database: Path | None) -> Content:
+    deck, reason = view.deck, view.reason
+    lines = {title: text for title, text in view.lines.items() if title not in _LINES_LEFT_OUT}
+    if deck:
+        reason = deck.contents
+        lines = {"Tested": deck.simulation.headline} if deck.simulation else {}
+    is_idle = view.state == "idle"
+    return Content(
+        view.state,
+        view.screen in ("unknown", "draft") or (view.screen, view.state) == ("deck", "finished"),
+        "" if is_idle else view.heading.rpartition(": ")[2].capitalize(),
+        view.title,
+        view.prompt if is_idle else reason,
+        lines,
+        view.notices,
+        _ratings(view),
+        view.arena_ids,
+        str(database or ""),
+        deck.cards if deck else {},
+        deck.arena if deck else "",
+        view.prompt if view.state == "waiting" or view.is_typed else "",
+    )
+
+
+def _ratings(view: "TableView") -> list[Rating]:
+    ranked = [*view.picks[:1], *sorted(view.picks[1:], key=lambda p: -p.predicted_win_rate)]
+    places = {
+        pick.card: (rank, percent(pick.predicted_win_rate)) for rank, pick in enumerate(ranked, 1)
+    }
+    to_take, likely_back, ratings = Counter(view.take), view.likely_back, []
+    for card in view.pack:
+        rank, figure = places.get(card, (None, ""))
+        ratings.append(Rating(card, rank, figure, to_take[card] > 0, card in likely_back))
+        to_take[card] -= 1
+    return ratings

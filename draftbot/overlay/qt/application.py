@@ -1,0 +1,79 @@
+"""Qt's event loop, fed from a thread that waits for news."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from draftbot.overlay.content import Content
+from draftbot.overlay.feeds import AppStoppedError, Feed
+from draftbot.overlay.finding import this_desktop
+from draftbot.overlay.qt.mini import Mini
+from draftbot.overlay.qt.on_arena import OnArena
+from draftbot.overlay.settings import Settings
+
+_SIGNAL_CHECK_MS = 500
+
+
+class _News(QObject):
+    arrived = Signal(object)
+    ended = Signal()
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self._feed = feed
+        self.error: Exception | None = None
+
+    def follow(self) -> None:
+        version, shown = 0, None
+        try:
+            while True:
+                version, content = self._feed.after(version)
+                if content != shown:
+                    self.arrived.emit(shown := content)
+        except Exception as error:
+            # Old badges must not stay on a new pack, whatever went wrong.
+            self.error = None if isinstance(error, AppStoppedError) else error
+            self.ended.emit()
+
+
+def run(
+    feed: Feed, settings: Settings | None, tell: Callable[[str], None], fail: Callable[[str], None]
+) -> None:
+    def on_message(kind: QtMsgType, _: object, text: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            hint = " (it needs a display, and libxcb-cursor0)" * (sys.platform == "linux")
+            fail(f"Qt cannot open a window{hint}." if "platform plugin" in text else text)
+            os._exit(2)
+
+    qInstallMessageHandler(on_message)
+    if settings:
+        # Or it would come to the front as it starts.
+        os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
+    # Wayland lets no window choose its place, and Arena runs under XWayland.
+    platform = ["-platform", "xcb"] if settings and sys.platform == "linux" else []
+    application = QApplication(["draftbot", *platform])
+    application.setStyle("Fusion")
+    application.setQuitOnLastWindowClosed(not settings)
+    windows = OnArena(this_desktop(), settings, tell) if settings else Mini(feed)
+
+    def show(content: Content) -> None:
+        windows.show(content)
+
+    news = _News(feed)
+    news.arrived.connect(show, Qt.ConnectionType.QueuedConnection)
+    news.ended.connect(application.exit, Qt.ConnectionType.QueuedConnection)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: application.exit())
+    # Python handles a signal only when it gets to run.
+    timer = QTimer(interval=_SIGNAL_CHECK_MS)
+    timer.timeout.connect(lambda: None)
+    timer.start()
+    threading.Thread(target=news.follow, daemon=True).start()
+    application.exec()
+    if news.error:
+        raise news.error

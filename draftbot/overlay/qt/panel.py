@@ -1,0 +1,172 @@
+"""The panel: the reason, where the pool is heading, and after the draft the deck."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QMouseEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from draftbot.overlay.badges import ADVISED_MARK, BACK_MARK, Overlay
+from draftbot.overlay.content import Content, Rating
+from draftbot.overlay.qt import style
+
+_WIDTH_IN_LETTERS = 22
+_ROWS, _NOTICES = 6, 3
+_COPY, _COPIED_MS = "Copy the deck for Arena", 3000
+_SHEET = f"""
+    * {{ color: {style.INK}; font-size: SIZEpx; }}
+    Panel {{ background: {style.BACK}; border: 1px solid {style.LINE}; }}
+    QPushButton, QLineEdit {{
+        background: {style.RAISED}; border: none; border-radius: 0.2em; padding: 0.2em 0.4em;
+    }}
+    QPushButton:hover {{ background: {style.LINE}; }}
+    QPushButton:checked, #copy {{ background: {style.GOOD}; color: {style.ON_GOOD}; }}
+"""
+
+
+def button(text: str, action: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.clicked.connect(lambda _checked=False: action())
+    return made
+
+
+def label(text: str = "") -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.RichText)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+    made.setWordWrap(True)
+    return made
+
+
+class Panel(QFrame):
+    """Its owner adds controls to `header` and `column`."""
+
+    dropped = Signal()
+    """The player has dragged it somewhere."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("draftbot")
+        self.grip: QPoint | None = None
+        """Where the pointer holds it, while it is dragged."""
+        self._deck_list, self._text_size = "", 0
+        self._heading, self._body, self._copy = label(), label(), button(_COPY, self._copy_deck)
+        self._copy.setObjectName("copy")
+        self.column, self.header = QVBoxLayout(self), QHBoxLayout()
+        self.header.addWidget(self._heading, 1)
+        self.column.addLayout(self.header)
+        self.column.addWidget(self._body)
+        self.column.addWidget(self._copy)
+
+    def set_text_size(self, pixels: int) -> None:
+        if pixels != self._text_size:
+            self._text_size = pixels
+            self.setStyleSheet(_SHEET.replace("SIZE", str(pixels)))
+            self.column.setContentsMargins(*[pixels * 2 // 3] * 4)
+            self.column.setSpacing(pixels // 3)
+
+    def draw(self, overlay: Overlay, problem: str = "", is_folded: bool = False) -> None:
+        content = overlay.content
+        heading = _colored(content.heading or "draftbot", style.FAINT)
+        self._heading.setText(f"<b>{escape(content.title)}</b>" if is_folded else heading)
+        self._body.setText(_body(overlay, problem, self._text_size))
+        self._body.setVisible(not is_folded)
+        self._deck_list = content.deck_list
+        self._copy.setVisible(bool(content.deck_list) and not is_folded)
+        self.fit()
+
+    def fit(self) -> None:
+        for part in self.findChildren(QWidget):
+            part.ensurePolished()
+        for layout in self.findChildren(QLayout):
+            layout.invalidate()
+        width = _WIDTH_IN_LETTERS * self._text_size
+        self.setFixedSize(width, self.column.totalHeightForWidth(width))
+
+    def _copy_deck(self) -> None:
+        QGuiApplication.clipboard().setText(self._deck_list)
+        self._copy.setText("Copied")
+        QTimer.singleShot(_COPIED_MS, self, lambda: self._copy.setText(_COPY))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:  # noqa: N802
+        self.grip = event.globalPosition().toPoint() - self.pos()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:  # noqa: N802
+        if self.grip is not None:
+            self.move(event.globalPosition().toPoint() - self.grip)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:  # noqa: N802
+        self.grip = None
+        self.dropped.emit()
+
+
+def _colored(text: str, color: str) -> str:
+    return f'<span style="color: {color}">{escape(text)}</span>' if text else ""
+
+
+def _body(overlay: Overlay, problem: str, size: int) -> str:
+    content = overlay.content
+    title = f'<b style="font-size: {size * 5 // 4}px">{_colored(content.title, style.GOOD)}</b>'
+    warnings = [problem, overlay.doubt, *content.notices[:_NOTICES]]
+    if (more := len(content.notices) - _NOTICES) > 0:
+        warnings.append(f"And {more} more.")
+    legend = _colored(_legend(overlay), style.FAINT)
+    parts = [
+        title,
+        escape(content.reason[:1].upper() + content.reason[1:]),
+        "" if overlay.badges else _ranking(content.ratings),
+        _deck(content),
+        *(
+            f"{_colored(name, style.FAINT)}&nbsp; {escape(text)}"
+            for name, text in content.lines.items()
+        ),
+        *(_colored(text, style.WARM) for text in warnings),
+        legend and f'<span style="font-size: {size * 7 // 8}px">{legend}</span>',
+    ]
+    gap = f'<div style="margin-top: {size // 3}px">'
+    return "".join(f"{gap}{part}</div>" for part in parts if part)
+
+
+def _legend(overlay: Overlay) -> str:
+    ratings = overlay.content.ratings
+    sentences = {
+        "% is your final deck's win rate.": any(rating.figure for rating in ratings),
+        f"{BACK_MARK} may well come back.": any(rating.comes_back for rating in ratings),
+        "If a badge names another card, press Fit.": bool(overlay.badges),
+    }
+    return " ".join(text for text, applies in sentences.items() if applies)
+
+
+def _ranking(ratings: Iterable[Rating]) -> str:
+    """In place of the badges."""
+    distinct = {rating.card: rating for rating in sorted(ratings, key=lambda r: r.is_advised)}
+    best = sorted(distinct.values(), key=lambda r: (not r.is_advised, r.rank is None, r.rank))
+    return _table(
+        f"<td>{rating.rank or '?'}&nbsp;</td>"
+        f'<td width="100%">{f"<b>{ADVISED_MARK}</b> " * rating.is_advised}{escape(rating.card)}'
+        f"{_colored(f' {BACK_MARK}', style.WARM) * rating.comes_back}</td>"
+        f"<td>{rating.figure}</td>"
+        for rating in best[:_ROWS]
+    )
+
+
+def _deck(content: Content) -> str:
+    return _table(
+        f'<td align="right">{copies}&nbsp;</td><td width="100%">{escape(name)}</td>'
+        for name, copies in content.deck.items()
+    )
+
+
+def _table(rows: Iterable[str]) -> str:
+    cells = "".join(f"<tr>{row}</tr>" for row in rows)
+    return cells and f'<table width="100%" cellspacing="0">{cells}</table>'
