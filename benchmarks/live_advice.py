@@ -36,11 +36,16 @@ def packs_in(content: bytes) -> Iterator[tuple[bytes, bytes, tuple[int, int] | N
     yield b"".join(before), b"", None
 
 
-def idle_share(pid: int) -> float:
+def children_of(pid: int) -> list[int]:
     lists = Path("/proc", str(pid)).glob("task/*/children")
-    children = [int(child) for path in lists for child in path.read_text().split()]
-    last = None
-    while last != (last := sum(map(cpu_seconds, children))):
+    return [int(child) for path in lists for child in path.read_text().split()]
+
+
+def idle_share(pid: int) -> float:
+    """Once its children have finished their work, and use under a tenth of a core."""
+    children, last = children_of(pid), -1.0
+    while (used := sum(map(cpu_seconds, children))) - last > 0.3:
+        last = used
         time.sleep(3)
     before = sum(map(cpu_seconds, [pid, *children]))
     time.sleep(IDLE_SECONDS)

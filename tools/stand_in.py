@@ -12,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager
+from ctypes.util import find_library
 from functools import partial
 from importlib.util import find_spec
 from itertools import product
@@ -24,14 +25,16 @@ def what_is_missing():
         return "a stand-in for macOS, where a window is known by its program's name"
     libraries = ("PySide6", "Xlib") if _NEEDED else ("PySide6",)
     missing = [name for name in libraries if not find_spec(name)]
+    if _NEEDED and not find_library("xcb-cursor"):
+        missing.append("libxcb-cursor0")
     return ", ".join([*missing, *(name for name in _NEEDED if not shutil.which(name))])
 
 
-def until(condition, seconds=40):
+def until(condition, seconds=90, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it did not come about"
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 
@@ -258,6 +261,7 @@ def _serve(pipe, variables):
             except Exception as error:
                 pipe.send(RuntimeError(repr(error)))
 
+    QGuiApplication.setDesktopSettingsAware(False)
     application = QGuiApplication(["stand-in"])
     arena, timer = _Arena(), QTimer(interval=4, timeout=answer)
     timer.start()

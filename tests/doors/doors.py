@@ -12,6 +12,7 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
@@ -34,13 +35,19 @@ from draftbot.datasets.arguments import read_argument
 from draftbot.datasets.logged import Turn
 from draftbot.decks.assessment import DeckList
 from draftbot.drafting.limit import Limit
+from draftbot.overlay.badges import overlay_of
+from draftbot.overlay.content import live_content
+from draftbot.overlay.grid import Size
+from draftbot.overlay.settings import Settings
 from draftbot.sets.forecasting import forecast_of, forecast_view
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.history import history
 from draftbot.study.review import review
 from draftbot.study.saved_drafts import draft_to_review, drafts_folder
+from draftbot.web.state import ServerState
 from draftbot.web.wording import in_the_api
 from tests.doors.worlds import WORLDS, arena_log
+from tests.table.conftest import serving
 
 GAMES = 16
 
@@ -56,6 +63,7 @@ KEYS = {
     "history": {"by_draft", "summary"},
     "sets": {"sets"},
     "forecast": {"cards", "pairs"},
+    "overlay": {"badges", "doubt", "title", "reason"},
 }
 """What every door must answer to each question. Any other key that it has must agree too."""
 
@@ -146,6 +154,10 @@ class Library(_InProcess):
     def history(self, logs=(), files=False):
         return history(self._resolver(files), logs, None)
 
+    def overlay(self, log, size, files=False):
+        with Live(self.house)._following(log, files) as live:
+            return overlay_of(live_content(live), Size.checked(size), Settings())
+
     def sets(self):
         return {"sets": self._resolver().sets()}
 
@@ -190,6 +202,9 @@ class Python(_InProcess):
 
     def history(self, logs=(), files=False):
         return draftbot.draft_history(*logs, cards=self.house.files(files))
+
+    def overlay(self, log, size, files=False):
+        return draftbot.draft_overlay(size, log, cards=self.house.files(files))
 
     def forecast(self, set, files=False):
         advisor = draftbot.Advisor.for_set(set, cards=self.house.files(files))
@@ -240,6 +255,9 @@ class Terminal(Door):
 
     def history(self, logs=(), **options):
         return self.run("history", *logs, **options)
+
+    def overlay(self, **options):
+        return self.run("overlay", "--once", "--think", 0, "--no-save", **options)
 
     def sets(self):
         added = ("rests_on", "how_to_improve")
@@ -301,6 +319,13 @@ class Http(Door):
 
     def history(self, logs=(), files=False):
         return None if logs else self._send("history", files=files)
+
+    def overlay(self, log, size, files=False):
+        with (
+            Live(self.house)._following(log, files) as live,
+            serving(ServerState(live, self.house.background)) as site,
+        ):
+            return Http(SimpleNamespace(site=lambda _: site))._send(f"overlay?size={size}")
 
     def sets(self):
         return self._send("about")

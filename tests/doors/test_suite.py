@@ -16,6 +16,7 @@ ASKED = {
     "guide": ["guide", "GET /api/guide/{code}"],
     "review": ["review", "GET /api/reviews/{draft_id}"],
     "history": ["history", "GET /api/history"],
+    "overlay": ["overlay", "GET /api/overlay"],
     "sets": ["sets", "GET /api/about"],
     "forecast": ["ratings", "GET /api/forecast"],
 }
@@ -26,6 +27,7 @@ ONE_DOOR = {
     "They start or steer a door.": [
         "app", "serve", "GET /api/setup", "POST /api/settings", "POST /api/app/closed",
         "POST /api/app/quit", "GET /api/progress/{name}",
+        "POST /api/overlay/switch",
     ],
     "They make or store data and models, and answer no question about a draft.": [
         "train", "score", "import", "grades", "collect", "install", "uninstall", "cards", "lab",
@@ -36,6 +38,7 @@ ONE_DOOR = {
     "They lay out, or take a part of, an answer that is compared as JSON.": [
         "GET /api/guide/{code}/card", "GET /api/guide/{code}/page", "GET /api/history/page",
         "GET /api/reviews/{draft_id}/page", "GET /api/live/review", "GET /api/practice/review",
+        "GET /api/overlay/content",
     ],
     "The terminal saves practice as it goes.": ["GET /api/practice/log", "POST /api/practice/save"],
     "Draftmancer's own protocol.": ["GET /version", "POST /draft"],

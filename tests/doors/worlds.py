@@ -46,6 +46,12 @@ def install_arena(user, more=()):
     path = write_database(user / DATABASE, [*NEW, *BONUS, *OLD, *_BASICS, *more])
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("UPDATE Cards SET Rarity = 2 + (GrpId % 3 = 0) + 2 * (GrpId % 9 = 1)")
+        for column in (
+            "MythicToCommon AS (5 - Rarity)",
+            "LandLast AS (0)",
+            "ColorOrder AS (GrpId % 5)",
+        ):
+            database.execute(f"ALTER TABLE Cards ADD Order_{column}")
         database.execute("CREATE INDEX texts ON Localizations_enUS(LocId)")
     return path
 

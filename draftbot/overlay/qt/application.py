@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from draftbot.overlay.content import Content
@@ -56,8 +57,11 @@ def run(
         os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
     # Wayland lets no window choose its place, and Arena runs under XWayland.
     platform = ["-platform", "xcb"] if settings and sys.platform == "linux" else []
+    # It has colours of its own, and under Wine asking for the desktop's ends the process.
+    QApplication.setDesktopSettingsAware(False)
     application = QApplication(["draftbot", *platform])
     application.setStyle("Fusion")
+    application.setFont(QFont(["Segoe UI", application.font().family()]))
     application.setQuitOnLastWindowClosed(not settings)
     windows = OnArena(this_desktop(), settings, tell) if settings else Mini(feed)
 
