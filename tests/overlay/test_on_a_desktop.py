@@ -68,7 +68,7 @@ def bring_up(arena, *place):
 def drag(arena, start, end):
     for place, is_down in ((start, None), (start, True), (end, None), (end, False)):
         arena.point(*place, is_down)
-        time.sleep(0.1)
+        time.sleep(0.3)
 
 
 def on_card(arena, at):

@@ -10,7 +10,7 @@ from draftbot.overlay.grid import Rectangle
 assert sys.platform == "win32"
 
 _CLASS = "UnityWndClass"
-_TOPMOST = -1
+_TOPMOST, _EXTENDED_STYLE, _NEVER_ACTIVE = -1, -20, 0x08000000
 _NO_SIZE, _NO_MOVE, _NO_ACTIVATE = 0x1, 0x2, 0x10
 
 
@@ -30,5 +30,8 @@ class WindowsDesktop:
 
     def keep_above(self, window: int, lets_clicks_through: bool) -> None:
         """A borderless full-screen window pushes even a topmost one back."""
+        user, ours = self._user, wintypes.HWND(window)
+        if not (style := user.GetWindowLongW(ours, _EXTENDED_STYLE)) & _NEVER_ACTIVE:
+            user.SetWindowLongW(ours, _EXTENDED_STYLE, style | _NEVER_ACTIVE)
         flags = _NO_SIZE | _NO_MOVE | _NO_ACTIVATE
-        self._user.SetWindowPos(wintypes.HWND(window), wintypes.HWND(_TOPMOST), 0, 0, 0, 0, flags)
+        user.SetWindowPos(ours, wintypes.HWND(_TOPMOST), 0, 0, 0, 0, flags)

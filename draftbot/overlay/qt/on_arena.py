@@ -68,7 +68,8 @@ class OnArena:
         self._timer.start(_BUSY_MS if sighting and content.is_on_screen else _CALM_MS)
         area = self._area = self._tracker.area(sighting, time.monotonic())
         if not (area and content.is_on_screen):
-            self._drawn = self.panel.grip = None
+            self._drawn = None
+            self.panel.dragging.stop()
             self.canvas.hide()
             self.panel.hide()
             return
@@ -97,7 +98,7 @@ class OnArena:
         self._language.setVisible(is_fitting or (is_open and overlay.needs_language))
         self.panel.set_text_size(max(round(stage.area.height() / _LINES_IN_ARENA), _SMALLEST_TEXT))
         self.panel.draw(overlay, self._problem, settings.is_folded)
-        if self.panel.grip is None:
+        if not self.panel.dragging.isActive():
             self._place_panel(stage, stage.place_of(cards[0]) | stage.place_of(cards[-1]))
         self.panel.show()
 

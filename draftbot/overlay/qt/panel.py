@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QMouseEvent
+from PySide6.QtGui import QCursor, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -20,6 +20,7 @@ from draftbot.overlay.content import Content, Rating
 from draftbot.overlay.qt import style
 
 _WIDTH_IN_LETTERS = 22
+_DRAG_MS = 15
 _ROWS, _NOTICES = 6, 3
 _COPY, _COPIED_MS = "Copy the deck for Arena", 3000
 _SHEET = f"""
@@ -43,8 +44,8 @@ def button(text: str, action: Callable[[], object]) -> QPushButton:
 def label(text: str = "") -> QLabel:
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.RichText)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
     made.setWordWrap(True)
+    made.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     return made
 
 
@@ -57,8 +58,10 @@ class Panel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("draftbot")
-        self.grip: QPoint | None = None
-        """Where the pointer holds it, while it is dragged."""
+        # Windows may not tell a window without the focus of a pointer that has left it.
+        self._grip, self.dragging = QPoint(), QTimer(self, interval=_DRAG_MS)
+        self.dragging.timeout.connect(lambda: self.move(QCursor.pos() - self._grip))
+        self.setMouseTracking(True)
         self._deck_list, self._text_size = "", 0
         self._heading, self._body, self._copy = label(), label(), button(_COPY, self._copy_deck)
         self._copy.setObjectName("copy")
@@ -99,15 +102,18 @@ class Panel(QFrame):
         QTimer.singleShot(_COPIED_MS, self, lambda: self._copy.setText(_COPY))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:  # noqa: N802
-        self.grip = event.globalPosition().toPoint() - self.pos()
+        self._grip = event.globalPosition().toPoint() - self.pos()
+        self.dragging.start()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:  # noqa: N802
-        if self.grip is not None:
-            self.move(event.globalPosition().toPoint() - self.grip)
+        if not event.buttons():
+            self.mouseReleaseEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:  # noqa: N802
-        self.grip = None
-        self.dropped.emit()
+        if self.dragging.isActive():
+            self.dragging.stop()
+            self.move(event.globalPosition().toPoint() - self._grip)
+            self.dropped.emit()
 
 
 def _colored(text: str, color: str) -> str:
