@@ -135,7 +135,9 @@ class _X11:
     def shown(self, title):
         from Xlib import X, error
 
-        for window in self._display.screen().root.query_tree().children:
+        root = self._display.screen().root
+        managed = root.get_full_property(self._display.get_atom("_NET_CLIENT_LIST"), 0).value
+        for window in (*root.query_tree().children, *map(self._resource, managed)):
             try:
                 if (
                     window.get_wm_name() == title

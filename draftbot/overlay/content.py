@@ -42,7 +42,7 @@ class Content:
     lines: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     ratings: list[Rating] = field(default_factory=list)
-    """In the log's order."""
+    """In the log's order. None if there is no advice."""
     arena_ids: list[int] = field(default_factory=list)
     """One for each rating, unless the pack was typed."""
     database: str = ""
@@ -73,7 +73,7 @@ def content_of(view: "TableView", database: Path | None) -> Content:
         view.prompt if is_idle else reason,
         lines,
         view.notices,
-        _ratings(view),
+        _ratings(view) if view.picks else [],
         view.arena_ids,
         str(database or ""),
         deck.cards if deck else {},

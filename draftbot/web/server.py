@@ -3,7 +3,6 @@
 import gc
 import socket
 import webbrowser
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -107,6 +106,8 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for news or for a simulation would hold it up."""
         self._server_state.live.close()
+        if self._server_state.overlay:
+            self._server_state.overlay.close()
         self._server_state.background.close()
         await super().shutdown(sockets)
 
@@ -132,6 +133,5 @@ def run_app(listener: socket.socket, server_state: ServerState, exit_with_window
     gc.freeze()
     server_state.engine.start(partial(prepare_engine, server_state.background.player))
     server_state.overlay = OverlayProcess(listener.getsockname()[1])
-    with closing(server_state.overlay) as overlay:
-        overlay.start()
-        server.run([listener])
+    server_state.overlay.start()
+    server.run([listener])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -124,6 +125,14 @@ def test_the_badges_follow_arena_and_never_take_its_clicks_or_its_focus(
     append(log, pack_lines()[1])
     until(lambda: not arena.shown(BADGES))
     assert (bool(arena.shown(PANEL)), arena.has_focus()) == (True, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C would reach the tests too")
+def test_the_panel_alone_needs_no_arena_and_ends_quietly_at_ctrl_c(arena, start, options):
+    mini = start("-m", "draftbot", "watch", "--mini", *options[1:])
+    until(lambda: arena.shown(PANEL))
+    mini.send_signal(signal.SIGINT)
+    assert (mini.stderr.read(), mini.wait()) == ("", 0)
 
 
 def test_the_app_draws_until_it_is_switched_off_and_remembers_that(

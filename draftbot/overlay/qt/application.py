@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from PySide6.QtCore import QObject, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFont
@@ -39,7 +40,8 @@ class _News(QObject):
         except Exception as error:
             # Old badges must not stay on a new pack, whatever went wrong.
             self.error = None if isinstance(error, AppStoppedError) else error
-            self.ended.emit()
+            with suppress(RuntimeError):  # The windows were closed first, and Qt is gone.
+                self.ended.emit()
 
 
 def run(

@@ -146,7 +146,7 @@ def _body(overlay: Overlay, problem: str, size: int) -> str:
 def _legend(overlay: Overlay) -> str:
     ratings = overlay.content.ratings
     sentences = {
-        "% is your final deck's win rate.": any(rating.figure for rating in ratings),
+        "% is your deck's expected win rate.": any(rating.figure for rating in ratings),
         f"{BACK_MARK} may well come back.": any(rating.comes_back for rating in ratings),
         "If a badge names another card, press Fit.": bool(overlay.badges),
     }
