@@ -15,13 +15,13 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.live_advice import children_of, idle_share, packs_in
+from benchmarks.live_advice import IDLE_SECONDS, children_of, idle_share, packs_in
 from benchmarks.measuring import cpu_seconds, fresh_home, latencies, report
 from tools.real_data import data_folder
 from tools.stand_in import card_place, desktop, running, stand_in, until
 
 SIZE = 1920, 1080
-PAUSE_SECONDS = 0.5
+PAUSE_SECONDS = 0.3
 CARDS_IN_ARENA = 25_000
 BADGE_COLORS = ("#8cf0b8", "#14161c")
 # The engine's compile has a benchmark of its own.
@@ -88,9 +88,12 @@ def main(think: str = "3") -> None:
             report("  CPU of the app and the overlay meanwhile", latencies(costs))
             report("  the first pack", f"{1000 * delays[0]:.0f} ms")
             report("cleared after the pick", latencies(cleared[1:]))
-            report(
-                "idle with badges showing, all processes", f"{idle_share(app.pid):.2%} of a core"
-            )
+            report("idle with badges showing, in all", f"{idle_share(app.pid):.2%} of a core")
+            for name, pids in (("the server", [app.pid]), ("the overlay", ours)):
+                used = sum(map(cpu_seconds, pids))
+                time.sleep(IDLE_SECONDS)
+                share = (sum(map(cpu_seconds, pids)) - used) / IDLE_SECONDS
+                report(f"  {name}", f"{share:.2%} of a core")
 
 
 if __name__ == "__main__":
