@@ -1,6 +1,7 @@
 """A logged draft with its cards named, in its context."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,15 +9,18 @@ from typing import NamedTuple
 
 from draftbot.advisor.advice import Pack
 from draftbot.advisor.ranking import Situation
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
 from draftbot.cards.set_names import NO_SET
-from draftbot.cards.store import MIXED, CatalogStore
+from draftbot.cards.store import MIXED, CatalogStore, how_to_get_cards
 from draftbot.core.errors import DraftbotError, FormatError, UnknownCardError
 from draftbot.core.messages import Action, Message, Remedy
 from draftbot.datasets.logged import LoggedDraft, Names, Turn
+from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
-from draftbot.decks.deck import Deck
+from draftbot.decks.deck import DECK_SIZE, Deck
+from draftbot.decks.swaps import of_deck_size
 from draftbot.models.context import SetContext
 from draftbot.models.picks.inputs import PACKS
 
@@ -35,6 +39,17 @@ class Choice(NamedTuple):
     taken: str | None
 
 
+def _taking(turn: Turn, cards: Iterable[str], pool: Names, seen: tuple[Names, ...]) -> list[Choice]:
+    """A choice for each card, and then what is left."""
+    found, left = [], list(turn.pack)
+    for card in cards:
+        found.append(Choice(turn, tuple(left), pool, seen, card))
+        seen, pool = (*seen, tuple(left)) if card in left else (), (*pool, card)
+        if card in left:
+            left.remove(card)
+    return [*found, Choice(turn, tuple(left), pool, seen, None)]
+
+
 def label_of(name: str) -> str:
     return f"Unknown card (Arena id {name})" if name.isdecimal() else name
 
@@ -46,18 +61,20 @@ class Draft:
     """Its cards have the catalog's names. An unknown one is as the log gave it."""
     picks_a_turn: int = 1
 
+    def __post_init__(self) -> None:
+        note_arena_names(self.context.catalog)
+
     @cached_property
     def choices(self) -> list[Choice]:
         """Those made, and then the one that waits, if any."""
         found: list[Choice] = []
         seen: tuple[Names, ...] = ()
-        for turn, held in self.log.with_pools():
-            left, pool = list(turn.pack), held
-            for card in turn.taken:
-                found.append(Choice(turn, tuple(left), pool, seen, card))
-                seen, pool = (*seen, tuple(left)) if card in left else (), (*pool, card)
-                if card in left:
-                    left.remove(card)
+        # Which card of a pair was clicked first is no choice, so later turns do not see it.
+        turns = [turn._replace(taken=tuple(sorted(turn.taken))) for turn in self.log.turns]
+        pools = (held for _, held in replace(self.log, turns=turns).with_pools())
+        for turn, held in zip(self.log.turns, pools, strict=True):
+            found += _taking(turn, turn.taken, held, seen)[:-1]
+            _, left, pool, seen, _ = _taking(turn, sorted(turn.taken), held, seen)[-1]
             if turn is self.log.turns[-1] and left and not turn.taken:
                 if len(self.log.stated_pool) <= len(pool):
                     found.append(Choice(turn, turn.pack, pool, seen, None))
@@ -122,20 +139,26 @@ class Draft:
 
     @cached_property
     def pack(self) -> Pack | None:
-        """The one that waits, unless none of its cards is known."""
+        """The one that waits, unless too few of its cards are known for advice."""
         pack = self.pack_at(self.waiting) if self.waiting else None
-        return pack if pack and pack.situation.pack else None
+        return pack if pack and not pack.why_no_advice else None
 
     @cached_property
     def deck(self) -> Deck:
-        """The one suggested for its pool. Raises DraftbotError."""
-        return builder_of(self.context).build(self.known(self.log.pool))
+        """The one suggested, which rates no lower than the player's. Raises DraftbotError."""
+        pool, catalog = self.known(self.log.pool), self.context.deck_cards
+        played = Deck(tuple(filter(None, map(catalog.get, self.log.deck))))
+        # A log may lack a pick that its deck shows.
+        pool += (Counter(c for c in played.main if not c.is_basic_land) - Counter(pool)).elements()
+        is_whole = len(played.main) == len(self.log.deck) >= DECK_SIZE
+        yours = [of_deck_size(self.context.evaluator, played.from_pool(pool))] if is_whole else []
+        return builder_of(self.context).build(pool, BuildOptions(), *yours)
 
     def latest_pack(self) -> Pack:
         """Raises FormatError."""
         last = self.log.turns[-1] if self.log.turns else Turn(0, 0)
         choice = self.waiting or next((c for c in self.choices if c.turn is last), None)
-        if not (choice and self.known(choice.pack)):
+        if not (choice and choice.pack):
             raise FormatError("the log does not show the latest pack. Name its cards instead.")
         if not self.waiting:
             log.warning("No pack is waiting, so this is the last one, %s.", last.label)
@@ -186,7 +209,7 @@ def _ways_to_add(code: str) -> list[Remedy]:
     if code == NO_SET:
         return [Action.FETCH_ANY(), Action.FETCH_CUBE(), Action.GIVE_CARDS()]
     lacking = [part for part in code.split(MIXED) if part not in CatalogStore().sets()]
-    return [Action.FETCH(next(iter(lacking), code)), Action.GIVE_CARDS()]
+    return [how_to_get_cards(next(iter(lacking), code)), Action.GIVE_CARDS()]
 
 
 def names_in(draft: LoggedDraft) -> Iterator[str]:

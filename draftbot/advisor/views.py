@@ -50,6 +50,7 @@ class CardView:
     """Its rules text where the user has fetched that, else its keywords."""
     is_land: bool
     arena_id: int | None
+    arena_name: str | None
 
     @shown
     def rarity_mark(self) -> str:
@@ -132,7 +133,9 @@ class TableView:
     def title(self) -> str:
         if self.deck:
             return self.deck.title
-        return f"Take {' and '.join(self.take)}" if self.take else _TITLES[self.state]
+        if self.take:
+            return f"Take {' and '.join(self.take)}"
+        return "No advice" if self.reason else _TITLES[self.state]
 
     @shown
     def activity(self) -> str:
@@ -199,6 +202,7 @@ def _card_view(card: Card) -> CardView:
         card.text or ", ".join(card.keywords),
         card.is_land,
         max(card.arena_ids, default=None),
+        card.arena_name or None,
     )
 
 
@@ -253,6 +257,12 @@ def draft_view(
     view = replace(_headed(context), state="picking" if waiting else "waiting")
     if draft.pack:
         view = pack_view(context, draft.pack, advice or advise(context, draft.pack))
+    elif waiting:
+        view = replace(
+            view,
+            reason=draft.pack_at(waiting).why_no_advice,
+            cards=card_views(draft.known(waiting.pack)),
+        )
     elif draft.is_finished:
         view = replace(view, state="finished")
         try:

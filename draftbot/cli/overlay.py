@@ -103,8 +103,8 @@ def _fail(problem: str) -> None:
 
 def _print(drawn: "Overlay") -> None:
     content = drawn.content
-    say(": ".join(filter(None, [content.title, content.reason])))
-    for text in filter(None, [drawn.doubt, *content.notices]):
+    say(content.title)
+    for text in filter(None, [content.reason, drawn.doubt, *content.notices]):
         say(text)
     if drawn.badges:
         say()

@@ -3,21 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS, colors_name
 from draftbot.cards.statistics import CardStatistics
 from draftbot.models.context import SetContext, once_per_set
+from draftbot.models.evaluator.mana import signposted_triples
 from draftbot.models.ratings import how_often_opened
-
-COLOR_TRIPLES = tuple(map("".join, combinations(COLORS, 3)))
 
 # A set for some pairs only has three to six of them, and the next has far fewer gold cards.
 _SOME_PAIRS, _CLIFF = range(3, 7), 0.35
-# Gold cards are counted as commons, by how often they are opened. Many a set has a few
-# three-colour rares or one uncommon a triple, and those make no archetype.
-_GOLD_OF_A_PAIR, _GOLD_OF_A_TRIPLE = 0.75, 1.5
+# Gold cards are counted as commons, by how often they are opened.
+_GOLD_OF_A_PAIR = 0.75
 _SHARE_OF_AN_ARCHETYPE, _GAMES_FOR_SHARES = 0.05, 100_000
 _SHARE_IN_A_CYCLE, _CARDS_OF_A_FACTION = 0.6, 2
 
@@ -49,7 +46,7 @@ def archetypes_of(context: SetContext) -> list[Archetype]:
     ]
     signposted = _signposted_pairs(gold)
     found = [
-        *(triple for triple in COLOR_TRIPLES if gold[triple] >= _GOLD_OF_A_TRIPLE),
+        *signposted_triples(cards),
         *(pair for pair in COLOR_PAIRS if pair in signposted or pair in played),
     ]
     names = _faction_names(cards, found)

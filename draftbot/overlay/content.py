@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.core.words import percent
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class Content:
 
 
 def live_content(live: "LiveDraft") -> Content:
+    if draft := live.draft:
+        note_arena_names(draft.context.catalog)
     database = live.resolver.lookup.database()
     return content_of(live.view, database.path if database else None)
 
@@ -71,7 +74,7 @@ def content_of(view: "TableView", database: Path | None) -> Content:
         "" if is_idle else view.heading.rpartition(": ")[2].capitalize(),
         view.title,
         view.prompt if is_idle else reason,
-        lines,
+        _drawbacks(view) | lines,
         view.notices,
         _ratings(view) if view.picks else [],
         view.arena_ids,
@@ -80,6 +83,15 @@ def content_of(view: "TableView", database: Path | None) -> Content:
         deck.arena if deck else "",
         view.prompt if view.state == "waiting" or view.is_typed else "",
     )
+
+
+def _drawbacks(view: "TableView") -> dict[str, str]:
+    against = [
+        f"{pick.card}: " * (len(view.take) > 1) + pick.drawbacks[0]
+        for pick in view.picks
+        if pick.card in view.take and pick.drawbacks
+    ]
+    return {"Drawback": "; ".join(against)} if against else {}
 
 
 def _ratings(view: "TableView") -> list[Rating]:

@@ -5,6 +5,7 @@ from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from typing import TYPE_CHECKING, Any, Protocol
 
+from draftbot.cards.arena_names import json_as_in_arena
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import Wording
 from draftbot.core.records import from_json, to_json
@@ -40,7 +41,8 @@ class LiveFeed:
             raise AppStoppedError("draftbot has stopped.")
         if latest == version:
             self._live.refresh()
-        return latest, from_json(Content, to_json(live_content(self._live), self._wording))
+        record = to_json(live_content(self._live), self._wording)
+        return latest, from_json(Content, json_as_in_arena(record, is_for_a_player=True))
 
     def type_pack(self, text: str) -> None:
         self._live.type_pack(text)

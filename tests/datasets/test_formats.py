@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draftbot import FormatError
-from draftbot.datasets.formats.draft_log import write_log
+from draftbot.datasets.formats.draft_log import lines_of, write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.datasets.pick_rows import in_parts, pick_rows
 from draftbot.datasets.skipped import Skipped
@@ -40,7 +41,12 @@ def test_a_written_draft_reads_back(catalog, form, seed, size, encoding, newline
     assert draft.time == (None if form == "draftsim" else datetime(2026, 3, 14, 13, 5))
 
 
-@given(st.integers(0, 999), st.text(min_size=1, max_size=9).map(str.strip).filter(bool))
+NOT_NO_BREAK = st.characters(codec="utf-8", exclude_characters="\u00a0\u2007\u202f")
+
+
+@given(
+    st.integers(0, 999), st.text(NOT_NO_BREAK, min_size=1, max_size=9).map(str.strip).filter(bool)
+)
 def test_our_own_log_keeps_everything(tmp_path, seed, odd_name):
     first, second, *_ = pod(seed, takes=2, names=[*NAMES[:3], odd_name])
     first = replace(first, draft_id="a", event="Practice", deck=first.pool, wins=0, losses=3)
@@ -146,3 +152,28 @@ def test_picks_under_a_damaged_header_join_no_other_draft():
 def test_a_file_that_cannot_be_used_says_why(content, message):
     with pytest.raises(FormatError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("printing", [" (ZZZ) 96", " (plst) 2XM-12★", " (ZZZ)", " (ZZZ) 9 (FOIL)"])
+def test_a_text_log_may_give_printings(printing):
+    head, mark, picks = logs.mtgo(pod()).partition("------")
+    lines = [line + printing * line.startswith(("    ", "-->")) for line in picks.splitlines()]
+    assert read(head + mark + "\n".join(lines)) == read(logs.mtgo(pod()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("Grid Draft", "Grid"), (None, "Grid"), ("Winston Draft", "Winston")]
+)
+def test_a_draft_without_packs_gives_its_pool_and_is_named(kind, name):
+    document = json.loads(logs.draftmancer(pod())) | {"type": kind}
+    cards = [*document["carddata"]][:6]
+    picks = [{"pick": [0, 1], "booster": cards[:4]}, {"pick": [1], "booster": [None, *cards[4:]]}]
+    document["users"]["user-0"] |= {"picks": picks, "cards": [*cards[:2], cards[4]]}
+    (draft,), skipped = read(json.dumps(document))
+    assert (draft.turns, len(draft.pool), skipped.count) == ([], 3, 1)
+    assert f"a {name} draft has no picks from packs" in skipped.reasons[0]
+
+
+def test_no_break_spaces_in_a_logs_names_are_spaces():
+    text = "".join(lines_of(pod()[:1]))
+    assert read(re.sub(r"(?<=[a-z]) (?=[A-Z])", "\u00a0", text)) == read(text)

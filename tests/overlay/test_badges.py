@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import pytest
@@ -10,17 +11,29 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import draftbot
+from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import TableView
+from draftbot.arena.background import Background
+from draftbot.arena.live import LiveDraft
+from draftbot.cards.arena_names import forget_arena_names
 from draftbot.core.errors import FormatError, NewerFormatError
+from draftbot.core.messages import plainly
 from draftbot.core.notices import collect_notices
 from draftbot.datasets.formats.arena import ArenaLog
 from draftbot.datasets.logged import Turn
+from draftbot.drafting.limit import Limit
+from draftbot.overlay.content import content_of
+from draftbot.overlay.feeds import AppFeed, LiveFeed
 from draftbot.overlay.grid import VIEWS, Nudge, Size, badge_places, outlines
 from draftbot.overlay.languages import sort_key
 from draftbot.overlay.order import DoubtError
 from draftbot.overlay.settings import Settings, store_settings, stored_settings
+from draftbot.web.state import ServerState
+from tests import invented
 from tests.datasets import logs
 from tests.overlay.conftest import IN_THE_LOG, ON_SCREEN, change, pack_lines, scene
 from tests.table.arena import LINES, OPENING, append
+from tests.table.conftest import serving
 from tools.stand_in import card_place
 
 
@@ -81,6 +94,20 @@ def test_the_badges_say_what_the_table_view_says(run, options, log):
     assert best["text"] == f"TAKE 1 {rates[view['take'][0]]:.1%} {view['take'][0]}"
     assert (ranked := [rates[badge["card"]] for badge in others]) == sorted(ranked, reverse=True)
     assert {badge["rank"] for badge in badges} == set(range(1, 14))
+
+
+def test_the_panel_has_the_drawback_of_the_advised_card_only(card_file):
+    best, other = draftbot.Advisor.for_set("ZZZ", cards=card_file).pick(ON_SCREEN[:2])
+    picks = [replace(best, drawbacks=("too slow", "ugly")), replace(other, drawbacks=("weak",))]
+    view = TableView("picking", pack=ON_SCREEN[:2], picks=picks, take=[best.card])
+    assert content_of(view, None).lines == {"Drawback": "too slow"}
+
+
+def test_a_pack_without_advice_has_no_badges_and_the_panel_says_why(drawn, log):
+    append(log, pack_lines()[1] + pack_lines(ON_SCREEN[:1], 1)[0].replace('"9', '"77771,77772,9'))
+    overlay = drawn()
+    assert (overlay.badges, overlay.content.title) == ([], "No advice")
+    assert overlay.content.reason
 
 
 def test_looking_ahead_marks_the_cards_that_come_back(drawn):
@@ -166,6 +193,23 @@ def test_on_a_german_computer_the_player_is_asked_when_the_language_matters(
 def test_titles_sort_as_their_language_has_it(language, titles):
     keys = [sort_key(title, language, True) for title in titles]
     assert all(first < second for first, second in pairwise(keys))
+
+
+@pytest.mark.slow
+def test_both_feeds_give_the_panel_arenas_names(log, tmp_path):
+    cards = [card | {"printed_name": f"Omen {card['arena_id']}"} for card in invented.set_cards()]
+    (tmp_path / "omens.json").write_text(json.dumps(cards))
+    resolver = Resolver(lambda _: None, card_files=[tmp_path / "omens.json"])
+    live = LiveDraft(log, resolver, background := Background(), Limit(0, 0), None)
+    live.start()
+    with serving(ServerState(live, background)) as site:
+        ours, the_apps = (
+            feed.after(0)[1] for feed in (LiveFeed(live, plainly), AppFeed(site.port))
+        )
+    forget_arena_names()
+    assert (ours.title, ours.ratings) == (the_apps.title, the_apps.ratings)
+    assert ours.title.startswith("Take Omen 9")
+    assert ours.ratings[0].card == f"Omen {logs.IDS[IN_THE_LOG[0]]}"
 
 
 def test_a_long_name_is_cut_and_has_no_markup(drawn, database):

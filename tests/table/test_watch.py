@@ -1,8 +1,10 @@
 import gzip
+import io
 import json
 import os
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
@@ -20,7 +22,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import find_card
 from draftbot.cards.set_finder import SetFinder
-from draftbot.cli.live_screen import follow
+from draftbot.cli.live_screen import _read_typed_packs, follow
 from draftbot.datasets.logged import Turn
 from draftbot.models.context import SetSpec, context_of
 from draftbot.study.saved_drafts import saved_drafts
@@ -187,7 +189,11 @@ def test_a_reprint_does_not_make_a_set_that_is_not_on_hand_into_another(watch, r
     reprint = Advisor.for_set("SOS").context.catalog.find("Stock Up").arena_ids[0]
     text = pack_line(reprint, 2, 3, event="PremierDraft_OLD_20200101")
     view = watch(text, resolver=Resolver(ArenaDatabase.find), think=1).view
-    assert (view.set, view.take, view.is_working) == ("OLD", ["Stock Up"], False)
+    assert (view.set, view.take, view.is_working) == ("OLD", [], False)
+    assert (list(view.cards), view.reason) == (
+        ["Stock Up"],
+        "2 of the 3 cards in this pack are unknown",
+    )
     assert "not on hand" in view.notices[0]
     log.write_text(WHOLE)
     assert run("review", log).refused("42 of the 42 cards", "draftbot fetch ZZZ")
@@ -323,3 +329,18 @@ def test_real_logs_end_in_a_deck(run, real_data, name, code, picks):
     view = run("watch", path, "--once", "--games", 0, "--no-save", "--json").record
     assert (view["set"], sum(view["pool"]["cards"].values()), view["notices"]) == (code, picks, [])
     assert (sum(view["deck"]["cards"].values()), saved_drafts()) == (40, [])
+
+
+def test_pasted_lines_are_one_pack_and_a_later_line_another(monkeypatch):
+    now, typed = [0], []
+
+    class Keyboard(io.BytesIO):
+        def __next__(self):
+            line = super().__next__()
+            now[0] += b"Ebb" in line
+            return line
+
+    monkeypatch.setattr("draftbot.cli.live_screen.time", SimpleNamespace(monotonic=lambda: now[0]))
+    keyboard = Keyboard(b"Mossy Pup\nMisty Heron\nEbb\n")
+    _read_typed_packs(SimpleNamespace(type_pack=typed.append), keyboard)
+    assert typed[-2:] == ["Mossy Pup\nMisty Heron\n", "Ebb\n"]

@@ -1,25 +1,24 @@
 """The deck that a part-drafted pool will become, without drafting the rest."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import COLOR_PAIRS, COLORS
+from draftbot.cards.mana import COLORS
 from draftbot.cards.mana_sources import supplied_colors
 from draftbot.core.arrays import Doubles
-from draftbot.models.evaluator.calibration import Calibration
-from draftbot.models.evaluator.mana import is_three_color_set
-from draftbot.models.evaluator.quality import Quality
+from draftbot.models.evaluator.deck_scorer import DeckScorer
+from draftbot.models.evaluator.mana import PAIR_COLORS, signposted_triples
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
-_CUT_OFFS = np.linspace(-0.16, 0.08, 13)
+_CUT_OFFS = np.linspace(-0.16, 0.06, 12)
 # In log odds, as the evaluator finds them in built decks: a splashed spell, and a land of both colours.
-_SPLASH_COST, _LAND_VALUE = 0.08, 0.02
+_SPLASH_COST, _LAND_VALUE = 0.08, 0.035
 # Most splashes are passed over, since a deck has room for one colour's at most.
-_SPLASHED, _SPLASHED_IF_GOLD = 0.15, 0.6
-_PAIR_COLORS = np.array([[color in pair for pair in COLOR_PAIRS] for color in COLORS], float)
+_SPLASHED, _SPLASHED_IF_GOLD = 0.27, 0.75
 
 
 class Prospects:
@@ -29,12 +28,15 @@ class Prospects:
     value's excess over it. Unlike a sort, that adds up over cards and over expected cards.
     """
 
-    def __init__(self, cards: Sequence[Card], quality: Quality, calibration: Calibration) -> None:
-        weights, self._weights = calibration.deck, calibration.prospects
-        is_three_color = is_three_color_set(cards)
+    def __init__(self, cards: Sequence[Card], scorer: DeckScorer) -> None:
+        quality, weights = scorer.quality, scorer.calibration.deck
+        self._weights = scorer.calibration.prospects
+        is_three_color = bool(signposted_triples(cards))
         splash_cost = _SPLASH_COST / 2 if is_three_color else _SPLASH_COST
         splashable, fixes = _splashes_and_lands(cards, quality.playable)
-        values = weights["cards"] * quality.edges - splash_cost * splashable
+        values = scorer.card_values(scorer.usual_decks).T
+        at_home = (values * quality.pair_shares).sum(axis=1, keepdims=True)
+        values = np.where(splashable, at_home - splash_cost, values)
         is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
         shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
         usable = np.maximum(quality.playable, splashable * shares[:, None])
@@ -52,18 +54,24 @@ class Prospects:
 
     def terms(self, totals: Doubles, left: Doubles) -> dict[str, Doubles]:
         """`left` is the share of the draft that is still to come."""
+        # Sets differ in how good their best cards look, but not in how often their decks win.
+        start = self._at_the_start
+        best = self._best_cards(totals, left) - start * left
+        terms = {"base": 1 + 0 * left, "left": left, "left_squared": left**2, "left_cubed": left**3}
+        return {"best_cards": best, "best_by_left": best * left, **terms}
+
+    @cached_property
+    def _at_the_start(self) -> float:
+        return float(self._best_cards(0 * self._to_come[None], np.ones(1))[0])
+
+    def _best_cards(self, totals: Doubles, left: Doubles) -> Doubles:
         expected = self._weights["playables"] * left[:, None, None] * self._to_come
         by_pair = (totals + expected + USUAL_SPELLS * _CUT_OFFS).min(axis=2) + self._pair_logits
         best = by_pair.max(axis=1)
         # With picks to come, a second good pair is worth something too.
         softness = 0.02 + self._weights["softness"] * np.sqrt(left)
         odds = np.exp((by_pair - best[:, None]) / softness[:, None]) @ self._popularity
-        return {
-            "best_cards": best + softness * np.log(odds),
-            "base": np.ones(len(left)),
-            "left": left,
-            "left_squared": left**2,
-        }
+        return np.asarray(best + softness * np.log(odds))
 
     def logits(self, totals: Doubles, left: Doubles) -> Doubles:
         terms = self.terms(totals, left)
@@ -79,5 +87,5 @@ def _splashes_and_lands(cards: Sequence[Card], playable: Doubles) -> tuple[Doubl
         else:
             for pip in card.castable_faces[0].cost.pips:
                 pips[row, COLORS.index(pip[0])] += 1
-    splashable = (pips @ (1 - _PAIR_COLORS) == 1) * (1 - playable)
-    return splashable, 1.0 * (supplied @ _PAIR_COLORS == 2)
+    splashable = (pips @ (1 - PAIR_COLORS) == 1) * (1 - playable)
+    return splashable, 1.0 * (supplied @ PAIR_COLORS == 2)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
@@ -34,13 +35,18 @@ async def version_after(live: LiveDraft, after: int | None) -> int:
 def live_routes(server_state: ServerState) -> APIRouter:
     routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), server_state.live
 
+    def shown() -> TableView:
+        if draft := live.draft:
+            note_arena_names(draft.context.catalog)
+        return live.view
+
     @routes.get("", response_model=schemas.model_of(TableView))
     async def latest(after: int | None = None) -> Response:
         """What Arena's log shows. Pass the last answer's `X-Version` as `after` to wait, for up to
         25 seconds, until it changes.
         """
         version = await version_after(live, after)
-        response = answer(live.view)
+        response = answer(shown())
         response.headers["x-version"] = str(version)
         return response
 
@@ -48,6 +54,6 @@ def live_routes(server_state: ServerState) -> APIRouter:
     def type_pack(request: schemas.TypedPack) -> Response:
         """Give a pack that the log left out."""
         live.type_pack(request.cards)
-        return answer(live.view)
+        return answer(shown())
 
     return routes

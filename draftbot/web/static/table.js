@@ -3,7 +3,7 @@
 import { cardList, face, pip, pips } from "./cards.js";
 import { bar, curve } from "./charts.js";
 import { deckReport } from "./deck.js";
-import { el, empty, notices, panel, total } from "./dom.js";
+import { el, empty, firstClick, notices, panel, total } from "./dom.js";
 
 const STRONG_SIGNAL = 3;
 
@@ -47,8 +47,7 @@ function pack(view, onPick) {
     const [rank, isBest] = [ranked.indexOf(name), view.take.includes(name)];
     return el("li", { "data-key": name }, el(
       `${onPick ? "button" : "div"}.tile.${isBest ? "best" : ""}`,
-      // The browser counts the clicks of a double click, however slow the player's setting is.
-      onPick ? { onclick: (event) => event.detail < 2 && onPick(name) } : {},
+      onPick ? { onclick: firstClick(() => onPick(name)) } : {},
       face(name, view.cards[name]),
       rank >= 0 && scores(view, rank, isBest),
     ));
@@ -75,7 +74,11 @@ function scores({ picks, columns, likely_back: likely }, at, isBest) {
       fact("GIH"),
       columns.Back && fact("Back", columns.Back[at], pick.card in likely ? "likely" : ""),
     ),
-    pick.reasons.length > 0 && el("span.reasons", pick.reasons.slice(0, 2).join("; ")),
+    el(
+      "span.points",
+      pick.reasons.length > 0 && el("span.reasons", pick.reasons.slice(0, pick.drawbacks.length ? 1 : 2).join("; ")),
+      pick.drawbacks.length > 0 && el("span.drawbacks", el("b", "Drawback: "), pick.drawbacks[0]),
+    ),
   );
 }
 

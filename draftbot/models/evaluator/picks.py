@@ -1,0 +1,45 @@
+"""What each card of a pack adds to the final deck: people's choice among them, corrected by results.
+
+People see colours, curve, synergy and signals better than the pool's prospects do, so their odds
+are the first measure of a card's gain. What they misjudge is how much a card wins.
+"""
+
+import numpy as np
+
+from draftbot.core.arrays import Doubles
+from draftbot.models.ratings import CardRatings, Evidence
+
+USUAL_PLAY_CHANCE = 0.6
+# A card's gain goes as these powers of people's odds and of its gain by the prospects.
+_PEOPLE, _PROSPECTS = 0.36, 0.24
+# As win rates. Gains well below the first are alike, and people's choice then decides.
+_SMALL_GAIN, _LEAST_GAIN = 0.01, 0.0002
+# People are mostly near the truth and now and then far from it. So a small surprise is put down to
+# the results' own bias, and each point beyond it multiplies the gain by about 1.3.
+_SMALL_SURPRISE, _BY_SURPRISE = 0.018, 28
+
+
+def surprises_of(evidence: Evidence, ratings: CardRatings) -> Doubles:
+    """Each spell's edge, less that of the cards that people take as early."""
+    score = evidence.prior_features()["pick_score"]
+    # A gold card is taken later at first, whatever people think of it.
+    colors = np.array([min(len(card.colors), 3) for card in evidence.cards])
+    rows = np.column_stack([score**0, score, score**2, colors == 0, np.maximum(colors - 1, 0)])
+    weighted = rows.T * evidence.play_shares**0.5 * evidence.is_spell
+    usual = np.linalg.solve(
+        weighted @ rows + 1e-4 * np.eye(len(weighted)), weighted @ ratings.edges
+    )
+    return np.asarray((ratings.edges - rows @ usual) * evidence.is_spell)
+
+
+def believed_gains(
+    gains: Doubles, probabilities: Doubles, surprises: Doubles, played: Doubles | float
+) -> Doubles:
+    """From the prospects' gains, and each card's chances of being taken and of being played.
+
+    The best card keeps its own gain, so the scale holds from pick to pick.
+    """
+    beyond = surprises - np.clip(surprises, -_SMALL_SURPRISE, _SMALL_SURPRISE)
+    worth = probabilities**_PEOPLE * (np.maximum(gains, 0) + _SMALL_GAIN) ** _PROSPECTS
+    worth = worth * np.exp(_BY_SURPRISE * played * beyond) + 1e-12
+    return np.asarray(max(gains[worth.argmax()], _LEAST_GAIN) * worth / worth.max())
