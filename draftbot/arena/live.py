@@ -294,7 +294,8 @@ class LiveDraft:
     def _waiting_ids(self) -> list[int]:
         """A name stands for any printing, and Arena sorts a pack by the printings in it."""
         waiting = self.draft.waiting if self.draft else None
-        if not (waiting and (logged := self._current()) and logged.turns):
+        logged = self.follower.log.current if waiting and self.follower else None
+        if not (waiting and logged and logged.turns):
             return []
         turn = logged.turns[-1]
         is_same = turn[:2] == waiting.turn[:2] and len(turn.pack) == len(waiting.pack)
