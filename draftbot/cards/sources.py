@@ -31,6 +31,7 @@ _NOT_CARDS = {"token", "double_faced_token", "emblem", "art_series", "planar", "
 _SMALLEST_WHOLE_SET = 140
 """Fewer cards than this are a bonus sheet, or what a cube borrows."""
 _MOST_GUESTS = 300
+_PICTURES = "https://cards.scryfall.io/normal/front"
 
 
 def read_cards(paths: Iterable[Path], code: str = "") -> Catalog:
@@ -238,6 +239,9 @@ def from_scryfall(entry: Json) -> Card:
         in_boosters=entry.get("booster", True),
         printings=_printed_as(entry.get("set"), entry.get("collector_number")),
         arena_name=_arena_name(entry, parts[0], "paper" not in (entry.get("games") or ())),
+        picture=str(
+            (entry.get("image_uris") or parts[0].get("image_uris") or {}).get("normal", "")
+        ),
     )
 
 
@@ -269,7 +273,22 @@ def from_mtgjson(data: Json) -> Iterator[Card]:
             in_boosters=bool(entry.get("boosterTypes")),
             printings=_printed_as(entry.get("setCode") or data.get("code"), entry.get("number")),
             arena_name=_arena_name(entry, entry, "paper" not in (entry.get("availability") or ())),
+            picture=_picture_of(identifiers.get("scryfallId", "")),
         )
+
+
+def _picture_of(scryfall_id: str) -> str:
+    return scryfall_id and f"{_PICTURES}/{scryfall_id[0]}/{scryfall_id[1]}/{scryfall_id}.jpg"
+
+
+def _usual_picture(printings: Iterable[Card]) -> str:
+    """Special frames have the higher collector numbers."""
+
+    def oddness(card: Card) -> tuple[bool, bool, int, str]:
+        number = min(card.printings, default="").partition(" ")[2]
+        return not card.picture, not card.in_boosters, len(number), number
+
+    return min(printings, key=oddness).picture
 
 
 def merge_printings(printings: Iterable[Card]) -> list[Card]:
@@ -288,6 +307,7 @@ def merge_printings(printings: Iterable[Card]) -> list[Card]:
                 printings=tuple(sorted({number for card in group for number in card.printings})),
                 oracle_id=usual.oracle_id or max(card.oracle_id for card in group),
                 arena_name=max(card.arena_name for card in group),
+                picture=_usual_picture(group),
             )
         )
     # Scryfall marks no card of some recent sets as being in boosters.

@@ -46,9 +46,11 @@ class ServerState:
         self.overlay: OverlayProcess | None = None
         self.engine = Job()
         self.deals = Deals(is_stored=live.saved is not None)
-        self.updates = SetUpdates(background.fetcher, live.refresh)
+        self.updates = SetUpdates(live, background.fetcher)
         self.app: AppLifetime | None = None
         """Set under `draftbot app`."""
+        self.is_local = True
+        """Only this computer can reach the server, so a request may name its files."""
 
     @property
     def picture_hosts(self) -> str:

@@ -26,7 +26,7 @@ COMPARED_APART = ["draft", "POST /api/practice"]
 ONE_DOOR = {
     "They start or steer a door.": [
         "app", "serve", "GET /api/setup", "POST /api/settings", "POST /api/app/closed",
-        "POST /api/app/quit", "GET /api/progress/{name}",
+        "POST /api/app/quit", "GET /api/progress/{name}", "POST /api/setup/file",
         "POST /api/overlay/switch",
     ],
     "They make or store data and models, and answer no question about a draft.": [
@@ -34,6 +34,7 @@ ONE_DOOR = {
     ],
     "The page's fetch is a job that runs the command's function; both need a service.": [
         "fetch", "GET /api/fetch", "POST /api/fetch", "POST /api/fetch/check",
+        "POST /api/fetch/cancel",
     ],
     "It stores a table by the functions of `fetch --statistics`.": ["POST /api/statistics"],
     "They lay out, or take a part of, an answer that is compared as JSON.": [
