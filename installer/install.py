@@ -74,7 +74,7 @@ def _build(version: Path, python: str, extras: list[str]) -> None:
     uv = [os.environ["UV"], "--cache-dir", str(ROOT / "cache")]
     subprocess.run([*uv, "venv", "-q", "--no-project", "--python", python, version], check=True)
     system.check_may_run(version)
-    project = f".[{','.join(extras)}]" if extras else "."
+    project = f".[{','.join(['overlay', *extras])}]"
     # Without bytecode, the first start would take several times longer.
     os.environ.setdefault("UV_COMPILE_BYTECODE", "1")
     options = ["--refresh-package", "draftbot", "--python", str(version)]

@@ -18,6 +18,7 @@ from draftbot.arena.engine import prepare_engine
 from draftbot.cards.arena_names import as_in_arena
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import worded
+from draftbot.overlay.launching import OverlayProcess
 from draftbot.version import __version__
 from draftbot.web.draftmancer import draftmancer_routes
 from draftbot.web.guard import Access, Guard, RefusalError, refusal
@@ -112,6 +113,8 @@ class Server(uvicorn.Server):
         """Requests that wait for news or for a simulation would hold it up."""
         self._server_state.updates.close()
         self._server_state.live.close()
+        if self._server_state.overlay:
+            self._server_state.overlay.close()
         self._server_state.background.close()
         await super().shutdown(sockets)
 
@@ -136,4 +139,6 @@ def run_app(listener: socket.socket, server_state: ServerState, exit_with_window
     server_state.live.start()
     gc.freeze()
     server_state.engine.start(partial(prepare_engine, server_state.background.player))
+    server_state.overlay = OverlayProcess(listener.getsockname()[1])
+    server_state.overlay.start()
     server.run([listener])

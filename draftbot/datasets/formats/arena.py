@@ -16,10 +16,12 @@ from draftbot.datasets.formats.arena_messages import (
     LONGEST_LOOSE_LINE,
     LOOSE_MARKER,
     MARKERS,
+    Seen,
     Started,
     UnknownFieldsError,
     messages_in,
 )
+from draftbot.datasets.formats.arena_screens import Screen, last_screen
 from draftbot.datasets.logged import MISSHAPEN, LoggedDraft, reason_of
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
@@ -91,6 +93,7 @@ class ArenaLog:
     def __init__(self) -> None:
         self.detailed_logs: bool | None = None
         """None until the log has said."""
+        self.screen: Screen = "unknown"
         self.skipped = Skipped()
         self._clock = Clock()
         self._entries = Entries(self._clock)
@@ -98,6 +101,7 @@ class ArenaLog:
 
     def start_file(self) -> None:
         """Call when Arena has begun its log afresh. The drafts stay, and one in progress goes on."""
+        self.screen = "unknown" if self.screen == "unknown" else "elsewhere"
         self._partial = bytearray()
         self._lines_read = 0
         self.line_is_too_long = False
@@ -138,7 +142,8 @@ class ArenaLog:
             self._partial, self.line_is_too_long = bytearray(), False
         if not self.line_is_too_long:
             self._partial += piece[end:]
-        has_news = self._read_lines(lines)
+        screen = self.screen
+        has_news = self._read_lines(lines) or self.screen != screen
         if len(self._partial) > LONGEST_LINE:
             self.skipped.add(f"line {self._lines_read + 1}: over {LONGEST_LINE >> 20} MB long")
             self._partial, self.line_is_too_long = bytearray(), True
@@ -156,6 +161,8 @@ class ArenaLog:
                     self.skipped.add(f"line {self._lines_read + 1}: {reason_of(error)}")
                     has_news = True
                 continue
+            if any(isinstance(message, Seen) and message.turn.pack for message in messages):
+                self.screen = "draft"
             for message in messages:
                 if isinstance(message, Started):
                     self.detailed_logs = message.has_detailed_logs
@@ -164,7 +171,8 @@ class ArenaLog:
         return has_news
 
     def _pass_over(self, lines: bytes, start: int, end: int) -> None:
-        """Count these lines, and keep the last time of day that they show."""
+        """Count these lines, and keep the last time of day and screen that they show."""
+        self.screen = last_screen(lines, start, end) or self.screen
         self._lines_read += lines.count(b"\n", start, end)
         self._clock.read(lines, start, end)
 

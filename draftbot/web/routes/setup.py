@@ -17,6 +17,7 @@ from draftbot.cards.statistics import groups_in
 from draftbot.cards.statistics_files import StatisticsSheet, statistics_in
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home, set_code
+from draftbot.overlay.launching import OverlayStatus
 from draftbot.scrapers.client import is_offline
 from draftbot.web.guard import RefusalError
 from draftbot.web.requests import answer
@@ -71,6 +72,7 @@ class Window(_Strict):
 
 
 class Setup(BaseModel):
+    overlay: OverlayStatus | None = Field(description="Null unless this is the app.")
     checks: list[Check]
     engine: JobStatus = Field(description="Its compile, which the app starts.")
     is_app: bool
@@ -91,6 +93,7 @@ def setup_routes(server_state: ServerState) -> APIRouter:
             server_state.app.heard_from(window)
         server_state.live.refresh()
         return Setup(
+            overlay=server_state.overlay.status if server_state.overlay else None,
             checks=checks_of(server_state.live, server_state.is_local),
             engine=server_state.engine.status,
             is_app=server_state.app is not None,

@@ -3,6 +3,7 @@
 import { el, notices, pause } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { currentSets, question } from "./keeping.js";
+import { overlaySwitch } from "./overlay.js";
 import { ask } from "./server.js";
 import { refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
@@ -31,7 +32,7 @@ export async function start(screen) {
   screen.controls.append(trouble, question());
   const [checks, sets] = [firstScreen(), currentSets()];
   let offer = el("div", { hidden: "" });
-  screen.root.append(checks, sets, offer);
+  screen.root.append(checks, sets, offer, overlaySwitch());
   let shown = null;
 
   function show(view) {

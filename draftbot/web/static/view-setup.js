@@ -3,6 +3,7 @@
 import { el, empty } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { currentSets, keepingSwitch } from "./keeping.js";
+import { overlaySwitch } from "./overlay.js";
 import { ask } from "./server.js";
 import { firstScreen, following, followSetup, statusBar } from "./setup.js";
 import { winRatesForm } from "./win-rates.js";
@@ -23,7 +24,7 @@ export function start(screen) {
     el("label", { for: "set-code" }, "To fetch or refresh a set before you draft it, type its code"),
     el("div.row", code, el("button", "Look it up")),
   );
-  screen.controls.append(firstScreen(), keepingSwitch(), currentSets());
+  screen.controls.append(firstScreen(), overlaySwitch(), keepingSwitch(), currentSets());
   screen.addForm(form, ({ set }) => offer.replaceChildren(offerFetch(set.trim().toUpperCase(), { isListed: true })));
   screen.controls.append(offer, winRatesForm(), following(el("div.row"), ({ folder, is_app }) => [
     el("p.faint.spacer", `Your drafts and sets are in ${folder}`),
