@@ -99,9 +99,10 @@ def _aim(
     group: Sequence[ArchetypeCards],
 ) -> str:
     examples = _examples(roles, cards, themes)
-    mechanic = "" if len(examples) > 1 else _mechanic(cards, group)
-    if themes and not mechanic:
-        return f"{_deeds(themes)} for payoffs such as {' and '.join(examples)}"
+    mechanic = _mechanic(cards, group)
+    if themes and (len(examples) > 1 or not mechanic):
+        own = mechanic and f"lean on {mechanic.lower()}, and "
+        return f"{own}{_deeds(themes)} for payoffs such as {' and '.join(examples)}"
     having = [card.name for card in _as_examples(cards) if mechanic in card.keywords]
     return mechanic and f"build around {mechanic} cards such as {' and '.join(having[:2])}"
 
