@@ -78,7 +78,7 @@ def main(count: int = 20) -> None:
             splashed = [context.catalog.find(row.card) for row in built.splashed]
             shares = {
                 "a better swap or build": any(row.verdict == "better" for row in rows),
-                "any swap that gains": bool(built.cuts),
+                "any swap that gains": any(cut.gain > 0 for cut in built.cuts),
                 "the best card found, once swapped for a land": finds_the_best_card(context, deck),
                 "a card that cannot work": bool(context.roles.idle(deck.main)),
                 "a two-colour land that makes one of theirs": bool(useless_lands(context, deck)),

@@ -137,9 +137,11 @@ class Assessment(Row):
 
     @shown
     def cuts_note(self) -> str:
-        if self.cuts:
-            return "Points are what each change alone adds to the expected win rate."
-        return "No single swap gains anything." if self.deck.spare else "There is no sideboard."
+        if not self.cuts:
+            return "No swap is possible." if self.deck.spare else "There is no sideboard."
+        if len(self.deck.main) == DECK_SIZE and self.cuts[0].gain <= 0:
+            return "No single swap gains anything. This is the closest call."
+        return "Points are what each change alone adds to the expected win rate."
 
     def __repr__(self) -> str:
         rate = percent(self.predicted_win_rate)

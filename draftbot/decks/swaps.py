@@ -26,7 +26,10 @@ class Swap:
 
 
 def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
-    """Best first, with no card twice. Each gain is for that swap alone."""
+    """Best first, with no card twice. Each gain is for that swap alone.
+
+    Where none gains, it is the closest call, with a card of the sideboard if any will do.
+    """
     bench = Workbench(evaluator, [*deck.main, *deck.spare])
     counts = bench.counts(deck.main)
     outs, ins, decks = bench.swaps(counts, bench.rules(deck.options or BuildOptions()))
@@ -39,6 +42,9 @@ def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
         if used.isdisjoint(cards := {int(outs[at]), int(ins[at])} - {-1}):
             chosen.append(at)
             used |= cards
+    if not chosen and len(gains):
+        is_drafted = [not bench.cards[at].is_basic_land for at in ins]
+        chosen = [int(np.lexsort((gains, is_drafted))[-1])]
     logits, errors = bench.scorer.logits_and_errors(np.vstack([counts, decks[chosen]]))
     differences = differences_from_first(logits, errors)
     cards_or_none = [*bench.cards, None]

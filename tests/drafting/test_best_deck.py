@@ -67,7 +67,11 @@ def test_swaps_and_other_builds_keep_to_what_was_asked(advisor_with):
     advisor = advisor_with({"Mossy Charm": 0.4, "Misty Heron": 0.7, "Blazing Colossus": 0.7})
     pool = [*GREEN_BLUE, "Quiet Miller", "Quiet Miller", "Blazing Colossus", "Hot Spring"]
     deck = advisor.build(pool, colors="UG", lands=17, pin=["Mossy Charm"], ban=["Misty Heron"])
-    assert advisor.assess(deck).cuts == []
+    (closest,) = advisor.assess(deck).cuts
+    assert closest.gain <= 0
+    assert {closest.out, closest.into}.isdisjoint(
+        {"Mossy Charm", "Misty Heron", "Blazing Colossus"}
+    )
     assert advisor.assess(Deck(deck.main, deck.spare)).cuts[0].into == "Misty Heron"
     for each in (deck, *deck.alternatives.values()):
         assert (each.colors, each.lands, each.cards["Mossy Charm"]) == ("UG", 17, 1)
