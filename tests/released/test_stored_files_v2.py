@@ -333,4 +333,4 @@ def test_an_update_keeps_the_extras_that_the_release_noted(tmp_path):
     assert player.install().returncode == 0
     shutil.copy("installed.json", *player.versions)
     assert player.install(release="2").returncode == 0
-    assert player.running == "draftbot .[cluster,train] 2"
+    assert player.running == "draftbot .[overlay,cluster,train] 2"
