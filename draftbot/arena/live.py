@@ -20,7 +20,7 @@ from draftbot.arena.following import Follower
 from draftbot.arena.jobs import described
 from draftbot.arena.paths import find_log
 from draftbot.arena.recalling import at_the_table
-from draftbot.arena.table_notes import TableNotes, notes_path
+from draftbot.arena.table_notes import TableNotes
 from draftbot.cards.lists import entries_of
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import Action, framed
@@ -28,6 +28,7 @@ from draftbot.core.notices import collect_notices
 from draftbot.core.words import counted
 from draftbot.datasets.formats.arena import HOW_TO_ENABLE
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Turn
+from draftbot.datasets.saved_file import notes_path
 from draftbot.drafting.limit import Limit
 from draftbot.models.context import SetSpec, context_of
 from draftbot.models.picks.inputs import PACKS

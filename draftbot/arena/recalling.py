@@ -5,11 +5,12 @@ from pathlib import Path
 
 from draftbot.advisor.draft import Draft
 from draftbot.advisor.resolver import Resolver
-from draftbot.arena.table_notes import TableNotes, notes_path
+from draftbot.arena.table_notes import TableNotes
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.datasets.gaps import without_gaps
 from draftbot.datasets.joining import is_from_arena
 from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.saved_file import notes_path
 from draftbot.study.saved_drafts import SavedDrafts
 
 

@@ -11,7 +11,6 @@ from draftbot.core.errors import FormatError, NewerFormatError
 from draftbot.core.files.locks import FileStamp, locked, stamp_of
 from draftbot.core.files.storage import expecting_shape, read_document, write_document
 from draftbot.datasets.logged import LoggedDraft, Names, Turn, checked_names
-from draftbot.datasets.saved_file import drafts_folder
 from draftbot.datasets.seats import seat_as_text, seat_evidence, seat_from_text
 
 KIND = "table-notes"
@@ -20,10 +19,6 @@ VERSION = 2
 _MOST_DRAFTS = 5
 
 Place = tuple[int, int]
-
-
-def notes_path() -> Path:
-    return drafts_folder() / "table-notes.json"
 
 
 @dataclass

@@ -245,6 +245,11 @@ def statistics_for(code: str, to_train_on: bool = False) -> Statistics:
     return public if to_train_on else merge(public, *_exported(code))
 
 
+def rests_on_export(code: str) -> bool:
+    """Whether any figure in use is from the player's own export."""
+    return bool(_exported(code)[0]) and statistics_for(code) != statistics_for(code, True)
+
+
 def remember_export(code: str, statistics: Statistics) -> list[str]:
     """As `remember_statistics` does with a file that the user gave."""
     known, groups = _exported(code)[0], groups_in(statistics)

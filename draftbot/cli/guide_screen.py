@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from draftbot.cli.output import CREDIT, cost_text, heading, number, paragraph, print_table, say
+from draftbot.cli.output import cost_text, credit_for, heading, number, paragraph, print_table, say
 from draftbot.core.words import named, percent, rarity_mark, rarity_name, span
 from draftbot.study.guide.archetypes import ArchetypeGuide
 from draftbot.study.guide.card_lists import COLOR_GROUPS, color_group
@@ -25,7 +25,7 @@ def show_guide(guide: Guide, is_filtered: bool) -> None:
     _tricks(guide)
     if guide.tiers and not is_filtered:
         say("\n--colors, --rarity and --type show the figures, and --card looks one up.")
-    say(CREDIT)
+    say(credit_for(guide.set))
 
 
 def _archetypes(guide: Guide) -> None:

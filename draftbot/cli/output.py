@@ -11,15 +11,25 @@ from collections.abc import Iterable, Sequence
 import typer
 
 from draftbot.cards.arena_names import as_in_arena, json_as_in_arena
+from draftbot.cards.statistics import rests_on_export
 from draftbot.cli.wording import in_the_terminal
 from draftbot.core.messages import worded
 from draftbot.core.notices import take_notices
 from draftbot.core.records import to_json
 
 CREDIT = "Picks and win rates: 17Lands public data (17lands.com, CC BY 4.0)."
+_CREDIT_WITH_EXPORT = (
+    "Figures: your own export from 17Lands, for your use only.\n"
+    "The models and all other figures: 17Lands public data (17lands.com, CC BY 4.0)."
+)
 
 _WIDEST_PARAGRAPH = 110
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def credit_for(code: str) -> str:
+    """A player's own export is not under the public data's licence."""
+    return _CREDIT_WITH_EXPORT if rests_on_export(code) else CREDIT
 
 
 def as_text(text: str) -> str:

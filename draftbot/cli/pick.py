@@ -8,9 +8,9 @@ from typer import Argument, Option
 from draftbot.cards.set_names import draft_name
 from draftbot.cli import options
 from draftbot.cli.output import (
-    CREDIT,
     as_text,
     cost_text,
+    credit_for,
     number,
     paragraph,
     print_json,
@@ -148,7 +148,7 @@ def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:
         say("".join(f"{title:7}{text}\n" for title, text in lines.items()))
     legend = (f"{title}: {_MEANINGS[title]}." for title in more)
     paragraph(" ".join(["R: rarity; bonus is the bonus sheet.", legend_of(figures), *legend]))
-    say(CREDIT)
+    say(credit_for(advice.set))
 
 
 def _more_columns(picks: Sequence["Pick"], verbose: bool) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from draftbot.advisor.views import DeckView
 from draftbot.cards.mana import COLOR_NAMES
-from draftbot.cli.output import CREDIT, as_text
+from draftbot.cli.output import as_text, credit_for
 from draftbot.cli.report import listed
 from draftbot.cli.screen import COLOR_STYLES, deck_parts, grid, new_console, one_line, plain
 from draftbot.core.words import percent
@@ -45,7 +45,7 @@ def show_review(review: Review) -> None:
     if deck := review.deck:
         lists = listed("Deck", deck.cards, 80), listed("Sideboard", deck.sideboard, 80)
         section(labels["deck"], *deck_parts(deck), *map(plain, lists))
-    console.print(Text(f"\n{review.rests_on}\n{CREDIT}", "dim"))
+    console.print(Text(f"\n{review.rests_on}\n{credit_for(review.set)}", "dim"))
 
 
 def _explained(picks: list[ReviewedPick]) -> Table:

@@ -10,7 +10,7 @@ from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reasons import for_and_against
 from draftbot.advisor.sentence import take_sentence
 from draftbot.advisor.views import CardView, DeckView, TableView
-from draftbot.cli.output import CREDIT, as_text, cost_text, with_copies
+from draftbot.cli.output import as_text, cost_text, credit_for, with_copies
 from draftbot.core.words import rarity_mark
 from draftbot.decks.words import curve_text
 
@@ -77,7 +77,7 @@ def drawn(
         parts += (_line(title, text) for title, text in view.lines.items())
     if with_legend and view.picks:
         legend = f"{view.legend} {view.rests_on} {as_text(view.how_to_improve)}"
-        parts.append(plain(f"\n{legend}\n{CREDIT}", "dim"))
+        parts.append(plain(f"\n{legend}\n{credit_for(view.set)}", "dim"))
     return Group(*parts)
 
 

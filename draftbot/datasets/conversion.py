@@ -14,7 +14,7 @@ from draftbot.core.files.archives import CutOffError, Member, TooLargeError, mem
 from draftbot.core.files.recovery import warn_of_rebuilding
 from draftbot.core.files.storage import expecting_shape, home, read_document, write_document
 from draftbot.datasets import seventeen_lands
-from draftbot.datasets.detection import drafts_in, is_seventeen_lands
+from draftbot.datasets.detection import drafts_in, earlier_log, is_seventeen_lands
 from draftbot.datasets.pick_rows import in_parts, pick_rows
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, VERSION, StoredTable, open_table, write_table
@@ -106,7 +106,8 @@ class _Conversion:
 
     def _log_rows(self, member: Member) -> Iterator[dict[str, Any]]:
         skipped, has_picks = Skipped(), False
-        for number, draft in enumerate(drafts_in(member, skipped), 1):
+        earlier = earlier_log(self._source if isinstance(self._source, Path) else None)
+        for number, draft in enumerate(drafts_in(member, skipped, earlier), 1):
             has_picks |= bool(draft.turns)
             if draft.pool_is_partial:
                 self.imported.remarks.add(

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol, cast
 
+from draftbot.cards.lists.formats import unfenced
 from draftbot.core.errors import FormatError
-from draftbot.core.files.archives import HEAD_BYTES, Member
+from draftbot.core.files.archives import HEAD_BYTES, Member, members
 from draftbot.core.files.spreadsheets import find_header
 from draftbot.datasets.formats import MODULES, arena
 from draftbot.datasets.logged import LoggedDraft
@@ -41,7 +43,14 @@ def _is_dump_header(keys: list[str]) -> bool:
 
 
 def format_of(member: Member) -> LogFormat | None:
-    return next((reader for reader in FORMATS if reader.recognises(member.opening)), None)
+    opening = unfenced(member.opening)
+    return next((reader for reader in FORMATS if reader.recognises(opening)), None)
+
+
+def earlier_log(path: Path | None) -> Iterator[Member]:
+    """A draft goes on over a restart of Arena, which moves its start to another file."""
+    if path and (previous := arena.previous_log(path)).is_file():
+        yield from (member for member in members(previous) if isinstance(member, Member))
 
 
 def drafts_in(
@@ -54,6 +63,8 @@ def drafts_in(
     known = format_of(member)
     # Arena's log may start with any amount of the game engine's own output.
     may_be_arena = len(member.head) >= HEAD_BYTES and "\0" not in member.opening
+    # Just after a restart it is empty, and the draft is in the earlier one.
+    may_be_arena |= earlier is not None and not member.head.strip()
     is_empty = True
     read = (known or arena).read
     if earlier is not None and read is arena.read:

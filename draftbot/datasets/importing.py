@@ -25,6 +25,9 @@ from draftbot.datasets.conversion import (
     remember,
     source_of,
 )
+from draftbot.datasets.formats.arena import previous_log
+from draftbot.datasets.formats.draft_log import lines_of
+from draftbot.datasets.saved_file import SavedFile, is_saved_draft, notes_path, read_saved
 from draftbot.datasets.selection import PLACE_IN_DRAFT
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable, open_table
 
@@ -58,6 +61,8 @@ def import_logs(inputs: Iterable[Path], kind: str | None = None) -> Imported:
 def _import_folder(folder: Path) -> Imported:
     total, any_read = Imported(), False
     for path in files_in(folder):
+        if path.resolve() == notes_path().resolve():
+            continue
         try:
             total.extend(import_file(path))
             any_read = True
@@ -86,15 +91,28 @@ def import_file(path: Path) -> Imported:
         with path.open("rb") as file:
             if file.peek(4)[:4] == b"PAR1":
                 return Imported([open_table(path, path)])
+        if is_saved_draft(path) and (saved := read_saved(path)).damage:
+            return _import_what_is_left(saved, path)
         digest = _digest_of(path)
     except OSError as error:
         raise FormatError(f"{path}: cannot be read ({error.strerror}).") from error
     return _converted(path, str(path), digest)
 
 
+def _import_what_is_left(saved: SavedFile, path: Path) -> Imported:
+    imported = Imported()
+    imported.bad_rows.add(saved.damage)
+    imported.extend(import_bytes("".join(lines_of([saved.draft])).encode(), str(path)))
+    return imported
+
+
 def _digest_of(path: Path) -> str:
+    """Of the file and of Arena's earlier log beside it, since they are read together."""
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_NAMING_HASH_LENGTH]
+        digest = hashlib.file_digest(file, "sha256")
+    if (previous := previous_log(path)).is_file():
+        digest.update(_digest_of(previous).encode())
+    return digest.hexdigest()[:_NAMING_HASH_LENGTH]
 
 
 def import_bytes(content: bytes, name: str) -> Imported:

@@ -1,5 +1,6 @@
 """Making one draft of its records: two logs across a restart, or a log and a saved copy."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,10 +12,16 @@ from draftbot.datasets.seats import POD_ID_PREFIX, seat_among
 _SMALLEST_UNIQUE_PACK = 8
 _SMALLEST_UNIQUE_POOL = 20
 _FIRST_PICKS = 4
+_QUICK_DRAFT = re.compile("quick|botdraft", re.IGNORECASE)
 
 
 def is_from_arena(draft: LoggedDraft) -> bool:
     return draft.draft_id.startswith(POD_ID_PREFIX) or any(map(str.isdecimal, draft.pool[:1]))
+
+
+def is_quick_draft(event: str) -> bool:
+    """Arena's drafts against bots. Their packs carry no id, so a log may show none."""
+    return bool(_QUICK_DRAFT.search(event))
 
 
 def fingerprints(draft: LoggedDraft) -> Iterator[object]:
@@ -22,8 +29,8 @@ def fingerprints(draft: LoggedDraft) -> Iterator[object]:
     if draft.draft_id:
         yield draft.draft_id
     pool = draft.pool
-    # Against people the final pool is in the order taken, and may be all that a later log shows.
-    is_in_order = draft.draft_id.startswith(POD_ID_PREFIX) and not draft.is_against_bots
+    # Arena lists a pool in the order taken, and a later log may show no more of the draft's start.
+    is_in_order = draft.draft_id.startswith(POD_ID_PREFIX) or is_quick_draft(draft.event)
     if is_in_order and len(pool) >= _FIRST_PICKS:
         yield "first picks", *sorted(pool[:_FIRST_PICKS])
     for turn in draft.turns:
@@ -49,6 +56,7 @@ def merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
     built = later if later.deck else max(new, old, key=lambda version: bool(version.deck))
     # A record without turns may go by the id of its entry into the event, and not by the pod's.
     first, second = (old, new) if old.turns and not new.turns else (new, old)
+    ids = first.draft_id, second.draft_id
     pool = new.stated_pool or old.stated_pool
     whole = replace(
         later,
@@ -56,7 +64,7 @@ def merged(old: LoggedDraft, new: LoggedDraft) -> LoggedDraft:
         set_code=new.set_code or old.set_code,
         event=new.event or old.event,
         time=old.time or new.time,
-        draft_id=first.draft_id or second.draft_id,
+        draft_id=max(ids, key=lambda name: (name.startswith(POD_ID_PREFIX), bool(name))),
         stated_pool=pool,
         pool_so_far=() if pool else max(new.pool_so_far, old.pool_so_far, key=len),
         deck=built.deck,

@@ -30,6 +30,10 @@ def drafts_folder() -> Path:
     return home() / "drafts"
 
 
+def notes_path() -> Path:
+    return drafts_folder() / "table-notes.json"
+
+
 def is_saved_draft(path: Path) -> bool:
     """A log of several drafts may have been put among them, and is read as any other log."""
     try:

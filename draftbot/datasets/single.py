@@ -11,8 +11,7 @@ from draftbot.core.files.archives import Member, files_in, members
 from draftbot.core.files.text import decode
 from draftbot.core.messages import combined, framed
 from draftbot.core.words import counted
-from draftbot.datasets.detection import drafts_in, format_of, is_seventeen_lands
-from draftbot.datasets.formats import arena
+from draftbot.datasets.detection import drafts_in, earlier_log, format_of, is_seventeen_lands
 from draftbot.datasets.joining import joined
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.saved_file import about_damage, is_saved_draft, read_saved
@@ -130,15 +129,9 @@ def _report(name: str, draft: LoggedDraft, skipped: Skipped) -> None:
         log.warning(framed(problem, combined("; ", skipped.reasons[:3])))
 
 
-def _earlier_log(path: Path | None) -> Iterator[Member]:
-    """A draft goes on over a restart of Arena, which moves its start to another file."""
-    if path and (previous := arena.previous_log(path)).is_file():
-        yield from (member for member in members(previous) if isinstance(member, Member))
-
-
 def _drafts(member: Member, path: Path | None, skipped: Skipped) -> Iterator[LoggedDraft]:
     if not is_seventeen_lands(member):
-        return drafts_in(member, skipped, _earlier_log(path))
+        return drafts_in(member, skipped, earlier_log(path))
     from draftbot.datasets.seventeen_lands import logged_drafts  # noqa: PLC0415 (polars)
 
     return logged_drafts(member, skipped)

@@ -5,6 +5,7 @@ import string
 from collections.abc import Generator, Iterator
 from typing import Any, TypeVar
 
+from draftbot.cards.lists.formats import unfenced
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import CutOffError, Member
 from draftbot.core.files.text import decode, parse_json
@@ -98,6 +99,7 @@ def numbered_lines(member: Member) -> Iterator[tuple[int, str]]:
 
 def json_document(member: Member) -> Any:
     try:
-        return parse_json(decode(member.whole(LARGEST_DOCUMENT_MB)))
+        text = decode(member.whole(LARGEST_DOCUMENT_MB))
+        return parse_json(text if text.startswith(("{", "[")) else unfenced(text))
     except ValueError as error:
         raise FormatError(f"{member.name}: {error}.") from error

@@ -8,7 +8,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import HIDDEN, shown
 from draftbot.core.words import event_name
-from draftbot.datasets.joining import fingerprints
+from draftbot.datasets.joining import fingerprints, is_quick_draft
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.seats import POD_ID_PREFIX, seat_as_text
 from draftbot.decks.deck import main_pair
@@ -38,7 +38,7 @@ class DraftSummary:
     logged_id: str = field(metadata=HIDDEN)
     fingerprints: list[str] = field(metadata=HIDDEN)
     seat: str = field(default="", metadata=HIDDEN)
-    """Its cards, if its id is that of a whole pod."""
+    """Its cards, if its id is that of a whole pod or may be missing."""
     is_saved: bool = False
     is_reviewed: bool = False
     colors: str = ""
@@ -87,10 +87,14 @@ def summary_of(logged: LoggedDraft, resolve: Callable[[LoggedDraft], Draft]) -> 
         picks=sum(len(turn.taken) for turn in draft.turns if turn.pack),
         logged_id=draft.draft_id,
         fingerprints=[digest(mark) for mark in _telling(draft)],
-        seat=seat_as_text(draft) if draft.draft_id.startswith(POD_ID_PREFIX) else "",
+        seat=seat_as_text(draft) if _is_told_by_cards(draft) else "",
         summary=problem,
     )
     return _with_review(summary, *found) if found else summary
+
+
+def _is_told_by_cards(draft: LoggedDraft) -> bool:
+    return draft.draft_id.startswith(POD_ID_PREFIX) or is_quick_draft(draft.event)
 
 
 def _telling(draft: LoggedDraft) -> list[object]:

@@ -19,7 +19,8 @@ from draftbot.core.progress import Steps
 from draftbot.core.records import shown
 from draftbot.core.words import counted, event_name, percent, span
 from draftbot.datasets.formats.arena_events import has_ready_made_deck
-from draftbot.datasets.seats import seat_among, seat_from_text
+from draftbot.datasets.joining import is_quick_draft
+from draftbot.datasets.seats import POD_ID_PREFIX, seat_among, seat_from_text
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
 from draftbot.study.history_files import Summariser
@@ -193,6 +194,9 @@ def _by_draft(summaries: Iterable[DraftSummary]) -> list[list[DraftSummary]]:
 def _is_same(one: DraftSummary, other: DraftSummary) -> bool:
     """The same pod, of two that share a pack, an id or a pool. Practice can repeat its packs."""
     if not (one.picks and other.picks):
+        return True
+    has_ids = all(part.logged_id.startswith(POD_ID_PREFIX) for part in (one, other))
+    if is_quick_draft(one.event) and one.event == other.event and not has_ids:
         return True
     if one.logged_id and other.logged_id:
         return one.logged_id == other.logged_id

@@ -69,3 +69,14 @@ def test_other_numbers_are_not_counts(text):
 def test_a_doubtful_count_is_refused_by_name(text, problem):
     with pytest.raises(FormatError, match=problem):
         parse_list(text, "pool")
+
+
+@pytest.mark.parametrize("count", ["(x2)", "(2x)", "[x2]", "[2X]", "(× 2)"])
+def test_a_count_in_brackets_is_no_set_or_category(count):
+    (entry,) = parse_list(f"Mossy Pup {count}", "pool")
+    assert (entry.name, entry.copies) == ("Mossy Pup", 2)
+
+
+@pytest.mark.parametrize("name", ["Swamp (10)", "Swamp [8]"])
+def test_a_number_that_may_be_a_count_is_not_dropped(name):
+    assert [entry.name for entry in parse_list(f"Mossy Pup\n{name}", "pool")] == ["Mossy Pup", name]

@@ -36,6 +36,14 @@ def test_the_card_table_is_stored(give, delimiter):
     )
 
 
+def test_advice_that_rests_on_it_is_not_credited_to_the_public_data(give, run):
+    give(f"name,gih_win_rate,gih_games\n{PUP},0.55,900\n")
+    assert "your own export" not in run("pick", PUP, "--set", "ZZZ").out
+    give(card_table(","))
+    credit = run("pick", PUP, "--set", "ZZZ").out
+    assert ("your own export" in credit, "win rates: 17Lands public" in credit) == (True, False)
+
+
 def test_it_may_have_few_columns_and_blank_rates(give):
     give(f"Name,Color,# GIH,GIH WR\n{PUP},G,900,55.0%\nMisty Heron,U,12,\n")
     rates = {name: row.gih_win_rate for name, row in statistics_for("ZZZ").items()}

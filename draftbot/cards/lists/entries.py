@@ -20,6 +20,12 @@ _LONGEST_LINE = 25 * LONGEST_NAME
 
 COUNT_FIRST = re.compile(r"(?P<copies>-?\d{1,9})(?: ?[x×])? (?P<name>.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<copies>\d{1,9})", re.IGNORECASE)
+_COUNT_IN_BRACKETS = re.compile(
+    r"(?P<name>.+) [(\[](?=[x×] ?\d{1,2}[)\]]|[1-9]\d? ?[x×][)\]])[x× ]*(?P<copies>\d+)[x× ]*[)\]]",
+    re.IGNORECASE,
+)
+_COUNT_OR_NUMBER = re.compile(r".+ [(\[]1?\d[)\]]")
+"""Copies, or a collector number. It stays in the name, to be refused, and is not lost as a mark."""
 _TAGS = re.compile(r" (?:\^[^^]*\^|#(?:!|\S*[A-Za-z])).*")
 _FINISH_OR_CATEGORY = re.compile(r" (?:\*\w{1,6}\*|\([FE]\)|\[(?!\w{2,6}:)[^\[\]]*\])$")
 _BARE_FINISH = re.compile(r"(\(\w{2,6}\) \S{1,12}) (?:[FE]|foil|etched)$", re.IGNORECASE)
@@ -173,8 +179,11 @@ def _treatment_of(name: str) -> re.Match[str] | None:
 def line_entry(text: str, place: str) -> Entry:
     """One card, with the count, printing, finish and tags that may stand around its name."""
     name, copies = " ".join(text[: 10 * LONGEST_NAME].split()), "1"
-    if counted := COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name):
+    counts = COUNT_FIRST, _COUNT_LAST, _COUNT_IN_BRACKETS
+    if counted := next(filter(None, (pattern.fullmatch(name) for pattern in counts)), None):
         name, copies = counted["name"], counted["copies"]
+    elif _COUNT_OR_NUMBER.fullmatch(name):
+        return checked_entry(name, copies, place)
     name, printing = _TAGS.sub("", name), ""
     while mark := _FINISH_OR_CATEGORY.search(name) or _treatment_of(name):
         name = name[: mark.start()]

@@ -145,6 +145,9 @@ class Entry:
                 pool_so_far=() if self.pool else self.pool_so_far,
             )
             self.made = without_gaps(logged)
+            if not known_id and _has_opening(self.made):
+                # Its saved copy has names for ids, and would count as another draft.
+                self.made.draft_id = self.made.identity
         return self.made
 
 
@@ -405,6 +408,10 @@ class Entries:
         entry.record, entry.player = (wins + won, losses + (not won)), account
         entry.stage = Stage.PLAYING
         self._hear(entry, is_acted_on=entry.has_cards)
+
+
+def _has_opening(draft: LoggedDraft) -> bool:
+    return [turn[:2] for turn in draft.turns[:2] if turn.pack and turn.taken] == [(0, 0), (0, 1)]
 
 
 def _differ(one: str, other: str) -> bool:
