@@ -11,7 +11,6 @@ from collections.abc import Iterable, Sequence
 import typer
 
 from draftbot.cards.arena_names import as_in_arena, json_as_in_arena
-from draftbot.cards.statistics import rests_on_export
 from draftbot.cli.wording import in_the_terminal
 from draftbot.core.messages import worded
 from draftbot.core.notices import take_notices
@@ -29,6 +28,8 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u20
 
 def credit_for(code: str) -> str:
     """A player's own export is not under the public data's licence."""
+    from draftbot.cards.statistics import rests_on_export
+
     return _CREDIT_WITH_EXPORT if rests_on_export(code) else CREDIT
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
-from draftbot.cli.output import CREDIT, number, print_json, print_table, say
+from draftbot.cli.output import CREDIT, credit_for, number, print_json, print_table, say
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import percent, rarity_mark, span
 
@@ -100,6 +100,7 @@ def _show_real(
     code: str, source: Source, statistics: "Statistics", origin: str, as_json: bool
 ) -> None:
     from draftbot.cards.statistics import figures_as_json
+    from draftbot.sets.ratings import STORED_FIGURES
 
     ranked = sorted(statistics.items())
     if source == Source.GAMES:
@@ -129,7 +130,7 @@ def _show_real(
     print_table(
         ["Card", *columns], ([name, *row] for (name, _), row in zip(ranked, rows, strict=True))
     )
-    say(f"\n{CREDIT}")
+    say(f"\n{credit_for(code) if origin == STORED_FIGURES else CREDIT}")
 
 
 def _show_simulated(ratings: "SimulatedRatings") -> None:

@@ -85,15 +85,15 @@ def _blocks(member: Member) -> Iterator[bytes]:
 
 
 def numbered_lines(member: Member) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything, numbered from 1."""
+    """The lines that hold anything but a chat's code fence, numbered from 1."""
     partial, before = b"", 0
     for piece in pieces(member):
         whole, partial = _split(partial, piece, member)
         for number, line in enumerate(decode(b"\n".join(whole)).split("\n"), before + 1):
-            if line.strip(string.whitespace):
+            if line.strip(string.whitespace) and not line.startswith("```"):
                 yield number, line
         before += len(whole)
-    if partial.strip(b" \x1a"):
+    if partial.strip(b" \x1a`"):
         yield before + 1, decode(partial)
 
 

@@ -19,6 +19,8 @@ from draftbot.datasets.tables import GAMES, PICKS, StoredTable
 from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
 from draftbot.sets.logs import KnownCards
 
+STORED_FIGURES = "the stored figures"
+
 
 def real_statistics(
     code: str, kind: str, logs: Sequence[Path], filters: Filters, card_files: Sequence[Path]
@@ -42,7 +44,7 @@ def real_statistics(
             *how_to_get_results(code),
             Action.IMPORT_LOGS(),
         )
-    return stored, "the stored figures"
+    return stored, STORED_FIGURES
 
 
 def _with_figures(statistics: Statistics, kind: str) -> Statistics:

@@ -204,7 +204,7 @@ def _is_same(one: DraftSummary, other: DraftSummary) -> bool:
 
 
 def _whole(parts: Sequence[DraftSummary], summariser: Summariser) -> DraftSummary:
-    """Where no log has all of its picks, its pool and its deck, it is reviewed from all of them together."""
+    """Where no log has all of its picks, its pool and its deck, it is reviewed from them together."""
     fullest = reduce(_merged, parts)
     shown = [_shown(part) for part in parts] if len(parts) > 1 else [set()]
     if set().union(*shown) in shown:

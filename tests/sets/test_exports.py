@@ -42,6 +42,7 @@ def test_advice_that_rests_on_it_is_not_credited_to_the_public_data(give, run):
     give(card_table(","))
     credit = run("pick", PUP, "--set", "ZZZ").out
     assert ("your own export" in credit, "win rates: 17Lands public" in credit) == (True, False)
+    assert "your own export" in run("ratings", "ZZZ", "--source", "games").out
 
 
 def test_it_may_have_few_columns_and_blank_rates(give):

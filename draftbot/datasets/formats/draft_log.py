@@ -79,7 +79,7 @@ def recognises(opening: str) -> bool:
 def read(member: Member, skipped: Skipped) -> Iterator[LoggedDraft]:
     draft = None
     for number, line in numbered_lines(member):
-        if line.lstrip().startswith(("#", "//", "```")):
+        if line.lstrip().startswith(("#", "//")):
             continue
         # The picks under a damaged header must not join the draft before it.
         if (is_header := _FORMAT in line or '"version"' in line) and draft:
