@@ -19,6 +19,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import shown
 from draftbot.core.words import percent, rarity_mark
+from draftbot.decks.assessment import notices_of
 from draftbot.decks.deck import Deck
 from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
@@ -49,6 +50,8 @@ class CardView:
     """Its rules text where the user has fetched that, else its keywords."""
     is_land: bool
     arena_id: int | None
+    picture: str
+    """Its address at Scryfall, if the set was fetched."""
     arena_name: str | None
 
     @shown
@@ -197,6 +200,7 @@ def _card_view(card: Card) -> CardView:
         card.text or ", ".join(card.keywords),
         card.is_land,
         max(card.arena_ids, default=None),
+        card.picture,
         card.arena_name or None,
     )
 
@@ -264,6 +268,8 @@ def draft_view(
             view = replace(
                 view, deck=deck_view(draft.deck, report), cards=card_views(draft.deck.main)
             )
+            # A report has them too.
+            notices += [] if report else notices_of(context.evaluator, draft.deck)
         except DraftbotError as error:
             notices.append(framed("No deck: ", error.message))
     pack_number, pick_number = (-1, -1) if draft.is_finished else draft.next_place

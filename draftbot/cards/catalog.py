@@ -62,6 +62,7 @@ class Catalog:
                 both = replace(
                     card, faces=faces, arena_ids=ids, printings=printings, oracle_id=oracle_id
                 )
+                both = replace(both, picture=card.picture or older.picture)
                 newer.append(replace(both, arena_name=card.arena_name or older.arena_name))
         return self.with_cards(newer)
 
