@@ -84,6 +84,6 @@ def test_a_log_in_a_code_fence_is_read(run, tmp_path):
     write_log(path := tmp_path / "draft.md", [DRAFT])
     others = json.dumps({"picks": picks}), logs.flooey([DRAFT]), logs.mtgo([DRAFT])
     for text in (path.read_text("utf-8"), *others):
-        path.write_text(f"```json\n{text}\n```\n", "utf-8")
+        path.write_text(f"```json \n{text}\n```\n", "utf-8")
         found = run("import", path, "--json").record
         assert (found["picks"], found["skipped"]) == (42, 0)

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 MOST_ENTRIES = 20_000
 
-_FENCE_OR_SEPARATOR = re.compile(r"^(?:```\w*|sep=.)(?=\r?$)", re.MULTILINE)
+_FENCE_OR_SEPARATOR = re.compile(r"(?<![^\r\n])(?:```\w*[ \t]*|sep=.)(?![^\r\n])")
 _OPENING_COMMENTS = re.compile(r'\A(?:\s*+(?:#|//)[^\n]*+\n)++(?=\s*(?:<|\{|\[\s*"))')
 
 FORMATS = (
