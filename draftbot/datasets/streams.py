@@ -5,6 +5,7 @@ import string
 from collections.abc import Generator, Iterator
 from typing import Any, TypeVar
 
+from draftbot.cards.lists.formats import unfenced
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import CutOffError, Member
 from draftbot.core.files.text import decode, parse_json
@@ -84,20 +85,21 @@ def _blocks(member: Member) -> Iterator[bytes]:
 
 
 def numbered_lines(member: Member) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything, numbered from 1."""
+    """The lines that hold anything but a chat's code fence, numbered from 1."""
     partial, before = b"", 0
     for piece in pieces(member):
         whole, partial = _split(partial, piece, member)
         for number, line in enumerate(decode(b"\n".join(whole)).split("\n"), before + 1):
-            if line.strip(string.whitespace):
+            if line.strip(string.whitespace) and not line.startswith("```"):
                 yield number, line
         before += len(whole)
-    if partial.strip(b" \x1a"):
+    if partial.strip(b" \x1a`"):
         yield before + 1, decode(partial)
 
 
 def json_document(member: Member) -> Any:
     try:
-        return parse_json(decode(member.whole(LARGEST_DOCUMENT_MB)))
+        text = decode(member.whole(LARGEST_DOCUMENT_MB))
+        return parse_json(text if text.startswith(("{", "[")) else unfenced(text))
     except ValueError as error:
         raise FormatError(f"{member.name}: {error}.") from error
