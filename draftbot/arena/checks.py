@@ -69,7 +69,7 @@ def _database(live: LiveDraft) -> Check:
     remedy = ("Start Arena and let it finish updating. This page notices by itself.", _ELSEWHERE)
     if database is None:
         place = _at(settings().database)
-        detail = f"Not found{place}. The sets on hand work without it, but a newer one needs it."
+        detail = f"Not found{place}. New sets need it, and so do the badges on Arena's cards."
         return Check("database", title, "problem", detail, remedy)
     try:
         database.check()

@@ -18,6 +18,11 @@ ADVISED_MARK, BACK_MARK = "TAKE", "↺"
 _LONGEST_NAME = 16
 
 
+def rank_mark(rank: int | None, is_advised: bool) -> str:
+    """A turn's second card may stand anywhere in the ranking, so as on the page it has no number."""
+    return "" if is_advised and rank != 1 else str(rank or "?")
+
+
 @dataclass(frozen=True)
 class Badge:
     card: str
@@ -35,7 +40,8 @@ class Badge:
 
     @shown
     def text(self) -> str:
-        words = ADVISED_MARK * self.is_advised, str(self.rank or "?"), self.figure, self.name
+        rank = rank_mark(self.rank, self.is_advised)
+        words = ADVISED_MARK * self.is_advised, rank, self.figure, self.name
         return " ".join(filter(None, [*words, BACK_MARK * self.comes_back]))
 
 

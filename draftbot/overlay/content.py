@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from draftbot.arena.live import LiveDraft
 
 _LINES_LEFT_OUT = ("Pool", "Curve", "Back")
+_FIRST_PACK = (
+    "Arena's log sometimes leaves out the first pack. Then the advice starts at pick 2,"
+    " unless you type this pack in draftbot's own window."
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Rating:
 
     card: str
     rank: int | None
-    """From 1, by `figure`; copies share it. None for a card that cannot be ranked."""
+    """From 1, as on the page and in `pick`; copies share it. None if it cannot be ranked."""
     figure: str
     """The expected win rate of the deck that taking it leads to."""
     is_advised: bool
@@ -67,6 +71,8 @@ def content_of(view: "TableView", database: Path | None) -> Content:
     if deck:
         reason = deck.contents
         lines = {"Tested": deck.simulation.headline} if deck.simulation else {}
+    elif (view.state, view.pack_number, view.pick_number) == ("waiting", 1, 1):
+        reason = _FIRST_PACK
     is_idle = view.state == "idle"
     return Content(
         view.state,
@@ -95,9 +101,9 @@ def _drawbacks(view: "TableView") -> dict[str, str]:
 
 
 def _ratings(view: "TableView") -> list[Rating]:
-    ranked = [*view.picks[:1], *sorted(view.picks[1:], key=lambda p: -p.predicted_win_rate)]
     places = {
-        pick.card: (rank, percent(pick.predicted_win_rate)) for rank, pick in enumerate(ranked, 1)
+        pick.card: (rank, percent(pick.predicted_win_rate))
+        for rank, pick in enumerate(view.picks, 1)
     }
     to_take, likely_back, ratings = Counter(view.take), view.likely_back, []
     for card in view.pack:

@@ -22,6 +22,7 @@ from draftbot.core.notices import collect_notices
 from draftbot.datasets.formats.arena import ArenaLog
 from draftbot.datasets.logged import Turn
 from draftbot.drafting.limit import Limit
+from draftbot.overlay.badges import overlay_of
 from draftbot.overlay.content import content_of
 from draftbot.overlay.feeds import AppFeed, LiveFeed
 from draftbot.overlay.grid import VIEWS, Nudge, Size, badge_places, outlines
@@ -89,11 +90,29 @@ def test_the_badges_say_what_the_table_view_says(run, options, log):
     badges = run("overlay", *options, "--size", "1920x1080", "--once", "--json").record["badges"]
     view = run("watch", log, *options[2:], "--once", "--json").record
     rates = {pick["card"]: pick["predicted_win_rate"] for pick in view["picks"]}
-    best, *others = sorted(badges, key=lambda badge: badge["rank"])
+    best = min(badges, key=lambda badge: badge["rank"])
     assert [badge["card"] for badge in badges if badge["is_advised"]] == view["take"]
     assert best["text"] == f"TAKE 1 {rates[view['take'][0]]:.1%} {view['take'][0]}"
-    assert (ranked := [rates[badge["card"]] for badge in others]) == sorted(ranked, reverse=True)
-    assert {badge["rank"] for badge in badges} == set(range(1, 14))
+    assert sorted({(badge["rank"], badge["card"]) for badge in badges}) == [*enumerate(rates, 1)]
+
+
+def test_the_ranks_are_the_pages_and_a_second_card_to_take_has_no_number(card_file, database):
+    ranked = draftbot.Advisor.for_set("ZZZ", cards=card_file).pick(ON_SCREEN[:4])
+    rates = zip(ranked, (0.6, 0.57, 0.58, 0.6), strict=True)
+    picks = [replace(pick, predicted_win_rate=rate) for pick, rate in rates]
+    names = [pick.card for pick in picks]
+    ids = [logs.IDS[name] for name in names]
+    view = TableView("picking", pack=names, arena_ids=ids, picks=picks, take=names[::3])
+    badges = overlay_of(content_of(view, database), Size(1920, 1080), Settings()).badges
+    texts = {badge.card: badge.text.partition("%")[0] for badge in badges}
+    assert [texts[name] for name in names] == ["TAKE 1 60.0", "2 57.0", "3 58.0", "TAKE 60.0"]
+
+
+def test_the_panel_explains_a_first_pack_that_the_log_leaves_out(drawn, log):
+    log.write_text(OPENING)
+    assert "leaves out the first pack" in drawn().content.reason
+    append(log, "".join(pack_lines()))
+    assert (drawn().content.state, drawn().content.reason) == ("waiting", "")
 
 
 def test_the_panel_has_the_drawback_of_the_advised_card_only(card_file):

@@ -97,7 +97,9 @@ def test_in_doubt_the_panel_ranks_the_pack_and_asks_for_the_language(feed, monke
     assert not windows.canvas.isVisible()
     assert "depends on Arena&#x27;s language" in words_in(windows.panel)
     assert "<b>TAKE</b>" in words_in(windows.panel)
+    assert "The list&#x27;s % is your deck" in words_in(windows.panel)
     press(windows.panel, "Deutsch")
+    assert "A badge&#x27;s % is your deck" in words_in(windows.panel)
     assert (windows.canvas.isVisible(), stored_settings().language) == (True, "deDE")
 
 

@@ -63,6 +63,7 @@ def states(site):
 def test_each_check_turns_as_the_player_mends_it(fresh, tmp_path):
     assert states(fresh) == ["problem", "unknown", "problem"]
     assert all(check["remedy"] for check in fresh.ask("/api/setup").json["checks"])
+    assert "badges" in fresh.ask("/api/setup").json["checks"][2]["detail"]
     log = start_arena(tmp_path, "DETAILED LOGS: DISABLED\n")
     until(lambda: states(fresh), ["ok", "problem", "problem"].__eq__)
     database = tmp_path / "Arena/MTGA_Data/Downloads/Raw/Raw_CardDatabase_a.mtga"

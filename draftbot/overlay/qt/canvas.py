@@ -7,7 +7,7 @@ from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QWidget
 
-from draftbot.overlay.badges import ADVISED_MARK, BACK_MARK, Badge
+from draftbot.overlay.badges import ADVISED_MARK, BACK_MARK, Badge, rank_mark
 from draftbot.overlay.grid import Rectangle
 from draftbot.overlay.qt import style
 from draftbot.overlay.qt.screens import Stage
@@ -79,10 +79,10 @@ def _paint(painter: QPainter, badge: Badge, place: QRectF) -> None:
     inside = place.adjusted(unit / 7, unit / 20, -unit / 7, -unit / 16)
     top = inside.adjusted(0, 0, 0, -inside.height() * (1 - _TOP_LINE))
     bottom = inside.adjusted(0, inside.height() * _TOP_LINE, 0, 0)
-    rank = str(badge.rank or "?")
+    rank = rank_mark(badge.rank, is_advised)
     taken = _write(painter, top, badge.figure, _RIGHT, unit * 0.38, ink)
     top.setRight(top.right() - taken - unit / 8)
-    lead = f"{rank} {ADVISED_MARK}" if is_advised else rank
+    lead = f"{rank} {ADVISED_MARK}".strip() if is_advised else rank
     taken = _write(painter, top, lead, _LEFT, unit * 0.46, ink, is_bold=True)
     if badge.comes_back:
         top.setLeft(top.left() + taken + unit / 7)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from draftbot.overlay.badges import ADVISED_MARK, BACK_MARK, Overlay
+from draftbot.overlay.badges import ADVISED_MARK, BACK_MARK, Overlay, rank_mark
 from draftbot.overlay.content import Content, Rating
 from draftbot.overlay.qt import style
 
@@ -145,8 +145,11 @@ def _body(overlay: Overlay, problem: str, size: int) -> str:
 
 def _legend(overlay: Overlay) -> str:
     ratings = overlay.content.ratings
+    # The reason has percentages of other kinds.
+    where = "A badge's" if overlay.badges else "The list's"
     sentences = {
-        "% is your deck's expected win rate.": any(rating.figure for rating in ratings),
+        f"{where} % is your deck's expected win rate.": any(rating.figure for rating in ratings),
+        "Ranks from 2 go by people's picks.": any((rating.rank or 0) > 2 for rating in ratings),
         f"{BACK_MARK} may well come back.": any(rating.comes_back for rating in ratings),
         "If a badge names another card, press Fit.": bool(overlay.badges),
     }
@@ -158,7 +161,7 @@ def _ranking(ratings: Iterable[Rating]) -> str:
     distinct = {rating.card: rating for rating in sorted(ratings, key=lambda r: r.is_advised)}
     best = sorted(distinct.values(), key=lambda r: (not r.is_advised, r.rank is None, r.rank))
     return _table(
-        f"<td>{rating.rank or '?'}&nbsp;</td>"
+        f"<td>{rank_mark(rating.rank, rating.is_advised)}&nbsp;</td>"
         f'<td width="100%">{f"<b>{ADVISED_MARK}</b> " * rating.is_advised}{escape(rating.card)}'
         f"{_colored(f' {BACK_MARK}', style.WARM) * rating.comes_back}</td>"
         f"<td>{rating.figure}</td>"
