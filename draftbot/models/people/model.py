@@ -64,7 +64,7 @@ class CardArrays(NamedTuple):
         return cls._make(np.concatenate([array, 0 * array[:1]])[rows] for array in arrays)
 
     def among(self, cards: Indices) -> "CardArrays":
-        return self._make(array[cards] for array in self)
+        return CardArrays._make([array[cards] for array in self])
 
 
 class DeckArrays(NamedTuple):

@@ -1,5 +1,6 @@
 """The routes for building, rating and comparing decks."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -9,13 +10,11 @@ from starlette.concurrency import run_in_threadpool
 from draftbot.advisor import building, comparison, evaluation
 from draftbot.advisor.building import Build, BuildRequest
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
-from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import card_views, with_texts
 from draftbot.cards.names import arena_name
 from draftbot.core.errors import FormatError
 from draftbot.decks.assessment import Assessment
 from draftbot.drafting.limit import Limit
-from draftbot.models.context import SetContext
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.schemas import model_of
@@ -32,7 +31,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         lists = [CardList(entries_in(request.pool, "pool"))]
         context, (given,) = read_lists(resolver, lists, request.set)
         deck = building.build(context, given, _options(request, request.keep_deck))
-        return _with_faces(resolver, context, building.described(context, deck, request.optimize))
+        return _with_faces(building.described(context, deck, request.optimize))
 
     @routes.post("/assess", response_model=model_of(Build, schemas.Faces))
     def assess(request: schemas.AssessRequest) -> Response:
@@ -41,7 +40,8 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         wishes = entries_in(request.pin, "pin"), entries_in(request.ban, "ban")
         options = building.options_of(context, BuildRequest(None, None, *wishes))
         found = building.described(context, replace(decks_of(context, read)[0], options=options))
-        return _with_faces(resolver, context, found)
+        # Only the editor shows text, and finding it may open Arena's database.
+        return _with_faces(found, resolver.lookup.rules_texts(context.catalog))
 
     @routes.post("/evaluate", response_model=model_of(evaluation.Report, schemas.Faces))
     async def evaluate(request: schemas.EvaluateRequest) -> Response:
@@ -55,7 +55,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         given = resolver, ours, against, request.set, _options(request), request.sealed
         read = await run_in_threadpool(evaluation.read_evaluation, *given)
         job = partial(evaluation.evaluate, *read, Limit(0, request.games, request.seed))
-        return _with_faces(resolver, read[0], await server_state.slowly(player, job))
+        return _with_faces(await server_state.slowly(player, job))
 
     @routes.post("/compare", response_model=model_of(comparison.Comparison))
     async def compare(request: schemas.CompareRequest) -> Response:
@@ -86,8 +86,8 @@ def _options(
     return BuildRequest(request.colors, request.lands, pinned, banned, request.optimize, keep_deck)
 
 
-def _with_faces(resolver: Resolver, context: SetContext, found: Assessment) -> Response:
+def _with_faces(found: Assessment, texts: Mapping[str, str] | None = None) -> Response:
     cards = dict.fromkeys([*found.deck.main, *found.deck.spare])
-    texts = resolver.lookup.rules_texts(context.catalog)
+    texts = texts or {card.name: card.text for card in cards if card.text}
     names = {card.name: name for card in cards if (name := arena_name(card)) != card.name}
     return answer(found, schemas.Faces(with_texts(card_views(cards), texts), bool(texts), names))
