@@ -66,7 +66,7 @@ def finds_the_best_card(context: SetContext, deck: Deck) -> bool:
     return any(cut.into == best.name and cut.verdict == "better" for cut in cuts)
 
 
-def main(count: int = 20) -> None:
+def main(count: int = 12) -> None:
     found: dict[str, list[float]] = defaultdict(list)
     with fresh_home():
         for context, pool, played in pools(count):

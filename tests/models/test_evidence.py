@@ -111,11 +111,14 @@ def test_what_bots_pass_says_nothing_of_people(advise, home):
     assert advise()[1][PUP].probability == before
 
 
-def test_a_damaged_saved_draft_is_named_and_the_rest_count(advise, home, caplog):
+def test_a_damaged_saved_draft_is_named_by_the_history_alone_and_the_rest_count(
+    advise, run, home, caplog
+):
     save_drafts(home, 3, "PremierDraft")
     (home / "drafts" / "2026-03-01-ZZZ-00000001.jsonl").write_bytes(b"\x00\x01")
     assert "2 of your drafts" in advise()[0].basis.rests_on
-    assert "00000001.jsonl" in caplog.text
+    assert not caplog.text
+    assert "00000001.jsonl" in " ".join(run("history", "--json").record["notices"])
 
 
 def test_many_picks_settle_a_strength_and_few_leave_doubt(catalog):
