@@ -46,6 +46,11 @@ class Builder:
             ends = np.vstack([ends, *(bench.counts(d.main) for d in (free, *listed.values()))])
         floor = bench.scores(np.array(given), rules).max() if given else -np.inf
         best, others = self._chosen(bench, allowed, options, np.vstack([ends, *given]), floor)
+        for counts in given:
+            # The search keeps to sound mana, and a person's deck may gain by doing without.
+            rated = bench.scorer.logits(np.array([bench.counts(best.main), counts]))
+            if rated[1] > rated[0] + LEAST_GAIN and not rules.faults(counts[None]).any():
+                best, others = _after_swaps(bench, counts, rules), {**others, best.colors: best}
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
 
@@ -127,6 +132,15 @@ def _improved(
     order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
     rules = [bench.rules(replace(options, colors=proposals[at][0] or None)) for at in order]
     return bench.climbed(starts[order], rules, is_quick=True)
+
+
+def _after_swaps(bench: Workbench, counts: Doubles, rules: Rules) -> Deck:
+    """After the best swap for as long as one gains, with no fault mended for its own sake."""
+    decks = np.vstack([counts, bench.swaps(counts, rules)[2]])
+    logits = bench.scorer.logits(decks)
+    if logits.max() > logits[0] + LEAST_GAIN:
+        return _after_swaps(bench, decks[logits.argmax()], rules)
+    return bench.deck(counts)
 
 
 def _is_simpler(deck: Deck, other: Deck) -> bool:

@@ -65,6 +65,9 @@ def test_building_one_set_writes_only_its_files_and_the_index(real_data, tmp_pat
         return nullcontext(written.setdefault(path, tmp_path / str(len(written))))
 
     monkeypatch.setattr(storage, "atomic_file", elsewhere)
+    # A file that would not change is not written, so give each another date.
+    compress = gzip.compress
+    monkeypatch.setattr(gzip, "compress", lambda content, mtime: compress(content, mtime=1))
     for part in ("cards", "statistics", "effects", "boosters"):
         PARTS_OF_A_SET[part](["HOB"])
     assert {path.name for path in written} == {"HOB.json.gz", "card_index.json.gz"}

@@ -130,7 +130,7 @@ def test_a_task_shows_its_progress_and_then_why_it_failed():
     task, seen = Job(), []
 
     def job(report):
-        report(Progress("dump", 2 << 20, 8 << 20, True))
+        report(Progress("Downloading dump", 2 << 20, 8 << 20, True))
         seen.append(task.status)
         raise DraftbotError("the connection broke.")
 
