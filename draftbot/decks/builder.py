@@ -54,6 +54,11 @@ class Builder:
         others |= _other_land_count(bench, best, rules)
         return replace(best, is_built=True, alternatives=others, options=options)
 
+    def build_alone(self, pool: Sequence[Card], options: BuildOptions) -> Deck:
+        """For a pool that was chosen for the colours asked, and so has no other build to weigh."""
+        bench = Workbench(self._evaluator, pool)
+        return bench.deck(self._search(bench, options.allowed(pool), options)[0])
+
     def _chosen(
         self,
         bench: Workbench,

@@ -133,7 +133,7 @@ class ArchetypeCards:
 @once_per_set
 def _built(context: SetContext, pool: tuple[Card, ...], options: BuildOptions) -> Deck:
     try:
-        return Deck(builder_of(context).build(pool, options).main)
+        return Deck(builder_of(context).build_alone(pool, options).main)
     except DraftbotError:
         return Deck(())
 
