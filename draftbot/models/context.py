@@ -133,7 +133,8 @@ def context_of(spec: SetSpec) -> SetContext:
 
 @lru_cache(maxsize=_CONTEXTS_KEPT)
 def _kept_context(spec: SetSpec) -> Callable[[], SetContext]:
-    if _kept_context.cache_info().currsize == _CONTEXTS_KEPT:
+    # A collection can take a second, so it waits until a cache's worth has been dropped.
+    if _kept_context.cache_info().misses % _CONTEXTS_KEPT == 0:
         _release_dropped_contexts()
     return with_its_warnings(lambda: _new_context(spec))
 
