@@ -12,8 +12,8 @@ from draftbot.decks.search import Workbench
 from draftbot.models.evaluator.model import Estimate, Evaluator, differences_from_first
 
 _CUTS_SHOWN = 5
-# In log odds: a tenth of a point, the least that shows.
-_LEAST_GAIN_SHOWN = 0.004
+# In log odds: a tenth of a point, the least that shows, and a point.
+_LEAST_GAIN_SHOWN, _CLOSE = 0.004, 0.04
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Swap:
 def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
     """Best first, with no card twice. Each gain is for that swap alone.
 
-    Where none gains, it is the closest call, with a card of the sideboard if any will do.
+    Where none gains, it is the closest call, with a card of the sideboard if one is close.
     """
     bench = Workbench(evaluator, [*deck.main, *deck.spare])
     counts = bench.counts(deck.main)
@@ -42,9 +42,10 @@ def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
         if used.isdisjoint(cards := {int(outs[at]), int(ins[at])} - {-1}):
             chosen.append(at)
             used |= cards
-    if not chosen and len(gains):
-        is_drafted = [not bench.cards[at].is_basic_land for at in ins]
-        chosen = [int(np.lexsort((gains, is_drafted))[-1])]
+    can_work = np.flatnonzero(bench.scorer.shape.idle(counts[None])[0, ins] < 1)
+    if not chosen and can_work.size:
+        is_close = (gains > -_CLOSE) & ~bench.mana.basic_type.any(axis=1)[ins]
+        chosen = [int(can_work[np.lexsort((gains[can_work], is_close[can_work]))[-1]])]
     logits, errors = bench.scorer.logits_and_errors(np.vstack([counts, decks[chosen]]))
     differences = differences_from_first(logits, errors)
     cards_or_none = [*bench.cards, None]
