@@ -44,7 +44,7 @@ def best_swaps(evaluator: Evaluator, deck: Deck) -> list[Swap]:
             used |= cards
     can_work = np.flatnonzero(bench.scorer.shape.idle(counts[None])[0, ins] < 1)
     if not chosen and can_work.size:
-        is_close = (gains > -_CLOSE) & ~bench.mana.basic_type.any(axis=1)[ins]
+        is_close = (gains > -_CLOSE) & (bench.mana.basic_type[ins].sum(axis=1) == 0)
         chosen = [int(can_work[np.lexsort((gains[can_work], is_close[can_work]))[-1]])]
     logits, errors = bench.scorer.logits_and_errors(np.vstack([counts, decks[chosen]]))
     differences = differences_from_first(logits, errors)
