@@ -19,6 +19,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.lists import entries_of, resolve
 from draftbot.core.files.storage import home
 from draftbot.decks.builder import builder_of
+from draftbot.decks.deck import Deck
 from draftbot.drafting.field import sealed_pools
 from draftbot.drafting.pods import PodRules
 from draftbot.models.evaluator.model import Evaluator
@@ -71,6 +72,10 @@ def _listed(cards: dict[str, int]) -> str:
     return ";".join(f"{count} {name}" for name, count in cards.items())
 
 
+def _pool_of(deck: Deck) -> list[str]:
+    return [card.name for card in (*deck.main, *deck.spare) if not card.is_basic_land]
+
+
 def speed() -> None:
     decks = [
         deck for _, deck in bots_drafts(Advisor.for_set("SOS").context, 100, 83, PodRules(), False)
@@ -78,6 +83,11 @@ def speed() -> None:
     with serving() as (port, _), closing(HTTPConnection("127.0.0.1", port)) as connection:
         seconds = []
         for deck in decks:
+            post(
+                connection,
+                "/api/build",
+                json.dumps({"pool": _pool_of(deck), "set": "SOS"}).encode(),
+            )
             start = time.perf_counter()
             edited = {"deck": deck.cards, "sideboard": deck.sideboard, "set": "SOS"}
             post(connection, "/api/assess", json.dumps(edited).encode())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -19,6 +20,7 @@ from draftbot.models.picks.model import SetScorer
 
 _OTHER_COLORS_SHOWN = 3
 _MOST_CLIMBED = 5
+_POOLS_KEPT = 8
 
 
 class Builder:
@@ -26,6 +28,8 @@ class Builder:
         self, scorer: SetScorer, evaluator: Evaluator, model: DeckModel | None = None
     ) -> None:
         self._evaluator, self._proposer = evaluator, Proposer(scorer, evaluator, model)
+        # An editor asks about one pool after each change.
+        self._searched = lru_cache(_POOLS_KEPT)(self._searched_afresh)
 
     def build(
         self, pool: Sequence[Card], options: BuildOptions = BuildOptions(), *yours: Deck
@@ -104,7 +108,14 @@ class Builder:
     def _search(
         self, bench: Workbench, pool: Sequence[Card], options: BuildOptions = BuildOptions()
     ) -> Doubles:
+        whole, allowed = (tuple(sorted(c, key=lambda card: card.name)) for c in (bench.pool, pool))
+        return self._searched(whole, allowed, options)
+
+    def _searched_afresh(
+        self, whole: tuple[Card, ...], pool: tuple[Card, ...], options: BuildOptions
+    ) -> Doubles:
         """The most promising proposals, each improved within its own colours."""
+        bench = Workbench(self._evaluator, whole)
         places = self._evaluator.places_of(pool)
         ends = _improved(bench, self._proposer.proposals(places, options), options)
         if options.colors:

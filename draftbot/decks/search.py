@@ -39,7 +39,7 @@ class Workbench:
     def __init__(self, evaluator: Evaluator, pool: Sequence[Card]) -> None:
         basics = [Card.basic_land(color) for color in COLORS]
         self._evaluator, self._columns = evaluator, np.unique(evaluator.places_of([*pool, *basics]))
-        self._pool = [card for card in pool if not card.is_basic_land]
+        self.pool = [card for card in pool if not card.is_basic_land]
         self.cards = [evaluator.cards[at] for at in self._columns]
         self.scorer = evaluator.deck_scorer.among(self._columns)
         self.mana = self.scorer.shape.mana
@@ -62,7 +62,7 @@ class Workbench:
     def deck(self, counts: Doubles) -> Deck:
         order = np.argsort(self.mana.is_land, kind="stable")
         main = order.repeat(counts[order].astype(int))
-        return Deck(tuple(self.cards[at] for at in main)).from_pool(self._pool)
+        return Deck(tuple(self.cards[at] for at in main)).from_pool(self.pool)
 
     def rules(self, options: BuildOptions) -> Rules:
         def where(wanted: Sequence[bool]) -> Doubles:
