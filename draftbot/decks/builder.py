@@ -74,7 +74,10 @@ class Builder:
         """The best, and builds in other colours. No simpler build below `floor` is taken."""
         rules, tied = bench.rules(asked), dict[str, Deck]()
         while True:
-            at = bench.scores(ends, rules).argmax()
+            # What takes a tied deck's place must have simpler mana than that.
+            most = min(map(len, tied), default=np.inf)
+            is_as_hard = [bool(tied) and len(bench.deck(row).colors) >= most for row in ends]
+            at = np.where(is_as_hard, -np.inf, bench.scores(ends, rules)).argmax()
             # Once a colour has given way, a free climb would only bring it back.
             own = bench.rules(replace(asked, colors=bench.deck(ends[at]).colors)) if tied else rules
             best = bench.deck(bench.climbed(ends[[at]], [own])[0])

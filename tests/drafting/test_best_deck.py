@@ -106,3 +106,9 @@ def test_the_best_card_is_missed_once_a_land_takes_its_place(built):
     main = (*(Counter(deck.main) - Counter([best])).elements(), deck.main[-1])
     cut = advisor.assess(Deck(main, (*deck.spare, best))).cuts[0]
     assert (cut.into, cut.verdict) == (best.name, "better")
+
+
+def test_optimising_a_worse_deck_raises_its_estimate(built):
+    advisor, _, deck = built
+    worst = min(deck.alternatives.values(), key=lambda other: gain(advisor, deck, other).value)
+    assert gain(advisor, worst, advisor.build(worst.to_arena(), optimize=True)).value > 0

@@ -72,7 +72,10 @@ def test_any_pool_gives_forty_castable_cards_and_no_better_alternative(advisor, 
         )
     for other in deck.alternatives.values():
         gap = advisor.context.evaluator.difference(deck.main, other.main)
-        assert gap.value <= 0 or (len(other.colors) > 2 and gap.verdict == "too close to call")
+        # Only a tie with harder mana may rate higher: more colours, or a splash made a main one.
+        ours, theirs = ((len(each.colors), len(each.main_colors)) for each in (deck, other))
+        is_harder = len(other.colors) > 2 and theirs > ours
+        assert gap.value <= 0 or (is_harder and gap.verdict == "too close to call")
         assert Counter(other.aligned_with(deck).cards) == Counter(other.cards)
 
 
