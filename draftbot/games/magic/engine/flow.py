@@ -39,15 +39,24 @@ _ENDS_WITH_TURN = (
 @rule
 def advance(game: Game, table: Table, action: int) -> None:
     """Answer the pending decision, if any, and run on until someone has a real choice."""
+    run_on(game, table, action, False)
+
+
+@rule
+def run_on(game: Game, table: Table, action: int, is_watched: bool) -> None:
+    """As `advance`. A watched game also pauses, with no decision due, after each thing it logs."""
+    logged = game.log_size + 0
     while game.ending == Ending.NOT_YET:
         if game.decision != Decision.NONE:
             _answer(game, table, action)
         while game.decision == Decision.NONE and game.ending == Ending.NOT_YET:
+            if is_watched and game.log_size != logged:
+                return
             game.work += 1
             if game.work > _MOST_WORK_A_TURN or game.turn > MOST_TURNS:
                 abandon(game, Ending.ENDLESS)
             else:
-                _proceed(game, table)
+                _proceed(game, table, is_watched)
         if game.option_count > 1:
             break
         action = 0
@@ -92,7 +101,7 @@ def _answer(game: Game, table: Table, action: int) -> None:
 
 
 @rule
-def _proceed(game: Game, table: Table) -> None:
+def _proceed(game: Game, table: Table, is_watched: bool) -> None:
     if game.stack_size and game.stack[game.stack_size - 1].stage != Stage.WAITING:
         stack.continue_top(game, table)
     elif game.stale:
@@ -109,15 +118,17 @@ def _proceed(game: Game, table: Table) -> None:
         else:
             stack.begin_resolving(game, table)
     else:
-        _run_steps(game, table)
+        _run_steps(game, table, is_watched)
 
 
 @rule
-def _run_steps(game: Game, table: Table) -> None:
+def _run_steps(game: Game, table: Table, is_watched: bool) -> None:
     """With the stack empty, go on until something is to be decided, settled or put on it."""
     while game.decision == Decision.NONE and not (game.stale or game.trigger_count or game.ending):
         if not game.step_is_set_up:
             game.step_is_set_up = _set_up_step(game, table)
+            if is_watched:
+                return
             continue
         if game.passes == 0 and _ACTIVE_WINDOWS >> game.step & 1:
             _give_priority(game, table, game.active)

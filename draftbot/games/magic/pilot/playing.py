@@ -7,7 +7,7 @@ from draftbot.engine_kit.jit import entry, has_short_loops, never_indexes_from_t
 from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.engine_kit.records import Byte, Long, Record, Short
 from draftbot.games.magic.engine import opening
-from draftbot.games.magic.engine.flow import advance
+from draftbot.games.magic.engine.flow import advance, run_on
 from draftbot.games.magic.pilot.heuristic import decide
 from draftbot.games.magic.pilot.position_value import colors_in_play, lands_in_play
 from draftbot.games.magic.pilot.search import advise, decide_by_search
@@ -38,6 +38,8 @@ class Task(IntEnum):
     """Bring each fixture up to date with its game."""
     SEARCH = 5
     """As `ADVISE`, for the learned pilot."""
+    WATCH = 6
+    """Take the advised action, if a decision is due, and go on until something has happened."""
 
 
 class Trouble(IntEnum):
@@ -178,6 +180,8 @@ def drive(
                 else:
                     action = decide(game, table, values[0], scratch)
                 advance(game, table, action)
+        elif task == Task.WATCH:
+            run_on(game, table, advices[at].action, True)
         elif task == Task.SEARCH and game.option_count:
             advices[at].action = decide_by_search(
                 game, table, values[0], scratch, search, networks[0]
