@@ -44,19 +44,20 @@ def advance(game: Game, table: Table, action: int) -> None:
 
 @rule
 def run_on(game: Game, table: Table, action: int, is_watched: bool) -> None:
-    """As `advance`. A watched game also pauses, with no decision due, after each thing it logs."""
-    logged = game.log_size + 0
+    """As `advance`. A watched game pauses after each thing it does, with a decision due or not."""
     while game.ending == Ending.NOT_YET:
         if game.decision != Decision.NONE:
             _answer(game, table, action)
-        while game.decision == Decision.NONE and game.ending == Ending.NOT_YET:
-            if is_watched and game.log_size != logged:
+            if is_watched and game.ending == Ending.NOT_YET:
                 return
+        while game.decision == Decision.NONE and game.ending == Ending.NOT_YET:
             game.work += 1
             if game.work > _MOST_WORK_A_TURN or game.turn > MOST_TURNS:
                 abandon(game, Ending.ENDLESS)
             else:
                 _proceed(game, table, is_watched)
+            if is_watched and game.ending == Ending.NOT_YET:
+                return
         if game.option_count > 1:
             break
         action = 0

@@ -39,7 +39,7 @@ class Task(IntEnum):
     SEARCH = 5
     """As `ADVISE`, for the learned pilot."""
     WATCH = 6
-    """Take the advised action, if a decision is due, and go on until something has happened."""
+    """Take the advised action, if a decision is due, or else do the game's next thing."""
 
 
 class Trouble(IntEnum):
