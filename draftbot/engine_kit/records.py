@@ -58,3 +58,16 @@ def copies(records: Records, rows: NDArray[np.int64]) -> Records:
     """`records[rows]`, as whole blocks of memory rather than field by field."""
     blocks = np.asarray(records).view(np.uint8).reshape(len(records), records.itemsize)
     return blocks[rows].view(records.dtype)[:, 0].view(type(records))
+
+
+def widened(records: Records) -> Records:
+    """A copy on which rules can run as plain Python, as they do with the compiler off."""
+    return np.asarray(records).astype(_wide(records.dtype)).view(np.recarray)
+
+
+def _wide(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    if dtype.subdtype:
+        return np.dtype((_wide(dtype.subdtype[0]), dtype.shape))
+    if dtype.names:
+        return np.dtype([(name, _wide(dtype[name])) for name in dtype.names])
+    return np.dtype(np.int64) if dtype.kind in "iu" else dtype

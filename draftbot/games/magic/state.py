@@ -177,6 +177,8 @@ class Game(Record):
     ending: Short
     winner: Short
     smooth_hands: Short
+    full_control: Short
+    """A bit for each seat that is given priority even when it can only pass."""
     decision: Short
     decider: Short
     deciding_for: Short

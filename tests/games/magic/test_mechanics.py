@@ -248,8 +248,8 @@ def test_limited_mana_pays_only_for_what_it_names(table):
     game = table(
         [den], hand=["Imp | {U} | 1/1", f"Hex | {{U}} | Sorcery | {PRIZE}", "Pot | {1} | Artifact"]
     )
-    assert set(game.options) == {None, "Pause", "Imp", "Pot"}
-    assert game.cast("Imp").options == [None, "Pause"]
+    assert set(game.options) == {None, "Imp", "Pot"}
+    assert game.cast("Imp").options == [None]
 
 
 def test_that_creature_is_the_blocker(table):

@@ -41,7 +41,7 @@ def test_payment_spares_the_colour_that_the_hand_still_needs():
 
 def test_one_land_a_turn_and_a_tapped_land_makes_no_mana():
     slow = "Bog | | Land | This land enters tapped. | {T}: Add {G}."
-    assert Table(["Forest"], hand=[slow, "Forest", BEAR]).play("Bog").options == [None, "Pause"]
+    assert Table(["Forest"], hand=[slow, "Forest", BEAR]).play("Bog").options == [None]
 
 
 def test_treasure_is_used_up():
@@ -171,7 +171,7 @@ def test_a_prepared_creature_casts_its_spell_once():
         ]
     )
     assert table.cast("Tutor").cast("Tutor").life == (27, 20)
-    assert (table.board(), table.options) == (["Tutor 1/1"], [None, "Pause"])
+    assert (table.board(), table.options) == (["Tutor 1/1"], [None])
 
 
 def test_a_room_works_door_by_door():

@@ -46,7 +46,7 @@ def test_that_creature_instead_is_the_target():
 def test_any_other_target_is_another_one_and_may_be_a_player():
     text = "Spell deals 7 damage to any target and 3 damage to any other target."
     game = Table(["Island"], [foe("1/9")], [spell(text)]).play("Spell", "Foe")
-    assert sorted(game.options) == ["them", "you"]
+    assert sorted(game.options) == ["opponent", "you"]
 
 
 def test_two_chosen_creatures_fight_each_other():

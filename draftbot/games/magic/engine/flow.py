@@ -58,7 +58,8 @@ def run_on(game: Game, table: Table, action: int, is_watched: bool) -> None:
                 _proceed(game, table, is_watched)
             if is_watched and game.ending == Ending.NOT_YET:
                 return
-        if game.option_count > 1:
+        is_priority = game.decision == Decision.PRIORITY
+        if game.option_count > 1 or (is_priority and game.full_control >> game.decider & 1):
             break
         action = 0
     if game.ending != Ending.NOT_YET:
@@ -146,7 +147,7 @@ def _run_steps(game: Game, table: Table, is_watched: bool) -> None:
 def _give_priority(game: Game, table: Table, seat: int) -> None:
     """A seat with nothing to play passes at once."""
     offer_plays(game, table, seat)
-    if game.option_count == 1:
+    if game.option_count == 1 and not game.full_control >> seat & 1:
         game.decision = Decision.NONE
         game.passes += 1
 

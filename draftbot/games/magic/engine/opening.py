@@ -1,5 +1,6 @@
 """Setting a game up, and the London mulligan."""
 
+from draftbot.cards.smoothing import SHUFFLES, STEEPNESS
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.games.magic.engine.basics import add, ask, offer, offer_group
@@ -19,7 +20,7 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
-_SMOOTHING_ROLL = 1000
+_SMOOTHING_ROLL = 1_000_000
 
 
 @rule
@@ -32,7 +33,7 @@ def clear(game: Game, table: Table, seed: int, smooth_hands: bool) -> None:
     game.stale = game.kinds_in_play = game.has_held = game.has_left = game.it.length = (
         game.looked_at.length
     ) = 0
-    game.has_volatile = False
+    game.has_volatile, game.full_control = False, 0
     game.step, game.decision = Step.MULLIGAN, Decision.NONE
     game.ending, game.winner, game.smooth_hands = Ending.NOT_YET, NOTHING, smooth_hands
     game.first_token = game.object_count = 2
@@ -69,34 +70,47 @@ def _lands_among(game: Game, library: Group, start: int, end: int) -> int:
 
 
 @rule
-def _smooth(game: Game, seat: int) -> None:
-    """Arena's method is secret. This one sees two hands and leans to the nearer to average lands."""
-    player = game.players[seat]
+def _shuffle_smoothly(game: Game, seat: int) -> None:
+    """See `cards.smoothing`."""
+    player, chosen = game.players[seat], game.subjects
     library = player.zones[Zone.LIBRARY]
-    top = library.length - HAND_SIZE
-    if top < HAND_SIZE:
-        return
-    average = _lands_among(game, library, 0, library.length) * HAND_SIZE / library.length
-    first = 4.0 ** -((_lands_among(game, library, top, library.length) - average) ** 2)
-    second = 4.0 ** -((_lands_among(game, library, 0, HAND_SIZE) - average) ** 2)
-    cards = library.members
-    if roll(player.dice, _SMOOTHING_ROLL) < _SMOOTHING_ROLL * second / (first + second):
-        for at in range(HAND_SIZE):
-            cards[at], cards[top + at] = cards[top + at], cards[at]
-    for at in range(top - 1, 0, -1):
-        other = roll(player.dice, at + 1)
-        cards[at], cards[other] = cards[other], cards[at]
+    size, total = library.length, 0.0
+    average = _lands_among(game, library, 0, size) * HAND_SIZE / size
+    for _ in range(SHUFFLES):
+        shuffle(game, seat)
+        weight = STEEPNESS ** -((_lands_among(game, library, size - HAND_SIZE, size) - average) ** 2)
+        total += weight
+        if roll(player.dice, _SMOOTHING_ROLL) < _SMOOTHING_ROLL * weight / total:
+            for at in range(size):
+                chosen.members[at] = library.members[at]
+    for at in range(size):
+        library.members[at] = chosen.members[at]
+
+
+@rule
+def _take_top(game: Game, table: Table, seat: int, count: int) -> None:
+    library = game.players[seat].zones[Zone.LIBRARY]
+    for _ in range(min(count, library.length)):
+        move(game, table, library.members[library.length - 1], Zone.HAND)
 
 
 @rule
 def deal_hand(game: Game, table: Table, seat: int) -> None:
     player = game.players[seat]
-    library = player.zones[Zone.LIBRARY]
-    shuffle(game, seat)
-    if game.smooth_hands and not player.mulligans:
-        _smooth(game, seat)
-    for _ in range(min(HAND_SIZE, library.length)):
-        move(game, table, library.members[library.length - 1], Zone.HAND)
+    if game.smooth_hands and not player.mulligans and player.zones[Zone.LIBRARY].length > HAND_SIZE:
+        _shuffle_smoothly(game, seat)
+    else:
+        shuffle(game, seat)
+    _take_top(game, table, seat, HAND_SIZE)
+
+
+@rule
+def keep_top(game: Game, table: Table, seat: int, count: int, mulligans: int) -> None:
+    """With no shuffle and no choice. Any of them that are too many have yet to go to the bottom."""
+    player = game.players[seat]
+    _take_top(game, table, seat, count)
+    player.has_kept, player.mulligans = True, mulligans
+    player.to_bottom = count + mulligans - HAND_SIZE
 
 
 @rule

@@ -58,7 +58,12 @@ class Seat(Record):
     variant: Short
     """Which of the card values or networks it goes by."""
     trouble: Short
+    kept: Short
+    """If not 0, the deck lies in `order`, and this many from its top are kept after `mulligans`."""
+    mulligans: Short
     deck: Annotated[list[Short], LARGEST_DECK]
+    order: Annotated[list[Byte], LARGEST_DECK]
+    """Places in the deck, from the top."""
 
 
 class Fixture(Record):
@@ -132,7 +137,14 @@ def _set_up(game: Game, table: Table, fixture: Fixture) -> None:
             if side.deck[place]:
                 opening.add_to_library(game, table, seat, side.deck[place])
     for seat in range(2):
-        opening.deal_hand(game, table, seat)
+        side, library = fixture.seats[seat], game.players[seat].zones[Zone.LIBRARY]
+        if side.kept:
+            first = library.members[0] + 0
+            for at in range(library.length):
+                library.members[library.length - 1 - at] = first + side.order[at]
+            opening.keep_top(game, table, seat, side.kept, side.mulligans)
+        else:
+            opening.deal_hand(game, table, seat)
 
 
 @rule

@@ -1,0 +1,348 @@
+"""What each player has in a position, by card names, and laying that out as a game record."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from enum import IntEnum
+from typing import Any, TypeVar
+
+import numpy as np
+
+from draftbot.cards.mana import COLORS
+from draftbot.core.errors import DraftbotError, UnknownCardError
+from draftbot.engine_kit.records import Records, new_records, widened
+from draftbot.games.magic.description import Ability, Definition
+from draftbot.games.magic.engine import opening, zones
+from draftbot.games.magic.engine.continuous import add_modifier, refresh
+from draftbot.games.magic.engine.effects import attach
+from draftbot.games.magic.linking import LinkedCards
+from draftbot.games.magic.state import NOTHING, Game
+from draftbot.games.magic.vocabulary import (
+    PERMANENT_TYPES,
+    STARTING_LIFE,
+    Counter,
+    EffectFlag,
+    Status,
+    Step,
+    Trait,
+    Zone,
+    union,
+)
+
+Member = TypeVar("Member", bound=IntEnum)
+
+YOU, OPPONENT = 0, 1
+UNKNOWN = "unknown card"
+"""It can be drawn, discarded and milled, but never played."""
+MOST_CARDS = 80
+"""Of one player, with tokens. The rest of the record's room is for the tokens that play makes."""
+COUNTER_NAMES = {Counter.PLUS: "+1/+1", Counter.MINUS: "-1/-1"}
+_LARGEST_NUMBER = 999
+_COLOR_TRAITS = (Trait.WHITE, Trait.BLUE, Trait.BLACK, Trait.RED, Trait.GREEN)
+_STEPS = (
+    Step.UPKEEP, Step.DRAW, Step.FIRST_MAIN, Step.COMBAT, Step.ATTACKERS, Step.BLOCKERS,
+    Step.SECOND_MAIN, Step.END,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Token:
+    """A creature token with no ability but keywords."""
+
+    name: str
+    power: int
+    toughness: int
+    keywords: Sequence[str] = ()
+    colors: str = ""
+
+    @property
+    def definition(self) -> Definition:
+        if strange := set(self.colors.upper()) - set(COLORS):
+            raise DraftbotError(f'{self.name}: "{min(strange)}" is no colour. Use W, U, B, R and G.')
+        keywords = (member_named(word, [*Trait], "keyword") for word in self.keywords)
+        colors = (_COLOR_TRAITS[COLORS.index(color)] for color in self.colors.upper())
+        traits, subtypes = union(Trait.CREATURE, *keywords, *colors), tuple(self.name.split())
+        power, toughness = (_checked(n, self.name) for n in (self.power, self.toughness))
+        return Definition(self.name, traits, subtypes, power=power, toughness=toughness)
+
+
+@dataclass(frozen=True)
+class Permanent:
+    card: str | Token | Definition
+    """A card's name, or that of a token which one of the cards makes."""
+    _: KW_ONLY
+    tapped: bool | None = None
+    """By default only an attacker without vigilance is."""
+    sick: bool = False
+    damage: int = 0
+    counters: Mapping[str, int] | None = None
+    """By default those that it enters with."""
+    power: int | None = None
+    """If this is not what the position gives it, the difference lasts until the end of the turn."""
+    toughness: int | None = None
+    token: bool = False
+    """With a card's name, it is a copy of that card."""
+    face_down: bool = False
+    transformed: bool = False
+    attacking: bool = False
+    blocking: str | None = None
+    """Like `attached_to`, the `label` of another permanent, or its name."""
+    attached_to: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class PlayerState:
+    """A number in place of a list is so many unknown cards."""
+
+    battlefield: Sequence[str | Token | Permanent] = ()
+    hand: Sequence[str] | int = ()
+    _: KW_ONLY
+    life: int = STARTING_LIFE
+    library: Sequence[str] | int = 20
+    """From the top."""
+    graveyard: Sequence[str] | int = ()
+    exile: Sequence[str] | int = ()
+    lands_played: int = 0
+    counters: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def permanents(self) -> list[Permanent]:
+        return [p if isinstance(p, Permanent) else Permanent(p) for p in _listed(self.battlefield)]
+
+    @property
+    def cards(self) -> list[tuple[Zone, str]]:
+        """Those off the battlefield, in the order that the engine keeps them."""
+        held = {Zone.HAND: self.hand, Zone.GRAVEYARD: self.graveyard, Zone.EXILE: self.exile}
+        library = [(Zone.LIBRARY, name) for name in reversed(_listed(self.library))]
+        return [*library, *((zone, name) for zone in held for name in _listed(held[zone]))]
+
+
+def _listed(cards: Sequence[Any] | int) -> list[Any]:
+    if isinstance(cards, int):
+        return [UNKNOWN] * _checked(cards, "a number of cards", 0)
+    return [cards] if isinstance(cards, str) else list(cards)
+
+
+def _checked(number: int, what: str, least: int = -_LARGEST_NUMBER) -> int:
+    if not isinstance(number, int | np.integer) or not least <= number <= _LARGEST_NUMBER:
+        raise DraftbotError(f"{what}: give a whole number from {least} to {_LARGEST_NUMBER}.")
+    return int(number)
+
+
+def words_for(member: IntEnum) -> str:
+    return member.name.lower().replace("_", " ")
+
+
+def member_named(name: str | Member, members: Sequence[Member], kind: str) -> Member:
+    by_words = {words_for(member): member for member in members}
+    words = words_for(name) if isinstance(name, IntEnum) else name.lower().replace("_", " ")
+    if words not in by_words:
+        raise DraftbotError(f'"{words}" is no {kind} here. Choose from: {", ".join(by_words)}.')
+    return by_words[words]
+
+
+def _counter_named(name: str) -> Counter:
+    """The engine keeps all counters that have no rules of their own as one kind."""
+    kinds = {COUNTER_NAMES.get(kind, words_for(kind)): kind for kind in Counter}
+    return kinds.get(name.lower(), Counter.OTHER)
+
+
+def _tokens_of(abilities: Sequence[Ability]) -> Iterator[Definition]:
+    for ability in abilities:
+        yield from _tokens_of(ability.modes)
+        yield from _tokens_of(ability.face.abilities if ability.face else ())
+        for effect in ability.effects:
+            yield from _tokens_of([effect.ability] if effect.ability else ())
+            if effect.token:
+                yield effect.token
+                yield from _tokens_of(effect.token.abilities)
+
+
+def tokens_named(name: str, cards: Mapping[str, Definition]) -> list[Definition]:
+    """The different tokens of this name that the cards make."""
+    faces = (face for card in cards.values() for face in (card, card.back) if face)
+    made = (token for face in faces for token in _tokens_of(face.abilities))
+    return list(dict.fromkeys(token for token in made if token.label.lower() == name.lower()))
+
+
+def _definition_of(permanent: Permanent, cards: Mapping[str, Definition]) -> tuple[Definition, bool]:
+    """And whether it is a token."""
+    card = permanent.card
+    if not isinstance(card, str):
+        return card.definition if isinstance(card, Token) else card, True
+    if card in cards:
+        return cards[card], permanent.token
+    found = tokens_named(card, cards)
+    if not found:
+        raise UnknownCardError(f'no card or token "{card}".')
+    sized = [t for t in found if (t.power, t.toughness) == (permanent.power, permanent.toughness)]
+    if len(found := sized or found) > 1:
+        sizes = ", ".join(f"{token.power}/{token.toughness}" for token in found)
+        raise DraftbotError(
+            f'several tokens are called "{card}": {sizes}. Give its power and toughness, or a Token.'
+        )
+    return found[0], True
+
+
+class Layout:
+    """A game record that holds the players' cards, and that has yet to run on to a decision.
+
+    The engine's turn tells whose it is, so it is `turns_ahead` of the one given.
+    """
+
+    def __init__(
+        self,
+        cards: Mapping[str, Definition],
+        players: Sequence[PlayerState],
+        turn: int,
+        active: int,
+        step: str | Step,
+        seed: int,
+    ) -> None:
+        known = {**cards, UNKNOWN: Definition(UNKNOWN)}
+        if active not in (YOU, OPPONENT):
+            raise DraftbotError("the active player is 0 for you, or 1 for the opponent.")
+        for player in players:
+            if (count := len(player.cards) + len(player.permanents)) > MOST_CARDS:
+                raise DraftbotError(f"a player has {count} cards, where the limit is {MOST_CARDS}.")
+        held = [(seat, *card) for seat, player in enumerate(players) for card in player.cards]
+        if missing := [name for *_, name in held if name not in known]:
+            raise UnknownCardError(f'no card "{missing[0]}".')
+        placed = [
+            (seat, permanent, *_definition_of(permanent, known))
+            for seat, player in enumerate(players)
+            for permanent in player.permanents
+        ]
+        used = {name: known[name] for *_, name in held}
+        self.cards = LinkedCards(used | {f"#{at}": item[2] for at, item in enumerate(placed)})
+        self.labels: dict[int, str] = {}
+        self.turns_ahead = (_checked(turn, "turn", 1) + 1 + active) % 2
+
+        # The rules run as plain Python here, where small integers would overflow.
+        wide = widened(new_records(Game, 1))
+        self._game, self._table = game, table = wide[0], widened(self.cards.table)[0]
+        opening.clear(game, table, seed, False)
+        game.turn, game.active = turn + self.turns_ahead, active
+        for seat, zone, name in held:
+            index = self._new_card(seat, self.cards.index[name])
+            if zone != Zone.LIBRARY:
+                zones.move(game, table, index, zone)
+        places = {}
+        for at in sorted(range(len(placed)), key=lambda at: placed[at][3]):
+            make = self._new_token if placed[at][3] else self._new_card
+            places[at] = make(placed[at][0], self.cards.index[f"#{at}"])
+        self._permanents = {places[at]: item[1] for at, item in enumerate(placed)}
+        for index, permanent in self._permanents.items():
+            self._enter(index, permanent)
+        for index, permanent in self._permanents.items():
+            self._relate(index, permanent)
+        for seat, player in enumerate(players):
+            game.players[seat].life = _checked(player.life, "life")
+            game.players[seat].lands_played = _checked(player.lands_played, "lands played", 0)
+            game.players[seat].has_kept = True
+            self._put_counters(seat, player.counters)
+        self._finish_permanents()
+        self._start_in(member_named(step, _STEPS, "step"), turn)
+        self.games: Records = new_records(Game, 1).view(np.recarray)
+        self.games[:] = wide
+
+    def _new_card(self, seat: int, card: int) -> int:
+        opening.add_to_library(self._game, self._table, seat, card)
+        return int(self._game.object_count) - 1
+
+    def _new_token(self, seat: int, card: int) -> int:
+        return int(zones.new_token(self._game, self._table, card, seat))
+
+    def _name(self, index: int) -> str:
+        return self.cards.definitions[self._game.objects[index].printed].label
+
+    def _enter(self, index: int, permanent: Permanent) -> None:
+        obj, name = self._game.objects[index], self._name(index)
+        flags = EffectFlag.FACE_DOWN * permanent.face_down
+        flags |= EffectFlag.TRANSFORMED * permanent.transformed
+        zones.enter(self._game, self._table, index, obj.owner, flags)
+        if not obj.traits & PERMANENT_TYPES:
+            raise DraftbotError(f"{name} is not a permanent, so it cannot be on the battlefield.")
+        obj.status &= ~(Status.TAPPED | (0 if permanent.sick else Status.SICK | Status.NEW))
+        obj.damage = _checked(permanent.damage, f"damage on {name}", 0)
+        obj.status |= Status.DAMAGED * bool(obj.damage)
+        if permanent.counters is not None:
+            obj.counters[:] = 0
+            zones.change_counters(self._game, obj, Counter.PLUS, 0)
+            self._put_counters(index, permanent.counters)
+        if permanent.label is not None:
+            if permanent.label in self.labels.values():
+                raise DraftbotError(f'two permanents have the label "{permanent.label}".')
+            self.labels[index] = permanent.label
+
+    def _put_counters(self, index: int, counters: Mapping[str, int]) -> None:
+        for name, count in counters.items():
+            change = _checked(count, f"{name} counters", 0)
+            zones.change_counters(self._game, self._game.objects[index], _counter_named(name), change)
+            zones.single_out(self._game, index)
+
+    def _find(self, name: str) -> int:
+        found = [index for index, label in self.labels.items() if label == name] or [
+            index for index in self._permanents if self._name(index).lower() == name.lower()
+        ]
+        if len(found) > 1:
+            raise DraftbotError(f'several permanents are called "{name}". Give one a label.')
+        if not found:
+            raise DraftbotError(f'no permanent is called "{name}".')
+        return found[0]
+
+    def _relate(self, index: int, permanent: Permanent) -> None:
+        game, name = self._game, self._name(index)
+        obj = game.objects[index]
+        if permanent.attached_to is not None:
+            attach(game, index, self._find(permanent.attached_to))
+        elif obj.traits & Trait.AURA:
+            raise DraftbotError(f"{name} is an Aura, so say what it is attached to.")
+        if permanent.attacking:
+            if obj.controller != game.active:
+                raise DraftbotError(f"{name} cannot attack in the other player's turn.")
+            obj.status |= Status.ATTACKING | Status.ATTACKED | Status.DECIDED
+            obj.foe = 1 - game.active
+        if permanent.blocking is not None:
+            obj.foe = foe = self._find(permanent.blocking)
+            if obj.controller == game.active or not self._permanents[foe].attacking:
+                raise DraftbotError(f"{name} can block only a creature that attacks its player.")
+            obj.status |= Status.BLOCKING | Status.DECIDED
+            game.objects[foe].status |= Status.BLOCKED
+        if obj.foe != NOTHING or (permanent.power, permanent.toughness) != (None, None):
+            zones.single_out(game, index)
+
+    def _finish_permanents(self) -> None:
+        """With what follows from their present traits."""
+        game = self._game
+        refresh(game, self._table)
+        for index, permanent in self._permanents.items():
+            obj = game.objects[index]
+            is_tapped = permanent.attacking and not obj.traits & Trait.VIGILANCE
+            obj.status |= Status.TAPPED * (is_tapped if permanent.tapped is None else permanent.tapped)
+        refresh(game, self._table)
+        for index, permanent in self._permanents.items():
+            obj, name = game.objects[index], self._name(index)
+            power, toughness = (
+                0 if wanted is None else _checked(wanted, f"the size of {name}") - has
+                for wanted, has in ((permanent.power, obj.power), (permanent.toughness, obj.toughness))
+            )
+            if power or toughness:
+                add_modifier(game, index, 0, power, toughness, game.turn)
+
+    def _start_in(self, step: Step, turn: int) -> None:
+        """The step has begun, and its triggers are over. Attacks and blocks not given are asked for."""
+        game, permanents = self._game, self._permanents.values()
+        attacks = any(permanent.attacking for permanent in permanents)
+        blocks = any(permanent.blocking is not None for permanent in permanents)
+        if attacks and step not in (Step.ATTACKERS, Step.BLOCKERS):
+            raise DraftbotError("creatures attack only in the steps attackers and blockers.")
+        if step == Step.BLOCKERS and not attacks:
+            raise DraftbotError("the step blockers needs a creature that is attacking.")
+        if blocks and step != Step.BLOCKERS:
+            raise DraftbotError("creatures block only in the step blockers.")
+        # Nobody draws in a game's first turn.
+        game.step = Step.DRAW if (turn, step) == (1, Step.UPKEEP) else step
+        game.step_is_set_up = {Step.ATTACKERS: attacks, Step.BLOCKERS: blocks}.get(step, True)
+        game.trigger_count, game.turn_start, game.stale = 0, game.log_size, True
+        game.objects["used_this_turn"] = game.objects["used_ever"] = 0
