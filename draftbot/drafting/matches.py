@@ -16,6 +16,7 @@ from draftbot.drafting.simulation import SimulationConfig, effects_of, laid_out,
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.pilot.playing import Trouble
 from draftbot.games.magic.pilot.simulator import Decks, Results, Simulator
+from draftbot.games.magic.replay import Replay
 from draftbot.models.context import SetContext, once_per_set
 
 _GAMES_FOR_OTHER_BUILDS = 2000
@@ -43,10 +44,14 @@ class _Opponents:
         theirs = self.decks[simulation.opponents(len(self.decks))[:most]]
         return simulation.play(self.simulator, _in_order(self.context, [deck]), theirs)
 
-    def first_game(self, deck: Deck, simulation: SimulationConfig) -> list[str]:
-        theirs = self.decks[simulation.opponents(len(self.decks))[:1]]
-        fixtures = simulation.fixtures(_in_order(self.context, [deck]), theirs)
-        return self.simulator.transcript(fixtures, [simulation.pilot] * 2)
+    def first_game(self, deck: Deck, simulation: SimulationConfig) -> Replay:
+        first = simulation.opponents(len(self.decks))[:1]
+        fixtures = simulation.fixtures(_in_order(self.context, [deck]), self.decks[first])
+        steps = self.simulator.transcript(fixtures, [simulation.pilot] * 2)
+        dealt, places = {*np.ravel(fixtures["seats"]["deck"])}, self.simulator.index
+        cards = tuple(card for card in self.context.deck_cards if places[card.name] in dealt)
+        title = f"A simulated game: {deck.colors or 'colourless'} against "
+        return Replay(title + (self.colors[first[0]] or "colourless"), steps, cards)
 
 
 def _in_order(context: SetContext, decks: Sequence[Deck]) -> Decks:
@@ -105,7 +110,7 @@ def play(
         matchup_rows=_matchups(
             opponents.colors, simulation.opponents(len(opponents.decks)), scores
         ),
-        log=opponents.first_game(deck, simulation) if with_log else [],
+        replay=opponents.first_game(deck, simulation) if with_log else None,
     )
     rivals = (opponents.play(other, simulation, _GAMES_FOR_OTHER_BUILDS) for other in others)
     return Played(games, [_paired(played, results) for played in rivals])

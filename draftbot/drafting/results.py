@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from draftbot.core.records import Row, key
+from draftbot.core.records import Row, key, shown
+from draftbot.games.magic.replay import Replay
 
 Interval = tuple[float, float]
 
@@ -56,8 +57,13 @@ class Games(Row):
     """The share of games with each kind."""
     support: dict[str, int]
     """How many of the deck's cards, basic lands aside, are simulated each way."""
-    log: list[str]
-    """The first game, move by move, if it was asked for."""
+    replay: Replay | None
+    """The first game, if it was asked for."""
+
+    @shown
+    def log(self) -> list[str]:
+        """That game in words."""
+        return self.replay.lines if self.replay else []
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from draftbot.core.files.storage import BUNDLED
 from draftbot.games.magic.effect_tables import effects_for
 from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
+from draftbot.games.magic.replay import Replay
 from draftbot.learning.workers import Workers
 from tests.games.magic.menagerie import random_decks, simulator
 
@@ -25,7 +26,7 @@ def fixtures(games, seed=0):
 def test_recorded_game(seed):
     """After a change that is meant to alter play, run with DRAFTBOT_RECORD=1 and read the diff."""
     path = Path(__file__).parent / "recorded" / f"magic-{seed}.txt"
-    played = "\n".join(simulator().transcript(fixtures(1, seed))) + "\n"
+    played = "\n".join(Replay("", simulator().transcript(fixtures(1, seed))).lines) + "\n"
     if os.environ.get("DRAFTBOT_RECORD"):
         path.write_text(played)
         pytest.skip("recorded anew")
@@ -37,7 +38,7 @@ def test_a_transcript_tells_of_the_game_that_is_counted(pilot):
     for seed in range(6):
         results, lines = (
             simulator().play(fixtures(1, seed), [pilot] * 2),
-            simulator().transcript(fixtures(1, seed), [pilot] * 2),
+            Replay("", simulator().transcript(fixtures(1, seed), [pilot] * 2)).lines,
         )
         assert lines[-1].startswith("Winner: You") == (results.scores[0] == 1)
         assert sum(line.startswith("Turn") for line in lines) == results.turns[0]

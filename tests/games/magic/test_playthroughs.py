@@ -38,7 +38,7 @@ def test_recorded_playthrough(code):
     rows = np.arange(GAMES)
     fixtures = fixtures_for(decks[rows % 40], decks[(3 + 7 * rows) % 41], 0)
     results = simulator.play(fixtures)
-    moves = [line for line in simulator.transcript(fixtures) if not line.startswith(" ") and line]
+    moves = [f"{step.turn}. {step.text}" for step in simulator.transcript(fixtures) if step.is_play]
     totals = f"{GAMES} such games: {results.scores.sum()} won, in {results.turns.sum()} turns."
     played = "\n".join([*moves, totals, ""])
     path = Path(__file__).parent / "recorded" / f"{code}.txt"

@@ -45,7 +45,7 @@ def test_cards_that_fit_no_one_table_play_the_same_games(effects, pilots):
 
 def test_they_can_be_watched_and_learned_from(effects, caplog):
     split = simulator_for(effects)
-    assert any("Boss" in line for line in split.transcript(fixtures_of(split, 3)))
+    assert any("Boss" in step.text for step in split.transcript(fixtures_of(split, 3)))
     field = split.environment(split.decks([*map(deck, range(20))])).field
     assert f"{len(field)} of the 20 decks" in caplog.text
     assert np.count_nonzero(field) == 40 * len(field) > 0

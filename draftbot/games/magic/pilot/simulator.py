@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -19,15 +20,16 @@ from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.pilot.card_values import card_values_for
 from draftbot.games.magic.pilot.encoding import LAYOUT
 from draftbot.games.magic.pilot.network import Network, laid_out
-from draftbot.games.magic.pilot.playing import Fixture, Pilot, Task
+from draftbot.games.magic.pilot.playing import Advice, Fixture, Pilot, Task
 from draftbot.games.magic.pilot.script import Heuristic, Learned
+from draftbot.games.magic.replay import Step
 from draftbot.games.magic.state import LARGEST_DECK, NOTHING, Game
 from draftbot.games.magic.transcript import ENDINGS, Transcript
 from draftbot.games.magic.vocabulary import ABANDONED, Decision
 from draftbot.learning.chance import derived
 from draftbot.learning.environment import Player, Search
 from draftbot.learning.game_network import GameNetwork
-from draftbot.learning.matches import GAMES_A_TASK, Watcher, alternating, play_out
+from draftbot.learning.matches import GAMES_A_TASK, alternating, play_out
 from draftbot.learning.naming import bundled_folder, player_named
 from draftbot.learning.players import RandomPlayer, ScriptedPlayer
 from draftbot.learning.workers import Workers
@@ -75,9 +77,9 @@ class Results:
 
     def warn_of_draws(self) -> None:
         for ending in ABANDONED:
-            if count := int((self.endings == ending).sum()):
+            if draws := int((self.endings == ending).sum()):
                 log.warning(
-                    "%d of %d games count as draws: %s.", count, len(self.scores), ENDINGS[ending]
+                    "%d of %d games count as draws: %s.", draws, len(self.scores), ENDINGS[ending]
                 )
 
 
@@ -113,7 +115,7 @@ class _Table:
     players: Sequence[Player]
     networks: Records | None = None
 
-    def play(self, fixtures: Records, watch: Watcher | None = None) -> Records:
+    def play(self, fixtures: Records) -> Records:
         fixtures, script = copies(fixtures, np.arange(len(fixtures))), self.environment.script
         if not self.players:
             script.run(Task.PLAY, new_records(Game, 1), fixtures, networks=self.networks)
@@ -121,8 +123,6 @@ class _Table:
 
         def note(games: Records, actions: Ints) -> None:
             script.run(Task.NOTE, games, fixtures)
-            if watch:
-                watch(games, actions)
 
         games, seated = new_records(Game, len(fixtures)), alternating(len(fixtures))
         script.run(Task.START, games, fixtures)
@@ -157,9 +157,9 @@ class Simulator:
     def environment(self, field: Decks) -> MagicEnvironment:
         return replace(self._environment, field=field)
 
-    def _seated(self, fixtures: Records, pilots: Sequence[str], by_steps: bool = False) -> _Table:
+    def _seated(self, fixtures: Records, pilots: Sequence[str]) -> _Table:
         players = [self._player(name) for name in pilots]
-        if by_steps or not all(type(player) in _COMPILED for player in players):
+        if not all(type(player) in _COMPILED for player in players):
             return _Table(self._environment, players)
         kinds, seated = (
             np.array([_COMPILED[type(player)] for player in players]),
@@ -202,9 +202,22 @@ class Simulator:
         joined = np.concatenate([np.asarray(part).view(np.uint8) for part in played])
         return joined.view(fixtures.dtype)
 
-    def transcript(self, fixtures: Records, pilots: Sequence[str] = HEURISTIC) -> list[str]:
-        """The first fixture, move by move."""
-        transcript = Transcript(self.cards, ("You", "Opponent"))
-        table = self._seated(fixtures, pilots, by_steps=True)
-        table.play(fixtures[:1], lambda games, _: transcript.follow(games[0]))
-        return transcript.lines
+    def transcript(self, fixtures: Records, pilots: Sequence[str] = HEURISTIC) -> list[Step]:
+        """The first fixture, step by step. The pilots' own entry point plays it, so that the rules
+        are not compiled again.
+        """
+        script, players = self._environment.script, [*map(self._player, pilots)]
+        games, advices = new_records(Game, 1), new_records(Advice, 1)
+        script.run(Task.START, games, copies(fixtures, np.arange(1)))
+        transcript, game, seeds = Transcript(self.cards), games[0], np.array(fixtures["seed"][:1])
+        transcript.follow(game)
+        decisions = count()
+        while not game["ending"]:
+            advices["action"] = 0
+            if game["decision"] and game["option_count"] > 1:
+                advices["action"] = players[game["decider"]].choose(
+                    copies(games, np.arange(1)), derived(seeds, next(decisions))
+                )
+            script.run(Task.WATCH, games, advices=advices)
+            transcript.follow(game)
+        return transcript.steps

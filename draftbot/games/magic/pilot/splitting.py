@@ -13,6 +13,7 @@ from draftbot.engine_kit.records import Records, copies
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.linking import TableFullError
 from draftbot.games.magic.pilot.simulator import HEURISTIC, Decks, MagicEnvironment, Simulator
+from draftbot.games.magic.replay import Step
 from draftbot.learning.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -83,7 +84,7 @@ class SplitSimulator(Simulator):
         played["seats"]["deck"] = fixtures["seats"]["deck"]
         return played
 
-    def transcript(self, fixtures: Records, pilots: Sequence[str] = HEURISTIC) -> list[str]:
+    def transcript(self, fixtures: Records, pilots: Sequence[str] = HEURISTIC) -> list[Step]:
         simulator, _, part = next(self._parts(fixtures))
         return simulator.transcript(part, pilots)
 
