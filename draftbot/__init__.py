@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
+    from draftbot.games.magic.position import Position
+    from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.pick_models import Score, Training, score, train
@@ -42,12 +44,16 @@ __all__ = [
     "Guide",
     "History",
     "Overlay",
+    "Permanent",
     "Pick",
     "PickTable",
     "PickVectors",
+    "PlayerState",
+    "Position",
     "Report",
     "Review",
     "Score",
+    "Token",
     "Training",
     "UnknownCardError",
     "UnknownSetError",
@@ -70,6 +76,10 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "Position": "games.magic.position",
+    "PlayerState": "games.magic.setting_up",
+    "Permanent": "games.magic.setting_up",
+    "Token": "games.magic.setting_up",
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",

@@ -1,10 +1,11 @@
 """The Python API's way in. Like the terminal and the server, it only reads arguments and forwards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from draftbot.advisor.advice import advise
 from draftbot.advisor.building import BuildRequest, build
@@ -34,6 +35,10 @@ from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
 from draftbot.study.review import Review, review
 from draftbot.study.saved_drafts import draft_to_review, last_saved
+
+if TYPE_CHECKING:
+    from draftbot.games.magic.position import Position
+    from draftbot.games.magic.setting_up import PlayerState
 
 PathName = str | PathLike[str]
 Files = PathName | Iterable[PathName]
@@ -170,6 +175,27 @@ class Advisor:
         """Which of two or more decks is best. The verdict is the same with `games=0`."""
         read = self._decks([(deck, f"deck {at}", Role.DECK) for at, deck in enumerate(decks, 1)])
         return compare(*read, Limit(0, games, seed, pilot, smooth_hands, workers), sealed)
+
+    def position(
+        self,
+        you: "PlayerState",
+        opponent: "PlayerState",
+        *,
+        turn: int = 3,
+        active: int = 0,
+        step: str = "first main",
+        full_control: Collection[int] = (),
+        seed: int = 0,
+    ) -> "Position":
+        """A game of this set's cards, to step through or analyse. `active` is 0 for you, else 1."""
+        from draftbot.advisor.positions import definitions_of, read_players  # noqa: PLC0415 (Numba)
+        from draftbot.games.magic.position import Position  # noqa: PLC0415 (Numba)
+
+        players = read_players(self.context, self._resolver.store, [you, opponent])
+        return Position(
+            definitions_of(self.context), *players,
+            turn=turn, active=active, step=step, full_control=full_control, seed=seed,
+        )  # fmt: skip
 
     def forecast(
         self, *, games: int | None = None, seed: int = 0, workers: int | None = None

@@ -24,10 +24,19 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
     assert broken == []
 
 
+def examples_of(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+
+
+@pytest.mark.slow
+def test_the_example_of_a_position_finds_the_win_and_plays_it():
+    exec(examples_of("api.md")[1], names := {})
+    assert (names["best"].option.name, names["position"].winner) == ("Tome Blast", 0)
+
+
 @pytest.mark.slow
 def test_the_worked_example_of_the_python_api_does_what_its_comments_say(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
-    exec(example, names := {})
+    exec(examples_of("api.md")[0], names := {})
     assert (names["best"].card, names["notices"]) == (
         "Stock Up",
         ['"tome bl" is read as Tome Blast.'],

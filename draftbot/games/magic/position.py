@@ -105,8 +105,9 @@ class Position:
         full_control: Collection[int] = (),
         seed: int = 0,
     ) -> None:
-        layout = Layout(cards, (you, opponent), turn, active, step, seed)
-        self.cards, self.games, self.labels = layout.cards, layout.games, layout.labels
+        layout = Layout(cards, (you, opponent), turn, active, step)
+        self.cards, self.games = layout.cards, layout.new_game(seed)
+        self.labels = layout.labels
         self.magic, self._turns_ahead = Magic(self.cards), layout.turns_ahead
         self.game.full_control = sum(1 << seat for seat in range(2) if seat in full_control)
         self._step(0)
@@ -163,7 +164,7 @@ class Position:
         """Of one of the record's objects."""
         if index < len(PLAYERS):
             return PLAYERS[index]
-        return self.cards.definitions[self.game.objects[index].card].label
+        return self.cards.definitions[int(self.game.objects[index].card)].label
 
     def objects(self, seat: int, *zones: int) -> list[int]:
         groups = (self.game.players[seat].zones[zone] for zone in zones)
@@ -289,7 +290,8 @@ class Position:
         game = self.game
         while game.decision == Decision.PRIORITY and game.stack_size and not self._fitting(name):
             self._step(0)
-        if not 0 <= way < len(ways := self._fitting(name)):
+        ways = self._fitting(name)
+        if not -len(ways) <= way < len(ways):
             raise self._refusal(name)
         self._step(ways[way].number)
         for choice in choices:
@@ -328,7 +330,9 @@ class Position:
             if game.decision in (Decision.ATTACK, Decision.BLOCK):
                 asked = self._label(int(game.deciding_for)), self.name_of(game.deciding_for)
                 if game.decision == Decision.BLOCK:
-                    found = [o for own in asked if own in blocks for o in self._fitting(blocks[own])]
+                    found = [
+                        o for own in asked if own in blocks for o in self._fitting(blocks[own])
+                    ]
                 elif any(own in attackers for own in asked):
                     found = self._fitting(PLAYERS[1 - self.active])
             self._step(found[0].number if found else 0)

@@ -14,8 +14,10 @@ from draftbot.games.magic.description import Ability, Definition
 from draftbot.games.magic.engine import opening, zones
 from draftbot.games.magic.engine.continuous import add_modifier, refresh
 from draftbot.games.magic.engine.effects import attach
+from draftbot.games.magic.engine.flow import MOST_TURNS
 from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.state import NOTHING, Game
+from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     PERMANENT_TYPES,
     STARTING_LIFE,
@@ -57,7 +59,9 @@ class Token:
     @property
     def definition(self) -> Definition:
         if strange := set(self.colors.upper()) - set(COLORS):
-            raise DraftbotError(f'{self.name}: "{min(strange)}" is no colour. Use W, U, B, R and G.')
+            raise DraftbotError(
+                f'{self.name}: "{min(strange)}" is no colour. Use W, U, B, R and G.'
+            )
         keywords = (member_named(word, [*Trait], "keyword") for word in self.keywords)
         colors = (_COLOR_TRAITS[COLORS.index(color)] for color in self.colors.upper())
         traits, subtypes = union(Trait.CREATURE, *keywords, *colors), tuple(self.name.split())
@@ -123,9 +127,11 @@ def _listed(cards: Sequence[Any] | int) -> list[Any]:
     return [cards] if isinstance(cards, str) else list(cards)
 
 
-def _checked(number: int, what: str, least: int = -_LARGEST_NUMBER) -> int:
-    if not isinstance(number, int | np.integer) or not least <= number <= _LARGEST_NUMBER:
-        raise DraftbotError(f"{what}: give a whole number from {least} to {_LARGEST_NUMBER}.")
+def _checked(
+    number: int, what: str, least: int = -_LARGEST_NUMBER, most: int = _LARGEST_NUMBER
+) -> int:
+    if not isinstance(number, int | np.integer) or not least <= number <= most:
+        raise DraftbotError(f"{what}: give a whole number from {least} to {most}.")
     return int(number)
 
 
@@ -165,7 +171,9 @@ def tokens_named(name: str, cards: Mapping[str, Definition]) -> list[Definition]
     return list(dict.fromkeys(token for token in made if token.label.lower() == name.lower()))
 
 
-def _definition_of(permanent: Permanent, cards: Mapping[str, Definition]) -> tuple[Definition, bool]:
+def _definition_of(
+    permanent: Permanent, cards: Mapping[str, Definition]
+) -> tuple[Definition, bool]:
     """And whether it is a token."""
     card = permanent.card
     if not isinstance(card, str):
@@ -185,7 +193,7 @@ def _definition_of(permanent: Permanent, cards: Mapping[str, Definition]) -> tup
 
 
 class Layout:
-    """A game record that holds the players' cards, and that has yet to run on to a decision.
+    """The players' cards as a table for the engine, and how to put them into a game record.
 
     The engine's turn tells whose it is, so it is `turns_ahead` of the one given.
     """
@@ -197,7 +205,6 @@ class Layout:
         turn: int,
         active: int,
         step: str | Step,
-        seed: int,
     ) -> None:
         known = {**cards, UNKNOWN: Definition(UNKNOWN)}
         if active not in (YOU, OPPONENT):
@@ -205,29 +212,44 @@ class Layout:
         for player in players:
             if (count := len(player.cards) + len(player.permanents)) > MOST_CARDS:
                 raise DraftbotError(f"a player has {count} cards, where the limit is {MOST_CARDS}.")
-        held = [(seat, *card) for seat, player in enumerate(players) for card in player.cards]
-        if missing := [name for *_, name in held if name not in known]:
+        self._players, self._active = players, active
+        self._turn, self._step = (
+            _checked(turn, "turn", 1, MOST_TURNS),
+            member_named(step, _STEPS, "step"),
+        )
+        self.turns_ahead = (turn + 1 + active) % 2
+        self._held = [(seat, *card) for seat, player in enumerate(players) for card in player.cards]
+        if missing := [name for *_, name in self._held if name not in known]:
             raise UnknownCardError(f'no card "{missing[0]}".')
-        placed = [
+        self._placed = [
             (seat, permanent, *_definition_of(permanent, known))
             for seat, player in enumerate(players)
             for permanent in player.permanents
         ]
-        used = {name: known[name] for *_, name in held}
-        self.cards = LinkedCards(used | {f"#{at}": item[2] for at, item in enumerate(placed)})
+        used = {name: known[name] for *_, name in self._held}
+        self.cards = LinkedCards(used | {f"#{at}": item[2] for at, item in enumerate(self._placed)})
         self.labels: dict[int, str] = {}
-        self.turns_ahead = (_checked(turn, "turn", 1) + 1 + active) % 2
 
+    def new_game(self, seed: int) -> Records:
+        """A batch of one."""
         # The rules run as plain Python here, where small integers would overflow.
-        wide = widened(new_records(Game, 1))
-        self._game, self._table = game, table = wide[0], widened(self.cards.table)[0]
+        games = new_records(Game, 1).view(np.recarray)
+        wide = widened(games)
+        self.place(wide[0], widened(self.cards.table)[0], seed)
+        games[:] = wide
+        return games
+
+    def place(self, game: Game, table: Table, seed: int) -> list[int]:
+        """Gives each permanent's object, yours first. The game has yet to run on to a decision."""
+        self._game, self._table, self.labels, placed = game, table, {}, self._placed
         opening.clear(game, table, seed, False)
-        game.turn, game.active = turn + self.turns_ahead, active
-        for seat, zone, name in held:
+        game.turn, game.active = self._turn + self.turns_ahead, self._active
+        for seat, zone, name in self._held:
             index = self._new_card(seat, self.cards.index[name])
             if zone != Zone.LIBRARY:
                 zones.move(game, table, index, zone)
         places = {}
+        # Every card's object comes before every token's.
         for at in sorted(range(len(placed)), key=lambda at: placed[at][3]):
             make = self._new_token if placed[at][3] else self._new_card
             places[at] = make(placed[at][0], self.cards.index[f"#{at}"])
@@ -236,15 +258,14 @@ class Layout:
             self._enter(index, permanent)
         for index, permanent in self._permanents.items():
             self._relate(index, permanent)
-        for seat, player in enumerate(players):
+        for seat, player in enumerate(self._players):
             game.players[seat].life = _checked(player.life, "life")
             game.players[seat].lands_played = _checked(player.lands_played, "lands played", 0)
             game.players[seat].has_kept = True
             self._put_counters(seat, player.counters)
         self._finish_permanents()
-        self._start_in(member_named(step, _STEPS, "step"), turn)
-        self.games: Records = new_records(Game, 1).view(np.recarray)
-        self.games[:] = wide
+        self._start_in(self._step, self._turn)
+        return [*self._permanents]
 
     def _new_card(self, seat: int, card: int) -> int:
         opening.add_to_library(self._game, self._table, seat, card)
@@ -267,8 +288,8 @@ class Layout:
         obj.damage = _checked(permanent.damage, f"damage on {name}", 0)
         obj.status |= Status.DAMAGED * bool(obj.damage)
         if permanent.counters is not None:
-            obj.counters[:] = 0
-            zones.change_counters(self._game, obj, Counter.PLUS, 0)
+            for kind in Counter:
+                zones.change_counters(self._game, obj, kind, -obj.counters[kind])
             self._put_counters(index, permanent.counters)
         if permanent.label is not None:
             if permanent.label in self.labels.values():
@@ -278,7 +299,9 @@ class Layout:
     def _put_counters(self, index: int, counters: Mapping[str, int]) -> None:
         for name, count in counters.items():
             change = _checked(count, f"{name} counters", 0)
-            zones.change_counters(self._game, self._game.objects[index], _counter_named(name), change)
+            zones.change_counters(
+                self._game, self._game.objects[index], _counter_named(name), change
+            )
             zones.single_out(self._game, index)
 
     def _find(self, name: str) -> int:
@@ -319,13 +342,18 @@ class Layout:
         for index, permanent in self._permanents.items():
             obj = game.objects[index]
             is_tapped = permanent.attacking and not obj.traits & Trait.VIGILANCE
-            obj.status |= Status.TAPPED * (is_tapped if permanent.tapped is None else permanent.tapped)
+            obj.status |= Status.TAPPED * (
+                is_tapped if permanent.tapped is None else permanent.tapped
+            )
         refresh(game, self._table)
         for index, permanent in self._permanents.items():
             obj, name = game.objects[index], self._name(index)
             power, toughness = (
                 0 if wanted is None else _checked(wanted, f"the size of {name}") - has
-                for wanted, has in ((permanent.power, obj.power), (permanent.toughness, obj.toughness))
+                for wanted, has in (
+                    (permanent.power, obj.power),
+                    (permanent.toughness, obj.toughness),
+                )
             )
             if power or toughness:
                 add_modifier(game, index, 0, power, toughness, game.turn)
@@ -345,4 +373,6 @@ class Layout:
         game.step = Step.DRAW if (turn, step) == (1, Step.UPKEEP) else step
         game.step_is_set_up = {Step.ATTACKERS: attacks, Step.BLOCKERS: blocks}.get(step, True)
         game.trigger_count, game.turn_start, game.stale = 0, game.log_size, True
-        game.objects["used_this_turn"] = game.objects["used_ever"] = 0
+        # Setting up has triggered nothing, so it has used up nothing either.
+        for index in range(game.object_count):
+            game.objects[index].used_this_turn = game.objects[index].used_ever = 0

@@ -78,7 +78,9 @@ def _shuffle_smoothly(game: Game, seat: int) -> None:
     average = _lands_among(game, library, 0, size) * HAND_SIZE / size
     for _ in range(SHUFFLES):
         shuffle(game, seat)
-        weight = STEEPNESS ** -((_lands_among(game, library, size - HAND_SIZE, size) - average) ** 2)
+        weight = STEEPNESS ** -(
+            (_lands_among(game, library, size - HAND_SIZE, size) - average) ** 2
+        )
         total += weight
         if roll(player.dice, _SMOOTHING_ROLL) < _SMOOTHING_ROLL * weight / total:
             for at in range(size):
