@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from draftbot.decks.deck import Deck
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
-    from draftbot.sets.pick_models import Score, Training, score, train
+    from draftbot.sets.installing import install, uninstall
+    from draftbot.sets.scoring import Score, score
+    from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
@@ -56,12 +58,14 @@ __all__ = [
     "draft_history",
     "draft_overlay",
     "import_picks",
+    "install",
     "pick_vectors",
     "review_draft",
     "score",
     "set_guide",
     "to_html",
     "train",
+    "uninstall",
 ]
 _HOMES = {
     "Advisor": "api",
@@ -73,10 +77,12 @@ _HOMES = {
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
-    "Score": "sets.pick_models",
-    "Training": "sets.pick_models",
-    "score": "sets.pick_models",
-    "train": "sets.pick_models",
+    "Score": "sets.scoring",
+    "Training": "sets.training",
+    "score": "sets.scoring",
+    "train": "sets.training",
+    "install": "sets.installing",
+    "uninstall": "sets.installing",
     "PickVectors": "sets.vectors",
     "pick_vectors": "sets.vectors",
     "Guide": "study.guide.set_guide",

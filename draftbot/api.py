@@ -172,10 +172,15 @@ class Advisor:
         return compare(*read, Limit(0, games, seed, pilot, smooth_hands, workers), sealed)
 
     def forecast(
-        self, *, games: int | None = None, seed: int = 0, workers: int | None = None
+        self,
+        *,
+        games: int | None = None,
+        seed: int = 0,
+        workers: int | None = None,
+        install: bool = False,
     ) -> Forecast:
         """The set's expected real win rates: the stored ones, or else from this many new games."""
-        return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers))
+        return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers), install)
 
     def _decks(
         self, given: Sequence[tuple[Deck | Cards, str, Role]]

@@ -29,7 +29,6 @@ ALL_SETS = Settings(
     unseen_share=0.3,
     fewest_drafts_to_learn=1000,
     most_drafts_an_epoch=2500,
-    compare=False,
 )
 _FINE_TUNING_EPOCHS = {"SOS": 6, "DSK": 4}
 _DECK_STEPS = 5000
@@ -72,9 +71,8 @@ def tune(joint: Path, drafts: Drafts) -> None:
         GENERALIST.with_name(drafts.catalog.code),
         _FINE_TUNING_EPOCHS[drafts.catalog.code],
     )
-    train([drafts], folder, Settings(base=joint, epochs=epochs, unseen_share=0.02, compare=False))
+    train([drafts], folder, Settings(base=joint, epochs=epochs, unseen_share=0.02))
     shutil.rmtree(folder / "cards")
-    (folder / saved.PLOT).unlink()
 
 
 def write_without_learned_parts(model: PickModel, out: Path) -> None:

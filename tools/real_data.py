@@ -15,6 +15,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import entries_of, resolve
 from draftbot.datasets.drafts import Drafts
+from draftbot.datasets.importing import import_logs
 from draftbot.datasets.selection import Filters
 from draftbot.sets.logs import read_drafts
 
@@ -67,5 +68,6 @@ def sample_drafts(code: str) -> Drafts:
 
 def development_and_test_drafts(code: str) -> tuple[Drafts, Drafts]:
     """No bundled model is trained, stopped or calibrated on the test drafts."""
+    import_logs([dump_path(code)])  # So that it is converted only once.
     (drafts,) = read_drafts([dump_path(code)], Filters(), ())
     return drafts.split(1 - TEST_SHARES[code])

@@ -28,7 +28,7 @@ from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.models.context import SetContext, SetSpec, context_of
-from draftbot.models.picks.model import PickModel
+from draftbot.models.picks.model import PickModel, model_folder
 from draftbot.models.picks.saved import bundled_folder, read_manifest
 from draftbot.sets.card_roles import roles_for
 from draftbot.sets.inventory import SetOnHand, sets_on_hand, stored_sets_stamp
@@ -64,6 +64,7 @@ class Resolver:
         """`code` is the set of every request that names none. Raises FormatError."""
         self.code, self.log = set_code(code) if code else None, log
         self._find_database = find_database
+        model = model and model_folder(model)
         self.base = SetSpec(NO_SET, model, tuple(card_files), find_roles=roles_for)
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
         self.followed: LoggedDraft | None = None

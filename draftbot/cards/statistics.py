@@ -236,12 +236,13 @@ def _exported(code: str) -> tuple[Statistics, list[str]]:
     return unless_damaged(lambda: _read(export_path(code))) or ({}, [])
 
 
-def statistics_for(code: str, to_train_on: bool = False) -> Statistics:
-    """The bundled figures, and those from the user's own dumps and files.
+def statistics_for(code: str, to_train_on: bool = False, model: Path | None = None) -> Statistics:
+    """The bundled figures, those in a model's folder, and those from the user's dumps and files.
 
     No model is trained on an export from 17Lands' website.
     """
-    public = merge(_bundled(code), *_users(code))
+    carried = model and unless_damaged(lambda: read_statistics(statistics_path(model, code)))
+    public = merge(merge(_bundled(code), carried or {}), *_users(code))
     return public if to_train_on else merge(public, *_exported(code))
 
 

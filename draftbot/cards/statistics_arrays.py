@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
+from pathlib import Path
 
 import numpy as np
 
@@ -48,5 +49,7 @@ def arrays_of(statistics: Mapping[str, CardStatistics], cards: Iterable[Card]) -
     return StatisticsArrays(Columns(rows, (len(rows),)), Columns(by_pair, (len(PAIRS), len(rows))))
 
 
-def arrays_for(catalog: Catalog, to_train_on: bool = False) -> StatisticsArrays:
-    return arrays_of(statistics_for(catalog.code, to_train_on), catalog)
+def arrays_for(
+    catalog: Catalog, to_train_on: bool = False, model: Path | None = None
+) -> StatisticsArrays:
+    return arrays_of(statistics_for(catalog.code, to_train_on, model), catalog)

@@ -19,7 +19,6 @@ def import_(
     from draftbot.datasets.importing import import_logs
     from draftbot.datasets.selection import Filters, select
     from draftbot.datasets.tables import GAMES, PICKS
-    from draftbot.sets.ratings import refresh_statistics
 
     imported = import_logs(logs)
     tables, bad_rows, bad_files = imported.tables, imported.bad_rows.count, imported.bad_files.count
@@ -29,8 +28,6 @@ def import_(
         )
         for kind in (PICKS, GAMES)
     )
-    for table in games.tables:
-        refresh_statistics(table)
     if as_json:
         totals = {"drafts": picks.drafts, "picks": picks.rows, "games": games.rows}
         stored = [str(table.path) for table in tables]
@@ -41,5 +38,6 @@ def import_(
         say(f"{counted(picks.rows, 'pick')} from {counted(picks.drafts, 'draft')}.")
     if games.tables:
         say(f"{counted(games.rows, 'game')}.")
+        say("To base the advice on them, run `draftbot fetch SET --statistics FILE`.")
     if bad_rows or bad_files:
         say(f"Skipped {counted(bad_rows, 'row')} and {counted(bad_files, 'file')}.")

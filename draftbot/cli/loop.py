@@ -1,5 +1,6 @@
 """`draftbot lab loop`."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 from typer import Option
@@ -7,6 +8,7 @@ from typer import Option
 from draftbot.cli import options, playing
 from draftbot.cli.lab_options import MOST_GAMES
 from draftbot.cli.output import complain, print_json, say
+from draftbot.core.messages import Action, Message
 from draftbot.core.words import percent, span
 
 
@@ -34,6 +36,7 @@ def loop(
 
     Example: draftbot lab loop TDM --generations 3 --install
     """
+    from draftbot.core.files.installs import undoable
     from draftbot.core.files.storage import atomic_folder, home
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.games.magic.pilot.simulator import installed_network_folder
@@ -43,7 +46,7 @@ def loop(
 
     context = options.new_resolver(code, model, cards).whole_set()
     simulation = SimulationConfig(games, seed, pilot, workers=Workers(workers, ray))
-    has_new_network = False
+    code = context.code
     for number, generation in enumerate(loop.generations(context, generations, simulation), 1):
         if as_json:
             figures = {
@@ -65,12 +68,13 @@ def loop(
                     f"against the one before, and is {'kept' if trained.is_kept else 'dropped'}."
                 )
         if install:
-            write_values(values_path(home(), context.code), generation.values)
-            if generation.pilot and generation.pilot.is_kept:
-                has_new_network = True
-                with atomic_folder(installed_network_folder(context.code)) as folder:
-                    generation.pilot.network.save(folder)
-    if has_new_network:
-        complain(f"The pilot is in {installed_network_folder(context.code)}. Delete it to undo.")
+            values, network = values_path(home(), code), installed_network_folder(code)
+            kept = generation.pilot if generation.pilot and generation.pilot.is_kept else None
+            # One record stands for the whole run, and a run that is stopped keeps its generations.
+            with undoable(code, [values, network]) if number == 1 else nullcontext():
+                write_values(values, generation.values)
+                if kept:
+                    with atomic_folder(network) as folder:
+                        kept.network.save(folder)
     if install:
-        complain(f"Installed as {values_path(home(), context.code)}. Delete that file to undo.")
+        complain(Message("Installed. That can be undone.", Action.UNINSTALL_MODEL(code)))

@@ -7,11 +7,16 @@ from typer import Argument, Option
 
 from draftbot.cli import options
 from draftbot.cli.output import CREDIT, print_json, print_table, say
-from draftbot.core.words import percent
+from draftbot.core.words import counted, percent
 from draftbot.models.picks.settings import Arch
 
 if TYPE_CHECKING:
-    from draftbot.sets.pick_models import Score
+    from draftbot.sets.scoring import Score
+    from draftbot.sets.training import Training
+
+Force = Annotated[
+    bool, Option("--force", help="Install it even if it is worse than the one in use.")
+]
 
 
 def train(
@@ -29,8 +34,9 @@ def train(
         int | None, Option(min=1, help="At most this many; by default set by the data's size.")
     ] = None,
     install: Annotated[
-        bool, Option("--install", help="Make it the default model for its sets.")
+        bool, Option("--install", help="Make it the default for its sets, unless it is worse.")
     ] = False,
+    force: Force = False,
     replace: Annotated[bool, Option("--replace", help="Replace a finished model in DIR.")] = False,
     device: Annotated[
         str | None, Option(help="cpu, cuda or mps; by default the best here.")
@@ -45,27 +51,42 @@ def train(
 
     Example: draftbot train SOS --out my-model --install
     """
-    from draftbot.sets import pick_models
+    from draftbot.sets import training
 
-    result = pick_models.train(
+    result = training.train(
         *logs, out=out, cards=cards or (), arch=arch, base=base, from_scratch=from_scratch,
-        epochs=epochs, install=install, device=device, since=since, min_win_rate=min_win_rate,
-        event=event, seed=seed, replace=replace,
+        epochs=epochs, device=device, since=since, min_win_rate=min_win_rate, event=event,
+        seed=seed, replace=replace,
     )  # fmt: skip
     if result is None:
         return
-    if as_json:
-        print_json(result.record())
-        return
+    try:
+        result = training.installed(result, force) if install else result
+    finally:
+        # A refusal to install it does not make the run's figures any less wanted.
+        if as_json:
+            print_json(result.record())
+        else:
+            _show_training(result, install)
+
+
+def _show_training(result: "Training", was_to_install: bool) -> None:
     new, old = result.score, result.score.against
     assert old is not None
-    say(f"On {new.picks:,} picks of {new.drafts:,} held-out drafts:\n")
+    say(f"On {counted(new.picks, 'pick')} of {counted(new.drafts, 'held-out draft')}:\n")
     _show_scores({new.model: new, f"{old.model} (in use before)": old})
     say(f"\nPlot: {result.plot}")
     if result.installed:
         say(f"It is now the default for {', '.join(result.installed)}.")
-    else:
-        say(f"Use it with --model {out}, or make it the default: draftbot install {out}")
+    if was_to_install:
+        return
+    for objection in result.objections.values():
+        say(objection)
+    if better := [code for code in result.sets if code not in result.objections]:
+        say(
+            f"Use it with --model {result.folder}, or make it the default for "
+            f"{', '.join(better)}: draftbot install {result.folder}"
+        )
 
 
 def score(
@@ -85,9 +106,9 @@ def score(
 
     Example: draftbot score draft_data.SOS.csv.gz --model my-model
     """
-    from draftbot.sets import pick_models
+    from draftbot.sets import scoring
 
-    total = pick_models.score(
+    total = scoring.score(
         *logs, model=model, against=against, cards=cards or (), seen=seen, since=since,
         min_win_rate=min_win_rate, event=event,
     )  # fmt: skip
@@ -116,23 +137,27 @@ def _show_scores(scores: dict[str, "Score"]) -> None:
     print_table(["Model", ">Picks", ">Top-1", ">95% interval", ">Top-3", ">NLL", ">ECE"], rows)
 
 
-def install(model: Annotated[Path, Argument(metavar="DIR")]) -> None:
-    """Make a trained model the default for its sets.
+def install(model: Annotated[Path, Argument(metavar="DIR")], force: Force = False) -> None:
+    """Make a trained model the default for its sets, unless it is worse than the one in use.
 
     Example: draftbot install my-model
     """
-    from draftbot.models.picks import saved
-    from draftbot.models.picks.model import PickModel
+    from draftbot.sets import installing
 
-    say(f"It is now the default for {', '.join(saved.install(PickModel(model).folder))}.")
+    say(f"It is now the default for {', '.join(installing.install(model, force=force))}.")
 
 
-def uninstall(code: options.SetArgument) -> None:
-    """Go back to the bundled model for a set. The folder that it was installed from stays.
+def uninstall(
+    code: options.SetArgument,
+    last: Annotated[
+        bool, Option("--last", help="Only the latest install, so that the one before is back.")
+    ] = False,
+) -> None:
+    """Undo all that was installed for a set. The folders that it was installed from stay.
 
     Example: draftbot uninstall SOS
     """
-    from draftbot.models.picks import saved
+    from draftbot.sets import installing
 
-    saved.uninstall(code)
-    say(f"{code.upper()} uses the bundled model or the generalist again.")
+    undone = ", ".join(installing.uninstall(code, last=last))
+    say(f"{code.upper()} is as it was before {'the last' if last else 'any'} install ({undone}).")

@@ -44,6 +44,9 @@ def ratings(
             "the stored one, and with 0 reads the cards without playing them.",
         ),
     ] = None,
+    install: Annotated[
+        bool, Option("--install", help="Base the advice on the forecast from these games.")
+    ] = False,
     pilot: playing.Pilot = "learned",
     smooth_hands: options.SmoothHands = False,
     ray: playing.Ray = None,
@@ -63,6 +66,8 @@ def ratings(
 
     Example: draftbot ratings SOS --source forecast
     """
+    if install and source != Source.FORECAST:
+        raise DraftbotError("--install is for --source forecast.")
     if source in (Source.PICKS, Source.GAMES):
         from draftbot.core.files.storage import set_code
         from draftbot.datasets.selection import Filters
@@ -84,7 +89,7 @@ def ratings(
 
         if model or smooth_hands or pilot not in ("learned", "heuristic"):
             raise DraftbotError("--model, --pilot and --smooth-hands are for --source simulation.")
-        made = forecast_of(context, games, seed, Workers(workers, ray))
+        made = forecast_of(context, games, seed, Workers(workers, ray), install)
         (print_json if as_json else _show_forecast)(forecast_view(context.catalog, made))
         return
     from draftbot.drafting.simulation import SimulationConfig

@@ -27,6 +27,8 @@ _COMMANDS = {
     Action.RUN_LOOP: "run `draftbot lab loop {} --install` again",
     Action.NAME_MODEL: "give a folder that `draftbot train` wrote",
     Action.START_AFRESH: "to start afresh, give --from-scratch",
+    Action.INSIST_ON_MODEL: "to use it all the same, run `draftbot install {} --force`",
+    Action.COMPARE_MODEL: "to compare them, run `draftbot score LOG --against {}` on new drafts",
     Action.UNINSTALL_MODEL: "run `draftbot uninstall {}`",
     Action.INSTALL_EXTRA: (
         'in your copy of draftbot\'s source, run `pip install ".[{0}]"`, '

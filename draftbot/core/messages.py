@@ -49,6 +49,8 @@ class Action(Enum):
     NAME_MODEL = "give the folder of a trained model"
     START_AFRESH = "to start afresh, train from scratch"
     INSTALL_MODEL = "install the model again"
+    INSIST_ON_MODEL = "to use it all the same, install {} with force"
+    COMPARE_MODEL = "to compare them, score {} on drafts that are new to both"
     UNINSTALL_MODEL = "uninstall the model of {}"
     INSTALL_EXTRA = "install draftbot with its {} extra"
     NAME_NETWORK = "give the folder of a trained network"

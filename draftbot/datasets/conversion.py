@@ -47,17 +47,18 @@ class Imported:
         self.remarks.report("Remarks")
 
 
-def table_path(digest: str, part: int = 0) -> Path:
-    return home() / "tables" / f"{digest}{f'-{part}' if part else ''}.v{VERSION}.parquet"
+def table_path(digest: str, part: int = 0, folder: Path | None = None) -> Path:
+    name = f"{digest}{f'-{part}' if part else ''}.v{VERSION}.parquet"
+    return (folder or home() / "tables") / name
 
 
-def convert(source: Path | bytes, name: str, digest: str) -> Imported:
+def convert(source: Path | bytes, name: str, digest: str, folder: Path | None = None) -> Imported:
     """A table for each 17Lands file inside, and one for all other logs.
 
     Raises FormatError if nothing in it can be read.
     """
-    conversion = _Conversion(source, name, digest)
-    imported, logs = conversion.imported, table_path(f"{digest}-logs")
+    conversion = _Conversion(source, name, digest, folder)
+    imported, logs = conversion.imported, table_path(f"{digest}-logs", folder=folder)
     try:
         if write_table(logs, PICKS, in_parts(conversion.rows()), "", Skipped()):
             imported.tables.append(open_table(logs, Path(name)))
@@ -69,8 +70,8 @@ def convert(source: Path | bytes, name: str, digest: str) -> Imported:
 
 
 class _Conversion:
-    def __init__(self, source: Path | bytes, name: str, digest: str) -> None:
-        self._source, self._name, self._digest = source, name, digest
+    def __init__(self, source: Path | bytes, name: str, digest: str, folder: Path | None) -> None:
+        self._source, self._name, self._digest, self._folder = source, name, digest, folder
         self.imported = Imported()
 
     def rows(self) -> Iterator[dict[str, Any]]:
@@ -96,7 +97,7 @@ class _Conversion:
 
     def _store_dump(self, member: Member) -> None:
         log.info("Converting %s", member.name)
-        path, origin = table_path(self._digest, len(self.imported.tables)), ""
+        path, origin = table_path(self._digest, len(self.imported.tables), self._folder), ""
         if isinstance(self._source, Path):
             origin = str(self._source.resolve()) + member.name.removeprefix(self._name)
         seventeen_lands.convert(member, path, origin)
@@ -121,6 +122,10 @@ class _Conversion:
 
 def _receipt_path(digest: str) -> Path:
     return home() / "imports" / f"{digest}.v{VERSION}.json"
+
+
+def was_imported(digest: str) -> bool:
+    return _receipt_path(digest).exists()
 
 
 def remember(digest: str, imported: Imported, source: Path | bytes) -> None:

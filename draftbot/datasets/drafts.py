@@ -3,12 +3,16 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.catalog import Catalog
 from draftbot.core.arrays import Floats, Indices
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def spans(starts: Indices, lengths: Indices) -> Indices:
@@ -52,6 +56,10 @@ class Drafts:
     maindeck_rate: Floats
     """NaN where unknown."""
     weight: Floats
+    places: NDArray[np.int16]
+    """[row, 3]: the pack, the pick and the take, each from 0."""
+    about: "pl.DataFrame"
+    """A row for each draft: its id, event and time, and its drafter's skill and result."""
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from draftbot.core.arrays import Indices
 from draftbot.core.errors import FormatError
 from draftbot.datasets.conversion import Imported, table_path
-from draftbot.datasets.importing import import_bytes, import_logs
+from draftbot.datasets.drafts import CardLists, Drafts
+from draftbot.datasets.importing import import_bytes, import_logs, scratch_tables
 from draftbot.datasets.logged import (
     LARGEST_POOL,
     MISSHAPEN,
@@ -22,7 +24,7 @@ from draftbot.datasets.logged import (
     reason_of,
 )
 from draftbot.datasets.pick_rows import PICK_COLUMNS, in_parts
-from draftbot.datasets.selection import Filters, Selection, select
+from draftbot.datasets.selection import PLACE_IN_DRAFT, Filters, Selection, select
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.tables import PICKS, open_table, write_table
 
@@ -92,6 +94,33 @@ def import_picks(
     )
 
 
+def frame_of(drafts: Drafts) -> pl.DataFrame:
+    """Their rows of the pick table, in order, under the catalog's names."""
+    rows, names = np.concatenate(drafts.rows), pl.Series([card.name for card in drafts.catalog])
+    picks = pl.DataFrame(
+        {
+            "draft_id": pl.Series(drafts.ids).gather(
+                np.repeat(np.arange(len(drafts)), [len(draft) for draft in drafts.rows])
+            ),
+            **dict(zip(PLACE_IN_DRAFT[PICKS], drafts.places[rows].T, strict=True)),
+            "maindeck_rate": pl.Series(drafts.maindeck_rate[rows], nan_to_null=True),
+            "pick": names.gather(drafts.taken[rows]),
+            "pack": _lists_of(names, drafts.packs, rows),
+            "pool": _lists_of(names, drafts.pools, rows),
+        }
+    )
+    picks = picks.join(drafts.about, on="draft_id", how="left", maintain_order="left")
+    return picks.with_columns(set=pl.lit(drafts.catalog.code)).select(PICK_COLUMNS.names())
+
+
+def _lists_of(names: pl.Series, lists: CardLists, rows: Indices) -> pl.Series:
+    places = np.arange(len(rows))
+    flat = {"row": np.repeat(places, lists.lengths(rows)), "name": names.gather(lists.of(rows))}
+    grouped = pl.DataFrame(flat).group_by("row").agg("name")
+    every = pl.DataFrame({"row": places}).join(grouped, "row", "left", maintain_order="left")
+    return every["name"].fill_null([])
+
+
 def _as_polars(source: Any) -> pl.DataFrame:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return source.lazy().collect()
@@ -129,7 +158,8 @@ def _import_rows(frame: pl.DataFrame) -> Imported:
         if name in frame.columns
     )
     imported = Imported()
-    path = table_path(hashlib.sha256(frame.write_ndjson().encode()).hexdigest()[:24])
+    digest = hashlib.sha256(frame.write_ndjson().encode()).hexdigest()[:24]
+    path = table_path(digest, folder=scratch_tables.get())
     if not write_table(path, PICKS, in_parts(_rows(frame, imported.bad_rows)), "", Skipped()):
         raise FormatError(
             " ".join([f"{_FRAME}: has no usable rows.", *imported.bad_rows.reasons[:1]])

@@ -2,8 +2,10 @@
 
 import hashlib
 import logging
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,6 +26,7 @@ from draftbot.datasets.conversion import (
     recall,
     remember,
     source_of,
+    was_imported,
 )
 from draftbot.datasets.formats.arena import previous_log
 from draftbot.datasets.formats.draft_log import lines_of
@@ -35,6 +38,27 @@ log = logging.getLogger(__name__)
 
 _DESCRIPTIONS = {PICKS: "picks", GAMES: "games"}
 _NAMING_HASH_LENGTH = 24
+
+scratch_tables: ContextVar[Path | None] = ContextVar("scratch_tables", default=None)
+"""Where new tables go, if they are not to be kept."""
+
+
+@contextmanager
+def without_keeping() -> Iterator[None]:
+    """Tables that are converted in the block last only as long as it does.
+
+    A set's code stands for all that was imported of it, so a log that was only scored must not
+    become part of that. Fetched dumps are part of it anyway, and their tables are kept.
+    """
+    if scratch_tables.get():
+        yield
+        return
+    with tempfile.TemporaryDirectory(prefix="draftbot-", ignore_cleanup_errors=True) as folder:
+        token = scratch_tables.set(Path(folder))
+        try:
+            yield
+        finally:
+            scratch_tables.reset(token)
 
 
 def import_logs(inputs: Iterable[Path], kind: str | None = None) -> Imported:
@@ -122,6 +146,9 @@ def import_bytes(content: bytes, name: str) -> Imported:
 def _converted(source: Path | bytes, name: str, digest: str) -> Imported:
     if known := recall(digest, name):
         return known
+    is_fetched = isinstance(source, Path) and source.is_relative_to(home() / "dumps")
+    if (scratch := scratch_tables.get()) and not (is_fetched or was_imported(digest)):
+        return convert(source, name, digest, scratch)
     imported = convert(source, name, digest)
     remember(digest, imported, source)
     for table in imported.tables:

@@ -38,6 +38,7 @@ _MOST_JUDGED_SINGLY = 1000
 _CARDS_NAMED = 10
 _BATCH_ROWS = 2 * ROWS_A_GROUP
 _CARD_COLUMNS = CARD_COLUMNS[PICKS]
+_ABOUT = ("draft_id", "event", "time", "rank", "user_games", "user_win_rate", "wins", "losses")
 _SKILL_PRIOR_GAMES = 60
 _WEIGHT_PER_WIN_RATE = 6.0
 _WEIGHT_RANGE = (0.25, 2.5)
@@ -107,6 +108,7 @@ class _Collector:
         self.index: dict[str, int] = {}
         self.cards: dict[str, list[NDArray[np.int16]]] = {name: [] for name in _CARD_COLUMNS}
         self.facts: list[pl.DataFrame] = []
+        self.about: list[pl.DataFrame] = []
 
     def add(self, batch: pl.DataFrame) -> None:
         for column, parts in self.cards.items():
@@ -118,6 +120,7 @@ class _Collector:
                     raise FormatError(f"the logs of one set name over {MOST_CARDS_IN_SET:,} cards.")
                 ours[at] = self.index.setdefault(name, len(self.index))
             parts.append(ours[numbers])
+        self.about.append(batch.select(_ABOUT).unique("draft_id", keep="first"))
         self.facts.append(
             batch.select(
                 pl.col("draft_id").cast(pl.Categorical),
@@ -166,6 +169,8 @@ class _Collector:
             taken=joined("pick"),
             maindeck_rate=facts["maindeck_rate"].clip(0, 1).to_numpy(),
             weight=_weights(facts["skill"]),
+            places=facts.select("pack_number", "pick_number", "take").to_numpy(),
+            about=pl.concat(self.about).unique("draft_id", keep="first"),
         )
 
 

@@ -226,8 +226,12 @@ def _read_boosters(path: Path) -> Boosters:
         return Boosters(stored["source"], sheets, layouts, stored.get("is_cube", False))
 
 
-def boosters_for(catalog: Catalog, card_files: Sequence[Path] = ()) -> Boosters:
-    for path in (boosters_path(root, catalog.code) for root in (home(), BUNDLED)):
+def boosters_for(
+    catalog: Catalog, card_files: Sequence[Path] = (), model: Path | None = None
+) -> Boosters:
+    """A pick model's folder may have the packs of its drafts."""
+    roots = filter(None, (home(), model, BUNDLED))
+    for path in (boosters_path(root, catalog.code) for root in roots):
         if path.exists():
             return _read_boosters(path)
     for path in (*card_files, set_path(home() / "mtgjson", catalog.code, ".json.gz")):

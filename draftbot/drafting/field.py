@@ -38,7 +38,7 @@ _FEWEST_SPELLS_IN_SET = 20
 def boosters_of(context: SetContext) -> Boosters:
     if sum(not card.is_land for card in context.catalog) < _FEWEST_SPELLS_IN_SET:
         raise DraftbotError(f"{context.code} has too few cards to be drafted.")
-    return boosters_for(context.catalog, context.spec.card_files)
+    return boosters_for(context.catalog, context.spec.card_files, context.model.folder)
 
 
 def drafted_decks(

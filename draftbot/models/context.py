@@ -66,7 +66,7 @@ class SetContext:
     def __init__(self, spec: SetSpec, scorer: SetScorer) -> None:
         self.spec, self.scorer = spec, scorer
         self.code, self.catalog, self.model = spec.code, scorer.catalog, scorer.model
-        self.statistics = statistics_for(spec.code)
+        self.statistics = statistics_for(spec.code, model=self.model.folder)
         self.own_drafts = own_drafts_stamp(spec.code, scorer.evidence)
         self.made: dict[Hashable, Any] = {}
         """See `once_per_set`."""
@@ -147,7 +147,7 @@ def _release_dropped_contexts() -> None:
 def _new_context(spec: SetSpec) -> SetContext:
     model = PickModel(spec.model) if spec.model else PickModel.for_set(spec.code)
     catalog = spec.catalog(model.folder)
-    return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog)))
+    return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog, model=model.folder)))
 
 
 def once_per_set(

@@ -11,8 +11,10 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.features import with_features
 from draftbot.core.errors import DraftbotError
+from draftbot.core.files.installs import undoable
 from draftbot.core.files.recovery import warn_of_not_keeping
 from draftbot.core.files.storage import BUNDLED, expecting_shape, home, read_document
+from draftbot.core.messages import Action
 from draftbot.drafting.boosters import boosters_for, from_rarity
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
@@ -64,10 +66,29 @@ def forecast(
 
 
 def forecast_of(
-    context: SetContext, games: int | None = None, seed: int = 0, workers: Workers = Workers()
+    context: SetContext,
+    games: int | None = None,
+    seed: int = 0,
+    workers: Workers = Workers(),
+    install: bool = False,
 ) -> Forecast:
-    """One of cards from files is not kept, since they are not the set's stored ones."""
-    return forecast(context.catalog, games, seed, workers, keep=not context.spec.card_files)
+    """One from other games or from card files is an experiment, and is kept only by `install`."""
+    code, has_files = context.code, bool(context.spec.card_files)
+    if not install:
+        is_usual = games is None and not seed and not has_files
+        return forecast(context.catalog, games, seed, workers, keep=is_usual)
+    known = stored.forecast_for(code)
+    if has_files or forecast_path(BUNDLED, code).exists():
+        whose = "cards from files" if has_files else f"{code}, which has a bundled one,"
+        raise DraftbotError(f"a forecast of {whose} is not kept.", Action.LEAVE_OUT("install"))
+    is_current = known and known.cards_key == _key_of(context.catalog)
+    if known and is_current and games is not None and games < known.games:
+        problem = f"the stored forecast rests on more games: {known.games:,}."
+        raise DraftbotError(problem, Action.RAISE("games"))
+    made = forecast(context.catalog, games, seed, workers, keep=False)
+    with undoable(code, [path := forecast_path(home(), code)]):
+        write_forecast(path, made)
+    return made
 
 
 @dataclass(frozen=True)

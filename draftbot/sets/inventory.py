@@ -72,4 +72,6 @@ def basis_for(catalog: Catalog) -> Basis:
     folders = filter(Path.exists, (installed_folder(catalog.code), bundled_folder(catalog.code)))
     manifests = (unless_damaged(partial(read_manifest, folder)) for folder in folders)
     manifest = next(filter(None, manifests), None) or read_manifest(GENERALIST)
-    return basis_of(manifest, catalog, evidence_for(catalog), statistics_for(catalog.code))
+    model = installed_folder(catalog.code)
+    statistics = statistics_for(catalog.code, model=model)
+    return basis_of(manifest, catalog, evidence_for(catalog, model=model), statistics)

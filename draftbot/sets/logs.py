@@ -20,13 +20,16 @@ from draftbot.core.files.storage import dump_folder, is_set_code
 from draftbot.core.messages import Action
 from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.frames import PickTable, import_picks
-from draftbot.datasets.importing import import_logs, tables_of_set
+from draftbot.datasets.importing import import_logs, tables_of_set, without_keeping
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.logged import EXPORTED_EVENT
 from draftbot.datasets.selection import Filters, Selection, select
 from draftbot.datasets.tables import PICKS
 
 logger = logging.getLogger(__name__)
+
+PathName = str | PathLike[str]
+Files = PathName | Iterable[PathName]
 
 
 class KnownCards:
@@ -69,18 +72,20 @@ def log_paths(logs: Sequence[Any]) -> list[Path]:
     return paths
 
 
-def card_paths(cards: str | PathLike[str] | Iterable[str | PathLike[str]]) -> list[Path]:
+def card_paths(cards: Files) -> list[Path]:
     return [Path(name) for name in ([cards] if isinstance(cards, str | PathLike) else cards)]
 
 
+@without_keeping()
 def read_drafts(
-    logs: Sequence[Path],
+    given: Sequence[Any],
     filters: Filters,
     card_files: Sequence[Path],
     model: Path | None = None,
     to_train_on: bool = False,
 ) -> list[Drafts]:
     """A set's name stands for its fetched dump or, as for a cube, for all that was imported of it."""
+    logs = log_paths(given)
     codes = {log: str(log).upper() for log in logs if _is_set_without_dump(log)}
     files = [log for log in logs if log not in codes]
     tables = import_logs(files, PICKS).tables if files else []

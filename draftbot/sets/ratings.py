@@ -4,24 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from draftbot.cards.statistics import Statistics, remember_statistics, statistics_for
+from draftbot.cards.statistics import Statistics, statistics_for
 from draftbot.cards.store import how_to_get_results
 from draftbot.core.errors import DraftbotError
-from draftbot.core.files.storage import home, is_set_code
 from draftbot.core.messages import Action
-from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.game_counts import game_statistics
-from draftbot.datasets.importing import import_logs, tables_of_set
+from draftbot.datasets.importing import import_logs, tables_of_set, without_keeping
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.pick_counts import pick_statistics
 from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.tables import GAMES, PICKS, StoredTable
-from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
 from draftbot.sets.logs import KnownCards
 
 STORED_FIGURES = "the stored figures"
 
 
+@without_keeping()
 def real_statistics(
     code: str, kind: str, logs: Sequence[Path], filters: Filters, card_files: Sequence[Path]
 ) -> tuple[Statistics, str]:
@@ -30,8 +28,6 @@ def real_statistics(
     if kind == PICKS and not logs:
         tables = list({table.path: table for table in (*tables, *tables_of_set("", kind))}.values())
     if counted := _count(code, tables, filters, card_files):
-        if filters == Filters() and not logs:
-            remember_statistics(code, counted)
         named = ", ".join(path.name for path in logs[:3]) + ", ..." * (len(logs) > 3)
         return _with_figures(counted, kind), named or "all that was fetched or imported"
     if logs:
@@ -50,25 +46,6 @@ def real_statistics(
 def _with_figures(statistics: Statistics, kind: str) -> Statistics:
     shown = ("gih_win_rate",) if kind == GAMES else ("average_pick", "average_last_seen")
     return {name: row for name, row in statistics.items() if any(map(row.sample, shown))}
-
-
-def refresh_statistics(table: StoredTable) -> None:
-    """Keep a table's figures for `pick` to show."""
-    for code in filter(is_set_code, table.sets):
-        if table.kind == PICKS:
-            remember_pick_statistics(
-                load_drafts(select([table], Filters(set_code=code)), KnownCards())
-            )
-        else:
-            remember_statistics(code, _count(code, [table], Filters(), ()))
-
-
-def remember_pick_statistics(sets: Sequence[Drafts]) -> None:
-    """Keep what these drafts show of their sets' cards and boosters."""
-    for drafts in sets:
-        if boosters := from_first_packs(drafts):
-            write_boosters(boosters_path(home(), drafts.catalog.code), boosters)
-        remember_statistics(drafts.catalog.code, pick_statistics(drafts))
 
 
 def _count(

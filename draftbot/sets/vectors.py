@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from draftbot.core.arrays import Indices
 from draftbot.datasets.drafts import CardLists, Drafts
 from draftbot.datasets.selection import Filters
-from draftbot.sets.logs import card_paths, log_paths, read_drafts
+from draftbot.sets.logs import card_paths, read_drafts
 
 _ROWS_AT_ONCE = 20_000
 
@@ -36,7 +36,7 @@ def pick_vectors(
     *logs: Any, cards: str | PathLike[str] | Iterable[str | PathLike[str]] = ()
 ) -> dict[str, PickVectors]:
     """By set code. `logs` are paths, set codes, frames or `PickTable`s. Raises DraftbotError."""
-    sets = read_drafts(log_paths(logs), Filters(), card_paths(cards))
+    sets = read_drafts(logs, Filters(), card_paths(cards))
     return {drafts.catalog.code: _vectors_of(drafts) for drafts in sets}
 
 

@@ -32,7 +32,7 @@ def test_a_filter_that_cannot_work_says_so(run, tmp_path):
     assert run("import", log, "--event", "Trad").refused("no rows", "are PremierDraft")
 
 
-def test_gih_counts_a_game_once_and_reaches_pick(run, tmp_path, card_file):
+def test_gih_counts_a_game_once_and_reaches_pick_when_it_is_fetched(run, tmp_path, card_file):
     games = [
         game_row(1, True, [PUP], [PUP]),
         game_row(2, False, [], [PUP, SCOUT]),
@@ -44,9 +44,10 @@ def test_gih_counts_a_game_once_and_reaches_pick(run, tmp_path, card_file):
         (PUP, 0.5, 2),
         (SCOUT, 0, 1),
     ]
-    assert (
-        run("pick", PUP, "--cards", card_file, "--json").record["picks"][0]["gih_win_rate"] == 0.5
-    )
+    pick = "pick", PUP, "--cards", card_file, "--json"
+    assert run(*pick).record["picks"][0]["gih_win_rate"] is None
+    run("fetch", "ZZZ", "--cards", card_file, "--statistics", tmp_path / "g.csv", "--no-simulate")
+    assert run(*pick).record["picks"][0]["gih_win_rate"] == 0.5
 
 
 def test_ratings_from_picks_put_the_early_picks_first(run, tmp_path):

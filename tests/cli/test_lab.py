@@ -67,6 +67,8 @@ def test_the_loop_reports_each_generation_and_installs_what_it_learned(
         for generation in rounds
     )
     assert run(*pick).record["evidence"] == ["self-play", "picks"]
+    assert run("uninstall", "ZZZ").code == 0
+    assert run(*pick).record["evidence"] == ["picks"]
 
 
 def test_the_loop_retrains_the_pilot_which_then_plays_that_set(lab, run, card_file, monkeypatch):

@@ -85,7 +85,7 @@ def stocked(tmp_path_factory):
             shutil.copytree(BUNDLED / "models" / "generalist", model, dirs_exist_ok=True)
         with atomic_folder(home / "pilots" / "ZZZ") as pilot:
             shutil.copytree(BUNDLED / "players" / "magic", pilot, dirs_exist_ok=True)
-        answer_of("ratings", "MINE", "--source", "forecast", "--games", "0")
+        answer_of("ratings", "MINE", "--source", "forecast", "--games", "0", "--install")
         commands = dict.fromkeys(kind.command for kind in KINDS.values())
         return folder, {command: answer_of(*command) for command in commands}
 

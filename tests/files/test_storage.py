@@ -7,6 +7,7 @@ import pytest
 from draftbot import collect_notices
 from draftbot.core.errors import DraftbotError, FormatError, explained
 from draftbot.core.files import scratch, storage
+from draftbot.core.files.installs import undo_last, undoable
 from draftbot.core.files.recovery import cached
 
 
@@ -106,3 +107,19 @@ def test_no_file_gets_a_name_that_windows_reserves(run, home, tmp_path, card_fil
 def test_a_reserved_name_that_an_earlier_release_wrote_is_still_found(tmp_path):
     (tmp_path / "CON.json").touch()
     assert storage.set_path(tmp_path, "CON", ".json") == tmp_path / "CON.json"
+
+
+def test_an_install_that_fails_halfway_puts_everything_back(home):
+    old, new = home / "values" / "ZZZ.json", home / "pilots" / "ZZZ"
+    storage.write_document(old, "thing", 1, {})
+    before = old.read_bytes()
+
+    def fail_halfway():
+        with undoable("ZZZ", [old, new]):
+            old.write_text("half")
+            new.mkdir(parents=True)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fail_halfway()
+    assert (old.read_bytes(), new.exists(), undo_last("ZZZ")) == (before, False, [])

@@ -49,6 +49,16 @@ def test_the_command_and_the_library_share_one_stored_forecast(run, fetched):
     assert forecast_for("ZZZ") == made
 
 
+def test_a_forecast_from_other_games_is_kept_only_by_installing_it(run, fetched):
+    assert run(*RATINGS, "--games", 0).code == 0
+    assert forecast_for("ZZZ") is None
+    assert run(*RATINGS, "--games", 0, "--install").code == 0
+    assert forecast_for("ZZZ").games == 0
+    assert run("uninstall", "ZZZ").code == 0
+    assert forecast_for("ZZZ") is None
+    assert run("ratings", "SOS", "--source", "forecast", "--install").refused("bundled")
+
+
 def test_real_results_of_the_set_change_nothing(fetched):
     before = Advisor.for_set("ZZZ").forecast(games=300)
     remember_statistics("ZZZ", {"Misty Charm": CardStatistics(0.8, 100_000)})

@@ -8,6 +8,7 @@ import tarfile
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 import torch
 
@@ -17,16 +18,16 @@ from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks import inputs, settings
 from draftbot.models.picks.inputs import History, draft_situations
+from draftbot.models.picks.matchup import matchups
 from draftbot.models.picks.model import PickModel, SetScorer
-from draftbot.models.picks.settings import Arch, Settings
+from draftbot.models.picks.settings import Arch
 from draftbot.models.picks.training import loop
 from draftbot.models.picks.training.batches import make_batch
 from draftbot.models.picks.training.preparation import prepare
-from draftbot.models.picks.training.run import train
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.process_group import ProcessGroup
 from draftbot.sets.logs import read_drafts
-from tests.invented import NAMES, draft_rows, write_csv
+from tests.invented import NAMES, draft_rows, game_row, write_csv
 
 CPU = torch.device("cpu")
 
@@ -45,9 +46,9 @@ def drafts(logs, card_file):
 
 
 @pytest.fixture(scope="module")
-def model(tmp_path_factory, drafts):
+def model(tmp_path_factory, logs, card_file):
     folder = tmp_path_factory.mktemp("trained") / "model"
-    train([drafts], folder, Settings(from_scratch=True, epochs=6))
+    draftbot.train(logs[0], cards=card_file, out=folder, from_scratch=True, epochs=6)
     return folder
 
 
@@ -147,16 +148,100 @@ def test_the_baselines_train_on_several_sets_without_card_data(run, tmp_path, lo
     ]
 
 
-def test_small_data_fine_tunes_the_generalist_and_installs(run, tmp_path, logs, card_file):
-    trained = run(
-        "train", logs[1], "--cards", card_file, "--out", tmp_path / "m", "--install", "--json"
-    ).record
-    assert trained["fine_tuned_from"] == trained["in_use"]["model"] == "generalist"
-    assert trained["nll"] < trained["in_use"]["nll"]
+def files_in(home):
+    return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def stocked(run, home, card_file):
+    """A home that has a set, and whatever a pick caches."""
+    assert run("fetch", "ZZZ", "--cards", card_file, "--no-simulate").code == 0
+    assert run("pick", *NAMES[:3]).code == 0
+    return files_in(home)
+
+
+def test_training_changes_nothing_until_its_model_is_installed(run, home, stocked, tmp_path, logs):
+    pick = "pick", *NAMES[:6], "--json"
+    before, ran = run(*pick).record, run("train", logs[1], "--out", tmp_path / "m", "--json")
+    assert ran.record["fine_tuned_from"] == ran.record["in_use"]["model"] == "generalist"
+    assert ran.record["nll"] < ran.record["in_use"]["nll"]
+    assert files_in(home) == stocked
+
+    tried = run(*pick, "--model", tmp_path / "m").record
+    assert tried["picks"][0]["average_pick"] < tried["picks"][-1]["average_pick"]
+    assert run("install", tmp_path / "m").code == 0
     shutil.rmtree(tmp_path / "m")
-    assert run("pick", "Misty Pup", "--json").record["model"] == "installed ZZZ"
+    assert run(*pick).record == tried | {"model": "installed ZZZ"}
+    assert run(*pick, "--model", "generalist").record == before
     assert run("uninstall", "zzz").code == 0
-    assert run("pick", "Misty Pup", "--cards", card_file, "--json").record["model"] == "generalist"
+    assert files_in(home) == stocked
+    assert run("uninstall", "zzz").refused("nothing is installed")
+
+
+def test_looking_at_logs_leaves_the_home_as_it_was(run, home, stocked, tmp_path, logs):
+    games = write_csv(tmp_path / "games.csv", [game_row(1, True, NAMES[:1])])
+    frame = pl.read_csv(logs[1])
+    assert run("score", logs[1]).code == 0
+    assert run("ratings", "ZZZ", logs[1], "--source", "picks").code == 0
+    assert run("ratings", "ZZZ", games, "--source", "games").code == 0
+    assert draftbot.score(frame).drafts == len(draftbot.pick_vectors(frame)["ZZZ"].draft_ids) == 30
+    assert files_in(home) == stocked
+
+    assert run("import", logs[1], games).code == 0
+    assert {path.parent.name for path in files_in(home).keys() - stocked} == {"tables", "imports"}
+    imported = files_in(home)
+    assert run("score", "ZZZ", "--json").record["drafts"] == 30
+    assert run("ratings", "ZZZ", "--source", "picks").code == 0
+    assert run("ratings", "ZZZ", "--source", "games").code == 0
+    assert files_in(home) == imported
+
+
+def test_a_worse_model_is_installed_only_by_force(run, home, stocked, tmp_path, logs, model):
+    def in_use():
+        return Advisor.for_set("ZZZ").pick(NAMES[:6])
+
+    assert draftbot.install(model) == ["ZZZ"]
+    good, installed, out = in_use(), files_in(home), tmp_path / "poor"
+    # Most of these drafts were learned by the model in use.
+    overlapping = write_csv(tmp_path / "some.csv", draft_rows(40))
+    options = "--arch", "linear", "--epochs", 1, "--out", out, "--json"
+    ran = run("train", overlapping, *options, "--install")
+    (record,) = ran.records
+    scores = [f"{100 * each['top1']:.1f}%" for each in (record, record["in_use"])]
+    assert ran.refused("not installed", "worse than installed ZZZ", "flatters", "--force", *scores)
+    assert (record["installed"], list(record["objections"])) == ([], ["ZZZ"])
+    assert run("install", out).refused(*scores)
+    assert files_in(home) == installed
+
+    assert run("install", out, "--force").code == 0
+    assert in_use() != good
+    assert run("uninstall", "ZZZ", "--last").code == 0
+    assert files_in(home) == installed
+    draftbot.install(out, force=True)
+    assert draftbot.uninstall("ZZZ") == ["models/ZZZ"]
+    assert files_in(home) == stocked
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "compared", "is_refused"),
+    [
+        (range(0), range(15), (15, 0, 0), False),
+        (range(0), range(25), (30, 0, 25), False),
+        (range(28), range(5), (7, 5, 5), False),
+        (range(30), range(0), (30, 30, 0), True),
+    ],
+    ids=["enough are new", "too few are new", "its base knew most", "its base knew all"],
+)
+def test_the_drafts_of_a_comparison_never_favour_the_new_model(
+    model, drafts, monkeypatch, ours, theirs, compared, is_refused
+):
+    def was_trained_on(self, drafts):
+        return np.isin(np.arange(len(drafts)), ours if self.folder == model else theirs)
+
+    monkeypatch.setattr(PickModel, "was_trained_on", was_trained_on)
+    (found,) = matchups(PickModel(model), [drafts.subset(range(30))])
+    assert (len(found.ours.draft_sizes), found.ours_trained_on, found.theirs_trained_on) == compared
+    assert bool(found.objection) == is_refused
 
 
 def fit(drafts, out, rate=3e-3, epochs=2):

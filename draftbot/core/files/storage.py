@@ -160,6 +160,7 @@ def _remedies(folder: str, code: str) -> list[Remedy]:
         "forecasts": [Action.FORECAST(code), delete],
         "pilots": [delete_folder, Action.RUN_LOOP(code)],
         "models": [Action.UNINSTALL_MODEL(code), Action.INSTALL_MODEL(), delete_folder],
+        "installs": [delete_folder],
         "tables": [Action.IMPORT_LOGS(), delete],
     }.get(folder, [])
 

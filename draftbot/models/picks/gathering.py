@@ -1,6 +1,7 @@
 """Gathering a set's evidence from what is stored: statistics, grades, a forecast, saved drafts."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,8 +15,11 @@ from draftbot.models.picks.evidence import GROUPS, Evidence
 _FROM_STATISTICS = ("pick positions", "win rates", "play rates", "color pairs")
 
 
-def evidence_for(catalog: Catalog, to_train_on: bool = False) -> Evidence:
-    arrays = arrays_for(catalog, to_train_on)
+def evidence_for(
+    catalog: Catalog, to_train_on: bool = False, model: Path | None = None
+) -> Evidence:
+    """`model` is the folder of the pick model, which has the pick positions of its drafts."""
+    arrays = arrays_for(catalog, to_train_on, model)
     columns = {
         name: arrays.by_colors[name.removeprefix("pair_")].T if name.startswith("pair_")
         else arrays.overall[name]

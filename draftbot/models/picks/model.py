@@ -78,8 +78,11 @@ class PickModel:
     def trained_drafts(self) -> Indices:
         return read_arrays(self.folder / saved.DRAFTS)["fingerprints"]
 
+    def was_trained_on(self, drafts: Drafts) -> NDArray[np.bool_]:
+        return np.isin(drafts.fingerprints(), self.trained_drafts)
+
     def count_trained_on(self, drafts: Drafts) -> int:
-        return int(np.isin(drafts.fingerprints(), self.trained_drafts).sum())
+        return int(self.was_trained_on(drafts).sum())
 
     def learned_statistics(self, ids: Indices) -> StatisticArrays:
         """Those that these cards' learned parts were trained beside, and so must be used with."""

@@ -1,6 +1,5 @@
 """A saved pick model: a folder of JSON, ONNX and safetensors, so opening one never runs code."""
 
-import shutil
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -10,17 +9,14 @@ import numpy as np
 
 from draftbot.cards.catalog import Catalog
 from draftbot.core.arrays import Indices
-from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.errors import FormatError
 from draftbot.core.files import seals
 from draftbot.core.files.storage import (
     BUNDLED,
-    atomic_folder,
-    check_seal,
     expecting_shape,
     home,
     read_document,
     recover_folder,
-    set_code,
     set_path,
     write_document,
 )
@@ -36,7 +32,12 @@ WEIGHTS = "weights.safetensors"
 STATISTICS = "statistics.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
-_PARTS = frozenset({MANIFEST, GRAPH, WEIGHTS, STATISTICS, DRAFTS, PLOT, "cards", *version1.FILES})
+HELD_OUT = "held-out.parquet"
+FOLDERS_BY_SET = ("cards", "statistics", "boosters")
+"""What its drafts showed of each set, laid out as in the home."""
+_PARTS = frozenset(
+    {MANIFEST, GRAPH, WEIGHTS, STATISTICS, DRAFTS, PLOT, HELD_OUT, *FOLDERS_BY_SET, *version1.FILES}
+)
 
 
 @dataclass(frozen=True)
@@ -144,22 +145,3 @@ def installed_folder(code: str) -> Path:
     folder = set_path(home() / "models", code)
     recover_folder(folder)
     return folder
-
-
-def install(folder: Path) -> list[str]:
-    """Make a copy of the model the default for each set that it was trained on."""
-    for part in folder.iterdir():
-        check_seal(part, "Copy or train the model again.")
-    if not (codes := list(read_manifest(folder).vocabulary)):
-        raise DraftbotError("the generalist answers wherever no other model does; see uninstall.")
-    for code in codes:
-        with atomic_folder(installed_folder(code)) as scratch:
-            shutil.copytree(folder, scratch, dirs_exist_ok=True)
-    return codes
-
-
-def uninstall(code: str) -> None:
-    folder = installed_folder(set_code(code))
-    if not folder.exists():
-        raise DraftbotError(f"no model is installed for {set_code(code)}.")
-    shutil.rmtree(folder)

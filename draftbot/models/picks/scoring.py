@@ -82,7 +82,8 @@ def outcomes_of(
     """By default with the evidence on hand for each set, as in `pick`."""
     parts = []
     for drafts in filter(len, sets):
-        scorer = SetScorer(model, drafts.catalog, evidence or evidence_for(drafts.catalog))
+        known = evidence or evidence_for(drafts.catalog, model=model.folder)
+        scorer = SetScorer(model, drafts.catalog, known)
         for chunk in drafts.in_chunks(_DRAFTS_AT_ONCE):
             situations, rows = draft_situations(chunk, [history] * len(chunk))
             chances = scorer.score(situations).probabilities

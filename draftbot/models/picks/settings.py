@@ -24,8 +24,6 @@ class Settings:
     epochs: int | None = None
     seed: int = 0
     device: str | None = None
-    compare: bool = True
-    """Whether to measure the model in use on the same validation drafts."""
     unseen_share: float = 0.05
     """The share of batches in which cards lose their learned part, as on a set never seen."""
     fewest_drafts_to_learn: int = 0

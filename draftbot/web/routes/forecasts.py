@@ -37,7 +37,7 @@ def forecast_routes(server_state: ServerState) -> APIRouter:
         context = await run_in_threadpool(server_state.resolver.whole_set, request.set)
         job = partial(forecast_of, context, request.games, request.seed)
         made = await server_state.slowly(server_state.background.player, job)
-        # It has been stored, and the advice goes by it from now on.
+        # A set's first is stored, and the advice goes by it from now on.
         await run_in_threadpool(server_state.live.refresh)
         return answer(forecast_view(context.catalog, made), {"notices": []})
 

@@ -185,7 +185,7 @@ class Trainer:
             prediction = predict(self._shared, batch)
         loss, pick_loss = losses(prediction, batch)
         torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
 
         steps = schedule.epochs * self._steps_an_epoch
         pace = min((step + 1) / min(_WARM_UP_STEPS, 1 + steps // 10), 1 - step / steps)

@@ -1,8 +1,8 @@
-"""One training run, from drafts to a saved and measured model."""
+"""One training run, from drafts to a saved model."""
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from draftbot.cards.store import table_path
 from draftbot.cards.table import without_rules_text, write_table
+from draftbot.core.arrays import Indices
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import atomic_folder
 from draftbot.core.messages import Action, Message
@@ -20,13 +21,15 @@ from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks import saved
 from draftbot.models.picks.card_inputs import StatisticArrays
 from draftbot.models.picks.model import GENERALIST, PickModel
-from draftbot.models.picks.scoring import Outcomes, outcomes_of
+from draftbot.models.picks.scoring import Outcomes
 from draftbot.models.picks.settings import Arch, Settings
 from draftbot.models.picks.training.export import save_network
 from draftbot.models.picks.training.loop import Schedule, Trainer, choose_device
+from draftbot.models.picks.training.networks import PickNetwork
 from draftbot.models.picks.training.plot import plot_training
 from draftbot.models.picks.training.preparation import Prepared, prepare
 from draftbot.models.picks.training.validation import best_temperature
+from draftbot.models.picks.training.views import TrainingSet
 from draftbot.models.runtime import write_arrays
 from draftbot.models.training.checkpoint import Checkpoint
 from draftbot.models.training.process_group import ProcessGroup
@@ -38,23 +41,47 @@ _EPOCH_RANGE = (1, 10)
 
 
 @dataclass(frozen=True)
-class TrainingResult:
-    validation: Outcomes
-    in_use: Outcomes | None
-    """The same picks under the models that answered for these sets before."""
-    in_use_names: list[str]
-    in_use_overlap: int
-    """How many validation drafts those models were trained on."""
-    training_picks: int
-    epochs: int
+class Fitted:
+    """A finished run. Its checkpoint should stay until its folder is whole."""
+
+    network: PickNetwork
+    manifest: saved.Manifest
+    sets: Sequence[TrainingSet]
+    fingerprints: Indices
+    epochs: list[dict[str, float]]
     base: str | None
+    checkpoint: Checkpoint
+
+    @property
+    def training(self) -> list[Drafts]:
+        return [source.training for source in self.sets]
+
+    @property
+    def validation(self) -> list[Drafts]:
+        return [source.validation for source in self.sets]
+
+    def write(self, folder: Path) -> None:
+        save_network(self.network, self.manifest.inputs, folder)
+        saved.write_manifest(folder, self.manifest)
+        write_arrays(folder / saved.STATISTICS, _learned_statistics(self.manifest, self.sets))
+        write_arrays(folder / saved.DRAFTS, {"fingerprints": np.unique(self.fingerprints)})
+        for drafts in self.training:
+            write_table(table_path(folder, drafts.catalog.code), without_rules_text(drafts.catalog))
+
+    def plot(self, folder: Path, curves: Mapping[str, Outcomes]) -> None:
+        plot_training(folder / saved.PLOT, self.epochs, curves)
 
 
-def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> TrainingResult | None:
-    """Write a model to `out`, which stays as it was until the new one is whole.
+def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> None:
+    """Write a bare model to `out`, which stays as it was until the new one is whole."""
+    if fitted := fit(all_drafts, out, settings):
+        with atomic_folder(out) as folder:
+            fitted.write(folder)
+        fitted.checkpoint.discard()
 
-    Under `torchrun` only the first process does that, and the others return None.
-    """
+
+def fit(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Fitted | None:
+    """Its checkpoint is beside `out`. Under `torchrun` all processes but the first return None."""
     saved.check_replaceable(out)
     device = choose_device(settings.device)
     base, arch = _starting_point(settings)
@@ -62,7 +89,6 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
     prepared = prepare(all_drafts, arch, base, settings.fewest_drafts_to_learn)
     training = [source.training for source in prepared.sets]
     validation = [source.validation for source in prepared.sets if len(source.validation)]
-    in_use = [(PickModel.for_set(d.catalog.code), d) for d in validation if settings.compare]
     picks = sum(drafts.pick_count for drafts in training)
     schedule = _schedule(training, arch, base is not None, settings)
     log.info(
@@ -102,32 +128,15 @@ def train(all_drafts: Sequence[Drafts], out: Path, settings: Settings) -> Traini
             "epochs": epochs,
         },
     )
-    log.info("Saving the model to %s.", out)
-    parts = [outcomes_of(model, [drafts]) for model, drafts in in_use]
-    before = Outcomes.joined(parts) if parts else None
-    overlap = sum(model.count_trained_on(drafts) for model, drafts in in_use)
-    saved.check_replaceable(out)
-    with atomic_folder(out) as folder:
-        save_network(network, manifest.inputs, folder)
-        saved.write_manifest(folder, manifest)
-        write_arrays(folder / saved.STATISTICS, _learned_statistics(prepared))
-        write_arrays(folder / saved.DRAFTS, {"fingerprints": np.unique(fingerprints)})
-        for drafts in training:
-            write_table(table_path(folder, drafts.catalog.code), without_rules_text(drafts.catalog))
-        # Measured through the saved files, so the figures are those that a user will get.
-        after = outcomes_of(PickModel(folder), validation)
-        curves = {"this model": after} | ({"model in use": before} if before else {})
-        plot_training(folder / saved.PLOT, epochs, curves)
-    checkpoint.discard()
-    names = list(dict.fromkeys(model.name for model, _ in in_use))
-    return TrainingResult(
-        after, before, names, overlap, picks, len(epochs), base.name if base else None
-    )
+    name = base.name if base else None
+    return Fitted(network, manifest, prepared.sets, fingerprints, epochs, name, checkpoint)
 
 
-def _learned_statistics(prepared: Prepared) -> dict[str, NDArray[Any]]:
+def _learned_statistics(
+    manifest: saved.Manifest, sets: Sequence[TrainingSet]
+) -> dict[str, NDArray[Any]]:
     """A row for each card with a learned part; see `PickModel.learned_statistics`."""
-    size, views = prepared.manifest.vocabulary_size, [source.as_saved for source in prepared.sets]
+    size, views = manifest.vocabulary_size, [source.as_saved for source in sets]
     arrays = {
         name: np.zeros((size, *array.shape[1:]), np.float16)
         for name, array in views[0].statistics._asdict().items()

@@ -1,0 +1,95 @@
+"""Making a trained model the default for its sets, and undoing that."""
+
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.installs import undo_last, undoable
+from draftbot.core.files.storage import atomic_folder, check_seal, code_in, home, set_code
+from draftbot.core.messages import Action, Message
+from draftbot.datasets.selection import Filters
+from draftbot.models.picks import saved
+from draftbot.models.picks.matchup import Matchup, matchups
+from draftbot.models.picks.model import PickModel
+from draftbot.sets.logs import PathName, read_drafts
+
+log = logging.getLogger(__name__)
+
+
+def install(model: PathName, *, force: bool = False) -> list[str]:
+    """Make a copy of a trained model the default for its sets, and give their codes.
+
+    It is first set against the model in use, on the drafts that its training held out. Without
+    `force`, a set where it is worse is left as it is, and if that is every set, it raises
+    DraftbotError.
+    """
+    opened = PickModel(Path(model))
+    for part in opened.folder.iterdir():
+        check_seal(part, "Copy or train the model again.")
+    if not opened.manifest.vocabulary:
+        raise DraftbotError("the generalist answers wherever no other model does; see uninstall.")
+    if force:
+        return install_unless(opened, {})
+    if not (path := opened.folder / saved.HELD_OUT).exists():
+        problem = f"{model} kept no held-out drafts, so it is not compared with the model in use."
+        log.warning(Message(problem, Action.COMPARE_MODEL(str(model))))
+        return install_unless(opened, {})
+    held_out = read_drafts([path], Filters(), (), opened.folder)
+    return install_unless(opened, objections_to(opened, matchups(opened, held_out)))
+
+
+def objections_to(model: PickModel, compared: Sequence[Matchup]) -> dict[str, str]:
+    """By set, why it should not become the default there."""
+    found = {each.code: each.objection for each in compared}
+    reasons = {
+        code: found.get(code, f"Of {code} it had no draft to hold out, so it was not measured.")
+        for code in model.manifest.vocabulary
+    }
+    return {code: reason for code, reason in reasons.items() if reason}
+
+
+def install_unless(model: PickModel, objections: Mapping[str, str]) -> list[str]:
+    """For each of its sets that has no objection. Raises DraftbotError if that is none."""
+    codes = [code for code in model.manifest.vocabulary if code not in objections]
+    if objections:
+        where = f" for {', '.join(objections)}" if codes else ""
+        problem = f"{model.name} was not installed{where}. {' '.join(objections.values())}"
+        if not codes:
+            raise DraftbotError(problem, Action.INSIST_ON_MODEL(model.name))
+        log.warning(Message(problem, Action.INSIST_ON_MODEL(model.name)))
+    for code in codes:
+        with undoable(code, [saved.installed_folder(code)]):
+            _copy_for_set(model.folder, code)
+    return codes
+
+
+def _copy_for_set(folder: Path, code: str) -> None:
+    """Without its other sets' files, which would outlast the uninstalling of those."""
+
+    def of_other_sets(parent: str, names: list[str]) -> list[str]:
+        is_by_set = Path(parent) != folder and Path(parent).name in saved.FOLDERS_BY_SET
+        return [name for name in names if is_by_set and code_in(name) != code]
+
+    with atomic_folder(saved.installed_folder(code)) as scratch:
+        shutil.copytree(folder, scratch, ignore=of_other_sets, dirs_exist_ok=True)
+
+
+def uninstall(code: str, *, last: bool = False) -> list[str]:
+    """Undo all that was installed for a set, or with `last` only the latest install.
+
+    Gives the stored files that were removed or put back. Raises DraftbotError if there are none.
+    """
+    code = set_code(code)
+    paths = undo_last(code)
+    if not (last and paths):
+        while earlier := undo_last(code):
+            paths += earlier
+        # Earlier releases kept no record of installing one.
+        if (model := saved.installed_folder(code)).exists():
+            shutil.rmtree(model)
+            paths.append(model)
+    if not paths:
+        raise DraftbotError(f"nothing is installed for {code}.")
+    return sorted({path.relative_to(home()).as_posix() for path in paths})

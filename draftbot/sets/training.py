@@ -1,0 +1,167 @@
+"""Training on logs. It writes to one folder, and changes no advice unless it is asked to install."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from draftbot.cards.statistics import statistics_path, write_statistics
+from draftbot.core.errors import DraftbotError
+from draftbot.core.files.storage import atomic_folder
+from draftbot.datasets.frames import frame_of
+from draftbot.datasets.pick_counts import pick_statistics
+from draftbot.datasets.selection import Filters
+from draftbot.datasets.skipped import Skipped
+from draftbot.datasets.tables import PICKS, write_table
+from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
+from draftbot.models.picks import saved
+from draftbot.models.picks.matchup import Matchup, matchups
+from draftbot.models.picks.model import PickModel
+from draftbot.models.picks.scoring import Outcomes
+from draftbot.models.picks.settings import Arch, Settings, require_training_packages
+from draftbot.sets.installing import install_unless, objections_to
+from draftbot.sets.logs import Files, PathName, card_paths, read_drafts
+from draftbot.sets.scoring import Score, score_of
+
+if TYPE_CHECKING:
+    from draftbot.models.picks.training.run import Fitted
+
+log = logging.getLogger(__name__)
+
+_DRAFTS_A_PART = 500
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `train` made."""
+
+    folder: Path
+    score: Score
+    """On held-out drafts, against the model that was in use before."""
+    training_picks: int
+    epochs: int
+    fine_tuned_from: str | None
+    cards_without_features: dict[str, list[str]]
+    sets: list[str]
+    objections: dict[str, str]
+    """By set, why it should not replace the model in use."""
+    installed: list[str] = field(default_factory=list)
+
+    @property
+    def plot(self) -> Path:
+        return self.folder / saved.PLOT
+
+    def record(self) -> dict[str, object]:
+        record = self.score.record()
+        record["in_use"] = record.pop("against")
+        return record | {
+            key: value for key, value in vars(self).items() if key not in ("folder", "score")
+        }
+
+
+def train(
+    *logs: Any,
+    out: PathName,
+    cards: Files = (),
+    arch: str | None = None,
+    base: PathName | None = None,
+    from_scratch: bool = False,
+    epochs: int | None = None,
+    install: bool = False,
+    force: bool = False,
+    device: str | None = None,
+    since: datetime | None = None,
+    min_win_rate: float | None = None,
+    event: str | None = None,
+    seed: int = 0,
+    replace: bool = False,
+) -> Training | None:
+    """Train a pick model and write it to the folder `out`. Raises DraftbotError.
+
+    A finished model in `out` is refused without `replace`. One that is worse than the model in use
+    is written, but installing it is refused without `force`. Under `torchrun` only the first
+    process returns a result.
+    """
+    if arch not in (None, *Arch):
+        raise DraftbotError(f'no architecture "{arch}". Choose from {", ".join(Arch)}.')
+    if epochs is not None and epochs < 1:
+        raise DraftbotError("train for at least one epoch.")
+    folder, start = Path(out), None if base is None else Path(base)
+    saved.check_replaceable(folder)
+    if not replace:
+        saved.check_unused(folder, "model")
+    settings = Settings(Arch(arch) if arch else None, start, from_scratch, epochs, seed, device)
+    result = _trained(logs, folder, settings, Filters(since, min_win_rate, event), cards)
+    return installed(result, force) if result and install else result
+
+
+def installed(result: Training, force: bool = False) -> Training:
+    """Raises DraftbotError if it is worse for every set."""
+    codes = install_unless(PickModel(result.folder), {} if force else result.objections)
+    return replace(result, installed=codes)
+
+
+def _trained(
+    logs: Sequence[Any], out: Path, settings: Settings, filters: Filters, cards: Files
+) -> Training | None:
+    require_training_packages()
+    from draftbot.models.picks.training.run import fit  # noqa: PLC0415 (torch)
+
+    sets = read_drafts(logs, filters, card_paths(cards), settings.base, to_train_on=True)
+    if (fitted := fit(sets, out, settings)) is None:
+        return None
+    log.info("Saving the model to %s.", out)
+    saved.check_replaceable(out)
+    with atomic_folder(out) as folder:
+        compared = _write_pick_model(fitted, folder)
+    fitted.checkpoint.discard()
+    return Training(
+        out,
+        _score_against_in_use(str(out), compared),
+        sum(drafts.pick_count for drafts in fitted.training),
+        len(fitted.epochs),
+        fitted.base,
+        {d.catalog.code: [card.name for card in d.catalog if not card.features] for d in sets},
+        list(fitted.manifest.vocabulary),
+        objections_to(PickModel(out), compared),
+    )
+
+
+def _write_pick_model(fitted: "Fitted", folder: Path) -> list[Matchup]:
+    """With all that using or installing it needs, so that nothing goes into the home."""
+    fitted.write(folder)
+    for drafts in fitted.training:
+        write_statistics(statistics_path(folder, drafts.catalog.code), pick_statistics(drafts))
+        if boosters := from_first_packs(drafts):
+            write_boosters(boosters_path(folder, drafts.catalog.code), boosters)
+    parts = (frame_of(part) for d in fitted.validation for part in d.in_chunks(_DRAFTS_A_PART))
+    write_table(folder / saved.HELD_OUT, PICKS, parts, saved.HELD_OUT, Skipped())
+    # Measured through the saved files, so the figures are those that a user will get.
+    compared = matchups(PickModel(folder), fitted.validation)
+    curves = {
+        "this model": Outcomes.joined(each.ours for each in compared),
+        "model in use": Outcomes.joined(each.theirs for each in compared),
+    }
+    fitted.plot(folder, curves)
+    return compared
+
+
+def _score_against_in_use(name: str, compared: Sequence[Matchup]) -> Score:
+    ours = Outcomes.joined(each.ours for each in compared)
+    theirs = Outcomes.joined(each.theirs for each in compared)
+    in_use = ", ".join(dict.fromkeys(each.in_use for each in compared))
+    if overlap := sum(each.theirs_trained_on for each in compared):
+        log.warning(
+            "%s was trained on %d of the held-out drafts, which flatters it.", in_use, overlap
+        )
+    difference, interval = ours.against(theirs)
+    return score_of(
+        name,
+        ours,
+        drafts_trained_on=sum(each.ours_trained_on for each in compared),
+        against=score_of(in_use, theirs, drafts_trained_on=overlap),
+        difference=difference,
+        interval=interval,
+    )
