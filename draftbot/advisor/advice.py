@@ -1,11 +1,12 @@
 """What to take from one pack, which is several cards in pick-two, and why."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from draftbot.advisor.likely_archetypes import LikelyArchetype, likely_archetypes
-from draftbot.advisor.ranking import Pick, Situation
+from draftbot.advisor.ranking import Figures, Pick, Situation, figures_for, why_not_scored
 from draftbot.advisor.recommendation import Options, is_basic
 from draftbot.advisor.sentence import grounds_for, over, with_a_reason
 from draftbot.drafting.limit import Limit
@@ -70,7 +71,21 @@ class Advice:
     """Where the pool is heading, before this pick."""
 
 
-def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
+def figures_of_packs(packs: Sequence[tuple[SetContext, Pack]]) -> list[Figures | None]:
+    """Each set's are scored together. A pack that gets no advice, or is refused, has none."""
+    by_set = defaultdict[SetContext, dict[int, Situation]](dict)
+    for at, (context, pack) in enumerate(packs):
+        if not (pack.why_no_advice or why_not_scored(pack.situation)):
+            by_set[context][at] = pack.situation
+    found: dict[int, Figures] = {}
+    for context, situations in by_set.items():
+        found |= zip(situations, figures_for(context, [*situations.values()]), strict=True)
+    return [*map(found.get, range(len(packs)))]
+
+
+def advise(
+    context: SetContext, pack: Pack, limit: Limit = Limit(), figures: Figures | None = None
+) -> Advice:
     if why := pack.why_no_advice:
         return _advice(context, pack, [[]], [], why)
     situation, think = (
@@ -80,7 +95,7 @@ def advise(context: SetContext, pack: Pack, limit: Limit = Limit()) -> Advice:
     if limit.think and not think and len(set(situation.pack)) > 1:
         lacking = "pack or the pool" if context.spec.is_whole_set else "set"
         log.warning("There is no looking ahead, since not all of the %s is known.", lacking)
-    options = Options(context, situation, pack.take)
+    options = Options(context, situation, pack.take, figures)
     if think:
         options.look_ahead(think, limit.seed, pack.picks_a_turn)
     rankings = list(map(with_a_reason, options.rankings()))

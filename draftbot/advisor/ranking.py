@@ -1,8 +1,8 @@
 """A pack's cards by the chance that a person takes them, with all that is known of each."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,7 @@ from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
-from draftbot.models.picks.inputs import add_history, situations_of
-from draftbot.models.picks.model import Scores
+from draftbot.models.picks.inputs import Situations, add_history, situations_of
 
 _UNKNOWN = CardStatistics()
 
@@ -87,48 +86,72 @@ class Figures(NamedTuple):
     """The win rate of the final deck if this pick is wasted."""
     gains: Doubles
     """What each card adds to that. The advice is the card with the most."""
-    scores: Scores
+    logits: Floats
 
 
-def figures_of(context: SetContext, situation: Situation) -> Figures:
-    (pack, pool, seen), scorer, evaluator = situation, context.scorer, context.evaluator
-    if not pack:
-        raise DraftbotError("the pack is empty. Name at least one card.")
+def why_not_scored(situation: Situation) -> str:
+    pack, pool, seen = situation
     if len(seen) > len(pool):
-        raise DraftbotError(
+        return (
             f"{len(seen)} packs were seen earlier but the pool has {len(pool)} cards. "
             "Give the whole pool, and leave the current pack out of those seen."
         )
-    offered, pack_size = _vectors(context, [pack]), context.catalog.pack_size
-    held = _vectors(context, [pool])
-    inputs = situations_of(offered, held, pack_size)
-    if seen:
-        made = np.arange(len(pool) - len(seen), len(pool) + 1)
-        recent = evaluator.places_of([*pool[-len(seen) :], pack[0]])
-        packs = _vectors(context, [*seen, pack])
-        in_order = packs[np.arange(len(packs)), recent].all()
-        add_history(inputs, made, packs, recent if in_order else None, pack_size)
-    scores = scorer.score(inputs)
-    places = np.flatnonzero(offered[0])
-    chances = scores.probabilities[0, places].astype(np.float64)
-    chances /= chances.sum()
-    base, prospects = evaluator.gains(held[0], places)
-    played = scores.maindeck[0, places].astype(np.float64)
+    return "" if pack else "the pack is empty. Name at least one card."
+
+
+def figures_of(context: SetContext, situation: Situation) -> Figures:
+    return figures_for(context, [situation])[0]
+
+
+def figures_for(context: SetContext, situations: Sequence[Situation]) -> list[Figures]:
+    """One call of the model for all, which is several times quicker. Raises DraftbotError."""
+    for why in filter(None, map(why_not_scored, situations)):
+        raise DraftbotError(why)
+    if not situations:
+        return []
+    evaluator = context.evaluator
+    offered = _vectors(context, [situation.pack for situation in situations])
+    held = _vectors(context, [situation.pool for situation in situations])
+    inputs = situations_of(offered, held, context.catalog.pack_size)
+    for at, situation in enumerate(situations):
+        if situation.seen:
+            _add_seen(context, situation, Situations(*(part[at : at + 1] for part in inputs)))
+    scores = context.scorer.score(inputs)
+    rows, cards = np.nonzero(offered)
+    bases, prospects = evaluator.gains(held, rows, cards)
+    chances = scores.probabilities[rows, cards].astype(np.float64)
+    chances /= np.bincount(rows, chances)[rows]
+    logits, played = scores.logits[rows, cards], scores.maindeck[rows, cards].astype(np.float64)
     if not context.model.manifest.training.get("learned_maindeck"):
         played[:] = USUAL_PLAY_CHANCE
-    gains = evaluator.believed(places, prospects, chances, played)
-    best = evaluator.cards[places[gains.argmax()]]
-    if len(pool) + 1 >= evaluator.picks and can_build([*pool, best]):
-        # At the last pick there is nothing left to guess.
-        deck = builder_of(context).build([*pool, best])
-        base = evaluator.estimate(deck.main).value - gains.max()
-    return Figures(places, chances, played, base, gains, scores)
+    found, ends = [], np.bincount(rows).cumsum().tolist()
+    for situation, guess, own in zip(
+        situations, bases.tolist(), map(slice, [0, *ends], ends), strict=True
+    ):
+        gains = evaluator.believed(cards[own], prospects[own], chances[own], played[own])
+        base = guess
+        if len(situation.pool) + 1 >= evaluator.picks:
+            # At the last pick there is nothing left to guess.
+            pool = [*situation.pool, evaluator.cards[cards[own][gains.argmax()]]]
+            if can_build(pool):
+                base = evaluator.estimate(builder_of(context).build(pool).main).value - gains.max()
+        found.append(Figures(cards[own], chances[own], played[own], base, gains, logits[own]))
+    return found
+
+
+def _add_seen(context: SetContext, situation: Situation, inputs: Situations) -> None:
+    pack, pool, seen = situation
+    made = np.arange(len(pool) - len(seen), len(pool) + 1)
+    recent = context.evaluator.places_of([*pool[-len(seen) :], pack[0]])
+    packs = _vectors(context, [*seen, pack])
+    in_order = packs[np.arange(len(packs)), recent].all()
+    add_history(inputs, made, packs, recent if in_order else None, context.catalog.pack_size)
 
 
 def rank(context: SetContext, situation: Situation, figures: Figures | None = None) -> list[Pick]:
-    places, chances, played, base, gains, scores = figures or figures_of(context, situation)
-    scorer, copies = context.scorer, Counter(card.name for card in situation.pack)
-    fit = scores.logits[0, places] - scorer.first_pick_logits[places]
+    places, chances, played, base, gains, logits = figures or figures_of(context, situation)
+    scorer, names = context.scorer, [card.name for card in situation.pack]
+    fit = logits - scorer.first_pick_logits[places]
     knows_maindeck = context.model.manifest.training.get("learned_maindeck")
     columns = (
         places,
@@ -162,7 +185,7 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
                 colors=card.colors,
                 mana_cost=card.mana_cost,
                 rarity=card.rarity,
-                copies=copies[card.name],
+                copies=names.count(card.name),
                 reasons=reasons,
                 drawbacks=drawbacks,
                 average_pick=real.average_pick,
@@ -174,4 +197,6 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
 
 
 def _vectors(context: SetContext, lists: Sequence[Sequence[Card]]) -> Floats:
-    return context.evaluator.counted(lists)[:, : len(context.catalog)].astype(np.float32)
+    size, rows = len(context.catalog), np.arange(len(lists)).repeat([*map(len, lists)])
+    cells = rows * size + context.evaluator.places_of(chain.from_iterable(lists))
+    return np.bincount(cells, minlength=len(lists) * size).reshape(-1, size).astype(np.float32)

@@ -29,10 +29,16 @@ def is_basic(pick: Pick) -> bool:
 class Options:
     """What each way of taking `take` cards from one pack adds to the final deck's win rate."""
 
-    def __init__(self, context: SetContext, situation: Situation, take: int = 1) -> None:
+    def __init__(
+        self,
+        context: SetContext,
+        situation: Situation,
+        take: int = 1,
+        figures: Figures | None = None,
+    ) -> None:
         self.context, self.situation = context, situation
         self._take = max(min(take, len(situation.pack)), 1)
-        self._figures = {Names(): figures_of(context, situation)}
+        self._figures = {Names(): figures or figures_of(context, situation)}
         self._outlook: Outlook | None = None
 
     def look_ahead(
@@ -58,8 +64,9 @@ class Options:
 
     @property
     def best(self) -> Names:
-        turns = self._turns() if self._take > 1 else [self._completed(())]
-        return max(turns, key=self._gain_in_order)
+        if self._take == 1:
+            return self._completed(())
+        return max(self._turns(), key=self._gain_in_order)
 
     def _turns(self) -> list[Names]:
         """Every pair. Of larger turns there are too many, so only the best with each card."""
@@ -69,13 +76,15 @@ class Options:
 
     def rankings(self) -> list[list[Pick]]:
         """One for each card to take: that card, and then the others by how often people take them."""
-        firsts, best = self._gains(()), self.best
+        best = self.best
         rankings = [self._ranked(best[:made], best[made]) for made in range(self._take)]
         if self._take > 1:
             turns = {turn: self._gain_in_order(turn) for turn in self._turns()}
             # A card is worth the best turn that takes it.
             level = rankings[-1][0].predicted_win_rate - self._gain_in_order(best)
-            gains = {name: max(turns[turn] for turn in turns if name in turn) for name in firsts}
+            gains = {
+                name: max(turns[turn] for turn in turns if name in turn) for name in self._gains(())
+            }
             rankings[0] = [
                 replace(pick, predicted_win_rate=round(level + gains[pick.card], 6))
                 for pick in rankings[0]
@@ -83,7 +92,7 @@ class Options:
         if self._outlook:
             from draftbot.advisor.thinking import with_outlook  # noqa: PLC0415 (start-up time)
 
-            rankings[0] = with_outlook(rankings[0], list(firsts), self._outlook)
+            rankings[0] = with_outlook(rankings[0], list(self._gains(())), self._outlook)
         return rankings
 
     def _after(self, taken: Names) -> Situation:

@@ -191,6 +191,8 @@ class Resolver:
             check_unknown(entries, self._is_card)
         context = within or self.context(code or self.code or self.set_of(self._parts(entries)))
         spec, cards = context.spec, context.deck_cards
+        if spec.is_whole_set and cards.by_exact_names(entry.name for entry in entries):
+            return context
         has = cards.get if spec.is_whole_set else cards.own
         missing = [entry for entry in entries if not has(entry.name)]
         check_unknown(missing, self._is_card)
@@ -211,9 +213,11 @@ class Resolver:
 
         parts: list[Entry] = []
         for entry in entries:
-            is_one = "," not in entry.name or entry.is_foreign or fits(entry.name)
-            found = [entry] if is_one else parts_of(entry, fits)
-            parts += found if is_one or any(fits(part.name) for part in found) else [entry]
+            if "," not in entry.name or entry.is_foreign or fits(entry.name):
+                parts.append(entry)
+            else:
+                found = parts_of(entry, fits)
+                parts += found if any(fits(part.name) for part in found) else [entry]
         return parts
 
     def context_for_pool(
@@ -315,8 +319,8 @@ class Resolver:
                 f'no set on hand has "{unknown[:80]}".',
                 *(Action.CHECK_NAME(), Action.NAME_SET(), Action.FETCH_ANY()),
             )
-        codes.sort(key=lambda code: not bundled_folder(code).exists())
         if len(codes) > 1:
+            codes.sort(key=lambda code: not bundled_folder(code).exists())
             problem = f"These cards could be of {' or '.join(codes)}, and are taken for {codes[0]}."
             log.warning(Message(problem, Action.NAME_SET()))
         return codes[0]

@@ -117,6 +117,13 @@ class Catalog:
         matches = self._matches(name)
         return matches[0] if len(matches) == 1 else None
 
+    def by_exact_names(self, names: Iterable[str]) -> list[Card] | None:
+        """None unless each is spelled just as its card is, as a program spells them."""
+        try:
+            return [self._by_name[name] for name in names]
+        except KeyError:
+            return None
+
     def own(self, name: str) -> Card | None:
         """Like `get`, but not by a later face, whose name may be that of a card in its own right."""
         card = self.get(name)

@@ -38,10 +38,10 @@ def as_text(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("?", as_in_arena(worded(text, in_the_terminal)))
 
 
-def print_json(result: object) -> None:
-    """Warnings since the last result join this one's `notices`."""
+def print_json(result: object, earlier: Sequence[str] = ()) -> None:
+    """Warnings since the last result join this one's `notices`, after any `earlier` ones."""
     record = to_json(result, in_the_terminal)
-    if warnings := to_json(take_notices(), in_the_terminal):
+    if warnings := to_json([*earlier, *take_notices()], in_the_terminal):
         record["notices"] = list(dict.fromkeys([*warnings, *record.get("notices", ())]))
     print(json.dumps(json_as_in_arena(record), allow_nan=False), flush=True)
 

@@ -1,10 +1,12 @@
 """`draftbot pick`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from draftbot.cards.arena_names import forget_arena_names, note_arena_names
 from draftbot.cards.set_names import draft_name
 from draftbot.cli import options
 from draftbot.cli.output import (
@@ -23,8 +25,9 @@ from draftbot.core.words import rarity_mark
 
 if TYPE_CHECKING:
     from draftbot.advisor.advice import Advice, Pack
-    from draftbot.advisor.ranking import Pick
+    from draftbot.advisor.ranking import Figures, Pick
     from draftbot.advisor.resolver import Resolver
+    from draftbot.drafting.limit import Limit
     from draftbot.models.context import SetContext
 
 _CARDS_EXPLAINED = 3
@@ -76,11 +79,11 @@ def pick(
 
     resolver, limit = sources.resolver(pack or pool), Limit(think, seed=seed)
     if batch is not None:
-        from draftbot.cli.batch import answer_batch
+        from draftbot.cli.batch import answer_together
 
         if names or pack or pool:
             raise DraftbotError("with --batch, each line gives its own pack and pool.")
-        answer_batch(batch, lambda line: advise(*_read_line(resolver, line, take), limit))
+        answer_together(batch, partial(_read_line, resolver, take), partial(_begin, limit))
         return
     if pool == "-" and "-" in (pack, *(names or ())):
         raise DraftbotError("only one of the pack and --pool can read standard input.")
@@ -100,7 +103,7 @@ def pick(
 
 
 def _read_line(
-    resolver: "Resolver", line: dict[str, Any], take: int | None
+    resolver: "Resolver", take: int | None, line: dict[str, Any]
 ) -> tuple["SetContext", "Pack"]:
     from draftbot.advisor.reading import read_pack
     from draftbot.cards.lists import entries_of
@@ -113,6 +116,21 @@ def _read_line(
     given = entries_of(line.get("pack"), "pack"), entries_of(line.get("pool") or [], "pool")
     earlier = [entries_of(pack, "seen") for pack in seen]
     return read_pack(resolver, *given, earlier, set_in(line), line.get("take", take))
+
+
+def _begin(
+    limit: "Limit", packs: Sequence[tuple["SetContext", "Pack"]]
+) -> Iterator[Callable[[], "Advice"]]:
+    from draftbot.advisor.advice import advise, figures_of_packs
+
+    def answer(context: "SetContext", pack: "Pack", figures: "Figures | None") -> "Advice":
+        # Another line's set may give the same cards other names.
+        forget_arena_names()
+        note_arena_names(context.catalog)
+        return advise(context, pack, limit, figures)
+
+    for (context, pack), figures in zip(packs, figures_of_packs(packs), strict=True):
+        yield partial(answer, context, pack, figures)
 
 
 def _show(pack: "Pack", advice: "Advice", verbose: bool) -> None:

@@ -146,7 +146,8 @@ class LookAhead:
 
 def _prospects(evaluator: Evaluator, moment: Moment) -> Doubles:
     pool = np.bincount(moment.pool, minlength=len(evaluator.cards)).astype(np.float32)
-    return evaluator.gains(pool, np.unique(moment.pack))[1]
+    cards = np.unique(moment.pack)
+    return evaluator.gains(pool[None], 0 * cards, cards)[1]
 
 
 def first_seats_take_the_best(

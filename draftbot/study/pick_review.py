@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import repeat
 from typing import Literal
 
-from draftbot.advisor.advice import Pack, cards_to_take
+from draftbot.advisor.advice import Pack, cards_to_take, figures_of_packs
 from draftbot.advisor.draft import Choice, Draft, label_of
 from draftbot.advisor.figures import pool_view
-from draftbot.advisor.ranking import Pick, Situation
+from draftbot.advisor.ranking import Figures, Pick, Situation
 from draftbot.advisor.reasons import for_and_against
 from draftbot.advisor.recommendation import Options, lead_margin
 from draftbot.core.records import shown
@@ -81,16 +83,33 @@ class Outlook:
     margin: float
 
 
-def review_turn(
-    draft: Draft, choices: Sequence[Choice], outlook: Outlook | None = None
-) -> list[tuple[ReviewedPick, Disagreement | None]]:
-    """A row for each card taken from one pack. Their order is no choice, so they share one verdict."""
+Rows = list[tuple[ReviewedPick, Disagreement | None]]
+
+
+def review_turns(
+    draft: Draft,
+    turns: Sequence[Sequence[Choice]],
+    outlooks: Sequence[Outlook | None] | None = None,
+) -> list[Rows]:
+    """A row for each card taken from each pack. Their order is no choice, so they share one verdict."""
+    packs = [draft.pack_at(choices[0]) for choices in turns]
+    figures = figures_of_packs([(draft.context, pack) for pack in packs])
+    return [*map(partial(_review_turn, draft), turns, packs, figures, outlooks or repeat(None))]
+
+
+def _review_turn(
+    draft: Draft,
+    choices: Sequence[Choice],
+    offered: Pack,
+    figures: Figures | None,
+    outlook: Outlook | None,
+) -> Rows:
     context, first, turn = draft.context, choices[0], choices[0].turn
-    offered, unknown = draft.pack_at(first), draft.unknown(first.pack)
+    unknown = draft.unknown(first.pack)
     taken, names = [c.taken or "" for c in choices], {label_of(name): name for name in first.pack}
     options, rankings, advised = None, [list[Pick]()], list[str]()
     if offered.situation.pack and not offered.why_no_advice:
-        options = Options(context, offered.situation, offered.take)
+        options = Options(context, offered.situation, offered.take, figures)
         rankings = options.rankings()
         at_once = [names[label] for label in cards_to_take(offered, rankings)]
         advised = outlook.advised if outlook else at_once

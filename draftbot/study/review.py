@@ -32,7 +32,7 @@ from draftbot.study.pick_review import (
     Outlook,
     ReviewedPick,
     look_ahead,
-    review_turn,
+    review_turns,
 )
 
 Runner = Callable[[Callable[[], Played]], Played]
@@ -143,10 +143,10 @@ def review_with_choices(
     made = [choice for choice in draft.choices if choice.taken]
     with_packs = (choice for choice in made if choice.pack)
     turns = [list(choices) for _, choices in groupby(with_packs, lambda choice: choice.turn[:2])]
-    by_turn = [review_turn(draft, choices) for choices in turns]
+    by_turn = review_turns(draft, turns)
     disputed = {at: turns[at] for at, rows in enumerate(by_turn) if any(found for _, found in rows)}
-    for at, outlook in _outlooks(draft, disputed, limit, progress).items():
-        by_turn[at] = review_turn(draft, turns[at], outlook)
+    if outlooks := _outlooks(draft, disputed, limit, progress):
+        by_turn = review_turns(draft, turns, [*map(outlooks.get, range(len(turns)))])
     rows = [row for found in by_turn for row in found]
     picks = [row for row, _ in rows]
     disagreements = {at: found for at, (_, found) in enumerate(rows) if found}

@@ -47,4 +47,4 @@ def check_unknown(entries: Sequence[Entry], knows: Callable[[str], object]) -> N
 
 def _name_count(entries: Iterable[Entry]) -> int:
     """One comma is likely a name's own."""
-    return sum(max(entry.name.count(","), 1) for entry in entries)
+    return sum([entry.name.count(",") or 1 for entry in entries])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from draftbot.cards.card import Card, printing_of
@@ -16,6 +17,7 @@ MOST_COPIES = 250
 LONGEST_NAME = 200
 HOW_TO_SEPARATE = 'Separate names with ";" or by lines, since names contain commas.'
 _MOST_PROBLEMS = 100
+_NAMES_KEPT = 4096
 _LONGEST_LINE = 25 * LONGEST_NAME
 
 COUNT_FIRST = re.compile(r"(?P<copies>-?\d{1,9})(?: ?[x×])? (?P<name>.+)", re.IGNORECASE)
@@ -121,7 +123,15 @@ def given_entries(cards: object, place: str = "") -> list[Entry]:
     return read_each(counted, lambda pair: [_given_entry(*pair, place)])
 
 
+@lru_cache(_NAMES_KEPT)
+def _one_copy(name: str, place: str) -> Entry:
+    """A batch names the same few hundred cards again and again."""
+    return checked_entry(name, 1, place)
+
+
 def _given_entry(card: object, copies: object, place: str) -> Entry:
+    if type(card) is str and type(copies) is int and copies == 1:
+        return _one_copy(card, place)
     name = card.name if isinstance(card, Card) else card
     if isinstance(name, bool) or not (isinstance(name, str) or hasattr(name, "__index__")):
         raise FormatError(f"{place}: {str(name)[:60]} is not a card name or Arena id.")

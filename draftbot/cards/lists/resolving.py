@@ -70,6 +70,8 @@ class Matcher:
 
     def cards(self, entries: Sequence[Entry], left_out_of: str = "") -> list[Card]:
         """With `left_out_of`, the name of the list, a bad line is only reported."""
+        if (named := self._catalog.by_exact_names(entry.name for entry in entries)) is not None:
+            return [card for card, e in zip(named, entries, strict=True) for _ in range(e.copies)]
         cards: list[Card] = []
         by_number: list[str] = []
         left_out: list[str] = []

@@ -164,14 +164,13 @@ class Evaluator:
         left = np.maximum(1 - (pools.sum(axis=1)[rows] + 1) / self.picks, 0)
         return self.prospects.logits(totals, left.astype(float))
 
-    def gains(self, pool: Floats, cards: Indices) -> tuple[float, Doubles]:
-        """The win rate that these counts end in after a wasted pick, and what each card adds to it."""
-        excess = self.prospects.excess[cards]
-        added = np.concatenate([0 * excess[:1], excess])
-        totals = self.prospects.totals(pool[None].astype(float)) + added
-        left = np.full(len(totals), max(1 - (pool.sum() + 1) / self.picks, 0), float)
-        rates = win_chance(self.prospects.logits(totals, left))
-        return float(rates[0]), rates[1:] - rates[0]
+    def gains(self, pools: Floats, rows: Indices, cards: Indices) -> tuple[Doubles, Doubles]:
+        """The win rate that each pool ends in after a wasted pick, and what each card adds to it."""
+        wasted = self.prospects.totals(pools.astype(float))
+        totals = np.concatenate([wasted, wasted[rows] + self.prospects.excess[cards]])
+        left = np.maximum(1 - (pools.sum(axis=1) + 1) / self.picks, 0).astype(float)
+        rates = win_chance(self.prospects.logits(totals, np.concatenate([left, left[rows]])))
+        return rates[: len(pools)], rates[len(pools) :] - rates[rows]
 
     def believed(
         self,

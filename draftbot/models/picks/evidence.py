@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Evidence:
     def without(self, *groups: str) -> "Evidence":
         return self.only(*(GROUPS.keys() - groups))
 
-    @property
+    @cached_property
     def lacks_positions(self) -> bool:
         """Whether a few more drafts would still tell something of where cards go."""
         # Positions that come with no count of sightings are from a whole dump.
