@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import combinations
 
 from draftbot.cards.card import Card
@@ -19,6 +20,7 @@ FEWEST_LANDS, MOST_LANDS = 12, 20
 _MOST_PINNED_SPELLS, _MOST_PINNED_LANDS = 25, 8
 
 
+@lru_cache(maxsize=1 << 14)
 def is_castable(card: Card, main: str, splash: str = "") -> bool:
     if card.is_land:
         return False

@@ -80,7 +80,7 @@ class Builder:
             at = np.where(is_as_hard, -np.inf, bench.scores(ends, rules)).argmax()
             # Once a colour has given way, a free climb would only bring it back.
             own = bench.rules(replace(asked, colors=bench.deck(ends[at]).colors)) if tied else rules
-            best = bench.deck(bench.climbed(ends[[at]], [own])[0])
+            best = bench.deck(bench.climbed(ends[at], own))
             if plain := self._plain(bench, pool, best, asked, ends):
                 ends = np.vstack([ends, bench.counts(plain.main)])
             decks = [bench.deck(counts) for counts in ends]
@@ -139,7 +139,7 @@ class Builder:
         options = replace(asked, colors=deck.main_colors)
         if bench.faults(ends, rules := bench.rules(options)).all():
             ends = self._search(bench, pool, options)
-        (counts,) = bench.climbed(ends[[bench.scores(ends, rules).argmax()]], [rules])
+        counts = bench.climbed(ends[bench.scores(ends, rules).argmax()], rules)
         plain = bench.deck(counts)
         return None if plain.splash or bench.faults(counts[None], rules).any() else plain
 
@@ -150,7 +150,7 @@ def _improved(
     starts = bench.filled([cards for _, cards in proposals])
     order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
     rules = [bench.rules(replace(options, colors=proposals[at][0] or None)) for at in order]
-    return bench.climbed(starts[order], rules, is_quick=True)
+    return bench.improved(starts[order], rules)
 
 
 def _after_swaps(bench: Workbench, counts: Doubles, rules: Rules) -> Deck:

@@ -15,7 +15,8 @@ from draftbot.models.evaluator.model import Evaluator
 
 # In log odds. A fault outweighs any gain, and a smaller gain than this is rounding.
 _FAULT, LEAST_GAIN = 10.0, 1e-4
-_WEAKEST_TRIED = 7
+# Of swaps of a spell for a spell, a land for a spell, a spell for a land, and a land for a land.
+_MOST_TRIED = (24, 12, 12, 40)
 _NO_CARD = np.array([-1])
 
 
@@ -46,6 +47,7 @@ class Workbench:
         self._stock = self.counts([*pool, *basics * DECK_SIZE])
         self._is_basic = self.mana.basic_type.any(axis=1)
         self._change = np.eye(len(self.cards) + 1, len(self.cards))
+        self._decks: dict[bytes, Deck] = {}
 
     def counts(self, cards: Sequence[Card]) -> Doubles:
         return self._counted(self._evaluator.places_of(cards))
@@ -60,9 +62,11 @@ class Workbench:
         return with_basics(self.mana, np.array([self._counted(places) for places in lists]))
 
     def deck(self, counts: Doubles) -> Deck:
-        order = np.argsort(self.mana.is_land, kind="stable")
-        main = order.repeat(counts[order].astype(int))
-        return Deck(tuple(self.cards[at] for at in main)).from_pool(self.pool)
+        if (key := counts.tobytes()) not in self._decks:
+            order = np.argsort(self.mana.is_land, kind="stable")
+            main = order.repeat(counts[order].astype(int)).tolist()
+            self._decks[key] = Deck(tuple(self.cards[at] for at in main)).from_pool(self.pool)
+        return self._decks[key]
 
     def rules(self, options: BuildOptions) -> Rules:
         def where(wanted: Sequence[bool]) -> Doubles:
@@ -91,55 +95,94 @@ class Workbench:
 
     def swaps(self, deck: Doubles, rules: Rules) -> tuple[Indices, Indices, Doubles]:
         """Each card out, card in and resulting deck, with -1 for no card. None adds a fault."""
-        outs, ins, decks = self._neighbours(deck, None)
+        outs, ins, decks = self._neighbours(deck)
         faults = self.faults(np.vstack([deck, decks]), rules)
         kept = faults[1:] <= faults[0]
         return outs[kept], ins[kept], decks[kept]
 
-    def _neighbours(self, deck: Doubles, cuts: Indices | None) -> tuple[Indices, Indices, Doubles]:
+    def _neighbours(self, deck: Doubles) -> tuple[Indices, Indices, Doubles]:
+        outs, ins = self._swaps(deck)
+        return outs, ins, deck - self._change[outs] + self._change[ins]
+
+    def _swaps(self, deck: Doubles) -> tuple[Indices, Indices]:
         mana, size = self.mana, deck.sum()
         is_needed = mana.basic_type @ mana.need_colors.T @ (deck @ mana.needs) > 0
         is_supplied = mana.needs @ (mana.need_lands(deck[None])[0] < mana.need_sources) == 0
         ins = np.flatnonzero((deck < self._stock) & is_supplied & (is_needed | ~self._is_basic))
-        outs = np.flatnonzero(deck) if cuts is None else cuts
+        outs = np.flatnonzero(deck)
         ins, outs = (
             (_NO_CARD if size > DECK_SIZE else ins),
             (_NO_CARD if size < DECK_SIZE else outs),
         )
         outs, ins = np.tile(outs, len(ins)), np.repeat(ins, len(outs))
-        outs, ins = outs[outs != ins], ins[outs != ins]
-        return outs, ins, deck - self._change[outs] + self._change[ins]
+        return outs[outs != ins], ins[outs != ins]
 
     def scores(self, decks: Doubles, rules: Rules) -> Doubles:
         return self.scorer.logits(decks) - _FAULT * self.faults(decks, rules)
 
-    def climbed(self, decks: Doubles, rules: Sequence[Rules], is_quick: bool = False) -> Doubles:
-        """Each after the best swap for as long as one gains. A quick climb cuts only weak cards."""
-        decks, active = decks.copy(), list(range(len(decks)))
-        while active:
-            outs = self._weakest(decks[active]) if is_quick else [None] * len(active)
-            tried = []
-            for at, cuts in zip(active, outs, strict=True):
-                rows = np.vstack([decks[at], self._neighbours(decks[at], cuts)[2]])
-                faults = rules[at].faults(rows)
-                tried.append(rows[faults <= faults[0]])
-            rows = np.vstack(tried)
-            asked = np.concatenate(
-                [rules[at].faults(d) for at, d in zip(active, tried, strict=True)]
-            )
-            faults = asked * _FAULT + self.mana.shortfall(rows).sum(axis=1)
-            scores = self.scorer.logits(rows) - _FAULT * faults
-            by_deck = np.split(scores, np.cumsum([len(rows) for rows in tried])[:-1])
-            for at, rows, found in zip(list(active), tried, by_deck, strict=True):
-                if found.max() > found[0] + LEAST_GAIN:
-                    decks[at] = rows[found.argmax()]
-                else:
-                    active.remove(at)
-        return decks
+    def climbed(self, deck: Doubles, rules: Rules) -> Doubles:
+        """After the best swap for as long as one gains."""
+        while True:
+            rows = _as_allowed(deck, self._neighbours(deck)[2], rules)
+            scores = self.scores(rows, rules)
+            if scores.max() <= scores[0] + LEAST_GAIN:
+                return deck
+            deck = rows[scores.argmax()]
 
-    def _weakest(self, decks: Doubles) -> list[Indices]:
-        values = np.where(self.mana.is_land > 0, -np.inf, self.scorer.card_values(decks))
-        orders = np.argsort(np.where(decks > 0, values, np.inf), axis=1, kind="stable")
-        lands = (decks > 0) @ self.mana.is_land
-        counts = np.minimum(lands + _WEAKEST_TRIED, (decks > 0).sum(axis=1)).astype(int)
-        return [order[:count] for order, count in zip(orders, counts, strict=True)]
+    def improved(self, decks: Doubles, rules: Sequence[Rules]) -> Doubles:
+        """Quicker than a climb: it tries only promising swaps, and makes several at once."""
+        best, tried = decks.copy(), dict(enumerate(decks))
+        highest = np.full(len(decks), -np.inf)
+        while tried:
+            values = self.scorer.card_values(np.array([*tried.values()]))
+            nearby = [
+                _as_allowed(deck, self._promising(deck, worth), rules[at])
+                for (at, deck), worth in zip(tried.items(), values, strict=True)
+            ]
+            logits = self.scorer.logits(np.vstack(nearby))
+            by_deck = np.split(logits, np.cumsum([len(rows) for rows in nearby])[:-1])
+            for at, rows, found in zip(list(tried), nearby, by_deck, strict=True):
+                scores = found - _FAULT * self.faults(rows, rules[at])
+                top = scores.argmax() if scores.max() > scores[0] + LEAST_GAIN else 0
+                is_higher = scores[top] > highest[at] + LEAST_GAIN / 2
+                if is_higher:
+                    best[at], highest[at] = rows[top], scores[top]
+                if is_higher and top:
+                    tried[at] = self._together(rows, scores)
+                elif (best[at] != rows[0]).any():
+                    # The swaps got in each other's way, so it goes on from the best of them.
+                    tried[at] = best[at].copy()
+                else:
+                    del tried[at]
+        return best
+
+    def _promising(self, deck: Doubles, values: Doubles) -> Doubles:
+        """Lands for lands, the likeliest spells for spells, and a land more or fewer."""
+        outs, ins = self._swaps(deck)
+        if deck.sum() == DECK_SIZE:
+            is_land = self.mana.is_land > 0
+            worth = np.where(is_land, 0, values)
+            order = np.argsort(worth[outs] - worth[ins], kind="stable")
+            kinds = is_land[outs[order]] + 2 * is_land[ins[order]]
+            kept = [order[kinds == kind][:most] for kind, most in enumerate(_MOST_TRIED)]
+            outs, ins = (side[np.concatenate(kept)] for side in (outs, ins))
+        return np.asarray(deck - self._change[outs] + self._change[ins])
+
+    def _together(self, rows: Doubles, scores: Doubles) -> Doubles:
+        """The first row after its best swap, and then each swap of other spells that gains."""
+        start, deck = rows[0], rows[scores.argmax()].copy()
+        for at in np.argsort(-scores, kind="stable")[1:]:
+            if scores[at] <= scores[0] + LEAST_GAIN:
+                break
+            change = rows[at] - start
+            is_changed = change != 0
+            if change.any() and not ((deck != start) | (self.mana.is_land > 0))[is_changed].any():
+                deck += change
+        return np.asarray(deck if deck.sum() == DECK_SIZE else rows[scores.argmax()])
+
+
+def _as_allowed(deck: Doubles, others: Doubles, rules: Rules) -> Doubles:
+    """The deck, and then those of the others that keep to the request as well as it does."""
+    rows = np.vstack([deck, others])
+    faults = rules.faults(rows)
+    return np.asarray(rows[faults <= faults[0]])

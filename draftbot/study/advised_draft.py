@@ -27,13 +27,14 @@ def advised_pool(draft: Draft, first: tuple[int, int]) -> list[Card]:
         lost = gone.setdefault((pack_number, pick_number % seats), Counter())
         pack = list((Counter(draft.known(choices[0].pack)) - lost).elements())
         is_same = (pack_number, pick_number) < first
-        if is_same or not choices[0].pack or draft.pack_at(choices[0]).why_no_advice:
+        is_unknown = draft.unknown(choices[0].pack) and draft.pack_at(choices[0]).why_no_advice
+        if is_same or not choices[0].pack or is_unknown:
             ours = theirs
-        elif pack:
+        elif len(pack) <= len(choices):
+            ours = pack
+        else:
             options = Options(draft.context, Situation(pack, pool, seen), len(choices))
             ours = list(map(draft.context.catalog.find, options.best))
-        else:
-            ours = []
         lost.update(Counter(ours) - Counter(theirs))
         for card in sorted(ours, key=lambda card: card.name):
             seen, pool = [*seen, pack] if card in pack else [], [*pool, card]

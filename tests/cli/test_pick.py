@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 
@@ -63,6 +64,43 @@ def test_a_batch_answers_every_line_in_order_even_a_bad_one(run, tmp_path, card_
     answers = [record["picks"][0]["card"] if "picks" in record else None for record in ran.records]
     assert answers == ["Misty Pup", None, "Ebb // Flood", None]
     assert ran.refused("line 2", '"Misty Pup"', "line 4")
+
+
+def test_a_batch_gives_each_line_the_answer_and_the_notices_that_it_gets_alone(run, tmp_path):
+    chance, lines = random.Random(0), []
+    for number in range(12):
+        code = ("DSK", "BLB")[number % 2]
+        names = [card.name for card in CatalogStore().catalog(code)]
+        pool = chance.sample(names, number)
+        seen = [[name, *chance.sample(names, 3)] for name in pool[: number % 3]]
+        lines.append({"pack": chance.sample(names, 5), "pool": pool, "seen": seen, "set": code})
+    lines[3]["pack"][0] = lines[3]["pack"][0][:-1]
+    lines[4]["seen"] = [lines[4]["pack"]] * 9
+    lines[5]["take"] = 2
+
+    def answers(some):
+        (tmp_path / "batch").write_text("\n".join(map(json.dumps, some)))
+        return run("pick", "--batch", tmp_path / "batch").records
+
+    together = answers(lines)
+    assert ["notices" in answer for answer in together] == [at == 3 for at in range(12)]
+    assert "9 packs were seen" in together.pop(4)["error"]
+    for line, answer in zip(lines[:4] + lines[5:], together, strict=True):
+        (alone,) = answers([line])
+        for key in ("take", "reason", "notices", "archetypes"):
+            assert answer.get(key) == alone.get(key)
+        for ours, theirs in zip(answer["picks"], alone["picks"], strict=True):
+            assert (ours["card"], ours["reasons"]) == (theirs["card"], theirs["reasons"])
+            for key in ("probability", "predicted_win_rate"):
+                assert ours[key] == pytest.approx(theirs[key], abs=1e-5)
+
+
+def test_a_program_gets_each_answer_before_it_sends_the_next_line():
+    command = [sys.executable, "-m", "draftbot", "pick", "--batch", "-", "--set", "DSK"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as bot:
+        for name in some_cards("DSK")[:2]:
+            print(json.dumps({"pack": [name]}), file=bot.stdin, flush=True)
+            assert json.loads(bot.stdout.readline())["take"] == [name]
 
 
 def test_bad_requests_say_what_to_do(run, tmp_path):

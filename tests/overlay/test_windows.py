@@ -103,6 +103,15 @@ def test_in_doubt_the_panel_ranks_the_pack_and_asks_for_the_language(feed, monke
     assert (windows.canvas.isVisible(), stored_settings().language) == (True, "deDE")
 
 
+def test_english_is_assumed_only_beside_the_question_until_it_is_answered(feed):
+    content = feed().after(0)[1]
+    windows = opened(content)
+    assert windows.canvas.isVisible()
+    assert "sorts a pack" in words_in(windows.panel)
+    press(windows.panel, "English")
+    assert "sorts a pack" not in words_in(windows.panel) + words_in(opened(content).panel)
+
+
 def test_the_deck_is_copied_as_arena_imports_it(feed, log, application):
     log.write_text(OPENING + "".join(LINES))
     windows = opened(feed().after(0)[1])

@@ -44,7 +44,11 @@ class OnArena:
         self._fit.setCheckable(True)
         self._fold = button("", lambda: self._change(is_folded=not self._settings.is_folded))
         self._view = Choice("Arena shows the pack as", _VIEWS, lambda v: self._change(view=v))
-        self._language = Choice("Arena's language", LANGUAGES, lambda c: self._change(language=c))
+        self._language = Choice(
+            "Arena's language, by which it sorts a pack",
+            LANGUAGES,
+            lambda c: self._change(language=c),
+        )
         self._nudger = Nudger(self._nudge)
         for part in (self._fit, self._fold):
             self.panel.header.addWidget(part)
@@ -95,7 +99,9 @@ class OnArena:
         self._language.mark(settings.language)
         self._view.setVisible(is_fitting)
         self._nudger.setVisible(is_fitting)
-        self._language.setVisible(is_fitting or (is_open and overlay.needs_language))
+        # English is only a guess until the player has confirmed it.
+        asks = overlay.needs_language or bool(overlay.badges and not settings.language)
+        self._language.setVisible(is_fitting or (is_open and asks))
         self.panel.set_text_size(max(round(stage.area.height() / _LINES_IN_ARENA), _SMALLEST_TEXT))
         self.panel.draw(overlay, self._problem, settings.is_folded)
         if not self.panel.dragging.isActive():
