@@ -7,7 +7,7 @@ import numpy as np
 from draftbot import Advisor
 from draftbot.drafting.dealing import Dealer
 from draftbot.drafting.field import boosters_of
-from draftbot.drafting.simulation import simulator_of
+from draftbot.drafting.simulation import effects_of, simulator_of
 from draftbot.games.magic.pilot.retraining import TRAINING
 from draftbot.games.magic.pilot.simulator import MagicEnvironment
 from draftbot.lab.registry import lab_for
@@ -27,7 +27,7 @@ def dealt_environment(code: str) -> MagicEnvironment:
     """Its decks are dealt with no knowledge of which cards are good, so every card is seen."""
     context = Advisor.for_set(code).context
     simulator, alike = simulator_of(context), np.ones(len(context.deck_cards), np.float32)
-    dealer = Dealer(context.deck_cards, boosters_of(context))
+    dealer = Dealer(context.deck_cards, boosters_of(context), effects_of(context))
     dealt = dealer.deal(_DECKS_A_SET, 0 * alike, alike, np.random.default_rng(31))
     names = np.array([card.name for card in context.deck_cards])
     return simulator.environment(simulator.decks(names[dealt.cards].tolist()))

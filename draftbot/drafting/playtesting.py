@@ -12,6 +12,7 @@ from draftbot.decks.deck import DECK_SIZE
 from draftbot.drafting.boosters import Boosters
 from draftbot.drafting.dealing import Dealer, DealtDecks
 from draftbot.drafting.simulation import SimulationConfig
+from draftbot.games.magic.effect_tables import EffectTable
 from draftbot.games.magic.pilot.simulator import Results, Simulator
 from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
@@ -23,6 +24,7 @@ _GAMES_A_DECK_IF_SPLIT, _DECKS_A_GROUP = 40, 16
 _GAMES_TO_HALF_TRUST = 150
 _FEWEST_PAIR_GAMES = 100
 _BOOST_RANGE = (0.7, 2.0)
+_REACHES = 3
 
 
 class _Tally:
@@ -31,6 +33,9 @@ class _Tally:
     def __init__(self, cards: int) -> None:
         self.own_pairs, self.other_pairs = np.zeros((2, cards, len(COLOR_PAIRS)))
         """[card, pair]: its games in hand, by its deck's colours and by the opponent's."""
+        self.by_reach = np.zeros((cards, _REACHES))
+        """[card, reach]: its games in hand in such decks, less those against them."""
+        self.reach_games, self.reach_leads = np.zeros((2, _REACHES))
         self.card_leads, self.card_turns = np.zeros((2, cards))
         self.pair_games, self.pair_leads = np.zeros((2, len(COLOR_PAIRS)))
         self.games = self.abandoned = 0
@@ -50,6 +55,10 @@ class _Tally:
             ]
             self.own_pairs += in_hand.T @ own_pair
             self.other_pairs += in_hand.T @ other_pair
+            own_reach, other_reach = np.eye(_REACHES, dtype=np.float32)[decks.reaches[[own, other]]]
+            self.by_reach += in_hand.T @ (own_reach - other_reach)
+            self.reach_games += own_reach.sum(axis=0)
+            self.reach_leads += lead @ own_reach
             self.card_leads += lead.astype(np.float32) @ in_hand
             self.card_turns += results.turns.astype(np.float32) @ in_hand
             self.pair_games += own_pair.sum(axis=0)
@@ -73,8 +82,11 @@ class _Tally:
     def fair_leads(self) -> Doubles:
         """Drafters contest a strong colour until it is no longer much stronger. Dealt decks do not,
         and a pilot also plays some colours better than others, so the colours' part is taken out.
+        So is what more colours cost, which real decks make up for with the best cards of each.
         """
-        return np.asarray(self.card_leads - (self.own_pairs - self.other_pairs) @ self.pair_edges)
+        by_pairs = (self.own_pairs - self.other_pairs) @ self.pair_edges
+        reach_edges = self.reach_leads / np.maximum(self.reach_games, _FEWEST_PAIR_GAMES)
+        return np.asarray(self.card_leads - by_pairs - self.by_reach @ reach_edges)
 
     def boosts(self) -> Doubles:
         """Towards the cards whose rates are least certain."""
@@ -103,15 +115,16 @@ def _within_groups(seats: Indices) -> Indices:
 def playtest(
     catalog: Catalog,
     boosters: Boosters,
+    effects: EffectTable,
     simulator: Simulator,
     simulation: SimulationConfig,
     preferences: Floats | None = None,
 ) -> Playtest:
     """Each round deals new decks, built by what the rounds before showed or else by `preferences`.
 
-    `catalog` and `simulator` must have the basic lands.
+    `catalog` and the tables must have the basic lands.
     """
-    dealer, tally = Dealer(catalog, boosters), _Tally(len(catalog))
+    dealer, tally = Dealer(catalog, boosters, effects), _Tally(len(catalog))
     entries = np.array([simulator.index[card.name] for card in catalog], np.int16)
     random = np.random.default_rng(simulation.seed)
     round_size = int(np.clip(-(-simulation.games // _ROUNDS), *_ROUND_SIZES))

@@ -179,7 +179,9 @@ def playtest_of(
     # Packs that were counted from the set's draft logs would be knowledge of the set.
     boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
     log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)
-    return playtest(with_basic_lands(catalog), boosters, simulator_for(effects), simulation)
+    return playtest(
+        with_basic_lands(catalog), boosters, effects, simulator_for(effects), simulation
+    )
 
 
 def _key_of(catalog: Catalog) -> str:

@@ -42,9 +42,8 @@ def simulated_ratings(context: SetContext, simulation: SimulationConfig) -> Simu
         scorer = context.unaided.scorer
         preferences, model = np.zeros(len(context.deck_cards), np.float32), scorer.model.name
         preferences[context.places_of(scorer.catalog)] = scorer.first_pick_logits
-    played = playtest(
-        context.deck_cards, boosters_of(context), simulator_of(context), simulation, preferences
-    )
+    tables = effects_of(context), simulator_of(context)
+    played = playtest(context.deck_cards, boosters_of(context), *tables, simulation, preferences)
     cards = [
         SimulatedCard(
             name,

@@ -32,14 +32,14 @@ def gnomes(*others, colors=COLORS, size=lambda color: 2):
 
 def dealt(catalog, count=400, seed=0, values=None):
     values = np.zeros(len(catalog)) if values is None else values
-    dealer = Dealer(catalog, from_rarity(catalog))
+    dealer = Dealer(catalog, from_rarity(catalog), effects_for(catalog))
     decks = dealer.deal(count, values, np.ones(len(catalog)), np.random.default_rng(seed))
     return [[catalog.cards[at] for at in deck] for deck in decks.cards], decks.pairs
 
 
 def played(catalog, games, seed=0):
-    simulator = Simulator(effects_for(catalog))
-    return playtest(catalog, from_rarity(catalog), simulator, SimulationConfig(games, seed))
+    tables = effects_for(catalog), Simulator(effects_for(catalog))
+    return playtest(catalog, from_rarity(catalog), *tables, SimulationConfig(games, seed))
 
 
 @settings(max_examples=8)
@@ -63,6 +63,45 @@ def test_scarce_and_narrow_cards_are_dealt_nearly_as_often_as_commons():
     for deck in decks:
         if wedge[0] in deck:
             assert {card.color_identity for card in deck if card.is_land} == {"W", "B", "G"}
+
+
+def spell(name, cost, text, type_line="Sorcery"):
+    return Card(name, (Face(name, cost, type_line, text=text),), "common")
+
+
+@pytest.mark.parametrize(
+    ("cost", "text"),
+    [
+        (
+            "{3}{G}",
+            "Draw X cards, where X is the number of colors of mana spent to cast this spell.",
+        ),
+        ("{3}{G}", "You gain 2 life for each basic land type among lands you control."),
+        ("{W}{U}{B}{R}{G}", "Draw five cards."),
+    ],
+)
+def test_cards_that_want_many_colours_are_dealt_into_decks_that_have_them(cost, text):
+    prisms = [spell(f"Prism {number}", cost, text) for number in range(8)]
+    decks, _ = dealt(gnomes(*prisms), 1000)
+    colors = [len({card.color_identity for card in deck if card.is_land}) for deck in decks]
+    held = [sum(card in prisms for card in deck) for deck in decks]
+    assert np.average(colors, weights=held) > 3.5
+    assert np.mean(np.array(colors) == 2) > 0.75
+    assert sum(held) > 200
+
+
+def test_a_payoff_is_dealt_with_more_of_what_it_rewards():
+    relics = [
+        spell(f"Relic {number}", "{2}", "{T}: You gain 1 life.", "Artifact") for number in range(8)
+    ]
+    payoff = spell("Tally", "{1}{U}", "Draw a card for each artifact you control.")
+    decks, _ = dealt(gnomes(payoff, *relics), 3000)
+    blue = [deck for deck in decks if any(card.colors == "U" for card in deck)]
+    with_it, without = (
+        np.mean([sum(card in relics for card in deck) for deck in blue if (payoff in deck) == has])
+        for has in (True, False)
+    )
+    assert with_it > without + 0.5
 
 
 def test_a_weak_card_is_cut_more_often_but_still_played():
