@@ -1,0 +1,1 @@
+"""The states of Arena's logged games, in the engine's terms."""

@@ -1,0 +1,1 @@
+"""Playing each step of Arena's logged games in the engine, and comparing the results."""
