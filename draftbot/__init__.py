@@ -21,9 +21,13 @@ if TYPE_CHECKING:
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
+    from draftbot.games.magic.position import Position
+    from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
-    from draftbot.sets.pick_models import Score, Training, score, train
+    from draftbot.sets.installing import install, uninstall
+    from draftbot.sets.scoring import Score, score
+    from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
@@ -42,12 +46,16 @@ __all__ = [
     "Guide",
     "History",
     "Overlay",
+    "Permanent",
     "Pick",
     "PickTable",
     "PickVectors",
+    "PlayerState",
+    "Position",
     "Report",
     "Review",
     "Score",
+    "Token",
     "Training",
     "UnknownCardError",
     "UnknownSetError",
@@ -56,12 +64,14 @@ __all__ = [
     "draft_history",
     "draft_overlay",
     "import_picks",
+    "install",
     "pick_vectors",
     "review_draft",
     "score",
     "set_guide",
     "to_html",
     "train",
+    "uninstall",
 ]
 _HOMES = {
     "Advisor": "api",
@@ -70,13 +80,19 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "Position": "games.magic.position",
+    "PlayerState": "games.magic.setting_up",
+    "Permanent": "games.magic.setting_up",
+    "Token": "games.magic.setting_up",
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
-    "Score": "sets.pick_models",
-    "Training": "sets.pick_models",
-    "score": "sets.pick_models",
-    "train": "sets.pick_models",
+    "Score": "sets.scoring",
+    "Training": "sets.training",
+    "score": "sets.scoring",
+    "train": "sets.training",
+    "install": "sets.installing",
+    "uninstall": "sets.installing",
     "PickVectors": "sets.vectors",
     "pick_vectors": "sets.vectors",
     "Guide": "study.guide.set_guide",

@@ -28,7 +28,7 @@ from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.models.context import SetContext, SetSpec, context_of
-from draftbot.models.picks.model import PickModel
+from draftbot.models.picks.model import PickModel, model_folder
 from draftbot.models.picks.saved import bundled_folder, read_manifest
 from draftbot.sets.card_roles import roles_for
 from draftbot.sets.inventory import SetOnHand, sets_on_hand, stored_sets_stamp
@@ -64,6 +64,7 @@ class Resolver:
         """`code` is the set of every request that names none. Raises FormatError."""
         self.code, self.log = set_code(code) if code else None, log
         self._find_database = find_database
+        model = model and model_folder(model)
         self.base = SetSpec(NO_SET, model, tuple(card_files), find_roles=roles_for)
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
         self.followed: LoggedDraft | None = None
@@ -191,6 +192,8 @@ class Resolver:
             check_unknown(entries, self._is_card)
         context = within or self.context(code or self.code or self.set_of(self._parts(entries)))
         spec, cards = context.spec, context.deck_cards
+        if spec.is_whole_set and cards.by_exact_names(entry.name for entry in entries):
+            return context
         has = cards.get if spec.is_whole_set else cards.own
         missing = [entry for entry in entries if not has(entry.name)]
         check_unknown(missing, self._is_card)
@@ -211,9 +214,11 @@ class Resolver:
 
         parts: list[Entry] = []
         for entry in entries:
-            is_one = "," not in entry.name or entry.is_foreign or fits(entry.name)
-            found = [entry] if is_one else parts_of(entry, fits)
-            parts += found if is_one or any(fits(part.name) for part in found) else [entry]
+            if "," not in entry.name or entry.is_foreign or fits(entry.name):
+                parts.append(entry)
+            else:
+                found = parts_of(entry, fits)
+                parts += found if any(fits(part.name) for part in found) else [entry]
         return parts
 
     def context_for_pool(
@@ -315,8 +320,8 @@ class Resolver:
                 f'no set on hand has "{unknown[:80]}".',
                 *(Action.CHECK_NAME(), Action.NAME_SET(), Action.FETCH_ANY()),
             )
-        codes.sort(key=lambda code: not bundled_folder(code).exists())
         if len(codes) > 1:
+            codes.sort(key=lambda code: not bundled_folder(code).exists())
             problem = f"These cards could be of {' or '.join(codes)}, and are taken for {codes[0]}."
             log.warning(Message(problem, Action.NAME_SET()))
         return codes[0]
