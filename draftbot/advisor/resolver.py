@@ -83,8 +83,8 @@ class Resolver:
     def forget(self) -> None:
         """Have the stored files read again, here and in the background processes."""
         self._stamp, base = stored_sets_stamp(), self.base
-        self._finder = SetFinder(base.card_files, base.model, lambda: self._find_database(self.log))
-        self.store, self.lookup = self._finder.store, self._finder.lookup
+        self.finder = SetFinder(base.card_files, base.model, lambda: self._find_database(self.log))
+        self.store, self.lookup = self.finder.store, self.finder.lookup
         self.base = replace(base, generation=os.urandom(8).hex())
         vars(self).pop("_sets_on_hand", None)
 
@@ -106,12 +106,12 @@ class Resolver:
 
     def knows(self, name: str) -> bool:
         """Whether this is the full name of a card in any set on hand or in the card files."""
-        files = self._finder.files
+        files = self.finder.files
         return bool(self.store.sets_with(name) or (files and files.card(name)))
 
     def is_on_hand(self, code: str) -> bool:
         """The cards of card files go by any name that was given with them."""
-        files, parts = self._finder.files, code.split(MIXED)
+        files, parts = self.finder.files, code.split(MIXED)
         if files and (code in (self._default_code, NO_SET) or any(map(files.has_set, parts))):
             return True
         return bool(is_set_code(code) and self.store.get(code))
@@ -142,7 +142,7 @@ class Resolver:
 
     @property
     def _default_code(self) -> str | None:
-        return self.code or (self._finder.files.commonest_set if self._finder.files else None)
+        return self.code or (self.finder.files.commonest_set if self.finder.files else None)
 
     def spec(self, code: str | None = None) -> SetSpec:
         """Raises UnknownSetError."""
@@ -305,8 +305,8 @@ class Resolver:
         if not entries or (code := self._printed_in(entries)):
             return code if entries else None
         names = [entry.name for entry in entries]
-        codes = self._finder.likeliest(names)
-        if codes == [NO_SET] and not self._finder.files:
+        codes = self.finder.likeliest(names)
+        if codes == [NO_SET] and not self.finder.files:
             raise UnknownSetError(
                 "no one set has even half of these cards.",
                 *(Action.REMOVE_STRAYS(), Action.NAME_SET(), Action.MIX_SETS()),
@@ -363,6 +363,6 @@ class Resolver:
 
     def _set_logged(self, logged: LoggedDraft, names: Sequence[str]) -> str:
         hint = logged.set_code if is_set_code(logged.set_code) else ""
-        if "cube" in logged.event.lower() and not self._finder.files:
-            return self._finder.cube_of(names, hint)
-        return self._finder.set_of(names, hint) or hint or NO_SET
+        if "cube" in logged.event.lower() and not self.finder.files:
+            return self.finder.cube_of(names, hint)
+        return self.finder.set_of(names, hint) or hint or NO_SET

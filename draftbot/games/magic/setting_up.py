@@ -10,7 +10,7 @@ import numpy as np
 from draftbot.cards.mana import COLORS
 from draftbot.core.errors import DraftbotError, UnknownCardError
 from draftbot.engine_kit.records import Records, new_records, widened
-from draftbot.games.magic.description import Ability, Definition
+from draftbot.games.magic.description import Ability, Definition, Effect
 from draftbot.games.magic.engine import opening, zones
 from draftbot.games.magic.engine.continuous import add_modifier, refresh
 from draftbot.games.magic.engine.effects import attach
@@ -19,10 +19,14 @@ from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
+    CARD_TYPES,
+    COLOR_TRAITS,
     PERMANENT_TYPES,
     STARTING_LIFE,
     Counter,
     EffectFlag,
+    Kind,
+    Op,
     Status,
     Step,
     Trait,
@@ -44,6 +48,23 @@ _STEPS = (
     Step.UPKEEP, Step.DRAW, Step.FIRST_MAIN, Step.COMBAT, Step.ATTACKERS, Step.BLOCKERS,
     Step.SECOND_MAIN, Step.END,
 )  # fmt: skip
+SHOWN_TRAITS = union(
+    CARD_TYPES, COLOR_TRAITS, Trait.FLYING, Trait.REACH, Trait.FIRST_STRIKE, Trait.DOUBLE_STRIKE,
+    Trait.DEATHTOUCH, Trait.LIFELINK, Trait.VIGILANCE, Trait.TRAMPLE, Trait.HASTE, Trait.MENACE,
+    Trait.DEFENDER, Trait.HEXPROOF, Trait.INDESTRUCTIBLE,
+)  # fmt: skip
+"""Those that anyone who looks at a permanent can tell."""
+_TRAITS = [trait.value for trait in Trait]
+_ADJUSTING = Ability(
+    Kind.ACTIVATED,
+    (
+        Effect(Op.MODIFY),
+        *(Effect(Op.MODIFY, traits=trait) for trait in _TRAITS),
+        *(Effect(Op.MODIFY, lost_traits=trait) for trait in _TRAITS),
+    ),
+)
+"""The effects that a modifier needs to change a size, or to give or take away any one trait."""
+_ADJUSTMENTS = "#adjustments"
 
 
 @dataclass(frozen=True)
@@ -87,11 +108,18 @@ class Permanent:
     """With a card's name, it is a copy of that card."""
     face_down: bool = False
     transformed: bool = False
-    attacking: bool = False
+    attacking: bool | str = False
+    """The player, or else the planeswalker or battle with this `label` or name."""
     blocking: str | None = None
     """Like `attached_to`, the `label` of another permanent, or its name."""
     attached_to: str | None = None
     label: str | None = None
+    blocked: bool = False
+    """An attacker stays blocked after its blockers have left."""
+    borrowed: bool = False
+    """The other player owns it."""
+    traits: int | None = None
+    """A mask of `Trait`. Until the end of the turn it has these, and no other of `SHOWN_TRAITS`."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +181,11 @@ def _counter_named(name: str) -> Counter:
     return kinds.get(name.lower(), Counter.OTHER)
 
 
+def link(cards: Mapping[str, Definition]) -> LinkedCards:
+    """A table that any number of layouts can share."""
+    return LinkedCards({**cards, _ADJUSTMENTS: Definition(_ADJUSTMENTS, abilities=(_ADJUSTING,))})
+
+
 def _tokens_of(abilities: Sequence[Ability]) -> Iterator[Definition]:
     for ability in abilities:
         yield from _tokens_of(ability.modes)
@@ -164,10 +197,13 @@ def _tokens_of(abilities: Sequence[Ability]) -> Iterator[Definition]:
                 yield from _tokens_of(effect.token.abilities)
 
 
+def tokens_of(card: Definition) -> list[Definition]:
+    return [token for face in (card, card.back) if face for token in _tokens_of(face.abilities)]
+
+
 def tokens_named(name: str, cards: Mapping[str, Definition]) -> list[Definition]:
     """The different tokens of this name that the cards make."""
-    faces = (face for card in cards.values() for face in (card, card.back) if face)
-    made = (token for face in faces for token in _tokens_of(face.abilities))
+    made = (token for card in cards.values() for token in tokens_of(card))
     return list(dict.fromkeys(token for token in made if token.label.lower() == name.lower()))
 
 
@@ -204,8 +240,10 @@ class Layout:
         players: Sequence[PlayerState],
         turn: int,
         active: int,
-        step: str | Step,
+        step: str | Step = Step.FIRST_MAIN,
+        linked: LinkedCards | None = None,
     ) -> None:
+        """`linked` is a table from `link`, in which each of the players' cards has its name."""
         known = {**cards, UNKNOWN: Definition(UNKNOWN)}
         if active not in (YOU, OPPONENT):
             raise DraftbotError("the active player is 0 for you, or 1 for the opponent.")
@@ -227,7 +265,9 @@ class Layout:
             for permanent in player.permanents
         ]
         used = {name: known[name] for *_, name in self._held}
-        self.cards = LinkedCards(used | {f"#{at}": item[2] for at, item in enumerate(self._placed)})
+        self._keys = [str(p[1].card) if linked else f"#{at}" for at, p in enumerate(self._placed)]
+        placed = {key: item[2] for key, item in zip(self._keys, self._placed, strict=True)}
+        self.cards = linked or link(used | placed)
         self.labels: dict[int, str] = {}
 
     def new_game(self, seed: int) -> Records:
@@ -241,6 +281,13 @@ class Layout:
 
     def place(self, game: Game, table: Table, seed: int) -> list[int]:
         """Gives each permanent's object, yours first. The game has yet to run on to a decision."""
+        self.put(game, table, seed)
+        self.adjust()
+        self._start_in(self._step, self._turn)
+        return [*self._permanents]
+
+    def put(self, game: Game, table: Table, seed: int) -> None:
+        """The first part of `place`: the cards, before any is given its stated size or traits."""
         self._game, self._table, self.labels, placed = game, table, {}, self._placed
         opening.clear(game, table, seed, False)
         game.turn, game.active = self._turn + self.turns_ahead, self._active
@@ -248,11 +295,14 @@ class Layout:
             index = self._new_card(seat, self.cards.index[name])
             if zone != Zone.LIBRARY:
                 zones.move(game, table, index, zone)
+                game.trigger_count = 0
         places = {}
         # Every card's object comes before every token's.
         for at in sorted(range(len(placed)), key=lambda at: placed[at][3]):
             make = self._new_token if placed[at][3] else self._new_card
-            places[at] = make(placed[at][0], self.cards.index[f"#{at}"])
+            places[at] = make(
+                placed[at][0] ^ placed[at][1].borrowed, self.cards.index[self._keys[at]]
+            )
         self._permanents = {places[at]: item[1] for at, item in enumerate(placed)}
         for index, permanent in self._permanents.items():
             self._enter(index, permanent)
@@ -263,9 +313,9 @@ class Layout:
             game.players[seat].lands_played = _checked(player.lands_played, "lands played", 0)
             game.players[seat].has_kept = True
             self._put_counters(seat, player.counters)
-        self._finish_permanents()
-        self._start_in(self._step, self._turn)
-        return [*self._permanents]
+        # Setting up has triggered nothing, so it has used up nothing either.
+        for index in range(game.object_count):
+            game.objects[index].used_this_turn = game.objects[index].used_ever = 0
 
     def _new_card(self, seat: int, card: int) -> int:
         opening.add_to_library(self._game, self._table, seat, card)
@@ -281,15 +331,17 @@ class Layout:
         obj, name = self._game.objects[index], self._name(index)
         flags = EffectFlag.FACE_DOWN * permanent.face_down
         flags |= EffectFlag.TRANSFORMED * permanent.transformed
-        zones.enter(self._game, self._table, index, obj.owner, flags)
+        zones.enter(self._game, self._table, index, obj.owner ^ permanent.borrowed, flags)
+        self._game.trigger_count = 0
         if not obj.traits & PERMANENT_TYPES:
             raise DraftbotError(f"{name} is not a permanent, so it cannot be on the battlefield.")
         obj.status &= ~(Status.TAPPED | (0 if permanent.sick else Status.SICK | Status.NEW))
         obj.damage = _checked(permanent.damage, f"damage on {name}", 0)
         obj.status |= Status.DAMAGED * bool(obj.damage)
         if permanent.counters is not None:
-            for kind in Counter:
-                zones.change_counters(self._game, obj, kind, -obj.counters[kind])
+            for kind, count in enumerate(obj.counters):
+                if count:
+                    zones.change_counters(self._game, obj, kind, -count)
             self._put_counters(index, permanent.counters)
         if permanent.label is not None:
             if permanent.label in self.labels.values():
@@ -325,7 +377,9 @@ class Layout:
             if obj.controller != game.active:
                 raise DraftbotError(f"{name} cannot attack in the other player's turn.")
             obj.status |= Status.ATTACKING | Status.ATTACKED | Status.DECIDED
-            obj.foe = 1 - game.active
+            obj.status |= Status.BLOCKED * permanent.blocked
+            target = permanent.attacking
+            obj.foe = self._find(target) if isinstance(target, str) else 1 - game.active
         if permanent.blocking is not None:
             obj.foe = foe = self._find(permanent.blocking)
             if obj.controller == game.active or not self._permanents[foe].attacking:
@@ -335,17 +389,29 @@ class Layout:
         if obj.foe != NOTHING or (permanent.power, permanent.toughness) != (None, None):
             zones.single_out(game, index)
 
-    def _finish_permanents(self) -> None:
-        """With what follows from their present traits."""
-        game = self._game
+    @property
+    def adjustments(self) -> range:
+        """The effects of the modifiers that `adjust` adds."""
+        card = self._table.cards[self.cards.index[_ADJUSTMENTS]]
+        ability = self._table.abilities[card.first_ability]
+        return range(ability.first_effect, ability.end_effect)
+
+    def adjust(self) -> None:
+        """Make up the difference between what each permanent is, and what it is stated to be."""
+        game, count = self._game, self._game.modifier_count
+        for index, permanent in self._permanents.items():
+            game.objects[index].status |= Status.TAPPED * bool(permanent.tapped)
         refresh(game, self._table)
         for index, permanent in self._permanents.items():
             obj = game.objects[index]
-            is_tapped = permanent.attacking and not obj.traits & Trait.VIGILANCE
-            obj.status |= Status.TAPPED * (
-                is_tapped if permanent.tapped is None else permanent.tapped
-            )
-        refresh(game, self._table)
+            if permanent.tapped is None and permanent.attacking:
+                obj.status |= Status.TAPPED * (not obj.traits & Trait.VIGILANCE)
+                count = NOTHING
+            if permanent.traits is not None:
+                self._adjust_traits(index, permanent.traits)
+        if game.modifier_count != count:
+            refresh(game, self._table)
+        count = game.modifier_count
         for index, permanent in self._permanents.items():
             obj, name = game.objects[index], self._name(index)
             power, toughness = (
@@ -356,7 +422,17 @@ class Layout:
                 )
             )
             if power or toughness:
-                add_modifier(game, index, 0, power, toughness, game.turn)
+                add_modifier(game, index, self.adjustments[0], power, toughness, game.turn)
+        if game.modifier_count != count:
+            refresh(game, self._table)
+
+    def _adjust_traits(self, index: int, wanted: int) -> None:
+        game, has = self._game, int(self._game.objects[index].traits)
+        changes = (wanted & ~has) | (has & SHOWN_TRAITS & ~wanted) << len(_TRAITS)
+        for bit in range(changes.bit_length()):
+            if changes >> bit & 1:
+                zones.single_out(game, index)
+                add_modifier(game, index, self.adjustments[1 + bit], 0, 0, game.turn)
 
     def _start_in(self, step: Step, turn: int) -> None:
         """The step has begun, and its triggers are over. Attacks and blocks not given are asked for."""
@@ -373,6 +449,3 @@ class Layout:
         game.step = Step.DRAW if (turn, step) == (1, Step.UPKEEP) else step
         game.step_is_set_up = {Step.ATTACKERS: attacks, Step.BLOCKERS: blocks}.get(step, True)
         game.trigger_count, game.turn_start, game.stale = 0, game.log_size, True
-        # Setting up has triggered nothing, so it has used up nothing either.
-        for index in range(game.object_count):
-            game.objects[index].used_this_turn = game.objects[index].used_ever = 0

@@ -13,7 +13,12 @@ KEYWORDS = {
     14: Trait.TRAMPLE, 15: Trait.VIGILANCE, 104: Trait.INDESTRUCTIBLE, 142: Trait.MENACE,
 }  # fmt: skip
 """By the id of Arena's ability."""
-RESTRICTIONS = {21: Trait.DOESNT_UNTAP, 30: Trait.CANT_ATTACK, 31: Trait.CANT_BLOCK, 40: Trait.MENACE}
+RESTRICTIONS = {
+    21: Trait.DOESNT_UNTAP,
+    30: Trait.CANT_ATTACK,
+    31: Trait.CANT_BLOCK,
+    40: Trait.MENACE,
+}
 """By the type of Arena's qualification."""
 EVERY_TYPE = "AllCreatureTypes"
 _TYPES = {trait.name.title(): trait for trait in Trait if trait & CARD_TYPES}
