@@ -17,7 +17,14 @@ if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
     from draftbot.advisor.ranking import Pick
-    from draftbot.api import Advisor, draft_history, draft_overlay, review_draft, set_guide
+    from draftbot.api import (
+        Advisor,
+        draft_history,
+        draft_overlay,
+        played_games,
+        review_draft,
+        set_guide,
+    )
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
@@ -25,6 +32,7 @@ if TYPE_CHECKING:
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.pick_models import Score, Training, score, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.study.games import Games
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
     from draftbot.study.review import Review
@@ -39,6 +47,7 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "Games",
     "Guide",
     "History",
     "Overlay",
@@ -57,6 +66,7 @@ __all__ = [
     "draft_overlay",
     "import_picks",
     "pick_vectors",
+    "played_games",
     "review_draft",
     "score",
     "set_guide",
@@ -85,6 +95,8 @@ _HOMES = {
     "review_draft": "api",
     "History": "study.history",
     "draft_history": "api",
+    "Games": "study.games",
+    "played_games": "api",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",

@@ -30,6 +30,7 @@ from draftbot.overlay.badges import Overlay, overlay_now
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import stored_settings
 from draftbot.sets.forecasting import forecast_of
+from draftbot.study.games import Games, games
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
 from draftbot.study.review import Review, review
@@ -248,3 +249,15 @@ def draft_history(
 ) -> History:
     """Of these files and folders, or by default of the saved drafts. Raises DraftbotError."""
     return history(_resolver(None, model, cards), [*map(Path, logs)], set)
+
+
+def played_games(
+    *logs: PathName,
+    all_formats: bool = False,
+    draft: str | None = None,
+    database: PathName | None = None,
+    cards: Files = (),
+) -> Games:
+    """Of these logs of Arena's, or by default the saved ones. Raises DraftbotError."""
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return games(resolver, [*map(Path, logs)], all_formats, draft)

@@ -356,6 +356,10 @@ class Resolver:
         named = renamed(logged, spec.code, lambda name: getattr(found.get(name), "name", name))
         return Draft(context_of(spec), named, takes)
 
+    def spec_of(self, logged: LoggedDraft) -> SetSpec:
+        """Of the set that its cards are from, whether or not that is on hand."""
+        return self._spec(self._set_logged(logged, list(dict.fromkeys(names_in(logged)))))
+
     def _set_logged(self, logged: LoggedDraft, names: Sequence[str]) -> str:
         hint = logged.set_code if is_set_code(logged.set_code) else ""
         if "cube" in logged.event.lower() and not self._finder.files:

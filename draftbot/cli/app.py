@@ -30,7 +30,7 @@ Example: draftbot pick "Stock Up" "Tome Blast" "Eager Glyphmage"
 _COMMANDS = {
     "pick": "pick", "app": "table", "watch": "table", "serve": "table",
     "overlay": "overlay",
-    "review": "study", "guide": "study", "history": "study",
+    "review": "study", "guide": "study", "history": "study", "games": "games",
     "build": "decks", "evaluate": "decks", "compare": "decks", "draft": "decks",
     "train": "models", "score": "models", "fetch": "fetch", "import": "data", "ratings": "ratings",
     "sets": "table", "cards": "cards", "grades": "pages", "collect": "pages",

@@ -3,9 +3,10 @@
 from draftbot.cli.output import heading, paragraph, print_table, say
 from draftbot.core.words import percent
 from draftbot.study.draft_summary import DraftSummary
+from draftbot.study.game_history import GameHistory
 from draftbot.study.history import History
 
-_MOST_PICKS = 4
+_MOST_PICKS, _MOST_CARDS = 4, 10
 
 
 def show_history(history: History) -> None:
@@ -23,17 +24,41 @@ def show_history(history: History) -> None:
             say()
             cells = ([row.title, str(row.drafts), row.record, row.rate] for row in rows)
             print_table([title, ">Drafts", ">Record", "Wins (95% interval)"], cells)
+    _show_games(history.games)
     for leak in history.leaks:
         heading(f"{leak.heading}: {leak.title.lower()}")
         paragraph(f"{leak.evidence} {leak.remedy}")
         for pick in leak.picks[:_MOST_PICKS]:
             say(f"  #{numbers[pick.draft]} {pick.place}: {pick.taken} over {pick.advised}")
             say(f'     draftbot review "{logs[pick.draft]}"')
-    if history.by_draft:
+    if history.by_draft or history.games.games:
         say()
     for notice in history.notices:
         paragraph(notice, "! ")
     paragraph(history.summary)
+
+
+def _show_games(games: GameHistory) -> None:
+    if not games.games:
+        return
+    heading("Your games")
+    paragraph(games.summary)
+    for title, rows in games.tables.items():
+        if rows:
+            say()
+            cells = ([row.name, str(row.games), row.record, row.rate] for row in rows)
+            print_table([title, ">Games", ">Record", "Wins (95% interval)"], cells)
+    if uses := games.by_card[:_MOST_CARDS]:
+        say()
+        print_table(
+            ["Card", "Set", ">In deck", ">Drawn", ">Cast", ">Left in hand", ">Record when drawn"],
+            (
+                [use.card, use.set, *map(str, counts), use.when_drawn.record]
+                for use in uses
+                for counts in [(use.in_deck, use.drawn, use.cast, use.left_in_hand)]
+            ),
+        )
+        say("Each figure counts games. --json and --html give every card.")
 
 
 def _cells(draft: DraftSummary) -> list[str]:

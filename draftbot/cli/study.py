@@ -12,9 +12,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
 
 if TYPE_CHECKING:
-    from draftbot.study.guide.set_guide import Guide
-    from draftbot.study.history import History
-    from draftbot.study.review import Review
+    from draftbot.web.report import Reportable
 
 Html = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
@@ -28,7 +26,7 @@ class Source(StrEnum):
     FORECAST = "forecast"
 
 
-def _check_page_path(html: Path | None, *inputs: Path) -> None:
+def check_page_path(html: Path | None, *inputs: Path) -> None:
     if html and html.exists() and any(path.exists() and html.samefile(path) for path in inputs):
         raise DraftbotError(f"{html} is the log itself, or another input. Give --html a new name.")
     if html and html.is_file() and html.stat().st_size and _PAGE_MARK not in html.read_bytes():
@@ -37,7 +35,7 @@ def _check_page_path(html: Path | None, *inputs: Path) -> None:
         )
 
 
-def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
+def write_page(html: Path, report: "Reportable", source: str = "") -> None:
     from draftbot.core.files.storage import atomic_file
     from draftbot.web.report import to_html
 
@@ -70,13 +68,13 @@ def review(
     from draftbot.study.saved_drafts import draft_to_review, last_saved
 
     log = last_saved() if log is None else log
-    _check_page_path(html, Path(log), Path(log.rpartition("#")[0] or log))
+    check_page_path(html, Path(log), Path(log.rpartition("#")[0] or log))
     draft = draft_to_review(sources.resolver(), log, sources.code)
     with steps_bar() as progress:
         found = reviewing.review(draft, Limit(think, games, seed), progress)
     if html:
         complain(found.summary)
-        _write_page(html, found, Path(log).name)
+        write_page(html, found, Path(log).name)
     if as_json:
         print_json(found)
     elif not html:
@@ -113,12 +111,12 @@ def guide(
     from draftbot.cli import guide_screen
     from draftbot.study.guide import set_guide
 
-    _check_page_path(html, *(cards or ()))
+    check_page_path(html, *(cards or ()))
     resolver = options.new_resolver(code, None, cards, database)
     whole = set_guide.guide(resolver, source=source and source.value)
     found = whole.only(colors, rarity, card_type)
     if html:
-        _write_page(html, found)
+        write_page(html, found)
     if card:
         for facts in [whole.card(name) for name in card]:
             print_json(facts) if as_json else guide_screen.show_card(facts, whole)
@@ -138,7 +136,7 @@ def history(
     ] = None,
     html: Html = None,
     save: Annotated[
-        bool, Option("--save", help="Add the logs' drafts to the saved ones, and show them all.")
+        bool, Option("--save", help="Save the logs' drafts and games, and show all saved ones.")
     ] = False,
     database: options.Database = None,
     model: options.Model = None,
@@ -153,19 +151,21 @@ def history(
     """
     from draftbot.core.progress import steps_bar
     from draftbot.study.history import history as history_of
-    from draftbot.study.history import log_files, save_drafts_in
+    from draftbot.study.history import log_files, save_logs
 
-    _check_page_path(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
+    check_page_path(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
     resolver = options.new_resolver(None, model, cards, database)
     if save:
         if not logs:
             raise DraftbotError("--save needs logs. Name their files or their folder.")
-        complain(f"Saved {counted(save_drafts_in(logs, resolver), 'new draft')}.")
+        drafts, games = save_logs(logs, resolver)
+        also = f" and {counted(games, 'new game')}" if games else ""
+        complain(f"Saved {counted(drafts, 'new draft')}{also}.")
     with steps_bar() as progress:
         found = history_of(resolver, [] if save else logs or [], code, progress)
     if html:
         complain(found.summary)
-        _write_page(html, found)
+        write_page(html, found)
     if as_json:
         print_json(found)
     elif not html:

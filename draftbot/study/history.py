@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from pathlib import Path
@@ -18,14 +19,17 @@ from draftbot.core.notices import collect_notices
 from draftbot.core.progress import Steps
 from draftbot.core.records import shown
 from draftbot.core.words import counted, event_name, percent, span
+from draftbot.datasets.arena_games.reader import read_games
 from draftbot.datasets.formats.arena_events import has_ready_made_deck
 from draftbot.datasets.joining import is_quick_draft
 from draftbot.datasets.seats import POD_ID_PREFIX, seat_among, seat_from_text
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
+from draftbot.study.game_history import GameHistory, game_history, limited_games
 from draftbot.study.history_files import Summariser
 from draftbot.study.leaks import FEWEST_DRAFTS, Leak, deck_leaks, pick_leaks
 from draftbot.study.saved_drafts import SavedDrafts, saved_drafts
+from draftbot.study.saved_games import save_game
 
 log = logging.getLogger(__name__)
 
@@ -91,6 +95,8 @@ class History:
     """Newest first."""
     summary: str
     notices: list[str]
+    games: GameHistory
+    """Of the games that Arena's log has shown move by move, which may be fewer than the record."""
 
     @property
     def totals(self) -> dict[str, Sequence[Total]]:
@@ -118,16 +124,28 @@ def save_drafts_in(logs: Sequence[Path], resolver: Resolver) -> int:
     return len(saved_drafts()) - before
 
 
+def save_logs(logs: Sequence[Path], resolver: Resolver) -> tuple[int, int]:
+    """Returns how many drafts and how many Limited games were new."""
+    drafts, games = save_drafts_in(logs, resolver), 0
+    for path in log_files(logs):
+        # What is wrong with a file has just been reported.
+        with suppress(FormatError):
+            games += sum(save_game(resolver, game) for game in read_games(path) if game.is_limited)
+    return drafts, games
+
+
 def history(
     resolver: Resolver, logs: Sequence[Path], code: str | None, progress: Steps = lambda *_: None
 ) -> History:
     code = set_code(code) if code else None
     with collect_notices() as notices:
         summariser = Summariser(resolver)
-        found = summariser.of_files(log_files(logs) if logs else saved_drafts(), progress)
+        files = log_files(logs) if logs else None
+        found = summariser.of_files(saved_drafts() if files is None else files, progress)
         # The saved drafts of an earlier release may include Jump In.
         drafted = (draft for draft in found if not has_ready_made_deck(draft.event))
         every = [_whole(parts, summariser) for parts in _by_draft(drafted)]
+        played = [game for game in limited_games(resolver, files) if code in (None, game.set)]
     drafts = [draft for draft in every if code in (None, draft.set)]
     drafts.reverse()
     drafts.sort(key=lambda draft: draft.time or "", reverse=True)
@@ -165,6 +183,7 @@ def history(
         drafts,
         summary,
         notices,
+        game_history(played),
     )
 
 

@@ -1,4 +1,4 @@
-"""A review, guide or history as one page that needs nothing else: no script, and nothing loaded."""
+"""A review, guide, history or list of games as one page that has no script and loads nothing."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -13,12 +13,15 @@ from draftbot.cards.arena_names import as_in_arena
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
 from draftbot.core import words
 from draftbot.core.messages import Wording, worded
+from draftbot.study.games import Games
 from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES, color_group
 from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
 from draftbot.study.review import Review
 from draftbot.study.review_cache import digest
 from draftbot.web.wording import in_a_file
+
+Reportable = Review | Guide | History | Games
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LABEL_GAP = 15
@@ -84,16 +87,16 @@ def _templates() -> jinja2.Environment:
     return pages
 
 
-def to_html(report: Review | Guide | History, source: str = "") -> str:
+def to_html(report: Reportable, source: str = "") -> str:
     """One self-contained page. `source` names a review's log."""
     return _rendered(report, wording=in_a_file, is_part=False, source=source)
 
 
-def to_part(report: Review | Guide | History, wording: Wording) -> str:
+def to_part(report: Reportable, wording: Wording) -> str:
     """Only its content, for a view of the served page."""
     return _rendered(report, wording=wording, is_part=True, source="")
 
 
-def _rendered(report: Review | Guide | History, **settings: object) -> str:
+def _rendered(report: Reportable, **settings: object) -> str:
     name = type(report).__name__.lower()
     return _templates().get_template(f"templates/{name}.html").render({name: report}, **settings)

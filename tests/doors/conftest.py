@@ -45,7 +45,7 @@ def home(home, folder, monkeypatch):
     """One for all these tests, since the background processes keep the one they started in."""
     _move_in(monkeypatch, folder)
     yield folder / "home"
-    for kept in ("drafts", "reviews"):
+    for kept in ("drafts", "games", "reviews"):
         shutil.rmtree(folder / "home" / kept, ignore_errors=True)
 
 

@@ -41,6 +41,7 @@ from draftbot.overlay.content import live_content
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import Settings
 from draftbot.sets.forecasting import forecast_of, forecast_view
+from draftbot.study.games import games
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.history import history
 from draftbot.study.review import review
@@ -62,6 +63,7 @@ KEYS = {
     "guide": {"set", "tiers", "tricks"},
     "review": {"picks", "deck", "summary"},
     "history": {"by_draft", "summary"},
+    "games": {"games", "summary"},
     "sets": {"sets"},
     "forecast": {"cards", "pairs"},
     "overlay": {"badges", "doubt", "title", "reason"},
@@ -155,6 +157,9 @@ class Library(_InProcess):
     def history(self, logs=(), files=False):
         return history(self._resolver(files), logs, None)
 
+    def games(self, logs=(), files=False, **wanted):
+        return games(self._resolver(files), logs, **wanted)
+
     def overlay(self, log, size, files=False):
         with Live(self.house)._following(log, files) as live:
             return overlay_of(live_content(live), Size.checked(size), Settings())
@@ -203,6 +208,9 @@ class Python(_InProcess):
 
     def history(self, logs=(), files=False):
         return draftbot.draft_history(*logs, cards=self.house.files(files))
+
+    def games(self, logs=(), files=False, **wanted):
+        return draftbot.played_games(*logs, cards=self.house.files(files), **wanted)
 
     def overlay(self, log, size, files=False):
         return draftbot.draft_overlay(size, log, cards=self.house.files(files))
@@ -256,6 +264,9 @@ class Terminal(Door):
 
     def history(self, logs=(), **options):
         return self.run("history", *logs, **options)
+
+    def games(self, logs=(), all_formats=False, **options):
+        return self.run("games", *logs, *["--all-formats"] * all_formats, **options)
 
     def overlay(self, **options):
         return self.run("overlay", "--once", "--think", 0, "--no-save", **options)
@@ -320,6 +331,9 @@ class Http(Door):
 
     def history(self, logs=(), files=False):
         return None if logs else self._send("history", files=files)
+
+    def games(self, logs=(), files=False, **wanted):
+        return None if logs else self._send(f"games?{urlencode(wanted)}", files=files)
 
     def overlay(self, log, size, files=False):
         with (

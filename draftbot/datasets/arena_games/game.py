@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from draftbot.datasets.arena_games.events import Event, Moved, Renumbered, Shuffled
+from draftbot.cards.mana import BASIC_LANDS, COLORS, in_color_order
+from draftbot.datasets.arena_games.events import Event, ManaPaid, Moved, Renumbered, Shuffled
 from draftbot.datasets.arena_games.states import FACE_DOWN, GameObject, GameState, Offer, Zone
 
 Cards = tuple[int, ...]
 """An Arena id for each copy."""
+
+NO_START = "its start is not in the log"
 
 
 class Step(NamedTuple):
@@ -76,7 +79,7 @@ class LoggedGame:
 
     @property
     def id(self) -> str:
-        return digest(f"{self.match}/{self.number}/{self.seat}")
+        return digest(f"{self.match}/{self.number or 1}/{self.seat}")
 
     @property
     def opponent(self) -> int:
@@ -109,6 +112,8 @@ class LoggedGame:
         most: Counter[int] = Counter()
         first_ids: dict[int, int] = {}
         for step in self.steps:
+            if step.follows_gap:
+                seen.clear()  # Any of them may have been renumbered meanwhile.
             for event in step.events:
                 if isinstance(event, Renumbered):
                     first_ids[event.id] = first_ids.get(event.old_id, event.old_id)
@@ -127,6 +132,29 @@ class LoggedGame:
                 most |= Counter(seen.values())
                 most |= Counter(it.printed for it in shown if it.kind == "RevealedCard")
         return tuple(most.elements())
+
+    def opponent_colors(self) -> str:
+        """By their basic lands and what they spent on spells. Beyond the main two, in lower case."""
+        shown: dict[str, set[int]] = {color: set() for color in COLORS}
+        for step in self.steps:
+            for it in step.changed():
+                if it.owner == self.opponent and it.is_of_deck and not it.shown_as:
+                    for color in _sure_colors(it):
+                        shown[color].add(it.first_id)
+            for event in step.events:
+                if isinstance(event, ManaPaid) and (spell := step.find(event.spell)):
+                    is_theirs = spell.owner == spell.controller == self.opponent
+                    if is_theirs and spell.is_of_deck and event.color in spell.colors:
+                        shown[event.color].add(spell.first_id)
+        ranked = sorted(filter(shown.get, COLORS), key=lambda color: -len(shown[color]))
+        return in_color_order("".join(ranked[:2])) + in_color_order("".join(ranked[2:])).lower()
+
+
+def _sure_colors(it: GameObject) -> list[str]:
+    """A card of two colours may be a hybrid, and one in play may have had its colours changed."""
+    if "Basic" in it.supertypes:
+        return [color for color, name in BASIC_LANDS.items() if (name,) == it.subtypes]
+    return [it.colors] if len(it.colors) == 1 and it.zone != Zone.BATTLEFIELD else []
 
 
 def digest(text: str) -> str:

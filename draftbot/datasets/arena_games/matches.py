@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from draftbot.datasets.arena_games import messages
-from draftbot.datasets.arena_games.game import Cards, LoggedGame, Step, digest
+from draftbot.datasets.arena_games.game import NO_START, Cards, LoggedGame, Step, digest
 from draftbot.datasets.arena_games.messages import Fields, word
-from draftbot.datasets.arena_games.states import GameState, Zone
+from draftbot.datasets.arena_games.states import Zone
 from draftbot.datasets.arena_games.updates import Updater
 from draftbot.datasets.formats.arena_events import is_named_limited
 from draftbot.datasets.logged import checked_label
@@ -60,7 +60,7 @@ class Matches:
         match = config.get("matchId") or final.get("matchId")
         if not match:
             return
-        self._enter(digest(str(match)))
+        self._enter(digest(str(match)), is_under_way=bool(final))
         for player in config.get("reservedPlayers", ()):
             name = checked_label(player.get("eventId") or config.get("eventId"))
             self._event_names[int(player.get("systemSeatId", 0))] = name
@@ -90,8 +90,8 @@ class Matches:
         elif self.game and message.get("gameStateId", self._last_id) == self._last_id:
             self._take_request(self.game, message)
 
-    def _enter(self, match: str) -> None:
-        if self.game and not self.game.match and not self._connected:
+    def _enter(self, match: str, is_under_way: bool) -> None:
+        if self.game and not self.game.match and is_under_way and not self._connected:
             # The log began in the middle of this game.
             self._match = self.game.match = match
         if match != self._match:
@@ -119,7 +119,7 @@ class Matches:
         elif is_full and id == self._last_id:
             follows_gap = False
         if follows_gap and not game.steps:
-            game.problem = game.problem or "its start is not in the log"
+            game.problem = game.problem or NO_START
         elif follows_gap and not is_full:
             game.problem = game.problem or f"messages of turn {max(game.turns, 1)} are missing"
         self._add(game, self._updater.step(game.state, fields, is_full, follows_gap))
@@ -130,7 +130,7 @@ class Matches:
     def _game_of(self, id: int, info: Fields, is_full: bool) -> LoggedGame | None:
         """Begins a new one if the state is of another game."""
         if match := info.get("matchID"):
-            self._enter(digest(str(match)))
+            self._enter(digest(str(match)), is_under_way=not is_full)
         if self._connected:
             self._decks, self._connected = (
                 self._connected if self._connected[0] else self._decks,
@@ -167,7 +167,7 @@ class Matches:
         if len(game.steps) >= MOST_STEPS:
             game.problem = game.problem or f"it has over {MOST_STEPS:,} steps"
             game.steps[-1] = Step(game.steps[-1].before, after, follows_gap=True)
-        elif step.events or step.follows_gap or _differ(step.before, after):
+        elif step.events or step.follows_gap or replace(step.before, id=after.id) != after:
             game.steps.append(step)
         game.turns = max(game.turns, after.turn.number)
         if after.turn.number <= 1 and after.turn.active:
@@ -236,13 +236,3 @@ class Matches:
         game.number = game.number or 1
         if game.match and (game.hands or game.turns or game.won is not None):
             self.finished.append(game)
-
-
-def _differ(before: GameState, after: GameState) -> bool:
-    return (
-        before.turn != after.turn
-        or before.zones is not after.zones
-        or before.objects is not after.objects
-        or before.players is not after.players
-        or before.lasting is not after.lasting
-    )

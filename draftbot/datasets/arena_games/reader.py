@@ -17,13 +17,11 @@ from draftbot.datasets.logged import MISSHAPEN
 from draftbot.datasets.skipped import Skipped
 from draftbot.datasets.streams import pieces
 
-_SERVER, _ROOM, _DECK = (
-    b'"greToClientEvent"',
-    b'"matchGameRoomStateChangedEvent"',
-    b'"submitDeckResp"',
-)
-_SUMMARY, _SCENE, _LOGS_OFF = b"[Message summarized", b'"toSceneName"', b"DETAILED LOGS: DISABLED"
-_MARKERS = (_SERVER, _ROOM, _DECK, _SUMMARY, _SCENE, _LOGS_OFF)
+_SERVER, _ROOM = b'"greToClientEvent"', b'"matchGameRoomStateChangedEvent"'
+_DECK, _SUMMARY, _LOGS_OFF = b'"submitDeckResp"', b"[Message summarized", b"DETAILED LOGS: DISABLED"
+_ELSEWHERE = (b'"toSceneName"', b"PackCards", b"DraftPack")
+"""A change of scene or a pack shows that the player has left the game."""
+_MARKERS = (_SERVER, _ROOM, _DECK, _SUMMARY, _LOGS_OFF, *_ELSEWHERE)
 _NEXT_ENTRY = re.compile(rb"\n[}\[]")
 _LONGEST_ENTRY = 4 << 20
 _UNREADABLE = (*MISSHAPEN, OverflowError, RecursionError)
@@ -97,8 +95,7 @@ class GameLog:
 
     def _take(self, marker: bytes, rest: bytes) -> bool:
         matches = self._matches
-        if marker == _SCENE:
-            # A game is no scene, so the player has left it.
+        if marker in _ELSEWHERE:
             was_attended, matches.is_attended = matches.is_attended, False
             return was_attended
         if marker == _LOGS_OFF:

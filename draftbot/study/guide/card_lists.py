@@ -161,19 +161,27 @@ def _cast_from_hand(card: Card) -> list[Face]:
     return [face for face in (*card.castable_faces, *beside) if face.mana_cost]
 
 
+def instant_face(card: Card) -> Face | None:
+    """The cheapest that can be cast from the hand on an opponent's turn."""
+    instants = [face for face in _cast_from_hand(card) if "Instant" in face.types]
+    flash = card.front if card.features.get("flash") else None
+    return min(instants, key=lambda face: face.cost.value, default=flash)
+
+
 def tricks_of(cards: Iterable[Card], roles: SetRoles) -> list[Trick]:
     """By colour, and then by mana value."""
     tricks = []
     for card in cards:
-        instants = [face for face in _cast_from_hand(card) if "Instant" in face.types]
-        if not (instants or card.features.get("flash")):
+        if (face := instant_face(card)) is None:
             continue
-        face = min(instants, key=lambda face: face.cost.value, default=card.front)
+        is_instant = "Instant" in face.types
         own = roles.of(card)
         has = {feature for feature, value in card.features.items() if value}
         has = {*own.roles, *(has - set(Role) if own.roles or own.is_complete else has)}
         does = [words for name, words in _TRICK_KINDS.items() if name in has][:1]
-        kind = does or ["instant"] if instants else [f"flash {card.front.types[-1].lower()}", *does]
+        kind = (
+            does or ["instant"] if is_instant else [f"flash {card.front.types[-1].lower()}", *does]
+        )
         tricks.append(
             Trick(
                 card.name,

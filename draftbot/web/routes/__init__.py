@@ -2,6 +2,7 @@
 
 from draftbot.web.routes.decks import deck_routes
 from draftbot.web.routes.forecasts import forecast_routes
+from draftbot.web.routes.games import game_routes
 from draftbot.web.routes.guide import guide_routes
 from draftbot.web.routes.live import live_routes
 from draftbot.web.routes.overlay import overlay_routes
@@ -19,5 +20,6 @@ ROUTERS = (
     practice_routes,
     setup_routes,
     review_routes,
+    game_routes,
     guide_routes,
 )

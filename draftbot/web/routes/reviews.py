@@ -9,12 +9,11 @@ from starlette.concurrency import run_in_threadpool
 
 from draftbot.cards.arena_names import note_arena_names
 from draftbot.core.errors import DraftbotError
-from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
 from draftbot.study.practice import as_logged
 from draftbot.study.review import Review
 from draftbot.web import schemas
-from draftbot.web.report import POLICY, to_html, to_part
+from draftbot.web.report import POLICY, Reportable, to_html, to_part
 from draftbot.web.requests import answer, with_notices, wording
 from draftbot.web.reviewing import Reviewer
 from draftbot.web.routes.practice import practice_draft
@@ -26,7 +25,7 @@ Quick = Annotated[bool, Query(description="At once, without playing the deck.")]
 SetFilter = Annotated[str | None, Query(alias="set", max_length=40)]
 
 
-async def page_of(report: Review | Guide | History, is_part: bool = False) -> HTMLResponse:
+async def page_of(report: Reportable, is_part: bool = False) -> HTMLResponse:
     words = on_the_page() if wording() is in_the_api else wording()
     report = replace(report, notices=with_notices(report.notices))
     text = await run_in_threadpool(lambda: to_part(report, words) if is_part else to_html(report))

@@ -5,6 +5,7 @@ import { usePictures } from "./pictures.js";
 import { Screen } from "./screen.js";
 import { about } from "./sets.js";
 import * as evaluate from "./view-evaluate.js";
+import * as games from "./view-games.js";
 import * as guide from "./view-guide.js";
 import * as past from "./view-history.js";
 import * as live from "./view-live.js";
@@ -13,7 +14,7 @@ import * as practice from "./view-practice.js";
 import * as review from "./view-review.js";
 import * as setup from "./view-setup.js";
 
-const VIEWS = { live, pick, evaluate, practice, guide, history: past, review, setup };
+const VIEWS = { live, pick, evaluate, practice, guide, history: past, games, review, setup };
 
 const screens = Object.entries(VIEWS).map(([name, view]) => {
   const screen = new Screen(name, view.title);
