@@ -87,7 +87,7 @@ def _facts(path: Path, file: IO[str]) -> GameFacts:
     game.time = datetime.fromisoformat(head["game"]["time"]) if game.time else None
     values = {field.name: _restored(head[field.name]) for field in fields(GameFacts)}
     names = {int(id): str(name) for id, name in head["names"].items()}
-    return GameFacts(**values | {"game": game, "names": names})
+    return replace(GameFacts(**values), game=game, names=names)
 
 
 def _line(step: Step) -> dict[str, Any]:
