@@ -390,10 +390,14 @@ class Layout:
             zones.single_out(game, index)
 
     @property
+    def blank_ability(self) -> int:
+        """One that no card has, and that has no targets."""
+        return self._table.cards[self.cards.index[_ADJUSTMENTS]].first_ability
+
+    @property
     def adjustments(self) -> range:
         """The effects of the modifiers that `adjust` adds."""
-        card = self._table.cards[self.cards.index[_ADJUSTMENTS]]
-        ability = self._table.abilities[card.first_ability]
+        ability = self._table.abilities[self.blank_ability]
         return range(ability.first_effect, ability.end_effect)
 
     def adjust(self) -> None:

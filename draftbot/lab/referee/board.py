@@ -11,23 +11,22 @@ from draftbot.engine_kit.plain import as_plain, copy_of, new_plain
 from draftbot.games.magic.engine import zones
 from draftbot.games.magic.engine.basics import add, in_play
 from draftbot.games.magic.engine.events import record
-from draftbot.games.magic.engine.flow import run_on
 from draftbot.games.magic.logged.positions import cards_in, players_of
 from draftbot.games.magic.logged.words import SHOWN_COUNTERS, counter_of, counters_in, step_of
 from draftbot.games.magic.setting_up import Layout, link
-from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, GameObject, Modifier
+from draftbot.games.magic.state import NOTHING, Game, GameObject, Modifier
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     CAST_STATUS,
     PERMANENT_TYPES,
     Counter,
     Event,
+    Rule,
     Status,
-    Step,
     Zone,
     union,
 )
-from draftbot.lab.referee.steps import SEATS, Index, LoggedStep, StepKind
+from draftbot.lab.referee.steps import SEATS, Index, LoggedStep
 
 PLACES = {
     Place.LIBRARY: Zone.LIBRARY, Place.HAND: Zone.HAND, Place.GRAVEYARD: Zone.GRAVEYARD,
@@ -42,12 +41,9 @@ _UNSHOWN_COUNTERS = [kind for kind in Counter if kind not in SHOWN_COUNTERS]
 _OF_A_SPELL = ("x", "mana_spent", "colors_spent")
 _UNSHOWN = (
     *_OF_A_SPELL, "link_stamp", "playable_from", "playable_until", "price", "used_this_turn",
-    "used_ever",
+    "used_ever", "copy_until",
 )  # fmt: skip
 _LAST_KNOWN = ("power", "toughness", "damage", "host_stamp")
-_MOVES = {
-    "CastSpell": Event.IS_CAST, "Sacrifice": Event.IS_SACRIFICED, "Discard": Event.IS_DISCARDED,
-}  # fmt: skip
 
 
 class Kept(NamedTuple):
@@ -68,6 +64,8 @@ class Pending(NamedTuple):
     event_amount: int = 0
     paid_with: int = 0
     x: int = 0
+    along: tuple["Pending", ...] = ()
+    """The engine's other triggers, that are this same one to Arena."""
 
 
 @dataclass
@@ -83,6 +81,8 @@ class Memory:
     pending: dict[int, list[Pending]] = field(default_factory=dict)
     makers: dict[int, int] = field(default_factory=dict)
     """A delayed trigger has a negative root. These are the roots of the cards that set them up."""
+    batches: dict[int, int] = field(default_factory=dict)
+    """And the ids of what set them up."""
     explained: set[int] = field(default_factory=set)
     """Arena's lasting annotations that the engine has its own record of."""
     causes: dict[int, LoggedStep] = field(default_factory=dict)
@@ -93,7 +93,7 @@ class Memory:
     """The roots that a resolution which we did not follow was from, or had an effect on."""
 
 
-class Replay:
+class Following:
     """One logged game's cards and memory. Raises TableFullError."""
 
     def __init__(self, index: Index) -> None:
@@ -101,98 +101,8 @@ class Replay:
         self.definitions = {key: index.cards.definitions[key] for key in sorted(index.keys)}
         self.cards = link(self.definitions)
         self.table: Table = as_plain(self.cards.table[0])
-        self._last: Board | None = None
-
-    def begin_turn(self, state: GameState) -> None:
-        """The engine's own cleanup decides what lasts."""
-        memory = self.memory
-        if board := self._last:
-            game = board.game
-            game.step, game.step_is_set_up, game.ending = Step.CLEANUP, False, 0
-            game.turn = max(game.turn, engine_turn(state) - 1)
-            game.stack_size = game.trigger_count = game.stale = game.has_offer = 0
-            game.players[game.active].zones[Zone.HAND].length = 0
-            run_on(game, self.table, 0, True)
-            self._keep_objects(board)
-        casters = [
-            it.controller
-            for event, root, _ in memory.happened
-            if event == Event.IS_CAST and (it := self.index.first_seen(root))
-        ]
-        memory.spells_last_turn, memory.happened = tuple(map(casters.count, SEATS)), []
-
-    def keep(self, board: "Board", step: LoggedStep) -> None:
-        """After a step that agreed."""
-        memory, game, index = self.memory, board.game, self.index
-        maker = index.source(step.subject)
-        for at in range(game.object_count):
-            if at not in board.roots and in_play(game.objects[at]):
-                board.name(at, root := -1 - len(memory.makers))
-                memory.makers[root] = maker
-        board.ids = {index.root(id): id for ids in step.after.zones.values() for id in ids}
-        self._last = board
-        self._keep_objects(board)
-        for at in range(board.log_start, game.log_size):
-            entry = game.log[at % LOG_LENGTH]
-            if entry.object_id in board.roots:
-                memory.happened.append((entry.event, board.roots[entry.object_id], entry.amount))
-        if step.kind is StepKind.RESOLUTION:
-            memory.explained |= step.after.lasting.keys() - step.before.lasting.keys()
-
-    def _keep_objects(self, board: "Board") -> None:
-        game, roots = board.game, board.roots
-        for at, root in roots.items():
-            obj = game.objects[at]
-            link, host = roots.get(obj.link, 0), roots.get(obj.host, 0)
-            self.memory.objects[root] = Kept(obj, board.ids.get(root, 0), link, host)
-        modifiers = [game.modifiers[at] for at in range(game.modifier_count)]
-        self.memory.modifiers = [
-            (roots[one.object_id], roots.get(one.source, 0), one)
-            for one in modifiers
-            if one.object_id in roots and one.effect not in board.layout.adjustments
-        ]
-
-    def note(self, step: LoggedStep) -> None:
-        """After any other step, Arena's word for what happened."""
-        root, happened = self.index.root, self.memory.happened
-        if step.kind is StepKind.RESOLUTION:
-            self.memory.unfollowed.add(self.index.source(step.subject))
-        for note in step.after.annotations("AddAbility"):
-            if note not in step.before.lasting.values():
-                self.memory.unfollowed.update(map(root, note.affected))
-        for event in step.events:
-            if isinstance(event, logged.Moved):
-                happened += ((kind, root(event.id), 1) for kind in _events_of(event))
-                if event.why == "Draw":
-                    happened.append((Event.DRAWS, event.owner, 1))
-                elif event.why == "CastSpell":
-                    spent = len(self.index.payments.get(event.id, ()))
-                    happened.append((Event.SPENDS, event.owner, spent))
-            elif isinstance(event, logged.TokenCreated):
-                happened.append((Event.ENTERS, root(event.id), 1))
-            elif isinstance(event, logged.LifeChanged):
-                kind = Event.GAINS_LIFE if event.change > 0 else Event.LOSES_LIFE
-                happened.append((kind, event.seat, abs(event.change)))
-            elif isinstance(event, logged.Damaged) and event.amount:
-                happened.append((Event.IS_DAMAGED, root(event.target), event.amount))
-                if event.is_combat and event.target in SEATS:
-                    happened.append((Event.HITS_PLAYER, root(event.source), event.amount))
-        if step.kind is StepKind.ATTACK:
-            attackers = [it for it in step.after.objects.values() if it.attack_state == "Attacking"]
-            happened += ((Event.ATTACKS, root(it.id), len(attackers)) for it in attackers)
-            happened.append((Event.DECLARES_ATTACK, step.after.turn.active, len(attackers)))
-
-
-def _events_of(move: logged.Moved) -> list[Event]:
-    is_buried, leaves = move.to_zone == Place.GRAVEYARD, move.from_zone == Place.BATTLEFIELD
-    holds = {
-        Event.ENTERS: move.to_zone == Place.BATTLEFIELD,
-        Event.DIES: leaves and is_buried,
-        Event.LEAVES: leaves,
-        Event.IS_BURIED: is_buried,
-        Event.LEAVES_GRAVEYARD: move.from_zone == Place.GRAVEYARD,
-    } | {event: move.why == why for why, event in _MOVES.items()}
-    return [event for event, is_so in holds.items() if is_so]
+        self.last: Board | None = None
+        """The latest that agreed."""
 
 
 def engine_turn(state: GameState) -> int:
@@ -202,12 +112,12 @@ def engine_turn(state: GameState) -> int:
 class Board:
     """Raises DraftbotError for a state that cannot be set up."""
 
-    def __init__(self, replay: Replay, state: GameState) -> None:
-        self.replay, self.table, self.state = replay, replay.table, state
-        index, memory = replay.index, replay.memory
+    def __init__(self, following: Following, state: GameState) -> None:
+        self.following, self.table, self.state = following, following.table, state
+        index, memory = following.index, following.memory
         players = players_of(state, SEATS, index.cards, unseen=index.found)
         turn, active = max(state.turn.number, 1), state.turn.active - 1
-        self.layout = Layout(replay.definitions, players, turn, active, linked=replay.cards)
+        self.layout = Layout(following.definitions, players, turn, active, linked=following.cards)
         self.game = game = new_plain(Game)
         self.layout.put(game, self.table, 0)
         game.step, game.step_is_set_up = step_of(state), True
@@ -227,6 +137,7 @@ class Board:
             if in_play(memory.objects[root].obj):
                 self.place(root)
         self._recall_modifiers()
+        self._mark_used()
         self.layout.adjust()
         game.log_size = game.turn_start = game.trigger_count = 0
         for event, root, amount in memory.happened:
@@ -249,7 +160,7 @@ class Board:
 
     def _add_spells(self) -> None:
         for id in reversed(self.state.ids_in(Place.STACK)):
-            it, root = self.state.objects.get(id), self.replay.index.root(id)
+            it, root = self.state.objects.get(id), self.following.index.root(id)
             if it and it.kind != "Ability" and (at := self._create(root, it.owner)) != NOTHING:
                 obj = self.game.objects[at]
                 obj.zone, obj.controller, self.ids[root] = Zone.STACK, it.controller - 1, id
@@ -263,6 +174,16 @@ class Board:
             obj.status &= ~Status.NEW
             obj.status |= Status.NEW | Status.SICK if int(label) in new else 0
 
+    def _mark_used(self) -> None:
+        """A step that was not followed may have used up a trigger that fires once a turn."""
+        for note in self.state.annotations("AbilityExhausted"):
+            at = self.places.get(self.following.index.root(note.source), NOTHING)
+            if at != NOTHING and not note.number("UsesRemaining"):
+                card = self.table.cards[self.game.objects[at].card]
+                own = (self.table.abilities[n] for n in range(card.first_ability, card.end_ability))
+                if len(bits := {one.bit for one in own if one.rules & Rule.ONCE_A_TURN}) == 1:
+                    self.game.objects[at].used_this_turn |= bits.pop()
+
     def name(self, at: int, root: int) -> None:
         self.roots[at], self.places[root] = root, at
 
@@ -273,8 +194,8 @@ class Board:
         return other
 
     def _create(self, root: int, seat: int) -> int:
-        index, game = self.replay.index, self.game
-        card, seen = self.replay.cards.index[index.found(root).key], index.first_seen(root)
+        index, game = self.following.index, self.game
+        card, seen = self.following.cards.index[index.found(root).key], index.first_seen(root)
         if (at := zones.new_token(game, self.table, card, seat - 1)) != NOTHING:
             if seen and seen.kind == "Card" and not seen.is_copy:
                 zones.create(game, self.table, at, card, seat - 1, 0)
@@ -285,7 +206,7 @@ class Board:
         """Its index. What is in no zone, such as a dead token, is made again to be referred to."""
         if not root or root in self.places:
             return self.places.get(root, NOTHING)
-        game, kept = self.game, self.replay.memory.objects.get(root)
+        game, kept = self.game, self.following.memory.objects.get(root)
         if root < 0 and kept:
             if (at := zones.new_token(game, self.table, kept.obj.card, 0)) != NOTHING:
                 game.objects[at] = kept.obj
@@ -294,16 +215,16 @@ class Board:
                 if in_play(kept.obj):
                     add(game.players[kept.obj.controller].zones[kept.obj.zone], at)
             return at
-        seen = self.replay.index.first_seen(root)
+        seen = self.following.index.first_seen(root)
         if not seen or (at := self._create(root, seen.owner)) == NOTHING:
             return NOTHING
         self._recall(root)
         return at
 
     def _recall(self, root: int) -> None:
-        obj, kept = self.game.objects[self.places[root]], self.replay.memory.objects.get(root)
+        obj, kept = self.game.objects[self.places[root]], self.following.memory.objects.get(root)
         is_same = kept is not None and kept.id == self.ids.get(root, 0)
-        if not in_play(obj) and root in self.replay.memory.departures:
+        if not in_play(obj) and root in self.following.memory.departures:
             self._recall_leaving(obj, root)
         if not kept:
             return
@@ -323,6 +244,10 @@ class Board:
         self.game.has_held |= old.status & Status.HELD != 0 and obj.link != NOTHING
         if in_play(obj) or obj.zone == Zone.PLAYERS:
             obj.status |= old.status & ~_SHOWN_STATUS & ~(Status.HELD * (obj.link == NOTHING))
+            faces = obj.printed, self.table.cards[obj.printed].back
+            if old.card not in faces and not (old.status | obj.status) & Status.FACE_DOWN:
+                zones.single_out(self.game, self.places[root])
+                zones.become(self.game, self.table, obj, old.card)
             for kind in _UNSHOWN_COUNTERS:
                 obj.counters[kind] = old.counters[kind]
             # Arena's id for a shield counter is not known, so it was laid out as one of no kind.
@@ -338,7 +263,7 @@ class Board:
 
     def _recall_leaving(self, obj: GameObject, root: int) -> None:
         """What it was as it left the battlefield, by the log."""
-        step, index = self.replay.memory.departures[root], self.replay.index
+        step, index = self.following.memory.departures[root], self.following.index
         moves = (move for move in step.all(logged.Moved) if index.root(move.id) == root)
         was = next((it for move in moves if (it := step.before.objects.get(move.old_id))), None)
         if was is None or self.ids.get(root, 0) not in (0, *(m.id for m in step.all(logged.Moved))):
@@ -353,7 +278,7 @@ class Board:
                 zones.change_counters(self.game, obj, counter_of(change.kind), change.change)
 
     def _recall_modifiers(self) -> None:
-        game, memory = self.game, self.replay.memory
+        game, memory = self.game, self.following.memory
         for at in self.layout.labels:
             if (obj := game.objects[at]).host != NOTHING:
                 obj.host_stamp = game.objects[obj.host].stamp

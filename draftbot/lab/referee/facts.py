@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter as Tally
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from draftbot.datasets.arena_games.events import Damaged, Scried, Shuffled
+from draftbot.datasets.arena_games.events import Damaged, Moved, Scried, Shuffled
 from draftbot.datasets.arena_games.states import GameState
 from draftbot.datasets.arena_games.states import Zone as Place
 from draftbot.games.magic.engine.basics import in_play
@@ -13,6 +13,7 @@ from draftbot.games.magic.logged.positions import cards_in, permanents_in
 from draftbot.games.magic.logged.words import (
     SHOWN_COUNTERS,
     counters_in,
+    restrictions_in,
     subtypes_of,
     traits_of,
 )
@@ -40,8 +41,12 @@ _ZONES = {zone: place.lower() for place, zone in PLACES.items()} | {
     Zone.BATTLEFIELD: "battlefield", Zone.LANDS: "battlefield", Zone.STACK: "stack",
 }  # fmt: skip
 _COUNTERS = {
-    kind: f"{COUNTER_NAMES.get(kind, words_for(kind))} counters" for kind in SHOWN_COUNTERS
+    kind: f"{COUNTER_NAMES.get(kind, words_for(kind))} counters"
+    for kind in SHOWN_COUNTERS
+    if kind != Counter.SPEED
 }
+_COMPARED = SHOWN_TRAITS & ~Trait.DEFENDER
+"""The engine takes defender from a creature that may attack as though it had none."""
 _SURVEILLING = 11
 """The category of Arena's multistep effect."""
 _UNNAMED = 1 << 40
@@ -65,11 +70,12 @@ def state_facts(state: GameState, index: Index) -> Facts:
         if (it := state.objects.get(id)) and it.kind != "Ability":
             facts[root(id)] = {_ZONE: "stack"}
     hosts = {note.source: id for note in state.annotations("Attachment") for id in note.affected}
+    restrictions = restrictions_in(state)
     for it in permanents_in(state):
         facts[root(it.id)] = {
             _ZONE: "battlefield",
             _CONTROLLER: it.controller,
-            _TRAITS: traits_of(it),
+            _TRAITS: (traits_of(it) | restrictions.get(it.id, 0)) & _COMPARED,
             "tapped": it.is_tapped,
             "face down": it.is_face_down,
             _HOST: root(hosts.get(it.id, 0)),
@@ -79,13 +85,23 @@ def state_facts(state: GameState, index: Index) -> Facts:
             facts[root(it.id)] |= sizes
     for id, counts in counters.items():
         if id in SEATS or id in state.ids_in(Place.BATTLEFIELD):
-            facts.get(root(id), {}).update({_COUNTERS[kind]: n for kind, n in counts.items()})
+            facts.get(root(id), {}).update(
+                {_COUNTERS[kind]: n for kind, n in counts.items() if kind in _COUNTERS}
+            )
     return facts
 
 
-def arena_facts(step: LoggedStep, index: Index, before: Facts) -> Facts:
-    """Without triggers."""
-    root, facts = index.root, state_facts(step.after, index)
+def arena_facts(step: LoggedStep, index: Index, before: Facts, after: Facts) -> Facts:
+    """From those of its first and last states. Without triggers."""
+    root, facts = index.root, {root: dict(aspects) for root, aspects in after.items()}
+    moved = {root(move.id) for move in step.all(Moved)}
+    for still in (before.keys() ^ after.keys()) - moved:
+        # A copy that waits in exile to be cast comes and goes with no move.
+        if (facts.get(still) or before[still]) == {_ZONE: "exile"}:
+            if still in before:
+                facts[still] = dict(before[still])
+            else:
+                del facts[still]
     for shuffle in step.all(Shuffled):
         facts |= {root(id): {_ZONE: "library"} for id in shuffle.old_ids}
         for id in shuffle.ids:
@@ -107,10 +123,11 @@ def arena_facts(step: LoggedStep, index: Index, before: Facts) -> Facts:
     scried = {id for scry in step.all(Scried) for id in (*scry.top, *scry.bottom)}
     for seat in SEATS:
         old, new = (state.ids_in(Place.LIBRARY, seat) for state in (step.before, step.after))
-        if old and old[-1] in shuffled:
+        bottom = next((id for id in reversed(old) if id in new or id in shuffled), 0)
+        if bottom in shuffled:
             facts[seat][_SHUFFLED] = 1
-        elif old and old[-1] in new:
-            facts[seat][_SUNK] = len(new) - 1 - new.index(old[-1])
+        elif bottom:
+            facts[seat][_SUNK] = len(new) - 1 - new.index(bottom)
         facts[seat][_SCRY] = len(scried.intersection(old))
     for note in step.notes("MultistepEffectStarted"):
         if note.number("SubCategory") == _SURVEILLING and note.affected[0] in SEATS:
@@ -164,7 +181,8 @@ def _library(board: Board, start: Board, seat: int) -> Aspects:
     if player.dice.state != earlier.dice.state:
         return {_SHUFFLED: 1}
     members = new.members[: new.length]
-    return {_SUNK: members.index(old.members[0])} if old.members[0] in members else {}
+    stayed = (at for at in old.members[: old.length] if at in members)
+    return {_SUNK: next(map(members.index, stayed), 0)}
 
 
 def _aspects(board: Board, at: int, start: Board) -> Aspects:
@@ -179,7 +197,7 @@ def _aspects(board: Board, at: int, start: Board) -> Aspects:
         aspects = {
             _ZONE: "battlefield",
             _CONTROLLER: SEATS[obj.controller],
-            _TRAITS: obj.traits & SHOWN_TRAITS,
+            _TRAITS: obj.traits & _COMPARED,
             "tapped": obj.status & Status.TAPPED != 0,
             "face down": obj.status & Status.FACE_DOWN != 0,
             _HOST: 0 if obj.host == NOTHING else board.roots.get(obj.host, _UNNAMED + obj.host),
@@ -187,7 +205,9 @@ def _aspects(board: Board, at: int, start: Board) -> Aspects:
             "attacking": not was_in_play and obj.status & Status.ATTACKING != 0,
         }
         if is_new:
-            aspects[_SUBTYPES] = _subtype_words(board.replay.cards.definitions[obj.card].subtypes)
+            aspects[_SUBTYPES] = _subtype_words(
+                board.following.cards.definitions[obj.card].subtypes
+            )
         if obj.traits & Trait.CREATURE:
             aspects |= {"power": obj.power, "toughness": obj.toughness, "damage": obj.damage}
     if any(obj.counters):
@@ -198,9 +218,9 @@ def _aspects(board: Board, at: int, start: Board) -> Aspects:
     return aspects
 
 
-def with_triggers(facts: Facts, sources: list[int]) -> Facts:
-    counted = {root: facts.get(root, {}) | {TRIGGERS: n} for root, n in Tally(sources).items()}
-    return facts | counted
+def counted(facts: Facts, aspect: str, roots: list[int]) -> Facts:
+    """With how often each root is listed."""
+    return facts | {root: facts.get(root, {}) | {aspect: n} for root, n in Tally(roots).items()}
 
 
 def unnamed(at: int) -> int:
@@ -230,16 +250,16 @@ def differences(arena: Facts, ours: Facts) -> list[Difference]:
     ]
 
 
-def in_words(found: list[Difference], names: Mapping[int, str]) -> tuple[str, str]:
+def in_words(found: list[Difference], name: Callable[[int], str]) -> tuple[str, str]:
     """Arena's side, and ours."""
     sides: tuple[list[str], list[str]] = [], []
     for root, aspect, *values in found:
         for side, value, other in zip(sides, values, values[::-1], strict=True):
-            side.append(f"{names[root]}: {_phrase(aspect, value, other, names)}")
+            side.append(f"{name(root)}: {_phrase(aspect, value, other, name)}")
     return "; ".join(sides[0]), "; ".join(sides[1])
 
 
-def _phrase(aspect: str, value: int | str, other: int | str, names: Mapping[int, str]) -> str:
+def _phrase(aspect: str, value: int | str, other: int | str, name: Callable[[int], str]) -> str:
     if aspect == _ZONE:
         return (
             f"{'on' if value in ('battlefield', 'stack') else 'in'} the {value}"
@@ -252,16 +272,16 @@ def _phrase(aspect: str, value: int | str, other: int | str, names: Mapping[int,
             "not " * (not trait & int(value)) + words_for(trait) for trait in differing
         )
     if aspect in (_HOST, _CONTROLLER):
-        return f"{aspect} {names[int(value)] if value else 'nothing'}"
+        return f"{aspect} {name(int(value)) if value else 'nothing'}"
     if isinstance(value, bool) or isinstance(other, bool) or aspect in (_SHUFFLED, _SURVEIL):
         return "not " * (not value) + aspect
     return f"{aspect} {value}"
 
 
-def names_in(board: Board) -> dict[int, str]:
-    """Of the objects that only the engine has."""
-    definitions, game = board.replay.cards.definitions, board.game
-    return {
-        _UNNAMED + at: f"a new {definitions[game.objects[at].card].label}"
-        for at in range(game.object_count)
-    }
+def unnamed_name(board: Board, root: int) -> str:
+    """Of an object that only the engine has."""
+    if root < _UNNAMED:
+        return ""
+    return (
+        f"a new {board.following.cards.definitions[board.game.objects[root - _UNNAMED].card].label}"
+    )

@@ -6,41 +6,24 @@ from itertools import islice
 from typing import NamedTuple
 
 from draftbot.core.errors import DraftbotError
-from draftbot.datasets.arena_games.events import AbilityCreated, Damaged, Moved, Scried
+from draftbot.datasets.arena_games.events import Damaged, Scried
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.arena_games.states import Zone
-from draftbot.engine_kit.plain import copy_of
-from draftbot.engine_kit.randomness import reseed
-from draftbot.games.magic.engine.basics import event_bit, in_play
 from draftbot.games.magic.linking import TableFullError
 from draftbot.games.magic.logged.cards import ArenaCards
 from draftbot.games.magic.logged.positions import permanents_in
-from draftbot.games.magic.logged.words import step_of
 from draftbot.games.magic.state import Item
-from draftbot.games.magic.vocabulary import ABANDONED, Event, Step, union
-from draftbot.lab.referee import facts, playing
-from draftbot.lab.referee.board import Board, Pending, Replay
+from draftbot.games.magic.vocabulary import ABANDONED
+from draftbot.lab.referee import facts, remembering, triggers
+from draftbot.lab.referee.beginning import beginnings, payers
+from draftbot.lab.referee.board import Board, Following
 from draftbot.lab.referee.facts import Difference, Facts
-from draftbot.lab.referee.skipping import (
-    Skip,
-    is_followed,
-    is_lost,
-    is_printed,
-    unless_exact,
-    why_not,
-)
+from draftbot.lab.referee.searching import outcomes
+from draftbot.lab.referee.skipping import Skip, has_bystander, is_lost, why_not, why_unfollowed
 from draftbot.lab.referee.steps import SEATS, Index, LoggedStep, StepKind, steps_of
 
 MOST_TRIES = 200
 """Of the ways that a step's unlogged choices could go."""
-_MOST_SEEDS = 30
-_ALWAYS_COUNTED = (StepKind.RESOLUTION, StepKind.DAMAGE)
-_PHASE_EVENTS = {
-    Step.UPKEEP: (Event.UPKEEP, Event.UNTAPS), Step.DRAW: (Event.DRAW_STEP, Event.DRAWS),
-    Step.FIRST_MAIN: (Event.FIRST_MAIN,), Step.COMBAT: (Event.COMBAT,),
-    Step.END_OF_COMBAT: (Event.END_OF_COMBAT,), Step.SECOND_MAIN: (Event.SECOND_MAIN,),
-    Step.END: (Event.END_STEP,),
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -48,13 +31,16 @@ class Verdict:
     kind: StepKind
     turn: int
     state: int
-    """Arena's number for the state that the step begins with."""
+    """Arena's number for the step's first state."""
     card: str = ""
     skip: Skip | None = None
     arena: str = ""
+    """With `ours`, the facts in which the nearest of the engine's results differs."""
     ours: str = ""
-    blamed: str = ""
-    """The card that must be at fault, if only one can be."""
+    is_to_blame: bool = False
+    """The disagreement is about this card's own ability."""
+    has_bystander: bool = False
+    """A permanent that is not exact was there, and could be the cause."""
 
     @property
     def agrees(self) -> bool:
@@ -64,7 +50,7 @@ class Verdict:
 class Attempt(NamedTuple):
     differences: list[Difference]
     board: Board
-    triggers: list[Item]
+    triggered: list[list[Item]]
 
 
 def verdicts(game: LoggedGame, cards: ArenaCards) -> Iterator[Verdict]:
@@ -72,27 +58,24 @@ def verdicts(game: LoggedGame, cards: ArenaCards) -> Iterator[Verdict]:
     index = Index(game, cards)
     steps = steps_of(game, index)
     try:
-        replay = Replay(index)
+        following = Following(index)
     except TableFullError:
-        yield from (
-            _skipped(step, index, Skip.NO_POSITION) for step in steps if _counts(step, index)
-        )
+        yield from (_verdict(one, index, Skip.NO_POSITION) for one in steps if _counts(one, index))
         return
     for step in steps:
         if step.before.turn.number != step.after.turn.number:
-            replay.begin_turn(step.after)
-        verdict, attempt = _judge(step, replay)
+            remembering.begin_turn(following, step.after)
+        verdict, attempt = _judge(step, following)
         if attempt and not attempt.differences:
-            _keep(step, replay, attempt)
+            _keep(step, attempt)
         else:
-            replay.note(step)
-        left = (m.id for m in step.all(Moved) if m.from_zone == Zone.BATTLEFIELD)
-        replay.memory.departures |= dict.fromkeys(map(index.root, left), step)
-        stacked = [step.subject] * (step.kind is StepKind.PLAY)
-        replay.memory.causes |= dict.fromkeys(
-            [*stacked, *(t.id for t in index.triggers(step))], step
-        )
-        if verdict and (verdict.arena or _counts(step, index)):
+            fired = attempt.triggered if attempt else []
+            sources = [
+                attempt.board.roots.get(i.source, 0) for own in fired for i in own if attempt
+            ]
+            remembering.note(following, step, sources)
+        remembering.note_causes(following, step)
+        if verdict.arena or _counts(step, index):
             yield verdict
 
 
@@ -102,192 +85,114 @@ def _counts(step: LoggedStep, index: Index) -> bool:
     return step.kind is StepKind.RESOLUTION or bool(index.triggers(step))
 
 
-def _skipped(step: LoggedStep, index: Index, reason: Skip | None) -> Verdict:
+def _verdict(step: LoggedStep, index: Index, skip: Skip | None = None) -> Verdict:
     card = index.found(index.source(step.subject)).name if step.subject else ""
-    return Verdict(step.kind, step.after.turn.number, step.updates[0].after.id, card, reason)
+    return Verdict(step.kind, step.after.turn.number, step.updates[0].after.id, card, skip)
 
 
-def _judge(step: LoggedStep, replay: Replay) -> tuple[Verdict | None, Attempt | None]:
-    index = replay.index
-    if step.kind is StepKind.PHASE and not _may_trigger(step, replay):
-        return None, None
-    if is_lost(step):
-        return _skipped(step, index, Skip.LOST), None
-    before = facts.state_facts(step.before, index)
-    if reason := why_not(step, replay, before, facts.state_facts(step.after, index)):
-        return _skipped(step, index, reason), None
+def _judge(step: LoggedStep, following: Following) -> tuple[Verdict, Attempt | None]:
+    index, is_phase = following.index, step.kind is StepKind.PHASE
+    if is_phase and not triggers.may_trigger(step, following):
+        return _verdict(step, index, Skip.NO_POSITION), None
+    if is_lost(step, following):
+        return _verdict(step, index, Skip.LOST), None
+    before, after = (facts.state_facts(state, index) for state in (step.before, step.after))
+    if reason := why_not(step, following, before, after):
+        return _verdict(step, index, reason), None
     try:
-        is_phase = step.kind is StepKind.PHASE
         board = Board(
-            replay, replace(step.before, turn=step.after.turn) if is_phase else step.before
+            following, replace(step.before, turn=step.after.turn) if is_phase else step.before
         )
     except DraftbotError:
-        return _skipped(step, index, Skip.NO_POSITION), None
-    arena = facts.arena_facts(step, index, before)
-    triggers = [index.source(each.source) for each in _compared_triggers(step, replay)]
+        return _verdict(step, index, Skip.NO_POSITION), None
+    arena = facts.arena_facts(step, index, before, after)
+    triggered = [index.source(each.source) for each in triggers.arenas(step, following)]
+    best = _nearest(islice(_attempts(step, board, before, arena, triggered), MOST_TRIES))
+    if best and best.board.game.ending in ABANDONED:
+        return _verdict(step, index, Skip.NO_POSITION), None
+    if best is None or best.differences:
+        return _disagreement(step, following, best), best
+    return _verdict(step, index, _why_empty(step, following, before, arena, triggered)), best
+
+
+def _why_empty(
+    step: LoggedStep, following: Following, before: Facts, arena: Facts, triggered: list[int]
+) -> Skip | None:
+    """An agreement counts only if there was something to agree on."""
+    index = following.index
+    if triggered:
+        return None
+    if step.kind not in (StepKind.RESOLUTION, StepKind.DAMAGE):
+        sources = (index.source(each.source) for each in index.triggers(step))
+        reasons = (why_unfollowed(root, following, Skip.INEXACT) for root in sources)
+        return next(filter(None, reasons), Skip.UNCHECKED)
+    spell = index.root(step.subject)
+    has_entered = spell in map(index.root, step.after.ids_in(Zone.BATTLEFIELD))
+    has_changed = any(one.root != spell for one in facts.differences(arena, before))
+    return None if has_entered or has_changed else Skip.NO_CHANGE
+
+
+def _nearest(attempts: Iterator[Attempt]) -> Attempt | None:
     best = None
-    for attempt in islice(_attempts(step, board, before, arena, triggers), MOST_TRIES):
+    for attempt in attempts:
+        if not attempt.differences:
+            return attempt
         if best is None or len(attempt.differences) < len(best.differences):
             best = attempt
-        if not best.differences:
-            break
-    verdict = _skipped(step, index, None)
-    if best is None:
-        targets = ", ".join(_name(id, replay) for id in index.targets.get(step.subject, ()))
-        arena_says = f"it targets {targets}" if targets else "it has no target"
-        ours = "no ability of the card fits that"
-        return replace(verdict, arena=arena_says, ours=ours, blamed=verdict.card), None
-    if best.board.game.ending in ABANDONED:
-        return replace(verdict, skip=Skip.NO_POSITION), None
-    if best.differences:
-        return _disagreement(verdict, step, best), best
-    if step.kind not in _ALWAYS_COUNTED and not triggers:
-        return replace(verdict, skip=_why_untriggered(step, replay)), best
-    spell = index.root(step.subject)
-    changes = [one for one in facts.differences(arena, before) if one.root != spell]
-    if not (changes or triggers or spell in map(index.root, step.after.ids_in(Zone.BATTLEFIELD))):
-        return replace(verdict, skip=Skip.NO_CHANGE), best
-    return verdict, best
-
-
-def _why_untriggered(step: LoggedStep, replay: Replay) -> Skip:
-    """Of a step none of whose triggers could be compared."""
-    sources = (replay.index.source(each.source) for each in replay.index.triggers(step))
-    return next(
-        (why for root in sources for why in unless_exact(root, replay, Skip.INEXACT)),
-        Skip.UNCHECKED,
-    )
-
-
-def _may_trigger(step: LoggedStep, replay: Replay) -> bool:
-    """Most phases begin with nothing to check, and are not worth setting up."""
-    events, index = _PHASE_EVENTS.get(step_of(step.after), ()), replay.index
-    if not events or not step.before.turn.number:
-        return False
-    if index.triggers(step):
-        return True
-    state, memory = step.before, replay.memory
-    ids = [
-        *state.ids_in(Zone.BATTLEFIELD),
-        *(id for seat in SEATS for id in state.ids_in(Zone.GRAVEYARD, seat)),
-    ]
-    cards = [replay.table.cards[replay.cards.index[index.found(id).key]] for id in ids]
-    kept = (memory.objects.get(root) for root in (*memory.makers, *map(index.root, ids)))
-    mask = union(
-        *(card.events for card in cards),
-        *(one.obj.events for one in kept if one and in_play(one.obj)),
-    )
-    return any(mask & event_bit(event) for event in events)
-
-
-def _compared_triggers(step: LoggedStep, replay: Replay) -> list[AbilityCreated]:
-    """Those of exact cards, unless they were granted or set up by a step that we did not follow."""
-    index = replay.index
-    return [
-        each
-        for each in index.triggers(step)
-        if is_followed(source := index.source(each.source), replay)
-        and (
-            source not in replay.memory.unfollowed
-            or each.id not in index.objects
-            or is_printed(index.objects[each.id], replay)
-        )
-    ]
+    return best
 
 
 def _attempts(
-    step: LoggedStep, board: Board, before: Facts, arena: Facts, triggers: list[int]
+    step: LoggedStep, board: Board, before: Facts, arena: Facts, triggered: list[int]
 ) -> Iterator[Attempt]:
-    replay, index = board.replay, board.replay.index
+    index, is_phase = board.following.index, step.kind is StepKind.PHASE
     roots = {one.root for one in facts.differences(arena, before)}
     roots |= {index.root(id) for scry in step.all(Scried) for id in scry.bottom}
-    beginnings = playing.beginnings(board, step)
+    games, paid = beginnings(board, step), payers(board, step)
     changed = {board.places[root] for root in roots if root in board.places}
-    payers = playing.payers(board, step)
-    wanted = facts.with_triggers({} if step.kind is StepKind.PHASE else arena, triggers)
-    for seat in set(payers):
-        wanted[seat] = wanted[seat] | {facts.MANA_PAID: payers.count(seat)}
-    for beginning in beginnings:
-        for seed in range(_MOST_SEEDS):
-            game, is_random = copy_of(beginning), False
-            reseed(game.dice, seed, 2)
-            dice = game.dice.state
-            for outcome in playing.outcomes(game, board.table, changed):
-                ended = board.fork(outcome.game)
-                ours = facts.our_facts(ended, board, arena, outcome.looked_at)
-                for seat in set(payers):
-                    ours[seat][facts.MANA_PAID] = (
-                        payers.count(seat) - ended.game.players[seat - 1].floating
-                    )
-                queued = [] if ended.game.ending else playing.triggers_of(ended, step)
-                sources = [_maker(ended, item) for item in queued]
-                sources = [
-                    root
-                    for root in sources
-                    if root not in ended.places or is_followed(root, replay)
-                ]
-                sources = triggers if ended.game.ending else sources
-                ours = facts.with_triggers({} if step.kind is StepKind.PHASE else ours, sources)
-                yield Attempt(facts.differences(wanted, ours), ended, queued)
-                is_random |= outcome.game.dice.state != dice
-            if not is_random:
-                break
-
-
-def _maker(board: Board, item: Item) -> int:
-    """The root of the card that Arena takes for a trigger's source."""
-    root = board.roots.get(item.source, facts.unnamed(item.source))
-    return board.replay.memory.makers.get(root, root)
-
-
-def _keep(step: LoggedStep, replay: Replay, attempt: Attempt) -> None:
-    board, index, game = attempt.board, replay.index, attempt.board.game
-    replay.keep(board, step)
-
-    def pending(item: Item) -> Pending:
-        source, event_object, paid_with = (
-            board.roots.get(at, 0) for at in (item.source, item.event_object, item.paid_with)
+    # What ends with a turn is made up for in each position, so a phase has only its triggers.
+    wanted = facts.counted({} if is_phase else arena, facts.TRIGGERS, triggered)
+    wanted = facts.counted(wanted, facts.MANA_PAID, paid)
+    for outcome in (each for game in games for each in outcomes(game, board.table, changed)):
+        ended = board.fork(outcome.game)
+        ours = facts.our_facts(ended, board, arena, outcome.looked_at)
+        fired = [] if ended.game.ending else triggers.ours(ended, step)
+        sources = (
+            triggered if ended.game.ending else [triggers.maker_of(ended, one[0]) for one in fired]
         )
-        return Pending(item.ability, source, event_object, item.event_amount, paid_with, item.x)
+        ours = facts.counted({} if is_phase else ours, facts.TRIGGERS, sources)
+        for seat in set(paid):
+            ours[seat][facts.MANA_PAID] = paid.count(seat) - ended.game.players[seat - 1].floating
+        yield Attempt(facts.differences(wanted, ours), ended, fired)
 
-    for trigger in index.triggers(step):
-        own = [
-            one for one in attempt.triggers if _maker(board, one) == index.source(trigger.source)
-        ]
-        notes = index.notes_of(trigger.id, "TriggeringObject")
-        causes = {index.source(id) for note in notes for id in note.affected}
-        own.sort(key=lambda one: board.roots.get(one.event_object) not in causes)
-        if own:
-            replay.memory.pending[trigger.id] = [*dict.fromkeys(map(pending, own))]
-    if step.kind is StepKind.PLAY and step.subject in step.after.ids_in(Zone.STACK):
+
+def _keep(step: LoggedStep, attempt: Attempt) -> None:
+    board, game = attempt.board, attempt.board.game
+    remembering.keep(board, step)
+    triggers.remember(board, step, attempt.triggered)
+    if step.kind is StepKind.PLAY:
         played = (game.stack[at] for at in range(game.stack_size))
-        replay.memory.pending[step.subject] = [
-            pending(one) for one in played if one.serial == step.subject
-        ]
+        if own := [triggers.pending(board, [one]) for one in played if one.serial == step.subject]:
+            board.following.memory.pending[step.subject] = own
 
 
-def _name(root: int, replay: Replay) -> str:
-    if root in SEATS:
-        return "you" if root == replay.index.seat else "the opponent"
-    return replay.index.found(root).name
+def _disagreement(step: LoggedStep, following: Following, best: Attempt | None) -> Verdict:
+    index = following.index
+    verdict = replace(_verdict(step, index), has_bystander=has_bystander(step, following))
 
+    def name(root: int) -> str:
+        if root in SEATS:
+            return "you" if root == index.seat else "the opponent"
+        return (best and facts.unnamed_name(best.board, root)) or index.found(root).name
 
-def _disagreement(verdict: Verdict, step: LoggedStep, best: Attempt) -> Verdict:
-    replay = best.board.replay
-    roots = {
-        *replay.memory.makers.values(),
-        *best.board.places,
-        *(one.root for one in best.differences),
-    }
-    roots |= {one.arena for one in best.differences if isinstance(one.arena, int)}
-    names = {root: _name(root, replay) for root in roots} | facts.names_in(best.board)
-    arena, ours = facts.in_words(best.differences, names)
-    triggered = {one.root for one in best.differences if one.aspect == facts.TRIGGERS}
-    if len(triggered) == len(best.differences) == 1:
-        blamed = names[min(triggered)]
-    else:
-        blamed = verdict.card
-    fighters = [replay.index.root(hit.source) for hit in step.all(Damaged)]
-    suspects = [one.root for one in best.differences if one.root not in SEATS] + fighters
-    card = blamed or next((names[root] for root in suspects if root in names), "")
-    return replace(verdict, card=card, arena=arena, ours=ours, blamed=blamed)
+    if best is None:
+        targets = " and ".join(map(name, index.targets.get(step.subject, ())))
+        arena = f"it targets {targets}" if targets else "it is used with no target"
+        return replace(verdict, arena=arena, ours="no ability fits that", is_to_blame=True)
+    arena, ours = facts.in_words(best.differences, name)
+    roots = [one.root for one in best.differences if one.root not in SEATS]
+    if len({*roots}) == 1 and all(one.aspect == facts.TRIGGERS for one in best.differences):
+        return replace(verdict, card=name(roots[0]), arena=arena, ours=ours, is_to_blame=True)
+    dealers = [index.root(hit.source) for hit in step.all(Damaged)]
+    card = verdict.card or next(map(name, [*roots, *dealers]), "")
+    return replace(verdict, card=card, arena=arena, ours=ours, is_to_blame=bool(verdict.card))

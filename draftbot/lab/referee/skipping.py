@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from draftbot.datasets.arena_games.events import (
-    AbilityCreated,
     CountersChanged,
     Damaged,
     LifeChanged,
@@ -12,188 +11,206 @@ from draftbot.datasets.arena_games.events import (
     Shuffled,
     TokenCreated,
 )
-from draftbot.datasets.arena_games.states import GameObject, Zone
-from draftbot.games.magic.description import Ability, Definition
+from draftbot.datasets.arena_games.states import Annotation, Zone
+from draftbot.games.magic import vocabulary
+from draftbot.games.magic.description import Ability, Effect
 from draftbot.games.magic.logged.cards import Knowledge
-from draftbot.games.magic.logged.positions import is_exact, unshown_effects
-from draftbot.games.magic.vocabulary import Op
-from draftbot.games.magic.vocabulary import Zone as EngineZone
-from draftbot.lab.referee.board import PLACES, Replay
+from draftbot.games.magic.logged.positions import is_exact, permanents_in, unshown_effects
+from draftbot.games.magic.logged.words import traits_of
+from draftbot.games.magic.vocabulary import Kind, Op
+from draftbot.lab.referee.board import PLACES, Following
 from draftbot.lab.referee.facts import Facts
 from draftbot.lab.referee.steps import SEATS, LoggedStep, StepKind
 
 _ZONES = (*PLACES, Zone.BATTLEFIELD, Zone.STACK)
-_AUTOMATIC = (Op.CHOOSE_TYPE, Op.CHOOSE_COLOR, Op.PROLIFERATE)
-_HIDDEN_ZONES = 1 << EngineZone.LIBRARY | 1 << EngineZone.HAND | 1 << EngineZone.LOOKED_AT
+_HIDDEN_ZONES = sum(1 << vocabulary.Zone[name] for name in ("LIBRARY", "HAND", "LOOKED_AT"))
 _EFFECTS = frozenset(
     {"LayeredEffect", "Qualification", "ReplacementEffect", "DisplayCardUnderCard", "Attachment"}
 )
+_TO_A_GRAVEYARD = ("Discard", "Destroy", "Sacrifice", "Mill", "Surveil", "Countered", "SBA_")
 
 
 class Skip(StrEnum):
     INEXACT = "its card is not exact"
     TOUCHED = "another card that is not exact acts in it"
     NOT_ON_HAND = "a card in it is not on hand"
-    UNCHECKED = "it rests on an effect of a step that did not agree or was skipped"
-    AUTOMATIC = "a player named a type or colour, or proliferated, which the engine decides itself"
+    UNCHECKED = "it rests on an earlier step that was skipped or disagreed"
+    AUTOMATIC = "a player made a choice that the engine makes by itself"
+    MANA = "a mana ability did more than tap or sacrifice"
     HIDDEN = "it depends on a card that the log never shows"
-    OUTSIDE = "a card comes from, or goes to, a zone that the engine lacks"
-    LOST = "the log has lost part of it"
+    OUTSIDE = "a card came from, or went to, a zone that the engine lacks"
+    LOST = "the log lacks part of it, or of its turn"
     TOGETHER = "Arena reported it together with another step"
     NO_POSITION = "the position cannot be set up"
     NO_CHANGE = "nothing that the log shows has changed, in Arena or in the engine"
 
 
-def why_not(step: LoggedStep, replay: Replay, before: Facts, after: Facts) -> Skip | None:
-    return next(_reasons(step, replay, before, after), None)
-
-
-def is_lost(step: LoggedStep) -> bool:
-    states = step.before, step.after
-    in_play = ((s, id) for s in states for zone in _ZONES[-2:] for id in s.ids_in(zone))
+def is_lost(step: LoggedStep, following: Following) -> bool:
+    before, after = step.before, step.after
+    shown = ((state, state.ids_in(zone)) for state in (before, after) for zone in _ZONES[-2:])
     return (
         not step.is_finished
-        or any(update.follows_gap for update in step.updates)
-        or any(set(SEATS) != state.players.keys() for state in states)
-        or any(place[0] == Zone.BATTLEFIELD for place in step.before.stale)
-        or any(id not in state.objects for state, id in in_play)
+        or after.turn.number in following.index.turns_with_gaps
+        or before.stale != after.stale
+        or (step.kind is StepKind.RESOLUTION and step.subject not in before.ids_in(Zone.STACK))
+        or any(set(SEATS) != state.players.keys() for state in (before, after))
+        or any(id not in state.objects for state, ids in shown for id in ids)
     )
 
 
-def _reasons(step: LoggedStep, replay: Replay, before: Facts, after: Facts) -> Iterator[Skip]:
-    index = replay.index
+def why_not(step: LoggedStep, following: Following, before: Facts, after: Facts) -> Skip | None:
+    """For a step that is not lost."""
+    return next(_reasons(step, following, before, after), None)
+
+
+def why_unfollowed(root: int, following: Following, if_inexact: Skip) -> Skip | None:
+    """None if the engine should know all that this card does."""
+    knowledge = following.index.found(root).knowledge
+    if knowledge is Knowledge.EXACT:
+        names = (one.op in (Op.CHOOSE_TYPE, Op.CHOOSE_COLOR) for one in _effects(root, following))
+        return Skip.AUTOMATIC if any(names) else None
+    others = {Knowledge.NOT_ON_HAND: Skip.NOT_ON_HAND, Knowledge.HIDDEN: Skip.HIDDEN}
+    return others.get(knowledge, if_inexact)
+
+
+def is_followed(root: int, following: Following) -> bool:
+    return why_unfollowed(root, following, Skip.INEXACT) is None
+
+
+def has_bystander(step: LoggedStep, following: Following) -> bool:
+    """Whether a permanent is there that could have done what the log does not put down to it."""
+    return not all(is_followed(it.id, following) for it in permanents_in(step.before))
+
+
+def _acting(root: int, following: Following) -> list[Skip]:
+    return [reason] if (reason := why_unfollowed(root, following, Skip.TOUCHED)) else []
+
+
+def _reasons(step: LoggedStep, following: Following, before: Facts, after: Facts) -> Iterator[Skip]:
+    index = following.index
     if not step.is_alone:
         yield Skip.TOGETHER
     if step.subject:
-        yield from _of_subject(step, replay)
+        yield from _of_subject(step, following)
     if step.kind is StepKind.PHASE:
         return
-    moves = step.all(Moved)
-    shuffled = {id for shuffle in step.all(Shuffled) for id in shuffle.ids}
-    made = {index.root(token.id) for token in step.all(TokenCreated)}
-    for move in moves:
-        root = index.root(move.id)
-        if root in shuffled and root not in before:
-            yield Skip.HIDDEN
-        is_known = root in before or root in made or move.why == "Copy"
-        if not (is_known and move.from_zone in _ZONES and move.to_zone in _ZONES):
-            yield Skip.OUTSIDE
+    yield from _of_moves(step, following, before)
+    mana = index.mana_sources(step)
+    changes = (*step.all(Damaged), *step.all(LifeChanged), *step.all(CountersChanged))
+    if any(index.is_payment(one.source) or index.root(one.source) in mana for one in changes):
+        yield Skip.MANA
     targets = {*map(index.root, index.targets.get(step.subject, ()))}
     dealers = {index.source(hit.source) for hit in step.all(Damaged)}
     changed = {root for root in before | after if before.get(root) != after.get(root)}
-    mana = {index.root(e.source) for e in step.all(AbilityCreated) if index.is_payment(e.id)}
-    involved = (targets | dealers | changed) - {*SEATS}
-    entered = made | {index.root(move.id) for move in moves if move.to_zone == Zone.BATTLEFIELD}
-    for root in entered:
-        it = next(
-            (
-                step.after.objects[m.id]
-                for m in moves
-                if index.root(m.id) == root and m.id in step.after.objects
-            ),
-            None,
-        )
-        if not (it and it.is_face_down and is_exact(it, index.cards)):
-            yield from unless_exact(root, replay, Skip.TOUCHED)
-    for root in involved - mana if step.kind is StepKind.RESOLUTION else ():
-        was_drawn = any(index.root(m.id) == root and m.why == "Draw" for m in moves)
-        if index.found(root).knowledge is Knowledge.NOT_ON_HAND and not was_drawn:
-            yield Skip.NOT_ON_HAND
-    yield from _of_effects(step, replay, involved - mana)
-    if any(
-        change.source in index.actions and index.is_payment(change.source)
-        for change in _side_effects(step)
-    ):
-        yield Skip.NO_POSITION
+    drawn = {index.root(move.id) for move in step.all(Moved) if move.why == "Draw"}
+    involved = (targets | dealers | changed) - {*SEATS} - mana - drawn
+    is_unknown = (index.found(root).knowledge is Knowledge.NOT_ON_HAND for root in involved)
+    if step.kind is StepKind.RESOLUTION and any(is_unknown):
+        yield Skip.NOT_ON_HAND
+    yield from _of_effects(step, following, involved)
+    yield from _of_own_changes(step, following, targets)
 
 
-def _side_effects(step: LoggedStep) -> list[Damaged | LifeChanged | CountersChanged]:
-    return [*step.all(Damaged), *step.all(LifeChanged), *step.all(CountersChanged)]
-
-
-def _of_subject(step: LoggedStep, replay: Replay) -> Iterator[Skip]:
-    index = replay.index
+def _of_subject(step: LoggedStep, following: Following) -> Iterator[Skip]:
+    index = following.index
     it, source = index.objects.get(step.subject), index.source(step.subject)
     if it is None:
         yield Skip.LOST
         return
     is_face_down = it.is_face_down and is_exact(it, index.cards)
-    yield from () if is_face_down else unless_exact(source, replay, Skip.INEXACT)
-    if it.kind == "Ability" and it.id not in replay.memory.pending and not is_printed(it, replay):
+    if not is_face_down and (reason := why_unfollowed(source, following, Skip.INEXACT)):
+        yield reason
+    if it.kind == "Ability" and not (it.id in following.memory.pending or index.is_printed(it.id)):
         yield Skip.UNCHECKED
-    looks_at = {move.id for move in step.all(Moved) if move.why != "Draw"}
-    is_hidden = any(index.found(id).knowledge is Knowledge.HIDDEN for id in looks_at)
-    if is_hidden and _asks_about_hidden_cards(replay.definitions[index.found(source).key]):
-        yield Skip.HIDDEN
-
-
-def is_printed(ability: GameObject, replay: Replay) -> bool:
-    """Whether its source had it with no effect granting it."""
-    return ability.card in replay.index.printed_abilities[replay.index.source(ability.id)]
-
-
-def unless_exact(root: int, replay: Replay, reason: Skip) -> Iterator[Skip]:
-    found = replay.index.found(root)
-    if found.knowledge is Knowledge.EXACT:
-        yield from [Skip.AUTOMATIC] if _is_automatic(found.key, replay) else []
-    else:
-        others = {Knowledge.NOT_ON_HAND: Skip.NOT_ON_HAND, Knowledge.HIDDEN: Skip.HIDDEN}
-        yield others.get(found.knowledge, reason)
-
-
-def is_followed(root: int, replay: Replay) -> bool:
-    """Whether the engine should know all that this card does."""
-    return not any(unless_exact(root, replay, Skip.INEXACT))
-
-
-def _of_effects(step: LoggedStep, replay: Replay, involved: set[int]) -> Iterator[Skip]:
-    """Of those that begin or end in the step, or that hold for an object in it."""
-    index, before, after = replay.index, step.before.lasting, step.after.lasting
-    for id, note in unshown_effects(step.before, index.cards):
-        is_involved = any(index.root(each) in involved for each in note.affected)
-        if is_involved and id not in replay.memory.explained:
-            yield from unless_exact(index.source(note.source), replay, Skip.TOUCHED)
-            yield Skip.UNCHECKED
-    notes = {id: n for update in step.updates for id, n in update.after.lasting.items()} | {
-        **before
-    }
-    for id, note in notes.items():
-        if _EFFECTS.isdisjoint(note.kinds) or "Counter" in note.kinds:
-            continue
-        source = index.source(note.number("ReplacementSourceZcid") or note.source)
-        if index.first_seen(source) is None:
-            continue
-        is_involved = any(index.root(each) in involved for each in note.affected)
-        is_static = "sourceAbilityGRPID" not in note.numbers and note.source in step.before.ids_in(
-            Zone.BATTLEFIELD
-        )
-        if id not in before or (is_static and (is_involved or note != after.get(id))):
-            yield from unless_exact(source, replay, Skip.TOUCHED)
-        elif (
-            "DisplayCardUnderCard" in note.kinds
-            and id not in after
-            and id not in replay.memory.explained
-        ):
-            yield Skip.UNCHECKED
-
-
-def _abilities_in(abilities: tuple[Ability, ...]) -> Iterator[Ability]:
-    for ability in abilities:
-        yield ability
-        yield from _abilities_in(ability.modes)
-        yield from _abilities_in(tuple(one.ability for one in ability.effects if one.ability))
-
-
-def _is_automatic(key: str, replay: Replay) -> bool:
-    abilities = _abilities_in(replay.definitions[key].abilities)
-    return any(effect.op in _AUTOMATIC for ability in abilities for effect in ability.effects)
-
-
-def _asks_about_hidden_cards(card: Definition) -> bool:
-    effects = (effect for ability in _abilities_in(card.abilities) for effect in ability.effects)
-    return any(
+    kind = Kind.ACTIVATED if it.id in index.actions else Kind.TRIGGERED
+    effects = [*_effects(source, following, kind if it.kind == "Ability" else Kind.CAST)]
+    if step.kind is StepKind.RESOLUTION and any(one.op == Op.PROLIFERATE for one in effects):
+        yield Skip.AUTOMATIC
+    picked = (index.found(move.id) for move in step.all(Moved) if move.why != "Draw")
+    if any(found.knowledge is Knowledge.HIDDEN for found in picked) and any(
         wanted.zones & _HIDDEN_ZONES
         and (wanted.all_traits or wanted.any_traits or wanted.any_subtypes or wanted.stat)
         for effect in effects
         for wanted in effect.filters
-    )
+    ):
+        yield Skip.HIDDEN
+
+
+def _of_moves(step: LoggedStep, following: Following, before: Facts) -> Iterator[Skip]:
+    index = following.index
+    shuffled = {id for shuffle in step.all(Shuffled) for id in shuffle.ids}
+    made = {index.root(token.id) for token in step.all(TokenCreated)}
+    for root in made:
+        yield from _acting(root, following)
+    for move in step.all(Moved):
+        root, it = index.root(move.id), step.after.objects.get(move.id)
+        if move.why == "Copy":
+            continue
+        if root not in before and root not in made:
+            yield Skip.HIDDEN if root in shuffled else Skip.OUTSIDE
+        if move.from_zone not in _ZONES or move.to_zone not in _ZONES:
+            yield Skip.OUTSIDE
+        if move.why == "SBA_LegendRule":
+            yield Skip.AUTOMATIC
+        is_face_down = it and it.is_face_down and is_exact(it, index.cards)
+        if move.to_zone == Zone.BATTLEFIELD and not is_face_down:
+            yield from _acting(root, following)
+        is_replaced = move.to_zone == Zone.EXILE and move.why.startswith(_TO_A_GRAVEYARD)
+        if is_replaced and has_bystander(step, following):
+            yield Skip.TOUCHED
+
+
+def _of_effects(step: LoggedStep, following: Following, involved: set[int]) -> Iterator[Skip]:
+    """Of the lasting effects that begin or end in the step, or that hold for an object in it."""
+    index, explained = following.index, following.memory.explained
+    before, after = step.before.lasting, step.after.lasting
+
+    def is_involved(note: Annotation) -> bool:
+        return any(index.root(id) in involved for id in note.affected)
+
+    for id, note in unshown_effects(step.before, index.cards):
+        if is_involved(note) and id not in explained:
+            is_a_card = index.first_seen(source := index.source(note.source))
+            yield from (_acting(source, following) if is_a_card else []) or [Skip.UNCHECKED]
+    for note in step.notes("ReplacementEffectApplied"):
+        if index.first_seen(source := index.source(note.source)):
+            yield from _acting(source, following)
+    notes = {id: note for update in step.updates for id, note in update.after.lasting.items()}
+    for id, note in (notes | dict(before)).items():
+        source = index.source(note.number("ReplacementSourceZcid") or note.source)
+        if _EFFECTS.isdisjoint(note.kinds) or not index.first_seen(source):
+            continue
+        is_in_play = note.source in step.before.ids_in(Zone.BATTLEFIELD)
+        is_static = is_in_play and "sourceAbilityGRPID" not in note.numbers
+        if id not in before or (is_static and (is_involved(note) or note != after.get(id))):
+            yield from _acting(source, following)
+        if "DisplayCardUnderCard" in note.kinds and id not in after and id not in explained:
+            yield Skip.UNCHECKED
+
+
+def _of_own_changes(step: LoggedStep, following: Following, targets: set[int]) -> Iterator[Skip]:
+    """A permanent whose size or keywords change, with nothing done to it, has changed itself."""
+    acted_on = {change.target for change in step.all(CountersChanged)}
+    acted_on |= {id for note in step.notes("PowerToughnessModCreated") for id in note.affected}
+    for it in permanents_in(step.after):
+        old = step.before.objects.get(it.id, it)
+        is_same = (old.power, old.toughness, traits_of(old)) == (
+            it.power,
+            it.toughness,
+            traits_of(it),
+        )
+        if not (is_same or it.id in acted_on or following.index.root(it.id) in targets):
+            yield from _acting(it.id, following)
+
+
+def _effects(root: int, following: Following, kind: Kind | None = None) -> Iterator[Effect]:
+    card = following.definitions[following.index.found(root).key]
+    abilities = (*card.abilities, *(card.back.abilities if card.back else ()))
+    return _effects_in([one for one in abilities if kind in (None, one.kind)])
+
+
+def _effects_in(abilities: list[Ability]) -> Iterator[Effect]:
+    for ability in abilities:
+        yield from ability.effects
+        granted = (effect.ability for effect in ability.effects if effect.ability)
+        yield from _effects_in([*ability.modes, *granted])

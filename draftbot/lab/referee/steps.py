@@ -15,6 +15,7 @@ from draftbot.datasets.arena_games.events import (
     Renumbered,
     Resolved,
     Resolving,
+    Tapped,
 )
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.arena_games.game import Step as Update
@@ -86,6 +87,8 @@ class Index:
         self.targets: dict[int, tuple[int, ...]] = {}
         self.notes: dict[int, list[Annotation]] = defaultdict(list)
         """The lasting annotations that each id was the source of."""
+        self.turns_with_gaps = {u.after.turn.number for u in game.steps if u.follows_gap}
+        self._activated: set[int] = set()
         self._roots: dict[int, int] = {}
         self._seen: dict[int, GameObject] = {}
         self._found: dict[int, Found] = {}
@@ -100,6 +103,10 @@ class Index:
                 self.payments[event.spell].append(event)
             elif isinstance(event, Annotation) and "UserActionTaken" in event.kinds:
                 self.actions |= dict.fromkeys(event.affected, event)
+        if _begins_activation(update):
+            self._activated.update(
+                one.id for one in update.events if isinstance(one, AbilityCreated)
+            )
         for it in update.changed():
             self.objects.setdefault(it.id, it)
             if it.kind not in ("Ability", "TriggerHolder", "Emblem"):
@@ -146,7 +153,30 @@ class Index:
         return id in self.actions and self.actions[id].number("actionType") in _PAYING
 
     def triggers(self, step: LoggedStep) -> list[AbilityCreated]:
-        return [event for event in step.all(AbilityCreated) if event.id not in self.actions]
+        return [event for event in step.all(AbilityCreated) if not self.is_activated(event.id)]
+
+    def is_activated(self, id: int) -> bool:
+        """Even if the player never finished paying."""
+        return id in self.actions or id in self._activated
+
+    def is_printed(self, ability: int) -> bool:
+        """Whether its source had it with no effect granting it."""
+        it = self.objects.get(ability)
+        return it is None or it.card in self.printed_abilities[self.source(ability)]
+
+    def mana_sources(self, step: LoggedStep) -> set[int]:
+        """The roots of what was tapped or sacrificed to pay."""
+        used = (event for event in step.events if isinstance(event, Tapped | Moved))
+        return {self.root(event.id) for event in used if self.is_payment(event.source)}
+
+
+def _begins_activation(update: Update) -> bool:
+    """An ability with no cause. A trigger comes in one update with what triggered it."""
+    return (
+        [type(event) for event in update.events] == [AbilityCreated]
+        and update.after.turn[:4] == update.before.turn[:4]
+        and not any(it.kind in CARD_KINDS for it in update.changed())
+    )
 
 
 def steps_of(game: LoggedGame, index: Index) -> list[LoggedStep]:
@@ -181,11 +211,9 @@ def _finishes(update: Update, step: LoggedStep) -> bool:
 def _started(update: Update, index: Index) -> Iterator[LoggedStep]:
     before, after = update.before, update.after
     stack, step = before.ids_in(Zone.STACK), step_of(after)
-    resolving = [
-        event.id
-        for event in update.events
-        if isinstance(event, Resolving) and not index.is_payment(event.id)
-    ]
+    # Arena sometimes leaves out the start.
+    marks = (event for event in update.events if isinstance(event, Resolving | Resolved))
+    resolving = [*dict.fromkeys(event.id for event in marks if not index.is_payment(event.id))]
     if not resolving and stack and _fizzles(update, stack[0]):
         resolving = [stack[0]]
     for id in resolving:
@@ -205,18 +233,19 @@ def _started(update: Update, index: Index) -> Iterator[LoggedStep]:
 
 def _fizzles(update: Update, id: int) -> bool:
     """Arena removes what has no legal target left, with no word of its resolving."""
-    is_announced = id not in update.after.ids_in(Zone.STACK) and update.before.targets(id)
-    return bool(is_announced) and not any(isinstance(event, Resolved) for event in update.events)
+    return id not in update.after.ids_in(Zone.STACK) and bool(update.before.targets(id))
 
 
 def _played(update: Update, index: Index) -> int | None:
     """0 if a player only makes mana."""
     ids: list[int] = []
     for event in update.events:
-        if isinstance(event, Moved) and event.why in ("CastSpell", "PlayLand"):
+        is_cast = isinstance(event, Moved) and event.why in ("CastSpell", "PlayLand")
+        is_activation = isinstance(event, AbilityCreated) and index.is_activated(event.id)
+        if isinstance(event, Moved | AbilityCreated) and (is_cast or is_activation):
             ids.append(event.id)
-        elif isinstance(event, AbilityCreated) and event.id in index.actions:
-            ids.append(event.id)
+        elif isinstance(event, Tapped) and index.is_payment(event.source):
+            ids.append(event.source)
         elif isinstance(event, Annotation) and "UserActionTaken" in event.kinds:
             ids += event.affected
     return next((id for id in ids if not index.is_payment(id)), 0) if ids else None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import NO_SET
 from draftbot.datasets.arena_games.states import FACE_DOWN, GameObject
@@ -12,6 +13,7 @@ from draftbot.games.magic.description import CompiledCard, Definition, Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.logged.words import KEYWORDS, subtypes_of, traits_of
 from draftbot.games.magic.parser.printed import printed_definition
+from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.setting_up import UNKNOWN, tokens_of
 from draftbot.games.magic.vocabulary import CARD_TYPES
 
@@ -32,6 +34,7 @@ class Found(NamedTuple):
 
 
 HIDDEN = Found(UNKNOWN, UNKNOWN, Knowledge.HIDDEN)
+_BASIC_COLORS = {(name,): color for color, name in BASIC_LANDS.items()}
 
 
 class ArenaCards:
@@ -48,7 +51,8 @@ class ArenaCards:
     def of(self, it: GameObject) -> Found:
         if it.printed <= FACE_DOWN and it.card <= FACE_DOWN:
             return HIDDEN
-        for arena_id in (it.printed, it.card, it.other_face):
+        is_spell_copy = it.is_copy and it.kind == "Card"
+        for arena_id in (it.printed, it.card, it.other_face, it.source_card * is_spell_copy):
             if found := self.by_id(arena_id):
                 return found
         key = it.printed, it.source_card
@@ -107,6 +111,11 @@ class ArenaCards:
 
     def _stand_in(self, it: GameObject) -> Found:
         is_token = it.kind == "Token"
+        if it.supertypes == ("Basic",) and (color := _BASIC_COLORS.get(it.subtypes)):
+            # Arena has new art for them with each set.
+            card = Card.basic_land(color)
+            self.definitions.setdefault(card.name, compile_from_facts(card).definition)
+            return Found(card.name, card.name, Knowledge.EXACT)
         name = " ".join(it.subtypes[:2]) or "token" if is_token else f"card {it.printed}"
         types = f"{' '.join(it.supertypes + it.types)} — {' '.join(subtypes_of(it))}"
         face = Face(name, "", types, str(it.power), str(it.toughness))

@@ -10,6 +10,7 @@ from draftbot.games.magic.logged.words import (
     KEYWORDS,
     RESTRICTIONS,
     counters_in,
+    restrictions_in,
     step_of,
     traits_of,
 )
@@ -119,10 +120,7 @@ def players_of(
     step, counters, permanents = step or step_of(state), counters_in(state), permanents_in(state)
     here = {it.id: it for it in permanents}
     hosts = {n.source: id for n in state.annotations("Attachment") for id in n.affected}
-    restrictions = dict.fromkeys(here, 0)
-    for note in state.annotations("Qualification"):
-        for id in here.keys() & note.affected:
-            restrictions[id] |= RESTRICTIONS.get(note.number("QualificationType"), 0)
+    restrictions = restrictions_in(state)
     in_combat = Step.ATTACKERS <= step <= Step.END_OF_COMBAT
     attackers = {it.id for it in permanents if in_combat and it.attack_state == "Attacking"}
 
@@ -155,7 +153,7 @@ def players_of(
             label=str(it.id),
             borrowed=it.owner != it.controller,
             blocked=is_attacking and step >= Step.BLOCKERS and it.block_state == "Blocked",
-            traits=traits_of(it) | restrictions[it.id],
+            traits=traits_of(it) | restrictions.get(it.id, 0),
         )
 
     def keys(zone: str, seat: int) -> list[str]:

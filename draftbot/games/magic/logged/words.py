@@ -80,5 +80,14 @@ def counters_in(state: GameState) -> dict[int, Tally[Counter]]:
     return found
 
 
+def restrictions_in(state: GameState) -> dict[int, int]:
+    """Traits, by object."""
+    found: dict[int, int] = {}
+    for note in state.annotations("Qualification"):
+        for id in note.affected:
+            found[id] = found.get(id, 0) | RESTRICTIONS.get(note.number("QualificationType"), 0)
+    return found
+
+
 def counter_of(kind: int) -> Counter:
     return _COUNTERS.get(kind, Counter.OTHER)
