@@ -13,7 +13,7 @@ from draftbot.web.routes.reviews import Part, page_of
 from draftbot.web.state import ServerState
 
 AllFormats = Annotated[bool, Query(description="With any Constructed games that were saved.")]
-DraftId = Annotated[str | None, Query(max_length=200, description="A saved draft's `id`.")]
+DraftId = Annotated[str | None, Query(max_length=200, description="The id of a saved draft.")]
 
 
 def game_routes(server_state: ServerState) -> APIRouter:
