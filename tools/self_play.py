@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from draftbot import Advisor
+from draftbot.cards.store import sets_under
+from draftbot.core.files.storage import BUNDLED
 from draftbot.drafting.dealing import Dealer
 from draftbot.drafting.field import boosters_of
 from draftbot.drafting.simulation import effects_of, simulator_of
@@ -16,10 +18,8 @@ from draftbot.learning.naming import bundled_folder
 from draftbot.learning.workers import Workers
 from draftbot.models.picks import saved
 
-_PILOT_SETS = (
-    "FDN", "DSK", "SOS", "OTJ", "WOE", "MOM", "DFT", "FIN", "TLA", "TMT", "MSH", "LCI", "MH3", "VOW",
-    "BRO", "KHM",
-)  # fmt: skip
+UNSEEN_SETS = ("BLB", "TDM", "MKM")
+"""The pilot is measured on these, and so is not trained on them."""
 _DECKS_A_SET = 2000
 
 
@@ -34,14 +34,13 @@ def dealt_environment(code: str) -> MagicEnvironment:
 
 
 def build_pilot() -> None:
-    from draftbot.learning.training.across import SelfPlayAcross
+    from draftbot.games.magic.pilot.training.iteration import ExpertIteration
 
-    config = replace(
-        TRAINING, games=160_000, generations=16, retained=1, scripted_share=1.0, match_games=2,
-        promotes_all=True, exploration=(0.04, 0.01),
-    )  # fmt: skip
-    environments = list(map(dealt_environment, _PILOT_SETS))
-    SelfPlayAcross(environments, config, bundled_folder("magic"), Workers()).run()
+    config = replace(TRAINING, games=600_000, generations=30, scripted_share=0.15, match_games=2000)
+    environments = [
+        dealt_environment(code) for code in sets_under(BUNDLED) if code not in UNSEEN_SETS
+    ]
+    ExpertIteration(environments, config, bundled_folder("magic"), Workers(), True).run()
     (bundled_folder("magic") / saved.PLOT).unlink()
 
 

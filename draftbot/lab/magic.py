@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -20,20 +21,24 @@ from draftbot.drafting.field import FIELD_PODS, drafted_decks, field_of
 from draftbot.drafting.pods import at_random
 from draftbot.drafting.simulation import SimulationConfig, laid_out, simulator_of
 from draftbot.games.magic.pilot.retraining import TRAINING
+from draftbot.games.magic.pilot.simulator import MagicEnvironment
 from draftbot.games.magic.spec import SPEC
 from draftbot.lab.breeding import against_the_field, breed, denial
 from draftbot.learning.charts import plot_effects, plot_shares
+from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.discovery import discover
-from draftbot.learning.environment import Environment
 from draftbot.learning.evolution import Breeding
+from draftbot.learning.game_network import Purpose
 from draftbot.learning.lab import Figures, Lab, Request, chosen, match_figures
 from draftbot.learning.matches import Match
 from draftbot.models.context import SetContext
+from draftbot.models.picks.settings import require_training_packages
 
 USUAL_SET = "FDN"
 _DRAFTERS = ("imitation", "random")
 _FRESH_GAMES = 4000
 _DISCOVERY_GAMES = 600
+_POLICY_ALONE = SelfPlayConfig(games=40_000, generations=4, exploration=(0.04, 0.02))
 _FROM_A_POOL = Breeding(population=20, generations=10, games=300)
 _FROM_A_SET = Breeding(population=32, generations=25, games=200, mutations=2.5)
 
@@ -90,9 +95,19 @@ class MagicLab(Lab):
         is_chosen = self._resolver.code or self.request.card_files
         return self._resolver.whole_set(None if is_chosen else USUAL_SET)
 
-    def environment(self) -> Environment:
+    def environment(self) -> MagicEnvironment:
         context = self._context
         return simulator_of(context).environment(laid_out(context, field_of(context)))
+
+    def train(self, out: Path) -> Figures:
+        if self.request.purpose == Purpose.POLICY:
+            return self.train_by(self.environment(), _POLICY_ALONE, out)
+        require_training_packages()
+        from draftbot.games.magic.pilot.training.iteration import ExpertIteration  # noqa: PLC0415 (torch)
+
+        given = chosen(self.request, "games", "seed", "generations", "against_random")
+        how = out, self.request.workers, self.request.may_replace
+        return ExpertIteration([self.environment()], replace(TRAINING, **given), *how).run()
 
     def match(self, first: str, second: str, games: int) -> Figures:
         """Each pair of decks is played on the play and on the draw, and then the other way round."""

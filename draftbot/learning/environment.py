@@ -34,6 +34,8 @@ class Layout:
     """Slots, and numbers in a slot. An empty slot is all zeros."""
     hidden: tuple[int, ...] = (96, 48)
     """The widths of the network's layers."""
+    card_width: int = 32
+    """Of the layer that reads each slot."""
     slots_are_actions: bool = False
     """A policy takes one slot of the only group, as in a draft, and scores them all alike."""
     kinds_apart: bool = False

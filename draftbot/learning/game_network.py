@@ -3,7 +3,7 @@
 Its weights are inputs of its graph, so each generation of training reuses one exported graph.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
@@ -26,7 +26,8 @@ from draftbot.models.picks.saved import MANIFEST, WEIGHTS
 from draftbot.models.runtime import open_graph, read_arrays, session_of, write_arrays
 
 KIND = "game-network"
-VERSION = 1
+VERSION = 2
+"""In version 1, every array of weights is an input of the graph."""
 GRAPH = "network.onnx"
 FEATURES = "features"
 
@@ -51,9 +52,13 @@ class GameNetwork:
     graph: bytes
     weights: Mapping[str, Floats]
     training: Mapping[str, Any] = field(default_factory=dict)
+    columns: Sequence[int] = ()
+    """The features that it reads, if the game has gained others since."""
 
     def __call__(self, features: Floats) -> Floats:
-        logits: Floats = _session(self.graph).run(None, {FEATURES: features, **self.weights})[0]
+        session = _session(self.graph)
+        given = {FEATURES: features[:, self.columns] if self.columns else features, **self.weights}
+        logits: Floats = session.run(None, {i.name: given[i.name] for i in session.get_inputs()})[0]
         return logits
 
     def save(self, folder: Path) -> None:
@@ -73,7 +78,7 @@ class GameNetwork:
         weights = read_arrays(folder / WEIGHTS)
         with expecting_shape(folder, KIND):
             found = {name: list(array.shape) for name, array in weights.items()}
-            if wanted.pop(FEATURES)[1] != about["inputs"] or wanted != found:
+            if wanted.pop(FEATURES)[1] != about["inputs"] or not wanted.items() <= found.items():
                 raise ValueError("its weights do not fit its graph")
             return cls(
                 about["game"],

@@ -1,6 +1,6 @@
 """From a player's name, as users type it, to the player."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -21,7 +21,11 @@ _MINIMAX_WIDTH = 3
 class Compiling(Protocol):
     """An environment that can search with a value network inside its own engine."""
 
-    def compiled_player(self, network: GameNetwork) -> Player | None: ...
+    @property
+    def earlier_columns(self) -> Sequence[int]:
+        """Those of its features that the networks of earlier releases read."""
+
+    def compiled_player(self, network: GameNetwork, searches: bool = True) -> Player | None: ...
 
 
 def bundled_folder(game: str) -> Path:
@@ -38,7 +42,10 @@ def player_for(network: GameNetwork, environment: Environment, temperature: floa
 def network_for(environment: Environment, folder: Path | None) -> GameNetwork:
     folder = folder or bundled_folder(environment.name)
     network = GameNetwork.load(folder)
-    if (network.game, network.inputs) != (environment.name, environment.layout.width):
+    if isinstance(environment, Compiling) and network.inputs == len(environment.earlier_columns):
+        network = replace(network, columns=environment.earlier_columns)
+    fits = network.columns or network.inputs == environment.layout.width
+    if network.game != environment.name or not fits:
         raise FormatError(f"{folder}: this network was trained for {network.game}, not this game.")
     return network
 
@@ -65,7 +72,11 @@ def player_named(
         return player_for(
             network_for(environment, Path(detail).expanduser() if detail else None), environment
         )
+    if kind == "policy" and bool(colon) == bool(detail) and isinstance(environment, Compiling):
+        network = network_for(environment, Path(detail).expanduser() if detail else None)
+        return environment.compiled_player(network, False) or player_for(network, environment)
     usual = ["random", "heuristic"] if environment.script else ["random"]
+    usual += ["policy"] * isinstance(environment, Compiling)
     plain = dict.fromkeys([*usual, *(extra or ())])
     raise DraftbotError(
         f'no player "{name}". Use {", ".join(plain)}, montecarlo:N, minimax:DEPTH, learned or '

@@ -11,8 +11,6 @@ from draftbot.learning.environment import Environment, Layout
 from draftbot.learning.game_network import FEATURES, Purpose
 from draftbot.models.training.export import onnx_graph
 
-_CARD_WIDTH = 32
-
 
 class Network(nn.Module):
     """From [game, feature] to [game, logit]."""
@@ -28,13 +26,13 @@ class Network(nn.Module):
         }
 
 
-def _layers(*widths: int) -> nn.Sequential:
+def layers(*widths: int) -> nn.Sequential:
     return nn.Sequential(
         *(layer for pair in pairwise(widths) for layer in (nn.Linear(*pair), nn.ReLU()))
     )
 
 
-def _silent(inputs: int, outputs: int) -> nn.Linear:
+def silent(inputs: int, outputs: int) -> nn.Linear:
     """A last layer that starts with no opinion."""
     layer = nn.Linear(inputs, outputs)
     nn.init.zeros_(layer.weight)
@@ -48,10 +46,12 @@ class SlotNetwork(Network):
     def __init__(self, layout: Layout, outputs: int) -> None:
         super().__init__(layout)
         # With no bias, an empty slot adds nothing.
-        self.cards = nn.ModuleList(nn.Linear(w, _CARD_WIDTH, bias=False) for _, w in layout.groups)
-        self.body = _layers(layout.totals + _CARD_WIDTH * len(layout.groups), *layout.hidden)
+        self.cards = nn.ModuleList(
+            nn.Linear(w, layout.card_width, bias=False) for _, w in layout.groups
+        )
+        self.body = layers(layout.totals + layout.card_width * len(layout.groups), *layout.hidden)
         self.value = nn.Linear(layout.hidden[-1], 1)
-        self.advantages = _silent(layout.hidden[-1], outputs) if outputs > 1 else None
+        self.advantages = silent(layout.hidden[-1], outputs) if outputs > 1 else None
 
     def forward(self, features: Tensor) -> Tensor:
         start = self.layout.totals
@@ -73,8 +73,8 @@ class OfferNetwork(Network):
         ((_, width),), (first, *_, last) = layout.groups, layout.hidden
         self.context = nn.Linear(layout.totals, first)
         self.card = nn.Linear(width, first, bias=False)
-        self.score = nn.Sequential(nn.ReLU(), _layers(*layout.hidden), _silent(last, 1))
-        self.value = nn.Sequential(_layers(layout.totals + width, last), nn.Linear(last, 1))
+        self.score = nn.Sequential(nn.ReLU(), layers(*layout.hidden), silent(last, 1))
+        self.value = nn.Sequential(layers(layout.totals + width, last), nn.Linear(last, 1))
 
     def forward(self, features: Tensor) -> Tensor:
         totals = features[:, : self.layout.totals]

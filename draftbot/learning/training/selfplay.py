@@ -81,7 +81,7 @@ class SelfPlay:
         self._optimizer = torch.optim.AdamW(
             self._learner.parameters(), weight_decay=config.weight_decay, fused=True
         )
-        self._graph = graph_of(self._learner)
+        self._graph = self._new_graph()
         first_deals = environment.deal(game_seeds(0, 8))
         shown = environment.encode(first_deals, environment.game.to_move(first_deals))
         self._checkpoint = Checkpoint(out, repr((environment.name, config, float(shown.sum()))))
@@ -98,7 +98,7 @@ class SelfPlay:
             log.info("Resuming after generation %d.", len(progress.history))
         while len(progress.history) < config.generations and progress.stale < config.patience:
             generation = len(progress.history)
-            loss = self._learn(self._experience(generation, progress), generation)
+            loss = self._improve(generation, progress)
             self._challenge(progress, generation, loss)
             self._checkpoint.save(modules, optimizers, asdict(progress))
             self._games_path(generation + 1 - config.retained).unlink(missing_ok=True)
@@ -108,6 +108,13 @@ class SelfPlay:
 
     def _new_network(self) -> Network:
         return new_network(self._environment, self._config.purpose)
+
+    def _new_graph(self) -> bytes:
+        return graph_of(self._learner)
+
+    def _improve(self, generation: int, progress: Progress) -> float:
+        """One generation's games and learning. Returns the loss."""
+        return self._learn(self._experience(generation, progress), generation)
 
     def _runnable(self, network: Network) -> GameNetwork:
         environment, purpose = self._environment, self._config.purpose
@@ -181,17 +188,14 @@ class SelfPlay:
     ) -> torch.Tensor:
         return functional.binary_cross_entropy_with_logits(logits.gather(1, heads)[:, 0], targets)
 
-    def _has_estimates(self, generation: int, number: int) -> bool:
-        """An untrained network's would only drag the targets towards a half."""
-        return generation + number > 0
-
     def _learn(self, experience: Experience, generation: int) -> float:
         config, features = self._config, torch.from_numpy(experience.features)
         heads = torch.from_numpy(experience.heads)[:, None]
         random, losses = np.random.default_rng([config.seed, generation]), []
         for number in range(config.passes):
             targets = torch.from_numpy(experience.scores)
-            if config.purpose == Purpose.VALUE and self._has_estimates(generation, number):
+            # An untrained network's estimates would only drag the targets towards a half.
+            if config.purpose == Purpose.VALUE and generation + number > 0:
                 with torch.no_grad():
                     logits = [
                         self._learner(chunk.float())

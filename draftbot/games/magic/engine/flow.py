@@ -26,6 +26,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 MOST_TURNS = 150
+TO_A_DECISION, ONE_THING, TO_THE_NEXT_TURN = range(3)
 _MOST_WORK_A_TURN = 5000
 # With the stack empty, priority is offered only where a limited player has a use for it.
 _ACTIVE_WINDOWS = 1 << Step.FIRST_MAIN | 1 << Step.BLOCKERS | 1 << Step.SECOND_MAIN
@@ -39,24 +40,26 @@ _ENDS_WITH_TURN = (
 @rule
 def advance(game: Game, table: Table, action: int) -> None:
     """Answer the pending decision, if any, and run on until someone has a real choice."""
-    run_on(game, table, action, False)
+    run_on(game, table, action, TO_A_DECISION)
 
 
 @rule
-def run_on(game: Game, table: Table, action: int, is_watched: bool) -> None:
-    """As `advance`. A watched game pauses after each thing it does, with a decision due or not."""
+def run_on(game: Game, table: Table, action: int, pace: int) -> None:
+    """As `advance`, but it may pause with no decision due: after each thing, or as a turn begins."""
+    turn = game.turn + 0
     while game.ending == Ending.NOT_YET:
         if game.decision != Decision.NONE:
             _answer(game, table, action)
-            if is_watched and game.ending == Ending.NOT_YET:
+            if pace == ONE_THING and game.ending == Ending.NOT_YET:
                 return
         while game.decision == Decision.NONE and game.ending == Ending.NOT_YET:
             game.work += 1
             if game.work > _MOST_WORK_A_TURN or game.turn > MOST_TURNS:
                 abandon(game, Ending.ENDLESS)
             else:
-                _proceed(game, table, is_watched)
-            if is_watched and game.ending == Ending.NOT_YET:
+                _proceed(game, table, pace)
+            pauses = pace == ONE_THING or (pace == TO_THE_NEXT_TURN and game.turn != turn)
+            if pauses and game.ending == Ending.NOT_YET:
                 return
         is_priority = game.decision == Decision.PRIORITY
         if game.option_count > 1 or (is_priority and game.full_control >> game.decider & 1):
@@ -103,7 +106,7 @@ def _answer(game: Game, table: Table, action: int) -> None:
 
 
 @rule
-def _proceed(game: Game, table: Table, is_watched: bool) -> None:
+def _proceed(game: Game, table: Table, pace: int) -> None:
     if game.stack_size and game.stack[game.stack_size - 1].stage != Stage.WAITING:
         stack.continue_top(game, table)
     elif game.stale:
@@ -120,16 +123,16 @@ def _proceed(game: Game, table: Table, is_watched: bool) -> None:
         else:
             stack.begin_resolving(game, table)
     else:
-        _run_steps(game, table, is_watched)
+        _run_steps(game, table, pace)
 
 
 @rule
-def _run_steps(game: Game, table: Table, is_watched: bool) -> None:
+def _run_steps(game: Game, table: Table, pace: int) -> None:
     """With the stack empty, go on until something is to be decided, settled or put on it."""
     while game.decision == Decision.NONE and not (game.stale or game.trigger_count or game.ending):
         if not game.step_is_set_up:
             game.step_is_set_up = _set_up_step(game, table)
-            if is_watched:
+            if pace == ONE_THING or (pace == TO_THE_NEXT_TURN and game.step == Step.UPKEEP):
                 return
             continue
         if game.passes == 0 and _ACTIVE_WINDOWS >> game.step & 1:

@@ -89,8 +89,8 @@ def _trick_gain(values: CardValues, combat: Combat) -> float:
 
 
 @rule
-def _attack_value(game: Game, values: CardValues, combat: Combat, attacking: int) -> float:
-    ours, weights = combat.attackers, values.weights
+def attack_value(game: Game, values: CardValues, combat: Combat, attacking: int) -> float:
+    ours, weights, combat.swing_back = combat.attackers, values.weights, 0.0
     blocking.declare_attack(combat, attacking)
     if attacking and combat.able_to_block:
         blocking.plan_blocks(values, combat, combat.able_to_block)
@@ -112,7 +112,8 @@ def _attack_value(game: Game, values: CardValues, combat: Combat, attacking: int
             value += _EAGERNESS + weights.attack_triggers * (card.attacking + hitting)
             gained += fighter.damage if fighter.traits & Trait.LIFELINK else 0
             dead |= fighter.victims
-    return value + weights.swing_back * _swing_back(values, combat, home, dead, gained)
+    combat.swing_back = _swing_back(values, combat, home, dead, gained)
+    return value + weights.swing_back * combat.swing_back
 
 
 @rule
@@ -160,14 +161,14 @@ def _plan_attack(game: Game, values: CardValues, combat: Combat, keeps_declared:
             able |= 1 << at
             safe |= _is_safe(values, combat, at) << at
     best = forced | safe
-    most = _attack_value(game, values, combat, best)
+    most = attack_value(game, values, combat, best)
     # An attack that would lose to the swing back may need several of its members at home.
     for _ in range(2 if most < _DYING_NEXT_TURN / 2 else 1):
         for change in range(-1, ours.length):
             attacking = able | forced if change < 0 else best ^ (able & 1 << change)
             is_repeat = change < 0 and not able & (able - 1)
             if most < WINNING and attacking != best and not is_repeat:
-                value = _attack_value(game, values, combat, attacking)
+                value = attack_value(game, values, combat, attacking)
                 if value > most:
                     best, most = attacking, value
     walker = _permanent_to_attack(game, ours, best) if most < WINNING else NOTHING
@@ -236,7 +237,7 @@ def choose_foe(game: Game, table: Table, values: CardValues, combat: Combat) -> 
                 _plan_attack(game, values, combat, keeps_declared)
             else:
                 _plan_defence(game, values, combat, keeps_declared)
-            has_strayed = False
+            combat.has_strayed, has_strayed = keeps_declared, False
             for at in range(army.length):
                 obj = game.objects[army.fighters[at].object_id]
                 has_strayed |= obj.status & Status.DECIDED != 0 and obj.foe != army.fighters[at].foe

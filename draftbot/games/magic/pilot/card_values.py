@@ -9,6 +9,7 @@ from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.magic.description import ONE, Ability, Definition, Effect, Term
 from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.pilot import roles, usual_value
+from draftbot.games.magic.pilot.card_facts import facts_of
 from draftbot.games.magic.pilot.position_value import body_value
 from draftbot.games.magic.pilot.records import LIFE_SCALE, MOST_FOLLOWERS, CardValues, Role
 from draftbot.games.magic.pilot.usual_value import is_own_trigger, lasting, ongoing, typical, usual
@@ -225,7 +226,7 @@ def card_values_for(linked: LinkedCards) -> Records:
         first = table["abilities"]["first_effect"][at]
         effects[first : first + len(ability.effects)] = usual_value.unit_values(ability)
     for at, card in enumerate(linked.definitions):
-        write(cards, at, _card_row(card))
+        write(cards, at, _card_row(card) | facts_of(card))
         first = table["cards"]["first_ability"][at]
         for offset, play in enumerate(card.abilities):
             if play.kind in (Kind.CAST, Kind.ACTIVATED):

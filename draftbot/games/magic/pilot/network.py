@@ -1,86 +1,138 @@
-"""A Magic value network laid out for compiled code, which runs it without leaving the game."""
+"""Magic's networks laid out for compiled code, which runs them without leaving the game.
 
-from typing import Annotated
+Each layer's first row is its biases. They compute what `training.networks` do.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
+from draftbot.core.arrays import Floats
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.records import Record, Records, Single, dtype_of, new_records
 from draftbot.engine_kit.simd import add_layer, clear, copy_into
 from draftbot.games.magic.pilot.encoding import (
     BOARD_SLOTS,
+    FIRST_TOTALS,
     HAND_SLOTS,
     LAYOUT,
     SLOT_WIDTH,
     Totals,
     View,
 )
-from draftbot.learning.game_network import GameNetwork, Purpose
+from draftbot.games.magic.pilot.option_encoding import Moment, Offer
 
-_POOLED, (_FIRST, _SECOND) = 32, LAYOUT.hidden
-_INPUTS = LAYOUT.totals + 3 * _POOLED
+Weights = Mapping[str, Floats]
 
-
-class Pooled(Record):
-    units: Annotated[list[Single], _POOLED]
-
-
-class FirstUnits(Record):
-    units: Annotated[list[Single], _FIRST]
-
-
-class SecondUnits(Record):
-    units: Annotated[list[Single], _SECOND]
+POLICY = "policy."
+"""The names of the policy's weights begin so. The others are the value network's."""
+POOLED, TRUNK, GIST, HEAD = 32, 96, 48, (96, 48)
+MOMENT_WIDTH, OFFER_WIDTH = (dtype_of(record).itemsize // 4 for record in (Moment, Offer))
+OUTPUTS = ("gain", "spread", "doubt")
+"""In points of win chance: of an option; how far a search's estimate of it will stray from that; and
+how much of the straying is no luck. The last two are logarithms."""
+_FIRST_POOLED = 32
 
 
-class SlotLayer(Record):
-    rows: Annotated[list[Pooled], 1 + SLOT_WIDTH]
+def _record(**fields: Any) -> Any:
+    return type("_".join(fields), (Record,), {"__annotations__": fields})
 
 
-class FirstLayer(Record):
-    rows: Annotated[list[FirstUnits], 1 + _INPUTS]
+def _units(width: int) -> Any:
+    return _record(units=Annotated[list[Single], width])
 
 
-class SecondLayer(Record):
-    rows: Annotated[list[SecondUnits], 1 + _FIRST]
+def _layer(inputs: int, outputs: int) -> Any:
+    return _record(rows=Annotated[list[_units(outputs)], 1 + inputs])  # type: ignore[misc]
+
+
+def _three(record: Any) -> Any:
+    return Annotated[list[record], 3]
+
+
+_CARD, (_FIRST, _SECOND) = LAYOUT.card_width, LAYOUT.hidden
+if TYPE_CHECKING:
+    ValueNetwork = ValueUnits = PolicyNetwork = PolicyUnits = OfferUnits = Any
+else:
+    ValueNetwork = _record(
+        slots=_three(_layer(SLOT_WIDTH, _CARD)),
+        first=_layer(LAYOUT.totals + 3 * _CARD, _FIRST),
+        second=_layer(_FIRST, _SECOND),
+        output=_units(1 + _SECOND),
+    )
+    ValueUnits = _record(
+        inputs=_record(totals=Totals, pools=_three(_units(_CARD))),
+        first=_units(_FIRST),
+        second=_units(_SECOND),
+    )
+    PolicyNetwork = _record(
+        slots=_three(_layer(SLOT_WIDTH, POOLED)),
+        trunk=_layer(LAYOUT.totals + MOMENT_WIDTH + 3 * POOLED, TRUNK),
+        gist=_layer(TRUNK, GIST),
+        first=_layer(OFFER_WIDTH + GIST, HEAD[0]),
+        second=_layer(*HEAD),
+        outputs=_three(_units(1 + HEAD[1])),
+    )
+    PolicyUnits = _record(
+        inputs=_record(totals=Totals, moment=Moment, pools=_three(_units(POOLED))),
+        trunk=_units(TRUNK),
+        gist=_units(GIST),
+    )
+    OfferUnits = _record(
+        inputs=_record(offer=Offer, gist=_units(GIST)),
+        first=_units(HEAD[0]),
+        second=_units(HEAD[1]),
+    )
 
 
 class Network(Record):
-    """Each layer's first row is its biases. It computes what `SlotNetwork` does."""
-
-    slots: Annotated[list[SlotLayer], 3]
-    first: FirstLayer
-    second: SecondLayer
-    output: SecondUnits
-    output_bias: Single
+    value: ValueNetwork
+    policy: PolicyNetwork
 
 
-class Inputs(Record):
-    totals: Totals
-    pools: Annotated[list[Pooled], 3]
+class Opinion(Record):
+    """The policy's `OUTPUTS` for one candidate."""
+
+    gain: Single
+    spread: Single
+    doubt: Single
 
 
-class Activations(Record):
-    inputs: Inputs
-    first: FirstUnits
-    second: SecondUnits
+def widened(weights: Weights) -> dict[str, Floats]:
+    """A value network of version 1, as one of today's shape that gives the same answers."""
+
+    def padded(name: str, *shape: int) -> Floats:
+        old = weights[name]
+        return np.pad(old, [(0, new - size) for new, size in zip(shape, old.shape, strict=True)])
+
+    pools = [LAYOUT.totals + _CARD * n + at for n in range(3) for at in range(_FIRST_POOLED)]
+    old, first = weights["body.0.weight"], np.zeros((_FIRST, LAYOUT.totals + 3 * _CARD), np.float32)
+    first[: len(old), FIRST_TOTALS + pools] = old
+    shapes = {f"cards.{n}.weight": (_CARD, SLOT_WIDTH) for n in range(3)} | {
+        "body.0.bias": (_FIRST,),
+        "body.2.weight": (_SECOND, _FIRST),
+        "body.2.bias": (_SECOND,),
+        "value.weight": (1, _SECOND),
+        "value.bias": (1,),
+    }
+    return {name: padded(name, *shape) for name, shape in shapes.items()} | {"body.0.weight": first}
 
 
-def laid_out(network: GameNetwork) -> Records | None:
-    """A batch of one `Network`, or None for a policy or a network of another shape."""
-    weights = network.weights
-    shapes = {"body.0.weight": (_FIRST, _INPUTS), "body.2.weight": (_SECOND, _FIRST)}
-    fits = all(name in weights and weights[name].shape == shape for name, shape in shapes.items())
-    if network.purpose != Purpose.VALUE or not fits:
-        return None
-    # `SlotNetwork` halves each pool.
-    parts = [
-        part
-        for n in range(3)
-        for part in (np.zeros(_POOLED, np.float32), weights[f"cards.{n}.weight"].T / 2)
-    ]
-    parts += [weights[f"body.{n}.{name}"].T for n in (0, 2) for name in ("bias", "weight")]
-    parts += [weights["value.weight"], weights["value.bias"]]
+def laid_out(weights: Weights) -> Records:
+    """A batch of one `Network`. Raises KeyError or ValueError for weights of another shape."""
+
+    def pooling(start: str) -> list[Floats]:
+        # The networks halve each pool.
+        layers = (weights[f"{start}cards.{n}.weight"].T / 2 for n in range(3))
+        return [part for layer in layers for part in (0 * layer[0], layer)]
+
+    def layers(*names: str) -> list[Floats]:
+        return [weights[f"{name}.{part}"].T for name in names for part in ("bias", "weight")]
+
+    parts = [*pooling(""), *layers("body.0", "body.2", "value"), *pooling(POLICY)]
+    parts += layers(*(POLICY + name for name in ("body.0", "body.2", "head.0", "head.2")))
+    parts.append(np.column_stack([weights[f"{POLICY}outputs.{p}"] for p in ("bias", "weight")]))
     records = new_records(Network, 1)
     numbers = np.concatenate([part.ravel() for part in parts], dtype=np.float32)
     records[:] = numbers.view(dtype_of(Network))
@@ -88,22 +140,55 @@ def laid_out(network: GameNetwork) -> Records | None:
 
 
 @rule
-def win_logit(network: Network, view: View, units: Activations) -> float:
+def win_logit(network: ValueNetwork, view: View, units: ValueUnits) -> float:
     clear(units)
     copy_into(units.inputs.totals, view.totals)
-    for side in range(2):
-        for at in range(BOARD_SLOTS):
-            permanent = view.boards[side * BOARD_SLOTS + at]
-            if not permanent.is_present:
-                break
-            add_layer(units.inputs.pools[side], network.slots[side], permanent)
+    for at in range(2 * BOARD_SLOTS):
+        if view.boards[at].is_present:
+            side = at // BOARD_SLOTS
+            add_layer(units.inputs.pools[side], network.slots[side], view.boards[at])
     for at in range(HAND_SLOTS):
-        if not view.hand[at].is_present:
-            break
-        add_layer(units.inputs.pools[2], network.slots[2], view.hand[at])
+        if view.hand[at].is_present:
+            add_layer(units.inputs.pools[2], network.slots[2], view.hand[at])
     add_layer(units.first, network.first, units.inputs)
     add_layer(units.second, network.second, units.first)
-    logit = network.output_bias + 0.0
+    logit: float = network.output.units[0] + 0.0
     for at in range(_SECOND):
-        logit += network.output.units[at] * units.second.units[at]
+        logit += network.output.units[1 + at] * units.second.units[at]
     return logit
+
+
+@rule
+def read_position(network: PolicyNetwork, view: View, moment: Moment, units: PolicyUnits) -> None:
+    """Once for a decision, before `judge_offer`."""
+    clear(units)
+    copy_into(units.inputs.totals, view.totals)
+    copy_into(units.inputs.moment, moment)
+    for at in range(2 * BOARD_SLOTS):
+        if view.boards[at].is_present:
+            side = at // BOARD_SLOTS
+            add_layer(units.inputs.pools[side], network.slots[side], view.boards[at])
+    for at in range(HAND_SLOTS):
+        if view.hand[at].is_present:
+            add_layer(units.inputs.pools[2], network.slots[2], view.hand[at])
+    add_layer(units.trunk, network.trunk, units.inputs)
+    add_layer(units.gist, network.gist, units.trunk)
+
+
+@rule
+def judge_offer(
+    network: PolicyNetwork, position: PolicyUnits, offer: Offer, units: OfferUnits, opinion: Opinion
+) -> None:
+    clear(units)
+    copy_into(units.inputs.offer, offer)
+    copy_into(units.inputs.gist, position.gist)
+    add_layer(units.first, network.first, units.inputs)
+    add_layer(units.second, network.second, units.first)
+    rows = network.outputs
+    gain, spread, doubt = rows[0].units[0], rows[1].units[0], rows[2].units[0]
+    for at in range(HEAD[1]):
+        unit = units.second.units[at]
+        gain += rows[0].units[1 + at] * unit
+        spread += rows[1].units[1 + at] * unit
+        doubt += rows[2].units[1 + at] * unit
+    opinion.gain, opinion.spread, opinion.doubt = gain, spread, doubt

@@ -134,19 +134,20 @@ def _is_wasted(game: Game, table: Table, values: CardValues, option: Option) -> 
 
 
 @rule
-def _cast_triggers(game: Game, table: Table, values: CardValues, spell: int) -> float:
+def triggers_set_off(game: Game, table: Table, values: CardValues, spell: int, event: int) -> float:
+    """The usual value of the decider's own, if that happens to this card."""
     row, value = game.players[game.decider].zones[Zone.BATTLEFIELD], 0.0
     for at in range(row.length):
         obj = game.objects[row.members[at]]
-        if not obj.events & event_bit(Event.IS_CAST):
+        if not obj.events & event_bit(event):
             continue
         for which in range(table.cards[obj.card].first_ability, table.cards[obj.card].end_ability):
             ability = table.abilities[which]
             set_up_item(game.probe, which, row.members[at], game.decider)
-            is_heard = ability.event == Event.IS_CAST
+            is_heard = ability.event == event
             if is_heard and matches(game, table, game.probe, ability.filter, spell, -1):
                 value += values.abilities[which].typical / (2 if ability.condition else 1)
-    return values.weights.cast_triggers * value
+    return value
 
 
 @rule
@@ -193,7 +194,8 @@ def play_value(
     if known.is_means and value <= 0:
         value = MISPLAY
     if is_cast and game.listening & event_bit(Event.IS_CAST):
-        value += _cast_triggers(game, table, values, index)
+        heard = triggers_set_off(game, table, values, index, Event.IS_CAST)
+        value += values.weights.cast_triggers * heard
     obj.status, obj.mana_spent, obj.colors_spent = status, mana_spent, colors_spent
     if ability.rules & Rule.TAPS and obj.traits & Trait.CREATURE and game.step != Step.END:
         could_attack = game.step == Step.FIRST_MAIN and can_attack(obj)

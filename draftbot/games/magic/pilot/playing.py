@@ -7,18 +7,29 @@ from draftbot.engine_kit.jit import entry, has_short_loops, never_indexes_from_t
 from draftbot.engine_kit.randomness import reseed, roll
 from draftbot.engine_kit.records import Byte, Long, Record, Short
 from draftbot.games.magic.engine import opening
-from draftbot.games.magic.engine.flow import advance, run_on
+from draftbot.games.magic.engine.flow import (
+    ONE_THING,
+    TO_A_DECISION,
+    TO_THE_NEXT_TURN,
+    advance,
+    run_on,
+)
+from draftbot.games.magic.pilot.candidates import Candidates, list_candidates
 from draftbot.games.magic.pilot.heuristic import decide
+from draftbot.games.magic.pilot.policy import action_at, weigh
 from draftbot.games.magic.pilot.position_value import colors_in_play, lands_in_play
-from draftbot.games.magic.pilot.search import advise, decide_by_search
+from draftbot.games.magic.pilot.records import Scratch
+from draftbot.games.magic.pilot.search import searched
+from draftbot.games.magic.pilot.teaching import note_turn, taught
 from draftbot.games.magic.state import LARGEST_DECK, MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Ending, Trait, Zone
+from draftbot.games.magic.vocabulary import Decision, Ending, Trait, Zone
 
 _CHECKED_AT_TURN = 10
 _FEWEST_LANDS = 4
 _FLOOD_SHARE = 0.6
 _ALWAYS = 1000
+_MOST_SHORTLISTED = 4
 _FEWEST_SEEN_IN_FLOOD = 10
 
 
@@ -26,6 +37,9 @@ class Pilot(IntEnum):
     RANDOM = 0
     HEURISTIC = 1
     LEARNED = 2
+    POLICY = 3
+    PUPIL = 4
+    """The policy, with the game noted for training."""
 
 
 class Task(IntEnum):
@@ -37,7 +51,7 @@ class Task(IntEnum):
     NOTE = 4
     """Bring each fixture up to date with its game."""
     SEARCH = 5
-    """As `ADVISE`, for the learned pilot."""
+    """The action of the pilot that the advice names."""
     WATCH = 6
     """Take the advised action, if a decision is due, or else do the game's next thing."""
 
@@ -84,6 +98,7 @@ class Advice(Record):
     seed: Long
     turns: Short
     straying: Short
+    pilot: Short
     action: Short
     shortlist: Annotated[list[Byte], MOST_OPTIONS]
 
@@ -154,12 +169,24 @@ def _note(game: Game, table: Table, fixture: Fixture) -> None:
         fixture.is_checked = True
 
 
+@rule
+def _shortlist(scratch: Scratch, found: Candidates, advice: Advice) -> None:
+    """The script's action, and the rivals that it scores highest."""
+    advice.action = best = found.actions[0] + 0
+    for _ in range(_MOST_SHORTLISTED):
+        advice.shortlist[best], best = True, advice.action + 0
+        for at in range(found.length):
+            action = found.actions[at]
+            is_better = best == advice.action or scratch.scores[action] > scratch.scores[best]
+            best = action if is_better and not advice.shortlist[action] else best
+
+
 @entry
 @has_short_loops
 @never_indexes_from_the_end
 def drive(
     task: int, games: Any, fixtures: Any, advices: Any, tables: Any, values: Any, networks: Any,
-    scratches: Any, searches: Any,
+    scratches: Any, searches: Any, notebooks: Any,
 ) -> None:  # fmt: skip
     """One entry point for every `Task`, since each would compile its own copy of the engine."""
     table, scratch, search = tables[0], scratches[0], searches[0]
@@ -169,18 +196,34 @@ def drive(
         if task == Task.PLAY or task == Task.START:
             fixture = fixtures[at]
             _set_up(game, table, fixture)
-            advance(game, table, 0)
-            while game.ending == Ending.NOT_YET and task == Task.PLAY:
-                side = fixture.seats[game.decider]
-                if side.pilot == Pilot.HEURISTIC:
-                    action = decide(game, table, values[side.variant], scratch)
-                elif side.pilot == Pilot.LEARNED:
-                    network = networks[side.variant]
-                    action = decide_by_search(game, table, values[0], scratch, search, network)
-                else:
-                    action = roll(game.dice, game.option_count)
-                advance(game, table, action)
+            action = 0
+            while True:
+                pace = TO_THE_NEXT_TURN if len(notebooks) else TO_A_DECISION
+                run_on(game, table, action, pace)
+                if game.ending != Ending.NOT_YET or task == Task.START:
+                    break
                 _note(game, table, fixture)
+                side = fixture.seats[game.decider]
+                if game.decision == Decision.NONE:
+                    for seat in range(2):
+                        if fixture.seats[seat].pilot == Pilot.PUPIL:
+                            note_turn(game, table, values[0], seat, notebooks[at].seats[seat])
+                elif side.pilot == Pilot.HEURISTIC:
+                    action = decide(game, table, values[side.variant], scratch)
+                elif side.pilot == Pilot.RANDOM:
+                    action = roll(game.dice, game.option_count)
+                else:
+                    network, own = networks[side.variant], values[0]
+                    weigh(game, table, own, scratch, network, search.choice)
+                    place = search.choice.best + 0
+                    if side.pilot == Pilot.LEARNED:
+                        place = searched(game, table, own, scratch, search, network)
+                    elif side.pilot == Pilot.PUPIL:
+                        seats = 1 if fixture.seats[1 - game.decider].pilot == Pilot.HEURISTIC else 3
+                        place = taught(
+                            game, table, own, scratch, search, network, seats, notebooks[at]
+                        )
+                    action = action_at(scratch, search.choice, place)
         elif task == Task.PLAY_ON:
             order, strayer = advices[at], game.decider + 0
             last_turn = game.turn + order.turns
@@ -193,17 +236,16 @@ def drive(
                     action = decide(game, table, values[0], scratch)
                 advance(game, table, action)
         elif task == Task.WATCH:
-            run_on(game, table, advices[at].action, True)
+            run_on(game, table, advices[at].action, ONE_THING)
         elif task == Task.SEARCH and game.option_count:
-            advices[at].action = decide_by_search(
-                game, table, values[0], scratch, search, networks[0]
-            )
+            weigh(game, table, values[0], scratch, networks[0], search.choice)
+            place = search.choice.best + 0
+            if advices[at].pilot == Pilot.LEARNED:
+                place = searched(game, table, values[0], scratch, search, networks[0])
+            advices[at].action = search.choice.found.actions[place]
         elif task == Task.ADVISE and game.option_count:
-            advice = advices[at]
-            advice.action = advise(game, table, values[0], scratch, search)
-            advice.shortlist[advice.action] = True
-            for rival in range(search.rival_count):
-                advice.shortlist[search.rivals[rival]] = True
+            list_candidates(game, table, values[0], scratch, search.choice.found)
+            _shortlist(scratch, search.choice.found, advices[at])
         if task == Task.PLAY or task == Task.NOTE:
             _note(game, table, fixtures[at])
             if game.ending != Ending.NOT_YET:

@@ -49,6 +49,14 @@ class CardValue(Record):
     in_graveyard: Real
     counter_share: Real
     """The share of spells that it can counter."""
+    activated: Real
+    """What one use of its best activated ability is worth."""
+    landfall: Real
+    draws: Real
+    """Cards, as it is cast or enters."""
+    removal_size: Short
+    """The most toughness that it deals with, as it is cast or enters."""
+    sweeps: Short
     removal_cost: Short
     trick_cost: Short
     counter_cost: Short
@@ -125,10 +133,13 @@ class Army(Record):
 class Combat(Record):
     planned_for: Int
     """The turn and step that the plan is for."""
+    has_strayed: Int
+    """Something was declared against the first plan."""
     attacking: Int
     able_to_block: Int
     damage: Int
     material: Real
+    swing_back: Real
     caution: Real
     """The share of a blocker's value that is at risk from a trick."""
     trick_power: Short
@@ -167,6 +178,10 @@ class Scratch(Record):
     plays: Annotated[list[Play], MOST_OPTIONS + 1]
     scores: Annotated[list[Real], MOST_OPTIONS]
     """Of each option at the last decision."""
+    worths: Annotated[list[Real], MOST_OPTIONS]
+    """Of each play, before what it is kept in reserve for."""
+    aims: Annotated[list[Short], MOST_OPTIONS]
+    """What each play would be aimed at."""
     targets: Group
     affected: Group
     choices: Group

@@ -1,4 +1,4 @@
-"""Carrying the value network's training on with one set's decks."""
+"""Carrying the pilot's training on with one set's decks."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -11,20 +11,26 @@ import numpy as np
 from draftbot.core.errors import DraftbotError
 from draftbot.core.intervals import win_rate_interval
 from draftbot.core.messages import framed
+from draftbot.games.magic.pilot.saved import pilot_weights
 from draftbot.games.magic.pilot.simulator import Decks, Simulator, fixtures_for
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.game_network import GameNetwork
+from draftbot.learning.naming import network_for
 from draftbot.learning.workers import Workers
 from draftbot.models.picks.settings import require_training_packages
 
 log = logging.getLogger(__name__)
 
 TRAINING = SelfPlayConfig(
-    games=40_000, generations=4, scripted_share=0.99, exploration=(0.04, 0.02)
+    games=40_000,
+    generations=4,
+    scripted_share=0.3,
+    exploration=(0.03, 0.01),
+    learning_rate=2e-3,
+    promotes_all=True,
 )
-"""The script's games are far cheaper than searched ones, and are what a search plays out."""
-# The match that decides is played afterwards, and compiled.
-_CONTINUED = replace(TRAINING, retained=1, learning_rate=5e-4, match_games=2, promotes_all=True)
+# The match that decides is played afterwards, by the search.
+_CONTINUED = replace(TRAINING, scripted_share=0.0, learning_rate=1e-4, match_games=2)
 _GAMES_A_GENERATION = 8000
 _TRAINING_GAMES_A_TEST_GAME = 12
 
@@ -62,7 +68,7 @@ def can_retrain() -> bool:
 def retrained(
     simulator: Simulator, decks: Decks, start: GameNetwork, games: int, seed: int, workers: Workers
 ) -> Retrained:
-    from draftbot.learning.training.across import SelfPlayAcross  # noqa: PLC0415 (torch)
+    from draftbot.games.magic.pilot.training.iteration import ExpertIteration  # noqa: PLC0415 (torch)
 
     config = replace(
         _CONTINUED, games=games, generations=games // _GAMES_A_GENERATION + 1, seed=seed
@@ -72,7 +78,9 @@ def retrained(
     with TemporaryDirectory() as name:
         old, new = Path(name), Path(name) / "new"
         start.save(old)
-        SelfPlayAcross([simulator.environment(decks)], config, new, workers, start).run()
+        environment = simulator.environment(decks)
+        weights = pilot_weights(network_for(environment, old))
+        ExpertIteration([environment], config, new, workers, start=weights).run()
         # Each deal is played with the networks on either side.
         scores = [
             simulator.play(fixtures_for(ours, theirs, seed + 1), pilots, workers).scores.mean()

@@ -51,7 +51,7 @@ def _blinks(ability: Ability) -> bool:
     return False
 
 
-def _removes(effect: Effect, ability: Ability) -> bool:
+def removes(effect: Effect, ability: Ability) -> bool:
     filters = filters_of(effect, ability)
     is_shrink = effect.op == Op.MODIFY and usual(effect.toughness) < 0
     may_be_theirs = bool(filters and filters[0].zones & IN_PLAY and filters[0].side != Side.YOURS)
@@ -73,7 +73,7 @@ def role_of(ability: Ability) -> Role:
         return Role.COUNTERS
     if _blinks(ability):
         return Role.BLINKS
-    if any(_removes(effect, ability) for effect in _aimed(ability)):
+    if any(removes(effect, ability) for effect in _aimed(ability)):
         return Role.REMOVES
     if any(effect.op == Op.TAP for effect in _aimed(ability)):
         return Role.TAPS_DOWN

@@ -10,9 +10,10 @@ from draftbot.engine_kit.interface import Ints
 from draftbot.engine_kit.records import Records, new_records
 from draftbot.games.magic.pilot import encoding
 from draftbot.games.magic.pilot.network import Network
-from draftbot.games.magic.pilot.playing import Advice, Fixture, Task, drive
+from draftbot.games.magic.pilot.playing import Advice, Fixture, Pilot, Task, drive
 from draftbot.games.magic.pilot.records import Scratch
 from draftbot.games.magic.pilot.search import Effort, Search
+from draftbot.games.magic.pilot.teaching import Notebook
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Heuristic:
         fixtures: Records | None = None,
         advices: Records | None = None,
         networks: Records | None = None,
+        notebooks: Records | None = None,
     ) -> None:
+        notebooks = new_records(Notebook, 0) if notebooks is None else notebooks
         fixtures = new_records(Fixture, 0) if fixtures is None else fixtures
         advices = new_records(Advice, 0) if advices is None else advices
         networks = new_records(Network, 0) if networks is None else networks
@@ -36,7 +39,7 @@ class Heuristic:
         for name, setting in self.effort._asdict().items():
             search[name] = setting
         cards = self.table, self.card_values
-        drive(int(task), games, fixtures, advices, *cards, networks, scratch, search)
+        drive(int(task), games, fixtures, advices, *cards, networks, scratch, search, notebooks)
 
     def advise(self, games: Records) -> tuple[Ints, Mask]:
         advices = new_records(Advice, len(games))
@@ -61,8 +64,10 @@ class Heuristic:
 class Learned:
     script: Heuristic
     network: Records
+    pilot: Pilot = Pilot.LEARNED
 
     def choose(self, games: Records, seeds: Ints) -> Ints:
         advices = new_records(Advice, len(games))
+        advices["pilot"] = self.pilot
         self.script.run(Task.SEARCH, games, advices=advices, networks=self.network)
         return np.array(advices["action"], np.int64)

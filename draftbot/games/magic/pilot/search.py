@@ -1,5 +1,5 @@
-"""The learned pilot. It tries each likely option on a copy of the game, lets the script finish the
-turn, and has the value network score the result.
+"""The learned pilot. Where its policy is unsure, it plays the rivals out on copies of the game, and
+has the value network score the turn that follows.
 
 It sees no hidden card: the copies have those dealt afresh.
 """
@@ -9,107 +9,53 @@ from typing import Annotated, NamedTuple
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.records import Real, Record, Short
-from draftbot.games.magic.engine.flow import advance
+from draftbot.games.magic.engine.flow import TO_THE_NEXT_TURN, run_on
 from draftbot.games.magic.engine.hidden import copy_game, resample
-from draftbot.games.magic.engine.plays import is_land_play
-from draftbot.games.magic.pilot.ability_value import is_misplay
+from draftbot.games.magic.pilot.candidates import MOST_CANDIDATES
 from draftbot.games.magic.pilot.encoding import View, encode_view
 from draftbot.games.magic.pilot.heuristic import decide
-from draftbot.games.magic.pilot.network import Activations, Network, win_logit
-from draftbot.games.magic.pilot.records import MISPLAY, CardValues, Role, Scratch
-from draftbot.games.magic.pilot.sequencing import MOST_WORK, PASS
+from draftbot.games.magic.pilot.network import Network, ValueUnits, win_logit
+from draftbot.games.magic.pilot.policy import Choice, action_at, weigh
+from draftbot.games.magic.pilot.records import CardValues, Scratch
 from draftbot.games.magic.state import MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Ending, Kind, Step, Trait
+from draftbot.games.magic.vocabulary import Decision, Ending
 
 _SEED_STEP = 0x9E3779B1
-_LARGEST_LOGIT = 30.0
+_LARGEST_LOGIT, _LARGEST_LOG = 30.0, 4.0
+_LEAST_TRUST, _MOST_TRUST = 0.2, 0.9
 
 
 class Effort(NamedTuple):
-    most_rivals: int = 3
-    """Options tried besides the script's."""
-    rechecks: int = 2
-    """Further deals for one that seems to beat it."""
-    turns: int = 1
-    """Played out, the one under way included."""
-    margin: float = 0.01
-    """The win chance by which it must do so."""
-    hopeless: float = -6.0
-    """An option that the script scores below this is not tried."""
+    least_hope: float = 0.3
+    """The points of win chance that searching a rival must be expected to gain."""
+    most_rivals: int = 2
+    deals: int = 3
+    """For as long as a rival leads."""
+    reply_hope: float = 2.0
+    """With more hope than this, the search goes on through the opponent's turn."""
+    by_policy: int = 0
+    """A bit for the seat that searches and one for the other, if the policy plays it there."""
 
 
 class Search(Record):
+    least_hope: Real
     most_rivals: Short
-    rechecks: Short
-    turns: Short
-    margin: Real
-    hopeless: Real
-    rival_count: Short
-    rivals: Annotated[list[Short], MOST_OPTIONS]
+    deals: Short
+    reply_hope: Real
+    by_policy: Short
+    hopes: Annotated[list[Real], MOST_CANDIDATES]
+    leads: Annotated[list[Real], MOST_CANDIDATES]
+    choice: Choice
+    later: Choice
     position: View
-    activations: Activations
+    units: ValueUnits
     dealt: Game
     trial: Game
 
 
 @rule
-def _are_alike(game: Game, action: int, other: int) -> bool:
-    one, two = game.options[action], game.options[other]
-    if one.object_id < 2 or two.object_id < 2 or one.ability != two.ability or one.cost != two.cost:
-        return action == other
-    first, second = game.objects[one.object_id], game.objects[two.object_id]
-    return (
-        first.card == second.card
-        and first.zone == second.zone
-        and first.controller == second.controller
-        and first.status == second.status
-        and first.power == second.power
-        and first.toughness - first.damage == second.toughness - second.damage
-    )
-
-
-@rule
-def advise(game: Game, table: Table, values: CardValues, scratch: Scratch, search: Search) -> int:
-    """The script's action. Others worth trying are left in `search.rivals`, the likeliest first."""
-    scratch.is_thorough, scratch.combat.planned_for, search.rival_count = True, NOTHING, 0
-    usual, decision, scores = decide(game, table, values, scratch), game.decision, scratch.scores
-    scratch.is_thorough = False
-    # A pilot that is lost in a loop passes, and a search must not lead it back in.
-    if decision == Decision.MULLIGAN or decision == Decision.BOTTOM or game.work > MOST_WORK:
-        return usual
-    if decision == Decision.ATTACK or decision == Decision.BLOCK:
-        for action in range(game.option_count):
-            scores[action] = 0.0
-    elif decision == Decision.PRIORITY and usual != PASS:
-        option = game.options[usual]
-        ability = table.abilities[option.ability]
-        if is_land_play(game, table, option.object_id, ability):
-            return usual
-        # A creature that is not cast before combat is only cast after it.
-        is_creature = (
-            ability.kind == Kind.CAST
-            and game.objects[option.object_id].traits & Trait.CREATURE != 0
-        )
-        develops = values.abilities[option.ability].role == Role.DEVELOPS
-        scores[PASS] = MISPLAY if is_creature and develops and game.step == Step.FIRST_MAIN else 0.0
-    floor = search.hopeless + (0.0 if decision == Decision.PRIORITY else min(scores[usual], 0.0))
-    best = usual
-    while True:
-        taken, best = best, NOTHING
-        for action in range(game.option_count):
-            if _are_alike(game, action, taken):
-                scores[action] = 2 * MISPLAY
-            elif scores[action] > floor and not is_misplay(scores[action]):
-                best = action if best == NOTHING or scores[action] > scores[best] else best
-        if best == NOTHING or search.rival_count == search.most_rivals:
-            return usual
-        search.rivals[search.rival_count] = best
-        search.rival_count += 1
-
-
-@rule
-def _deal(game: Game, table: Table, search: Search, sample: int) -> None:
+def deal_again(game: Game, table: Table, search: Search, sample: int) -> None:
     """The seed comes from what both seats know, so that a position has one answer."""
     seed = sample + game.turn * _SEED_STEP
     for seat in range(2):
@@ -119,52 +65,91 @@ def _deal(game: Game, table: Table, search: Search, sample: int) -> None:
 
 
 @rule
-def _win_chance(
+def points_after(
     table: Table,
     values: CardValues,
     scratch: Scratch,
     search: Search,
     network: Network,
-    action: int,
+    place: int,
+    turns: int,
+    by_policy: int,
 ) -> float:
-    """After this action in `search.dealt`, for the seat that takes it."""
-    trial, seat = search.trial, search.dealt.decider
+    """The seat's chance of winning, in points, after that candidate in `search.dealt`.
+
+    It is the mean of the estimates as each of the next `turns` begins.
+    """
+    trial, seat, total, left = search.trial, search.dealt.decider, 0.0, turns
     copy_game(trial, search.dealt)
-    scratch.combat.planned_for = NOTHING
-    while True:
-        advance(trial, table, action)
+    action, scratch.combat.planned_for = search.choice.found.actions[place] + 0, NOTHING
+    while left:
+        run_on(trial, table, action, TO_THE_NEXT_TURN)
         if trial.ending != Ending.NOT_YET:
-            return 0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat)
-        if trial.turn >= search.dealt.turn + search.turns:
+            total += left * (0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat))
             break
-        action = decide(trial, table, values, scratch)
-    encode_view(trial, table, values, seat, search.position)
-    logit = win_logit(network, search.position, search.activations)
-    return 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT)))
+        if trial.decision == Decision.NONE:
+            encode_view(trial, table, values, seat, search.position)
+            logit = win_logit(network.value, search.position, search.units)
+            total, left = total + 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT))), left - 1
+        elif by_policy >> (trial.decider != seat) & 1:
+            weigh(trial, table, values, scratch, network, search.later)
+            action = action_at(scratch, search.later, search.later.best)
+        else:
+            action = decide(trial, table, values, scratch)
+    scratch.combat.planned_for = NOTHING
+    return 100 * total / turns
 
 
 @rule
-def decide_by_search(
+def hope_of(choice: Choice, place: int) -> float:
+    """What searching this rival is expected to gain, were its true lead spread as Laplace has it."""
+    opinion = choice.opinions[place]
+    doubt = math.exp(min(max(opinion.doubt, -_LARGEST_LOG), _LARGEST_LOG))
+    return doubt / 2 * math.exp((opinion.gain - choice.opinions[choice.best].gain) / doubt)
+
+
+@rule
+def _believed_lead(choice: Choice, place: int, found: float, deals: int) -> float:
+    """Between the policy's opinion and the mean lead that so many deals have found."""
+    opinion = choice.opinions[place]
+    expected = opinion.gain - choice.opinions[choice.best].gain
+    trust = min(max(math.exp(min(opinion.doubt - opinion.spread, 0.0)), _LEAST_TRUST), _MOST_TRUST)
+    return expected + deals * trust / (deals * trust + 1 - trust) * (found - expected)
+
+
+@rule
+def searched(
     game: Game, table: Table, values: CardValues, scratch: Scratch, search: Search, network: Network
 ) -> int:
-    usual = best = advise(game, table, values, scratch, search)
-    if not search.rival_count:
-        return usual
-    _deal(game, table, search, 0)
-    chance = _win_chance(table, values, scratch, search, network, usual)
-    needed = chance + search.margin
-    for at in range(search.rival_count):
-        if needed < 1:
-            chance = _win_chance(table, values, scratch, search, network, search.rivals[at])
-            if chance > needed:
-                best, needed = search.rivals[at] + 0, chance
-    # The deal that chose the rival flatters it, so others decide. It is dropped once it trails.
-    lead = 0.0
-    for sample in range(1, 1 + search.rechecks):
-        if best != usual:
-            _deal(game, table, search, sample)
-            lead += _win_chance(table, values, scratch, search, network, best) - search.margin
-            lead -= _win_chance(table, values, scratch, search, network, usual)
-            best = best if lead > 0 else usual
-    scratch.combat.planned_for = NOTHING
+    """The place of the best candidate, after `weigh` has filled `search.choice`."""
+    choice, hopes, leads, rivals, most = search.choice, search.hopes, search.leads, 0, 0.0
+    # A new hand is too much a matter of luck for a few deals.
+    if choice.found.length == 1 or game.decision == Decision.MULLIGAN:
+        return choice.best
+    for place in range(choice.found.length):
+        hopes[place], leads[place] = 0.0 if place == choice.best else hope_of(choice, place), 0.0
+    for _ in range(search.most_rivals):
+        rival = 0
+        for place in range(choice.found.length):
+            rival = place if hopes[place] > hopes[rival] else rival
+        if hopes[rival] > search.least_hope:
+            rivals, most, hopes[rival] = rivals | 1 << rival, max(most, hopes[rival]), 0.0
+    turns, best, deals = 1 + (most > search.reply_hope), choice.best + 0, 0
+    while rivals and deals < search.deals:
+        deal_again(game, table, search, deals)
+        best, most, own, deals = choice.best + 0, 0.0, 0.0, deals + 1
+        for place in range(-1, choice.found.length):
+            if place >= 0 and not rivals >> place & 1:
+                continue
+            tried = choice.best if place < 0 else place
+            points = points_after(
+                table, values, scratch, search, network, tried, turns, search.by_policy
+            )
+            if place < 0:
+                own = points
+                continue
+            leads[place] += points - own
+            lead = _believed_lead(choice, place, leads[place] / deals, deals)
+            rivals &= ~((lead <= 0) << place)
+            best, most = (place, lead) if lead > most else (best, most)
     return best

@@ -36,8 +36,8 @@ def choose_play(game: Game, table: Table, values: CardValues, scratch: Scratch) 
         scratch.scores[action] = MISPLAY
     if game.work > MOST_WORK:
         return PASS
-    land = _choose_land(game, table, values) if is_main else PASS
-    if land != PASS:
+    land = _choose_land(game, table, values, scratch) if is_main else PASS
+    if land != PASS and not scratch.is_thorough:
         return land
     is_busy = not game.stack_size and (game.step == Step.BLOCKERS or game.step == Step.END)
     mana, scratch.play_count = NOTHING, 0
@@ -47,12 +47,19 @@ def choose_play(game: Game, table: Table, values: CardValues, scratch: Scratch) 
         is_land = is_land_play(game, table, option.object_id, table.abilities[option.ability])
         if is_land or not (is_due or (is_busy and scratch.is_thorough)):
             continue
+        card = values.cards[game.objects[option.object_id].card]
+        # Any other play is at least as good after the land.
+        if land != PASS and not (card.landfall or card.draws):
+            continue
         if mana == NOTHING:
             find_sources(game, table, seat, NOTHING, 0)
             mana = game.sources.total + 0
         scratch.spare_mana = mana - option.cost
         scratch.enabled.ability = 0
         value, cost = play_value(game, table, values, scratch, option), option.cost + 0
+        item = scratch.valued
+        last_slot = max(table.abilities[item.ability].target_count - 1, 0)
+        scratch.worths[action], scratch.aims[action] = value, item.targets[last_slot]
         if scratch.enabled.ability and values.abilities[option.ability].is_means:
             # Mana is made only for a spell that would then be cast, and the two count as one play.
             spell, scratch.spare_mana = scratch.enabled, 0
@@ -68,8 +75,8 @@ def choose_play(game: Game, table: Table, values: CardValues, scratch: Scratch) 
         scratch.scores[action] = value - reserve(game, table, values, option)
         if is_due and scratch.scores[action] > 0:
             _add_play(game, scratch, action, value, min(cost, mana))
-    if not scratch.play_count:
-        return PASS
+    if land != PASS or not scratch.play_count:
+        return land
     if is_main:
         return _spend_mana(game, table, values, scratch, mana)
     best = 0
@@ -95,7 +102,7 @@ def _add_play(game: Game, scratch: Scratch, action: int, value: float, cost: int
 
 
 @rule
-def _choose_land(game: Game, table: Table, values: CardValues) -> int:
+def _choose_land(game: Game, table: Table, values: CardValues, scratch: Scratch) -> int:
     seat, best, most = game.decider, PASS, MISPLAY
     lands = colors = needed = last_card = NOTHING
     for action in range(1, game.option_count):
@@ -118,6 +125,7 @@ def _choose_land(game: Game, table: Table, values: CardValues) -> int:
             score += _SLOW_LAND
         else:
             score += _unlocked_by(game, table, makes, lands + 1, colors | makes)
+        scratch.scores[action], scratch.worths[action], scratch.aims[action] = 0.0, score, NOTHING
         if score > most and not (ability.face and lands > _ENOUGH_LANDS):
             best, most = action, score
     return best

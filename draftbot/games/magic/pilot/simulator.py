@@ -18,9 +18,10 @@ from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.game import Magic
 from draftbot.games.magic.linking import LinkedCards
 from draftbot.games.magic.pilot.card_values import card_values_for
-from draftbot.games.magic.pilot.encoding import LAYOUT
+from draftbot.games.magic.pilot.encoding import FIRST_COLUMNS, LAYOUT
 from draftbot.games.magic.pilot.network import Network, laid_out
 from draftbot.games.magic.pilot.playing import Advice, Fixture, Pilot, Task
+from draftbot.games.magic.pilot.saved import pilot_weights
 from draftbot.games.magic.pilot.script import Heuristic, Learned
 from draftbot.games.magic.replay import Step
 from draftbot.games.magic.state import LARGEST_DECK, NOTHING, Game
@@ -40,7 +41,7 @@ Decks = NDArray[np.int16]
 """[deck, place]: numbers from a simulator's `index`, padded with zeros."""
 
 _COMPILED_GAMES_A_TASK = 250
-_COMPILED = {RandomPlayer: Pilot.RANDOM, ScriptedPlayer: Pilot.HEURISTIC, Learned: Pilot.LEARNED}
+_PLAIN = {RandomPlayer: Pilot.RANDOM, ScriptedPlayer: Pilot.HEURISTIC}
 HEURISTIC = ("heuristic", "heuristic")
 
 
@@ -56,6 +57,19 @@ def fixtures_for(ours: Decks, theirs: Decks, seed: int, smooth_hands: bool = Fal
     seats["deck"][rows, rows % 2], seats["deck"][rows, 1 - rows % 2] = ours, theirs
     seats["pilot"] = Pilot.HEURISTIC
     return fixtures
+
+
+def seat_compiled(fixtures: Records, players: Sequence[Player], seated: Ints) -> Records:
+    """`seated` is [fixture, seat]: which of the players sits there. Returns their networks."""
+    networks, kinds = new_records(Network, len(players)), np.zeros(len(players), np.int64)
+    for at, player in enumerate(players):
+        if isinstance(player, Learned):
+            networks[at], kinds[at] = player.network[0], player.pilot
+        else:
+            kinds[at] = _PLAIN[type(player)]
+    fixtures["seats"]["pilot"] = kinds[seated]
+    fixtures["seats"]["variant"] = seated * (kinds[seated] >= Pilot.LEARNED)
+    return networks
 
 
 class Results:
@@ -92,6 +106,7 @@ class MagicEnvironment:
     field: Decks
     name = "magic"
     layout = LAYOUT
+    earlier_columns = FIRST_COLUMNS
     decision_kind_count = len(Decision)
     search = Search(depth=1, samples=1, rechecks=3, margin=0.01)
 
@@ -102,9 +117,10 @@ class MagicEnvironment:
     def encode(self, games: Records, seats: Ints) -> Floats:
         return self.script.encode(games, seats)
 
-    def compiled_player(self, network: GameNetwork) -> Player | None:
-        records = laid_out(network)
-        return None if records is None else Learned(self.script, records)
+    def compiled_player(self, network: GameNetwork, searches: bool = True) -> Learned | None:
+        weights = pilot_weights(network)
+        pilot = Pilot.LEARNED if searches else Pilot.POLICY
+        return None if weights is None else Learned(self.script, laid_out(weights), pilot)
 
 
 @dataclass(frozen=True)
@@ -159,23 +175,15 @@ class Simulator:
 
     def _seated(self, fixtures: Records, pilots: Sequence[str]) -> _Table:
         players = [self._player(name) for name in pilots]
-        if not all(type(player) in _COMPILED for player in players):
+        if not all(isinstance(player, (Learned, *_PLAIN)) for player in players):
             return _Table(self._environment, players)
-        kinds, seated = (
-            np.array([_COMPILED[type(player)] for player in players]),
-            alternating(len(fixtures)),
+        return _Table(
+            self._environment, (), seat_compiled(fixtures, players, alternating(len(fixtures)))
         )
-        fixtures["seats"]["pilot"] = kinds[seated]
-        fixtures["seats"]["variant"] = seated * (kinds[seated] == Pilot.LEARNED)
-        networks = new_records(Network, len(players))
-        for at, player in enumerate(players):
-            if isinstance(player, Learned):
-                networks[at] = player.network[0]
-        return _Table(self._environment, (), networks)
 
     def _player(self, name: str) -> Player:
-        if name == "learned":
-            name = f"learned:{self.network_folder}"
+        if name in ("learned", "policy"):
+            name = f"{name}:{self.network_folder}"
         return player_named(name, self._environment)
 
     @property

@@ -1,0 +1,65 @@
+"""The policy pilot: the network scores each candidate, and the best is taken."""
+
+from typing import Annotated
+
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.records import Record, Short
+from draftbot.games.magic.pilot.candidates import MOST_CANDIDATES, Candidates, list_candidates
+from draftbot.games.magic.pilot.encoding import View, encode_view
+from draftbot.games.magic.pilot.network import (
+    Network,
+    OfferUnits,
+    Opinion,
+    PolicyUnits,
+    judge_offer,
+    read_position,
+)
+from draftbot.games.magic.pilot.option_encoding import Moment, Offer, encode_moment, encode_offer
+from draftbot.games.magic.pilot.records import CardValues, Scratch
+from draftbot.games.magic.state import NOTHING, Game
+from draftbot.games.magic.table import Table
+
+HABIT = 0.15
+"""In points of win chance. Between options that are as good, the script's order of play stands."""
+
+
+class Choice(Record):
+    """One decision. With a single candidate, nothing else is filled in."""
+
+    found: Candidates
+    best: Short
+    """A place among them."""
+    position: View
+    moment: Moment
+    offers: Annotated[list[Offer], MOST_CANDIDATES]
+    opinions: Annotated[list[Opinion], MOST_CANDIDATES]
+    reading: PolicyUnits
+    units: OfferUnits
+
+
+@rule
+def weigh(
+    game: Game, table: Table, values: CardValues, scratch: Scratch, network: Network, choice: Choice
+) -> None:
+    list_candidates(game, table, values, scratch, choice.found)
+    choice.best = 0
+    if choice.found.length == 1:
+        return
+    encode_view(game, table, values, game.decider, choice.position)
+    encode_moment(game, table, values, choice.moment)
+    read_position(network.policy, choice.position, choice.moment, choice.reading)
+    mana = int(4 * choice.moment.mana + 0.5)
+    for at in range(choice.found.length):
+        offer, opinion = choice.offers[at], choice.opinions[at]
+        encode_offer(game, table, values, scratch, choice.found, at, mana, offer)
+        judge_offer(network.policy, choice.reading, offer, choice.units, opinion)
+        opinion.gain += HABIT * (at == 0)
+        choice.best = at if opinion.gain > choice.opinions[choice.best].gain else choice.best
+
+
+@rule
+def action_at(scratch: Scratch, choice: Choice, place: int) -> int:
+    """Once it leaves the script's plan for a combat, the rest is planned afresh each time."""
+    if place or scratch.combat.has_strayed:
+        scratch.combat.planned_for = NOTHING
+    return choice.found.actions[place]

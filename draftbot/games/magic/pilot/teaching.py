@@ -1,0 +1,109 @@
+"""What a game leaves for the networks to learn from: its turns, and a wider search of some decisions."""
+
+from typing import Annotated
+
+from draftbot.engine_kit.jit import rule
+from draftbot.engine_kit.randomness import Dice, roll
+from draftbot.engine_kit.records import Real, Record, Short, Single
+from draftbot.engine_kit.simd import copy_into
+from draftbot.games.magic.pilot.encoding import View, encode_view
+from draftbot.games.magic.pilot.network import Network
+from draftbot.games.magic.pilot.option_encoding import Moment, Offer
+from draftbot.games.magic.pilot.records import CardValues, Scratch
+from draftbot.games.magic.pilot.search import Search, deal_again, hope_of, points_after
+from draftbot.games.magic.state import NOTHING, Game
+from draftbot.games.magic.table import Table
+
+MOST_TRIED, DEALS = 4, 2
+_MOST_TURNS, _MOST_LESSONS = 40, 24
+_SIDES = 1_000_000
+# A decision with this hope is searched twice as often as one with none, and none over four times.
+_USUAL_HOPE, _MOST_BOOST = 0.25, 4.0
+
+
+class Lesson(Record):
+    """Nothing but single-precision numbers. The policy's own candidate comes first."""
+
+    position: View
+    moment: Moment
+    offers: Annotated[list[Offer], MOST_TRIED]
+    is_tried: Annotated[list[Single], MOST_TRIED]
+    leads: Annotated[list[Single], DEALS * MOST_TRIED]
+    """[deal, candidate]: over the first, in points."""
+
+
+class Turns(Record):
+    length: Short
+    views: Annotated[list[View], _MOST_TURNS]
+
+
+class Notebook(Record):
+    dice: Dice
+    lesson_share: Real
+    straying: Real
+    """The share of decisions taken at random, so that the value network sees what mistakes cost."""
+    turns_searched: Short
+    lesson_count: Short
+    seats: Annotated[list[Turns], 2]
+    lessons: Annotated[list[Lesson], _MOST_LESSONS]
+
+
+@rule
+def note_turn(game: Game, table: Table, values: CardValues, seat: int, turns: Turns) -> None:
+    if turns.length < _MOST_TURNS:
+        encode_view(game, table, values, seat, turns.views[turns.length])
+        turns.length += 1
+
+
+@rule
+def _next_tried(search: Search, dice: Dice, tried: int, count: int) -> int:
+    """The policy's own, the rivals with most hope, and last any other, lest it never be seen."""
+    choice, best, most = search.choice, NOTHING, -1.0
+    for place in range(choice.found.length):
+        if not tried >> place & 1:
+            hope = 1.0 * roll(dice, _SIDES) if count == MOST_TRIED - 1 else hope_of(choice, place)
+            best, most = (place, hope) if hope > most else (best, most)
+    return best if count else choice.best
+
+
+@rule
+def taught(
+    game: Game,
+    table: Table,
+    values: CardValues,
+    scratch: Scratch,
+    search: Search,
+    network: Network,
+    by_policy: int,
+    notebook: Notebook,
+) -> int:
+    """The place of the candidate to take, after `weigh` has filled `search.choice`."""
+    choice, dice, hope = search.choice, notebook.dice, 0.0
+    if choice.found.length == 1:
+        return 0
+    for place in range(choice.found.length):
+        hope = hope if place == choice.best else max(hope, hope_of(choice, place))
+    chance = notebook.lesson_share * min(1 + hope / _USUAL_HOPE, _MOST_BOOST)
+    if roll(dice, _SIDES) < _SIDES * chance and notebook.lesson_count < _MOST_LESSONS:
+        lesson, tried, places = notebook.lessons[notebook.lesson_count], 0, 0
+        notebook.lesson_count += 1
+        copy_into(lesson.position, choice.position)
+        copy_into(lesson.moment, choice.moment)
+        count = min(choice.found.length, MOST_TRIED)
+        for at in range(count):
+            place = _next_tried(search, dice, tried, at)
+            tried, places = tried | 1 << place, places | place << 8 * at
+            copy_into(lesson.offers[at], choice.offers[place])
+            lesson.is_tried[at] = 1.0
+        for deal in range(DEALS):
+            deal_again(game, table, search, roll(dice, _SIDES))
+            own, turns = 0.0, notebook.turns_searched
+            for at in range(count):
+                place = places >> 8 * at & 255
+                points = points_after(
+                    table, values, scratch, search, network, place, turns, by_policy
+                )
+                own = own if at else points
+                lesson.leads[deal * MOST_TRIED + at] = points - own
+    is_stray = roll(dice, _SIDES) < _SIDES * notebook.straying
+    return roll(dice, choice.found.length) if is_stray else choice.best + 0

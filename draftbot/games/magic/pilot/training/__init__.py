@@ -1,0 +1,1 @@
+"""Training Magic's pilot. This needs torch."""
