@@ -1,5 +1,6 @@
 """Expert iteration: the policy plays a league, a search improves on it, and both networks learn."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,7 +32,7 @@ from draftbot.learning.workers import Workers
 _GAMES_A_ROUND, _GAMES_A_TASK = 2048, 64
 _LESSON_SHARE, _TURNS_SEARCHED = 0.08, 2
 _LESSONS_A_BATCH, _LESSON_PASSES = 256, 2
-_LAST_PACE = 0.03
+_LAST_PACE, _STEADYING = 0.1, 0.005
 
 
 class ExpertIteration(SelfPlay):
@@ -65,7 +66,7 @@ class ExpertIteration(SelfPlay):
         return Learned(self._environments[0].script, laid_out(network.arrays()), Pilot.POLICY)
 
     def _league(self, progress: Progress) -> list[Player]:
-        pupil, first = self._player(self._learner), self._environments[0]
+        pupil, first = self._player(self._steady), self._environments[0]
         if self._config.against_random:
             return [pupil, RandomPlayer(first.game)]
         script = ScriptedPlayer(first.script)
@@ -74,6 +75,7 @@ class ExpertIteration(SelfPlay):
     def _improve(self, generation: int, progress: Progress) -> float:
         config, losses = self._config, []
         first, last = self._games_through(generation - 1), self._games_through(generation)
+        self._steady = copy.deepcopy(self._learner)
         for start in range(first, last, _GAMES_A_ROUND):
             done = start / config.games
             seeds = game_seeds(int(derived(config.seed, start)), min(_GAMES_A_ROUND, last - start))
@@ -82,6 +84,7 @@ class ExpertIteration(SelfPlay):
             random = np.random.default_rng([config.seed, start])
             losses += self._learn_values(work, random, has_estimates=bool(start or self._start))
             self._learn_policy(work, random)
+        self._learner.load_state_dict(self._steady.state_dict())
         return float(np.mean(losses))
 
     def _coursework(self, seeds: Ints, done: float, progress: Progress) -> Coursework:
@@ -99,6 +102,10 @@ class ExpertIteration(SelfPlay):
     def _step(self, loss: Tensor) -> float:
         torch.autograd.backward(loss)
         self._optimizer.step()
+        # A search tells options apart by a point or so, which the noise of single steps would drown.
+        for steady, learning in zip(self._steady.parameters(), self._learner.parameters(), strict=True):
+            if learning.grad is not None:
+                steady.data.lerp_(learning.data, _STEADYING)
         self._optimizer.zero_grad()
         return loss.item()
 
@@ -112,7 +119,7 @@ class ExpertIteration(SelfPlay):
         views, returns = torch.from_numpy(work.turns.features).to(self._device), work.turns.scores
         if has_estimates:
             with torch.no_grad():
-                logits = torch.cat([*map(self._learner, views.split(self._config.batch_size))])
+                logits = torch.cat([*map(self._steady, views.split(self._config.batch_size))])
             returns = work.turns.returns(logits[:, 0].sigmoid().cpu().numpy(), self._config.decay)
         targets = torch.from_numpy(returns).to(self._device)[:, None]
         return [
