@@ -15,7 +15,6 @@ from draftbot.drafting.limit import Limit
 from draftbot.drafting.results import Paired
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.model import Evaluator, differences_from_first, win_rate_estimate
-from draftbot.models.picks.basis import basis_of_decks
 
 YOUR_DECK = "your deck"
 MOST_COMPARED = 12
@@ -146,7 +145,7 @@ def compare(
         games=limit.games,
         field="sealed" if is_sealed else "draft",
         evidence=evaluator.sources,
-        rests_on=basis_of_decks(context.statistics),
+        rests_on=context.deck_basis,
         names=[names[at] if at < len(names) else f"deck {at + 1}" for at in range(len(decks))],
         notices=[
             framed(f"Deck {number}: ", notice)

@@ -27,8 +27,8 @@ from draftbot.core.errors import UnknownSetError
 from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
-from draftbot.models.context import SetContext, SetSpec, context_of
-from draftbot.models.picks.model import PickModel, model_folder
+from draftbot.models.context import SetContext, SetSpec, context_of, pick_model_in
+from draftbot.models.picks.model import model_folder
 from draftbot.models.picks.saved import bundled_folder, read_manifest
 from draftbot.sets.card_roles import roles_for
 from draftbot.sets.inventory import SetOnHand, sets_on_hand, stored_sets_stamp
@@ -77,8 +77,8 @@ class Resolver:
         """Raises DraftbotError now if the set or the model would be of no use later."""
         if self.code:
             self.context()
-        elif self.base.model:
-            PickModel(self.base.model)
+        else:
+            pick_model_in(self.base.model)
 
     def forget(self) -> None:
         """Have the stored files read again, here and in the background processes."""

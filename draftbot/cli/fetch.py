@@ -24,7 +24,7 @@ def fetch(
         str | None,
         Option("--format", help="The 17Lands event type: PremierDraft, or else one that it has."),
     ] = None,
-    games: Annotated[bool, Option(help="The game dump, for win rates.")] = True,
+    games: Annotated[bool, Option(help="The game dump, for win rates and the evaluator.")] = True,
     picks: Annotated[bool, Option(help="The draft dump, for pick positions and `train`.")] = True,
     quick: Annotated[
         bool, Option("--quick", help="Read only as much of each dump as good advice needs.")
@@ -101,6 +101,7 @@ def _print_record(fetched: "Fetched") -> None:
             "games": fetched.rows.get("game"),
             "sampled": fetched.sampled,
             "statistics": fetched.statistics,
+            "evaluator": fetched.evaluator and fetched.evaluator.record(),
         }
     )
 
@@ -115,6 +116,8 @@ def _show(fetched: "Fetched") -> None:
     for kind, rows in fetched.rows.items():
         part = "the first " if kind in fetched.sampled else ""
         say(f"Counted {part}{counted(rows, 'pick' if kind == 'draft' else 'game')}.")
+    if fit := fetched.evaluator:
+        say(f"{fit.summary} {'Advice now rests on it.' if fit.is_better else 'That one is kept.'}")
     for kind in fetched.unpublished:
         dump = f"{fetched.event or 'PremierDraft'} {kind} dump"
         say(f"17Lands has published no {dump} for {fetched.code} yet.")

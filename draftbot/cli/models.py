@@ -47,7 +47,9 @@ def train(
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """Train a pick model. If it is interrupted, the same command resumes it.
+    """Train a pick model on drafts, and fit the evaluator to game dumps.
+
+    If it is interrupted, the same command resumes it.
 
     Example: draftbot train SOS --out my-model --install
     """
@@ -71,18 +73,21 @@ def train(
 
 
 def _show_training(result: "Training", was_to_install: bool) -> None:
-    new, old = result.score, result.score.against
-    assert old is not None
-    say(f"On {counted(new.picks, 'pick')} of {counted(new.drafts, 'held-out draft')}:\n")
-    _show_scores({new.model: new, f"{old.model} (in use before)": old})
-    say(f"\nPlot: {result.plot}")
+    if (new := result.score) and (old := new.against):
+        say(f"On {counted(new.picks, 'pick')} of {counted(new.drafts, 'held-out draft')}:\n")
+        _show_scores({new.model: new, f"{old.model} (in use before)": old})
+        say(f"\nPlot: {result.plot}")
+    for fit in result.evaluators:
+        say(fit.summary)
     if result.installed:
         say(f"It is now the default for {', '.join(result.installed)}.")
     if was_to_install:
         return
-    for objection in result.objections.values():
+    fits = result.evaluators
+    for objection in filter(None, [*result.objections.values(), *(f.fit.objection for f in fits)]):
         say(objection)
-    if better := [code for code in result.sets if code not in result.objections]:
+    better = [code for code in result.sets if code not in result.objections]
+    if better := [*dict.fromkeys([*better, *(fit.set for fit in fits if fit.is_better)])]:
         say(
             f"Use it with --model {result.folder}, or make it the default for "
             f"{', '.join(better)}: draftbot install {result.folder}"
@@ -154,6 +159,8 @@ def uninstall(
     ] = False,
 ) -> None:
     """Undo all that was installed for a set. The folders that it was installed from stay.
+
+    With nothing installed, it removes the evaluator that `fetch` fitted.
 
     Example: draftbot uninstall SOS
     """

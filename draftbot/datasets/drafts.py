@@ -74,11 +74,7 @@ class Drafts:
         )
 
     def lots(self) -> NDArray[np.float64]:
-        """A number from 0 to 1 for each draft that depends on its id alone.
-
-        Splits are cut on it, so a draft stays on its side in every run and as a dump grows.
-        """
-        return np.array([_digest(name) / 2**48 for name in self.ids])
+        return lots_of(self.ids)
 
     def fingerprints(self) -> Indices:
         """A number for each draft that tells whether a model was trained on it."""
@@ -99,6 +95,14 @@ class Drafts:
         """The drafts whose lot is below `share`, and the others."""
         below = self.lots() < share
         return self.subset(np.flatnonzero(below)), self.subset(np.flatnonzero(~below))
+
+
+def lots_of(ids: Sequence[str]) -> NDArray[np.float64]:
+    """A number from 0 to 1 for each draft that depends on its id alone.
+
+    Splits are cut on it, so a draft stays on its side in every run and as a dump grows.
+    """
+    return np.array([_digest(name) / 2**48 for name in ids])
 
 
 def _digest(text: str) -> int:

@@ -1,4 +1,4 @@
-"""Counting a 17Lands dump's statistics in one pass, without storing its rows."""
+"""Counting a 17Lands dump's statistics in one pass, and gathering its games, with no stored table."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import polars as pl
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import Member
 from draftbot.datasets.game_counts import GameCounts
+from draftbot.datasets.games import GameLog, check_results
 from draftbot.datasets.loading import flattened
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.datasets.seventeen_lands import Dump, open_dump
@@ -24,6 +25,9 @@ class DumpCounts:
     names: list[str]
     """Every card of the header."""
     is_whole: bool
+    sets: set[str]
+    """Those that its rows name."""
+    games: GameLog | None
 
 
 def count_dump(inside: Iterable[Member | FormatError], name: str, quick: bool) -> DumpCounts:
@@ -41,21 +45,29 @@ def count_dump(inside: Iterable[Member | FormatError], name: str, quick: bool) -
                 break
     if found is None or not found.counts.rows:
         raise FormatError(f"{name}: has no usable rows.")
+    if found.games:
+        check_results(found.games.wins, found.counts.rows, name)
     return found
 
 
 def _count(dump: Dump, quick: bool) -> DumpCounts:
     names = dump.names.categories.to_list()
-    counts = PickCounts(names) if dump.has_picks else GameCounts()
+    games, sets = None if dump.has_picks else GameLog(), set[str]()
+    counts = games.counts if games else PickCounts(names)
     sample, most_rows = _ENOUGH[type(counts)]
-    for rows in _whole_drafts(dump.picks(pools=False)) if dump.has_picks else dump.games():
+    for rows in dump.games() if games else _whole_drafts(dump.picks(pools=False)):
+        sets.update(rows["set"].drop_nulls().unique())
         if isinstance(counts, PickCounts):
             _add_picks(counts, rows)
-        else:
-            counts.add_rows(rows)
-        if quick and (counts.rows >= most_rows or np.quantile(counts.samples, 0.25) >= sample):
-            return DumpCounts(counts, names, is_whole=False)
-    return DumpCounts(counts, names, is_whole=True)
+        elif games:
+            games.add_rows(rows)
+        if (
+            quick
+            and counts.rows
+            and (counts.rows >= most_rows or np.quantile(counts.samples, 0.25) >= sample)
+        ):
+            return DumpCounts(counts, names, False, sets, games)
+    return DumpCounts(counts, names, True, sets, games)
 
 
 def _whole_drafts(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -51,14 +51,14 @@ class GameCounts:
         ours = np.array([self._index.setdefault(name, len(self._index)) for name in names], int)
         return np.arange(len(lists)).repeat(lists.list.len().to_numpy()), ours[numbers]
 
-    def statistics(self) -> Statistics:
+    def statistics(self, fewest_in_pair: int = _FEWEST_PAIR_GAMES) -> Statistics:
         found = {}
         for name, card in self._index.items():
             games = self._games[..., card]
             by_colors = {
                 pair: _from_games(games[:, at])
                 for at, pair in enumerate(PAIRS)
-                if games[0, at].sum() >= _FEWEST_PAIR_GAMES
+                if games[0, at].sum() >= fewest_in_pair
             }
             if games.any():
                 found[name] = _from_games(games.sum(axis=1))._replace(by_colors=by_colors)

@@ -59,7 +59,7 @@ _NUMBER_COLUMNS = {
 
 @contextmanager
 def open_dump(source: Member) -> Iterator["Dump"]:
-    with WideCsv(source, _PREFIXES) as file:
+    with WideCsv(source, _PREFIXES, _GAME_ZONES) as file:
         yield Dump(file)
 
 
@@ -204,7 +204,8 @@ class Dump:
 
     def games(self) -> Iterator[pl.DataFrame]:
         self.file.require(["draft_id", "won"], "17Lands game file")
-        self.require_counts("opening_hand_", "drawn_")
+        if "deck_" not in self.prefix_of:
+            self.require_counts("opening_hand_", "drawn_")
         for block in self.file.blocks():
             fields = self._standard_fields(block.fields).with_columns(
                 as_flag("won"), as_flag("on_play")

@@ -43,8 +43,13 @@ class Block:
 
 
 class WideCsv:
-    def __init__(self, member: Member, count_prefixes: Sequence[str]) -> None:
-        """Reads the header. Raises FormatError if no column starts with one of the prefixes."""
+    def __init__(
+        self, member: Member, count_prefixes: Sequence[str], blank_prefixes: Sequence[str] = ()
+    ) -> None:
+        """Reads the header. Raises FormatError if no column starts with one of the prefixes.
+
+        Under `blank_prefixes` an empty cell is no card, and elsewhere it spoils its row.
+        """
         self.name = member.name
         self.skipped = Skipped()
         self._prefixes = tuple(count_prefixes)
@@ -55,6 +60,9 @@ class WideCsv:
         is_count = [name.startswith(self._prefixes) for name in self._header]
         self._count_at = [at for at, counted in enumerate(is_count) if counted]
         self._field_at = [at for at, counted in enumerate(is_count) if not counted]
+        self._may_be_blank = {
+            at for at in self._count_at if self._header[at].startswith(tuple(blank_prefixes))
+        }
         self._span = 2 * len(self._count_at)
         self.count_columns = [self._split_name(self._header[at]) for at in self._count_at]
         """The prefix and the card name of each count column."""
@@ -252,7 +260,7 @@ class WideCsv:
             raise ValueError(f"{len(cells)} columns where the header has {len(self._header)}")
         counts = []
         for column, at in enumerate(self._count_at):
-            if (cell := cells[at]) != "0":
+            if (cell := cells[at]) != "0" and (cell.strip() or at not in self._may_be_blank):
                 whole, _, fraction = cell.strip().replace(",", ".").partition(".")
                 readable = whole.isdecimal() and len(whole) < 9 and not fraction.strip("0")
                 if not readable or int(whole) > _LARGEST_COUNT:

@@ -16,15 +16,14 @@ from draftbot.models.context import SetContext
 from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
 from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
-from draftbot.models.picks.basis import basis_of_decks
 
 _FEWEST_LANDS = 10
 _USUAL_LANDS = range(14, 20)
 _BREAKDOWN = {
-    "cards": ["cards", *PEOPLE_TERMS, *FIGURES],
-    "colors": ["pair"],
-    "mana": ["colors"],
-    "curve": ["curve", "land_balance", "lands"],
+    "cards": ["cards", *PEOPLE_TERMS, *FIGURES, "fitted_cards"],
+    "colors": ["pair", "fitted_pair"],
+    "mana": ["colors", "fitted_mana"],
+    "curve": ["curve", "land_balance", "lands", "fitted_curve", "fitted_synergy"],
 }
 _PART_NAMES = {
     "cards": "Cards",
@@ -172,9 +171,9 @@ def assess(context: SetContext, deck: Deck) -> Assessment:
         predicted_win_rate=estimate.value,
         predicted_interval=estimate.interval,
         evidence=evaluator.sources,
-        rests_on=basis_of_decks(context.statistics),
+        rests_on=context.deck_basis,
         breakdown={
-            label: round(float(sum(parts[name][0] for name in names)) / 4, 4)
+            label: round(float(sum(parts[name][0] for name in names if name in parts)) / 4, 4)
             for label, names in _BREAKDOWN.items()
         },
         card_values={

@@ -18,7 +18,9 @@ from draftbot.core.arrays import Floats, Indices
 from draftbot.core.notices import with_its_warnings
 from draftbot.models.card_roles import RolesByName, SetRoles, bundled_roles
 from draftbot.models.evaluator.model import Evaluator
-from draftbot.models.picks.basis import Basis, basis_of
+from draftbot.models.evaluator.set_fit import SetFit, fit_for, fitted_sets
+from draftbot.models.picks import saved
+from draftbot.models.picks.basis import Basis, basis_of, basis_of_decks
 from draftbot.models.picks.gathering import evidence_for, own_drafts_stamp
 from draftbot.models.picks.model import PickModel, SetScorer
 
@@ -86,12 +88,21 @@ class SetContext:
         return SetRoles(self.deck_cards.cards, self.spec.find_roles(self.catalog))
 
     @cached_property
+    def fit(self) -> SetFit | None:
+        return fit_for(self.code, self.spec.model)
+
+    @cached_property
     def evaluator(self) -> Evaluator:
-        return Evaluator.for_scorer(self.scorer, self.statistics, self.roles)
+        return Evaluator.for_scorer(self.scorer, self.statistics, self.roles, self.fit)
+
+    @property
+    def deck_basis(self) -> str:
+        return basis_of_decks(self.statistics, self.fit.games if self.fit else 0)
 
     @cached_property
     def basis(self) -> Basis:
-        return basis_of(self.model.manifest, self.catalog, self.scorer.evidence, self.statistics)
+        known = self.catalog, self.scorer.evidence, self.statistics
+        return basis_of(self.model.manifest, *known, self.fit.games if self.fit else 0)
 
     @property
     def trained_on_set(self) -> bool:
@@ -144,8 +155,15 @@ def _release_dropped_contexts() -> None:
     gc.collect()
 
 
+def pick_model_in(folder: Path | None) -> PickModel | None:
+    """None for a folder that was trained on games alone. Raises FormatError."""
+    if not folder or (fitted_sets(folder) and not (folder / saved.MANIFEST).exists()):
+        return None
+    return PickModel(folder)
+
+
 def _new_context(spec: SetSpec) -> SetContext:
-    model = PickModel(spec.model) if spec.model else PickModel.for_set(spec.code)
+    model = pick_model_in(spec.model) or PickModel.for_set(spec.code)
     catalog = spec.catalog(model.folder)
     return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog, model=model.folder)))
 

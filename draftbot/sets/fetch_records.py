@@ -35,6 +35,8 @@ class DumpRecord:
     is_whole: bool
     fetched: float
     published: float | None = None
+    is_fitted: bool = False
+    """Whether the evaluator has been fitted to it, be that fit in use or not."""
 
 
 @dataclass
@@ -86,6 +88,7 @@ def _read(path: Path) -> FetchRecord:
                 bool(dump["is_whole"]),
                 float(dump["fetched"]),
                 None if dump["published"] is None else float(dump["published"]),
+                bool(dump.get("is_fitted")),
             )
             for dump in stored["dumps"]
         ]

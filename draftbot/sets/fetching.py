@@ -18,7 +18,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import USUAL_PACK_SIZE, Catalog
 from draftbot.cards.features import with_features
 from draftbot.cards.lists import some_of
-from draftbot.cards.set_names import is_arena_cube
+from draftbot.cards.set_names import is_arena_cube, spellings
 from draftbot.cards.statistics import (
     by_card_name,
     groups_in,
@@ -33,15 +33,22 @@ from draftbot.core.errors import DraftbotError, NetworkError, UnknownSetError
 from draftbot.core.files.archives import members, read_text
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import dump_folder, expecting_shape, home, set_code
+from draftbot.core.progress import announce
 from draftbot.datasets.dump_counts import DumpCounts, count_dump
+from draftbot.datasets.games import GameLog
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.datasets.seventeen_lands import card_names
 from draftbot.drafting.boosters import boosters_path, from_packs, write_boosters
+from draftbot.models.evaluator.fitting.run import can_fit
+from draftbot.models.forecast.stored import forecast_for
 from draftbot.scrapers import downloads, mtgjson
 from draftbot.scrapers.client import Client, NotFoundError
 from draftbot.scrapers.scryfall import Scryfall
 from draftbot.scrapers.seventeen_lands import DRAFT_EVENTS, SeventeenLands, UnpublishedError
 from draftbot.sets.fetch_records import DumpRecord, changing_record, record_of
+from draftbot.sets.first_day import play_new_set
+from draftbot.sets.logs import KnownCards
+from draftbot.sets.results import EvaluatorFit, TooFewGamesError, adopt, check_set, fit_evaluator
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +65,7 @@ class Fetched:
     """The format that was asked for, if any."""
     cards: int = 0
     files: dict[str, Path] = field(default_factory=dict)
-    """By kind: `cards`, `draft`, `game`, `statistics`, `export`."""
+    """By kind: `cards`, `draft`, `game`, `statistics`, `export`, `evaluator`."""
     events: dict[str, str] = field(default_factory=dict)
     """The format of each kind of dump that was found."""
     unpublished: list[str] = field(default_factory=list)
@@ -66,6 +73,22 @@ class Fetched:
     """For each dump that was read this time, the picks or games counted."""
     sampled: list[str] = field(default_factory=list)
     """The dumps of which the quick mode read only the start."""
+    evaluator: EvaluatorFit | None = None
+    """If it was fitted this time."""
+
+    def fit(self, games: GameLog, source: str) -> None:
+        """Fit the evaluator to games whose statistics are stored, and use it if it is better."""
+        announce(f"Learning from the decks of {self.code}")
+        if can_fit(games.games) and not forecast_for(self.code):
+            # It is the prior of each card that has few games.
+            play_new_set(self.code, simulate=False)
+        try:
+            self.evaluator = fit_evaluator(CatalogStore().catalog(self.code), games, source)
+        except TooFewGamesError as error:
+            log.info(error.message)
+        else:
+            if path := adopt(self.evaluator):
+                self.files["evaluator"] = path
 
     @property
     def statistics(self) -> list[str]:
@@ -208,6 +231,9 @@ class Fetch:
             file: Any = download
             with closing(members(file, str(download.partial))) as inside:
                 counted = count_dump(inside, path.name, quick)
+            # A new set's cards may not all be known yet, so the rows must name another set too.
+            if counted.sets and counted.sets.isdisjoint(spellings(self._code)):
+                check_set(counted.names, self._code, KnownCards(), path.name)
             self._store(kind, counted, is_update=counted.is_whole and path.exists())
             # The start of a new edition leaves the figures of a whole older one in use.
             if counted.is_whole or not path.exists():
@@ -224,20 +250,36 @@ class Fetch:
 
         if not (found := self._lands.with_dump(self._code, event, kind, stream)):
             log.info("The %s dump has not changed.", kind)
+        elif found.games:
+            self._fit(found.games, event, path, found.is_whole)
         return found is not None
 
+    def _fit(self, games: GameLog, event: str, path: Path, is_whole: bool) -> None:
+        """After the dump is safe. If this is cut short, the next fetch does it from the file."""
+        if self.fetched.cards:
+            self.fetched.fit(games, path.name)
+            with changing_record(self._code) as record:
+                if (dump := record.dump("game", event)) and dump.is_whole == is_whole:
+                    record.add(replace(dump, is_fitted=True))
+
     def _use_stored(self, kind: str, event: str, path: Path) -> None:
-        """An earlier release kept the dump, but counted fewer figures and kept no record."""
-        stored = statistics_path(home(), self._code)
-        if _COUNTED_FROM[kind] in groups_in(unless_damaged(lambda: read_statistics(stored)) or {}):
+        """An earlier release kept the dump, but counted less, kept no record or fitted nothing."""
+        stored, known = statistics_path(home(), self._code), record_of(self._code).dump(kind, event)
+        groups, games = groups_in(unless_damaged(lambda: read_statistics(stored)) or {}), None
+        is_to_fit = kind == "game" and (self._refresh or not (known and known.is_fitted))
+        if _COUNTED_FROM[kind] in groups and not is_to_fit:
             self._add_cards(kind, card_names(path))
             self.fetched.files["statistics"] = stored
         else:
             with closing(members(path)) as inside:
-                self._store(kind, count_dump(inside, str(path), quick=False), is_update=False)
-        if not record_of(self._code).dump(kind, event):
+                counted = count_dump(inside, str(path), quick=False)
+            self._store(kind, counted, is_update=False)
+            games = counted.games
+        if not known:
             with changing_record(self._code) as record:
                 record.add(DumpRecord(kind, event, True, path.stat().st_mtime))
+        if games:
+            self._fit(games, event, path, is_whole=True)
 
     def _add_cards(self, kind: str, names: Collection[str], size: int | None = None) -> Catalog:
         """A dump's header is the last word on what is in the packs."""

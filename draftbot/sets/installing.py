@@ -10,6 +10,16 @@ from draftbot.core.files.installs import undo_last, undoable
 from draftbot.core.files.storage import atomic_folder, check_seal, code_in, home, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.selection import Filters
+from draftbot.models.context import pick_model_in
+from draftbot.models.evaluator.set_fit import (
+    SetFit,
+    fit_for,
+    fit_path,
+    fitted_sets,
+    installed_path,
+    read_fit,
+    write_fit,
+)
 from draftbot.models.picks import saved
 from draftbot.models.picks.matchup import Matchup, matchups
 from draftbot.models.picks.model import PickModel
@@ -25,19 +35,22 @@ def install(model: PathName, *, force: bool = False) -> list[str]:
     `force`, a set where it is worse is left as it is, and if that is every set, it raises
     DraftbotError.
     """
-    opened = PickModel(Path(model))
+    if not (opened := pick_model_in(folder := Path(model))):
+        if not (codes := install_unless(folder, {}, force)):
+            raise DraftbotError(f"nothing of {model} was installed.")
+        return codes
     for part in opened.folder.iterdir():
         check_seal(part, "Copy or train the model again.")
     if not opened.manifest.vocabulary:
         raise DraftbotError("the generalist answers wherever no other model does; see uninstall.")
     if force:
-        return install_unless(opened, {})
+        return install_unless(opened.folder, {}, force)
     if not (path := opened.folder / saved.HELD_OUT).exists():
         problem = f"{model} kept no held-out drafts, so it is not compared with the model in use."
         log.warning(Message(problem, Action.COMPARE_MODEL(str(model))))
-        return install_unless(opened, {})
+        return install_unless(opened.folder, {})
     held_out = read_drafts([path], Filters(), (), opened.folder)
-    return install_unless(opened, objections_to(opened, matchups(opened, held_out)))
+    return install_unless(opened.folder, objections_to(opened, matchups(opened, held_out)))
 
 
 def objections_to(model: PickModel, compared: Sequence[Matchup]) -> dict[str, str]:
@@ -50,19 +63,43 @@ def objections_to(model: PickModel, compared: Sequence[Matchup]) -> dict[str, st
     return {code: reason for code, reason in reasons.items() if reason}
 
 
-def install_unless(model: PickModel, objections: Mapping[str, str]) -> list[str]:
-    """For each of its sets that has no objection. Raises DraftbotError if that is none."""
-    codes = [code for code in model.manifest.vocabulary if code not in objections]
-    if objections:
+def install_unless(folder: Path, objections: Mapping[str, str], force: bool = False) -> list[str]:
+    """The pick model for each of its sets that has no objection, and each fit that is better.
+
+    Raises DraftbotError if there are objections and nothing is installed.
+    """
+    model, fits = pick_model_in(folder), _fits_to_install(folder, force)
+    codes = [code for code in model.manifest.vocabulary if code not in objections] if model else []
+    if model and objections:
         where = f" for {', '.join(objections)}" if codes else ""
-        problem = f"{model.name} was not installed{where}. {' '.join(objections.values())}"
-        if not codes:
+        what = f"The pick model of {model.name}" if fits else model.name
+        problem = f"{what} was not installed{where}. {' '.join(objections.values())}"
+        if not (codes or fits):
             raise DraftbotError(problem, Action.INSIST_ON_MODEL(model.name))
         log.warning(Message(problem, Action.INSIST_ON_MODEL(model.name)))
-    for code in codes:
-        with undoable(code, [saved.installed_folder(code)]):
-            _copy_for_set(model.folder, code)
-    return codes
+    for code in (every := [*dict.fromkeys([*codes, *fits])]):
+        paths = [saved.installed_folder(code)] * (code in codes)
+        with undoable(code, paths + [installed_path(code)] * (code in fits)):
+            if code in codes:
+                _copy_for_set(folder, code)
+            if code in fits:
+                write_fit(installed_path(code), fits[code])
+    return every
+
+
+def _fits_to_install(folder: Path, force: bool) -> dict[str, SetFit]:
+    fits = {}
+    for code in fitted_sets(folder):
+        fit, in_use = read_fit(fit_path(folder, code)), fit_for(code)
+        objection = fit.objection
+        if in_use and in_use.games > max(fit.games, fit.rival_games):
+            objection = f"It was fitted to {in_use.games:,} games, and this one to {fit.games:,}."
+        if force or not objection:
+            fits[code] = fit
+        else:
+            problem = f"The evaluator in use for {code} is kept. {objection}"
+            log.warning(Message(problem, Action.INSIST_ON_MODEL(str(folder))))
+    return fits
 
 
 def _copy_for_set(folder: Path, code: str) -> None:
@@ -79,6 +116,7 @@ def _copy_for_set(folder: Path, code: str) -> None:
 def uninstall(code: str, *, last: bool = False) -> list[str]:
     """Undo all that was installed for a set, or with `last` only the latest install.
 
+    With nothing installed, it removes the evaluator that a fetch fitted.
     Gives the stored files that were removed or put back. Raises DraftbotError if there are none.
     """
     code = set_code(code)
@@ -90,6 +128,11 @@ def uninstall(code: str, *, last: bool = False) -> list[str]:
         if (model := saved.installed_folder(code)).exists():
             shutil.rmtree(model)
             paths.append(model)
+        # What a fetch fitted goes only when there is no install to undo.
+        for fit in (installed_path(code), fit_path(home(), code)):
+            if fit.exists() and (fit == installed_path(code) or not paths):
+                fit.unlink()
+                paths.append(fit)
     if not paths:
         raise DraftbotError(f"nothing is installed for {code}.")
     return sorted({path.relative_to(home()).as_posix() for path in paths})

@@ -10,6 +10,7 @@ from draftbot.cards.store import CatalogStore, sets_under
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import BUNDLED, home
 from draftbot.models.evaluator.card_values import values_for
+from draftbot.models.evaluator.set_fit import fit_for
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.basis import Basis, basis_of
 from draftbot.models.picks.gathering import evidence_for
@@ -17,7 +18,7 @@ from draftbot.models.picks.model import GENERALIST
 from draftbot.models.picks.saved import bundled_folder, installed_folder, read_manifest
 
 _ADVICE_FOLDERS = (
-    "cards", "statistics", "boosters", "effects", "values", "forecasts", "grades", "models"
+    "cards", "statistics", "boosters", "effects", "values", "evaluators", "forecasts", "grades", "models"
 )  # fmt: skip
 
 
@@ -74,4 +75,5 @@ def basis_for(catalog: Catalog) -> Basis:
     manifest = next(filter(None, manifests), None) or read_manifest(GENERALIST)
     model = installed_folder(catalog.code)
     statistics = statistics_for(catalog.code, model=model)
-    return basis_of(manifest, catalog, evidence_for(catalog, model=model), statistics)
+    fitted = fit.games if (fit := fit_for(catalog.code)) else 0
+    return basis_of(manifest, catalog, evidence_for(catalog, model=model), statistics, fitted)

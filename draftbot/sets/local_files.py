@@ -29,6 +29,7 @@ from draftbot.core.files.spreadsheets import find_header
 from draftbot.core.files.storage import home, set_code
 from draftbot.datasets.detection import is_seventeen_lands
 from draftbot.datasets.dump_counts import count_dump
+from draftbot.datasets.games import GameLog
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.drafting.boosters import boosters_path, from_mtgjson, write_boosters
 from draftbot.sets.fetching import Fetched, store_boosters
@@ -63,10 +64,12 @@ def set_up_from_files(
     tables = statistics_in((sheet for sheet in sheets if not sheet.is_export), catalog)
     exported = statistics_in((sheet for sheet in sheets if sheet.is_export), catalog)
     statistics: Statistics = {}
-    picks = None
+    picks, games = None, dict[str, GameLog]()
     for path in (path for path in given if kinds[path] == "dump"):
         with closing(members(path)) as inside:
-            counts = count_dump(inside, str(path), quick).counts
+            counted = count_dump(inside, str(path), quick)
+        counts = counted.counts
+        games |= {str(path): counted.games} if counted.games else {}
         statistics = merge(statistics, _of_this_set(counts.statistics(), catalog, path))
         picks = counts if isinstance(counts, PickCounts) else picks
     statistics = merge(statistics, tables)
@@ -87,6 +90,10 @@ def set_up_from_files(
         fetched.files["statistics"] = store_given(code, statistics, is_export=False)
     if exported:
         fetched.files["export"] = store_given(code, exported, is_export=True)
+    if games:
+        # As with their statistics, the largest counts.
+        largest = max(games, key=lambda name: games[name].counts.rows)
+        fetched.fit(games[largest], largest)
     return fetched
 
 

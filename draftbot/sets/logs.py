@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -24,7 +24,7 @@ from draftbot.datasets.importing import import_logs, tables_of_set, without_keep
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.logged import EXPORTED_EVENT
 from draftbot.datasets.selection import Filters, Selection, select
-from draftbot.datasets.tables import PICKS
+from draftbot.datasets.tables import PICKS, StoredTable
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +43,17 @@ class KnownCards:
     def set_of(self, names: Collection[str], share: float) -> str | None:
         return self._finder.set_of(names, share=share)
 
+    def table(self, code: str) -> Catalog:
+        """The set's own cards alone."""
+        catalog = self._stored(code)
+        return catalog.overlaid_with(self._files.catalog(code)) if self._files else catalog
+
+    def _stored(self, code: str) -> Catalog:
+        return next(filter(None, map(self._store.get, spellings(code))), Catalog(code, ()))
+
     def catalog(self, code: str, names: Sequence[str]) -> Catalog:
         """A card that the set's own table lacks, as in a cube, is taken from any set on hand."""
-        catalog = next(filter(None, map(self._store.get, spellings(code))), Catalog(code, ()))
+        catalog = self._stored(code)
         if self._files:
             catalog = catalog.overlaid_with(filter(None, map(self._files.catalog(code).get, names)))
         catalog = _completed(catalog, names, self._store.card)
@@ -84,18 +92,36 @@ def read_drafts(
     model: Path | None = None,
     to_train_on: bool = False,
 ) -> list[Drafts]:
-    """A set's name stands for its fetched dump or, as for a cube, for all that was imported of it."""
+    return drafts_of(logs_named(given, PICKS), filters, KnownCards(card_files, model), to_train_on)
+
+
+class Logs(NamedTuple):
+    """A set's name stands for its fetched dumps or, as for a cube, for all its imported drafts."""
+
+    tables: list[StoredTable]
+    codes: dict[Path, str]
+    """The names that have no dump."""
+
+    def of_kind(self, kind: str) -> list[StoredTable]:
+        return [table for table in self.tables if table.kind == kind]
+
+
+def logs_named(given: Sequence[Any], kind: str | None = None) -> Logs:
     logs = log_paths(given)
     codes = {log: str(log).upper() for log in logs if _is_set_without_dump(log)}
     files = [log for log in logs if log not in codes]
-    tables = import_logs(files, PICKS).tables if files else []
+    return Logs(import_logs(files, kind).tables if files else [], codes)
+
+
+def drafts_of(logs: Logs, filters: Filters, cards: KnownCards, to_train_on: bool) -> list[Drafts]:
+    tables, codes = logs.of_kind(PICKS), logs.codes
     wanted = {code for table in tables for code in table.sets} | set(codes.values())
     for code in (*codes.values(), "") if codes else ():
         tables += tables_of_set(code, PICKS)
     selection = select(list({table.path: table for table in tables}.values()), filters)
-    selection = _without_exports(selection) if to_train_on else selection
+    selection = without_exports(selection) if to_train_on else selection
     only = wanted if codes and "" not in wanted else ()
-    sets = load_drafts(selection, KnownCards(card_files, model), only)
+    sets = load_drafts(selection, cards, only)
     for log, code in codes.items():
         if not any(drafts.catalog.code == code for drafts in sets):
             raise FormatError(
@@ -106,7 +132,7 @@ def read_drafts(
     return sets
 
 
-def _without_exports(selection: Selection) -> Selection:
+def without_exports(selection: Selection) -> Selection:
     is_public = pl.col("event").ne_missing(EXPORTED_EVENT)
     masks = [
         mask
@@ -114,11 +140,12 @@ def _without_exports(selection: Selection) -> Selection:
         for table, mask in zip(selection.tables, selection.masks, strict=True)
     ]
     public = replace(selection, masks=masks)
+    rows = "picks" if all(table.kind == PICKS for table in selection.tables) else "games"
     why = "exported from 17Lands' website, which is for your own use and trains no model"
     if selection.rows and not public.rows:
         raise FormatError(f"these drafts were {why}.", Action.FETCH_PUBLIC_DATA())
     if public.rows < selection.rows:
-        logger.warning("Left out %d picks that were %s.", selection.rows - public.rows, why)
+        logger.warning("Left out %d %s that were %s.", selection.rows - public.rows, rows, why)
     return public
 
 

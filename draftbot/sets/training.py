@@ -8,21 +8,39 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from draftbot.cards.statistics import statistics_path, write_statistics
-from draftbot.core.errors import DraftbotError
+from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.storage import atomic_folder
+from draftbot.datasets.drafts import Drafts
 from draftbot.datasets.frames import frame_of
+from draftbot.datasets.importing import without_keeping
 from draftbot.datasets.pick_counts import pick_statistics
-from draftbot.datasets.selection import Filters
+from draftbot.datasets.selection import Filters, select
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.tables import PICKS, write_table
+from draftbot.datasets.tables import GAMES, PICKS, write_table
 from draftbot.drafting.boosters import boosters_path, from_first_packs, write_boosters
+from draftbot.models.evaluator.set_fit import fit_path, write_fit
 from draftbot.models.picks import saved
 from draftbot.models.picks.matchup import Matchup, matchups
 from draftbot.models.picks.model import PickModel
 from draftbot.models.picks.scoring import Outcomes
 from draftbot.models.picks.settings import Arch, Settings, require_training_packages
 from draftbot.sets.installing import install_unless, objections_to
-from draftbot.sets.logs import Files, PathName, card_paths, read_drafts
+from draftbot.sets.logs import (
+    Files,
+    KnownCards,
+    PathName,
+    card_paths,
+    drafts_of,
+    logs_named,
+    without_exports,
+)
+from draftbot.sets.results import (
+    EvaluatorFit,
+    TooFewGamesError,
+    fit_evaluator,
+    read_games,
+    record_of_all,
+)
 from draftbot.sets.scoring import Score, score_of
 
 if TYPE_CHECKING:
@@ -35,30 +53,34 @@ _DRAFTS_A_PART = 500
 
 @dataclass(frozen=True)
 class Training:
-    """What `train` made."""
+    """What `train` made. From games alone it has no pick model, and so no `score` or `plot`."""
 
     folder: Path
-    score: Score
+    score: Score | None = None
     """On held-out drafts, against the model that was in use before."""
-    training_picks: int
-    epochs: int
-    fine_tuned_from: str | None
-    cards_without_features: dict[str, list[str]]
-    sets: list[str]
-    objections: dict[str, str]
+    training_picks: int = 0
+    epochs: int = 0
+    fine_tuned_from: str | None = None
+    cards_without_features: dict[str, list[str]] = field(default_factory=dict)
+    sets: list[str] = field(default_factory=list)
+    """The pick model's."""
+    objections: dict[str, str] = field(default_factory=dict)
     """By set, why it should not replace the model in use."""
     installed: list[str] = field(default_factory=list)
+    """The sets for which the pick model or the evaluator was."""
+    evaluators: list[EvaluatorFit] = field(default_factory=list)
+    """One for each set that had games."""
 
     @property
-    def plot(self) -> Path:
-        return self.folder / saved.PLOT
+    def plot(self) -> Path | None:
+        return self.score and self.folder / saved.PLOT
 
     def record(self) -> dict[str, object]:
-        record = self.score.record()
+        record = self.score.record() if self.score else {"model": str(self.folder), "against": None}
         record["in_use"] = record.pop("against")
-        return record | {
-            key: value for key, value in vars(self).items() if key not in ("folder", "score")
-        }
+        own = ("folder", "score", "evaluators")
+        record |= {key: value for key, value in vars(self).items() if key not in own}
+        return record | {"evaluator": record_of_all(self.evaluators)}
 
 
 def train(
@@ -78,7 +100,9 @@ def train(
     seed: int = 0,
     replace: bool = False,
 ) -> Training | None:
-    """Train a pick model and write it to the folder `out`. Raises DraftbotError.
+    """Train a pick model on drafts, fit the evaluator to games, and write them to the folder `out`.
+
+    Raises DraftbotError.
 
     A finished model in `out` is refused without `replace`. One that is worse than the model in use
     is written, but installing it is refused without `force`. Under `torchrun` only the first
@@ -98,24 +122,56 @@ def train(
 
 
 def installed(result: Training, force: bool = False) -> Training:
-    """Raises DraftbotError if it is worse for every set."""
-    codes = install_unless(PickModel(result.folder), {} if force else result.objections)
+    """Raises DraftbotError if the pick model is worse for every set, and nothing else is installed."""
+    codes = install_unless(result.folder, {} if force else result.objections, force)
     return replace(result, installed=codes)
+
+
+@without_keeping()
+def _read(
+    given: Sequence[Any], filters: Filters, cards: KnownCards
+) -> tuple[list[Drafts], list[EvaluatorFit]]:
+    """The games are fitted at once, so that their memory is free for the pick model."""
+    logs, sets = logs_named(given), []
+    if logs.codes or logs.of_kind(PICKS) or not logs.of_kind(GAMES):
+        require_training_packages()
+        if not (sets := drafts_of(logs, filters, cards, to_train_on=True)):
+            raise FormatError(f"{', '.join(map(str, given))}: holds no picks and no games.")
+    played, fits = read_games(without_exports(select(logs.of_kind(GAMES), filters)), cards), []
+    drafted = [drafts.catalog.code for drafts in sets]
+    for games in played:
+        if drafted and games.catalog.code not in drafted:
+            raise FormatError(
+                f"{games.source}: its games are of {games.catalog.code}, and the drafts of "
+                f"{', '.join(drafted)}. Train on it by itself."
+            )
+    for games in played:
+        try:
+            fits.append(fit_evaluator(games.catalog, games.log, games.source))
+        except TooFewGamesError as error:
+            if not sets:
+                raise
+            log.warning(error.message)
+    return sets, fits
 
 
 def _trained(
     logs: Sequence[Any], out: Path, settings: Settings, filters: Filters, cards: Files
 ) -> Training | None:
-    require_training_packages()
+    sets, fits = _read(logs, filters, KnownCards(card_paths(cards), settings.base))
+    if not sets:
+        with atomic_folder(out) as folder:
+            _write_fits(fits, folder)
+        return Training(out, evaluators=fits)
     from draftbot.models.picks.training.run import fit  # noqa: PLC0415 (torch)
 
-    sets = read_drafts(logs, filters, card_paths(cards), settings.base, to_train_on=True)
     if (fitted := fit(sets, out, settings)) is None:
         return None
     log.info("Saving the model to %s.", out)
     saved.check_replaceable(out)
     with atomic_folder(out) as folder:
         compared = _write_pick_model(fitted, folder)
+        _write_fits(fits, folder)
     fitted.checkpoint.discard()
     return Training(
         out,
@@ -126,7 +182,13 @@ def _trained(
         {d.catalog.code: [card.name for card in d.catalog if not card.features] for d in sets},
         list(fitted.manifest.vocabulary),
         objections_to(PickModel(out), compared),
+        evaluators=fits,
     )
+
+
+def _write_fits(fits: Sequence[EvaluatorFit], folder: Path) -> None:
+    for each in fits:
+        write_fit(fit_path(folder, each.set), each.fit)
 
 
 def _write_pick_model(fitted: "Fitted", folder: Path) -> list[Matchup]:

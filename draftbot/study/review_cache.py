@@ -21,12 +21,22 @@ from draftbot.core.files.storage import (
 )
 from draftbot.core.records import from_json, to_json
 from draftbot.models.context import SetSpec
+from draftbot.models.evaluator.set_fit import INSTALLED_SUFFIX, fit_path
 from draftbot.version import __version__
 
 Result = TypeVar("Result")
 
 _KIND, _VERSION = "review-part", 1
-_EVIDENCE = ("cards", "statistics", "forecasts", "grades", "values", "effects", "boosters")
+_EVIDENCE = (
+    "cards",
+    "statistics",
+    "forecasts",
+    "grades",
+    "values",
+    "effects",
+    "boosters",
+    "evaluators",
+)
 
 
 def digest(*parts: object) -> str:
@@ -81,6 +91,7 @@ def _release_stamp() -> str:
         *sorted((BUNDLED / "models").iterdir()),
         BUNDLED / "statistics",
         BUNDLED / "forecasts",
+        BUNDLED / "evaluators",
     ]
     return digest(__version__, files_stamp(folders))
 
@@ -93,9 +104,10 @@ def advice_stamp(code: str, spec: SetSpec) -> str:
     paths = [*filter(None, [spec.model, *spec.card_files, None if code else home() / "cards"])]
     for part in filter(None, dict.fromkeys([code, *code.split(MIXED)])):
         paths.append(set_path(home() / "models", part, ""))
+        paths += [fit_path(spec.model, part)] if spec.model else []
         paths += [
             set_path(home() / kind, part, end)
             for kind in _EVIDENCE
-            for end in (".json", ".json.gz", EXPORT_SUFFIX)
+            for end in (".json", ".json.gz", EXPORT_SUFFIX, INSTALLED_SUFFIX)
         ]
     return digest(_release_stamp(), files_stamp(paths))

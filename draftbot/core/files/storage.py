@@ -157,6 +157,7 @@ def _remedies(folder: str, code: str) -> list[Remedy]:
         "effects": [delete, Action.LOAD_EFFECTS(code)],
         "grades": [delete, Action.STORE_GRADES(code)],
         "values": [delete, Action.RUN_LOOP(code)],
+        "evaluators": [Action.UNINSTALL_MODEL(code), delete],
         "forecasts": [Action.FORECAST(code), delete],
         "pilots": [delete_folder, Action.RUN_LOOP(code)],
         "models": [Action.UNINSTALL_MODEL(code), Action.INSTALL_MODEL(), delete_folder],

@@ -1,7 +1,7 @@
 """The deck evaluator: the expected real win rate of a deck or a part-drafted pool. It plays no game."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +13,13 @@ from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.models.card_roles import SetRoles, bundled_roles
 from draftbot.models.evaluator.calibration import Calibration, bundled_calibration
 from draftbot.models.evaluator.card_values import CardValues, values_for
+from draftbot.models.evaluator.corrections import Corrections
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
 from draftbot.models.evaluator.gaps import gaps_of
 from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE, believed_gains, surprises_of
 from draftbot.models.evaluator.prospects import Prospects
 from draftbot.models.evaluator.quality import Quality
+from draftbot.models.evaluator.set_fit import SetFit
 from draftbot.models.evaluator.shape import Shape
 from draftbot.models.forecast.stored import Forecast, forecast_for
 from draftbot.models.people.model import People, PeopleModel
@@ -75,6 +77,7 @@ class Evaluator:
         calibration: Calibration | None = None,
         people: PeopleModel | None = None,
         roles: SetRoles | None = None,
+        fit: SetFit | None = None,
     ) -> None:
         basics = [
             Card.basic_land(c) for c, name in BASIC_LANDS.items() if not scorer.catalog.get(name)
@@ -92,18 +95,39 @@ class Evaluator:
         self.ratings = CardRatings.of(self.evidence, prior)
         gaps = gaps_of(self.evidence, self.ratings, self.calibration.gaps)
         self.quality = Quality.of(self.evidence, playable, self.ratings, gaps)
+        self.fit, self.corrections = fit, None
+        if fit:
+            self._correct(fit)
         self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
         self._scorer, self._people, self._roles = scorer, people, roles
         self._is_basic = np.array([card.is_basic_land for card in self.cards], float)
 
+    def _correct(self, fit: SetFit) -> None:
+        """The ratings follow the corrections, so that picks and the guide agree with decks."""
+        weight, quality, ratings = self.calibration.deck["cards"], self.quality, self.ratings
+        self.corrections = found = Corrections.of(fit, self.evidence, quality, self.calibration)
+        errors = quality.errors + found.shares * (found.errors / weight - quality.errors)
+        self.quality = replace(quality, errors=errors)
+        gains = found.at_home(quality) / weight
+        gains -= self.evidence.is_spell * (self.evidence.play_shares @ gains)
+        self.ratings = replace(
+            ratings,
+            edges=ratings.edges + gains,
+            errors=ratings.errors + found.shares * (errors - ratings.errors),
+        )
+
     @classmethod
     def for_scorer(
-        cls, scorer: SetScorer, statistics: Mapping[str, CardStatistics], roles: SetRoles
+        cls,
+        scorer: SetScorer,
+        statistics: Mapping[str, CardStatistics],
+        roles: SetRoles,
+        fit: SetFit | None = None,
     ) -> "Evaluator":
         """With the set's forecast, and any card values that the user installed."""
         code = scorer.catalog.code
-        return cls(scorer, statistics, values_for(code), forecast_for(code), roles=roles)
+        return cls(scorer, statistics, values_for(code), forecast_for(code), roles=roles, fit=fit)
 
     @cached_property
     def shape(self) -> Shape:
@@ -114,7 +138,7 @@ class Evaluator:
     @cached_property
     def deck_scorer(self) -> DeckScorer:
         people = People.of(self._scorer, len(self.cards), self._people)
-        return DeckScorer(self.quality, self.shape, people, self.calibration)
+        return DeckScorer(self.quality, self.shape, people, self.calibration, self.corrections)
 
     @cached_property
     def surprises(self) -> Doubles:
@@ -129,6 +153,7 @@ class Evaluator:
         """The evidence that it has for this set, the weightiest first."""
         games = self.evidence.results[1]
         has = {
+            "decks' results": self.fit,
             "win rates": games[:, 0].any(),
             "win rates by colour pair": games[:, 1:].any(),
         }
@@ -167,8 +192,9 @@ class Evaluator:
     def gains(self, pools: Floats, rows: Indices, cards: Indices) -> tuple[Doubles, Doubles]:
         """The win rate that each pool ends in after a wasted pick, and what each card adds to it."""
         wasted = self.prospects.totals(pools.astype(float))
-        totals = np.concatenate([wasted, wasted[rows] + self.prospects.excess[cards]])
         left = np.maximum(1 - (pools.sum(axis=1) + 1) / self.picks, 0).astype(float)
+        added = self.prospects.excess_beside(pools, left, rows, cards)
+        totals = np.concatenate([wasted, wasted[rows] + added])
         rates = win_chance(self.prospects.logits(totals, np.concatenate([left, left[rows]])))
         return rates[: len(pools)], rates[len(pools) :] - rates[rows]
 

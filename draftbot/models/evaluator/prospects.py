@@ -8,7 +8,8 @@ import numpy as np
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.cards.mana_sources import supplied_colors
-from draftbot.core.arrays import Doubles
+from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.models.evaluator.corrections import presence
 from draftbot.models.evaluator.deck_scorer import DeckScorer
 from draftbot.models.evaluator.mana import PAIR_COLORS, signposted_triples
 from draftbot.models.evaluator.shape import USUAL_SPELLS
@@ -40,12 +41,36 @@ class Prospects:
         is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
         shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
         usable = np.maximum(quality.playable, splashable * shares[:, None])
-        self.excess = usable[:, :, None] * np.maximum(values[:, :, None] - _CUT_OFFS, 0)
+        self._usable, self._values = usable[:, :, None], values[:, :, None]
+        self._fixing = (_LAND_VALUE * (2 if is_three_color else 1) * fixes)[:, :, None]
+        self.excess = self._usable * np.maximum(self._values - _CUT_OFFS, 0) + self._fixing
         """[card, pair, cut-off]"""
-        self.excess += (_LAND_VALUE * (2 if is_three_color else 1) * fixes)[:, :, None]
         self._to_come = np.einsum("cp,cpt->pt", quality.usual_decks, self.excess)
         self._pair_logits = weights["pair"] * quality.pair_edges
+        self._quality, self._corrections = quality, scorer.corrections
+        if scorer.corrections:
+            self._pair_logits = self._pair_logits + scorer.corrections.pairs
         self._popularity = quality.popularity
+
+    def excess_beside(self, pools: Floats, left: Doubles, rows: Indices, cards: Indices) -> Doubles:
+        """Each card's, with its pool's partners in place of the usual ones of the picks so far."""
+        if not (fitted := self._corrections) or not fitted.synergies.size:
+            return self.excess[cards]
+        pools, values = (
+            np.pad(pools, ((0, 0), (0, len(self.excess) - pools.shape[1]))),
+            self._values[cards],
+        )
+        for card, partner in (fitted.partners, fitted.partners[::-1]):
+            picks, found = np.nonzero(cards[:, None] == card)
+            pool, other = rows[picks], partner[found]
+            usual = USUAL_SPELLS * self._quality.usual_decks[other]
+            held = (
+                pools[pool, other, None] * self._quality.playable[other] + left[pool, None] * usual
+            )
+            gains = fitted.synergies[found, None] * (presence(held) - presence(usual))
+            np.add.at(values, picks, gains[:, :, None])
+        excess = self._usable[cards] * np.maximum(values - _CUT_OFFS, 0)
+        return np.asarray(excess + self._fixing[cards])
 
     def totals(self, pools: Doubles) -> Doubles:
         """[pool, pair, cut-off], from [pool, card] counts."""

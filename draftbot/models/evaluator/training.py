@@ -35,12 +35,12 @@ def _named(names: Sequence[str], weights: Doubles) -> dict[str, float]:
     return dict(zip(names, weights[: len(names)].round(5).tolist(), strict=True))
 
 
-def _logistic_regression(
-    rows: Doubles, wins: Doubles, games: Doubles, means: Doubles, spreads: Doubles
+def logistic_regression(
+    rows: Doubles, wins: Doubles, games: Doubles, means: Doubles, spreads: Doubles, steps: int = 6
 ) -> Doubles:
     """By Newton's method, under independent normal priors."""
     weights, precision = means.copy(), spreads**-2.0
-    for _ in range(6):
+    for _ in range(steps):
         chances = win_chance(rows @ weights)
         slope = rows.T @ (wins - games * chances) - precision * (weights - means)
         curvature = rows.T * (games * chances * (1 - chances)) @ rows + np.diag(precision)
@@ -93,7 +93,7 @@ def fit_shape(
     decks = np.column_stack([*terms.values(), cards])
     spreads = np.array([1.0] * len(terms) + [_CARD_SPREAD] * cards.shape[1])
     rows = decks[pairs[0]] - decks[pairs[1]]
-    weights = _logistic_regression(rows, scores, np.ones(len(scores)), 0 * spreads, spreads)
+    weights = logistic_regression(rows, scores, np.ones(len(scores)), 0 * spreads, spreads)
     return _named(list(terms), weights)
 
 
@@ -103,4 +103,4 @@ def fit_deck(
     """From people's records. Those that were sampled by their result have a base rate of their own."""
     means, spreads = np.array([*(_DECK_PRIORS.get(name, (0, 1)) for name in terms), (0, 10)]).T
     rows = np.column_stack([*terms.values(), 1 - is_typical])
-    return _named(list(terms), _logistic_regression(rows, wins, games, means, spreads))
+    return _named(list(terms), logistic_regression(rows, wins, games, means, spreads))

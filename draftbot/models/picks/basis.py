@@ -14,6 +14,7 @@ from draftbot.models.picks.saved import Manifest
 
 SPELLS_A_GAME = 9
 """About how many different cards, basic lands aside, reach a player's hand in a game."""
+_SAME_GAMES = 1.5
 _WORDS = {
     "pick positions": "how early people take each card",
     "color pairs": "results by colour pair",
@@ -28,24 +29,35 @@ class Basis(NamedTuple):
     """Empty if there is nothing more to be had."""
 
 
-def _real_games(statistics: Statistics) -> str:
-    """Empty if there are none. The tables count each card's games, so their number is an estimate."""
+def _real_games(statistics: Statistics, fitted: int) -> str:
+    """Empty if there are none. The tables count each card's games, so their number is an estimate.
+
+    `fitted` are those that the evaluator was fitted to.
+    """
     rated = [real for name, real in statistics.items() if name not in BASIC_LANDS.values()]
-    if not (counts := [real.gih_games for real in rated if real.gih_win_rate is not None]):
-        return ""
-    games = max(sum(counts) // SPELLS_A_GAME, *counts)
+    counts = [real.gih_games for real in rated if real.gih_win_rate is not None]
+    games = max([sum(counts) // SPELLS_A_GAME, *counts])
+    if fitted and games < _SAME_GAMES * fitted:
+        return f"the decks of {counted(fitted, 'real game')}"
     rounded = round(games, 2 - len(str(games)))
-    return f"about {counted(rounded, 'real game')}" if games else "real win rates"
+    found = f"about {counted(rounded, 'real game')}" if games else "real win rates" * bool(counts)
+    return f"{found} (with the decks of {fitted:,})" if fitted else found
 
 
-def basis_of_decks(statistics: Statistics) -> str:
-    return f"Based on {_real_games(statistics) or 'the cards alone, with no real games'}."
+def basis_of_decks(statistics: Statistics, fitted: int = 0) -> str:
+    return f"Based on {_real_games(statistics, fitted) or 'the cards alone, with no real games'}."
 
 
 def basis_of(
-    manifest: Manifest, catalog: Catalog, evidence: Evidence, statistics: Statistics
+    manifest: Manifest,
+    catalog: Catalog,
+    evidence: Evidence,
+    statistics: Statistics,
+    fitted: int = 0,
 ) -> Basis:
-    code, groups, games = catalog.code, evidence.groups, _real_games(statistics)
+    code, groups, games = catalog.code, evidence.groups, _real_games(statistics, fitted)
+    if fitted and "win rates" not in groups:
+        groups = ["win rates", *groups]
     if manifest.ids(catalog).any():
         drafts = manifest.training.get("drafts", {}).get(code)
         learned = counted(drafts, "draft") if drafts else "people's picks"

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.statistics_arrays import arrays_for
+from draftbot.cards.statistics import Statistics
+from draftbot.cards.statistics_arrays import arrays_for, arrays_of
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home
 from draftbot.models.forecast.stored import forecast_for
@@ -16,10 +17,20 @@ _FROM_STATISTICS = ("pick positions", "win rates", "play rates", "color pairs")
 
 
 def evidence_for(
-    catalog: Catalog, to_train_on: bool = False, model: Path | None = None
+    catalog: Catalog,
+    to_train_on: bool = False,
+    model: Path | None = None,
+    statistics: Statistics | None = None,
 ) -> Evidence:
-    """`model` is the folder of the pick model, which has the pick positions of its drafts."""
-    arrays = arrays_for(catalog, to_train_on, model)
+    """`model` is the folder of the pick model, which has the pick positions of its drafts.
+
+    `statistics` take the place of the stored ones.
+    """
+    arrays = (
+        arrays_for(catalog, to_train_on, model)
+        if statistics is None
+        else arrays_of(statistics, catalog)
+    )
     columns = {
         name: arrays.by_colors[name.removeprefix("pair_")].T if name.startswith("pair_")
         else arrays.overall[name]

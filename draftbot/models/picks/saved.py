@@ -33,7 +33,8 @@ STATISTICS = "statistics.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
 HELD_OUT = "held-out.parquet"
-FOLDERS_BY_SET = ("cards", "statistics", "boosters")
+_FITS = "evaluators"
+FOLDERS_BY_SET = ("cards", "statistics", "boosters", _FITS)
 """What its drafts showed of each set, laid out as in the home."""
 _PARTS = frozenset(
     {MANIFEST, GRAPH, WEIGHTS, STATISTICS, DRAFTS, PLOT, HELD_OUT, *FOLDERS_BY_SET, *version1.FILES}
@@ -117,6 +118,8 @@ def check_replaceable(
         raise FormatError(f"{folder}: is a file. Give a folder for the model.")
     present = {path.name for path in folder.iterdir() if path.suffix != seals.SUFFIX}
     present -= {".DS_Store", "Thumbs.db"}
+    if _FITS in parts and present == {_FITS}:
+        return
     if foreign := sorted(present - parts if MANIFEST in present else present):
         raise FormatError(
             f"{folder}: holds {foreign[0]}, which is no part of a model and would be lost. "
@@ -129,7 +132,7 @@ def check_replaceable(
 def check_unused(folder: Path, what: str) -> None:
     """A finished run may have taken hours, so only the user can give it up."""
     recover_folder(folder.resolve())
-    if (folder / MANIFEST).exists():
+    if (folder / MANIFEST).exists() or (folder / _FITS).exists():
         raise FormatError(
             f"{folder}: holds a finished {what}, which would be lost.",
             Action.CHANGE("out"),

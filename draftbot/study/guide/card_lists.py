@@ -51,11 +51,18 @@ class Tier:
     types: list[str]
     by_colors: dict[str, float]
     """Its real win rate in each pair that has played it enough, best first."""
+    is_fitted: bool
+    """Whether `win_rate` is corrected by the evaluator's fit to the set's games."""
+    gih_win_rate: float | None
+    """As it was counted."""
 
     @shown
     def summary(self) -> str:
         text = "Wins" if self.source == "results" else "Forecast to win"
         text += f" {percent(self.win_rate)} ({span(self.interval)}) when in hand"
+        if self.is_fitted:
+            text = f"Rated {percent(self.win_rate)} ({span(self.interval)}) by its decks' results"
+            text += f". It won {percent(self.gih_win_rate)} when in hand" * bool(self.games)
         text += f", from {counted(self.games, 'game')}." if self.games else "."
         if self.average_pick:
             text += f" Taken at pick {self.average_pick:.1f} on average."
@@ -113,6 +120,8 @@ def _tier(rating: Rating, grade: str) -> Tier:
         card.rarity,
         [kind for kind in TYPES if any(kind.title() in face.types for face in card.faces)],
         dict(sorted(in_pairs.items(), key=lambda item: -item[1])),
+        rating.is_fitted,
+        rating.real.gih_win_rate,
     )
 
 

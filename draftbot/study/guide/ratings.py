@@ -14,6 +14,7 @@ Source = Literal["results", "forecast"]
 
 # Of all its cards together, at which the level of a set's results counts as much as the forecast's.
 _GAMES_FOR_A_LEVEL = 1000
+_USUAL_LEVEL = 0.56
 _NO_STATISTICS = CardStatistics()
 
 
@@ -26,6 +27,8 @@ class Rating:
     real: CardStatistics
     plays: float
     """How much it is played, against the set's other cards."""
+    is_fitted: bool = False
+    """Whether the estimate is corrected by the evaluator's fit to the set's games."""
 
     @property
     def win_rate(self) -> float:
@@ -41,12 +44,14 @@ def ratings_of(context: SetContext, forecast: Forecast | None, with_results: boo
     foreseen, rated = forecast.cards if forecast else {}, context.evaluator.ratings
     games = context.evaluator.evidence.results[1, :, 0] * with_results
     level, has_most = rated.level, 2 * (games > 0).sum() > len(context.catalog)
-    if foreseen:
-        usual = statistics.fmean(estimate.win_rate for estimate in foreseen.values())
+    if foreseen or not games.any():
+        usual = statistics.fmean([row.win_rate for row in foreseen.values()] or [_USUAL_LEVEL])
         level += (usual - level) * _GAMES_FOR_A_LEVEL / (_GAMES_FOR_A_LEVEL + games.sum())
+    fitted = context.evaluator.corrections if with_results else None
     ratings = []
     for at, card in enumerate(context.catalog):
-        if card.is_basic_land or not (games[at] or card.name in foreseen):
+        share = fitted.shares[at] if fitted else 0
+        if card.is_basic_land or not (games[at] or share or card.name in foreseen):
             continue
         rate, error = (
             (level + rated.edges[at], rated.errors[at]) if with_results else foreseen[card.name]
@@ -56,11 +61,12 @@ def ratings_of(context: SetContext, forecast: Forecast | None, with_results: boo
             Rating(
                 card,
                 Estimate(round(float(rate), 4), round(float(error), 4)),
-                "results" if is_real else "forecast",
+                "results" if is_real or share >= 0.5 else "forecast",
                 context.statistics.get(card.name, _NO_STATISTICS)
                 if with_results
                 else _NO_STATISTICS,
                 games[at] if has_most else how_often_opened(card) * (card.in_boosters or 0.1),
+                bool(fitted),
             )
         )
     return sorted(ratings, key=lambda rating: -rating.win_rate)

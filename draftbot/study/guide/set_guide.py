@@ -59,6 +59,8 @@ class CardFacts(CardView, Row):
     average_pick: float | None = None
     types: list[str] = field(default_factory=list)
     by_colors: dict[str, float] = field(default_factory=dict)
+    is_fitted: bool = False
+    gih_win_rate: float | None = None
     summary: str = "It has no results and no forecast."
 
 
@@ -149,13 +151,14 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
         code, catalog = context.code, context.catalog
         results = () if source == "forecast" else context.statistics.values()
         rated = sum(row.gih_win_rate is not None for row in results)
-        if source == "results" and not rated:
+        fitted = context.fit.games if context.fit and source != "forecast" else 0
+        if source == "results" and not (rated or fitted):
             raise DraftbotError(
                 f"no real results of {code} are on hand.", *how_to_get_results(code)
             )
         forecast = _forecast(catalog, is_needed=rated < len(catalog) / 2)
         texts = resolver.lookup.rules_texts(catalog)
-    ratings = ratings_of(context, forecast, with_results=bool(rated))
+    ratings = ratings_of(context, forecast, with_results=bool(rated or fitted))
     real = sum(rating.source == "results" for rating in ratings)
     order = pick_order(ratings)
     archetypes = archetype_guides(context, ratings, forecast) if ratings else []
@@ -174,7 +177,7 @@ def guide(resolver: Resolver, code: str | None = None, source: str | None = None
     return Guide(
         code,
         "results" if real > len(ratings) / 2 else "forecast" if ratings else "none",
-        [*_basis(real, len(ratings), archetypes, bool(order))],
+        [*_basis(real, len(ratings), archetypes, bool(order), fitted)],
         archetypes,
         tiers,
         *misjudged(ratings, order),
@@ -197,7 +200,7 @@ def _forecast(catalog: Catalog, is_needed: bool) -> Forecast | None:
 
 
 def _basis(
-    real: int, rated: int, archetypes: Sequence[ArchetypeGuide], has_picks: bool
+    real: int, rated: int, archetypes: Sequence[ArchetypeGuide], has_picks: bool, fitted: int
 ) -> Iterable[str]:
     if real:
         rest = (
@@ -205,7 +208,8 @@ def _basis(
             if rated > real
             else ""
         )
-        yield f"{real} cards are graded by their real win rates when in hand.{rest}"
+        how = f", as corrected by the decks of {counted(fitted, 'game')}" * bool(fitted)
+        yield f"{real} cards are graded by their real win rates when in hand{how}.{rest}"
     elif rated:
         yield (
             "Grades are a forecast from the cards alone, not real results. "
