@@ -52,12 +52,12 @@ def write_tenfold(source: Path, destination: Path) -> None:
 
 
 @contextmanager
-def serving(dump: Path) -> Iterator[None]:
-    """Stands in for every service, and has nothing but this draft dump."""
+def serving(dump: Path, kind: str = "draft") -> Iterator[None]:
+    """Stands in for every service, and has nothing but this dump."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            if "draft_data_public" not in self.path:
+            if f"{kind}_data_public" not in self.path:
                 self.send_error(404)
                 return
             self.send_response(200)

@@ -69,10 +69,8 @@ def write_dump(path: Path, names: Sequence[str], parts: Iterable[Part]) -> None:
             file.write(b"".join(lines))
 
 
-def record_games(
-    code: str, chosen: Iterable[int] | None = None, salt: str = ""
-) -> tuple[list[str], Part]:
-    """A row for each game of these records, with no hands or skill. `salt` changes the split."""
+def record_games(code: str, chosen: Iterable[int] | None = None) -> tuple[list[str], Part]:
+    """A row for each game of these records, with no hands or skill."""
     lines = json_lines(data_folder() / "decks" / f"records.{code}.jsonl.gz")
     lines = [x for x in lines if x["wins"] + x["losses"] and sum(x["deck"].values()) <= 60]
     names = sorted({name for line in lines for name in line["deck"]})
@@ -86,7 +84,7 @@ def record_games(
     decks = np.array([[line["deck"].get(name, 0) for name in names] for line in lines], np.uint8)
     fields = games.select(
         pl.lit(code).alias("expansion"),
-        pl.format(f"{salt}{code}-{{}}", "draft").alias("draft_id"),
+        pl.format(f"{code}-{{}}", "draft").alias("draft_id"),
         "match_number", "rank", "won",
         user_n_games_bucket=None, user_game_win_rate_bucket=None,
     )  # fmt: skip

@@ -42,6 +42,7 @@ _HAND_TREND_SPREADS = (0.3, 0.02, 0.03)
 _SKILL_DOUBT, _SKILL_SPREAD = 0.4, 0.03
 # Hands count where cards matter in them at least this much, as they do in any real game.
 _LEAST_SCALE, _SCALE_SPREAD = 0.3, 0.5
+_FOOLED = 0.06
 _ROUNDS = 3
 
 
@@ -51,7 +52,7 @@ class Sums(NamedTuple):
     curvature: Doubles
     slope: Doubles
     skill: Doubles
-    """The slope if the result were its player's skill."""
+    """The slopes if the result were its player's `unbiased` skill, and the `expected`."""
     hand_curvature: Doubles
     hand_slope: Doubles
     seen: Doubles
@@ -61,11 +62,12 @@ class Sums(NamedTuple):
     def of(cls, sample: Sample, chosen: Mask) -> "Sums":
         cards = sample.decks.shape[1]
         size = cards + len(COLOR_PAIRS) + len(BUILD_TERMS) + 1
-        shapes = (size, size), size, size, (cards, cards), cards, 2
+        shapes = (size, size), size, (2, size), (cards, cards), cards, 2
         sums = cls._make(map(np.zeros, shapes))
         for batch in sample.batches(chosen):
             rows, weights = terms_of(sample, batch), batch.by_build(sample.weights)
-            skill = sample.players.unbiased[sample.games.draft[batch.builds]]
+            drafts, players = sample.games.draft[batch.builds], sample.players
+            skill = np.array([players.unbiased[drafts], players.expected[drafts]], np.float32)
             sums.slope[:] += batch.by_build(sample.residuals) @ rows
             sums.skill[:] += (weights * skill) @ rows
             rows *= np.sqrt(weights)[:, None]
@@ -97,7 +99,7 @@ class Effects:
     pairs: Doubles
     build: dict[str, float]
     company: Doubles
-    """By card: the wins that go with playing it and are not its own."""
+    """By card: the wins that go with playing it, and are neither its own nor `Players.expected`."""
     in_decks: Doubles
     """By column of `terms_of`: all that predicts a build's wins."""
     in_hand: Doubles
@@ -135,21 +137,27 @@ class Regression:
 
         variances = np.concatenate([(_SKILL_SPREAD * self._is_drafted + 1e-5), self._spreads]) ** 2
         penalised = self._curvature * sample.dispersion + np.diag(1 / variances)
-        skill = columns @ np.linalg.solve(penalised, sums.skill @ columns)
-        self._skill = skill[: self._count]
+        skill = columns @ np.linalg.solve(penalised, (sums.skill @ columns).T)
+        self._skill, self._predicted_skill = skill[: self._count].T
 
         # In these units a card's effect in hand is about that of a copy in the deck.
         self._seen = max(float(sums.seen[0] / max(sums.seen[1], 1)), 1e-3)
         self._hand = sums.hand_curvature / self._seen**2, sums.hand_slope / self._seen
 
     def solved(self) -> Effects:
-        found = self._solved(0)
-        scale = self._hand_scale(found)
-        return self._solved(scale) if scale else found
+        by_decks = self._solved(0)
+        if not (scale := self._hand_scale(by_decks.cards)):
+            return by_decks
+        # A card that wins only by its company would make hands seem to matter less.
+        both = self._solved(scale)
+        is_fooled = np.abs(both.company - by_decks.company) > _FOOLED
+        if is_fooled.any():
+            both = self._solved(self._hand_scale(by_decks.cards * ~is_fooled) or scale)
+        return both
 
-    def _hand_scale(self, by_decks: Effects) -> float:
+    def _hand_scale(self, effects: Doubles) -> float:
         """How far the cards that win in decks also win when seen. 0 if that is not to be found."""
-        (curvature, slope), values = self._hand, self._values + by_decks.cards
+        (curvature, slope), values = self._hand, self._values + effects
         precision, total = values @ curvature @ values, values @ slope
         if total <= max(_LEAST_SCALE * precision, 2 * np.sqrt(abs(precision))):
             return 0
@@ -179,7 +187,7 @@ class Regression:
             cards.errors,
             weights[: len(COLOR_PAIRS)],
             {name: max(weight, _LEAST_WEIGHT.get(name, -np.inf)) for name, weight in build},
-            cards.in_decks - cards.effects + self._skill,
+            cards.in_decks - cards.effects + self._skill - self._predicted_skill,
             self._columns @ np.concatenate([cards.in_decks, weights]),
             (scale * expected + cards.in_hand) / self._seen,
             scale / self._seen,

@@ -18,8 +18,8 @@ from draftbot.models.evaluator.fitting.shrinkage import Estimates, Mixture, kept
 
 _IN_A_PAIR = Mixture((0, 0.01, 0.02, 0.04, 0.08, 0.16), (0.6, 0.25, 0.1, 0.04, 0.009, 0.001))
 _TOGETHER = Mixture((0, 0.02, 0.05, 0.12, 0.3), (0.97, 0.025, 0.004, 0.0009, 0.0001))
-# A tenth of a point. Smaller ones would only slow the builder and sway its ties.
-_LEAST_SYNERGY, _MOST_SYNERGIES = 0.004, 300
+# A quarter of a point. Smaller ones would only slow the builder and sway its ties.
+_LEAST_SYNERGY, _MOST_SYNERGIES = 0.01, 300
 # About 20 games with both cards.
 _LEAST_INFORMATION = 5.0
 _PRESENCE = presence(np.arange(256.0)).astype(np.float32)

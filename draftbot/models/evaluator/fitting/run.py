@@ -132,22 +132,37 @@ def _losses(sample: Sample, effects: Effects, scorers: list[DeckScorer]) -> tupl
     """The games, and each scorer's loss beside the first's.
 
     Each is given the same knowledge of the players, so none gains by guessing skill from a deck.
+    Each also says, by its own values of the cards, how lucky the hand was.
     """
-    builds = sample.some_of(sample.held_out)
+    builds, players = sample.some_of(sample.held_out), sample.players
     games, rows = sample.games_of(builds)
-    drafts, won = sample.games.draft[builds], sample.games.won[games]
+    drafts, won = sample.games.draft[builds][rows], sample.games.won[games]
     company = np.einsum("bc,c->b", sample.decks[builds], effects.company)
-    by_build = np.column_stack(
-        [company**0, sample.players.expected[drafts], company - company.mean()]
-    )
-    known = np.column_stack([by_build[rows], sample.players.on_play * sample.games.on_play[games]])
+    known = [won**0, players.expected[drafts], players.on_play * sample.games.on_play[games]]
+    lucks = effects.by_luck * _lucks(sample, builds, scorers)[:, games]
+    # The decks' log odds count as they are. The rest are weighed anew for each scorer.
+    means, spreads = np.array([0.0, 1, 1, 1, 1]), np.array([1, 0.3, 0.3, 0.3, 1e-6])
     losses = []
-    for logits in sample.logits_with(builds, scorers):
-        columns = np.column_stack([known, (logits - logits.mean())[rows]])
-        means, spreads = np.array([0.0, 1, 0, 1, 1]), np.array([1, 0.5, 1, 0.5, 1e-6])
+    for logits, luck in zip(sample.logits_with(builds, scorers) + company, lucks, strict=True):
+        columns = np.column_stack([*known, luck, (logits - logits.mean())[rows]])
         found = columns @ logistic_regression(columns, won, won**0, means, spreads, steps=4)
         losses.append(np.logaddexp(0, found) - won * found)
-    return len(games), [_loss(each, losses[0], drafts[rows]) for each in losses]
+    return len(games), [_loss(each, losses[0], drafts) for each in losses]
+
+
+def _lucks(sample: Sample, builds: Indices, scorers: list[DeckScorer]) -> Doubles:
+    """[scorer, game]: the worth of the spells that were seen, less that of those expected."""
+
+    def corrected(scorer: DeckScorer) -> Doubles:
+        fitted = scorer.corrections
+        return fitted.at_home(scorer.quality) if fitted else np.zeros(len(sample.values))
+
+    values = sample.values - corrected(sample.prior) + np.array([*map(corrected, scorers)])
+    found, chosen = np.zeros((len(scorers), len(sample.games))), np.zeros_like(sample.held_out)
+    chosen[builds] = sample.has_hands
+    for batch in sample.batches(chosen):
+        found[:, batch.games] = values[:, sample.spells[batch.pair]] @ sample.luck(batch)[0].T
+    return found
 
 
 def _loss(losses: Doubles, new: Doubles, drafts: Indices) -> Loss:
