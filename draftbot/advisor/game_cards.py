@@ -16,6 +16,8 @@ from draftbot.datasets.logged import LoggedDraft
 from draftbot.models.context import SetSpec
 
 _BASIC_COLORS = {name: color for color, name in BASIC_LANDS.items()}
+_COPIES_OF_A_BASIC = 4
+"""No pool has this many of a card from outside its set."""
 _catalog_of = lru_cache(maxsize=4)(SetSpec.catalog)
 
 
@@ -64,7 +66,13 @@ class GameCards:
         ids = list(ids)
         known = self.known(ids)
         seen = self._objects() if len(known) < len({*ids}) else {}
-        return {id: known.get(id) or _unknown(id, seen.get(id)) for id in ids}
+        return {id: known.get(id) or self._unknown(id, seen.get(id)) for id in ids}
+
+    def _unknown(self, id: int, it: GameObject | None) -> Card:
+        name, types = label_of(str(id)), " ".join(it.types) if it else ""
+        if not it and self.is_whole_set and self._game.deck.count(id) >= _COPIES_OF_A_BASIC:
+            name, types = f"Basic land (Arena id {id})", "Basic Land"
+        return Card(name, (Face(name, type_line=types),))
 
     def name(self, id: int) -> str:
         return self.cards([id])[id].name
@@ -85,8 +93,3 @@ def _basic_land(it: GameObject | None) -> Card | None:
     is_basic = it and it.supertypes == ("Basic",) and len(it.subtypes) == 1
     color = _BASIC_COLORS.get(it.subtypes[0]) if it and is_basic else None
     return Card.basic_land(color) if color else None
-
-
-def _unknown(id: int, it: GameObject | None) -> Card:
-    name = label_of(str(id))
-    return Card(name, (Face(name, type_line=" ".join(it.types) if it else ""),))

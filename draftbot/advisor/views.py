@@ -9,6 +9,7 @@ from draftbot.advisor.advice import Advice, Pack, advise
 from draftbot.advisor.draft import Draft, label_of
 from draftbot.advisor.evaluation import Report
 from draftbot.advisor.figures import PoolView, columns_of, legend_of, pool_view
+from draftbot.advisor.game_view import GameView
 from draftbot.advisor.likely_archetypes import LikelyArchetype, archetype_lines, likely_archetypes
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.signals import Signal, signals_of
@@ -122,9 +123,15 @@ class TableView:
     """Of the saved draft, for `/api/reviews`."""
     has_text: bool = True
     """False if the set's rules text is known to be nowhere on hand."""
+    game: GameView | None = None
+    """While one is being played. The other fields still hold the draft."""
+    last_game: str = ""
+    """The id of the log's latest saved game."""
 
     @shown
     def heading(self) -> str:
+        if self.game:
+            return self.game.heading
         if self.state == "idle":
             return self.title
         place = f"pack {self.pack_number}, pick {self.pick_number}"
@@ -134,6 +141,8 @@ class TableView:
 
     @shown
     def title(self) -> str:
+        if self.game:
+            return self.game.title
         if self.deck:
             return self.deck.title
         if self.take:
@@ -148,6 +157,8 @@ class TableView:
     @shown
     def prompt(self) -> str:
         """What the player of a live draft can do now."""
+        if self.game:
+            return ""
         if self.is_typed:
             return "You typed this pack. To correct it, type it again."
         return _PROMPTS.get(self.state, "")

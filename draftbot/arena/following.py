@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Generic, Protocol, TypeVar
 
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import members
@@ -14,35 +14,44 @@ _REMEMBERED_BYTES = 4096
 _COMPRESSED_OR_UTF16 = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh", b"PK\x03\x04", b"\xff\xfe", b"\xfe\xff")
 
 
-class Follower:
+class FedLog(Protocol):
+    def feed(self, piece: bytes, /) -> bool: ...
+
+    def start_file(self) -> None: ...
+
+
+Log = TypeVar("Log", bound=FedLog)
+
+
+class Follower(Generic[Log]):
     """The file is open only while it is read: on Windows, Arena could not rename an open one."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.log = arena.ArenaLog()
+    def __init__(self, path: Path, log: Log) -> None:
+        self.path, self.log = path, log
         self.looks_foreign = False
         """The file has content, and none of it so far is Arena's."""
         self._previous = arena.previous_log(path)
-        self._stamp: tuple[int, int, int] | None = None
+        self.stamp: tuple[int, int, int] | None = None
+        """Of the file as it was last read."""
         self._offset, self._last_read = 0, b""
 
     @property
     def is_waiting(self) -> bool:
         """The file has not appeared yet."""
-        return self._stamp is None and not self.path.exists()
+        return self.stamp is None and not self.path.exists()
 
     def poll(self) -> bool:
-        """Read what is new, and say whether it bears on a draft. Raises OSError or FormatError."""
+        """Read what is new, and say whether the log had news. Raises OSError or FormatError."""
         try:
             status = self.path.stat()
             stamp = (status.st_ino, status.st_size, status.st_mtime_ns)
-            if stamp == self._stamp:
+            if stamp == self.stamp:
                 return False
             with self.path.open("rb") as file:
-                has_news = self._read(file, self._stamp is not None and stamp[0] == self._stamp[0])
+                has_news = self._read(file, self.stamp is not None and stamp[0] == self.stamp[0])
         except FileNotFoundError:
             return False  # Arena has moved the old log away and not yet begun the new one.
-        self._stamp = stamp
+        self.stamp = stamp
         return has_news
 
     def _read(self, file: BinaryIO, is_same_file: bool) -> bool:

@@ -1,4 +1,4 @@
-"""Following a draft in Arena: advice at once, and better advice as it is worked out."""
+"""Following a draft in Arena: advice at once, better advice as it is worked out, then its games."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -18,15 +18,17 @@ from draftbot.arena.background import Background
 from draftbot.arena.engine import prepare_to_play, prepare_to_think
 from draftbot.arena.following import Follower
 from draftbot.arena.jobs import described
+from draftbot.arena.live_games import LiveGames
 from draftbot.arena.paths import find_log
 from draftbot.arena.recalling import at_the_table
 from draftbot.arena.table_notes import TableNotes
+from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.lists import entries_of
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import Action, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.words import counted
-from draftbot.datasets.formats.arena import HOW_TO_ENABLE
+from draftbot.datasets.formats.arena import HOW_TO_ENABLE, ArenaLog
 from draftbot.datasets.logged import LARGEST_PACK, LoggedDraft, Turn
 from draftbot.datasets.saved_file import notes_path
 from draftbot.drafting.limit import Limit
@@ -65,7 +67,7 @@ class LiveDraft:
         self.draft: Draft | None = None
         self.listeners: set[Callable[[], object]] = set()
         """Called at each change, from any thread."""
-        self.follower = Follower(path) if path else None
+        self.follower = Follower(path, ArenaLog()) if path else None
         self.resolver, self._background, self.limit = resolver, background, limit
         self.saved, self._last_saved = saved, list[LoggedDraft]()
         self._changed, self._stop = threading.Condition(), threading.Event()
@@ -76,20 +78,26 @@ class LiveDraft:
         self._problems: dict[str, str] = {}
         self._warnings: dict[str, None] = {}
         """Logged during this draft, in order. On the page nobody sees the terminal."""
+        self._without_game = TableView()
+        self._games = LiveGames(resolver, saved is not None, self._show_game)
 
     def start(self, keep_following: bool = True) -> None:
         self.poll()
+        if not keep_following:
+            self._games.read(is_last=True)
         with self._changed:
             if not keep_following and self.follower and self.follower.log.feed(b"\n"):
                 self._advise()
             self._publish()
         if keep_following:
             self._thread.start()
+            self._games.start()
 
     def close(self) -> None:
         self._stop.set()
         if self._thread.is_alive():
             self._thread.join()
+        self._games.close()
         with self._changed:
             self.is_closed = True
             self._notify()
@@ -101,6 +109,14 @@ class LiveDraft:
         with self._changed:
             self._changed.wait_for(lambda: self.version != version or self.is_closed, seconds)
             return self.version, self.view
+
+    def note_arena_names(self) -> None:
+        """Of the sets that the view shows, for a front end that is about to write it."""
+        draft = self.draft
+        for table in filter(
+            None, [draft.context.catalog if draft else None, self._games.news.table]
+        ):
+            note_arena_names(table)
 
     def type_pack(self, text: str) -> None:
         """For a pack that the log left out; typing again replaces it. Raises DraftbotError."""
@@ -119,7 +135,8 @@ class LiveDraft:
 
     def refresh(self) -> None:
         """Advise afresh if a set has been fetched since, or Arena's database has appeared."""
-        self.resolver.refresh()
+        if self.resolver.refresh():
+            self._wake_games()
         with self._changed:
             if self.draft and self.draft.context.spec.generation != self.resolver.base.generation:
                 self._warnings.clear()
@@ -128,10 +145,11 @@ class LiveDraft:
     def follow(self, path: Path | None) -> None:
         """Change to another log; without one, to whichever is found."""
         with self._changed:
-            self.follower = Follower(path) if path else None
+            self.follower = Follower(path, ArenaLog()) if path else None
             self.draft = self.resolver.followed = self.resolver.log = None
             self._warnings.clear()
             self._begin_work()
+            self._wake_games()
             self.poll()
             self._publish()
 
@@ -147,11 +165,18 @@ class LiveDraft:
                 with self._reporting("restoring typed packs"):
                     has_news = self._notes.load()
             with self._reporting("reading"):
-                self.follower = self.follower or Follower(find_log())
+                self.follower = self.follower or Follower(find_log(), ArenaLog())
                 self.resolver.log = self.follower.path
+                stamp = self.follower.stamp
                 has_news |= self.follower.poll()
+                if self.follower.stamp != stamp:
+                    self._wake_games()
             if has_news:
                 self._advise()
+
+    def _wake_games(self) -> None:
+        """A log that cannot be read is reported once, for the draft."""
+        self._games.look_at(self.follower.path if self.follower and self.follower.stamp else None)
 
     @contextmanager
     def _reporting(self, step: str) -> Iterator[None]:
@@ -284,7 +309,7 @@ class LiveDraft:
             self._notes.advise(draft.waiting.turn, [names[label] for label in view.take])
         problems = [*self._problems.values(), work.problem]
         saved = self.saved.path_of(draft.log) if self.saved and draft else None
-        view = replace(
+        self._without_game = replace(
             view,
             arena_ids=self._waiting_ids(),
             screen=self.follower.log.screen if self.follower else "unknown",
@@ -298,9 +323,22 @@ class LiveDraft:
             saved_as=str(saved or ""),
             saved_id=saved.stem if saved else "",
         )
-        if view != self.view or not self.version:
-            self.view = view
-            self._notify()
+        self._show_game()
+
+    def _show_game(self) -> None:
+        """The draft's part of the view stays as it is."""
+        with self._changed:
+            view, news = self._without_game, self._games.news
+            view = replace(
+                view,
+                game=news.game,
+                last_game=news.last_saved,
+                cards=view.cards | news.cards,
+                notices=list(dict.fromkeys([*view.notices, *news.notices])),
+            )
+            if view != self.view or not self.version:
+                self.view = view
+                self._notify()
 
     def _waiting_ids(self) -> list[int]:
         """A name stands for any printing, and Arena sorts a pack by the printings in it."""

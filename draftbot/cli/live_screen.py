@@ -45,7 +45,7 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
             print_json(view)
         elif redraws:
             _redraw(console, view)
-        elif not (view.is_working and shown and shown.is_working and shown.pack == view.pack):
+        elif not (shown and _says_nothing_new(view, shown)):
             console.print(
                 drawn(view, with_legend=once), *([] if once else [*_footer(view), ""]), sep=""
             )
@@ -54,7 +54,18 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
         shown = view
 
 
+def _says_nothing_new(view: TableView, shown: TableView) -> bool:
+    """Where each view is printed below the last, one for every tapped land would be a flood."""
+    if view.game and shown.game:
+        new, old = ((g.chances, g.opponent_cards, g.doubt) for g in (view.game, shown.game))
+        return new == old and view.notices == shown.notices
+    is_same_work = view.is_working and shown.is_working and shown.pack == view.pack
+    return is_same_work and view.game == shown.game
+
+
 def _footer(view: TableView) -> list[Text]:
+    if view.game:
+        return []
     text = view.prompt
     if view.state == "idle":
         text += " Ctrl-C quits."

@@ -1,17 +1,20 @@
 """The table as the terminal shows it. A pack of 15 fits 80 columns by 24 lines."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from draftbot.advisor.game_view import GameView
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reasons import for_and_against
 from draftbot.advisor.sentence import take_sentence
 from draftbot.advisor.views import CardView, DeckView, TableView
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cli.output import as_text, cost_text, credit_for, with_copies
-from draftbot.core.words import rarity_mark
+from draftbot.core.words import named, rarity_mark
 from draftbot.decks.words import curve_text
 
 COLOR_STYLES = {"W": "yellow", "U": "bright_blue", "B": "magenta", "R": "red", "G": "green"}
@@ -55,6 +58,8 @@ def grid(*columns: str) -> Table:
 def drawn(
     view: TableView, with_legend: bool = False, numbered: bool = False, with_text: bool = False
 ) -> Group:
+    if view.game:
+        return Group(*_tracker(view, view.game))
     status = plain(f"   {view.activity}..." if view.is_working else "", "dim")
     parts: list[RenderableType] = [Text.assemble(plain(view.heading, "bold"), status)]
     parts += [plain(f"! {as_text(notice)}", "yellow") for notice in view.notices]
@@ -79,6 +84,33 @@ def drawn(
         legend = f"{view.legend} {view.rests_on} {as_text(view.how_to_improve)}"
         parts.append(plain(f"\n{legend}\n{credit_for(view.set)}", "dim"))
     return Group(*parts)
+
+
+def _tracker(view: TableView, game: GameView) -> Iterator[RenderableType]:
+    yield plain(game.heading, "bold")
+    yield from (
+        plain(f"! {as_text(text)}", "yellow") for text in (game.doubt, *view.notices) if text
+    )
+    yield Text.assemble(plain(f"{game.title}.", "bold green"), " ", plain(game.summary))
+    cells = [
+        (str(copies), _name(name, view.cards.get(name)), f"{game.percents[name]}  ")
+        for name, copies in game.library.items()
+    ]
+    half = (len(cells) + 1) // 2
+    table = grid(*[">#", "Card", ">Next  "] * 2)
+    for left, right in zip_longest(cells[:half], cells[half:], fillvalue=()):
+        table.add_row(*left, *right)
+    if cells:
+        yield table
+    spells = {
+        name: n for name, n in game.opponent_cards.items() if name not in BASIC_LANDS.values()
+    }
+    yield _line("They", game.opponent_summary)
+    yield _line("Shown", named(spells))
+    for title, is_in_reach in (("Instants for those lands  ", True), ("Costlier ones  ", False)):
+        rows = (row for row in game.instants if row.is_in_reach == is_in_reach)
+        if text := "; ".join(f"{row.card} {cost_text(row.mana_cost)}" for row in rows):
+            yield _line(title, text)
 
 
 def _name(name: str, card: CardView | None, copies: int = 1, style: str = "") -> Text:

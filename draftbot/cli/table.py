@@ -24,7 +24,9 @@ Pictures = Annotated[
 Log = Annotated[
     Path | None, Option(metavar="FILE", help="Arena's Player.log; found when left out.")
 ]
-Save = Annotated[bool, Option("--save/--no-save", help="Keep each draft under DRAFTBOT_HOME.")]
+Save = Annotated[
+    bool, Option("--save/--no-save", help="Keep each draft and game under DRAFTBOT_HOME.")
+]
 
 
 @dataclass
@@ -77,7 +79,7 @@ def watch(
     advice: LiveAdvice,
     as_json: options.Json = False,
 ) -> None:
-    """Follow a draft in Arena and advise on each pack as it appears.
+    """Follow a draft in Arena: advise on each pack as it appears, and then track its games.
 
     Example: draftbot watch
 
@@ -97,7 +99,7 @@ def watch(
     with advice.following(log) as (live, _):
         complain(f"Following {log}")
         live.start(keep_following=not once)
-        if once and live.draft is None and live.view.notices:
+        if once and not (live.draft or live.view.game) and live.view.notices:
             raise FormatError(" ".join(map(as_text, live.view.notices)))
         follow(live, as_json, once)
 

@@ -8,13 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from draftbot.cards.arena_names import note_arena_names
-from draftbot.core.words import percent
+from draftbot.cards.mana import BASIC_LANDS
+from draftbot.core.words import named, percent
 
 if TYPE_CHECKING:
+    from draftbot.advisor.game_view import GameView
     from draftbot.advisor.views import TableView
     from draftbot.arena.live import LiveDraft
 
+PLAYING = "playing"
+
+_MOST_NAMED = 8
 _LINES_LEFT_OUT = ("Pool", "Curve", "Back")
 _FIRST_PACK = (
     "Arena's log sometimes leaves out the first pack. Then the advice starts at pick 2,"
@@ -37,10 +41,18 @@ class Rating:
 
 
 @dataclass(frozen=True)
+class LibraryRow:
+    card: str
+    copies: int
+    chance: str
+
+
+@dataclass(frozen=True)
 class Content:
     state: str = "idle"
+    """The table view's, or `PLAYING`."""
     is_on_screen: bool = False
-    """Arena shows this draft or its deck, as far as its log tells."""
+    """Arena shows this draft, its deck or a game, as far as its log tells."""
     heading: str = ""
     title: str = ""
     reason: str = ""
@@ -56,16 +68,19 @@ class Content:
     """As Arena imports it."""
     prompt: str = ""
     """Set when a pack can be typed."""
+    library: list[LibraryRow] = field(default_factory=list)
+    """During a game, without basic lands."""
 
 
 def live_content(live: "LiveDraft") -> Content:
-    if draft := live.draft:
-        note_arena_names(draft.context.catalog)
+    live.note_arena_names()
     database = live.resolver.lookup.database()
     return content_of(live.view, database.path if database else None)
 
 
 def content_of(view: "TableView", database: Path | None) -> Content:
+    if view.game:
+        return _of_game(view.game, view.notices, database)
     deck, reason = view.deck, view.reason
     lines = {title: text for title, text in view.lines.items() if title not in _LINES_LEFT_OUT}
     if deck:
@@ -89,6 +104,42 @@ def content_of(view: "TableView", database: Path | None) -> Content:
         deck.arena if deck else "",
         view.prompt if view.state == "waiting" or view.is_typed else "",
     )
+
+
+def _of_game(game: "GameView", notices: list[str], database: Path | None) -> Content:
+    basics = {name: n for name, n in game.library.items() if name in BASIC_LANDS.values()}
+    theirs = {
+        name: n for name, n in game.opponent_cards.items() if name not in BASIC_LANDS.values()
+    }
+    in_reach = [instant for instant in game.instants if instant.is_in_reach]
+    in_reach.sort(key=lambda instant: (instant.rarity != "common", instant.rarity != "uncommon"))
+    lines = {
+        "Basics": named(basics) if basics else "",
+        "They": game.opponent_summary,
+        "Shown": _first([named({name: copies}) for name, copies in reversed(theirs.items())]),
+        "Instants for those lands": _first([instant.card for instant in in_reach]),
+    }
+    return Content(
+        PLAYING,
+        True,
+        game.heading.rpartition(": ")[2].capitalize(),
+        game.title,
+        game.summary,
+        {title: text for title, text in lines.items() if text},
+        [*filter(None, [game.doubt]), *notices],
+        database=str(database or ""),
+        library=[
+            LibraryRow(name, copies, game.percents[name])
+            for name, copies in game.library.items()
+            if name not in basics
+        ],
+    )
+
+
+def _first(names: list[str]) -> str:
+    """The page has them all."""
+    more = len(names) - _MOST_NAMED
+    return "; ".join(names[:_MOST_NAMED]) + (f"; and {more} more" if more > 0 else "")
 
 
 def _drawbacks(view: "TableView") -> dict[str, str]:

@@ -1,9 +1,10 @@
 """Played games, through every door."""
 
 from draftbot.study.saved_drafts import saved_drafts
-from tests.datasets.game_logs import short_game
+from tests.datasets.game_logs import Match, short_game
 from tests.doors.doors import Terminal
 from tests.doors.worlds import ARENA_SET, BUNDLED, arena_log
+from tests.table.arena import until
 
 
 def played(world, **options):
@@ -31,3 +32,14 @@ def test_saved_games_are_listed_and_opened_alike_beside_their_drafts(ask, house)
     assert house.site(False).ask(f"/api/games/{game['id']}").json == shown
     assert ask("history")["games"]["games"] == 2
     assert ask("games", draft="none")["refusal"]
+
+
+def test_the_tracker_is_the_same_in_the_terminal_and_on_the_page(house, follow):
+    match = Match(BUNDLED.names[:40], event=BUNDLED.event, ids=BUNDLED.ids).start().keep()
+    match.they_play(BUNDLED.names[50])
+    log = house.write(match.text)
+    printed = Terminal(house).run("watch", log, "--once", "--no-save")["game"]
+    site = follow(log)
+    until(site.server_state.live, lambda view: view.game)
+    assert site.ask("/api/live").json["game"] == printed
+    assert [*printed["opponent_cards"]] == [BUNDLED.names[50]]

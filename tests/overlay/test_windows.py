@@ -15,17 +15,20 @@ from draftbot.arena.live import LiveDraft
 from draftbot.core.messages import plainly
 from draftbot.drafting.limit import Limit
 from draftbot.overlay.badges import overlay_of
-from draftbot.overlay.content import Content, Rating
+from draftbot.overlay.content import PLAYING, Content, LibraryRow, Rating
 from draftbot.overlay.feeds import LiveFeed
 from draftbot.overlay.finding import Sighting
 from draftbot.overlay.following import Tracker
 from draftbot.overlay.grid import Rectangle
 from draftbot.overlay.settings import stored_settings
-from tests.table.arena import LINES, OPENING
+from tests.datasets.game_logs import Match
+from tests.overlay.conftest import scene
+from tests.table.arena import LINES, OPENING, append
 
 pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
 
 from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
@@ -138,6 +141,43 @@ def test_the_panels_text_fits_at_every_size_and_a_name_is_never_markup():
         shown = [label for label in panel.findChildren(QLabel) if label.isVisible()]
         assert all(label.height() >= label.heightForWidth(label.width()) for label in shown)
     assert not windows.canvas.isVisible()
+
+
+def test_the_panel_tracks_a_game_from_a_place_of_its_own_and_then_hides(feed, log):
+    match = Match().start().keep()
+    match.they_play("Blazing Pup")
+    log.write_text(OPENING + "".join(LINES) + scene("DeckBuilder", "EventLanding") + match.text)
+    windows = opened(feed().after(0)[1])
+    words = words_in(windows.panel)
+    assert (windows.panel.isVisible(), windows.canvas.isVisible()) == (True, False)
+    assert all(text in words for text in ("Land next: 48%", "16 Forest", "Blazing Pup", "6%"))
+    assert windows.panel.x() < AREA.width / 20
+    windows.panel.dropped.emit()
+    assert [*stored_settings().panel] == [PLAYING]
+    append(log, match.end(won=True).text)
+    windows.show(feed().after(0)[1])
+    assert not windows.panel.isVisible()
+
+
+@pytest.mark.parametrize("name", ["W" * 200, "Wwwwwww, the Very Long-Named " * 7])
+def test_the_tracker_stays_narrow_whatever_the_names_and_the_deck(name):
+    rows = [LibraryRow(f"{name}{at}", 17, "100%") for at in range(100)]
+    content = Content(
+        PLAYING, True, "Turn 5", "Land next: 40%", name, {"Shown": name}, library=rows
+    )
+    panel = opened(content).panel
+    for size in (12, 30):
+        panel.set_text_size(size)
+        panel.draw(overlay_of(content, AREA.size, stored_settings()))
+        panel.layout().activate()
+        assert panel.width() <= 18 * size
+        assert panel.height() < 80 * size
+        for label in (label for label in panel.findChildren(QLabel) if label.isVisible()):
+            text = QTextDocument(defaultFont=label.font(), documentMargin=0)
+            text.setHtml(label.text())
+            text.setTextWidth(label.width())
+            # A table's columns are rounded up to whole pixels.
+            assert text.idealWidth() - 1 <= label.width() < panel.width()
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import find_card
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cli.live_screen import _read_typed_packs, follow
+from draftbot.datasets.formats.arena import ArenaLog
 from draftbot.datasets.logged import Turn
 from draftbot.models.context import SetSpec, context_of
 from draftbot.study.saved_drafts import saved_drafts
@@ -61,7 +62,7 @@ def test_a_pack_is_ranked_as_pick_would_rank_it_and_then_refined(watch, log, car
 def test_cuts_anywhere_and_restarts_between_lines_lose_no_pick(tmp_path_factory, cuts):
     log = tmp_path_factory.mktemp("arena") / "Player.log"
     log.touch()
-    follower, done = Follower(log), 0
+    follower, done = Follower(log, ArenaLog()), 0
     follower.poll()
     for cut, restarts in [*sorted(cuts), (len(WHOLE), False)]:
         end = max(done, WHOLE.rfind("\n", 0, cut) + 1 if restarts else cut)

@@ -87,6 +87,11 @@ class LoggedGame:
         return 3 - self.seat
 
     @property
+    def is_dealt(self) -> bool:
+        """A match that was called off at once is no game, and nor is one that has no id."""
+        return bool(self.match and (self.hands or self.turns or self.won is not None))
+
+    @property
     def is_complete(self) -> bool:
         return self.is_over and not self.problem
 

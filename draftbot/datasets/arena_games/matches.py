@@ -232,7 +232,6 @@ class Matches:
         self._hand_over(game)
 
     def _hand_over(self, game: LoggedGame) -> None:
-        """A match that was called off before any card was dealt is no game."""
         game.number = game.number or 1
-        if game.match and (game.hands or game.turns or game.won is not None):
+        if game.is_dealt:
             self.finished.append(game)

@@ -19,8 +19,8 @@ from draftbot.datasets.streams import pieces
 
 _SERVER, _ROOM = b'"greToClientEvent"', b'"matchGameRoomStateChangedEvent"'
 _DECK, _SUMMARY, _LOGS_OFF = b'"submitDeckResp"', b"[Message summarized", b"DETAILED LOGS: DISABLED"
-_ELSEWHERE = (b'"toSceneName"', b"PackCards", b"DraftPack")
-"""A change of scene or a pack shows that the player has left the game."""
+_ELSEWHERE = (b'"toSceneName"', b"PackCards", b"DraftPack", b"DETAILED LOGS: ENABLED")
+"""A change of scene, a pack or a restart shows that the player has left the game."""
 _MARKERS = (_SERVER, _ROOM, _DECK, _SUMMARY, _LOGS_OFF, *_ELSEWHERE)
 _NEXT_ENTRY = re.compile(rb"\n[}\[]")
 _LONGEST_ENTRY = 4 << 20
@@ -46,7 +46,7 @@ class GameLog:
     def unfinished(self) -> LoggedGame | None:
         """The latest game if it has no ending yet, even though the player has left it."""
         game = self._matches.game
-        return game if game and game.match and not game.is_over else None
+        return game if game and game.is_dealt and not game.is_over else None
 
     def take_finished(self) -> list[LoggedGame]:
         """The games that have ended or been given up since the last call. They are not kept here."""

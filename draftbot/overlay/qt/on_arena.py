@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from draftbot.core.errors import DraftbotError, explained
 from draftbot.overlay.badges import overlay_of
-from draftbot.overlay.content import Content
+from draftbot.overlay.content import PLAYING, Content
 from draftbot.overlay.finding import Desktop
 from draftbot.overlay.following import Tracker
 from draftbot.overlay.grid import Nudge, Rectangle, outlines
@@ -23,7 +23,7 @@ from draftbot.overlay.qt.screens import Stage, stage_of
 from draftbot.overlay.settings import Settings, store_settings
 
 NO_WINDOW = "Arena's window is not open, and the overlay waits for it."
-READY = "The overlay shows during a draft, while Arena is in front."
+READY = "The overlay shows during a draft or a game, while Arena is in front."
 NO_DATABASE = "Arena's card database was not found, so the overlay shows its panel and no badges."
 
 _BUSY_MS, _CALM_MS = 250, 1000
@@ -88,7 +88,7 @@ class OnArena:
 
     def _draw(self, content: Content, area: Rectangle, stage: Stage) -> None:
         settings, is_open = self._settings, not self._settings.is_folded
-        can_fit = is_open and content.state != "finished"
+        can_fit = is_open and content.state not in ("finished", PLAYING)
         is_fitting = can_fit and self._fit.isChecked()
         overlay = overlay_of(content, area.size, settings)
         cards = outlines(area.size, settings.view, settings.nudge(area.size))
@@ -112,8 +112,11 @@ class OnArena:
         """Where the player put it; or else beside the cards, or failing that below them."""
         area, panel, gap = stage.area, self.panel, stage.area.height() / 50
         corner = cards.topRight() + QPointF(gap, 0)
-        if chosen := self._settings.panel.get(self._settings.view):
+        if chosen := self._settings.panel.get(self._screen):
             corner = area.topLeft() + QPointF(chosen[0] * area.width(), chosen[1] * area.height())
+        elif self._screen == PLAYING:
+            # Arena has the stack and its buttons on the right, and the players' names in the corners.
+            corner = QPointF(area.left() + gap / 2, area.center().y() - panel.height() / 2)
         elif corner.x() + panel.width() > area.right() and self._settings.view == "columns":
             corner = QPointF(area.right() - panel.width() - gap, cards.bottom() + gap)
         # It may be on another monitor, and that one may have been unplugged.
@@ -126,12 +129,17 @@ class OnArena:
             round(max(min(corner.y(), room.bottom() - panel.height()), room.top())),
         )
 
+    @property
+    def _screen(self) -> str:
+        """The panel has a place for each."""
+        return PLAYING if self._content and self._content.state == PLAYING else self._settings.view
+
     def _remember_place(self) -> None:
         if self._area:
             area = stage_of(self._area, QGuiApplication.screens()).area
             offset = QPointF(self.panel.pos()) - area.topLeft()
             place = round(offset.x() / area.width(), 4), round(offset.y() / area.height(), 4)
-            self._change(panel=self._settings.panel | {self._settings.view: place})
+            self._change(panel=self._settings.panel | {self._screen: place})
 
     def _nudge(self, changed: Callable[[Nudge], Nudge]) -> None:
         if self._area:

@@ -1,10 +1,11 @@
-"""The panel: the reason, where the pool is heading, and after the draft the deck."""
+"""The panel: the reason and where the pool is heading; after the draft the deck, and the tracker."""
 
+import html
+import re
 from collections.abc import Callable, Iterable
-from html import escape
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor, QGuiApplication, QMouseEvent
+from PySide6.QtGui import QCursor, QFontMetrics, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -16,10 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from draftbot.overlay.badges import ADVISED_MARK, BACK_MARK, Overlay, rank_mark
-from draftbot.overlay.content import Content, Rating
+from draftbot.overlay.content import PLAYING, Content, LibraryRow, Rating
 from draftbot.overlay.qt import style
 
-_WIDTH_IN_LETTERS = 22
+_WIDTH_IN_LETTERS, _WIDTH_IN_A_GAME = 22, 18
+_BESIDE_A_NAME = 6
+"""Letters of a row that the margins, the copies and the chance take."""
+_LIBRARY_ROWS, _LONGEST_WORD = 24, 16
 _DRAG_MS = 15
 _ROWS, _NOTICES = 6, 3
 _COPY, _COPIED_MS = "Copy the deck for Arena", 3000
@@ -32,6 +36,11 @@ _SHEET = f"""
     QPushButton:hover {{ background: {style.LINE}; }}
     QPushButton:checked, #copy {{ background: {style.GOOD}; color: {style.ON_GOOD}; }}
 """
+
+
+def escape(text: str) -> str:
+    """A label cannot break a word, so a very long one would push all else out of the panel."""
+    return html.escape(re.sub(rf"\S{{{_LONGEST_WORD}}}(?=\S)", "\\g<0>\u200b", text))
 
 
 def button(text: str, action: Callable[[], object]) -> QPushButton:
@@ -62,7 +71,7 @@ class Panel(QFrame):
         self._grip, self.dragging = QPoint(), QTimer(self, interval=_DRAG_MS)
         self.dragging.timeout.connect(lambda: self.move(QCursor.pos() - self._grip))
         self.setMouseTracking(True)
-        self._deck_list, self._text_size = "", 0
+        self._deck_list, self._text_size, self._letters = "", 0, _WIDTH_IN_LETTERS
         self._heading, self._body, self._copy = label(), label(), button(_COPY, self._copy_deck)
         self._copy.setObjectName("copy")
         self.column, self.header = QVBoxLayout(self), QHBoxLayout()
@@ -82,7 +91,11 @@ class Panel(QFrame):
         content = overlay.content
         heading = _colored(content.heading or "draftbot", style.FAINT)
         self._heading.setText(f"<b>{escape(content.title)}</b>" if is_folded else heading)
-        self._body.setText(_body(overlay, problem, self._text_size))
+        self._letters = _WIDTH_IN_A_GAME if content.state == PLAYING else _WIDTH_IN_LETTERS
+        self._body.ensurePolished()
+        room = (self._letters - _BESIDE_A_NAME) * self._text_size
+        library = _library(content.library, self._body.fontMetrics(), room)
+        self._body.setText(_body(overlay, library, problem, self._text_size))
         self._body.setVisible(not is_folded)
         self._deck_list = content.deck_list
         self._copy.setVisible(bool(content.deck_list) and not is_folded)
@@ -93,7 +106,7 @@ class Panel(QFrame):
             part.ensurePolished()
         for layout in self.findChildren(QLayout):
             layout.invalidate()
-        width = _WIDTH_IN_LETTERS * self._text_size
+        width = self._letters * self._text_size
         self.setFixedSize(width, self.column.totalHeightForWidth(width))
 
     def _copy_deck(self) -> None:
@@ -120,7 +133,7 @@ def _colored(text: str, color: str) -> str:
     return f'<span style="color: {color}">{escape(text)}</span>' if text else ""
 
 
-def _body(overlay: Overlay, problem: str, size: int) -> str:
+def _body(overlay: Overlay, library: str, problem: str, size: int) -> str:
     content = overlay.content
     title = f'<b style="font-size: {size * 5 // 4}px">{_colored(content.title, style.GOOD)}</b>'
     warnings = [problem, overlay.doubt, *content.notices[:_NOTICES]]
@@ -132,6 +145,7 @@ def _body(overlay: Overlay, problem: str, size: int) -> str:
         escape(content.reason[:1].upper() + content.reason[1:]),
         "" if overlay.badges else _ranking(content.ratings),
         _deck(content),
+        library,
         *(
             f"{_colored(name, style.FAINT)}&nbsp; {escape(text)}"
             for name, text in content.lines.items()
@@ -173,6 +187,20 @@ def _deck(content: Content) -> str:
     return _table(
         f'<td align="right">{copies}&nbsp;</td><td width="100%">{escape(name)}</td>'
         for name, copies in content.deck.items()
+    )
+
+
+def _library(rows: list[LibraryRow], metrics: QFontMetrics, room: int) -> str:
+    """A line for each card, since the panel covers a part of the game."""
+    table = _table(
+        f'<td align="right">{row.copies}&nbsp;</td><td width="100%" style="white-space: pre">'
+        f"{html.escape(metrics.elidedText(row.card, Qt.TextElideMode.ElideRight, room))}</td>"
+        f'<td align="right">{row.chance}</td>'
+        for row in rows[:_LIBRARY_ROWS]
+    )
+    more = len(rows) - _LIBRARY_ROWS
+    return table + (
+        _colored(f"And {more} more on draftbot's page.", style.FAINT) if more > 0 else ""
     )
 
 

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 
 from draftbot.advisor.views import TableView
 from draftbot.arena.live import LiveDraft
-from draftbot.cards.arena_names import note_arena_names
 from draftbot.web import schemas
 from draftbot.web.requests import answer
 from draftbot.web.state import ServerState
@@ -36,8 +35,7 @@ def live_routes(server_state: ServerState) -> APIRouter:
     routes, live = APIRouter(prefix="/api/live", tags=["The live draft"]), server_state.live
 
     def shown() -> TableView:
-        if draft := live.draft:
-            note_arena_names(draft.context.catalog)
+        live.note_arena_names()
         return live.view
 
     @routes.get("", response_model=schemas.model_of(TableView))

@@ -1,4 +1,4 @@
-// The draft that Arena's log shows.
+// The draft that Arena's log shows, and then its games.
 
 import { el, notices, pause } from "./dom.js";
 import { offerFetch } from "./fetching.js";
@@ -8,6 +8,7 @@ import { ask } from "./server.js";
 import { refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
 import { placeOf, table } from "./table.js";
+import { tracker } from "./tracker.js";
 
 export const title = "Live draft";
 
@@ -41,14 +42,14 @@ export async function start(screen) {
       typed.value = view.is_typed ? view.pack.join("; ") : "";
       screen.alert.textContent = "";
     }
-    checks.hidden = sets.hidden = view.state !== "idle";
+    checks.hidden = sets.hidden = view.state !== "idle" || Boolean(view.game);
     // The checks say this too, and what to do about it.
     view.notices = view.notices.filter((text) => checks.hidden || !text.includes("found no Arena log"));
     if (view.set !== shown?.set) offer.replaceWith((offer = offerFetch(view.set)));
     if (view.is_whole_set && view.set && !(view.set === shown?.set && shown.is_whole_set)) refreshSets();
-    form.hidden = view.state !== "waiting" && !view.is_typed;
+    form.hidden = Boolean(view.game) || (view.state !== "waiting" && !view.is_typed);
     label.textContent = view.prompt;
-    screen.draw(table(view, { links: linksFor(view) }), view.title);
+    screen.draw(view.game ? tracker(view) : table(view, { links: linksFor(view) }), view.title);
     if (shown && view.state !== "waiting" && (isNewPlace || view.state !== shown.state)) screen.reveal(".headline");
     shown = view;
   }
@@ -67,9 +68,10 @@ export async function start(screen) {
   }
 }
 
-function linksFor({ state, set, saved_id: id, is_whole_set: hasGuide }) {
-  if (state === "idle") return [el("a.button", { href: "#history" }, "Your earlier drafts")];
+function linksFor({ state, set, saved_id: id, is_whole_set: hasGuide, last_game: game }) {
+  const replay = game && el("a.button", { href: `#replay/${game}` }, "Replay your last game");
+  if (state === "idle") return [el("a.button", { href: "#history" }, "Your earlier drafts"), replay];
   if (state !== "finished") return [hasGuide && el("a.button", { href: `#guide/${encodeURIComponent(set)}` }, "Guide")];
   const place = id ? { href: `#review/${encodeURIComponent(id)}` } : { href: "/api/live/review", target: "_blank" };
-  return [el("a.button", place, "Review the draft")];
+  return [replay, el("a.button", place, "Review the draft")];
 }

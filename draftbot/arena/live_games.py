@@ -1,0 +1,141 @@
+"""Following the games in Arena's log: the tracker, and saving each game as it ends.
+
+It reads the log for itself, in a thread of its own, so nothing in a game can hold up a pick.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from draftbot.advisor.game_cards import GameCards
+from draftbot.advisor.game_view import GameView
+from draftbot.advisor.resolver import Resolver
+from draftbot.advisor.views import CardView
+from draftbot.arena.following import Follower
+from draftbot.arena.jobs import described
+from draftbot.arena.tracker import track
+from draftbot.cards.catalog import Catalog
+from draftbot.core.messages import framed
+from draftbot.core.notices import collect_notices
+from draftbot.datasets.arena_games.game import LoggedGame
+from draftbot.datasets.arena_games.reader import GameLog
+from draftbot.study.saved_games import save_game, saved_game_path
+
+
+@dataclass(frozen=True)
+class GameNews:
+    game: GameView | None = None
+    cards: dict[str, CardView] = field(default_factory=dict)
+    table: Catalog | None = None
+    last_saved: str = ""
+    """The id of the log's latest game that is saved."""
+    notices: tuple[str, ...] = ()
+
+
+class _EmptyingLog(GameLog):
+    """A long log's games are handed on as it is read, and the latest once the tracker is shown."""
+
+    def __init__(self, take: Callable[[LoggedGame], None]) -> None:
+        super().__init__()
+        self._hand_on = take
+
+    def feed(self, piece: bytes) -> bool:
+        self.empty()
+        return super().feed(piece)
+
+    def empty(self) -> None:
+        for game in self.take_finished():
+            self._hand_on(game)
+
+
+class LiveGames:
+    """`news` is replaced, and `tell` called from any thread, whenever it changes."""
+
+    def __init__(self, resolver: Resolver, saves: bool, tell: Callable[[], None]) -> None:
+        self.news = GameNews()
+        self._resolver, self._saves, self._tell = resolver, saves, tell
+        self._path: Path | None = None
+        self._follower: Follower[_EmptyingLog] | None = None
+        self._named: tuple[LoggedGame, str, GameCards] | None = None
+        self._last_saved, self._problems = "", dict[str, list[str]]()
+        self._is_due, self._is_closing = threading.Event(), False
+        self._thread = threading.Thread(target=self._follow, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def look_at(self, path: Path | None) -> None:
+        """Call whenever the log, or what is known of cards, may have changed. It returns at once."""
+        self._path = path
+        self._is_due.set()
+
+    def close(self) -> None:
+        self._is_closing = True
+        self._is_due.set()
+        if self._thread.is_alive():
+            self._thread.join()
+        self._save_unfinished()
+
+    def _follow(self) -> None:
+        while self._is_due.wait() and not self._is_closing:
+            self._is_due.clear()
+            self.read()
+
+    def read(self, is_last: bool = False) -> None:
+        """In the caller's thread, so only before `start`. The last reading takes an open line too."""
+        if (path := self._path) != (self._follower and self._follower.path):
+            self._save_unfinished()
+            self._follower = Follower(path, _EmptyingLog(self._save)) if path else None
+            self._last_saved = ""
+        news = GameNews()
+        with self._reporting("following the game"):
+            if follower := self._follower:
+                follower.poll()
+                if is_last:
+                    follower.log.end_file()
+                news = self._tracked(follower.log.current)
+        was_playing = self.news.game is not None
+        self._publish(news)
+        if self._follower:
+            self._follower.log.empty()
+        if was_playing and news.game is None:
+            self._save_unfinished()
+        self._publish(news)
+
+    def _tracked(self, game: LoggedGame | None) -> GameNews:
+        if game is None or not game.steps:
+            self._named = None
+            return GameNews()
+        generation = self._resolver.base.generation
+        if not (self._named and self._named[0] is game and self._named[1] == generation):
+            self._named = game, generation, GameCards(self._resolver, game)
+        return GameNews(*track(game, self._named[2]), self._named[2].table)
+
+    def _save_unfinished(self) -> None:
+        """Arena may never end it. If it does, the whole takes this part's place."""
+        if self._follower and (game := self._follower.log.unfinished):
+            self._save(game)
+
+    def _save(self, game: LoggedGame) -> None:
+        if self._saves and game.is_limited:
+            with self._reporting("saving a game"):
+                save_game(self._resolver, game)
+            self._last_saved = game.id if saved_game_path(game.id) else self._last_saved
+
+    @contextmanager
+    def _reporting(self, step: str) -> Iterator[None]:
+        """A step that fails is a notice until it next succeeds."""
+        with collect_notices() as notices:
+            try:
+                yield
+            except Exception as error:
+                notices.append(framed(f"Trouble {step}: ", described(error)))
+        self._problems[step] = notices
+
+    def _publish(self, news: GameNews) -> None:
+        notices = tuple(notice for each in self._problems.values() for notice in each)
+        if (news := replace(news, last_saved=self._last_saved, notices=notices)) != self.news:
+            self.news = news
+            self._tell()

@@ -1,0 +1,82 @@
+"""From a game in progress to what the tracker shows of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from draftbot.advisor.game_cards import GameCards
+from draftbot.advisor.game_view import GameView, Instant
+from draftbot.advisor.views import CardView, card_views
+from draftbot.cards.card import Card
+from draftbot.core.words import counted
+from draftbot.datasets.arena_games.game import LoggedGame
+from draftbot.datasets.arena_games.library import Library, library_of
+from draftbot.datasets.arena_games.states import Zone
+from draftbot.datasets.formats.arena_events import kind_of
+from draftbot.study.guide.card_lists import RARITIES, instant_face
+
+
+def track(game: LoggedGame, named: GameCards) -> tuple[GameView, dict[str, CardView]]:
+    """With each card that it names."""
+    state, theirs, colors = game.state, game.opponent_cards(), game.opponent_colors()
+    library = library_of(game.deck, game.seat, state)
+    cards = named.cards([*library.cards, *theirs])
+    ours = [cards[id] for id in library.cards.elements()]
+    chances = dict.fromkeys(left := _counts(ours), 0.0)
+    for id, chance in library.chances.items():
+        chances[cards[id].name] += chance
+    in_play = state.objects_in(Zone.BATTLEFIELD, game.opponent)
+    untapped = sum(it.is_land and not it.is_tapped for it in in_play)
+    instants = sorted(_instants(named, colors.upper(), untapped), key=_commonest_of_cheapest)
+    view = GameView(
+        id=game.id,
+        set=named.set_code,
+        event=kind_of(game.event),
+        turn=state.turn.number,
+        library=left,
+        library_size=library.size,
+        chances=chances,
+        lands=sum(card.is_land for card in ours),
+        land_chance=min(sum(library.chances[id] for id in library.cards if cards[id].is_land), 1.0),
+        unknown_cards=sum(not card.front.type_line for card in ours),
+        top=[cards[id].name for id in library.top],
+        bottom=[cards[id].name for id in library.bottom],
+        is_certain=library.is_certain,
+        doubt=_doubt(game, library),
+        opponent_cards=_counts(cards[id] for id in theirs),
+        opponent_colors=colors,
+        opponent_untapped_lands=untapped,
+        instants=instants,
+    )
+    listed = filter(None, (named.table.get(instant.card) for instant in instants))
+    return view, card_views(card for card in (*cards.values(), *listed) if card.front.type_line)
+
+
+def _counts(cards: Iterable[Card]) -> dict[str, int]:
+    ordered = sorted(cards, key=lambda card: (card.is_land, card.mana_value, card.name))
+    return dict(Counter(card.name for card in ordered))
+
+
+def _instants(named: GameCards, colors: str, untapped: int) -> Iterator[Instant]:
+    for card in named.table if colors else ():
+        face = instant_face(card) if card.in_boosters else None
+        if face and face.cost.payable_with(colors):
+            value = face.cost.value
+            yield Instant(card.name, face.mana_cost, value, card.rarity, value <= untapped)
+
+
+def _commonest_of_cheapest(instant: Instant) -> tuple[int, int, str]:
+    rarity = RARITIES.index(instant.rarity) if instant.rarity in RARITIES else len(RARITIES)
+    return instant.mana_value, rarity, instant.card
+
+
+def _doubt(game: LoggedGame, library: Library) -> str:
+    if library.is_certain:
+        return ""
+    if not game.deck:
+        return "Arena's log does not show your deck, so the cards left in it are not known."
+    if (listed := library.cards.total()) != library.size:
+        return (
+            f"This list has {counted(listed, 'card')}, but Arena counts {library.size} in your "
+            "library, so the chances may be off."
+        )
+    return "Arena's log has not shown every card that moved, so this list may be off."
