@@ -12,7 +12,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.measuring import DRAFTBOT, cpu_seconds, fresh_home, latencies, measure, report
 from draftbot.core.files.archives import members
@@ -110,10 +109,10 @@ def results() -> None:
         log.close()
         games = {(game.match, game.number): game for game in log.take_finished()}
         counts["games"] += len(games)
-        for key, told in second.games.items():
-            if "won" not in told:
+        for key, read in second.games.items():
+            if "won" not in read:
                 continue
-            game, told = games[key], told | {"turns": sum(told["turns"].values())}
+            game, told = games[key], read | {"turns": sum(read["turns"].values())}
             wrong = {name: value for name, value in told.items() if getattr(game, name) != value}
             counts.update(["whole", *["right"] * (not wrong)])
             if wrong:
@@ -128,7 +127,8 @@ def results() -> None:
         report(
             f"The library's size in {right + wrong:,} {name} states",
             f"right in {right / (right + wrong):.2%}; of the {wrong} others, "
-            f"{sizes[is_limited, False, True]} not flagged; {sizes[is_limited, True, False]} right but flagged",
+            f"{sizes[is_limited, False, True]} not flagged; "
+            f"{sizes[is_limited, True, False]} right but flagged",
         )
     report(
         "Draws from a library that was called certain",

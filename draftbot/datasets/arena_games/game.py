@@ -32,11 +32,10 @@ class Step(NamedTuple):
     def is_reliable(self) -> bool:
         return self.before.is_reliable and self.after.is_reliable and not self.follows_gap
 
-    def changed(self) -> Iterator[GameObject]:
+    def changed(self) -> list[GameObject]:
         """The objects that are new or different in `after`."""
         old, new = self.before.objects, self.after.objects
-        if new is not old:
-            yield from (it for id, it in new.items() if old.get(id) is not it)
+        return [] if new is old else [it for id, it in new.items() if old.get(id) is not it]
 
     def find(self, id: int) -> GameObject | None:
         """An object that an event names, even if it is gone by the end of the step."""

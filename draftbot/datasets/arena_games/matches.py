@@ -167,7 +167,7 @@ class Matches:
         if len(game.steps) >= MOST_STEPS:
             game.problem = game.problem or f"it has over {MOST_STEPS:,} steps"
             game.steps[-1] = Step(game.steps[-1].before, after, follows_gap=True)
-        elif step.events or step.follows_gap or replace(step.before, id=after.id) != after:
+        elif step.events or step.follows_gap or not after.looks_like(step.before):
             game.steps.append(step)
         game.turns = max(game.turns, after.turn.number)
         if after.turn.number <= 1 and after.turn.active:

@@ -26,7 +26,7 @@ _COMBAT_DAMAGE = 1
 _LONGEST_WORD = 60
 _MOST_MANA = 100
 _ALWAYS_OFFERED = ("Pass", "FloatMana")
-UNUSED = frozenset(
+_UNUSED = frozenset(
     {
         "PhaseOrStepModified", "PlayerSelectingTargets", "PlayerSubmittedTargets", "ShouldntPlay",
         "SyntheticEvent", "ColorProduction", "ObjectsSelected", "PredictedDirectDamage",
@@ -41,6 +41,7 @@ def word(value: str) -> str:
     return checked_word(value.partition("_")[2] or value)
 
 
+@lru_cache(maxsize=2048)
 def checked_word(value: str) -> str:
     if len(value) > _LONGEST_WORD or not value.isprintable():
         raise ValueError("a word is not one of Arena's")
@@ -135,8 +136,7 @@ def _value(fields: Fields | None) -> int | None:
 def annotations(listed: list[Fields]) -> Iterator[tuple[int, Annotation]]:
     """Each with its id."""
     for fields in listed:
-        kinds = words(fields["type"])
-        if UNUSED.issuperset(kinds):
+        if not (kinds := _used_kinds(*fields["type"])):
             continue
         numbers, texts = {}, {}
         for detail in fields.get("details", ()):
@@ -146,6 +146,12 @@ def annotations(listed: list[Fields]) -> Iterator[tuple[int, Annotation]]:
                 numbers[checked_word(detail["key"])] = ids(detail.get("valueInt32", ()))
         source, affected = int(fields.get("affectorId", 0)), ids(fields.get("affectedIds", ()))
         yield int(fields.get("id", 0)), Annotation(kinds, source, affected, numbers, texts)
+
+
+@lru_cache(maxsize=512)
+def _used_kinds(*values: str) -> tuple[str, ...]:
+    kinds = tuple(map(word, values))
+    return () if _UNUSED.issuperset(kinds) else kinds
 
 
 def events_of(note: Annotation) -> list[events.Event]:

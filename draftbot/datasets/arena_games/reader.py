@@ -36,6 +36,8 @@ class GameLog:
         self._clock = Clock()
         self._matches = Matches(self._now)
         self._unread = bytearray()
+        self._so_far = b"", 0
+        """The lines in hand and how far they are read. Only a game's start needs their time."""
 
     @property
     def current(self) -> LoggedGame | None:
@@ -83,14 +85,17 @@ class GameLog:
             if (end := _end_of_entry(lines, at, marker)) is None:
                 lines = lines[:at]
                 break
-            self._clock.read(lines, done, end)
+            self._so_far = lines, end
             has_news |= self._take(marker, lines[at + len(marker) : end])
             done = end
-        self._clock.read(lines, done, len(lines))
+        self._clock.read(lines, 0, len(lines))
+        self._so_far = b"", 0
         del self._unread[: len(lines)]
         return has_news
 
     def _now(self, event: str) -> datetime | None:
+        lines, end = self._so_far
+        self._clock.read(lines, 0, end)
         return self._clock.moment_of(self._clock.now, event)
 
     def _take(self, marker: bytes, rest: bytes) -> bool:

@@ -6,8 +6,9 @@ A number that Arena leaves out is 0, and that is never an object's id or a seat.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 FACE_DOWN = 3
@@ -163,6 +164,10 @@ class GameState:
     stale: frozenset[Place] = frozenset()
     """The zones that Arena has not listed since that loss."""
 
+    def looks_like(self, other: "GameState") -> bool:
+        """Whatever their ids."""
+        return _contents(self) == _contents(other)
+
     def ids_in(self, zone: str, seat: int = 0) -> tuple[int, ...]:
         return self.zones.get((zone, seat), ())
 
@@ -193,6 +198,9 @@ class GameState:
         notes = [note for note in self.annotations("TargetSpec") if note.source == id]
         notes.sort(key=lambda note: note.number("index"))
         return tuple(target for note in notes for target in note.affected)
+
+
+_contents = attrgetter(*(part.name for part in fields(GameState) if part.name != "id"))
 
 
 class Action(NamedTuple):

@@ -70,7 +70,8 @@ class Updater:
             stale and stale.difference(listed),
         )
         if events or objects or listed:
-            after = replace(after, known=self._known(before, after, events, objects.values()))
+            if (known := self._known(before, after, events, objects.values())) != before.known:
+                after = replace(after, known=known)
             events = [self._named(event, before, after) for event in events]
         return Step(before, after, tuple(events), follows_gap=follows_gap)
 
@@ -123,6 +124,8 @@ class Updater:
             printed = self._printed[first_id] = self._printed_of(it, self._printed.get(first_id, 0))
             if it.zone in (Zone.SIDEBOARD, Zone.COMMAND) and printed not in self._deck:
                 self._extra.add(first_id)
+        if (first_id, printed) == (it.id, it.card) and first_id not in self._extra:
+            return it
         return it._replace(first_id=first_id, printed=printed, is_extra=first_id in self._extra)
 
     def _printed_of(self, it: GameObject, earlier: int) -> int:
@@ -169,7 +172,8 @@ def updated(
     old: Mapping[Key, Value], changes: Mapping[Key, Value], deleted: Iterable[Key] = ()
 ) -> Mapping[Key, Value]:
     """`old` itself if nothing is different, and with its own values where they are the same."""
-    changes = {key: value for key, value in changes.items() if old.get(key) != value}
+    if changes:
+        changes = {key: value for key, value in changes.items() if old.get(key) != value}
     if not (changes or deleted):
         return old
     new = {**old, **changes}
