@@ -18,7 +18,7 @@ class Instant:
     mana_value: int
     rarity: str
     is_in_reach: bool
-    """The opponent has as many untapped lands as it costs."""
+    """The opponent's untapped lands could pay for it."""
 
     @shown
     def rarity_mark(self) -> str:
@@ -72,7 +72,7 @@ class GameView:
         if not self.library:
             return ""
         cards = counted(sum(self.library.values()), "card")
-        sentences = [f"{counted(self.lands, 'land')} among your {cards} left."]
+        sentences = [f"{counted(self.lands, 'land')} in {cards}."]
         if self.unknown_cards:
             sentences.append(f"{self.unknown_cards} of them cannot be named, and may be lands.")
         for place, names in (("top", self.top), ("bottom", self.bottom)):

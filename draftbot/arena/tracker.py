@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from draftbot.advisor.game_cards import GameCards
 from draftbot.advisor.game_view import GameView, Instant
 from draftbot.advisor.views import CardView, card_views
 from draftbot.cards.card import Card
+from draftbot.cards.mana import BASIC_LANDS, COLORS, ManaCost
 from draftbot.core.words import counted
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.arena_games.library import Library, library_of
-from draftbot.datasets.arena_games.states import Zone
+from draftbot.datasets.arena_games.states import GameObject, Zone
 from draftbot.datasets.formats.arena_events import kind_of
 from draftbot.study.guide.card_lists import RARITIES, instant_face
 
@@ -25,7 +27,7 @@ def track(game: LoggedGame, named: GameCards) -> tuple[GameView, dict[str, CardV
     for id, chance in library.chances.items():
         chances[cards[id].name] += chance
     in_play = state.objects_in(Zone.BATTLEFIELD, game.opponent)
-    untapped = sum(it.is_land and not it.is_tapped for it in in_play)
+    untapped = [_colors_made(it) for it in in_play if it.is_land and not it.is_tapped]
     instants = sorted(_instants(named, colors.upper(), untapped), key=_commonest_of_cheapest)
     view = GameView(
         id=game.id,
@@ -44,7 +46,7 @@ def track(game: LoggedGame, named: GameCards) -> tuple[GameView, dict[str, CardV
         doubt=_doubt(game, library),
         opponent_cards=_counts(cards[id] for id in theirs),
         opponent_colors=colors,
-        opponent_untapped_lands=untapped,
+        opponent_untapped_lands=len(untapped),
         instants=instants,
     )
     listed = filter(None, (named.table.get(instant.card) for instant in instants))
@@ -56,12 +58,28 @@ def _counts(cards: Iterable[Card]) -> dict[str, int]:
     return dict(Counter(card.name for card in ordered))
 
 
-def _instants(named: GameCards, colors: str, untapped: int) -> Iterator[Instant]:
+def _instants(named: GameCards, colors: str, untapped: list[str]) -> Iterator[Instant]:
     for card in named.table if colors else ():
         face = instant_face(card) if card.in_boosters else None
         if face and face.cost.payable_with(colors):
-            value = face.cost.value
-            yield Instant(card.name, face.mana_cost, value, card.rarity, value <= untapped)
+            is_in_reach = _can_pay(untapped, face.cost)
+            yield Instant(card.name, face.mana_cost, face.cost.value, card.rarity, is_in_reach)
+
+
+def _colors_made(land: GameObject) -> str:
+    """Any land but a basic one is given the benefit of the doubt."""
+    of_types = "".join(color for color, name in BASIC_LANDS.items() if name in land.subtypes)
+    return of_types if "Basic" in land.supertypes else COLORS
+
+
+def _can_pay(lands: list[str], cost: ManaCost) -> bool:
+    """Each group of coloured symbols needs as many lands that can pay one of them."""
+    groups = (
+        group for size in range(1, len(cost.pips) + 1) for group in combinations(cost.pips, size)
+    )
+    return cost.value <= len(lands) and all(
+        len(group) <= sum(bool({*made} & {*"".join(group)}) for made in lands) for group in groups
+    )
 
 
 def _commonest_of_cheapest(instant: Instant) -> tuple[int, int, str]:

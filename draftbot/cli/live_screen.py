@@ -77,7 +77,9 @@ def _footer(view: TableView) -> list[Text]:
 def _redraw(console: Console, view: TableView) -> None:
     with console.capture() as capture:
         console.print(drawn(view, console.height >= _ROOM_FOR_LEGEND), *_footer(view))
-    text = capture.get().replace("\n", f"{_REST_OF_LINE}\n")
+    # A deck has its verdict at the end, and the tracker its chances at the top.
+    lines = capture.get().split("\n")[: console.height if view.game else None]
+    text = f"{_REST_OF_LINE}\n".join(lines)
     console.file.write(f"{_HOME}{text}{_REST_OF_SCREEN}")
     console.file.flush()
 

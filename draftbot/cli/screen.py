@@ -59,7 +59,7 @@ def drawn(
     view: TableView, with_legend: bool = False, numbered: bool = False, with_text: bool = False
 ) -> Group:
     if view.game:
-        return Group(*_tracker(view, view.game))
+        return Group(*_tracker(view, view.game, with_legend))
     status = plain(f"   {view.activity}..." if view.is_working else "", "dim")
     parts: list[RenderableType] = [Text.assemble(plain(view.heading, "bold"), status)]
     parts += [plain(f"! {as_text(notice)}", "yellow") for notice in view.notices]
@@ -86,7 +86,7 @@ def drawn(
     return Group(*parts)
 
 
-def _tracker(view: TableView, game: GameView) -> Iterator[RenderableType]:
+def _tracker(view: TableView, game: GameView, has_room: bool) -> Iterator[RenderableType]:
     yield plain(game.heading, "bold")
     yield from (
         plain(f"! {as_text(text)}", "yellow") for text in (game.doubt, *view.notices) if text
@@ -107,7 +107,8 @@ def _tracker(view: TableView, game: GameView) -> Iterator[RenderableType]:
     }
     yield _line("They", game.opponent_summary)
     yield _line("Shown", named(spells))
-    for title, is_in_reach in (("Instants for those lands  ", True), ("Costlier ones  ", False)):
+    lists = [("Instants they can pay for  ", True), ("Other instants  ", False)]
+    for title, is_in_reach in lists[: 1 + has_room]:
         rows = (row for row in game.instants if row.is_in_reach == is_in_reach)
         if text := "; ".join(f"{row.card} {cost_text(row.mana_cost)}" for row in rows):
             yield _line(title, text)

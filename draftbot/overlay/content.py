@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 PLAYING = "playing"
 
-_MOST_NAMED = 8
+_MOST_NAMED = 6
 _LINES_LEFT_OUT = ("Pool", "Curve", "Back")
 _FIRST_PACK = (
     "Arena's log sometimes leaves out the first pack. Then the advice starts at pick 2,"
@@ -117,7 +117,7 @@ def _of_game(game: "GameView", notices: list[str], database: Path | None) -> Con
         "Basics": named(basics) if basics else "",
         "They": game.opponent_summary,
         "Shown": _first([named({name: copies}) for name, copies in reversed(theirs.items())]),
-        "Instants for those lands": _first([instant.card for instant in in_reach]),
+        "Instants they can pay for": _first([instant.card for instant in in_reach]),
     }
     return Content(
         PLAYING,

@@ -160,6 +160,18 @@ def test_an_opposing_card_counts_once_however_it_moves():
     assert game_in(match.text).opponent_cards() == ids("Blazing Pup", "Blazing Pup")
 
 
+def test_a_lost_message_neither_doubles_an_opposing_card_nor_hides_a_second_copy():
+    match = Match().start().keep()
+    match.move(match.they_play("Murky Pup"), "Graveyard", "Destroy")
+    pup = match.they_play("Blazing Pup")
+    match.loses_next = True
+    match.move(match.move(pup, "Graveyard", "Destroy"), "Exile", "Exile")
+    match.they_play("Murky Pup")
+    assert Counter(game_in(match.text).opponent_cards()) == Counter(
+        ids("Murky Pup", "Murky Pup", "Blazing Pup")
+    )
+
+
 def test_a_card_that_turns_over_is_still_the_card_of_its_deck():
     match = Match().start().keep()
     for id in (match.play(DECK[0]), match.they_play("Blazing Pup")):

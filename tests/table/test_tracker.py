@@ -44,6 +44,9 @@ def test_the_tracker_follows_a_game_and_then_the_table_goes_back_to_the_deck(wat
         ("Ebb // Flood", True), ("Blazing Charm", False), ("Misty Charm", False),
     ]  # fmt: skip
     assert (game.top, game.land_chance, game.chances[DECK[7]]) == ([DECK[7]], 0, 1)
+    append(log, match.mark(lands[0], isTapped=False).written())
+    instants = until(live, lambda view: view.game.opponent_untapped_lands == 2).game.instants
+    assert [instant.card for instant in instants if not instant.is_in_reach] == ["Blazing Charm"]
     append(log, match.end(won=True).written())
     view = until(live, lambda view: view.last_game)
     assert (view.game, view.deck, view.title, view.last_game) == (None, deck, deck.title, game.id)

@@ -135,7 +135,16 @@ class LoggedGame:
                 shown = step.after.objects_in(Zone.REVEALED, self.opponent)
                 most |= Counter(seen.values())
                 most |= Counter(it.printed for it in shown if it.kind == "RevealedCard")
+            if theirs and not step.after.is_reliable:
+                most |= Counter(self._listed_of_opponent(step.after))
         return tuple(most.elements())
+
+    def _listed_of_opponent(self, state: GameState) -> Iterator[int]:
+        """Cards that are listed at once are different cards, whatever ids were lost."""
+        for place in state.zones.keys() - state.stale:
+            for it in filter(None, map(state.objects.get, state.zones[place])):
+                if it.owner == self.opponent and it.is_of_deck and it.printed > FACE_DOWN:
+                    yield it.printed
 
     def opponent_colors(self) -> str:
         """By their basic lands and what they spent on spells. Beyond the main two, in lower case."""

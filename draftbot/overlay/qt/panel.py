@@ -145,7 +145,7 @@ def _body(overlay: Overlay, library: str, problem: str, size: int) -> str:
         escape(content.reason[:1].upper() + content.reason[1:]),
         "" if overlay.badges else _ranking(content.ratings),
         _deck(content),
-        library,
+        library and f'<div style="font-size: {size * 7 // 8}px">{library}</div>',
         *(
             f"{_colored(name, style.FAINT)}&nbsp; {escape(text)}"
             for name, text in content.lines.items()

@@ -30,14 +30,14 @@ export function tracker({ game, cards, notices: warnings }) {
         library.length > 0 && panel("Your library", el("ul.list", library), el("p.faint", "Copies left, and the chance that the next card is one.")),
         panel(
           "Your opponent has shown",
-          el("p.faint", pips(game.opponent_colors), ` ${game.opponent_summary}.`),
+          el("p.faint", pips(game.opponent_colors.toUpperCase()), ` ${game.opponent_summary}.`),
           total(game.opponent_cards) > 0 && cardList(game.opponent_cards, cards),
         ),
       ),
       game.instants.length > 0 && el("div.stack", panel(
         `${game.set}'s instants and flash cards in their colours`,
-        instants(true, "Cost no more than their untapped lands"),
-        instants(false, "Cost more"),
+        instants(true, "Their untapped lands could pay for"),
+        instants(false, "Others"),
       )),
     ),
   );
