@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         draft_history,
         draft_overlay,
         played_games,
+        referee_games,
         review_draft,
         set_guide,
     )
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from draftbot.decks.deck import Deck
     from draftbot.games.magic.position import Position
     from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
+    from draftbot.lab.referee.report import RefereeReport
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.installing import install, uninstall
@@ -61,6 +63,7 @@ __all__ = [
     "PickVectors",
     "PlayerState",
     "Position",
+    "RefereeReport",
     "Report",
     "Review",
     "Score",
@@ -76,6 +79,7 @@ __all__ = [
     "install",
     "pick_vectors",
     "played_games",
+    "referee_games",
     "review_draft",
     "score",
     "set_guide",
@@ -113,6 +117,8 @@ _HOMES = {
     "draft_history": "api",
     "Games": "study.games",
     "played_games": "api",
+    "RefereeReport": "lab.referee.report",
+    "referee_games": "api",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",

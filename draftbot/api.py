@@ -40,6 +40,7 @@ from draftbot.study.saved_drafts import draft_to_review, last_saved
 if TYPE_CHECKING:
     from draftbot.games.magic.position import Position
     from draftbot.games.magic.setting_up import PlayerState
+    from draftbot.lab.referee.report import RefereeReport
 
 PathName = str | PathLike[str]
 Files = PathName | Iterable[PathName]
@@ -280,6 +281,16 @@ def draft_history(
 ) -> History:
     """Of these files and folders, or by default of the saved drafts. Raises DraftbotError."""
     return history(_resolver(None, model, cards), [*map(Path, logs)], set)
+
+
+def referee_games(
+    *logs: PathName, limited_only: bool = False, database: PathName | None = None, cards: Files = ()
+) -> "RefereeReport":
+    """Check the engine against the games in these logs of Arena's. Raises DraftbotError."""
+    from draftbot.lab.referee.report import referee  # noqa: PLC0415 (start-up time)
+
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return referee(resolver, [*map(Path, logs)], limited_only)
 
 
 def played_games(

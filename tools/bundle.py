@@ -20,6 +20,7 @@ from tools.bundled_sets import (
     build_statistics,
     catalog_with_text,
 )
+from tools.disputes import build_disputes
 from tools.fit_evaluator import fit_evaluator
 from tools.forecasts import add_forecasts, build_forecasts
 from tools.people_model import build_people_model
@@ -45,6 +46,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "statistics": build_statistics,
     "effects": build_effects,
     "roles": build_roles,
+    "disputes": build_disputes,
     "boosters": build_boosters,
     "pilot": self_play.build_pilot,
     "forecasts": build_forecasts,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from draftbot.cli import loop, options, playing, race
+from draftbot.cli import loop, options, playing, race, referee
 from draftbot.cli.lab_options import (
     MOST_GAMES,
     Chart,
@@ -270,5 +270,5 @@ def _bar(share: float) -> str:
     return ("+" if share > 0 else "-") * round(_BAR_WIDTH * abs(share))
 
 
-for command in (loop.loop, race.play, race.export):
+for command in (loop.loop, race.play, race.export, referee.referee):
     app.command()(command)

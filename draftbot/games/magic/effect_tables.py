@@ -22,6 +22,7 @@ from draftbot.core.files.storage import (
 from draftbot.core.messages import Message
 from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import CompiledCard
+from draftbot.games.magic.disputes import with_dispute
 from draftbot.games.magic.stored_format import from_json, to_json
 from draftbot.games.magic.stored_format_v1 import migrate
 
@@ -86,7 +87,7 @@ def effects_for(catalog: Catalog) -> EffectTable:
                 "for lack of rules text."
             )
             log.warning(Message(problem, how_to_get_cards(catalog.code)))
-    return {card.name: table[card.name] for card in catalog}
+    return {card.name: with_dispute(card.name, table[card.name]) for card in catalog}
 
 
 @cache

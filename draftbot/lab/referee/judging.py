@@ -1,5 +1,6 @@
 """The verdict on each step of a logged game."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -38,9 +39,7 @@ class Verdict:
     """With `ours`, the facts in which the nearest of the engine's results differs."""
     ours: str = ""
     is_to_blame: bool = False
-    """The disagreement is about this card's own ability."""
-    has_bystander: bool = False
-    """A permanent that is not exact was there, and could be the cause."""
+    """The disagreement is about this card's own ability, and is not likely another card's doing."""
 
     @property
     def agrees(self) -> bool:
@@ -65,7 +64,7 @@ def verdicts(game: LoggedGame, cards: ArenaCards) -> Iterator[Verdict]:
     for step in steps:
         if step.before.turn.number != step.after.turn.number:
             remembering.begin_turn(following, step.after)
-        verdict, attempt = _judge(step, following)
+        verdict, attempt = judge(step, following)
         if attempt and not attempt.differences:
             _keep(step, attempt)
         else:
@@ -90,7 +89,7 @@ def _verdict(step: LoggedStep, index: Index, skip: Skip | None = None) -> Verdic
     return Verdict(step.kind, step.after.turn.number, step.updates[0].after.id, card, skip)
 
 
-def _judge(step: LoggedStep, following: Following) -> tuple[Verdict, Attempt | None]:
+def judge(step: LoggedStep, following: Following) -> tuple[Verdict, Attempt | None]:
     index, is_phase = following.index, step.kind is StepKind.PHASE
     if is_phase and not triggers.may_trigger(step, following):
         return _verdict(step, index, Skip.NO_POSITION), None
@@ -148,6 +147,7 @@ def _attempts(
     index, is_phase = board.following.index, step.kind is StepKind.PHASE
     roots = {one.root for one in facts.differences(arena, before)}
     roots |= {index.root(id) for scry in step.all(Scried) for id in scry.bottom}
+    dropped = Counter(index.dropped(step))
     games, paid = beginnings(board, step), payers(board, step)
     changed = {board.places[root] for root in roots if root in board.places}
     # What ends with a turn is made up for in each position, so a phase has only its triggers.
@@ -156,11 +156,15 @@ def _attempts(
     for outcome in (each for game in games for each in outcomes(game, board.table, changed)):
         ended = board.fork(outcome.game)
         ours = facts.our_facts(ended, board, arena, outcome.looked_at)
+        # Nothing triggers once the game is over, but the engine may have queued it.
         fired = [] if ended.game.ending else triggers.ours(ended, step)
-        sources = (
-            triggered if ended.game.ending else [triggers.maker_of(ended, one[0]) for one in fired]
+        sources = Counter(triggers.maker_of(ended, items[0]) for items in fired)
+        sources -= (sources - Counter(triggered)) & dropped
+        ours = facts.counted(
+            {} if is_phase else ours,
+            facts.TRIGGERS,
+            triggered if ended.game.ending else [*sources.elements()],
         )
-        ours = facts.counted({} if is_phase else ours, facts.TRIGGERS, sources)
         for seat in set(paid):
             ours[seat][facts.MANA_PAID] = paid.count(seat) - ended.game.players[seat - 1].floating
         yield Attempt(facts.differences(wanted, ours), ended, fired)
@@ -177,8 +181,8 @@ def _keep(step: LoggedStep, attempt: Attempt) -> None:
 
 
 def _disagreement(step: LoggedStep, following: Following, best: Attempt | None) -> Verdict:
-    index = following.index
-    verdict = replace(_verdict(step, index), has_bystander=has_bystander(step, following))
+    index, is_doubtful = following.index, has_bystander(step, following)
+    verdict = _verdict(step, index)
 
     def name(root: int) -> str:
         if root in SEATS:
@@ -188,11 +192,16 @@ def _disagreement(step: LoggedStep, following: Following, best: Attempt | None) 
     if best is None:
         targets = " and ".join(map(name, index.targets.get(step.subject, ())))
         arena = f"it targets {targets}" if targets else "it is used with no target"
-        return replace(verdict, arena=arena, ours="no ability fits that", is_to_blame=True)
+        verdict = replace(verdict, arena=arena, ours="no ability of the card fits that")
+        return replace(verdict, is_to_blame=not is_doubtful)
     arena, ours = facts.in_words(best.differences, name)
+    verdict = replace(verdict, arena=arena, ours=ours)
     roots = [one.root for one in best.differences if one.root not in SEATS]
-    if len({*roots}) == 1 and all(one.aspect == facts.TRIGGERS for one in best.differences):
-        return replace(verdict, card=name(roots[0]), arena=arena, ours=ours, is_to_blame=True)
+    if all(one.aspect == facts.TRIGGERS for one in best.differences):
+        # Some cards make others trigger twice, or not at all.
+        is_sure = not is_doubtful or not any(one.ours for one in best.differences)
+        return replace(verdict, card=name(roots[0]), is_to_blame=is_sure)
+    if verdict.card:
+        return replace(verdict, is_to_blame=True)
     dealers = [index.root(hit.source) for hit in step.all(Damaged)]
-    card = verdict.card or next(map(name, [*roots, *dealers]), "")
-    return replace(verdict, card=card, arena=arena, ours=ours, is_to_blame=bool(verdict.card))
+    return replace(verdict, card=next(map(name, [*roots, *dealers]), ""))

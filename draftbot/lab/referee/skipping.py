@@ -192,6 +192,9 @@ def _of_own_changes(step: LoggedStep, following: Following, targets: set[int]) -
     """A permanent whose size or keywords change, with nothing done to it, has changed itself."""
     acted_on = {change.target for change in step.all(CountersChanged)}
     acted_on |= {id for note in step.notes("PowerToughnessModCreated") for id in note.affected}
+    for id, note in step.after.lasting.items():
+        if "LayeredEffect" in note.kinds and id not in step.before.lasting:
+            acted_on |= {*note.affected} - {note.source}
     for it in permanents_in(step.after):
         old = step.before.objects.get(it.id, it)
         is_same = (old.power, old.toughness, traits_of(old)) == (

@@ -153,7 +153,13 @@ class Index:
         return id in self.actions and self.actions[id].number("actionType") in _PAYING
 
     def triggers(self, step: LoggedStep) -> list[AbilityCreated]:
-        return [event for event in step.all(AbilityCreated) if not self.is_activated(event.id)]
+        made = (event for event in step.all(AbilityCreated) if event.id in self.objects)
+        return [event for event in made if not self.is_activated(event.id)]
+
+    def dropped(self, step: LoggedStep) -> list[int]:
+        """The sources of abilities that never reach the stack, which may or may not have triggered."""
+        made = (event for event in step.all(AbilityCreated) if event.id not in self.objects)
+        return [self.source(event.source) for event in made if not self.is_activated(event.id)]
 
     def is_activated(self, id: int) -> bool:
         """Even if the player never finished paying."""
@@ -161,8 +167,7 @@ class Index:
 
     def is_printed(self, ability: int) -> bool:
         """Whether its source had it with no effect granting it."""
-        it = self.objects.get(ability)
-        return it is None or it.card in self.printed_abilities[self.source(ability)]
+        return self.objects[ability].card in self.printed_abilities[self.source(ability)]
 
     def mana_sources(self, step: LoggedStep) -> set[int]:
         """The roots of what was tapped or sacrificed to pay."""
@@ -172,10 +177,12 @@ class Index:
 
 def _begins_activation(update: Update) -> bool:
     """An ability with no cause. A trigger comes in one update with what triggered it."""
+    new = (note for id, note in update.after.lasting.items() if id not in update.before.lasting)
     return (
         [type(event) for event in update.events] == [AbilityCreated]
         and update.after.turn[:4] == update.before.turn[:4]
         and not any(it.kind in CARD_KINDS for it in update.changed())
+        and all({"TargetSpec", "TriggeringObject"}.isdisjoint(note.kinds) for note in new)
     )
 
 

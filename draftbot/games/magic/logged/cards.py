@@ -10,6 +10,7 @@ from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import NO_SET
 from draftbot.datasets.arena_games.states import FACE_DOWN, GameObject
 from draftbot.games.magic.description import CompiledCard, Definition, Support
+from draftbot.games.magic.disputes import DISPUTED
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.logged.words import KEYWORDS, subtypes_of, traits_of
 from draftbot.games.magic.parser.printed import printed_definition
@@ -40,8 +41,9 @@ _BASIC_COLORS = {(name,): color for color, name in BASIC_LANDS.items()}
 class ArenaCards:
     """Looks in the card files, then the sets on hand, and last in Arena's database."""
 
-    def __init__(self, finder: SetFinder) -> None:
-        self._finder = finder
+    def __init__(self, finder: SetFinder, are_disputes_kept: bool = True) -> None:
+        """Without disputes, a card that once disagreed with Arena is exact, to be checked again."""
+        self._finder, self._are_disputes_kept = finder, are_disputes_kept
         self._tables: dict[tuple[bool, str], EffectTable] = {}
         self._by_id: dict[int, Found | None] = {}
         self._others: dict[tuple[int, int], Found] = {}
@@ -66,7 +68,9 @@ class ArenaCards:
             if arena_id > FACE_DOWN and (named := self._compiled(str(arena_id))):
                 name, card = named
                 self.definitions.setdefault(name, card.definition)
-                knowledge = Knowledge.EXACT if card.support == Support.EXACT else Knowledge.INEXACT
+                is_excused = card.ignored == (DISPUTED,) and not self._are_disputes_kept
+                is_exact = card.support == Support.EXACT or is_excused
+                knowledge = Knowledge.EXACT if is_exact else Knowledge.INEXACT
                 self._by_id[arena_id] = Found(name, name, knowledge)
         return self._by_id[arena_id]
 
