@@ -137,6 +137,11 @@ class CardFiles:
                 return card if card.features else with_features([card])[0]
         return None
 
+    @cached_property
+    def names_by_id(self) -> dict[str, str]:
+        """From the tables of Arena ids."""
+        return {str(row["id"]): row["name"] for row in self._id_rows}
+
     def has_set(self, code: str) -> bool:
         return code in self._sizes or code in self._id_sizes
 

@@ -47,6 +47,9 @@ _COUNTERS = {
 }
 _COMPARED = SHOWN_TRAITS & ~Trait.DEFENDER
 """The engine takes defender from a creature that may attack as though it had none."""
+_WHERE: dict[int | str, str] = {
+    0: "nowhere", "battlefield": "on the battlefield", "stack": "on the stack", "exile": "in exile",
+}  # fmt: skip
 _SURVEILLING = 11
 """The category of Arena's multistep effect."""
 _UNNAMED = 1 << 40
@@ -261,11 +264,7 @@ def in_words(found: list[Difference], name: Callable[[int], str]) -> tuple[str, 
 
 def _phrase(aspect: str, value: int | str, other: int | str, name: Callable[[int], str]) -> str:
     if aspect == _ZONE:
-        return (
-            f"{'on' if value in ('battlefield', 'stack') else 'in'} the {value}"
-            if value
-            else "nowhere"
-        )
+        return _WHERE.get(value, f"in the {value}")
     if aspect == _TRAITS:
         differing = (trait for trait in Trait if trait & (int(value) ^ int(other)))
         return ", ".join(

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.features import with_features
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import NO_SET
+from draftbot.core.files.storage import is_set_code
 from draftbot.datasets.arena_games.states import FACE_DOWN, GameObject
 from draftbot.games.magic.description import CompiledCard, Definition, Support
 from draftbot.games.magic.disputes import DISPUTED
@@ -45,6 +47,7 @@ class ArenaCards:
         """Without disputes, a card that once disagreed with Arena is exact, to be checked again."""
         self._finder, self._are_disputes_kept = finder, are_disputes_kept
         self._tables: dict[tuple[bool, str], EffectTable] = {}
+        """By whether they are from the files, and by set."""
         self._by_id: dict[int, Found | None] = {}
         self._others: dict[tuple[int, int], Found] = {}
         self.definitions: dict[str, Definition] = {UNKNOWN: Definition(UNKNOWN)}
@@ -76,24 +79,28 @@ class ArenaCards:
 
     def _compiled(self, arena_id: str) -> tuple[str, CompiledCard] | None:
         """With the rest of its set, whose reminders may explain its keywords."""
-        finder = self._finder
-        printing = finder.lookup.printings([arena_id]).get(arena_id)
-        files = finder.files.by_set if finder.files and finder.files.has_full_data else {}
-        for code, catalog in files.items():
-            if card := catalog.get(arena_id) or (printing and catalog.own(printing.card.name)):
-                return card.name, self._table(Catalog(code or NO_SET, catalog), True)[card.name]
+        store, files = self._finder.store, self._finder.files
+        printing = self._finder.lookup.printings([arena_id]).get(arena_id)
+        name = (
+            printing.card.name if printing else files.names_by_id.get(arena_id, "") if files else ""
+        )
+        if files and files.has_full_data:
+            for code, catalog in files.by_set.items():
+                if card := catalog.get(arena_id) or catalog.own(name):
+                    if (True, code) not in self._tables:
+                        whole = Catalog(code or files.commonest_set, with_features(catalog.cards))
+                        self._tables[True, code] = effects_for(whole)
+                    return card.name, self._tables[True, code][card.name]
+        for code in store.sets_with(name) if name else ():
+            if (card := store.catalog(code).own(name)) and card.features:
+                if (False, code) not in self._tables:
+                    self._tables[False, code] = effects_for(store.catalog(code))
+                return card.name, self._tables[False, code][card.name]
         if not printing:
             return None
-        name = printing.card.name
-        for code in finder.store.sets_with(name):
-            if (card := finder.store.catalog(code).own(name)) and card.features:
-                return card.name, self._table(finder.store.catalog(code), False)[card.name]
-        return name, _alone(printing.card)
-
-    def _table(self, catalog: Catalog, is_from_files: bool) -> EffectTable:
-        if (key := (is_from_files, catalog.code)) not in self._tables:
-            self._tables[key] = effects_for(catalog)
-        return self._tables[key]
+        # The database has no reminders, so the rest of its set would add nothing.
+        code = printing.set_code if is_set_code(printing.set_code) else NO_SET
+        return name, effects_for(Catalog(code, [printing.card]))[name]
 
     def _token(self, it: GameObject) -> Found:
         """As its source makes it, where that is known."""
@@ -131,11 +138,6 @@ class ArenaCards:
         key = f"{definition.label} #{it.printed}/{it.source_card}"
         self.definitions[key] = definition
         return Found(key, definition.label + " token" * (it.kind == "Token"), knowledge)
-
-
-def _alone(card: Card) -> CompiledCard:
-    """The database has no reminders, so the rest of the set would add nothing."""
-    return effects_for(Catalog(NO_SET, [card]))[card.name]
 
 
 def _unlikeness(token: Definition, it: GameObject) -> tuple[int, bool]:
