@@ -19,16 +19,20 @@ _SPECS = [
     ("Riser", "Creature — Gnome", "At the beginning of your upkeep, you gain 1 life."),
     ("Riddle", "Creature — Gnome", "Gnomes you control are inside out."),
     ("Zap", "Instant", "Zap deals 3 damage to any target."),
-    ("Surge", "Instant", "Kicker {2}\nSurge deals 1 damage to any target. If this spell was kicked, it deals 4 damage instead."),
+    ("Surge", "Instant", "Kicker {2}\nSurge deals 1 damage to any target. If this spell was kicked, "
+     "it deals 4 damage instead."),
     ("Fork", "Instant", "Choose one —\n• You gain 4 life.\n• Target creature gains flying until end of turn."),
     ("Flood", "Sorcery", "You gain X life."),
     ("Tithe", "Sorcery", "Each opponent sacrifices a creature."),
     ("Fumble", "Sorcery", "Discard a card at random."),
     ("Peek", "Instant", "Scry 2."),
-    ("Rummage", "Sorcery", "Reveal the top card of your library and put it into your hand. If it's a creature card, you gain 2 life."),
+    ("Rummage", "Sorcery", "Reveal the top card of your library and put it into your hand. "
+     "If it's a creature card, you gain 2 life."),
     ("Muster", "Sorcery", "Create two 1/1 white Bird creature tokens with flying."),
-    ("Mirage", "Sorcery", "Create two 1/1 white Bird creature tokens. Sacrifice them at the beginning of the next end step."),
-    ("Cage", "Enchantment", "When this enchantment enters, exile target creature an opponent controls until this enchantment leaves the battlefield."),
+    ("Mirage", "Sorcery", "Create two 1/1 white Bird creature tokens. "
+     "Sacrifice them at the beginning of the next end step."),
+    ("Cage", "Enchantment", "When this enchantment enters, exile target creature an opponent controls "
+     "until this enchantment leaves the battlefield."),
     ("Crush", "Instant", "Destroy target enchantment."),
     ("Veil", "Instant", "Target creature can't be blocked this turn."),
 ]  # fmt: skip

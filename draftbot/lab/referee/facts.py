@@ -37,7 +37,7 @@ _HOST, _DEALT, _SUNK, _SHUFFLED = (
     "shuffled",
 )
 _RETURNED, _SCRY, _SURVEIL = "left and came back", "cards scried", "surveilled"
-_ZONES = {zone: place.lower() for place, zone in PLACES.items()} | {
+_ZONES: dict[int, str] = {int(zone): place.lower() for place, zone in PLACES.items()} | {
     Zone.BATTLEFIELD: "battlefield", Zone.LANDS: "battlefield", Zone.STACK: "stack",
 }  # fmt: skip
 _COUNTERS = {
@@ -164,7 +164,8 @@ def our_facts(board: Board, start: Board, arena: Facts, looked_at: int) -> Facts
                 aspects.pop(_SUBTYPES, None)
             if game.objects[at].traits & Trait.EXILED_ON_DEATH:
                 # Arena keeps this as a counter, and the engine as a trait.
-                aspects[other] = arena.get(root, {}).get(other := _COUNTERS[Counter.OTHER], 0)
+                other = _COUNTERS[Counter.OTHER]
+                aspects[other] = arena.get(root, {}).get(other, 0)
     for at in range(start.game.log_size, game.log_size):
         entry = game.log[at % LOG_LENGTH]
         if entry.event == Event.IS_DAMAGED and entry.object_id in start.roots:

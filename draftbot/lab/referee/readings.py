@@ -95,8 +95,11 @@ def readings_of(board: Board, it: Seen) -> list[Pending]:
 def _paid_with(board: Board, cause: LoggedStep | None) -> Iterator[int]:
     index = board.following.index
     for event in cause.events if cause else ():
-        is_change = isinstance(event, logged.Moved | logged.Tapped)
-        if is_change and cause and event.source == cause.subject:
+        if (
+            isinstance(event, logged.Moved | logged.Tapped)
+            and cause
+            and event.source == cause.subject
+        ):
             yield index.root(event.id)
         elif isinstance(event, logged.CountersChanged):
             yield index.root(event.target)

@@ -65,10 +65,12 @@ def _outcomes(game: Game, table: Table, changed: Collection[int]) -> Iterator[Ou
 
 def _options(outcome: Outcome, changed: Collection[int]) -> list[tuple[int, tuple[int, ...]]]:
     """One of each that are alike, and of several that are chosen together only one order."""
-    game, ranked = outcome.game, {}
+    game = outcome.game
+    ranked: dict[tuple[int, ...], tuple[int, tuple[int, ...]]] = {}
     for option in range(game.option_count):
         at = game.options[option].object_id
-        obj, likeness = game.objects[at], (option,)
+        obj = game.objects[at]
+        likeness: tuple[int, ...] = (option,)
         rank = (1 if at == NOTHING else 0 if at in changed else 2, at)
         if game.decision == Decision.CHOOSE and at != NOTHING:
             if game.it.length and rank < outcome.last_choice:

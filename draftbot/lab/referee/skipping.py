@@ -96,7 +96,7 @@ def _reasons(step: LoggedStep, following: Following, before: Facts, after: Facts
         return
     yield from _of_moves(step, following, before)
     mana = index.mana_sources(step)
-    changes = (*step.all(Damaged), *step.all(LifeChanged), *step.all(CountersChanged))
+    changes = (e for e in step.events if isinstance(e, Damaged | LifeChanged | CountersChanged))
     if any(index.is_payment(one.source) or index.root(one.source) in mana for one in changes):
         yield Skip.MANA
     targets = {*map(index.root, index.targets.get(step.subject, ()))}

@@ -1,5 +1,6 @@
 """The compiled card behind each object of a logged game."""
 
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Found(NamedTuple):
 
 
 HIDDEN = Found(UNKNOWN, UNKNOWN, Knowledge.HIDDEN)
-_BASIC_COLORS = {(name,): color for color, name in BASIC_LANDS.items()}
+_BASIC_COLORS: dict[tuple[str, ...], str] = {(name,): color for color, name in BASIC_LANDS.items()}
 
 
 class ArenaCards:
@@ -131,7 +132,7 @@ class ArenaCards:
         types = f"{' '.join(it.supertypes + it.types)} — {' '.join(subtypes_of(it))}"
         face = Face(name, "", types, str(it.power), str(it.toughness))
         printed = printed_definition(face, it.colors)
-        definition = Definition(**vars(printed) | {"traits": printed.traits | traits_of(it)})
+        definition = replace(printed, traits=printed.traits | traits_of(it))
         return self._add(it, definition, Knowledge.NOT_ON_HAND)
 
     def _add(self, it: GameObject, definition: Definition, knowledge: Knowledge) -> Found:
