@@ -14,9 +14,9 @@ import torch
 
 import draftbot
 from draftbot import Advisor
-from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks import inputs, settings
+from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.inputs import History, draft_situations
 from draftbot.models.picks.matchup import matchups
 from draftbot.models.picks.model import PickModel, SetScorer
@@ -72,15 +72,12 @@ def test_a_model_is_compared_with_the_generalist_pick_by_pick(run, model, logs):
     assert 0 < ours["interval"][0] < ours["difference"] < ours["interval"][1]
 
 
-def test_a_trained_model_answers_alike_whatever_is_fetched_later(model):
-    def chances():
-        return [
-            p.probability for p in Advisor.for_set("ZZZ", model=model).pick(NAMES[:6], NAMES[:2])
-        ]
-
-    before = chances()
-    remember_statistics("ZZZ", {name: CardStatistics(0.4 + len(name) / 99, 9000) for name in NAMES})
-    assert chances() == before
+def test_what_a_model_carries_of_its_own_drafts_is_nothing_new_to_it(model, drafts):
+    trained = PickModel(model)
+    carried = SetScorer(trained, drafts.catalog, evidence_for(drafts.catalog, model=model))
+    assert carried.hints_used == ["pick positions"]
+    bare = SetScorer(trained, drafts.catalog)
+    np.testing.assert_allclose(carried.first_pick_logits, bare.first_pick_logits, atol=1e-3)
 
 
 def test_vectors_count_each_pack_and_pool(logs, card_file):

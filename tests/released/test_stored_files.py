@@ -171,6 +171,9 @@ def test_a_pick_model_gives_the_same_probabilities(old_home, name):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_an_installed_model_scores_the_same(run, old_home, name):
+    # The release ignored these for such a model, and they count now.
+    for evidence in ("statistics", "grades"):
+        shutil.rmtree(old_home / evidence)
     shutil.copytree(f"models/{name}", old_home / "models" / "ZZZ")
     record = run("score", "inputs/picks.csv.gz", "--json").record
     assert only(record, "picks", "nll", "drafts_trained_on") == released(f"{name} model's score")

@@ -230,7 +230,9 @@ def test_a_pick_model_gives_the_same_probabilities(home_v2, name):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_a_pick_model_scores_the_same_and_knows_its_drafts(run, name):
+def test_a_pick_model_scores_the_same_and_knows_its_drafts(run, home_v2, name):
+    # The release ignored these for such a model, and they count now.
+    without(home_v2, "statistics", "grades")
     record = run("score", "inputs/picks.csv.gz", "--model", f"models/{name}", "--json").record
     found = only(record, "picks", "nll", "drafts_trained_on")
     assert found == released(f"{name} model's score", V2)

@@ -42,14 +42,26 @@ def basis_of_decks(statistics: Statistics) -> str:
     return f"Based on {_real_games(statistics) or 'the cards alone, with no real games'}."
 
 
+def _listed(parts: list[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _basis_of_learned(drafts: int, code: str, evidence: Evidence, games: str) -> Basis:
+    learned = counted(drafts, "draft") if drafts else "people's picks"
+    parts = [f"{learned} of {code}", games, _WORDS["grades"] * ("grades" in evidence.groups)]
+    advice = Message("")
+    if not (games or code == NO_SET or is_private_cube(code)):
+        advice = Message("Real results will add to it.", Action.FETCH(code))
+    return Basis(f"Based on {_listed([*filter(None, parts)])}.", advice)
+
+
 def basis_of(
     manifest: Manifest, catalog: Catalog, evidence: Evidence, statistics: Statistics
 ) -> Basis:
     code, groups, games = catalog.code, evidence.groups, _real_games(statistics)
     if manifest.ids(catalog).any():
-        drafts = manifest.training.get("drafts", {}).get(code)
-        learned = counted(drafts, "draft") if drafts else "people's picks"
-        return Basis(f"Based on {learned} of {code}{games and f' and {games}'}.", "")
+        return _basis_of_learned(manifest.drafts_of(catalog), code, evidence, games)
     if manifest.shape["arch"] != "context":
         advice = Message("The generalist knows every set.", Action.LEAVE_OUT("model"))
         return Basis(f"This model knows no card of {code}, so its advice is a guess.", advice)
@@ -61,8 +73,8 @@ def basis_of(
         words["pick positions"] = "the picks of a few drafts"
     # Real results leave the forecast no say.
     hidden = {"play rates", "self-play"} if "win rates" in groups else {"play rates"}
-    *others, last = ["the cards' text", *(words.get(g, g) for g in groups if g not in hidden)]
-    listed = f"{', '.join(others)} and {last}" if others else f"{last} alone"
+    parts = ["the cards' text", *(words.get(g, g) for g in groups if g not in hidden)]
+    listed = _listed(parts) if parts[1:] else f"{parts[0]} alone"
     if code == NO_SET or (has_positions and "color pairs" in groups):
         advice = Message("")
     elif is_private_cube(code):

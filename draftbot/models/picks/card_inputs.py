@@ -13,8 +13,8 @@ from draftbot.models.picks.card_facts import ROLES, CardFacts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.inputs import CHANNELS, POSITION
 from draftbot.models.picks.prior import SetPrior, StrengthPrior, bundled_prior
-from draftbot.models.picks.results import centered, pair_results_of, rate_gap, results_of
-from draftbot.models.picks.strength import Strength, seen_at, strength_of
+from draftbot.models.picks.results import Results, centered, pair_results_of, rate_gap, results_of
+from draftbot.models.picks.strength import Strength, seen_at, with_grades, with_positions
 from draftbot.models.picks.synergy import THEME_FACTS, themes_in
 
 # A saved model records the names that it reads. Adding one is therefore safe; changing the meaning
@@ -93,11 +93,11 @@ class CardInputs:
     ) -> None:
         self.cards = CardFacts(catalog)
         self.themes = themes_in(self.cards)
-        self._names, self._prior = names, prior
+        self.names, self._prior = names, prior
 
     @cached_property
     def fixed(self) -> FixedArrays:
-        cards, themes, names = self.cards, self.themes, self._names
+        cards, themes, names = self.cards, self.themes, self.names
         palette, palette_rows = np.unique(cards.colors, axis=0, return_inverse=True)
         return FixedArrays(
             cards.features(names.features),
@@ -118,15 +118,22 @@ class CardInputs:
 
     # OpenBLAS sometimes flags sound products of narrow matrices as invalid.
     @np.errstate(invalid="ignore")
-    def strength(self, evidence: Evidence) -> Strength:
-        prior = self._set_prior.estimate(evidence, results_of(self.cards, evidence))
-        return strength_of(self.cards, evidence, Strength(*prior))
+    def prior(self, evidence: Evidence, results: Results) -> Strength:
+        """From the cards, the evidence's forecast and these results."""
+        return Strength(*self._set_prior.estimate(evidence, results))
 
     @np.errstate(invalid="ignore")
-    def statistics(self, evidence: Evidence, strength: Strength | None = None) -> StatisticArrays:
-        cards, names = self.cards, self._names
+    def strength(self, evidence: Evidence) -> Strength:
+        prior = self.prior(evidence, results_of(self.cards, evidence))
+        return with_positions(self.cards, evidence, with_grades(self.cards, evidence, prior))
+
+    @np.errstate(invalid="ignore")
+    def statistics(
+        self, evidence: Evidence, strength: Strength | None = None, results: Results | None = None
+    ) -> StatisticArrays:
+        cards, names = self.cards, self.names
         mean, doubt = strength or self.strength(evidence)
-        results, pairs = results_of(cards, evidence), pair_results_of(cards, evidence)
+        results, pairs = results or results_of(cards, evidence), pair_results_of(cards, evidence)
         spells = cards.frequency * ~cards.is_land
         above_mean = centered(mean, spells + 1e-9)
         in_color = cards.color_shares * spells[:, None]

@@ -29,7 +29,8 @@ def evidence_for(
     if forecast := forecast_for(catalog.code):
         columns["forecast"] = forecast.columns(catalog.cards)[0]
     # Most players have no grades or drafts here, and their readers would add to every pick's time.
-    if (home() / "grades").exists():
+    # A model is trained without grades, so that they add to it whenever they come.
+    if not to_train_on and (home() / "grades").exists():
         from draftbot.cards.grades import grades_for  # noqa: PLC0415 (start-up time)
 
         grades = unless_damaged(lambda: grades_for(catalog.code)) or {}

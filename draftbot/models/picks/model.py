@@ -20,6 +20,7 @@ from draftbot.models.picks.card_inputs import BY_CARD, DOUBT_SCALE, CardInputs, 
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.inputs import Situations, situations_of
 from draftbot.models.picks.strength import Strength
+from draftbot.models.picks.updating import LOGITS_A_STRENGTH, MOVING_GROUPS, Knowledge, updated
 from draftbot.models.runtime import open_graph, read_arrays
 
 GENERALIST = BUNDLED / "models" / "generalist"
@@ -84,8 +85,20 @@ class PickModel:
     def count_trained_on(self, drafts: Drafts) -> int:
         return int(self.was_trained_on(drafts).sum())
 
+    @property
+    def reads_statistics(self) -> bool:
+        """Those of a card that it has learned."""
+        return self.manifest.version > 1 and self.manifest.shape["arch"] == "context"
+
+    def learned_strengths(self, ids: Indices) -> Floats:
+        """What training added to these cards' estimates."""
+        if not self.reads_statistics:
+            return np.zeros(len(ids), np.float32)
+        with expecting_shape(path := self.folder / saved.WEIGHTS, "model file"):
+            return np.asarray(read_arrays(path)["own_strength"][ids], np.float32)
+
     def learned_statistics(self, ids: Indices) -> StatisticArrays:
-        """Those that these cards' learned parts were trained beside, and so must be used with."""
+        """Those that these cards' learned parts were trained beside."""
         path = self.folder / saved.STATISTICS
         with expecting_shape(path, "model file"):
             arrays = read_arrays(path)
@@ -111,16 +124,19 @@ class SetScorer:
         self.ids = model.manifest.ids(catalog)
         self.inputs = CardInputs(catalog, model.manifest.inputs)
         self.arrays = self.inputs.fixed
+        self._is_updated = bool(self.evidence.columns)
 
     @cached_property
     def unaided(self) -> "SetScorer":
-        """With no statistics, grades or forecast. A card's learned part stays."""
-        if self.ids.all() or not self.evidence.columns:
+        """With no statistics, grades or forecast. What the model learned of a card stays."""
+        if not self.evidence.columns:
             return self
         other = copy.copy(self)
-        for name in ("statistics", "_given", "first_pick_logits"):
+        for name in ("statistics", "_given", "_offsets", "first_pick_logits"):
             vars(other).pop(name, None)
-        other.evidence = Evidence(len(self.catalog))
+        other._is_updated = False
+        if not self.ids.all():
+            other.evidence = Evidence(len(self.catalog))
         return other
 
     @property
@@ -130,22 +146,40 @@ class SetScorer:
 
     @property
     def hints_used(self) -> list[str]:
-        return [] if self.knows_set or not self._reads_estimates else self.evidence.groups
-
-    @property
-    def _reads_estimates(self) -> bool:
-        return bool(self.model.manifest.shape["arch"] == "context")
+        groups = self.evidence.groups
+        if not self.knows_set:
+            return groups if self.model.manifest.shape["arch"] == "context" else []
+        return [g for g in groups if g in MOVING_GROUPS or self.model.reads_statistics]
 
     @cached_property
     def statistics(self) -> StatisticArrays:
         if self.model.manifest.version == 1 or not self.knows_set:
             return self.inputs.statistics(self.evidence)
-        learned, known = self.model.learned_statistics(self.ids), self.ids > 0
+        if not self._is_updated:
+            return self._knowledge().statistics
+        return updated(self.inputs, self._knowledge(), self.evidence)
+
+    def _knowledge(self) -> Knowledge:
+        model, known = self.model, self.ids > 0
+        if model.manifest.version == 1:
+            logits = self.unaided.first_pick_logits
+            return version1.knowledge(model.manifest.training, self.inputs, logits)
+        statistics = model.learned_statistics(self.ids)
         if not known.all():
             fresh = self.inputs.statistics(self.evidence)
-            for ours, theirs in zip(learned[:-1], fresh[:-1], strict=True):
+            for ours, theirs in zip(statistics[:-1], fresh[:-1], strict=True):
                 ours[~known] = theirs[~known]
-        return learned
+        learned = model.learned_strengths(self.ids) * known
+        return Knowledge(statistics, learned, model.manifest.drafts_of(self.catalog))
+
+    @cached_property
+    def _offsets(self) -> Floats:
+        """What the evidence adds to each card's log odds, where the network cannot be told."""
+        if self.model.reads_statistics or not (self.knows_set and self._is_updated):
+            return np.zeros(len(self.catalog), np.float32)
+        knew = self._knowledge()
+        moved = updated(self.inputs, knew, self.evidence).estimate - knew.statistics.estimate
+        return np.asarray(LOGITS_A_STRENGTH * moved * (self.ids > 0), np.float32)
 
     @property
     def estimate(self) -> Floats:
@@ -164,7 +198,7 @@ class SetScorer:
         if self.model.manifest.version == 1:
             given["estimate"] = (
                 version1.STRENGTH_SCALE * self.estimate
-                if self.hints_used
+                if self.hints_used and not self.knows_set
                 else version1.estimated_strengths(self.model.folder, self.arrays.features)
             )
         return given
@@ -201,7 +235,7 @@ class SetScorer:
             known_share, (0, 1), (manifest.unseen_temperature, manifest.temperature)
         )
         logits = np.full((len(shown.counts), len(self.catalog)), -np.inf, np.float32)
-        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows]
+        logits[rows, used[cards]] = outputs[:, 0] / temperature[rows] + self._offsets[used[cards]]
         maindeck = np.zeros_like(logits)
         maindeck[rows, used[cards]] = (1 + np.tanh(outputs[:, 1] / 2)) / 2
         return Scores(logits, maindeck, outputs)

@@ -13,7 +13,7 @@ RATE_SPREAD = 0.04
 ASSUMED_GAMES = 2000
 """For a win rate that comes without its sample size."""
 # Each of these is the sample at which a figure is half believed.
-_RATE_GAMES, _DIFFERENCE_GAMES, _PAIR_GAMES = 200, 1500, 1200
+RATE_GAMES, _DIFFERENCE_GAMES, _PAIR_GAMES = 200, 1500, 1200
 _PAIR_PRIOR_GAMES = 30
 _FEWEST_FOR_POPULARITY = 5
 _LEAST_MEDIAN_GAMES = 50
@@ -37,7 +37,7 @@ def results_of(cards: CardFacts, evidence: Evidence) -> Results:
     rates = np.where(cards.is_basic, np.nan, evidence["gih_win_rate"])
     known, counts = np.isfinite(rates), evidence["gih_games"]
     games = known * np.nan_to_num(counts, nan=ASSUMED_GAMES)
-    reliability = games / (games + _RATE_GAMES)
+    reliability = games / (games + RATE_GAMES)
     win_rate = np.clip(centered(rates, games) / RATE_SPREAD, -4, 4)
     weights = cards.color_shares * (reliability * (cards.rarity <= 1) * ~cards.is_land)[:, None]
     by_color = centered(win_rate, weights.sum(axis=1)) @ weights / (weights.sum(axis=0) + 3)
@@ -99,7 +99,7 @@ def pair_results_of(cards: CardFacts, evidence: Evidence) -> PairResults:
     # The games that each pair would have if all that can cast the card liked it equally.
     at_home = (games * playable).sum(axis=1, keepdims=True)
     expected = shares * at_home / (playable @ shares)[:, None]
-    known = games.sum(axis=1) / (games.sum(axis=1) + _RATE_GAMES)
+    known = games.sum(axis=1) / (games.sum(axis=1) + RATE_GAMES)
     affinity = playable * np.log((games + _PAIR_PRIOR_GAMES) / (expected + _PAIR_PRIOR_GAMES))
     splash = (1 - playable) * np.sqrt(games / (expected + _PAIR_PRIOR_GAMES))
 

@@ -58,6 +58,12 @@ class Manifest:
     def ids(self, catalog: Catalog) -> Indices:
         return learned_ids(self.vocabulary, catalog)
 
+    def drafts_of(self, catalog: Catalog) -> int:
+        """How many of the set's it was trained on; 0 if it does not say."""
+        names = (code for code, cards in self.vocabulary.items() for _ in cards)
+        code = ["", *names][self.ids(catalog).max()]
+        return int(self.training.get("drafts", {}).get(code, 0))
+
 
 def learned_ids(vocabulary: Mapping[str, Sequence[str]], catalog: Catalog) -> Indices:
     """Each card's number, or 0 if it has no learned part.

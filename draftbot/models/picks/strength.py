@@ -60,8 +60,23 @@ def seen_at(strength: Floats, pack_size: int) -> tuple[Floats, Floats]:
     return np.asarray(seen), np.maximum(square - seen**2, 0.02)
 
 
-def strength_of(cards: CardFacts, evidence: Evidence, prior: Strength) -> Strength:
-    prior = _with_grades(prior, np.where(cards.is_basic, np.nan, evidence["grade"]))
+def _samples(evidence: Evidence) -> tuple[Floats, Floats]:
+    """Each card's picks and sightings. Positions that come without them are from a whole dump."""
+    assumed = np.nan_to_num(evidence["gih_games"] / 3, nan=_ASSUMED_SAMPLE) + 1
+    picks, sightings = evidence["times_picked"], evidence["sightings"]
+    return np.where(picks > 0, picks, assumed), np.where(sightings > 0, sightings, assumed * 3)
+
+
+def picks_behind(evidence: Evidence, pack_size: int) -> float:
+    """About how many picks the positions were counted from."""
+    picks, sightings = _samples(evidence)
+    return max(
+        float(picks @ np.isfinite(evidence["average_pick"])),
+        float(sightings @ np.isfinite(evidence["average_seen"])) / ((pack_size + 1) / 2),
+    )
+
+
+def with_positions(cards: CardFacts, evidence: Evidence, prior: Strength) -> Strength:
     size = cards.catalog.pack_size
     taken, seen = evidence["average_pick"], evidence["average_seen"]
     if not (np.isfinite(taken).any() or np.isfinite(seen).any()):
@@ -69,11 +84,9 @@ def strength_of(cards: CardFacts, evidence: Evidence, prior: Strength) -> Streng
     # Heavy tails: the prior is now and then far out, as for a card that wins the game by itself.
     log_odds = -4 * np.log1p(((_GRID - prior.mean[:, None]) / prior.doubt[:, None]) ** 2 / 5)
     grid_picks = _mean_pick(_GRID, size)
-    assumed = np.nan_to_num(evidence["gih_games"] / 3, nan=_ASSUMED_SAMPLE) + 1
-    picks = np.where(evidence["times_picked"] > 0, evidence["times_picked"], assumed)
+    picks, sightings = _samples(evidence)
     log_odds += _likelihood(taken, picks, grid_picks, _pick_variance(grid_picks, size))
     counted = evidence["sightings"]
-    sightings = np.where(counted > 0, counted, assumed * 3)
     log_odds += _likelihood(seen, np.asarray(sightings / _SIGHTINGS_ALIKE), *seen_at(_GRID, size))
     if np.isfinite(counted).any():
         log_odds += _count_likelihood(cards, counted, _mean_pick(prior.mean, size), grid_picks)
@@ -91,7 +104,8 @@ def measured(prior: Strength, values: Floats, variance: Floats | float) -> Stren
     return Strength(mean.astype(np.float32), (prior.doubt * np.sqrt(1 - gain)).astype(np.float32))
 
 
-def _with_grades(prior: Strength, grades: Floats) -> Strength:
+def with_grades(cards: CardFacts, evidence: Evidence, prior: Strength) -> Strength:
+    grades = np.where(cards.is_basic, np.nan, evidence["grade"])
     known = np.isfinite(grades)
     if known.sum() < _FEWEST_GRADES or not grades[known].std():
         return prior

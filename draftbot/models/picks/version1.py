@@ -1,12 +1,18 @@
 """What the pick models of format version 1 need and later ones do not."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from draftbot.core.arrays import Floats, Indices
 from draftbot.core.files.storage import expecting_shape
 from draftbot.models.picks.card_inputs import CardInputs
+from draftbot.models.picks.evidence import Evidence
+from draftbot.models.picks.inputs import PACKS
+from draftbot.models.picks.strength import Strength
+from draftbot.models.picks.updating import Knowledge
 from draftbot.models.runtime import read_arrays
 
 STRENGTH = "strength.safetensors"
@@ -22,6 +28,22 @@ INPUT_NAMES = {
 }  # fmt: skip
 STRENGTH_SCALE = 0.7
 """Its strengths against today's."""
+_PRECISION_A_DRAFT, _LEAST_DOUBT = 0.15, 0.1
+"""Of a strength, as in later models."""
+_SPREAD_OF_STRENGTHS = 0.8
+
+
+def knowledge(training: Mapping[str, Any], inputs: CardInputs, first_picks: Floats) -> Knowledge:
+    """It was trained beside no statistics, and its strengths show only in its first picks."""
+    cards, nothing = inputs.cards, Evidence(len(first_picks))
+    drafts = training.get("picks", 0) / (PACKS * cards.catalog.pack_size)
+    prior, usual = inputs.strength(nothing), cards.frequency
+    lead = first_picks - np.average(first_picks, weights=usual)
+    spread = np.sqrt(np.average(lead**2, weights=usual))
+    mean = np.average(prior.mean, weights=usual) + lead / max(spread / _SPREAD_OF_STRENGTHS, 1)
+    doubt = np.maximum((prior.doubt**-2 + _PRECISION_A_DRAFT * drafts) ** -0.5, _LEAST_DOUBT)
+    statistics = inputs.statistics(nothing, Strength(mean.astype(np.float16), doubt))
+    return Knowledge(statistics, np.zeros(len(mean), np.float32), drafts)
 
 
 def estimated_strengths(folder: Path, features: Floats) -> Floats:

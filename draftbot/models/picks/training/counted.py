@@ -7,6 +7,7 @@ from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.card_facts import CardFacts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.strength import picks_behind
 
 MANY_DRAFTS = 300
 """Of fewer, what was taken would give away the very picks that are to be learned."""
@@ -16,9 +17,9 @@ _GAMES_A_DRAFT = 6
 def evidence_beside(training: Drafts) -> Evidence:
     evidence, counted = evidence_for(training.catalog, to_train_on=True), positions_in(training)
     # Positions on hand may have counted the validation drafts, so only far better ones are kept.
-    on_hand = np.nansum(evidence["sightings"])
-    is_whole_dump = "pick positions" in evidence.groups and not on_hand
-    if not (is_whole_dump or on_hand > 3 * counted["sightings"].sum()):
+    is_whole_dump = "pick positions" in evidence.groups and not np.nansum(evidence["sightings"])
+    on_hand = picks_behind(evidence, training.catalog.pack_size)
+    if not (is_whole_dump or on_hand > 3 * training.pick_count):
         evidence = evidence.without("pick positions").with_columns(**counted)
     if "color pairs" not in evidence.groups and len(training) >= MANY_DRAFTS:
         evidence = evidence.with_columns(pair_games_played=_played_by_pair(training))

@@ -1,0 +1,63 @@
+"""What statistics add to a model that was trained before they came, on DSK's and SOS's test drafts.
+
+The set goes by another code, so that nothing of it is bundled. Give --keep DIR to keep the models.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measuring import fresh_home, report
+from draftbot.cards.catalog import Catalog
+from draftbot.datasets.drafts import Drafts
+from draftbot.models.picks.evidence import Evidence
+from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.model import PickModel
+from draftbot.models.picks.scoring import outcomes_of
+from draftbot.models.picks.settings import Settings
+from draftbot.models.picks.training.run import train
+from tools.real_data import TEST_SHARES, development_and_test_drafts
+
+TRAINING_DRAFTS = (30, 300)
+
+
+def renamed(drafts: Drafts) -> Drafts:
+    return replace(drafts, catalog=Catalog("NEW", drafts.catalog, drafts.catalog.pack_size))
+
+
+def report_gain(label: str, model: PickModel, drafts: Drafts, evidence: Evidence) -> None:
+    before = outcomes_of(model, [drafts], evidence=evidence.only())
+    after = outcomes_of(model, [drafts], evidence=evidence)
+    gain, (low, high) = after.against(before)
+    old, new = before.summary(), after.summary()
+    report(
+        label,
+        f"top-1 {old['top1']:.1%} to {new['top1']:.1%} ({gain:+.1%}: {low:+.1%} to {high:+.1%}), "
+        f"NLL {old['nll']:.3f} to {new['nll']:.3f}",
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", type=Path)
+    keep = parser.parse_args().keep
+    with fresh_home(), tempfile.TemporaryDirectory() as scratch:
+        for code in TEST_SHARES:
+            development, test = development_and_test_drafts(code)
+            known = evidence_for(test.catalog).without("self-play")
+            report_gain(
+                f"bundled {code}", PickModel.for_set(code), test, evidence_for(test.catalog)
+            )
+            for count in TRAINING_DRAFTS:
+                if not (folder := Path(keep or scratch, f"{code}-{count}")).exists():
+                    train([renamed(development.subset(np.arange(count)))], folder, Settings())
+                for name, evidence in (("win rates", known.only("win rates")), ("all", known)):
+                    label = f"{count} drafts of {code}, then {name}"
+                    report_gain(label, PickModel(folder), renamed(test), evidence)
+
+
+if __name__ == "__main__":
+    main()
