@@ -17,16 +17,26 @@ if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
     from draftbot.advisor.ranking import Pick
-    from draftbot.api import Advisor, draft_history, draft_overlay, review_draft, set_guide
+    from draftbot.api import (
+        Advisor,
+        draft_history,
+        draft_overlay,
+        played_games,
+        review_draft,
+        set_guide,
+    )
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
+    from draftbot.games.magic.position import Position
+    from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.scoring import Score, score
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.study.games import Games
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
     from draftbot.study.review import Review
@@ -41,15 +51,20 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "Games",
     "Guide",
     "History",
     "Overlay",
+    "Permanent",
     "Pick",
     "PickTable",
     "PickVectors",
+    "PlayerState",
+    "Position",
     "Report",
     "Review",
     "Score",
+    "Token",
     "Training",
     "UnknownCardError",
     "UnknownSetError",
@@ -60,6 +75,7 @@ __all__ = [
     "import_picks",
     "install",
     "pick_vectors",
+    "played_games",
     "review_draft",
     "score",
     "set_guide",
@@ -74,6 +90,10 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "Position": "games.magic.position",
+    "PlayerState": "games.magic.setting_up",
+    "Permanent": "games.magic.setting_up",
+    "Token": "games.magic.setting_up",
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
@@ -91,6 +111,8 @@ _HOMES = {
     "review_draft": "api",
     "History": "study.history",
     "draft_history": "api",
+    "Games": "study.games",
+    "played_games": "api",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",
