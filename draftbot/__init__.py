@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         review_draft,
         set_guide,
     )
-    from draftbot.datasets.frames import PickTable, import_picks
+    from draftbot.datasets.frames import GameTable, PickTable, import_games, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.games.magic.position import Position
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.scoring import Score, score
+    from draftbot.sets.statistics_frame import card_statistics
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
     from draftbot.study.games import Games
@@ -51,6 +52,7 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "GameTable",
     "Games",
     "Guide",
     "History",
@@ -69,9 +71,11 @@ __all__ = [
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
+    "card_statistics",
     "collect_notices",
     "draft_history",
     "draft_overlay",
+    "import_games",
     "import_picks",
     "install",
     "pick_vectors",
@@ -97,6 +101,9 @@ _HOMES = {
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
+    "GameTable": "datasets.frames",
+    "import_games": "datasets.frames",
+    "card_statistics": "sets.statistics_frame",
     "Score": "sets.scoring",
     "Training": "sets.training",
     "score": "sets.scoring",
@@ -117,6 +124,10 @@ _HOMES = {
     "draft_overlay": "api",
     "to_html": "web.report",
 }
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

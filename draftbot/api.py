@@ -12,14 +12,17 @@ from draftbot.advisor.building import BuildRequest, build
 from draftbot.advisor.comparison import Comparison, compare
 from draftbot.advisor.evaluation import Evaluation, Report, evaluate
 from draftbot.advisor.ranking import Pick
-from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
+from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
 from draftbot.arena.background import Background
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.paths import find_log
+from draftbot.arena.recalling import recalled
 from draftbot.cards.lists import Cards, entries_of
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
+from draftbot.datasets.arguments import read_file
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.deck import Deck
 from draftbot.drafting.limit import USUAL_GAMES, Limit
@@ -43,6 +46,8 @@ if TYPE_CHECKING:
 
 PathName = str | PathLike[str]
 Files = PathName | Iterable[PathName]
+Listed = Cards | PathLike[str]
+"""Cards, or the path of a list or of a draft log."""
 
 
 def _resolver(
@@ -53,6 +58,7 @@ def _resolver(
     return Resolver(find_database, code, None if model is None else Path(model), files)
 
 
+@displayed("set_code model_name trained_on_set hints")
 class Advisor:
     """Draft advice for one set. Make one with `Advisor.for_set`.
 
@@ -98,8 +104,8 @@ class Advisor:
 
     def pick(
         self,
-        pack: Cards,
-        pool: Cards = (),
+        pack: Listed,
+        pool: Listed = (),
         seen: Iterable[Cards] = (),
         *,
         think: float = 0,
@@ -112,13 +118,15 @@ class Advisor:
         looks ahead for up to that many seconds.
         """
         packs = [entries_of(earlier, "seen") for earlier in seen]
-        given = entries_of(pack, "pack"), entries_of(pool, "pool"), packs
+        # Without a pool, a log's own is taken.
+        held = self._given(pool, "pool") or None
+        given = self._given(pack, "pack"), held, packs
         read = read_pack(self._resolver, *given, within=self.context)
         return advise(*read, Limit(think, seed=seed)).picks
 
     def build(
         self,
-        pool: Cards,
+        pool: Listed,
         *,
         colors: str | None = None,
         lands: int | None = None,
@@ -131,22 +139,22 @@ class Advisor:
         With `optimize`, a list that is already a deck is rebuilt too.
         """
         named = entries_of(pin, "pin"), entries_of(ban, "ban")
-        lists = [CardList(entries_of(pool, "pool"))]
+        lists = [CardList(self._given(pool, "pool"))]
         context, (given,) = read_lists(self._resolver, lists, within=self.context)
         return build(context, given, BuildRequest(colors, lands, *named, optimize))
 
-    def assess(self, deck: Deck | Cards) -> Assessment:
+    def assess(self, deck: Deck | Listed) -> Assessment:
         """A deck's expected real win rate, its mana and its best swaps, without playing a game."""
         context, (ours,) = self._decks([(deck, "deck", Role.AS_BUILT)])
         return assess(context, ours)
 
     def evaluate(
         self,
-        deck: Deck | Cards,
+        deck: Deck | Listed,
         *,
         games: int = USUAL_GAMES,
         seed: int = 0,
-        against: Deck | Cards | None = None,
+        against: Deck | Listed | None = None,
         pilot: str = "heuristic",
         smooth_hands: bool = False,
         workers: int | None = None,
@@ -164,7 +172,7 @@ class Advisor:
 
     def compare(
         self,
-        decks: Iterable[Deck | Cards],
+        decks: Iterable[Deck | Listed],
         *,
         games: int = USUAL_GAMES,
         seed: int = 0,
@@ -209,14 +217,21 @@ class Advisor:
         """The set's expected real win rates: the stored ones, or else from this many new games."""
         return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers), install)
 
+    def _given(self, cards: Listed, place: str) -> Given:
+        """Text is never a file's name, since it may come from someone else."""
+        if not isinstance(cards, PathLike):
+            return entries_of(cards, place)
+        given = read_file(path := Path(cards), place)
+        return given if isinstance(given, list) else recalled(self._resolver, given, path)
+
     def _decks(
-        self, given: Sequence[tuple[Deck | Cards, str, Role]]
+        self, given: Sequence[tuple[Deck | Listed, str, Role]]
     ) -> tuple[SetContext, list[Deck]]:
         """A `Deck` keeps the builds that it was chosen over. It is read only to check its set."""
         lists = [
             CardList(entries_of(deck.cards, place), Role.AS_BUILT, entries_of(deck.sideboard))
             if isinstance(deck, Deck)
-            else CardList(entries_of(deck, place), role, label=place)
+            else CardList(self._given(deck, place), role, label=place)
             for deck, place, role in given
         ]
         context, read = read_lists(self._resolver, lists, within=self.context)

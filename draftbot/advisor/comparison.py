@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import HIDDEN, Row, shown
@@ -73,6 +74,9 @@ class ComparedDeck(Paired, _Rival):
     win_rate_interval: Interval | None = None
 
 
+@displayed(
+    "set summary best leader games", "decks", "predicted_win_rate difference interval verdict"
+)
 @dataclass(frozen=True, eq=False)
 class Comparison(Row):
     set: str

@@ -8,6 +8,7 @@ from draftbot.advisor.building import BuildRequest, build
 from draftbot.advisor.comparison import OPPONENTS, OtherBuild, other_builds, rated_builds
 from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists
 from draftbot.advisor.resolver import Resolver
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.records import Row, key, shown
 from draftbot.core.words import counted, percent, span
@@ -31,6 +32,11 @@ _TROUBLE = {
 }
 
 
+@displayed(
+    "set predicted_win_rate predicted_interval games win_rate interval",
+    "cuts",
+    "out into gain interval verdict",
+)
 @dataclass(frozen=True, repr=False, eq=False)
 class Report(Assessment, Games):
     predicted_against: float | None

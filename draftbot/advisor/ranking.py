@@ -11,6 +11,7 @@ from draftbot.advisor.reasons import explainer_of
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics
 from draftbot.core.arrays import Doubles, Floats, Indices
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
@@ -35,6 +36,7 @@ class Situation(NamedTuple):
         return Situation(left, [*pool, pack[at]], [*seen, pack] if seen else [])
 
 
+@displayed("card probability predicted_win_rate gih_win_rate reasons")
 @dataclass(frozen=True)
 class Pick:
     """One card of a pack, as ranked. A figure that is not known is None."""

@@ -1,5 +1,6 @@
 """`draftbot train` and `draftbot score`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,7 +94,11 @@ def score(
     logs: options.Logs,
     model: options.Model = None,
     against: Annotated[
-        Path | None, Option(metavar="DIR", help="Compare with this model, or with generalist.")
+        list[Path] | None,
+        Option(metavar="DIR", help="Compare with this model, generalist or default. Repeatable."),
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row for each pick, as .parquet or .csv.")
     ] = None,
     cards: options.CardFiles = None,
     seen: Annotated[bool, Option(help="Let the model see each draft's earlier packs.")] = True,
@@ -110,22 +115,32 @@ def score(
 
     total = scoring.score(
         *logs, model=model, against=against, cards=cards or (), seen=seen, since=since,
-        min_win_rate=min_win_rate, event=event,
+        min_win_rate=min_win_rate, event=event, predictions=predictions,
     )  # fmt: skip
     if as_json:
         print_json(total.record())
         return
     rows: dict[str, Score] = {}
-    for whole in filter(None, (total, total.against)):
+    for whole in (total, *(each.score for each in total.comparisons)):
         rows |= {f"{part.model} on {code}": part for code, part in whole.by_set.items()}
         if len(whole.by_set) > 1:
             rows[f"all ({whole.model})"] = whole
     _show_scores(rows)
-    if total.against and total.difference is not None:
-        points = [f"{100 * gain:+.1f}" for gain in (total.difference, *(total.interval or ()))]
-        interval = f" (95%: {points[1]} to {points[2]})" if total.interval else ""
-        say(f"\nTop-1 against {total.against.model}: {points[0]} points{interval}.")
+    if total.comparisons:
+        say()
+    for each in total.comparisons:
+        top1 = _difference(each.difference, each.interval, lambda gain: f"{100 * gain:+.1f}")
+        loss = _difference(each.nll_difference, each.nll_interval, "{:+.3f}".format)
+        say(f"Against {each.model}: top-1 points {top1}; NLL {loss}.")
+    if predictions:
+        say(f"\nEach pick is a row of {predictions}.")
     say(f"\n{CREDIT}")
+
+
+def _difference(
+    value: float, interval: tuple[float, float] | None, shown: Callable[[float], str]
+) -> str:
+    return shown(value) + (f" (95%: {' to '.join(map(shown, interval))})" if interval else "")
 
 
 def _show_scores(scores: dict[str, "Score"]) -> None:

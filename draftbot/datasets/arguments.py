@@ -53,15 +53,22 @@ def read_entries(argument: str, option: str) -> list[Entry]:
 
 def read_argument(argument: str, option: str) -> list[Entry] | LoggedDraft:
     """Of several drafts the last is taken, unless `FILE#N` asks for another. Raises FormatError."""
-    name, number = argument, None
-    if not _exists(argument) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", argument)):
-        name, number = numbered[1], int(numbered[2])
-    if not _is_file(name):
+    if not _is_file(_numbered(argument)[0]):
         return entries_of(argument, option)
+    return read_file(argument, option)
+
+
+def _numbered(argument: str) -> tuple[str, int | None]:
+    if not _exists(argument) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", argument)):
+        return numbered[1], int(numbered[2])
+    return argument, None
+
+
+def read_file(file: str | Path, option: str) -> list[Entry] | LoggedDraft:
     # Imported here, so that a pick of typed names loads no reader.
     from draftbot.datasets.single import list_or_draft  # noqa: PLC0415 (start-up time)
 
-    return list_or_draft(name, number, may_be_empty=option == "pack")
+    return list_or_draft(*_numbered(str(file)), may_be_empty=option == "pack")
 
 
 def _exists(name: str) -> bool:

@@ -1,16 +1,17 @@
-"""Picks to and from polars and pandas frames."""
+"""Picks to and from polars and pandas frames, and games to them."""
 
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
 
 from draftbot.core.arrays import Indices
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
 from draftbot.datasets.conversion import Imported, table_path
 from draftbot.datasets.drafts import CardLists, Drafts
@@ -26,7 +27,7 @@ from draftbot.datasets.logged import (
 from draftbot.datasets.pick_rows import PICK_COLUMNS, in_parts
 from draftbot.datasets.selection import PLACE_IN_DRAFT, Filters, Selection, select
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.tables import PICKS, open_table, write_table
+from draftbot.datasets.tables import GAMES, PICKS, SCHEMAS, open_table, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,23 +37,34 @@ _NEEDED = ("draft_id", "pack_number", "pick_number", "pick", "pack")
 _CHECKED_BY_ROW = (*_NEEDED, "pool", "take")
 
 
-@dataclass(frozen=True)
-class PickTable:
-    """People's picks, each counted once. Make one with `import_picks`."""
+def as_pandas(frame: pl.DataFrame) -> "pd.DataFrame":
+    import pandas as pd  # noqa: PLC0415 (start-up time)
 
+    # Column by column, since polars' own conversions need PyArrow.
+    return pd.DataFrame({column.name: column.to_numpy() for column in frame})
+
+
+@dataclass(frozen=True)
+class _Table:
     _selection: Selection
     skipped: int
     """Rows and files that could not be used."""
     reasons: tuple[str, ...]
     """Why, for the first few."""
+    _kind: ClassVar[str]
+
+    @classmethod
+    def _of(cls, imported: Imported) -> Self:
+        tables = {table.path: table for table in imported.tables if table.kind == cls._kind}
+        return cls(
+            select(list(tables.values()), Filters()),
+            imported.bad_files.count + imported.bad_rows.count,
+            (*imported.bad_files.reasons, *imported.bad_rows.reasons),
+        )
 
     @property
     def drafts(self) -> int:
         return self._selection.drafts
-
-    @property
-    def picks(self) -> int:
-        return self._selection.rows
 
     @property
     def paths(self) -> list[Path]:
@@ -60,15 +72,44 @@ class PickTable:
         return [table.path for table in self._selection.tables]
 
     def to_polars(self) -> pl.DataFrame:
-        """A row for each card taken; `pack` and `pool` are lists of names."""
-        parts = [self._selection.read(at).cast(PICK_COLUMNS) for at in range(len(self.paths))]
-        return pl.concat(parts) if parts else pl.DataFrame(schema=PICK_COLUMNS)
+        """A row for each card taken, or for each game. Several cards are a list of names."""
+        columns = pl.Schema(SCHEMAS[self._kind])
+        parts = [self._selection.read(at).cast(columns) for at in range(len(self.paths))]
+        return pl.concat(parts) if parts else pl.DataFrame(schema=columns)
 
     def to_pandas(self) -> "pd.DataFrame":
-        import pandas as pd  # noqa: PLC0415 (start-up time)
+        return as_pandas(self.to_polars())
 
-        # Column by column, since polars' own conversions need PyArrow.
-        return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
+
+@displayed("drafts picks skipped reasons")
+@dataclass(frozen=True)
+class PickTable(_Table):
+    """People's picks, each counted once. Make one with `import_picks`."""
+
+    _kind = PICKS
+
+    @property
+    def picks(self) -> int:
+        return self._selection.rows
+
+
+@displayed("drafts games skipped reasons")
+@dataclass(frozen=True)
+class GameTable(_Table):
+    """The games of 17Lands' dumps, each counted once. Make one with `import_games`."""
+
+    _kind = GAMES
+
+    @property
+    def games(self) -> int:
+        return self._selection.rows
+
+
+def import_games(*sources: str | PathLike[str]) -> GameTable:
+    """Read game dumps: files, folders, or the codes of fetched sets. Raises FormatError."""
+    if not sources:
+        raise FormatError("give at least one game dump or set code.")
+    return GameTable._of(import_logs(map(Path, sources), GAMES))
 
 
 def import_picks(
@@ -86,12 +127,7 @@ def import_picks(
         else:
             total.extend(imported := _import_frame(_as_polars(source)))
             imported.report()
-    tables = {table.path: table for table in total.tables if table.kind == PICKS}
-    return PickTable(
-        select(list(tables.values()), Filters()),
-        total.bad_files.count + total.bad_rows.count,
-        (*total.bad_files.reasons, *total.bad_rows.reasons),
-    )
+    return PickTable._of(total)
 
 
 def frame_of(drafts: Drafts) -> pl.DataFrame:

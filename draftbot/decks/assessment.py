@@ -7,6 +7,7 @@ import numpy as np
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLOR_NAMES, COLORS
 from draftbot.core.arrays import Doubles, Indices
+from draftbot.core.display import displayed
 from draftbot.core.records import HIDDEN, INLINE, Row, key, shown
 from draftbot.core.words import counted, percent, points, span
 from draftbot.decks.deck import DECK_SIZE, Deck
@@ -76,6 +77,9 @@ class Splashed(Row):
     """That it has its colours on that turn, given that many lands."""
 
 
+@displayed(
+    "set predicted_win_rate predicted_interval rests_on", "cuts", "out into gain interval verdict"
+)
 @dataclass(frozen=True, repr=False, eq=False)
 class Assessment(Row):
     """Rates run from 0 to 1. Intervals are 95%."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, in_color_order
 from draftbot.cards.names import arena_name
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
 from draftbot.models.evaluator.mana import color_needs, is_counterspell
@@ -67,6 +68,7 @@ def main_pair(cards: Sequence[Card]) -> str:
     return COLOR_PAIRS[counts.index(max(counts))]
 
 
+@displayed("colors sideboard", "cards", most=40)
 @dataclass(frozen=True, repr=False)
 class Deck:
     main: tuple[Card, ...]

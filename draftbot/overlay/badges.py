@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from draftbot.core.display import displayed
 from draftbot.core.records import INLINE, shown
 from draftbot.overlay.content import Content, live_content
 from draftbot.overlay.grid import Size, badge_places
@@ -45,6 +46,7 @@ class Badge:
         return " ".join(filter(None, [*words, BACK_MARK * self.comes_back]))
 
 
+@displayed("badges doubt", "badges", "card rank figure is_advised x y")
 @dataclass(frozen=True)
 class Overlay:
     content: Content = field(metadata=INLINE)

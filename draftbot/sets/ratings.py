@@ -27,7 +27,7 @@ def real_statistics(
     tables = import_logs(logs, kind).tables if logs else tables_of_set(code, kind)
     if kind == PICKS and not logs:
         tables = list({table.path: table for table in (*tables, *tables_of_set("", kind))}.values())
-    if counted := _count(code, tables, filters, card_files):
+    if counted := counted_statistics(code, tables, filters, card_files):
         named = ", ".join(path.name for path in logs[:3]) + ", ..." * (len(logs) > 3)
         return _with_figures(counted, kind), named or "all that was fetched or imported"
     if logs:
@@ -48,7 +48,7 @@ def _with_figures(statistics: Statistics, kind: str) -> Statistics:
     return {name: row for name, row in statistics.items() if any(map(row.sample, shown))}
 
 
-def _count(
+def counted_statistics(
     code: str, tables: Sequence[StoredTable], filters: Filters, card_files: Sequence[Path]
 ) -> Statistics:
     if not tables:

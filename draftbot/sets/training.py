@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from draftbot.cards.statistics import statistics_path, write_statistics
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import atomic_folder
 from draftbot.datasets.frames import frame_of
@@ -23,7 +24,7 @@ from draftbot.models.picks.scoring import Outcomes
 from draftbot.models.picks.settings import Arch, Settings, require_training_packages
 from draftbot.sets.installing import install_unless, objections_to
 from draftbot.sets.logs import Files, PathName, card_paths, read_drafts
-from draftbot.sets.scoring import Score, score_of
+from draftbot.sets.scoring import Score, difference_of, score_of
 
 if TYPE_CHECKING:
     from draftbot.models.picks.training.run import Fitted
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 _DRAFTS_A_PART = 500
 
 
+@displayed("folder training_picks epochs fine_tuned_from installed score")
 @dataclass(frozen=True)
 class Training:
     """What `train` made."""
@@ -56,6 +58,7 @@ class Training:
     def record(self) -> dict[str, object]:
         record = self.score.record()
         record["in_use"] = record.pop("against")
+        del record["comparisons"]
         return record | {
             key: value for key, value in vars(self).items() if key not in ("folder", "score")
         }
@@ -156,12 +159,10 @@ def _score_against_in_use(name: str, compared: Sequence[Matchup]) -> Score:
         log.warning(
             "%s was trained on %d of the held-out drafts, which flatters it.", in_use, overlap
         )
-    difference, interval = ours.against(theirs)
+    before = score_of(in_use, theirs, drafts_trained_on=overlap)
     return score_of(
         name,
         ours,
         drafts_trained_on=sum(each.ours_trained_on for each in compared),
-        against=score_of(in_use, theirs, drafts_trained_on=overlap),
-        difference=difference,
-        interval=interval,
+        comparisons=[difference_of(ours, theirs, before)],
     )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.core.arrays import Indices
+from draftbot.core.display import displayed
 from draftbot.datasets.drafts import CardLists, Drafts
 from draftbot.datasets.selection import Filters
 from draftbot.sets.logs import card_paths, read_drafts
@@ -16,6 +17,7 @@ from draftbot.sets.logs import card_paths, read_drafts
 _ROWS_AT_ONCE = 20_000
 
 
+@displayed()
 @dataclass(frozen=True)
 class PickVectors:
     """One set's picks, a row each, in order within each draft."""

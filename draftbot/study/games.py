@@ -4,14 +4,16 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from draftbot.advisor.draft import label_of
 from draftbot.advisor.game_cards import GameCards
 from draftbot.advisor.resolver import Resolver
 from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.set_names import draft_name
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
 from draftbot.core.messages import Action, Message
 from draftbot.core.notices import collect_notices
@@ -34,6 +36,9 @@ from draftbot.study.saved_games import (
     saved_game_path,
     saved_games,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +101,7 @@ class GameSummary:
         return ", ".join(filter(None, [order, mulligans]))
 
 
+@displayed("summary games", "games", "id set event won on_play turns mulligans")
 @dataclass(frozen=True)
 class Games:
     games: list[GameSummary]
@@ -111,6 +117,15 @@ class Games:
             day = game.time and game.time[:10]
             groups.setdefault(game.draft or (game.event_title, day), []).append(game)
         return list(groups.values())
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each game."""
+        import pandas as pd  # noqa: PLC0415 (start-up time)
+
+        columns = [column.name for column in fields(GameSummary)]
+        frame = pd.DataFrame([vars(game) for game in self.games], columns=columns)
+        frame["time"] = pd.to_datetime(frame["time"], format="ISO8601")
+        return frame.astype({"won": "boolean", "on_play": "boolean"})
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from draftbot.advisor.resolver import Resolver
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
 from draftbot.core.files.archives import files_in
 from draftbot.core.files.storage import set_code
@@ -80,6 +81,9 @@ class EventTotal(Total):
 Group = TypeVar("Group", SetTotal, ColorsTotal, EventTotal)
 
 
+@displayed(
+    "summary drafts wins losses win_rate interval leaks", "by_draft", "id set event wins losses"
+)
 @dataclass(frozen=True)
 class History:
     drafts: int

@@ -14,6 +14,7 @@ from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
 from draftbot.advisor.views import CardView, DeckView, card_views, deck_view
 from draftbot.cards.lists import some_of
 from draftbot.cards.set_names import draft_name
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.progress import Steps
@@ -65,6 +66,11 @@ class DeckDifference:
         return f"{start} is predicted to win {abs(100 * self.gain):.1f} points {more}."
 
 
+@displayed(
+    "set event wins losses picks agreement total_cost total_interval",
+    "picks",
+    "taken advised verdict cost",
+)
 @dataclass(frozen=True)
 class Review:
     set: str

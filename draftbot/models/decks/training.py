@@ -178,7 +178,7 @@ def fit_deck_network(sets: Sequence[DeckSet], names: InputNames, steps: int) -> 
             for guess in network.guesses(*map(torch.from_numpy, pool))
         ]
         torch.autograd.backward(losses[-1] + 0.1 * torch.stack(losses[1:-1]).sum())
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()

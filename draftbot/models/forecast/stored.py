@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
+from draftbot.core.display import displayed
 from draftbot.core.files.recovery import first_readable
 from draftbot.core.files.storage import (
     BUNDLED,
@@ -41,6 +42,7 @@ class Estimate(NamedTuple):
         return mean_interval(self.win_rate, self.error, 1)
 
 
+@displayed("games cards pairs", "cards", "win_rate interval")
 @dataclass(frozen=True)
 class Forecast:
     cards: Mapping[str, Estimate]

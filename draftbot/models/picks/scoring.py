@@ -1,12 +1,12 @@
 """Measuring a pick model against the picks that people made."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from draftbot.core.arrays import Floats, Indices
+from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for
@@ -14,7 +14,7 @@ from draftbot.models.picks.inputs import History, draft_situations
 from draftbot.models.picks.model import PickModel, SetScorer
 
 _CALIBRATION_BINS = 15
-_DRAFTS_AT_ONCE = 32
+DRAFTS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,29 @@ class Outcomes:
     """The probability of the model's own first choice."""
     picks_made: Indices
     draft_sizes: Indices
+    predicted: Indices = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The model's first choice."""
+
+    @classmethod
+    def of(cls, drafts: Drafts, chances: Floats | Doubles, scores: Floats | Doubles) -> "Outcomes":
+        """Both are [pick, card]. `scores` give the order, and may be NaN for cards not on offer."""
+        rows = np.concatenate(drafts.rows)
+        taken = drafts.taken[rows][:, None]
+        own = np.take_along_axis(scores, taken, axis=1)
+        # A tie goes to the earlier name, as in `pick`, so equal scores earn no free hits.
+        ahead = (scores > own) | (scores == own) & (np.arange(scores.shape[1]) < taken)
+        return cls(
+            ahead.sum(axis=1),
+            np.take_along_axis(chances, taken, axis=1)[:, 0].astype(np.float32),
+            chances.max(axis=1).astype(np.float32),
+            drafts.pools.lengths(rows),
+            np.array([len(draft) for draft in drafts.rows]),
+            chances.argmax(axis=1),
+        )
+
+    @property
+    def losses(self) -> Doubles:
+        return np.abs(np.log(np.maximum(self.chance, 1e-12), dtype=float))
 
     @classmethod
     def joined(cls, parts: Iterable["Outcomes"]) -> "Outcomes":
@@ -39,7 +62,7 @@ class Outcomes:
             "drafts": len(self.draft_sizes),
             "top1": float(np.mean(self.rank == 0)),
             "top3": float(np.mean(self.rank < 3)),
-            "nll": float(-np.log(np.maximum(self.chance, 1e-12)).mean()),
+            "nll": float(self.losses.mean()),
             "ece": self.calibration_error(),
         }
 
@@ -59,7 +82,11 @@ class Outcomes:
         gains = (self.rank == 0).astype(int) - (other.rank == 0)
         return float(gains.mean()), self._interval_of(gains)
 
-    def _interval_of(self, values: Indices) -> tuple[float, float] | None:
+    def loss_against(self, other: "Outcomes") -> tuple[float, tuple[float, float] | None]:
+        excess = self.losses - other.losses
+        return float(excess.mean()), self._interval_of(excess)
+
+    def _interval_of(self, values: Indices | Doubles) -> tuple[float, float] | None:
         sizes = self.draft_sizes
         if len(sizes) < 2:
             return None
@@ -84,16 +111,8 @@ def outcomes_of(
     for drafts in filter(len, sets):
         known = evidence or evidence_for(drafts.catalog, model=model.folder)
         scorer = SetScorer(model, drafts.catalog, known)
-        for chunk in drafts.in_chunks(_DRAFTS_AT_ONCE):
-            situations, rows = draft_situations(chunk, [history] * len(chunk))
+        for chunk in drafts.in_chunks(DRAFTS_AT_ONCE):
+            situations, _ = draft_situations(chunk, [history] * len(chunk))
             chances = scorer.score(situations).probabilities
-            taken = drafts.taken[rows][:, None]
-            chance = np.take_along_axis(chances, taken, axis=1)
-            # A tie goes to the earlier name, as in `pick`, so equal scores earn no free hits.
-            ahead = (chances > chance) | (chances == chance) & (np.arange(chances.shape[1]) < taken)
-            sizes = np.array([len(rows) for rows in chunk.rows])
-            made = drafts.pools.lengths(rows)
-            parts.append(
-                Outcomes(ahead.sum(axis=1), chance[:, 0], chances.max(axis=1), made, sizes)
-            )
+            parts.append(Outcomes.of(chunk, chances, chances))
     return Outcomes.joined(parts)

@@ -15,6 +15,18 @@ from torch.nn.parallel import DistributedDataParallel
 Value = TypeVar("Value")
 
 
+def process_count() -> int:
+    return int(os.environ.get("WORLD_SIZE", "1"))
+
+
+def _backend_for(device: torch.device) -> str:
+    """Windows has no NCCL, and it refuses two processes on one GPU."""
+    if device.type != "cuda" or not distributed.is_nccl_available():
+        return "gloo"
+    is_shared = int(os.environ.get("LOCAL_WORLD_SIZE", "1")) > torch.cuda.device_count()
+    return "gloo" if is_shared else "nccl"
+
+
 @dataclass(frozen=True)
 class ProcessGroup:
     device: torch.device
@@ -24,7 +36,7 @@ class ProcessGroup:
     @classmethod
     @contextmanager
     def joined(cls, device: torch.device) -> Iterator["ProcessGroup"]:
-        if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        if process_count() == 1:
             yield cls(device)
             return
         if device.type == "cuda":
@@ -33,7 +45,7 @@ class ProcessGroup:
         # Optimizers import this, and its default arguments would keep a group that exists by then.
         # That group's threads would outlive it, and now and then abort the process as it exits.
         import_module("torch.distributed.nn")
-        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+        distributed.init_process_group(_backend_for(device))
         group = cls(device, distributed.get_rank(), distributed.get_world_size())
         if not group.leads:
             logging.getLogger("draftbot").setLevel(logging.WARNING)

@@ -13,6 +13,7 @@ from draftbot.cards.catalog import Catalog
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLORS
 from draftbot.cards.store import how_to_get_cards, how_to_get_results
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.messages import Message, framed
@@ -62,6 +63,7 @@ class CardFacts(CardView, Row):
     summary: str = "It has no results and no forecast."
 
 
+@displayed("set source archetypes tiers tricks", "tiers", "card grade colors rarity win_rate games")
 @dataclass(frozen=True)
 class Guide:
     set: str

@@ -29,6 +29,8 @@ class Batch(NamedTuple):
     weight: Tensor
     final_pair: Tensor
     """For each pick, the colours that its draft ended in."""
+    width: int
+    """The most candidates of any pick. Asking a GPU for it would stall every step."""
 
 
 def make_batch(
@@ -53,6 +55,7 @@ def make_batch(
             drafts.weight[picks],
             np.repeat(final_pairs, [len(draft) for draft in drafts.rows]),
         ),
+        width=int(np.bincount(rows).max()),
     )
 
 
@@ -66,7 +69,7 @@ class Prediction(NamedTuple):
 
 def predict(network: nn.Module, batch: Batch) -> Prediction:
     outputs = network(batch.inputs).float()
-    empty = outputs.new_full((len(batch.taken), int(batch.slots.max()) + 1), _IMPOSSIBLE)
+    empty = outputs.new_full((len(batch.taken), batch.width), _IMPOSSIBLE)
     logits = empty.index_put((batch.inputs.rows, batch.slots), outputs[:, 0])
     of_taken = outputs[batch.taken]
     chances = of_taken[:, -len(COLOR_PAIRS) :] if outputs.shape[1] > 2 else None

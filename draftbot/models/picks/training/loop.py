@@ -21,7 +21,7 @@ from draftbot.models.picks.training.networks import PickNetwork
 from draftbot.models.picks.training.validation import validate
 from draftbot.models.picks.training.views import TrainingSet
 from draftbot.models.training.checkpoint import Checkpoint
-from draftbot.models.training.process_group import ProcessGroup
+from draftbot.models.training.process_group import ProcessGroup, process_count
 
 log = logging.getLogger(__name__)
 
@@ -57,15 +57,19 @@ class Progress:
 
 
 def choose_device(name: str | None) -> torch.device:
-    if name is None:
-        gpu = "cuda" if torch.cuda.is_available() else "mps" * torch.backends.mps.is_available()
-        return torch.device(gpu or "cpu")
+    # Processes cannot share gradients that are on Apple's GPU.
+    has_mps = torch.backends.mps.is_available() and process_count() == 1
+    name = name or ("cuda" if torch.cuda.is_available() else "mps" if has_mps else "cpu")
     try:
-        return torch.zeros(1, device=name).device
+        # A GPU that is too old or too new for this torch fails only when it computes.
+        (probe := torch.ones(1, device=name) + 1).item()
     except (RuntimeError, AssertionError, ImportError) as error:
         raise DraftbotError(
             f'cannot train on "{name}" here.', Action.SET_TO("device", "cpu")
         ) from error
+    if probe.device.type == "mps" and not has_mps:
+        raise DraftbotError("only one process can train on mps.", Action.SET_TO("device", "cpu"))
+    return probe.device
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
