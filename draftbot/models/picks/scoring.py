@@ -36,7 +36,7 @@ class Outcomes:
         """Both are [pick, card]. `scores` give the order, and may be NaN for cards not on offer."""
         rows = np.concatenate(drafts.rows)
         taken = drafts.taken[rows][:, None]
-        own = np.take_along_axis(scores, taken, axis=1)
+        own = scores[np.arange(len(rows))[:, None], taken]
         # A tie goes to the earlier name, as in `pick`, so equal scores earn no free hits.
         ahead = (scores > own) | (scores == own) & (np.arange(scores.shape[1]) < taken)
         return cls(

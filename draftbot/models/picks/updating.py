@@ -51,7 +51,7 @@ def updated(inputs: CardInputs, knew: Knowledge, evidence: Evidence) -> Statisti
     new_share = max(1 - _SAME_DRAFTS * knew.drafts / max(drafts, 1e-9), 0)
     evidence = evidence if new_share else evidence.without("pick positions")
 
-    was = Strength(old.estimate, old.statistics[:, names.index("doubt")] / DOUBT_SCALE)
+    was = Strength(old.estimate, np.asarray(old.statistics[:, names.index("doubt")] / DOUBT_SCALE))
     had = _results_in(old.statistics, names)
     results = _newest(had, _results_in(inputs.statistics(evidence, was).statistics, names))
     strength = was
@@ -75,7 +75,7 @@ def _revised(inputs: CardInputs, evidence: Evidence, had: Results, results: Resu
     """
     change = _trust(had.reliability) * (results.win_rate - had.win_rate)
     mean, doubt = inputs.prior(evidence, results._replace(win_rate=results.win_rate - change))
-    return Strength(mean + _STRENGTH_A_SPREAD * change, doubt)
+    return Strength(np.asarray(mean + _STRENGTH_A_SPREAD * change), doubt)
 
 
 def _towards(was: Strength, placed: Strength, share: Floats, learned: Floats) -> Strength:
@@ -107,7 +107,8 @@ def _results_in(statistics: Floats, names: Sequence[str]) -> Results:
 
 
 def _trust(reliability: Floats) -> Floats:
-    return reliability / (reliability + (1 - reliability) * _HALF_TRUSTED_GAMES / RATE_GAMES)
+    doubt = (1 - reliability) * _HALF_TRUSTED_GAMES / RATE_GAMES
+    return np.asarray(reliability / (reliability + doubt))
 
 
 def _share_of_new(old: Floats, new: Floats) -> Floats:

@@ -20,6 +20,8 @@ _IMPOSSIBLE = -1e4
 
 
 class Batch(NamedTuple):
+    width: int
+    """The most candidates of any pick. Asking a GPU for it would stall every step."""
     inputs: Inputs
     slots: Tensor
     """Each candidate's place among those of its pick."""
@@ -29,8 +31,6 @@ class Batch(NamedTuple):
     weight: Tensor
     final_pair: Tensor
     """For each pick, the colours that its draft ended in."""
-    width: int
-    """The most candidates of any pick. Asking a GPU for it would stall every step."""
 
 
 def make_batch(
@@ -45,6 +45,7 @@ def make_batch(
         return [torch.from_numpy(array).to(device) for array in arrays]
 
     return Batch(
+        int(np.bincount(rows).max()),
         Inputs(
             *tensors(view.ids, *view.statistics, *source.inputs.fixed, *situations, rows, cards)
         ),
@@ -55,7 +56,6 @@ def make_batch(
             drafts.weight[picks],
             np.repeat(final_pairs, [len(draft) for draft in drafts.rows]),
         ),
-        width=int(np.bincount(rows).max()),
     )
 
 
