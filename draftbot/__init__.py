@@ -16,6 +16,7 @@ from draftbot.version import __version__
 if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.mulligan import MulliganAdvice
     from draftbot.advisor.ranking import Pick
     from draftbot.api import Advisor, draft_history, draft_overlay, review_draft, set_guide
     from draftbot.datasets.frames import PickTable, import_picks
@@ -45,6 +46,7 @@ __all__ = [
     "FormatError",
     "Guide",
     "History",
+    "MulliganAdvice",
     "Overlay",
     "Permanent",
     "Pick",
@@ -80,6 +82,7 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "MulliganAdvice": "advisor.mulligan",
     "Position": "games.magic.position",
     "PlayerState": "games.magic.setting_up",
     "Permanent": "games.magic.setting_up",

@@ -11,6 +11,8 @@ from draftbot.advisor.advice import advise
 from draftbot.advisor.building import BuildRequest, build
 from draftbot.advisor.comparison import Comparison, compare
 from draftbot.advisor.evaluation import Evaluation, Report, evaluate
+from draftbot.advisor.hands import dealt_hand, read_hand
+from draftbot.advisor.mulligan import HAND_GAMES, MulliganAdvice, judge_hand
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
@@ -33,6 +35,7 @@ from draftbot.overlay.settings import stored_settings
 from draftbot.sets.forecasting import forecast_of
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
+from draftbot.study.practice_hands import DealtHand, shown_hand
 from draftbot.study.review import Review, review
 from draftbot.study.saved_drafts import draft_to_review, last_saved
 
@@ -147,7 +150,7 @@ class Advisor:
         seed: int = 0,
         against: Deck | Cards | None = None,
         pilot: str = "heuristic",
-        smooth_hands: bool = False,
+        smooth_hands: bool = True,
         workers: int | None = None,
         sealed: bool | None = None,
     ) -> Report:
@@ -168,13 +171,42 @@ class Advisor:
         games: int = USUAL_GAMES,
         seed: int = 0,
         pilot: str = "heuristic",
-        smooth_hands: bool = False,
+        smooth_hands: bool = True,
         workers: int | None = None,
         sealed: bool | None = None,
     ) -> Comparison:
         """Which of two or more decks is best. The verdict is the same with `games=0`."""
         read = self._decks([(deck, f"deck {at}", Role.DECK) for at, deck in enumerate(decks, 1)])
         return compare(*read, Limit(0, games, seed, pilot, smooth_hands, workers), sealed)
+
+    def mulligan(
+        self,
+        deck: Deck | Cards,
+        hand: Cards,
+        *,
+        on_draw: bool = False,
+        mulligans: int = 0,
+        bottom: Cards = (),
+        games: int = HAND_GAMES,
+        seed: int = 0,
+        smooth_hands: bool = True,
+        workers: int | None = None,
+        sealed: bool | None = None,
+    ) -> MulliganAdvice:
+        """Keep these seven or not, after so many `mulligans`, and what to put on the bottom.
+
+        `bottom` is the player's own choice, to have it judged too.
+        """
+        context, (ours,) = self._decks([(deck, "deck", Role.DECK)])
+        seven, own = entries_of(hand, "hand"), entries_of(bottom, "bottom")
+        asked = read_hand(self._resolver, context, ours, seven, on_draw, mulligans, own)
+        limit = Limit(0, games, seed, "heuristic", smooth_hands, workers)
+        return judge_hand(context, asked, limit, sealed)
+
+    def deal_hand(self, deck: Deck | Cards, seed: int, mulligans: int = 0) -> DealtHand:
+        """A seven to practise on. The same seed with one more mulligan gives that game's next."""
+        context, (ours,) = self._decks([(deck, "deck", Role.DECK)])
+        return shown_hand(context, dealt_hand(ours, seed, mulligans), True, {})
 
     def position(
         self,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from draftbot.advisor.building import BuildRequest, build
 from draftbot.advisor.comparison import OPPONENTS, OtherBuild, other_builds, rated_builds
-from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists
+from draftbot.advisor.reading import CardList, Given, Role, decks_of, event_of, read_lists
 from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import DraftbotError
 from draftbot.core.records import Row, key, shown
@@ -94,6 +94,8 @@ class Evaluation:
     played: Sequence[str] = ()
     """The deck that the player made of this pool, to compare it with."""
     with_log: bool = False
+    event: str = ""
+    """Its name tells whether hands are smoothed."""
 
 
 def read_evaluation(
@@ -114,7 +116,7 @@ def read_evaluation(
             "colours, lands, pins and bans are for a pool, and this is a finished deck."
         )
     deck, *rival = decks_of(context, [given, *theirs])
-    return context, Evaluation(deck, next(iter(rival), None), sealed)
+    return context, Evaluation(deck, next(iter(rival), None), sealed, event=event_of(ours.given))
 
 
 def evaluate(context: SetContext, asked: Evaluation, limit: Limit) -> Report:
@@ -127,7 +129,7 @@ def play(context: SetContext, asked: Evaluation, limit: Limit) -> Played:
 
     deck, others = asked.deck, other_builds(context, asked.deck, asked.played).values()
     against = asked.against or (deck.is_sealed if asked.sealed is None else asked.sealed)
-    return matches.play(context, deck, [*others], limit, against, asked.with_log)
+    return matches.play(context, deck, [*others], limit.at(asked.event), against, asked.with_log)
 
 
 def report_of(context: SetContext, asked: Evaluation, played: Played) -> Report:

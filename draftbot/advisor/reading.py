@@ -142,6 +142,10 @@ def read_lists(
     return context, found
 
 
+def event_of(given: Given) -> str:
+    return given.event if isinstance(given, LoggedDraft) else ""
+
+
 def decks_of(context: SetContext, read: Iterable[Pool | Deck]) -> list[Deck]:
     return [
         builder_of(context).build(cards.cards) if isinstance(cards, Pool) else cards

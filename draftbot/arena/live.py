@@ -265,7 +265,7 @@ class LiveDraft:
 
     def _simulate(self, work: _Work, draft: Draft) -> None:
         if work is self._work and draft_view(draft).deck:
-            asked = Evaluation(draft.deck, played=draft.log.deck)
+            asked = Evaluation(draft.deck, played=draft.log.deck, event=draft.log.event)
             job = partial(evaluate, draft.context, asked, self.limit)
             work.report = self._background.player.call(job)
 

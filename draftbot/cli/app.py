@@ -32,6 +32,7 @@ _COMMANDS = {
     "overlay": "overlay",
     "review": "study", "guide": "study", "history": "study",
     "build": "decks", "evaluate": "decks", "compare": "decks", "draft": "decks",
+    "mulligan": "mulligan",
     "train": "models", "score": "models", "fetch": "fetch", "import": "data", "ratings": "ratings",
     "sets": "table", "cards": "cards", "grades": "pages", "collect": "pages",
     "install": "models", "uninstall": "models", "lab": "lab",

@@ -58,7 +58,7 @@ class _BuildOptions:
 class _Playing:
     sealed: Sealed = None
     pilot: playing.Pilot = "heuristic"
-    smooth_hands: options.SmoothHands = False
+    smooth_hands: options.SmoothHands = None
     workers: options.Workers = None
     ray: playing.Ray = None
     seed: options.Seed = 0
@@ -188,7 +188,7 @@ def compare(
     Example: draftbot compare with-splash.txt without.txt
     """
     from draftbot.advisor import comparison
-    from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
+    from draftbot.advisor.reading import CardList, Role, decks_of, event_of, read_lists
     from draftbot.cli.deck_report import show_comparison
     from draftbot.cli.given import read_given
 
@@ -200,7 +200,8 @@ def compare(
         CardList(read_given(resolver, deck, at), Role.DECK, label=at) for at, deck in named.items()
     ]
     context, read = read_lists(resolver, lists)
-    found = comparison.compare(context, decks_of(context, read), play.limit(games), play.sealed)
+    limit = play.limit(games).at(" ".join(event_of(listed.given) for listed in lists))
+    found = comparison.compare(context, decks_of(context, read), limit, play.sealed)
     if as_json:
         print_json(found)
     else:

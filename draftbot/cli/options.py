@@ -75,7 +75,11 @@ Workers = Annotated[
     int | None, Option(min=1, max=1024, help="Threads; by default one a core. Changes no result.")
 ]
 SmoothHands = Annotated[
-    bool, Option("--smooth-hands", help="Deal opening hands much as Arena's best-of-one does.")
+    bool | None,
+    Option(
+        "--smooth-hands/--best-of-three",
+        help="Arena smooths first hands in best-of-one. That is assumed unless a log says otherwise.",
+    ),
 ]
 Event = Annotated[str | None, Option(help="Only this kind of event, such as PremierDraft.")]
 Take = Annotated[

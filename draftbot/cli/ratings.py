@@ -48,7 +48,7 @@ def ratings(
         bool, Option("--install", help="Base the advice on the forecast from these games.")
     ] = False,
     pilot: playing.Pilot = "learned",
-    smooth_hands: options.SmoothHands = False,
+    smooth_hands: options.SmoothHands = None,
     ray: playing.Ray = None,
     workers: options.Workers = None,
     model: options.Model = None,
@@ -97,7 +97,9 @@ def ratings(
 
     usual = 50_000 if pilot == "learned" else playing.usual_games(pilot, 100_000, 20_000)
     games = usual if games is None else games
-    simulation = SimulationConfig(games, seed, pilot, smooth_hands, Workers(workers, ray))
+    simulation = SimulationConfig(
+        games, seed, pilot, smooth_hands is not False, Workers(workers, ray)
+    )
     (print_json if as_json else _show_simulated)(simulated_ratings(context, simulation))
 
 

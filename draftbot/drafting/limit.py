@@ -1,6 +1,9 @@
 """How much work an answer may take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
+
+from draftbot.cards.smoothing import smooths_hands
 
 USUAL_GAMES = 5000
 
@@ -13,6 +16,16 @@ class Limit:
     """To simulate with a deck."""
     seed: int = 0
     pilot: str = "heuristic"
-    smooth_hands: bool = False
+    smooth_hands: bool | None = None
+    """By default the event tells, and without one they are smoothed, as in most Arena games."""
     workers: int | None = None
     ray: str | None = None
+
+    @property
+    def smooths_hands(self) -> bool:
+        return self.smooth_hands is not False
+
+    def at(self, event: str) -> Self:
+        if self.smooth_hands is not None:
+            return self
+        return replace(self, smooth_hands=smooths_hands(event))

@@ -23,7 +23,7 @@ _GAMES_FOR_OTHER_BUILDS = 2000
 
 
 @dataclass(frozen=True)
-class _Opponents:
+class Opponents:
     context: SetContext
     kind: str
     decks: Decks
@@ -31,11 +31,11 @@ class _Opponents:
     simulator: Simulator
 
     @classmethod
-    def of(cls, context: SetContext, kind: str, decks: Sequence[Deck]) -> "_Opponents":
+    def of(cls, context: SetContext, kind: str, decks: Sequence[Deck]) -> "Opponents":
         colors = [deck.colors.rstrip("wubrg") for deck in decks]
         return cls(context, kind, _in_order(context, decks), colors, simulator_of(context))
 
-    def expecting(self, decks: Sequence[Deck]) -> "_Opponents":
+    def expecting(self, decks: Sequence[Deck]) -> "Opponents":
         ours = _in_order(self.context, decks)
         return replace(self, simulator=self.simulator.prepared_for(ours))
 
@@ -59,15 +59,15 @@ def _in_order(context: SetContext, decks: Sequence[Deck]) -> Decks:
 
 
 @once_per_set
-def _field(context: SetContext, is_sealed: bool) -> _Opponents:
-    return _Opponents.of(context, "sealed" if is_sealed else "draft", field_of(context, is_sealed))
+def field_opponents(context: SetContext, is_sealed: bool) -> Opponents:
+    return Opponents.of(context, "sealed" if is_sealed else "draft", field_of(context, is_sealed))
 
 
 def play_each(
     context: SetContext, decks: Sequence[Deck], limit: Limit, is_sealed: bool
 ) -> list[Paired]:
     simulation = SimulationConfig.within(limit)
-    field = _field(context, is_sealed).expecting(decks)
+    field = field_opponents(context, is_sealed).expecting(decks)
     results = [field.play(deck, simulation) for deck in decks]
     for played in results:
         played.warn_of_draws()
@@ -86,9 +86,9 @@ def play(
     check_size(deck)
     simulation = SimulationConfig.within(limit)
     if isinstance(against, Deck):
-        opponents = _Opponents.of(context, "deck", [against])
+        opponents = Opponents.of(context, "deck", [against])
     else:
-        opponents = _field(context, against)
+        opponents = field_opponents(context, against)
     opponents = opponents.expecting([deck, *others])
     results, effects = opponents.play(deck, simulation), effects_of(context)
     results.warn_of_draws()

@@ -24,7 +24,7 @@ class SimulationConfig:
     games: int
     seed: int = 0
     pilot: str = "heuristic"
-    smooth_hands: bool = False
+    smooth_hands: bool = True
     workers: Workers = Workers()
 
     def __post_init__(self) -> None:
@@ -34,7 +34,7 @@ class SimulationConfig:
     @classmethod
     def within(cls, limit: Limit) -> "SimulationConfig":
         workers = Workers(limit.workers, limit.ray)
-        return cls(limit.games, limit.seed, limit.pilot, limit.smooth_hands, workers)
+        return cls(limit.games, limit.seed, limit.pilot, limit.smooths_hands, workers)
 
     def opponents(self, count: int) -> Ints:
         """Each of a field is met twice running, on the play and on the draw."""

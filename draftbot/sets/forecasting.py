@@ -175,7 +175,8 @@ def playtest_of(
     from draftbot.drafting.simulation import SimulationConfig  # noqa: PLC0415 (Numba)
     from draftbot.games.magic.pilot.splitting import simulator_for  # noqa: PLC0415 (Numba)
 
-    simulation = SimulationConfig(games, seed, pilot, workers=workers)
+    # The forecast was fitted to games with plain shuffles.
+    simulation = SimulationConfig(games, seed, pilot, smooth_hands=False, workers=workers)
     # Packs that were counted from the set's draft logs would be knowledge of the set.
     boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
     log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)

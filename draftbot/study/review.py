@@ -219,7 +219,8 @@ def _total(draft: Draft, picks: list[ReviewedPick], yours: Deck) -> Estimate | N
 
 
 def _games_path(draft: Draft, limit: Limit) -> Path:
-    return review_cache.path_for(draft, "games", limit.games, limit.seed)
+    smooths = limit.at(draft.log.event).smooths_hands
+    return review_cache.path_for(draft, "games", limit.games, limit.seed, smooths)
 
 
 def has_kept_games(draft: Draft, limit: Limit) -> bool:
@@ -227,7 +228,7 @@ def has_kept_games(draft: Draft, limit: Limit) -> bool:
 
 
 def _report(draft: Draft, limit: Limit, progress: Steps, run: Runner) -> Report:
-    asked = Evaluation(draft.deck, played=draft.log.deck)
+    asked = Evaluation(draft.deck, played=draft.log.deck, event=draft.log.event)
     if not (played := review_cache.kept(path := _games_path(draft, limit), Played)):
         progress(0, 1, "Playing simulated games with the suggested deck")
         review_cache.keep(path, played := run(partial(play, draft.context, asked, limit)))

@@ -56,6 +56,12 @@ Sealed = Annotated[
     bool | None,
     Field(description="Whether it meets sealed decks. By default the pool's size tells."),
 ]
+SmoothHands = Annotated[
+    bool | None,
+    Field(
+        description="False for best-of-three. By default first hands are smoothed, as Arena does."
+    ),
+]
 
 
 class _BuildOptions(_Request):
@@ -86,6 +92,7 @@ class EvaluateRequest(_BuildOptions):
     sideboard: Cards = []
     against: Cards | None = Field(None, description="One deck, in place of the set's field.")
     sealed: Sealed = None
+    smooth_hands: SmoothHands = None
     games: int = Field(USUAL_GAMES, ge=1, le=MOST_GAMES)
     seed: Seed = 0
 
@@ -97,6 +104,7 @@ class CompareRequest(_Request):
     )
     set: SetCode | None = None
     sealed: Sealed = None
+    smooth_hands: SmoothHands = None
     games: int = Field(
         USUAL_GAMES, ge=0, le=MOST_GAMES, description="0 gives the same verdict at once."
     )

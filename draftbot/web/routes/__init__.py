@@ -4,6 +4,7 @@ from draftbot.web.routes.decks import deck_routes
 from draftbot.web.routes.forecasts import forecast_routes
 from draftbot.web.routes.guide import guide_routes
 from draftbot.web.routes.live import live_routes
+from draftbot.web.routes.mulligans import mulligan_routes
 from draftbot.web.routes.overlay import overlay_routes
 from draftbot.web.routes.picks import pick_routes
 from draftbot.web.routes.practice import practice_routes
@@ -13,6 +14,7 @@ from draftbot.web.routes.setup import setup_routes
 ROUTERS = (
     pick_routes,
     deck_routes,
+    mulligan_routes,
     forecast_routes,
     live_routes,
     overlay_routes,

@@ -54,7 +54,8 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         against = None if request.against is None else entries_in(request.against, "against")
         given = resolver, ours, against, request.set, _options(request), request.sealed
         read = await run_in_threadpool(evaluation.read_evaluation, *given)
-        job = partial(evaluation.evaluate, *read, Limit(0, request.games, request.seed))
+        limit = Limit(0, request.games, request.seed, smooth_hands=request.smooth_hands)
+        job = partial(evaluation.evaluate, *read, limit)
         return _with_faces(await server_state.slowly(player, job))
 
     @routes.post("/compare", response_model=model_of(comparison.Comparison))
@@ -64,7 +65,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         lists = [CardList(entries_in(deck, at), Role.DECK, label=at) for at, deck in named.items()]
         context, read = await run_in_threadpool(read_lists, resolver, lists, request.set)
         decks = await run_in_threadpool(decks_of, context, read)
-        limit = Limit(0, request.games, request.seed)
+        limit = Limit(0, request.games, request.seed, smooth_hands=request.smooth_hands)
         job = partial(comparison.compare, context, decks, limit, request.sealed, request.names)
         if request.games:
             return answer(await server_state.slowly(player, job))

@@ -48,12 +48,15 @@ def installed_network_folder(code: str) -> Path:
     return set_path(home() / "pilots", code)
 
 
-def fixtures_for(ours: Decks, theirs: Decks, seed: int, smooth_hands: bool = False) -> Records:
-    """A game for each of `theirs`, with our side on the play in every other one."""
+def fixtures_for(
+    ours: Decks, theirs: Decks, seed: int, smooth_hands: bool = False, own: Ints | None = None
+) -> Records:
+    """A game for each of `theirs`. `own` is our seat in each; by default we start every other one."""
     fixtures = new_records(Fixture, len(theirs))
     rows, seats = np.arange(len(theirs)), np.asarray(fixtures["seats"])
+    own = rows % 2 if own is None else own
     fixtures["seed"], fixtures["smooth_hands"] = game_seeds(seed, len(theirs)), smooth_hands
-    seats["deck"][rows, rows % 2], seats["deck"][rows, 1 - rows % 2] = ours, theirs
+    seats["deck"][rows, own], seats["deck"][rows, 1 - own] = ours, theirs
     seats["pilot"] = Pilot.HEURISTIC
     return fixtures
 
@@ -61,12 +64,13 @@ def fixtures_for(ours: Decks, theirs: Decks, seed: int, smooth_hands: bool = Fal
 class Results:
     """Games seen from our side."""
 
-    def __init__(self, fixtures: Records) -> None:
+    def __init__(self, fixtures: Records, own: Ints | None = None) -> None:
         rows = np.arange(len(fixtures))
         seats, winner = np.asarray(fixtures["seats"]), np.asarray(fixtures["winner"])
-        self.on_play = rows % 2 == 0
-        self.own, self.other = seats[rows, rows % 2], seats[rows, 1 - rows % 2]
-        self.scores = np.where(winner == NOTHING, 0.5, winner == rows % 2)
+        own = rows % 2 if own is None else own
+        self.on_play = own == 0
+        self.own, self.other = seats[rows, own], seats[rows, 1 - own]
+        self.scores = np.where(winner == NOTHING, 0.5, winner == own)
         self.turns = np.asarray(fixtures["turns"])
         self.endings = np.asarray(fixtures["ending"])
 
