@@ -207,7 +207,8 @@ class Advisor:
     def deal_hand(self, deck: Deck | Cards, seed: int, mulligans: int = 0) -> DealtHand:
         """A seven to practise on. The same seed with one more mulligan gives that game's next."""
         context, (ours,) = self._decks([(deck, "deck", Role.DECK)])
-        return shown_hand(context, dealt_hand(ours, seed, mulligans), True, {})
+        texts = self._resolver.lookup.rules_texts(context.catalog)
+        return shown_hand(context, dealt_hand(ours, seed, mulligans), True, texts)
 
     def position(
         self,

@@ -85,8 +85,8 @@ class HandPractice:
             if answer in ("d", "deck"):
                 complain(listed("Deck", self.deck.cards))
             elif answer in ("t", "text"):
-                for name, face in dealt.faces.items():
-                    complain(f"{name}: {face.text or 'no text is on hand.'}")
+                for name in dict.fromkeys(dealt.hand):
+                    complain(f"{name}: {dealt.faces[name].text or 'no text is on hand.'}")
             else:
                 complain(_KEYS)
         choice = _CHOICES[answer]

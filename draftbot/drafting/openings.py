@@ -73,7 +73,7 @@ class Openings:
         self.mulligan_to = cache(self._mulligan_to)
 
         usual = (
-            self.new_sevens(0, on_draw, limit.games, stream)
+            self.new_sevens(0, on_draw, limit.games, stream, limit.smooths_hands)
             for on_draw, stream in ((False, _USUAL_ON_PLAY), (True, _USUAL_ON_DRAW))
         )
         self.usual = NewSevens(*map(np.concatenate, zip(*usual, strict=True)))
@@ -145,10 +145,12 @@ class Openings:
             results.warn_of_draws()
         return results.scores
 
-    def new_sevens(self, mulligans: int, on_draw: bool, games: int, stream: int) -> NewSevens:
+    def new_sevens(
+        self, mulligans: int, on_draw: bool, games: int, stream: int, is_smoothed: bool = False
+    ) -> NewSevens:
         """One is thrown back too if hands with as many lands win less than the next mulligan does."""
         # From the far end, so that the draws are much the same as those of a hand that was kept.
-        shuffles = self._shuffles(games, stream, self._simulation.smooth_hands and not mulligans)
+        shuffles = self._shuffles(games, stream, is_smoothed)
         sevens = self._values.best(shuffles[:, -HAND_SIZE:], mulligans)
         if_kept = self._play(sevens, shuffles[:, :-HAND_SIZE], mulligans, on_draw, stream).scores
         scores = if_kept.copy()

@@ -49,7 +49,7 @@ class DealtHand(Row):
 def shown_hand(
     context: SetContext, hand: Hand, smooth_hands: bool, texts: Mapping[str, str]
 ) -> DealtHand:
-    deck, faces = hand.deck, with_texts(card_views(hand.cards), texts)
+    deck, faces = hand.deck, with_texts(card_views(hand.deck.main), texts)
     about = context.code, deck.cards, deck.sideboard, deck_title(deck)
     names = [card.name for card in hand.cards]
     return DealtHand(*about, names, hand.on_draw, hand.mulligans, smooth_hands, faces)

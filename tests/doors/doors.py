@@ -13,6 +13,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
@@ -20,6 +21,8 @@ import pytest
 import draftbot
 from draftbot.advisor import building, comparison, evaluation
 from draftbot.advisor.advice import advise
+from draftbot.advisor.hands import dealt_hand, read_hand
+from draftbot.advisor.mulligan import judge_hand
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
 from draftbot.arena.card_database import ArenaDatabase
@@ -44,6 +47,7 @@ from draftbot.sets.forecasting import forecast_of, forecast_view
 from draftbot.study.games import games
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.history import history
+from draftbot.study.practice_hands import read_deck, shown_hand
 from draftbot.study.review import review
 from draftbot.study.saved_drafts import draft_to_review
 from draftbot.web.state import ServerState
@@ -60,6 +64,8 @@ KEYS = {
     "assess": {"deck", "predicted_win_rate", "cuts"},
     "evaluate": {"deck", "predicted_win_rate", "cuts", "win_rate"},
     "compare": {"decks", "best"},
+    "mulligan": {"verdict", "keep_win_rate", "mulligan_win_rate", "interval", "bottom"},
+    "deal": {"hand", "on_draw", "question"},
     "guide": {"set", "tiers", "tricks"},
     "review": {"picks", "deck", "summary"},
     "history": {"by_draft", "summary"},
@@ -148,6 +154,20 @@ class Library(_InProcess):
         context, read = read_lists(self._resolver(files), lists, set)
         return comparison.compare(context, decks_of(context, read), Limit(games=0))
 
+    def mulligan(self, deck, hand, set=None, files=False, on_draw=False, mulligans=0, bottom=()):
+        context, ours, _ = read_deck(
+            resolver := self._resolver(files), entries_of(deck, "deck"), set
+        )
+        given = entries_of(hand, "hand"), on_draw, mulligans, entries_of(bottom, "bottom")
+        return judge_hand(context, read_hand(resolver, context, ours, *given), Limit(games=GAMES))
+
+    def deal(self, deck, seed, set=None, files=False):
+        context, ours, _ = read_deck(
+            resolver := self._resolver(files), entries_of(deck, "deck"), set
+        )
+        texts = resolver.lookup.rules_texts(context.catalog)
+        return shown_hand(context, dealt_hand(ours, seed), True, texts)
+
     def guide(self, set, files=False):
         return guide(self._resolver(files), set)
 
@@ -199,6 +219,12 @@ class Python(_InProcess):
 
     def compare(self, decks, set=None, files=False):
         return set and self._advisor(set, files).compare(decks, games=0)
+
+    def mulligan(self, deck, hand, set=None, files=False, **asked):
+        return set and self._advisor(set, files).mulligan(deck, hand, games=GAMES, **asked)
+
+    def deal(self, deck, seed, set=None, files=False):
+        return set and self._advisor(set, files).deal_hand(deck, seed)
 
     def guide(self, set, files=False):
         return draftbot.set_guide(set, cards=self.house.files(files))
@@ -255,6 +281,15 @@ class Terminal(Door):
 
     def compare(self, decks, **options):
         return self.run("compare", *map(self._given, decks), "--games", 0, **options)
+
+    def mulligan(self, deck, on_draw=False, **options):
+        return self.run(
+            "mulligan", self._given(deck), *["--on-draw"] * on_draw, games=GAMES, **options
+        )
+
+    def deal(self, deck, **options):
+        with mock.patch("sys.stdin", io.StringIO("q\n")):
+            return self.run("mulligan", self._given(deck), **options)
 
     def guide(self, set, **options):
         return self.run("guide", set, **options)
@@ -321,6 +356,12 @@ class Http(Door):
 
     def compare(self, files=False, **body):
         return self._send("compare", body | {"games": 0}, files)
+
+    def mulligan(self, files=False, **body):
+        return self._send("mulligan", body | {"games": GAMES}, files)
+
+    def deal(self, files=False, **body):
+        return self._send("mulligan/deal", body, files)
 
     def guide(self, set, files=False):
         return self._send(f"guide/{set}", files=files)

@@ -13,6 +13,8 @@ ASKED = {
     "assess": ["POST /api/assess"],
     "evaluate": ["evaluate", "POST /api/evaluate"],
     "compare": ["compare", "POST /api/compare"],
+    "mulligan": ["mulligan", "POST /api/mulligan"],
+    "deal": ["POST /api/mulligan/deal"],
     "guide": ["guide", "GET /api/guide/{code}"],
     "review": ["review", "GET /api/reviews/{draft_id}"],
     "history": ["history", "GET /api/history"],

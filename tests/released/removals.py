@@ -24,4 +24,8 @@ REMOVALS = [
         for key in ("breeding_games", "games", "interval", "win_rate")
     ),
     Removal("think=0.3", "review_draft()", ["think=0.3"]),
+    *(
+        Removal("smooth_hands=False", f"Advisor.{method}()", ["smooth_hands=False"])
+        for method in ("evaluate", "compare")
+    ),
 ]

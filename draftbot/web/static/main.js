@@ -9,12 +9,13 @@ import * as games from "./view-games.js";
 import * as guide from "./view-guide.js";
 import * as past from "./view-history.js";
 import * as live from "./view-live.js";
+import * as mulligan from "./view-mulligan.js";
 import * as pick from "./view-pick.js";
 import * as practice from "./view-practice.js";
 import * as review from "./view-review.js";
 import * as setup from "./view-setup.js";
 
-const VIEWS = { live, pick, evaluate, practice, guide, history: past, games, review, setup };
+const VIEWS = { live, pick, evaluate, practice, mulligan, guide, history: past, games, review, setup };
 
 const screens = Object.entries(VIEWS).map(([name, view]) => {
   const screen = new Screen(name, view.title);

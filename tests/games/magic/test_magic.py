@@ -13,7 +13,7 @@ from draftbot.games.magic.game import Magic
 from draftbot.games.magic.state import HAND_SIZE
 from draftbot.games.magic.vocabulary import Decision, Trait, Zone
 from tests.games.conformance import Conformance, random_actions
-from tests.games.magic.menagerie import random_decks, simulator
+from tests.games.magic.menagerie import SPELLS, random_decks, simulator
 
 
 @pytest.fixture
@@ -56,17 +56,20 @@ def test_a_mulligan_draws_seven_and_then_puts_one_back(game, start):
     assert hand_sizes(games) == [HAND_SIZE - 1]
 
 
-def test_smoothing_makes_extreme_hands_rarer_but_not_impossible():
-    def extreme_share(smooth_hands):
-        decks = random_decks(2)[None].repeat(2000, axis=0)
-        games = Magic(simulator().cards, smooth_hands).start(game_seeds(0, 2000), decks)
-        hands = games["players"]["zones"]["members"][:, 0, Zone.HAND, :HAND_SIZE]
-        lands = (np.take_along_axis(games["objects"]["traits"], hands, 1) & Trait.LAND != 0).sum(
-            axis=1
+def test_smoothing_gives_three_lands_as_often_as_arena_does():
+    def shares(smooth_hands):
+        decks = (
+            simulator().decks([["Forest"] * 17 + [SPELLS[0]] * 23] * 2)[None].repeat(2000, axis=0)
         )
-        return np.mean((lands < 2) | (lands > 4))
+        games = Magic(simulator().cards, smooth_hands).start(game_seeds(0, 2000), decks)
+        hands = games["players"]["zones"]["members"][:, :, Zone.HAND, :HAND_SIZE].reshape(2000, -1)
+        is_land = np.take_along_axis(games["objects"]["traits"], hands, 1) & Trait.LAND != 0
+        return np.bincount(is_land.reshape(-1, HAND_SIZE).sum(axis=1), minlength=8) / 4000
 
-    assert 0 < extreme_share(True) < 0.4 * extreme_share(False)
+    plain, smoothed = shares(False), shares(True)
+    # Of all sevens. Of those that are kept it is 57%.
+    assert (plain[3], smoothed[3]) == pytest.approx((0.322, 0.563), abs=0.025)
+    assert 0 < smoothed[1] < 0.2 * plain[1]
 
 
 def test_the_rules_also_hold_without_the_compiler_which_checks_every_index():
