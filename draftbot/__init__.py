@@ -16,6 +16,7 @@ from draftbot.version import __version__
 if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.mulligan import MulliganAdvice
     from draftbot.advisor.ranking import Pick
     from draftbot.api import (
         Advisor,
@@ -56,6 +57,7 @@ __all__ = [
     "Games",
     "Guide",
     "History",
+    "MulliganAdvice",
     "Overlay",
     "Permanent",
     "Pick",
@@ -94,6 +96,7 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "MulliganAdvice": "advisor.mulligan",
     "Position": "games.magic.position",
     "PlayerState": "games.magic.setting_up",
     "Permanent": "games.magic.setting_up",
