@@ -16,6 +16,7 @@ from draftbot.version import __version__
 if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.mulligan import MulliganAdvice
     from draftbot.advisor.ranking import Pick
     from draftbot.api import (
         Advisor,
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
         review_draft,
         set_guide,
     )
-    from draftbot.datasets.frames import PickTable, import_picks
+    from draftbot.datasets.frames import GameTable, PickTable, import_games, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.games.magic.position import Position
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.scoring import Score, score
+    from draftbot.sets.statistics_frame import card_statistics
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
     from draftbot.study.games import Games
@@ -53,9 +55,11 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "GameTable",
     "Games",
     "Guide",
     "History",
+    "MulliganAdvice",
     "Overlay",
     "Permanent",
     "Pick",
@@ -72,9 +76,11 @@ __all__ = [
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
+    "card_statistics",
     "collect_notices",
     "draft_history",
     "draft_overlay",
+    "import_games",
     "import_picks",
     "install",
     "pick_vectors",
@@ -94,6 +100,7 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "MulliganAdvice": "advisor.mulligan",
     "Position": "games.magic.position",
     "PlayerState": "games.magic.setting_up",
     "Permanent": "games.magic.setting_up",
@@ -101,6 +108,9 @@ _HOMES = {
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
+    "GameTable": "datasets.frames",
+    "import_games": "datasets.frames",
+    "card_statistics": "sets.statistics_frame",
     "Score": "sets.scoring",
     "Training": "sets.training",
     "score": "sets.scoring",
@@ -123,6 +133,10 @@ _HOMES = {
     "draft_overlay": "api",
     "to_html": "web.report",
 }
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

@@ -14,6 +14,7 @@ from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
 from draftbot.advisor.views import CardView, DeckView, card_views, deck_view
 from draftbot.cards.lists import some_of
 from draftbot.cards.set_names import draft_name
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.progress import Steps
@@ -65,6 +66,11 @@ class DeckDifference:
         return f"{start} is predicted to win {abs(100 * self.gain):.1f} points {more}."
 
 
+@displayed(
+    "set event wins losses picks agreement total_cost total_interval",
+    "picks",
+    "taken advised verdict cost",
+)
 @dataclass(frozen=True)
 class Review:
     set: str
@@ -219,7 +225,8 @@ def _total(draft: Draft, picks: list[ReviewedPick], yours: Deck) -> Estimate | N
 
 
 def _games_path(draft: Draft, limit: Limit) -> Path:
-    return review_cache.path_for(draft, "games", limit.games, limit.seed)
+    smooths = limit.at(draft.log.event).smooths_hands
+    return review_cache.path_for(draft, "games", limit.games, limit.seed, smooths)
 
 
 def has_kept_games(draft: Draft, limit: Limit) -> bool:
@@ -227,7 +234,7 @@ def has_kept_games(draft: Draft, limit: Limit) -> bool:
 
 
 def _report(draft: Draft, limit: Limit, progress: Steps, run: Runner) -> Report:
-    asked = Evaluation(draft.deck, played=draft.log.deck)
+    asked = Evaluation(draft.deck, played=draft.log.deck, event=draft.log.event)
     if not (played := review_cache.kept(path := _games_path(draft, limit), Played)):
         progress(0, 1, "Playing simulated games with the suggested deck")
         review_cache.keep(path, played := run(partial(play, draft.context, asked, limit)))
