@@ -21,7 +21,8 @@ _SPECS = [
     ("Zap", "Instant", "Zap deals 3 damage to any target."),
     ("Surge", "Instant", "Kicker {2}\nSurge deals 1 damage to any target. If this spell was kicked, "
      "it deals 4 damage instead."),
-    ("Fork", "Instant", "Choose one —\n• You gain 4 life.\n• Target creature gains flying until end of turn."),
+    ("Fork", "Instant", "Choose one —\n• You gain 4 life.\n"
+     "• Target creature gains flying until end of turn."),
     ("Flood", "Sorcery", "You gain X life."),
     ("Tithe", "Sorcery", "Each opponent sacrifices a creature."),
     ("Fumble", "Sorcery", "Discard a card at random."),
