@@ -16,24 +16,28 @@ from draftbot.version import __version__
 if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.mulligan import MulliganAdvice
     from draftbot.advisor.ranking import Pick
     from draftbot.api import (
         Advisor,
         draft_history,
         draft_overlay,
         played_games,
+        referee_games,
         review_draft,
         set_guide,
     )
-    from draftbot.datasets.frames import PickTable, import_picks
+    from draftbot.datasets.frames import GameTable, PickTable, import_games, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.games.magic.position import Position
     from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
+    from draftbot.lab.referee.report import RefereeReport
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.scoring import Score, score
+    from draftbot.sets.statistics_frame import card_statistics
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
     from draftbot.study.games import Games
@@ -51,9 +55,11 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "GameTable",
     "Games",
     "Guide",
     "History",
+    "MulliganAdvice",
     "Overlay",
     "Permanent",
     "Pick",
@@ -61,6 +67,7 @@ __all__ = [
     "PickVectors",
     "PlayerState",
     "Position",
+    "RefereeReport",
     "Report",
     "Review",
     "Score",
@@ -69,13 +76,16 @@ __all__ = [
     "UnknownCardError",
     "UnknownSetError",
     "__version__",
+    "card_statistics",
     "collect_notices",
     "draft_history",
     "draft_overlay",
+    "import_games",
     "import_picks",
     "install",
     "pick_vectors",
     "played_games",
+    "referee_games",
     "review_draft",
     "score",
     "set_guide",
@@ -90,6 +100,7 @@ _HOMES = {
     "Comparison": "advisor.comparison",
     "Report": "advisor.evaluation",
     "Deck": "decks.deck",
+    "MulliganAdvice": "advisor.mulligan",
     "Position": "games.magic.position",
     "PlayerState": "games.magic.setting_up",
     "Permanent": "games.magic.setting_up",
@@ -97,6 +108,9 @@ _HOMES = {
     "Forecast": "models.forecast.stored",
     "PickTable": "datasets.frames",
     "import_picks": "datasets.frames",
+    "GameTable": "datasets.frames",
+    "import_games": "datasets.frames",
+    "card_statistics": "sets.statistics_frame",
     "Score": "sets.scoring",
     "Training": "sets.training",
     "score": "sets.scoring",
@@ -113,10 +127,16 @@ _HOMES = {
     "draft_history": "api",
     "Games": "study.games",
     "played_games": "api",
+    "RefereeReport": "lab.referee.report",
+    "referee_games": "api",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",
 }
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

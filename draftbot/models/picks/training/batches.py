@@ -20,6 +20,8 @@ _IMPOSSIBLE = -1e4
 
 
 class Batch(NamedTuple):
+    width: int
+    """The most candidates of any pick. Asking a GPU for it would stall every step."""
     inputs: Inputs
     slots: Tensor
     """Each candidate's place among those of its pick."""
@@ -43,6 +45,7 @@ def make_batch(
         return [torch.from_numpy(array).to(device) for array in arrays]
 
     return Batch(
+        int(np.bincount(rows).max()),
         Inputs(
             *tensors(view.ids, *view.statistics, *source.inputs.fixed, *situations, rows, cards)
         ),
@@ -66,7 +69,7 @@ class Prediction(NamedTuple):
 
 def predict(network: nn.Module, batch: Batch) -> Prediction:
     outputs = network(batch.inputs).float()
-    empty = outputs.new_full((len(batch.taken), int(batch.slots.max()) + 1), _IMPOSSIBLE)
+    empty = outputs.new_full((len(batch.taken), batch.width), _IMPOSSIBLE)
     logits = empty.index_put((batch.inputs.rows, batch.slots), outputs[:, 0])
     of_taken = outputs[batch.taken]
     chances = of_taken[:, -len(COLOR_PAIRS) :] if outputs.shape[1] > 2 else None
