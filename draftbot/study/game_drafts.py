@@ -36,20 +36,20 @@ class DraftFinder:
 
     def __init__(self, resolver: Resolver) -> None:
         self._lookup = resolver.lookup
-        self._of_set = cache(self._read)
+        self._of_set, self._of_cards = cache(self._read), cache(self._find)
 
     def id_of(self, code: str, game: LoggedGame, cards: Sequence[str]) -> str:
         """Empty if no draft's pool has these cards of the player's."""
-        held, event = _without_basics(cards), kind_of(game.event)
-        shared = {
-            draft.id: both
-            for draft in self._of_set(code)
-            if not (event and draft.event) or draft.event == event
-            for both, fewer in [
-                ((held & draft.pool).total(), min(held.total(), draft.pool.total()))
-            ]
-            if both >= max(_LEAST_SHARED * fewer, _FEWEST_CARDS)
-        }
+        return self._of_cards(code, kind_of(game.event), tuple(sorted(cards)))
+
+    def _find(self, code: str, event: str, cards: tuple[str, ...]) -> str:
+        held = _without_basics(cards)
+        shared = {}
+        for draft in self._of_set(code):
+            both, fewer = (held & draft.pool).total(), min(held.total(), draft.pool.total())
+            is_of_event = draft.event == event or not (event and draft.event)
+            if is_of_event and both >= max(_LEAST_SHARED * fewer, _FEWEST_CARDS):
+                shared[draft.id] = both
         return max(shared, key=shared.__getitem__, default="")
 
     def _read(self, code: str) -> list[_Saved]:

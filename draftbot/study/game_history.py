@@ -90,7 +90,8 @@ class _Kept:
 def limited_games(resolver: Resolver, files: Sequence[Path] | None) -> list[GameSummary]:
     """Of these files, each of which is read once until it changes; or else the saved ones."""
     if files is None:
-        return summaries_of(resolver, (each for each in saved_games() if each.game.is_limited))
+        limited = (each for each in saved_games() if each.game.is_limited)
+        return summaries_of(resolver, limited, with_drafts=False)
     found = [game for path in files for game in _games_of(resolver, path)]
     found.sort(key=lambda game: (game.is_complete, game.won is not None, game.turns))
     return list({game.id: game for game in found}.values())
@@ -103,7 +104,7 @@ def _games_of(resolver: Resolver, path: Path) -> list[GameSummary]:
     if old and old.stamp == digest(stamp, _cards_stamp(resolver, old.games)):
         return old.games
     with suppress(FormatError):
-        found = summaries_of(resolver, facts_in(resolver, [path], Skipped()))
+        found = summaries_of(resolver, facts_in(resolver, [path], Skipped()), with_drafts=False)
         keep(cache, _Kept(found, digest(stamp, _cards_stamp(resolver, found))))
         return found
     return []

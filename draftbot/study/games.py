@@ -241,13 +241,15 @@ def _listed() -> _Listed:
     return kept(_listed_path(), _Listed) or _Listed({})
 
 
-def summaries_of(resolver: Resolver, found: Iterable[GameFacts]) -> list[GameSummary]:
+def summaries_of(
+    resolver: Resolver, found: Iterable[GameFacts], with_drafts: bool = True
+) -> list[GameSummary]:
     """Oldest first. A card that had no name when its game was saved may have one now."""
     every = sorted(found, key=lambda facts: (str(facts.game.time or ""), facts.game.number))
     for code in {facts.set_code for facts in every if facts.set_code}:
         if resolver.is_on_hand(code):
             note_arena_names(resolver.store.get(code) or resolver.spec(code).catalog())
-    drafts = DraftFinder(resolver)
+    drafts = DraftFinder(resolver) if with_drafts else None
     summaries = [_summary_of(resolver, facts, drafts) for facts in every]
     unknown = label_of("0").partition("0")[0]
     if any(unknown in name for game in summaries for name in (*game.deck, *game.opponent_cards)):
@@ -256,7 +258,7 @@ def summaries_of(resolver: Resolver, found: Iterable[GameFacts]) -> list[GameSum
     return summaries
 
 
-def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder) -> GameSummary:
+def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder | None) -> GameSummary:
     game = facts.game
     ids = {*game.deck, *game.sideboard, *game.opening_hand, *facts.opponent_cards, *facts.drawn}
     found = resolver.lookup.printings(str(id) for id in ids if id not in facts.names)
@@ -291,7 +293,7 @@ def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder) -> Ga
         is_complete=game.is_complete,
         problem=game.problem or ("" if game.is_over else "its end is not in the log"),
         result=_result(game),
-        draft=drafts.id_of(facts.set_code, game, pool) if game.is_limited else "",
+        draft=drafts.id_of(facts.set_code, game, pool) if drafts and game.is_limited else "",
         drawn=counts(facts.drawn),
         cast=counts(facts.cast),
         left=counts(facts.left),
