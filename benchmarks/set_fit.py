@@ -26,7 +26,8 @@ from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.training import fit_deck, logistic_regression
 from draftbot.models.forecast.stored import forecast_for
 from tools.fit_evaluator import record_terms
-from tools.game_dumps import Part, World, record_games, write_dump
+from tools.game_dumps import Part, record_games, write_dump
+from tools.planted_games import World
 from tools.real_data import RECORDED_SETS, deck_records
 
 SET, GAMES, MANY_GAMES = "DSK", 80_000, 1_000_000

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from draftbot.advisor.building import BuildRequest, build
 from draftbot.advisor.comparison import OPPONENTS, OtherBuild, other_builds, rated_builds
-from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists
+from draftbot.advisor.reading import CardList, Given, Role, decks_of, event_of, read_lists
 from draftbot.advisor.resolver import Resolver
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.records import Row, key, shown
 from draftbot.core.words import counted, percent, span
@@ -31,6 +32,11 @@ _TROUBLE = {
 }
 
 
+@displayed(
+    "set predicted_win_rate predicted_interval games win_rate interval",
+    "cuts",
+    "out into gain interval verdict",
+)
 @dataclass(frozen=True, repr=False, eq=False)
 class Report(Assessment, Games):
     predicted_against: float | None
@@ -94,6 +100,8 @@ class Evaluation:
     played: Sequence[str] = ()
     """The deck that the player made of this pool, to compare it with."""
     with_log: bool = False
+    event: str = ""
+    """Its name tells whether hands are smoothed."""
 
 
 def read_evaluation(
@@ -114,7 +122,7 @@ def read_evaluation(
             "colours, lands, pins and bans are for a pool, and this is a finished deck."
         )
     deck, *rival = decks_of(context, [given, *theirs])
-    return context, Evaluation(deck, next(iter(rival), None), sealed)
+    return context, Evaluation(deck, next(iter(rival), None), sealed, event=event_of(ours.given))
 
 
 def evaluate(context: SetContext, asked: Evaluation, limit: Limit) -> Report:
@@ -127,7 +135,7 @@ def play(context: SetContext, asked: Evaluation, limit: Limit) -> Played:
 
     deck, others = asked.deck, other_builds(context, asked.deck, asked.played).values()
     against = asked.against or (deck.is_sealed if asked.sealed is None else asked.sealed)
-    return matches.play(context, deck, [*others], limit, against, asked.with_log)
+    return matches.play(context, deck, [*others], limit.at(asked.event), against, asked.with_log)
 
 
 def report_of(context: SetContext, asked: Evaluation, played: Played) -> Report:

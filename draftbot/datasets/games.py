@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from draftbot.core.errors import FormatError
 from draftbot.datasets.drafts import CardLists, lots_of, spans
 from draftbot.datasets.game_counts import GameCounts
 from draftbot.datasets.loading import MOST_CARDS_IN_SET, flattened, numbered
+from draftbot.datasets.tables import ROWS_A_GROUP
 
 HELD_OUT_SHARE = 0.2
 
@@ -47,7 +49,8 @@ class GameLog:
     """Gathers rows of a game table: each game, and the cards' statistics."""
 
     def __init__(self) -> None:
-        self.counts, self.held_out = GameCounts(), GameCounts()
+        self.counts = GameCounts()
+        self._held_out: list[pl.DataFrame] = []
         self.wins = 0
         self._index: dict[str, int] = {}
         self._games: list[pl.DataFrame] = []
@@ -58,6 +61,9 @@ class GameLog:
     def add_rows(self, rows: pl.DataFrame) -> None:
         if rows.is_empty():
             return
+        if "colors" not in rows.columns:
+            # A table from before colours were kept.
+            rows = rows.with_columns(colors=pl.lit(None, pl.String))
         cards, sizes = self._numbered(rows["deck"])
         ends = np.cumsum(sizes)
         sums = np.concatenate([np.zeros(1, np.uint64), _CARD_KEYS[cards].cumsum()])
@@ -81,8 +87,8 @@ class GameLog:
         before = sum(map(len, self._builds[:-1]))
         self._games.append(rows.select("won", "on_play", run=runs + before, length=lengths))
         self.counts.add_rows(rows)
-        if is_held_out.any():
-            self.held_out.add_rows(rows.filter(is_held_out[runs]))
+        counted = rows.select("won", "colors", "deck", "opening_hand", "drawn")
+        self._held_out.append(counted.filter(is_held_out[runs]))
         self.wins += int(rows["won"].sum())
 
     def _numbered(self, lists: pl.Series) -> tuple[NDArray[np.int16], Indices]:
@@ -94,6 +100,14 @@ class GameLog:
                 raise FormatError(f"the games of one set name over {MOST_CARDS_IN_SET:,} cards.")
             ours[at] = self._index.setdefault(names[at], len(self._index))
         return ours[numbers], lists.list.len().to_numpy().astype(np.int64)
+
+    def held_out_counts(self) -> GameCounts:
+        counts = GameCounts()
+        # Each dump numbers its cards in its own way.
+        for _, alike in groupby(filter(len, self._held_out), lambda rows: rows.schema):
+            for rows in pl.concat(alike).iter_slices(ROWS_A_GROUP):
+                counts.add_rows(rows)
+        return counts
 
     @cached_property
     def games(self) -> Games:

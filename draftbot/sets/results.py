@@ -14,6 +14,7 @@ from draftbot.cards.catalog import Catalog, with_basic_lands
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.set_names import spellings
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.storage import home, is_set_code
 from draftbot.core.messages import Action, Message
@@ -38,6 +39,7 @@ class TooFewGamesError(DraftbotError):
     pass
 
 
+@displayed("set games log_loss in_use_log_loss is_better")
 @dataclass(frozen=True)
 class EvaluatorFit:
     """Losses are in nats a game, on held-out drafts, with the players' skill known to each side."""

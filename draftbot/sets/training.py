@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from draftbot.cards.statistics import statistics_path, write_statistics
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.storage import atomic_folder
 from draftbot.datasets.drafts import Drafts
@@ -41,7 +42,7 @@ from draftbot.sets.results import (
     read_games,
     record_of_all,
 )
-from draftbot.sets.scoring import Score, score_of
+from draftbot.sets.scoring import Score, difference_of, score_of
 
 if TYPE_CHECKING:
     from draftbot.models.picks.training.run import Fitted
@@ -51,6 +52,7 @@ log = logging.getLogger(__name__)
 _DRAFTS_A_PART = 500
 
 
+@displayed("folder training_picks epochs fine_tuned_from installed score evaluators")
 @dataclass(frozen=True)
 class Training:
     """What `train` made. From games alone it has no pick model, and so no `score` or `plot`."""
@@ -78,6 +80,7 @@ class Training:
     def record(self) -> dict[str, object]:
         record = self.score.record() if self.score else {"model": str(self.folder), "against": None}
         record["in_use"] = record.pop("against")
+        record.pop("comparisons", None)
         own = ("folder", "score", "evaluators")
         record |= {key: value for key, value in vars(self).items() if key not in own}
         return record | {"evaluator": record_of_all(self.evaluators)}
@@ -218,12 +221,10 @@ def _score_against_in_use(name: str, compared: Sequence[Matchup]) -> Score:
         log.warning(
             "%s was trained on %d of the held-out drafts, which flatters it.", in_use, overlap
         )
-    difference, interval = ours.against(theirs)
+    before = score_of(in_use, theirs, drafts_trained_on=overlap)
     return score_of(
         name,
         ours,
         drafts_trained_on=sum(each.ours_trained_on for each in compared),
-        against=score_of(in_use, theirs, drafts_trained_on=overlap),
-        difference=difference,
-        interval=interval,
+        comparisons=[difference_of(ours, theirs, before)],
     )

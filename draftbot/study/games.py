@@ -4,14 +4,16 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from draftbot.advisor.draft import label_of
 from draftbot.advisor.game_cards import GameCards
 from draftbot.advisor.resolver import Resolver
 from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.set_names import draft_name
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
 from draftbot.core.messages import Action, Message
 from draftbot.core.notices import collect_notices
@@ -34,6 +36,9 @@ from draftbot.study.saved_games import (
     saved_game_path,
     saved_games,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +101,7 @@ class GameSummary:
         return ", ".join(filter(None, [order, mulligans]))
 
 
+@displayed("summary games", "games", "id set event won on_play turns mulligans")
 @dataclass(frozen=True)
 class Games:
     games: list[GameSummary]
@@ -111,6 +117,15 @@ class Games:
             day = game.time and game.time[:10]
             groups.setdefault(game.draft or (game.event_title, day), []).append(game)
         return list(groups.values())
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each game."""
+        import pandas as pd  # noqa: PLC0415 (start-up time)
+
+        columns = [column.name for column in fields(GameSummary)]
+        frame = pd.DataFrame([vars(game) for game in self.games], columns=columns)
+        frame["time"] = pd.to_datetime(frame["time"], format="ISO8601")
+        return frame.astype({"won": "boolean", "on_play": "boolean"})
 
 
 @dataclass(frozen=True)
@@ -226,13 +241,15 @@ def _listed() -> _Listed:
     return kept(_listed_path(), _Listed) or _Listed({})
 
 
-def summaries_of(resolver: Resolver, found: Iterable[GameFacts]) -> list[GameSummary]:
+def summaries_of(
+    resolver: Resolver, found: Iterable[GameFacts], with_drafts: bool = True
+) -> list[GameSummary]:
     """Oldest first. A card that had no name when its game was saved may have one now."""
     every = sorted(found, key=lambda facts: (str(facts.game.time or ""), facts.game.number))
     for code in {facts.set_code for facts in every if facts.set_code}:
         if resolver.is_on_hand(code):
             note_arena_names(resolver.store.get(code) or resolver.spec(code).catalog())
-    drafts = DraftFinder(resolver)
+    drafts = DraftFinder(resolver) if with_drafts else None
     summaries = [_summary_of(resolver, facts, drafts) for facts in every]
     unknown = label_of("0").partition("0")[0]
     if any(unknown in name for game in summaries for name in (*game.deck, *game.opponent_cards)):
@@ -241,7 +258,7 @@ def summaries_of(resolver: Resolver, found: Iterable[GameFacts]) -> list[GameSum
     return summaries
 
 
-def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder) -> GameSummary:
+def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder | None) -> GameSummary:
     game = facts.game
     ids = {*game.deck, *game.sideboard, *game.opening_hand, *facts.opponent_cards, *facts.drawn}
     found = resolver.lookup.printings(str(id) for id in ids if id not in facts.names)
@@ -276,7 +293,7 @@ def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder) -> Ga
         is_complete=game.is_complete,
         problem=game.problem or ("" if game.is_over else "its end is not in the log"),
         result=_result(game),
-        draft=drafts.id_of(facts.set_code, game, pool) if game.is_limited else "",
+        draft=drafts.id_of(facts.set_code, game, pool) if drafts and game.is_limited else "",
         drawn=counts(facts.drawn),
         cast=counts(facts.cast),
         left=counts(facts.left),

@@ -96,6 +96,8 @@ class Evaluator:
         gaps = gaps_of(self.evidence, self.ratings, self.calibration.gaps)
         self.quality = Quality.of(self.evidence, playable, self.ratings, gaps)
         self.fit, self.corrections = fit, None
+        self.fitted_edges: Doubles = np.zeros(len(self.cards))
+        """What the fit adds to each card's rating."""
         if fit:
             self._correct(fit)
         self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
@@ -110,10 +112,10 @@ class Evaluator:
         errors = quality.errors + found.shares * (found.errors / weight - quality.errors)
         self.quality = replace(quality, errors=errors)
         gains = found.at_home(quality) / weight
-        gains -= self.evidence.is_spell * (self.evidence.play_shares @ gains)
+        self.fitted_edges = gains - self.evidence.is_spell * (self.evidence.play_shares @ gains)
         self.ratings = replace(
             ratings,
-            edges=ratings.edges + gains,
+            edges=ratings.edges + self.fitted_edges,
             errors=ratings.errors + found.shares * (errors - ratings.errors),
         )
 

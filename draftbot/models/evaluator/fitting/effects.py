@@ -5,7 +5,9 @@ with playing it, such as skill. Within a deck, the games in which it happened to
 experiment, though on a scale of their own. What the two views share is the card's effect.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -60,11 +62,15 @@ class Sums(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sample, chosen: Mask) -> "Sums":
+        return sample.summed(partial(cls._of_batches, sample), chosen)
+
+    @classmethod
+    def _of_batches(cls, sample: Sample, batches: Iterable[Batch]) -> "Sums":
         cards = sample.decks.shape[1]
         size = cards + len(COLOR_PAIRS) + len(BUILD_TERMS) + 1
         shapes = (size, size), size, (2, size), (cards, cards), cards, 2
         sums = cls._make(map(np.zeros, shapes))
-        for batch in sample.batches(chosen):
+        for batch in batches:
             rows, weights = terms_of(sample, batch), batch.by_build(sample.weights)
             drafts, players = sample.games.draft[batch.builds], sample.players
             skill = np.array([players.unbiased[drafts], players.expected[drafts]], np.float32)
@@ -79,9 +85,6 @@ class Sums(NamedTuple):
                 luck *= np.sqrt(sample.weights[batch.games], dtype=np.float32)[:, None]
                 sums.hand_curvature[np.ix_(spells, spells)] += luck.T @ luck
         return sums
-
-    def plus(self, other: "Sums") -> "Sums":
-        return Sums._make(map(np.add, self, other))
 
 
 def terms_of(sample: Sample, batch: Batch) -> Floats:

@@ -4,7 +4,9 @@ Each is scored alone on what the cards' own effects leave, since there are tens 
 feature is centred within the colour pair, so it moves no card's overall effect.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from draftbot.cards.mana import COLOR_PAIRS
 from draftbot.core.arrays import Doubles, Floats, Indices, Mask
 from draftbot.models.evaluator.corrections import presence
 from draftbot.models.evaluator.fitting.effects import Effects, terms_of
-from draftbot.models.evaluator.fitting.sample import Sample
+from draftbot.models.evaluator.fitting.sample import Batch, Sample
 from draftbot.models.evaluator.fitting.shrinkage import Estimates, Mixture, kept_shares
 
 _IN_A_PAIR = Mixture((0, 0.01, 0.02, 0.04, 0.08, 0.16), (0.6, 0.25, 0.1, 0.04, 0.009, 0.001))
@@ -31,9 +33,6 @@ class Scores(NamedTuple):
 
     in_pairs: Doubles
     together: Doubles
-
-    def plus(self, other: "Scores") -> "Scores":
-        return Scores._make(map(np.add, self, other))
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,9 @@ class Screen:
         self._usual /= np.maximum(games, 1)
 
     def scores(self, chosen: Mask, effects: Effects) -> Scores:
+        return self._sample.summed(partial(self._scores, effects), chosen)
+
+    def _scores(self, effects: Effects, batches: Iterable[Batch]) -> Scores:
         sample, (_, count, pairs) = self._sample, self._usual.shape
         found = Scores(np.zeros((2, 2, count, pairs)), np.zeros((2, 2, count, count)))
 
@@ -70,7 +72,7 @@ class Screen:
             found.together[view, 0][cells] += held.T @ (held * left[:, None])
             found.together[view, 1][cells] += squares.T @ squares
 
-        for batch in sample.batches(chosen):
+        for batch in batches:
             spells, rows = sample.spells[batch.pair], batch.rows
             decks, usual = sample.decks[batch.builds][:, spells], self._usual[:, spells, batch.pair]
             copies, held = decks - usual[0], _PRESENCE[decks] - usual[1]

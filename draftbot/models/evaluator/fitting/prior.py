@@ -49,7 +49,7 @@ def prior_for(catalog: Catalog, roles: SetRoles, log: GameLog) -> Prior:
     own, overlap = by_card_name(log.counts.statistics(), catalog), 0.0
     if share_games(known, own):
         known = merge(known, own)
-        held_out = by_card_name(log.held_out.statistics(fewest_in_pair=1), catalog)
+        held_out = by_card_name(log.held_out_counts().statistics(fewest_in_pair=1), catalog)
         fair = {name: without(row, held_out.get(name, _NONE)) for name, row in known.items()}
         overlap = min(_total(own) / _total(known), 1)
     scorer = SetScorer(model, catalog, evidence_for(catalog, statistics=fair, to_train_on=True))

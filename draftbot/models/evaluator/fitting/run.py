@@ -12,7 +12,7 @@ from draftbot.models.evaluator.deck_scorer import DeckScorer
 from draftbot.models.evaluator.fitting.effects import Effects, Regression, Sums
 from draftbot.models.evaluator.fitting.interactions import Interactions, Screen
 from draftbot.models.evaluator.fitting.prior import Prior
-from draftbot.models.evaluator.fitting.sample import Sample, counted_decks, is_whole
+from draftbot.models.evaluator.fitting.sample import Sample, counted_decks, is_whole, plus
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.set_fit import SetFit
 from draftbot.models.evaluator.training import logistic_regression
@@ -46,7 +46,7 @@ class Fitted:
 def can_fit(games: Games) -> bool:
     drafts = np.unique(games.draft[is_whole(games)])
     sides = np.bincount(games.drafts["is_held_out"].to_numpy()[drafts], minlength=2)
-    return bool(sides.min() >= FEWEST_DRAFTS)
+    return bool(sides.min() >= FEWEST_DRAFTS and np.ptp(games.won))
 
 
 def fit_games(games: Games, places: Indices, prior: Prior, in_use: SetFit | None) -> Fitted:
@@ -68,8 +68,8 @@ def fit_games(games: Games, places: Indices, prior: Prior, in_use: SetFit | None
     rivals = [trial, None, *([in_use.trial or in_use] if in_use else [])]
     held_out, (ours, *theirs) = _losses(sample, effects, [_scorer(evaluator, f) for f in rivals])
 
-    sums = sums.plus(Sums.of(sample, sample.held_out))
-    scores = scores.plus(screen.scores(sample.held_out, effects))
+    sums = plus(sums, Sums.of(sample, sample.held_out))
+    scores = plus(scores, screen.scores(sample.held_out, effects))
     effects = Regression(sample, sums, worth, start.errors).solved()
     fit = _assembled(start, sample, evaluator, effects, screen.found(scores))
     fit = replace(fit, games=int(sample.played @ (sample.training | sample.held_out)), trial=trial)

@@ -1,8 +1,9 @@
 """A set's games as the fit needs them: counted, read by the prior, and in batches of like decks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +12,18 @@ from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS
 from draftbot.core.arrays import Doubles, Floats, Indices, Mask
 from draftbot.datasets.drafts import CardLists, spans
 from draftbot.datasets.games import Games
+from draftbot.datasets.streams import ahead
 from draftbot.models.evaluator.deck_scorer import FITTED_TERMS, DeckScorer, Reading, win_chance
 from draftbot.models.evaluator.fitting.players import Players
+
+Totals = TypeVar("Totals", bound=tuple[Doubles, ...])
 
 BUILD_TERMS = tuple(name for names in FITTED_TERMS.values() for name in names)
 
 _DECK_SIZE, _SMALLEST_DECK, _LARGEST_DECK, _FEWEST_SPELLS = 40, 30, 60, 18
 _READ_AT_ONCE, _BUILDS_AT_ONCE = 256, 400
 # The prior's reading costs more than all the rest. Beyond this many decks, a linear copy stands in.
-_MOST_READ = 30_000
+_MOST_READ = 20_000
 _SELDOM_PLAYED = 0.02
 
 
@@ -139,7 +143,7 @@ class Sample:
         """[build, its log odds and then `BUILD_TERMS`]. Also notes each card's usual place."""
         found = np.zeros((len(self.decks), 1 + len(BUILD_TERMS)))
         chosen, sums = self.some_of(self.decks.any(axis=1)), np.zeros((3, self.decks.shape[1]))
-        for builds, cards, scorer, read in self.readings(chosen):
+        for builds, cards, scorer, read in ahead(self.readings(chosen)):
             parts, terms = scorer.parts_and_build_terms(read)
             found[builds] = np.column_stack([sum(parts.values()), *map(terms.get, BUILD_TERMS)])
             for row, values in zip(sums, (1, read.reach, scorer.card_values_of(read)), strict=True):
@@ -161,7 +165,7 @@ class Sample:
     def logits_with(self, builds: Indices, others: list[DeckScorer]) -> Doubles:
         """[scorer, build], for scorers that differ from the prior in their corrections alone."""
         found = []
-        for _, cards, scorer, read in self.readings(builds):
+        for _, cards, scorer, read in ahead(self.readings(builds)):
             fitted = (each.corrections and each.corrections.among(cards) for each in others)
             scorers = (replace(scorer, corrections=each) for each in fitted)
             found.append([sum(each.parts_and_build_terms(read)[0].values()) for each in scorers])
@@ -178,6 +182,13 @@ class Sample:
             for builds in _in_parts(np.flatnonzero(chosen & (self.pair == pair)), _BUILDS_AT_ONCE):
                 decks = self.decks[builds].astype(np.float32)
                 yield Batch(pair, builds, decks, *self.games_of(builds))
+
+    def summed(self, total: Callable[[Iterator[Batch]], Totals], chosen: Mask) -> Totals:
+        """Of two halves of these builds' batches, each on a core of its own."""
+        is_first = np.arange(len(chosen)) < len(chosen) // 2
+        halves = self.batches(chosen & is_first), self.batches(chosen & ~is_first)
+        with ThreadPoolExecutor(2) as threads:
+            return plus(*threads.map(total, halves))
 
     @property
     def has_hands(self) -> bool:
@@ -201,6 +212,10 @@ class Sample:
         decks *= shares[:, None]
         luck -= decks
         return luck, float(shares.sum())
+
+
+def plus(first: Totals, second: Totals) -> Totals:
+    return type(first)(*map(np.add, first, second))
 
 
 def _in_parts(builds: Indices, size: int = 2000) -> list[Indices]:
