@@ -16,10 +16,10 @@ GAMES_A_DRAFT = 5
 
 
 @cache
-def played(drafts, seed=0, winner=0.6, together=1.6, a_land=0.0):
+def played(drafts, seed=0, winner=0.6, together=1.6, a_land=0.0, skill=0.4):
     """Each effect is in log odds: of a copy that is seen, of seeing both, of a land in the deck."""
     random, at = np.random.default_rng(seed), CARDS.index
-    skills, pairs = random.normal(0, 0.4, drafts), random.choice(COLOR_PAIRS, drafts)
+    skills, pairs = random.normal(0, skill, drafts), random.choice(COLOR_PAIRS, drafts)
     colors = np.array([[color in pair for color in COLORS] for pair in pairs])
     liking = colors.repeat(6, axis=1) * random.gamma(1.5, size=(drafts, 30))
     liking[:, at(FAVOURED)] *= skills > 0

@@ -27,9 +27,9 @@ from draftbot.core.errors import UnknownSetError
 from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
-from draftbot.models.context import SetContext, SetSpec, context_of, pick_model_in
+from draftbot.models.context import SetContext, SetSpec, context_of, pick_model_in, sets_trained_in
 from draftbot.models.picks.model import model_folder
-from draftbot.models.picks.saved import bundled_folder, read_manifest
+from draftbot.models.picks.saved import bundled_folder
 from draftbot.sets.card_roles import roles_for
 from draftbot.sets.inventory import SetOnHand, sets_on_hand, stored_sets_stamp
 
@@ -66,7 +66,7 @@ class Resolver:
         self._find_database = find_database
         model = model and model_folder(model)
         self.base = SetSpec(NO_SET, model, tuple(card_files), find_roles=roles_for)
-        self._model_sets = list(read_manifest(model).vocabulary) if model else []
+        self._model_sets = sets_trained_in(model) if model else []
         self.followed: LoggedDraft | None = None
         """The live draft, which may not be saved."""
         self._refreshing = threading.Lock()

@@ -155,11 +155,20 @@ def _release_dropped_contexts() -> None:
     gc.collect()
 
 
+def _has_fits_alone(folder: Path) -> bool:
+    return bool(fitted_sets(folder)) and not (folder / saved.MANIFEST).exists()
+
+
 def pick_model_in(folder: Path | None) -> PickModel | None:
     """None for a folder that was trained on games alone. Raises FormatError."""
-    if not folder or (fitted_sets(folder) and not (folder / saved.MANIFEST).exists()):
-        return None
-    return PickModel(folder)
+    return PickModel(folder) if folder and not _has_fits_alone(folder) else None
+
+
+def sets_trained_in(folder: Path) -> list[str]:
+    """Raises FormatError."""
+    if _has_fits_alone(folder):
+        return fitted_sets(folder)
+    return list(saved.read_manifest(folder).vocabulary)
 
 
 def _new_context(spec: SetSpec) -> SetContext:

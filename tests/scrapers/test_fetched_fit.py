@@ -51,10 +51,13 @@ def test_a_fit_that_was_cut_short_is_made_by_the_next_fetch(service, monkeypatch
         raise KeyboardInterrupt
 
     service.mishaps[GAMES] = ["break"]
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    monkeypatch.setitem(dump_counts._ENOUGH, GameCounts, (10**6, 10**6))
+    with monkeypatch.context() as patch:
         patch.setattr(fetching, "fit_evaluator", cancel)
-        update_set("ZZZ")
-    assert statistics_for("ZZZ") and not fit_for("ZZZ")
+        with pytest.raises(KeyboardInterrupt):
+            update_set("ZZZ")
+    assert statistics_for("ZZZ")
+    assert not fit_for("ZZZ")
     service.requests.clear()
     update_set("ZZZ")
     assert fit_for("ZZZ").games == 5 * DRAFTS
@@ -73,5 +76,7 @@ def test_a_bad_edition_replaces_nothing(run, service, dump, tmp_path):
     for reason, path in editions.items():
         service.pages[GAMES] = path.read_bytes()
         ran = run("fetch", "ZZZ", "--no-picks")
-        assert ran.code and reason in ran.err and "game_data.ZZZ" in ran.err
+        assert ran.code
+        assert reason in ran.err
+        assert "game_data.ZZZ" in ran.err
     assert (statistics_for("ZZZ"), fit_for("ZZZ").games) == (before, 5 * DRAFTS)
