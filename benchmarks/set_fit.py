@@ -2,9 +2,10 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from draftbot import Advisor, train
 from draftbot.cards.card import Card
 from draftbot.core.files.archives import members
 from draftbot.datasets.dump_counts import count_dump
+from draftbot.decks.builder import Builder
 from draftbot.decks.deck import Deck
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.calibration import Calibration, bundled_calibration
@@ -32,7 +34,9 @@ from tools.real_data import RECORDED_SETS, deck_records
 
 SET, GAMES, MANY_GAMES = "DSK", 80_000, 1_000_000
 FOLDS = 10
-_DECKS_TRIED = 200
+_DECKS_TRIED, _POOLS_BUILT = 200, 100
+# Of the copies that were drafted.
+_SHUNNED = 0.1
 _NO_SKILL = dict.fromkeys(("rank", "user_n_games_bucket", "user_game_win_rate_bucket"))
 
 
@@ -105,6 +109,24 @@ def planted(folder: Path, world: World, parts: Sequence[Part]) -> None:
     games = pl.concat(f.with_columns(held=c["deck"][:, what.favoured] > 0) for f, c in parts)
     lead = games.filter("held")["won"].to_numpy().mean() - games["won"].to_numpy().mean()
     report("the favoured card's decks win more by", f"{100 * lead:.1f} points")
+    building(context, world.decks, fits["with skill columns"])
+
+
+def building(context: SetContext, decks: Sequence[Deck], fitted: Evaluator) -> None:
+    """What the fit does to the builder's time, and to its use of cards that are left in sideboards."""
+    pools = [[c for c in (*d.main, *d.spare) if not c.is_basic_land] for d in decks]
+    played = context.counted([deck.main for deck in decks]).sum(axis=0)
+    is_shunned = played < _SHUNNED * context.counted(pools).sum(axis=0)
+    prior = Evaluator.for_scorer(context.scorer, context.statistics, context.roles)
+    builders, found = [Builder(context.scorer, each) for each in (prior, fitted)], []
+    for builder in builders:
+        builder.build(pools[-1])
+    for pool, builder in product(pools[:_POOLS_BUILT], builders):
+        start, deck = time.process_time(), builder.build(pool)
+        found.append((time.process_time() - start, context.counted([deck.main])[0] @ is_shunned))
+    (before, after), shunned = np.reshape(found, (-1, 2, 2)).sum(axis=0).T
+    report("builds' CPU time, with the fit against without", f"{after / before:.2f} times")
+    report(f"shunned cards in {_POOLS_BUILT} built decks, without and with it", str(shunned))
 
 
 def _calibrations(folds: dict[str, np.ndarray]) -> Iterator[Calibration]:

@@ -16,7 +16,7 @@ GAMES_A_DRAFT = 5
 
 
 @cache
-def played(drafts, seed=0, winner=0.6, together=1.6, a_land=0.0, skill=0.4):
+def played(drafts, seed=0, winner=0.6, together=1.6, a_land=0.0, skill=0.4, beside_blue=0.0):
     """Each effect is in log odds: of a copy that is seen, of seeing both, of a land in the deck."""
     random, at = np.random.default_rng(seed), CARDS.index
     skills, pairs = random.normal(0, skill, drafts), random.choice(COLOR_PAIRS, drafts)
@@ -40,6 +40,7 @@ def played(drafts, seed=0, winner=0.6, together=1.6, a_land=0.0, skill=0.4):
     seen, on_play = opening + drawn, random.random(count) < 0.5
     logits = skills[draft] + 0.2 * on_play + a_land * (lands[draft] - 17) - 0.2
     logits += winner * seen[:, at(WINNER)] + together * seen[:, [*map(at, PARTNERS)]].all(axis=1)
+    logits += beside_blue * seen[:, at(WINNER)] * (pairs[draft] == "UG")
     fields = {
         "expansion": SET,
         "draft_id": [f"{seed}-{number}" for number in draft],

@@ -75,11 +75,12 @@ class Training:
 
     @property
     def plot(self) -> Path | None:
-        return self.score and self.folder / saved.PLOT
+        return self.folder / saved.PLOT if self.score else None
 
     def record(self) -> dict[str, object]:
-        record = self.score.record() if self.score else {"model": str(self.folder), "against": None}
-        record["in_use"] = record.pop("against")
+        record: dict[str, object] = {"model": str(self.folder)}
+        record |= self.score.record() if self.score else {}
+        record["in_use"] = record.pop("against", None)
         record.pop("comparisons", None)
         own = ("folder", "score", "evaluators")
         record |= {key: value for key, value in vars(self).items() if key not in own}

@@ -143,9 +143,22 @@ def test_cards_that_need_each_other_gain_in_decks_and_in_picks(context, trained)
     assert gain(charm) > gain("Murky Heron") + 0.005
 
 
-def test_a_land_count_is_learned_only_as_far_as_decks_went(context, tmp_path):
-    games = played(1500, winner=0, together=0, a_land=-0.3)
-    evaluator = fitted(context, write_games(tmp_path / "games.csv.gz", games))
+@pytest.fixture(scope="module")
+def by_archetype(context, tmp_path_factory):
+    games = played(1500, winner=0, together=0, a_land=-0.3, beside_blue=1.0)
+    return fitted(context, write_games(tmp_path_factory.mktemp("games") / "games.csv.gz", games))
+
+
+def test_a_card_may_gain_in_one_colour_pair_alone(by_archetype):
+    def gain(color):
+        fewer = deck_of(color, "Mossy", Mossy_Scout=-1, Mossy_Pup=1)
+        return rate(by_archetype, deck_of(color, "Mossy")) - rate(by_archetype, fewer)
+
+    assert gain("Misty") > gain("Murky") + 0.04
+
+
+def test_a_land_count_is_learned_only_as_far_as_decks_went(by_archetype):
+    evaluator = by_archetype
     fewer = [
         rate(evaluator, deck_of("Misty", "Mossy", Forest=-n, Island=-n, Mossy_Pup=n, Misty_Pup=n))
         for n in (0, 1, 3)
@@ -281,7 +294,7 @@ def test_only_installing_changes_the_advice_and_all_of_it(
 
     assert run("install", tmp_path / "m").code == 0
     assert advice() == tried
-    (best, *_) = draftbot.Advisor.for_set("ZZZ").guide().tiers
+    (best, *_) = draftbot.guide("ZZZ").tiers
     assert (best.card, best.source) == (WINNER, "results")
     assert "its decks' results" in best.summary
     again = run("train", dump, "--out", tmp_path / "m", "--replace", "--install", "--json")

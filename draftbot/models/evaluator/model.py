@@ -95,7 +95,8 @@ class Evaluator:
         self.ratings = CardRatings.of(self.evidence, prior)
         gaps = gaps_of(self.evidence, self.ratings, self.calibration.gaps)
         self.quality = Quality.of(self.evidence, playable, self.ratings, gaps)
-        self.fit, self.corrections = fit, None
+        self.fit = fit
+        self.corrections: Corrections | None = None
         self.fitted_edges: Doubles = np.zeros(len(self.cards))
         """What the fit adds to each card's rating."""
         if fit:
@@ -155,9 +156,9 @@ class Evaluator:
         """The evidence that it has for this set, the weightiest first."""
         games = self.evidence.results[1]
         has = {
-            "decks' results": self.fit,
             "win rates": games[:, 0].any(),
             "win rates by colour pair": games[:, 1:].any(),
+            "decks' results": self.fit,
         }
         return [*(name for name in has if has[name]), *self.evidence.prior_sources]
 

@@ -55,7 +55,7 @@ class Prospects:
     def excess_beside(self, pools: Floats, left: Doubles, rows: Indices, cards: Indices) -> Doubles:
         """Each card's, with its pool's partners in place of the usual ones of the picks so far."""
         if not (fitted := self._corrections) or not fitted.synergies.size:
-            return self.excess[cards]
+            return np.asarray(self.excess[cards])
         pools, values = (
             np.pad(pools, ((0, 0), (0, len(self.excess) - pools.shape[1]))),
             self._values[cards],

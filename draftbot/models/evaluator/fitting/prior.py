@@ -4,7 +4,7 @@ Its card statistics may have been counted from the very games that are held out.
 it, and punish any fit that corrects it, so those games are taken out again.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -89,7 +89,7 @@ def without(whole: CardStatistics, part: CardStatistics) -> CardStatistics:
     """Its rates over its other games. Counts stay, since they tell how much a card is played."""
     size = whole.sample("gih_win_rate")
     share = part.gih_games / max(size, 1)
-    rates = {}
+    rates: dict[str, Any] = {}
     for name in RATES:
         ours, theirs = getattr(whole, name), getattr(part, name)
         if ours is not None and theirs is not None:

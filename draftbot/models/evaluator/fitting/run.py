@@ -72,13 +72,13 @@ def fit_games(games: Games, places: Indices, prior: Prior, in_use: SetFit | None
     scores = plus(scores, screen.scores(sample.held_out, effects))
     effects = Regression(sample, sums, worth, start.errors).solved()
     fit = _assembled(start, sample, evaluator, effects, screen.found(scores))
-    fit = replace(fit, games=int(sample.played @ (sample.training | sample.held_out)), trial=trial)
+    fit = replace(fit, games=int(sample.played @ sample.is_whole), trial=trial)
     return Fitted(fit, held_out, ours.mean, theirs[0], theirs[-1])
 
 
 def _scorer(evaluator: Evaluator, fit: SetFit | None) -> DeckScorer:
     known = evaluator.evidence, evaluator.quality, evaluator.calibration
-    return replace(evaluator.deck_scorer, corrections=fit and Corrections.of(fit, *known))
+    return replace(evaluator.deck_scorer, corrections=Corrections.of(fit, *known) if fit else None)
 
 
 def _start(prior: Prior) -> SetFit:

@@ -79,8 +79,9 @@ class Sample:
         self._by_build = np.argsort(games.build, kind="stable")
         self.played = np.bincount(games.build, minlength=len(decks))
         self._starts = np.cumsum(self.played) - self.played
-        self.held_out = decks.any(axis=1) & games.drafts["is_held_out"].to_numpy()[games.draft]
-        self.training = decks.any(axis=1) & ~self.held_out
+        self.is_whole = is_whole(games)
+        self.held_out = self.is_whole & games.drafts["is_held_out"].to_numpy()[games.draft]
+        self.training = self.is_whole & ~self.held_out
 
         counted = [self._counted(builds) for builds in _in_parts(np.arange(len(decks)))]
         plain = np.concatenate([np.column_stack([*each.values()]) for each in counted])
@@ -142,16 +143,18 @@ class Sample:
     def _read_all(self, plain: Doubles) -> Doubles:
         """[build, its log odds and then `BUILD_TERMS`]. Also notes each card's usual place."""
         found = np.zeros((len(self.decks), 1 + len(BUILD_TERMS)))
-        chosen, sums = self.some_of(self.decks.any(axis=1)), np.zeros((3, self.decks.shape[1]))
+        chosen, sums = self.some_of(self.is_whole), np.zeros((3, self.decks.shape[1]))
         for builds, cards, scorer, read in ahead(self.readings(chosen)):
             parts, terms = scorer.parts_and_build_terms(read)
-            found[builds] = np.column_stack([sum(parts.values()), *map(terms.get, BUILD_TERMS)])
-            for row, values in zip(sums, (1, read.reach, scorer.card_values_of(read)), strict=True):
-                row[cards] += (read.decks * values).sum(axis=0)
+            found[builds, 0] = sum(parts.values())
+            found[builds, 1:] = np.column_stack([terms[name] for name in BUILD_TERMS])
+            assert read.reach is not None
+            held = read.decks, read.decks * read.reach, read.decks * scorer.card_values_of(read)
+            sums[:, cards] += np.sum(held, axis=1)
         self.reach = np.where(sums[0] > 0, sums[1] / np.maximum(sums[0], 1e-9), 1)
         self.values = sums[2] / np.maximum(sums[0], 1e-9)
         """By card: what the prior gives a copy in the decks that play it."""
-        is_unread = self.decks.any(axis=1)
+        is_unread = self.is_whole.copy()
         is_unread[chosen] = False
         if is_unread.any():
             rows = np.hstack([self.decks[chosen], plain[chosen]])
@@ -168,7 +171,9 @@ class Sample:
         for _, cards, scorer, read in ahead(self.readings(builds)):
             fitted = (each.corrections and each.corrections.among(cards) for each in others)
             scorers = (replace(scorer, corrections=each) for each in fitted)
-            found.append([sum(each.parts_and_build_terms(read)[0].values()) for each in scorers])
+            found.append(
+                np.array([sum(s.parts_and_build_terms(read)[0].values()) for s in scorers])
+            )
         return np.hstack(found)
 
     def games_of(self, builds: Indices) -> tuple[Indices, Indices]:
