@@ -145,15 +145,17 @@ class Advisor:
         smooth_hands: bool = False,
         workers: int | None = None,
         sealed: bool | None = None,
+        log: bool = False,
     ) -> Report:
         """Assess a deck, unchanged, and play it against the set's field or against one other deck.
 
         A deck that `build` made is also compared with other builds of its pool. The field is of
-        sealed decks if `sealed`, which by default follows from the size of the pool.
+        sealed decks if `sealed`, which by default follows from the size of the pool. With `log`,
+        the report has the first game as `replay`, and in words as `log`.
         """
         rivals = [] if against is None else [(against, "against", Role.DECK)]
         context, (ours, *theirs) = self._decks([(deck, "deck", Role.AS_BUILT), *rivals])
-        asked = Evaluation(ours, next(iter(theirs), None), sealed)
+        asked = Evaluation(ours, next(iter(theirs), None), sealed, with_log=log)
         return evaluate(context, asked, Limit(0, games, seed, pilot, smooth_hands, workers))
 
     def compare(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
+from draftbot.cli.html_files import check_page_path, write_page
 from draftbot.cli.output import complain, print_json, say
 from draftbot.core.errors import DraftbotError, FormatError
 
@@ -131,6 +132,10 @@ def evaluate(
     wanted: _BuildOptions,
     play: _Playing,
     log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", dir_okay=False, help="Write the first game as a page to watch."),
+    ] = None,
     sources: options.Sources,
     batch: Batch = None,
     as_json: options.Json = False,
@@ -139,7 +144,7 @@ def evaluate(
 
     Example: draftbot evaluate pool.txt
 
-    Example: draftbot evaluate deck.txt --as-built
+    Example: draftbot evaluate deck.txt --as-built --html game.html
     """
     from draftbot.advisor import evaluation
     from draftbot.advisor.reading import CardList, Role
@@ -151,7 +156,9 @@ def evaluate(
     def answer(ours: "CardList", line: dict[str, Any]) -> "Report":
         given = ours, rival, set_in(line), wanted.request(line), play.sealed
         context, asked = evaluation.read_evaluation(resolver, *given)
-        return evaluation.evaluate(context, replace(asked, with_log=log), play.limit(games))
+        return evaluation.evaluate(
+            context, replace(asked, with_log=log or bool(html)), play.limit(games)
+        )
 
     def answer_line(line: dict[str, Any]) -> "Report":
         key = "pool" if line.get("deck") is None else "deck"
@@ -160,13 +167,21 @@ def evaluate(
         return answer(CardList(cards, as_given, entries_of(spare, "sideboard")), line)
 
     _one_or_a_batch(pool, batch)
+    if html and batch is not None:
+        raise DraftbotError("--html is for one deck, so leave out --batch.")
+    check_page_path(html)
     resolver, role = sources.resolver(pool), Role.AS_BUILT if as_built else Role.POOL
     rival = None if against is None else read_given(resolver, against, "against")
     if batch is not None:
         answer_batch(batch, answer_line)
     else:
         ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
-        (print_json if as_json else show_report)(answer(ours, {}))
+        report = answer(ours, {})
+        if html and report.replay:
+            from draftbot.web.replay_file import replays_to_html
+
+            write_page(html, replays_to_html([report.replay]))
+        (print_json if as_json else show_report)(report if log else replace(report, replay=None))
 
 
 @options.with_groups

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options
+from draftbot.cli.html_files import check_page_path, write_page
 from draftbot.cli.output import complain, print_json
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
@@ -20,30 +21,16 @@ Html = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
 ]
 
-_PAGE_MARK = b"<p>Made by draftbot."
-
 
 class Source(StrEnum):
     RESULTS = "results"
     FORECAST = "forecast"
 
 
-def _check_page_path(html: Path | None, *inputs: Path) -> None:
-    if html and html.exists() and any(path.exists() and html.samefile(path) for path in inputs):
-        raise DraftbotError(f"{html} is the log itself, or another input. Give --html a new name.")
-    if html and html.is_file() and html.stat().st_size and _PAGE_MARK not in html.read_bytes():
-        raise DraftbotError(
-            f"{html} is not a page that draftbot made, and would be lost. Give --html a new name."
-        )
-
-
 def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
-    from draftbot.core.files.storage import atomic_file
     from draftbot.web.report import to_html
 
-    with atomic_file(html) as scratch:
-        scratch.write_text(to_html(report, source), "utf-8", "replace")
-    complain(f"Wrote {html}.")
+    write_page(html, to_html(report, source))
 
 
 @options.with_groups
@@ -70,7 +57,7 @@ def review(
     from draftbot.study.saved_drafts import draft_to_review, last_saved
 
     log = last_saved() if log is None else log
-    _check_page_path(html, Path(log), Path(log.rpartition("#")[0] or log))
+    check_page_path(html, Path(log), Path(log.rpartition("#")[0] or log))
     draft = draft_to_review(sources.resolver(), log, sources.code)
     with steps_bar() as progress:
         found = reviewing.review(draft, Limit(think, games, seed), progress)
@@ -113,7 +100,7 @@ def guide(
     from draftbot.cli import guide_screen
     from draftbot.study.guide import set_guide
 
-    _check_page_path(html, *(cards or ()))
+    check_page_path(html, *(cards or ()))
     resolver = options.new_resolver(code, None, cards, database)
     whole = set_guide.guide(resolver, source=source and source.value)
     found = whole.only(colors, rarity, card_type)
@@ -155,7 +142,7 @@ def history(
     from draftbot.study.history import history as history_of
     from draftbot.study.history import log_files, save_drafts_in
 
-    _check_page_path(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
+    check_page_path(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
     resolver = options.new_resolver(None, model, cards, database)
     if save:
         if not logs:

@@ -84,6 +84,10 @@ def _templates() -> jinja2.Environment:
     return pages
 
 
+def template(name: str) -> jinja2.Template:
+    return _templates().get_template(f"templates/{name}.html")
+
+
 def to_html(report: Review | Guide | History, source: str = "") -> str:
     """One self-contained page. `source` names a review's log."""
     return _rendered(report, wording=in_a_file, is_part=False, source=source)
@@ -96,4 +100,4 @@ def to_part(report: Review | Guide | History, wording: Wording) -> str:
 
 def _rendered(report: Review | Guide | History, **settings: object) -> str:
     name = type(report).__name__.lower()
-    return _templates().get_template(f"templates/{name}.html").render({name: report}, **settings)
+    return template(name).render({name: report}, **settings)

@@ -88,6 +88,7 @@ class EvaluateRequest(_BuildOptions):
     sealed: Sealed = None
     games: int = Field(USUAL_GAMES, ge=1, le=MOST_GAMES)
     seed: Seed = 0
+    log: bool = Field(False, description="Also give the first game, as `replay` and `log`.")
 
 
 class CompareRequest(_Request):

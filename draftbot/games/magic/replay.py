@@ -120,6 +120,16 @@ def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
+def joined(sentences: Iterable[str]) -> str:
+    """What happened to several alike is said once."""
+    counts = Counter(sentences).items()
+    return " ".join(text if times == 1 else f"{text[:-1]} (×{times})." for text, times in counts)
+
+
+def life_change(who: Who, change: int) -> str:
+    return who.does("gain" if change > 0 else "lose", f"{abs(change)} life")
+
+
 def targeting(targets: Sequence[str]) -> str:
     return f" targeting {listed(targets)}" if targets else ""
 

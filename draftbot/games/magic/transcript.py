@@ -117,7 +117,7 @@ class Transcript:
         told = [*self._keeping(game), *self._told(game, entries, is_land_play)]
         if told := told or self._resolved(game):
             is_play = is_land_play or not events.isdisjoint(_PLAYS)
-            self._add(game, " ".join(told), is_play, [entry.index for entry in entries])
+            self._add(game, replay.joined(told), is_play, [entry.index for entry in entries])
         elif self._is_board_stale and not game["stale"]:
             # Sizes are worked out only after the event that changes them.
             self.steps[-1] = replace(self.steps[-1], **self._sides(game))
@@ -175,15 +175,15 @@ class Transcript:
 
         for entry in entries:
             who, name = _SEATS[entry.seat], self._label(entry.card)
+            alike = [one for one in of(entry.event) if one.seat == entry.seat]
             match entry.event:
                 case Event.STARTS_TURN:
                     yield replay.turn_begins(who)
                 case Event.MULLIGANS:
                     yield who.does("take", "a mulligan")
                 case Event.DRAWS:
-                    draws = [draw for draw in of(Event.DRAWS) if draw.seat == entry.seat]
-                    if entry is draws[0]:
-                        yield who.does("draw", self._drawn(game, entry.seat, len(draws)))
+                    if entry is alike[0]:
+                        yield who.does("draw", self._drawn(game, entry.seat, len(alike)))
                 case Event.ENTERS if is_land_play:
                     yield who.does("play", name)
                 case Event.IS_CAST:
@@ -194,18 +194,18 @@ class Transcript:
                     yield sentence(f"{who.owning(name)} triggers{self._aimed(game)}")
                 case event if event in _TARGETED and not of(Event.IS_CAST, Event.TRIGGERS):
                     yield f"It targets {who.owning(name)}."
-                case Event.ATTACKS if entry is of(Event.ATTACKS)[0]:
-                    names = (self._label(attacker.card) for attacker in of(Event.ATTACKS))
+                case Event.ATTACKS if entry is alike[0]:
+                    names = (self._label(attacker.card) for attacker in alike)
                     yield who.does("attack", f"with {listed(names)}")
                 case Event.BLOCKS:
                     attacker = self._label(game["objects"][entry.amount]["card"])
                     yield who.does("block", f"{attacker} with {name}")
                 case Event.IS_DISCARDED:
                     yield who.does("discard", name)
-                case Event.GAINS_LIFE:
-                    yield who.does("gain", f"{entry.amount} life")
-                case Event.LOSES_LIFE:
-                    yield who.does("lose", f"{entry.amount} life")
+                case Event.GAINS_LIFE | Event.LOSES_LIFE:
+                    if entry is alike[0]:
+                        way = 1 if entry.event == Event.GAINS_LIFE else -1
+                        yield replay.life_change(who, way * sum(one.amount for one in alike))
                 case Event.IS_TEMPTED:
                     yield f"The Ring tempts {who.named}."
                 case _ if entry.card and name != _DELAYED and (what := self._befalls(entry)):

@@ -1,6 +1,6 @@
 """The routes for building, rating and comparing decks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from draftbot.advisor import building, comparison, evaluation
 from draftbot.advisor.building import Build, BuildRequest
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
 from draftbot.advisor.views import card_views, with_texts
+from draftbot.cards.card import Card
 from draftbot.cards.names import arena_name
 from draftbot.core.errors import FormatError
 from draftbot.decks.assessment import Assessment
@@ -53,9 +54,12 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         ours = _card_list(request, "pool" if request.deck is None else "deck")
         against = None if request.against is None else entries_in(request.against, "against")
         given = resolver, ours, against, request.set, _options(request), request.sealed
-        read = await run_in_threadpool(evaluation.read_evaluation, *given)
-        job = partial(evaluation.evaluate, *read, Limit(0, request.games, request.seed))
-        return _with_faces(await server_state.slowly(player, job))
+        context, asked = await run_in_threadpool(evaluation.read_evaluation, *given)
+        asked, limit = replace(asked, with_log=request.log), Limit(0, request.games, request.seed)
+        report = await server_state.slowly(
+            player, partial(evaluation.evaluate, context, asked, limit)
+        )
+        return _with_faces(report, others=report.replay.cards if report.replay else ())
 
     @routes.post("/compare", response_model=model_of(comparison.Comparison))
     async def compare(request: schemas.CompareRequest) -> Response:
@@ -86,8 +90,10 @@ def _options(
     return BuildRequest(request.colors, request.lands, pinned, banned, request.optimize, keep_deck)
 
 
-def _with_faces(found: Assessment, texts: Mapping[str, str] | None = None) -> Response:
-    cards = dict.fromkeys([*found.deck.main, *found.deck.spare])
+def _with_faces(
+    found: Assessment, texts: Mapping[str, str] | None = None, others: Sequence[Card] = ()
+) -> Response:
+    cards = dict.fromkeys([*found.deck.main, *found.deck.spare, *others])
     texts = texts or {card.name: card.text for card in cards if card.text}
     names = {card.name: name for card in cards if (name := arena_name(card)) != card.name}
     return answer(found, schemas.Faces(with_texts(card_views(cards), texts), bool(texts), names))

@@ -8,6 +8,7 @@ import { versionsPanel } from "./deck-versions.js";
 import { counted, el, notices, panel, points, total } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { recall, remember } from "./memory.js";
+import { viewer } from "./replay.js";
 import { menuForCards } from "./sets.js";
 
 export const title = "Evaluate";
@@ -30,6 +31,7 @@ export function start(screen) {
   // The server's latest word on the deck. After an edit it is stale until the next one comes.
   let [found, comparison, result, gain, faces] = [null, null, null, null, {}];
   let [origin, opening, buildProblem, reading, isKept, isPlaying, isStale] = ["", [], "", "", true, false, true];
+  let [watched, isDealing] = [null, false];
   // A gain counts from the last whole deck, and not from halfway through a swap.
   let lastWhole = null;
   const rates = new WeakMap();
@@ -42,8 +44,8 @@ export function start(screen) {
     else earlier.pop();
     if (!deck || !isSamePool(deck, next)) [found, comparison, lastWhole] = [null, null, null];
     else if (next.deck !== deck.deck && (total(deck.deck) === DECK_SIZE || !lastWhole)) lastWhole = deck;
-    if (next.deck !== deck?.deck) [origin, opening, result, gain] = [words, warnings, null, null];
-    [deck, buildProblem, isPlaying, isStale] = [next, "", false, true];
+    if (next.deck !== deck?.deck) [origin, opening, result, gain, watched] = [words, warnings, null, null, null];
+    [deck, buildProblem, isPlaying, isDealing, isStale] = [next, "", false, false, true];
     keep();
     back.hidden = true;
   }
@@ -140,6 +142,21 @@ export function start(screen) {
     }, { keepResult: true });
   }
 
+  function watch() {
+    const seed = watched ? watched.seed + 1 : 0;
+    isDealing = true;
+    draw();
+    screen.run(async ({ ask }) => {
+      try {
+        watched = { ...(await ask("/api/evaluate", { set: deck.set, deck: deck.deck, games: 1, seed, log: true })), seed };
+      } finally {
+        isDealing = false;
+        draw();
+      }
+      screen.result.querySelector("game-replay").reveal(0);
+    }, { keepResult: true });
+  }
+
   function saveVersion(wanted) {
     const colors = found && !isStale ? found.colors : counted(total(deck.deck), "card");
     versions.save(deck, wanted || `${colors}, ${counted(lands(), "land")}`, arenaList(deck, faces));
@@ -193,10 +210,19 @@ export function start(screen) {
     el("p.faint", "Write colours as WU, or WUb to splash black. Pinned cards stay in, and banned ones out."),
   );
 
+  const watchButton = (label) => (isDealing ? el("p.working", PLAYING) : !isPlaying && el("button", { type: "button", "data-key": "watch", onclick: watch }, label));
+  const watchedGame = () => el(
+    "section.stack",
+    { "data-key": "watched" },
+    el("div.row", el("b.spacer", watched.replay.title), watchButton("Another game")),
+    viewer(`seed-${watched.seed}`, watched),
+  );
+
   function gamesPanel() {
-    if (result) return panel("Simulated games", games(result));
-    const button = el("button", { type: "button", onclick: play }, `Play ${counted(GAMES, "game")}`);
-    return panel("Simulated games", isPlaying ? el("p.working", PLAYING) : button, el("p.faint", "They show mana trouble and matchups, and do not change the estimate."));
+    const watching = !watched && watchButton("Watch a game");
+    if (result) return panel("Simulated games", el("div.stack", games(result), el("div.row", watching)));
+    const button = !isDealing && el("button", { type: "button", onclick: play }, `Play ${counted(GAMES, "game")}`);
+    return panel("Simulated games", isPlaying ? el("p.working", PLAYING) : el("div.row", button, watching), el("p.faint", "They show mana trouble and matchups, and do not change the estimate."));
   }
 
   function editor() {
@@ -235,6 +261,7 @@ export function start(screen) {
         ),
       ),
       el("div.pair", el("div.stack", rebuildPanel(), found && buildsPanel(found.builds, useBuild)), el("div.stack", found && explanation(found), legal && gamesPanel())),
+      watched && watchedGame(),
     );
   }
 
