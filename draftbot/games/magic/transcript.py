@@ -82,7 +82,7 @@ _DELAYED = "delayed effect"
 
 class _Entry(NamedTuple):
     event: int
-    index: int
+    object_id: int
     card: int
     seat: int
     amount: int
@@ -117,7 +117,7 @@ class Transcript:
         told = [*self._keeping(game), *self._told(game, entries, is_land_play)]
         if told := told or self._resolved(game):
             is_play = is_land_play or not events.isdisjoint(_PLAYS)
-            self._add(game, replay.joined(told), is_play, [entry.index for entry in entries])
+            self._add(game, replay.joined(told), is_play, [entry.object_id for entry in entries])
         elif self._is_board_stale and not game["stale"]:
             # Sizes are worked out only after the event that changes them.
             self.steps[-1] = replace(self.steps[-1], **self._sides(game))
