@@ -1,0 +1,1 @@
+"""The review of one game from Arena, of only what can be shown."""

@@ -1,0 +1,26 @@
+"""What a review says about one thing."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from draftbot.core.records import Row
+
+
+class Kind(StrEnum):
+    MULLIGAN = "mulligan"
+    LANDS = "lands"
+    LAND_DROP = "land_drop"
+    UNCAST = "uncast"
+    LETHAL = "lethal"
+    BLOCK = "block"
+
+
+@dataclass(frozen=True, eq=False)
+class Remark(Row):
+    kind: str
+    title: str
+    text: str
+    is_fault: bool
+    turn: int | None = None
+    step: int | None = None
+    """Its place among the steps of the replay."""
