@@ -70,9 +70,9 @@ class ObjectNames:
     def of(self, it: GameObject) -> str:
         if it.kind == "Ability":
             source = self.objects.get(it.parent)
-            if source and source.kind != "Ability":
+            if source and source.kind not in ("Ability", "TriggerHolder"):
                 return self.of(source)
-            return card.name if (card := self._any_card(it.source_card)) else "effect"
+            return card.name if (card := self._any_card(it.source_card)) else "delayed effect"
         if it.is_face_down and it.zone in (Zone.BATTLEFIELD, Zone.STACK):
             return "face-down creature"
         if card := self.cards.get(it.shown_as) or self.card(it):
@@ -259,6 +259,8 @@ class ReplayMaker:
     def _moved(self, update: Update, move: events.Moved, at: int) -> str:
         it, who = self._moving(update, move), self._who(move.owner)
         name = self._moved_name(update, move)
+        if not update.before.turn.number and move.to_zone == Zone.LIBRARY:
+            return ""  # It went to the bottom after a mulligan.
         if move.why in _DEEDS:
             alike = [
                 (place, self._moved_name(update, other))

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from draftbot.advisor.resolver import Resolver
 from draftbot.datasets.arena_games.events import Damaged
-from draftbot.datasets.arena_games.game import LoggedGame, Step
-from draftbot.datasets.arena_games.states import Annotation, GameState, Zone
+from draftbot.datasets.arena_games.game import LoggedGame
+from draftbot.datasets.arena_games.states import GameState, Zone
 from draftbot.games.magic.replay import listed
 from draftbot.study.game_replay import ObjectNames
 from draftbot.study.game_review.remarks import Kind, Remark
-from draftbot.study.game_review.turns import own_turns
+from draftbot.study.game_review.turns import has_acted, own_turns
 
 if TYPE_CHECKING:
     from draftbot.study.game_review.exact_board import ExactBoard
@@ -95,9 +95,5 @@ class CombatReview:
             return None
         rest = game.steps[at + 1 :]
         hits = (e for step in rest for e in step.events if isinstance(e, Damaged) and e.is_combat)
-        is_plain = all(step.is_reliable and not _has_a_play(step) for step in rest)
+        is_plain = all(step.is_reliable and not has_acted(step, *last.players) for step in rest)
         return at if is_plain and any(hit.target == game.seat for hit in hits) else None
-
-
-def _has_a_play(step: Step) -> bool:
-    return any(isinstance(e, Annotation) and "UserActionTaken" in e.kinds for e in step.events)

@@ -5,7 +5,7 @@ What could be played or paid for is Arena's own word. Any usual reason to wait m
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import parse_cost
@@ -49,12 +49,12 @@ def own_turns(game: LoggedGame) -> Iterator[Turn]:
     steps = game.steps
     # A player who was cut off has passed turns without seeing them.
     was_present = game.is_over and game.reason != "Timeout"
-    acts = (at for at, step in enumerate(steps) if _has_acted(game.seat, step))
+    acts = (at for at, step in enumerate(steps) if has_acted(step, game.seat))
     last_seen = len(steps) if was_present else max(acts, default=0)
     turns = [
         [*places] for _, places in groupby(range(len(steps)), lambda at: steps[at].after.turn[:2])
     ]
-    for places, following in zip(turns, turns[1:], strict=False):
+    for places, following in pairwise(turns):
         start, end, (number, active) = places[0], places[-1] + 1, steps[places[0]].after.turn[:2]
         is_whole = all(step.is_reliable for step in steps[start : following[-1] + 1])
         if number and active == game.seat and is_whole and end <= last_seen:
@@ -62,9 +62,9 @@ def own_turns(game: LoggedGame) -> Iterator[Turn]:
             yield Turn(number, start, steps[start:end], steps[end : following[-1] + 1] * is_theirs)
 
 
-def _has_acted(seat: int, step: Step) -> bool:
+def has_acted(step: Step, *seats: int) -> bool:
     notes = (event for event in step.events if isinstance(event, Annotation))
-    return any("UserActionTaken" in note.kinds and note.source == seat for note in notes)
+    return any("UserActionTaken" in note.kinds and note.source in seats for note in notes)
 
 
 def unused_cards(
@@ -72,7 +72,7 @@ def unused_cards(
 ) -> Iterator[Remark]:
     """`places` are those of the game's steps in its replay."""
     for turn in own_turns(game):
-        if (at := _last_chance(turn)) is None:
+        if (at := _last_chance(game.seat, turn)) is None:
             continue
         chance = _Chance(game, cards, turn, at)
         for kind, title, text in (
@@ -80,15 +80,21 @@ def unused_cards(
             (Kind.UNCAST, "Mana unused", chance.uncast()),
         ):
             if text:
-                text = f"On turn {turn.number} {text}"
-                yield Remark(kind, title, text, True, turn.number, places[turn.start + at])
+                said, place = f"On turn {turn.number} {text}", places[turn.start + at]
+                yield Remark(kind, title, said, True, turn.number, place)
 
 
-def _last_chance(turn: Turn) -> int | None:
-    """The last time in a main phase that Arena asked the player what to do, with an empty stack."""
+def _last_chance(seat: int, turn: Turn) -> int | None:
+    """Where the player last passed in a main phase with an empty stack, if that was by choice.
+
+    After a play that leaves them nothing to do, Arena does not ask.
+    """
     for at, step in reversed([*enumerate(turn.steps)]):
-        if step.after.turn.phase.startswith("Main") and step.offer.actions:
-            return None if step.after.ids_in(Zone.STACK) else at
+        if step.after.turn.phase.startswith("Main"):
+            if step.offer.actions:
+                return None if step.after.ids_in(Zone.STACK) else at
+            if has_acted(step, seat):
+                return None
     return None
 
 
@@ -156,9 +162,8 @@ class _Chance:
             card = self._card(it)
             if not (card.features or it.is_land):
                 return True
-            faces = [
-                face for face in card.faces if "Instant" in face.types or card.features.get("flash")
-            ]
+            has_flash = card.features.get("flash")
+            faces = [face for face in card.faces if has_flash or "Instant" in face.types]
             cheap = any(
                 card.features.get(way) for way in ("convoke", "cost_reduction", "cheaper_mode")
             )
