@@ -17,7 +17,14 @@ if TYPE_CHECKING:
     from draftbot.advisor.comparison import Comparison
     from draftbot.advisor.evaluation import Report
     from draftbot.advisor.ranking import Pick
-    from draftbot.api import Advisor, draft_history, draft_overlay, review_draft, set_guide
+    from draftbot.api import (
+        Advisor,
+        draft_history,
+        draft_overlay,
+        played_games,
+        review_draft,
+        set_guide,
+    )
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
@@ -29,6 +36,7 @@ if TYPE_CHECKING:
     from draftbot.sets.scoring import Score, score
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.study.games import Games
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
     from draftbot.study.review import Review
@@ -43,6 +51,7 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "Games",
     "Guide",
     "History",
     "Overlay",
@@ -66,6 +75,7 @@ __all__ = [
     "import_picks",
     "install",
     "pick_vectors",
+    "played_games",
     "review_draft",
     "score",
     "set_guide",
@@ -101,6 +111,8 @@ _HOMES = {
     "review_draft": "api",
     "History": "study.history",
     "draft_history": "api",
+    "Games": "study.games",
+    "played_games": "api",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",

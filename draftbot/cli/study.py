@@ -13,9 +13,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
 
 if TYPE_CHECKING:
-    from draftbot.study.guide.set_guide import Guide
-    from draftbot.study.history import History
-    from draftbot.study.review import Review
+    from draftbot.web.report import Reportable
 
 Html = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
@@ -27,7 +25,7 @@ class Source(StrEnum):
     FORECAST = "forecast"
 
 
-def _write_page(html: Path, report: "Review | Guide | History", source: str = "") -> None:
+def _write_page(html: Path, report: "Reportable", source: str = "") -> None:
     from draftbot.web.report import to_html
 
     write_page(html, to_html(report, source))
@@ -125,7 +123,7 @@ def history(
     ] = None,
     html: Html = None,
     save: Annotated[
-        bool, Option("--save", help="Add the logs' drafts to the saved ones, and show them all.")
+        bool, Option("--save", help="Save the logs' drafts and games, and show all saved ones.")
     ] = False,
     database: options.Database = None,
     model: options.Model = None,
@@ -140,14 +138,16 @@ def history(
     """
     from draftbot.core.progress import steps_bar
     from draftbot.study.history import history as history_of
-    from draftbot.study.history import log_files, save_drafts_in
+    from draftbot.study.history import log_files, save_logs
 
     check_page_path(html, *(path for path in log_files(logs or []) if path.suffix != ".html"))
     resolver = options.new_resolver(None, model, cards, database)
     if save:
         if not logs:
             raise DraftbotError("--save needs logs. Name their files or their folder.")
-        complain(f"Saved {counted(save_drafts_in(logs, resolver), 'new draft')}.")
+        drafts, games = save_logs(logs, resolver)
+        also = f" and {counted(games, 'new game')}" if games else ""
+        complain(f"Saved {counted(drafts, 'new draft')}{also}.")
     with steps_bar() as progress:
         found = history_of(resolver, [] if save else logs or [], code, progress)
     if html:
