@@ -178,9 +178,9 @@ def evaluate(
         ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
         report = answer(ours, {})
         if html and report.replay:
-            from draftbot.web.replay_file import replays_to_html
+            from draftbot.web.replay_file import game_to_html
 
-            write_page(html, replays_to_html([report.replay]))
+            write_page(html, game_to_html(report.replay))
         (print_json if as_json else show_report)(report if log else replace(report, replay=None))
 
 

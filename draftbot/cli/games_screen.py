@@ -1,10 +1,14 @@
 """A player's games as the terminal shows them."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from draftbot.cli.output import heading, paragraph, print_table, say
-from draftbot.core.words import counted, named
+from draftbot.core.words import named
 from draftbot.study.games import Games, GameSummary
+
+if TYPE_CHECKING:
+    from draftbot.study.game_review.review import GameReview
 
 
 def show_games(found: Games) -> None:
@@ -30,13 +34,21 @@ def _cells(game: GameSummary) -> list[str]:
     ]
 
 
-def show_game(game: GameSummary) -> None:
-    heading(game.title, is_first=True)
-    facts = [f"{game.result} after {counted(game.turns, 'turn')}", game.start]
-    say(f"{', '.join(filter(None, facts))}.")
-    if game.problem:
-        paragraph(f"This game is incomplete: {game.problem}.", "! ")
+def show_game(found: "GameReview") -> None:
+    """The review comes last, so that it stays on the screen."""
+    game = found.game
+    for line in found.replay.lines:
+        say(line)
+    heading(game.title)
+    paragraph(found.about)
     paragraph(named(Counter(game.opening_hand)), "Kept      ")
     if game.bottomed:
         paragraph(named(Counter(game.bottomed)), "Bottomed  ")
     paragraph(named(game.opponent_cards), "Opponent  ")
+    heading("Review")
+    for remark in found.remarks:
+        paragraph(f"{remark.title}. {remark.text}", "* " if remark.is_fault else "  ")
+    for notice in found.notices:
+        paragraph(notice, "! ")
+    paragraph(found.summary)
+    say(f"To watch it: draftbot games --show {game.id} --html game.html")

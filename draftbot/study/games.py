@@ -1,7 +1,7 @@
 """A player's games: the saved ones, or those of some logs."""
 
 import logging
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,14 +13,14 @@ from draftbot.advisor.resolver import Resolver
 from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.set_names import draft_name
 from draftbot.core.errors import FormatError
-from draftbot.core.messages import Action, Message
+from draftbot.core.messages import Action, Message, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.records import HIDDEN, shown
 from draftbot.core.words import counted, event_name
 from draftbot.datasets.arena_games.facts import GameFacts
 from draftbot.datasets.arena_games.game import NO_START, Cards, LoggedGame
 from draftbot.datasets.arena_games.reader import read_games
-from draftbot.datasets.arena_games.saved_file import read_game
+from draftbot.datasets.arena_games.saved_file import SUFFIX, read_game
 from draftbot.datasets.formats.arena_events import kind_of
 from draftbot.datasets.skipped import Skipped
 from draftbot.study.game_drafts import DraftFinder
@@ -29,6 +29,7 @@ from draftbot.study.saved_drafts import saved_draft
 from draftbot.study.saved_games import (
     fullest,
     fullness,
+    games_folder,
     named_facts,
     save_game,
     saved_game_path,
@@ -162,6 +163,36 @@ def open_game(resolver: Resolver, game_id: str, logs: Sequence[Path] = ()) -> Op
         facts = named_facts(resolver, game := fullest(parts))
     (summary,) = summaries_of(resolver, [facts])
     return OpenedGame(summary, game, GameCards(resolver, game, facts.names))
+
+
+def open_games(
+    resolver: Resolver, listed: Sequence[GameSummary], logs: Sequence[Path] = ()
+) -> Iterator[OpenedGame]:
+    """Those of a list, in any order, with one reading of its logs. Listing reported any damage."""
+    waiting = {summary.id: summary for summary in listed}
+    if not logs:
+        for summary in listed:
+            try:
+                facts, game = read_game(games_folder() / f"{summary.id}{SUFFIX}")
+            except FormatError as error:
+                log.warning(framed("One game has no replay. ", error.message))
+            else:
+                yield OpenedGame(summary, game, GameCards(resolver, game, facts.names))
+    elif waiting:
+        parts = defaultdict[str, list[LoggedGame]](list)
+        for _, game in _games_in(resolver, logs, Skipped()):
+            if game.id in waiting and game.is_complete:
+                yield OpenedGame(waiting.pop(game.id), game, GameCards(resolver, game))
+            elif game.id in waiting:
+                parts[game.id].append(game)
+        for id in waiting.keys() & parts.keys():
+            game = fullest(parts[id])
+            yield OpenedGame(waiting[id], game, GameCards(resolver, game))
+
+
+def opened(resolver: Resolver, game: LoggedGame) -> OpenedGame:
+    (summary,) = summaries_of(resolver, [named_facts(resolver, game)])
+    return OpenedGame(summary, game, GameCards(resolver, game))
 
 
 def save_games_in(logs: Sequence[Path], resolver: Resolver, all_formats: bool = False) -> int:

@@ -11,10 +11,11 @@ import * as past from "./view-history.js";
 import * as live from "./view-live.js";
 import * as pick from "./view-pick.js";
 import * as practice from "./view-practice.js";
+import * as replay from "./view-replay.js";
 import * as review from "./view-review.js";
 import * as setup from "./view-setup.js";
 
-const VIEWS = { live, pick, evaluate, practice, guide, history: past, games, review, setup };
+const VIEWS = { live, pick, evaluate, practice, guide, history: past, games, review, replay, setup };
 
 const screens = Object.entries(VIEWS).map(([name, view]) => {
   const screen = new Screen(name, view.title);

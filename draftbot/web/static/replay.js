@@ -25,7 +25,7 @@ function icon(name) {
 }
 
 /** `game` has a `replay` and its `faces`. Its `remarks`, if any, are marked at their steps. */
-export const viewer = (key, game, start = 0) => Object.assign(el("game-replay", { "data-key": key }), { game, start });
+export const viewer = (key, game) => Object.assign(el("game-replay", { "data-key": key }), { game });
 
 /** The remarks on a real game. Each that has a step leads there. */
 export function remarkList(remarks, open) {
@@ -44,6 +44,11 @@ customElements.define("game-replay", class extends HTMLElement {
 
   get #steps() {
     return this.game.replay.steps;
+  }
+
+  /** Not those of the opening hand, which may be judged only after this is drawn. */
+  get #slips() {
+    return this.game.remarks?.filter((remark) => remark.is_fault && remark.turn) ?? [];
   }
 
   connectedCallback() {
@@ -76,14 +81,14 @@ customElements.define("game-replay", class extends HTMLElement {
       closeUp: el("div.close-up", { popover: "" }),
     };
     const { back, play, on, slider, caption, table, moves, closeUp } = this.#parts;
-    const faults = new Set(this.game.remarks?.filter((remark) => remark.is_fault).map((remark) => remark.step));
+    const faults = new Set(this.#slips.map((remark) => remark.step));
     this.#steps.forEach((step, at) => moves.append(
       step.turn === this.#steps[at - 1]?.turn ? "" : el("h3", turnName(step)),
       el(`button.${step.is_play ? "play" : ""}.${faults.has(at) ? "fault" : ""}`, { type: "button", tabindex: -1, onclick: () => this.#go(at) }, step.text),
     ));
     this.#followSwipes(table);
     this.append(el("div.stage", el("div.transport", el("div.buttons", back, play, on), slider, caption), table), el("div.move-list", moves), closeUp);
-    this.#show(this.start);
+    this.#show(0);
   }
 
   #followSwipes(area) {
@@ -140,7 +145,7 @@ customElements.define("game-replay", class extends HTMLElement {
   #show(wanted) {
     const [steps, { back, on, slider, caption, table, moves, closeUp }] = [this.#steps, this.#parts];
     const at = (this.#at = Math.max(0, Math.min(wanted, steps.length - 1)));
-    const remarks = this.game.remarks?.filter((remark) => remark.step === at && remark.is_fault) ?? [];
+    const remarks = this.#slips.filter((remark) => remark.step === at);
     Object.assign(slider, { value: at, ariaValueText: `${turnName(steps[at])}: step ${at + 1} of ${steps.length}` });
     for (const button of back) button.ariaDisabled = at === 0;
     for (const button of on) button.ariaDisabled = at === steps.length - 1;
@@ -165,15 +170,15 @@ customElements.define("game-replay", class extends HTMLElement {
   }
 });
 
-/** A whole game: its title, what its review says, and the viewer. */
-export function gameReport(key, game, start = 0) {
+/** A whole game: its title, what its review says, and the viewer. `working` says what is yet to come. */
+export function gameReport(key, game, working) {
   const open = (step) => document.querySelector(`game-replay[data-key="${CSS.escape(key)}"]`).reveal(step);
   return el(
     "div.stack",
     { "data-key": key },
     el("header", el("h1", game.replay.title), game.about && el("p.faint", game.about)),
     (game.notices ?? []).map((text) => el("p.notice", text)),
-    game.remarks && el("section.panel", el("h2", "Review"), remarkList(game.remarks, open), el(`p.faint.${game.is_whole ? "" : "working"}`, game.summary)),
-    viewer(key, game, start),
+    game.remarks && el("section.panel", el("h2", "Review"), remarkList(game.remarks, open), working ? el("p.faint.working", working) : el("p.faint", game.summary)),
+    viewer(key, game),
   );
 }
