@@ -23,12 +23,14 @@ if TYPE_CHECKING:
         draft_overlay,
         played_games,
         review_draft,
+        review_played_game,
         set_guide,
     )
     from draftbot.datasets.frames import PickTable, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.games.magic.position import Position
+    from draftbot.games.magic.replay import Replay
     from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from draftbot.sets.scoring import Score, score
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.study.game_review.review import GameReview
     from draftbot.study.games import Games
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
@@ -51,6 +54,7 @@ __all__ = [
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "GameReview",
     "Games",
     "Guide",
     "History",
@@ -61,6 +65,7 @@ __all__ = [
     "PickVectors",
     "PlayerState",
     "Position",
+    "Replay",
     "Report",
     "Review",
     "Score",
@@ -77,6 +82,7 @@ __all__ = [
     "pick_vectors",
     "played_games",
     "review_draft",
+    "review_played_game",
     "score",
     "set_guide",
     "to_html",
@@ -113,6 +119,9 @@ _HOMES = {
     "draft_history": "api",
     "Games": "study.games",
     "played_games": "api",
+    "review_played_game": "api",
+    "GameReview": "study.game_review.review",
+    "Replay": "games.magic.replay",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",

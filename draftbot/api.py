@@ -31,7 +31,8 @@ from draftbot.overlay.badges import Overlay, overlay_now
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import stored_settings
 from draftbot.sets.forecasting import forecast_of
-from draftbot.study.games import Games, games
+from draftbot.study.game_review.review import GameReview, review_game
+from draftbot.study.games import Games, games, open_game
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
 from draftbot.study.review import Review, review
@@ -294,3 +295,15 @@ def played_games(
     """Of these logs of Arena's, or by default the saved ones. Raises DraftbotError."""
     resolver = _resolver(None, None, cards, Path(database) if database else None)
     return games(resolver, [*map(Path, logs)], all_formats, draft)
+
+
+def review_played_game(
+    game_id: str,
+    *logs: PathName,
+    quick: bool = False,
+    database: PathName | None = None,
+    cards: Files = (),
+) -> GameReview:
+    """Its replay and its review. `quick` does not simulate the opening hand. Raises DraftbotError."""
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return review_game(resolver, open_game(resolver, game_id, [*map(Path, logs)]), quick)

@@ -28,6 +28,9 @@ def show_history(history: History) -> None:
     for leak in history.leaks:
         heading(f"{leak.heading}: {leak.title.lower()}")
         paragraph(f"{leak.evidence} {leak.remedy}")
+        for slip in leak.games[:_MOST_PICKS]:
+            paragraph(slip.text, "  ")
+            say(f"     draftbot games --show {slip.game}")
         for pick in leak.picks[:_MOST_PICKS]:
             say(f"  #{numbers[pick.draft]} {pick.place}: {pick.taken} over {pick.advised}")
             say(f'     draftbot review "{logs[pick.draft]}"')

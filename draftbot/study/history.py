@@ -26,6 +26,7 @@ from draftbot.datasets.seats import POD_ID_PREFIX, seat_among, seat_from_text
 from draftbot.datasets.single import every_draft
 from draftbot.study.draft_summary import DraftSummary
 from draftbot.study.game_history import GameHistory, game_history, limited_games
+from draftbot.study.game_review.habits import leaks_in_games
 from draftbot.study.history_files import Summariser
 from draftbot.study.leaks import FEWEST_DRAFTS, Leak, deck_leaks, pick_leaks
 from draftbot.study.saved_drafts import SavedDrafts, saved_drafts
@@ -146,6 +147,7 @@ def history(
         drafted = (draft for draft in found if not has_ready_made_deck(draft.event))
         every = [_whole(parts, summariser) for parts in _by_draft(drafted)]
         played = [game for game in limited_games(resolver, files) if code in (None, game.set)]
+        in_games = leaks_in_games(resolver, played, files or (), progress)
     drafts = [draft for draft in every if code in (None, draft.set)]
     drafts.reverse()
     drafts.sort(key=lambda draft: draft.time or "", reverse=True)
@@ -158,7 +160,7 @@ def history(
         if draft.is_reviewed and draft.picks >= _FEWEST_PICKS
     }
     gains = [draft.deck_gain for draft in drafts if draft.deck_gain is not None]
-    leaks = [*pick_leaks(judged), *deck_leaks(gains)]
+    leaks = [*pick_leaks(judged), *deck_leaks(gains), *in_games]
     total = Total(*_figures("", drafts))
     if drafts:
         summary = _summary(total, len(judged), leaks)

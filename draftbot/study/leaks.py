@@ -1,4 +1,4 @@
-"""Habits that recur over a player's drafts and cost them games.
+"""Habits that recur over a player's drafts and games, and cost them wins.
 
 Each disagreement with the advice leans towards a habit, against it, or neither way. Chance leans
 both ways alike, so a habit is named only when the drafts' net counts are large and consistent.
@@ -7,16 +7,19 @@ both ways alike, so a habit is named only when the drafts' net counts are large 
 import math
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.core.records import shown
 from draftbot.core.words import counted
+from draftbot.study.game_review.remarks import Kind
 from draftbot.study.pick_review import Placed
 
 FEWEST_DRAFTS = 5
+FEWEST_GAMES = 5
+_LEAST_GAMES_SHOWING, _LEAST_SHARE_OF_GAMES = 3, 0.1
 # A mean this many standard errors above zero, to allow for testing a dozen habits on few drafts.
 _LEAST_T = 4.0
 _LEAST_SHARE_OF_DRAFTS = 0.6
@@ -91,6 +94,35 @@ HABITS = {
     },
 }
 
+_GAME_HABITS = {
+    Kind.MULLIGAN: (
+        "Misjudging opening hands",
+        "kept a clear mulligan or sent back a clear keep",
+        "Practise on hands dealt from your own deck.",
+    ),
+    Kind.LAND_DROP: (
+        "Missing land drops",
+        "held back a land that you needed",
+        "Check for a land before you end each turn.",
+    ),
+    Kind.UNCAST: (
+        "Leaving mana unused",
+        "ended a turn with a card that you could cast and no other use for the mana",
+        "After combat, look at your hand once more.",
+    ),
+    Kind.LETHAL: (
+        "Missing lethal attacks",
+        "had an attack that would have won, and did not make it",
+        "Each turn, count your damage against their best blocks.",
+    ),
+    Kind.BLOCK: (
+        "Dying with a block at hand",
+        "lost to an attack that other blocks survive",
+        "Add up the unblocked damage before you confirm blocks.",
+    ),
+}
+"""A title, what completes "You ...", and a remedy."""
+
 
 @dataclass(frozen=True)
 class Slip(Placed):
@@ -114,6 +146,18 @@ class Example(Placed):
 
 
 @dataclass(frozen=True)
+class GameSlip:
+    kind: str
+    game: str
+    """Its `id` in the list of games."""
+    draft: str
+    time: str | None
+    step: int
+    """In its replay."""
+    text: str
+
+
+@dataclass(frozen=True)
 class Leak:
     leak: str
     title: str
@@ -122,12 +166,16 @@ class Leak:
     drafts: int
     """In which it shows."""
     cost: float
-    """Win rate lost in an average draft."""
+    """Win rate lost in an average draft. It is not estimated for a habit of play, which has 0."""
     picks: list[Example]
     """The costliest."""
+    games: list[GameSlip] = field(default_factory=list)
+    """The latest, for a habit of play."""
 
     @shown
     def heading(self) -> str:
+        if self.games:
+            return "A leak in your games"
         return f"A leak of about {100 * self.cost:.1f} points of win rate a draft"
 
 
@@ -221,3 +269,16 @@ def deck_leaks(gains: Sequence[float]) -> list[Leak]:
             [],
         )
     ]
+
+
+def game_leaks(slips: Sequence[GameSlip], games: int) -> list[Leak]:
+    """Of so many games. Each slip is a fact, so a habit need only recur. The commonest first."""
+    found = []
+    for kind, (title, deed, remedy) in _GAME_HABITS.items():
+        own = sorted((s for s in slips if s.kind == kind), key=lambda s: s.time or "", reverse=True)
+        showing = len({slip.game for slip in own})
+        if showing >= max(_LEAST_GAMES_SHOWING, _LEAST_SHARE_OF_GAMES * games):
+            evidence, drafts = f"In {showing} of {games} games you {deed}.", {s.draft for s in own}
+            leak = Leak(kind, title, evidence, remedy, len(drafts - {""}), 0.0, [], own[:_EXAMPLES])
+            found.append((showing, leak))
+    return [leak for _, leak in sorted(found, key=lambda pair: -pair[0])]

@@ -1,12 +1,13 @@
 """The routes for the saved games."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
-from draftbot.advisor.views import card_views
+from draftbot.advisor.views import CardView, card_views
 from draftbot.study.game_review.review import GameReview, begun_review, quick_review
 from draftbot.study.games import Games, games, open_game
 from draftbot.web import schemas
@@ -17,6 +18,12 @@ from draftbot.web.state import ServerState
 
 AllFormats = Annotated[bool, Query(description="With any Constructed games that were saved.")]
 DraftId = Annotated[str | None, Query(max_length=200, description="The id of a saved draft.")]
+Quick = Annotated[bool, Query(description="At once, without simulating the opening hand.")]
+
+
+@dataclass(frozen=True)
+class _Faces:
+    faces: dict[str, CardView]
 
 
 def game_routes(server_state: ServerState) -> APIRouter:
