@@ -1,6 +1,7 @@
 """A game as steps: its words, and the viewer in a file and on the page."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -75,7 +76,7 @@ def test_a_simulated_games_steps_add_up():
     from tests.games.magic.test_playing import fixtures
 
     steps = simulator().transcript(fixtures(1, 1))
-    for before, step in zip(steps, steps[1:], strict=False):
+    for before, step in pairwise(steps):
         changes = re.findall(r"You (gain|lose) (\d+) life", step.text)
         change = sum(int(life) * (1 if way == "gain" else -1) for way, life in changes)
         assert step.you.life - before.you.life == change
