@@ -10,11 +10,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from draftbot.advisor.remarks import Kind
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.core.records import shown
 from draftbot.core.words import counted
-from draftbot.study.game_review.remarks import Kind
 from draftbot.study.pick_review import Placed
 
 FEWEST_DRAFTS = 5

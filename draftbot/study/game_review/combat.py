@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from draftbot.advisor.remarks import Kind, Remark
 from draftbot.advisor.resolver import Resolver
 from draftbot.datasets.arena_games.events import Damaged
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.arena_games.states import GameState, Zone
 from draftbot.games.magic.replay import listed
 from draftbot.study.game_replay import ObjectNames
-from draftbot.study.game_review.remarks import Kind, Remark
 from draftbot.study.game_review.turns import has_acted, own_turns
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from draftbot.advisor.remarks import Remark
 from draftbot.advisor.resolver import Resolver
 from draftbot.core.progress import Steps
 from draftbot.study.game_review.hands import hand_remarks, judged_before
-from draftbot.study.game_review.remarks import Remark
 from draftbot.study.game_review.review import quick_review
 from draftbot.study.games import GameSummary, open_games
 from draftbot.study.leaks import FEWEST_GAMES, GameSlip, Leak, game_leaks

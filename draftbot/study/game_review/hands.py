@@ -8,6 +8,7 @@ from pathlib import Path
 from draftbot.advisor.hands import HAND_SIZE, MOST_MULLIGANS, Hand
 from draftbot.advisor.mulligan import HAND_GAMES, KEEP, MULLIGAN, MulliganAdvice, judge_hand
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
+from draftbot.advisor.remarks import Kind, Remark
 from draftbot.advisor.resolver import Resolver
 from draftbot.cards.lists import Entry
 from draftbot.core.errors import DraftbotError
@@ -15,7 +16,6 @@ from draftbot.datasets.arena_games.game import Cards, LoggedGame
 from draftbot.drafting.limit import Limit
 from draftbot.games.magic.replay import listed
 from draftbot.models.context import SetContext
-from draftbot.study.game_review.remarks import Kind, Remark
 from draftbot.study.games import GameSummary, OpenedGame
 from draftbot.study.review_cache import advice_stamp, cache_path, digest, keep, kept
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from draftbot.advisor.remarks import Kind, Remark
 from draftbot.cards.card import Card
 from draftbot.core.words import counted
 from draftbot.datasets.arena_games.events import Moved, Scried
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.arena_games.library import library_of
 from draftbot.datasets.arena_games.states import Zone
-from draftbot.study.game_review.remarks import Kind, Remark
 
 _FEWEST_DRAWS = 3
 _RARE = 0.1

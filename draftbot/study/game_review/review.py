@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from draftbot.advisor.mulligan import MulliganAdvice
+from draftbot.advisor.remarks import Remark
 from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
@@ -22,7 +23,6 @@ from draftbot.study.game_review.hands import (
     judged_before,
 )
 from draftbot.study.game_review.land_luck import land_luck
-from draftbot.study.game_review.remarks import Remark
 from draftbot.study.game_review.turns import unused_cards
 from draftbot.study.games import GameSummary, OpenedGame
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from draftbot.advisor.remarks import Kind, Remark
 from draftbot.cards.card import Card
 from draftbot.cards.mana import parse_cost
 from draftbot.core.words import counted
@@ -14,7 +15,6 @@ from draftbot.datasets.arena_games.events import ManaPaid, Moved
 from draftbot.datasets.arena_games.game import LoggedGame, Step
 from draftbot.datasets.arena_games.states import Action, Annotation, GameObject, Zone
 from draftbot.games.magic.replay import listed
-from draftbot.study.game_review.remarks import Kind, Remark
 
 _ENOUGH_LANDS = 4
 _ENOUGH_CREATURES = 3

@@ -1,4 +1,4 @@
-"""What a review says about one thing."""
+"""What the review of a game says."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -24,3 +24,14 @@ class Remark(Row):
     turn: int | None = None
     step: int | None = None
     """Its place among the steps of the replay."""
+
+
+@dataclass(frozen=True)
+class LastGame:
+    """The review of the game that has just ended, as the live table shows it."""
+
+    id: str
+    about: str
+    remarks: list[Remark]
+    summary: str
+    is_working: bool
