@@ -21,7 +21,7 @@ _ABILITIES = {"Flying": 8, "Reach": 13}
 
 
 def write_cards(path):
-    path.write_text(json.dumps(CARDS))
+    path.write_text(json.dumps([card | {"oracle_id": str(card["arena_id"])} for card in CARDS]))
     return path
 
 

@@ -42,7 +42,7 @@ def test_a_played_game_in_words(tmp_path):
         "Turn 2: Opponent",
         "  Opponent draws 1 card.",
         "Turn 3: You",
-        "  You draw Misty Scout.",
+        "  You draw Mossy Scout.",
         "Winner: You (by concession).",
     ]
     assert (

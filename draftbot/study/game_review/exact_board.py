@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from draftbot.advisor.resolver import Resolver
 from draftbot.core.errors import DraftbotError
@@ -20,6 +21,8 @@ from draftbot.games.magic.logged.positions import (
 from draftbot.games.magic.logged.words import step_of
 from draftbot.games.magic.setting_up import OPPONENT, Layout
 from draftbot.games.magic.state import NOTHING, Game
+
+_cards_of = lru_cache(maxsize=1)(ArenaCards)
 
 
 class ExactBoard:
@@ -61,7 +64,7 @@ class ExactBoard:
 
 
 def exact_board(resolver: Resolver, state: GameState, seat: int) -> ExactBoard | None:
-    cards = ArenaCards(resolver)
+    cards = _cards_of(resolver.finder)
     # A card in their graveyard may be cast or used from there.
     involved = [*permanents_in(state), *state.objects_in(Zone.GRAVEYARD, 3 - seat)]
     if (
