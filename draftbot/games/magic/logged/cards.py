@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from draftbot.cards.card import Card, Face
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.features import with_features
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.set_finder import SetFinder
 from draftbot.cards.set_names import NO_SET
@@ -88,7 +89,9 @@ class ArenaCards:
 
     def _table(self, catalog: Catalog, is_from_files: bool) -> EffectTable:
         if (key := (is_from_files, catalog.code)) not in self._tables:
-            self._tables[key] = effects_for(catalog)
+            # Only its features tell a card that has no text from one whose text is not on hand.
+            blank = with_features(card for card in catalog if not (card.text or card.features))
+            self._tables[key] = effects_for(Catalog(catalog.code, [*catalog, *blank]))
         return self._tables[key]
 
     def _token(self, it: GameObject) -> Found:
