@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
+from draftbot.core.display import displayed
 from draftbot.core.records import HIDDEN
 from draftbot.core.words import counted, named
 
@@ -98,7 +99,8 @@ class Step:
     """The permanents that the text speaks of."""
 
 
-@dataclass(frozen=True, repr=False)
+@displayed("title steps", "steps", "turn phase text")
+@dataclass(frozen=True)
 class Replay:
     title: str
     steps: list[Step]

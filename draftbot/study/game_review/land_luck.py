@@ -13,7 +13,7 @@ from draftbot.datasets.arena_games.library import library_of
 from draftbot.datasets.arena_games.states import Zone
 
 _FEWEST_DRAWS = 3
-_RARE = 0.1
+_RARE, _ORDINARY = 0.1, 0.25
 
 
 class _Draw(NamedTuple):
@@ -38,12 +38,10 @@ def land_luck(game: LoggedGame, cards: Mapping[int, Card]) -> Iterator[Remark]:
         f"You kept {kept}, and drew {drawn} in {counted(len(draws), 'card')}"
         f"{' that you could not foresee' if missed else ''}, where your deck would give {expected:.1f}. "
     )
-    if (share := sum(tail)) > _RARE:
-        yield Remark(Kind.LANDS, "Lands", text + "That is ordinary.", False)
-    else:
-        often = f"{share:.0%}" if share >= 0.01 else "under 1%"
-        title = "Few lands" if word == "few" else "Many lands"
-        yield Remark(Kind.LANDS, title, text + f"So {word} come in {often} of games.", False)
+    share = sum(tail)
+    often = f"{share:.0%}" if share >= 0.01 else "under 1%"
+    text += "That is ordinary." if share > _ORDINARY else f"So {word} come in {often} of games."
+    yield Remark(Kind.LANDS, f"{word.title()} lands" if share <= _RARE else "Lands", text, False)
 
 
 def _draws(game: LoggedGame, lands: set[int]) -> tuple[list[_Draw], int]:

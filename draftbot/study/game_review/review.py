@@ -7,6 +7,7 @@ from itertools import groupby
 from draftbot.advisor.mulligan import MulliganAdvice
 from draftbot.advisor.remarks import Remark
 from draftbot.advisor.resolver import Resolver
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
@@ -37,7 +38,8 @@ class GameTurn(Row):
     opponent_life: int
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@displayed("about summary remarks", "remarks", "title text")
+@dataclass(frozen=True, eq=False)
 class GameReview(Row):
     game: GameSummary = field(metadata=INLINE)
     replay: Replay

@@ -55,10 +55,9 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         against = None if request.against is None else entries_in(request.against, "against")
         given = resolver, ours, against, request.set, _options(request), request.sealed
         context, asked = await run_in_threadpool(evaluation.read_evaluation, *given)
-        asked, limit = replace(asked, with_log=request.log), Limit(0, request.games, request.seed)
-        report = await server_state.slowly(
-            player, partial(evaluation.evaluate, context, asked, limit)
-        )
+        limit = Limit(0, request.games, request.seed, smooth_hands=request.smooth_hands)
+        job = partial(evaluation.evaluate, context, replace(asked, with_log=request.log), limit)
+        report = await server_state.slowly(player, job)
         return _with_faces(report, others=report.replay.cards if report.replay else ())
 
     @routes.post("/compare", response_model=model_of(comparison.Comparison))
@@ -68,7 +67,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
         lists = [CardList(entries_in(deck, at), Role.DECK, label=at) for at, deck in named.items()]
         context, read = await run_in_threadpool(read_lists, resolver, lists, request.set)
         decks = await run_in_threadpool(decks_of, context, read)
-        limit = Limit(0, request.games, request.seed)
+        limit = Limit(0, request.games, request.seed, smooth_hands=request.smooth_hands)
         job = partial(comparison.compare, context, decks, limit, request.sealed, request.names)
         if request.games:
             return answer(await server_state.slowly(player, job))
