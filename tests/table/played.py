@@ -136,6 +136,9 @@ class Played(Match):
 def reviewed(match, folder, quick=True):
     log = folder / "game.log"
     log.write_text(match.text)
-    resolver = Resolver(ArenaDatabase.find, card_files=[write_cards(folder / "cards.json")])
+    cards = folder / "cards.json"
+    resolver = Resolver(
+        ArenaDatabase.find, card_files=[cards if cards.exists() else write_cards(cards)]
+    )
     (game,) = games(resolver, [log]).games
     return review_game(resolver, open_game(resolver, game.id, [log]), quick)

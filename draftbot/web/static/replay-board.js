@@ -1,12 +1,12 @@
 // The table at one step of a replay. `look(title, names)` shows cards at full size.
 
 import { cost, pips, tintOf } from "./cards.js";
+import { BASICS } from "./deck-list.js";
 import { counted, el } from "./dom.js";
 import { illustrate } from "./pictures.js";
 
 export const PLAYERS = { you: "You", opponent: "Opponent" };
 const LOW_LIFE = 5;
-const BASIC_LANDS = { Plains: "W", Island: "U", Swamp: "B", Mountain: "R", Forest: "G" };
 
 export const turnName = ({ turn, active }) => (turn ? `Turn ${turn}, ${active === "you" ? "yours" : "theirs"}` : "Before the game");
 
@@ -80,7 +80,7 @@ export function board(step, before, faces, look) {
   function hand(side, isYours) {
     const unseen = side.hand_size - side.hand.length;
     const cards = piles(side.hand, String).map(([name, copies]) => {
-      const [colors, price] = [faces[name]?.colors || BASIC_LANDS[name], cost(faces[name]?.mana_cost ?? "")];
+      const [colors, price] = [faces[name]?.colors || Object.keys(BASICS).find((color) => BASICS[color] === name), cost(faces[name]?.mana_cost ?? "")];
       const card = isYours ? tile(name, colors, "", "", price, times(copies)) : el(`button.chip.${tintOf(colors)}`, opening(name), name, times(copies));
       return el("li", { "data-key": name }, card);
     });
