@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         draft_history,
         draft_overlay,
         played_games,
+        referee_games,
         review_draft,
         review_played_game,
         set_guide,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from draftbot.games.magic.position import Position
     from draftbot.games.magic.replay import Replay
     from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
+    from draftbot.lab.referee.report import RefereeReport
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.installing import install, uninstall
@@ -69,6 +71,7 @@ __all__ = [
     "PickVectors",
     "PlayerState",
     "Position",
+    "RefereeReport",
     "Replay",
     "Report",
     "Review",
@@ -87,6 +90,7 @@ __all__ = [
     "install",
     "pick_vectors",
     "played_games",
+    "referee_games",
     "review_draft",
     "review_played_game",
     "score",
@@ -132,6 +136,8 @@ _HOMES = {
     "review_played_game": "api",
     "GameReview": "study.game_review.review",
     "Replay": "games.magic.replay",
+    "RefereeReport": "lab.referee.report",
+    "referee_games": "api",
     "Overlay": "overlay.badges",
     "draft_overlay": "api",
     "to_html": "web.report",

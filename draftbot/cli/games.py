@@ -64,10 +64,11 @@ def games(
         return
     found = studying.games(resolver, logs, all_formats, draft)
     if html:
-        from draftbot.web.replay_file import games_to_html
+        from draftbot.web.replay_file import packed_games
+        from draftbot.web.report import games_to_html
 
         complain(found.summary)
-        write_page(html, games_to_html(resolver, found, logs))
+        write_page(html, games_to_html(found, packed_games(resolver, found, logs)))
     if as_json:
         print_json(found)
     elif not html:
@@ -82,9 +83,9 @@ def _show(
 
     found = review_game(resolver, opened, quick)
     if html:
-        from draftbot.web.replay_file import game_to_html
+        from draftbot.web.report import to_html
 
-        write_page(html, game_to_html(found))
+        write_page(html, to_html(found))
     if as_json:
         print_json(found)
     elif not html:

@@ -1,11 +1,11 @@
-"""Replays as one file that needs nothing else. It holds the served page's own viewer."""
+"""What a self-contained file of replays holds: the served page's own viewer, and the games."""
 
 import base64
 import gzip
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from draftbot.core.records import to_json
 from draftbot.games.magic.replay import Replay
 from draftbot.study.game_review.review import GameReview, quick_review
 from draftbot.study.games import Games, open_games
-from draftbot.web.report import POLICY, template
 from draftbot.web.wording import in_a_file
 
 _STATIC = Path(__file__).with_name("static")
@@ -25,7 +24,7 @@ _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
 
 
 @cache
-def _script() -> str:
+def viewer_script() -> str:
     """The viewer's modules as one, each after those that it imports."""
     modules: dict[str, str] = {}
 
@@ -39,13 +38,13 @@ def _script() -> str:
     return "".join(modules.values())
 
 
-def policy() -> str:
+def script_policy() -> str:
     """It lets no script run but the viewer."""
-    digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
-    return f"{POLICY}; script-src 'sha256-{digest}'"
+    digest = base64.b64encode(hashlib.sha256(viewer_script().encode()).digest()).decode()
+    return f"script-src 'sha256-{digest}'"
 
 
-def _packed(game: Replay | GameReview) -> str:
+def packed(game: Replay | GameReview) -> str:
     """Each step repeats most of the table, so this is about a fiftieth of the JSON."""
     replay = game if isinstance(game, Replay) else game.replay
     record = to_json({"replay": game} if game is replay else game, in_a_file)
@@ -54,21 +53,11 @@ def _packed(game: Replay | GameReview) -> str:
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
-def _page(title: str, packed: Mapping[str, str], games: Games | None = None) -> str:
-    settings = {"script": _script(), "policy": policy(), "wording": in_a_file, "is_part": False}
-    return template("replays").render(settings, title=title, packed=packed, games=games)
-
-
-def game_to_html(game: Replay | GameReview) -> str:
-    """A simulated game, or a played one with its review."""
-    return _page((game if isinstance(game, Replay) else game.replay).title, {"only": _packed(game)})
-
-
-def games_to_html(resolver: Resolver, games: Games, logs: Sequence[Path] = ()) -> str:
-    """The list, with each game's replay and its quick review."""
-    packed: dict[str, str] = {}
+def packed_games(resolver: Resolver, games: Games, logs: Sequence[Path] = ()) -> dict[str, str]:
+    """By id, each with its quick review."""
+    found: dict[str, str] = {}
     with progress_bar("Making the replays", len(games.games)) as advance:
         for opened in open_games(resolver, games.games, logs):
-            packed[opened.summary.id] = _packed(quick_review(resolver, opened))
-            advance(len(packed))
-    return _page("Games", packed, games)
+            found[opened.summary.id] = packed(quick_review(resolver, opened))
+            advance(len(found))
+    return found

@@ -5,6 +5,7 @@ from math import comb
 import pytest
 
 import draftbot
+from tests.table.arena import append, until, up_to_pack
 from tests.table.played import Played, reviewed, write_cards
 
 SPELLS = ["Mossy Colossus"] * 5
@@ -196,3 +197,25 @@ def test_a_slip_that_recurs_is_a_leak(tmp_path, slipping, leaks):
         slip = leak.games[0]
         game = draftbot.review_played_game(slip.game, quick=True, cards=tmp_path / "cards.json")
         assert (slip.step, slip.text) == (game.remarks[-1].step, game.remarks[-1].text)
+
+
+@pytest.mark.slow
+def test_the_live_table_has_the_review_after_a_game_and_never_during_one_or_a_draft(watch, log):
+    live, match = watch(""), Played(["Forest", "Mossy Pup", *SPELLS]).begin(["Forest"] * 2)
+    append(log, match.pass_turn(lands=["Forest"]).pass_turn().written())
+    assert until(live, lambda view: view.game and view.game.turn == 3).last_review is None
+    append(log, match.end(False).written())
+    review = until(
+        live, lambda view: view.last_review and not view.last_review.is_working
+    ).last_review
+    assert [remark.kind for remark in review.remarks] == ["land_drop"]
+    assert review.about == "Lost after 3 turns, on the play."
+    append(log, up_to_pack(2))
+    assert until(live, lambda view: view.pack).last_review is None
+
+
+@pytest.mark.slow
+def test_watch_prints_the_review_last(run, log, card_file):
+    log.write_text(forgetful().text)
+    shown = run("watch", log, "--once", "--games", 0, "--cards", card_file).out
+    assert "A missed land drop. On turn 1" in shown.partition("Your last game.")[2]

@@ -19,8 +19,8 @@ from draftbot.datasets.streams import pieces
 
 _SERVER, _ROOM = b'"greToClientEvent"', b'"matchGameRoomStateChangedEvent"'
 _DECK, _SUMMARY, _LOGS_OFF = b'"submitDeckResp"', b"[Message summarized", b"DETAILED LOGS: DISABLED"
-_ELSEWHERE = (b'"toSceneName"', b"PackCards", b"DraftPack")
-"""A change of scene or a pack shows that the player has left the game."""
+_ELSEWHERE = (b'"toSceneName"', b"PackCards", b"DraftPack", b"DETAILED LOGS: ENABLED")
+"""A change of scene, a pack or a restart shows that the player has left the game."""
 _MARKERS = (_SERVER, _ROOM, _DECK, _SUMMARY, _LOGS_OFF, *_ELSEWHERE)
 _NEXT_ENTRY = re.compile(rb"\n[}\[]")
 _LONGEST_ENTRY = 4 << 20
@@ -36,6 +36,8 @@ class GameLog:
         self._clock = Clock()
         self._matches = Matches(self._now)
         self._unread = bytearray()
+        self._so_far = b"", 0
+        """The lines in hand and how far they are read. Only a game's start needs their time."""
 
     @property
     def current(self) -> LoggedGame | None:
@@ -46,7 +48,7 @@ class GameLog:
     def unfinished(self) -> LoggedGame | None:
         """The latest game if it has no ending yet, even though the player has left it."""
         game = self._matches.game
-        return game if game and game.match and not game.is_over else None
+        return game if game and game.is_dealt and not game.is_over else None
 
     def take_finished(self) -> list[LoggedGame]:
         """The games that have ended or been given up since the last call. They are not kept here."""
@@ -83,14 +85,17 @@ class GameLog:
             if (end := _end_of_entry(lines, at, marker)) is None:
                 lines = lines[:at]
                 break
-            self._clock.read(lines, done, end)
+            self._so_far = lines, end
             has_news |= self._take(marker, lines[at + len(marker) : end])
             done = end
-        self._clock.read(lines, done, len(lines))
+        self._clock.read(lines, 0, len(lines))
+        self._so_far = b"", 0
         del self._unread[: len(lines)]
         return has_news
 
     def _now(self, event: str) -> datetime | None:
+        lines, end = self._so_far
+        self._clock.read(lines, 0, end)
         return self._clock.moment_of(self._clock.now, event)
 
     def _take(self, marker: bytes, rest: bytes) -> bool:

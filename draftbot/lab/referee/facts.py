@@ -37,7 +37,7 @@ _HOST, _DEALT, _SUNK, _SHUFFLED = (
     "shuffled",
 )
 _RETURNED, _SCRY, _SURVEIL = "left and came back", "cards scried", "surveilled"
-_ZONES = {zone: place.lower() for place, zone in PLACES.items()} | {
+_ZONES: dict[int, str] = {int(zone): place.lower() for place, zone in PLACES.items()} | {
     Zone.BATTLEFIELD: "battlefield", Zone.LANDS: "battlefield", Zone.STACK: "stack",
 }  # fmt: skip
 _COUNTERS = {
@@ -47,6 +47,9 @@ _COUNTERS = {
 }
 _COMPARED = SHOWN_TRAITS & ~Trait.DEFENDER
 """The engine takes defender from a creature that may attack as though it had none."""
+_WHERE: dict[int | str, str] = {
+    0: "nowhere", "battlefield": "on the battlefield", "stack": "on the stack", "exile": "in exile",
+}  # fmt: skip
 _SURVEILLING = 11
 """The category of Arena's multistep effect."""
 _UNNAMED = 1 << 40
@@ -161,7 +164,8 @@ def our_facts(board: Board, start: Board, arena: Facts, looked_at: int) -> Facts
                 aspects.pop(_SUBTYPES, None)
             if game.objects[at].traits & Trait.EXILED_ON_DEATH:
                 # Arena keeps this as a counter, and the engine as a trait.
-                aspects[other] = arena.get(root, {}).get(other := _COUNTERS[Counter.OTHER], 0)
+                other = _COUNTERS[Counter.OTHER]
+                aspects[other] = arena.get(root, {}).get(other, 0)
     for at in range(start.game.log_size, game.log_size):
         entry = game.log[at % LOG_LENGTH]
         if entry.event == Event.IS_DAMAGED and entry.object_id in start.roots:
@@ -261,11 +265,7 @@ def in_words(found: list[Difference], name: Callable[[int], str]) -> tuple[str, 
 
 def _phrase(aspect: str, value: int | str, other: int | str, name: Callable[[int], str]) -> str:
     if aspect == _ZONE:
-        return (
-            f"{'on' if value in ('battlefield', 'stack') else 'in'} the {value}"
-            if value
-            else "nowhere"
-        )
+        return _WHERE.get(value, f"in the {value}")
     if aspect == _TRAITS:
         differing = (trait for trait in Trait if trait & (int(value) ^ int(other)))
         return ", ".join(

@@ -11,7 +11,8 @@ from draftbot.advisor.views import CardView, card_views
 from draftbot.study.game_review.review import GameReview, begun_review, quick_review
 from draftbot.study.games import Games, games, open_game
 from draftbot.web import schemas
-from draftbot.web.replay_file import game_to_html, games_to_html, policy
+from draftbot.web.replay_file import packed_games
+from draftbot.web.report import games_to_html, to_html, viewer_policy
 from draftbot.web.requests import answer
 from draftbot.web.routes.reviews import Part, page_of
 from draftbot.web.state import ServerState
@@ -42,7 +43,8 @@ def game_routes(server_state: ServerState) -> APIRouter:
         found = await run_in_threadpool(games, resolver, (), all_formats, draft)
         if part:
             return await page_of(found, part)
-        return _file(await run_in_threadpool(games_to_html, resolver, found))
+        replays = await run_in_threadpool(packed_games, resolver, found)
+        return _file(await run_in_threadpool(games_to_html, found, replays))
 
     async def reviewed(game_id: str, quick: bool) -> GameReview:
         opened = await run_in_threadpool(open_game, resolver, game_id)
@@ -61,12 +63,12 @@ def game_routes(server_state: ServerState) -> APIRouter:
     @routes.get("/{game_id}/page", response_class=HTMLResponse)
     async def one_page(game_id: str, quick: Quick = False) -> HTMLResponse:
         """The same as one page."""
-        return _file(await run_in_threadpool(game_to_html, await reviewed(game_id, quick)))
+        return _file(await run_in_threadpool(to_html, await reviewed(game_id, quick)))
 
     return routes
 
 
 def _file(text: str) -> HTMLResponse:
     return HTMLResponse(
-        text.encode(errors="replace"), headers={"content-security-policy": policy()}
+        text.encode(errors="replace"), headers={"content-security-policy": viewer_policy()}
     )

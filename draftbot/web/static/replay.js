@@ -27,12 +27,12 @@ function icon(name) {
 /** `game` has a `replay` and its `faces`. Its `remarks`, if any, are marked at their steps. */
 export const viewer = (key, game) => Object.assign(el("game-replay", { "data-key": key }), { game });
 
-/** The remarks on a real game. Each that has a step leads there. */
+/** The remarks on a real game. With `open`, each that has a step leads there. */
 export function remarkList(remarks, open) {
   return el("ul.remarks", remarks.map((remark) => el(
     `li.${remark.is_fault ? "fault" : ""}`,
     el("span", el("b", `${remark.title}. `), remark.text),
-    remark.step !== null && el("button", { type: "button", onclick: () => open(remark.step) }, "Show"),
+    open && remark.step !== null && el("button", { type: "button", onclick: () => open(remark.step) }, "Show"),
   )));
 }
 
