@@ -95,7 +95,7 @@ class EvaluateRequest(_BuildOptions):
     smooth_hands: SmoothHands = None
     games: int = Field(USUAL_GAMES, ge=1, le=MOST_GAMES)
     seed: Seed = 0
-    log: bool = Field(False, description="Also give the first game, as `replay` and `log`.")
+    log: bool = Field(False, description="Also give the first game, as steps and in words.")
 
 
 class CompareRequest(_Request):

@@ -1,5 +1,7 @@
 """Played games, through every door."""
 
+import draftbot
+from draftbot.core.records import to_json
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets.game_logs import Match, short_game
 from tests.doors.doors import Terminal
@@ -28,8 +30,10 @@ def test_saved_games_are_listed_and_opened_alike_beside_their_drafts(ask, house)
     listed = ask("games")["games"]
     assert {game["draft"] for game in listed} == {path.stem for path in saved_drafts()}
     (game,) = ask("games", draft=listed[0]["draft"])["games"]
-    shown = Terminal(house).run("games", show=game["id"])
-    assert house.site(False).ask(f"/api/games/{game['id']}").json == shown
+    shown = Terminal(house).run("games", "--quick", show=game["id"])
+    served = house.site(False).ask(f"/api/games/{game['id']}?quick=true").json
+    assert served.pop("faces").keys() >= game["deck"].keys()
+    assert served == shown == to_json(draftbot.review_played_game(game["id"], quick=True))
     assert ask("history")["games"]["games"] == 2
     assert ask("games", draft="none")["refusal"]
 
