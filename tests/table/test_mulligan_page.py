@@ -21,7 +21,7 @@ def test_hands_are_dealt_and_judged_by_key_and_by_touch(page, site):
     view.get_by_role("button", name="Deal a hand").click()
     expect(view.locator(".hand .tile")).to_have_count(7)
     page.keyboard.press("m")
-    expect(view.locator(".verdict")).to_contain_text("a mulligan to 6")
+    expect(view.locator(".hand-answer")).to_contain_text("a mulligan to 6")
     page.keyboard.press("n")
     expect(view.locator("h1")).to_contain_text("after 1 mulligan")
 
@@ -39,4 +39,4 @@ def test_hands_are_dealt_and_judged_by_key_and_by_touch(page, site):
     expect(view.get_by_role("alert")).to_contain_text("8 cards")
     view.get_by_label("Your seven cards").fill(GOOD)
     view.get_by_role("button", name="Judge this hand").click()
-    expect(view.locator(".verdict")).to_contain_text("On the play, keeping wins")
+    expect(view.locator(".hand-answer")).to_contain_text("On the play, keeping wins")

@@ -7,6 +7,7 @@ import { menuForCards } from "./sets.js";
 export const title = "Mulligan";
 
 const [HAND_SIZE, MOST_MULLIGANS, TOO_CLOSE] = [7, 6, "too close to call"];
+const FIELDS = "select, textarea, input";
 
 export function start(screen) {
   /** `stage` is ask, bottom, working or answer. `bottom` holds places in the hand. */
@@ -118,7 +119,7 @@ export function start(screen) {
         `${stage === "bottom" ? "button" : "div"}.tile.${isAdvised ? "best" : ""}`,
         stage === "bottom" ? choosing : {},
         face(name, dealt.faces[name]),
-        dealt.mulligans > 0 && el("span.place", isAdvised ? "Bottom" : isOwn ? "Your bottom" : stage === "bottom" && el("kbd", at + 1)),
+        dealt.mulligans > 0 && el("span.place", isAdvised ? "Bottom" : isOwn ? "Yours" : stage === "bottom" && el("kbd", at + 1)),
       ));
     });
   }
@@ -126,7 +127,8 @@ export function start(screen) {
   function verdict() {
     const bar = (name, rate) => [el("span", name), el("span.bar", el("i", { "--share": rate })), el("b", percent(rate, 0))];
     return el(
-      "section.panel.verdict",
+      "section.panel.hand-answer",
+      el("b.again", prompt()),
       el("div.rows", bar("Keep", advice.keep_win_rate), bar("Mulligan", advice.mulligan_win_rate)),
       el("p", advice.summary),
       advice.details.map((line) => el("p.faint", line)),
@@ -134,7 +136,6 @@ export function start(screen) {
   }
 
   function draw(spoken) {
-    const hadFocus = screen.result.contains(document.activeElement) || document.activeElement === document.body;
     const tally = score.answered > 0 && ` · ${score.right} right of ${score.answered}`;
     screen.draw(el(
       "div.stack",
@@ -146,8 +147,8 @@ export function start(screen) {
       el("details.panel.hand-deck", el("summary", "The deck"), cardList(dealt.deck, dealt.faces)),
     ), spoken);
     if (stage !== "answer") return;
-    if (hadFocus) screen.result.querySelector(".choices button").focus({ preventScroll: true });
-    screen.reveal(".verdict");
+    if (choice && !document.activeElement.matches(FIELDS)) screen.result.querySelector(".choices button").focus({ preventScroll: true });
+    screen.reveal(".hand-answer");
   }
 
   screen.addForm(form, async ({ hand, on_draw, mulligans }, { ask, show }) => {
@@ -159,7 +160,7 @@ export function start(screen) {
     draw(`${advice.headline} ${advice.summary}`);
   });
   document.addEventListener("keydown", (event) => {
-    const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.matches("select, textarea, input");
+    const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.matches(FIELDS);
     if (screen.root.hidden || isTaken || !dealt) return;
     if (/^[1-9]$/.test(event.key)) toggle(event.key - 1);
     [...screen.result.querySelectorAll(".choices button")].find((button) => button.dataset.key === event.key.toUpperCase())?.click();
