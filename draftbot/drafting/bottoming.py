@@ -22,13 +22,14 @@ class HandValues:
     """For one deck. A hand is places in `deck.main`."""
 
     def __init__(self, evaluator: Evaluator, deck: Deck) -> None:
-        scorer = evaluator.deck_scorer.among(evaluator.places_of(deck.main))
-        self._mana = mana = scorer.shape.mana
-        whole = np.ones((1, len(deck.main)))
+        places = evaluator.places_of(deck.main)
+        columns, inverse, copies = np.unique(places, return_inverse=True, return_counts=True)
+        worth = evaluator.deck_scorer.among(columns).card_values(1.0 * copies[None])[0, inverse]
+        self._mana = mana = evaluator.shape.mana.among(places)
         self._costs = np.array([card.mana_value for card in deck.main]) * (1 - mana.is_land)
         is_creature = np.array([card.is_creature for card in deck.main])
         self._is_early = is_creature & (self._costs <= _EARLY)
-        values = _BY_VALUE * scorer.card_values(whole)[0] + _CREATURE * is_creature
+        values = _BY_VALUE * worth + _CREATURE * is_creature
         self._values = (_SPELL + _BY_COST * self._costs + values) * (1 - mana.is_land)
         self._sources = np.maximum(mana.makes, mana.fetches) * mana.is_land[:, None]
         pips = mana.pips.sum(axis=0)
