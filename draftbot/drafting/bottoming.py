@@ -24,7 +24,9 @@ class HandValues:
     def __init__(self, evaluator: Evaluator, deck: Deck) -> None:
         places = evaluator.places_of(deck.main)
         columns, inverse, copies = np.unique(places, return_inverse=True, return_counts=True)
-        worth = evaluator.deck_scorer.among(columns).card_values(1.0 * copies[None])[0, inverse]
+        worth = evaluator.deck_scorer.among(columns).card_values(copies[None].astype(float))[
+            0, inverse
+        ]
         self._mana = mana = evaluator.shape.mana.among(places)
         self._costs = np.array([card.mana_value for card in deck.main]) * (1 - mana.is_land)
         is_creature = np.array([card.is_creature for card in deck.main])
