@@ -14,6 +14,7 @@ from draftbot.advisor.evaluation import Evaluation, Report, evaluate
 from draftbot.advisor.reading import read_pack
 from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import TableView, draft_view
+from draftbot.arena.after_game import AfterGame
 from draftbot.arena.background import Background
 from draftbot.arena.engine import prepare_to_play, prepare_to_think
 from draftbot.arena.following import Follower
@@ -80,6 +81,9 @@ class LiveDraft:
         """Logged during this draft, in order. On the page nobody sees the terminal."""
         self._without_game = TableView()
         self._games = LiveGames(resolver, saved is not None, self._show_game)
+        self._after_game = AfterGame(
+            resolver, background.player, bool(limit.games), saved is not None, self._show_game
+        )
 
     def start(self, keep_following: bool = True) -> None:
         self.poll()
@@ -99,6 +103,7 @@ class LiveDraft:
             self._thread.join()
         self._games.close()
         with self._changed:
+            self._after_game.close()
             self.is_closed = True
             self._notify()
         for executor in (self._thinking, self._playing):
@@ -329,10 +334,12 @@ class LiveDraft:
         """The draft's part of the view stays as it is."""
         with self._changed:
             view, news = self._without_game, self._games.news
+            is_busy = news.game or view.state in ("picking", "waiting") or self._stop.is_set()
             view = replace(
                 view,
                 game=news.game,
                 last_game=news.last_saved,
+                last_review=self._after_game.of(news.ended) if news.ended and not is_busy else None,
                 cards=view.cards | news.cards,
                 notices=list(dict.fromkeys([*view.notices, *news.notices])),
             )

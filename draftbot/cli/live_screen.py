@@ -39,7 +39,8 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
     version, shown = 0, None
     while True:
         version, view = live.after(version, _LONGEST_WAIT)
-        if view is shown or (once and view.is_working):
+        is_reviewing = view.last_review and view.last_review.is_working
+        if view is shown or (once and (view.is_working or is_reviewing)):
             continue
         if as_json:
             print_json(view)
@@ -59,6 +60,12 @@ def _says_nothing_new(view: TableView, shown: TableView) -> bool:
     if view.game and shown.game:
         new, old = ((g.chances, g.opponent_cards, g.doubt) for g in (view.game, shown.game))
         return new == old and view.notices == shown.notices
+    if (
+        view.last_review
+        and shown.last_review
+        and view.last_review.remarks != shown.last_review.remarks
+    ):
+        return False
     is_same_work = view.is_working and shown.is_working and shown.pack == view.pack
     return is_same_work and view.game == shown.game
 
