@@ -294,9 +294,9 @@ def test_only_installing_changes_the_advice_and_all_of_it(
 
     assert run("install", tmp_path / "m").code == 0
     assert advice() == tried
-    (best, *_) = draftbot.guide("ZZZ").tiers
-    assert (best.card, best.source) == (WINNER, "results")
-    assert "its decks' results" in best.summary
+    (best, *_) = run("guide", "ZZZ", "--json").record["tiers"]
+    assert (best["card"], best["source"]) == (WINNER, "results")
+    assert "its decks' results" in best["summary"]
     again = run("train", dump, "--out", tmp_path / "m", "--replace", "--install", "--json")
     assert again.record["evaluator"]["in_use_log_loss"] == report["log_loss"]
     assert again.record["installed"] == []
