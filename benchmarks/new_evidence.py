@@ -12,6 +12,12 @@ import numpy as np
 
 from benchmarks.measuring import fresh_home, report
 from draftbot.cards.catalog import Catalog
+from draftbot.cards.statistics import (
+    CardStatistics,
+    Statistics,
+    remember_statistics,
+    statistics_for,
+)
 from draftbot.datasets.drafts import Drafts
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for
@@ -22,10 +28,19 @@ from draftbot.models.picks.training.run import train
 from tools.real_data import TEST_SHARES, development_and_test_drafts
 
 TRAINING_DRAFTS = (30, 300)
+EARLY_SHARE = 0.01
 
 
-def renamed(drafts: Drafts) -> Drafts:
-    return replace(drafts, catalog=Catalog("NEW", drafts.catalog, drafts.catalog.pack_size))
+def renamed(drafts: Drafts, code: str = "NEW") -> Drafts:
+    return replace(drafts, catalog=Catalog(code, drafts.catalog, drafts.catalog.pack_size))
+
+
+def early_win_rates(code: str) -> Statistics:
+    random, rates = np.random.default_rng(0), {}
+    for name, real in statistics_for(code).items():
+        if real.gih_win_rate and (games := round(EARLY_SHARE * real.gih_games)):
+            rates[name] = CardStatistics(random.binomial(games, real.gih_win_rate) / games, games)
+    return rates
 
 
 def report_gain(label: str, model: PickModel, drafts: Drafts, evidence: Evidence) -> None:
@@ -57,6 +72,12 @@ def main() -> None:
                 for name, evidence in (("win rates", known.only("win rates")), ("all", known)):
                     label = f"{count} drafts of {code}, then {name}"
                     report_gain(label, PickModel(folder), renamed(test), evidence)
+            remember_statistics(early := f"EARLY{code}", early_win_rates(code))
+            if not (folder := Path(keep or scratch, early)).exists():
+                few = development.subset(np.arange(TRAINING_DRAFTS[0]))
+                train([renamed(few, early)], folder, Settings())
+            label = f"{TRAINING_DRAFTS[0]} drafts and early win rates of {code}, then all"
+            report_gain(label, PickModel(folder), renamed(test, early), known)
 
 
 if __name__ == "__main__":

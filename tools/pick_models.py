@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +22,7 @@ from tools.real_data import SAMPLE_SETS, TEST_SHARES, development_and_test_draft
 
 if TYPE_CHECKING:
     from draftbot.models.decks.training import DeckSet
+    from draftbot.models.picks.training.networks import PickNetwork
 
 ALL_SETS = Settings(
     from_scratch=True,
@@ -59,7 +60,7 @@ def build_models() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         joint = Path(scratch) / "joint"
         train(sets, joint, ALL_SETS)
-        write_without_learned_parts(PickModel(joint), GENERALIST)
+        write_without_learned_parts(PickModel(joint), GENERALIST, sets[len(TEST_SHARES) :])
         for drafts in sets[: len(TEST_SHARES)]:
             tune(joint, drafts)
 
@@ -75,7 +76,7 @@ def tune(joint: Path, drafts: Drafts) -> None:
     shutil.rmtree(folder / "cards")
 
 
-def write_without_learned_parts(model: PickModel, out: Path) -> None:
+def write_without_learned_parts(model: PickModel, out: Path, samples: Sequence[Drafts]) -> None:
     """So that the generalist goes by a set's evidence alone, whichever set it is."""
     import torch
 
@@ -84,11 +85,35 @@ def write_without_learned_parts(model: PickModel, out: Path) -> None:
     network, manifest = load_network(model.folder, model.manifest), model.manifest
     for name in network.per_card:
         setattr(network, name, torch.nn.Parameter(network.get_parameter(name)[:1].detach()))
+    corrections = {
+        drafts.catalog.code: corrections_from(drafts, network, manifest.inputs)
+        for drafts in samples
+        if evidence_for(drafts.catalog, to_train_on=True).lacks_positions
+    }
     with atomic_folder(out) as folder:
         save_network(network, manifest.inputs, folder)
         shape = {**manifest.shape, "vocabulary": 1}
-        saved.write_manifest(folder, replace(manifest, shape=shape, vocabulary={}))
+        saved.write_manifest(
+            folder, replace(manifest, shape=shape, vocabulary={}, corrections=corrections)
+        )
         shutil.copy(model.folder / saved.DRAFTS, folder)
+
+
+def corrections_from(
+    drafts: Drafts, network: "PickNetwork", names: InputNames
+) -> dict[str, tuple[float, float]]:
+    """A sample's sightings tell less than what was taken from each pack, given each pool."""
+    from draftbot.models.picks.training.counted import evidence_beside
+    from draftbot.models.picks.training.few_drafts import strength_errors
+    from draftbot.models.picks.training.views import TrainingSet
+
+    inputs, evidence = CardInputs(drafts.catalog, names), evidence_beside(drafts)
+    ids = np.zeros(len(drafts.catalog), np.int64)
+    errors = strength_errors(network, TrainingSet(drafts, drafts.subset([]), ids, inputs, evidence))
+    rows = zip(
+        drafts.catalog, errors.tolist(), inputs.strength(evidence).doubt.tolist(), strict=True
+    )
+    return {card.name: (round(error, 3), round(doubt, 3)) for card, error, doubt in rows if error}
 
 
 def deck_sets(left_out: Collection[str] = ()) -> list["DeckSet"]:

@@ -10,8 +10,11 @@ from draftbot import Advisor
 from draftbot.cards.grades import remember_grades
 from draftbot.cards.statistics import CardStatistics, remember_statistics, statistics_for
 from draftbot.cards.store import CatalogStore
+from draftbot.models.picks.card_inputs import CardInputs, InputNames
+from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.model import PickModel, SetScorer
+from draftbot.models.picks.updating import corrected
 from tests.invented import NAMES
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -105,6 +108,23 @@ def test_positions_count_only_if_they_are_from_more_drafts_than_the_models():
 
     assert move(0.2) == 0
     assert 0.3 < move(2) < move(50)
+
+
+def test_a_correction_from_a_few_drafts_fades_as_more_come(catalog):
+    inputs = CardInputs(catalog, InputNames())
+
+    def moved(sightings):
+        seen = {"average_seen": 4, "sightings": sightings}
+        columns = {name: np.full(len(catalog), value, np.float32) for name, value in seen.items()}
+        evidence = Evidence(len(catalog), columns if sightings else {})
+        with_it, plain = (
+            corrected(inputs, given, evidence).estimate for given in ({NAMES[0]: (0.5, 0.2)}, {})
+        )
+        assert np.count_nonzero(with_it - plain) <= 1
+        return (with_it - plain).sum()
+
+    assert (moved(0), moved(10)) == (0, pytest.approx(0.5))
+    assert 0 < moved(100_000) < 0.2
 
 
 @pytest.mark.parametrize("release", ["v1", "v2"])

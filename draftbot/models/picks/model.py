@@ -20,7 +20,13 @@ from draftbot.models.picks.card_inputs import BY_CARD, DOUBT_SCALE, CardInputs, 
 from draftbot.models.picks.evidence import Evidence
 from draftbot.models.picks.inputs import Situations, situations_of
 from draftbot.models.picks.strength import Strength
-from draftbot.models.picks.updating import LOGITS_A_STRENGTH, MOVING_GROUPS, Knowledge, updated
+from draftbot.models.picks.updating import (
+    LOGITS_A_STRENGTH,
+    MOVING_GROUPS,
+    Knowledge,
+    corrected,
+    updated,
+)
 from draftbot.models.runtime import open_graph, read_arrays
 
 GENERALIST = BUNDLED / "models" / "generalist"
@@ -154,7 +160,8 @@ class SetScorer:
     @cached_property
     def statistics(self) -> StatisticArrays:
         if self.model.manifest.version == 1 or not self.knows_set:
-            return self.inputs.statistics(self.evidence)
+            corrections = self.model.manifest.corrections.get(self.catalog.code, {})
+            return corrected(self.inputs, corrections, self.evidence)
         if not self._is_updated:
             return self._knowledge().statistics
         return updated(self.inputs, self._knowledge(), self.evidence)

@@ -50,6 +50,11 @@ class Manifest:
     unseen_temperature: float = 1.0
     training: Mapping[str, Any] = field(default_factory=dict)
     version: int = VERSION
+    corrections: Mapping[str, Mapping[str, Sequence[float]]] = field(default_factory=dict)
+    """By set and card, what a few drafts add to a strength, and the doubt of that strength.
+
+    They are for sets with too few drafts for a learned part, and no other pick positions.
+    """
 
     @property
     def vocabulary_size(self) -> int:
@@ -95,6 +100,7 @@ def read_manifest(folder: Path) -> Manifest:
         if document["version"] == 1:
             document["inputs"] = {"features": document["features"], **version1.INPUT_NAMES}
             document["shape"]["context"] = 2 * document["shape"]["hidden"]
+        document.setdefault("corrections", {})
         document["inputs"] = InputNames(**document["inputs"])
         manifest = Manifest(**{name: document[name] for name in Manifest.__dataclass_fields__})
         if manifest.vocabulary_size != manifest.shape["vocabulary"]:

@@ -5,7 +5,7 @@ the picks then showed. The picks' part is kept and the prior is replaced, so the
 what is new and by nothing else.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +76,20 @@ def _revised(inputs: CardInputs, evidence: Evidence, had: Results, results: Resu
     change = _trust(had.reliability) * (results.win_rate - had.win_rate)
     mean, doubt = inputs.prior(evidence, results._replace(win_rate=results.win_rate - change))
     return Strength(np.asarray(mean + _STRENGTH_A_SPREAD * change), doubt)
+
+
+def corrected(
+    inputs: CardInputs, corrections: Mapping[str, Sequence[float]], evidence: Evidence
+) -> StatisticArrays:
+    """For a model with no learned part. A correction fades as better positions come."""
+    strength = inputs.strength(evidence)
+    statistics = inputs.statistics(evidence, strength)
+    if not (corrections and "pick positions" in evidence.groups):
+        return statistics
+    rows = [corrections.get(card.name, (0, 1)) for card in inputs.cards.catalog]
+    errors, doubts = np.array(rows, np.float32).T
+    left = np.minimum(strength.doubt / doubts, 1) ** 2
+    return statistics._replace(estimate=statistics.estimate + left * errors)
 
 
 def _towards(was: Strength, placed: Strength, share: Floats, learned: Floats) -> Strength:

@@ -1,6 +1,7 @@
 """Setting learned strengths from a few drafts, which give too few steps of training to move them."""
 
 import torch
+from torch import Tensor
 from torch.nn import functional
 
 from draftbot.models.picks.inputs import History
@@ -15,20 +16,32 @@ _LOGITS_A_STRENGTH = 3.0
 _LEAST_VARIANCE = 0.02
 
 
-def fit_strengths(network: PickNetwork, source: TrainingSet) -> None:
-    """Newton steps on the picks' likelihood, with a prior as wide as each card's doubt."""
-    learned, ids = network.eval().get_parameter("own_strength"), torch.from_numpy(source.ids)
+def strength_errors(network: PickNetwork, source: TrainingSet) -> Tensor:
+    """What the picks would add to each card's strength.
+
+    These are Newton steps on their likelihood, with a prior as wide as each card's doubt.
+    """
     doubt = torch.from_numpy(source.inputs.strength(source.evidence).doubt)
-    precision, start = 1 / (doubt**2 + _LEAST_VARIANCE), learned.detach()[ids]
+    precision, errors = (
+        1 / (doubt**2 + _LEAST_VARIANCE),
+        torch.zeros(len(doubt), requires_grad=True),
+    )
     for _ in range(_ROUNDS):
-        slope, curvature = precision * (learned.detach()[ids] - start), precision.clone()
+        slope, curvature = precision * errors.detach(), precision.clone()
         for drafts in source.training.in_chunks(_DRAFTS_AT_ONCE):
             history = [History.ORDERED.value] * len(drafts)
-            batch = make_batch(source, drafts, history, source.as_saved, learned.device)
-            logits, taken, *_rest = predict(network, batch)
+            batch = make_batch(source, drafts, history, source.as_saved, errors.device)
+            inputs = batch.inputs._replace(estimate=batch.inputs.estimate + errors)
+            logits, taken, *_rest = predict(network.eval(), batch._replace(inputs=inputs))
             loss = functional.cross_entropy(logits, taken, reduction="sum")
-            slope += torch.autograd.grad(loss, learned)[0][ids]
-            chances = logits.detach().softmax(dim=1)[batch.inputs.rows, batch.slots]
+            slope += torch.autograd.grad(loss, errors)[0]
+            chances = logits.detach().softmax(dim=1)[inputs.rows, batch.slots]
             variances = _LOGITS_A_STRENGTH**2 * chances * (1 - chances)
-            curvature.index_add_(0, batch.inputs.cards, variances)
-        learned.data[ids] -= slope / curvature * (ids > 0)
+            curvature.index_add_(0, inputs.cards, variances)
+        errors.data -= slope / curvature
+    return errors.detach()
+
+
+def fit_strengths(network: PickNetwork, source: TrainingSet) -> None:
+    ids = torch.from_numpy(source.ids)
+    network.get_parameter("own_strength").data[ids] += strength_errors(network, source) * (ids > 0)
