@@ -36,7 +36,8 @@ from draftbot.overlay.badges import Overlay, overlay_now
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import stored_settings
 from draftbot.sets.forecasting import forecast_of
-from draftbot.study.games import Games, games
+from draftbot.study.game_review.review import GameReview, review_game
+from draftbot.study.games import Games, games, open_game
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
 from draftbot.study.practice_hands import DealtHand, shown_hand
@@ -163,15 +164,17 @@ class Advisor:
         smooth_hands: bool = True,
         workers: int | None = None,
         sealed: bool | None = None,
+        log: bool = False,
     ) -> Report:
         """Assess a deck, unchanged, and play it against the set's field or against one other deck.
 
         A deck that `build` made is also compared with other builds of its pool. The field is of
-        sealed decks if `sealed`, which by default follows from the size of the pool.
+        sealed decks if `sealed`, which by default follows from the size of the pool. With `log`,
+        the report has the first game as `replay`, and in words as `log`.
         """
         rivals = [] if against is None else [(against, "against", Role.DECK)]
         context, (ours, *theirs) = self._decks([(deck, "deck", Role.AS_BUILT), *rivals])
-        asked = Evaluation(ours, next(iter(theirs), None), sealed)
+        asked = Evaluation(ours, next(iter(theirs), None), sealed, with_log=log)
         return evaluate(context, asked, Limit(0, games, seed, pilot, smooth_hands, workers))
 
     def compare(
@@ -351,3 +354,15 @@ def played_games(
     """Of these logs of Arena's, or by default the saved ones. Raises DraftbotError."""
     resolver = _resolver(None, None, cards, Path(database) if database else None)
     return games(resolver, [*map(Path, logs)], all_formats, draft)
+
+
+def review_played_game(
+    game_id: str,
+    *logs: PathName,
+    quick: bool = False,
+    database: PathName | None = None,
+    cards: Files = (),
+) -> GameReview:
+    """Its replay and its review. `quick` does not simulate the opening hand. Raises DraftbotError."""
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return review_game(resolver, open_game(resolver, game_id, [*map(Path, logs)]), quick)

@@ -12,6 +12,7 @@ from draftbot.advisor.figures import PoolView, columns_of, legend_of, pool_view
 from draftbot.advisor.game_view import GameView
 from draftbot.advisor.likely_archetypes import LikelyArchetype, archetype_lines, likely_archetypes
 from draftbot.advisor.ranking import Pick
+from draftbot.advisor.remarks import LastGame
 from draftbot.advisor.signals import Signal, signals_of
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
@@ -127,6 +128,8 @@ class TableView:
     """While one is being played. The other fields still hold the draft."""
     last_game: str = ""
     """The id of the log's latest saved game."""
+    last_review: LastGame | None = None
+    """Of the game that has just ended; never during a game or a draft."""
 
     @shown
     def heading(self) -> str:

@@ -80,6 +80,13 @@ def drawn(
         parts += [plain(f"\n{view.deck.arena}\n"), *deck_parts(view.deck)]
     else:
         parts += (_line(title, text) for title, text in view.lines.items())
+    if review := view.last_review:
+        parts.append(plain(f"\nYour last game. {review.about}", "bold"))
+        for remark in review.remarks:
+            parts.append(
+                plain(f"{remark.title}. {remark.text}", "yellow" if remark.is_fault else "")
+            )
+        parts.append(plain(review.summary, "dim"))
     if with_legend and view.picks:
         legend = f"{view.legend} {view.rests_on} {as_text(view.how_to_improve)}"
         parts.append(plain(f"\n{legend}\n{credit_for(view.set)}", "dim"))
