@@ -10,6 +10,7 @@ from draftbot.advisor.comparison import OPPONENTS
 from draftbot.advisor.hands import HAND_SIZE, Hand
 from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.records import Row, shown
 from draftbot.core.words import counted, percent, points, span
@@ -34,6 +35,7 @@ class OwnBottom(Row):
     interval: tuple[float, float]
 
 
+@displayed("verdict keep_win_rate mulligan_win_rate interval bottom")
 @dataclass(frozen=True, repr=False, eq=False)
 class MulliganAdvice(Row):
     """Rates are on the scale of the deck's expected win rate. Intervals are 95%, of chance alone."""

@@ -102,7 +102,7 @@ class Score:
         """A row for each pick."""
         if self._parts is None:
             raise DraftbotError(
-                "only what `score` returns has predictions. A trained model's held-out drafts "
+                "only a whole scoring has predictions. A trained model's held-out drafts "
                 "are held-out.parquet in its folder."
             )
         return as_pandas(pl.concat(self._parts()))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from draftbot.advisor.resolver import Resolver
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
 from draftbot.core.messages import Action, Message
 from draftbot.core.notices import collect_notices
@@ -49,6 +50,9 @@ class Disagreement(Row):
     """Arena's `gameStateId` at the start of the step."""
 
 
+@displayed(
+    "games checked agreed skipped disagreements", "disagreements", "game turn card arena ours"
+)
 @dataclass(frozen=True, eq=False)
 class RefereeReport(Row):
     games: int
