@@ -167,7 +167,9 @@ class ReplayMaker:
         )
 
     def _keeping(self, state: GameState) -> str:
-        bottomed = listed(self._names.cards[id].name for id in self._game.bottomed)
+        bottomed = listed(
+            self._names.cards[id].name for id in self._game.bottomed if id > FACE_DOWN
+        )
         kept = [
             self._who(seat).does(
                 "keep", counted(_HAND_SIZE - state.players[seat].mulligans, "card")

@@ -5,7 +5,11 @@ from itertools import pairwise
 
 import pytest
 
+from draftbot.advisor.resolver import Resolver
+from draftbot.datasets.arena_games.reader import read_games
 from draftbot.games.magic.replay import Replay
+from draftbot.study.game_review.review import quick_review
+from draftbot.study.games import opened as opened_game
 from tests.datasets.game_logs import OPPONENT
 from tests.table.browser import PHONE, expect, fits_a_phone, needs_chromium, smallest_text
 from tests.table.conftest import MARKUP
@@ -93,6 +97,18 @@ def test_a_simulated_games_steps_add_up():
             ]
             assert 40 - len(step.stack) <= side.library + len(cards) <= 40
     assert not any("," in line for line in Replay("", steps).lines)
+
+
+def test_real_games_tell_every_change_of_life_and_accuse_nobody(real_data):
+    resolver = Resolver(lambda log: None)
+    games = list(read_games(real_data / "formats/arena/premier.ECL.Player.log.gz"))
+    assert len(games) == 4
+    for game in games:
+        found = quick_review(resolver, opened_game(resolver, game))
+        changes = re.findall(r"You (gain|lose) (\d+) life", "\n".join(found.replay.lines))
+        change = sum(int(life) * (1 if way == "gain" else -1) for way, life in changes)
+        assert 20 + change == game.state.players[game.seat].life
+        assert [(remark.kind, remark.is_fault) for remark in found.remarks] == [("lands", False)]
 
 
 @pytest.fixture

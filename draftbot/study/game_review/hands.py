@@ -92,8 +92,6 @@ def hand_remarks(game: GameSummary, judged: Sequence[MulliganAdvice]) -> Iterato
         was_kept = advice.mulligans == game.mulligans
         is_fault = advice.verdict == (MULLIGAN if was_kept else KEEP)
         title = "Your keep" if was_kept else "Your mulligan"
-        did = "kept" if was_kept else "sent back"
-        text = f"You {did} {listed(advice.hand)}. The advice: {advice.headline} {advice.summary}"
-        if advice.own_bottom:
-            text += f" {advice.details[0]}"
+        bottom = f" {advice.details[0]}" if advice.own_bottom else ""
+        text = f"The advice: {advice.headline} {advice.summary}{bottom} The seven: {listed(advice.hand)}."
         yield Remark(Kind.MULLIGAN, title, text, is_fault, 0, advice.mulligans)

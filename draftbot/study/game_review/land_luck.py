@@ -25,7 +25,9 @@ class _Draw(NamedTuple):
 
 def land_luck(game: LoggedGame, cards: Mapping[int, Card]) -> Iterator[Remark]:
     """Of the draws only. The first hand was smoothed by Arena, and chosen by the player."""
-    if not game.opening_hand or not all(cards[id].front.type_line for id in game.deck):
+    if not game.opening_hand or not all(
+        id in cards and cards[id].front.type_line for id in game.deck
+    ):
         return
     draws, missed = _draws(game, {id for id in game.deck if cards[id].is_land})
     if len(draws) < _FEWEST_DRAWS:
