@@ -75,10 +75,11 @@ def test_the_terminal_shows_the_turns_and_then_the_review(run, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_simulated_games_steps_add_up():
+def test_a_simulated_games_steps_add_up_and_need_only_the_pilots_code(monkeypatch):
     from tests.games.magic.menagerie import simulator
     from tests.games.magic.test_playing import fixtures
 
+    monkeypatch.delattr("draftbot.games.magic.game._drive")
     steps = simulator().transcript(fixtures(1, 1))
     for before, step in pairwise(steps):
         changes = re.findall(r"You (gain|lose) (\d+) life", step.text)

@@ -93,5 +93,6 @@ def hand_remarks(game: GameSummary, judged: Sequence[MulliganAdvice]) -> Iterato
         is_fault = advice.verdict == (MULLIGAN if was_kept else KEEP)
         title = "Your keep" if was_kept else "Your mulligan"
         bottom = f" {advice.details[0]}" if advice.own_bottom else ""
-        text = f"The advice: {advice.headline} {advice.summary}{bottom} The seven: {listed(advice.hand)}."
+        seven = listed(advice.hand)
+        text = f"The advice: {advice.headline} {advice.summary}{bottom} The seven: {seven}."
         yield Remark(Kind.MULLIGAN, title, text, is_fault, 0, advice.mulligans)
