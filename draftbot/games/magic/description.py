@@ -1,6 +1,6 @@
 """What a card does, as plain values. The parser makes these, and the linker lays them out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from draftbot.games.magic.vocabulary import IN_PLAY, Duration, Measure, Subject, Zone
@@ -25,6 +25,8 @@ class Filter:
     high: int = HIGHEST
     low_plus: "Term | None" = None
     high_plus: "Term | None" = None
+    any_tags: tuple[str, ...] = ()
+    no_tags: tuple[str, ...] = ()
 
 
 Filters = tuple[Filter, ...]
@@ -87,6 +89,8 @@ class Ability:
     face: "Definition | None" = None
     """What it is on the stack and the battlefield, if not the card's front."""
     modes: tuple["Ability", ...] = ()
+    proviso: Amount = ONE
+    """A trigger's "if", which must hold as it goes on the stack and as it resolves (CR 603.4)."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,24 @@ class Definition:
     mana_amount: int = 1
     abilities: tuple[Ability, ...] = ()
     back: "Definition | None" = None
+    tags: tuple[str, ...] = field(default=(), compare=False)
+    """What filters may ask of its print, such as `with flashback`."""
+
+    @property
+    def all_tags(self) -> tuple[str, ...]:
+        return (*self.tags, named(self.label), *([DOUBLE_FACED] if self.back else []))
+
+
+DOUBLE_FACED, NO_ABILITIES = "double-faced", "no abilities"
+
+
+def with_keyword(name: str) -> str:
+    return f"with {name}"
+
+
+def named(name: str) -> str:
+    """The tag of what has this name."""
+    return f"named {name.lower()}"
 
 
 class Support(StrEnum):
@@ -116,3 +138,17 @@ class CompiledCard:
     support: str
     ignored: tuple[str, ...] = ()
     """The words that were left out, quoted from its text. Bundled tables hold only excerpts."""
+    stand_in: Definition | None = None
+    """The card with something of the usual worth in place of what was left out."""
+    stands_in: tuple[str, ...] = ()
+    """What those additions are, in our own words."""
+    unread: float = 0.0
+    """The share of its rules text that was left out, with keywords spelled out."""
+    mechanics: tuple[str, ...] = field(default=(), compare=False)
+    """The keywords that it has or refers to, but for those of every set."""
+    unread_mechanics: tuple[tuple[str, str], ...] = ()
+    """Those that it has or relies on and that do not compile, each with the words that failed."""
+
+    @property
+    def played(self) -> Definition:
+        return self.stand_in or self.definition

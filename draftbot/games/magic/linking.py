@@ -40,8 +40,9 @@ _NOT_CREATURE_TYPES = frozenset((
     "Snow", "Siege", "Commander",
 ))  # fmt: skip
 _SAME_COST_RULES = union(
-    Rule.INSTANT_SPEED, Rule.TAPS, Rule.ONCE_A_TURN, Rule.ONCE, Rule.EXILE_AFTER, Rule.ADVENTURE
-)
+    Rule.INSTANT_SPEED, Rule.TAPS, Rule.ONCE_A_TURN, Rule.ONCE, Rule.EXILE_AFTER, Rule.ADVENTURE,
+    Rule.MODAL,
+)  # fmt: skip
 _FIXED = (Relation.ANY, Relation.SELF, Relation.OTHER, Relation.HOST, Relation.NOT_HOST)
 Row = dict[str, Any]
 
@@ -59,6 +60,10 @@ def color_bits(colors: Iterable[str]) -> int:
 
 def _mask(bits: Iterable[int]) -> int:
     return reduce(or_, (1 << bit for bit in bits), 0)
+
+
+def _asked_about(names: tuple[str, ...], bits: dict[str, int]) -> int:
+    return _mask(bits.setdefault(name, len(bits)) for name in names)
 
 
 @cache
@@ -94,6 +99,8 @@ class LinkedCards:
         self._rows: dict[str, list[Row]] = defaultdict(_blank_first)
         self._known: dict[tuple[str, object], int] = {}
         self._subtypes: dict[str, int] = {}
+        self._tags: dict[str, int] = {}
+        self._kin: dict[str, int] = {}
         self.definitions = [said.Definition("")]
         self.abilities: dict[int, said.Ability] = {}
         self._rows["terms"] = []
@@ -116,7 +123,7 @@ class LinkedCards:
 
     @property
     def _is_overfull(self) -> bool:
-        return len(self._subtypes) > WORD_BITS or any(
+        return max(len(self._subtypes), len(self._tags)) > WORD_BITS or any(
             len(rows) > dtype_of(Table)[part].shape[0] for part, rows in self._rows.items()
         )
 
@@ -127,6 +134,11 @@ class LinkedCards:
             if name == "subtypes":
                 # Only the subtypes that some filter asks about get a bit, so these come last.
                 values = [self._subtype_mask(names or ()) for names in values]
+            elif name == "tags":
+                values = [
+                    _mask(self._tags[tag] for tag in tags or () if tag in self._tags)
+                    for tags in values
+                ]
             records[name][: len(rows)] = values
 
     def _subtype_mask(self, names: tuple[str, ...]) -> int:
@@ -135,6 +147,14 @@ class LinkedCards:
             for name, bit in self._subtypes.items()
             if name in names or ("*" in names and name not in _NOT_CREATURE_TYPES)
         )
+
+    def _kin_of(self, card: said.Definition) -> list[int]:
+        if "*" in card.subtypes:
+            return [_WORD, _WORD]
+        names = () if card.traits & Trait.PLANESWALKER else card.subtypes
+        types = (name for name in names if name not in _NOT_CREATURE_TYPES)
+        kin = _mask(self._kin.setdefault(name, len(self._kin)) % (2 * WORD_BITS) for name in types)
+        return [kin & _WORD, kin >> WORD_BITS]
 
     def _reserve(self, part: str, count: int) -> range:
         start = len(self._rows[part])
@@ -154,18 +174,18 @@ class LinkedCards:
         if is_new:
             first = filters[0]
             self._rows["filters"][at] = _fields(first) | {
-                "is_rare": (first.all_traits | first.any_traits | first.no_traits) > _WORD,
-                "any_subtypes": self._asked_about(first.any_subtypes),
-                "no_subtypes": self._asked_about(first.no_subtypes),
+                "is_rare": (first.all_traits | first.any_traits | first.no_traits) > _WORD
+                or bool(first.any_tags or first.no_tags),
+                "any_subtypes": _asked_about(first.any_subtypes, self._subtypes),
+                "no_subtypes": _asked_about(first.no_subtypes, self._subtypes),
+                "any_tags": _asked_about(first.any_tags, self._tags),
+                "no_tags": _asked_about(first.no_tags, self._tags),
                 "low_plus": self._amount((first.low_plus,)) if first.low_plus else -1,
                 "high_plus": self._amount((first.high_plus,)) if first.high_plus else -1,
                 "every_zone": reduce(or_, (card_filter.zones for card_filter in filters)),
                 "alternative": self._filter(filters[1:]),
             }
         return at
-
-    def _asked_about(self, names: tuple[str, ...]) -> int:
-        return _mask(self._subtypes.setdefault(name, len(self._subtypes)) for name in names)
 
     def _amount(self, amount: said.Amount) -> int:
         at, is_new = self._shared("terms", amount, len(amount) + 1)
@@ -208,6 +228,7 @@ class LinkedCards:
                 "bit": 1 << (first_bit + wordings.index(wording)) % 31,
                 "filter": self._filter(ability.filters),
                 "condition": self._amount(ability.condition),
+                "proviso": self._amount(ability.proviso),
                 "discount": self._amount(ability.discount) if ability.discount != said.ZERO else -1,
                 "face": self._card(ability.face) if ability.face else 0,
                 "first_effect": effects.start,
@@ -242,6 +263,8 @@ class LinkedCards:
         )
         cost = next((play.mana for play in plays if play.kind == Kind.CAST), "")
         self._rows["cards"][at] = _fields(card) | {
+            "kin": self._kin_of(card),
+            "tags": card.all_tags,
             "events": union(*(event_bit(trigger.event) for trigger in triggers)),
             "kinds": _mask(ability.kind for ability in card.abilities),
             "play_zones": _mask(play.zone for play in plays),

@@ -13,7 +13,7 @@ MOST_OPTIONS = 96
 MOST_IN_GROUP = 126
 MOST_ITEMS = 48
 MOST_MODIFIERS = 128
-MOST_GRANTED = 3
+MOST_GRANTED = 5
 LOG_LENGTH = 256
 HAND_SIZE = 7
 
@@ -72,6 +72,9 @@ class GameObject(Record):
     chosen_color: Short
     copy_until: Short
     """The last turn in which it is a copy of something else, or 0."""
+    treasure_spent: Short
+    hurt_by: Long
+    """The `object_bit` of each source that has damaged it this turn."""
 
 
 class Layers(Record):
@@ -151,12 +154,16 @@ class Player(Record):
     lands_played: Short
     spells_cast: Short
     spells_last_turn: Short
+    spells_before: Short
+    """In all earlier turns."""
     mulligans: Short
     has_kept: Short
     to_bottom: Short
     has_lost: Short
     floating: Short
     floating_colors: Short
+    floating_uses: Short
+    """The ability whose modes say what the floating mana may pay for, or 0 for anything."""
     play_zones: Short
     """The graveyard and exile are searched for plays only once they may hold one."""
     zones: Annotated[list[Group], max(LISTED_ZONES) + 1]
@@ -184,6 +191,8 @@ class Game(Record):
     stale: Short
     """Whether characteristics and state-based actions need another look."""
     kinds_in_play: Short
+    kinds_granted: Short
+    """Of those that work with no event, while characteristics are being worked out."""
     has_volatile: Short
     """Whether a card that `is_volatile` is on the battlefield."""
     has_held: Short

@@ -72,6 +72,11 @@ LAYOUT: dict[str, dict[str, Field]] = {
         "definition": Field("part", "definition"),
         "support": Field("plain"),
         "ignored": _TEXTS,
+        "stand_in": Field("part", "definition", None),
+        "stands_in": _TEXTS,
+        "unread": Field("plain", default=0.0),
+        "mechanics": _TEXTS,
+        "unread_mechanics": Field("pairs", default={}),
     },
     "definition": {
         "label": Field("plain"),
@@ -83,6 +88,7 @@ LAYOUT: dict[str, dict[str, Field]] = {
         "mana_amount": Field("plain", default=1),
         "abilities": Field("parts", "ability", []),
         "back": Field("part", "definition", None),
+        "tags": _TEXTS,
     },
     "ability": {
         "kind": Field("word", "kind"),
@@ -98,6 +104,7 @@ LAYOUT: dict[str, dict[str, Field]] = {
         "status": _STATUS,
         "face": Field("part", "definition", None),
         "modes": Field("parts", "ability", []),
+        "proviso": _ONE,
     },
     "target": {"filters": _FILTERS, "optional": Field("plain", default=False)},
     "effect": {
@@ -138,6 +145,8 @@ LAYOUT: dict[str, dict[str, Field]] = {
         "high": Field("plain", default=HIGHEST),
         "low_plus": Field("part", "term", None),
         "high_plus": Field("part", "term", None),
+        "any_tags": _TEXTS,
+        "no_tags": _TEXTS,
     },
 }
 _EFFECT_VALUES = {
@@ -227,6 +236,8 @@ def _written(value: Any, field: Field) -> Any:
             return [to_json(inner, field.of) for inner in value]
         case "texts":
             return list(value)
+        case "pairs":
+            return dict(value)
     return value
 
 
@@ -274,6 +285,8 @@ def _read(value: Any, field: Field) -> Any:
             return tuple(_read_part(inner, field.of) for inner in value)
         case "texts":
             return tuple(value)
+        case "pairs":
+            return tuple(dict(value).items())
     return value
 
 

@@ -24,8 +24,10 @@ class Filter(Record):
     rare_all_traits: Long
     rare_any_traits: Long
     rare_no_traits: Long
+    any_tags: Long
+    no_tags: Long
     is_rare: Short
-    """Whether it asks about a `RareTrait`."""
+    """Whether it asks about a `RareTrait` or a tag."""
     zones: Short
     every_zone: Short
     """Those of its alternatives too."""
@@ -82,6 +84,7 @@ class Ability(Record):
     event: Short
     filter: Short
     condition: Short
+    proviso: Short
     discount: Short
     face: Short
     first_effect: Short
@@ -103,6 +106,9 @@ class Card(Record):
     traits: Long
     rare_traits: Long
     subtypes: Long
+    tags: Long
+    kin: Annotated[list[Long], 2]
+    """A bit for each of its creature types. Beyond 126 in one table, types share bits."""
     events: Long
     kinds: Short
     """A bit for each kind of ability that it has."""

@@ -176,6 +176,23 @@ class RareTrait(IntEnum):
     STARTS_IN_PLAY = auto()
     """From an opening hand."""
     CANT_UNTAP = auto()
+    CANT_ATTACK_ALONE = auto()
+    CANT_BLOCK_ALONE = auto()
+    GETS_ONE_MORE_OF_ANY = auto()
+    """Of any kind of counter."""
+    GETS_DOUBLE_OF_ANY = auto()
+    GETS_NO_COUNTERS = auto()
+    DRAWS_DOUBLE = auto()
+    MAKES_TWO = auto()
+    """Its plain mana ability makes two mana."""
+    INFECTIOUS = auto()
+    """Its damage to a player is poison."""
+    LURES = auto()
+    """All that can block it do so."""
+    CREWS_BY_TOUGHNESS = auto()
+    STAYS_FACE_DOWN = auto()
+    SWITCHED = auto()
+    """Its power and toughness change places."""
 
 
 if TYPE_CHECKING:
@@ -197,6 +214,7 @@ _NOT_ABILITIES = union(
     COLOR_TRAITS, CARD_TYPES, Trait.PLAYER, Trait.LEGENDARY, Trait.BASIC, Trait.TOKEN,
     Trait.MULTICOLORED, Trait.X_COST, Trait.AURA, Trait.EQUIPMENT, Trait.SILENCED,
     Trait.EVADES_BIGGER, RareTrait.FLEETING, RareTrait.CREWS_STRONGER, RareTrait.HAS_ADVENTURE,
+    RareTrait.SWITCHED,
 )  # fmt: skip
 ABILITY_TRAITS = union(*Trait) & ~_NOT_ABILITIES
 """What losing all abilities takes away."""
@@ -255,12 +273,23 @@ class Status(_Bits):
     SET_ASIDE = auto()
     """It was exiled to be cast in a way of its own, as with foretell."""
     THEN_EXILED = auto()
+    FROM_EXILE = auto()
+    TARGETS_PERMANENT = auto()
+    ATTACKED_BATTLE = auto()
+    HAS_EVER_DEALT_DAMAGE = auto()
+    FIRST_OF_SET = auto()
+    """A state that a set's own mechanic puts a permanent in. See `SET_STATES`."""
+    SECOND_OF_SET = auto()
+    BRIEFLY_OF_SET = auto()
+    """Such a state that ends with the turn."""
 
 
 CAST_STATUS = union(
     Status.KICKED, Status.ALTERNATIVE, Status.SECOND_DOOR, Status.WAS_CAST, Status.FROM_HAND,
-    Status.FROM_GRAVEYARD,
+    Status.FROM_GRAVEYARD, Status.FROM_EXILE,
 )  # fmt: skip
+SET_STATES = (Status.FIRST_OF_SET, Status.SECOND_OF_SET)
+"""The parser hands these and `SET_EVENTS` to the mechanics that it learns from a set's text."""
 
 
 class Counter(_Counting):
@@ -292,6 +321,8 @@ class Counter(_Counting):
     """Where the player is in the dungeons, or 0."""
     DUNGEONS = auto()
     """Those completed."""
+    OF_SET = auto()
+    """What a set's own mechanic gives a player for the rest of the game."""
 
 
 REAL_COUNTERS = (
@@ -301,7 +332,7 @@ REAL_COUNTERS = (
 """Other members, such as a level, are kept like counters, but effects on counters pass them by."""
 DESIGNATIONS = (
     Counter.PREPARED, Counter.CITY_BLESSING, Counter.ENDURING_STORY, Counter.FIRST_DOOR,
-    Counter.SECOND_DOOR, Counter.DAY, Counter.NIGHT,
+    Counter.SECOND_DOOR, Counter.DAY, Counter.NIGHT, Counter.OF_SET,
 )  # fmt: skip
 """Likewise, but an object has at most one of each."""
 
@@ -385,6 +416,25 @@ class Event(_Counting):
     GETS_OTHER_COUNTERS = auto()
     HITS_PERMANENT = auto()
     """It deals combat damage to the planeswalker or battle that it attacks."""
+    CHOOSES_MODES = auto()
+    USES_LOYALTY = auto()
+    GETS_LOYALTY = auto()
+    IS_EXILED = auto()
+    """Its amount is the zone that it came from."""
+    IS_BOUNCED = auto()
+    PLAYED_FROM_GRAVEYARD = auto()
+    PLAYED_FROM_LIBRARY = auto()
+    PLAYED_FROM_EXILE = auto()
+    IS_HURT = auto()
+    """Each time that one source damages it. Its amount is that source."""
+    BOASTS = auto()
+    FIRST_OF_SET = auto()
+    SECOND_OF_SET = auto()
+    THIRD_OF_SET = auto()
+    FOURTH_OF_SET = auto()
+
+
+SET_EVENTS = (Event.FIRST_OF_SET, Event.SECOND_OF_SET, Event.THIRD_OF_SET, Event.FOURTH_OF_SET)
 
 
 class Side(_Counting):
@@ -417,6 +467,27 @@ class Relation(_Counting):
     """What a delayed trigger was set up for."""
     TARGETS_SOURCE = auto()
     HOST_OF_HOST = auto()
+    NOT_IT = auto()
+    """Other than what was last chosen, created or moved."""
+    NOT_CHOSEN_TYPE = auto()
+    CHOSEN_COLOR = auto()
+    ON_TARGET = auto()
+    """Attached to the first target."""
+    NAMED_AS_TARGET = auto()
+    TYPED_AS_TARGET = auto()
+    """It shares a card type with the first target."""
+    OPPOSED_TO_TARGET = auto()
+    """The other player controls it."""
+    FOE_OF_TARGET = auto()
+    HURT_BY_SOURCE = auto()
+    """This turn."""
+    NEW_NAME = auto()
+    """Named unlike all that have been chosen so far."""
+    KIN_OF_TARGET = auto()
+    """It shares a creature type with the first target."""
+    KIN_OF_SOURCE = auto()
+    KIN_OF_EVENT = auto()
+    KIN_OF_IT = auto()
 
 
 class Subject(_Counting):
@@ -490,11 +561,23 @@ class Measure(_Counting):
     DAMAGE_TAKEN = auto()
     IS_RESOLVING = auto()
     """Damage that is dealt while this holds is not combat damage."""
+    LOYALTY_COUNTERS = auto()
+    TREASURE_SPENT = auto()
+    """On the spell, or on the last ability of it that was activated."""
+    OWN_TURNS = auto()
+    """Those that the player has begun."""
+    SPELLS_EVER = auto()
+    IS_EVENTS_SOURCE = auto()
+    """Whether the subject is what the event's amount names, as with `Event.IS_HURT`."""
+    CREATURE_TYPES = auto()
+    LARGEST_TRIBE = auto()
+    """The most that have one creature type in common."""
 
 
 FILTERED_MEASURES = (
     Measure.MATCHES, Measure.HAPPENED, Measure.COUNT, Measure.GREATEST, Measure.TOTAL,
     Measure.CARD_TYPES, Measure.COLORS, Measure.DIFFERENT, Measure.LEAST, Measure.DEVOTION,
+    Measure.CREATURE_TYPES, Measure.LARGEST_TRIBE,
 )  # fmt: skip
 OPERATORS = (
     Measure.ADD, Measure.MULTIPLY, Measure.DIVIDE, Measure.AT_LEAST, Measure.MAX, Measure.MIN,
@@ -573,7 +656,7 @@ class EffectFlag(_Bits):
     AT_RANDOM = auto()
     FREE = auto()
     UNTIL_MATCH = auto()
-    """Look at cards until one fits the filter."""
+    """Look at cards until one fits the filter, and then `toughness` more."""
     ASIDE = auto()
     """What it moves does not become "it"."""
     LATER = auto()
@@ -593,11 +676,16 @@ class EffectFlag(_Bits):
     ANY_MANA = auto()
     THEN_EXILED = auto()
     AS_COPY = auto()
-    """It enters as a copy of what was just chosen."""
+    """It enters as a copy of what was just chosen. On `ALLOW_PLAY`, a copy of it may be cast."""
     STRONGEST = auto()
     """The choice is made for the player: the one with the greatest power."""
     ANY_KIND = auto()
     """Counters of whatever kinds it has are removed."""
+    KEEPS_POWER = auto()
+    """With `SETS_BASE`, only the other is set."""
+    KEEPS_TOUGHNESS = auto()
+    WITHIN_BUDGET = auto()
+    """A choice by power or mana value must stay under its amount."""
 
 
 class Duration(_Counting):
@@ -631,6 +719,8 @@ class Kind(_Counting):
     """Its controller's spells that pass the filter have its rules too, such as convoke."""
     DAMAGE_CHANGE = auto()
     """Sources that pass the filter deal its one effect's amount to what passes that one's filter."""
+    ECHO = auto()
+    """When its event happens to what passes the filter, its controller's triggers trigger twice."""
 
 
 class Rule(_Bits):
@@ -661,6 +751,8 @@ class Rule(_Bits):
     """They can block it, but an opponent's cannot target it."""
     EACH_MODE_ONCE = auto()
     EACH_MODE_ONCE_A_TURN = auto()
+    MODAL = auto()
+    """Its modes were chosen by the player, unlike those that only tell its variants apart."""
 
 
 class Step(_Counting):

@@ -41,6 +41,12 @@ def event_bit(event: int) -> int:
 
 
 @rule
+def object_bit(index: int) -> int:
+    """Objects 63 places apart share one."""
+    return 1 << index % WORD_BITS
+
+
+@rule
 def add(group: Group, member: int) -> None:
     if group.length < MOST_IN_GROUP:
         group.members[group.length] = member

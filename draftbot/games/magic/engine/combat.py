@@ -133,11 +133,16 @@ def attacker_count(game: Game) -> int:
 
 @rule
 def finish_attackers(game: Game, table: Table) -> None:
+    """A lone attack by a creature that can't attack alone is undone."""
     row, count = game.players[game.active].zones[Zone.BATTLEFIELD], attacker_count(game)
     for at in range(row.length if count else 0):
         obj = game.objects[row.members[at]]
         if obj.status & Status.ATTACKING:
-            obj.status |= Status.ATTACKED
+            if count == 1 and obj.rare_traits & RareBit.CANT_ATTACK_ALONE:
+                obj.status &= ~Status.ATTACKING.value
+                return
+            is_siege = game.objects[obj.foe].traits & Trait.BATTLE
+            obj.status |= Status.ATTACKED | (Status.ATTACKED_BATTLE if is_siege else 0)
             if not obj.traits & Trait.VIGILANCE:
                 tap(game, table, row.members[at])
             emit(game, table, Event.ATTACKS, row.members[at], count)
@@ -157,8 +162,30 @@ def find_blockers(game: Game, attacker: int, blockers: Group) -> None:
 
 
 @rule
+def _correct_blocks(game: Game, table: Table) -> None:
+    """For what lures blockers, and for what can't block alone."""
+    row, count, last = game.players[1 - game.active].zones[Zone.BATTLEFIELD], 0, 0
+    attackers, lure = game.players[game.active].zones[Zone.BATTLEFIELD], NOTHING
+    for at in range(attackers.length):
+        attacker = game.objects[attackers.members[at]]
+        if attacker.rare_traits & RareBit.LURES and attacker.status & Status.ATTACKING:
+            lure = attackers.members[at] + 0
+    for at in range(row.length):
+        index = row.members[at]
+        obj = game.objects[index]
+        if lure != NOTHING and can_block_at_all(obj) and _can_block(game, table, index, lure):
+            obj.foe = lure
+            obj.status |= Status.BLOCKING
+        if obj.status & Status.BLOCKING:
+            count, last = count + 1, index + 0
+    if count == 1 and game.objects[last].rare_traits & RareBit.CANT_BLOCK_ALONE:
+        game.objects[last].status &= ~Status.BLOCKING.value
+
+
+@rule
 def finish_blockers(game: Game, table: Table) -> None:
     """A lone block on a creature with menace is undone."""
+    _correct_blocks(game, table)
     row, blockers = game.players[game.active].zones[Zone.BATTLEFIELD], game.subjects
     for at in range(row.length):
         attacker = game.objects[row.members[at]]
@@ -195,7 +222,7 @@ def has_first_strikers(game: Game) -> bool:
 
 
 @rule
-def _strikes(obj: GameObject, first: bool) -> bool:
+def strikes(obj: GameObject, first: bool) -> bool:
     if not obj.traits & Trait.CREATURE:
         return False
     if first:
@@ -227,12 +254,12 @@ def _next_victim(game: Game, attacker: GameObject, blockers: Group, left: int) -
 
 
 @rule
-def _strength(obj: GameObject) -> int:
+def strength(obj: GameObject) -> int:
     return obj.toughness + 0 if obj.rare_traits & RareBit.STRIKES_WITH_TOUGHNESS else obj.power + 0
 
 
 @rule
-def _after_hitting(game: Game, table: Table, source: int, dealt: int) -> None:
+def after_hitting(game: Game, table: Table, source: int, dealt: int) -> None:
     after_dealing(game, table, source, dealt)
     if dealt:
         notify(game, table, Event.DEALS_COMBAT_DAMAGE, source, dealt)
@@ -241,7 +268,7 @@ def _after_hitting(game: Game, table: Table, source: int, dealt: int) -> None:
 @rule
 def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> None:
     attacker = game.objects[index]
-    left, dealt = _strength(attacker), 0
+    left, dealt = strength(attacker), 0
     tramples = attacker.traits & Trait.TRAMPLE != 0
     while blockers.length and left > 0:
         place = _next_victim(game, attacker, blockers, left)
@@ -255,14 +282,21 @@ def _attacker_strikes(game: Game, table: Table, index: int, blockers: Group) -> 
         )
         dealt += deal_damage(game, table, index, victim, share)
         left -= share
-    if tramples or not attacker.status & Status.BLOCKED:
+    finish_strike(game, table, index, left, dealt)
+
+
+@rule
+def finish_strike(game: Game, table: Table, index: int, left: int, dealt: int) -> None:
+    """Of an attacker that has dealt so much to its blockers, and has so much left."""
+    attacker = game.objects[index]
+    if attacker.traits & Trait.TRAMPLE or not attacker.status & Status.BLOCKED:
         through = deal_damage(game, table, index, attacker.foe, left)
         dealt += through
         if through and attacker.foe < 2:
             emit(game, table, Event.HITS_PLAYER, index, through)
         elif through:
             notify(game, table, Event.HITS_PERMANENT, index, through)
-    _after_hitting(game, table, index, dealt)
+    after_hitting(game, table, index, dealt)
 
 
 @rule
@@ -278,10 +312,10 @@ def deal_combat_damage(game: Game, table: Table, first: bool) -> None:
             find_blockers(game, index, blockers)
         for other in range(blockers.length):
             blocker = blockers.members[other]
-            if _strikes(game.objects[blocker], first):
-                dealt = deal_damage(game, table, blocker, index, _strength(game.objects[blocker]))
-                _after_hitting(game, table, blocker, dealt)
-        if _strikes(attacker, first):
+            if strikes(game.objects[blocker], first):
+                dealt = deal_damage(game, table, blocker, index, strength(game.objects[blocker]))
+                after_hitting(game, table, blocker, dealt)
+        if strikes(attacker, first):
             _attacker_strikes(game, table, index, blockers)
 
 

@@ -30,6 +30,9 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _LARGEST_STAT = 9999
+_STANDING = sum(
+    1 << kind for kind in (Kind.STATIC, Kind.PERMISSION, Kind.DAMAGE_CHANGE, Kind.LIMITED_MANA)
+)
 _HOSTING = Status.ENCHANTED | Status.EQUIPPED | Status.OWN_ATTACHMENT | Status.IS_ATTACHED
 
 
@@ -53,7 +56,10 @@ def _apply(
 ) -> None:
     layers, obj = game.layers[index], game.objects[index]
     if effect.effect_flags & EffectFlag.SETS_BASE:
-        layers.base_power, layers.base_toughness = power, toughness
+        if not effect.effect_flags & EffectFlag.KEEPS_POWER:
+            layers.base_power = power
+        if not effect.effect_flags & EffectFlag.KEEPS_TOUGHNESS:
+            layers.base_toughness = toughness
     else:
         layers.power = max(-_LARGEST_STAT, min(layers.power + power, _LARGEST_STAT))
         layers.toughness = max(-_LARGEST_STAT, min(layers.toughness + toughness, _LARGEST_STAT))
@@ -67,6 +73,7 @@ def _apply(
     if effect.ability and obj.granted_count < MOST_GRANTED:
         obj.granted[obj.granted_count] = effect.ability
         obj.granted_count += 1
+        game.kinds_granted |= 1 << table.abilities[effect.ability].kind & _STANDING
 
 
 @rule
@@ -89,6 +96,8 @@ def _commit(game: Game, table: Table, index: int) -> bool:
     lost = layers.lost | (ABILITY_TRAITS if is_silenced else 0)
     traits = (card.traits & ~lost) | layers.gained | (obj.traits & Trait.TOKEN)
     power, toughness = layers.base_power + layers.power, layers.base_toughness + layers.toughness
+    if layers.rare_gained & RareBit.SWITCHED:
+        power, toughness = toughness, power
     changed = traits != obj.traits or power != obj.power or toughness != obj.toughness
     obj.traits, obj.power, obj.toughness = traits, power, toughness
     rare_lost = layers.rare_lost | (RARE_ABILITY_BITS if is_silenced else 0)
@@ -111,10 +120,9 @@ def _commit(game: Game, table: Table, index: int) -> bool:
 
 
 @rule
-def _apply_statics(game: Game, table: Table, source: int) -> None:
+def _apply_statics(game: Game, table: Table, source: int, first: int, end: int) -> None:
     obj, probe, affected = game.objects[source], game.probe, game.candidates
-    card = table.cards[obj.card]
-    for which in range(card.first_ability, card.end_ability):
+    for which in range(first, end):
         ability = table.abilities[which]
         if ability.kind != Kind.STATIC:
             continue
@@ -133,6 +141,22 @@ def _apply_statics(game: Game, table: Table, source: int) -> None:
                 zone = game.objects[affected.members[member]].zone
                 if zone == Zone.BATTLEFIELD or zone == Zone.PLAYERS:
                     _apply(game, table, affected.members[member], effect, power, toughness)
+
+
+@rule
+def _apply_granted(game: Game, table: Table) -> int:
+    """The static abilities that permanents were given. Returns whether there are any."""
+    game.kinds_in_play |= game.kinds_granted
+    has_statics = game.kinds_granted >> Kind.STATIC & 1
+    game.has_volatile |= has_statics
+    for seat in range(2 * has_statics):
+        row = game.players[seat].zones[Zone.BATTLEFIELD]
+        for at in range(row.length):
+            obj = game.objects[row.members[at]]
+            for number in range(obj.granted_count):
+                which = obj.granted[number]
+                _apply_statics(game, table, row.members[at], which, which + 1)
+    return has_statics
 
 
 @rule
@@ -160,6 +184,8 @@ def refresh(game: Game, table: Table) -> None:
         kinds, has_attachments, has_volatile = 0, False, False
         for seat in range(2):
             _reset(game, table, seat)
+            is_limited = game.players[seat].floating and game.players[seat].floating_uses
+            kinds |= 1 << Kind.LIMITED_MANA if is_limited else 0
             row = game.players[seat].zones[Zone.BATTLEFIELD]
             for at in range(row.length):
                 _reset(game, table, row.members[at])
@@ -167,7 +193,7 @@ def refresh(game: Game, table: Table) -> None:
                 kinds |= card.kinds
                 has_volatile |= card.is_volatile != 0
                 has_attachments |= game.objects[row.members[at]].host != NOTHING
-        game.kinds_in_play, game.has_volatile = kinds, has_volatile
+        game.kinds_in_play, game.has_volatile, game.kinds_granted = kinds, has_volatile, 0
         game.listening = game.listening_in_graveyard
         if has_attachments:
             _mark_hosts(game)
@@ -176,9 +202,11 @@ def refresh(game: Game, table: Table) -> None:
             row = game.players[seat].zones[Zone.BATTLEFIELD]
             for at in range(row.length):
                 obj = game.objects[row.members[at]]
-                has_any = table.cards[obj.card].kinds >> Kind.STATIC & 1
-                if has_any and not obj.traits & Trait.SILENCED:
-                    _apply_statics(game, table, row.members[at])
+                card = table.cards[obj.card]
+                if card.kinds >> Kind.STATIC & 1 and not obj.traits & Trait.SILENCED:
+                    _apply_statics(
+                        game, table, row.members[at], card.first_ability, card.end_ability
+                    )
         for at in range(game.modifier_count):
             applied = game.modifiers[at]
             if (
@@ -194,6 +222,8 @@ def refresh(game: Game, table: Table) -> None:
                 applied.power,
                 applied.toughness,
             )
+        if game.kinds_granted:
+            has_statics |= _apply_granted(game, table)
         changed = False
         for seat in range(2):
             changed |= _commit(game, table, seat)

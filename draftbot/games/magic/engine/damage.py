@@ -1,7 +1,7 @@
 """Damage and life."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import in_play, note_change, set_up_item
+from draftbot.games.magic.engine.basics import in_play, note_change, object_bit, set_up_item
 from draftbot.games.magic.engine.events import ability_at, ability_count, emit, notify
 from draftbot.games.magic.engine.queries import LARGEST_AMOUNT, amount_of, holds, is_match, matches
 from draftbot.games.magic.engine.targets import is_guarded
@@ -83,13 +83,16 @@ def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) 
         amount = changed if is_preventable else max(changed, amount)
         if amount <= 0:
             return 0
-    dealer.status |= Status.DEALT_DAMAGE
+    dealer.status |= Status.DEALT_DAMAGE | Status.HAS_EVER_DEALT_DAMAGE
     doubled = game.objects[dealer.controller].rare_traits & RareBit.DOUBLES_DAMAGE
     amount = min(amount, LARGEST_AMOUNT) * (
         2 if doubled and victim.controller != dealer.controller else 1
     )
     if is_player:
-        change_life(game, table, index, -amount)
+        if dealer.rare_traits & RareBit.INFECTIOUS:
+            change_counters(game, victim, Counter.POISON, amount)
+        else:
+            change_life(game, table, index, -amount)
         if index != dealer.controller:
             notify(game, table, Event.DAMAGES_PLAYER, source, amount)
     elif not victim.traits & Trait.CREATURE:
@@ -99,10 +102,12 @@ def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) 
     else:
         victim.damage = min(victim.damage + amount, _LIFE_LIMIT)
     victim.status |= Status.DAMAGED
+    victim.hurt_by |= object_bit(source)
     if dealer.traits & Trait.DEATHTOUCH and victim.traits & Trait.CREATURE:
         victim.status |= Status.DEATHTOUCHED
     game.stale |= not is_player
     emit(game, table, Event.IS_DAMAGED, index, amount)
+    notify(game, table, Event.IS_HURT, index, source)
     return amount
 
 

@@ -61,6 +61,7 @@ from draftbot.games.magic.vocabulary import (
 CHANGES_ZONE = lookup(*ZONE_CHANGE_OPS)
 _AFFECTS_PLAYER = lookup(*PLAYER_OPS)
 _IS_HARMFUL = lookup(Counter.MINUS, Counter.STUN, Counter.POISON)
+_IS_REAL = lookup(*REAL_COUNTERS)
 _CAN_BE_LEFT = lookup(Zone.LIBRARY, Zone.HAND, *ZONES_IN_PLAY, Zone.GRAVEYARD, Zone.EXILE)
 
 
@@ -243,6 +244,7 @@ def _delay(game: Game, table: Table, item: Item, effect: Effect) -> None:
         if index == NOTHING:
             return
         enter(game, table, index, item.controller, 0)
+        game.objects[index].x = item.x
         if remembered.length:
             _link(game, index, remembered.members[at], 0)
 
@@ -264,19 +266,23 @@ def _affect_player(
         player.floating_colors = (
             effect.value | chosen | (player.floating_colors if player.floating else 0)
         )
+        player.floating_uses = effect.ability
+        game.stale |= effect.ability != 0
         player.floating = min(player.floating + max(amount, 0), 99)
     elif op == Op.LOSE_GAME:
         player.has_lost, game.stale = Ending.EFFECT, True
     elif op == Op.LOOK or op == Op.MILL:
         library = player.zones[Zone.LIBRARY]
-        game.looked_at.length = 0
+        game.looked_at.length, more = 0, amount_of(game, table, item, effect.toughness)
         for depth in range(min(amount, library.length)):
             index = library.members[library.length - 1 - depth]
             add(game.looked_at, index)
             if effect.effect_flags & EffectFlag.UNTIL_MATCH and matches(
                 game, table, item, effect.filter, index, -1
             ):
-                break
+                more -= 1
+                if more < 0:
+                    break
         if op == Op.MILL:
             for at in range(game.looked_at.length):
                 move(game, table, game.looked_at.members[at], Zone.GRAVEYARD)
@@ -324,8 +330,10 @@ def _affect_spell(game: Game, table: Table, item: Item, effect: Effect, index: i
     ):
         record(game, Event.IS_COUNTERED, spell.source, 1)
         if ability.kind == Kind.CAST:
-            zone = Zone.EXILE.value if ability.rules & Rule.EXILE_AFTER else effect.value
-            move(game, table, spell.source, zone)
+            is_exiled = ability.rules & Rule.EXILE_AFTER | obj.status & Status.THEN_EXILED
+            move(game, table, spell.source, Zone.EXILE.value if is_exiled else effect.value)
+            if effect.value == Zone.EXILE:
+                _link(game, spell.source, item.source, 0)
         spell.ability, spell.stage, spell.at = 0, Stage.RESOLVING, 0
         for slot in range(TARGET_SLOTS):
             spell.targets[slot] = NOTHING
@@ -362,15 +370,21 @@ def attach(game: Game, index: int, host: int) -> None:
 @rule
 def _put_counters(game: Game, table: Table, index: int, kind: int, amount: int) -> None:
     obj = game.objects[index]
-    if kind == Counter.PLUS and amount > 0:
-        amount += 1 if obj.rare_traits & RareBit.GETS_ONE_MORE_COUNTER else 0
-        amount *= 2 if obj.rare_traits & RareBit.GETS_DOUBLE_COUNTERS else 1
+    if amount > 0 and obj.rare_traits and _IS_REAL[kind]:
+        of_plus = obj.rare_traits if kind == Counter.PLUS else 0
+        amount += 1 if of_plus & RareBit.GETS_ONE_MORE_COUNTER else 0
+        amount += 1 if obj.rare_traits & RareBit.GETS_ONE_MORE_OF_ANY else 0
+        amount *= 2 if of_plus & RareBit.GETS_DOUBLE_COUNTERS else 1
+        amount *= 2 if obj.rare_traits & RareBit.GETS_DOUBLE_OF_ANY else 1
+        amount *= 0 if obj.rare_traits & RareBit.GETS_NO_COUNTERS else 1
     change_counters(game, obj, kind, amount)
     if (kind == Counter.PLUS or kind == Counter.MINUS) and amount > 0:
         event = Event.GETS_COUNTERS if kind == Counter.PLUS else Event.GETS_MINUS_COUNTERS
         emit(game, table, event, index, amount)
     elif kind == Counter.OTHER and amount > 0:
         notify(game, table, Event.GETS_OTHER_COUNTERS, index, amount)
+    elif kind == Counter.LOYALTY and amount > 0:
+        notify(game, table, Event.GETS_LOYALTY, index, amount)
 
 
 @rule
@@ -405,6 +419,16 @@ def _allow_play(game: Game, table: Table, item: Item, effect: Effect, index: int
 
 
 @rule
+def _allow_copy(game: Game, table: Table, item: Item, effect: Effect, card: int) -> None:
+    """The copy waits in exile, where it stays if it is not cast."""
+    copy = new_token(game, table, card, item.controller)
+    if copy != NOTHING:
+        game.objects[copy].zone = Zone.EXILE
+        add(game.players[item.controller].zones[Zone.EXILE], copy)
+        _allow_play(game, table, item, effect, copy)
+
+
+@rule
 def _affect_object(
     game: Game, table: Table, item: Item, effect: Effect, index: int, amount: int
 ) -> None:
@@ -418,7 +442,9 @@ def _affect_object(
         game.probe.paid_with = game.it.members[0] if game.it.length else NOTHING
         queue_probe(game, table)
     elif op == Op.ALLOW_PLAY:
-        if obj.zone == Zone.EXILE or obj.zone == Zone.GRAVEYARD or obj.zone == Zone.HAND:
+        if effect.effect_flags & EffectFlag.AS_COPY:
+            _allow_copy(game, table, item, effect, obj.printed)
+        elif obj.zone == Zone.EXILE or obj.zone == Zone.GRAVEYARD or obj.zone == Zone.HAND:
             _allow_play(game, table, item, effect, index)
     elif op == Op.COUNTERS and effect.effect_flags & EffectFlag.ANY_KIND:
         _remove_any_counters(game, obj, -amount, obj.controller == item.controller)
@@ -488,7 +514,8 @@ def _affect_permanent(
 def _transform(game: Game, table: Table, index: int, flags: int) -> None:
     obj = game.objects[index]
     if flags & EffectFlag.FACE_DOWN:
-        if obj.status & Status.FACE_DOWN and table.cards[obj.printed].traits & Trait.CREATURE:
+        may_turn = obj.status & Status.FACE_DOWN and not obj.rare_traits & RareBit.STAYS_FACE_DOWN
+        if may_turn and table.cards[obj.printed].traits & Trait.CREATURE:
             obj.status &= ~Status.FACE_DOWN.value
             become(game, table, obj, obj.printed)
             emit(game, table, Event.TURNS_UP, index, 1)

@@ -85,8 +85,27 @@ def _check_triggers(
             is_same = obj.link != NOTHING and game.objects[obj.link].stamp == obj.link_stamp
             probe.event_object = obj.link if is_same else NOTHING
         queue_probe(game, table)
-        if obj.rare_traits & RareBit.TRIGGERS_TWICE and not ability.rules & Rule.NO_STACK:
-            queue_probe(game, table)
+        if not ability.rules & (Rule.NO_STACK | Rule.ONCE | Rule.ONCE_A_TURN):
+            more = 1 if obj.rare_traits & RareBit.TRIGGERS_TWICE else 0
+            if game.kinds_in_play >> Kind.ECHO & 1 and in_play(obj):
+                more += _echoes(game, table, obj.controller, event, index)
+            for _ in range(more):
+                queue_probe(game, table)
+
+
+@rule
+def _echoes(game: Game, table: Table, seat: int, event: int, index: int) -> int:
+    row, item, count = game.players[seat].zones[Zone.BATTLEFIELD], game.entering, 0
+    for at in range(row.length):
+        obj = game.objects[row.members[at]]
+        for number in range(ability_count(table, obj)):
+            echo = table.abilities[ability_at(table, obj, number)]
+            if echo.kind == Kind.ECHO and echo.event == event:
+                set_up_item(item, 0, row.members[at], seat)
+                count += matches(game, table, item, echo.filter, index, -1) and holds(
+                    game, table, item, echo.condition
+                )
+    return count
 
 
 @rule

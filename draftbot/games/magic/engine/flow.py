@@ -7,6 +7,7 @@ from draftbot.games.magic.engine.continuous import settle
 from draftbot.games.magic.engine.effects import untap
 from draftbot.games.magic.engine.events import notify, record
 from draftbot.games.magic.engine.plays import offer_at_once, offer_plays
+from draftbot.games.magic.engine.queries import holds
 from draftbot.games.magic.engine.zones import become, change_control, discard, draw, move
 from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game
 from draftbot.games.magic.table import Table
@@ -33,6 +34,7 @@ _OTHER_WINDOWS = 1 << Step.COMBAT | 1 << Step.ATTACKERS | 1 << Step.BLOCKERS | 1
 _ENDS_WITH_TURN = (
     Status.NEW | Status.DAMAGED | Status.DEATHTOUCHED | Status.ATTACKED | Status.USED_LOYALTY
     | Status.SADDLED | Status.BORROWED | Status.DEALT_DAMAGE | Status.CREWED
+    | Status.ATTACKED_BATTLE | Status.BRIEFLY_OF_SET
 )  # fmt: skip
 
 
@@ -47,7 +49,7 @@ def run_on(game: Game, table: Table, action: int, is_watched: bool) -> None:
     """As `advance`. A watched game pauses after each thing it does, with a decision due or not."""
     while game.ending == Ending.NOT_YET:
         if game.decision != Decision.NONE:
-            _answer(game, table, action)
+            answer(game, table, action)
             if is_watched and game.ending == Ending.NOT_YET:
                 return
         while game.decision == Decision.NONE and game.ending == Ending.NOT_YET:
@@ -66,7 +68,7 @@ def run_on(game: Game, table: Table, action: int, is_watched: bool) -> None:
 
 
 @rule
-def _answer(game: Game, table: Table, action: int) -> None:
+def answer(game: Game, table: Table, action: int) -> None:
     option, decision = game.options[action], game.decision
     index = option.object_id
     game.decision = Decision.NONE
@@ -110,7 +112,7 @@ def _proceed(game: Game, table: Table, is_watched: bool) -> None:
     elif game.has_offer:
         offer_at_once(game, table)
     elif game.trigger_count:
-        _stack_a_trigger(game)
+        _stack_a_trigger(game, table)
     elif game.stack_size:
         top = game.stack[game.stack_size - 1]
         ability = table.abilities[top.ability]
@@ -127,7 +129,7 @@ def _run_steps(game: Game, table: Table, is_watched: bool) -> None:
     """With the stack empty, go on until something is to be decided, settled or put on it."""
     while game.decision == Decision.NONE and not (game.stale or game.trigger_count or game.ending):
         if not game.step_is_set_up:
-            game.step_is_set_up = _set_up_step(game, table)
+            game.step_is_set_up = set_up_step(game, table)
             if is_watched:
                 return
             continue
@@ -152,13 +154,15 @@ def _give_priority(game: Game, table: Table, seat: int) -> None:
 
 
 @rule
-def _stack_a_trigger(game: Game) -> None:
+def _stack_a_trigger(game: Game, table: Table) -> None:
     """The active player's go on first (CR 603.3b); one player's resolve in the order they arose."""
     place = game.trigger_count - 1
     for at in range(game.trigger_count):
         if game.triggers[at].controller == game.active:
             place = at
-    stack.push(game, game.triggers[place])
+    trigger = game.triggers[place]
+    if holds(game, table, trigger, table.abilities[trigger.ability].proviso):
+        stack.push(game, trigger)
     game.trigger_count -= 1
     for at in range(place, game.trigger_count):
         game.triggers[at] = game.triggers[at + 1]
@@ -196,7 +200,7 @@ def _next_step(game: Game) -> None:
 
 
 @rule
-def _set_up_step(game: Game, table: Table) -> bool:
+def set_up_step(game: Game, table: Table) -> bool:
     """Do the step's turn-based actions. Returns false while they still wait for a decision."""
     step, active = game.step, game.active
     if step == Step.MULLIGAN:
@@ -251,6 +255,7 @@ def _begin_turn(game: Game, table: Table) -> None:
     game.turn += 1 if _uses_extra(game, Counter.EXTRA_TURNS) else 0
     for seat in range(2):
         caster = game.players[seat]
+        caster.spells_before += caster.spells_cast
         caster.spells_last_turn, caster.spells_cast = caster.spells_cast, 0
         game.objects[seat].counters[Counter.EXTRA_COMBATS] = 0
     game.active = game.turn % 2
@@ -278,7 +283,7 @@ def _clean_up(game: Game, table: Table) -> None:
             obj = game.objects[index]
             if obj.status & Status.BORROWED:
                 change_control(game, index, 1 - seat)
-            obj.damage = obj.used_this_turn = obj.counters[Counter.REGENERATION] = 0
+            obj.damage = obj.hurt_by = obj.used_this_turn = obj.counters[Counter.REGENERATION] = 0
             if 0 < obj.copy_until <= game.turn:
                 become(game, table, obj, obj.printed)
                 obj.copy_until, game.stale = 0, True

@@ -1,8 +1,14 @@
 """What mana a player can make, and paying with it. The engine chooses which sources to tap."""
 
 from draftbot.engine_kit.jit import rule
-from draftbot.games.magic.engine.basics import bit_count, is_summoning_sick, set_up_item
+from draftbot.games.magic.engine.basics import (
+    bit_count,
+    is_summoning_sick,
+    note_change,
+    set_up_item,
+)
 from draftbot.games.magic.engine.damage import change_life
+from draftbot.games.magic.engine.events import ability_at, ability_count, notify
 from draftbot.games.magic.engine.queries import amount_of, matches
 from draftbot.games.magic.engine.zones import sacrifice
 from draftbot.games.magic.state import NOTHING, Game, Sources
@@ -12,6 +18,7 @@ from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
     MANA,
     ZONES_IN_PLAY,
+    Event,
     Kind,
     RareBit,
     Rule,
@@ -40,7 +47,7 @@ def find_sources(game: Game, table: Table, seat: int, without: int, helpers: int
     """
     sources, player = game.sources, game.players[seat]
     sources.length = sources.total = 0
-    if player.floating:
+    if player.floating and not player.floating_uses:
         _add_source(sources, NOTHING, player.floating_colors, player.floating)
     for zone in ZONES_IN_PLAY:
         row = player.zones[zone]
@@ -50,7 +57,10 @@ def find_sources(game: Game, table: Table, seat: int, without: int, helpers: int
             if obj.status & Status.TAPPED or index == without:
                 continue
             if obj.traits & MANA and not is_summoning_sick(obj):
-                _add_source(sources, index, obj.traits & MANA, table.cards[obj.card].mana_amount)
+                amount = table.cards[obj.card].mana_amount + 0
+                if obj.rare_traits & RareBit.MAKES_TWO:
+                    amount = max(amount, 2)
+                _add_source(sources, index, obj.traits & MANA, amount)
             elif obj.traits & helpers:
                 colors = (obj.traits & COLOR_TRAITS) // Trait.WHITE
                 _add_source(sources, index, 0 if helpers & Trait.ARTIFACT else colors, 1)
@@ -61,25 +71,34 @@ def add_limited_sources(
     game: Game, table: Table, seat: int, paid_for: int, ability: Ability
 ) -> None:
     """Add to `game.sources` the mana that may be spent on this play but not on every play."""
-    row, sources = game.players[seat].zones[Zone.BATTLEFIELD], game.sources
+    player, sources = game.players[seat], game.sources
+    row, uses = player.zones[Zone.BATTLEFIELD], table.abilities[player.floating_uses]
+    for which in range(uses.first_mode, uses.end_mode if player.floating else 0):
+        if _may_pay_for(game, table, which, seat, paid_for, ability):
+            _widen(sources, NOTHING, player.floating_colors, player.floating)
     for at in range(row.length):
         index = row.members[at]
         obj = game.objects[index]
-        card = table.cards[obj.card]
-        is_ready = not (obj.status & Status.TAPPED or obj.traits & Trait.SILENCED)
-        if not card.kinds >> Kind.LIMITED_MANA & 1 or not is_ready or is_summoning_sick(obj):
+        has_any = table.cards[obj.card].kinds >> Kind.LIMITED_MANA & 1 or obj.granted_count
+        if not has_any or obj.status & Status.TAPPED or is_summoning_sick(obj) or index == paid_for:
             continue
-        for which in range(card.first_ability, card.end_ability if index != paid_for else 0):
-            mana_ability = table.abilities[which]
-            is_for_abilities = mana_ability.rules & Rule.FOR_ABILITIES != 0
-            if mana_ability.kind != Kind.LIMITED_MANA or is_for_abilities == (
-                ability.kind == Kind.CAST
-            ):
-                continue
-            set_up_item(game.probe, which, index, seat)
-            if matches(game, table, game.probe, mana_ability.filter, paid_for, -1):
-                made = table.effects[mana_ability.first_effect]
+        for number in range(ability_count(table, obj)):
+            which = ability_at(table, obj, number)
+            if _may_pay_for(game, table, which, index, paid_for, ability):
+                made = table.effects[table.abilities[which].first_effect]
                 _widen(sources, index, made.value, amount_of(game, table, game.probe, made.amount))
+
+
+@rule
+def _may_pay_for(
+    game: Game, table: Table, which: int, source: int, paid_for: int, ability: Ability
+) -> bool:
+    mana = table.abilities[which]
+    is_for_abilities = mana.rules & Rule.FOR_ABILITIES != 0
+    if mana.kind != Kind.LIMITED_MANA or is_for_abilities == (ability.kind == Kind.CAST):
+        return False
+    set_up_item(game.probe, which, source, game.objects[source].controller)
+    return matches(game, table, game.probe, mana.filter, paid_for, -1)
 
 
 @rule
@@ -179,14 +198,29 @@ def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int
             sacrifice(game, table, index)
         else:
             game.objects[index].status |= Status.TAPPED
+            if game.objects[index].zone == Zone.BATTLEFIELD:
+                note_change(game)
+                notify(game, table, Event.TAPS, index, 1)
             if game.objects[index].rare_traits & RareBit.PAINFUL and _needs_color_of(
                 table, sources, at, ability
             ):
                 change_life(game, table, seat, -1)
         if sources.total > cost and sources.amounts[at] > 1:
             player.floating, player.floating_colors = sources.total - cost, sources.colors[at]
+            player.floating_uses = player.floating_uses if index == NOTHING else 0
     for at in range(sources.length if converge else 0):
         unused = sources.colors[at] & ANY_COLOR & ~colors
         if sources.amounts[at] and bit_count(sources.colors[at]) > 1:
             colors |= unused & -unused
     return min(bit_count(colors), cost)
+
+
+@rule
+def treasure_spent(game: Game) -> int:
+    """In the payment just made."""
+    sources, total = game.sources, 0
+    for at in range(sources.length):
+        traits = game.objects[max(sources.objects[at], 0)].traits
+        is_treasure = traits & Trait.SPENT_FOR_MANA != 0 and traits & Trait.ARTIFACT != 0
+        total += sources.amounts[at] if is_treasure else 0
+    return total

@@ -41,9 +41,9 @@ def clear(game: Game, table: Table, seed: int, smooth_hands: bool) -> None:
         player = game.players[seat]
         reseed(player.dice, seed, seat)
         player.life = STARTING_LIFE
-        player.spells_cast = player.spells_last_turn = 0
+        player.spells_cast = player.spells_last_turn = player.spells_before = 0
         player.lands_played = player.mulligans = player.has_kept = player.to_bottom = 0
-        player.has_lost = player.floating = player.play_zones = 0
+        player.has_lost = player.floating = player.floating_uses = player.play_zones = 0
         for zone in LISTED_ZONES:
             player.zones[zone].length = 0
         create(game, table, seat, 0, seat, 0)

@@ -175,6 +175,7 @@ def _offer_abilities(
     only_casts = is_permitted or obj.status & Status.OFFERED != 0
     count, printed = ability_count(table, obj), table.cards[obj.printed]
     face_down = obj.status & Status.FACE_DOWN != 0 and not obj.traits & Trait.SILENCED
+    face_down &= not obj.rare_traits & RareBit.STAYS_FACE_DOWN
     for number in range(count + (printed.end_ability - printed.first_ability if face_down else 0)):
         is_hidden = number >= count
         which = (

@@ -1,4 +1,4 @@
-"""Reading filters, subjects and amounts against the game. Nothing here changes it."""
+"""Reading filters, subjects and amounts against the game. Nothing here leaves it changed."""
 
 import numpy as np
 
@@ -6,9 +6,11 @@ from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import (
     add,
     bit_count,
+    contains,
     in_play,
     lookup,
     no_rule,
+    object_bit,
 )
 from draftbot.games.magic.state import LOG_LENGTH, NOTHING, Game, GameObject, Group, Item
 from draftbot.games.magic.table import Filter, Table, Term
@@ -22,6 +24,7 @@ from draftbot.games.magic.vocabulary import (
     REAL_COUNTERS,
     TARGET_SLOTS,
     TARGETS,
+    WORD_BITS,
     Counter,
     EffectFlag,
     Event,
@@ -32,6 +35,7 @@ from draftbot.games.magic.vocabulary import (
     Side,
     Status,
     Subject,
+    Trait,
     Zone,
 )
 
@@ -40,6 +44,9 @@ _LARGEST_EXPONENT = 10
 _IS_FILTERED = lookup(*FILTERED_MEASURES)
 _IS_OPERATOR = lookup(*OPERATORS)
 _SEARCHED_ZONES = np.array([*LISTED_ZONES, Zone.LOOKED_AT])
+_KIN_OF = np.full(len(Relation) + 1, -1)
+_KIN_OF[[Relation.KIN_OF_TARGET, Relation.KIN_OF_SOURCE]] = TARGETS | 1, Subject.SELF
+_KIN_OF[[Relation.KIN_OF_EVENT, Relation.KIN_OF_IT]] = Subject.EVENT, Subject.IT
 
 
 @rule
@@ -92,6 +99,8 @@ def _stat(game: Game, table: Table, index: int, measure: int) -> int:
         return obj.counters[Counter.STUN]
     if measure == Measure.OTHER_COUNTERS:
         return obj.counters[Counter.OTHER]
+    if measure == Measure.LOYALTY_COUNTERS:
+        return obj.counters[Counter.LOYALTY]
     if measure == Measure.ALL_COUNTERS:
         total = 0
         for kind in REAL_COUNTERS:
@@ -113,7 +122,8 @@ def counts_for(game: Game, table: Table, index: int, stat: int) -> int:
     if stat != Measure.END:
         return _stat(game, table, index, stat)
     obj = game.objects[index]
-    return max(obj.power + (2 if obj.rare_traits & RareBit.CREWS_STRONGER else 0), 0)
+    size = obj.toughness if obj.rare_traits & RareBit.CREWS_BY_TOUGHNESS else obj.power
+    return max(size + (2 if obj.rare_traits & RareBit.CREWS_STRONGER else 0), 0)
 
 
 @rule
@@ -166,6 +176,14 @@ def _plain_value(game: Game, table: Table, item: Item, term: Term) -> int:
         return game.players[obj.controller].zones[term.value].length
     if measure == Measure.SPELLS_LAST_TURN:
         return game.players[obj.controller].spells_last_turn
+    if measure == Measure.SPELLS_EVER:
+        return game.players[obj.controller].spells_before + game.players[obj.controller].spells_cast
+    if measure == Measure.OWN_TURNS:
+        return (game.turn + 1 - obj.controller) // 2
+    if measure == Measure.TREASURE_SPENT:
+        return obj.treasure_spent
+    if measure == Measure.IS_EVENTS_SOURCE:
+        return index == item.event_amount
     return _stat(game, table, index, measure)
 
 
@@ -187,7 +205,7 @@ def _is_targeting(game: Game, spell: int, index: int) -> bool:
 
 
 @rule
-def _is_rarely_related(game: Game, item: Item, relation: int, index: int) -> bool:
+def _is_rarely_related(game: Game, table: Table, item: Item, relation: int, index: int) -> bool:
     obj, source = game.objects[index], game.objects[item.source]
     if relation == Relation.OTHER_CARD:
         return obj.card != source.card
@@ -207,7 +225,63 @@ def _is_rarely_related(game: Game, item: Item, relation: int, index: int) -> boo
         return source.host != NOTHING and index == game.objects[source.host].host
     if relation == Relation.TARGETS_SOURCE:
         return _is_targeting(game, index, item.source)
-    return no_rule(game) != 0
+    if relation == Relation.NOT_IT:
+        return not contains(game.it, index)
+    if relation == Relation.NOT_CHOSEN_TYPE:
+        return obj.subtypes & source.chosen_type == 0
+    if relation == Relation.CHOSEN_COLOR:
+        return obj.traits & source.chosen_color * Trait.WHITE != 0
+    if relation == Relation.HURT_BY_SOURCE:
+        return obj.hurt_by & object_bit(item.source) != 0
+    if relation == Relation.NEW_NAME:
+        is_new = True
+        for at in range(game.it.length):
+            is_new &= game.objects[game.it.members[at]].card != obj.card
+        return is_new
+    if _KIN_OF[relation] >= 0:
+        other = first_of(game, item, _KIN_OF[relation])
+        return other != NOTHING and other != index and _are_kin(game, table, index, other)
+    return _is_related_to_target(game, item.targets[0], relation, index)
+
+
+@rule
+def _are_kin(game: Game, table: Table, index: int, other: int) -> bool:
+    ours, theirs = (
+        table.cards[game.objects[index].card].kin,
+        table.cards[game.objects[other].card].kin,
+    )
+    return ours[0] & theirs[0] | ours[1] & theirs[1] != 0
+
+
+@rule
+def _over_creature_types(game: Game, table: Table, measure: int) -> int:
+    """Of `game.counted`."""
+    types, largest = 0, 0
+    for bit in range(2 * WORD_BITS if game.counted.length else 0):
+        count = 0
+        for at in range(game.counted.length):
+            kin = table.cards[game.objects[game.counted.members[at]].card].kin
+            count += kin[bit // WORD_BITS] >> bit % WORD_BITS & 1
+        types, largest = types + min(count, 1), max(largest, count)
+    return types if measure == Measure.CREATURE_TYPES else largest
+
+
+@rule
+def _is_related_to_target(game: Game, first: int, relation: int, index: int) -> bool:
+    obj, target = game.objects[index], game.objects[max(first, 0)]
+    if relation == Relation.ON_TARGET:
+        related = obj.host == first
+    elif relation == Relation.NAMED_AS_TARGET:
+        related = obj.card == target.card
+    elif relation == Relation.TYPED_AS_TARGET:
+        related = index != first and obj.traits & target.traits & CARD_TYPES != 0
+    elif relation == Relation.OPPOSED_TO_TARGET:
+        related = obj.controller != target.controller
+    elif relation == Relation.FOE_OF_TARGET:
+        related = _blocks(game, index, max(first, 0)) or target.foe == index
+    else:
+        related = no_rule(game) != 0
+    return related and first != NOTHING
 
 
 @rule
@@ -219,12 +293,14 @@ def _blocks(game: Game, blocker: int, attacker: int) -> bool:
 
 
 @rule
-def _has_rare_traits(obj: GameObject, wanted: Filter) -> bool:
+def _has_rare_traits(obj: GameObject, tags: int, wanted: Filter) -> bool:
     has_any = obj.traits & wanted.any_traits | obj.rare_traits & wanted.rare_any_traits != 0
     return (
         obj.rare_traits & wanted.rare_all_traits == wanted.rare_all_traits
         and not obj.rare_traits & wanted.rare_no_traits
         and (has_any or not wanted.any_traits | wanted.rare_any_traits)
+        and (tags & wanted.any_tags != 0 or not wanted.any_tags)
+        and not tags & wanted.no_tags
     )
 
 
@@ -235,7 +311,7 @@ def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> b
         obj.traits & wanted.all_traits != wanted.all_traits
         or obj.traits & wanted.no_traits
         or (wanted.any_traits and not wanted.is_rare and not obj.traits & wanted.any_traits)
-        or (wanted.is_rare and not _has_rare_traits(obj, wanted))
+        or (wanted.is_rare and not _has_rare_traits(obj, table.cards[obj.card].tags, wanted))
         or (wanted.any_subtypes and not obj.subtypes & wanted.any_subtypes)
         or obj.subtypes & wanted.no_subtypes
         or obj.status & wanted.all_status != wanted.all_status
@@ -262,7 +338,7 @@ def _fits(game: Game, table: Table, item: Item, wanted: Filter, index: int) -> b
         elif wanted.relation == Relation.LINKED:
             related = obj.link == item.source
         else:
-            related = _is_rarely_related(game, item, wanted.relation, index)
+            related = _is_rarely_related(game, table, item, wanted.relation, index)
         if not related:
             return False
     if not wanted.stat:
@@ -345,11 +421,19 @@ def _happened(game: Game, table: Table, item: Item, term: Term) -> int:
     total = 0
     for at in range(max(game.turn_start, game.log_size - LOG_LENGTH), game.log_size):
         entry = game.log[at % LOG_LENGTH]
-        if entry.event == term.value and matches(
-            game, table, item, term.filter, entry.object_id, -1
-        ):
+        if entry.event != term.value:
+            continue
+        # It counts as what it was then: an Adventure as an instant, a stolen creature as the thief's.
+        obj = game.objects[entry.object_id]
+        traits, subtypes, controller = obj.traits, obj.subtypes, obj.controller
+        if entry.card != obj.card:
+            obj.traits = table.cards[entry.card].traits | traits & Trait.TOKEN
+            obj.subtypes = table.cards[entry.card].subtypes
+        obj.controller = entry.controller
+        if matches(game, table, item, term.filter, entry.object_id, -1):
             counts_amount = entry.event in (Event.GAINS_LIFE, Event.LOSES_LIFE, Event.SPENDS)
             total += entry.amount if counts_amount else 1
+        obj.traits, obj.subtypes, obj.controller = traits, subtypes, controller
     return total
 
 
@@ -394,6 +478,8 @@ def _filtered_value(game: Game, table: Table, item: Item, term: Term) -> int:
     collect(game, table, item, term.filter, game.counted)
     if term.measure == Measure.COUNT:
         return game.counted.length
+    if term.measure == Measure.CREATURE_TYPES or term.measure == Measure.LARGEST_TRIBE:
+        return _over_creature_types(game, table, term.measure)
     total = 0
     for at in range(game.counted.length):
         index = game.counted.members[at]

@@ -1,5 +1,7 @@
 """Announcing spells and abilities, and resolving them. Both pause whenever a decision is due."""
 
+import numpy as np
+
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.randomness import roll
 from draftbot.engine_kit.simd import copy_into
@@ -16,7 +18,7 @@ from draftbot.games.magic.engine.basics import (
 from draftbot.games.magic.engine.continuous import refresh
 from draftbot.games.magic.engine.effects import attach, perform, tap
 from draftbot.games.magic.engine.events import emit, notify, record
-from draftbot.games.magic.engine.mana import can_pay, find_sources, pay
+from draftbot.games.magic.engine.mana import can_pay, find_sources, pay, treasure_spent
 from draftbot.games.magic.engine.plays import find_sources_for, is_free, is_land_play, x_of
 from draftbot.games.magic.engine.queries import (
     amount_of,
@@ -48,6 +50,12 @@ from draftbot.games.magic.vocabulary import (
 _FOREVER = 30_000
 _NOT_CHOOSING = -1
 _READS_STATS = lookup(*FLOW_OPS, Op.DAMAGE, Op.DESTROY)
+_PLAYED_FROM = np.zeros(len(Zone), np.int64)
+_PLAYED_FROM[[Zone.GRAVEYARD, Zone.LIBRARY, Zone.EXILE]] = (
+    Event.PLAYED_FROM_GRAVEYARD,
+    Event.PLAYED_FROM_LIBRARY,
+    Event.PLAYED_FROM_EXILE,
+)
 
 
 @rule
@@ -67,6 +75,8 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     """Begin an offered play. Mana is paid first, so that later choices cannot take its sources."""
     ability, obj, seat = table.abilities[which], game.objects[index], game.decider
     obj.was_played = True
+    if ability.kind == Kind.CAST and _PLAYED_FROM[obj.zone]:
+        emit(game, table, _PLAYED_FROM[obj.zone], index, 1)
     if is_land_play(game, table, index, ability):
         game.players[seat].lands_played += 1
         enter(game, table, index, seat, EffectFlag.TRANSFORMED if ability.face else 0)
@@ -80,6 +90,7 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         origin = obj.status & Status.THEN_EXILED
         origin |= Status.FROM_HAND if obj.zone == Zone.HAND else 0
         origin |= Status.FROM_GRAVEYARD if obj.zone == Zone.GRAVEYARD else 0
+        origin |= Status.FROM_EXILE if obj.zone == Zone.EXILE else 0
         game.players[seat].spells_cast += 1
         if obj.zone == Zone.HAND:
             record(game, Event.CASTS_FROM_HAND, seat, 1)
@@ -96,6 +107,10 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         spell.status = ability.status | Status.WAS_CAST | origin
     else:
         record(game, Event.ACTIVATES, index, 1)
+        if not ability.rules & Rule.NO_STACK:
+            notify(game, table, Event.ACTIVATES, index, 1)
+        if ability.rules & Rule.LOYALTY:
+            emit(game, table, Event.USES_LOYALTY, index, 1)
         # For triggers on cycling, turning up and monstrosity, which share its X.
         obj.x = x if ability.x_count else obj.x
         obj.used_this_turn |= ability.bit if ability.rules & Rule.ONCE_A_TURN else 0
@@ -105,6 +120,7 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
             tap(game, table, index)
     if must_pay:
         colors = pay(game, table, seat, payable, cost)
+    game.objects[source].treasure_spent = treasure_spent(game) if must_pay else 0
     if ability.kind == Kind.CAST:
         spell = game.objects[source]
         spell.x, spell.mana_spent, spell.colors_spent = x, cost, colors
@@ -200,7 +216,11 @@ def _finish_announcing(game: Game, table: Table, item: Item) -> None:
                 game.objects[item.source].status |= Status.TARGETS_CREATURE
                 game.objects[item.source].status |= Status.TARGETS_OWN_CREATURE if is_own else 0
             event = Event.TARGETED_BY_OWN if is_own else Event.TARGETED_BY_FOE
+            if ability.kind == Kind.CAST:
+                game.objects[item.source].status |= Status.TARGETS_PERMANENT
             emit(game, table, event, item.targets[slot], item.serial)
+    if ability.rules & Rule.MODAL and not item.is_copy:
+        emit(game, table, Event.CHOOSES_MODES, item.controller, 1)
     if ability.kind == Kind.CAST and not item.is_copy:
         emit(game, table, Event.IS_CAST, item.source, item.cost)
         emit(game, table, Event.SPENDS, item.controller, item.cost)
@@ -234,7 +254,7 @@ def begin_resolving(game: Game, table: Table) -> None:
             legal += 1
         else:
             item.targets[slot] = NOTHING
-    if chosen and not legal:
+    if (chosen and not legal) or not holds(game, table, item, ability.proviso):
         item.at = ability.end_effect
 
 
@@ -341,6 +361,17 @@ def answer_whether(game: Game, table: Table, accepts: bool) -> None:
 
 
 @rule
+def _keep_affordable(game: Game, table: Table, flags: int) -> None:
+    """Of `game.candidates`. A budget is kept as one more, so that none left still buys a 0."""
+    candidates, kept = game.candidates, 0
+    for at in range(candidates.length):
+        if weight_in_choice(game, table, flags, candidates.members[at]) < game.still_to_choose:
+            candidates.members[kept] = candidates.members[at]
+            kept += 1
+    candidates.length = kept
+
+
+@rule
 def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> bool:
     """Gather the chosen objects in `game.it`, one decision each. Returns whether one is due."""
     if game.still_to_choose == _NOT_CHOOSING:
@@ -351,6 +382,8 @@ def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> 
     seat, candidates = game.deciding_for, game.candidates
     while game.still_to_choose:
         collect_choices(game, table, item, effect.filter, seat, candidates)
+        if effect.effect_flags & EffectFlag.WITHIN_BUDGET:
+            _keep_affordable(game, table, effect.effect_flags)
         if not candidates.length:
             break
         if effect.effect_flags & EffectFlag.STRONGEST:

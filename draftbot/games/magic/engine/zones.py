@@ -13,7 +13,7 @@ from draftbot.games.magic.engine.basics import (
     remove,
     set_up_item,
 )
-from draftbot.games.magic.engine.events import emit
+from draftbot.games.magic.engine.events import emit, record
 from draftbot.games.magic.engine.queries import amount_of, holds
 from draftbot.games.magic.state import MOST_IN_GROUP, MOST_OBJECTS, NOTHING, Game, GameObject
 from draftbot.games.magic.table import Table
@@ -61,7 +61,7 @@ def become(game: Game, table: Table, obj: GameObject, which: int) -> None:
 def _start_afresh(table: Table, obj: GameObject) -> None:
     obj.power, obj.toughness = table.cards[obj.card].power, table.cards[obj.card].toughness
     obj.damage = obj.used_this_turn = obj.used_ever = obj.chosen_type = 0
-    obj.chosen_color = obj.copy_until = 0
+    obj.chosen_color = obj.copy_until = obj.hurt_by = 0
     obj.host = obj.foe = NOTHING
     for kind in range(_COUNTER_KINDS):
         obj.counters[kind] = 0
@@ -72,7 +72,7 @@ def create(game: Game, table: Table, index: int, card: int, seat: int, traits: i
     obj = game.objects[index]
     obj.printed, obj.owner, obj.controller, obj.traits = card, seat, seat, traits
     obj.zone, obj.link = Zone.NOWHERE, NOTHING
-    obj.status = obj.x = obj.mana_spent = obj.colors_spent = 0
+    obj.status = obj.x = obj.mana_spent = obj.colors_spent = obj.treasure_spent = 0
     obj.playable_from = obj.playable_until = obj.was_drawn = obj.was_played = 0
     become(game, table, obj, card)
     _start_afresh(table, obj)
@@ -125,7 +125,7 @@ def _lift(game: Game, table: Table, index: int) -> None:
 def move(game: Game, table: Table, index: int, zone: int) -> None:
     """To any zone of its owner's but the battlefield. See `leave` for what is in play."""
     obj = game.objects[index]
-    was_creature = in_play(obj) and obj.traits & Trait.CREATURE != 0
+    origin, was_creature = obj.zone + 0, in_play(obj) and obj.traits & Trait.CREATURE != 0
     _lift(game, table, index)
     obj.status = (obj.status & (CAST_STATUS | _WITH_COUNTERS)) if was_creature else 0
     obj.status |= Status.WAS_CREATURE if was_creature else 0
@@ -144,6 +144,9 @@ def move(game: Game, table: Table, index: int, zone: int) -> None:
         group.members[0] = index
     elif zone == Zone.HAND:
         obj.was_drawn = True
+    elif zone == Zone.EXILE:
+        player.play_zones |= table.cards[obj.card].play_zones & 1 << Zone.EXILE
+        emit(game, table, Event.IS_EXILED, index, origin)
     elif zone == Zone.GRAVEYARD:
         card = table.cards[obj.card]
         player.play_zones |= card.play_zones
@@ -165,6 +168,8 @@ def announce_leaving(game: Game, table: Table, index: int, zone: int) -> int:
         if zone == Zone.GRAVEYARD:
             emit(game, table, Event.DIES, index, 1)
         emit(game, table, Event.LEAVES, index, zone)
+        if zone == Zone.HAND:
+            record(game, Event.IS_BOUNCED, index, 1)
     return zone
 
 
@@ -196,7 +201,7 @@ def enter(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
         card = table.cards[card].back
     _lift(game, table, index)
     if not was_spell:
-        obj.status = obj.x = obj.mana_spent = obj.colors_spent = 0
+        obj.status = obj.x = obj.mana_spent = obj.colors_spent = obj.treasure_spent = 0
     obj.status = (obj.status & CAST_STATUS) | Status.NEW | Status.SICK
     obj.status |= Status.TAPPED if flags & EffectFlag.TAPPED else 0
     obj.status |= Status.FACE_DOWN if flags & EffectFlag.FACE_DOWN else 0
@@ -332,11 +337,12 @@ def change_control(game: Game, index: int, seat: int) -> None:
 def draw(game: Game, table: Table, seat: int) -> None:
     player = game.players[seat]
     library = player.zones[Zone.LIBRARY]
-    if library.length:
-        move(game, table, library.members[library.length - 1], Zone.HAND)
-        emit(game, table, Event.DRAWS, seat, 1)
-    else:
-        player.has_lost, game.stale = Ending.DECKED, True
+    for _ in range(2 if game.objects[seat].rare_traits & RareBit.DRAWS_DOUBLE else 1):
+        if library.length:
+            move(game, table, library.members[library.length - 1], Zone.HAND)
+            emit(game, table, Event.DRAWS, seat, 1)
+        else:
+            player.has_lost, game.stale = Ending.DECKED, True
 
 
 @rule

@@ -10,10 +10,10 @@ from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import conditions_of, when
 from draftbot.games.magic.parser.context import Context, Effects
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse
-from draftbot.games.magic.parser.mana_abilities import as_mana_source
+from draftbot.games.magic.parser.mana_abilities import as_mana_source, spent_only
 from draftbot.games.magic.parser.parts import Cost, Parts, having
 from draftbot.games.magic.parser.program import read_effects
-from draftbot.games.magic.parser.rules.costs import mana_cost, settled
+from draftbot.games.magic.parser.rules.costs import mana_cost, powering_up, settled
 from draftbot.games.magic.parser.rules.limits import Limit, Modes
 from draftbot.games.magic.parser.rules.sentences import with_modes
 from draftbot.games.magic.parser.rules.triggers import Watch
@@ -30,11 +30,12 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _MOST_PAWPRINTS = 5
-_MOST_COMMAS = 8
+_MOST_COMMAS, _LONGEST_LABEL = 8, 10
 _SELF = r"(?:~|this card)"
 _IN_GRAVEYARD = re.compile(rf"{_SELF} (?:from|is in) your graveyard")
 _IN_HAND = re.compile(rf"discard {_SELF}|{_SELF} from your hand")
 _STATE_MEASURES = (Measure.COUNT, Measure.LIFE, Measure.ZONE_SIZE, Measure.CARD_TYPES)
+_BEFORE_THE_MOVE = (Event.DIES, Event.LEAVES, Event.IS_SACRIFICED, Event.IS_DISCARDED)
 
 
 def _zone_of(line: Line) -> int:
@@ -47,14 +48,12 @@ def _zone_of(line: Line) -> int:
 def without_label(line: Line) -> Line:
     """A mode's or an ability's flavour words mean nothing."""
     first = line.sentences[0]
-    if (
-        "—" in first[1:8]
-        and first.index("—") + 1 < len(first)
-        and {",", ":", '"'}.isdisjoint(first[: first.index("—")])
-        and not first[0].startswith("{")
-    ):
-        return line.after(first.index("—") + 1)
-    return line
+    if "—" not in first[1:_LONGEST_LABEL] or first[0].startswith("{"):
+        return line
+    end = first.index("—")
+    is_title = all(len(token.text) < 5 or not token.text.islower() for token in first.tokens[:end])
+    marks = {":", '"'} if is_title else {":", '"', ","}
+    return line.after(end + 1) if end + 1 < len(first) and marks.isdisjoint(first[:end]) else line
 
 
 def _mode(line: Line) -> tuple[str, Line]:
@@ -112,7 +111,7 @@ def read_instructions(context: Context, line: Line) -> tuple[Effects, Cost]:
             return [], cost
         effects += read_effects(context, mode.sentences)
         cost += mana_cost(context, price) if "{P}" not in price else Cost()
-    return effects, cost + Cost(rules=how_many.rules)
+    return effects, cost + Cost(rules=how_many.rules | Rule.MODAL)
 
 
 def _whole(category: str, sentence: Sentence) -> Phrase:
@@ -139,6 +138,8 @@ def activated(
     first = line.sentences[0]
     price = _whole("cost", first.part(0, first.index(":")))
     body, limits = _split_limits(line.after(first.index(":") + 1), "activation_limit")
+    if cheaper := [limit for limit in limits if limit.words[0] == "reduce"]:
+        limits, adjust = [limit for limit in limits if limit not in cheaper], powering_up
     uses = [limit for limit in limits if "mana" in limit.words[:3]]
 
     def variant(each: Context) -> Ability:
@@ -161,6 +162,7 @@ def activated(
         flags = (
             rules
             | cost.rules
+            | modes_cost.rules & Rule.MODAL
             | limit.rules
             | (0 if is_slow else Rule.INSTANT_SPEED)
             | (Rule.NO_STACK if is_mana else 0)
@@ -186,8 +188,9 @@ def activated(
         and (source := as_mana_source(context, found[0], uses, line))
     ):
         return source
-    for use in uses:
-        context.reading.leave_out(use.text)
+    if uses:
+        allowed = [use for phrase in uses for use in phrase(context.fresh())]
+        found = [replace(one, effects=tuple(spent_only(one.effects, allowed))) for one in found]
     return having(*found)
 
 
@@ -244,7 +247,10 @@ def on_event(
     condition: Amount = provided(start) if provided else ONE
     # "If" is checked again on resolution (CR 603.4), where that can come out otherwise.
     is_about_state = any(term.measure in _STATE_MEASURES for term in condition)
-    is_too_early = is_about_state and watch.event in (Event.DIES, Event.LEAVES)
+    is_too_early = is_about_state and watch.event in _BEFORE_THE_MOVE
+    # What has left the battlefield forgets its status, so that is asked only as it triggers.
+    is_lasting = all(term.measure != Measure.MATCHES for term in condition)
+    proviso = condition if is_too_early or is_lasting else ONE
     body, limits = _split_limits(line, "trigger_frequency")
     rules = watch.rules | sum({limit(start) for limit in limits})
 
@@ -258,6 +264,7 @@ def on_event(
             each.targets,
             rules=cost.rules,
             condition=cost.possible,
+            proviso=proviso,
         )
 
     found = [ability for ability in start.variants(variant, line.text) if ability.effects]
@@ -271,8 +278,9 @@ def on_event(
             event=watch.event,
             filters=watch.filters,
             zone=zone,
-            rules=rules,
+            rules=rules | ability.rules & Rule.MODAL,
             condition=holds,
+            proviso=proviso,
         )
     ]
 
@@ -283,7 +291,7 @@ def static(context: Context, sentences: list[Sentence]) -> Parts:
     parts = Parts()
     is_entering = any(not {"enter", "enters"}.isdisjoint(sentence.words) for sentence in sentences)
     for condition, effect in conditions_of(read_effects(inner, sentences)):
-        if effect.op in (Op.TAP, Op.COUNTERS) and is_entering:
+        if effect.op in (Op.TAP, Op.UNTAP, Op.COUNTERS) and is_entering:
             parts += having(_as_it_enters(condition, effect))
         elif (
             effect.op == Op.MODIFY

@@ -1,6 +1,6 @@
 """Putting a card together from its faces, and judging how faithful the result is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from draftbot.cards.card import Card
@@ -8,7 +8,9 @@ from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import Ability, CompiledCard, Definition, Effect, Support
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Reading
+from draftbot.games.magic.parser.explanations import glossary_of
 from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
+from draftbot.games.magic.parser.glossary import Glossary
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.parser.rules import (  # noqa: F401
     damage,
@@ -18,9 +20,11 @@ from draftbot.games.magic.parser.rules import (  # noqa: F401
     keywords,
     lent,
     prohibitions,
+    reminders,
     replacements,
+    standing,
+    words,
 )
-from draftbot.games.magic.parser.rules.reminders import reminders_in
 from draftbot.games.magic.parser.sanity import faults
 from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.vocabulary import (
@@ -39,14 +43,23 @@ from draftbot.games.magic.vocabulary import (
 )
 
 
-def compile_cards(cards: Sequence[Card], whole_set: Sequence[Card] = ()) -> dict[str, CompiledCard]:
-    """A set together, so that a reminder on one card explains a keyword on another."""
-    reminders = reminders_in(whole_set or cards)
-    return {card.name: compile_card(card, reminders) for card in cards}
+def compile_cards(
+    cards: Sequence[Card], whole_set: Sequence[Card] = (), defined: Mapping[str, str] | None = None
+) -> dict[str, CompiledCard]:
+    """A set together, so that a reminder on one card explains a keyword on another.
+
+    `defined` has a user's own definitions of mechanics.
+    """
+    glossary = glossary_of(whole_set or cards, defined)
+    return {card.name: compile_card(card, glossary) for card in cards}
 
 
-def compile_card(card: Card, reminders: dict[str, str] | None = None) -> CompiledCard:
-    reading = Reading(reminders or {})
+def compile_card(card: Card, glossary: Glossary | None = None) -> CompiledCard:
+    return _as_read(card, glossary or glossary_of([card]))
+
+
+def _as_read(card: Card, glossary: Glossary) -> CompiledCard:
+    reading = Reading(glossary)
     if not card.front.type_line:
         return compile_from_facts(card)
     try:
@@ -117,6 +130,8 @@ def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definitio
         ]
     else:
         casts = casts_of(faces[1])
+    if not casts and card.layout != "transform":
+        reading.leave_out(f"the cost of {back.label}, which the card data lacks")
     if card.layout == "adventure":
         casts = list(map(_shuffled_back if "Omen" in back.subtypes else _adventuring, casts))
         front = replace(

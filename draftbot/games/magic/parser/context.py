@@ -7,10 +7,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from draftbot.cards.card import Face
-from draftbot.games.magic.description import Amount, Definition, Effect, Filter, Filters, Target
+from draftbot.games.magic.description import (
+    ONE,
+    Amount,
+    Definition,
+    Effect,
+    Filter,
+    Filters,
+    Target,
+)
 from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.glossary import Glossary
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported
-from draftbot.games.magic.parser.text import Line, Sentence
+from draftbot.games.magic.parser.text import Line, Sentence, unmarked
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     TARGET_SLOTS,
@@ -96,13 +105,12 @@ def _with_bounds_counted(kind: Filters) -> tuple[Effects, Filters]:
 class Reading:
     """What all the abilities of one card share."""
 
-    reminders: dict[str, str] = field(default_factory=dict)
-    """What the set's other cards say that a keyword means."""
+    glossary: Glossary = field(default_factory=Glossary)
     ignored: list[str] = field(default_factory=list)
     steps: int = 0
 
     def leave_out(self, words: str) -> None:
-        if words not in self.ignored:
+        if (words := unmarked(words)) not in self.ignored:
             self.ignored.append(words)
 
 
@@ -157,12 +165,16 @@ class Context:
     """Whether the sentence began with one, which tells "for as long as" from "at once"."""
     actor: Ref = YOU
     """The subject of the verb being read."""
+    topic: Ref | None = None
+    """In the text that a keyword action stands for, the object that does it or undergoes it."""
     targets: tuple[Target, ...] = ()
     mentions: tuple[Ref, ...] = ()
     register: int = 0
     affected: Ref | None = None
     """What was last moved: "destroyed this way"."""
     died: Ref | None = None
+    revealed: Ref | None = None
+    """The cards that were picked to be revealed, from among more that were looked at."""
     did: Amount | None = None
     """Whether the last action happened."""
     that_much: Amount | None = None
@@ -173,6 +185,8 @@ class Context:
     possible: Amount | None = None
     """Whether the last action can be done, where its effects do not show that."""
     is_cost: bool = False
+    at_casting: Amount = ONE
+    """What has to hold for this variant of a spell to be the one that is cast."""
     after_keyword: list[Sentence] = field(default_factory=list)
     """The rest of the line, which a rule may take for itself."""
     holder: Definition | None = None
@@ -355,6 +369,9 @@ class Context:
             raise Unsupported
         *setup, effect = self.on(ref, effect)
         kind = terms.arrived(ref.kind, zone, bool(effect.how & EffectFlag.UNDER_YOU))
+        if self.revealed and ref.narrowed and not setup and effect.subject == Subject.IT:
+            # The others that were revealed are still to be dealt with.
+            return [replace(effect, how=effect.how | EffectFlag.ASIDE)]
         if effect.subject in (Subject.IT, Subject.ALL, Subject.LOOKED_AT):
             self.affected = self.fill(kind, ref.plural)
         else:

@@ -61,21 +61,23 @@ START_YOUR_ENGINES = stock.trigger(
 )
 
 
-def _earned_by(kind: int, permanents: Filters, least: int) -> Ability:
-    enough = terms.at_least(
-        terms.count(terms.on_side(permanents, Side.YOURS)), terms.constant(least)
-    )
+def earned_by(kind: int, holds: Amount) -> Ability:
+    """For a condition that can come about only as a permanent enters."""
     gain = stock.trigger(
         Event.ENTERS,
         (Filter(side=Side.YOURS),),
         stock.counters(Subject.YOU, kind),
         rules=Rule.NO_STACK,
     )
-    return replace(gain, condition=terms.both(terms.negated(held(kind)), enough))
+    return replace(gain, condition=terms.both(terms.negated(held(kind)), holds))
 
 
-ASCEND = _earned_by(Counter.CITY_BLESSING, terms.ANY_PERMANENT, 10)
-STORIED = _earned_by(Counter.ENDURING_STORY, terms.HISTORIC, 3)
+def _controlling(permanents: Filters, least: int) -> Amount:
+    return terms.at_least(terms.count(terms.on_side(permanents, Side.YOURS)), terms.constant(least))
+
+
+ASCEND = earned_by(Counter.CITY_BLESSING, _controlling(terms.ANY_PERMANENT, 10))
+STORIED = earned_by(Counter.ENDURING_STORY, _controlling(terms.HISTORIC, 3))
 
 RING_BEARER: Filters = (Filter(terms.BATTLEFIELD, Side.YOURS, all_status=Status.RING_BEARER),)
 _DOOM = replace(
@@ -165,3 +167,12 @@ DAYBOUND = stock.trigger(
     *FIRST_DAY,
     rules=Rule.NO_STACK,
 )
+
+
+def becoming(is_day: bool) -> list[Effect]:
+    if is_day:
+        return [
+            *FIRST_DAY,
+            *when(IS_NIGHT, _turning(Counter.NIGHT, Counter.DAY, RareTrait.NIGHTBOUND)),
+        ]
+    return [*FIRST_DAY, *when(IS_DAY, _turning(Counter.DAY, Counter.NIGHT, RareTrait.DAYBOUND))]

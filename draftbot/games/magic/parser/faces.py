@@ -5,21 +5,32 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from draftbot.cards.card import Face
-from draftbot.games.magic.description import ONE, ZERO, Ability, Definition, Effect, Target
+from draftbot.games.magic.description import (
+    NO_ABILITIES,
+    ONE,
+    ZERO,
+    Ability,
+    Definition,
+    Effect,
+    Target,
+    with_keyword,
+)
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.abilities import read_instructions
-from draftbot.games.magic.parser.branching import offer, when
+from draftbot.games.magic.parser.branching import when
 from draftbot.games.magic.parser.context import Context, Effects, Reading
+from draftbot.games.magic.parser.explanations import keywords_in
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.parser.lines import chapters_of, read_line
 from draftbot.games.magic.parser.mana_abilities import limited_mana
 from draftbot.games.magic.parser.parts import Cost, CostReader, Parts, Way, gated, having
 from draftbot.games.magic.parser.printed import printed_definition, printed_number
+from draftbot.games.magic.parser.rules.casting import printed_cost
 from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED
 from draftbot.games.magic.parser.rules.costs import settled
-from draftbot.games.magic.parser.rules.standing import printed_cost
-from draftbot.games.magic.parser.text import Line, lines_of, names_of
+from draftbot.games.magic.parser.text import LONGEST_TEXT, Line, lines_of, names_of, plain
 from draftbot.games.magic.vocabulary import (
+    CARD_TYPES,
     MANA,
     SPELL_TYPES,
     Counter,
@@ -36,10 +47,13 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
-LONGEST_TEXT = 3000
 _CLASS_LEVEL = re.compile(r"((?:\{\w+\})+): Level (\d)")
 _THRESHOLD = re.compile(r"(\d{1,2})\+ \|")
 _STATION = re.compile(r"STATION (\d{1,2})\+")
+_TYPES_WITH_RULES = frozenset(("Saga", "Class", "Room", "Siege"))
+_NOT_RULES = re.compile(
+    r"\(\{T\}: Add|can be paid|represents|Transforms from|Melds with|color indicator"
+)
 _LEVEL = terms.measure(Measure.COUNTERS, value=Counter.LEVEL)
 _CHARGE = terms.measure(Measure.COUNTERS, value=Counter.OTHER)
 
@@ -57,14 +71,29 @@ def read_face(reading: Reading, face: Face, colors: str, door: int = 0) -> ReadF
         reading.leave_out(face.text[LONGEST_TEXT:][:200].strip() or face.text[:200])
         face = replace(face, text=face.text[:LONGEST_TEXT])
     context = Context(reading, face, names_of(face), printed_definition(face, colors), door).fresh()
-    parts = _read_lines(context, re.sub(r"[\[\]]", "", face.text))
+    parts = _read_lines(context, face.text) + _of_its_type(context)
     parts = _with_exploit(_with_one_mana_amount(parts + _intrinsic(context, parts)))
-    return ReadFace(context, parts, parts.applied_to(context.printed))
+    keywords = (name for line in plain(face.text).splitlines() for name, _ in keywords_in(line))
+    tags = (*dict.fromkeys(map(with_keyword, keywords)), *([] if face.text else [NO_ABILITIES]))
+    return ReadFace(context, parts, replace(parts.applied_to(context.printed), tags=tags))
+
+
+def _of_its_type(context: Context) -> Parts:
+    """A line that is only a reminder gives the rules of a type, which may be a new one."""
+    face, parts = context.face, Parts()
+    for line in plain(face.text).splitlines():
+        is_reminder = re.fullmatch(r"\([^()]*\)", line.strip()) and not _NOT_RULES.search(line)
+        if is_reminder and _TYPES_WITH_RULES.isdisjoint(face.subtypes):
+            parts += _read_lines(context, line.strip()[1:-1])
+    if not context.printed.traits & CARD_TYPES:
+        context.reading.leave_out(f"the rules of the type {' '.join(face.types)}")
+    return parts if context.printed.traits & CARD_TYPES else parts + Parts(Trait.ENCHANTMENT)
 
 
 def _read_lines(context: Context, text: str) -> Parts:
     """A Class's level and a station's threshold hold for the lines below them."""
     parts, gate, threshold = Parts(), ONE, None
+    text = context.reading.glossary.marked(re.sub(r"[\[\]]", "", plain(text)), context.names)
     for line in lines_of(text, context.names):
         if level := _CLASS_LEVEL.fullmatch(line.text):
             parts += having(_levelling_up(level[1], int(level[2])))
@@ -97,18 +126,18 @@ def _levelling_up(mana: str, level: int) -> Ability:
 def _with_one_mana_amount(parts: Parts) -> Parts:
     """A permanent has one plain way to make mana. Any other that differs from it is kept apart."""
 
-    def plain(ability: Ability) -> tuple[bool, int]:
+    def sort(ability: Ability) -> tuple[bool, int]:
         return len(ability.effects) > 2, ability.effects[-1].amount[0].value
 
-    if len({plain(ability) for ability in parts.manual}) < 2:
+    if len({sort(ability) for ability in parts.manual}) < 2:
         return parts
-    least = min(map(plain, parts.manual))
+    least = min(map(sort, parts.manual))
     traits, others = parts.traits & ~(MANA | Trait.SPENT_FOR_MANA), Parts()
     for ability in parts.manual:
-        if plain(ability) == least:
+        if sort(ability) == least:
             traits |= ability.effects[-1].value | (Trait.SPENT_FOR_MANA if least[0] else 0)
         else:
-            others += having(ability) if plain(ability)[0] else limited_mana(ability.effects[-1])
+            others += having(ability) if sort(ability)[0] else limited_mana(ability.effects[-1])
     return replace(parts, traits=traits, mana_amounts=(least[1],)) + others
 
 
@@ -137,7 +166,7 @@ def _intrinsic(context: Context, parts: Parts) -> Parts:
             Effect(Op.ANNOUNCE, amount=_LEVEL, value=Event.ADVANCES),
         )
         last = max(
-            (chapter for line in lines_of(face.text, ()) for chapter in chapters_of(line)),
+            (chapter for line in lines_of(plain(face.text), ()) for chapter in chapters_of(line)),
             default=0,
         )
         is_over = terms.at_least(_LEVEL, terms.constant(last))
@@ -219,7 +248,7 @@ def _cast(context: Context, read: ReadFace, way: Way | None) -> Ability:
                 cost += discount(context)
         except Unsupported:
             context.reading.leave_out(words)
-    cost = settled(cost + modes_cost, zone, True)
+    cost = settled(cost + modes_cost + Cost(possible=context.at_casting), zone, True)
     rules = parts.casting_rules | cost.rules | (way.rules if way else 0)
     rules |= Rule.INSTANT_SPEED if read.definition.traits & (Trait.INSTANT | Trait.FLASH) else 0
     rules |= Rule.CONVERGE if re.search(r"colors? of mana spent", context.face.text) else 0
@@ -254,12 +283,8 @@ def _body(context: Context, read: ReadFace, way: Way | None) -> tuple[Effects, C
     if way and way.rewrite:
         parts = _read_lines(context, way.rewrite(context.face.text))
     effects, cost = _instructions(context, parts.instructions)
-    if parts.repeats and effects:
-        again = stock.trigger(
-            Event.FIRST_MAIN, terms.player(Side.YOURS), *offer(Subject.YOU, ONE, effects)
-        )
-        context.reading.leave_out("Paradigm")
-        effects.append(stock.delayed(replace(again, targets=context.targets)))
+    for holds, last in parts.afterwards if effects else ():
+        effects += when(holds, list(last))
     return effects, cost
 
 

@@ -12,7 +12,8 @@ A rule is a category, a wording, and a function that gives the wording's meaning
 | `@word`, `@[ ... ]`, `@( ... )` | The same | The words that it matched |
 | `<kind>` | The longest phrase of that category | Its meaning, or None if it is in a part left out |
 | `<kind>*`, `<kind>+` | Several | A list |
-| `<kind:and>`, `<kind:or>`, `<kind:list>` | One, or "a, b, and c"; `list` takes either word | A list |
+| `<kind:and>`, `<kind:or>` | One, or "a, b, and c" | A list |
+| `<kind:any>`, `<kind:list>` | The same with "or" or "and/or"; with any of the three | A list |
 | `!word`, `!<kind>`, `!( ... )` | Nothing, unless that comes next | |
 
 A parameter of the type `Phrase` gets the phrase itself, to evaluate when and as often as it needs.
@@ -35,11 +36,19 @@ LONGEST_SENTENCE = 120
 Meaning = Callable[..., Any]
 _Function = TypeVar("_Function", bound=Meaning)
 _NO_MATCH = Result(False, -1, None, -1, frozenset())
-_CONJUNCTIONS = {"and": ("and",), "or": ("or",), "list": ("and", "or", "and/or")}
+_CONJUNCTIONS = {
+    "and": ("and",),
+    "or": ("or",),
+    "any": ("or", "and/or"),
+    "list": ("and", "or", "and/or"),
+}
 
 
 class Unsupported(Exception):  # noqa: N818
-    """The words are not in the grammar, or the engine cannot do what they say."""
+    """The words are not in the grammar, or the engine cannot do what they say.
+
+    Its arguments, if it has any, are the words that failed.
+    """
 
 
 class Reader(Protocol):
@@ -185,6 +194,11 @@ def parse(category: str, sentence: Sentence) -> Phrase | None:
     """None unless it takes every word."""
     phrase = parse_start(category, sentence)
     return phrase if phrase and phrase.end == len(sentence) else None
+
+
+def can_start(category: str, word: str) -> bool:
+    """Whether a rule of the category names it as its first word."""
+    return any(word in (one.piece.first or ()) for one in _RULES[category])
 
 
 @cache

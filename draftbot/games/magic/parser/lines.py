@@ -8,18 +8,20 @@ from itertools import pairwise
 from draftbot.games.magic.description import Amount, Definition, Effect
 from draftbot.games.magic.parser import abilities, designations, terms
 from draftbot.games.magic.parser.context import Context
+from draftbot.games.magic.parser.glossary import Mechanic, Sort
 from draftbot.games.magic.parser.grammar import Unsupported, parse, parse_start
 from draftbot.games.magic.parser.parts import Cost, Parts, gated, having
 from draftbot.games.magic.parser.program import strictly
 from draftbot.games.magic.parser.rules.costs import powering_up
 from draftbot.games.magic.parser.rules.triggers import Watch
-from draftbot.games.magic.parser.text import Line, Sentence, lines_of, sentences_of
+from draftbot.games.magic.parser.text import Line, Sentence, lines_of, sentences_of, unmarked
 from draftbot.games.magic.vocabulary import SPELL_TYPES, Event, Op, Rule, Subject, Trait
 
 CHAPTERS = {
     numeral: number for number, numeral in enumerate(("i", "ii", "iii", "iv", "v", "vi"), 1)
 }
 _ABOUT_ITSELF = re.compile(r"when(ever)? (you (cast|cycle|discard) (~|this)|(~|this card) becomes)")
+_ANNOUNCED = {"exhaust": Event.EXHAUSTS, "boast": Event.BOASTS}
 _BOAST = "Activate only if this creature attacked this turn and only once each turn."
 
 
@@ -62,11 +64,8 @@ def _labelled(context: Context, line: Line) -> Parts:
         # "Flavour — Draw a card" also reads as a keyword with a cost, but has no reminder.
         if body is line or line.reminder:
             raise
-    label = (
-        " ".join(line.sentences[0][: len(line.sentences[0]) - len(body.sentences[0]) - 1])
-        if body is not line
-        else ""
-    )
+    first = line.sentences[0]
+    label = unmarked(first.part(0, first.index("—")).text).lower() if body is not line else ""
     gates: dict[str, Amount] = {
         "max speed": designations.HAS_MAX_SPEED,
         "solved": designations.IS_SOLVED,
@@ -78,25 +77,32 @@ def _labelled(context: Context, line: Line) -> Parts:
         if holds is None or len(body.sentences) > 1:
             raise Unsupported
         return having(designations.solving(holds(context.fresh())))
-    if ":" in body.sentences[0].words and label:
-        if label == "exhaust":
-            used = Cost(effects=(Effect(Op.ANNOUNCE, value=Event.EXHAUSTS),))
-            return abilities.activated(context, body, lambda each, cost: cost + used, Rule.ONCE)
-        if label == "power-up":
-            return abilities.activated(context, body, powering_up, Rule.ONCE)
-        reminder = (
-            _BOAST
-            if label == "boast"
-            else line.reminder
-            or context.reading.reminders.get(
-                label.removesuffix("s").removesuffix("e"), ""
-            ).partition("\n")[2]
-        )
-        if label in reminder.lower() or reminder.startswith("Activate"):
-            body = Line([*body.sentences, *sentences_of(reminder, context.names)], body.options)
-    elif label and label in line.reminder.lower():
-        context.reading.leave_out(line.sentences[0].part(0, len(label.split())).text)
+    if mechanic := context.reading.glossary.get(Sort.LABEL, re.sub(r" \d+$", "", label)):
+        return labelled_parts(context, mechanic, body)
+    if ":" in body.sentences[0].words and label in _ANNOUNCED:
+        if label == "boast":
+            body = Line([*body.sentences, *sentences_of(_BOAST, ())], body.options)
+        return _announced(context, body, _ANNOUNCED[label], Rule.ONCE if label == "exhaust" else 0)
+    if ":" in body.sentences[0].words and label == "power-up":
+        return abilities.activated(context, body, powering_up, Rule.ONCE)
     return _unlabelled(context, body)
+
+
+def _announced(context: Context, body: Line, event: int | None, rules: int = 0) -> Parts:
+    used = Cost(effects=() if event is None else (Effect(Op.ANNOUNCE, value=event),))
+    return abilities.activated(context, body, lambda each, cost: cost + used, rules)
+
+
+def labelled_parts(context: Context, mechanic: Mechanic, body: Line) -> Parts:
+    """A label may limit an activated ability, or say when any ability works."""
+    meaning = next(mechanic.meanings("", context.face.name), "")
+    sentences = sentences_of(context.reading.glossary.marked(meaning), context.names)
+    if len(sentences) == 1 and (holds := parse("label_gate", sentences[0])):
+        return gated(_unlabelled(context, body), holds(context.fresh()))
+    unread = [one.text for one in sentences if not parse("activation_limit", one)]
+    if unread or not sentences or ":" not in body.sentences[0].words:
+        raise Unsupported(*unread)
+    return _announced(context, Line([*body.sentences, *sentences], body.options), mechanic.event)
 
 
 def _keywords(context: Context, line: Line) -> Parts | None:
@@ -116,8 +122,14 @@ def _unlabelled(context: Context, line: Line) -> Parts:
         return abilities.activated(context, line)
     is_spell = context.printed.traits & SPELL_TYPES
     words = " ".join(first)
-    if first[0] in ("when", "whenever", "at") and (
-        not is_spell or _ABOUT_ITSELF.match(words) or "this card from your graveyard" in line.text
+    if (
+        first[0] in ("when", "whenever", "at")
+        and not parse("standing", first)
+        and (
+            not is_spell
+            or _ABOUT_ITSELF.match(words)
+            or "this card from your graveyard" in line.text
+        )
     ):
         return abilities.triggered(context, line)
     if not is_spell and (head := parse_start("as_it_enters", first)) and head.end < len(first):
@@ -183,8 +195,8 @@ def read_text(context: Context, text: str) -> Parts:
     inner = replace(context, reading=strictly(context), depth=context.depth + 1)
     parts = sum((read_line(inner, line) for line in _lines(text, context.names)), Parts())
     context.reading.steps = inner.reading.steps
-    if inner.reading.ignored or parts == Parts():
-        raise Unsupported
+    if inner.reading.ignored or not _lines(text, context.names):
+        raise Unsupported(*inner.reading.ignored)
     return parts
 
 

@@ -1,5 +1,6 @@
 """Mana abilities that the engine can use by itself as it pays."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from draftbot.games.magic.description import ONE, Ability, Effect, Filters
@@ -20,6 +21,16 @@ def limited_mana(made: Effect, uses: list[tuple[Filters, int]] = _ANY_USE) -> Pa
             for kind, rules in uses
         )
     )
+
+
+def spent_only(effects: Sequence[Effect], uses: list[tuple[Filters, int]]) -> list[Effect]:
+    """With a limit on the mana that they add."""
+    return [
+        replace(one, ability=Ability(Kind.ACTIVATED, modes=limited_mana(one, uses).abilities))
+        if one.op == Op.ADD_MANA
+        else one
+        for one in effects
+    ]
 
 
 def as_mana_source(

@@ -69,8 +69,8 @@ class Parts:
     """What it may enter as a copy of, and how the copy differs."""
     optional_costs: tuple[CostReader, ...] = ()
     casting_rules: int = 0
-    repeats: int = 0
-    """Whether the spell happens again in each of its controller's turns."""
+    afterwards: tuple[tuple[Amount, tuple[Effect, ...]], ...] = ()
+    """What a spell does once its instructions are done, each with its condition."""
     enchants: Filters = ()
     face_down: tuple[tuple[CostReader, int], ...] = ()
     """What turning it face up costs, and how it enters face down."""
@@ -107,8 +107,10 @@ def having(*abilities: Ability) -> Parts:
 
 def gated(parts: Parts, condition: Amount) -> Parts:
     """What a permanent has only while the condition holds, such as a level of a Class."""
-    if parts.is_about_casting:
+    if replace(parts, ways=()).is_about_casting:
         raise Unsupported
+    only_if = Cost(possible=condition)
+    ways = (replace(way, cost=lambda each, way=way: way.cost(each) + only_if) for way in parts.ways)  # type: ignore[misc]
     abilities = [
         replace(one, condition=terms.both(condition, one.condition)) for one in parts.abilities
     ]
@@ -136,4 +138,4 @@ def gated(parts: Parts, condition: Amount) -> Parts:
             subtypes=parts.subtypes,
         )
         abilities.append(Ability(Kind.STATIC, (change,), condition=condition))
-    return Parts(abilities=tuple(abilities), mana_amounts=parts.mana_amounts)
+    return Parts(abilities=tuple(abilities), mana_amounts=parts.mana_amounts, ways=tuple(ways))

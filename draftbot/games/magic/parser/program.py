@@ -72,7 +72,7 @@ def strictly(context: Context) -> Reading:
     """For text that stands for a keyword, which is used whole or not at all."""
     if context.depth >= _DEEPEST:
         raise Unsupported
-    return Reading(context.reading.reminders, steps=context.reading.steps)
+    return Reading(context.reading.glossary, steps=context.reading.steps)
 
 
 def spelled_out(context: Context, text: str) -> Effects:
@@ -82,5 +82,5 @@ def spelled_out(context: Context, text: str) -> Effects:
         effects = read_effects(context, _sentences(text, context.names))
     outer.steps = inner.steps
     if inner.ignored or not effects:
-        raise Unsupported
+        raise Unsupported(*inner.ignored)
     return effects

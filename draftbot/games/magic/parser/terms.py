@@ -9,6 +9,7 @@ from draftbot.games.magic.vocabulary import (
     IN_PLAY,
     MANA,
     PERMANENT_TYPES,
+    Event,
     Measure,
     Relation,
     Side,
@@ -16,6 +17,7 @@ from draftbot.games.magic.vocabulary import (
     Subject,
     Trait,
     Zone,
+    union,
 )
 
 BATTLEFIELD = 1 << Zone.BATTLEFIELD
@@ -25,6 +27,24 @@ STACK = 1 << Zone.STACK
 ANYWHERE = sum(1 << zone for zone in Zone)
 ANYTHING: Filters = ()
 _MOST_ALTERNATIVES = 24
+_OTHER_THAN: dict[int, int] = {
+    Relation.SAME_CARD: Relation.OTHER,
+    Relation.KIN_OF_SOURCE: Relation.OTHER,
+    Relation.KIN_OF_TARGET: Relation.NOT_TARGET,
+    Relation.KIN_OF_EVENT: Relation.NOT_EVENT,
+}
+"""The relations that already leave out the object that they compare with."""
+_NEVER_ITSELF = frozenset(_OTHER_THAN)
+_PLAYED_FROM = {
+    1 << Zone.GRAVEYARD: Event.PLAYED_FROM_GRAVEYARD,
+    1 << Zone.LIBRARY: Event.PLAYED_FROM_LIBRARY,
+    1 << Zone.EXILE: Event.PLAYED_FROM_EXILE,
+}
+_CAST_FROM = {
+    HAND: Status.FROM_HAND,
+    1 << Zone.GRAVEYARD: Status.FROM_GRAVEYARD,
+    1 << Zone.EXILE: Status.FROM_EXILE,
+}
 THIS: Filters = (Filter(relation=Relation.SELF),)
 HOST: Filters = (Filter(relation=Relation.HOST),)
 
@@ -116,7 +136,29 @@ def devotion(colors: list[int]) -> Amount:
     return over(Measure.DEVOTION, that(side=Side.YOURS), sum(set(colors)) // Trait.WHITE)
 
 
+def as_cast(spells: Filters) -> Filters:
+    """A spell "from your graveyard" is on the stack, and remembers where it came from."""
+    if any(one.zones == 1 << Zone.LIBRARY for one in spells):
+        raise Unsupported
+    return tuple(
+        replace(one, zones=STACK, all_status=one.all_status | _CAST_FROM[one.zones])
+        if one.zones in _CAST_FROM
+        else one
+        for one in spells
+    )
+
+
+def played_from(zones: int) -> int:
+    """The event."""
+    if zones not in _PLAYED_FROM:
+        raise Unsupported
+    return _PLAYED_FROM[zones]
+
+
 def happened(event: int, filters: Filters) -> Amount:
+    if event == Event.IS_CAST and any(one.zones in (HAND, *_PLAYED_FROM) for one in filters):
+        nonlands = intersect(filters, that(no_traits=Trait.LAND))
+        return happened(played_from(union(*(one.zones for one in filters))), nonlands)
     return (Term(Measure.HAPPENED, event, filters=anywhere(filters)),)
 
 
@@ -195,9 +237,12 @@ def _both(first: Filter, second: Filter) -> Filters:
         relations = {Relation.OTHER_OF_CHOSEN_TYPE}
     if relations == {Relation.OTHER, Relation.SELF}:
         return ()
-    if relations == {Relation.OTHER, Relation.SAME_CARD}:
-        relations = {Relation.SAME_CARD}
+    if relations & _NEVER_ITSELF and len(relations - _NEVER_ITSELF) == 1:
+        about = (relations - _NEVER_ITSELF).pop()
+        if _OTHER_THAN.get(max(relations & _NEVER_ITSELF)) == about:
+            relations -= {about}
     clashes = (first.stat and second.stat) or (first.any_subtypes and second.any_subtypes)
+    clashes = clashes or (first.any_tags and second.any_tags)
     if clashes or len(relations) > 1 or {first.side, second.side} == {Side.YOURS, Side.THEIRS}:
         raise Unsupported
     both = replace(
@@ -212,6 +257,8 @@ def _both(first: Filter, second: Filter) -> Filters:
         no_subtypes=first.no_subtypes + second.no_subtypes,
         all_status=first.all_status | second.all_status,
         no_status=first.no_status | second.no_status,
+        any_tags=first.any_tags + second.any_tags,
+        no_tags=first.no_tags + second.no_tags,
     )
     return (both,)
 

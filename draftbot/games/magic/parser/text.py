@@ -2,28 +2,73 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import lru_cache
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from draftbot.cards.card import Face
 
 NAME, QUOTE, TIGHT_DASH = "~", '"', "--"
 """The words that stand for the card's own name, a quoted ability, and the dash in "Ward—Pay"."""
+MARK, TOPIC = "§", "¤"
+"""What the word for a set's own mechanic starts with, and the word for the object that it is about."""
+LONGEST_TEXT = 3000
+NUMBER_WORDS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "twenty",
+)  # fmt: skip
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
 _TOKEN = r"""
     (?P<reminder>\([^()]*\))
   | (?P<quote>"[^"]*")
-  | (?P<name>(?<![\w'])(?:{names})(?![\w-])|~)
+  | (?P<marked>⟦[a-z]+:[^⟦⟧]*⟧)
+  | (?P<name>{names}|~)
   | (?:\{{[^{{}}\s]*\}})+
   | [-+]?[\dX*]+/[-+]?[\dX*]+
   | (?P<tight>(?<=\S)—(?=\S))
   | and/or | 's\b | \w+(?:-\w+|'(?!s\b)\w+)*
   | \S
 """
-_TYPOGRAPHY = str.maketrans("’\u2018“”−–\u00a0", "''\"\"-— ")
-_STARTS_SENTENCE = re.compile(r"\s*(?:$|[A-Z(])")
+_TYPOGRAPHY = str.maketrans("’\u2018“”−–\u00a0", "''\"\"-— ", "⟦⟧§¤")
+_STARTS_SENTENCE = re.compile(r"\s*(?:$|[A-Z(¤]|⟦[a-z]+:[A-Z])")
 _BEFORE_DASH = re.compile(r"[.!]* —")
 _INNER_QUOTE = re.compile(r"(?<=\s)'(.+?[.,])'")
+_MOST_WORDS_OF_A_NAME = 6
+
+
+class Form(StrEnum):
+    """Of a mention of a set's own mechanic."""
+
+    PLAIN = "verb"
+    THIRD_PERSON = "verbs"
+    PAST = "past"
+    GERUND = "gerund"
+    TALLY = "tally"
+    """As in "for each riddle you've solved"."""
+    KEYWORD = "keyword"
+    KIND = "kind"
+    BOON = "boon"
+    COUNTER = "counter"
+
+
+def marked(form: Form, words: str) -> str:
+    return f"⟦{form}:{words}⟧"
+
+
+def unmarked(text: str) -> str:
+    return re.sub(r"⟦[a-z]+:|⟧", "", text).replace(TOPIC, "it")
+
+
+def plain(text: str) -> str:
+    """In the one spelling of quotes, dashes and spaces that the grammar reads."""
+    return text.translate(_TYPOGRAPHY)
+
+
+def without_reminders(text: str) -> str:
+    return re.sub(r" ?\([^()]*\)", "", text)
 
 
 class Token(NamedTuple):
@@ -82,12 +127,39 @@ def names_of(face: Face) -> tuple[str, ...]:
             names.add(name.split(" ")[0].rstrip(","))
         if "Planeswalker" in face.types:
             names |= set(face.subtypes)
+        names |= _shortened(name.split(", ")[0], face)
     return tuple(sorted(filter(None, names), key=lambda name: (-len(name), name)))
+
+
+def _shortened(name: str, face: Face) -> set[str]:
+    """As its text has it: by title and surname, or by any other words of it, in their order."""
+    words, text = name.split()[:_MOST_WORDS_OF_A_NAME], without_reminders(plain(face.text))
+    found = set()
+    for size in range(1, len(words)):
+        for part in map(" ".join, combinations(words, size)):
+            is_proper = part[0].isupper() and part.split()[-1][0].isupper()
+            if not is_proper or part not in text or part in ("The", *face.subtypes):
+                continue
+            word = re.escape(part)
+            as_type = rf"\b(?i:an?|the|each|target|another|other|or|named) {word}"
+            as_type += rf"|{word}s? (?:token|card|spell|creature|you|[A-Z])"
+            if not re.search(as_type, text.replace(name, "")):
+                found.add(part)
+    return found
+
+
+def name_pattern(names: tuple[str, ...]) -> str:
+    """A planeswalker's name is also its type, as which it has an article or a number."""
+    before = "".join(
+        rf"(?<!\b{word}\ )" for word in ("a", "an", "each", "other", "another", "target")
+    )
+    after = r"(?![\w-]|\ (?:tokens?\ you|planeswalker|\d+[.,]|X[.,]))"
+    return rf"(?<![\w']){before}(?:{'|'.join(map(re.escape, names)) or '~'}){after}"
 
 
 @lru_cache(maxsize=8)
 def _token_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(_TOKEN.format(names="|".join(map(re.escape, names)) or "~"), re.VERBOSE)
+    return re.compile(_TOKEN.format(names=name_pattern(names)), re.VERBOSE)
 
 
 def words_of(text: str) -> list[str]:
@@ -113,6 +185,9 @@ def sentences_of(text: str, names: tuple[str, ...]) -> list[Sentence]:
             ends = inner.rstrip('"').endswith(".") and bool(
                 _STARTS_SENTENCE.match(text, match.end())
             )
+        elif match.lastgroup == "marked":
+            form, _, words = word[1:-1].partition(":")
+            tokens.append(Token(MARK + form, words, *match.span()))
         elif word in (".", "!"):
             ends = not _BEFORE_DASH.match(text, match.end())
         else:
@@ -128,9 +203,9 @@ _OPTION = re.compile(r"•|\+ ?\{|(\{P\})+ —|\d+([—-]\d+|\+)? \|")
 
 
 def lines_of(text: str, names: tuple[str, ...]) -> list[Line]:
-    """A line that is only reminder text is dropped, as it explains a type or a layout."""
+    """Of plain text. A line that is only reminder text is dropped."""
     lines: list[Line] = []
-    for source in map(str.strip, text.translate(_TYPOGRAPHY).splitlines()):
+    for source in map(str.strip, text.splitlines()):
         if not (sentences := sentences_of(source, names)):
             continue
         is_row = "|" not in source or (lines and "roll" in lines[-1].text.lower())

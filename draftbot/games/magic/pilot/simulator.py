@@ -138,7 +138,7 @@ class Simulator:
     def __init__(self, effects: Mapping[str, CompiledCard], code: str | None = None) -> None:
         """With a set's `code`, `learned` is the network installed for that set, if there is one."""
         self._code = code
-        self.cards = LinkedCards({name: card.definition for name, card in effects.items()})
+        self.cards = LinkedCards({name: card.played for name, card in effects.items()})
         self.index = self.cards.index
         self.card_values = card_values_for(self.cards)
         script = Heuristic(self.cards.table, self.card_values)

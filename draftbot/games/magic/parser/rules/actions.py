@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filters
-from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser import designations, stock, terms
 from draftbot.games.magic.parser.branching import counted_first, offer, reads_it, when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
+from draftbot.games.magic.parser.mana_abilities import spent_only
 from draftbot.games.magic.parser.printed import MAKES
-from draftbot.games.magic.parser.program import read_effects
-from draftbot.games.magic.parser.rules.amounts import ANY_COUNTER, CounterName, half
+from draftbot.games.magic.parser.program import Program, read_effects
+from draftbot.games.magic.parser.rules.amounts import ANY_COUNTER, CounterName, half, unsupported
 from draftbot.games.magic.parser.rules.kinds import with_counter
 from draftbot.games.magic.parser.rules.references import Several, choice
 from draftbot.games.magic.parser.terms import constant, intersect, measure, that
@@ -26,6 +28,7 @@ from draftbot.games.magic.vocabulary import (
     Measure,
     Op,
     RareTrait,
+    Relation,
     Side,
     Status,
     Subject,
@@ -59,12 +62,15 @@ def pay_mana(context: Context, mana: str) -> Effects:
     if "{X}" in mana and (context.x or context.has_x) and not context.is_cost:
         if mana != "{X}":
             raise Unsupported
-        amount = context.x(context) if context.x else terms.X
-        return [replace(pay_mana(context, "{1}")[0], toughness=amount, how=EffectFlag.FOR_EACH)]
+        return _pay_generic(context, context.x(context) if context.x else terms.X)
     context.has_x |= "{X}" in mana
     if "{S}" in mana:
         context.possible = terms.has_snow_for(mana)
     return [Effect(Op.PAY, context.actor.one, ability=Ability(Kind.ACTIVATED, mana=mana))]
+
+
+def _pay_generic(context: Context, amount: Amount) -> Effects:
+    return [replace(pay_mana(context, "{1}")[0], toughness=amount, how=EffectFlag.FOR_EACH)]
 
 
 def energy(context: Context, amount: Amount) -> Effects:
@@ -98,6 +104,16 @@ rules(
     "action",
     {
         "draw(s) [<number>] card(s)": lambda context, count: by_actor(context, Op.DRAW, count),
+        "draw(s) <that_many> cards plus <number>": lambda context, count, more: by_actor(
+            context, Op.DRAW, terms.plus(count, more)
+        ),
+        "double your life total": lambda context: by_actor(
+            context, Op.GAIN_LIFE, _own_life(context)
+        ),
+        "pay(s) mana equal to <quantity>": _pay_generic,
+        "pay(s) <mana> plus an additional {1} <factor>": lambda context, mana, more: _pay_generic(
+            context, terms.plus(constant(parse_cost(mana).value), more)
+        ),
         "draw(s) another card": lambda context: by_actor(context, Op.DRAW),
         "gain(s) [<number>] life": lambda context, amount: by_actor(context, Op.GAIN_LIFE, amount),
         "lose(s) [<number>] life": lambda context, amount: by_actor(context, Op.LOSE_LIFE, amount),
@@ -214,6 +230,7 @@ rules(
     "counters",
     {
         "<number> <counter>": lambda context, count, name: counter_effect(name, count),
+        "<counter> !( !equal )": lambda context, name: counter_effect(name, ONE),
         "another <counter>": lambda context, name: counter_effect(name, ONE),
         "up to <number> <counter>": lambda context, count, name: counter_effect(name, count),
     },
@@ -240,11 +257,19 @@ def put_counters_equal_to(context: Context, counters: Effect, factor: Amount, re
     return context.on(ref, replace(counters, amount=terms.times(counters.amount, factor)))
 
 
-@rule("action", "put(s) <counters> on <objects> and <counters> on <objects>")
-def put_counters_on_two(
-    context: Context, first: Effect, one: Ref, second: Effect, other: Ref
-) -> Effects:
-    return context.on(one, first) + context.on(other, second)
+@rule("counters_on", "<counters> on <objects>")
+def counters_on(context: Context, counters: Effect, ref: Ref) -> Effects:
+    return context.on(ref, counters)
+
+
+@rule("action", "put(s) <counters_on:and>")
+def put_counters_on_several(context: Context, each: list[Effects]) -> Effects:
+    return [effect for effects in each for effect in effects]
+
+
+@rule("action", "put(s) a|an <counter_name:or> counter on <objects>")
+def put_one_kind_of(context: Context, names: list[CounterName], ref: Ref) -> Effects:
+    return put_one_of(context, [counter_effect(name, ONE) for name in names], ref)
 
 
 @rule("action", "put(s) [your choice of] <counters:or> on <objects>")
@@ -409,6 +434,16 @@ def exchange(context: Context, first: Ref, second: Ref) -> Effects:
     return when(are_there, [given, Effect(Op.GAIN_CONTROL, second.one)])
 
 
+@rule("action", "exchange control of two target <kind> @[that share a card type]")
+def exchange_two(context: Context, kind: Filters, alike: str) -> Effects:
+    """Two of the same player's would change nothing."""
+    if alike and context.targets:
+        raise Unsupported
+    theirs = that(side=Side.THEIRS, relation=Relation.TYPED_AS_TARGET if alike else Relation.ANY)
+    pair = (context.target(intersect(kind, demand)) for demand in (that(side=Side.YOURS), theirs))
+    return exchange(context, *pair)
+
+
 @rule("action", "attach <objects> to <objects>")
 def attach(context: Context, attachment: Ref, host: Ref) -> Effects:
     if attachment.setup and host.setup:
@@ -470,6 +505,7 @@ def _any_of(context: Context, options: list[tuple[int, Amount]]) -> tuple[int, A
     return union(*(colors for colors, _ in options)), options[0][1]
 
 
+rules("an_amount", {"an amount of": ONE})
 rules(
     "mana_option",
     {
@@ -483,6 +519,9 @@ rules(
         "<number> mana in any combination of <mana:list>": lambda context, count, symbols: (
             union(*(_symbols(context, one)[0] for one in symbols)),
             count,
+        ),
+        "(<number> | <an_amount>) mana of that color": lambda context, count: (
+            (ANY_COLOR, count) if "Choose a color." in context.face.text else unsupported()
         ),
         "<number> mana of the chosen color": lambda context, count: (
             RareTrait.MAKES_CHOSEN_COLOR,
@@ -535,3 +574,20 @@ rules(
         "you lose the flip": terms.equal(terms.X, constant(2)),
     },
 )
+
+
+@rule("clause", "it becomes @(day | night)")
+def day_or_night(context: Context, time: str) -> Effects:
+    return designations.becoming(time == "day")
+
+
+@rule("step", "spend this mana only <mana_use:list>")
+def limit_mana(
+    context: Context, uses: list[list[tuple[Filters, int]]]
+) -> Callable[[Program], None]:
+    def limit(program: Program) -> None:
+        if not any(one.op == Op.ADD_MANA for one in program.previous):
+            raise Unsupported
+        program.last = spent_only(program.previous, [use for some in uses for use in some])
+
+    return limit

@@ -9,7 +9,7 @@ from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.context import OPPONENT, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.printed import COLOR_WORDS, KEYWORD_TRAITS
-from draftbot.games.magic.parser.rules.kinds import COUNTER_STATS, other
+from draftbot.games.magic.parser.rules.kinds import COUNTER_STATS, another
 from draftbot.games.magic.parser.rules.references import that_player
 from draftbot.games.magic.parser.terms import constant, happened, intersect, measure, over, that
 from draftbot.games.magic.vocabulary import (
@@ -20,14 +20,16 @@ from draftbot.games.magic.vocabulary import (
     Side,
     Subject,
     Trait,
+    Zone,
 )
 
 ANY_COUNTER = -1
 _COUNTERS = {
     "+1/+1": Counter.PLUS, "-1/-1": Counter.MINUS, "loyalty": Counter.LOYALTY, "stun": Counter.STUN,
     "lore": Counter.LEVEL, "poison": Counter.POISON, "shield": Counter.SHIELD,
-    "energy": Counter.ENERGY,
+    "energy": Counter.ENERGY, "defense": Counter.LOYALTY,
 }  # fmt: skip
+COUNTERS_WITH_RULES = frozenset((*_COUNTERS, *KEYWORD_TRAITS, "finality"))
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,10 @@ rules(
         "<x>": lambda context, amount: amount,
         "that many|much": that_much,
         "twice <number>": lambda context, amount: terms.times(constant(2), amount),
+        "that amount of": that_much,
+        "<digits> times <that_many>": lambda context, factor, amount: terms.times(
+            constant(factor), amount
+        ),
         "(<x> | <that_many>) plus <digits>": lambda context, amount, more: terms.plus(
             amount, constant(more)
         ),
@@ -250,6 +256,25 @@ rules(
         "permanent type(s) among <kind>": lambda context, kind: over(
             Measure.CARD_TYPES, intersect(kind, terms.ANY_PERMANENT)
         ),
+        "creature type(s) among <kind>": lambda context, kind: over(Measure.CREATURE_TYPES, kind),
+        "<kind> that (have a creature type in common | share a creature type)": lambda context, kind: (
+            over(Measure.LARGEST_TRIBE, kind)
+        ),
+        "graveyard(s) with <threshold> cards in it|them": lambda context, test: terms.plus(
+            *(
+                terms.one_if(test(terms.count(terms.cards_in(Zone.GRAVEYARD, side))))
+                for side in (Side.YOURS, Side.THEIRS)
+            )
+        ),
+        "mana from a treasure [that was] spent to cast <it>": lambda context, ref: measure(
+            Measure.TREASURE_SPENT, ref.one
+        ),
+        "loyalty abilities you've activated this turn": done_by(
+            Side.YOURS, Event.USES_LOYALTY, that()
+        ),
+        "card(s) (put into | that were put into) <whose> graveyard from anywhere this turn": lambda context, side: (
+            done_by(side, Event.IS_BURIED, that())
+        ),
         "color(s) among <kind>": lambda context, kind: over(Measure.COLORS, kind),
         "basic land type(s) among <kind>": lambda context, kind: kinds_present(
             tuple(BASIC_LANDS.values()), kind
@@ -303,7 +328,7 @@ rules(
         "opponent(s) you have": ONE,
         "opponent(s) who lost life this turn": terms.one_if(done_by(Side.THEIRS, Event.LOSES_LIFE)),
         "<kind> beyond the first": lambda context, kind: _beyond_one(terms.count(kind)),
-        "another <kind>": lambda context, kind: terms.count(intersect(kind, other(context))),
+        "another <kind>": lambda context, kind: terms.count(another(context, kind)),
     },
 )
 rules(
@@ -338,6 +363,20 @@ rules(
             Measure.MANA_SPENT, ref.one
         ),
         "the [amount of] excess damage dealt [to that creature] this way": excess_damage,
+        "that [amount of] excess damage": excess_damage,
+        "the greatest number of <kind> that have a creature type in common": lambda context, kind: (
+            over(Measure.LARGEST_TRIBE, kind)
+        ),
+        "the greatest number of <kind> a player controls": lambda context, kind: terms.combine(
+            Measure.MAX,
+            *(terms.count(terms.on_side(kind, side)) for side in (Side.YOURS, Side.THEIRS)),
+        ),
+        "the amount of damage dealt to <it> this turn": lambda context, ref: measure(
+            Measure.DAMAGE_TAKEN, ref.one
+        ),
+        "the least|lowest <stat> among <kind>": lambda context, stat, kind: terms.extreme(
+            False, stat, kind
+        ),
         "the difference": _difference,
         "the life <has_done> lost this turn": lambda context, side: done_by(side, Event.LOSES_LIFE),
         "half your starting life total": constant(STARTING_LIFE // 2),
@@ -373,7 +412,10 @@ rules(
 rules(
     "factor",
     {
-        "for each <countable>": lambda context, amount: amount,
+        "[once] for each <countable>": lambda context, amount: amount,
+        "for every <digits> <countable>": lambda context, size, amount: terms.combine(
+            Measure.DIVIDE, amount, constant(size)
+        ),
         "equal to <quantity>": lambda context, amount: amount,
     },
 )

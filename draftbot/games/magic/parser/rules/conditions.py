@@ -7,7 +7,7 @@ from functools import reduce
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
 from draftbot.games.magic.parser import designations, terms
 from draftbot.games.magic.parser.context import Context, Ref
-from draftbot.games.magic.parser.grammar import Phrase, rule, rules
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.rules.amounts import (
     DESCENTS,
     PARTY,
@@ -19,7 +19,7 @@ from draftbot.games.magic.parser.rules.amounts import (
     of_player,
     unsupported,
 )
-from draftbot.games.magic.parser.rules.kinds import attached_to, opposite, other
+from draftbot.games.magic.parser.rules.kinds import another, attached_to, opposite
 from draftbot.games.magic.parser.rules.references import it, that_player, this_way
 from draftbot.games.magic.parser.terms import (
     YOUR_TURN,
@@ -93,22 +93,26 @@ rules(
     "counted_kind",
     {
         "<threshold> <kind>": lambda context, test, kind: (test, kind),
-        "another <kind>": lambda context, kind: (_some, intersect(kind, other(context))),
+        "another <kind>": lambda context, kind: (_some, another(context, kind)),
         "<threshold> <kind> or a|an <kind>": lambda context, test, one, two: (test, one + two),
     },
 )
 
 
 def _controls(context: Context, side: int, demands: list[tuple[Test, Filters]]) -> Amount:
-    return reduce(
-        both, (test(count_of(context, terms.on_side(kind, side))) for test, kind in demands)
-    )
+    def holds(one: int) -> Amount:
+        counts = (test(count_of(context, terms.on_side(kind, one))) for test, kind in demands)
+        return reduce(both, counts)
+
+    return _either_side(side, holds)
 
 
 def _so_far(event: int) -> Callable[..., Amount]:
     def meaning(context: Context, demand: tuple[Test, Filters], side: int | None = None) -> Amount:
         test, kind = demand
-        return test(done_by(side or Side.EITHER, event, kind))
+        times = done_by(side or Side.EITHER, event, kind)
+        context.that_much = context.that_much or times
+        return test(times)
 
     return meaning
 
@@ -193,7 +197,9 @@ rules(
 rules(
     "description",
     {
-        "<quality:or>": lambda context, kinds: _any_of(kinds),
+        "<quality:any>": lambda context, kinds: _any_of(kinds),
+        "attacking a battle": that(all_status=Status.ATTACKING | Status.ATTACKED_BATTLE),
+        "of the chosen type": that(relation=Relation.CHOSEN_TYPE),
         "a|an <kind> [or a|an <kind>]": lambda context, kind, more: kind + (more or ()),
         "another <kind>": lambda context, kind: intersect(kind, that(relation=Relation.OTHER)),
         "your ring-bearer": that(side=Side.YOURS, all_status=Status.RING_BEARER),
@@ -205,7 +211,7 @@ rules(
     "subject_of_fact",
     {
         "<it>": lambda context, ref: ref,
-        "that": lambda context: context.recall(lambda ref: not ref.is_player),
+        "that [target]": lambda context: context.recall(lambda ref: not ref.is_player),
     },
 )
 rules(
@@ -292,6 +298,11 @@ rules(
         ),
         "<who> don't|doesn't control <counted_kind>": lambda context, side, demand: negated(
             _controls(context, side, [demand])
+        ),
+        "<who> don't|doesn't control one": lambda context, side: negated(
+            terms.count(
+                terms.on_side(context.recall(lambda ref: ref.subject == Subject.IT).kind, side)
+            )
         ),
         "<who> control(s) <it>": lambda context, side, ref: is_(context, ref, that(side=side)),
         "<who> controlled <it>": lambda context, side, ref: is_(context, ref, that(side=side)),
@@ -405,6 +416,7 @@ rules(
         ),
         "a|an <kind> was beheld": lambda context, kind: was_paid(context, None, KICKED),
         "the gift wasn't promised": lambda context: negated(was_paid(context, None, KICKED)),
+        "that cost wasn't paid": lambda context: negated(was_paid(context, None, ALTERNATIVE)),
         "(its | his | her | this spell's | the) <plain_word> cost was paid": lambda context, name: (
             was_paid(context, None, ALTERNATIVE)
         ),
@@ -497,10 +509,121 @@ rules(
             terms.equal(RESOLUTIONS, constant(nth))
         ),
         "<counted_kind> is|are|was|were <this_way>": _was_moved,
-        "you @(exiled | exile | discarded | discard | sacrificed | sacrifice | milled | mill | returned | return | revealed | reveal) <counted_kind> this way": lambda context, how, demand: (
+        "you @(exiled | exile | discarded | discard | sacrificed | sacrifice | milled | mill | returned | return | revealed | reveal) <counted_kind> [to your hand] [this way]": lambda context, how, demand: (
             _was_moved(
                 context, demand, this_way(context, how.removesuffix("ed").removesuffix("e") + "ed")
             )
+        ),
+    },
+)
+
+
+def _as_it_is_cast(context: Context, side: int, demands: list[tuple[Test, Filters]]) -> Amount:
+    """One variant is for when it holds, and the other for when it does not."""
+    if context.paid is None:
+        raise Unsupported
+    holds, is_so = _controls(context, side, demands), context.option([True, False])
+    context.at_casting = both(context.at_casting, holds if is_so else negated(holds))
+    return ONE if is_so else ZERO
+
+
+def _was_damaged(context: Context, kind: Filters) -> Amount:
+    if context.last_damage is None:
+        raise Unsupported
+    victim = context.last_damage[1]
+    context.mention(replace(victim, kind=kind))
+    return terms.matching(victim.one, intersect(kind, that(all_status=Status.DAMAGED)))
+
+
+def _is_first_time(*events: int) -> Callable[..., Amount]:
+    """That this has happened to the event's object."""
+
+    def meaning(context: Context, ref: Ref) -> Amount:
+        if ref.subject not in (Subject.EVENT, Subject.SELF):
+            raise Unsupported
+        others = that(relation=Relation.NOT_EVENT)
+        times = (
+            terms.plus(happened(one, that()), terms.minus(happened(one, others))) for one in events
+        )
+        return at_least(ONE, reduce(terms.plus, times))
+
+    return meaning
+
+
+def _controls_each(context: Context, side: int, kind: Filters, names: list[str]) -> Amount:
+    wanted = (intersect(kind, that(side=side, any_tags=(name,))) for name in names)
+    return reduce(both, map(terms.count, wanted))
+
+
+_OWN_TURNS = measure(Measure.OWN_TURNS, Subject.YOU)
+rules(
+    "fact",
+    {
+        "<who> controlled <counted_kind:and> as you cast this spell": _as_it_is_cast,
+        "<who> control(s) <type> named <card_name:and>": _controls_each,
+        "<who> control(s) <threshold> differently named <kind>": lambda context, side, test, kind: (
+            test(terms.over(Measure.DIFFERENT, terms.on_side(kind, side)))
+        ),
+        "<who> control(s) <threshold> <kind> that share a creature type": lambda context, side, test, kind: (
+            test(terms.over(Measure.LARGEST_TRIBE, terms.on_side(kind, side)))
+        ),
+        "a|an <kind> is|was dealt damage this way": _was_damaged,
+        "a|an <kind> is attached to a creature you control": lambda context, kind: terms.count(
+            intersect(kind, that(side=Side.YOURS, all_status=Status.IS_ATTACHED))
+        ),
+        "an opponent protects <it>": lambda context, ref: is_(context, ref, that(side=Side.YOURS)),
+        "<it> hasn't dealt damage yet": lambda context, ref: negated(
+            has_status(context, ref, Status.HAS_EVER_DEALT_DAMAGE)
+        ),
+        "<it> attacked a battle this turn": lambda context, ref: has_status(
+            context, ref, Status.ATTACKED_BATTLE
+        ),
+        "(you cast <it> | <it> was cast) from exile": lambda context, ref: has_status(
+            context, ref, Status.FROM_EXILE
+        ),
+        "you discarded <this_card> this turn": happened(Event.IS_DISCARDED, terms.THIS),
+        "mana from a treasure was spent to cast <it>": lambda context, ref: measure(
+            Measure.TREASURE_SPENT, ref.one
+        ),
+        "mana from a treasure was spent to activate this ability": measure(Measure.TREASURE_SPENT),
+        "this spell is the first spell you've cast this game": at_least(
+            ONE, measure(Measure.SPELLS_EVER, Subject.YOU)
+        ),
+        "it's your first , second , or third turn of the game": both(
+            YOUR_TURN, at_least(constant(3), _OWN_TURNS)
+        ),
+        "<counted_kind> was|were (put into exile | exiled) this turn": _so_far(Event.IS_EXILED),
+        "<counted_kind> was|were returned to <whose> hand from the battlefield this turn": _so_far(
+            Event.IS_BOUNCED
+        ),
+        "you didn't play a card from exile this turn": negated(
+            done_by(Side.YOURS, Event.PLAYED_FROM_EXILE, that())
+        ),
+        "(you've | you have | you) activated a loyalty ability this turn": done_by(
+            Side.YOURS, Event.USES_LOYALTY, that()
+        ),
+        "(you've | you have | you) (scried or surveilled | surveilled or scried) this turn": done_by(
+            Side.YOURS, Event.SCRIES
+        ),
+        "(you've | you have | you) created <counted_kind> this turn": lambda context, demand: (
+            _so_far(Event.ENTERS)(
+                context, (demand[0], intersect(demand[1], that(all_traits=Trait.TOKEN))), Side.YOURS
+            )
+        ),
+        "(you've | you have | you) turned <counted_kind> face up this turn": lambda context, demand: (
+            _so_far(Event.TURNS_UP)(context, demand, Side.YOURS)
+        ),
+        "(you haven't | you didn't) cast <counted_kind> this turn": lambda context, demand: negated(
+            _so_far(Event.IS_CAST)(context, demand, Side.YOURS)
+        ),
+        "it's the first time +1/+1 counters have been put on <it> this turn": _is_first_time(
+            Event.GETS_COUNTERS
+        ),
+        "it's the first time <it> has become tapped this turn": _is_first_time(Event.TAPS),
+        "<it> is|'s (exiled | in exile)": lambda context, ref: (
+            terms.count(terms.in_zone(terms.THIS, Zone.EXILE))
+            if ref.subject == Subject.SELF
+            else unsupported()
         ),
     },
 )
@@ -525,6 +648,9 @@ rules(
         "your upkeep": both(YOUR_TURN, _step_is(Step.UPKEEP)),
         "combat": IN_COMBAT,
         "your main phase": MAIN_PHASE,
+        "your first , second , or third turns of the game": both(
+            YOUR_TURN, at_least(constant(3), _OWN_TURNS)
+        ),
         "the declare blockers step": _step_is(Step.BLOCKERS),
     },
 )

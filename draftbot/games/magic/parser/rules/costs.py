@@ -11,6 +11,7 @@ from draftbot.games.magic.parser.branching import BRANCHES, can_be_done
 from draftbot.games.magic.parser.context import Context, Effects
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.parts import Cost
+from draftbot.games.magic.parser.rules.kinds import NOT_SICK
 from draftbot.games.magic.parser.terms import constant, intersect, that
 from draftbot.games.magic.vocabulary import (
     IN_PLAY,
@@ -76,8 +77,8 @@ rules(
         "<mana>": mana_cost,
         "{t}": Cost(rules=Rule.TAPS),
         "{q}": Cost(
-            possible=terms.both(
-                terms.has_status(Status.TAPPED), terms.negated(terms.has_status(Status.SICK))
+            possible=terms.matching(
+                Subject.SELF, intersect(that(all_status=Status.TAPPED), NOT_SICK)
             ),
             effects=(Effect(Op.UNTAP),),
         ),

@@ -1,19 +1,23 @@
 """Tokens, copies and emblems."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.mana import BASIC_LANDS, parse_cost
 from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import counted_first, offer, when
+from draftbot.games.magic.parser.branching import counted_first, offer, reads_it, when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
-from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.glossary import Mechanic, Sort
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rule, rules
 from draftbot.games.magic.parser.lines import read_text
-from draftbot.games.magic.parser.parts import Parts
-from draftbot.games.magic.parser.rules.predicates import said_of
-from draftbot.games.magic.parser.rules.reminders import token_in_reminder
+from draftbot.games.magic.parser.parts import Parts, having
+from draftbot.games.magic.parser.printed import color_traits
+from draftbot.games.magic.parser.program import Program
+from draftbot.games.magic.parser.rules.predicates import said_of, size_of
+from draftbot.games.magic.parser.rules.reminders import first_that_reads
 from draftbot.games.magic.parser.rules.shapes import Shape, take_shape
-from draftbot.games.magic.parser.text import NAME
+from draftbot.games.magic.parser.text import NAME, sentences_of
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
     CARD_TYPES,
@@ -46,29 +50,65 @@ _ROLES = {
     "wicked": "gets +1/+1.\nWhen this token is put into a graveyard from the battlefield, each opponent loses 1 life.",
     "young hero": 'has "Whenever this creature attacks, if its toughness is 3 or less, put a +1/+1 counter on it."',
 }  # fmt: skip
+KNOWN_TOKENS = frozenset((*_ARTIFACTS, *(f"{name.title()} Role" for name in _ROLES)))
 
 
 def _with_text(context: Context, token: Definition, text: str) -> Definition:
     return read_text(context.of_token(token), text).applied_to(token)
 
 
-def _token(context: Context, shape: Shape, name: str, reminder: str) -> Definition:
-    power, toughness = (terms.constant_value(amount) or 0 for amount in shape.size or (ZERO, ZERO))
+def _token(context: Context, shape: Shape, name: str) -> Definition:
     label = name or " ".join(shape.subtypes) or "token"
-    token = Definition(label, shape.traits, shape.subtypes, power=power, toughness=toughness)
-    if (
-        len(shape.subtypes) == 1
-        and shape.subtypes[0] in _ARTIFACTS
-        and not shape.traits & Trait.CREATURE
-    ):
-        return _with_text(
-            context,
-            replace(token, traits=token.traits | Trait.ARTIFACT),
-            _ARTIFACTS[shape.subtypes[0]],
-        )
-    if not shape.traits & CARD_TYPES:
-        return token_in_reminder(context, token, reminder)
+    token = _sized(Definition(label, shape.traits, shape.subtypes), shape)
+    explained = context.reading.glossary.get(Sort.TOKEN, label)
+    if explained and explained.examples and not shape.size:
+        return explained_token(context, explained, token)
+    kinds = [one for one in shape.subtypes if one in _ARTIFACTS]
+    if len(shape.subtypes) == len(kinds) == 1 and not shape.traits & Trait.CREATURE:
+        artifact = replace(token, traits=token.traits | Trait.ARTIFACT)
+        return _with_text(context, artifact, _ARTIFACTS[kinds[0]])
     return token
+
+
+def _sized(token: Definition, shape: Shape) -> Definition:
+    power, toughness = (terms.constant_value(amount) or 0 for amount in shape.size or (ZERO, ZERO))
+    return replace(token, power=power, toughness=toughness)
+
+
+def explained_token(context: Context, mechanic: Mechanic, token: Definition) -> Definition:
+    def read(text: str) -> Definition:
+        sentences = sentences_of(text, ())
+        if len(sentences) != 1 or not (phrase := parse("token_shape", sentences[0])):
+            raise Unsupported
+        shape: Shape = phrase(context.fresh(holder=token))
+        is_fixed = all(terms.constant_value(amount) is not None for amount in shape.size or ())
+        if not shape.traits & CARD_TYPES or not is_fixed:
+            raise Unsupported
+        subtypes = tuple(dict.fromkeys((*token.subtypes, *shape.subtypes)))
+        whole = replace(token, traits=token.traits | shape.traits, subtypes=subtypes)
+        return _with_parts(_sized(whole, shape), shape)
+
+    return first_that_reads(context, mechanic.meanings("", context.face.name), read)
+
+
+@rule("token_shape", "[a|an] [<mana>] <shape_word>+ [token(s)] <shape_detail>*")
+def token_shape(
+    context: Context, mana: str | None, words: list[Shape], details: list[Phrase]
+) -> Shape:
+    shape = sum(words, Shape())
+    if mana:
+        shape += Shape(color_traits(parse_cost(mana).colors), mana_value=parse_cost(mana).value)
+    assert context.holder is not None
+    with context.using(holder=replace(context.holder, traits=shape.traits)):
+        return sum((detail(context) for detail in details), shape)
+
+
+def _with_parts(token: Definition, shape: Shape) -> Definition:
+    if replace(shape.parts, enchants=()).is_about_casting:
+        raise Unsupported
+    starting = [stock.as_enters(ONE, *shape.counters)] if shape.counters else []
+    token = replace(token, mana_value=shape.mana_value or token.mana_value)
+    return (shape.parts + having(*starting)).applied_to(token)
 
 
 def _arrival(state: str) -> int:
@@ -108,9 +148,12 @@ def tokens(
     how, host = _arrival(state or ""), None
     named = [detail(context).name for detail in details if detail.words[0] == "named"]
     name = name or "".join(named)
-    token = _token(
-        context, shape, context.face.name if name == NAME else name, words[0].sentence.reminder
-    )
+    token = _token(context, shape, context.face.name if name == NAME else name)
+    if not token.traits & CARD_TYPES and any('"' in detail.words for detail in details):
+        # One that has a new name and its own abilities, but no type, is an artifact by custom.
+        token = replace(token, traits=token.traits | Trait.ARTIFACT)
+    if not token.traits & CARD_TYPES:
+        raise Unsupported
     for detail in details:
         with context.using(holder=token):
             value = detail(context)
@@ -123,9 +166,17 @@ def tokens(
             host = value
         else:
             how |= _arrival(value)
-    if shape.parts.is_about_casting and not shape.parts.enchants:
+    is_worn = token.traits & Trait.AURA
+    if bool(is_worn and not host) or (host and host.subject in (Subject.IT, Subject.ALL)):
         raise Unsupported
-    effects = make(context, shape.parts.applied_to(token), count, how)
+    # A number of counters that has to be worked out is put on afterwards, by the maker.
+    varying = [one for one in shape.counters if terms.constant_value(one.amount) is None]
+    shape = replace(shape, counters=tuple(one for one in shape.counters if one not in varying))
+    if any(reads_it(one.amount) for one in varying):
+        raise Unsupported
+    token = _with_parts(_sized(token, shape) if shape.size else token, shape)
+    effects = make(context, token, count, how)
+    effects += [replace(one, subject=Subject.IT) for one in varying]
     if shape.size and any(terms.constant_value(amount) is None for amount in shape.size):
         counting, power = counted_first(shape.size[0])
         toughness = power if shape.size[1] == shape.size[0] else shape.size[1]
@@ -133,6 +184,7 @@ def tokens(
         effects = [*counting, *effects, sizing]
     if host:
         effects.append(Effect(Op.ATTACH, host.one, agent=Subject.IT))
+        return when(terms.matching(host.one, ()), effects) if is_worn and host.slots else effects
     return effects
 
 
@@ -167,6 +219,19 @@ def role(context: Context, name: str, host: Ref) -> Effects:
     if host.subject == Subject.IT:
         raise Unsupported
     return effects
+
+
+@rule("step", "it transforms into <shape>")
+def with_back(context: Context, back: Shape) -> Callable[[Program], None]:
+    def add_back(program: Program) -> None:
+        made, *after = program.previous or [Effect(Op.ENTER)]
+        if made.token is None or not back.traits & CARD_TYPES:
+            raise Unsupported
+        face = _sized(Definition(" ".join(back.subtypes), back.traits, back.subtypes), back)
+        token = replace(made.token, back=_with_parts(face, back))
+        program.last = [replace(made, token=token), *after]
+
+    return add_back
 
 
 @rule("tokens", "<number> of those tokens [<state>]")
@@ -206,12 +271,13 @@ def with_exceptions(context: Context, copy: Ref, exceptions: list[Phrase] | None
 
 @rule(
     "tokens",
-    "<number> [<state>] token(s) (that's a copy | that are copies | copy | copies) of <objects> [<state>] [[,] except <exception:and>]",
+    "<number> [<state>] [<size>] token(s) (that's a copy | that are copies | copy | copies) of <objects> [<state>] [[,] except <exception:and>]",
 )
 def copies(
     context: Context,
     count: Amount,
     state: str | None,
+    size: str | None,
     original: Ref,
     later: str | None,
     exceptions: list[Phrase] | None,
@@ -223,6 +289,11 @@ def copies(
     )
     made = context.fill(terms.that(side=Side.YOURS), count != ONE or original.plural)
     with context.using(duration=Duration.FOREVER):
+        if size:
+            power, toughness = size_of(context, size)
+            effects.append(
+                Effect(Op.MODIFY, Subject.IT, power, toughness=toughness, how=EffectFlag.SETS_BASE)
+            )
         return effects + with_exceptions(context, made, exceptions)
 
 

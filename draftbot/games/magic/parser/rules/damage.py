@@ -1,15 +1,19 @@
 """Dealing damage, fighting, preventing damage, and exiling what would die."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from draftbot.games.magic.description import ONE, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.program import Program
 from draftbot.games.magic.parser.rules.actions import divided, to_each
+from draftbot.games.magic.parser.rules.amounts import excess_damage
 from draftbot.games.magic.parser.rules.predicates import change, said_of
 from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.vocabulary import (
+    CONTROLLER_OF,
     IN_PLAY,
     Duration,
     Op,
@@ -178,7 +182,10 @@ def exiled_on_death(context: Context, ref: Ref, duration: int | None) -> Effects
     return _shield(context, ref, Trait.EXILED_ON_DEATH, duration)
 
 
-@rule("clauses", "if a|an <kind> dealt damage this way would die this turn , exile it instead")
+@rule(
+    "clauses",
+    "if a|an <kind> dealt damage (this way | by ~) would die this turn , exile it instead",
+)
 def exiled_if_damaged(context: Context, kind: Filters) -> Effects:
     if context.last_damage is None:
         raise Unsupported
@@ -198,3 +205,16 @@ def exiled_if_it_dies(context: Context) -> Effects:
 )
 def exiled_on_leaving(context: Context, ref: Ref) -> Effects:
     return _shield(context, ref, Trait.EXILED_ON_DEATH | RareTrait.EXILED_ON_LEAVING, None)
+
+
+@rule("step", "excess damage is dealt to that creature's controller instead")
+def spilling_over(context: Context) -> Callable[[Program], None]:
+    """The creature keeps the excess too, which changes nothing."""
+
+    def read(program: Program) -> None:
+        if context.last_damage is None or not program.previous:
+            raise Unsupported
+        victim = context.last_damage[1].one | CONTROLLER_OF
+        program.add([Effect(Op.DAMAGE, victim, excess_damage(context))], context.saved())
+
+    return read

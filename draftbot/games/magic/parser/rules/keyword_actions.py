@@ -32,6 +32,13 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
+KEYWORD_ACTIONS = (
+    "adapt", "airbend", "amass", "behold", "blight", "bolster", "cloak", "collect evidence", "connive",
+    "detain", "discover", "earthbend", "endure", "expend", "explore", "forage", "goad", "incubate",
+    "investigate", "learn", "manifest dread", "monstrosity", "populate", "prepare", "proliferate",
+    "suspect", "venture", "waterbend", "commit a crime", "descend", "tempt",
+)  # fmt: skip
+"""Those that are listed among a set's mechanics."""
 _OWN_CREATURES = terms.creatures(Side.YOURS)
 _SUSPICION = Trait.MENACE | Trait.CANT_BLOCK
 

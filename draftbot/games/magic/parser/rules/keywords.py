@@ -15,16 +15,22 @@ from draftbot.games.magic.description import (
     Filters,
 )
 from draftbot.games.magic.parser import designations, stock, terms
-from draftbot.games.magic.parser.branching import can_be_done
+from draftbot.games.magic.parser.branching import can_be_done, when
 from draftbot.games.magic.parser.context import OPPONENT, Context
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.lines import holding, read_text
 from draftbot.games.magic.parser.parts import Cost, CostReader, Parts, Way, having
 from draftbot.games.magic.parser.printed import color_traits
+from draftbot.games.magic.parser.rules.casting import (
+    IS_SET_ASIDE,
+    harmonizing,
+    printed_cost,
+    with_each,
+    without_brackets,
+)
 from draftbot.games.magic.parser.rules.costs import mana_cost
-from draftbot.games.magic.parser.rules.standing import printed_cost
 from draftbot.games.magic.parser.terms import constant, that
-from draftbot.games.magic.parser.text import words_of
+from draftbot.games.magic.parser.text import plain, without_reminders, words_of
 from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
     SPELL_TYPES,
@@ -68,7 +74,7 @@ _SHORT_FOR = {
     "decayed": "This creature can't block.\nWhenever this creature attacks, sacrifice it at end of combat.",
     "devoid": "This card has no color.",
     "embalm <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a white Zombie in addition to its other types. {_SORCERY}",
-    "enlist": "Whenever this creature attacks, you may tap a nonattacking untapped creature you control. If you do, this creature gets +X/+0 until end of turn, where X is the tapped creature's power.",
+    "enlist": "Whenever this creature attacks, you may tap a nonattacking untapped creature you control without summoning sickness. If you do, this creature gets +X/+0 until end of turn, where X is the tapped creature's power.",
     "equip <keyword_cost>": f"$1: Attach this permanent to target creature you control. {_SORCERY}",
     "equip <keyword_cost> or <keyword_cost>": "Equip $1\nEquip $2",
     "equip <kind> <keyword_cost>": f"$2: Attach this permanent to target $1 you control. {_SORCERY}",
@@ -96,6 +102,7 @@ _SHORT_FOR = {
     "reconfigure <keyword_cost>": f"$1: Attach this permanent to another target creature you control. {_SORCERY}\nAs long as this permanent is attached to a creature, it isn't a creature.",
     "reinforce <number> <keyword_cost>": "$2, Discard this card: Put $1 +1/+1 counters on target creature.",
     "renown <number>": "Whenever this creature deals combat damage to a player, monstrosity $1.",
+    "rebound": "If you cast this spell from your hand, exile it as it resolves. At the beginning of your next upkeep, you may cast this card without paying its mana cost.",
     "retrace": "You may cast this card from your graveyard by discarding a land card in addition to paying its other costs.",
     "riot": "As this creature enters, put a +1/+1 counter on it or put a haste counter on it.",
     "scavenge <keyword_cost>": f"$1, {_OWN_BURIAL}: Put X +1/+1 counters on target creature, where X is this card's power. {_SORCERY}",
@@ -145,6 +152,7 @@ rules(
         "convoke": Parts(casting_rules=Rule.CONVOKE),
         "improvise": Parts(casting_rules=Rule.IMPROVISE),
         "partner": Parts(),
+        "infect": Parts(Trait.WITHER | RareTrait.INFECTIOUS),
         "enchant <kind>": lambda context, kind: Parts(enchants=kind),
         "start your engines": having(designations.START_YOUR_ENGINES),
         "ascend": having(designations.ASCEND),
@@ -190,6 +198,7 @@ rules(
             all_traits=Trait.CREATURE, any_subtypes=(name,)
         ),
         "[from] everything": that(),
+        "[from] (each of your opponents | your opponents)": that(side=Side.THEIRS),
         "[from] all|each color(s)": that(any_traits=COLOR_TRAITS),
     },
 )
@@ -211,7 +220,11 @@ def craft(context: Context, count: int | None, kind: Filters, mana: str) -> Part
         constant(count or 1),
         filters=others + terms.in_zone(others, Zone.GRAVEYARD),
     )
-    paying = [materials, stock.move(Subject.IT, Zone.EXILE), stock.move(Subject.SELF, Zone.EXILE)]
+    paying = [
+        materials,
+        stock.move(Subject.IT, Zone.EXILE, EffectFlag.LINKED),
+        stock.move(Subject.SELF, Zone.EXILE),
+    ]
     effects = (
         *paying,
         stock.COSTS_PAID,
@@ -250,11 +263,22 @@ def ward(context: Context, price: Phrase) -> Parts:
     inner.mention(OPPONENT)
     inner.x = context.x
     (cost, *others) = inner.variants(price, price.text)
-    if others or "{X}" in cost.mana:
+    if "{X}" in cost.mana or len(others) > 1:
         raise Unsupported
+    if others:
+        return having(_ward_either_way(*sorted((cost, *others), key=lambda one: bool(one.mana))))
     return having(
         stock.ward(cost.mana, can_be_done(list(cost.effects), Subject.OPPONENT, True), cost.effects)
     )
+
+
+def _ward_either_way(deed: Cost, mana: Cost) -> Ability:
+    if deed.mana or mana.effects:
+        raise Unsupported
+    first = stock.ward(mana.mana)
+    second = stock.ward("", can_be_done(list(deed.effects), Subject.OPPONENT, True), deed.effects)
+    refused = when(terms.negated(terms.DID), list(second.effects))
+    return replace(first, effects=(first.effects[0], *refused))
 
 
 @rule("keyword", "@(crew | saddle) <digits>")
@@ -305,18 +329,21 @@ rules("action", {"give a gift": [Effect(Op.ANNOUNCE, Subject.YOU, value=Event.GI
 
 @rule("keyword", "backup <number>")
 def backup(context: Context, count: Phrase) -> Parts:
-    """The abilities below it are what it lends."""
-    below = re.split(r"(?i)backup[^\n]*\n?", context.face.text)[-1]
-    lent = " and ".join(
-        f'"{line}"'
-        for line in re.sub(r" ?\([^)]*\)", "", below).replace('"', "'").splitlines()
-        if line
-    )
-    lending = f" If that's another creature, it gains {lent} until end of turn." if lent else ""
+    lending = "If that's another creature, it gains the following abilities until end of turn."
     return read_text(
         context,
-        f"When this creature enters, put {count.text} +1/+1 counters on target creature.{lending}",
+        f"When this creature enters, put {count.text} +1/+1 counters on target creature. {lending}",
     )
+
+
+@rule("ability", "the following ability|abilities")
+def abilities_below(context: Context) -> Parts:
+    """Those below the keyword on the card's first line that has a number."""
+    lines = without_reminders(plain(context.face.text)).splitlines()
+    first = next((at for at, line in enumerate(lines) if re.search(r"^[^:]* \d+$", line)), None)
+    if first is None or not (below := "\n".join(lines[first + 1 :])):
+        raise Unsupported
+    return read_text(holding(context), context.reading.glossary.marked(below, context.names))
 
 
 def _another_way(
@@ -346,21 +373,6 @@ def _slipping_in(context: Context) -> Cost:
     effects = (Effect(Op.CHOOSE, Subject.YOU, filters=unblocked), stock.move(Subject.IT, Zone.HAND))
     return Cost(
         possible=terms.equal(terms.measure(Measure.STEP), constant(Step.BLOCKERS)), effects=effects
-    )
-
-
-def _harmonizing(context: Context) -> Cost:
-    """The creature tapped is one with the greatest power."""
-    if context.option([True, False]):
-        return Cost()
-    untapped = terms.creatures(Side.YOURS, Status.TAPPED)
-    power = terms.extreme(True, Measure.POWER, untapped)
-    return Cost(
-        effects=(
-            Effect(Op.CHOOSE, Subject.YOU, filters=untapped, how=EffectFlag.STRONGEST),
-            Effect(Op.TAP, Subject.IT),
-        ),
-        discount=power,
     )
 
 
@@ -409,12 +421,26 @@ _FORETELL = Ability(
     zone=Zone.HAND,
     rules=Rule.NO_STACK,
 )
-_IS_SET_ASIDE = terms.has_status(Status.SET_ASIDE)
+_RECAST = EffectFlag.AS_COPY | EffectFlag.FREE | EffectFlag.AT_ONCE
+_PARADIGM = stock.delayed(
+    stock.trigger(
+        Event.FIRST_MAIN,
+        terms.player(Side.YOURS),
+        Effect(Op.ALLOW_PLAY, Subject.EVENT, how=_RECAST, duration=Duration.THIS_TURN),
+        rules=Rule.REMEMBERS,
+    )
+)
+_IS_FIRST_OF_ITS_NAME = terms.both(
+    terms.matching(Subject.SELF, that(no_traits=Trait.TOKEN)),
+    terms.negated(
+        terms.count(that(zones=1 << Zone.EXILE, side=Side.YOURS, relation=Relation.SAME_CARD))
+    ),
+)
 rules(
     "keyword",
     {
         "flashback <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER),
-        "harmonize <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER, _harmonizing),
+        "harmonize <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER, harmonizing),
         "escape <keyword_cost>": _another_way(Zone.GRAVEYARD),
         "mayhem [<keyword_cost>]": _another_way(
             Zone.GRAVEYARD, 0, _only(terms.happened(Event.IS_DISCARDED, terms.THIS))
@@ -430,22 +456,19 @@ rules(
         "foretell <keyword_cost>": _another_way(
             Zone.EXILE,
             0,
-            _only(
-                terms.both(
-                    _IS_SET_ASIDE, terms.negated(terms.happened(Event.ACTIVATES, terms.THIS))
-                )
-            ),
+            _only(IS_SET_ASIDE),
             _FORETELL,
         ),
-        "cleave <keyword_cost>": _another_way(
-            rewrite=lambda text: re.sub(r" ?\[[^\]]*\]", "", text)
-        ),
-        "overload <keyword_cost>": _another_way(
-            rewrite=lambda text: text.replace("target", "each").replace("Target", "Each")
-        ),
+        "cleave <keyword_cost>": _another_way(rewrite=without_brackets),
+        "overload <keyword_cost>": _another_way(rewrite=with_each),
         "aftermath": Parts(),
         "delve": Parts(extra_costs=(_delving,)),
-        "paradigm": Parts(casting_rules=Rule.EXILE_AFTER, repeats=1),
+        "paradigm": Parts(
+            casting_rules=Rule.EXILE_AFTER,
+            afterwards=(
+                (_IS_FIRST_OF_ITS_NAME, (stock.move(Subject.SELF, Zone.EXILE), _PARADIGM)),
+            ),
+        ),
     },
 )
 

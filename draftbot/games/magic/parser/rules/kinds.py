@@ -1,14 +1,26 @@
 """Descriptions of objects, such as "other attacking Goblins you control". Each means filters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 
 from draftbot.cards.mana import BASIC_LANDS
-from draftbot.games.magic.description import HIGHEST, LOWEST, Amount, Filter, Filters, Term
+from draftbot.games.magic.description import (
+    DOUBLE_FACED,
+    HIGHEST,
+    LOWEST,
+    NO_ABILITIES,
+    Amount,
+    Filter,
+    Filters,
+    Term,
+    named,
+    with_keyword,
+)
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.branching import reads_it
 from draftbot.games.magic.parser.context import Context, Ref
-from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.printed import COLOR_WORDS, SUPERTYPE_WORDS, TYPE_WORDS
 from draftbot.games.magic.parser.terms import intersect, that
 from draftbot.games.magic.vocabulary import (
@@ -32,10 +44,21 @@ from draftbot.games.magic.vocabulary import (
 NO_ZONE = 0
 """For a card whose zone the verb has yet to say."""
 _OUTLAWS = ("Assassin", "Mercenary", "Pirate", "Rogue", "Warlock")
+_OTHERS = (
+    Relation.OTHER,
+    Relation.NOT_TARGET,
+    Relation.NOT_EVENT,
+    Relation.NOT_HOST,
+    Relation.NOT_IT,
+)
+NOT_SICK = (
+    that(no_status=Status.SICK) + that(all_traits=Trait.HASTE) + that(no_traits=Trait.CREATURE)
+)
 COUNTER_STATS: dict[int | None, int] = {
     Counter.PLUS: Measure.PLUS_COUNTERS,
     Counter.STUN: Measure.STUN_COUNTERS,
     Counter.OTHER: Measure.OTHER_COUNTERS,
+    Counter.LOYALTY: Measure.LOYALTY_COUNTERS,
 }
 _COUNTER_STATUS: dict[int | None, int] = {
     Counter.PLUS: Status.HAS_PLUS_COUNTERS,
@@ -75,6 +98,9 @@ rules(
         "monstrous|renowned": that(all_status=Status.MONSTROUS),
         "kicked": that(all_status=Status.KICKED),
         "transformed": that(all_status=Status.TRANSFORMED),
+        "double-faced": that(any_tags=(DOUBLE_FACED,)),
+        "exiled !this|with|by": that(zones=1 << Zone.EXILE),
+        "nonsnow": that(no_subtypes=("Snow",)),
     },
 )
 rules(
@@ -86,6 +112,7 @@ rules(
         "outlaw(s)": that(any_subtypes=_OUTLAWS),
         "commander(s)": that(any_subtypes=("Commander",)),
         "source(s)": that(),
+        "legendaries": that(all_traits=Trait.LEGENDARY),
         "ring-bearer": that(all_status=Status.RING_BEARER),
         "<subtype>": lambda context, name: that(any_subtypes=(name,)),
     },
@@ -108,6 +135,9 @@ def other(context: Context, is_target: bool = False) -> Filters:
     about = next((ref for ref in reversed(context.mentions) if not ref.is_player), None)
     if about is None or about.is_outer:
         return that(relation=Relation.OTHER)
+    is_just_made = about.subject == Subject.IT and about.register == context.register
+    if is_just_made and not is_target and all(one.zones & IN_PLAY for one in about.kind):
+        return that(relation=Relation.NOT_IT)
     if (
         about.slots == [0]
         and not is_target
@@ -121,6 +151,31 @@ def other(context: Context, is_target: bool = False) -> Filters:
     if about.subject == Subject.EVENT and is_permanent and is_the_topic and not context.targets:
         return that(relation=Relation.NOT_EVENT)
     return that(relation=Relation.OTHER)
+
+
+def another(context: Context, kind: Filters) -> Filters:
+    """For one that is chosen or counted."""
+    unlike = other(context)
+    if unlike[0].relation == Relation.NOT_IT:
+        # A choice forgets the one before it.
+        unlike = that(relation=Relation.OTHER)
+    return _other_spells(context, intersect(kind, unlike))
+
+
+def _other_spells(context: Context, kind: Filters) -> Filters:
+    """Another spell is other than the spell in question, whatever permanents were mentioned."""
+    spells = [ref for ref in context.mentions if any(one.zones == terms.STACK for one in ref.kind)]
+    relation = Relation.OTHER
+    if spells and spells[-1].subject == Subject.EVENT:
+        relation = Relation.NOT_EVENT
+    elif spells and spells[-1].slots == [0]:
+        relation = Relation.NOT_TARGET
+    return tuple(
+        replace(one, relation=relation)
+        if one.zones == terms.STACK and one.relation in _OTHERS
+        else one
+        for one in kind
+    )
 
 
 @dataclass(frozen=True)
@@ -153,7 +208,10 @@ rules(
 def _shared(noun: Noun, first: Noun, last: Noun) -> Noun:
     """The first noun's adjectives and the last one's "card" or "spell" may go for all."""
     if not noun.types and noun.zones is None:
-        noun = replace(noun, types=last.types, zones=last.zones)
+        # In "noncreature or Dragon spell", Dragon stands where an adjective would.
+        types = last.types if last.adjectives else last.types[1:]
+        is_bare = not types and last.zones is None
+        noun = replace(noun, types=last.types if is_bare else types, zones=last.zones)
     elif noun.zones is None and (last.types or last.adjectives) and last.zones != terms.PLAYERS:
         noun = replace(noun, zones=last.zones)
     if not noun.types and noun.zones is None:
@@ -173,6 +231,8 @@ def _shared(noun: Noun, first: Noun, last: Noun) -> Noun:
 
 
 def _placed(one: Filter, zones: int | None) -> Filter:
+    if one.zones == 1 << Zone.EXILE:
+        return replace(one, no_traits=one.no_traits | Trait.TOKEN)
     if zones is None:
         is_creature = one.all_traits & (Trait.CREATURE | Trait.PLANESWALKER)
         is_spell = one.all_traits & (Trait.INSTANT | Trait.SORCERY)
@@ -235,7 +295,7 @@ def kind(context: Context, nouns: list[Noun], qualifiers: list[Filters]) -> Filt
             )
             if not is_spared and (filters[0].zones != terms.PLAYERS or len(alternatives) == 1):
                 alternatives[at] = intersect(filters, demand)
-    return merged(tuple(one for filters in alternatives for one in filters))
+    return merged(_other_spells(context, _joined(alternatives)))
 
 
 def _stats(stats: list[int], bounds: Filter) -> Filters:
@@ -264,7 +324,7 @@ def bounded(low: Amount | None, high: Amount | None, step: int = 0) -> Filter:
     return Filter(low=least[0] + step, low_plus=least[1], high=most[0] + step, high_plus=most[1])
 
 
-def _mark(context: Context, amount: Amount) -> Amount:
+def as_mark(context: Context, amount: Amount) -> Amount:
     """X stands in for a bound that takes counting, if the ability has no other use for it."""
     if _as_bound(amount):
         return amount
@@ -305,14 +365,20 @@ def with_counter(kind: int | None) -> Filters:
     return that(all_status=_COUNTER_STATUS.get(kind, Status.HAS_COUNTERS))
 
 
+def _counting(kind: int, trait: int) -> Filters:
+    if trait or kind not in COUNTER_STATS:
+        raise Unsupported
+    return that(stat=COUNTER_STATS[kind])
+
+
 def opposite(filters: Filters) -> Filters:
     """Everything else, for filters that each make one demand."""
     found: Filters = that()
     for one in filters:
-        if one.stat or one.side or one.relation or one.no_subtypes or one.no_status:
+        if one.stat or one.side or one.relation or one.no_subtypes or one.no_status or one.no_tags:
             raise Unsupported
         traits = one.all_traits | one.any_traits
-        demands = [traits, one.no_traits, one.any_subtypes, one.all_status]
+        demands = [traits, one.no_traits, one.any_subtypes, one.all_status, one.any_tags]
         if sum(map(bool, demands)) != 1 or one.all_traits.bit_count() > 1:
             raise Unsupported
         negation = that(
@@ -320,6 +386,7 @@ def opposite(filters: Filters) -> Filters:
             any_traits=one.no_traits,
             no_subtypes=one.any_subtypes,
             no_status=one.all_status,
+            no_tags=one.any_tags,
         )
         found = intersect(found, negation)
     return found
@@ -331,9 +398,46 @@ def _joined(alternatives: list[Filters]) -> Filters:
 
 def attached_to(context: Context, ref: Ref) -> Filters:
     relations = {Subject.SELF: Relation.ATTACHED, Subject.HOST: Relation.ON_SAME_HOST}
+    if ref.slots == [0]:
+        return that(relation=Relation.ON_TARGET)
     if ref.subject not in relations:
         raise Unsupported
     return that(relation=relations[Subject(ref.subject)])
+
+
+def _about_target(relation: int) -> Callable[[Context, Ref], Filters]:
+    def meaning(context: Context, ref: Ref) -> Filters:
+        if ref.slots != [0]:
+            raise Unsupported
+        return that(relation=relation)
+
+    return meaning
+
+
+def _kin_of(context: Context, ref: Ref) -> Filters:
+    relations: dict[int, int] = {
+        Subject.SELF: Relation.KIN_OF_SOURCE,
+        Subject.EVENT: Relation.KIN_OF_EVENT,
+        TARGETS | 1: Relation.KIN_OF_TARGET,
+    }
+    if ref.subject not in relations:
+        raise Unsupported
+    return that(relation=relations[ref.subject])
+
+
+def _of_that_type(context: Context) -> Filters:
+    if "hoose a creature type" not in context.face.text:
+        raise Unsupported
+    return that(relation=Relation.CHOSEN_TYPE)
+
+
+@rule("card_name", "<card_name_word>+ [, <card_name_word>+]")
+def card_name(context: Context, first: list[Phrase], second: list[Phrase] | None) -> str:
+    words = first[0].sentence.part(first[0].start, (second or first)[-1].end)
+    return named(words.text)
+
+
+rules("card_name_word", {"[of the | of | the | against] <proper>": None, "'s|-": None})
 
 
 def _about_this(ref: Ref, filters: Filters) -> Filters:
@@ -358,10 +462,11 @@ rules(
     {
         "power": Measure.POWER,
         "toughness": Measure.TOUGHNESS,
+        "loyalty !counter|counters|ability|abilities": Measure.LOYALTY_COUNTERS,
         "(mana value | converted mana cost)": Measure.MANA_VALUE,
     },
 )
-rules("mark", {"<quantity>": _mark})
+rules("mark", {"<quantity>": as_mark})
 rules(
     "bounds",
     {
@@ -390,6 +495,18 @@ rules(
         "[a | one or more] counter(s) on it|them|him|her": with_counter(None),
         "no counters on it|them": that(no_status=Status.HAS_COUNTERS),
         "{x} in its|their mana cost(s)": that(all_traits=Trait.X_COST),
+        "<keyword_word>": lambda context, name: that(any_tags=(with_keyword(name),)),
+        "no abilities": that(any_tags=(NO_ABILITIES,)),
+        "no <counter> on it|them": lambda context, counter: (
+            that(stat=COUNTER_STATS[counter.kind], high=0)
+            if counter.kind in COUNTER_STATS and not counter.trait
+            else opposite(
+                that(all_traits=counter.trait) if counter.trait else with_counter(counter.kind)
+            )
+        ),
+        "<digits> or more <counter> on it|them": lambda context, least, counter: tuple(
+            replace(one, low=least) for one in _counting(counter.kind, counter.trait)
+        ),
         "an adventure": that(all_traits=RareTrait.HAS_ADVENTURE),
         "a basic land type": that(any_subtypes=tuple(BASIC_LANDS.values())),
     },
@@ -416,6 +533,11 @@ rules(
         "<whose> library": lambda context, side: terms.cards_in(Zone.LIBRARY, side),
         "your hand or|and/or [your] graveyard": terms.cards_in(Zone.HAND)
         + terms.cards_in(Zone.GRAVEYARD),
+        "<whose> (graveyard or hand | hand or graveyard)": lambda context, side: (
+            terms.cards_in(Zone.HAND, side) + terms.cards_in(Zone.GRAVEYARD, side)
+        ),
+        "(your graveyard or from exile)": terms.cards_in(Zone.GRAVEYARD)
+        + terms.cards_in(Zone.EXILE),
         "exile": terms.cards_in(Zone.EXILE, Side.EITHER),
     },
 )
@@ -426,7 +548,7 @@ rules(
         "you (both own and control | own and control)": that(side=Side.YOURS),
         "you don't control|own": that(side=Side.THEIRS),
         "<who> control(s)|own(s)|cast(s)": lambda context, side: that(side=side),
-        "with <feature:or>": lambda context, features: _joined(features),
+        "[each] with <feature:any>": lambda context, features: _joined(features),
         "that [each] has|have <feature:or>": lambda context, features: _joined(features),
         "without <feature:or>": lambda context, features: opposite(_joined(features)),
         "(that doesn't have | that don't have) <feature:or>": lambda context, features: opposite(
@@ -439,13 +561,31 @@ rules(
         "that's one or more colors": that(any_traits=COLOR_TRAITS),
         "in|from <place>": lambda context, place: place,
         "on the battlefield": that(),
-        "of the chosen type": that(relation=Relation.CHOSEN_TYPE),
+        "without summoning sickness": NOT_SICK,
+        "of the chosen [creature] type": that(relation=Relation.CHOSEN_TYPE),
+        "of that type": _of_that_type,
+        "that isn't|aren't of the chosen type": that(relation=Relation.NOT_CHOSEN_TYPE),
+        "of the chosen color": that(relation=Relation.CHOSEN_COLOR),
+        "named !~ <card_name:or>": lambda context, names: that(any_tags=tuple(names)),
+        "with the same name as <it>": _about_target(Relation.NAMED_AS_TARGET),
+        "that share(s) a card type with <it>": _about_target(Relation.TYPED_AS_TARGET),
+        "that share(s) a creature type with <it>": _kin_of,
+        "dealt damage by <this> this turn": lambda context, ref: _about_this(
+            ref, that(relation=Relation.HURT_BY_SOURCE)
+        ),
+        "that was activated this turn": that(all_status=Status.USED_LOYALTY),
+        "that wasn't cast from its owner's hand": that(no_status=Status.FROM_HAND),
+        "that targets (a permanent | one or more permanents)": that(
+            all_status=Status.TARGETS_PERMANENT
+        ),
         "named ~": that(relation=Relation.SAME_CARD) + terms.THIS,
         "not named ~": that(relation=Relation.OTHER_CARD),
         "other than <it>": lambda context, ref: _other_than(ref),
         "attached to <it>": attached_to,
         "(blocking or blocked by | blocking | that's blocking) <it>": lambda context, ref: (
-            _about_this(ref, that(relation=Relation.FOE))
+            that(relation=Relation.FOE_OF_TARGET)
+            if ref.slots == [0]
+            else _about_this(ref, that(relation=Relation.FOE))
         ),
         "exiled with|by <it>": lambda context, ref: _about_this(
             ref, that(zones=1 << Zone.EXILE, relation=Relation.LINKED)

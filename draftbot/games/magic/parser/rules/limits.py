@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from draftbot.games.magic.description import ONE, ZERO, Amount
+from draftbot.games.magic.description import ONE, ZERO, Amount, Filters, with_keyword
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.context import Context
-from draftbot.games.magic.parser.grammar import rule, rules
+from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
 from draftbot.games.magic.parser.terms import that
-from draftbot.games.magic.vocabulary import Rule, Trait
+from draftbot.games.magic.vocabulary import Rule, Status, Trait
 
 _ANY_NUMBER = 8
 
@@ -41,10 +41,28 @@ rules(
         "only during <period>": lambda context, holds: Limit(condition=holds),
     },
 )
+
+
+@rule("spells_for_mana", "[a|an] <kind>")
+def spells_for_mana(context: Context, kind: Filters) -> Filters:
+    """They are asked about before they are cast."""
+    if any(one.all_status or one.zones != terms.STACK for one in kind):
+        raise Unsupported
+    return kind
+
+
 rules(
     "mana_use",
     {
-        "[to] cast [a|an] <kind>": lambda context, kind: [(kind, 0)],
+        "[to] cast <spells_for_mana:or>": lambda context, kinds: [(kind, 0) for kind in kinds],
+        "[to] unlock (a door | doors)": [(that(any_subtypes=("Room",)), Rule.FOR_ABILITIES)],
+        "[to] gain a class level": [(that(any_subtypes=("Class",)), Rule.FOR_ABILITIES)],
+        "[to] turn (a permanent | permanents | creatures) face up": [
+            (that(all_status=Status.FACE_DOWN), Rule.FOR_ABILITIES)
+        ],
+        "[to] foretell (a card from your hand | cards)": [
+            (that(any_tags=(with_keyword("foretell"),)), Rule.FOR_ABILITIES)
+        ],
         "[to] activate (an ability | abilities)": [((), Rule.FOR_ABILITIES)],
         "[to] activate (an ability | abilities) of [a|an] <kind> [source(s)]": lambda context, kind: [
             (kind, Rule.FOR_ABILITIES)
@@ -58,19 +76,28 @@ rules(
     "activation_limit",
     {
         "activate [this ability] <only:and>": lambda context, limits: sum(limits, Limit()),
-        "activate each <plain_word> ability <only:and>": lambda context, name, limits: sum(
+        "activate each <any_word> ability <only:and>": lambda context, name, limits: sum(
             limits, Limit()
         ),
         "!activate|spend <any_word> <only:and>": lambda context, name, limits: sum(limits, Limit()),
+        "reduce the cost by its|his|her|their mana cost if it|he|she|they entered this turn": Limit(),
         "x can't be 0": Limit(condition=terms.X),
         "this ability costs <reduction>": lambda context, amount: Limit(discount=amount),
         "spend this mana only <mana_use:list>": lambda context, uses: [
             use for some in uses for use in some
         ],
-        "this mana can't be spent to cast a nonartifact spell": [
+        "this mana can't be spent to cast (a nonartifact spell | nonartifact spells)": [
             (that(all_traits=Trait.ARTIFACT), 0),
             ((), Rule.FOR_ABILITIES),
         ],
+    },
+)
+rules(
+    "label_gate",
+    {
+        "[this ability (works | applies | is active)] [only] (as long as | while | if) <condition>": lambda context, holds: (
+            holds
+        ),
     },
 )
 rules(
@@ -108,7 +135,9 @@ rules(
 rules(
     "modes",
     {
-        "[then] [you may] choose <mode_count> [—]": lambda context, modes: lambda before: modes,
+        "[then] [you may] choose <mode_count> [additional cost(s)] [—]": lambda context, modes: (
+            lambda before: modes
+        ),
         "spree": lambda context: lambda before: Modes(1, _ANY_NUMBER),
         "tiered": lambda context: lambda before: Modes(1, 1),
         "you may choose the same mode more than once": lambda context: (

@@ -1,12 +1,14 @@
 """Actions that move cards, look at them, or let them be played."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
-from draftbot.games.magic.description import ONE, Amount, Effect, Filters
+from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import offer
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
-from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rule, rules
 from draftbot.games.magic.parser.program import Program
 from draftbot.games.magic.parser.rules.actions import to_each
 from draftbot.games.magic.parser.rules.amounts import half
@@ -56,10 +58,13 @@ rules(
         "[and] tapped": Arrival(Zone.BATTLEFIELD, EffectFlag.TAPPED),
         "[and] attacking": Arrival(Zone.BATTLEFIELD, EffectFlag.ATTACKING),
         "[and] transformed": Arrival(Zone.BATTLEFIELD, EffectFlag.TRANSFORMED),
-        "face down": Arrival(Zone.BATTLEFIELD, EffectFlag.FACE_DOWN),
+        "face down [as a 2/2 creature]": Arrival(Zone.BATTLEFIELD, EffectFlag.FACE_DOWN),
+        "face down as a 2/2 creature with ward {2}": Arrival(
+            Zone.BATTLEFIELD, EffectFlag.FACE_DOWN | EffectFlag.WARDED
+        ),
         "under your control": Arrival(Zone.BATTLEFIELD, EffectFlag.UNDER_YOU),
         "under <owners> control": Arrival(Zone.BATTLEFIELD),
-        "with <counters:and> on it|them|him|her": lambda context, counters: Arrival(
+        "with <counters:and> [on it|them|him|her]": lambda context, counters: Arrival(
             Zone.BATTLEFIELD, then=tuple(counters)
         ),
         "attached to <objects>": lambda context, host: Arrival(Zone.BATTLEFIELD, host=host),
@@ -102,7 +107,9 @@ def send(context: Context, ref: Ref, arrival: Arrival) -> Effects:
         and not ref.setup
         and arrival.zone in (Zone.LIBRARY, Zone.BOTTOM, Zone.GRAVEYARD)
     ):
-        return context.on(ref, stock.move(ref.subject, arrival.zone, EffectFlag.ASIDE))
+        # "If you didn't put a card into your hand" is still about the choice before.
+        with context.using(did=None):
+            return context.on(ref, stock.move(ref.subject, arrival.zone, EffectFlag.ASIDE))
     if (
         context.died
         and ref.subject == context.died.subject
@@ -117,6 +124,8 @@ def send(context: Context, ref: Ref, arrival: Arrival) -> Effects:
         Effect(Op.MOVE, amount=constant(arrival.depth), value=arrival.zone, how=how),
         arrival.zone,
     )
+    if effects[-1].how & EffectFlag.ASIDE and context.revealed and (arrival.then or arrival.host):
+        raise Unsupported
     arrived, did = context.mentions[-1], context.did
     effects += context.on(arrived, *arrival.then)
     if arrival.host:
@@ -259,7 +268,9 @@ def search(context: Context, zones: list[int], several: Several) -> Effects:
     (pick,) = ref.setup
     # A search of a hidden zone may always fail (CR 701.19b).
     return context.on(
-        replace(ref, kind=kind, narrowed=True, setup=(replace(pick, how=EffectFlag.UP_TO),))
+        replace(
+            ref, kind=kind, narrowed=True, setup=(replace(pick, how=pick.how | EffectFlag.UP_TO),)
+        )
     )
 
 
@@ -320,33 +331,37 @@ def look(context: Context, ref: Ref) -> Effects:
     """The pilots keep no memory of cards seen, so this only says which cards are meant."""
     if ref.setup and ref.setup[-1].op == Op.CHOOSE and not any(one.zones for one in ref.kind):
         ref = of_actor(context, ref, Zone.HAND)
-    return context.on(ref)
+    effects = context.on(ref)
+    if (
+        ref.plural
+        and effects
+        and effects[-1].op == Op.CHOOSE
+        and ref.kind[0].zones == 1 << Zone.LOOKED_AT
+    ):
+        context.revealed = context.mentions[-1]
+    return effects
 
 
 @rule(
     "action",
-    "@(reveal(s) | exile(s)) cards from the top of your|their library until (you | they) reveal|exile a|an <kind>",
+    "@(reveal(s) | exile(s)) cards from the top of your|their library until (you | they) reveal|exile <number> <kind>",
 )
-def dig_until(context: Context, verb: str, kind: Filters) -> Effects:
-    wanted = terms.in_zone(kind, Zone.LOOKED_AT, Side.EITHER)
+def dig_until(context: Context, verb: str, count: Amount, words: Phrase) -> Effects:
+    kind: Filters = words(context)
+    wanted, is_exile = terms.in_zone(kind, Zone.LOOKED_AT, Side.EITHER), verb.startswith("exile")
     context.mention(Ref(Subject.LOOKED_AT, terms.cards_in(Zone.LIBRARY), plural=True))
+    more = ZERO if count == ONE else terms.plus(count, constant(-1))
+    digging = Effect(Op.LOOK, context.actor.one, stock.ALL_OF_THEM, filters=wanted, toughness=more)
     effects = [
-        Effect(
-            Op.LOOK,
-            context.actor.one,
-            stock.ALL_OF_THEM,
-            filters=wanted,
-            how=EffectFlag.UNTIL_MATCH,
-        ),
-        Effect(Op.CHOOSE, Subject.YOU, filters=wanted),
+        replace(digging, how=EffectFlag.UNTIL_MATCH),
+        Effect(Op.CHOOSE, Subject.YOU, count, filters=wanted),
     ]
-    if verb.startswith("exile"):
-        effects.append(
-            stock.move(Subject.LOOKED_AT, Zone.EXILE, EffectFlag.LINKED | EffectFlag.ASIDE)
-        )
-    context.fill(
-        terms.in_zone(kind, Zone.EXILE if verb.startswith("exile") else Zone.LIBRARY), False
-    )
+    if is_exile:
+        # The rest wait among the cards looked at, if they are to go somewhere else.
+        has_rest = "the rest" in words.sentence.source[words.sentence.tokens[words.start].start :]
+        exiled = Subject.IT if has_rest else Subject.LOOKED_AT
+        effects.append(stock.move(exiled, Zone.EXILE, EffectFlag.LINKED | EffectFlag.ASIDE))
+    context.fill(terms.in_zone(kind, Zone.EXILE if is_exile else Zone.LIBRARY), count != ONE)
     return effects
 
 
@@ -414,13 +429,16 @@ rules(
 )
 
 
-def _exiled_after(program: Program) -> None:
+def _allowed_with(how: int, program: Program) -> None:
     if not any(one.op == Op.ALLOW_PLAY for one in program.previous):
         raise Unsupported
     program.last = [
-        replace(one, how=one.how | EffectFlag.THEN_EXILED) if one.op == Op.ALLOW_PLAY else one
+        replace(one, how=one.how | how) if one.op == Op.ALLOW_PLAY else one
         for one in program.previous
     ]
+
+
+_exiled_after = partial(_allowed_with, EffectFlag.THEN_EXILED)
 
 
 @rule("predicate", "become(s) plotted")
@@ -443,3 +461,137 @@ rules(
         ),
     },
 )
+
+
+rules("one_card", {"a|an <kind>": lambda context, kind: kind})
+
+
+def _one_of_each(
+    context: Context, kinds: list[Filters], place: Filters, arrival: Arrival
+) -> Effects:
+    if len(kinds) < 2 or any(one.zones for kind in kinds for one in kind):
+        raise Unsupported
+    picks = (choice(intersect(kind, place), ONE, EffectFlag.UP_TO) for kind in kinds)
+    effects = [effect for pick in picks for effect in send(context, pick, arrival)]
+    context.register, context.did = context.register + 1, None
+    return effects
+
+
+@rule(
+    "action",
+    "search <searched> for <one_card> and|and/or <one_card> [, reveal (them | those cards)] [,] [and] put (them | those cards) <destination>",
+)
+def search_for_each(
+    context: Context, zones: list[int], one: Filters, two: Filters, arrival: Arrival
+) -> Effects:
+    place = tuple(one for zone in zones for one in terms.cards_in(zone))
+    return _one_of_each(context, [one, two], place, arrival)
+
+
+@rule(
+    "action",
+    "may put <one_card> and/or <one_card> from among <pile> <destination>",
+    "may reveal <one_card> and/or <one_card> from among <pile> and put (them | those cards | the revealed cards) <destination>",
+)
+def take_one_of_each(
+    context: Context, one: Filters, two: Filters, pile: Ref, arrival: Arrival
+) -> Effects:
+    if pile.subject != Subject.LOOKED_AT:
+        raise Unsupported
+    return _one_of_each(context, [one, two], stock.FROM_LOOKED_AT, arrival)
+
+
+@rule("action", "return <this> <arriving>+")
+def return_changed(context: Context, this: Ref, details: list[Arrival]) -> Effects:
+    """A reminder leaves out "to the battlefield"."""
+    return send(context, this, _onto_battlefield(context, details))
+
+
+@rule("action", "return(s)|put(s) <objects> <destination> or <other_destination>")
+def put_either_way(context: Context, ref: Ref, first: Arrival, second: Arrival) -> Effects:
+    setup, ref = context.take(ref)
+    before = context.saved()
+    one = send(context, ref, first)
+    context.go_back_to(before)
+    return setup + offer(context.actor.one, ONE, one, send(context, ref, second))
+
+
+rules(
+    "other_destination",
+    {
+        "<destination>": lambda context, arrival: arrival,
+        "graveyard": Arrival(Zone.GRAVEYARD),
+    },
+)
+
+
+@rule(
+    "action", "[may] cast <it> without paying its mana cost or put (it | that card) into your hand"
+)
+def cast_or_keep(context: Context, ref: Ref) -> Effects:
+    kept = send(context, ref, Arrival(Zone.HAND))
+    return kept + allow_play(context, context.mentions[-1], None, EffectFlag.FREE)
+
+
+@rule(
+    "clauses",
+    "(while | for as long as) (it's | it is | it remains | each one is | that card remains) exiled , its owner may cast it for <mana> rather than its mana cost",
+)
+def bought_back(context: Context, mana: str) -> Effects:
+    ref = context.recall(lambda one: all(kind.zones == 1 << Zone.EXILE for kind in one.kind))
+    if not mana[1:-1].isdecimal():
+        raise Unsupported
+    return context.on(ref, Effect(Op.ALLOW_PLAY, value=int(mana[1:-1]), how=EffectFlag.FREE))
+
+
+@rule(
+    "action",
+    "may cast|play <it> [from exile] [as a sorcery] on a later turn @[without paying its mana cost]",
+)
+def on_a_later_turn(context: Context, ref: Ref, is_free: str) -> Effects:
+    how = EffectFlag.LATER | (EffectFlag.FREE if is_free else 0)
+    return allow_play(context, replace(ref, kind=terms.cards_in(Zone.EXILE)), Duration.FOREVER, how)
+
+
+@rule(
+    "action",
+    "copy <objects> , then you may cast the copy @[without paying its mana cost]",
+    "copy <objects> and [you] may cast the copy @[without paying its mana cost]",
+    "may cast a copy of <objects> @[without paying its mana cost]",
+)
+def cast_a_copy(context: Context, ref: Ref, is_free: str) -> Effects:
+    if ref.plural or any(one.zones & (IN_PLAY | terms.STACK) for one in ref.kind):
+        raise Unsupported
+    how = EffectFlag.AS_COPY | EffectFlag.AT_ONCE | (EffectFlag.FREE if is_free else 0)
+    return context.on(ref, Effect(Op.ALLOW_PLAY, how=how, duration=Duration.THIS_TURN))
+
+
+@rule("step", "copy <objects>")
+def copy_a_card(context: Context, objects: Phrase) -> Callable[[Program], None]:
+    following = objects.sentence.source[objects.sentence.tokens[-1].end :]
+    if not following.startswith(". You may cast the copy"):
+        raise Unsupported
+
+    def read(program: Program) -> None:
+        casting = parse("casting_the_copy", program.coming.pop(0)) if program.coming else None
+        if casting is None:
+            raise Unsupported
+        before = context.saved()
+        program.add(cast_a_copy(context, objects(context), casting(context)), before)
+
+    return read
+
+
+rules(
+    "casting_the_copy",
+    {"you may cast the copy @[without paying its mana cost]": lambda context, words: words},
+)
+
+
+@rule(
+    "step",
+    "(mana of any type can be spent | you may spend mana as though it were mana of any type|color) to cast (it | them | that spell | those spells | spells this way | a spell this way)",
+    "if you cast a spell this way , (mana of any type can be spent | you may spend mana as though it were mana of any type|color) to cast it",
+)
+def with_any_mana(context: Context) -> Callable[[Program], None]:
+    return partial(_allowed_with, EffectFlag.ANY_MANA)

@@ -6,10 +6,11 @@ from typing import Any
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import offer
+from draftbot.games.magic.parser.branching import offer, scaled
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.parts import Parts
+from draftbot.games.magic.parser.printed import COLOR_WORDS
 from draftbot.games.magic.parser.rules.actions import to_each
 from draftbot.games.magic.parser.rules.amounts import x
 from draftbot.games.magic.parser.rules.clauses import tracked
@@ -28,6 +29,7 @@ from draftbot.games.magic.vocabulary import (
     Op,
     RareTrait,
     Relation,
+    Rule,
     Status,
     Subject,
     Trait,
@@ -37,6 +39,10 @@ from draftbot.games.magic.vocabulary import (
 
 ALL_COLORS = COLOR_TRAITS | Trait.MULTICOLORED
 _BLANK = Effect(Op.MODIFY, amount=ZERO)
+_GRANTED_KINDS = (
+    Kind.TRIGGERED, Kind.ACTIVATED, Kind.EVASION, Kind.STATIC, Kind.PERMISSION, Kind.DAMAGE_CHANGE,
+    Kind.LIMITED_MANA,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -180,7 +186,7 @@ def size_of(context: Context, text: str) -> tuple[Amount, Amount]:
 
 @rule("predicate", "get(s) [an additional] <boost>")
 def gets(context: Context, boost: str) -> Effects:
-    if context.duration == Duration.FOREVER and not context.is_static:
+    if context.duration == Duration.FOREVER and not (context.is_static or context.topic):
         raise Unsupported
     power, toughness = size_of(context, boost)
     return change(context, amount=power, toughness=toughness)
@@ -225,8 +231,10 @@ def _is_for_host(ability: Ability) -> bool:
 
 
 def grant(context: Context, parts: Parts) -> Effects:
-    if parts.is_about_casting or max(parts.mana_amounts, default=1) > 1:
+    if parts.is_about_casting or set(parts.mana_amounts) not in (set(), {1}, {2}):
         raise Unsupported
+    if 2 in parts.mana_amounts:
+        parts += Parts(RareTrait.MAKES_TWO)
     effects = []
     if parts.traits or parts.lost_traits or parts.subtypes:
         effects += change(
@@ -238,10 +246,8 @@ def grant(context: Context, parts: Parts) -> Effects:
             and ability.condition == ONE
             and all(one.subject == Subject.SELF for one in ability.effects)
         )
-        if is_own_change:
-            varies = any(terms.constant_value(one.amount) is None for one in ability.effects)
-            if varies and not context.is_static:
-                context.reading.leave_out("that the size it gains keeps changing")
+        varies = any(terms.constant_value(one.amount) is None for one in ability.effects)
+        if is_own_change and (context.is_static or not varies):
             effects += context.on(
                 context.actor, *(replace(one, duration=context.duration) for one in ability.effects)
             )
@@ -252,10 +258,7 @@ def grant(context: Context, parts: Parts) -> Effects:
                 )
                 for one in ability.effects
             ]
-        elif (
-            ability.kind in (Kind.TRIGGERED, Kind.ACTIVATED, Kind.EVASION)
-            and ability.zone == Zone.BATTLEFIELD
-        ):
+        elif ability.kind in _GRANTED_KINDS and ability.zone == Zone.BATTLEFIELD:
             effects += change(context, ability=ability)
         else:
             raise Unsupported
@@ -276,13 +279,14 @@ def gains_one_of(context: Context, abilities: list[Parts]) -> Effects:
 
 
 def _set_base(context: Context, power: Amount | None, toughness: Amount | None) -> Effects:
-    if (power is None or toughness is None) and context.actor.subject != Subject.SELF:
-        raise Unsupported
-    power, toughness = (
-        power or constant(context.printed.power),
-        toughness or constant(context.printed.toughness),
-    )
-    return change(context, amount=power, toughness=toughness, how=EffectFlag.SETS_BASE)
+    """The engine ignores the amount that is kept, but a pilot reads it as a guess."""
+    how, size = EffectFlag.SETS_BASE.value, (context.printed.power, context.printed.toughness)
+    if context.actor.subject != Subject.SELF:
+        how |= 0 if power else EffectFlag.KEEPS_POWER
+        how |= 0 if toughness else EffectFlag.KEEPS_TOUGHNESS
+        size = (3, 3)
+    power, toughness = power or constant(size[0]), toughness or constant(size[1])
+    return change(context, amount=power, toughness=toughness, how=how)
 
 
 rules(
@@ -302,6 +306,9 @@ rules(
         ),
         "power and toughness become equal to <quantity>": lambda context, amount: _set_base(
             context, amount, amount
+        ),
+        "power and toughness (become | are) equal to <its> power and toughness": lambda context, ref: (
+            _set_base(context, measure(Measure.POWER, ref.one), measure(Measure.TOUGHNESS, ref.one))
         ),
         "power and toughness become <size>": lambda context, size: _set_base(
             context, *size_of(context, size)
@@ -358,10 +365,39 @@ def cannot_be_blocked_by(
         return (_only_by if only else _evades)(context, blockers)
 
 
-@rule("clause", "<kind> can't block <this>")
+@rule("clause", "<kind> can't block <it>")
 def cannot_block_this(context: Context, blockers: Filters, this: Ref) -> Effects:
     with context.using(actor=this):
         return _evades(context, blockers)
+
+
+@rule("clause", "all creatures able to block <objects> [<duration>] do so")
+def lure(context: Context, ref: Ref, duration: int | None) -> Effects:
+    with context.using(actor=ref):
+        return change(context, traits=RareTrait.LURES, duration=duration or context.duration)
+
+
+@rule(
+    "action",
+    "switch the power and toughness of <objects> [<duration>]",
+    "switch <its> power and toughness [<duration>]",
+)
+def switch(context: Context, ref: Ref, duration: int | None) -> Effects:
+    with context.using(actor=ref):
+        return change(context, traits=RareTrait.SWITCHED, duration=duration or context.duration)
+
+
+@rule("action", "triple <its> power and toughness [<duration>]")
+def triple(context: Context, ref: Ref, duration: int | None) -> Effects:
+    return scaled(double(context, "both", ref, duration), constant(2))
+
+
+@rule("predicate", "gain(s) protection from @[colorless or from] the color of your choice")
+def protected_by_choice(context: Context, or_colorless: str) -> Effects:
+    kinds = [terms.that(all_traits=color) for color in COLOR_WORDS.values()]
+    kinds += [terms.that(no_traits=COLOR_TRAITS)] if or_colorless else []
+    guards = (Ability(Kind.EVASION, rules=Rule.PROTECTS, filters=kind) for kind in kinds)
+    return gains_one_of(context, [Parts(RareTrait.GUARDED, abilities=(one,)) for one in guards])
 
 
 @rule("predicate", "attack(s) or block(s) [each combat | each turn] [<duration>] if able")
@@ -390,6 +426,20 @@ rules(
         "can't attack [you [or planeswalkers you control]]": _gaining(Trait.CANT_ATTACK),
         "can't attack or block": _gaining(Trait.CANT_ATTACK | Trait.CANT_BLOCK),
         "can't attack , block , or crew vehicles": _gaining(Trait.CANT_ATTACK | Trait.CANT_BLOCK),
+        "can't attack alone": _gaining(RareTrait.CANT_ATTACK_ALONE),
+        "can't block alone": _gaining(RareTrait.CANT_BLOCK_ALONE),
+        "can't attack or block alone": _gaining(
+            RareTrait.CANT_ATTACK_ALONE | RareTrait.CANT_BLOCK_ALONE
+        ),
+        "can't have counters put on it|them": _gaining(RareTrait.GETS_NO_COUNTERS),
+        "can't be turned face up": _gaining(RareTrait.STAYS_FACE_DOWN),
+        "attack(s) a player other than you if able": lambda context: [],
+        "[saddle(s) mounts and] crew(s) vehicles using its toughness rather than its power": _gaining(
+            RareTrait.CREWS_BY_TOUGHNESS
+        ),
+        "has|have base toughness <number>": lambda context, amount: _set_base(
+            context, None, amount
+        ),
         "can't be blocked": _gaining(Trait.UNBLOCKABLE),
         "can't be blocked by more than one creature": _gaining(RareTrait.ONE_BLOCKER_AT_MOST),
         "can't be blocked except by two or more creatures": _gaining(Trait.MENACE),
@@ -484,6 +534,20 @@ def enters(context: Context, details: list[Any]) -> Effects:
         raise Unsupported
     effects = [Effect(Op.TAP)] if how else []
     return context.on(context.actor, *effects, *(one for detail in details for one in detail.then))
+
+
+@rule(
+    "predicate", "enter(s) [the battlefield] with <counters> on it plus <counters> on it <factor>"
+)
+def enters_with_more(context: Context, first: Effect, more: Effect, factor: Amount) -> Effects:
+    return context.on(context.actor, first, replace(more, amount=terms.times(more.amount, factor)))
+
+
+@rule("predicate", "enter(s) [the battlefield] untapped")
+def enters_untapped(context: Context) -> Effects:
+    if not context.is_static or context.actor.subject != Subject.ALL:
+        raise Unsupported
+    return context.on(context.actor, Effect(Op.UNTAP))
 
 
 rules(

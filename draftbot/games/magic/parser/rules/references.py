@@ -7,8 +7,9 @@ from draftbot.games.magic.description import ONE, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import ANY_NUMBER, OPPONENT, YOU, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
-from draftbot.games.magic.parser.rules.kinds import bounded, other
+from draftbot.games.magic.parser.rules.kinds import another, as_mark, bounded, other
 from draftbot.games.magic.parser.terms import intersect, that
+from draftbot.games.magic.parser.text import TOPIC
 from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
     CONTROLLER_OF,
@@ -29,19 +30,40 @@ Several = NewType("Several", list[Phrase])
 """Noun phrases joined by "and", each yet to be evaluated."""
 EACH_PLAYER = Ref(Subject.ALL, terms.player(), plural=True)
 _STACK = 1 << Zone.STACK
+_WEIGHTS: dict[int, int] = {
+    Measure.POWER: EffectFlag.BY_POWER,
+    Measure.MANA_VALUE: EffectFlag.BY_MANA_VALUE,
+}
 
 
 def this(context: Context) -> Ref:
     return context.reach(context.mention(context.this))
 
 
+def topic(context: Context) -> Ref:
+    if context.topic is None:
+        raise Unsupported
+    return context.reach(context.mention(context.topic))
+
+
+def _last_if_topic(context: Context) -> Ref | None:
+    """A keyword's text says "it" or "them", however many it is used on."""
+    last = next((ref for ref in reversed(context.mentions) if not ref.is_player), None)
+    is_topic = last and context.topic and last.plural == context.topic.plural
+    return context.reach(context.mention(last)) if last and is_topic else None
+
+
 def it(context: Context) -> Ref:
+    if last := _last_if_topic(context):
+        return last
     if all(ref.is_player for ref in context.mentions):
         return this(context)
     return context.recall(lambda ref: not (ref.is_player or ref.plural))
 
 
 def them(context: Context) -> Ref:
+    if last := _last_if_topic(context):
+        return last
     if not any(ref.plural and not ref.is_player for ref in context.mentions):
         return that_player(context)
     return context.recall(lambda ref: ref.plural and not ref.is_player)
@@ -64,6 +86,16 @@ def that_player(context: Context) -> Ref:
     if any(one.side == Side.THEIRS for ref in context.mentions for one in ref.kind):
         return OPPONENT
     raise Unsupported
+
+
+def other_player(context: Context) -> Ref:
+    """Than the one that the ability has spoken of, or else than its controller."""
+    spoken = next((ref for ref in reversed(context.mentions) if ref.is_player), YOU)
+    is_theirs = context.side_of(spoken) == Side.THEIRS
+    if spoken == OPPONENT and context.mentions[0] != OPPONENT and len(context.mentions) < 3:
+        # It is only the defending player, whom an attack mentions in passing.
+        is_theirs = False
+    return context.mention(replace(YOU, narrowed=True) if is_theirs else OPPONENT)
 
 
 def _could_be(ref: Ref, kind: Filters) -> bool:
@@ -114,7 +146,7 @@ def those(context: Context, kind: Filters) -> Ref:
 
 @rule(
     "it",
-    "the @(sacrificed | exiled | discarded | revealed | milled | tapped | blighted | returned | destroyed | beheld) <head>",
+    "the @(sacrificed | exiled | discarded | revealed | milled | tapped | blighted | returned | destroyed | beheld | amassed | discovered) <head>",
 )
 def the_affected(context: Context, how: str, kind: Filters) -> Ref:
     zones = {"exiled": Zone.EXILE, "sacrificed": Zone.GRAVEYARD, "discarded": Zone.GRAVEYARD}
@@ -176,6 +208,7 @@ rules(
     {
         "<this>": lambda context, ref: ref,
         "it|itself": it,
+        TOPIC: topic,
         "your ring-bearer": Ref(Subject.ALL, that(side=Side.YOURS, all_status=Status.RING_BEARER)),
     },
 )
@@ -195,8 +228,12 @@ rules(
     "player",
     {
         "you": YOU,
-        "(each | an | the) opponent": lambda context: context.mention(OPPONENT),
-        "(your opponents | each other player | each of your opponents | opponents | defending player | the defending player)": lambda context: (
+        "(each | an | the | any) opponent": lambda context: context.mention(OPPONENT),
+        "each other player": other_player,
+        "each of <whose> opponents": lambda context, side: context.mention(
+            OPPONENT if side == Side.YOURS else replace(YOU, narrowed=True)
+        ),
+        "(your opponents | each of your opponents | opponents | defending player | the defending player)": lambda context: (
             context.mention(OPPONENT)
         ),
         "(each player | players | all players)": EACH_PLAYER,
@@ -211,6 +248,7 @@ rules(
         ),
         "target player": lambda context: context.target(terms.player()),
         "up to one target player": lambda context: context.target(terms.player(), 0),
+        "two target players [each]": EACH_PLAYER,
         "(any number of | up to two) target players [each]": lambda context: context.target(
             terms.player(), 0, 2
         ),
@@ -258,26 +296,51 @@ rules(
 
 
 @rule("target", "[each of] [<target_count>] @[other | another | a second | a third] target <kind>")
-def target(context: Context, count: tuple[int, int] | None, another: str, kind: Filters) -> Ref:
-    if another:
+def target(context: Context, count: tuple[int, int] | None, is_other: str, kind: Filters) -> Ref:
+    if is_other:
         kind = intersect(kind, other(context, is_target=True))
     return context.target(kind, *(count or (1, 1)))
 
 
-@rule("target", "[each of] @[up to] <x> @[other] target <kind>")
-def x_targets(context: Context, up_to: str, count: Amount, another: str, kind: Filters) -> Ref:
+@rule("target", "[each of] @[up to] <x> @[other] (<target_kind> | <any_targets>)")
+def x_targets(context: Context, up_to: str, count: Amount, is_other: str, kind: Filters) -> Ref:
     """Each slot needs X to be large enough, which its filter asks as a bound."""
     if any(one.stat for one in kind) or (not up_to and count != terms.X):
         raise Unsupported
+    count = as_mark(context, count)
     limits = [
         replace(bounded(None, count, -number), stat=Measure.CONSTANT)
         for number in range(1, TARGET_SLOTS + 1)
     ]
-    kind = intersect(kind, other(context, is_target=True)) if another else kind
+    kind = intersect(kind, other(context, is_target=True)) if is_other else kind
     subject = 0
     for limit in limits[: TARGET_SLOTS - len(context.targets)]:
         subject |= context.target(intersect(kind, (limit,)), 0).subject
     return context.mention(Ref(subject, kind, plural=True))
+
+
+def _pair(context: Context, kind: Filters, first: Filters, second: Filters) -> Ref:
+    if context.targets:
+        raise Unsupported
+    one, two = (context.target(intersect(kind, demand)) for demand in (first, second))
+    return context.mention(Ref(one.subject | two.subject, kind, plural=True))
+
+
+_YOURS, _THEIRS = that(side=Side.YOURS), that(side=Side.THEIRS)
+rules(
+    "target",
+    {
+        "two target <kind> controlled by different players": lambda context, kind: _pair(
+            context, kind, _YOURS, _THEIRS
+        ),
+        "two target <kind> controlled by the same opponent": lambda context, kind: _pair(
+            context, kind, _THEIRS, _THEIRS
+        ),
+        "two target <kind> that share a creature type [from <place>]": lambda context, kind, place: (
+            _pair(context, intersect(kind, place or ()), (), that(relation=Relation.KIN_OF_TARGET))
+        ),
+    },
+)
 
 
 rules(
@@ -304,6 +367,7 @@ rules(
         "<number>": lambda context, count: (count, 0),
         "up to <number>": lambda context, count: (count, EffectFlag.UP_TO),
         "any": (ONE, 0),
+        "a random": (ONE, EffectFlag.AT_RANDOM),
         "any number of": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
         "one or more": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
         "all": (stock.ALL_OF_THEM, 0),
@@ -311,7 +375,7 @@ rules(
 )
 
 
-@rule("some", "!all <how_many> <kind> [or (a|an|another) <kind>] @[at random]")
+@rule("some", "!all <how_many> <kind> [or (a|an|another) <kind>] @[at random | chosen at random]")
 def some(
     context: Context,
     many: tuple[Amount, int],
@@ -328,6 +392,45 @@ def some(
     return choice(
         kind + (alternative or ()), count, how | (EffectFlag.AT_RANDOM if at_random else 0)
     )
+
+
+@rule(
+    "some",
+    "<how_many> <kind> (with different names | that each have different names) [from <place>]",
+)
+def differently_named(
+    context: Context, many: tuple[Amount, int], kind: Filters, place: Filters | None
+) -> Ref:
+    return choice(intersect(intersect(kind, place or ()), that(relation=Relation.NEW_NAME)), *many)
+
+
+@rule("some", "[any number of] <kind> with total <stat> <number> or greater|more [from <place>]")
+def adding_up(
+    context: Context, kind: Filters, stat: int, total: Amount, place: Filters | None
+) -> Ref:
+    if stat not in _WEIGHTS:
+        raise Unsupported
+    return replace(choice(intersect(kind, place or ()), total, _WEIGHTS[stat]), plural=True)
+
+
+@rule("some", "<how_many> @[target] <kind> with total <stat> <digits> or less [from <place>]")
+def within_budget(
+    context: Context,
+    many: tuple[Amount, int],
+    targeted: str,
+    kind: Filters,
+    stat: int,
+    budget: int,
+    place: Filters | None,
+) -> Ref:
+    """Targets in one's own graveyard are chosen as it resolves."""
+    kind = intersect(kind, place or ())
+    is_limited_twice = (terms.constant_value(many[0]) or 0) < budget
+    is_own = all((one.zones, one.side) == (1 << Zone.GRAVEYARD, Side.YOURS) for one in kind)
+    if stat not in _WEIGHTS or is_limited_twice or (targeted and not is_own):
+        raise Unsupported
+    how = _WEIGHTS[stat] | EffectFlag.UP_TO | EffectFlag.WITHIN_BUDGET
+    return choice(kind, terms.constant(budget + 1), how)
 
 
 def _among(context: Context, group: Ref, kind: Filters, count: Amount, how: int) -> Ref:
@@ -360,6 +463,8 @@ def from_among(
 
 
 def this_way(context: Context, how: str) -> Ref:
+    if how == "revealed" and context.revealed:
+        return context.reach(context.revealed)
     if how in ("milled", "revealed") and (
         looked := [ref for ref in context.mentions if ref.subject == Subject.LOOKED_AT]
     ):
@@ -403,7 +508,7 @@ def _the_rest(context: Context) -> Ref:
 rules(
     "this_way",
     {
-        "[that was|were] @(milled | revealed | exiled | discarded | sacrificed | destroyed | returned | tapped | chosen | put into your|a graveyard | put onto the battlefield) this way": this_way,
+        "[that was|were] @(milled | revealed | exiled | discarded | sacrificed | destroyed | returned | tapped | chosen | put into your|a graveyard | put onto the battlefield | put into exile | returned to (your | its owner's | their owners ') hand(s) | shuffled into your library) this way": this_way,
     },
 )
 rules(
@@ -417,9 +522,9 @@ rules(
 rules(
     "some",
     {
-        "another <kind>": lambda context, kind: choice(intersect(kind, other(context))),
+        "another <kind>": lambda context, kind: choice(another(context, kind)),
         "another <kind> or (a|an|another) <kind>": lambda context, one, two: choice(
-            intersect(one + two, other(context))
+            another(context, one + two)
         ),
         "<how_many> of <pile>": lambda context, many, group: _among(context, group, (), *many),
         "any number of <pile>": lambda context, group: _among(
@@ -465,6 +570,12 @@ rules(
         "<all>": lambda context, ref: ref,
         "the top [<number>] card(s) of <whose> library": top_cards,
         "<number> cards from the top of <whose> library": top_cards,
+        "cards from the top of <whose> library !( !equal )": lambda context, side: top_cards(
+            context, ONE, side
+        ),
+        "the top <number> cards !( !instead )": lambda context, count: top_cards(
+            context, count, Side.YOURS
+        ),
         "the rest [of the|those [revealed] cards]": _the_rest,
         "(the other | the others | all other cards revealed this way)": _the_rest,
         "[all | each | the] <kind> <this_way>": _narrowed,

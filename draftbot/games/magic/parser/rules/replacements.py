@@ -10,7 +10,7 @@ from draftbot.games.magic.parser.parts import Parts, having
 from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.rules.triggers import Watched
 from draftbot.games.magic.parser.terms import EVENT_AMOUNT, NONCOMBAT, constant, that
-from draftbot.games.magic.vocabulary import Duration, Kind, Op, RareTrait, Side, Subject
+from draftbot.games.magic.vocabulary import Duration, Event, Kind, Op, RareTrait, Side, Subject
 
 
 def _on_you(traits: int) -> Parts:
@@ -36,6 +36,51 @@ rules(
         "damage can't be prevented": _on_all(RareTrait.UNPREVENTABLE, terms.player()),
     },
 )  # fmt: skip
+
+
+rules(
+    "more_counters",
+    {
+        "that many plus one": (RareTrait.GETS_ONE_MORE_OF_ANY),
+        "twice that many": RareTrait.GETS_DOUBLE_OF_ANY,
+    },
+)
+_THEM = "(of each of those kinds of counters | of those counters)"
+_IT = "(it | that creature|permanent|artifact)"
+
+
+@rule(
+    "standing",
+    f"if one or more counters would be put on a|an <kind> , <more_counters> {_THEM} are put on {_IT} instead",
+    f"if (you | an effect) would put one or more counters on a|an <kind> , [it] put(s) <more_counters> {_THEM} on {_IT} instead",
+)
+def more_counters(context: Context, kind: Filters, trait: int) -> Parts:
+    if not all(one.side for one in kind):
+        raise Unsupported
+    return _on_all(trait, kind)
+
+
+rules(
+    "standing",
+    {"if you would draw a card , draw two cards instead": _on_you(RareTrait.DRAWS_DOUBLE)},
+)
+rules(
+    "cause",
+    {
+        "a|an <kind> dying": lambda context, kind: (Event.DIES, kind),
+        "a|an <kind> attacking": lambda context, kind: (Event.ATTACKS, kind),
+        "a|an <kind> entering [the battlefield]": lambda context, kind: (Event.ENTERS, kind),
+        "you gaining life": (Event.GAINS_LIFE, terms.player(Side.YOURS)),
+    },
+)
+
+
+@rule(
+    "standing",
+    "if <cause> causes a triggered ability of a permanent you control to trigger , that ability triggers an additional time",
+)
+def echo(context: Context, cause: tuple[int, Filters]) -> Parts:
+    return having(Ability(Kind.ECHO, event=cause[0], filters=cause[1]))
 
 
 @rule("clause", "damage can't be prevented this turn")

@@ -178,6 +178,8 @@ def _instead(context: Context, program: Program, condition: Phrase, clauses: Phr
     assert before is not None
     after = context.saved()
     context.go_back_to(before)
+    if "twice" in clauses.words:
+        context.that_much = after.that_much
     holds: Amount = condition(context)
     if holds == ZERO:
         context.restore(after)
@@ -203,7 +205,34 @@ def instead_if(context: Context, program: Program, clauses: Phrase, condition: P
     _instead(context, program, condition, clauses)
 
 
-@_sentence("if that spell is countered this way , <destination_instead>")
+@_sentence("if <condition> , you may instead <deeds>")
+def may_instead(context: Context, program: Program, condition: Phrase, deeds: Phrase) -> None:
+    """For more of what was already optional, so that declining it loses nothing."""
+    if not any(one.op == Op.CHOOSE for one in program.previous[:2]) or "reveal" not in deeds.words:
+        raise Unsupported
+    _instead(context, program, condition, deeds)
+
+
+@_sentence("if <condition> , first <clauses>", "if <condition> , <clauses> first")
+def beforehand(context: Context, program: Program, condition: Phrase, clauses: Phrase) -> None:
+    """It makes sure that the sentences before it have something to work on."""
+    after = context.saved()
+    first = when(condition(context), clauses(context))
+    if context.targets != after.targets or program.last is None:
+        raise Unsupported
+    context.restore(after)
+    program.done = first + program.done
+
+
+@_sentence("if you do or if <condition> , <clauses>")
+def if_either(context: Context, program: Program, condition: Phrase, clauses: Phrase) -> None:
+    if not _may_fail(program.previous):
+        raise Unsupported
+    holds, before = terms.either(terms.DID, condition(context)), context.saved()
+    program.add(when(holds, clauses(context)), before)
+
+
+@_sentence("if (that | a) spell is countered this way , <destination_instead>")
 def countered_elsewhere(context: Context, program: Program, zone: Phrase) -> None:
     if not any(one.op == Op.COUNTER_SPELL for one in program.previous):
         raise Unsupported
@@ -220,6 +249,9 @@ def countered_elsewhere(context: Context, program: Program, zone: Phrase) -> Non
     "it's still a <subtype> land",
     "(it | they | that creature) can't be regenerated",
     "(this | that) mana lasts until end of combat",
+    "turn it face up any time for its mana cost if it's a creature card",
+    "if it's a creature card , it can be turned face up any time for its mana cost",
+    "it's an artifact creature at <digits> +",
 )
 def already_so(context: Context, program: Program) -> None:
     """The engine does this unasked."""
@@ -239,6 +271,7 @@ rules(
     "did_not",
     {
         "(you | they | that player | the player) don't|doesn't|can't": None,
+        "no one does": None,
         "you don't|didn't <action> [this way]": None,
         "you (don't put the | put no) card(s) (into your hand | onto the battlefield) [this way]": None,
     },

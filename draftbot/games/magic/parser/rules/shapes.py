@@ -1,8 +1,10 @@
 """What a token is or a permanent becomes, such as "a 3/3 green Elf creature with reach"."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from draftbot.games.magic.description import ZERO, Amount
+from draftbot.games.magic.description import ONE, ZERO, Amount, Effect
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.branching import offer, when
 from draftbot.games.magic.parser.context import Context, Effects
 from draftbot.games.magic.parser.grammar import rule, rules
 from draftbot.games.magic.parser.parts import Parts
@@ -12,7 +14,9 @@ from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
     COLOR_TRAITS,
     MANA,
+    Counter,
     EffectFlag,
+    Op,
     Subject,
     Trait,
 )
@@ -28,6 +32,9 @@ class Shape:
     has_color: bool = False
     parts: Parts = field(default_factory=Parts)
     name: str = ""
+    counters: tuple[Effect, ...] = ()
+    """Those that a token starts with."""
+    mana_value: int = 0
 
     def __add__(self, other: "Shape") -> "Shape":
         traits = self.traits | other.traits
@@ -39,7 +46,15 @@ class Shape:
             self.has_color or other.has_color,
             self.parts + other.parts,
             self.name or other.name,
+            self.counters + other.counters,
+            self.mana_value or other.mana_value,
         )
+
+
+def _starting_with(counters: Effect) -> Shape:
+    if counters.op == Op.MODIFY:
+        return Shape(counters.traits)
+    return Shape(counters=(counters,))
 
 
 rules(
@@ -63,6 +78,13 @@ rules(
         "base power and toughness <size>": lambda context, size: Shape(size=size_of(context, size)),
         "[base] power and toughness each equal to <quantity>": lambda context, amount: Shape(
             size=(amount, amount)
+        ),
+        "<counters> [on it|them]": lambda context, counters: _starting_with(counters),
+        "[starting] loyalty <number>": lambda context, count: _starting_with(
+            stock.counters(Subject.SELF, Counter.LOYALTY, count)
+        ),
+        "<number> [starting] loyalty": lambda context, count: _starting_with(
+            stock.counters(Subject.SELF, Counter.LOYALTY, count)
         ),
         "all creature types": Shape(subtypes=("*",)),
     },
@@ -127,7 +149,7 @@ def take_shape(context: Context, shape: Shape, keeps_types: bool) -> Effects:
         subtypes=shape.subtypes,
         how=how,
     )
-    return effects + grant(context, shape.parts)
+    return effects + grant(context, shape.parts) + context.on(context.actor, *shape.counters)
 
 
 @rule("predicate", "(become(s) | is | are | 's) <shape> [<in_addition>] <shape_detail>*")
@@ -135,3 +157,29 @@ def becomes(
     context: Context, shape: Shape, keeps_types: bool | None, details: list[Shape]
 ) -> Effects:
     return take_shape(context, sum(details, shape), bool(keeps_types))
+
+
+@rule("predicate", "(is | are | 's) also <shape>")
+def is_also(context: Context, shape: Shape) -> Effects:
+    if shape != Shape(shape.traits, shape.subtypes) or context.is_static or context.actor.plural:
+        return take_shape(context, shape, True)
+    # Without the test, doing it again and again would fill the table of modifiers.
+    lacks = (
+        terms.that(no_subtypes=shape.subtypes)
+        if len(shape.subtypes) == 1 and not shape.traits
+        else ()
+    )
+    return when(terms.matching(context.actor.one, lacks), take_shape(context, shape, True))
+
+
+@rule("predicate", "become(s) your choice of <shape> or <shape>")
+def becomes_either(context: Context, first: Shape, second: Shape) -> Effects:
+    return offer(
+        Subject.YOU, ONE, take_shape(context, first, False), take_shape(context, second, False)
+    )
+
+
+@rule("predicate", "(is | are | 's) <shape> and lose(s) all other creature types")
+def is_only(context: Context, shape: Shape) -> Effects:
+    first, *others = take_shape(context, shape, True)
+    return [replace(first, how=first.how | EffectFlag.SETS_SUBTYPES), *others]

@@ -1,6 +1,5 @@
-"""Static abilities that are not continuous changes: about casting, costs, entering and doubling."""
+"""Static abilities that are not continuous changes: about permissions, costs and entering."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,16 +7,17 @@ from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import abilities, stock, terms
 from draftbot.games.magic.parser.context import Context, Ref
-from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rule, rules
-from draftbot.games.magic.parser.lines import read_text
-from draftbot.games.magic.parser.parts import Cost, Parts, Way, gated, having
-from draftbot.games.magic.parser.rules.costs import mana_cost, reduced
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.parts import Cost, Parts, gated, having
+from draftbot.games.magic.parser.program import Program
 from draftbot.games.magic.parser.rules.creating import with_exceptions
 from draftbot.games.magic.parser.rules.triggers import Watch
 from draftbot.games.magic.parser.terms import that
-from draftbot.games.magic.parser.text import Line, sentences_of
+from draftbot.games.magic.parser.text import Line
 from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
+    SPELL_TYPES,
+    Duration,
     EffectFlag,
     Event,
     Kind,
@@ -30,67 +30,6 @@ from draftbot.games.magic.vocabulary import (
     Trait,
     Zone,
 )
-
-
-def printed_cost(context: Context) -> Cost:
-    return mana_cost(context, context.face.mana_cost)
-
-
-def _checked(context: Context, read: Callable[[Context], Cost]) -> Callable[[Context], Cost]:
-    """Tried once now, so that a cost that cannot be read is left out by itself."""
-    trial = context.fresh(paid=frozenset(), zone=Zone.HAND)
-    trial.variants(read, "")
-    return read
-
-
-@rule("standing", "as an additional cost to cast <this_word> , @[you may] <cost>")
-def additional_cost(context: Context, this: None, optional: str, cost: Phrase) -> Parts:
-    read = _checked(context, cost)
-    return Parts(optional_costs=(read,)) if optional else Parts(extra_costs=(read,))
-
-
-@rule(
-    "standing",
-    "you may <additional_cost> as you cast this spell",
-    "as you cast this spell , you may <additional_cost>",
-)
-def optional_cost(context: Context, cost: Phrase) -> Parts:
-    """What follows "if you do" is about the spell having been kicked."""
-    parts, rest = additional_cost(context, None, "may", cost), context.after_keyword
-    if not rest or rest[0][:4] not in (["if", "you", "do", ","], ["when", "you", "do", ","]):
-        return parts
-    context.after_keyword, reward = rest[1:], rest[0].part(4).text
-    if entering := re.fullmatch(r"(when [^,]+ enters), (.*)", reward):
-        return parts + read_text(context, f"{entering[1]}, if it was kicked, {entering[2]}")
-    if reward.startswith("copy"):
-        return parts + read_text(context, f"When you cast this spell, if it was kicked, {reward}")
-    return parts + read_text(context, f"If it was kicked, {reward}")
-
-
-rules(
-    "additional_cost",
-    {
-        "pay an additional <mana>": mana_cost,
-        "<cost>": lambda context, cost: cost,
-    },
-)
-
-
-@rule("standing", "[if <condition> ,] [during <period> ,] <this_word> costs <reduction>")
-def own_discount(
-    context: Context, holds: Phrase | None, during: Phrase | None, this: None, reduction: Phrase
-) -> Parts:
-    def read(each: Context) -> Cost:
-        condition = terms.both(holds(each) if holds else ONE, during(each) if during else ONE)
-        return Cost(discount=terms.times(reduction(each), terms.one_if(condition)))
-
-    return Parts(discounts=((read, reduction.sentence.text),))
-
-
-@rule("standing", "<this_word> costs <mana> less to cast if <condition>")
-def colored_discount(context: Context, this: None, mana: str, holds: Phrase) -> Parts:
-    cheaper = reduced(context.face.mana_cost, mana)
-    return Parts(ways=(Way(_checked(context, lambda each: Cost(cheaper, possible=holds(each)))),))
 
 
 @rule("standing", "<kind> cost(s) <reduction>")
@@ -131,133 +70,12 @@ def ability_discount(context: Context, sources: Filters, amount: Amount) -> Part
     )
 
 
-@rule("standing", "(as long as <condition> | during <period>) , <standing>")
-def while_it_holds(context: Context, holds: Amount, parts: Parts) -> Parts:
-    return gated(parts, holds)
-
-
 @rule(
     "standing",
-    "[if <condition> ,] you may <cost> rather than pay <this_word> 's mana cost [if <condition>]",
+    "(as long as <condition> | during <period> | if <condition>) , <standing>",
 )
-def alternative_cost(
-    context: Context, holds: Phrase | None, cost: Phrase, this: None, later: Phrase | None
-) -> Parts:
-    return _way(context, cost, holds or later)
-
-
-def _way(
-    context: Context,
-    cost: Callable[[Context], Cost],
-    holds: Phrase | None,
-    zone: int = Zone.HAND,
-    rules_: int = 0,
-) -> Parts:
-    def read(each: Context) -> Cost:
-        return cost(each) + Cost(possible=holds(each) if holds else ONE)
-
-    rest = context.after_keyword
-    if rest and parse("then_exile_it", rest[0]):
-        context.after_keyword, rules_ = rest[1:], rules_ | Rule.EXILE_AFTER
-    return Parts(ways=(Way(_checked(context, read), zone, rules_),))
-
-
-rules(
-    "then_exile_it",
-    {
-        "then exile (it | this spell | this card)": None,
-        "if you do and <this_word> would be put into your|a graveyard , exile it instead": None,
-    },
-)
-rules("this_card", {"<this_word>": None, "it": None})
-
-
-def _keyword_cost(context: Context, name: str) -> Cost:
-    if context.keyword_cost is None:
-        raise Unsupported
-    cost: Cost = context.keyword_cost(context)
-    return cost
-
-
-rules(
-    "price",
-    {
-        "for <mana>": mana_cost,
-        "for its <any_word> cost": _keyword_cost,
-        "without paying its mana cost": Cost(),
-        "by paying <mana> rather than paying its mana cost": mana_cost,
-        "by <gerund:and> in addition to paying its other costs": lambda context, costs: sum(
-            costs, printed_cost(context)
-        ),
-    },
-)
-
-
-@rule("gerund", "@(discarding | sacrificing | exiling) <objects>")
-def gerund(context: Context, verb: str, objects: Phrase) -> Cost:
-    base = {"discarding": "Discard", "sacrificing": "Sacrifice", "exiling": "Exile"}[verb]
-    phrase = parse("cost", sentences_of(f"{base} {objects.text}", context.names)[0])
-    if phrase is None:
-        raise Unsupported
-    cost: Cost = phrase(context)
-    return cost
-
-
-rules(
-    "gerund",
-    {
-        "paying <number> life": lambda context, life: Cost(
-            effects=(Effect(Op.LOSE_LIFE, Subject.YOU, life),)
-        )
-    },
-)
-
-
-@rule(
-    "standing",
-    "[if <condition> ,] you may cast <this_card> @[from your graveyard | from your hand] [<price>] [(if | as long as) <condition>] [if you also <cost>]",
-)
-def cast_otherwise(
-    context: Context,
-    holds: Phrase | None,
-    this: None,
-    place: str,
-    price: Phrase | None,
-    later: Phrase | None,
-    also: Phrase | None,
-) -> Parts:
-    if not (place or price):
-        raise Unsupported
-    keyword_cost = context.keyword_cost
-
-    def cost(each: Context) -> Cost:
-        with each.using(keyword_cost=keyword_cost):
-            total: Cost = (price or printed_cost)(each) + (also(each) if also else Cost())
-        return total
-
-    return _way(
-        context, cost, holds or later, Zone.GRAVEYARD if "graveyard" in place else Zone.HAND
-    )
-
-
-@rule(
-    "standing",
-    "you may cast <this_word> as though it had flash [if you pay <mana> more to cast it] [if <condition>] [if you <cost> as an additional cost to cast it]",
-)
-def with_flash(
-    context: Context, this: None, more: str | None, holds: Phrase | None, also: Phrase | None
-) -> Parts:
-    return _way(
-        context,
-        lambda each: printed_cost(each) + Cost(more or "") + (also(each) if also else Cost()),
-        holds,
-        rules_=Rule.INSTANT_SPEED,
-    )
-
-
-@rule("standing", "<this_word> has flash as long as <condition>")
-def has_flash_if(context: Context, this: None, holds: Phrase) -> Parts:
-    return _way(context, printed_cost, holds, rules_=Rule.INSTANT_SPEED)
+def while_it_holds(context: Context, holds: Phrase, parts: Parts) -> Parts:
+    return gated(parts, holds(context))
 
 
 rules(
@@ -265,6 +83,8 @@ rules(
     {
         "play lands": that(all_traits=Trait.LAND),
         "play cards": that(),
+        "play a land": that(all_traits=Trait.LAND),
+        "cast a|an <kind>": lambda context, kind: terms.intersect(kind, that(no_traits=Trait.LAND)),
         "cast <kind:list>": lambda context, kinds: terms.intersect(
             tuple(one for kind in kinds for one in kind), that(no_traits=Trait.LAND)
         ),
@@ -281,14 +101,54 @@ def _played_from(zone: int) -> Callable[[Context, list[Filters]], Parts]:
     )
 
 
+@rule("standing", "once @(during each of your turns | each turn) , <standing>")
+def once_a_turn(context: Context, period: str, parts: Parts) -> Parts:
+    """A play from that zone by some other means uses it up too."""
+    if [one.kind for one in parts.abilities] != [Kind.PERMISSION]:
+        raise Unsupported
+    cards = parts.abilities[0].filters
+    is_unused = terms.negated(terms.happened(terms.played_from(cards[0].zones), cards))
+    return gated(parts, terms.both(is_unused, terms.YOUR_TURN if "your" in period else ONE))
+
+
+@rule("standing", "you may cast a|an <kind>")
+def cast_from_graveyard(context: Context, kind: Filters) -> Parts:
+    """The kind's own words take in the place."""
+    is_own = all((one.zones, one.side) == (1 << Zone.GRAVEYARD, Side.YOURS) for one in kind)
+    if not is_own or context.printed.traits & SPELL_TYPES:
+        raise Unsupported
+    return _played_from(Zone.GRAVEYARD)(
+        context, [terms.intersect(kind, that(no_traits=Trait.LAND))]
+    )
+
+
+@rule("step", "<duration> , <standing>")
+def rule_for_a_time(context: Context, duration: int, parts: Parts) -> Callable[[Program], None]:
+    filters = [one for ability in parts.abilities for one in ability.filters]
+    filters += [
+        one for ability in parts.abilities for effect in ability.effects for one in effect.filters
+    ]
+    if parts != having(*parts.abilities) or any(one.relation for one in filters):
+        raise Unsupported
+    effects = stock.for_a_time(duration, *parts.abilities) if parts.abilities else []
+    return lambda program: program.add(effects, context.saved())
+
+
+@rule("step", "<standing> this turn")
+def rule_this_turn(context: Context, parts: Parts) -> Callable[[Program], None]:
+    return rule_for_a_time(context, Duration.THIS_TURN, parts)
+
+
+@rule("standing", "unlock costs you pay cost <mana> less")
+def unlock_discount(context: Context, mana: str) -> Parts:
+    rooms = that(side=Side.YOURS, any_subtypes=("Room",))
+    return ability_discount(context, rooms, terms.constant(parse_cost(mana).value))
+
+
 def _spells_have(rules_: int, spells: Filters) -> Parts:
     return having(
         Ability(Kind.PERMISSION, rules=rules_, filters=terms.in_zone(spells, Zone.HAND, Side.YOURS))
     )
-
-
-def _only_if(context: Context, holds: Phrase) -> Parts:
-    return Parts(extra_costs=(_checked(context, lambda each: Cost(possible=holds(each))),))
 
 
 def _uncounterable(context: Context, spells: Filters) -> Parts:
@@ -302,14 +162,6 @@ def _uncounterable(context: Context, spells: Filters) -> Parts:
     )
 
 
-rules(
-    "cast_limit",
-    {
-        "if <condition>": lambda context, holds: holds,
-        "during <period>": lambda context, holds: holds,
-    },
-)
-rule("standing", "cast this spell only <cast_limit>")(_only_if)
 rules(
     "standing",
     {
@@ -325,6 +177,9 @@ rules(
         "you may look at (the top card of your library | face-down creatures you don't control) any time": Parts(),
         "play with the top card of your library revealed": Parts(),
         "timing rules still apply": Parts(),
+        "you may play the top card of your library": lambda context: _played_from(Zone.LIBRARY)(
+            context, [that()]
+        ),
         "a deck can have any number of cards named ~": Parts(),
         "you may <playable:list> from the top of your library": _played_from(Zone.LIBRARY),
         "you may <playable:list> from your graveyard": _played_from(Zone.GRAVEYARD),

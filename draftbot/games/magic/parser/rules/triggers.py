@@ -7,7 +7,7 @@ from draftbot.games.magic.description import ONE, Amount, Filters
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
-from draftbot.games.magic.parser.rules.amounts import CounterName
+from draftbot.games.magic.parser.rules.amounts import CounterName, unsupported
 from draftbot.games.magic.parser.rules.conditions import Test
 from draftbot.games.magic.parser.terms import (
     EVENT_AMOUNT,
@@ -24,6 +24,7 @@ from draftbot.games.magic.parser.terms import (
 )
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
+    IN_PLAY,
     Counter,
     Event,
     Measure,
@@ -40,6 +41,7 @@ _PLAYERS = {Side.YOURS: replace(YOU, narrowed=True), Side.THEIRS: OPPONENT}
 _OWN_ZONES: dict[int, int] = {
     Event.IS_CAST: Zone.STACK, Event.IS_DISCARDED: Zone.HAND, Event.IS_BURIED: Zone.GRAVEYARD,
     Event.IS_CYCLED: Zone.GRAVEYARD, Event.IS_PLOTTED: Zone.EXILE,
+    Event.IS_MILLED: Zone.GRAVEYARD, Event.IS_EXILED: Zone.EXILE,
 }  # fmt: skip
 _GONE = (Event.DIES, Event.IS_SACRIFICED, Event.IS_DISCARDED)
 
@@ -124,6 +126,8 @@ def about(context: Context, watched: Watched, watch: Watch) -> Watch:
         if watched.filters == THIS and not watch.filters
         else intersect(watched.filters, watch.filters)
     )
+    if watch.event in (Event.IS_CAST, Event.IS_COPIED):
+        filters = terms.as_cast(filters)
     if watch.event == Event.TURNS_UP:
         filters = tuple(
             replace(one, all_status=one.all_status & ~Status.FACE_DOWN) for one in filters
@@ -147,7 +151,7 @@ def about(context: Context, watched: Watched, watch: Watch) -> Watch:
             terms.count(attackers)
             if is_attack
             else None
-            if watch.event in (Event.LEAVES, Event.IS_CAST)
+            if watch.event in (Event.LEAVES, Event.IS_CAST, Event.IS_EXILED)
             else EVENT_AMOUNT
         )
     return replace(
@@ -212,6 +216,8 @@ def _counters_put(name: CounterName | None) -> Watches:
         Counter.MINUS: Event.GETS_MINUS_COUNTERS,
         Counter.OTHER: Event.GETS_OTHER_COUNTERS,
     }
+    if name and name.kind == Counter.LOYALTY:
+        return [Watch(Event.GETS_LOYALTY, that_much=EVENT_AMOUNT)]
     if name and name.kind not in events:
         raise Unsupported
     return [
@@ -262,7 +268,22 @@ rules(
         "is|are put into exile from the battlefield": [
             Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))
         ],
-        "is|are put into exile": [Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))],
+        "is|are (put into exile | exiled)": lambda context: (
+            [Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))]
+            if all(one.zones & IN_PLAY for one in context.actor.kind)
+            else [Watch(Event.IS_EXILED)]
+        ),
+        "is|are put into exile from <whose> graveyard": lambda context, side: [
+            Watch(Event.IS_EXILED, that(side=side), _amount_is(Zone.GRAVEYARD))
+        ],
+        "is put into a graveyard !from": lambda context: (
+            [Watch(Event.DIES)]
+            if context.depth and context.actor.subject == Subject.SELF
+            else unsupported()
+        ),
+        "die(s) under <whose> control": _sided(Event.DIES),
+        "attack(s) a battle": [Watch(Event.ATTACKS, that(all_status=Status.ATTACKED_BATTLE))],
+        "transform(s) into a|an <kind>": lambda context, kind: [Watch(Event.TRANSFORMS, kind)],
         "leave(s) the battlefield": [Watch(Event.LEAVES)],
         "leave(s) the battlefield without dying": [
             Watch(Event.LEAVES, condition=negated(_amount_is(Zone.GRAVEYARD)))
@@ -345,6 +366,18 @@ rules(
         "day becomes night or night becomes day": [Watch(Event.DAY_TURNS)],
     },
 )
+
+
+@rule("event", "<it> deals <damage_sort> to a|an|another !player|opponent <kind>")
+def hurts(context: Context, dealer: Ref, sort: Amount, kind: Filters) -> Watches:
+    if dealer.subject not in (Subject.SELF, Subject.HOST):
+        raise Unsupported
+    is_by_it = terms.measure(Measure.IS_EVENTS_SOURCE, dealer.subject)
+    return [
+        Watch(
+            Event.IS_HURT, kind, both(is_by_it, sort), mentions=(dealer, Ref(Subject.EVENT, kind))
+        )
+    ]
 
 
 @rule("event", "<threshold> <kind> attack")
@@ -486,6 +519,42 @@ rules(
             Watch(Event.EXHAUSTS, that(side=_own(context)))
         ],
         "expend <number>": _expend,
+        "spend your <ordinal> total mana to cast spells during a turn": lambda context, nth: (
+            _expend(context, constant(nth))
+        ),
+        "choose (one or more modes | a mode) for a spell or ability": _by_player(
+            Event.CHOOSES_MODES
+        ),
+        "play(s) a card from exile": lambda context: [
+            about(
+                context,
+                Watched(that(zones=terms.ANYWHERE)),
+                Watch(Event.PLAYED_FROM_EXILE, that(side=_own(context))),
+            )
+        ],
+        "activate(s) an ability of <watched> that isn't a mana ability": _to_objects(
+            Event.ACTIVATES
+        ),
+        "activate(s) a loyalty ability of <watched>": _to_objects(Event.USES_LOYALTY),
+        "attack with <kind> with total power <threshold>": lambda context, kind, test: [
+            Watch(
+                Event.DECLARES_ATTACK,
+                YOU.kind,
+                test(
+                    terms.over(
+                        Measure.TOTAL,
+                        intersect(kind, that(all_status=Status.ATTACKING)),
+                        Measure.POWER,
+                    )
+                ),
+            )
+        ],
+        "cast a spell during your turn other than your first spell that turn": lambda context: [
+            watch.only_if(
+                both(YOUR_TURN, at_least(happened(watch.event, watch.filters), constant(2)))
+            )
+            for watch in _to_objects(Event.IS_CAST)(context, Watched(that(zones=terms.STACK)))
+        ],
     },
 )
 rules(

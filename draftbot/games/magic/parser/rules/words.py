@@ -2,16 +2,10 @@
 
 import re
 
-from draftbot.games.magic.parser.grammar import KNOWN_WORDS, rules, spelled, terminal
+from draftbot.games.magic.parser.grammar import KNOWN_WORDS, can_start, rules, spelled, terminal
 from draftbot.games.magic.parser.printed import COLOR_WORDS, KEYWORD_TRAITS, TYPE_WORDS
-from draftbot.games.magic.parser.text import NAME, Sentence, Token
+from draftbot.games.magic.parser.text import MARK, NAME, NUMBER_WORDS, ORDINALS, Sentence, Token
 
-NUMBER_WORDS = (
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
-    "twenty",
-)  # fmt: skip
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _IRREGULAR = {"Mice": "Mouse", "Fungi": "Fungus", "Oxen": "Ox", "Homunculi": "Homunculus"}
 _PLURAL_ENDINGS = (
     (r"(Plains|Aurochs|Cyclops|us|ss)$", r"\1"),
@@ -61,7 +55,7 @@ def singular(name: str) -> str:
 
 
 def _is_proper(token: Token, sentence: Sentence, at: int) -> bool:
-    if token.word == NAME or not re.fullmatch(r"[A-Z][a-z]+(-[A-Z][a-z]+)?", token.text):
+    if token.word[0] in (NAME, MARK) or not re.fullmatch(r"[A-Z][a-z]+(-[A-Z][a-z]+)?", token.text):
         return False
     before = sentence.source[: token.start].rstrip()
     if before and before[-1] not in '.:—•|",)}':
@@ -97,7 +91,7 @@ def inflected(token: Token, sentence: Sentence, at: int) -> str | None:
 @terminal("plain_word")
 def plain_word(token: Token, sentence: Sentence, at: int) -> str | None:
     is_filler = token.word in ("a", "an", "more", "no", "all", "of", "the", "those", "its", "x")
-    is_plain = token.text.isalpha() and token.text.islower() and token.word not in NUMBER_WORDS
+    is_plain = token.word.isalpha() and token.text.islower() and token.word not in NUMBER_WORDS
     return (
         token.word
         if is_plain and not is_filler and token.word not in ("additional", "many")
@@ -105,12 +99,13 @@ def plain_word(token: Token, sentence: Sentence, at: int) -> str | None:
     )
 
 
-@terminal("unknown")
-def unknown(token: Token, sentence: Sentence, at: int) -> str | None:
-    """A word that no rule has, and which a reminder may explain."""
-    is_word = token.word.replace("-", "").isalpha() and not token.word.endswith("cycling")
-    return token.word if is_word and token.word not in KNOWN_WORDS else None
-
-
-spelled("any_word", r"[a-z][-a-z]*")
+spelled("any_word", rf"{MARK}?[a-z][-a-z]*")
 spelled("typecycling", r"[a-z]+cycling")
+
+
+@terminal("keyword_word")
+def keyword_word(token: Token, sentence: Sentence, at: int) -> str | None:
+    """A keyword that is no trait, so that a filter has to ask whether it is printed on a card."""
+    is_trait = can_start("keyword_trait", token.word) or token.word in ("ward", "protection")
+    is_whole = token.word not in ("for", "start", "job", "living", "battle", "basic", "enchant")
+    return token.word if can_start("keyword", token.word) and is_whole and not is_trait else None

@@ -1,0 +1,425 @@
+"""Learning a set's own mechanics from its reminder text, and from what a user says of them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from draftbot.cards.card import Card, Face
+from draftbot.games.magic.parser.glossary import (
+    MANA,
+    Example,
+    Glossary,
+    Mechanic,
+    Sort,
+    forms_of,
+    mentions,
+)
+from draftbot.games.magic.parser.grammar import KNOWN_WORDS, can_start, parse
+from draftbot.games.magic.parser.printed import KEYWORD_TRAITS
+from draftbot.games.magic.parser.rules.amounts import COUNTERS_WITH_RULES
+from draftbot.games.magic.parser.rules.creating import KNOWN_TOKENS
+from draftbot.games.magic.parser.rules.keyword_actions import KEYWORD_ACTIONS
+from draftbot.games.magic.parser.rules.words import singular
+from draftbot.games.magic.parser.text import (
+    LONGEST_TEXT,
+    Form,
+    name_pattern,
+    names_of,
+    plain,
+    sentences_of,
+    without_reminders,
+)
+from draftbot.games.magic.vocabulary import SET_EVENTS, SET_STATES, Status
+
+KNOWN_LABELS = ("max speed", "solved", "to solve", "exhaust", "power-up", "boast")
+_OF_EVERY_SET = frozenset((*KEYWORD_TRAITS, "equip", "enchant", "ward", "protection", "crew"))
+_OFTEN_EXPLAINED = re.compile(
+    rf"\b(?:{'|'.join((*_OF_EVERY_SET, *KEYWORD_ACTIONS))}|scry|surveil|mill|fight|stun|prowess)"
+)
+_REMINDER = re.compile(r"\(([^()]*)\)")
+_NAME = r"[A-Z][a-z'-]+(?: [A-Z][a-z'-]+)*"
+_BARE_TOKEN = re.compile(rf"(?<=[a-zX\d] )({_NAME}) tokens?\b")
+_TOKEN_MEANING = re.compile(
+    rf"(?:^|(?<=[.\"] ))(?:It's|They're|The tokens? (?:is|are)|An? ({_NAME})(?: token)? is"
+    rf"|({_NAME})(?: tokens|s) are) (?!also|still|not|no )"
+    r"((?:\"[^\"]*[^\".]\"|\"[^\"]*\"(?! [A-Z]|$)|[^\".])+(?:\"[^\"]*\"|\.|$))"
+)
+_LABEL = re.compile(r"([A-Z][\w' -]{0,30}?)(?: \d+)? — ")
+_KEYWORD = re.compile(
+    rf"([A-Za-z][a-z'-]+(?: (?!(?:for|with|from|an?|and|or)\b)[a-z'-]+){{0,3}})"
+    rf"((?:—.*| (?:{MANA}|[\dA-Z]|(?:for|with|from|an?) )[^.:]*)?)!?"
+)
+_GRANTED = re.compile(rf"\b(?:has|have|gains?|with|and) ([a-z-]+)((?: \d+| {MANA})?)(?=[ .,]|$)")
+_CLAUSES = re.compile(r"[.,:•\"]|—|\b(?:[Tt]hen|and|or|may|unless)\b")
+_ENDS_A_NAME = frozenset((
+    "a", "an", "target", "each", "all", "up", "it", "them", "this", "that", "those", "another",
+    "any", "twice", "for", "if", "again", "instead", "until", "equal", "x", "one", "two", "three",
+    "enchanted", "equipped", "as", "at", "on", "from", "with", "~", "him", "her", "only",
+))  # fmt: skip
+_NOT_IN_A_NAME = frozenset(("you", "card", "cards", "spell", "spells", "get", "have", "creature"))
+_FEWEST_FOR_A_THEME = 3
+
+
+def glossary_of(cards: Sequence[Card], defined: Mapping[str, str] | None = None) -> Glossary:
+    """`defined` maps a mechanic, as it is printed with any argument, to its meaning."""
+    lines = [(face.name, line) for card in cards for face in card.faces for line in _lines(face)]
+    rules_text = "\n".join(without_reminders(line) for _, line in lines)
+    reminders = " ".join(_REMINDER.findall("\n".join(line for _, line in lines)))
+    types = Counter(name for card in cards for name in card.front.subtypes)
+    learner = _Learner(rules_text, reminders, types)
+    for card_name, line in lines:
+        learner.read(card_name, line)
+    for heading, text in (defined or {}).items():
+        learner.define(plain(heading), plain(text))
+    mechanics = learner.finished()
+    _hand_out_signs(mechanics.values(), rules_text)
+    return Glossary(
+        mechanics,
+        tuple(sorted(learner.known - {name for _, name in mechanics})),
+        frozenset(name for name, count in types.items() if count >= _FEWEST_FOR_A_THEME),
+    )
+
+
+def _lines(face: Face) -> list[str]:
+    text = plain(face.text[:LONGEST_TEXT]).replace("[", "").replace("]", "")
+    if any(name in text for name in names_of(face)):
+        text = re.sub(name_pattern(names_of(face)), "~", text)
+    return [line.strip() for line in text.splitlines()]
+
+
+@lru_cache(maxsize=4096)
+def _is_known(category: str, text: str) -> bool:
+    sentences = sentences_of(text, ())
+    return bool(sentences) and parse(category, sentences[0]) is not None
+
+
+def _is_new(word: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]+(?:-[a-z]+)*", word)) and word not in KNOWN_WORDS
+
+
+def keywords_in(line: str) -> list[tuple[str, str]]:
+    """The name and the arguments of each, if the line has the look of a list of keywords."""
+    text = re.sub(r", where X is .*", "", without_reminders(line).strip())
+    head, dash, cost = text.partition("—")
+    if text.endswith((".", '"', "—")) and not re.search(r"\S—\S", text):
+        return []
+    items = re.split(r"[,;] ", head)
+    items[-1] += dash + cost.partition(".")[0]
+    found = [_KEYWORD.fullmatch(item) for item in items]
+    is_ability = re.search(r"\w — (?!\d+/)", text) or text.startswith(
+        ("When", "At ", "Choose", "Level ", "Then ")
+    )
+    if is_ability or not all(found):
+        return []
+    return [(one[1].lower(), one[2].strip()) for one in found if one]
+
+
+def _uninflected(verb: str) -> str:
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies$", "y", verb))
+
+
+def _action_in(clause: str) -> tuple[str, str] | None:
+    """The name and the arguments of the keyword action that the clause is, if it is a new one."""
+    words = re.sub(r"^(?:[Yy]ou |have (?:it|~|this \w+|that \w+|an? \w+) )", "", clause).split()
+    if not words:
+        return None
+    words[0] = words[0].lower()
+    verbs = (at for at, word in enumerate(words) if at and _is_new(word) and word.endswith("s"))
+    if start := next((at for at in verbs if _is_known("objects", " ".join(words[:at]))), 0):
+        words = [_uninflected(words[start]), *words[start + 1 :]]
+    if words[0] in (*_ENDS_A_NAME, "level") or not words[0].replace("-", "").isalpha():
+        return None
+    end = 1
+    while end < len(words) and re.fullmatch(r"[a-z'-]+", words[end]):
+        is_the_object = words[end] in ("a", "an") and any(map(_is_new, words[end + 1 : end + 2]))
+        is_the_top = words[end : end + 2] == ["the", "top"]
+        if is_the_top or (words[end] in _ENDS_A_NAME and not is_the_object):
+            break
+        end += 1
+    name, arguments = words[:end], " ".join(words[end:])
+    is_numbered = end <= 2 and arguments.isdecimal() and not can_start("action", name[0])
+    is_new = _is_new(name[0]) or (_is_new(name[-1]) and can_start("action", name[0]))
+    if (
+        end > 4
+        or name[-1] == "the"
+        or not (is_new or is_numbered)
+        or {"counter", "counters"} & {*words[: end + 1]}
+    ):
+        return None
+    is_known = any(_is_known(part, " ".join(words)) for part in ("action", "predicate", "keyword"))
+    return None if is_known else (" ".join(name), _as_arguments(arguments))
+
+
+def _as_arguments(words: str) -> str:
+    """Of what follows a verb, the part that its reminder spells out."""
+    found = re.match(rf"(?:{_NAME}(?: |$))?(?:(?:\d+|[XN])\b|{MANA})?|", words)
+    described = re.fullmatch(rf"an? {_NAME}", words)
+    return words if described else found[0].strip() if found else ""
+
+
+def _as_own_ability(reminder: str) -> str:
+    """Of one that was explained where it is granted."""
+    reminder = re.sub(r"^(?:An? [a-z]+ with [-a-z]+|It|He|She) ", "This permanent ", reminder)
+    reminder = re.sub(r"^They (?=can't|can )", "This permanent ", reminder)
+    return re.sub(
+        r"^(When(?:ever)?) (?:it|he|she|an? [a-z]+ with [-a-z]+) ", r"\1 this permanent ", reminder
+    )
+
+
+class _Learner:
+    def __init__(self, rules_text: str, reminders: str, types: Iterable[str]) -> None:
+        self.known: set[str] = {
+            name for name in KEYWORD_ACTIONS if mentions(name).search(rules_text)
+        }
+        self._rules_text, self._reminders = rules_text, reminders.lower()
+        self._mechanics: dict[tuple[Sort, str], Mechanic] = {}
+        self._unexplained: Counter[tuple[Sort, str]] = Counter()
+        self._labels: Counter[str] = Counter()
+        proper = map(singular, re.findall(r"(?<=[a-z] )[A-Z][a-z]+", rules_text))
+        self._nouns = {name.lower() for name in (*types, *proper)}
+        self._card = ""
+
+    def _add(self, sort: Sort, name: str, arguments: str = "", text: str = "") -> None:
+        name = name.lower()
+        is_common = all(word in KNOWN_WORDS for word in name.split()) and " " not in name
+        mechanic = self._mechanics.setdefault((sort, name), Mechanic(name, sort, [], is_common))
+        if text:
+            mechanic.examples.append(Example(arguments, text.strip(), self._card))
+
+    def read(self, card_name: str, line: str) -> None:
+        self._card, bare = card_name, without_reminders(line)
+        for found in _REMINDER.finditer(line):
+            before = without_reminders(line[: found.start()]).strip()
+            if before and (rest := self._take_tokens(before, found[1])):
+                self._explain(before, rest)
+        keywords = keywords_in(line)
+        for name, arguments in keywords:
+            if _is_known("keyword", f"{name} {arguments}".replace(" —", "—")):
+                self.known |= {name} - _OF_EVERY_SET
+            elif not can_start("keyword", name.split()[0]) and not can_start("action", name):
+                self._unexplained[Sort.KEYWORD, name] += 2 * all(map(_is_new, name.split()[:1]))
+        if label := _LABEL.match(bare):
+            self._labels[label[1].lower()] += 1
+        for name in _BARE_TOKEN.findall(bare):
+            if name not in KNOWN_TOKENS and re.search(
+                rf"[Cc]reates? \w+ (?:tapped )?{name} t", bare
+            ):
+                self._unexplained[Sort.TOKEN, name.lower()] += 2
+        for name, _ in [] if keywords else self._actions_in(bare):
+            self._unexplained[Sort.ACTION, name] += 1
+
+    def _actions_in(self, text: str) -> Iterator[tuple[str, str]]:
+        for clause in _CLAUSES.split(re.sub(r"^(?:• )?[^.:]* — ", "", text)):
+            could_be = any(map(_is_new, clause.lower().split())) or clause[-1:].isdecimal()
+            if could_be and (action := _action_in(clause.strip())):
+                first, *others = action[0].split()
+                is_noun = clause.strip()[0].isupper() and singular(first) in self._nouns
+                is_noun &= not re.search(rf" {re.escape(first)}\b", self._rules_text)
+                if not is_noun and len(first) > 3 and _NOT_IN_A_NAME.isdisjoint(others):
+                    yield action
+
+    def _take_tokens(self, before: str, reminder: str) -> str:
+        """Returns what else the reminder says."""
+
+        def take(found: re.Match[str]) -> str:
+            earlier = _BARE_TOKEN.findall(f"{before} {reminder[: found.start()]}")
+            name = found[1] or found[2] or (earlier[-1] if earlier else "")
+            if name not in earlier:
+                return found[0]
+            if name not in KNOWN_TOKENS:
+                self._add(Sort.TOKEN, name, text=found[3])
+            return ""
+
+        worn = re.search(rf"({_NAME}) token attached to", before)
+        if worn and (text := re.search(r"(?:^|\. )(Enchanted \w+ .*)", reminder)):
+            if worn[1] not in KNOWN_TOKENS:
+                lines = (
+                    f'"{line}"'
+                    for line in re.split(r"(?<=\.) (?=When|At )", text[1].replace('"', "'"))
+                )
+                self._add(
+                    Sort.TOKEN, worn[1], text=f"an Aura enchantment with {' and '.join(lines)}"
+                )
+            return ""
+        return _TOKEN_MEANING.sub(take, reminder).strip()
+
+    def _explain(self, before: str, reminder: str) -> None:
+        if keywords := keywords_in(before):
+            name, arguments = keywords[-1]
+            is_known = _is_known("keyword", f"{name} {arguments}".replace(" —", "—"))
+            is_known |= name in _OF_EVERY_SET or can_start("action", name)
+            if not (self._explain_word(before, reminder) or is_known):
+                self._add(Sort.KEYWORD, name, arguments, reminder)
+            return
+        label = _LABEL.match(before)
+        is_named = (
+            label and len(label[1]) > 3 and re.search(rf"(?i)\b{re.escape(label[1])}\b", reminder)
+        )
+        if label and (is_named or reminder.startswith("Activate")):
+            if label[1].lower() not in KNOWN_LABELS:
+                self._add(Sort.LABEL, label[1], text=reminder)
+            return
+        if found := re.match(r"To ([^,]+), (.*)", reminder):
+            if action := _action_in(found[1]):
+                self._add(Sort.ACTION, *action, found[2])
+        elif not self._explain_word(before, reminder):
+            self._explain_use(before, reminder)
+
+    def _explain_word(self, before: str, reminder: str) -> bool:
+        """Whether it is a reminder that names what it explains."""
+        counter = re.match(
+            r"(?:If )?(?:[Aa]n?|Each) (?:\w+ with an? )?([a-z]+) counter\b", reminder
+        )
+        if counter:
+            if counter[1] not in COUNTERS_WITH_RULES:
+                self._add(Sort.COUNTER, counter[1], text=reminder)
+            return True
+        if lasting := re.search(
+            r"you (?:have|get) (?:an?|the) ([a-z' ]+) for the rest of the game", reminder
+        ):
+            if not _is_known("fact", lasting[0].removesuffix(" for the rest of the game")):
+                self._add(Sort.BOON, lasting[1])
+            return False
+        event = re.fullmatch(r"You (?!may)([a-z ]+?)( \d+)? (?:as|when|whenever|if) (.*)", reminder)
+        if event and event[1] in before:
+            name = re.sub(r"^(\w+)ed\b", r"\1", event[1])
+            said = f"you {event[1]}{event[2] or ''}"
+            if not (_is_known("event", said) or _is_known("fact", f"{said} this turn")):
+                self._add(Sort.EVENT, name, (event[2] or "").strip(), event[3])
+            return True
+        group = re.fullmatch(
+            r"(?P<text>[^.]+) are (?P<name>[a-z-]+?)s?\.", reminder
+        ) or re.fullmatch(r"An? \w+ is (?P<name>[a-z-]+) if it's (?P<text>[^.]+)\.", reminder)
+        if group and _is_new(group["name"]) and group["name"] in before.lower():
+            self._add(Sort.KIND, group["name"], text=group["text"])
+            return True
+        return False
+
+    def _explain_use(self, before: str, reminder: str) -> None:
+        """A reminder that does not name it explains the line's last keyword."""
+        actions = list(self._actions_in(before))
+        granted = [one for one in _GRANTED.finditer(before) if _is_new(one[1])]
+        granted = [one for one in granted if not _is_known("keyword", one[1] + one[2])]
+        if actions:
+            name, arguments = actions[-1]
+            *_, use = mentions(name).finditer(before) if mentions(name).search(before) else [None]
+            if use is None or _OFTEN_EXPLAINED.search(before[use.end() :].lower()):
+                return
+            if before[: use.start()].endswith("may "):
+                reminder = re.sub(r"^You may ", "", reminder)
+            state = rf"^An? (?:{forms_of(name)[Form.PAST]}) \w+ "
+            self._add(Sort.ACTION, name, arguments, re.sub(state, "It ", reminder))
+        elif granted and not _OFTEN_EXPLAINED.search(before[granted[-1].end() :]):
+            self._add(
+                Sort.KEYWORD, granted[-1][1], granted[-1][2].strip(), _as_own_ability(reminder)
+            )
+
+    def define(self, heading: str, text: str) -> None:
+        """It replaces what reminders and the grammar say. The set's text tells its sort."""
+        name, arguments = split_heading(heading)
+        text = re.sub(r"\{cost\}|\[cost\]|\bCOST\b", "{cost}", text.replace("[N]", "N"))
+        text = re.sub(r"\[([^\]]*)\]", r"\1", text)
+        arguments = arguments or " ".join(dict.fromkeys(re.findall(r"\bN\b|\{cost\}", text)))
+        sort = self._sort_of(name, text)
+        if sort == Sort.ACTION:
+            text = re.sub(rf"(?i)^To (?:have [\w ]+ )?{re.escape(name)}[^,]*, ", "", text)
+        elif sort == Sort.EVENT:
+            text = re.sub(
+                rf"(?i)^(?:You {mentions(name).pattern} )?(?:as|when|whenever|if) ", "", text
+            )
+        elif sort == Sort.TOKEN:
+            text = re.sub(r"^(?:It's|It is|An? [\w ]+? is) ", "", text)
+        if sort in (Sort.ACTION, Sort.KEYWORD):
+            text = self._take_tokens("", text)
+        for key in [key for key in self._mechanics if key[1] == name and key[0] != Sort.TOKEN]:
+            del self._mechanics[key]
+        self._mechanics.pop((sort, name), None)
+        self._card = ""
+        self._add(sort, name, arguments, text)
+
+    def _sort_of(self, name: str, text: str) -> Sort:
+        learned = [sort for sort, other in (*self._mechanics, *self._unexplained) if other == name]
+        word = re.escape(name)
+        signs = (
+            (Sort.KEYWORD, rf"(?m)(?:^|^[\w ]+, ){word}(?:—.*|[^.:\n—]*)$"),
+            (Sort.LABEL, rf"(?m)^{word}(?: \d+)? — "),
+        )
+        for sort, sign in signs:
+            if sort in learned or re.search(
+                f"(?i){sign}".replace("(?i)(?m)", "(?im)"), self._rules_text
+            ):
+                return sort
+        if learned:
+            return min(learned, key=list(Sort).index)
+        for sort, noun in ((Sort.COUNTER, "counter"), (Sort.TOKEN, "token")):
+            if re.search(rf"(?i)\b{word} {noun}", self._rules_text):
+                return sort
+        if re.search(rf"\b(?:has|have|gains?) {word}\b", self._rules_text):
+            return Sort.KEYWORD
+        if re.match(rf"(?i)(?:You {mentions(name).pattern} )?(?:as|when|whenever) ", text):
+            return Sort.EVENT
+        return Sort.KIND if _is_known("kind", re.sub(r"^[Aa]n? ", "", text)) else Sort.ACTION
+
+    def finished(self) -> dict[tuple[Sort, str], Mechanic]:
+        names = {name for sort, name in self._mechanics if sort != Sort.TOKEN}
+        for (sort, name), count in self._unexplained.items():
+            is_part = sort != Sort.TOKEN and any(mentions(one).match(name) for one in names)
+            if count > 1 and not is_part:
+                self._add(sort, name)
+                names.add(name)
+        for label, count in self._labels.items():
+            if label in KNOWN_LABELS:
+                self.known.add(label)
+            elif (
+                len(label) > 3
+                and count > 1
+                and re.search(rf"\b{re.escape(label)}\b", self._reminders)
+            ):
+                self._add(Sort.LABEL, label)
+            elif (
+                count >= _FEWEST_FOR_A_THEME
+                and len(label) > 3
+                and not can_start("modes", label.split()[0])
+            ):
+                self.known.add(label)
+        # A line that has lost its full stop can make a keyword of an action.
+        for name in names:
+            both = [self._mechanics.get((sort, name)) for sort in (Sort.ACTION, Sort.KEYWORD)]
+            if both[0] and both[1]:
+                rarer = both[0] if len(both[0].examples) <= len(both[1].examples) else both[1]
+                del self._mechanics[rarer.sort, name]
+        return self._mechanics
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """ "Flourish 2" or "Echo {cost}" as a name and arguments."""
+    heading = re.sub(r"\{cost\}|\[cost\]|\bCOST\b", "{cost}", heading.replace("[N]", "N"))
+    heading = re.sub(r"(?i) (?:tokens?|counters?)$", "", heading.strip())
+    found = re.fullmatch(
+        rf"(.+?)((?: {_NAME})?(?: (?:\d+|[NX]))(?:[ —]{MANA})?|[ —]{MANA}|—.*)?", heading
+    )
+    name, arguments = (found[1], found[2] or "") if found else (heading, "")
+    return re.sub(r" (?:an? (?:card|creature|permanent)|it)$", "", name.lower()), arguments.strip()
+
+
+def _hand_out_signs(mechanics: Iterable[Mechanic], rules_text: str) -> None:
+    """The engine has a few events and states for those that other cards refer to."""
+    events, states = list(SET_EVENTS), list(SET_STATES)
+    for mechanic in mechanics:
+        if mechanic.sort not in (Sort.ACTION, Sort.KEYWORD, Sort.LABEL):
+            continue
+        forms = forms_of(mechanic.name)
+        doing, past = f"{forms[Form.PLAIN]}|{forms[Form.THIRD_PERSON]}", forms[Form.PAST]
+        awaited = (
+            rf"\bwhen(?:ever)? (?:[^,.]*|you(?: \w+,)+(?: or)?)\b(?:{doing})\b"
+            rf"|\b(?:you|you've|you have|has|haven't|that) (?:{past})\b|\b(?:{past}) this (?:turn|way)"
+        )
+        if events and re.search(awaited, rules_text, re.IGNORECASE):
+            mechanic.event = events.pop(0)
+        meanings = " ".join(one.text for one in mechanic.examples)
+        if re.search(rf"becomes (?:{past}) until end of turn", meanings):
+            mechanic.state = Status.BRIEFLY_OF_SET
+        elif states and re.search(rf"(?<!you )(?<!'ve )\b(?:{past})\b", rules_text):
+            is_changed = mechanic.sort == Sort.ACTION or re.search(rf"becomes (?:{past})", meanings)
+            mechanic.state = states.pop(0) if is_changed else 0
