@@ -28,7 +28,7 @@ from draftbot.core.files.storage import home, is_set_code, set_code
 from draftbot.core.messages import Action, Message
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.models.context import SetContext, SetSpec, context_of
-from draftbot.models.picks.model import PickModel
+from draftbot.models.picks.model import PickModel, model_folder
 from draftbot.models.picks.saved import bundled_folder, read_manifest
 from draftbot.sets.card_roles import roles_for
 from draftbot.sets.inventory import SetOnHand, sets_on_hand, stored_sets_stamp
@@ -64,6 +64,7 @@ class Resolver:
         """`code` is the set of every request that names none. Raises FormatError."""
         self.code, self.log = set_code(code) if code else None, log
         self._find_database = find_database
+        model = model and model_folder(model)
         self.base = SetSpec(NO_SET, model, tuple(card_files), find_roles=roles_for)
         self._model_sets = list(read_manifest(model).vocabulary) if model else []
         self.followed: LoggedDraft | None = None
@@ -82,8 +83,8 @@ class Resolver:
     def forget(self) -> None:
         """Have the stored files read again, here and in the background processes."""
         self._stamp, base = stored_sets_stamp(), self.base
-        self._finder = SetFinder(base.card_files, base.model, lambda: self._find_database(self.log))
-        self.store, self.lookup = self._finder.store, self._finder.lookup
+        self.finder = SetFinder(base.card_files, base.model, lambda: self._find_database(self.log))
+        self.store, self.lookup = self.finder.store, self.finder.lookup
         self.base = replace(base, generation=os.urandom(8).hex())
         vars(self).pop("_sets_on_hand", None)
 
@@ -105,12 +106,12 @@ class Resolver:
 
     def knows(self, name: str) -> bool:
         """Whether this is the full name of a card in any set on hand or in the card files."""
-        files = self._finder.files
+        files = self.finder.files
         return bool(self.store.sets_with(name) or (files and files.card(name)))
 
     def is_on_hand(self, code: str) -> bool:
         """The cards of card files go by any name that was given with them."""
-        files, parts = self._finder.files, code.split(MIXED)
+        files, parts = self.finder.files, code.split(MIXED)
         if files and (code in (self._default_code, NO_SET) or any(map(files.has_set, parts))):
             return True
         return bool(is_set_code(code) and self.store.get(code))
@@ -141,7 +142,7 @@ class Resolver:
 
     @property
     def _default_code(self) -> str | None:
-        return self.code or (self._finder.files.commonest_set if self._finder.files else None)
+        return self.code or (self.finder.files.commonest_set if self.finder.files else None)
 
     def spec(self, code: str | None = None) -> SetSpec:
         """Raises UnknownSetError."""
@@ -191,6 +192,8 @@ class Resolver:
             check_unknown(entries, self._is_card)
         context = within or self.context(code or self.code or self.set_of(self._parts(entries)))
         spec, cards = context.spec, context.deck_cards
+        if spec.is_whole_set and cards.by_exact_names(entry.name for entry in entries):
+            return context
         has = cards.get if spec.is_whole_set else cards.own
         missing = [entry for entry in entries if not has(entry.name)]
         check_unknown(missing, self._is_card)
@@ -211,9 +214,11 @@ class Resolver:
 
         parts: list[Entry] = []
         for entry in entries:
-            is_one = "," not in entry.name or entry.is_foreign or fits(entry.name)
-            found = [entry] if is_one else parts_of(entry, fits)
-            parts += found if is_one or any(fits(part.name) for part in found) else [entry]
+            if "," not in entry.name or entry.is_foreign or fits(entry.name):
+                parts.append(entry)
+            else:
+                found = parts_of(entry, fits)
+                parts += found if any(fits(part.name) for part in found) else [entry]
         return parts
 
     def context_for_pool(
@@ -300,8 +305,8 @@ class Resolver:
         if not entries or (code := self._printed_in(entries)):
             return code if entries else None
         names = [entry.name for entry in entries]
-        codes = self._finder.likeliest(names)
-        if codes == [NO_SET] and not self._finder.files:
+        codes = self.finder.likeliest(names)
+        if codes == [NO_SET] and not self.finder.files:
             raise UnknownSetError(
                 "no one set has even half of these cards.",
                 *(Action.REMOVE_STRAYS(), Action.NAME_SET(), Action.MIX_SETS()),
@@ -315,8 +320,8 @@ class Resolver:
                 f'no set on hand has "{unknown[:80]}".',
                 *(Action.CHECK_NAME(), Action.NAME_SET(), Action.FETCH_ANY()),
             )
-        codes.sort(key=lambda code: not bundled_folder(code).exists())
         if len(codes) > 1:
+            codes.sort(key=lambda code: not bundled_folder(code).exists())
             problem = f"These cards could be of {' or '.join(codes)}, and are taken for {codes[0]}."
             log.warning(Message(problem, Action.NAME_SET()))
         return codes[0]
@@ -356,8 +361,12 @@ class Resolver:
         named = renamed(logged, spec.code, lambda name: getattr(found.get(name), "name", name))
         return Draft(context_of(spec), named, takes)
 
+    def spec_of(self, logged: LoggedDraft) -> SetSpec:
+        """Of the set that its cards are from, whether or not that is on hand."""
+        return self._spec(self._set_logged(logged, list(dict.fromkeys(names_in(logged)))))
+
     def _set_logged(self, logged: LoggedDraft, names: Sequence[str]) -> str:
         hint = logged.set_code if is_set_code(logged.set_code) else ""
-        if "cube" in logged.event.lower() and not self._finder.files:
-            return self._finder.cube_of(names, hint)
-        return self._finder.set_of(names, hint) or hint or NO_SET
+        if "cube" in logged.event.lower() and not self.finder.files:
+            return self.finder.cube_of(names, hint)
+        return self.finder.set_of(names, hint) or hint or NO_SET
