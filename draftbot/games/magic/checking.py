@@ -42,12 +42,16 @@ def check(part: Any) -> None:
         if field.type is int:
             _require(isinstance(value, int), field.name)
             _require(value in _NUMBERS.get(field.name, (value,)), field.name)
+        elif field.type is float:
+            _require(isinstance(value, int | float) and 0 <= value <= 1, field.name)
         elif field.type is str:
             _require(isinstance(value, str), field.name)
+        elif field.type == tuple[str, ...]:
+            _require(all(isinstance(text, str) for text in value), field.name)
         elif field.type == Amount:
             _check_amount(value)
         for inner in value if isinstance(value, tuple) else (value,):
-            if not (inner is None or isinstance(inner, int | str)):
+            if not (inner is None or isinstance(inner, int | float | str | tuple)):
                 check(inner)
     if isinstance(part, Effect):
         _require(part.value in _EFFECT_VALUES.get(part.op, (part.value,)), "an effect's value")

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
@@ -28,8 +29,9 @@ from draftbot.games.magic.stored_format_v1 import migrate
 log = logging.getLogger(__name__)
 
 KIND = "effect-table"
-VERSION = 2
+VERSION = 3
 EffectTable = dict[str, CompiledCard]
+_UNREAD_BY_LABEL = {"approximate": 0.5, "unsupported": 1.0}
 
 
 def effects_path(root: Path, code: str) -> Path:
@@ -44,10 +46,15 @@ def write_effects(path: Path, code: str, table: Mapping[str, CompiledCard]) -> N
 def read_effects(path: Path) -> EffectTable:
     with expecting_shape(path, KIND):
         document = read_document(path, KIND, VERSION)
-        return {
-            name: from_json(migrate(card) if document["version"] == 1 else card)
-            for name, card in document["cards"].items()
-        }
+        cards = document["cards"]
+        for step in (migrate, _with_unread_share)[document["version"] - 1 :]:
+            cards = {name: step(card) for name, card in cards.items()}
+        return {name: from_json(card) for name, card in cards.items()}
+
+
+def _with_unread_share(card: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 to 3. It did not say how much was left out, so its labels stand for that."""
+    return {"unread": _UNREAD_BY_LABEL.get(card["support"], 0.0)} | card
 
 
 def read_checked_effects(path: Path, catalog: Catalog) -> EffectTable:

@@ -17,9 +17,12 @@ from draftbot.games.magic.engine.basics import event_bit
 from draftbot.games.magic.parser.stock import ward
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
+    ABILITY_TRAITS,
+    INSPECTS_ARRIVALS,
     PERMANENT_TYPES,
     TARGET_SLOTS,
     WORD_BITS,
+    Event,
     Kind,
     Measure,
     Relation,
@@ -266,7 +269,8 @@ class LinkedCards:
             "kin": self._kin_of(card),
             "tags": card.all_tags,
             "events": union(*(event_bit(trigger.event) for trigger in triggers)),
-            "kinds": _mask(ability.kind for ability in card.abilities),
+            "kinds": _mask(ability.kind for ability in card.abilities)
+            | (INSPECTS_ARRIVALS if any(map(_inspects_arrivals, triggers)) else 0),
             "play_zones": _mask(play.zone for play in plays),
             "instant_zones": _mask(play.zone for play in plays if play.rules & Rule.INSTANT_SPEED),
             "least_cost": min(map(_least_cost, plays), default=0),
@@ -292,6 +296,15 @@ def _wording(ability: said.Ability) -> object:
 def _least_cost(play: said.Ability) -> int:
     is_reduced = play.discount != said.ZERO or play.rules & ~_SAME_COST_RULES
     return 0 if is_reduced else parse_cost(play.mana).value
+
+
+def _inspects_arrivals(trigger: said.Ability) -> bool:
+    asks = any(one.stat or one.all_traits & ABILITY_TRAITS for one in trigger.filters)
+    sizes = (Measure.POWER, Measure.TOUGHNESS, Measure.GREATEST, Measure.TOTAL)
+    asks |= any(
+        term.measure in sizes or any(one.stat for one in term.filters) for term in trigger.condition
+    )
+    return trigger.event == Event.ENTERS and asks
 
 
 def _is_volatile(ability: said.Ability) -> bool:

@@ -14,6 +14,7 @@ MOST_IN_GROUP = 126
 MOST_ITEMS = 48
 MOST_MODIFIERS = 128
 MOST_GRANTED = 5
+MOST_ARRIVALS = 15
 LOG_LENGTH = 256
 HAND_SIZE = 7
 
@@ -210,6 +211,9 @@ class Game(Record):
     stack_size: Short
     trigger_count: Short
     modifier_count: Short
+    arrival_count: Short
+    arrivals: Annotated[list[Short], MOST_ARRIVALS]
+    """What an effect has put onto the battlefield, and triggers have yet to hear of."""
     players: Annotated[list[Player], 2]
     it: Group
     looked_at: Group

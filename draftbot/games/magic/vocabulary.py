@@ -723,6 +723,10 @@ class Kind(_Counting):
     """When its event happens to what passes the filter, its controller's triggers trigger twice."""
 
 
+INSPECTS_ARRIVALS = 1 << 14
+"""Beside a card's kinds of ability: one asks more of what enters than its print may show."""
+
+
 class Rule(_Bits):
     """Details of an ability."""
 

@@ -40,7 +40,7 @@ def test_what_returns_keeps_all_that_it_is_given(table):
 
 def test_a_restriction_that_the_engine_lacks_is_not_passed_over():
     text = "Search your library for up to three creature cards with different powers, put them into your hand, then shuffle."
-    assert compiled(spell(text)).support == "unsupported"
+    assert compiled(spell(text)).ignored == (text.removesuffix("."),)
 
 
 def test_the_zone_that_a_spell_was_cast_from_counts(table):
@@ -204,9 +204,6 @@ def test_snow_mana_needs_a_snow_source(table):
     "spec",
     [
         spell("Exile up to six target cards from graveyards."),
-        spell(
-            'Target creature gains "This creature gets +1/+1 for each Gnome you control" until end of turn.'
-        ),
         spell(
             "Whenever a creature you control attacks this turn, you may exile it. If you do, draw a card."
         ),

@@ -38,7 +38,7 @@ MARKERS = {
         "BLUE", "BLACK", "RED", "GREEN", "ENCHANTMENT", "INSTANT", "SORCERY", "BASIC",
         "MULTICOLORED", "X_COST", "FLASH",
     },
-    "Status": {"SECOND_DOOR", "SUSPECTED", "MONSTROUS"},
+    "Status": {"SECOND_DOOR", "SUSPECTED", "MONSTROUS", "FIRST_OF_SET", "SECOND_OF_SET"},
     "RareTrait": {"HAS_ADVENTURE", "DAYBOUND", "NIGHTBOUND"},
 }  # fmt: skip
 

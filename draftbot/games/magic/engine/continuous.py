@@ -2,6 +2,7 @@
 
 from draftbot.engine_kit.jit import rule
 from draftbot.games.magic.engine.basics import abandon, add, event_bit, in_play, set_up_item
+from draftbot.games.magic.engine.events import notify
 from draftbot.games.magic.engine.queries import amount_of, gather, holds
 from draftbot.games.magic.engine.zones import (
     announce_leaving,
@@ -15,12 +16,14 @@ from draftbot.games.magic.state import MOST_GRANTED, MOST_MODIFIERS, NOTHING, Ga
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     ABILITY_TRAITS,
+    INSPECTS_ARRIVALS,
     LETHAL_POISON,
     PERMANENT_TYPES,
     RARE_ABILITY_BITS,
     Counter,
     EffectFlag,
     Ending,
+    Event,
     Kind,
     RareBit,
     Rule,
@@ -232,6 +235,16 @@ def refresh(game: Game, table: Table) -> None:
                 changed |= _commit(game, table, row.members[at])
         if not (changed and has_statics):
             return
+
+
+@rule
+def announce_arrivals(game: Game, table: Table) -> None:
+    """Those that entered together see each other, with their counters and boosts (CR 603.6a)."""
+    if game.stale and game.kinds_in_play & INSPECTS_ARRIVALS:
+        refresh(game, table)
+    for at in range(game.arrival_count):
+        notify(game, table, Event.ENTERS, game.arrivals[at], 1)
+    game.arrival_count = 0
 
 
 @rule

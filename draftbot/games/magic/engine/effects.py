@@ -19,6 +19,7 @@ from draftbot.games.magic.engine.damage import after_dealing, change_life, deal_
 from draftbot.games.magic.engine.events import emit, notify, queue_probe, record
 from draftbot.games.magic.engine.queries import amount_of, first_of, gather, matches
 from draftbot.games.magic.engine.zones import (
+    arrive,
     become,
     change_control,
     change_counters,
@@ -188,7 +189,7 @@ def _move_all(game: Game, table: Table, item: Item, effect: Effect) -> None:
                 if effect.effect_flags & EffectFlag.UNDER_YOU
                 else game.objects[index].owner
             )
-            enter(game, table, index, seat, effect.effect_flags)
+            arrive(game, table, index, seat, effect.effect_flags)
         else:
             add(subjects, index)
             if op == Op.SACRIFICE:
@@ -231,7 +232,7 @@ def _create_tokens(game: Game, table: Table, item: Item, effect: Effect, amount:
             index = new_token(game, table, card, getter)
             if index == NOTHING:
                 return
-            enter(game, table, index, getter, effect.effect_flags)
+            arrive(game, table, index, getter, effect.effect_flags)
             add(game.it, index)
 
 

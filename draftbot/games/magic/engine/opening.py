@@ -33,7 +33,7 @@ def clear(game: Game, table: Table, seed: int, smooth_hands: bool) -> None:
     game.stale = game.kinds_in_play = game.has_held = game.has_left = game.it.length = (
         game.looked_at.length
     ) = 0
-    game.has_volatile, game.full_control = False, 0
+    game.has_volatile, game.full_control, game.arrival_count = False, 0, 0
     game.step, game.decision = Step.MULLIGAN, Decision.NONE
     game.ending, game.winner, game.smooth_hands = Ending.NOT_YET, NOTHING, smooth_hands
     game.first_token = game.object_count = 2

@@ -15,7 +15,7 @@ from draftbot.games.magic.engine.basics import (
     offer_group,
     set_up_item,
 )
-from draftbot.games.magic.engine.continuous import refresh
+from draftbot.games.magic.engine.continuous import announce_arrivals, refresh
 from draftbot.games.magic.engine.effects import attach, perform, tap
 from draftbot.games.magic.engine.events import emit, notify, record
 from draftbot.games.magic.engine.mana import can_pay, find_sources, pay, treasure_spent
@@ -28,7 +28,7 @@ from draftbot.games.magic.engine.queries import (
     weight_in_choice,
 )
 from draftbot.games.magic.engine.targets import can_target, collect_choices, collect_targets
-from draftbot.games.magic.engine.zones import become, enter, move, new_token
+from draftbot.games.magic.engine.zones import arrive, become, enter, move, new_token
 from draftbot.games.magic.state import MOST_ITEMS, NOTHING, Game, Item
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
@@ -43,6 +43,7 @@ from draftbot.games.magic.vocabulary import (
     Rule,
     Stage,
     Status,
+    Subject,
     Trait,
     Zone,
 )
@@ -50,6 +51,8 @@ from draftbot.games.magic.vocabulary import (
 _FOREVER = 30_000
 _NOT_CHOOSING = -1
 _READS_STATS = lookup(*FLOW_OPS, Op.DAMAGE, Op.DESTROY)
+_SHAPES = lookup(Op.COUNTERS, Op.MODIFY)
+"""Done to what has just arrived, these are part of how it enters."""
 _PLAYED_FROM = np.zeros(len(Zone), np.int64)
 _PLAYED_FROM[[Zone.GRAVEYARD, Zone.LIBRARY, Zone.EXILE]] = (
     Event.PLAYED_FROM_GRAVEYARD,
@@ -263,6 +266,8 @@ def _run(game: Game, table: Table, item: Item) -> None:
     ability = table.abilities[item.ability]
     while item.at < ability.end_effect and game.ending == Ending.NOT_YET:
         effect = table.effects[item.at]
+        if game.arrival_count and not (effect.subject == Subject.IT and _SHAPES[effect.op]):
+            announce_arrivals(game, table)
         is_constant = table.terms[effect.amount].measure == Measure.CONSTANT
         reads_nothing = is_constant and not _READS_STATS[effect.op] and not effect.filter
         if game.stale and item.stage == Stage.RESOLVING and not reads_nothing:
@@ -284,12 +289,14 @@ def _run(game: Game, table: Table, item: Item) -> None:
                 become(
                     game, table, game.objects[item.source], game.objects[game.it.members[0]].card
                 )
-            enter(game, table, item.source, item.controller, effect.effect_flags)
+            arrive(game, table, item.source, item.controller, effect.effect_flags)
             if game.objects[item.source].traits & Trait.AURA and item.targets[0] != NOTHING:
                 attach(game, item.source, item.targets[0])
         else:
             perform(game, table, item, item.at)
         item.at += 1
+    if game.arrival_count:
+        announce_arrivals(game, table)
     _finish_resolving(game, table, item)
 
 

@@ -15,7 +15,14 @@ from draftbot.games.magic.engine.basics import (
 )
 from draftbot.games.magic.engine.events import emit, record
 from draftbot.games.magic.engine.queries import amount_of, holds
-from draftbot.games.magic.state import MOST_IN_GROUP, MOST_OBJECTS, NOTHING, Game, GameObject
+from draftbot.games.magic.state import (
+    MOST_ARRIVALS,
+    MOST_IN_GROUP,
+    MOST_OBJECTS,
+    NOTHING,
+    Game,
+    GameObject,
+)
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     CAST_STATUS,
@@ -192,6 +199,25 @@ def discard(game: Game, table: Table, index: int) -> None:
 
 @rule
 def enter(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
+    _place(game, table, index, seat, flags)
+    if game.objects[index].traits & PERMANENT_TYPES:
+        emit(game, table, Event.ENTERS, index, 1)
+
+
+@rule
+def arrive(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
+    """As `enter`, but triggers hear of it only in `continuous.announce_arrivals`."""
+    if game.arrival_count == MOST_ARRIVALS:
+        enter(game, table, index, seat, flags)
+        return
+    _place(game, table, index, seat, flags)
+    record(game, Event.ENTERS, index, 1)
+    game.arrivals[game.arrival_count] = index
+    game.arrival_count += 1
+
+
+@rule
+def _place(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
     obj = game.objects[index]
     was_spell = obj.zone == Zone.STACK
     card = obj.card if was_spell else obj.printed
@@ -221,8 +247,6 @@ def enter(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
     add(game.players[seat].zones[obj.zone], index)
     game.kinds_in_play |= table.cards[card].kinds
     game.stale |= obj.zone == Zone.BATTLEFIELD
-    if obj.traits & PERMANENT_TYPES:
-        emit(game, table, Event.ENTERS, index, 1)
 
 
 @rule

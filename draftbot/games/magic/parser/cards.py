@@ -10,8 +10,9 @@ from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Reading
 from draftbot.games.magic.parser.explanations import glossary_of
 from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
-from draftbot.games.magic.parser.glossary import Glossary
+from draftbot.games.magic.parser.glossary import Glossary, Sort
 from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.parser.mechanics import mechanics_on, unread_mechanics, unread_share
 from draftbot.games.magic.parser.rules import (  # noqa: F401
     damage,
     delayed,
@@ -26,6 +27,7 @@ from draftbot.games.magic.parser.rules import (  # noqa: F401
     words,
 )
 from draftbot.games.magic.parser.sanity import faults
+from draftbot.games.magic.parser.stand_ins import with_stand_ins
 from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.vocabulary import (
     MANA,
@@ -42,6 +44,8 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
+_MAY_BE_MISTAKEN = (Sort.KEYWORD, Sort.ACTION, Sort.KIND, Sort.EVENT)
+
 
 def compile_cards(
     cards: Sequence[Card], whole_set: Sequence[Card] = (), defined: Mapping[str, str] | None = None
@@ -55,11 +59,42 @@ def compile_cards(
 
 
 def compile_card(card: Card, glossary: Glossary | None = None) -> CompiledCard:
-    return _as_read(card, glossary or glossary_of([card]))
+    glossary = glossary or glossary_of([card])
+    compiled, mechanics = _as_read(card, glossary), mechanics_on(card, glossary)
+    learned = [one for one in glossary.mechanics.values() if one.name in mechanics]
+    if compiled.ignored and learned and all(one.sort in _MAY_BE_MISTAKEN for one in learned):
+        # Words that only looked like a keyword must not cost a card what the grammar can read.
+        unaided = _as_read(card, Glossary())
+        if not unaided.ignored:
+            return replace(unaided, mechanics=mechanics)
+    unread = unread_mechanics(card, glossary, mechanics)
+    compiled = replace(compiled, mechanics=mechanics, unread_mechanics=tuple(unread.items()))
+    return _with_stand_in(card, compiled, glossary) if compiled.ignored else compiled
+
+
+def _with_stand_in(card: Card, compiled: CompiledCard, glossary: Glossary) -> CompiledCard:
+    compiled = replace(compiled, unread=unread_share(card, compiled.ignored, glossary))
+    stand_ins = with_stand_ins(card, compiled.ignored, glossary)
+    if not stand_ins.added:
+        return compiled
+    played = _as_read(stand_ins.card, glossary)
+    added = tuple(one for one in stand_ins.added if not any(one in lost for lost in played.ignored))
+    if (
+        played.support == Support.UNSUPPORTED
+        or not added
+        or played.definition == compiled.definition
+    ):
+        return compiled
+    return replace(
+        compiled,
+        stand_in=replace(played.definition, tags=compiled.definition.tags),
+        stands_in=added,
+        support=Support.APPROXIMATE.value if stand_ins.is_recognised else compiled.support,
+    )
 
 
 def _as_read(card: Card, glossary: Glossary) -> CompiledCard:
-    reading = Reading(glossary)
+    reading, card = Reading(glossary), _with_costs_in_place(card)
     if not card.front.type_line:
         return compile_from_facts(card)
     try:
@@ -87,12 +122,22 @@ def _within_limits(definition: Definition) -> None:
         raise Unsupported from error
 
 
+def _with_costs_in_place(card: Card) -> Card:
+    """Some sources give a land the cost of its Adventure."""
+    if card.layout != "adventure" or not card.is_land or len(card.faces) != 2:
+        return card
+    land, spell = card.faces
+    faces = replace(land, mana_cost=""), replace(spell, mana_cost=spell.mana_cost or land.mana_cost)
+    return replace(card, faces=faces)
+
+
 def _colors(card: Card, door: int) -> str:
-    """A back face has no cost, and its colour indicator is not in the data."""
+    """A back face's colour indicator is not in the data. Colours that the front lacks are its own."""
     face = card.faces[door]
-    return face.cost.colors or (
-        "" if "Land" in face.types or face.mana_cost or not door else card.color_identity
-    )
+    if face.mana_cost or "Land" in face.types or not door:
+        return face.cost.colors
+    own = "".join(color for color in card.color_identity if color not in card.front.cost.colors)
+    return own or card.color_identity
 
 
 def _support(definition: Definition, reading: Reading) -> Support:
@@ -132,11 +177,15 @@ def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definitio
         casts = casts_of(faces[1])
     if not casts and card.layout != "transform":
         reading.leave_out(f"the cost of {back.label}, which the card data lacks")
-    if card.layout == "adventure":
-        casts = list(map(_shuffled_back if "Omen" in back.subtypes else _adventuring, casts))
-        front = replace(
-            front, traits=front.traits | (0 if "Omen" in back.subtypes else RareTrait.HAS_ADVENTURE)
-        )
+    # A new type of spell on a permanent says in its reminder where the card goes afterwards.
+    text = card.faces[1].text.lower()
+    is_inset = back.traits & SPELL_TYPES and not front.traits & SPELL_TYPES
+    is_adventure = card.layout == "adventure" and back.subtypes in ((), ("Adventure",))
+    if is_inset and ("Omen" in back.subtypes or "(then shuffle this card into" in text):
+        casts = list(map(_shuffled_back, casts))
+    elif is_inset and (is_adventure or "(then exile this card. you may" in text):
+        casts = list(map(_adventuring, casts))
+        front = replace(front, traits=front.traits | RareTrait.HAS_ADVENTURE)
     elif card.layout == "aftermath":
         casts = [
             replace(cast, zone=Zone.GRAVEYARD, rules=cast.rules | Rule.EXILE_AFTER)

@@ -55,6 +55,8 @@ class Ref:
     """For `Subject.IT`, which filling of it."""
     is_outer: bool = False
     """It was mentioned by the ability that set up the trigger being read."""
+    is_implied: bool = field(default=False, compare=False)
+    """Only what a keyword action is short for mentions it, so a bare "it" means something else."""
 
     @property
     def filters(self) -> Filters:

@@ -29,5 +29,7 @@ def with_excerpts(card: CompiledCard, text: str) -> CompiledCard:
     """`text` is the card's. Notes in our own words are not in it, and stay whole."""
     starts = text.replace("’", "'").replace("−", "-")
     return replace(
-        card, ignored=tuple(excerpt(one) if one[:12] in starts else one for one in card.ignored)
+        card,
+        ignored=tuple(excerpt(one) if one[:12] in starts else one for one in card.ignored),
+        unread_mechanics=tuple((name, excerpt(words)) for name, words in card.unread_mechanics),
     )

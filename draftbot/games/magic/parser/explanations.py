@@ -24,10 +24,10 @@ from draftbot.games.magic.parser.rules.words import singular
 from draftbot.games.magic.parser.text import (
     LONGEST_TEXT,
     Form,
-    name_pattern,
     names_of,
     plain,
     sentences_of,
+    without_names,
     without_reminders,
 )
 from draftbot.games.magic.vocabulary import SET_EVENTS, SET_STATES, Status
@@ -51,7 +51,7 @@ _KEYWORD = re.compile(
     rf"((?:—.*| (?:{MANA}|[\dA-Z]|(?:for|with|from|an?) )[^.:]*)?)!?"
 )
 _GRANTED = re.compile(rf"\b(?:has|have|gains?|with|and) ([a-z-]+)((?: \d+| {MANA})?)(?=[ .,]|$)")
-_CLAUSES = re.compile(r"[.,:•\"]|—|\b(?:[Tt]hen|and|or|may|unless)\b")
+_CLAUSES = re.compile(r"[.:•\"]|—|(?:,|\b(?:[Tt]hen|and|or|may|unless)\b)(?! [A-Z])")
 _ENDS_A_NAME = frozenset((
     "a", "an", "target", "each", "all", "up", "it", "them", "this", "that", "those", "another",
     "any", "twice", "for", "if", "again", "instead", "until", "equal", "x", "one", "two", "three",
@@ -65,9 +65,8 @@ def glossary_of(cards: Sequence[Card], defined: Mapping[str, str] | None = None)
     """`defined` maps a mechanic, as it is printed with any argument, to its meaning."""
     lines = [(face.name, line) for card in cards for face in card.faces for line in _lines(face)]
     rules_text = "\n".join(without_reminders(line) for _, line in lines)
-    reminders = " ".join(_REMINDER.findall("\n".join(line for _, line in lines)))
     types = Counter(name for card in cards for name in card.front.subtypes)
-    learner = _Learner(rules_text, reminders, types)
+    learner = _Learner(rules_text, types)
     for card_name, line in lines:
         learner.read(card_name, line)
     for heading, text in (defined or {}).items():
@@ -83,8 +82,7 @@ def glossary_of(cards: Sequence[Card], defined: Mapping[str, str] | None = None)
 
 def _lines(face: Face) -> list[str]:
     text = plain(face.text[:LONGEST_TEXT]).replace("[", "").replace("]", "")
-    if any(name in text for name in names_of(face)):
-        text = re.sub(name_pattern(names_of(face)), "~", text)
+    text = without_names(text, names_of(face))
     return [line.strip() for line in text.splitlines()]
 
 
@@ -92,6 +90,11 @@ def _lines(face: Face) -> list[str]:
 def _is_known(category: str, text: str) -> bool:
     sentences = sentences_of(text, ())
     return bool(sentences) and parse(category, sentences[0]) is not None
+
+
+def _is_known_keyword(name: str, arguments: str) -> bool:
+    words = f"{name}{arguments}" if arguments.startswith("—") else f"{name} {arguments}"
+    return _is_known("keyword", words) or _is_known("modes", words)
 
 
 def _is_new(word: str) -> bool:
@@ -108,7 +111,7 @@ def keywords_in(line: str) -> list[tuple[str, str]]:
     items[-1] += dash + cost.partition(".")[0]
     found = [_KEYWORD.fullmatch(item) for item in items]
     is_ability = re.search(r"\w — (?!\d+/)", text) or text.startswith(
-        ("When", "At ", "Choose", "Level ", "Then ")
+        ("When", "At ", "Choose", "Level ", "Then ", "You ")
     )
     if is_ability or not all(found):
         return []
@@ -128,7 +131,7 @@ def _action_in(clause: str) -> tuple[str, str] | None:
     verbs = (at for at, word in enumerate(words) if at and _is_new(word) and word.endswith("s"))
     if start := next((at for at in verbs if _is_known("objects", " ".join(words[:at]))), 0):
         words = [_uninflected(words[start]), *words[start + 1 :]]
-    if words[0] in (*_ENDS_A_NAME, "level") or not words[0].replace("-", "").isalpha():
+    if words[0] in (*_ENDS_A_NAME, "level", "repeat") or not words[0].replace("-", "").isalpha():
         return None
     end = 1
     while end < len(words) and re.fullmatch(r"[a-z'-]+", words[end]):
@@ -168,11 +171,12 @@ def _as_own_ability(reminder: str) -> str:
 
 
 class _Learner:
-    def __init__(self, rules_text: str, reminders: str, types: Iterable[str]) -> None:
+    def __init__(self, rules_text: str, types: Iterable[str]) -> None:
+        without_nouns = re.sub(r"(?<=[a-z,] )[A-Z]|[A-Z](?=\w+ [A-Z]\w+ —|\w+ —)", "_", rules_text)
         self.known: set[str] = {
-            name for name in KEYWORD_ACTIONS if mentions(name).search(rules_text)
+            name for name in KEYWORD_ACTIONS if mentions(name).search(without_nouns)
         }
-        self._rules_text, self._reminders = rules_text, reminders.lower()
+        self._rules_text = rules_text
         self._mechanics: dict[tuple[Sort, str], Mechanic] = {}
         self._unexplained: Counter[tuple[Sort, str]] = Counter()
         self._labels: Counter[str] = Counter()
@@ -191,21 +195,25 @@ class _Learner:
         self._card, bare = card_name, without_reminders(line)
         for found in _REMINDER.finditer(line):
             before = without_reminders(line[: found.start()]).strip()
-            if before and (rest := self._take_tokens(before, found[1])):
+            is_aside = found[1][:1].islower()
+            if before and not is_aside and (rest := self._take_tokens(before, found[1])):
                 self._explain(before, rest)
         keywords = keywords_in(line)
         for name, arguments in keywords:
-            if _is_known("keyword", f"{name} {arguments}".replace(" —", "—")):
-                self.known |= {name} - _OF_EVERY_SET
+            if _is_known_keyword(name, arguments):
+                if name.split()[0] not in _OF_EVERY_SET and name not in _OF_EVERY_SET:
+                    self.known.add(re.sub(r".+cycling", "typecycling", name))
             elif not can_start("keyword", name.split()[0]) and not can_start("action", name):
-                self._unexplained[Sort.KEYWORD, name] += 2 * all(map(_is_new, name.split()[:1]))
+                self._unexplained[Sort.KEYWORD, name] += _FEWEST_FOR_A_THEME * _is_new(
+                    name.split()[0]
+                )
         if label := _LABEL.match(bare):
             self._labels[label[1].lower()] += 1
         for name in _BARE_TOKEN.findall(bare):
             if name not in KNOWN_TOKENS and re.search(
                 rf"[Cc]reates? \w+ (?:tapped )?{name} t", bare
             ):
-                self._unexplained[Sort.TOKEN, name.lower()] += 2
+                self._unexplained[Sort.TOKEN, name.lower()] += _FEWEST_FOR_A_THEME
         for name, _ in [] if keywords else self._actions_in(bare):
             self._unexplained[Sort.ACTION, name] += 1
 
@@ -214,6 +222,8 @@ class _Learner:
             could_be = any(map(_is_new, clause.lower().split())) or clause[-1:].isdecimal()
             if could_be and (action := _action_in(clause.strip())):
                 first, *others = action[0].split()
+                if re.match(r"[A-Z]\S+ [A-Z]\S+ [a-z]", clause.strip()):
+                    continue
                 is_noun = clause.strip()[0].isupper() and singular(first) in self._nouns
                 is_noun &= not re.search(rf" {re.escape(first)}\b", self._rules_text)
                 if not is_noun and len(first) > 3 and _NOT_IN_A_NAME.isdisjoint(others):
@@ -247,8 +257,10 @@ class _Learner:
     def _explain(self, before: str, reminder: str) -> None:
         if keywords := keywords_in(before):
             name, arguments = keywords[-1]
-            is_known = _is_known("keyword", f"{name} {arguments}".replace(" —", "—"))
-            is_known |= name in _OF_EVERY_SET or can_start("action", name)
+            is_known = _is_known_keyword(name, arguments)
+            is_known |= (
+                name in _OF_EVERY_SET or can_start("action", name) or can_start("keyword", name)
+            )
             if not (self._explain_word(before, reminder) or is_known):
                 self._add(Sort.KEYWORD, name, arguments, reminder)
             return
@@ -263,7 +275,7 @@ class _Learner:
         if found := re.match(r"To ([^,]+), (.*)", reminder):
             if action := _action_in(found[1]):
                 self._add(Sort.ACTION, *action, found[2])
-        elif not self._explain_word(before, reminder):
+        elif not self._explain_word(before, reminder) and reminder.count(" ") > 2:
             self._explain_use(before, reminder)
 
     def _explain_word(self, before: str, reminder: str) -> bool:
@@ -365,17 +377,19 @@ class _Learner:
         names = {name for sort, name in self._mechanics if sort != Sort.TOKEN}
         for (sort, name), count in self._unexplained.items():
             is_part = sort != Sort.TOKEN and any(mentions(one).match(name) for one in names)
-            if count > 1 and not is_part:
+            if count >= _FEWEST_FOR_A_THEME and not is_part:
                 self._add(sort, name)
                 names.add(name)
+        meanings = " ".join(
+            example.text.lower()
+            for one in self._mechanics.values()
+            for example in one.examples
+            if one.sort == Sort.KEYWORD
+        )
         for label, count in self._labels.items():
             if label in KNOWN_LABELS:
                 self.known.add(label)
-            elif (
-                len(label) > 3
-                and count > 1
-                and re.search(rf"\b{re.escape(label)}\b", self._reminders)
-            ):
+            elif len(label) > 3 and count > 1 and re.search(rf"\b{re.escape(label)}\b", meanings):
                 self._add(Sort.LABEL, label)
             elif (
                 count >= _FEWEST_FOR_A_THEME
@@ -383,6 +397,9 @@ class _Learner:
                 and not can_start("modes", label.split()[0])
             ):
                 self.known.add(label)
+        for sort, name in list(self._mechanics):
+            if sort == Sort.KEYWORD and any(other.startswith(f"{name} ") for other in names):
+                del self._mechanics[sort, name]
         # A line that has lost its full stop can make a keyword of an action.
         for name in names:
             both = [self._mechanics.get((sort, name)) for sort in (Sort.ACTION, Sort.KEYWORD)]

@@ -15,6 +15,10 @@ STARTS = r"(?:^|(?<=[.:—•|\"] )|(?<=[—\"(]))"
 _ARGUMENT = re.compile(rf"{MANA}|\b(?:\d+|[XN])\b|—.*|[^\s—]+(?: [A-Za-z][a-z]+)*")
 _KEYWORD_ARGUMENTS = rf"(?: (?:\d+|X)\b(?!/))?(?:[ —]{MANA}|—[^.(\n\"]+)?"
 _COUNTED = r"(?= (?:\+1/\+1 |-1/-1 |[a-z]+ )?(?:counter|card)\b)"
+_IRREGULAR = {
+    "hold": "held", "tell": "told", "bend": "bent|bended", "seek": "sought", "make": "made",
+    "take": "took|taken", "bind": "bound", "find": "found", "weave": "wove|woven", "wake": "woke|woken",
+}  # fmt: skip
 
 
 class Sort(StrEnum):
@@ -150,6 +154,8 @@ def forms_of(name: str, is_verb: bool = True) -> dict[Form, str]:
     rest = "".join(f" {word}" for word in others)
     stem = rf"(?:{verb}{verb[-1]}?|{verb[:-1] if verb[-1] == 'e' else verb})"
     past = rf"(?:{stem}ed|{verb[:-1]}ied)" if verb[-1] == "y" else f"{stem}ed"
+    for ending, irregular in _IRREGULAR.items():
+        past = f"{verb.removesuffix(ending)}(?:{irregular})" if verb.endswith(ending) else past
     forms = {
         Form.PLAIN: verb + rest,
         Form.THIRD_PERSON: rf"(?:{verb}e?s|{verb[:-1]}ies){rest}",

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -19,24 +18,42 @@ NUMBER_WORDS = (
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
     "twenty",
 )  # fmt: skip
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
+ORDINALS = (
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+)
 
-_TOKEN = r"""
+_TOKEN = re.compile(
+    r"""
     (?P<reminder>\([^()]*\))
   | (?P<quote>"[^"]*")
   | (?P<marked>⟦[a-z]+:[^⟦⟧]*⟧)
-  | (?P<name>{names}|~)
-  | (?:\{{[^{{}}\s]*\}})+
+  | (?P<name>~\ue000*)
+  | (?:\{[^{}\s]*\})+
   | [-+]?[\dX*]+/[-+]?[\dX*]+
   | (?P<tight>(?<=\S)—(?=\S))
   | and/or | 's\b | \w+(?:-\w+|'(?!s\b)\w+)*
   | \S
-"""
+""",
+    re.VERBOSE,
+)
 _TYPOGRAPHY = str.maketrans("’\u2018“”−–\u00a0", "''\"\"-— ", "⟦⟧§¤")
 _STARTS_SENTENCE = re.compile(r"\s*(?:$|[A-Z(¤]|⟦[a-z]+:[A-Z])")
 _BEFORE_DASH = re.compile(r"[.!]* —")
 _INNER_QUOTE = re.compile(r"(?<=\s)'(.+?[.,])'")
 _MOST_WORDS_OF_A_NAME = 6
+_PADDING = "\ue000"
+# A planeswalker's name is also its type, as which it has an article or a number.
+_BEFORE_A_TYPE = re.compile(r"(?:[\w']|\b(?:an?|each|other|another|target) )$")
+_AFTER_A_TYPE = re.compile(r"[\w-]| (?:tokens? you|planeswalker|\d+[.,]|X[.,])")
 
 
 class Form(StrEnum):
@@ -148,30 +165,34 @@ def _shortened(name: str, face: Face) -> set[str]:
     return found
 
 
-def name_pattern(names: tuple[str, ...]) -> str:
-    """A planeswalker's name is also its type, as which it has an article or a number."""
-    before = "".join(
-        rf"(?<!\b{word}\ )" for word in ("a", "an", "each", "other", "another", "target")
-    )
-    after = r"(?![\w-]|\ (?:tokens?\ you|planeswalker|\d+[.,]|X[.,]))"
-    return rf"(?<![\w']){before}(?:{'|'.join(map(re.escape, names)) or '~'}){after}"
+def _with_names_covered(text: str, names: tuple[str, ...]) -> str:
+    """Each by a tilde and as much padding as keeps the other words in their places."""
+    for name in names:
+        at = text.find(name)
+        while at >= 0:
+            end = at + len(name)
+            if not (
+                _BEFORE_A_TYPE.search(text, max(at - 9, 0), at) or _AFTER_A_TYPE.match(text, end)
+            ):
+                text = text[:at] + NAME.ljust(len(name), _PADDING) + text[end:]
+            at = text.find(name, end)
+    return text
 
 
-@lru_cache(maxsize=8)
-def _token_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(_TOKEN.format(names=name_pattern(names)), re.VERBOSE)
+def without_names(text: str, names: tuple[str, ...]) -> str:
+    return _with_names_covered(text, names).replace(_PADDING, "")
 
 
 def words_of(text: str) -> list[str]:
-    return [match[0].lower() for match in _token_pattern(()).finditer(text)]
+    return [match[0].lower() for match in _TOKEN.finditer(text)]
 
 
 def sentences_of(text: str, names: tuple[str, ...]) -> list[Sentence]:
     sentences: list[Sentence] = []
     tokens: list[Token] = []
     reminder = ""
-    for match in _token_pattern(names).finditer(text):
-        ends, word = False, match[0]
+    for match in _TOKEN.finditer(_with_names_covered(text, names)):
+        ends, word = False, text[match.start() : match.end()]
         if match.lastgroup == "reminder":
             if tokens:
                 reminder = word[1:-1]

@@ -41,4 +41,4 @@ def compile_from_facts(card: Card, reason: str = NO_TEXT) -> CompiledCard:
     if card.is_basic_land or (is_playable and is_vanilla):
         return CompiledCard(definition, Support.EXACT.value)
     support = Support.APPROXIMATE if is_playable else Support.UNSUPPORTED
-    return CompiledCard(definition, support.value, (reason,))
+    return CompiledCard(definition, support.value, (reason,), unread=1.0)

@@ -185,7 +185,14 @@ def _ending(context: Context, loser: int) -> Effects:
 
 @rule("action", "tap(s) <several>")
 def tap(context: Context, several: Several) -> Effects:
-    return to_each(context, several, lambda ref: context.on(ref, Effect(Op.TAP)))
+    def untapped(ref: Ref) -> Ref:
+        return (
+            replace(ref, kind=intersect(ref.kind, that(no_status=Status.TAPPED)))
+            if ref.setup
+            else ref
+        )
+
+    return to_each(context, several, lambda ref: context.on(untapped(ref), Effect(Op.TAP)))
 
 
 @rule("action", "tap any number of <kind> with total power <number> or more|greater")

@@ -14,9 +14,11 @@ from draftbot.games.magic.parser.branching import (
 )
 from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.text import MARK
 from draftbot.games.magic.vocabulary import IN_PLAY, Duration, EffectFlag, Op, Side, Subject
 
 _PRONOUNS = frozenset(("it", "its", "that", "them", "their", "those"))
+_CHOOSING_KEYWORDS = frozenset(("forage", "blight", "collect", "investigate", "bolster"))
 
 rules("and", {"(, and then | , then | , and | and then | and | then | ,)": None})
 rules(
@@ -50,10 +52,21 @@ rule("deeds", "<deed> <next_action>*")(_in_turn)
 rule("inflected_deeds", "<deed> <next_inflected>*")(_in_turn)
 
 
+def _is_bare_keyword(phrase: Phrase) -> bool:
+    """A keyword action that names no object."""
+    verb, *others = phrase.words
+    is_keyword = verb.startswith(MARK) or verb.removesuffix("s") in _CHOOSING_KEYWORDS
+    return is_keyword and all(word.isdecimal() or word in ("x", "evidence") for word in others)
+
+
 def tracked(context: Context, phrase: Phrase, factor: Phrase | None = None) -> Effects:
     """An action's effects, grown by its factor. Whatever overwrites "it" ends older pronouns."""
     before, context.possible = context.saved(), None
     effects: Effects = phrase(context)
+    if _is_bare_keyword(phrase):
+        known = len(before.mentions)
+        implied = (replace(ref, is_implied=True) for ref in context.mentions[known:])
+        context.mentions = (*context.mentions[:known], *implied)
     if factor is not None:
         after = context.saved()
         context.go_back_to(before)

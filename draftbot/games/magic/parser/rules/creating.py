@@ -84,7 +84,9 @@ def explained_token(context: Context, mechanic: Mechanic, token: Definition) -> 
         is_fixed = all(terms.constant_value(amount) is not None for amount in shape.size or ())
         if not shape.traits & CARD_TYPES or not is_fixed:
             raise Unsupported
-        subtypes = tuple(dict.fromkeys((*token.subtypes, *shape.subtypes)))
+        # The name of a land or a creature is not its type.
+        own = () if shape.traits & (Trait.LAND | Trait.CREATURE) else token.subtypes
+        subtypes = tuple(dict.fromkeys((*own, *shape.subtypes)))
         whole = replace(token, traits=token.traits | shape.traits, subtypes=subtypes)
         return _with_parts(_sized(whole, shape), shape)
 

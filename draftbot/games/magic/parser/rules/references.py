@@ -58,7 +58,10 @@ def it(context: Context) -> Ref:
         return last
     if all(ref.is_player for ref in context.mentions):
         return this(context)
-    return context.recall(lambda ref: not (ref.is_player or ref.plural))
+    is_spoken = any(not (ref.is_player or ref.plural or ref.is_implied) for ref in context.mentions)
+    return context.recall(
+        lambda ref: not (ref.is_player or ref.plural or (ref.is_implied and is_spoken))
+    )
 
 
 def them(context: Context) -> Ref:

@@ -12,7 +12,15 @@ from draftbot.games.magic.parser import designations, terms
 from draftbot.games.magic.parser.branching import extended, open_branches
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.glossary import Mechanic, Sort
-from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rule, rules, terminal
+from draftbot.games.magic.parser.grammar import (
+    Phrase,
+    Unsupported,
+    can_start,
+    parse,
+    rule,
+    rules,
+    terminal,
+)
 from draftbot.games.magic.parser.lines import holding, read_text
 from draftbot.games.magic.parser.parts import Parts, having
 from draftbot.games.magic.parser.program import spelled_out
@@ -98,7 +106,7 @@ def keyword_parts(context: Context, mechanic: Mechanic, arguments: str) -> Parts
             text = f"You may cast this spell for {own_cost[1]}. {text}"
         if context.x:
             text = re.sub(r"(\bX\b[^.]*)\.", rf"\1, where X is {context.x.text}.", text, count=1)
-        if ":" in text:
+        if ":" in text and context.after_keyword:
             text = " ".join([text, *(f"{sentence.text}." for sentence in context.after_keyword)])
             context.after_keyword = []
         return read_text(inner, text)
@@ -204,6 +212,16 @@ def _state(context: Context, words: str) -> int:
     return state
 
 
+def sample_arguments(mechanic: Mechanic) -> str:
+    given = [one.arguments for one in mechanic.examples]
+    usual = next((one for one in given if "X" not in one), given[0] if given else "")
+    if not usual and any(
+        f"its {mechanic.name} cost" in one.text.lower() for one in mechanic.examples
+    ):
+        return "{1}"
+    return re.sub(r"\b[NX]\b(?!\})", "2", usual.replace("{cost}", "{1}"))
+
+
 def _how_paid(context: Context, words: str) -> str:
     """Whether the mechanic is another way to cast a spell, or something more to pay for one."""
     mechanic = _found(context, words, Sort.KEYWORD, Sort.ACTION)[0]
@@ -211,10 +229,7 @@ def _how_paid(context: Context, words: str) -> str:
         if "additional cost" not in context.face.text:
             raise Unsupported
         return KICKED
-    arguments = mechanic.examples[0].arguments if mechanic.examples else ""
-    parts = keyword_parts(
-        context.fresh(), mechanic, arguments.replace("{cost}", "{1}").replace("N", "1")
-    )
+    parts = keyword_parts(context.fresh(), mechanic, sample_arguments(mechanic))
     if not (parts.ways or parts.optional_costs):
         raise Unsupported
     return ALTERNATIVE if parts.ways else KICKED
@@ -263,6 +278,10 @@ rules(
         "<it> <is> <own_past>": lambda context, ref, holds, words: (
             terms.one_if if holds else terms.negated
         )(_paid(context, ref, words)),
+        "a|an <kind> was <own_past>": lambda context, kind, words: _paid(context, None, words),
+        "the <own_keyword> @(was | wasn't) promised": lambda context, words, verb: (
+            terms.one_if if verb == "was" else terms.negated
+        )(_paid(context, None, words)),
         "<own_past>": lambda context, words: _paid(context, None, words),
         "(its | his | her | their | this spell's | the) <own_name> cost was paid": lambda context, words: (
             _paid(context, None, words)
@@ -354,21 +373,18 @@ rules(
 def kind_filters(context: Context, mechanic: Mechanic) -> Filters:
     def read(text: str) -> Filters:
         text = re.sub(r"^[Aa]n? ", "", text)
-        kind: Filters = _whole("kind", text)(context)
+        # A capital at the start may or may not make a word a subtype.
+        phrase = parse("kind", sentences_of(f"of {text}", ())[0].part(1))
+        is_plain = can_start("card_type", text.split()[0].strip(",").lower())
+        kind: Filters = (_whole("kind", text) if is_plain or not phrase else phrase)(context)
         return tuple(replace(one, zones=IN_PLAY) for one in kind)
 
     return first_that_reads(context, mechanic.meanings(""), read)
 
 
-for _category in ("adjective", "type"):
-    rules(
-        _category,
-        {
-            "<own_kind>": lambda context, words: kind_filters(
-                context, _found(context, words, Sort.KIND)[0]
-            )
-        },
-    )
+@rule("type", "<own_kind>")
+def own_kind(context: Context, words: str) -> Filters:
+    return kind_filters(context, _found(context, words, Sort.KIND)[0])
 
 
 def counter_name(context: Context, mechanic: Mechanic) -> CounterName:
@@ -435,3 +451,14 @@ def with_own_keyword(context: Context, words: str) -> Filters:
     if arguments:
         raise Unsupported
     return terms.that(any_tags=(with_keyword(mechanic.name),))
+
+
+rules(
+    "trigger_limit",
+    {
+        "while <own_past>": lambda context, words: (
+            terms.has_status(_state(context, words), Subject.EVENT),
+            0,
+        )
+    },
+)

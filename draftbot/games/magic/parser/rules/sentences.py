@@ -131,7 +131,9 @@ def with_modes(variants: list[Ability]) -> Ability:
 def _otherwise(context: Context, program: Program, branches: list[int], clauses: Phrase) -> None:
     if not branches or context.before_branch is None:
         raise Unsupported
+    that_much = context.that_much
     context.go_back_to(context.before_branch)
+    context.that_much = that_much if "much" in clauses.words else context.that_much
     program.last = with_otherwise(program.previous, branches, clauses(context))
 
 

@@ -95,7 +95,7 @@ rules(
         "[and] with <shape_ability:and>": lambda context, shapes: sum(shapes, Shape()),
         "named <proper_name>": lambda context, name: Shape(name=name),
         "that 's|is all colors": Shape(ALL_COLORS, has_color=True),
-        "that's still a land": Shape(),
+        "that's still a land|planeswalker": Shape(),
     },
 )
 rules(
@@ -129,7 +129,7 @@ def take_shape(context: Context, shape: Shape, keeps_types: bool) -> Effects:
     types, lost, how = shape.traits & CARD_TYPES, 0, 0
     is_land = any(one.all_traits & Trait.LAND for one in context.actor.kind) or (
         context.actor.subject == Subject.SELF
-        and context.printed.traits & (Trait.LAND | Trait.PLANESWALKER)
+        and (context.printed.traits & Trait.LAND or "still a planeswalker" in context.face.text)
     )
     is_animated = types & Trait.CREATURE and (is_land or types & Trait.ARTIFACT)
     if not keeps_types and not is_animated:

@@ -58,7 +58,8 @@ def _is_proper(token: Token, sentence: Sentence, at: int) -> bool:
     if token.word[0] in (NAME, MARK) or not re.fullmatch(r"[A-Z][a-z]+(-[A-Z][a-z]+)?", token.text):
         return False
     before = sentence.source[: token.start].rstrip()
-    if before and before[-1] not in '.:—•|",)}':
+    is_listed = re.search(r"\b[A-Z][a-z]+,$", before) and token.word not in KNOWN_WORDS
+    if is_listed or (before and before[-1] not in '.:—•|",)}'):
         return True
     # At the start of a sentence, a capital says nothing, but a participle is never a subtype.
     is_participle = re.search(r"(?<![le])(ed|ing)$|^Non", token.text)
