@@ -7,12 +7,14 @@ from draftbot.datasets.arena_games.states import Zone as Place
 from draftbot.engine_kit.plain import copy_of, new_plain
 from draftbot.games.magic.engine import combat, stack, zones
 from draftbot.games.magic.engine.basics import set_up_item
-from draftbot.games.magic.engine.flow import run_on
+from draftbot.games.magic.engine.damage import deal_damage
+from draftbot.games.magic.engine.flow import set_up_step
 from draftbot.games.magic.engine.mana import pay
 from draftbot.games.magic.engine.targets import collect_targets
 from draftbot.games.magic.logged.positions import permanents_in
 from draftbot.games.magic.logged.words import step_of
 from draftbot.games.magic.state import NOTHING, Game, Item
+from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     MANA,
     Counter,
@@ -22,6 +24,7 @@ from draftbot.games.magic.vocabulary import (
     Stage,
     Status,
     Step,
+    Trait,
 )
 from draftbot.lab.referee.board import Board, Pending
 from draftbot.lab.referee.readings import (
@@ -36,6 +39,11 @@ from draftbot.lab.referee.readings import (
 )
 from draftbot.lab.referee.searching import is_sagas_end, queue_at_once
 from draftbot.lab.referee.steps import LoggedStep, StepKind
+
+_ORIGINS: dict[str, int] = {
+    Place.HAND: Status.FROM_HAND, Place.GRAVEYARD: Status.FROM_GRAVEYARD,
+    Place.EXILE: Status.FROM_EXILE,
+}  # fmt: skip
 
 
 def beginnings(board: Board, step: LoggedStep) -> Iterator[Game]:
@@ -77,6 +85,8 @@ def _note_payment(board: Board, game: Game, at: int, id: int) -> int:
     paid, spell = board.following.index.payments.get(id, []), game.objects[at]
     spell.x, spell.mana_spent = x_of(board, id), len(paid)
     spell.colors_spent = len({mana.color for mana in paid} - {"C"})
+    sources = (board.following.index.objects.get(mana.source) for mana in paid)
+    spell.treasure_spent = sum("Treasure" in it.subtypes for it in sources if it)
     return len(paid)
 
 
@@ -143,9 +153,8 @@ def _resolution(board: Board, step: LoggedStep, reading: Pending, targets: tuple
 
 def _origin(board: Board, id: int) -> int:
     cause = board.following.memory.causes.get(id)
-    origins = {Place.HAND.value: Status.FROM_HAND, Place.GRAVEYARD.value: Status.FROM_GRAVEYARD}
     casts = (move for move in (cause.all(logged.Moved) if cause else ()) if move.why == "CastSpell")
-    return next((Status.WAS_CAST | origins.get(m.from_zone, 0) for m in casts if m.id == id), 0)
+    return next((Status.WAS_CAST | _ORIGINS.get(m.from_zone, 0) for m in casts if m.id == id), 0)
 
 
 def _plays(board: Board, step: LoggedStep) -> Iterator[Game]:
@@ -186,8 +195,8 @@ def _play(board: Board, step: LoggedStep, way: int, targets: tuple[int, ...]) ->
 
 
 def _run_step(board: Board, game: Game, step: Step) -> Game:
-    game.step, game.step_is_set_up = step, False
-    run_on(game, board.table, 0, True)
+    game.step = step
+    set_up_step(game, board.table)
     return game
 
 
@@ -226,25 +235,37 @@ def _block(board: Board, step: LoggedStep) -> Iterator[Game]:
 
 
 def _damage(board: Board, step: LoggedStep) -> Iterator[Game]:
-    """With the engine's assignment, and then with the logged one if that is legal.
-
-    The engine assigns each blocker its lethal damage, so a blocker is given the toughness that
-    makes its logged share lethal. The next refresh undoes that.
-    """
+    """With the engine's own assignment, and then with the logged one."""
     yield _run_step(board, copy_of(board.game), step_of(step.after))
     game, root = copy_of(board.game), board.following.index.root
+    game.step = step_of(step.after)
     hits = {
         (board.places.get(root(hit.source)), board.places.get(root(hit.target))): hit.amount
         for hit in step.all(logged.Damaged)
     }
     for at in board.layout.labels:
-        blocker = game.objects[at]
-        if blocker.status & Status.BLOCKING:
-            attacker, share = game.objects[blocker.foe], hits.get((blocker.foe, at), 0)
-            if hits.get((blocker.foe, attacker.foe)) and share < combat.lethal_damage(
-                attacker, blocker
-            ):
-                return
-            blocker.toughness, game.stale = blocker.damage + share, True
-    combat.deal_combat_damage(game, board.table, step_of(step.after) == Step.FIRST_STRIKE)
+        if game.objects[at].status & Status.ATTACKING:
+            _fight(game, board.table, at, {to: n for (by, to), n in hits.items() if by == at})
     yield game
+
+
+def _fight(game: Game, table: Table, at: int, shares: dict[int | None, int]) -> None:
+    """The logged shares are followed as far as they are legal."""
+    attacker, is_first = game.objects[at], game.step == Step.FIRST_STRIKE
+    combat.find_blockers(game, at, game.subjects)
+    blockers = game.subjects.members[: game.subjects.length]
+    for blocker in blockers:
+        if combat.strikes(obj := game.objects[blocker], is_first):
+            dealt = deal_damage(game, table, blocker, at, combat.strength(obj))
+            combat.after_hitting(game, table, blocker, dealt)
+    if not combat.strikes(attacker, is_first):
+        return
+    left, dealt = max(combat.strength(attacker), 0), 0
+    is_trampling = attacker.traits & Trait.TRAMPLE and shares.get(attacker.foe)
+    for blocker in blockers:
+        least = combat.lethal_damage(attacker, game.objects[blocker]) if is_trampling else 0
+        is_last = blocker == blockers[-1] and not is_trampling
+        share = left if is_last else min(max(shares.get(blocker, 0), least), left)
+        dealt += deal_damage(game, table, at, blocker, share)
+        left -= share
+    combat.finish_strike(game, table, at, left, dealt)

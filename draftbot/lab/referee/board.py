@@ -9,7 +9,7 @@ from draftbot.datasets.arena_games.states import GameState
 from draftbot.datasets.arena_games.states import Zone as Place
 from draftbot.engine_kit.plain import as_plain, copy_of, new_plain
 from draftbot.games.magic.engine import zones
-from draftbot.games.magic.engine.basics import add, in_play
+from draftbot.games.magic.engine.basics import add, in_play, object_bit
 from draftbot.games.magic.engine.events import record
 from draftbot.games.magic.logged.positions import cards_in, players_of
 from draftbot.games.magic.logged.words import SHOWN_COUNTERS, counter_of, counters_in, step_of
@@ -38,7 +38,7 @@ _SHOWN_STATUS = union(
     Status.HAS_PLUS_COUNTERS, Status.HAS_MINUS_COUNTERS, Status.OFFERED,
 )  # fmt: skip
 _UNSHOWN_COUNTERS = [kind for kind in Counter if kind not in SHOWN_COUNTERS]
-_OF_A_SPELL = ("x", "mana_spent", "colors_spent")
+_OF_A_SPELL = ("x", "mana_spent", "colors_spent", "treasure_spent")
 _UNSHOWN = (
     *_OF_A_SPELL, "link_stamp", "playable_from", "playable_until", "price", "used_this_turn",
     "used_ever", "copy_until",
@@ -77,7 +77,10 @@ class Memory:
     """Each with the roots of its object and of its source."""
     happened: list[tuple[int, int, int]] = field(default_factory=list)
     """This turn's events, with their roots and amounts."""
-    spells_last_turn: tuple[int, ...] = (0, 0)
+    hits: set[tuple[int, int]] = field(default_factory=set)
+    """What has damaged what this turn."""
+    spells: list[tuple[int, ...]] = field(default_factory=lambda: [(0, 0)])
+    """How many each seat cast in each earlier turn."""
     pending: dict[int, list[Pending]] = field(default_factory=dict)
     makers: dict[int, int] = field(default_factory=dict)
     """A delayed trigger has a negative root. These are the roots of the cards that set them up."""
@@ -139,14 +142,22 @@ class Board:
         self._recall_modifiers()
         self._mark_used()
         self.layout.adjust()
-        game.log_size = game.turn_start = game.trigger_count = 0
+        self._recall_turn()
+        self.log_start, game.trigger_count, game.stale = game.log_size, 0, False
+
+    def _recall_turn(self) -> None:
+        game, memory = self.game, self.following.memory
+        game.log_size = game.turn_start = 0
         for event, root, amount in memory.happened:
             if (at := self.place(root)) != NOTHING:
                 record(game, event, at, amount)
                 game.players[game.objects[at].controller].spells_cast += event == Event.IS_CAST
-        for seat, count in enumerate(memory.spells_last_turn):
-            game.players[seat].spells_last_turn = count
-        self.log_start, game.stale = game.log_size, False
+        for source, target in memory.hits:
+            if source in self.places and target in self.places:
+                game.objects[self.places[target]].hurt_by |= object_bit(self.places[source])
+        for seat, counts in enumerate(zip(*memory.spells, strict=True)):
+            game.players[seat].spells_last_turn = counts[-1]
+            game.players[seat].spells_before = sum(counts)
 
     def _laid_out(self) -> list[tuple[int, int]]:
         pairs = [(at, int(label)) for at, label in self.layout.labels.items()]

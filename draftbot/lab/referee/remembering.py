@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator
 from draftbot.datasets.arena_games import events as logged
 from draftbot.datasets.arena_games.states import MINUS_ONE, PLUS_ONE, GameState
 from draftbot.datasets.arena_games.states import Zone as Place
-from draftbot.games.magic.engine.flow import run_on
+from draftbot.games.magic.engine.flow import set_up_step
 from draftbot.games.magic.logged.positions import permanents_in
 from draftbot.games.magic.state import LOG_LENGTH
 from draftbot.games.magic.vocabulary import (
-    Ending,
     Event,
     Step,
     Zone,
@@ -27,15 +26,14 @@ def begin_turn(following: Following, state: GameState) -> None:
     memory = following.memory
     if board := following.last:
         game = board.game
-        game.step, game.step_is_set_up, game.ending = Step.CLEANUP, False, Ending.NOT_YET
-        game.turn = max(game.turn, engine_turn(state) - 1)
-        game.stack_size = game.trigger_count = game.stale = game.has_offer = 0
+        game.step, game.turn = Step.CLEANUP, max(game.turn, engine_turn(state) - 1)
         game.players[game.active].zones[Zone.HAND].length = 0
-        run_on(game, following.table, 0, True)
+        set_up_step(game, following.table)
         _keep_objects(board)
     casts = (root for event, root, _ in memory.happened if event == Event.IS_CAST)
     casters = [it.owner for root in casts if (it := following.index.first_seen(root))]
-    memory.spells_last_turn, memory.happened = tuple(map(casters.count, SEATS)), []
+    memory.spells.append(tuple(map(casters.count, SEATS)))
+    memory.happened, memory.hits = [], set()
 
 
 def keep(board: Board, step: LoggedStep) -> None:
@@ -94,6 +92,8 @@ def note_causes(following: Following, step: LoggedStep) -> None:
     left = (move.id for move in step.all(logged.Moved) if move.from_zone == Place.BATTLEFIELD)
     memory.departures |= dict.fromkeys(map(index.root, left), step)
     memory.causes |= {trigger.id: step for trigger in index.triggers(step)}
+    hits = (hit for hit in step.all(logged.Damaged) if hit.amount)
+    memory.hits |= {(index.source(hit.source), index.root(hit.target)) for hit in hits}
     if step.kind is StepKind.PLAY:
         memory.causes[step.subject] = step
 

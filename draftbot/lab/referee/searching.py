@@ -7,7 +7,7 @@ from draftbot.engine_kit.plain import copy_of
 from draftbot.engine_kit.randomness import reseed
 from draftbot.games.magic.engine import stack
 from draftbot.games.magic.engine.basics import in_play
-from draftbot.games.magic.engine.flow import run_on
+from draftbot.games.magic.engine.flow import answer, run_on
 from draftbot.games.magic.state import NOTHING, Game, Item
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
@@ -52,7 +52,7 @@ def _outcomes(game: Game, table: Table, changed: Collection[int]) -> Iterator[Ou
         outcome, option = branches.pop()
         if option != NOTHING:
             outcome = outcome._replace(game=copy_of(outcome.game))
-            run_on(outcome.game, table, option, True)
+            answer(outcome.game, table, option)
         game = outcome.game
         _run_to_a_choice(game, table)
         if game.decision == Decision.NONE:

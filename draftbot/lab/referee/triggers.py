@@ -3,6 +3,7 @@
 from draftbot.datasets.arena_games.events import AbilityCreated
 from draftbot.games.magic.engine import stack
 from draftbot.games.magic.engine.basics import event_bit, in_play
+from draftbot.games.magic.engine.queries import holds
 from draftbot.games.magic.logged.words import step_of
 from draftbot.games.magic.state import Item
 from draftbot.games.magic.vocabulary import Event, Stage, Step, union
@@ -57,9 +58,9 @@ def ours(board: Board, step: LoggedStep) -> list[list[Item]]:
     for at in range(game.trigger_count):
         item = game.triggers[at]
         root, maker = board.roots.get(item.source, 0), maker_of(board, item)
-        if is_sagas_end(board.table, item.ability) or (
-            root and not is_followed(maker, board.following)
-        ):
+        is_compared = not root or is_followed(maker, board.following)
+        fires = holds(game, board.table, item, board.table.abilities[item.ability].proviso)
+        if not (is_compared and fires) or is_sagas_end(board.table, item.ability):
             continue
         key = (memory.batches[root], item.ability) if root in memory.batches else at
         groups.setdefault(key, []).append(item)
