@@ -32,6 +32,8 @@ class GameNews:
     last_saved: str = ""
     """The id of the log's latest game that is saved."""
     notices: tuple[str, ...] = ()
+    ended: LoggedGame | None = None
+    """The log's latest game, if it is a Limited one and was played to its end."""
 
 
 class _EmptyingLog(GameLog):
@@ -60,6 +62,7 @@ class LiveGames:
         self._follower: Follower[_EmptyingLog] | None = None
         self._named: tuple[LoggedGame, str, GameCards] | None = None
         self._last_saved, self._problems = "", dict[str, list[str]]()
+        self._ended: LoggedGame | None = None
         self._is_due, self._is_closing = threading.Event(), False
         self._thread = threading.Thread(target=self._follow, daemon=True)
 
@@ -87,8 +90,8 @@ class LiveGames:
         """In the caller's thread, so only before `start`. The last reading takes an open line too."""
         if (path := self._path) != (self._follower and self._follower.path):
             self._save_unfinished()
-            self._follower = Follower(path, _EmptyingLog(self._save)) if path else None
-            self._last_saved = ""
+            self._follower = Follower(path, _EmptyingLog(self._take)) if path else None
+            self._last_saved, self._ended = "", None
         news = GameNews()
         with self._reporting("following the game"):
             if follower := self._follower:
@@ -108,6 +111,7 @@ class LiveGames:
         if game is None or not game.steps:
             self._named = None
             return GameNews()
+        self._ended = None
         generation = self._resolver.base.generation
         if not (self._named and self._named[0] is game and self._named[1] == generation):
             self._named = game, generation, GameCards(self._resolver, game)
@@ -117,6 +121,10 @@ class LiveGames:
         """Arena may never end it. If it does, the whole takes this part's place."""
         if self._follower and (game := self._follower.log.unfinished):
             self._save(game)
+
+    def _take(self, game: LoggedGame) -> None:
+        self._save(game)
+        self._ended = game if game.is_limited and game.is_over else None
 
     def _save(self, game: LoggedGame) -> None:
         if self._saves and game.is_limited:
@@ -136,6 +144,7 @@ class LiveGames:
 
     def _publish(self, news: GameNews) -> None:
         notices = tuple(notice for each in self._problems.values() for notice in each)
-        if (news := replace(news, last_saved=self._last_saved, notices=notices)) != self.news:
+        news = replace(news, last_saved=self._last_saved, notices=notices, ended=self._ended)
+        if news != self.news:
             self.news = news
             self._tell()

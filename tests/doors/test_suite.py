@@ -44,7 +44,7 @@ ONE_DOOR = {
         "GET /api/guide/{code}/card", "GET /api/guide/{code}/search",
         "GET /api/guide/{code}/page", "GET /api/history/page",
         "GET /api/reviews/{draft_id}/page", "GET /api/live/review", "GET /api/practice/review",
-        "GET /api/overlay/content", "GET /api/games/page",
+        "GET /api/overlay/content", "GET /api/games/page", "GET /api/games/{game_id}/page",
     ],
     "The terminal saves practice as it goes.": ["GET /api/practice/log", "POST /api/practice/save"],
     "Draftmancer's own protocol.": ["GET /version", "POST /draft"],
