@@ -9,7 +9,7 @@ from draftbot.games.magic.description import Term
 from draftbot.games.magic.vocabulary import Measure, Op, Subject
 from draftbot.lab.referee.judging import verdicts
 from draftbot.lab.referee.skipping import Skip
-from tests.referee.arena import FLYING
+from tests.referee.arena import FLYING, IDS
 
 
 @pytest.fixture
@@ -258,6 +258,12 @@ def test_a_step_that_an_inexact_card_changes_is_skipped(arena, told):
     arena.note("LayeredEffect", riddle, pup)
     arena.send()
     assert told() == [Skip.TOUCHED]
+
+
+def test_a_copy_of_an_inexact_card_is_not_exact(arena, told):
+    arena.note("CopiedObject", 0, lookout := arena.put("Lookout"), copyFromGrpid=IDS["Riddle"])
+    arena.attack(lookout)
+    assert told() == []
 
 
 def test_a_card_that_is_not_on_hand_is_skipped(arena, told):

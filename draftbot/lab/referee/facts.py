@@ -133,8 +133,10 @@ def arena_facts(step: LoggedStep, index: Index, before: Facts, after: Facts) -> 
             facts[seat][_SUNK] = len(new) - 1 - new.index(bottom)
         facts[seat][_SCRY] = len(scried.intersection(old))
     for note in step.notes("MultistepEffectStarted"):
-        if note.number("SubCategory") == _SURVEILLING and note.affected[0] in SEATS:
-            facts[note.affected[0]][_SURVEIL] = 1
+        for seat in (
+            {*SEATS} & {*note.affected} if note.number("SubCategory") == _SURVEILLING else ()
+        ):
+            facts[seat][_SURVEIL] = 1
     return facts
 
 

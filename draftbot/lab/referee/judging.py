@@ -147,7 +147,10 @@ def _attempts(
     index, is_phase = board.following.index, step.kind is StepKind.PHASE
     roots = {one.root for one in facts.differences(arena, before)}
     roots |= {index.root(id) for scry in step.all(Scried) for id in scry.bottom}
-    dropped = Counter(index.dropped(step))
+    # The engine may have, or lack, the triggers of Arena's that are not compared.
+    optional = Counter(index.source(each.source) for each in index.triggers(step))
+    optional += Counter(index.dropped(step))
+    optional -= Counter(triggered)
     games, paid = beginnings(board, step), payers(board, step)
     changed = {board.places[root] for root in roots if root in board.places}
     # What ends with a turn is made up for in each position, so a phase has only its triggers.
@@ -159,7 +162,7 @@ def _attempts(
         # Nothing triggers once the game is over, but the engine may have queued it.
         fired = [] if ended.game.ending else triggers.ours(ended, step)
         sources = Counter(triggers.maker_of(ended, items[0]) for items in fired)
-        sources -= (sources - Counter(triggered)) & dropped
+        sources -= (sources - Counter(triggered)) & optional
         ours = facts.counted(
             {} if is_phase else ours,
             facts.TRIGGERS,

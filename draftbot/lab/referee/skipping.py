@@ -65,7 +65,11 @@ def why_not(step: LoggedStep, following: Following, before: Facts, after: Facts)
 
 def why_unfollowed(root: int, following: Following, if_inexact: Skip) -> Skip | None:
     """None if the engine should know all that this card does."""
-    knowledge = following.index.found(root).knowledge
+    index = following.index
+    knowledge = index.found(root).knowledge
+    originals = map(index.cards.by_id, index.copied.get(index.root(root), ()))
+    if not all(found and found.knowledge is Knowledge.EXACT for found in originals):
+        return Skip.TOUCHED
     if knowledge is Knowledge.EXACT:
         names = (one.op in (Op.CHOOSE_TYPE, Op.CHOOSE_COLOR) for one in _effects(root, following))
         return Skip.AUTOMATIC if any(names) else None

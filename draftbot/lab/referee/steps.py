@@ -87,6 +87,8 @@ class Index:
         self.targets: dict[int, tuple[int, ...]] = {}
         self.notes: dict[int, list[Annotation]] = defaultdict(list)
         """The lasting annotations that each id was the source of."""
+        self.copied: dict[int, set[int]] = defaultdict(set)
+        """By root, the cards that it ever becomes a copy of."""
         self.turns_with_gaps = {u.after.turn.number for u in game.steps if u.follows_gap}
         self._activated: set[int] = set()
         self._roots: dict[int, int] = {}
@@ -109,7 +111,8 @@ class Index:
             )
         for it in update.changed():
             self.objects.setdefault(it.id, it)
-            if it.kind not in ("Ability", "TriggerHolder", "Emblem"):
+            is_copying = any(it.id in n.affected for n in update.after.annotations("CopiedObject"))
+            if it.kind not in ("Ability", "TriggerHolder", "Emblem") and not is_copying:
                 notes = update.after.annotations("AddAbility") if it.abilities else ()
                 granted = (n.numbers.get("grpid", ()) for n in notes if it.id in n.affected)
                 self.printed_abilities[self.source(it.id)] |= {*it.abilities}.difference(*granted)
@@ -120,6 +123,8 @@ class Index:
         for id, note in after.lasting.items() if after.lasting is not before.lasting else ():
             if before.lasting.get(id) is not note:
                 self.notes[note.source].append(note)
+                for copy in note.affected if "CopiedObject" in note.kinds else ():
+                    self.copied[self.root(copy)].add(note.number("copyFromGrpid"))
                 targets = after.targets(note.source) if "TargetSpec" in note.kinds else ()
                 if len(targets) > len(self.targets.get(note.source, ())):
                     self.targets[note.source] = targets
