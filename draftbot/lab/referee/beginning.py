@@ -21,6 +21,7 @@ from draftbot.games.magic.vocabulary import (
     Event,
     Kind,
     Op,
+    Rule,
     Stage,
     Status,
     Step,
@@ -130,6 +131,7 @@ def _resolution(board: Board, step: LoggedStep, reading: Pending, targets: tuple
     if ability.kind == Kind.CAST:
         spell = game.objects[item.source]
         zones.become(game, table, spell, ability.face or spell.printed)
+        spell.traits |= Trait.TOKEN if ability.rules & Rule.AS_COPY else 0
         spell.status &= ~(Status.KICKED | Status.ALTERNATIVE | Status.SECOND_DOOR)
         spell.status |= ability.status | _origin(board, it.id)
         item.cost, item.is_copy = _note_payment(board, game, item.source, it.id), it.is_copy

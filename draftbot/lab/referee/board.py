@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from draftbot.datasets.arena_games import events as logged
 from draftbot.datasets.arena_games.states import GameState
 from draftbot.datasets.arena_games.states import Zone as Place
-from draftbot.engine_kit.plain import as_plain, copy_of, new_plain
+from draftbot.engine_kit.plain import as_plain, new_plain
 from draftbot.games.magic.engine import zones
 from draftbot.games.magic.engine.basics import add, in_play, object_bit
 from draftbot.games.magic.engine.events import record
@@ -198,10 +198,10 @@ class Board:
     def name(self, at: int, root: int) -> None:
         self.roots[at], self.places[root] = root, at
 
-    def fork(self, game: Game | None = None) -> Self:
+    def fork(self, game: Game) -> Self:
+        """With a game that was played on from this one."""
         other = copy(self)
-        other.game, other.roots = game or copy_of(self.game), dict(self.roots)
-        other.places = dict(self.places)
+        other.game, other.roots, other.places = game, dict(self.roots), dict(self.places)
         return other
 
     def _create(self, root: int, seat: int) -> int:

@@ -97,14 +97,12 @@ def state_facts(state: GameState, index: Index) -> Facts:
 def arena_facts(step: LoggedStep, index: Index, before: Facts, after: Facts) -> Facts:
     """From those of its first and last states. Without triggers."""
     root, facts = index.root, {root: dict(aspects) for root, aspects in after.items()}
-    moved = {root(move.id) for move in step.all(Moved)}
-    for still in (before.keys() ^ after.keys()) - moved:
-        # A copy that waits in exile to be cast comes and goes with no move.
-        if (facts.get(still) or before[still]) == {_ZONE: "exile"}:
-            if still in before:
-                facts[still] = dict(before[still])
-            else:
-                del facts[still]
+    # A copy that waits in exile to be cast, such as a prepared spell, is no object to the engine.
+    moved, exiled = {root(move.id) for move in step.all(Moved)}, {_ZONE: "exile"}
+    facts = {one: own for one, own in facts.items() if one in before or own != exiled}
+    facts |= {
+        one: {**exiled} for one in before.keys() - facts.keys() - moved if before[one] == exiled
+    }
     for shuffle in step.all(Shuffled):
         facts |= {root(id): {_ZONE: "library"} for id in shuffle.old_ids}
         for id in shuffle.ids:
@@ -132,11 +130,10 @@ def arena_facts(step: LoggedStep, index: Index, before: Facts, after: Facts) -> 
         elif bottom:
             facts[seat][_SUNK] = len(new) - 1 - new.index(bottom)
         facts[seat][_SCRY] = len(scried.intersection(old))
-    for note in step.notes("MultistepEffectStarted"):
-        for seat in (
-            {*SEATS} & {*note.affected} if note.number("SubCategory") == _SURVEILLING else ()
-        ):
-            facts[seat][_SURVEIL] = 1
+        facts[seat][_SURVEIL] = any(
+            note.number("SubCategory") == _SURVEILLING and seat in note.affected
+            for note in step.notes("MultistepEffectStarted")
+        )
     return facts
 
 

@@ -17,7 +17,7 @@ from draftbot.games.magic.description import Ability, Effect
 from draftbot.games.magic.logged.cards import Knowledge
 from draftbot.games.magic.logged.positions import is_exact, permanents_in, unshown_effects
 from draftbot.games.magic.logged.words import traits_of
-from draftbot.games.magic.vocabulary import Kind, Op
+from draftbot.games.magic.vocabulary import Kind, Op, Rule
 from draftbot.lab.referee.board import PLACES, Following
 from draftbot.lab.referee.facts import Facts
 from draftbot.lab.referee.steps import SEATS, LoggedStep, StepKind
@@ -126,6 +126,10 @@ def _of_subject(step: LoggedStep, following: Following) -> Iterator[Skip]:
         yield reason
     if it.kind == "Ability" and not (it.id in following.memory.pending or index.is_printed(it.id)):
         yield Skip.UNCHECKED
+    casts = (move for move in step.all(Moved) if move.id == it.id and move.from_zone == Zone.EXILE)
+    card = following.definitions[index.found(source).key]
+    if any(casts) and any(one.rules & Rule.AS_COPY for one in card.abilities):
+        yield Skip.OUTSIDE
     kind = Kind.ACTIVATED if it.id in index.actions else Kind.TRIGGERED
     effects = [*_effects(source, following, kind if it.kind == "Ability" else Kind.CAST)]
     if step.kind is StepKind.RESOLUTION and any(one.op == Op.PROLIFERATE for one in effects):
@@ -148,7 +152,11 @@ def _of_moves(step: LoggedStep, following: Following, before: Facts) -> Iterator
         yield from _acting(root, following)
     for move in step.all(Moved):
         root, it = index.root(move.id), step.after.objects.get(move.id)
-        if move.why == "Copy":
+        is_new = root not in before and root not in shuffled
+        waits = move.to_zone == Zone.EXILE or (
+            move.from_zone == Zone.EXILE and move.to_zone not in _ZONES
+        )
+        if move.why == "Copy" or (is_new and waits):
             continue
         if root not in before and root not in made:
             yield Skip.HIDDEN if root in shuffled else Skip.OUTSIDE
