@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from draftbot.lab.referee.report import RefereeReport
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
+    from draftbot.sets.card_support import CardSupport
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.scoring import Score, score
     from draftbot.sets.statistics_frame import card_statistics
@@ -50,6 +51,7 @@ __all__ = [
     "Advisor",
     "AmbiguousCardError",
     "Assessment",
+    "CardSupport",
     "Comparison",
     "Deck",
     "DraftbotError",
@@ -111,6 +113,7 @@ _HOMES = {
     "GameTable": "datasets.frames",
     "import_games": "datasets.frames",
     "card_statistics": "sets.statistics_frame",
+    "CardSupport": "sets.card_support",
     "Score": "sets.scoring",
     "Training": "sets.training",
     "score": "sets.scoring",

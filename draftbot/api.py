@@ -24,6 +24,7 @@ from draftbot.arena.recalling import recalled
 from draftbot.cards.lists import Cards, entries_of
 from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
 from draftbot.datasets.arguments import read_file
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.deck import Deck
@@ -35,7 +36,9 @@ from draftbot.models.picks.basis import Basis
 from draftbot.overlay.badges import Overlay, overlay_now
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import stored_settings
+from draftbot.sets.card_support import CardSupport, support_of
 from draftbot.sets.forecasting import forecast_of
+from draftbot.sets.mechanics_file import definitions_in
 from draftbot.study.games import Games, games
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
@@ -250,6 +253,29 @@ class Advisor:
     ) -> Forecast:
         """The set's expected real win rates: the stored ones, or else from this many new games."""
         return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers), install)
+
+    def card_support(
+        self, *, mechanics: str | PathLike[str] | None = None, forget: Iterable[str] = ()
+    ) -> CardSupport:
+        """How faithfully each card and mechanic of the set is simulated.
+
+        `mechanics` is the text or the path of definitions to keep for the set, and `forget` names
+        some to remove. Raises DraftbotError, having changed nothing, if one does not compile.
+        """
+        catalog = self._resolver.whole_set().catalog
+        forgotten = [forget] if isinstance(forget, str) else [*forget]
+        if mechanics is None and not forgotten:
+            return support_of(catalog)
+        from draftbot.sets.defining import redefined  # noqa: PLC0415 (start-up time)
+
+        if isinstance(mechanics, PathLike):
+            defined = definitions_in(read_text(Path(mechanics), 1), str(mechanics))
+        else:
+            defined = {} if mechanics is None else definitions_in(mechanics, "mechanics")
+        support = redefined(catalog, defined, forgotten)
+        self._resolver.forget()
+        self.context = self._resolver.context()
+        return support
 
     def _given(self, cards: Listed, place: str) -> Given:
         """Text is never a file's name, since it may come from someone else."""

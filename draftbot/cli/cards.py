@@ -1,8 +1,7 @@
 """`draftbot cards`."""
 
-from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -10,11 +9,23 @@ from draftbot.cli import options
 from draftbot.cli.output import print_json, print_table, say
 from draftbot.core.words import percent
 
+if TYPE_CHECKING:
+    from draftbot.sets.card_support import CardSupport
+
 
 def cards(
     code: options.SetArgument,
     cards: options.CardFiles = None,
     database: options.Database = None,
+    mechanics: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="Keep these definitions of the set's mechanics, in rules English."
+        ),
+    ] = None,
+    forget: Annotated[
+        list[str] | None, Option(metavar="MECHANIC", help="Remove your definition of a mechanic.")
+    ] = None,
     export: Annotated[
         Path | None, Option(metavar="FILE", help="Save the set's effect table.")
     ] = None,
@@ -26,37 +37,54 @@ def cards(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Show how faithfully each card of a set is simulated.
+    """Show how faithfully each card and mechanic of a set is simulated.
 
     Example: draftbot cards SOS
     """
-    from draftbot.games.magic.description import Support
-    from draftbot.games.magic.effect_tables import effects_for
-    from draftbot.sets.card_support import export_effects, load_effects
+    from draftbot.core.files.archives import read_text
+    from draftbot.sets.card_support import export_effects, load_effects, support_of
+    from draftbot.sets.mechanics_file import definitions_in
 
     catalog = options.new_resolver(code, cards=cards, database=database).whole_set().catalog
+    defined = definitions_in(read_text(mechanics, 1), str(mechanics)) if mechanics else {}
     if load is not None:
         load_effects(load, catalog)
-    table = effects_for(catalog)
+    if defined or forget:
+        from draftbot.sets.defining import redefined
+
+        support = redefined(catalog, defined, forget or ())
+    else:
+        support = support_of(catalog)
     if export:
         export_effects(export, catalog, replace)
-    counts = Counter(card.support for card in table.values())
     if as_json:
-        listed = [
-            {"card": name, "support": card.support, "ignored": card.ignored}
-            for name, card in table.items()
-        ]
-        print_json(
-            {"set": catalog.code, **{kind.value: counts[kind] for kind in Support}, "cards": listed}
-        )
-        return
+        print_json(support)
+    else:
+        _print(support)
+
+
+def _print(support: "CardSupport") -> None:
     rows = (
-        [name, card.support, "; ".join(card.ignored)]
-        for name, card in table.items()
-        if card.ignored
+        [card.card, card.support, "; ".join(card.ignored)] for card in support.cards if card.ignored
     )
     print_table(["Card", "Support", "Ignored"], rows)
+    if support.mechanics:
+        say()
+        print_table(
+            ["Mechanic", ">Cards", ">Exact", "Support", "Lacks"],
+            (
+                [
+                    one.name + (" (yours)" if one.definition else ""),
+                    *(str(len(one.cards)), str(one.exact_cards), one.support, one.lacks or ""),
+                ]
+                for one in support.mechanics
+            ),
+        )
     shares = (
-        f"{counts[kind]} {kind} ({percent(counts[kind] / len(table), 0)})" for kind in Support
+        f"{support[kind]} {kind} ({percent(support[kind] / len(support.cards), 0)})"
+        for kind in ("exact", "approximate", "unsupported")
     )
-    say(f"\n{catalog.code}: {', '.join(shares)}.")
+    say(f"\n{support.set}: {', '.join(shares)}.")
+    if any(one.lacks for one in support.mechanics):
+        say("To say what a mechanic means, give --mechanics FILE, with a line such as")
+        say('"Flourish N: Scry N, then draw a card."')

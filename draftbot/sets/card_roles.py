@@ -11,6 +11,7 @@ from draftbot.cards.card import Card
 from draftbot.cards.catalog import Catalog
 from draftbot.core.files.recovery import cached, unless_damaged, warn_of_not_keeping
 from draftbot.core.files.storage import home, set_path
+from draftbot.games.magic.defined_mechanics import defined_for
 from draftbot.models.card_roles import (
     CardRoles,
     RolesByName,
@@ -44,12 +45,13 @@ def _from_text(catalog: Catalog, cards: Sequence[Card]) -> RolesByName:
     """Kept card by card, because a cube that is known only from its packs grows at each pick."""
     if not cards:
         return {}
-    keys = {card: _digest([repr((card.layout, card.faces)).encode()]) for card in cards}
+    defined = defined_for(catalog.code)
+    keys = {card: _digest([repr((card.layout, card.faces, defined)).encode()]) for card in cards}
 
     def worked_out(wanted: Sequence[Card]) -> dict[str, CardRoles]:
         from draftbot.games.magic.parser.cards import compile_cards  # noqa: PLC0415 (start-up time)
 
-        roles = _of_effects(compile_cards(wanted, catalog.cards))
+        roles = _of_effects(compile_cards(wanted, catalog.cards, defined))
         return {keys[card]: roles[card.name] for card in wanted}
 
     path = _cache_path(catalog.code, _rules_key())

@@ -16,6 +16,7 @@ from draftbot.core.files.recovery import warn_of_not_keeping
 from draftbot.core.files.storage import BUNDLED, expecting_shape, home, read_document
 from draftbot.core.messages import Action
 from draftbot.drafting.boosters import boosters_for, from_rarity
+from draftbot.games.magic.defined_mechanics import defined_for
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.stored_format import to_json
@@ -187,7 +188,9 @@ def playtest_of(
 
 def _key_of(catalog: Catalog) -> str:
     facts = [(card.faces, card.rarity, card.in_boosters) for card in rated_cards(catalog)]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr([*facts, *defined_for(catalog.code).items()]).encode()).hexdigest()[
+        :16
+    ]
 
 
 def why_unreadable(cards: Sequence[Card]) -> str | None:

@@ -17,7 +17,8 @@ from draftbot.models.picks.model import GENERALIST
 from draftbot.models.picks.saved import bundled_folder, installed_folder, read_manifest
 
 _ADVICE_FOLDERS = (
-    "cards", "statistics", "boosters", "effects", "values", "forecasts", "grades", "models"
+    "cards", "statistics", "boosters", "effects", "values", "forecasts", "grades", "models",
+    "mechanics",
 )  # fmt: skip
 
 

@@ -43,7 +43,9 @@ from draftbot.overlay.badges import overlay_of
 from draftbot.overlay.content import live_content
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import Settings
+from draftbot.sets.defining import redefined
 from draftbot.sets.forecasting import forecast_of, forecast_view
+from draftbot.sets.mechanics_file import definitions_in
 from draftbot.study.games import games
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.history import history
@@ -72,6 +74,7 @@ KEYS = {
     "games": {"games", "summary"},
     "sets": {"sets"},
     "forecast": {"cards", "pairs"},
+    "cards": {"exact", "cards", "mechanics"},
     "overlay": {"badges", "doubt", "title", "reason"},
 }
 """What every door must answer to each question. Any other key that it has must agree too."""
@@ -191,6 +194,10 @@ class Library(_InProcess):
         context = self._resolver(files).whole_set(set)
         return forecast_view(context.catalog, forecast_of(context, 0))
 
+    def cards(self, set, files=False, mechanics=None):
+        defined = definitions_in(mechanics, "mechanics") if mechanics else {}
+        return redefined(self._resolver(files).whole_set(set).catalog, defined)
+
 
 class Python(_InProcess):
     """An advisor is for one set, so that must be named. It is kept, as a program would keep it."""
@@ -244,6 +251,9 @@ class Python(_InProcess):
     def forecast(self, set, files=False):
         advisor = draftbot.Advisor.for_set(set, cards=self.house.files(files))
         return forecast_view(advisor.context.catalog, advisor.forecast(games=0))
+
+    def cards(self, set, files=False, mechanics=None):
+        return self._advisor(set, files).card_support(mechanics=mechanics)
 
 
 class Terminal(Door):
@@ -313,6 +323,10 @@ class Terminal(Door):
 
     def forecast(self, set, **options):
         return self.run("ratings", set, "--games", 0, source="forecast", **options)
+
+    def cards(self, set, files=False, mechanics=None):
+        given = ("--mechanics", self.house.write(mechanics)) if mechanics else ()
+        return self.run("cards", set, *given, files=files)
 
 
 class Batch(Door):
@@ -388,6 +402,11 @@ class Http(Door):
 
     def forecast(self, set, files=False):
         return self._send(f"forecast?{urlencode({'set': set, 'games': 0})}", files=files)
+
+    def cards(self, set, files=False, mechanics=None):
+        if mechanics:
+            return self._send("mechanics", {"set": set, "mechanics": mechanics}, files=files)
+        return self._send(f"cards?{urlencode({'set': set})}", files=files)
 
 
 class Live(_InProcess):

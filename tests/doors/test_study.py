@@ -117,6 +117,12 @@ def test_a_set_whose_list_is_not_on_hand_has_neither(ask, question, code, proble
     assert ask(question, set=code)["refusal"].startswith(problem)
 
 
+def test_a_sets_support_is_listed_and_a_definition_refused_alike(ask):
+    world = WORLDS["card files"]
+    assert ask("cards", **world.asked)["set"] == world.code
+    assert "no card of" in ask("cards", mechanics="Flourish: Scry 1.", **world.asked)["refusal"]
+
+
 def test_the_sets_are_listed_alike(ask):
     sources = {row["set"]: row["source"] for row in ask("sets")["sets"]}
     assert (sources["NEW"], sources["ATTIC"], sources["SOS"]) == ("arena", "yours", "bundled")

@@ -22,6 +22,7 @@ ASKED = {
     "overlay": ["overlay", "GET /api/overlay"],
     "sets": ["sets", "GET /api/about"],
     "forecast": ["ratings", "GET /api/forecast"],
+    "cards": ["cards", "GET /api/cards", "POST /api/mechanics"],
 }
 """The commands and routes of each question in `doors.KEYS`."""
 COMPARED_APART = ["draft", "POST /api/practice"]
@@ -33,7 +34,7 @@ ONE_DOOR = {
         "POST /api/overlay/switch",
     ],
     "They make or store data and models, and answer no question about a draft.": [
-        "train", "score", "import", "grades", "collect", "install", "uninstall", "cards", "lab",
+        "train", "score", "import", "grades", "collect", "install", "uninstall", "lab",
     ],
     "The page's fetch is a job that runs the command's function; both need a service.": [
         "fetch", "GET /api/fetch", "POST /api/fetch", "POST /api/fetch/check",

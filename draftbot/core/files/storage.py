@@ -155,6 +155,7 @@ def _remedies(folder: str, code: str) -> list[Remedy]:
         "dumps": [fetch],
         "mtgjson": [fetch],
         "effects": [delete, Action.LOAD_EFFECTS(code)],
+        "mechanics": [delete],
         "grades": [delete, Action.STORE_GRADES(code)],
         "values": [delete, Action.RUN_LOOP(code)],
         "forecasts": [Action.FORECAST(code), delete],

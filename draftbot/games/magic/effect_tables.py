@@ -22,6 +22,7 @@ from draftbot.core.files.storage import (
 )
 from draftbot.core.messages import Message
 from draftbot.games.magic.checking import check
+from draftbot.games.magic.defined_mechanics import defined_for
 from draftbot.games.magic.description import CompiledCard
 from draftbot.games.magic.disputes import with_dispute
 from draftbot.games.magic.stored_format import from_json, to_json
@@ -104,12 +105,13 @@ def _parser_key() -> bytes:
 
 
 def _compiled(code: str, cards: list[Card]) -> EffectTable:
-    key = hashlib.sha256(_parser_key() + repr(cards).encode()).hexdigest()[:16]
+    defined = defined_for(code)
+    key = hashlib.sha256(_parser_key() + repr((cards, defined)).encode()).hexdigest()[:16]
     path = home() / "compiled" / f"{code}-{key}.json.gz"
 
     def compile_all() -> EffectTable:
         from draftbot.games.magic.parser.cards import compile_cards  # noqa: PLC0415 (start-up time)
 
-        return compile_cards(cards)
+        return compile_cards(cards, defined=defined)
 
     return cached(path, compile_all, read_effects, lambda to, table: write_effects(to, code, table))

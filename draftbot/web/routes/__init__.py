@@ -1,5 +1,6 @@
 """A module of routes for each view of the page."""
 
+from draftbot.web.routes.card_support import card_support_routes
 from draftbot.web.routes.decks import deck_routes
 from draftbot.web.routes.forecasts import forecast_routes
 from draftbot.web.routes.games import game_routes
@@ -17,6 +18,7 @@ ROUTERS = (
     deck_routes,
     mulligan_routes,
     forecast_routes,
+    card_support_routes,
     live_routes,
     overlay_routes,
     practice_routes,

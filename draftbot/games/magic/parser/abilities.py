@@ -249,7 +249,10 @@ def on_event(
     is_about_state = any(term.measure in _STATE_MEASURES for term in condition)
     is_too_early = is_about_state and watch.event in _BEFORE_THE_MOVE
     # What has left the battlefield forgets its status, so that is asked only as it triggers.
-    is_lasting = all(term.measure != Measure.MATCHES for term in condition)
+    asked = [one for term in condition if term.measure == Measure.MATCHES for one in term.filters]
+    is_lasting = not asked or (
+        watch.event not in _BEFORE_THE_MOVE and all(one.stat for one in asked)
+    )
     proviso = condition if is_too_early or is_lasting else ONE
     body, limits = _split_limits(line, "trigger_frequency")
     rules = watch.rules | sum({limit(start) for limit in limits})

@@ -10,9 +10,14 @@ from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Reading
 from draftbot.games.magic.parser.explanations import glossary_of
 from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
-from draftbot.games.magic.parser.glossary import Glossary, Sort
+from draftbot.games.magic.parser.glossary import Glossary, Mechanic, Sort, split_heading
 from draftbot.games.magic.parser.grammar import Unsupported
-from draftbot.games.magic.parser.mechanics import mechanics_on, unread_mechanics, unread_share
+from draftbot.games.magic.parser.mechanics import (
+    lack_of,
+    mechanics_on,
+    unread_mechanics,
+    unread_share,
+)
 from draftbot.games.magic.parser.rules import (  # noqa: F401
     damage,
     delayed,
@@ -44,8 +49,6 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
-_MAY_BE_MISTAKEN = (Sort.KEYWORD, Sort.ACTION, Sort.KIND, Sort.EVENT)
-
 
 def compile_cards(
     cards: Sequence[Card], whole_set: Sequence[Card] = (), defined: Mapping[str, str] | None = None
@@ -58,11 +61,30 @@ def compile_cards(
     return {card.name: compile_card(card, glossary) for card in cards}
 
 
+def faults_in_definitions(
+    cards: Sequence[Card], defined: Mapping[str, str]
+) -> dict[str, str | None]:
+    """By heading, the words that do not compile, or None if no card has that mechanic."""
+    glossary = glossary_of(cards, defined)
+    used = {name for card in cards for name in mechanics_on(card, glossary)}
+    found: dict[str, str | None] = {}
+    for heading in defined:
+        name = split_heading(heading)[0]
+        mechanic = next(
+            one for one in glossary.mechanics.values() if one.is_users and one.name == name
+        )
+        if name not in used:
+            found[heading] = None
+        elif lack := lack_of(mechanic, glossary):
+            found[heading] = lack
+    return found
+
+
 def compile_card(card: Card, glossary: Glossary | None = None) -> CompiledCard:
     glossary = glossary or glossary_of([card])
     compiled, mechanics = _as_read(card, glossary), mechanics_on(card, glossary)
     learned = [one for one in glossary.mechanics.values() if one.name in mechanics]
-    if compiled.ignored and learned and all(one.sort in _MAY_BE_MISTAKEN for one in learned):
+    if compiled.ignored and learned and all(map(_may_be_mistaken, learned)):
         # Words that only looked like a keyword must not cost a card what the grammar can read.
         unaided = _as_read(card, Glossary())
         if not unaided.ignored:
@@ -70,6 +92,11 @@ def compile_card(card: Card, glossary: Glossary | None = None) -> CompiledCard:
     unread = unread_mechanics(card, glossary, mechanics)
     compiled = replace(compiled, mechanics=mechanics, unread_mechanics=tuple(unread.items()))
     return _with_stand_in(card, compiled, glossary) if compiled.ignored else compiled
+
+
+def _may_be_mistaken(mechanic: Mechanic) -> bool:
+    """The others give a meaning to words that the grammar would read without one."""
+    return mechanic.sort not in (Sort.COUNTER, Sort.LABEL, Sort.TOKEN) and not mechanic.is_users
 
 
 def _with_stand_in(card: Card, compiled: CompiledCard, glossary: Glossary) -> CompiledCard:

@@ -8,12 +8,15 @@ from functools import lru_cache
 from draftbot.cards.card import Card, Face
 from draftbot.games.magic.parser.glossary import (
     MANA,
+    PROPER_NAME,
     Example,
     Glossary,
     Mechanic,
     Sort,
     forms_of,
     mentions,
+    split_heading,
+    with_placeholders,
 )
 from draftbot.games.magic.parser.grammar import KNOWN_WORDS, can_start, parse
 from draftbot.games.magic.parser.printed import KEYWORD_TRAITS
@@ -38,11 +41,10 @@ _OFTEN_EXPLAINED = re.compile(
     rf"\b(?:{'|'.join((*_OF_EVERY_SET, *KEYWORD_ACTIONS))}|scry|surveil|mill|fight|stun|prowess)"
 )
 _REMINDER = re.compile(r"\(([^()]*)\)")
-_NAME = r"[A-Z][a-z'-]+(?: [A-Z][a-z'-]+)*"
-_BARE_TOKEN = re.compile(rf"(?<=[a-zX\d] )({_NAME}) tokens?\b")
+_BARE_TOKEN = re.compile(rf"(?<=[a-zX\d] )({PROPER_NAME}) tokens?\b")
 _TOKEN_MEANING = re.compile(
-    rf"(?:^|(?<=[.\"] ))(?:It's|They're|The tokens? (?:is|are)|An? ({_NAME})(?: token)? is"
-    rf"|({_NAME})(?: tokens|s) are) (?!also|still|not|no )"
+    rf"(?:^|(?<=[.\"] ))(?:It's|They're|The tokens? (?:is|are)|An? ({PROPER_NAME})(?: token)? is"
+    rf"|({PROPER_NAME})(?: tokens|s) are) (?!also|still|not|no )"
     r"((?:\"[^\"]*[^\".]\"|\"[^\"]*\"(?! [A-Z]|$)|[^\".])+(?:\"[^\"]*\"|\.|$))"
 )
 _LABEL = re.compile(r"([A-Z][\w' -]{0,30}?)(?: \d+)? — ")
@@ -156,8 +158,8 @@ def _action_in(clause: str) -> tuple[str, str] | None:
 
 def _as_arguments(words: str) -> str:
     """Of what follows a verb, the part that its reminder spells out."""
-    found = re.match(rf"(?:{_NAME}(?: |$))?(?:(?:\d+|[XN])\b|{MANA})?|", words)
-    described = re.fullmatch(rf"an? {_NAME}", words)
+    found = re.match(rf"(?:{PROPER_NAME}(?: |$))?(?:(?:\d+|[XN])\b|{MANA})?|", words)
+    described = re.fullmatch(rf"an? {PROPER_NAME}", words)
     return words if described else found[0].strip() if found else ""
 
 
@@ -241,7 +243,7 @@ class _Learner:
                 self._add(Sort.TOKEN, name, text=found[3])
             return ""
 
-        worn = re.search(rf"({_NAME}) token attached to", before)
+        worn = re.search(rf"({PROPER_NAME}) token attached to", before)
         if worn and (text := re.search(r"(?:^|\. )(Enchanted \w+ .*)", reminder)):
             if worn[1] not in KNOWN_TOKENS:
                 lines = (
@@ -330,8 +332,8 @@ class _Learner:
     def define(self, heading: str, text: str) -> None:
         """It replaces what reminders and the grammar say. The set's text tells its sort."""
         name, arguments = split_heading(heading)
-        text = re.sub(r"\{cost\}|\[cost\]|\bCOST\b", "{cost}", text.replace("[N]", "N"))
-        text = re.sub(r"\[([^\]]*)\]", r"\1", text)
+        text = with_placeholders(text).replace("[", "").replace("]", "")
+        text += "" if text.endswith((".", '"')) else "."
         arguments = arguments or " ".join(dict.fromkeys(re.findall(r"\bN\b|\{cost\}", text)))
         sort = self._sort_of(name, text)
         if sort == Sort.ACTION:
@@ -349,6 +351,7 @@ class _Learner:
         self._mechanics.pop((sort, name), None)
         self._card = ""
         self._add(sort, name, arguments, text)
+        self._mechanics[sort, name].is_users = True
 
     def _sort_of(self, name: str, text: str) -> Sort:
         learned = [sort for sort, other in (*self._mechanics, *self._unexplained) if other == name]
@@ -398,7 +401,8 @@ class _Learner:
             ):
                 self.known.add(label)
         for sort, name in list(self._mechanics):
-            if sort == Sort.KEYWORD and any(other.startswith(f"{name} ") for other in names):
+            is_learned = sort == Sort.KEYWORD and not self._mechanics[sort, name].is_users
+            if is_learned and any(other.startswith(f"{name} ") for other in names):
                 del self._mechanics[sort, name]
         # A line that has lost its full stop can make a keyword of an action.
         for name in names:
@@ -407,17 +411,6 @@ class _Learner:
                 rarer = both[0] if len(both[0].examples) <= len(both[1].examples) else both[1]
                 del self._mechanics[rarer.sort, name]
         return self._mechanics
-
-
-def split_heading(heading: str) -> tuple[str, str]:
-    """ "Flourish 2" or "Echo {cost}" as a name and arguments."""
-    heading = re.sub(r"\{cost\}|\[cost\]|\bCOST\b", "{cost}", heading.replace("[N]", "N"))
-    heading = re.sub(r"(?i) (?:tokens?|counters?)$", "", heading.strip())
-    found = re.fullmatch(
-        rf"(.+?)((?: {_NAME})?(?: (?:\d+|[NX]))(?:[ —]{MANA})?|[ —]{MANA}|—.*)?", heading
-    )
-    name, arguments = (found[1], found[2] or "") if found else (heading, "")
-    return re.sub(r" (?:an? (?:card|creature|permanent)|it)$", "", name.lower()), arguments.strip()
 
 
 def _hand_out_signs(mechanics: Iterable[Mechanic], rules_text: str) -> None:

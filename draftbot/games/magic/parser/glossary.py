@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from draftbot.games.magic.parser.text import NUMBER_WORDS, ORDINALS, Form, marked
+from draftbot.games.magic.parser.text import NUMBER_WORDS, ORDINALS, Form, marked, plain
 
 MANA = r"(?:\{[^{}\s]+\})+"
+PROPER_NAME = r"[A-Z][a-z'-]+(?: [A-Z][a-z'-]+)*"
+PLAYED_IN_PART = {"learn": "a Lesson from outside the game"}
+"""What the grammar's own keywords lack."""
 STARTS = r"(?:^|(?<=[.:—•|\"] )|(?<=[—\"(]))"
 """Where a word has a capital only because it comes first."""
 _ARGUMENT = re.compile(rf"{MANA}|\b(?:\d+|[XN])\b|—.*|[^\s—]+(?: [A-Za-z][a-z]+)*")
@@ -53,6 +56,7 @@ class Mechanic:
     examples: list[Example] = field(default_factory=list)
     is_common_word: bool = False
     """The grammar has other uses for its name."""
+    is_users: bool = False
     event: int | None = None
     """What doing it announces, if some card waits for that."""
     state: int = 0
@@ -117,7 +121,7 @@ def _has_other_number(arguments: str, number: int) -> bool:
 
 
 def _around(found: re.Match[str]) -> str:
-    return found.string[max(found.start() - 6, 0) : found.end() + 6]
+    return found.string[max(found.start() - 1, 0) : found.end() + 6]
 
 
 def _spelled_like(old: str, new: str) -> str:
@@ -170,6 +174,21 @@ def forms_of(name: str, is_verb: bool = True) -> dict[Form, str]:
 
 def mentions(name: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(forms_of(name).values())})\b", re.IGNORECASE)
+
+
+def with_placeholders(text: str) -> str:
+    """In one spelling, `N` for a number and `{cost}` for a cost."""
+    text = re.sub(r"(?i:[\[{<]cost[]}>])|\bCOST\b", "{cost}", text)
+    return re.sub(r"\[N\]|<N>|\bn\b", "N", text)
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """The name and the arguments of a mechanic as a user gives it, such as `Flourish N`."""
+    words = re.sub(r"(?i) (?:tokens?|counters?)$", "", with_placeholders(plain(heading).strip()))
+    number = rf"(?: {PROPER_NAME})? (?:\d+|[NX])(?:[ —]{MANA})?"
+    found = re.fullmatch(rf"(.+?)({number}|[ —]{MANA}|—.*)?!?", words)
+    name, arguments = (found[1], found[2] or "") if found else (words, "")
+    return re.sub(r" (?:an? (?:card|creature|permanent)|it)$", "", name.lower()), arguments.strip()
 
 
 @dataclass

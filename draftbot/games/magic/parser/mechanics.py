@@ -9,7 +9,7 @@ from functools import lru_cache
 from draftbot.cards.card import Card, Face
 from draftbot.games.magic.description import Definition
 from draftbot.games.magic.parser.context import Context, Reading
-from draftbot.games.magic.parser.glossary import Glossary, Mechanic, Sort, mentions
+from draftbot.games.magic.parser.glossary import PLAYED_IN_PART, Glossary, Mechanic, Sort, mentions
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.parser.lines import labelled_parts
 from draftbot.games.magic.parser.printed import printed_definition
@@ -25,8 +25,6 @@ from draftbot.games.magic.parser.text import (
     without_reminders,
 )
 
-PLAYED_IN_PART = {"learn": "a Lesson from outside the game"}
-"""What the grammar's own keywords lack."""
 _LEAST_UNREAD = 0.01
 _TRIALS = (
     Face("Trial", "{X}{1}", "Creature — Human", "1", "1", text="Trial 1\nFlying"),

@@ -13,6 +13,7 @@ from draftbot.games.magic.vocabulary import (
     EffectFlag,
     Kind,
     Op,
+    Relation,
     Subject,
     Zone,
     union,
@@ -126,6 +127,28 @@ def _has_idle_target(ability: Ability) -> bool:
     return any(not used >> at & 1 for at in objects)
 
 
+def _asks_for_what_it_never_exiles(definition: Definition) -> bool:
+    """What a token or a replacement exiles is not tied to the card, so it would never be found."""
+    own = [*definition.abilities, *(definition.back.abilities if definition.back else ())]
+    for ability in own:
+        own += [*ability.modes, *(one.ability for one in ability.effects if one.ability)]
+    effects = [effect for ability in own for effect in ability.effects]
+    filters = [
+        one for part in (*effects, *(t for a in own for t in a.targets)) for one in part.filters
+    ]
+    filters += [one for effect in effects for term in effect.amount for one in term.filters]
+    return any(
+        (one.zones, one.relation) == (1 << Zone.EXILE, Relation.LINKED) for one in filters
+    ) and not any(
+        effect.value == Zone.EXILE
+        and (
+            effect.op == Op.COUNTER_SPELL
+            or (effect.op == Op.MOVE and effect.how & EffectFlag.LINKED)
+        )
+        for effect in effects
+    )
+
+
 def faults(definition: Definition, text: str) -> Iterator[str]:
     """What is suspect about a compiled card, given its rules text."""
     searches_freely = any(
@@ -140,6 +163,8 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
             "any card",
         )
     )
+    if _asks_for_what_it_never_exiles(definition):
+        yield "cards exiled with it, which are never tied to it"
     for ability in _abilities(definition):
         choices = [one for one in ability.effects if one.op == Op.CHOOSE and one.filters]
         if not searches_freely and any(map(_searches_for_anything, choices)):

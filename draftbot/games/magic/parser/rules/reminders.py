@@ -147,6 +147,8 @@ def action_effects(
     is_another = player.subject != Subject.YOU
 
     def read(text: str) -> Effects:
+        if is_another and "opponent" in text:
+            raise Unsupported
         if is_another:
             text = re.sub(r"\b[Yy]our\b", "their", re.sub(r"\b[Yy]ou\b", "they", text))
         if topic:
