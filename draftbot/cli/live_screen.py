@@ -39,13 +39,14 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
     version, shown = 0, None
     while True:
         version, view = live.after(version, _LONGEST_WAIT)
-        if view is shown or (once and view.is_working):
+        is_reviewing = view.last_review and view.last_review.is_working
+        if view is shown or (once and (view.is_working or is_reviewing)):
             continue
         if as_json:
             print_json(view)
         elif redraws:
             _redraw(console, view)
-        elif not (view.is_working and shown and shown.is_working and shown.pack == view.pack):
+        elif not (shown and _says_nothing_new(view, shown)):
             console.print(
                 drawn(view, with_legend=once), *([] if once else [*_footer(view), ""]), sep=""
             )
@@ -54,7 +55,24 @@ def follow(live: LiveDraft, as_json: bool, once: bool) -> None:
         shown = view
 
 
+def _says_nothing_new(view: TableView, shown: TableView) -> bool:
+    """Where each view is printed below the last, one for every tapped land would be a flood."""
+    if view.game and shown.game:
+        new, old = ((g.chances, g.opponent_cards, g.doubt) for g in (view.game, shown.game))
+        return new == old and view.notices == shown.notices
+    if (
+        view.last_review
+        and shown.last_review
+        and view.last_review.remarks != shown.last_review.remarks
+    ):
+        return False
+    is_same_work = view.is_working and shown.is_working and shown.pack == view.pack
+    return is_same_work and view.game == shown.game
+
+
 def _footer(view: TableView) -> list[Text]:
+    if view.game:
+        return []
     text = view.prompt
     if view.state == "idle":
         text += " Ctrl-C quits."
@@ -66,7 +84,9 @@ def _footer(view: TableView) -> list[Text]:
 def _redraw(console: Console, view: TableView) -> None:
     with console.capture() as capture:
         console.print(drawn(view, console.height >= _ROOM_FOR_LEGEND), *_footer(view))
-    text = capture.get().replace("\n", f"{_REST_OF_LINE}\n")
+    # A deck has its verdict at the end, and the tracker its chances at the top.
+    lines = capture.get().split("\n")[: console.height if view.game else None]
+    text = f"{_REST_OF_LINE}\n".join(lines)
     console.file.write(f"{_HOME}{text}{_REST_OF_SCREEN}")
     console.file.flush()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from draftbot.cards.catalog import Catalog
+from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.files.storage import home
 from draftbot.core.messages import Action
@@ -49,6 +50,7 @@ class SupportedMechanic(Row):
     """The user's own."""
 
 
+@displayed("set exact approximate unsupported")
 @dataclass(frozen=True)
 class CardSupport(Row):
     """Mechanics are listed by their number of cards."""

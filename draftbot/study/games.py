@@ -1,7 +1,7 @@
 """A player's games: the saved ones, or those of some logs."""
 
 import logging
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
@@ -15,14 +15,14 @@ from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.set_names import draft_name
 from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
-from draftbot.core.messages import Action, Message
+from draftbot.core.messages import Action, Message, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.records import HIDDEN, shown
 from draftbot.core.words import counted, event_name
 from draftbot.datasets.arena_games.facts import GameFacts
 from draftbot.datasets.arena_games.game import NO_START, Cards, LoggedGame
 from draftbot.datasets.arena_games.reader import read_games
-from draftbot.datasets.arena_games.saved_file import read_game
+from draftbot.datasets.arena_games.saved_file import SUFFIX, read_game
 from draftbot.datasets.formats.arena_events import kind_of
 from draftbot.datasets.skipped import Skipped
 from draftbot.study.game_drafts import DraftFinder
@@ -31,6 +31,7 @@ from draftbot.study.saved_drafts import saved_draft
 from draftbot.study.saved_games import (
     fullest,
     fullness,
+    games_folder,
     named_facts,
     save_game,
     saved_game_path,
@@ -179,6 +180,36 @@ def open_game(resolver: Resolver, game_id: str, logs: Sequence[Path] = ()) -> Op
     return OpenedGame(summary, game, GameCards(resolver, game, facts.names))
 
 
+def open_games(
+    resolver: Resolver, listed: Sequence[GameSummary], logs: Sequence[Path] = ()
+) -> Iterator[OpenedGame]:
+    """Those of a list, in any order, with one reading of its logs. Listing reported any damage."""
+    waiting = {summary.id: summary for summary in listed}
+    if not logs:
+        for summary in listed:
+            try:
+                facts, game = read_game(games_folder() / f"{summary.id}{SUFFIX}")
+            except FormatError as error:
+                log.warning(framed("One game has no replay. ", error.message))
+            else:
+                yield OpenedGame(summary, game, GameCards(resolver, game, facts.names))
+    elif waiting:
+        parts = defaultdict[str, list[LoggedGame]](list)
+        for _, game in _games_in(resolver, logs, Skipped()):
+            if game.id in waiting and game.is_complete:
+                yield OpenedGame(waiting.pop(game.id), game, GameCards(resolver, game))
+            elif game.id in waiting:
+                parts[game.id].append(game)
+        for id in waiting.keys() & parts.keys():
+            game = fullest(parts[id])
+            yield OpenedGame(waiting[id], game, GameCards(resolver, game))
+
+
+def opened(resolver: Resolver, game: LoggedGame) -> OpenedGame:
+    (summary,) = summaries_of(resolver, [named_facts(resolver, game)])
+    return OpenedGame(summary, game, GameCards(resolver, game))
+
+
 def save_games_in(logs: Sequence[Path], resolver: Resolver, all_formats: bool = False) -> int:
     """Add them to the saved games, and return how many were new. Raises FormatError or OSError."""
     with _reporting() as skipped:
@@ -241,13 +272,15 @@ def _listed() -> _Listed:
     return kept(_listed_path(), _Listed) or _Listed({})
 
 
-def summaries_of(resolver: Resolver, found: Iterable[GameFacts]) -> list[GameSummary]:
+def summaries_of(
+    resolver: Resolver, found: Iterable[GameFacts], with_drafts: bool = True
+) -> list[GameSummary]:
     """Oldest first. A card that had no name when its game was saved may have one now."""
     every = sorted(found, key=lambda facts: (str(facts.game.time or ""), facts.game.number))
     for code in {facts.set_code for facts in every if facts.set_code}:
         if resolver.is_on_hand(code):
             note_arena_names(resolver.store.get(code) or resolver.spec(code).catalog())
-    drafts = DraftFinder(resolver)
+    drafts = DraftFinder(resolver) if with_drafts else None
     summaries = [_summary_of(resolver, facts, drafts) for facts in every]
     unknown = label_of("0").partition("0")[0]
     if any(unknown in name for game in summaries for name in (*game.deck, *game.opponent_cards)):
@@ -256,7 +289,7 @@ def summaries_of(resolver: Resolver, found: Iterable[GameFacts]) -> list[GameSum
     return summaries
 
 
-def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder) -> GameSummary:
+def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder | None) -> GameSummary:
     game = facts.game
     ids = {*game.deck, *game.sideboard, *game.opening_hand, *facts.opponent_cards, *facts.drawn}
     found = resolver.lookup.printings(str(id) for id in ids if id not in facts.names)
@@ -291,7 +324,7 @@ def _summary_of(resolver: Resolver, facts: GameFacts, drafts: DraftFinder) -> Ga
         is_complete=game.is_complete,
         problem=game.problem or ("" if game.is_over else "its end is not in the log"),
         result=_result(game),
-        draft=drafts.id_of(facts.set_code, game, pool) if game.is_limited else "",
+        draft=drafts.id_of(facts.set_code, game, pool) if drafts and game.is_limited else "",
         drawn=counts(facts.drawn),
         cast=counts(facts.cast),
         left=counts(facts.left),

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
+from draftbot.core.display import displayed
 from draftbot.core.records import HIDDEN
 from draftbot.core.words import counted, named
 
@@ -98,7 +99,8 @@ class Step:
     """The permanents that the text speaks of."""
 
 
-@dataclass(frozen=True, repr=False)
+@displayed("title steps", "steps", "turn phase text")
+@dataclass(frozen=True)
 class Replay:
     title: str
     steps: list[Step]
@@ -118,6 +120,16 @@ def listed(names: Iterable[str]) -> str:
 
 def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def joined(sentences: Iterable[str]) -> str:
+    """What happened to several alike is said once."""
+    counts = Counter(sentences).items()
+    return " ".join(text if times == 1 else f"{text[:-1]} (×{times})." for text, times in counts)
+
+
+def life_change(who: Who, change: int) -> str:
+    return who.does("gain" if change > 0 else "lose", f"{abs(change)} life")
 
 
 def targeting(targets: Sequence[str]) -> str:
