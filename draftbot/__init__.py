@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from draftbot.lab.referee.report import RefereeReport
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
+    from draftbot.sets.card_support import CardSupport
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.results import EvaluatorFit
     from draftbot.sets.scoring import Score, score
@@ -54,6 +55,7 @@ __all__ = [
     "Advisor",
     "AmbiguousCardError",
     "Assessment",
+    "CardSupport",
     "Comparison",
     "Deck",
     "DraftbotError",
@@ -119,6 +121,7 @@ _HOMES = {
     "GameTable": "datasets.frames",
     "import_games": "datasets.frames",
     "card_statistics": "sets.statistics_frame",
+    "CardSupport": "sets.card_support",
     "Score": "sets.scoring",
     "EvaluatorFit": "sets.results",
     "Training": "sets.training",

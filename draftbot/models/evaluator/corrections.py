@@ -84,13 +84,18 @@ class Corrections:
     def totals(self, decks: Doubles, pairs: Doubles, reach: Doubles) -> tuple[Doubles, Doubles]:
         """What each deck's cards add, alone and together."""
         values, counted = self._alone(pairs, reach)
+        alone = np.einsum("dc,dc->d", decks, values)
+        if not self.synergies.size:
+            return alone, np.zeros(len(decks))
         held = presence(decks[:, self.partners])
         together = held.prod(axis=1) * self.synergies
         together = np.minimum(together, together * counted[:, self.partners].prod(axis=1))
-        return np.einsum("dc,dc->d", decks, values), together.sum(axis=1)
+        return alone, together.sum(axis=1)
 
     def card_values(self, decks: Doubles, pairs: Doubles, reach: Doubles) -> Doubles:
         values, counted = self._alone(pairs, reach)
+        if not self.synergies.size:
+            return values
         together = self.with_partners(decks)
         return np.asarray(values + np.minimum(together, together * counted))
 

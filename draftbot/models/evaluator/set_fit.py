@@ -44,7 +44,7 @@ class SetFit:
     statistics that are counted from the same games later move nothing."""
     errors: Doubles
     reach: Doubles
-    """Each card's mean `Reading.reach` in the decks that played it."""
+    """Each card's mean `Reading.reach` in the decks that played it; near 1 if those were few."""
     sample: Doubles
     """The games in hand behind each card's worth, the prior's included."""
     pairs: Doubles

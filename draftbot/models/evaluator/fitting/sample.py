@@ -25,6 +25,8 @@ _READ_AT_ONCE, _BUILDS_AT_ONCE = 256, 400
 # The prior's reading costs more than all the rest. Beyond this many decks, a linear copy stands in.
 _MOST_READ = 20_000
 _SELDOM_PLAYED = 0.02
+# With far fewer games than these, a card gains only in decks where people are expected to play it.
+_GAMES_TO_OVERRULE = 1500
 
 
 class Batch(NamedTuple):
@@ -151,7 +153,9 @@ class Sample:
             assert read.reach is not None
             held = read.decks, read.decks * read.reach, read.decks * scorer.card_values_of(read)
             sums[:, cards] += np.sum(held, axis=1)
-        self.reach = np.where(sums[0] > 0, sums[1] / np.maximum(sums[0], 1e-9), 1)
+        copies = np.einsum("bc,b->c", self.decks, self.played * 1.0)
+        trust = copies / (copies + _GAMES_TO_OVERRULE)
+        self.reach = 1 + trust * (sums[1] / np.maximum(sums[0], 1e-9) - 1)
         self.values = sums[2] / np.maximum(sums[0], 1e-9)
         """By card: what the prior gives a copy in the decks that play it."""
         is_unread = self.is_whole.copy()
