@@ -18,8 +18,8 @@ from draftbot.models.picks.model import GENERALIST
 from draftbot.models.picks.saved import bundled_folder, installed_folder, read_manifest
 
 _ADVICE_FOLDERS = (
-    "cards", "statistics", "boosters", "effects", "values", "evaluators", "forecasts", "grades", "models",
-    "mechanics",
+    "cards", "statistics", "boosters", "effects", "values", "evaluators", "forecasts", "grades",
+    "models", "mechanics",
 )  # fmt: skip
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,19 +112,31 @@ class Shape:
 
     def idle(self, decks: Doubles) -> Doubles:
         """[deck, card]: about the chance that it is drawn without anything that it needs."""
+        wasted = self._wasted_lands(decks)
+        if not self.needs.size:
+            return wasted
         missing = np.exp(-_FOUND * (decks @ self.enables)) @ self.needs.T
         missing *= np.exp(_FOUND * (self.needs * self.enables).sum(axis=1))
-        return np.maximum(np.minimum(missing, 1), self._wasted_lands(decks))
+        return np.maximum(np.minimum(missing, 1), wasted)
+
+    @cached_property
+    def _lands_of_several_colors(self) -> tuple[NDArray[np.int64], Doubles]:
+        """Their places, and their colours."""
+        mana = self.mana
+        supplies = (np.maximum(mana.makes, mana.fetches) > 0) * mana.is_land[:, None]
+        lands = np.flatnonzero(supplies.sum(axis=1) > 1)
+        return lands, supplies[lands]
 
     def _wasted_lands(self, decks: Doubles) -> Doubles:
         """[deck, card]: lands of several colours that are no more than a basic land here."""
-        mana = self.mana
-        supplies = (np.maximum(mana.makes, mana.fetches) > 0) * mana.is_land[:, None]
-        lands, wasted = np.flatnonzero(supplies.sum(axis=1) > 1), np.zeros(decks.shape)
+        mana, (lands, supplies) = self.mana, self._lands_of_several_colors
+        wasted = np.zeros(decks.shape)
+        if not lands.size:
+            return wasted
         counts_colors = decks @ self.facts[:, -1:] >= 1
         is_needed = (decks @ mana.pips >= _LEAST_PIPS) | counts_colors
         is_rewarded = (decks @ self.wants >= _FEWEST_PAYOFFS) @ self.gives[lands].T > 0
-        wasted[:, lands] = (is_needed @ supplies[lands].T < 2) & ~is_rewarded
+        wasted[:, lands] = (is_needed @ supplies.T < 2) & ~is_rewarded
         return wasted
 
     def terms(self, decks: Doubles, castable: Doubles) -> dict[str, Doubles]:
