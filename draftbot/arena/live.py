@@ -25,6 +25,7 @@ from draftbot.arena.table_notes import TableNotes
 from draftbot.cards.arena_names import note_arena_names
 from draftbot.cards.lists import entries_of
 from draftbot.core.errors import DraftbotError, FormatError
+from draftbot.core.files.locks import stamp_of
 from draftbot.core.messages import Action, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.words import counted
@@ -36,7 +37,7 @@ from draftbot.models.context import SetSpec, context_of
 from draftbot.models.picks.inputs import PACKS
 from draftbot.study.saved_drafts import SavedDrafts
 
-_POLL_SECONDS = 0.03
+_POLL_SECONDS = 0.04
 _SEARCH_SECONDS = 3
 _FIRST_LOOK_SECONDS = 0.3
 
@@ -155,7 +156,9 @@ class LiveDraft:
 
     def _follow(self) -> None:
         while not self._stop.wait(_POLL_SECONDS if self.follower else _SEARCH_SECONDS):
-            self.poll()
+            follower = self.follower
+            if not follower or stamp_of(follower.path) != follower.stamp or self._notes.are_stale:
+                self.poll()
 
     def poll(self) -> None:
         """Take in what is new in the log and in the notes."""

@@ -1,5 +1,6 @@
 """The application, and running it."""
 
+import asyncio
 import gc
 import socket
 import webbrowser
@@ -37,6 +38,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _COMPLAINTS_SHOWN = 3
+_SECONDS_BETWEEN_TICKS = 0.2
 
 
 def application(server_state: ServerState, access: Access) -> ASGIApp:
@@ -106,6 +108,8 @@ class Server(uvicorn.Server):
         self._server_state.updates.start()
 
     async def on_tick(self, counter: int) -> bool:
+        # Uvicorn's ten ticks a second would be a fifth of what an idle app costs.
+        await asyncio.sleep(_SECONDS_BETWEEN_TICKS)
         app = self._server_state.app
         return await super().on_tick(counter) or bool(app and app.should_stop)
 
