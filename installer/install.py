@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -51,6 +52,7 @@ def install(python: str, extras: list[str]) -> None:
         if leftover != version:
             (leftover / MARKER).unlink(missing_ok=True)
             shutil.rmtree(leftover, ignore_errors=True)
+    _compile_engine(version)
     print(f"\nInstalled {name}. {hint}")
 
 
@@ -119,6 +121,18 @@ def _try_out(version: Path) -> str:
     if trial.returncode:
         sys.exit(f"The new version does not run, so nothing was changed. It said:\n{trial.stderr}")
     return _run(version, "draftbot", "--version").stdout.strip()
+
+
+def _compile_engine(version: Path) -> None:
+    """So that the first simulation need not wait. The install is whole without it."""
+    print("Compiling the game engine, which takes about a minute. Ctrl-C skips this.", flush=True)
+    code = "from draftbot.arena.engine import compile_engine; compile_engine()"
+    with suppress(KeyboardInterrupt):
+        if not _run(version, "python", "-c", code).returncode:
+            return
+    print(
+        "The engine is not compiled yet. The first simulation will do that, or say why it cannot."
+    )
 
 
 def _stop_the_app(version: Path) -> None:

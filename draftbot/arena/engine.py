@@ -20,11 +20,11 @@ def prepare_to_play(context: SetContext) -> None:
 
 
 def prepare_engine(worker: Worker, report: Reporter) -> list[str]:
-    worker.call(_compile, report)
+    worker.call(compile_engine, report)
     return []
 
 
-def _compile() -> None:
+def compile_engine() -> None:
     from draftbot.drafting.simulation import simulator_of  # noqa: PLC0415 (Numba)
     from draftbot.engine_kit.compile_progress import counting_steps, expected_steps  # noqa: PLC0415 (Numba)
 

@@ -63,22 +63,29 @@ def show_built(built: Build) -> None:
     say(built.deck.to_arena())
 
 
-def show_report(report: Report) -> None:
+def show_verdict(found: Assessment) -> None:
+    """All that needs no game, and so need not wait for the engine."""
+    _warn(found.notices)
+    say(_headline(found))
+    parts = ", ".join(f"{name.lower()} {gap}" for name, gap in found.named_breakdown.items())
+    say(_wrapped(f"In points, against a usual drafted deck: {parts}."))
+    say(f"\n{listed('Deck', found.deck.cards)}\n")
+    _show_cuts(found, say)
+    if not found.cuts:
+        played = [name for name in reversed(found.card_values) if name in found.deck.cards]
+        weakest = (f"{name} {points(found.card_values[name])}" for name in played[:_WEAKEST_SHOWN])
+        say(_wrapped(f"Weakest spells, in points: {'; '.join(weakest) or 'none'}."))
+    print(flush=True)
+
+
+def show_rest(report: Report, shown: Assessment) -> None:
+    _warn([notice for notice in report.notices if notice not in shown.notices])
     for line in report.log:
         say(line)
-    _warn(report.notices)
-    say(_headline(report))
-    parts = ", ".join(f"{name.lower()} {gap}" for name, gap in report.named_breakdown.items())
-    say(_wrapped(f"In points, against a usual drafted deck: {parts}."))
+    if report.log:
+        say()
     if report.predicted_against is not None:
-        say(f"Against that one deck, matchup aside: {percent(report.predicted_against)}.")
-    say(f"\n{listed('Deck', report.deck.cards)}\n")
-    _show_cuts(report, say)
-    if not report.cuts:
-        played = [name for name in reversed(report.card_values) if name in report.deck.cards]
-        weakest = (f"{name} {points(report.card_values[name])}" for name in played[:_WEAKEST_SHOWN])
-        say(_wrapped(f"Weakest spells, in points: {'; '.join(weakest) or 'none'}."))
-    say()
+        say(f"Against that one deck, matchup aside: {percent(report.predicted_against)}.\n")
     for row in report.build_rows:
         say(f"{row.headline}\n{_changes(row)}")
     if report.build_rows:

@@ -14,9 +14,10 @@ from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
     from draftbot.advisor.building import Build, BuildRequest
-    from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.evaluation import Evaluation, Report
     from draftbot.advisor.reading import CardList, Given
     from draftbot.drafting.limit import Limit
+    from draftbot.models.context import SetContext
 
 Pool = Annotated[
     str | None, Argument(metavar="POOL", help="A list, a draft log, -, or names separated by ';'.")
@@ -145,28 +146,35 @@ def evaluate(
     from draftbot.advisor.reading import CardList, Role
     from draftbot.cards.lists import entries_of
     from draftbot.cli.batch import answer_batch, set_in
-    from draftbot.cli.deck_report import show_report
+    from draftbot.cli.deck_report import show_rest, show_verdict
     from draftbot.cli.given import read_given
+    from draftbot.decks.assessment import assess
 
-    def answer(ours: "CardList", line: dict[str, Any]) -> "Report":
+    def read(ours: "CardList", line: dict[str, Any]) -> tuple["SetContext", "Evaluation", "Limit"]:
         given = ours, rival, set_in(line), wanted.request(line), play.sealed
         context, asked = evaluation.read_evaluation(resolver, *given)
-        return evaluation.evaluate(context, replace(asked, with_log=log), play.limit(games))
+        return context, replace(asked, with_log=log), play.limit(games)
 
     def answer_line(line: dict[str, Any]) -> "Report":
         key = "pool" if line.get("deck") is None else "deck"
         cards, spare = entries_of(line.get(key), key), line.get("sideboard") or ()
         as_given = Role.AS_BUILT if key == "deck" else role
-        return answer(CardList(cards, as_given, entries_of(spare, "sideboard")), line)
+        ours = CardList(cards, as_given, entries_of(spare, "sideboard"))
+        return evaluation.evaluate(*read(ours, line))
 
     _one_or_a_batch(pool, batch)
     resolver, role = sources.resolver(pool), Role.AS_BUILT if as_built else Role.POOL
     rival = None if against is None else read_given(resolver, against, "against")
     if batch is not None:
         answer_batch(batch, answer_line)
+        return
+    ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
+    context, asked, limit = read(ours, {})
+    if as_json:
+        print_json(evaluation.evaluate(context, asked, limit))
     else:
-        ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
-        (print_json if as_json else show_report)(answer(ours, {}))
+        show_verdict(verdict := assess(context, asked.deck))
+        show_rest(evaluation.evaluate(context, asked, limit), verdict)
 
 
 @options.with_groups
