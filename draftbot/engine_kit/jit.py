@@ -141,6 +141,8 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
     njit = numba.njit(cache=True, **_OPTIONS, **options)
     part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
     with ExitStack() as settings:
+        if internals:
+            settings.enter_context(internals.remembering_types())
         if internals and function in _forward_only:
             settings.enter_context(internals.without_negative_indices())
         if internals and function in _short_looped:

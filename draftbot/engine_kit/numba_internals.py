@@ -4,7 +4,8 @@
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 import numba
@@ -12,9 +13,11 @@ from llvmlite import binding
 from numba.core import codegen
 from numba.core.compiler import Flags, compile_extra
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.types import functions
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.cpython import slicing
 from numba.extending import lower_builtin
+from numba.np import numpy_support
 
 TESTED_RELEASES = ((0, 68),)
 ENTRY_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
@@ -103,6 +106,32 @@ def without_widening_loops() -> Iterator[None]:
             codegen.create_pass_builder = usual
 
 
+@contextmanager
+def remembering_types() -> Iterator[None]:
+    """Numba works out the type of every `+` afresh, and spells out whole records for no reader."""
+    call_type = functions.BaseFunction.get_call_type
+    known: dict[object, Any] = {}
+
+    def remembered(function: Any, context: Any, arguments: Any, named: Any) -> Any:
+        if named:
+            return call_type(function, context, arguments, named)
+        if (key := (function, *arguments)) not in known:
+            known[key] = call_type(function, context, arguments, named)
+        return known[key]
+
+    changes = {
+        (functions.BaseFunction, "get_call_type"): remembered,
+        (numba.types.Record, "__repr__"): lambda record: "Record",
+        (numpy_support, "as_struct_dtype"): cache(numpy_support.as_struct_dtype),
+        (numpy_support, "from_struct_dtype"): cache(numpy_support.from_struct_dtype),
+    }
+    with global_compiler_lock, ExitStack() as undoing:
+        for (owner, name), replacement in changes.items():
+            undoing.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, replacement)
+        yield
+
+
 def check() -> None:
     """Raises an exception if a release that we have not tested cannot compile a small rule."""
     if tuple(numba.version_info[:2]) in TESTED_RELEASES:
@@ -112,7 +141,7 @@ def check() -> None:
         return pair[1]
 
     register_rule(second, lambda: numba.int64(numba.types.UniTuple(numba.int64, 2)))
-    with without_negative_indices(), without_widening_loops():
+    with without_negative_indices(), without_widening_loops(), remembering_types():
         answer = numba.njit(**ENTRY_OPTIONS)(lambda number: second((0, number)))(7)
     if answer != 7 or _rules_in:
         raise RuntimeError("a rule was compiled wrongly")
