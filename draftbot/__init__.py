@@ -25,21 +25,25 @@ if TYPE_CHECKING:
         played_games,
         referee_games,
         review_draft,
+        review_played_game,
         set_guide,
     )
     from draftbot.datasets.frames import GameTable, PickTable, import_games, import_picks
     from draftbot.decks.assessment import Assessment
     from draftbot.decks.deck import Deck
     from draftbot.games.magic.position import Position
+    from draftbot.games.magic.replay import Replay
     from draftbot.games.magic.setting_up import Permanent, PlayerState, Token
     from draftbot.lab.referee.report import RefereeReport
     from draftbot.models.forecast.stored import Forecast
     from draftbot.overlay.badges import Overlay
+    from draftbot.sets.card_support import CardSupport
     from draftbot.sets.installing import install, uninstall
     from draftbot.sets.scoring import Score, score
     from draftbot.sets.statistics_frame import card_statistics
     from draftbot.sets.training import Training, train
     from draftbot.sets.vectors import PickVectors, pick_vectors
+    from draftbot.study.game_review.review import GameReview
     from draftbot.study.games import Games
     from draftbot.study.guide.set_guide import Guide
     from draftbot.study.history import History
@@ -50,11 +54,13 @@ __all__ = [
     "Advisor",
     "AmbiguousCardError",
     "Assessment",
+    "CardSupport",
     "Comparison",
     "Deck",
     "DraftbotError",
     "Forecast",
     "FormatError",
+    "GameReview",
     "GameTable",
     "Games",
     "Guide",
@@ -68,6 +74,7 @@ __all__ = [
     "PlayerState",
     "Position",
     "RefereeReport",
+    "Replay",
     "Report",
     "Review",
     "Score",
@@ -87,6 +94,7 @@ __all__ = [
     "played_games",
     "referee_games",
     "review_draft",
+    "review_played_game",
     "score",
     "set_guide",
     "to_html",
@@ -111,6 +119,7 @@ _HOMES = {
     "GameTable": "datasets.frames",
     "import_games": "datasets.frames",
     "card_statistics": "sets.statistics_frame",
+    "CardSupport": "sets.card_support",
     "Score": "sets.scoring",
     "Training": "sets.training",
     "score": "sets.scoring",
@@ -127,6 +136,9 @@ _HOMES = {
     "draft_history": "api",
     "Games": "study.games",
     "played_games": "api",
+    "review_played_game": "api",
+    "GameReview": "study.game_review.review",
+    "Replay": "games.magic.replay",
     "RefereeReport": "lab.referee.report",
     "referee_games": "api",
     "Overlay": "overlay.badges",

@@ -24,6 +24,7 @@ from draftbot.arena.recalling import recalled
 from draftbot.cards.lists import Cards, entries_of
 from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
 from draftbot.datasets.arguments import read_file
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.deck import Deck
@@ -35,8 +36,11 @@ from draftbot.models.picks.basis import Basis
 from draftbot.overlay.badges import Overlay, overlay_now
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import stored_settings
+from draftbot.sets.card_support import CardSupport, support_of
 from draftbot.sets.forecasting import forecast_of
-from draftbot.study.games import Games, games
+from draftbot.sets.mechanics_file import definitions_in
+from draftbot.study.game_review.review import GameReview, review_game
+from draftbot.study.games import Games, games, open_game
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
 from draftbot.study.practice_hands import DealtHand, shown_hand
@@ -163,15 +167,17 @@ class Advisor:
         smooth_hands: bool = True,
         workers: int | None = None,
         sealed: bool | None = None,
+        log: bool = False,
     ) -> Report:
         """Assess a deck, unchanged, and play it against the set's field or against one other deck.
 
         A deck that `build` made is also compared with other builds of its pool. The field is of
-        sealed decks if `sealed`, which by default follows from the size of the pool.
+        sealed decks if `sealed`, which by default follows from the size of the pool. With `log`,
+        the report has the first game as `replay`, and in words as `log`.
         """
         rivals = [] if against is None else [(against, "against", Role.DECK)]
         context, (ours, *theirs) = self._decks([(deck, "deck", Role.AS_BUILT), *rivals])
-        asked = Evaluation(ours, next(iter(theirs), None), sealed)
+        asked = Evaluation(ours, next(iter(theirs), None), sealed, with_log=log)
         return evaluate(context, asked, Limit(0, games, seed, pilot, smooth_hands, workers))
 
     def compare(
@@ -250,6 +256,29 @@ class Advisor:
     ) -> Forecast:
         """The set's expected real win rates: the stored ones, or else from this many new games."""
         return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers), install)
+
+    def card_support(
+        self, *, mechanics: str | PathLike[str] | None = None, forget: Iterable[str] = ()
+    ) -> CardSupport:
+        """How faithfully each card and mechanic of the set is simulated.
+
+        `mechanics` is the text or the path of definitions to keep for the set, and `forget` names
+        some to remove. Raises DraftbotError, having changed nothing, if one does not compile.
+        """
+        catalog = self._resolver.whole_set().catalog
+        forgotten = [forget] if isinstance(forget, str) else [*forget]
+        if mechanics is None and not forgotten:
+            return support_of(catalog)
+        from draftbot.sets.defining import redefined  # noqa: PLC0415 (start-up time)
+
+        if isinstance(mechanics, PathLike):
+            defined = definitions_in(read_text(Path(mechanics), 1), str(mechanics))
+        else:
+            defined = {} if mechanics is None else definitions_in(mechanics, "mechanics")
+        support = redefined(catalog, defined, forgotten)
+        self._resolver.forget()
+        self.context = self._resolver.context()
+        return support
 
     def _given(self, cards: Listed, place: str) -> Given:
         """Text is never a file's name, since it may come from someone else."""
@@ -351,3 +380,15 @@ def played_games(
     """Of these logs of Arena's, or by default the saved ones. Raises DraftbotError."""
     resolver = _resolver(None, None, cards, Path(database) if database else None)
     return games(resolver, [*map(Path, logs)], all_formats, draft)
+
+
+def review_played_game(
+    game_id: str,
+    *logs: PathName,
+    quick: bool = False,
+    database: PathName | None = None,
+    cards: Files = (),
+) -> GameReview:
+    """Its replay and its review. `quick` does not simulate the opening hand. Raises DraftbotError."""
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return review_game(resolver, open_game(resolver, game_id, [*map(Path, logs)]), quick)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
+from draftbot.cli.html_files import check_page_path, write_page
 from draftbot.cli.output import complain, print_json, say
 from draftbot.core.errors import DraftbotError, FormatError
 
@@ -132,6 +133,10 @@ def evaluate(
     wanted: _BuildOptions,
     play: _Playing,
     log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", dir_okay=False, help="Write the first game as a page to watch."),
+    ] = None,
     sources: options.Sources,
     batch: Batch = None,
     as_json: options.Json = False,
@@ -140,7 +145,7 @@ def evaluate(
 
     Example: draftbot evaluate pool.txt
 
-    Example: draftbot evaluate deck.txt --as-built
+    Example: draftbot evaluate deck.txt --as-built --html game.html
     """
     from draftbot.advisor import evaluation
     from draftbot.advisor.reading import CardList, Role
@@ -153,7 +158,7 @@ def evaluate(
     def read(ours: "CardList", line: dict[str, Any]) -> tuple["SetContext", "Evaluation", "Limit"]:
         given = ours, rival, set_in(line), wanted.request(line), play.sealed
         context, asked = evaluation.read_evaluation(resolver, *given)
-        return context, replace(asked, with_log=log), play.limit(games)
+        return context, replace(asked, with_log=log or bool(html)), play.limit(games)
 
     def answer_line(line: dict[str, Any]) -> "Report":
         key = "pool" if line.get("deck") is None else "deck"
@@ -163,6 +168,9 @@ def evaluate(
         return evaluation.evaluate(*read(ours, line))
 
     _one_or_a_batch(pool, batch)
+    if html and batch is not None:
+        raise DraftbotError("--html is for one deck, so leave out --batch.")
+    check_page_path(html)
     resolver, role = sources.resolver(pool), Role.AS_BUILT if as_built else Role.POOL
     rival = None if against is None else read_given(resolver, against, "against")
     if batch is not None:
@@ -170,11 +178,15 @@ def evaluate(
         return
     ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
     context, asked, limit = read(ours, {})
-    if as_json:
-        print_json(evaluation.evaluate(context, asked, limit))
-    else:
-        show_verdict(verdict := assess(context, asked.deck))
-        show_rest(evaluation.evaluate(context, asked, limit), verdict)
+    if verdict := None if as_json else assess(context, asked.deck):
+        show_verdict(verdict)
+    report = evaluation.evaluate(context, asked, limit)
+    if html and report.replay:
+        from draftbot.web.report import to_html
+
+        write_page(html, to_html(report.replay))
+    report = report if log else replace(report, replay=None)
+    show_rest(report, verdict) if verdict else print_json(report)
 
 
 @options.with_groups

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from draftbot.cli import options
+from draftbot.cli.html_files import check_page_path, write_page
 from draftbot.cli.output import complain, print_json
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
@@ -18,30 +19,16 @@ Html = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write one self-contained page.")
 ]
 
-_PAGE_MARK = b"<p>Made by draftbot."
-
 
 class Source(StrEnum):
     RESULTS = "results"
     FORECAST = "forecast"
 
 
-def check_page_path(html: Path | None, *inputs: Path) -> None:
-    if html and html.exists() and any(path.exists() and html.samefile(path) for path in inputs):
-        raise DraftbotError(f"{html} is the log itself, or another input. Give --html a new name.")
-    if html and html.is_file() and html.stat().st_size and _PAGE_MARK not in html.read_bytes():
-        raise DraftbotError(
-            f"{html} is not a page that draftbot made, and would be lost. Give --html a new name."
-        )
-
-
-def write_page(html: Path, report: "Reportable", source: str = "") -> None:
-    from draftbot.core.files.storage import atomic_file
+def _write_page(html: Path, report: "Reportable", source: str = "") -> None:
     from draftbot.web.report import to_html
 
-    with atomic_file(html) as scratch:
-        scratch.write_text(to_html(report, source), "utf-8", "replace")
-    complain(f"Wrote {html}.")
+    write_page(html, to_html(report, source))
 
 
 @options.with_groups
@@ -74,7 +61,7 @@ def review(
         found = reviewing.review(draft, Limit(think, games, seed), progress)
     if html:
         complain(found.summary)
-        write_page(html, found, Path(log).name)
+        _write_page(html, found, Path(log).name)
     if as_json:
         print_json(found)
     elif not html:
@@ -116,7 +103,7 @@ def guide(
     whole = set_guide.guide(resolver, source=source and source.value)
     found = whole.only(colors, rarity, card_type)
     if html:
-        write_page(html, found)
+        _write_page(html, found)
     if card:
         for facts in [whole.card(name) for name in card]:
             print_json(facts) if as_json else guide_screen.show_card(facts, whole)
@@ -165,7 +152,7 @@ def history(
         found = history_of(resolver, [] if save else logs or [], code, progress)
     if html:
         complain(found.summary)
-        write_page(html, found)
+        _write_page(html, found)
     if as_json:
         print_json(found)
     elif not html:

@@ -1,9 +1,10 @@
 // The draft that Arena's log shows, and then its games.
 
-import { el, notices, pause } from "./dom.js";
+import { el, notices, panel, pause } from "./dom.js";
 import { offerFetch } from "./fetching.js";
 import { currentSets, question } from "./keeping.js";
 import { overlaySwitch } from "./overlay.js";
+import { remarkList } from "./replay.js";
 import { ask } from "./server.js";
 import { refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
@@ -49,7 +50,7 @@ export async function start(screen) {
     if (view.is_whole_set && view.set && !(view.set === shown?.set && shown.is_whole_set)) refreshSets();
     form.hidden = Boolean(view.game) || (view.state !== "waiting" && !view.is_typed);
     label.textContent = view.prompt;
-    screen.draw(view.game ? tracker(view) : table(view, { links: linksFor(view) }), view.title);
+    screen.draw(view.game ? tracker(view) : el("div.stack", view.last_review && lastReview(view), table(view, { links: linksFor(view) })), view.title);
     if (shown && view.state !== "waiting" && (isNewPlace || view.state !== shown.state)) screen.reveal(".headline");
     shown = view;
   }
@@ -66,6 +67,11 @@ export async function start(screen) {
       await pause(RETRY_MS);
     }
   }
+}
+
+function lastReview({ last_review: review, last_game: saved }) {
+  const open = saved === review.id && ((step) => (location.hash = `#replay/${saved}/${step}`));
+  return panel("Your last game", el("p", review.about), remarkList(review.remarks, open), el(`p.faint.${review.is_working ? "working" : ""}`, review.summary));
 }
 
 function linksFor({ state, set, saved_id: id, is_whole_set: hasGuide, last_game: game }) {

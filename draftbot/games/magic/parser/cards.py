@@ -1,6 +1,6 @@
 """Putting a card together from its faces, and judging how faithful the result is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from draftbot.cards.card import Card
@@ -8,8 +8,16 @@ from draftbot.games.magic.checking import check
 from draftbot.games.magic.description import Ability, CompiledCard, Definition, Effect, Support
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Reading
+from draftbot.games.magic.parser.explanations import glossary_of
 from draftbot.games.magic.parser.faces import ReadFace, casts_of, read_face
+from draftbot.games.magic.parser.glossary import Glossary, Mechanic, Sort, split_heading
 from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.parser.mechanics import (
+    lack_of,
+    mechanics_on,
+    unread_mechanics,
+    unread_share,
+)
 from draftbot.games.magic.parser.rules import (  # noqa: F401
     damage,
     delayed,
@@ -18,10 +26,13 @@ from draftbot.games.magic.parser.rules import (  # noqa: F401
     keywords,
     lent,
     prohibitions,
+    reminders,
     replacements,
+    standing,
+    words,
 )
-from draftbot.games.magic.parser.rules.reminders import reminders_in
 from draftbot.games.magic.parser.sanity import faults
+from draftbot.games.magic.parser.stand_ins import with_stand_ins
 from draftbot.games.magic.parser.without_text import compile_from_facts
 from draftbot.games.magic.vocabulary import (
     MANA,
@@ -39,14 +50,78 @@ from draftbot.games.magic.vocabulary import (
 )
 
 
-def compile_cards(cards: Sequence[Card], whole_set: Sequence[Card] = ()) -> dict[str, CompiledCard]:
-    """A set together, so that a reminder on one card explains a keyword on another."""
-    reminders = reminders_in(whole_set or cards)
-    return {card.name: compile_card(card, reminders) for card in cards}
+def compile_cards(
+    cards: Sequence[Card], whole_set: Sequence[Card] = (), defined: Mapping[str, str] | None = None
+) -> dict[str, CompiledCard]:
+    """A set together, so that a reminder on one card explains a keyword on another.
+
+    `defined` has a user's own definitions of mechanics.
+    """
+    glossary = glossary_of(whole_set or cards, defined)
+    return {card.name: compile_card(card, glossary) for card in cards}
 
 
-def compile_card(card: Card, reminders: dict[str, str] | None = None) -> CompiledCard:
-    reading = Reading(reminders or {})
+def faults_in_definitions(
+    cards: Sequence[Card], defined: Mapping[str, str]
+) -> dict[str, str | None]:
+    """By heading, the words that do not compile, or None if no card has that mechanic."""
+    glossary = glossary_of(cards, defined)
+    used = {name for card in cards for name in mechanics_on(card, glossary)}
+    found: dict[str, str | None] = {}
+    for heading in defined:
+        name = split_heading(heading)[0]
+        mechanic = next(
+            one for one in glossary.mechanics.values() if one.is_users and one.name == name
+        )
+        if name not in used:
+            found[heading] = None
+        elif lack := lack_of(mechanic, glossary):
+            found[heading] = lack
+    return found
+
+
+def compile_card(card: Card, glossary: Glossary | None = None) -> CompiledCard:
+    glossary = glossary or glossary_of([card])
+    compiled, mechanics = _as_read(card, glossary), mechanics_on(card, glossary)
+    learned = [one for one in glossary.mechanics.values() if one.name in mechanics]
+    if compiled.ignored and learned and all(map(_may_be_mistaken, learned)):
+        # Words that only looked like a keyword must not cost a card what the grammar can read.
+        unaided = _as_read(card, Glossary())
+        if not unaided.ignored:
+            return replace(unaided, mechanics=mechanics)
+    unread = unread_mechanics(card, glossary, mechanics)
+    compiled = replace(compiled, mechanics=mechanics, unread_mechanics=tuple(unread.items()))
+    return _with_stand_in(card, compiled, glossary) if compiled.ignored else compiled
+
+
+def _may_be_mistaken(mechanic: Mechanic) -> bool:
+    """The others give a meaning to words that the grammar would read without one."""
+    return mechanic.sort not in (Sort.COUNTER, Sort.LABEL, Sort.TOKEN) and not mechanic.is_users
+
+
+def _with_stand_in(card: Card, compiled: CompiledCard, glossary: Glossary) -> CompiledCard:
+    compiled = replace(compiled, unread=unread_share(card, compiled.ignored, glossary))
+    stand_ins = with_stand_ins(card, compiled.ignored, glossary)
+    if not stand_ins.added:
+        return compiled
+    played = _as_read(stand_ins.card, glossary)
+    added = tuple(one for one in stand_ins.added if not any(one in lost for lost in played.ignored))
+    if (
+        played.support == Support.UNSUPPORTED
+        or not added
+        or played.definition == compiled.definition
+    ):
+        return compiled
+    return replace(
+        compiled,
+        stand_in=replace(played.definition, tags=compiled.definition.tags),
+        stands_in=added,
+        support=Support.APPROXIMATE.value if stand_ins.is_recognised else compiled.support,
+    )
+
+
+def _as_read(card: Card, glossary: Glossary) -> CompiledCard:
+    reading, card = Reading(glossary), _with_costs_in_place(card)
     if not card.front.type_line:
         return compile_from_facts(card)
     try:
@@ -74,12 +149,22 @@ def _within_limits(definition: Definition) -> None:
         raise Unsupported from error
 
 
+def _with_costs_in_place(card: Card) -> Card:
+    """Some sources give a land the cost of its Adventure."""
+    if card.layout != "adventure" or not card.is_land or len(card.faces) != 2:
+        return card
+    land, spell = card.faces
+    faces = replace(land, mana_cost=""), replace(spell, mana_cost=spell.mana_cost or land.mana_cost)
+    return replace(card, faces=faces)
+
+
 def _colors(card: Card, door: int) -> str:
-    """A back face has no cost, and its colour indicator is not in the data."""
+    """A back face's colour indicator is not in the data. Colours that the front lacks are its own."""
     face = card.faces[door]
-    return face.cost.colors or (
-        "" if "Land" in face.types or face.mana_cost or not door else card.color_identity
-    )
+    if face.mana_cost or "Land" in face.types or not door:
+        return face.cost.colors
+    own = "".join(color for color in card.color_identity if color not in card.front.cost.colors)
+    return own or card.color_identity
 
 
 def _support(definition: Definition, reading: Reading) -> Support:
@@ -117,11 +202,17 @@ def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definitio
         ]
     else:
         casts = casts_of(faces[1])
-    if card.layout == "adventure":
-        casts = list(map(_shuffled_back if "Omen" in back.subtypes else _adventuring, casts))
-        front = replace(
-            front, traits=front.traits | (0 if "Omen" in back.subtypes else RareTrait.HAS_ADVENTURE)
-        )
+    if not casts and card.layout != "transform":
+        reading.leave_out(f"the cost of {back.label}, which the card data lacks")
+    # A new type of spell on a permanent says in its reminder where the card goes afterwards.
+    text = card.faces[1].text.lower()
+    is_inset = back.traits & SPELL_TYPES and not front.traits & SPELL_TYPES
+    is_adventure = card.layout == "adventure" and back.subtypes in ((), ("Adventure",))
+    if is_inset and ("Omen" in back.subtypes or "(then shuffle this card into" in text):
+        casts = list(map(_shuffled_back, casts))
+    elif is_inset and (is_adventure or "(then exile this card. you may" in text):
+        casts = list(map(_adventuring, casts))
+        front = replace(front, traits=front.traits | RareTrait.HAS_ADVENTURE)
     elif card.layout == "aftermath":
         casts = [
             replace(cast, zone=Zone.GRAVEYARD, rules=cast.rules | Rule.EXILE_AFTER)
