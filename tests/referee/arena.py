@@ -70,7 +70,7 @@ class Arena:
         """The first one only sets the scene."""
         after = self._state()
         happened = (*self.events, *more) if self.last else ()
-        before = self.last or replace(after, objects={})
+        before = self.last or replace(after, objects={}, lasting={})
         self.game.steps.append(Step(before, after, happened, follows_gap=follows_gap))
         self.last, self.events = after, []
 
