@@ -114,7 +114,9 @@ def main() -> None:
     with fresh_home():
         cross_validated()
         for code in RECORDED_SETS:
-            known, hidden = Advisor.for_set(code).context.evaluator, without_results(code).evaluator
+            context, hidden = Advisor.for_set(code).context, without_results(code).evaluator
+            # Without the set's own fit, which has seen the test third.
+            known = Evaluator.for_scorer(context.scorer, context.statistics, context.roles)
             every, wins, games = deck_records(code)
             test = np.flatnonzero(is_test_record(len(every)))
             decks = [every[at] for at in test]

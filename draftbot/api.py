@@ -11,15 +11,21 @@ from draftbot.advisor.advice import advise
 from draftbot.advisor.building import BuildRequest, build
 from draftbot.advisor.comparison import Comparison, compare
 from draftbot.advisor.evaluation import Evaluation, Report, evaluate
+from draftbot.advisor.hands import dealt_hand, read_hand
+from draftbot.advisor.mulligan import HAND_GAMES, MulliganAdvice, judge_hand
 from draftbot.advisor.ranking import Pick
-from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
+from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
 from draftbot.arena.background import Background
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.paths import find_log
+from draftbot.arena.recalling import recalled
 from draftbot.cards.lists import Cards, entries_of
+from draftbot.core.display import displayed
 from draftbot.core.errors import FormatError
+from draftbot.core.files.archives import read_text
+from draftbot.datasets.arguments import read_file
 from draftbot.decks.assessment import Assessment, assess
 from draftbot.decks.deck import Deck
 from draftbot.drafting.limit import USUAL_GAMES, Limit
@@ -30,19 +36,26 @@ from draftbot.models.picks.basis import Basis
 from draftbot.overlay.badges import Overlay, overlay_now
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import stored_settings
+from draftbot.sets.card_support import CardSupport, support_of
 from draftbot.sets.forecasting import forecast_of
-from draftbot.study.games import Games, games
+from draftbot.sets.mechanics_file import definitions_in
+from draftbot.study.game_review.review import GameReview, review_game
+from draftbot.study.games import Games, games, open_game
 from draftbot.study.guide.set_guide import Guide, guide
 from draftbot.study.history import History, history
+from draftbot.study.practice_hands import DealtHand, shown_hand
 from draftbot.study.review import Review, review
 from draftbot.study.saved_drafts import draft_to_review, last_saved
 
 if TYPE_CHECKING:
     from draftbot.games.magic.position import Position
     from draftbot.games.magic.setting_up import PlayerState
+    from draftbot.lab.referee.report import RefereeReport
 
 PathName = str | PathLike[str]
 Files = PathName | Iterable[PathName]
+Listed = Cards | PathLike[str]
+"""Cards, or the path of a list or of a draft log."""
 
 
 def _resolver(
@@ -53,6 +66,7 @@ def _resolver(
     return Resolver(find_database, code, None if model is None else Path(model), files)
 
 
+@displayed("set_code model_name trained_on_set hints")
 class Advisor:
     """Draft advice for one set. Make one with `Advisor.for_set`.
 
@@ -98,8 +112,8 @@ class Advisor:
 
     def pick(
         self,
-        pack: Cards,
-        pool: Cards = (),
+        pack: Listed,
+        pool: Listed = (),
         seen: Iterable[Cards] = (),
         *,
         think: float = 0,
@@ -112,13 +126,15 @@ class Advisor:
         looks ahead for up to that many seconds.
         """
         packs = [entries_of(earlier, "seen") for earlier in seen]
-        given = entries_of(pack, "pack"), entries_of(pool, "pool"), packs
+        # Without a pool, a log's own is taken.
+        held = self._given(pool, "pool") or None
+        given = self._given(pack, "pack"), held, packs
         read = read_pack(self._resolver, *given, within=self.context)
         return advise(*read, Limit(think, seed=seed)).picks
 
     def build(
         self,
-        pool: Cards,
+        pool: Listed,
         *,
         colors: str | None = None,
         lands: int | None = None,
@@ -131,51 +147,83 @@ class Advisor:
         With `optimize`, a list that is already a deck is rebuilt too.
         """
         named = entries_of(pin, "pin"), entries_of(ban, "ban")
-        lists = [CardList(entries_of(pool, "pool"))]
+        lists = [CardList(self._given(pool, "pool"))]
         context, (given,) = read_lists(self._resolver, lists, within=self.context)
         return build(context, given, BuildRequest(colors, lands, *named, optimize))
 
-    def assess(self, deck: Deck | Cards) -> Assessment:
+    def assess(self, deck: Deck | Listed) -> Assessment:
         """A deck's expected real win rate, its mana and its best swaps, without playing a game."""
         context, (ours,) = self._decks([(deck, "deck", Role.AS_BUILT)])
         return assess(context, ours)
 
     def evaluate(
         self,
-        deck: Deck | Cards,
+        deck: Deck | Listed,
         *,
         games: int = USUAL_GAMES,
         seed: int = 0,
-        against: Deck | Cards | None = None,
+        against: Deck | Listed | None = None,
         pilot: str = "heuristic",
-        smooth_hands: bool = False,
+        smooth_hands: bool = True,
         workers: int | None = None,
         sealed: bool | None = None,
+        log: bool = False,
     ) -> Report:
         """Assess a deck, unchanged, and play it against the set's field or against one other deck.
 
         A deck that `build` made is also compared with other builds of its pool. The field is of
-        sealed decks if `sealed`, which by default follows from the size of the pool.
+        sealed decks if `sealed`, which by default follows from the size of the pool. With `log`,
+        the report has the first game as `replay`, and in words as `log`.
         """
         rivals = [] if against is None else [(against, "against", Role.DECK)]
         context, (ours, *theirs) = self._decks([(deck, "deck", Role.AS_BUILT), *rivals])
-        asked = Evaluation(ours, next(iter(theirs), None), sealed)
+        asked = Evaluation(ours, next(iter(theirs), None), sealed, with_log=log)
         return evaluate(context, asked, Limit(0, games, seed, pilot, smooth_hands, workers))
 
     def compare(
         self,
-        decks: Iterable[Deck | Cards],
+        decks: Iterable[Deck | Listed],
         *,
         games: int = USUAL_GAMES,
         seed: int = 0,
         pilot: str = "heuristic",
-        smooth_hands: bool = False,
+        smooth_hands: bool = True,
         workers: int | None = None,
         sealed: bool | None = None,
     ) -> Comparison:
         """Which of two or more decks is best. The verdict is the same with `games=0`."""
         read = self._decks([(deck, f"deck {at}", Role.DECK) for at, deck in enumerate(decks, 1)])
         return compare(*read, Limit(0, games, seed, pilot, smooth_hands, workers), sealed)
+
+    def mulligan(
+        self,
+        deck: Deck | Cards,
+        hand: Cards,
+        *,
+        on_draw: bool = False,
+        mulligans: int = 0,
+        bottom: Cards = (),
+        games: int = HAND_GAMES,
+        seed: int = 0,
+        smooth_hands: bool = True,
+        workers: int | None = None,
+        sealed: bool | None = None,
+    ) -> MulliganAdvice:
+        """Keep these seven or not, after so many `mulligans`, and what to put on the bottom.
+
+        `bottom` is the player's own choice, to have it judged too.
+        """
+        context, (ours,) = self._decks([(deck, "deck", Role.DECK)])
+        seven, own = entries_of(hand, "hand"), entries_of(bottom, "bottom")
+        asked = read_hand(self._resolver, context, ours, seven, on_draw, mulligans, own)
+        limit = Limit(0, games, seed, "heuristic", smooth_hands, workers)
+        return judge_hand(context, asked, limit, sealed)
+
+    def deal_hand(self, deck: Deck | Cards, seed: int, mulligans: int = 0) -> DealtHand:
+        """A seven to practise on. The same seed with one more mulligan gives that game's next."""
+        context, (ours,) = self._decks([(deck, "deck", Role.DECK)])
+        texts = self._resolver.lookup.rules_texts(context.catalog)
+        return shown_hand(context, dealt_hand(ours, seed, mulligans), True, texts)
 
     def position(
         self,
@@ -209,14 +257,44 @@ class Advisor:
         """The set's expected real win rates: the stored ones, or else from this many new games."""
         return forecast_of(self._resolver.whole_set(), games, seed, Workers(workers), install)
 
+    def card_support(
+        self, *, mechanics: str | PathLike[str] | None = None, forget: Iterable[str] = ()
+    ) -> CardSupport:
+        """How faithfully each card and mechanic of the set is simulated.
+
+        `mechanics` is the text or the path of definitions to keep for the set, and `forget` names
+        some to remove. Raises DraftbotError, having changed nothing, if one does not compile.
+        """
+        catalog = self._resolver.whole_set().catalog
+        forgotten = [forget] if isinstance(forget, str) else [*forget]
+        if mechanics is None and not forgotten:
+            return support_of(catalog)
+        from draftbot.sets.defining import redefined  # noqa: PLC0415 (start-up time)
+
+        if isinstance(mechanics, PathLike):
+            defined = definitions_in(read_text(Path(mechanics), 1), str(mechanics))
+        else:
+            defined = {} if mechanics is None else definitions_in(mechanics, "mechanics")
+        support = redefined(catalog, defined, forgotten)
+        self._resolver.forget()
+        self.context = self._resolver.context()
+        return support
+
+    def _given(self, cards: Listed, place: str) -> Given:
+        """Text is never a file's name, since it may come from someone else."""
+        if not isinstance(cards, PathLike):
+            return entries_of(cards, place)
+        given = read_file(path := Path(cards), place)
+        return given if isinstance(given, list) else recalled(self._resolver, given, path)
+
     def _decks(
-        self, given: Sequence[tuple[Deck | Cards, str, Role]]
+        self, given: Sequence[tuple[Deck | Listed, str, Role]]
     ) -> tuple[SetContext, list[Deck]]:
         """A `Deck` keeps the builds that it was chosen over. It is read only to check its set."""
         lists = [
             CardList(entries_of(deck.cards, place), Role.AS_BUILT, entries_of(deck.sideboard))
             if isinstance(deck, Deck)
-            else CardList(entries_of(deck, place), role, label=place)
+            else CardList(self._given(deck, place), role, label=place)
             for deck, place, role in given
         ]
         context, read = read_lists(self._resolver, lists, within=self.context)
@@ -282,6 +360,16 @@ def draft_history(
     return history(_resolver(None, model, cards), [*map(Path, logs)], set)
 
 
+def referee_games(
+    *logs: PathName, limited_only: bool = False, database: PathName | None = None, cards: Files = ()
+) -> "RefereeReport":
+    """Check the engine against the games in these logs of Arena's. Raises DraftbotError."""
+    from draftbot.lab.referee.report import referee  # noqa: PLC0415 (start-up time)
+
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return referee(resolver, [*map(Path, logs)], limited_only)
+
+
 def played_games(
     *logs: PathName,
     all_formats: bool = False,
@@ -292,3 +380,15 @@ def played_games(
     """Of these logs of Arena's, or by default the saved ones. Raises DraftbotError."""
     resolver = _resolver(None, None, cards, Path(database) if database else None)
     return games(resolver, [*map(Path, logs)], all_formats, draft)
+
+
+def review_played_game(
+    game_id: str,
+    *logs: PathName,
+    quick: bool = False,
+    database: PathName | None = None,
+    cards: Files = (),
+) -> GameReview:
+    """Its replay and its review. `quick` does not simulate the opening hand. Raises DraftbotError."""
+    resolver = _resolver(None, None, cards, Path(database) if database else None)
+    return review_game(resolver, open_game(resolver, game_id, [*map(Path, logs)]), quick)

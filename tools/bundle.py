@@ -20,7 +20,8 @@ from tools.bundled_sets import (
     build_statistics,
     catalog_with_text,
 )
-from tools.fit_evaluator import fit_evaluator
+from tools.disputes import build_disputes
+from tools.fit_evaluator import build_fits, fit_evaluator
 from tools.forecasts import add_forecasts, build_forecasts
 from tools.people_model import build_people_model
 
@@ -45,6 +46,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "statistics": build_statistics,
     "effects": build_effects,
     "roles": build_roles,
+    "disputes": build_disputes,
     "boosters": build_boosters,
     "pilot": self_play.build_pilot,
     "forecasts": build_forecasts,
@@ -53,6 +55,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "decks": pick_models.build_deck_model,
     "people": build_people_model,
     "evaluator": fit_evaluator,
+    "fits": build_fits,
     "rftg": self_play.build_galaxy,
     "locm": other_games.build_locm,
     "locm-drafters": other_games.build_locm_drafters,

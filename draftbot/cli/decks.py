@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from draftbot.cli import options, playing
+from draftbot.cli.html_files import check_page_path, write_page
 from draftbot.cli.output import complain, print_json, say
 from draftbot.core.errors import DraftbotError, FormatError
 
 if TYPE_CHECKING:
     from draftbot.advisor.building import Build, BuildRequest
-    from draftbot.advisor.evaluation import Report
+    from draftbot.advisor.evaluation import Evaluation, Report
     from draftbot.advisor.reading import CardList, Given
     from draftbot.drafting.limit import Limit
+    from draftbot.models.context import SetContext
 
 Pool = Annotated[
     str | None, Argument(metavar="POOL", help="A list, a draft log, -, or names separated by ';'.")
@@ -58,7 +60,7 @@ class _BuildOptions:
 class _Playing:
     sealed: Sealed = None
     pilot: playing.Pilot = "heuristic"
-    smooth_hands: options.SmoothHands = False
+    smooth_hands: options.SmoothHands = None
     workers: options.Workers = None
     ray: playing.Ray = None
     seed: options.Seed = 0
@@ -131,6 +133,10 @@ def evaluate(
     wanted: _BuildOptions,
     play: _Playing,
     log: Annotated[bool, Option("--log", help="Also print the first game, move by move.")] = False,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", dir_okay=False, help="Write the first game as a page to watch."),
+    ] = None,
     sources: options.Sources,
     batch: Batch = None,
     as_json: options.Json = False,
@@ -139,34 +145,48 @@ def evaluate(
 
     Example: draftbot evaluate pool.txt
 
-    Example: draftbot evaluate deck.txt --as-built
+    Example: draftbot evaluate deck.txt --as-built --html game.html
     """
     from draftbot.advisor import evaluation
     from draftbot.advisor.reading import CardList, Role
     from draftbot.cards.lists import entries_of
     from draftbot.cli.batch import answer_batch, set_in
-    from draftbot.cli.deck_report import show_report
+    from draftbot.cli.deck_report import show_rest, show_verdict
     from draftbot.cli.given import read_given
+    from draftbot.decks.assessment import assess
 
-    def answer(ours: "CardList", line: dict[str, Any]) -> "Report":
+    def read(ours: "CardList", line: dict[str, Any]) -> tuple["SetContext", "Evaluation", "Limit"]:
         given = ours, rival, set_in(line), wanted.request(line), play.sealed
         context, asked = evaluation.read_evaluation(resolver, *given)
-        return evaluation.evaluate(context, replace(asked, with_log=log), play.limit(games))
+        return context, replace(asked, with_log=log or bool(html)), play.limit(games)
 
     def answer_line(line: dict[str, Any]) -> "Report":
         key = "pool" if line.get("deck") is None else "deck"
         cards, spare = entries_of(line.get(key), key), line.get("sideboard") or ()
         as_given = Role.AS_BUILT if key == "deck" else role
-        return answer(CardList(cards, as_given, entries_of(spare, "sideboard")), line)
+        ours = CardList(cards, as_given, entries_of(spare, "sideboard"))
+        return evaluation.evaluate(*read(ours, line))
 
     _one_or_a_batch(pool, batch)
+    if html and batch is not None:
+        raise DraftbotError("--html is for one deck, so leave out --batch.")
+    check_page_path(html)
     resolver, role = sources.resolver(pool), Role.AS_BUILT if as_built else Role.POOL
     rival = None if against is None else read_given(resolver, against, "against")
     if batch is not None:
         answer_batch(batch, answer_line)
-    else:
-        ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
-        (print_json if as_json else show_report)(answer(ours, {}))
+        return
+    ours = CardList(read_given(resolver, pool or "", "deck" if as_built else "pool"), role)
+    context, asked, limit = read(ours, {})
+    if verdict := None if as_json else assess(context, asked.deck):
+        show_verdict(verdict)
+    report = evaluation.evaluate(context, asked, limit)
+    if html and report.replay:
+        from draftbot.web.report import to_html
+
+        write_page(html, to_html(report.replay))
+    report = report if log else replace(report, replay=None)
+    show_rest(report, verdict) if verdict else print_json(report)
 
 
 @options.with_groups
@@ -188,7 +208,7 @@ def compare(
     Example: draftbot compare with-splash.txt without.txt
     """
     from draftbot.advisor import comparison
-    from draftbot.advisor.reading import CardList, Role, decks_of, read_lists
+    from draftbot.advisor.reading import CardList, Role, decks_of, event_of, read_lists
     from draftbot.cli.deck_report import show_comparison
     from draftbot.cli.given import read_given
 
@@ -200,7 +220,8 @@ def compare(
         CardList(read_given(resolver, deck, at), Role.DECK, label=at) for at, deck in named.items()
     ]
     context, read = read_lists(resolver, lists)
-    found = comparison.compare(context, decks_of(context, read), play.limit(games), play.sealed)
+    limit = play.limit(games).at(" ".join(event_of(listed.given) for listed in lists))
+    found = comparison.compare(context, decks_of(context, read), limit, play.sealed)
     if as_json:
         print_json(found)
     else:

@@ -1,5 +1,6 @@
 """`draftbot train` and `draftbot score`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,7 +48,9 @@ def train(
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """Train a pick model. If it is interrupted, the same command resumes it.
+    """Train a pick model on drafts, and fit the evaluator to game dumps.
+
+    If it is interrupted, the same command resumes it.
 
     Example: draftbot train SOS --out my-model --install
     """
@@ -71,18 +74,21 @@ def train(
 
 
 def _show_training(result: "Training", was_to_install: bool) -> None:
-    new, old = result.score, result.score.against
-    assert old is not None
-    say(f"On {counted(new.picks, 'pick')} of {counted(new.drafts, 'held-out draft')}:\n")
-    _show_scores({new.model: new, f"{old.model} (in use before)": old})
-    say(f"\nPlot: {result.plot}")
+    if (new := result.score) and (old := new.against):
+        say(f"On {counted(new.picks, 'pick')} of {counted(new.drafts, 'held-out draft')}:\n")
+        _show_scores({new.model: new, f"{old.model} (in use before)": old})
+        say(f"\nPlot: {result.plot}")
+    for fit in result.evaluators:
+        say(fit.summary)
     if result.installed:
         say(f"It is now the default for {', '.join(result.installed)}.")
     if was_to_install:
         return
-    for objection in result.objections.values():
+    fits = result.evaluators
+    for objection in filter(None, [*result.objections.values(), *(f.fit.objection for f in fits)]):
         say(objection)
-    if better := [code for code in result.sets if code not in result.objections]:
+    better = [code for code in result.sets if code not in result.objections]
+    if better := [*dict.fromkeys([*better, *(fit.set for fit in fits if fit.is_better)])]:
         say(
             f"Use it with --model {result.folder}, or make it the default for "
             f"{', '.join(better)}: draftbot install {result.folder}"
@@ -93,7 +99,11 @@ def score(
     logs: options.Logs,
     model: options.Model = None,
     against: Annotated[
-        Path | None, Option(metavar="DIR", help="Compare with this model, or with generalist.")
+        list[Path] | None,
+        Option(metavar="DIR", help="Compare with this model, generalist or default. Repeatable."),
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row for each pick, as .parquet or .csv.")
     ] = None,
     cards: options.CardFiles = None,
     seen: Annotated[bool, Option(help="Let the model see each draft's earlier packs.")] = True,
@@ -110,22 +120,32 @@ def score(
 
     total = scoring.score(
         *logs, model=model, against=against, cards=cards or (), seen=seen, since=since,
-        min_win_rate=min_win_rate, event=event,
+        min_win_rate=min_win_rate, event=event, predictions=predictions,
     )  # fmt: skip
     if as_json:
         print_json(total.record())
         return
     rows: dict[str, Score] = {}
-    for whole in filter(None, (total, total.against)):
+    for whole in (total, *(each.score for each in total.comparisons)):
         rows |= {f"{part.model} on {code}": part for code, part in whole.by_set.items()}
         if len(whole.by_set) > 1:
             rows[f"all ({whole.model})"] = whole
     _show_scores(rows)
-    if total.against and total.difference is not None:
-        points = [f"{100 * gain:+.1f}" for gain in (total.difference, *(total.interval or ()))]
-        interval = f" (95%: {points[1]} to {points[2]})" if total.interval else ""
-        say(f"\nTop-1 against {total.against.model}: {points[0]} points{interval}.")
+    if total.comparisons:
+        say()
+    for each in total.comparisons:
+        top1 = _difference(each.difference, each.interval, lambda gain: f"{100 * gain:+.1f}")
+        loss = _difference(each.nll_difference, each.nll_interval, "{:+.3f}".format)
+        say(f"Against {each.model}: top-1 points {top1}; NLL {loss}.")
+    if predictions:
+        say(f"\nEach pick is a row of {predictions}.")
     say(f"\n{CREDIT}")
+
+
+def _difference(
+    value: float, interval: tuple[float, float] | None, shown: Callable[[float], str]
+) -> str:
+    return shown(value) + (f" (95%: {' to '.join(map(shown, interval))})" if interval else "")
 
 
 def _show_scores(scores: dict[str, "Score"]) -> None:
@@ -154,6 +174,8 @@ def uninstall(
     ] = False,
 ) -> None:
     """Undo all that was installed for a set. The folders that it was installed from stay.
+
+    With nothing installed, it removes the evaluator that `fetch` fitted.
 
     Example: draftbot uninstall SOS
     """

@@ -7,6 +7,7 @@ import numpy as np
 from draftbot.cards.lists import some_of
 from draftbot.cards.mana import COLOR_NAMES, COLORS
 from draftbot.core.arrays import Doubles, Indices
+from draftbot.core.display import displayed
 from draftbot.core.records import HIDDEN, INLINE, Row, key, shown
 from draftbot.core.words import counted, percent, points, span
 from draftbot.decks.deck import DECK_SIZE, Deck
@@ -16,15 +17,14 @@ from draftbot.models.context import SetContext
 from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
 from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
-from draftbot.models.picks.basis import basis_of_decks
 
 _FEWEST_LANDS = 10
 _USUAL_LANDS = range(14, 20)
 _BREAKDOWN = {
-    "cards": ["cards", *PEOPLE_TERMS, *FIGURES],
-    "colors": ["pair"],
-    "mana": ["colors"],
-    "curve": ["curve", "land_balance", "lands"],
+    "cards": ["cards", *PEOPLE_TERMS, *FIGURES, "fitted_cards"],
+    "colors": ["pair", "fitted_pair"],
+    "mana": ["colors", "fitted_mana"],
+    "curve": ["curve", "land_balance", "lands", "fitted_curve", "fitted_synergy"],
 }
 _PART_NAMES = {
     "cards": "Cards",
@@ -76,6 +76,9 @@ class Splashed(Row):
     """That it has its colours on that turn, given that many lands."""
 
 
+@displayed(
+    "set predicted_win_rate predicted_interval rests_on", "cuts", "out into gain interval verdict"
+)
 @dataclass(frozen=True, repr=False, eq=False)
 class Assessment(Row):
     """Rates run from 0 to 1. Intervals are 95%."""
@@ -172,9 +175,9 @@ def assess(context: SetContext, deck: Deck) -> Assessment:
         predicted_win_rate=estimate.value,
         predicted_interval=estimate.interval,
         evidence=evaluator.sources,
-        rests_on=basis_of_decks(context.statistics),
+        rests_on=context.deck_basis,
         breakdown={
-            label: round(float(sum(parts[name][0] for name in names)) / 4, 4)
+            label: round(float(sum(parts[name][0] for name in names if name in parts)) / 4, 4)
             for label, names in _BREAKDOWN.items()
         },
         card_values={

@@ -16,6 +16,7 @@ from draftbot.core.files.recovery import warn_of_not_keeping
 from draftbot.core.files.storage import BUNDLED, expecting_shape, home, read_document
 from draftbot.core.messages import Action
 from draftbot.drafting.boosters import boosters_for, from_rarity
+from draftbot.games.magic.defined_mechanics import defined_for
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.stored_format import to_json
@@ -175,7 +176,8 @@ def playtest_of(
     from draftbot.drafting.simulation import SimulationConfig  # noqa: PLC0415 (Numba)
     from draftbot.games.magic.pilot.splitting import simulator_for  # noqa: PLC0415 (Numba)
 
-    simulation = SimulationConfig(games, seed, pilot, workers=workers)
+    # The forecast was fitted to games with plain shuffles.
+    simulation = SimulationConfig(games, seed, pilot, smooth_hands=False, workers=workers)
     # Packs that were counted from the set's draft logs would be knowledge of the set.
     boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
     log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)
@@ -186,7 +188,9 @@ def playtest_of(
 
 def _key_of(catalog: Catalog) -> str:
     facts = [(card.faces, card.rarity, card.in_boosters) for card in rated_cards(catalog)]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr([*facts, *defined_for(catalog.code).items()]).encode()).hexdigest()[
+        :16
+    ]
 
 
 def why_unreadable(cards: Sequence[Card]) -> str | None:

@@ -1,7 +1,7 @@
-"""A review, guide, history or list of games as one page that has no script and loads nothing."""
+"""A report as one page that loads nothing. Only one that holds replays has a script."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import cast
@@ -13,12 +13,15 @@ from draftbot.cards.arena_names import as_in_arena
 from draftbot.cards.mana import COLOR_NAMES, in_color_order
 from draftbot.core import words
 from draftbot.core.messages import Wording, worded
+from draftbot.games.magic.replay import Replay
+from draftbot.study.game_review.review import GameReview
 from draftbot.study.games import Games
 from draftbot.study.guide.card_lists import COLOR_GROUPS, RARITIES, TYPES, color_group
 from draftbot.study.guide.set_guide import Guide
 from draftbot.study.history import History
 from draftbot.study.review import Review
 from draftbot.study.review_cache import digest
+from draftbot.web.replay_file import packed, script_policy, viewer_script
 from draftbot.web.wording import in_a_file
 
 Reportable = Review | Guide | History | Games
@@ -87,9 +90,29 @@ def _templates() -> jinja2.Environment:
     return pages
 
 
-def to_html(report: Reportable, source: str = "") -> str:
+def to_html(report: Reportable | Replay | GameReview, source: str = "") -> str:
     """One self-contained page. `source` names a review's log."""
+    if isinstance(report, Games):
+        return games_to_html(report, {})
+    if isinstance(report, Replay | GameReview):
+        replay = report if isinstance(report, Replay) else report.replay
+        return _with_viewer(replay.title, {"only": packed(report)}, None)
     return _rendered(report, wording=in_a_file, is_part=False, source=source)
+
+
+def games_to_html(games: Games, replays: Mapping[str, str]) -> str:
+    """The list, with these `packed` games."""
+    return _with_viewer("Games", replays, games)
+
+
+def viewer_policy() -> str:
+    return f"{POLICY}; {script_policy()}"
+
+
+def _with_viewer(title: str, replays: Mapping[str, str], games: Games | None) -> str:
+    settings = {"script": viewer_script(), "policy": viewer_policy(), "wording": in_a_file}
+    page = _templates().get_template("templates/replays.html")
+    return page.render(settings, is_part=False, title=title, packed=replays, games=games)
 
 
 def to_part(report: Reportable, wording: Wording) -> str:

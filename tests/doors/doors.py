@@ -13,6 +13,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
@@ -20,6 +21,8 @@ import pytest
 import draftbot
 from draftbot.advisor import building, comparison, evaluation
 from draftbot.advisor.advice import advise
+from draftbot.advisor.hands import dealt_hand, read_hand
+from draftbot.advisor.mulligan import judge_hand
 from draftbot.advisor.reading import CardList, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
 from draftbot.arena.card_database import ArenaDatabase
@@ -40,10 +43,13 @@ from draftbot.overlay.badges import overlay_of
 from draftbot.overlay.content import live_content
 from draftbot.overlay.grid import Size
 from draftbot.overlay.settings import Settings
+from draftbot.sets.defining import redefined
 from draftbot.sets.forecasting import forecast_of, forecast_view
+from draftbot.sets.mechanics_file import definitions_in
 from draftbot.study.games import games
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.history import history
+from draftbot.study.practice_hands import read_deck, shown_hand
 from draftbot.study.review import review
 from draftbot.study.saved_drafts import draft_to_review
 from draftbot.web.state import ServerState
@@ -60,12 +66,15 @@ KEYS = {
     "assess": {"deck", "predicted_win_rate", "cuts"},
     "evaluate": {"deck", "predicted_win_rate", "cuts", "win_rate"},
     "compare": {"decks", "best"},
+    "mulligan": {"verdict", "keep_win_rate", "mulligan_win_rate", "interval", "bottom"},
+    "deal": {"hand", "on_draw", "question"},
     "guide": {"set", "tiers", "tricks"},
     "review": {"picks", "deck", "summary"},
     "history": {"by_draft", "summary"},
     "games": {"games", "summary"},
     "sets": {"sets"},
     "forecast": {"cards", "pairs"},
+    "cards": {"exact", "cards", "mechanics"},
     "overlay": {"badges", "doubt", "title", "reason"},
 }
 """What every door must answer to each question. Any other key that it has must agree too."""
@@ -148,6 +157,20 @@ class Library(_InProcess):
         context, read = read_lists(self._resolver(files), lists, set)
         return comparison.compare(context, decks_of(context, read), Limit(games=0))
 
+    def mulligan(self, deck, hand, set=None, files=False, on_draw=False, mulligans=0, bottom=()):
+        context, ours, _ = read_deck(
+            resolver := self._resolver(files), entries_of(deck, "deck"), set
+        )
+        given = entries_of(hand, "hand"), on_draw, mulligans, entries_of(bottom, "bottom")
+        return judge_hand(context, read_hand(resolver, context, ours, *given), Limit(games=GAMES))
+
+    def deal(self, deck, seed, set=None, files=False):
+        context, ours, _ = read_deck(
+            resolver := self._resolver(files), entries_of(deck, "deck"), set
+        )
+        texts = resolver.lookup.rules_texts(context.catalog)
+        return shown_hand(context, dealt_hand(ours, seed), True, texts)
+
     def guide(self, set, files=False):
         return guide(self._resolver(files), set)
 
@@ -170,6 +193,10 @@ class Library(_InProcess):
     def forecast(self, set, files=False):
         context = self._resolver(files).whole_set(set)
         return forecast_view(context.catalog, forecast_of(context, 0))
+
+    def cards(self, set, files=False, mechanics=None):
+        defined = definitions_in(mechanics, "mechanics") if mechanics else {}
+        return redefined(self._resolver(files).whole_set(set).catalog, defined)
 
 
 class Python(_InProcess):
@@ -200,6 +227,12 @@ class Python(_InProcess):
     def compare(self, decks, set=None, files=False):
         return set and self._advisor(set, files).compare(decks, games=0)
 
+    def mulligan(self, deck, hand, set=None, files=False, **asked):
+        return set and self._advisor(set, files).mulligan(deck, hand, games=GAMES, **asked)
+
+    def deal(self, deck, seed, set=None, files=False):
+        return set and self._advisor(set, files).deal_hand(deck, seed)
+
     def guide(self, set, files=False):
         return draftbot.set_guide(set, cards=self.house.files(files))
 
@@ -218,6 +251,9 @@ class Python(_InProcess):
     def forecast(self, set, files=False):
         advisor = draftbot.Advisor.for_set(set, cards=self.house.files(files))
         return forecast_view(advisor.context.catalog, advisor.forecast(games=0))
+
+    def cards(self, set, files=False, mechanics=None):
+        return self._advisor(set, files).card_support(mechanics=mechanics)
 
 
 class Terminal(Door):
@@ -256,6 +292,15 @@ class Terminal(Door):
     def compare(self, decks, **options):
         return self.run("compare", *map(self._given, decks), "--games", 0, **options)
 
+    def mulligan(self, deck, on_draw=False, **options):
+        return self.run(
+            "mulligan", self._given(deck), *["--on-draw"] * on_draw, games=GAMES, **options
+        )
+
+    def deal(self, deck, **options):
+        with mock.patch("sys.stdin", io.StringIO("q\n")):
+            return self.run("mulligan", self._given(deck), **options)
+
     def guide(self, set, **options):
         return self.run("guide", set, **options)
 
@@ -278,6 +323,10 @@ class Terminal(Door):
 
     def forecast(self, set, **options):
         return self.run("ratings", set, "--games", 0, source="forecast", **options)
+
+    def cards(self, set, files=False, mechanics=None):
+        given = ("--mechanics", self.house.write(mechanics)) if mechanics else ()
+        return self.run("cards", set, *given, files=files)
 
 
 class Batch(Door):
@@ -322,6 +371,12 @@ class Http(Door):
     def compare(self, files=False, **body):
         return self._send("compare", body | {"games": 0}, files)
 
+    def mulligan(self, files=False, **body):
+        return self._send("mulligan", body | {"games": GAMES}, files)
+
+    def deal(self, files=False, **body):
+        return self._send("mulligan/deal", body, files)
+
     def guide(self, set, files=False):
         return self._send(f"guide/{set}", files=files)
 
@@ -347,6 +402,11 @@ class Http(Door):
 
     def forecast(self, set, files=False):
         return self._send(f"forecast?{urlencode({'set': set, 'games': 0})}", files=files)
+
+    def cards(self, set, files=False, mechanics=None):
+        if mechanics:
+            return self._send("mechanics", {"set": set, "mechanics": mechanics}, files=files)
+        return self._send(f"cards?{urlencode({'set': set})}", files=files)
 
 
 class Live(_InProcess):

@@ -1,9 +1,12 @@
 """Played games, through every door."""
 
+import draftbot
+from draftbot.core.records import to_json
 from draftbot.study.saved_drafts import saved_drafts
-from tests.datasets.game_logs import short_game
+from tests.datasets.game_logs import Match, short_game
 from tests.doors.doors import Terminal
 from tests.doors.worlds import ARENA_SET, BUNDLED, arena_log
+from tests.table.arena import until
 
 
 def played(world, **options):
@@ -27,7 +30,20 @@ def test_saved_games_are_listed_and_opened_alike_beside_their_drafts(ask, house)
     listed = ask("games")["games"]
     assert {game["draft"] for game in listed} == {path.stem for path in saved_drafts()}
     (game,) = ask("games", draft=listed[0]["draft"])["games"]
-    shown = Terminal(house).run("games", show=game["id"])
-    assert house.site(False).ask(f"/api/games/{game['id']}").json == shown
+    shown = Terminal(house).run("games", "--quick", show=game["id"])
+    served = house.site(False).ask(f"/api/games/{game['id']}?quick=true").json
+    assert served.pop("faces").keys() >= game["deck"].keys()
+    assert served == shown == to_json(draftbot.review_played_game(game["id"], quick=True))
     assert ask("history")["games"]["games"] == 2
     assert ask("games", draft="none")["refusal"]
+
+
+def test_the_tracker_is_the_same_in_the_terminal_and_on_the_page(house, follow):
+    match = Match(BUNDLED.names[:40], event=BUNDLED.event, ids=BUNDLED.ids).start().keep()
+    match.they_play(BUNDLED.names[50])
+    log = house.write(match.text)
+    printed = Terminal(house).run("watch", log, "--once", "--no-save")["game"]
+    site = follow(log)
+    until(site.server_state.live, lambda view: view.game)
+    assert site.ask("/api/live").json["game"] == printed
+    assert [*printed["opponent_cards"]] == [BUNDLED.names[50]]

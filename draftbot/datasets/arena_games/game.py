@@ -32,11 +32,10 @@ class Step(NamedTuple):
     def is_reliable(self) -> bool:
         return self.before.is_reliable and self.after.is_reliable and not self.follows_gap
 
-    def changed(self) -> Iterator[GameObject]:
+    def changed(self) -> list[GameObject]:
         """The objects that are new or different in `after`."""
         old, new = self.before.objects, self.after.objects
-        if new is not old:
-            yield from (it for id, it in new.items() if old.get(id) is not it)
+        return [] if new is old else [it for id, it in new.items() if old.get(id) is not it]
 
     def find(self, id: int) -> GameObject | None:
         """An object that an event names, even if it is gone by the end of the step."""
@@ -87,6 +86,11 @@ class LoggedGame:
         return 3 - self.seat
 
     @property
+    def is_dealt(self) -> bool:
+        """A match that was called off at once is no game, and nor is one that has no id."""
+        return bool(self.match and (self.hands or self.turns or self.won is not None))
+
+    @property
     def is_complete(self) -> bool:
         return self.is_over and not self.problem
 
@@ -131,7 +135,16 @@ class LoggedGame:
                 shown = step.after.objects_in(Zone.REVEALED, self.opponent)
                 most |= Counter(seen.values())
                 most |= Counter(it.printed for it in shown if it.kind == "RevealedCard")
+            if theirs and not step.after.is_reliable:
+                most |= Counter(self._listed_of_opponent(step.after))
         return tuple(most.elements())
+
+    def _listed_of_opponent(self, state: GameState) -> Iterator[int]:
+        """Cards that are listed at once are different cards, whatever ids were lost."""
+        for place in state.zones.keys() - state.stale:
+            for it in filter(None, map(state.objects.get, state.zones[place])):
+                if it.owner == self.opponent and it.is_of_deck and it.printed > FACE_DOWN:
+                    yield it.printed
 
     def opponent_colors(self) -> str:
         """By their basic lands and what they spent on spells. Beyond the main two, in lower case."""

@@ -37,7 +37,7 @@ _HOST, _DEALT, _SUNK, _SHUFFLED = (
     "shuffled",
 )
 _RETURNED, _SCRY, _SURVEIL = "left and came back", "cards scried", "surveilled"
-_ZONES = {zone: place.lower() for place, zone in PLACES.items()} | {
+_ZONES: dict[int, str] = {int(zone): place.lower() for place, zone in PLACES.items()} | {
     Zone.BATTLEFIELD: "battlefield", Zone.LANDS: "battlefield", Zone.STACK: "stack",
 }  # fmt: skip
 _COUNTERS = {
@@ -47,6 +47,9 @@ _COUNTERS = {
 }
 _COMPARED = SHOWN_TRAITS & ~Trait.DEFENDER
 """The engine takes defender from a creature that may attack as though it had none."""
+_WHERE: dict[int | str, str] = {
+    0: "nowhere", "battlefield": "on the battlefield", "stack": "on the stack", "exile": "in exile",
+}  # fmt: skip
 _SURVEILLING = 11
 """The category of Arena's multistep effect."""
 _UNNAMED = 1 << 40
@@ -94,14 +97,12 @@ def state_facts(state: GameState, index: Index) -> Facts:
 def arena_facts(step: LoggedStep, index: Index, before: Facts, after: Facts) -> Facts:
     """From those of its first and last states. Without triggers."""
     root, facts = index.root, {root: dict(aspects) for root, aspects in after.items()}
-    moved = {root(move.id) for move in step.all(Moved)}
-    for still in (before.keys() ^ after.keys()) - moved:
-        # A copy that waits in exile to be cast comes and goes with no move.
-        if (facts.get(still) or before[still]) == {_ZONE: "exile"}:
-            if still in before:
-                facts[still] = dict(before[still])
-            else:
-                del facts[still]
+    # A copy that waits in exile to be cast, such as a prepared spell, is no object to the engine.
+    moved, exiled = {root(move.id) for move in step.all(Moved)}, {_ZONE: "exile"}
+    facts = {one: own for one, own in facts.items() if one in before or own != exiled}
+    facts |= {
+        one: {**exiled} for one in before.keys() - facts.keys() - moved if before[one] == exiled
+    }
     for shuffle in step.all(Shuffled):
         facts |= {root(id): {_ZONE: "library"} for id in shuffle.old_ids}
         for id in shuffle.ids:
@@ -129,9 +130,10 @@ def arena_facts(step: LoggedStep, index: Index, before: Facts, after: Facts) -> 
         elif bottom:
             facts[seat][_SUNK] = len(new) - 1 - new.index(bottom)
         facts[seat][_SCRY] = len(scried.intersection(old))
-    for note in step.notes("MultistepEffectStarted"):
-        if note.number("SubCategory") == _SURVEILLING and note.affected[0] in SEATS:
-            facts[note.affected[0]][_SURVEIL] = 1
+        facts[seat][_SURVEIL] = any(
+            note.number("SubCategory") == _SURVEILLING and seat in note.affected
+            for note in step.notes("MultistepEffectStarted")
+        )
     return facts
 
 
@@ -161,7 +163,8 @@ def our_facts(board: Board, start: Board, arena: Facts, looked_at: int) -> Facts
                 aspects.pop(_SUBTYPES, None)
             if game.objects[at].traits & Trait.EXILED_ON_DEATH:
                 # Arena keeps this as a counter, and the engine as a trait.
-                aspects[other] = arena.get(root, {}).get(other := _COUNTERS[Counter.OTHER], 0)
+                other = _COUNTERS[Counter.OTHER]
+                aspects[other] = arena.get(root, {}).get(other, 0)
     for at in range(start.game.log_size, game.log_size):
         entry = game.log[at % LOG_LENGTH]
         if entry.event == Event.IS_DAMAGED and entry.object_id in start.roots:
@@ -261,11 +264,7 @@ def in_words(found: list[Difference], name: Callable[[int], str]) -> tuple[str, 
 
 def _phrase(aspect: str, value: int | str, other: int | str, name: Callable[[int], str]) -> str:
     if aspect == _ZONE:
-        return (
-            f"{'on' if value in ('battlefield', 'stack') else 'in'} the {value}"
-            if value
-            else "nowhere"
-        )
+        return _WHERE.get(value, f"in the {value}")
     if aspect == _TRAITS:
         differing = (trait for trait in Trait if trait & (int(value) ^ int(other)))
         return ", ".join(

@@ -87,6 +87,8 @@ class Index:
         self.targets: dict[int, tuple[int, ...]] = {}
         self.notes: dict[int, list[Annotation]] = defaultdict(list)
         """The lasting annotations that each id was the source of."""
+        self.copied: dict[int, set[int]] = defaultdict(set)
+        """By root, the cards that it ever becomes a copy of."""
         self.turns_with_gaps = {u.after.turn.number for u in game.steps if u.follows_gap}
         self._activated: set[int] = set()
         self._roots: dict[int, int] = {}
@@ -109,7 +111,8 @@ class Index:
             )
         for it in update.changed():
             self.objects.setdefault(it.id, it)
-            if it.kind not in ("Ability", "TriggerHolder", "Emblem"):
+            is_copying = any(it.id in n.affected for n in update.after.annotations("CopiedObject"))
+            if it.kind not in ("Ability", "TriggerHolder", "Emblem") and not is_copying:
                 notes = update.after.annotations("AddAbility") if it.abilities else ()
                 granted = (n.numbers.get("grpid", ()) for n in notes if it.id in n.affected)
                 self.printed_abilities[self.source(it.id)] |= {*it.abilities}.difference(*granted)
@@ -120,6 +123,8 @@ class Index:
         for id, note in after.lasting.items() if after.lasting is not before.lasting else ():
             if before.lasting.get(id) is not note:
                 self.notes[note.source].append(note)
+                for copy in note.affected if "CopiedObject" in note.kinds else ():
+                    self.copied[self.root(copy)].add(note.number("copyFromGrpid"))
                 targets = after.targets(note.source) if "TargetSpec" in note.kinds else ()
                 if len(targets) > len(self.targets.get(note.source, ())):
                     self.targets[note.source] = targets
@@ -153,7 +158,13 @@ class Index:
         return id in self.actions and self.actions[id].number("actionType") in _PAYING
 
     def triggers(self, step: LoggedStep) -> list[AbilityCreated]:
-        return [event for event in step.all(AbilityCreated) if not self.is_activated(event.id)]
+        made = (event for event in step.all(AbilityCreated) if event.id in self.objects)
+        return [event for event in made if not self.is_activated(event.id)]
+
+    def dropped(self, step: LoggedStep) -> list[int]:
+        """The sources of abilities that never reach the stack, which may or may not have triggered."""
+        made = (event for event in step.all(AbilityCreated) if event.id not in self.objects)
+        return [self.source(event.source) for event in made if not self.is_activated(event.id)]
 
     def is_activated(self, id: int) -> bool:
         """Even if the player never finished paying."""
@@ -161,8 +172,7 @@ class Index:
 
     def is_printed(self, ability: int) -> bool:
         """Whether its source had it with no effect granting it."""
-        it = self.objects.get(ability)
-        return it is None or it.card in self.printed_abilities[self.source(ability)]
+        return self.objects[ability].card in self.printed_abilities[self.source(ability)]
 
     def mana_sources(self, step: LoggedStep) -> set[int]:
         """The roots of what was tapped or sacrificed to pay."""
@@ -172,10 +182,12 @@ class Index:
 
 def _begins_activation(update: Update) -> bool:
     """An ability with no cause. A trigger comes in one update with what triggered it."""
+    new = (note for id, note in update.after.lasting.items() if id not in update.before.lasting)
     return (
         [type(event) for event in update.events] == [AbilityCreated]
         and update.after.turn[:4] == update.before.turn[:4]
         and not any(it.kind in CARD_KINDS for it in update.changed())
+        and all({"TargetSpec", "TriggeringObject"}.isdisjoint(note.kinds) for note in new)
     )
 
 

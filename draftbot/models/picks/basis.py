@@ -14,6 +14,7 @@ from draftbot.models.picks.saved import Manifest
 
 SPELLS_A_GAME = 9
 """About how many different cards, basic lands aside, reach a player's hand in a game."""
+_SAME_GAMES = 1.5
 _WORDS = {
     "pick positions": "how early people take each card",
     "color pairs": "results by colour pair",
@@ -28,28 +29,51 @@ class Basis(NamedTuple):
     """Empty if there is nothing more to be had."""
 
 
-def _real_games(statistics: Statistics) -> str:
-    """Empty if there are none. The tables count each card's games, so their number is an estimate."""
+def _real_games(statistics: Statistics, fitted: int) -> str:
+    """Empty if there are none. The tables count each card's games, so their number is an estimate.
+
+    `fitted` are those that the evaluator was fitted to.
+    """
     rated = [real for name, real in statistics.items() if name not in BASIC_LANDS.values()]
-    if not (counts := [real.gih_games for real in rated if real.gih_win_rate is not None]):
-        return ""
-    games = max(sum(counts) // SPELLS_A_GAME, *counts)
+    counts = [real.gih_games for real in rated if real.gih_win_rate is not None]
+    games = max([sum(counts) // SPELLS_A_GAME, *counts])
+    if fitted and games < _SAME_GAMES * fitted:
+        return f"the decks of {counted(fitted, 'real game')}"
     rounded = round(games, 2 - len(str(games)))
-    return f"about {counted(rounded, 'real game')}" if games else "real win rates"
+    found = f"about {counted(rounded, 'real game')}" if games else "real win rates" * bool(counts)
+    return f"{found} (with the decks of {fitted:,})" if fitted else found
 
 
-def basis_of_decks(statistics: Statistics) -> str:
-    return f"Based on {_real_games(statistics) or 'the cards alone, with no real games'}."
+def basis_of_decks(statistics: Statistics, fitted: int = 0) -> str:
+    return f"Based on {_real_games(statistics, fitted) or 'the cards alone, with no real games'}."
+
+
+def _listed(parts: list[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _basis_of_learned(drafts: int, code: str, evidence: Evidence, games: str) -> Basis:
+    learned = counted(drafts, "draft") if drafts else "people's picks"
+    parts = [f"{learned} of {code}", games, _WORDS["grades"] * ("grades" in evidence.groups)]
+    advice = Message("")
+    if not (games or code == NO_SET or is_private_cube(code)):
+        advice = Message("Real results will add to it.", Action.FETCH(code))
+    return Basis(f"Based on {_listed([*filter(None, parts)])}.", advice)
 
 
 def basis_of(
-    manifest: Manifest, catalog: Catalog, evidence: Evidence, statistics: Statistics
+    manifest: Manifest,
+    catalog: Catalog,
+    evidence: Evidence,
+    statistics: Statistics,
+    fitted: int = 0,
 ) -> Basis:
-    code, groups, games = catalog.code, evidence.groups, _real_games(statistics)
+    code, groups, games = catalog.code, evidence.groups, _real_games(statistics, fitted)
+    if fitted and "win rates" not in groups:
+        groups = ["win rates", *groups]
     if manifest.ids(catalog).any():
-        drafts = manifest.training.get("drafts", {}).get(code)
-        learned = counted(drafts, "draft") if drafts else "people's picks"
-        return Basis(f"Based on {learned} of {code}{games and f' and {games}'}.", "")
+        return _basis_of_learned(manifest.drafts_of(catalog), code, evidence, games)
     if manifest.shape["arch"] != "context":
         advice = Message("The generalist knows every set.", Action.LEAVE_OUT("model"))
         return Basis(f"This model knows no card of {code}, so its advice is a guess.", advice)
@@ -61,8 +85,8 @@ def basis_of(
         words["pick positions"] = "the picks of a few drafts"
     # Real results leave the forecast no say.
     hidden = {"play rates", "self-play"} if "win rates" in groups else {"play rates"}
-    *others, last = ["the cards' text", *(words.get(g, g) for g in groups if g not in hidden)]
-    listed = f"{', '.join(others)} and {last}" if others else f"{last} alone"
+    parts = ["the cards' text", *(words.get(g, g) for g in groups if g not in hidden)]
+    listed = _listed(parts) if parts[1:] else f"{parts[0]} alone"
     if code == NO_SET or (has_positions and "color pairs" in groups):
         advice = Message("")
     elif is_private_cube(code):

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from draftbot.cards.catalog import Catalog
-from draftbot.cards.statistics_arrays import arrays_for
+from draftbot.cards.statistics import Statistics
+from draftbot.cards.statistics_arrays import arrays_for, arrays_of
 from draftbot.core.files.recovery import unless_damaged
 from draftbot.core.files.storage import home
 from draftbot.models.forecast.stored import forecast_for
@@ -16,10 +17,20 @@ _FROM_STATISTICS = ("pick positions", "win rates", "play rates", "color pairs")
 
 
 def evidence_for(
-    catalog: Catalog, to_train_on: bool = False, model: Path | None = None
+    catalog: Catalog,
+    to_train_on: bool = False,
+    model: Path | None = None,
+    statistics: Statistics | None = None,
 ) -> Evidence:
-    """`model` is the folder of the pick model, which has the pick positions of its drafts."""
-    arrays = arrays_for(catalog, to_train_on, model)
+    """`model` is the folder of the pick model, which has the pick positions of its drafts.
+
+    `statistics` take the place of the stored ones.
+    """
+    arrays = (
+        arrays_for(catalog, to_train_on, model)
+        if statistics is None
+        else arrays_of(statistics, catalog)
+    )
     columns = {
         name: arrays.by_colors[name.removeprefix("pair_")].T if name.startswith("pair_")
         else arrays.overall[name]
@@ -29,7 +40,8 @@ def evidence_for(
     if forecast := forecast_for(catalog.code):
         columns["forecast"] = forecast.columns(catalog.cards)[0]
     # Most players have no grades or drafts here, and their readers would add to every pick's time.
-    if (home() / "grades").exists():
+    # A model is trained without grades, so that they add to it whenever they come.
+    if not to_train_on and (home() / "grades").exists():
         from draftbot.cards.grades import grades_for  # noqa: PLC0415 (start-up time)
 
         grades = unless_damaged(lambda: grades_for(catalog.code)) or {}

@@ -33,7 +33,8 @@ STATISTICS = "statistics.safetensors"
 DRAFTS = "drafts.safetensors"
 PLOT = "training.png"
 HELD_OUT = "held-out.parquet"
-FOLDERS_BY_SET = ("cards", "statistics", "boosters")
+_FITS = "evaluators"
+FOLDERS_BY_SET = ("cards", "statistics", "boosters", _FITS)
 """What its drafts showed of each set, laid out as in the home."""
 _PARTS = frozenset(
     {MANIFEST, GRAPH, WEIGHTS, STATISTICS, DRAFTS, PLOT, HELD_OUT, *FOLDERS_BY_SET, *version1.FILES}
@@ -50,6 +51,11 @@ class Manifest:
     unseen_temperature: float = 1.0
     training: Mapping[str, Any] = field(default_factory=dict)
     version: int = VERSION
+    corrections: Mapping[str, Mapping[str, Sequence[float]]] = field(default_factory=dict)
+    """By set and card, what a few drafts add to a strength, and the doubt of that strength.
+
+    They are for sets with too few drafts for a learned part, and no other pick positions.
+    """
 
     @property
     def vocabulary_size(self) -> int:
@@ -57,6 +63,12 @@ class Manifest:
 
     def ids(self, catalog: Catalog) -> Indices:
         return learned_ids(self.vocabulary, catalog)
+
+    def drafts_of(self, catalog: Catalog) -> int:
+        """How many of the set's it was trained on; 0 if it does not say."""
+        names = (code for code, cards in self.vocabulary.items() for _ in cards)
+        code = ["", *names][self.ids(catalog).max()]
+        return int(self.training.get("drafts", {}).get(code, 0))
 
 
 def learned_ids(vocabulary: Mapping[str, Sequence[str]], catalog: Catalog) -> Indices:
@@ -89,6 +101,7 @@ def read_manifest(folder: Path) -> Manifest:
         if document["version"] == 1:
             document["inputs"] = {"features": document["features"], **version1.INPUT_NAMES}
             document["shape"]["context"] = 2 * document["shape"]["hidden"]
+        document.setdefault("corrections", {})
         document["inputs"] = InputNames(**document["inputs"])
         manifest = Manifest(**{name: document[name] for name in Manifest.__dataclass_fields__})
         if manifest.vocabulary_size != manifest.shape["vocabulary"]:
@@ -117,6 +130,8 @@ def check_replaceable(
         raise FormatError(f"{folder}: is a file. Give a folder for the model.")
     present = {path.name for path in folder.iterdir() if path.suffix != seals.SUFFIX}
     present -= {".DS_Store", "Thumbs.db"}
+    if _FITS in parts and present == {_FITS}:
+        return
     if foreign := sorted(present - parts if MANIFEST in present else present):
         raise FormatError(
             f"{folder}: holds {foreign[0]}, which is no part of a model and would be lost. "
@@ -129,7 +144,7 @@ def check_replaceable(
 def check_unused(folder: Path, what: str) -> None:
     """A finished run may have taken hours, so only the user can give it up."""
     recover_folder(folder.resolve())
-    if (folder / MANIFEST).exists():
+    if (folder / MANIFEST).exists() or (folder / _FITS).exists():
         raise FormatError(
             f"{folder}: holds a finished {what}, which would be lost.",
             Action.CHANGE("out"),
