@@ -28,6 +28,8 @@ from draftbot.models.picks.model import SetScorer
 from draftbot.models.ratings import CardRatings, Evidence
 
 _Z = 1.96
+# Of the cards' edges. Below it they give no scale to keep to.
+_LEAST_SPREAD = 0.01
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,12 @@ class Evaluator:
         errors = quality.errors + found.shares * (found.errors / weight - quality.errors)
         self.quality = replace(quality, errors=errors)
         gains = found.at_home(quality) / weight
-        self.fitted_edges = gains - self.evidence.is_spell * (self.evidence.play_shares @ gains)
+        shares, is_spell = self.evidence.play_shares, self.evidence.is_spell
+        gains -= is_spell * (shares @ gains)
+        # That cards matter more than the prior's weight says changes no card's win rate.
+        usual = is_spell * (ratings.edges - shares @ ratings.edges)
+        stretch = max(shares @ (usual * gains) / (shares @ usual**2 + _LEAST_SPREAD**2), 0)
+        self.fitted_edges = (gains - stretch * usual) / (1 + stretch)
         self.ratings = replace(
             ratings,
             edges=ratings.edges + self.fitted_edges,

@@ -52,7 +52,9 @@ class Players:
         by_build = np.column_stack([prior**0, prior - prior.mean(), facts[games.draft]])
         # A build's games differ only in who went first, so they are summed by that.
         cells = (3 * games.build + games.on_play.astype(np.int64) + 1)[is_used]
-        played, wins = (1.0 * np.bincount(cells, each) for each in (None, games.won[is_used]))
+        played, wins = (
+            np.bincount(cells, each).astype(float) for each in (None, games.won[is_used])
+        )
         used = np.flatnonzero(played)
         rows = np.column_stack([used % 3 - 1, by_build[used // 3]])
         means, spreads = np.zeros(rows.shape[1]), np.full(rows.shape[1], _SPREAD)
