@@ -119,7 +119,7 @@ class Evaluator:
         gains -= is_spell * (shares @ gains)
         # That cards matter more than the prior's weight says changes no card's win rate.
         usual = is_spell * (ratings.edges - shares @ ratings.edges)
-        stretch = max(shares @ (usual * gains) / (shares @ usual**2 + _LEAST_SPREAD**2), 0)
+        stretch = max(float(shares @ (usual * gains) / (shares @ usual**2 + _LEAST_SPREAD**2)), 0.0)
         self.fitted_edges = (gains - stretch * usual) / (1 + stretch)
         self.ratings = replace(
             ratings,
