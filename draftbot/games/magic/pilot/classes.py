@@ -50,7 +50,6 @@ class Classes:
     """The pupil, and then its league, which may hold the pupil again."""
     lesson_share: float
     straying: float
-    turns_searched: int
 
     def play(self, task: tuple[int, Ints]) -> Coursework:
         """A task is the place of an environment, and the games' seeds."""
@@ -62,8 +61,7 @@ class Classes:
         is_pupil = np.array([player is self.players[0] for player in self.players])
         fixtures["seats"]["pilot"][is_pupil[seated]] = Pilot.PUPIL
         notebooks["dice"]["state"] = derived(seeds, 4) | 1
-        for name in ("lesson_share", "straying", "turns_searched"):
-            notebooks[name] = getattr(self, name)
+        notebooks["lesson_share"], notebooks["straying"] = self.lesson_share, self.straying
         environment.script.run(Task.PLAY, new_records(Game, 1), fixtures, None, networks, notebooks)
         lengths, views = notebooks["seats"]["length"].astype(np.int64), notebooks["seats"]["views"]
         winners = np.asarray(fixtures["winner"])[:, None]

@@ -27,11 +27,10 @@ Weights = Mapping[str, Floats]
 
 POLICY = "policy."
 """The names of the policy's weights begin so. The others are the value network's."""
-POOLED, TRUNK, GIST, HEAD = 32, 96, 48, (96, 48)
+POOLED, TRUNK, GIST, HEAD = 32, 96, 48, (128, 48)
 MOMENT_WIDTH, OFFER_WIDTH = (dtype_of(record).itemsize // 4 for record in (Moment, Offer))
-OUTPUTS = ("gain", "spread", "doubt")
-"""In points of win chance: of an option; how far a search's estimate of it will stray from that; and
-how much of the straying is no luck. The last two are logarithms."""
+GAIN_SCALE = 6.0
+"""Points of win chance, for each unit of the policy's first output."""
 _FIRST_POOLED = 32
 
 
@@ -72,7 +71,7 @@ else:
         gist=_layer(TRUNK, GIST),
         first=_layer(OFFER_WIDTH + GIST, HEAD[0]),
         second=_layer(*HEAD),
-        outputs=_three(_units(1 + HEAD[1])),
+        outputs=Annotated[list[_units(1 + HEAD[1])], 2],
     )
     PolicyUnits = _record(
         inputs=_record(totals=Totals, moment=Moment, pools=_three(_units(POOLED))),
@@ -92,11 +91,11 @@ class Network(Record):
 
 
 class Opinion(Record):
-    """The policy's `OUTPUTS` for one candidate."""
+    """Of one candidate, in points of win chance."""
 
     gain: Single
-    spread: Single
     doubt: Single
+    """The logarithm of how far a search will find its lead to be from that."""
 
 
 def widened(weights: Weights) -> dict[str, Floats]:
@@ -185,10 +184,8 @@ def judge_offer(
     add_layer(units.first, network.first, units.inputs)
     add_layer(units.second, network.second, units.first)
     rows = network.outputs
-    gain, spread, doubt = rows[0].units[0], rows[1].units[0], rows[2].units[0]
+    gain, doubt = rows[0].units[0], rows[1].units[0]
     for at in range(HEAD[1]):
-        unit = units.second.units[at]
-        gain += rows[0].units[1 + at] * unit
-        spread += rows[1].units[1 + at] * unit
-        doubt += rows[2].units[1 + at] * unit
-    opinion.gain, opinion.spread, opinion.doubt = gain, spread, doubt
+        gain += rows[0].units[1 + at] * units.second.units[at]
+        doubt += rows[1].units[1 + at] * units.second.units[at]
+    opinion.gain, opinion.doubt = GAIN_SCALE * gain, doubt

@@ -219,10 +219,7 @@ def drive(
                     if side.pilot == Pilot.LEARNED:
                         place = searched(game, table, own, scratch, search, network)
                     elif side.pilot == Pilot.PUPIL:
-                        seats = 1 if fixture.seats[1 - game.decider].pilot == Pilot.HEURISTIC else 3
-                        place = taught(
-                            game, table, own, scratch, search, network, seats, notebooks[at]
-                        )
+                        place = taught(game, table, own, scratch, search, network, notebooks[at])
                     action = action_at(scratch, search.choice, place)
         elif task == Task.PLAY_ON:
             order, strayer = advices[at], game.decider + 0

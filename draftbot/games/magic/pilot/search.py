@@ -15,7 +15,7 @@ from draftbot.games.magic.pilot.candidates import MOST_CANDIDATES
 from draftbot.games.magic.pilot.encoding import View, encode_view
 from draftbot.games.magic.pilot.heuristic import decide
 from draftbot.games.magic.pilot.network import Network, ValueUnits, win_logit
-from draftbot.games.magic.pilot.policy import Choice, action_at, weigh
+from draftbot.games.magic.pilot.policy import Choice
 from draftbot.games.magic.pilot.records import CardValues, Scratch
 from draftbot.games.magic.state import MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
@@ -23,31 +23,34 @@ from draftbot.games.magic.vocabulary import Decision, Ending
 
 _SEED_STEP = 0x9E3779B1
 _LARGEST_LOGIT, _LARGEST_LOG = 30.0, 4.0
-_LEAST_TRUST, _MOST_TRUST = 0.2, 0.9
 
 
 class Effort(NamedTuple):
-    least_hope: float = 0.3
-    """The points of win chance that searching a rival must be expected to gain."""
+    """Hopes and leads are in points of win chance."""
+
+    least_hope: float = 0.8
+    """What searching a rival must be expected to gain."""
     most_rivals: int = 2
-    deals: int = 3
-    """For as long as a rival leads."""
-    reply_hope: float = 2.0
-    """With more hope than this, the search goes on through the opponent's turn."""
-    by_policy: int = 0
-    """A bit for the seat that searches and one for the other, if the policy plays it there."""
+    deals: int = 2
+    """The first ends with this turn. Later ones go on through the reply, for rivals still in the race."""
+    slack: float = 0.0
+    """How far such a rival may trail after the first."""
+    sure_lead: float = 8.0
+    """One that leads by this needs no further deal."""
+    trust: float = 0.6
+    """In one deal, against the policy."""
 
 
 class Search(Record):
     least_hope: Real
     most_rivals: Short
     deals: Short
-    reply_hope: Real
-    by_policy: Short
+    slack: Real
+    sure_lead: Real
+    trust: Real
     hopes: Annotated[list[Real], MOST_CANDIDATES]
     leads: Annotated[list[Real], MOST_CANDIDATES]
     choice: Choice
-    later: Choice
     position: View
     units: ValueUnits
     dealt: Game
@@ -73,11 +76,10 @@ def points_after(
     network: Network,
     place: int,
     turns: int,
-    by_policy: int,
 ) -> float:
     """The seat's chance of winning, in points, after that candidate in `search.dealt`.
 
-    It is the mean of the estimates as each of the next `turns` begins.
+    The script plays both seats. It is the mean of the estimates as each of the next `turns` begins.
     """
     trial, seat, total, left = search.trial, search.dealt.decider, 0.0, turns
     copy_game(trial, search.dealt)
@@ -91,9 +93,6 @@ def points_after(
             encode_view(trial, table, values, seat, search.position)
             logit = win_logit(network.value, search.position, search.units)
             total, left = total + 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT))), left - 1
-        elif by_policy >> (trial.decider != seat) & 1:
-            weigh(trial, table, values, scratch, network, search.later)
-            action = action_at(scratch, search.later, search.later.best)
         else:
             action = decide(trial, table, values, scratch)
     scratch.combat.planned_for = NOTHING
@@ -109,12 +108,11 @@ def hope_of(choice: Choice, place: int) -> float:
 
 
 @rule
-def _believed_lead(choice: Choice, place: int, found: float, deals: int) -> float:
-    """Between the policy's opinion and the mean lead that so many deals have found."""
-    opinion = choice.opinions[place]
-    expected = opinion.gain - choice.opinions[choice.best].gain
-    trust = min(max(math.exp(min(opinion.doubt - opinion.spread, 0.0)), _LEAST_TRUST), _MOST_TRUST)
-    return expected + deals * trust / (deals * trust + 1 - trust) * (found - expected)
+def _believed_lead(search: Search, place: int, weight: float) -> float:
+    """Between the policy's opinion and what the deals have found, whose weights add up to this."""
+    choice, trust = search.choice, weight * search.trust
+    expected = choice.opinions[place].gain - choice.opinions[choice.best].gain
+    return expected + trust / (trust + 1 - search.trust) * (search.leads[place] / weight - expected)
 
 
 @rule
@@ -122,7 +120,7 @@ def searched(
     game: Game, table: Table, values: CardValues, scratch: Scratch, search: Search, network: Network
 ) -> int:
     """The place of the best candidate, after `weigh` has filled `search.choice`."""
-    choice, hopes, leads, rivals, most = search.choice, search.hopes, search.leads, 0, 0.0
+    choice, hopes, leads, rivals = search.choice, search.hopes, search.leads, 0
     # A new hand is too much a matter of luck for a few deals.
     if choice.found.length == 1 or game.decision == Decision.MULLIGAN:
         return choice.best
@@ -133,23 +131,25 @@ def searched(
         for place in range(choice.found.length):
             rival = place if hopes[place] > hopes[rival] else rival
         if hopes[rival] > search.least_hope:
-            rivals, most, hopes[rival] = rivals | 1 << rival, max(most, hopes[rival]), 0.0
-    turns, best, deals = 1 + (most > search.reply_hope), choice.best + 0, 0
-    while rivals and deals < search.deals:
-        deal_again(game, table, search, deals)
-        best, most, own, deals = choice.best + 0, 0.0, 0.0, deals + 1
+            rivals, hopes[rival] = rivals | 1 << rival, 0.0
+    best, weight = choice.best + 0, 0.0
+    for deal in range(search.deals):
+        if not rivals:
+            break
+        deal_again(game, table, search, deal)
+        best, most, own, turns = choice.best + 0, 0.0, 0.0, 2 if deal else 1
+        weight += turns
         for place in range(-1, choice.found.length):
             if place >= 0 and not rivals >> place & 1:
                 continue
             tried = choice.best if place < 0 else place
-            points = points_after(
-                table, values, scratch, search, network, tried, turns, search.by_policy
-            )
+            points = points_after(table, values, scratch, search, network, tried, turns)
             if place < 0:
                 own = points
                 continue
-            leads[place] += points - own
-            lead = _believed_lead(choice, place, leads[place] / deals, deals)
-            rivals &= ~((lead <= 0) << place)
+            leads[place] += turns * (points - own)
+            lead = _believed_lead(search, place, weight)
+            rivals &= ~((lead <= (0.0 if deal else -search.slack)) << place)
             best, most = (place, lead) if lead > most else (best, most)
+        rivals *= most < search.sure_lead
     return best

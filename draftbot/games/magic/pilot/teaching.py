@@ -14,11 +14,12 @@ from draftbot.games.magic.pilot.search import Search, deal_again, hope_of, point
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
 
-MOST_TRIED, DEALS = 4, 2
-_MOST_TURNS, _MOST_LESSONS = 40, 24
+MOST_TRIED = 4
+_TURNS_SEARCHED = 2
+_MOST_TURNS, _MOST_LESSONS = 40, 40
 _SIDES = 1_000_000
 # A decision with this hope is searched twice as often as one with none, and none over four times.
-_USUAL_HOPE, _MOST_BOOST = 0.25, 4.0
+_USUAL_HOPE, _MOST_BOOST = 0.5, 4.0
 
 
 class Lesson(Record):
@@ -28,8 +29,8 @@ class Lesson(Record):
     moment: Moment
     offers: Annotated[list[Offer], MOST_TRIED]
     is_tried: Annotated[list[Single], MOST_TRIED]
-    leads: Annotated[list[Single], DEALS * MOST_TRIED]
-    """[deal, candidate]: over the first, in points."""
+    leads: Annotated[list[Single], MOST_TRIED]
+    """Over the first, in points. For the time, one deal each of more decisions teaches most."""
 
 
 class Turns(Record):
@@ -42,7 +43,6 @@ class Notebook(Record):
     lesson_share: Real
     straying: Real
     """The share of decisions taken at random, so that the value network sees what mistakes cost."""
-    turns_searched: Short
     lesson_count: Short
     seats: Annotated[list[Turns], 2]
     lessons: Annotated[list[Lesson], _MOST_LESSONS]
@@ -74,7 +74,6 @@ def taught(
     scratch: Scratch,
     search: Search,
     network: Network,
-    by_policy: int,
     notebook: Notebook,
 ) -> int:
     """The place of the candidate to take, after `weigh` has filled `search.choice`."""
@@ -85,25 +84,16 @@ def taught(
         hope = hope if place == choice.best else max(hope, hope_of(choice, place))
     chance = notebook.lesson_share * min(1 + hope / _USUAL_HOPE, _MOST_BOOST)
     if roll(dice, _SIDES) < _SIDES * chance and notebook.lesson_count < _MOST_LESSONS:
-        lesson, tried, places = notebook.lessons[notebook.lesson_count], 0, 0
+        lesson, tried, own = notebook.lessons[notebook.lesson_count], 0, 0.0
         notebook.lesson_count += 1
         copy_into(lesson.position, choice.position)
         copy_into(lesson.moment, choice.moment)
-        count = min(choice.found.length, MOST_TRIED)
-        for at in range(count):
+        deal_again(game, table, search, roll(dice, _SIDES))
+        for at in range(min(choice.found.length, MOST_TRIED)):
             place = _next_tried(search, dice, tried, at)
-            tried, places = tried | 1 << place, places | place << 8 * at
+            points = points_after(table, values, scratch, search, network, place, _TURNS_SEARCHED)
+            tried, own = tried | 1 << place, own if at else points
             copy_into(lesson.offers[at], choice.offers[place])
-            lesson.is_tried[at] = 1.0
-        for deal in range(DEALS):
-            deal_again(game, table, search, roll(dice, _SIDES))
-            own, turns = 0.0, notebook.turns_searched
-            for at in range(count):
-                place = places >> 8 * at & 255
-                points = points_after(
-                    table, values, scratch, search, network, place, turns, by_policy
-                )
-                own = own if at else points
-                lesson.leads[deal * MOST_TRIED + at] = points - own
+            lesson.is_tried[at], lesson.leads[at] = 1.0, points - own
     is_stray = roll(dice, _SIDES) < _SIDES * notebook.straying
     return roll(dice, choice.found.length) if is_stray else choice.best + 0

@@ -30,7 +30,7 @@ from draftbot.learning.training.selfplay import Progress, SelfPlay
 from draftbot.learning.workers import Workers
 
 _GAMES_A_ROUND, _GAMES_A_TASK = 2048, 64
-_LESSON_SHARE, _TURNS_SEARCHED = 0.08, 2
+_LESSON_SHARE = 0.25
 _LESSONS_A_BATCH, _LESSON_PASSES = 256, 2
 _LAST_PACE, _STEADYING = 0.1, 0.005
 
@@ -91,9 +91,7 @@ class ExpertIteration(SelfPlay):
         config, count = self._config, len(self._environments)
         straying = float(np.interp(done, (0, 1), config.exploration))
         share = _LESSON_SHARE * (done >= config.scripted_share)
-        classes = Classes(
-            self._environments, self._league(progress), share, straying, _TURNS_SEARCHED
-        )
+        classes = Classes(self._environments, self._league(progress), share, straying)
         parts = np.split(seeds, range(_GAMES_A_TASK, len(seeds), _GAMES_A_TASK))
         tasks = [((int(seeds[0] // 2) + at) % count, part) for at, part in enumerate(parts)]
         title = f"Generation {len(progress.history) + 1}"
@@ -103,7 +101,9 @@ class ExpertIteration(SelfPlay):
         torch.autograd.backward(loss)
         self._optimizer.step()
         # A search tells options apart by a point or so, which the noise of single steps would drown.
-        for steady, learning in zip(self._steady.parameters(), self._learner.parameters(), strict=True):
+        for steady, learning in zip(
+            self._steady.parameters(), self._learner.parameters(), strict=True
+        ):
             if learning.grad is not None:
                 steady.data.lerp_(learning.data, _STEADYING)
         self._optimizer.zero_grad()

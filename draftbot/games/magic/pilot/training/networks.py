@@ -8,11 +8,11 @@ from torch.nn import functional
 
 from draftbot.games.magic.pilot import network as shape
 from draftbot.games.magic.pilot.encoding import LAYOUT, SLOT_WIDTH
-from draftbot.games.magic.pilot.teaching import DEALS, MOST_TRIED
+from draftbot.games.magic.pilot.teaching import MOST_TRIED
 from draftbot.learning.training.network import SlotNetwork, layers, silent
 
 # In points of win chance.
-_NEAR_THE_BEST, _LEAST_SPREAD, _LEAST_DOUBT = 4.0, 1.0, 0.02
+_NEAR_THE_BEST, _LEAST_SCALE, _LEAST_DOUBT = 4.0, 1.0, 0.02
 _LEAST_WEIGHT, _DOUBT_WEIGHT = 0.05, 0.3
 
 
@@ -38,13 +38,13 @@ class Lessons(NamedTuple):
     @classmethod
     def of(cls, rows: Tensor) -> "Lessons":
         widths = LAYOUT.width, shape.MOMENT_WIDTH, MOST_TRIED * shape.OFFER_WIDTH, MOST_TRIED
-        views, moments, offers, is_tried, leads = rows.split([*widths, DEALS * MOST_TRIED], dim=1)
+        views, moments, offers, is_tried, leads = rows.split([*widths, MOST_TRIED], dim=1)
         return cls(
             views,
             moments.float(),
             offers.unflatten(1, (MOST_TRIED, -1)),
             is_tried > 0,
-            leads.float().unflatten(1, (DEALS, -1)),
+            leads.float(),
         )
 
 
@@ -57,46 +57,38 @@ class Policy(nn.Module):
         inputs = LAYOUT.totals + shape.MOMENT_WIDTH + 3 * shape.POOLED
         self.body = layers(inputs, shape.TRUNK, shape.GIST)
         self.head = layers(shape.OFFER_WIDTH + shape.GIST, *shape.HEAD)
-        self.outputs = silent(shape.HEAD[-1], len(shape.OUTPUTS))
+        self.outputs = silent(shape.HEAD[-1], 2)
 
     def forward(self, lessons: Lessons) -> Tensor:
-        """[lesson, candidate, output]"""
+        """[lesson, candidate, output], as in `Opinion` but for the scale of the gain."""
         totals, pools = lessons.views[:, : LAYOUT.totals].float(), _pools(self.cards, lessons.views)
         gists = self.body(torch.cat([totals, lessons.moments, *pools], dim=1))
         rows, places = lessons.is_tried.nonzero(as_tuple=True)
         inputs = torch.cat(
             [lessons.offers[rows, places].float(), gists.index_select(0, rows)], dim=1
         )
-        outputs = gists.new_zeros(*lessons.is_tried.shape, len(shape.OUTPUTS))
+        outputs = gists.new_zeros(*lessons.is_tried.shape, 2)
         placed: Tensor = outputs.index_put((rows, places), self.outputs(self.head(inputs)))
         return placed
 
     def loss(self, lessons: Lessons) -> Tensor:
-        """A search of two deals is mostly luck, so its leads are regressed on, and not its choice.
+        """One deal's choice is partly luck, so its leads are regressed on, in which luck cancels.
 
         An error loses games where options are close, and as far as the decision matters.
         """
-        gains, spreads, doubts = self(lessons).unbind(dim=2)
-        is_rival = lessons.is_tried.clone()
-        is_rival[:, 0] = False
-        errors = lessons.leads - (gains - gains[:, :1])[:, None]
+        units, doubts = self(lessons).unbind(dim=2)
+        gains, doubts = shape.GAIN_SCALE * units, doubts[:, 1:].clamp(max=5)
+        errors, is_rival = lessons.leads - (gains - gains[:, :1]), lessons.is_tried[:, 1:]
         with torch.no_grad():
             best = gains.masked_fill(~lessons.is_tried, -torch.inf).amax(dim=1, keepdim=True)
-            closeness = lessons.is_tried * (((gains - best) / _NEAR_THE_BEST).exp() + _LEAST_WEIGHT)
-            scale = (spreads.clamp(max=4).exp() * is_rival).amax(
-                dim=1, keepdim=True
-            ) + _LEAST_SPREAD
-            # What two deals agree on is no luck.
-            shared = errors[:, 0] * errors[:, 1]
-            strays = errors.abs().mean(dim=1), shared.sign() * shared.abs().sqrt()
-        mean = errors.mean(dim=1)
-        mean = mean - (closeness * mean).sum(1, keepdim=True) / closeness.sum(1, keepdim=True)
-        loss = (closeness * mean**2 / scale).sum()
-        for logs, stray in zip((spreads, doubts), strays, strict=True):
-            # Poisson's loss, whose optimum is the logarithm of the mean.
-            fit = logs.clamp(max=5).exp() - (stray + _LEAST_DOUBT) * logs.clamp(max=5)
-            loss = loss + _DOUBT_WEIGHT * (is_rival * closeness * fit / scale.sqrt()).sum()
-        return loss / len(gains)
+            nearness = ((gains - best).clamp(max=0) / _NEAR_THE_BEST).exp()
+            weights = lessons.is_tried * (nearness + _LEAST_WEIGHT)
+            scale = (doubts.exp() * is_rival).amax(dim=1, keepdim=True) + _LEAST_SCALE
+        centred = errors - (weights * errors).sum(1, keepdim=True) / weights.sum(1, keepdim=True)
+        # Poisson's loss, whose optimum is the logarithm of the mean.
+        fit = doubts.exp() - (errors[:, 1:].detach().abs() + _LEAST_DOUBT) * doubts
+        loss: Tensor = (weights * centred**2 / scale).sum()
+        return (loss + _DOUBT_WEIGHT * (weights[:, 1:] * fit / scale.sqrt()).sum()) / len(gains)
 
 
 class PilotNetwork(SlotNetwork):
