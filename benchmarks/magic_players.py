@@ -1,4 +1,4 @@
-"""Magic's pilots: matches, speed, and how often they make two known misplays.
+"""Magic's pilots: matches, speed, and how often they lose with a surviving block at hand.
 
 `python -m benchmarks.magic_players [matches] [misplays]`
 """
@@ -18,7 +18,6 @@ from draftbot.engine_kit.randomness import game_seeds
 from draftbot.engine_kit.records import Records, copies
 from draftbot.games.magic.game import Magic
 from draftbot.games.magic.pilot.simulator import fixtures_for
-from draftbot.games.magic.state import LARGEST_DECK
 from draftbot.games.magic.vocabulary import Decision, Step
 from draftbot.learning.matches import alternating, play_out
 from draftbot.learning.naming import player_named
@@ -27,12 +26,14 @@ from draftbot.learning.workers import Workers
 # The bundled network was trained on none of these sets.
 SETS = ("BLB", "TDM", "MKM")
 MATCHES = (
-    ("learned", "heuristic", 2000),
+    ("learned", "heuristic", 4000),
+    ("policy", "heuristic", 4000),
+    ("heuristic", "heuristic", 4000),
     ("learned", "learned", 400),
     ("learned", "random", 400),
     ("heuristic", "random", 2000),
 )
-MISPLAY_GAMES, COUNTERSPELL_GAMES = 256, 2000
+MISPLAY_GAMES = 256
 MOST_BLOCKS = 1500
 
 
@@ -119,21 +120,9 @@ def avoidable_losses(simulator, decks: np.ndarray, pilot: str) -> int:
 
 
 def misplays(tables: list[tuple]) -> None:
-    for pilot in ("heuristic", "learned"):
+    for pilot in ("heuristic", "policy", "learned"):
         lost = sum(avoidable_losses(*table, pilot) for table in tables)
         report(f"{pilot}: losses with a surviving block", share(lost, MISPLAY_GAMES * len(tables)))
-        drawn = unplayed = 0
-        for simulator, decks in tables:
-            seats = simulator.play(fixtures(decks, COUNTERSPELL_GAMES), [pilot, "heuristic"]).own
-            counters = simulator.card_values["cards"]["counter_cost"][0][seats["deck"]] > 0
-            seen, played = (
-                seats[bits][:, None] >> np.arange(LARGEST_DECK) & 1 for bits in ("drawn", "played")
-            )
-            drawn, unplayed = (
-                drawn + (counters * seen).sum(),
-                unplayed + (counters * (seen > played)).sum(),
-            )
-        report(f"{pilot}: counterspells drawn and never played", share(unplayed, drawn))
 
 
 def main() -> None:

@@ -4,12 +4,14 @@ from typing import Annotated
 
 from typer import Option
 
-PLAYERS = "random, heuristic, montecarlo:N, minimax:DEPTH, learned or learned:DIR"
+PLAYERS = (
+    "random, heuristic, montecarlo:N, minimax:DEPTH, learned, learned:DIR or, in Magic, policy"
+)
 
 
 def usual_games(pilot: str, compiled: int, searching: int) -> int:
     """Pilots that search are fifty times slower, or more."""
-    return compiled if pilot in ("heuristic", "random") else searching
+    return compiled if pilot in ("heuristic", "policy", "random") else searching
 
 
 Pilot = Annotated[str, Option(help=f"Who plays both sides: {PLAYERS}.")]

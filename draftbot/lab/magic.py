@@ -107,7 +107,7 @@ class MagicLab(Lab):
 
         given = chosen(self.request, "games", "seed", "generations", "against_random")
         how = out, self.request.workers, self.request.may_replace
-        return ExpertIteration([self.environment()], replace(TRAINING, **given), *how).run()
+        return ExpertIteration([self.environment()], replace(self.config, **given), *how).run()
 
     def match(self, first: str, second: str, games: int) -> Figures:
         """Each pair of decks is played on the play and on the draw, and then the other way round."""

@@ -57,7 +57,7 @@ def decisions(pilot, parts):
         game.step(games, actions)
 
 
-@pytest.mark.parametrize("pilot", ["heuristic", "learned", "minimax:2", "montecarlo:2"])
+@pytest.mark.parametrize("pilot", ["heuristic", "policy", "learned", "minimax:2", "montecarlo:2"])
 def test_hidden_cards_change_no_decision(pilot):
     has_changed = list(decisions(pilot, HIDDEN))
     assert len(has_changed) > 1000

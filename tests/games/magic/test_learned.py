@@ -1,30 +1,46 @@
 """The learned pilot's compiled network and search, and the shortcuts that the engine takes."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from draftbot.engine_kit.jit import entry
 from draftbot.engine_kit.randomness import game_seeds
-from draftbot.engine_kit.records import copies, new_records
+from draftbot.engine_kit.records import copies, dtype_of, new_records
 from draftbot.games.magic.engine.hidden import copy_game
-from draftbot.games.magic.pilot.encoding import LAYOUT, View
-from draftbot.games.magic.pilot.network import Activations, laid_out, win_logit
+from draftbot.games.magic.pilot.classes import Classes
+from draftbot.games.magic.pilot.encoding import LAYOUT
+from draftbot.games.magic.pilot.network import (
+    GAIN_SCALE,
+    Opinion,
+    judge_offer,
+    laid_out,
+    read_position,
+    win_logit,
+)
+from draftbot.games.magic.pilot.saved import pilot_weights
 from draftbot.games.magic.pilot.script import Learned
+from draftbot.games.magic.pilot.search import Search
 from draftbot.games.magic.pilot.simulator import fixtures_for
+from draftbot.games.magic.pilot.teaching import Lesson
 from draftbot.games.magic.state import Game
 from draftbot.learning.game_network import GameNetwork, Purpose
-from draftbot.learning.naming import bundled_folder, player_for
-from draftbot.learning.players import PolicyPlayer
+from draftbot.learning.naming import bundled_folder, network_for, player_for
+from draftbot.learning.players import PolicyPlayer, ScriptedPlayer
 from tests.games.conformance import random_actions
 from tests.games.magic.menagerie import random_decks, simulator
 
 
 @entry
-def compiled_logits(networks, views, activations, logits):
-    for at in range(len(views)):
-        logits[at] = win_logit(networks[0], views[at], activations[0])
+def compiled_outputs(networks, lessons, searches, logits, opinions):
+    network, choice = networks[0], searches[0].choice
+    for at in range(len(lessons)):
+        lesson = lessons[at]
+        logits[at] = win_logit(network.value, lesson.position, searches[0].units)
+        read_position(network.policy, lesson.position, lesson.moment, choice.reading)
+        judge_offer(network.policy, choice.reading, lesson.offers[1], choice.units, opinions[at])
 
 
 @entry
@@ -41,25 +57,52 @@ def bundled():
     return GameNetwork.load(bundled_folder("magic"))
 
 
-def test_the_compiled_network_gives_torchs_answers():
-    torch = pytest.importorskip("torch")
-    from draftbot.learning.training.network import SlotNetwork
+def coursework(games=16, seed=0):
+    pupil = environment().compiled_player(bundled(), searches=False)
+    classes = Classes([environment()], [pupil, ScriptedPlayer(environment().script)], 0.2, 0.02)
+    return classes.play((0, game_seeds(seed, games)))
 
-    seeds = game_seeds(0, 60)
-    games = environment().deal(seeds)
-    environment().script.play_on(games, np.arange(60) % 15, seeds, 0.0)
-    features = environment().encode(games, np.arange(60) % 2)
-    torch.manual_seed(0)
-    model = SlotNetwork(LAYOUT, 1)
-    views = new_records(View, len(features))
-    np.asarray(views).view(np.float32)[:] = features.ravel()
-    for weights in (model.arrays(), bundled().weights):
-        model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        expected, logits = model(torch.from_numpy(features)).detach().numpy()[:, 0], np.zeros(60)
-        network = laid_out(replace(bundled(), weights=weights))
-        compiled_logits(network, views, new_records(Activations, 1), logits)
-        assert expected.std() > 0.005
-        assert logits == pytest.approx(expected, abs=1e-4)
+
+def outputs(weights, rows):
+    lessons, opinions = new_records(Lesson, len(rows)), new_records(Opinion, len(rows))
+    np.asarray(lessons).view(np.float32)[:] = rows.ravel()
+    logits = np.zeros(len(rows))
+    compiled_outputs(laid_out(weights), lessons, new_records(Search, 1), logits, opinions)
+    return logits, opinions
+
+
+def test_the_compiled_networks_give_the_answers_of_torch_and_of_the_saved_graph():
+    torch = pytest.importorskip("torch")
+    from draftbot.games.magic.pilot.training.networks import Lessons, PilotNetwork
+
+    rows, model, weights = coursework().lessons, PilotNetwork(), bundled().weights
+    model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    lessons, (logits, opinions) = Lessons.of(torch.from_numpy(rows)), outputs(weights, rows)
+    with torch.no_grad():
+        gains, doubts = model.policy(lessons)[:, 1].T.numpy()
+        assert logits == pytest.approx(model(lessons.views)[:, 0].numpy(), abs=1e-4)
+    assert logits == pytest.approx(bundled()(lessons.views.float().numpy())[:, 0], abs=1e-4)
+    assert opinions["gain"] == pytest.approx(GAIN_SCALE * gains, abs=1e-3)
+    assert opinions["doubt"] == pytest.approx(doubts, abs=1e-3)
+    assert min(logits.std(), gains.std(), doubts.std()) > 0.1
+
+
+def test_a_value_network_of_version_1_gives_the_same_answers_compiled():
+    folder = Path(__file__).parents[2] / "released/v1/networks/magic-value"
+    old, rows = network_for(environment(), folder), coursework().lessons
+    expected = old(rows[:, : LAYOUT.width].astype(np.float32))[:, 0]
+    assert expected.std() > 0.005
+    assert outputs(pilot_weights(old), rows)[0] == pytest.approx(expected, abs=1e-4)
+    assert isinstance(player_for(old, environment()), Learned)
+
+
+def test_a_seed_repeats_its_lessons_and_the_search_mostly_bears_the_policy_out():
+    work = coursework(64)
+    assert (work.lessons == coursework(64).lessons).all()
+    lessons = work.lessons.astype(np.float32).view(dtype_of(Lesson))[:, 0]
+    assert (lessons["leads"][:, 0] == 0).all()
+    assert lessons["leads"][lessons["is_tried"] > 0].mean() < -1
+    assert 0.2 < work.turns.scores.mean() < 0.9
 
 
 def test_a_saved_value_network_is_compiled_and_a_policy_is_stepped():
@@ -68,13 +111,16 @@ def test_a_saved_value_network_is_compiled_and_a_policy_is_stepped():
     assert isinstance(player_for(policy, environment()), PolicyPlayer)
 
 
-def test_it_beats_the_script():
-    ours, theirs = random_decks(400, 1), random_decks(400, 2)
-    games = [
+@pytest.mark.parametrize(
+    ("pilot", "games", "least"), [("learned", 400, 0.54), ("policy", 2000, 0.52)]
+)
+def test_it_beats_the_script(pilot, games, least):
+    ours, theirs = random_decks(games, 1), random_decks(games, 2)
+    rates = [
         simulator().play(fixtures_for(ours, theirs, 0), pilots).scores.mean()
-        for pilots in (("learned", "heuristic"), ("heuristic", "learned"))
+        for pilots in ((pilot, "heuristic"), ("heuristic", pilot))
     ]
-    assert (1 + games[0] - games[1]) / 2 > 0.54
+    assert (1 + rates[0] - rates[1]) / 2 > least
 
 
 def test_a_copy_refreshed_at_every_decision_plays_like_the_game_itself():

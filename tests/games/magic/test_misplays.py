@@ -21,23 +21,26 @@ DENY = "Deny | {1}{U} | Instant | Counter target spell."
 
 @cache
 def network():
-    return laid_out(GameNetwork.load(bundled_folder("magic")))
+    return laid_out(GameNetwork.load(bundled_folder("magic")).weights)
 
 
-@pytest.fixture(params=["heuristic", "learned"])
-def play(request):
+def played_by(name):
     """Has the pilot play both seats until the given turn begins."""
 
     def play(table, until_turn=4, steps=1000):
         script = Heuristic(table.cards.table, card_values_for(table.cards))
-        is_scripted = request.param == "heuristic"
-        pilot = ScriptedPlayer(script) if is_scripted else Learned(script, network())
+        pilot = ScriptedPlayer(script) if name == "heuristic" else Learned(script, network())
         while table.game.turn < until_turn and not table.game.ending and steps:
             table.magic.step(table.games, pilot.choose(table.games, np.zeros(1, np.int64)))
             steps -= 1
         return table
 
     return play
+
+
+@pytest.fixture(params=["heuristic", "learned"])
+def play(request):
+    return played_by(request.param)
 
 
 def facing_blocks(attackers, blockers, life):

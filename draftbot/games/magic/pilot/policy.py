@@ -21,6 +21,7 @@ from draftbot.games.magic.table import Table
 
 HABIT = 0.15
 """In points of win chance. Between options that are as good, the script's order of play stands."""
+_WHOLE_GAME = 100.0
 
 
 class Choice(Record):
@@ -54,6 +55,9 @@ def weigh(
         encode_offer(game, table, values, scratch, choice.found, at, mana, offer)
         judge_offer(network.policy, choice.reading, offer, choice.units, opinion)
         opinion.gain += HABIT * (at == 0)
+        # The script reckons a lethal attack exactly, where the network only knows what is usual.
+        gap = choice.offers[0].fight.is_lethal - offer.fight.is_lethal
+        opinion.gain -= _WHOLE_GAME * max(gap if game.decider == game.active else -gap, 0.0)
         choice.best = at if opinion.gain > choice.opinions[choice.best].gain else choice.best
 
 

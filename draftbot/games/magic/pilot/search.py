@@ -32,7 +32,7 @@ class Effort(NamedTuple):
     """What searching a rival must be expected to gain."""
     most_rivals: int = 2
     deals: int = 2
-    """The first ends with this turn. Later ones go on through the reply, for rivals still in the race."""
+    """The first ends with this turn. Later ones go through the reply, for rivals still in the race."""
     slack: float = 0.0
     """How far such a rival may trail after the first."""
     sure_lead: float = 8.0

@@ -1,0 +1,95 @@
+"""Kinds of position that the script gets wrong, and the learned pilot must get right."""
+
+import pytest
+
+from draftbot.games.magic.position import Position
+from draftbot.games.magic.setting_up import Permanent, PlayerState
+from draftbot.games.magic.vocabulary import Decision, Event, Zone
+from tests.games.magic.table import Table, compiled
+from tests.games.magic.test_misplays import BEAR, OGRE, played_by, times
+
+play = played_by("learned")
+LIBRARY = ["Forest", BEAR, "Forest", "Elk | {2}{G} | 3/3", OGRE] * 5
+DRAKE = "Drake | {4} | 3/3 | Flying"
+
+
+def table_of(mine, theirs, hand=(), life=(20, 20), lands=5):
+    """In the middle of a game, with ordinary cards to come."""
+    table, specs = Table.__new__(Table), (*LIBRARY, *mine, *theirs, *hand)
+    names = [spec.card if isinstance(spec, Permanent) else spec for spec in specs]
+    Position.__init__(
+        table,
+        {name: compiled(name).definition for name in names},
+        PlayerState([*mine, *["Forest"] * lands], hand, library=LIBRARY, life=life[0]),
+        PlayerState([*theirs, *["Forest"] * lands], library=LIBRARY, life=life[1]),
+        turn=2 * lands + 1,
+    )
+    return table
+
+
+@pytest.mark.parametrize("life", [5, 6])
+@pytest.mark.parametrize("raider", ["Boar | {3} | 4/2", "Boar | {3} | 4/4"])
+def test_it_keeps_its_only_reach_creature_for_the_fliers(life, raider):
+    """Blocking on the ground costs the spider, and the fliers that wait then kill."""
+    fliers = [Permanent(DRAKE, sick=True)] * 2
+    table = table_of([raider, *fliers], ["Spider | {3} | 2/4 | Reach"], life=(20, life + 4))
+    while table.game.decision != Decision.BLOCK:
+        table.take(table.legal_options[table.game.decision == Decision.ATTACK])
+    assert play(table, table.game.turn + 1).board(1) == ["Spider 2/4"]
+
+
+@pytest.mark.parametrize("damage", [1, 2, 3])
+def test_it_spends_no_damage_on_a_creature_that_survives(damage):
+    spell = f"Zap | {{G}} | Instant | Zap deals {damage} damage to target creature. Scry 1."
+    table = table_of([], [OGRE], [spell])
+    assert play(table, table.game.turn + 1).names(Zone.HAND) == ["Zap"]
+
+
+def test_it_spends_no_removal_as_a_cantrip():
+    spell = "Wither | {1}{G} | Instant | Target creature gets -3/-3 until end of turn. Draw a card."
+    table = table_of([OGRE], [OGRE], [spell])
+    play(table, table.game.turn + 1)
+    assert table.names(Zone.HAND) == ["Wither"] or not table.board(1)
+
+
+@pytest.mark.parametrize("victim", [DRAKE, "Elk | {2}{G} | 3/3"])
+def test_it_kills_rather_than_take_a_counter(victim):
+    spell = (
+        "Charm | {1}{G} | Sorcery | Choose one — | • Put a +1/+1 counter on target creature."
+        " | • Charm deals 3 damage to target creature."
+    )
+    table = table_of([BEAR], [victim], [spell])
+    assert not play(table, table.game.turn + 1).board(1)
+
+
+@pytest.mark.parametrize(
+    "reward",
+    [
+        "put a +1/+1 counter on this creature",
+        "create a 1/1 green Gnome creature token",
+        "draw a card",
+    ],
+)
+def test_it_casts_the_landfall_creature_before_the_land(reward):
+    scout = f"Scout | {{2}}{{G}} | 2/2 | Whenever a land you control enters, {reward}."
+    table = table_of([], [BEAR], ["Forest", scout], lands=4)
+    assert play(table, steps=1, until_turn=99).board() == ["Scout 2/2"]
+
+
+@pytest.mark.parametrize(
+    "hand", [[BEAR], [BEAR, "Ploy | {G} | Instant | Target creature gets +2/+2 until end of turn."]]
+)
+def test_it_casts_before_combat_what_grows_an_attacker(hand):
+    chief = (
+        "Chief | {2} | 2/2 | Whenever another creature you control enters, this creature gets +2/+2"
+        " until end of turn."
+    )
+    table = table_of([chief], [], hand, lands=2)
+    assert play(table, table.game.turn + 1).life[1] == 16
+
+
+@pytest.mark.parametrize("life", [12, 20])
+def test_a_large_deathtouch_creature_attacks_a_tapped_board(life):
+    tapped = [Permanent(BEAR, tapped=True)] * 2
+    table = table_of(["Asp | {5} | 6/5 | Deathtouch"], tapped, life=(life, 14))
+    assert times(play(table, table.game.turn + 1), Event.ATTACKS, "Asp") == 1
