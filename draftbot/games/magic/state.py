@@ -73,6 +73,8 @@ class GameObject(Record):
     chosen_color: Short
     copy_until: Short
     """The last turn in which it is a copy of something else, or 0."""
+    moved_on: Short
+    """The turn in which it last changed zones."""
     treasure_spent: Short
     hurt_by: Long
     """The `object_bit` of each source that has damaged it this turn."""

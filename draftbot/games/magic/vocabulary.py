@@ -275,6 +275,10 @@ class Status(_Bits):
     THEN_EXILED = auto()
     FROM_EXILE = auto()
     TARGETS_PERMANENT = auto()
+    TARGETS_OPPONENT = auto()
+    TARGETS_THEIR_CREATURE = auto()
+    WAS_PREPARED = auto()
+    """It is the copy that a prepared permanent allowed."""
     ATTACKED_BATTLE = auto()
     HAS_EVER_DEALT_DAMAGE = auto()
     FIRST_OF_SET = auto()
@@ -418,6 +422,10 @@ class Event(_Counting):
     """It deals combat damage to the planeswalker or battle that it attacks."""
     CHOOSES_MODES = auto()
     USES_LOYALTY = auto()
+    """Its amount is how many counters that takes."""
+    SURVEILS = auto()
+    IS_DAMAGED_OUTSIDE_COMBAT = auto()
+    BECOMES_PREPARED = auto()
     GETS_LOYALTY = auto()
     IS_EXILED = auto()
     """Its amount is the zone that it came from."""
@@ -562,6 +570,8 @@ class Measure(_Counting):
     IS_RESOLVING = auto()
     """Damage that is dealt while this holds is not combat damage."""
     LOYALTY_COUNTERS = auto()
+    IS_PREPARED = auto()
+    MOVED_THIS_TURN = auto()
     TREASURE_SPENT = auto()
     """On the spell, or on the last ability of it that was activated."""
     OWN_TURNS = auto()

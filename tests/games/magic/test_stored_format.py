@@ -91,6 +91,14 @@ def test_version_1_migrates_to_the_same_card(tmp_path):
     assert stored(tmp_path, 2, GULL_V2) == gull
 
 
+@pytest.mark.parametrize(
+    ("support", "unread"), [("exact", 0), ("approximate", 0.5), ("unsupported", 1)]
+)
+def test_version_2_takes_the_unread_share_from_its_label(tmp_path, support, unread):
+    gull = stored(tmp_path, 2, GULL_V2 | {"support": support})
+    assert (gull.unread, gull.played) == (unread, stored(tmp_path, 3, GULL_V2).definition)
+
+
 @pytest.fixture
 def reversed_zones(monkeypatch):
     backwards = IntEnum("Zone", [zone.name for zone in reversed(Zone)])

@@ -93,6 +93,8 @@ def deal_damage(game: Game, table: Table, source: int, index: int, amount: int) 
             change_counters(game, victim, Counter.POISON, amount)
         else:
             change_life(game, table, index, -amount)
+        if game.stack_size:
+            emit(game, table, Event.IS_DAMAGED_OUTSIDE_COMBAT, index, amount)
         if index != dealer.controller:
             notify(game, table, Event.DAMAGES_PLAYER, source, amount)
     elif not victim.traits & Trait.CREATURE:

@@ -378,12 +378,14 @@ def _put_counters(game: Game, table: Table, index: int, kind: int, amount: int) 
         amount *= 2 if of_plus & RareBit.GETS_DOUBLE_COUNTERS else 1
         amount *= 2 if obj.rare_traits & RareBit.GETS_DOUBLE_OF_ANY else 1
         amount *= 0 if obj.rare_traits & RareBit.GETS_NO_COUNTERS else 1
+    if kind == Counter.PREPARED and amount > 0 and not obj.counters[kind]:
+        notify(game, table, Event.BECOMES_PREPARED, index, 1)
     change_counters(game, obj, kind, amount)
     if (kind == Counter.PLUS or kind == Counter.MINUS) and amount > 0:
         event = Event.GETS_COUNTERS if kind == Counter.PLUS else Event.GETS_MINUS_COUNTERS
         emit(game, table, event, index, amount)
     elif kind == Counter.OTHER and amount > 0:
-        notify(game, table, Event.GETS_OTHER_COUNTERS, index, amount)
+        emit(game, table, Event.GETS_OTHER_COUNTERS, index, amount)
     elif kind == Counter.LOYALTY and amount > 0:
         notify(game, table, Event.GETS_LOYALTY, index, amount)
 
@@ -436,9 +438,13 @@ def _affect_object(
     op, obj = effect.op, game.objects[index]
     if op == Op.ANNOUNCE:
         emit(game, table, effect.value, index, amount)
+        if effect.value == Event.SCRIES and amount == Zone.GRAVEYARD:
+            record(game, Event.SURVEILS, index, 1)
     elif op == Op.REFLEX:
         set_up_item(game.probe, effect.ability, item.source, item.controller)
         game.probe.event_object, game.probe.event_amount = item.event_object, item.event_amount
+        if effect.agent != Subject.SELF:
+            game.probe.event_object = first_of(game, item, effect.agent)
         game.probe.x = item.x
         game.probe.paid_with = game.it.members[0] if game.it.length else NOTHING
         queue_probe(game, table)

@@ -28,6 +28,8 @@ _PERMITTED_FROM = (Zone.HAND.value, Zone.LIBRARY.value, Zone.GRAVEYARD.value)
 _PLAYED_FROM = np.array([Zone.HAND, Zone.BATTLEFIELD, Zone.GRAVEYARD, Zone.EXILE])
 _MORE_SOURCES = 1 << Kind.LIMITED_MANA | 1 << Kind.SHARED_RULES
 _CHEAPENING = 1 << Kind.DISCOUNT | _MORE_SOURCES
+_SORTS_OF_ABILITY = Rule.LOYALTY | Rule.ONCE
+"""A discount with one of these rules is only for abilities that have it too."""
 _MOST_XS = 12
 
 
@@ -274,7 +276,10 @@ def _discount(game: Game, table: Table, index: int, which: int) -> int:
     if not game.kinds_in_play >> Kind.DISCOUNT & 1:
         return discount
     obj = game.objects[index]
-    traits = obj.traits
+    traits, zones = (
+        obj.traits,
+        1 << obj.zone | (1 << Zone.STACK if ability.kind == Kind.CAST else 0),
+    )
     obj.traits = table.cards[ability.face].traits if ability.face else traits
     for side in range(2):
         row = game.players[side].zones[Zone.BATTLEFIELD]
@@ -286,7 +291,9 @@ def _discount(game: Game, table: Table, index: int, which: int) -> int:
                 is_for_casts = static.rules & Rule.FOR_ABILITIES == 0
                 if static.kind == Kind.DISCOUNT and is_for_casts == (ability.kind == Kind.CAST):
                     set_up_item(probe, 0, row.members[at], side)
-                    applies = matches(game, table, probe, static.filter, index, -1)
+                    applies = not static.rules & _SORTS_OF_ABILITY & ~ability.rules and matches(
+                        game, table, probe, static.filter, index, zones
+                    )
                     if applies and holds(game, table, probe, static.condition):
                         discount += amount_of(game, table, probe, static.discount)
     obj.traits = traits

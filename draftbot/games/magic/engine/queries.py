@@ -99,6 +99,10 @@ def _stat(game: Game, table: Table, index: int, measure: int) -> int:
         return obj.counters[Counter.STUN]
     if measure == Measure.OTHER_COUNTERS:
         return obj.counters[Counter.OTHER]
+    if measure == Measure.IS_PREPARED:
+        return obj.counters[Counter.PREPARED]
+    if measure == Measure.MOVED_THIS_TURN:
+        return obj.moved_on == game.turn
     if measure == Measure.LOYALTY_COUNTERS:
         return obj.counters[Counter.LOYALTY]
     if measure == Measure.ALL_COUNTERS:

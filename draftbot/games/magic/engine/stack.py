@@ -113,7 +113,9 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         if not ability.rules & Rule.NO_STACK:
             notify(game, table, Event.ACTIVATES, index, 1)
         if ability.rules & Rule.LOYALTY:
-            emit(game, table, Event.USES_LOYALTY, index, 1)
+            first = table.effects[ability.first_effect]
+            change = table.terms[first.amount].value if first.op == Op.COUNTERS else 0
+            emit(game, table, Event.USES_LOYALTY, index, max(-change, 0))
         # For triggers on cycling, turning up and monstrosity, which share its X.
         obj.x = x if ability.x_count else obj.x
         obj.used_this_turn |= ability.bit if ability.rules & Rule.ONCE_A_TURN else 0
@@ -214,10 +216,14 @@ def _finish_announcing(game: Game, table: Table, item: Item) -> None:
         target = game.objects[item.targets[slot]]
         is_own = target.controller == item.controller
         is_crime |= not is_own
+        if ability.kind == Kind.CAST and not is_own and target.zone == Zone.PLAYERS:
+            game.objects[item.source].status |= Status.TARGETS_OPPONENT
         if in_play(target):
             if ability.kind == Kind.CAST and target.traits & Trait.CREATURE:
                 game.objects[item.source].status |= Status.TARGETS_CREATURE
-                game.objects[item.source].status |= Status.TARGETS_OWN_CREATURE if is_own else 0
+                game.objects[item.source].status |= (
+                    Status.TARGETS_OWN_CREATURE if is_own else Status.TARGETS_THEIR_CREATURE
+                )
             event = Event.TARGETED_BY_OWN if is_own else Event.TARGETED_BY_FOE
             if ability.kind == Kind.CAST:
                 game.objects[item.source].status |= Status.TARGETS_PERMANENT

@@ -80,7 +80,7 @@ def create(game: Game, table: Table, index: int, card: int, seat: int, traits: i
     obj.printed, obj.owner, obj.controller, obj.traits = card, seat, seat, traits
     obj.zone, obj.link = Zone.NOWHERE, NOTHING
     obj.status = obj.x = obj.mana_spent = obj.colors_spent = obj.treasure_spent = 0
-    obj.playable_from = obj.playable_until = obj.was_drawn = obj.was_played = 0
+    obj.playable_from = obj.playable_until = obj.was_drawn = obj.was_played = obj.moved_on = 0
     become(game, table, obj, card)
     _start_afresh(table, obj)
 
@@ -125,6 +125,7 @@ def _lift(game: Game, table: Table, index: int) -> None:
         game.modifier_count, game.has_left, game.stale = kept, True, True
     obj.stamp = (obj.stamp + 1) % 30_000
     obj.playable_from = obj.playable_until = 0
+    obj.moved_on = game.turn
     note_change(game)
 
 

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement
 
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import conditions_of, when
+from draftbot.games.magic.parser.branching import conditions_of, extended, when
 from draftbot.games.magic.parser.context import Context, Effects
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse
 from draftbot.games.magic.parser.mana_abilities import as_mana_source, spent_only
@@ -75,6 +75,8 @@ def read_instructions(context: Context, line: Line) -> tuple[Effects, Cost]:
         for row in context.rows:
             context.reading.leave_out(row.text)
         return effects, Cost()
+    if line.sentences[-1][:5] == ["when", "you", "do", ",", "choose"]:
+        return _reflexive_modes(context, line), Cost()
     header = next((at for at, one in enumerate(line.sentences) if parse("modes", one)), None)
     if header is None:
         context.reading.leave_out(line.text)
@@ -112,6 +114,22 @@ def read_instructions(context: Context, line: Line) -> tuple[Effects, Cost]:
         effects += read_effects(context, mode.sentences)
         cost += mana_cost(context, price) if "{P}" not in price else Cost()
     return effects, cost + Cost(rules=how_many.rules | Rule.MODAL)
+
+
+def _reflexive_modes(context: Context, line: Line) -> Effects:
+    before = read_effects(context, line.sentences[:-1])
+    choice = Line([line.sentences[-1].part(4)], line.options)
+    if not before or before[0].op not in (Op.MAY, Op.PAY):
+        raise Unsupported
+
+    def variant(each: Context) -> Ability:
+        effects, cost = read_instructions(each, choice)
+        return Ability(Kind.TRIGGERED, each.with_bound(effects), each.targets, rules=cost.rules)
+
+    modes = context.fresh(mentions=(context.this,)).variants(variant, line.text)
+    if not (modes := [mode for mode in modes if mode.effects]):
+        raise Unsupported
+    return extended(before, [0], [Effect(Op.REFLEX, ability=with_modes(modes))])
 
 
 def _whole(category: str, sentence: Sentence) -> Phrase:
@@ -273,6 +291,8 @@ def on_event(
     found = [ability for ability in start.variants(variant, line.text) if ability.effects]
     if not found:
         return []
+    if line.options and line.sentences[0][:3] == ["choose", "up", "to"]:
+        found.append(Ability(Kind.TRIGGERED, rules=Rule.MODAL))
     ability = with_modes(found)
     holds = watch.condition if is_too_early else terms.both(watch.condition, condition)
     return [

@@ -254,6 +254,7 @@ def _while_prepared(cast: Ability) -> Ability:
         effects=(unprepare, *cast.effects),
         zone=Zone.BATTLEFIELD,
         rules=cast.rules | Rule.AS_COPY,
+        status=cast.status | Status.WAS_PREPARED,
         condition=terms.both(is_prepared, cast.condition),
     )
 

@@ -193,6 +193,8 @@ class Context:
     """The rest of the line, which a rule may take for itself."""
     holder: Definition | None = None
     """The token whose abilities are being listed."""
+    later: list[Sentence] = field(default_factory=list)
+    """The sentences that belong to the delayed trigger being read."""
     card_place: Filters = ()
     """Where cards are, if their own words do not say."""
     before_branch: "Context | None" = None
@@ -203,6 +205,8 @@ class Context:
     """The table that follows a roll of a die."""
     remembered: list[Ref] | None = None
     """In a delayed trigger, the one object of the outer ability that it has referred to."""
+    is_delayed: bool = False
+    """Unlike a reflexive trigger, it has a source of its own."""
 
     def spend(self) -> None:
         self.reading.steps += 1
@@ -275,7 +279,7 @@ class Context:
     @property
     def this(self) -> Ref:
         kind = (Filter(1 << self.zone, Side.YOURS),)
-        return Ref(Subject.SELF, kind, is_outer=self.remembered is not None)
+        return Ref(Subject.SELF, kind, is_outer=self.is_delayed)
 
     def mention(self, ref: Ref) -> Ref:
         self.mentions = (*self.mentions, ref)

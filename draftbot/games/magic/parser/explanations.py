@@ -236,6 +236,9 @@ class _Learner:
 
         def take(found: re.Match[str]) -> str:
             earlier = _BARE_TOKEN.findall(f"{before} {reminder[: found.start()]}")
+            earlier = earlier or re.findall(
+                rf"\b(?:an?|two|three|X|tapped) tokens? named ({PROPER_NAME})", before
+            )
             name = found[1] or found[2] or (earlier[-1] if earlier else "")
             if name not in earlier:
                 return found[0]

@@ -15,7 +15,9 @@ PLAYED_IN_PART = {"learn": "a Lesson from outside the game"}
 """What the grammar's own keywords lack."""
 STARTS = r"(?:^|(?<=[.:—•|\"] )|(?<=[—\"(]))"
 """Where a word has a capital only because it comes first."""
-_ARGUMENT = re.compile(rf"{MANA}|\b(?:\d+|[XN])\b|—.*|[^\s—]+(?: [A-Za-z][a-z]+)*")
+_ARGUMENT = re.compile(
+    rf"{MANA}|\b(?:\d+|[XN])\b|—.*|that (?:many|much)|[^\s—]+(?: (?!that\b)[A-Za-z][a-z]+)*"
+)
 _KEYWORD_ARGUMENTS = rf"(?: (?:\d+|X)\b(?!/))?(?:[ —]{MANA}|—[^.(\n\"]+)?"
 _COUNTED = r"(?= (?:\+1/\+1 |-1/-1 |[a-z]+ )?(?:counter|card)\b)"
 _IRREGULAR = {

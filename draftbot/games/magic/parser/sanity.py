@@ -149,6 +149,14 @@ def _asks_for_what_it_never_exiles(definition: Definition) -> bool:
     )
 
 
+def _never_chooses_its_type(definition: Definition) -> bool:
+    abilities = list(_abilities(definition))
+    effects = [effect for ability in abilities for effect in ability.effects]
+    parts = (*abilities, *effects, *(target for one in abilities for target in one.targets))
+    is_asked = any(one.relation == Relation.CHOSEN_TYPE for part in parts for one in part.filters)
+    return is_asked and not any(effect.op == Op.CHOOSE_TYPE for effect in effects)
+
+
 def faults(definition: Definition, text: str) -> Iterator[str]:
     """What is suspect about a compiled card, given its rules text."""
     searches_freely = any(
@@ -165,6 +173,8 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
     )
     if _asks_for_what_it_never_exiles(definition):
         yield "cards exiled with it, which are never tied to it"
+    if _never_chooses_its_type(definition):
+        yield "the chosen type, which is never chosen"
     for ability in _abilities(definition):
         choices = [one for one in ability.effects if one.op == Op.CHOOSE and one.filters]
         if not searches_freely and any(map(_searches_for_anything, choices)):

@@ -24,6 +24,8 @@ BATTLEFIELD = 1 << Zone.BATTLEFIELD
 PLAYERS = 1 << Zone.PLAYERS
 HAND = 1 << Zone.HAND
 STACK = 1 << Zone.STACK
+BEYOND_HAND = 1 << Zone.LIBRARY | 1 << Zone.GRAVEYARD | 1 << Zone.EXILE | BATTLEFIELD
+"""Where else a spell may be cast from."""
 ANYWHERE = sum(1 << zone for zone in Zone)
 ANYTHING: Filters = ()
 _MOST_ALTERNATIVES = 24
@@ -140,6 +142,12 @@ def as_cast(spells: Filters) -> Filters:
     """A spell "from your graveyard" is on the stack, and remembers where it came from."""
     if any(one.zones == 1 << Zone.LIBRARY for one in spells):
         raise Unsupported
+    spells = tuple(
+        replace(one, zones=STACK, no_status=one.no_status | Status.FROM_HAND)
+        if one.zones == BEYOND_HAND
+        else one
+        for one in spells
+    )
     return tuple(
         replace(one, zones=STACK, all_status=one.all_status | _CAST_FROM[one.zones])
         if one.zones in _CAST_FROM

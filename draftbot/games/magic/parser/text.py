@@ -160,6 +160,7 @@ def _shortened(name: str, face: Face) -> set[str]:
             word = re.escape(part)
             as_type = rf"\b(?i:an?|the|each|target|another|other|or|named) {word}"
             as_type += rf"|{word}s? (?:token|card|spell|creature|you|[A-Z])"
+            as_type += rf"|(?m:^{word}(?:$|,))"
             if not re.search(as_type, text.replace(name, "")):
                 found.add(part)
     return found

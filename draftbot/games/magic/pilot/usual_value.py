@@ -212,7 +212,7 @@ def ongoing(ability: Ability) -> float:
     """Over the time that its card stays on the battlefield."""
     if ability.zone != Zone.BATTLEFIELD or ability.rules & Rule.WHILE_FACE_DOWN:
         return 0.0
-    if ability.kind in (Kind.DISCOUNT, Kind.SHARED_RULES, Kind.DAMAGE_CHANGE):
+    if ability.kind in (Kind.DISCOUNT, Kind.SHARED_RULES, Kind.DAMAGE_CHANGE, Kind.ECHO):
         return _DISCOUNT
     if ability.kind == Kind.LIMITED_MANA:
         return 0.0 if ability.rules else _LIMITED_MANA

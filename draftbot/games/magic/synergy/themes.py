@@ -106,7 +106,7 @@ def _by_status(option: Filter) -> set[str]:
 
 
 def _asked(option: Filter) -> Sequence[str]:
-    if option.relation not in _ANY_OTHER:
+    if option.relation not in _ANY_OTHER or option.any_tags:
         return ()
     if option.any_subtypes:
         return [name for name in option.any_subtypes if name not in _NO_THEME]

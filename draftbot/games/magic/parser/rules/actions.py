@@ -142,10 +142,12 @@ rules(
         "take(s) an extra turn after this one": lambda context: [
             stock.counters(context.actor.one, Counter.EXTRA_TURNS)
         ],
+        "look at the top card of each player's library": lambda context: [],
         "choose a creature type": lambda context: [Effect(Op.CHOOSE_TYPE)],
-        "choose a color [other than <color>]": lambda context, color: [
-            Effect(Op.CHOOSE_COLOR, traits=color or 0)
-        ],
+        "choose a color [other than <color>]": lambda context, color: (
+            [Effect(Op.CHOOSE_COLOR, traits=color or 0)]
+            * ("Choose a color. Add" not in context.face.text)
+        ),
     },
 )
 rules(
@@ -455,6 +457,9 @@ def exchange_two(context: Context, kind: Filters, alike: str) -> Effects:
 def attach(context: Context, attachment: Ref, host: Ref) -> Effects:
     if attachment.setup and host.setup:
         raise Unsupported
+    if host.subject == attachment.subject == Subject.SELF:
+        # "It" is never what is being attached.
+        host = context.recall(lambda ref: not ref.is_player and ref.subject != Subject.SELF)
     setup, attachment = context.take(attachment)
     if host.setup and attachment.subject == Subject.IT:
         raise Unsupported

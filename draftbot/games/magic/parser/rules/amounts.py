@@ -45,7 +45,7 @@ rules(
         **{name: CounterName(kind) for name, kind in _COUNTERS.items()},
         **{name: CounterName(trait=trait) for name, trait in KEYWORD_TRAITS.items()},
         "finality": CounterName(trait=Trait.EXILED_ON_DEATH),
-        "!decayed|exalted|shadow <plain_word>": CounterName(),
+        "!decayed|exalted|shadow|counter|counters <plain_word>": CounterName(),
     },
 )
 rules("counter", {"<counter_name> counter(s)": lambda context, name: name})
@@ -255,6 +255,9 @@ rules(
         "card type(s) among <kind>": lambda context, kind: over(Measure.CARD_TYPES, kind),
         "permanent type(s) among <kind>": lambda context, kind: over(
             Measure.CARD_TYPES, intersect(kind, terms.ANY_PERMANENT)
+        ),
+        "card(s) in <its> controller's @(graveyard | hand)": lambda context, ref, zone: measure(
+            Measure.ZONE_SIZE, ref.one, Zone[zone.upper()]
         ),
         "creature type(s) among <kind>": lambda context, kind: over(Measure.CREATURE_TYPES, kind),
         "<kind> that (have a creature type in common | share a creature type)": lambda context, kind: (

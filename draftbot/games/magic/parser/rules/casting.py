@@ -395,7 +395,7 @@ def rebound(context: Context) -> Parts:
     return Parts(afterwards=((terms.has_status(Status.FROM_HAND), effects),))
 
 
-@rule("standing", "<this_word> also costs <reduction>")
+@rule("standing", "<this_card> also costs <reduction>")
 def further_discount(context: Context, this: None, reduction: Phrase) -> Parts:
     return own_discount(context, None, None, this, reduction)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
 from draftbot.games.magic.parser import designations, terms
@@ -11,6 +12,7 @@ from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.rules.amounts import (
     DESCENTS,
     PARTY,
+    CounterName,
     among_group,
     count_of,
     counters_on,
@@ -94,7 +96,10 @@ rules(
     {
         "<threshold> <kind>": lambda context, test, kind: (test, kind),
         "another <kind>": lambda context, kind: (_some, another(context, kind)),
-        "<threshold> <kind> or a|an <kind>": lambda context, test, one, two: (test, one + two),
+        "<threshold> <kind> or a|an <kind> !entered|died|left": lambda context, test, one, two: (
+            test,
+            one + two,
+        ),
     },
 )
 
@@ -180,6 +185,26 @@ def _is_strongest(context: Context) -> Amount:
 
 def _spent_on(context: Context, test: Test, ref: Ref) -> Amount:
     return test(measure(Measure.MANA_SPENT, ref.one))
+
+
+COUNTER_EVENTS: dict[int, int] = {
+    Counter.PLUS: Event.GETS_COUNTERS,
+    Counter.MINUS: Event.GETS_MINUS_COUNTERS,
+    Counter.OTHER: Event.GETS_OTHER_COUNTERS,
+}
+
+
+def _counters_were_put(context: Context, name: CounterName | None, watched: Any) -> Amount:
+    """Who put a counter is not recorded, but players put +1/+1 counters on their own creatures."""
+    if name and (name.trait or name.kind not in COUNTER_EVENTS):
+        raise Unsupported
+    own = tuple(replace(one, side=one.side or Side.YOURS) for one in watched.filters)
+    times = (
+        happened(event, own if kind == Counter.PLUS else watched.filters)
+        for kind, event in COUNTER_EVENTS.items()
+        if name is None or name.kind == kind
+    )
+    return reduce(terms.plus, times)
 
 
 MAIN_PHASE = both(YOUR_TURN, _step_is(Step.FIRST_MAIN, Step.SECOND_MAIN))
@@ -491,12 +516,7 @@ rules(
         "<has_done> drawn|drew <threshold> card(s) this turn": _did(Event.DRAWS),
         "<has_done> committed a crime this turn": _did(Event.COMMITS_CRIME),
         "(you | you've) descended this turn": DESCENTS,
-        "(you | you've) put (a | one or more) [+1/+1] counter(s) on <this> this turn": happened(
-            Event.GETS_COUNTERS, terms.THIS
-        ),
-        "(you | you've) put (a | one or more) [+1/+1] counter(s) on a creature this turn": happened(
-            Event.GETS_COUNTERS, terms.creatures(Side.YOURS)
-        ),
+        "(you | you've) put (a | one or more) [<counter_name>] counter(s) on <watched> this turn": _counters_were_put,
         "a nonland permanent left the battlefield this turn or a spell was warped this turn": either(
             happened(Event.LEAVES, that(no_traits=Trait.LAND)),
             happened(Event.IS_CAST, that(all_status=Status.ALTERNATIVE)),
@@ -618,6 +638,22 @@ rules(
         ),
         "it's the first time +1/+1 counters have been put on <it> this turn": _is_first_time(
             Event.GETS_COUNTERS
+        ),
+        "it's the first time counters have been put on <it> this turn": _is_first_time(
+            *COUNTER_EVENTS.values()
+        ),
+        "<has_done> surveilled this turn": _did(Event.SURVEILS),
+        "<who> (was | has been | were) dealt noncombat damage this turn": _did(
+            Event.IS_DAMAGED_OUTSIDE_COMBAT
+        ),
+        "<who> don't|doesn't control <it>": lambda context, side, ref: negated(
+            is_(context, ref, that(side=side))
+        ),
+        "you removed <threshold> loyalty counters to activate it": lambda context, test: test(
+            terms.EVENT_AMOUNT
+        ),
+        "<counted_kind> enter(s) [the battlefield] this way": lambda context, demand: _was_moved(
+            context, demand, this_way(context, "returned")
         ),
         "it's the first time <it> has become tapped this turn": _is_first_time(Event.TAPS),
         "<it> is|'s (exiled | in exile)": lambda context, ref: (

@@ -5,7 +5,7 @@ from collections import Counter as Tally
 from dataclasses import replace
 
 from draftbot.cards.mana import parse_cost
-from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters
+from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters, Target
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import BRANCHES, can_be_done
 from draftbot.games.magic.parser.context import Context, Effects
@@ -208,9 +208,15 @@ def targets_such(context: Context, kind: Filters) -> Amount:
         raise Unsupported
     if context.option([True, False]):
         return ZERO
-    first, *others = context.targets
-    context.targets = (
-        replace(first, filters=intersect(first.filters, kind), optional=False),
-        *others,
+    sides = {Side.EITHER, kind[0].side}
+    fitting = (
+        at
+        for at, one in enumerate(context.targets)
+        if not kind[0].side or one.filters[0].side in sides
     )
+    if (slot := next(fitting, None)) is None:
+        raise Unsupported
+    targets = list(context.targets)
+    targets[slot] = Target(intersect(targets[slot].filters, kind))
+    context.targets = tuple(targets)
     return ONE

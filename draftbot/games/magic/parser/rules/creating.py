@@ -190,6 +190,14 @@ def tokens(
     return effects
 
 
+@rule("tokens", "<number> [<state>] token(s) named <proper_name>")
+def named_tokens(context: Context, count: Amount, state: str | None, name: str) -> Effects:
+    token = _token(context, Shape(), name)
+    if not token.traits & CARD_TYPES:
+        raise Unsupported
+    return make(context, token, count, _arrival(state or ""))
+
+
 rules("name_first", {"<proper_name> ,": lambda context, name: name})
 rules(
     "token_detail",

@@ -7,7 +7,7 @@ from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import open_branches
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
-from draftbot.games.magic.parser.program import spelled_out
+from draftbot.games.magic.parser.program import read_effects, spelled_out
 from draftbot.games.magic.parser.rules.sentences import with_modes
 from draftbot.games.magic.parser.rules.triggers import Watch, Watches
 from draftbot.games.magic.parser.sanity import check_effects
@@ -57,7 +57,9 @@ def _delayed(
         ref if ref.subject in (Subject.YOU, Subject.OPPONENT) else replace(ref, is_outer=True)
         for ref in context.mentions
     )
-    inner = context.fresh(mentions=outer, remembered=remembered, has_x=context.has_x, x=context.x)
+    inner = context.fresh(
+        mentions=outer, remembered=remembered, is_delayed=True, has_x=context.has_x, x=context.x
+    )
     watches: Watches = waited_for(inner)
     effects = []
     for watch in watches:
@@ -66,7 +68,7 @@ def _delayed(
         def body(each: Context, watch: Watch = watch) -> Ability:
             each.mentions += watch.mentions
             each.that_much, each.died = watch.that_much, watch.died
-            found = clauses(each)
+            found = clauses(each) + read_effects(each, context.later)
             check_effects(found, each.targets, False)
             is_provided = clauses.words[0] == "if" and open_branches(found)[:1] == [0]
             proviso = found[0].amount if is_provided and found[0].op == Op.SKIP_UNLESS else ONE

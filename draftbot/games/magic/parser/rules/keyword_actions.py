@@ -288,13 +288,19 @@ def _keeps_actor(context: Context) -> int:
     return context.actor.one
 
 
+def _connive(context: Context, count: Amount | None) -> Effects:
+    actor = _keeps_actor(context)
+    effects = stock.connive(actor, count or ONE)
+    if all(context.targets[slot].fewest for slot in context.actor.slots):
+        return effects
+    return when(terms.matching(actor, terms.creatures()), effects)
+
+
 rules(
     "predicate",
     {
         "explore(s) [again]": lambda context: stock.explore(context.actor.one),
-        "connive(s) [<number>]": lambda context, count: stock.connive(
-            _keeps_actor(context), count or ONE
-        ),
+        "connive(s) [<number>]": _connive,
         "(is | 's | are | become) no longer suspected": lambda context: [
             *change(context, lost_traits=_SUSPICION),
             *context.on(context.actor, Effect(Op.MARK, amount=constant(0), value=Status.SUSPECTED)),

@@ -54,6 +54,7 @@ _OTHERS = (
 NOT_SICK = (
     that(no_status=Status.SICK) + that(all_traits=Trait.HASTE) + that(no_traits=Trait.CREATURE)
 )
+_ATTACKING = that(all_status=Status.ATTACKING)
 COUNTER_STATS: dict[int | None, int] = {
     Counter.PLUS: Measure.PLUS_COUNTERS,
     Counter.STUN: Measure.STUN_COUNTERS,
@@ -100,6 +101,8 @@ rules(
         "transformed": that(all_status=Status.TRANSFORMED),
         "double-faced": that(any_tags=(DOUBLE_FACED,)),
         "exiled !this|with|by": that(zones=1 << Zone.EXILE),
+        "prepared": that(stat=Measure.IS_PREPARED, low=1),
+        "unprepared": that(stat=Measure.IS_PREPARED, high=0),
         "nonsnow": that(no_subtypes=("Snow",)),
     },
 )
@@ -221,6 +224,19 @@ def _shared(noun: Noun, first: Noun, last: Noun) -> Noun:
         BASIC_LANDS.values()
     )
     if (
+        first.adjectives
+        and first.adjectives[0][0].relation in _OTHERS
+        and noun.zones != terms.PLAYERS
+    ):
+        # "Other" goes for every noun, whatever else does.
+        inherits = not noun.adjectives and first.types and not is_not_basic
+        others = (
+            (first.adjectives if inherits else first.adjectives[:1])
+            if noun.adjectives[:1] != first.adjectives[:1]
+            else ()
+        )
+        return replace(noun, adjectives=(*others, *noun.adjectives))
+    if (
         noun.adjectives
         or not (noun.types and first.types)
         or noun.zones == terms.PLAYERS
@@ -233,6 +249,10 @@ def _shared(noun: Noun, first: Noun, last: Noun) -> Noun:
 def _placed(one: Filter, zones: int | None) -> Filter:
     if one.zones == 1 << Zone.EXILE:
         return replace(one, no_traits=one.no_traits | Trait.TOKEN)
+    if zones == terms.STACK and (one.stat, one.low) == (Measure.IS_PREPARED, 1):
+        return replace(
+            one, zones=zones, stat=0, low=LOWEST, all_status=one.all_status | Status.WAS_PREPARED
+        )
     if zones is None:
         is_creature = one.all_traits & (Trait.CREATURE | Trait.PLANESWALKER)
         is_spell = one.all_traits & (Trait.INSTANT | Trait.SORCERY)
@@ -523,6 +543,10 @@ rules(
     "place",
     {
         "<whose> graveyard(s)": lambda context, side: terms.cards_in(Zone.GRAVEYARD, side),
+        "graveyards or from exile": terms.cards_in(Zone.GRAVEYARD, Side.EITHER)
+        + terms.cards_in(Zone.EXILE, Side.EITHER),
+        "graveyards or libraries": terms.cards_in(Zone.GRAVEYARD, Side.EITHER)
+        + terms.cards_in(Zone.LIBRARY, Side.EITHER),
         "[a | all | any] graveyard(s)": terms.cards_in(Zone.GRAVEYARD, Side.EITHER),
         "a single graveyard": lambda context: terms.cards_in(
             Zone.GRAVEYARD, context.option([Side.THEIRS, Side.YOURS])
@@ -573,6 +597,30 @@ rules(
         "dealt damage by <this> this turn": lambda context, ref: _about_this(
             ref, that(relation=Relation.HURT_BY_SOURCE)
         ),
+        "that was|were put there [from anywhere] this turn": that(
+            stat=Measure.MOVED_THIS_TURN, low=1
+        ),
+        "that was|were put there from the battlefield this turn": that(
+            stat=Measure.MOVED_THIS_TURN, low=1, all_status=Status.WAS_CREATURE
+        ),
+        "that's attacking alone": lambda context: (
+            replace(
+                bounded(
+                    terms.plus(as_mark(context, terms.count(_ATTACKING)), terms.constant(-1)), None
+                ),
+                stat=Measure.CONSTANT,
+                all_status=Status.ATTACKING,
+            ),
+        ),
+        "from anywhere other than (your hand | their hand(s))": that(zones=terms.BEYOND_HAND),
+        "that targets an opponent": that(all_status=Status.TARGETS_OPPONENT),
+        "that targets a creature (an opponent controls | you don't control)": that(
+            all_status=Status.TARGETS_THEIR_CREATURE
+        ),
+        "that targets an opponent or a creature (an opponent controls | they control)": that(
+            all_status=Status.TARGETS_OPPONENT
+        )
+        + that(all_status=Status.TARGETS_THEIR_CREATURE),
         "that was activated this turn": that(all_status=Status.USED_LOYALTY),
         "that wasn't cast from its owner's hand": that(no_status=Status.FROM_HAND),
         "that targets (a permanent | one or more permanents)": that(

@@ -1,14 +1,12 @@
 """Spells that can't be cast, and costs that change for a while. A ban is a cost beyond paying."""
 
-from dataclasses import replace
-
 from draftbot.games.magic.description import ONE, Ability, Amount, Filters
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Unsupported, rule
 from draftbot.games.magic.parser.parts import Parts, having
 from draftbot.games.magic.parser.rules.standing import discount
-from draftbot.games.magic.vocabulary import Duration, Event, Kind, Rule, Side
+from draftbot.games.magic.vocabulary import IN_PLAY, Duration, Event, Kind, Rule, Side
 
 _BEYOND_PAYING = terms.constant(-200)
 
@@ -18,7 +16,7 @@ def _sides(context: Context, players: Ref) -> list[int]:
 
 
 def _ban(kind: Filters, side: int, holds: Amount, rules: int = 0) -> Ability:
-    filters = terms.on_side(tuple(replace(one, zones=terms.ANYWHERE) for one in kind), side)
+    filters = terms.on_side(kind, side)
     if any(one.all_status or one.no_status for one in filters):
         raise Unsupported
     return Ability(
@@ -30,7 +28,7 @@ def _ban(kind: Filters, side: int, holds: Amount, rules: int = 0) -> Ability:
 def banned(
     context: Context, players: Ref, spells: Filters, sources: Filters | None, during: Amount | None
 ) -> Parts:
-    if any(one.zones != terms.STACK for one in spells):
+    if any(one.zones in (0, IN_PLAY, terms.BATTLEFIELD) for one in spells):
         raise Unsupported
     bans = [(spells, 0), *([(sources, Rule.FOR_ABILITIES)] if sources else [])]
     return having(

@@ -108,6 +108,11 @@ def _could_be(ref: Ref, kind: Filters) -> bool:
         return any(one.zones == _STACK for one in ref.kind)
     wanted = kind[0].all_traits & CARD_TYPES
     known = [(one.all_traits | one.any_traits) & CARD_TYPES for one in ref.kind]
+    is_attachment = bool(ref.kind) and all(
+        {"Equipment", "Aura"} & {*one.any_subtypes} for one in ref.kind
+    )
+    if is_attachment and wanted == Trait.CREATURE:
+        return False
     could = not wanted or not known or any(not types or types & wanted for types in known)
     return could and not (
         kind[0].zones & IN_PLAY and all(one.zones == _STACK for one in ref.kind) and not any(known)
@@ -170,9 +175,7 @@ def the_affected(context: Context, how: str, kind: Filters) -> Ref:
 def host(context: Context, kind: Filters) -> Ref:
     if not context.printed.traits & (Trait.AURA | Trait.EQUIPMENT):
         raise Unsupported
-    return context.reach(
-        context.mention(Ref(Subject.HOST, kind, is_outer=context.remembered is not None))
-    )
+    return context.reach(context.mention(Ref(Subject.HOST, kind, is_outer=context.is_delayed)))
 
 
 def controller_of(context: Context, ref: Ref) -> Ref:
@@ -188,7 +191,7 @@ def controller_of(context: Context, ref: Ref) -> Ref:
 rules(
     "head",
     {
-        "<type>+ [card]": lambda context, types: types[-1],
+        "<type>+ [card(s)]": lambda context, types: types[-1],
         "card": that(zones=0),
         "[<type>] spell": lambda context, kind: that(zones=_STACK),
         "<subtype> or <subtype>": lambda context, *names: that(any_subtypes=names),
@@ -303,6 +306,14 @@ def target(context: Context, count: tuple[int, int] | None, is_other: str, kind:
     if is_other:
         kind = intersect(kind, other(context, is_target=True))
     return context.target(kind, *(count or (1, 1)))
+
+
+@rule("target", "[<target_count>] target <kind> or|and/or <kind>")
+def target_of_either(
+    context: Context, count: tuple[int, int] | None, one: Filters, two: Filters
+) -> Ref:
+    """The first has words of its own after its noun."""
+    return context.target(one + two, *(count or (1, 1)))
 
 
 @rule("target", "[each of] @[up to] <x> @[other] (<target_kind> | <any_targets>)")

@@ -321,8 +321,8 @@ def _is_only_a_cost(context: Context, mechanic: Mechanic, words: str) -> bool:
         return False
 
 
-@rule("doing", "<own_name> [<own_amount>]")
-def own_doing(context: Context, words: str, amount: Phrase | None) -> Watches:
+@rule("doing", "<own_name> @[<own_type>] [<own_amount>]")
+def own_doing(context: Context, words: str, kind: str, amount: Phrase | None) -> Watches:
     return _watches(context, words, context.side_of(context.actor), amount)
 
 
@@ -349,7 +349,7 @@ def _times(context: Context, side: int, words: str) -> Amount:
     return reduce(terms.plus, (terms.happened(watch.event, watch.filters) for watch in watches))
 
 
-def _done(context: Context, side: int, words: str, test: Test | None) -> Amount:
+def _done(context: Context, side: int, words: str, kind: str, test: Test | None) -> Amount:
     times = _times(context, side, words)
     return test(times) if test else times
 
@@ -357,7 +357,7 @@ def _done(context: Context, side: int, words: str, test: Test | None) -> Amount:
 rules(
     "fact",
     {
-        "<has_done> <own_past> [<threshold> times] this turn": _done,
+        "<has_done> <own_past> @[<own_type>] [<threshold> times] this turn": _done,
         "you haven't <own_past> this turn": lambda context, words: terms.negated(
             _times(context, Side.YOURS, words)
         ),

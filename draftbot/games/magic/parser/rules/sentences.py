@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
+from typing import Any
 
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect
 from draftbot.games.magic.parser import terms
@@ -20,6 +22,7 @@ from draftbot.games.magic.parser.sanity import check_effects
 from draftbot.games.magic.vocabulary import EffectFlag, Kind, Op, Subject
 
 Step = Callable[[Program], None]
+_GOING_ON = frozenset(("it", "untap", "they", "otherwise"))
 
 
 def _sentence(*wordings: str) -> Callable[[Callable[..., None]], None]:
@@ -46,7 +49,21 @@ def sentence(context: Context, step: Phrase, x: Phrase | None) -> Step:
 def plain(context: Context, program: Program, clauses: Phrase) -> None:
     context.settled = None
     before = context.saved()
+    if clauses.words[0] in ("at", "when", "whenever"):
+        # What goes on from a delayed trigger is part of it.
+        context.later = list(takewhile(lambda one: one[0] in _GOING_ON, program.coming))
+        program.coming = program.coming[len(context.later) :]
     program.add(clauses(context), before)
+    context.later = []
+
+
+@_sentence("<clause> , where x is <quantity> <next_clause>+")
+def with_x_inside(
+    context: Context, program: Program, first: Phrase, x: Phrase, others: Any
+) -> None:
+    context.settled, context.x = None, x
+    before = context.saved()
+    program.add([effect for part in (first, *others) for effect in part(context)], before)
 
 
 def _questions(effects: Effects) -> list[int]:
@@ -79,6 +96,8 @@ def _if_done(context: Context, program: Program, read: Callable[[], Effects]) ->
 
 @_sentence("if <did> , <clauses>")
 def if_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase) -> None:
+    if "search" in did.words and not _questions(program.previous):
+        raise Unsupported
     _if_done(context, program, lambda: clauses(context))
 
 
@@ -90,10 +109,12 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
         if not any("target" in one.words for one in (clauses.sentence, *program.coming)):
             effects: Effects = clauses(context)
             return effects
+        has_event = any(ref.subject == Subject.EVENT for ref in context.mentions)
         inner = replace(
             context,
             targets=(),
             bound=None,
+            remembered=None if has_event else [],
             mentions=tuple(
                 replace(ref, is_outer=True) if ref.slots else ref for ref in context.mentions
             ),
@@ -108,11 +129,16 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
             effects = extended(effects, branches, read_effects(each, rest))
             return Ability(Kind.TRIGGERED, each.with_bound(effects), each.targets)
 
-        return [Effect(Op.REFLEX, ability=with_modes(inner.variants(variant, clauses.text)))]
+        ability = with_modes(inner.variants(variant, clauses.text))
+        earlier = inner.remembered[0].one if inner.remembered else Subject.SELF
+        return [Effect(Op.REFLEX, ability=ability, agent=earlier)]
 
     if "way" not in did.words and did.words[-1] not in ("do", "does"):
         raise Unsupported
-    if "way" in did.words:
+    if "search" in did.words:
+        context.did = ONE
+        _if_done(context, program, reflex)
+    elif "way" in did.words:
         holds, before = did(context), context.saved()
         program.last = extended(
             program.previous, open_branches(program.previous), when(holds, reflex())
@@ -180,6 +206,8 @@ def _instead(context: Context, program: Program, condition: Phrase, clauses: Phr
     assert before is not None
     after = context.saved()
     context.go_back_to(before)
+    if clauses.words[0] == "they":
+        context.mentions = after.mentions
     if "twice" in clauses.words:
         context.that_much = after.that_much
     holds: Amount = condition(context)
@@ -266,6 +294,7 @@ rules(
     {
         "(you | they | that player | a player | the player) do|does": None,
         "you draw one or more cards this way": None,
+        "you search your library this way !( , shuffle )": None,
     },
 )
 rules("opponent_did_not", {"opponent who can't|doesn't|didn't": None})

@@ -16,6 +16,7 @@ from draftbot.games.magic.parser.terms import that
 from draftbot.games.magic.parser.text import Line
 from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
+    IN_PLAY,
     SPELL_TYPES,
     Duration,
     EffectFlag,
@@ -23,6 +24,7 @@ from draftbot.games.magic.vocabulary import (
     Kind,
     Op,
     RareTrait,
+    Relation,
     Rule,
     Side,
     Status,
@@ -34,9 +36,7 @@ from draftbot.games.magic.vocabulary import (
 
 @rule("standing", "<kind> cost(s) <reduction>")
 def discount(context: Context, spells: Filters, amount: Amount) -> Parts:
-    if not all(one.zones == 1 << Zone.STACK for one in spells) or any(
-        one.all_status for one in spells
-    ):
+    if any(one.all_status or one.zones in (0, IN_PLAY, terms.BATTLEFIELD) for one in spells):
         raise Unsupported
     return having(Ability(Kind.DISCOUNT, discount=amount, filters=spells))
 
@@ -139,6 +139,15 @@ def rule_this_turn(context: Context, parts: Parts) -> Callable[[Program], None]:
     return rule_for_a_time(context, Duration.THIS_TURN, parts)
 
 
+@rule("standing", "@(loyalty | exhaust | power-up) abilities of <kind> cost <reduction>")
+def sort_discount(context: Context, sort: str, sources: Filters, amount: Amount) -> Parts:
+    """An ability that may be used only once is taken to be of the set's own such sort."""
+    (ability,) = ability_discount(context, sources, amount).abilities
+    return having(
+        replace(ability, rules=ability.rules | (Rule.LOYALTY if sort == "loyalty" else Rule.ONCE))
+    )
+
+
 @rule("standing", "unlock costs you pay cost <mana> less")
 def unlock_discount(context: Context, mana: str) -> Parts:
     rooms = that(side=Side.YOURS, any_subtypes=("Room",))
@@ -155,7 +164,7 @@ def _uncounterable(context: Context, spells: Filters) -> Parts:
     return having(
         stock.trigger(
             Event.IS_CAST,
-            spells,
+            terms.as_cast(spells),
             Effect(Op.MARK, Subject.EVENT, value=Status.UNCOUNTERABLE),
             rules=Rule.NO_STACK,
         )
@@ -198,6 +207,13 @@ rules(
 )
 
 
+def _not_itself(effect: Effect) -> Effect:
+    """The engine has it on the battlefield already, where it could be chosen."""
+    if effect.op != Op.CHOOSE or not all(one.zones & IN_PLAY for one in effect.filters):
+        return effect
+    return replace(effect, filters=terms.intersect(effect.filters, that(relation=Relation.OTHER)))
+
+
 @rule("as_it_enters", "as <this_card> enters [the battlefield] ,")
 def as_it_enters(context: Context, this: None) -> Callable[[Line], Parts]:
     def read(line: Line) -> Parts:
@@ -210,8 +226,13 @@ def as_it_enters(context: Context, this: None) -> Callable[[Line], Parts]:
             for one in ability.effects
         )
         if is_simple and not any(ability.modes for ability in found):
-            found = [stock.as_enters(ONE, *ability.effects) for ability in found]
-        return having(*found)
+            return having(*(stock.as_enters(ONE, *ability.effects) for ability in found))
+        if context.printed.traits & Trait.CREATURE and context.face.toughness == "0":
+            # It would die before it could do this, which takes a decision.
+            raise Unsupported
+        return having(
+            *(replace(one, effects=tuple(map(_not_itself, one.effects))) for one in found)
+        )
 
     return read
 
@@ -255,6 +276,8 @@ def shared_affinity(context: Context, spells: Filters, counted: Filters) -> Part
 
 @rule("standing", "[each] <kind> has|have @(convoke | improvise)")
 def shared_help(context: Context, spells: Filters, name: str) -> Parts:
+    if any(one.zones != terms.STACK for one in spells):
+        raise Unsupported
     (shared,) = discount(context, spells, ZERO).abilities
     return having(replace(shared, kind=Kind.SHARED_RULES, rules=Rule[name.upper()]))
 
@@ -262,11 +285,12 @@ def shared_help(context: Context, spells: Filters, name: str) -> Parts:
 @rule("standing", "[each] <kind> has|have storm")
 def shared_storm(context: Context, spells: Filters) -> Parts:
     copying = Effect(Op.COPY_SPELL, Subject.EVENT, stock.EARLIER_SPELLS)
-    return having(stock.trigger(Event.IS_CAST, spells, copying))
+    return having(stock.trigger(Event.IS_CAST, terms.as_cast(spells), copying))
 
 
 @rule("standing", "[each] <kind> has|have cascade")
 def shared_cascade(context: Context, spells: Filters) -> Parts:
+    spells = terms.as_cast(spells)
     if not all(one.zones == 1 << Zone.STACK for one in spells):
         raise Unsupported
     return having(stock.trigger(Event.IS_CAST, spells, *stock.cascade(Subject.EVENT)))

@@ -8,7 +8,7 @@ from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.rules.amounts import CounterName, unsupported
-from draftbot.games.magic.parser.rules.conditions import Test
+from draftbot.games.magic.parser.rules.conditions import COUNTER_EVENTS, Test
 from draftbot.games.magic.parser.terms import (
     EVENT_AMOUNT,
     THIS,
@@ -38,6 +38,7 @@ from draftbot.games.magic.vocabulary import (
 )
 
 _PLAYERS = {Side.YOURS: replace(YOU, narrowed=True), Side.THEIRS: OPPONENT}
+_CREWED = Ref(Subject.ALL, that(relation=Relation.REMEMBERED))
 _OWN_ZONES: dict[int, int] = {
     Event.IS_CAST: Zone.STACK, Event.IS_DISCARDED: Zone.HAND, Event.IS_BURIED: Zone.GRAVEYARD,
     Event.IS_CYCLED: Zone.GRAVEYARD, Event.IS_PLOTTED: Zone.EXILE,
@@ -106,6 +107,9 @@ rules(
         ),
         "another <kind> [or a|an|another <kind>]": lambda context, kind, more: Watched(
             intersect(kind + (more or ()), _OTHER)
+        ),
+        "!( !planeswalkers|creatures|permanents|artifacts ) <kind>": lambda context, kind: Watched(
+            kind, is_batch=True
         ),
         "(one or more | at least one) <kind>": lambda context, kind: Watched(kind, is_batch=True),
         "<this> or (another | a | an) <kind>": lambda context, this, kind: _this_or(kind),
@@ -211,11 +215,7 @@ def _targeted(context: Context, by_what: str, side: int | None) -> Watches:
 
 
 def _counters_put(name: CounterName | None) -> Watches:
-    events: dict[int, int] = {
-        Counter.PLUS: Event.GETS_COUNTERS,
-        Counter.MINUS: Event.GETS_MINUS_COUNTERS,
-        Counter.OTHER: Event.GETS_OTHER_COUNTERS,
-    }
+    events = COUNTER_EVENTS
     if name and name.kind == Counter.LOYALTY:
         return [Watch(Event.GETS_LOYALTY, that_much=EVENT_AMOUNT)]
     if name and name.kind not in events:
@@ -289,7 +289,7 @@ rules(
             Watch(Event.LEAVES, condition=negated(_amount_is(Zone.GRAVEYARD)))
         ],
         "leave(s) <whose> graveyard": _sided(Event.LEAVES_GRAVEYARD),
-        "attack(s) [a player | an opponent]": _ATTACKS,
+        "attack(s) [a player | an opponent | a player or planeswalker]": _ATTACKS,
         "attack(s) you [or a planeswalker you control]": [
             Watch(Event.ATTACKS, that(side=Side.THEIRS))
         ],
@@ -326,7 +326,13 @@ rules(
         "becomes monstrous|renowned": [Watch(Event.BECOMES_MONSTROUS)],
         "becomes plotted": [Watch(Event.IS_PLOTTED)],
         "becomes @(saddled | crewed)": lambda context, how: [Watch(Event.IS_CREWED)],
-        "(crews a vehicle | saddles a mount or crews a vehicle)": [Watch(Event.CREWS)],
+        "(crews a vehicle | saddles a mount or crews a vehicle)": lambda context: [
+            Watch(
+                Event.CREWS,
+                mentions=(_CREWED, YOU) if context.actor.subject == Subject.SELF else (),
+            )
+        ],
+        "become(s) prepared": [Watch(Event.BECOMES_PREPARED)],
         "explore(s)": [Watch(Event.EXPLORES)],
         "explores a land card": [Watch(Event.EXPLORES, condition=EVENT_AMOUNT)],
         "explores a nonland card": [Watch(Event.EXPLORES, condition=negated(EVENT_AMOUNT))],
@@ -484,15 +490,15 @@ rules(
             about(context, Watched(terms.creatures(Side.THEIRS)), Watch(Event.IS_TAPPED_BY_FOE))
         ],
         "put(s) (one or more | a) [<counter_name>] counter(s) on <watched>": _put_counters,
-        "attack(s)": lambda context: [
+        "attack(s) [a player | an opponent | one or more opponents]": lambda context: [
             Watch(Event.DECLARES_ATTACK, terms.player(_own(context)), mentions=(OPPONENT,))
         ],
         "attack(s) [a player [or planeswalker]] with <threshold> <kind>": lambda context, test, kind: (
             _attack_with(context, test, terms.on_side(kind, _own(context)))
         ),
         "draw(s) a card": _by_player(Event.DRAWS),
-        "draw(s) your|their <ordinal> card (each turn | in a turn)": lambda context, nth: [
-            _nth(_by_player(Event.DRAWS)(context)[0], nth)
+        "draw(s) your|their <ordinal:or> card (each turn | in a turn)": lambda context, nths: [
+            _nth(_by_player(Event.DRAWS)(context)[0], nth) for nth in nths
         ],
         "gain(s) life": _by_player(Event.GAINS_LIFE),
         "lose(s) life": _by_player(Event.LOSES_LIFE),
@@ -501,6 +507,10 @@ rules(
             *_by_player(Event.LOSES_LIFE)(context),
         ],
         "(is | are | 're) dealt damage": _by_player(Event.IS_DAMAGED),
+        "(is | are | 're) dealt noncombat damage": _by_player(Event.IS_DAMAGED_OUTSIDE_COMBAT),
+        "activate(s) a planeswalker's loyalty ability": lambda context: _to_objects(
+            Event.USES_LOYALTY
+        )(context, Watched(that(all_traits=Trait.PLANESWALKER))),
         "scry": _by_player(Event.SCRIES, _amount_is(Zone.BOTTOM)),
         "surveil": _by_player(Event.SCRIES, _amount_is(Zone.GRAVEYARD)),
         "commit(s) a crime": _by_player(Event.COMMITS_CRIME),
@@ -559,7 +569,11 @@ rules(
 )
 rules(
     "trigger_player",
-    {"you": [Side.YOURS], "an opponent": [Side.THEIRS], "a player": [Side.YOURS, Side.THEIRS]},
+    {
+        "you": [Side.YOURS],
+        "(an opponent | one or more opponents | one or more of your opponents)": [Side.THEIRS],
+        "a player": [Side.YOURS, Side.THEIRS],
+    },
 )
 
 
