@@ -15,6 +15,7 @@ from draftbot.engine_kit.records import dtype_of, new_records
 from draftbot.games.magic import description as said
 from draftbot.games.magic.engine.basics import event_bit
 from draftbot.games.magic.parser.stock import ward
+from draftbot.games.magic.parser.terms import NOT_CREATURE_TYPES
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     ABILITY_TRAITS,
@@ -35,13 +36,6 @@ from draftbot.games.magic.vocabulary import (
 FACE_DOWN = said.Definition("face-down creature", Trait.CREATURE, power=2, toughness=2)
 _DISGUISED = replace(FACE_DOWN, abilities=(ward("{2}"),))
 _WORD = (1 << WORD_BITS) - 1
-_NOT_CREATURE_TYPES = frozenset((
-    "Plains", "Island", "Swamp", "Mountain", "Forest", "Desert", "Cave", "Gate", "Town", "Food",
-    "Clue", "Treasure", "Blood", "Map", "Lander", "Powerstone", "Vehicle", "Spacecraft",
-    "Equipment", "Aura", "Room", "Role", "Saga", "Class", "Case", "Shrine", "Lesson",
-    "Incubator", "Junk", "Gold", "Mutagen", "Planet", "Omen", "Adventure", "Curse",
-    "Snow", "Siege", "Commander",
-))  # fmt: skip
 _SAME_COST_RULES = union(
     Rule.INSTANT_SPEED, Rule.TAPS, Rule.ONCE_A_TURN, Rule.ONCE, Rule.EXILE_AFTER, Rule.ADVENTURE,
     Rule.MODAL,
@@ -148,14 +142,14 @@ class LinkedCards:
         return _mask(
             bit
             for name, bit in self._subtypes.items()
-            if name in names or ("*" in names and name not in _NOT_CREATURE_TYPES)
+            if name in names or ("*" in names and name not in NOT_CREATURE_TYPES)
         )
 
     def _kin_of(self, card: said.Definition) -> list[int]:
         if "*" in card.subtypes:
             return [_WORD, _WORD]
         names = () if card.traits & Trait.PLANESWALKER else card.subtypes
-        types = (name for name in names if name not in _NOT_CREATURE_TYPES)
+        types = (name for name in names if name not in NOT_CREATURE_TYPES)
         kin = _mask(self._kin.setdefault(name, len(self._kin)) % (2 * WORD_BITS) for name in types)
         return [kin & _WORD, kin >> WORD_BITS]
 

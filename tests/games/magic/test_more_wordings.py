@@ -130,3 +130,24 @@ def test_any_counter_put_on_any_creature_counts(table):
 def test_other_goes_for_every_noun(table):
     lord = "Lord | {0} | Creature — Zombie 1/1 | Other snow and Zombie creatures you control get +1/+1."
     assert table([lord]).board() == ["Lord 1/1"]
+
+
+def test_equipment_is_attached_to_the_token_and_not_to_itself(table):
+    axe = "Axe | {0} | Artifact — Equipment | When this Equipment enters, create a 1/1 red Elf creature token, then attach this Equipment to it. | Equipped creature gets +2/+2."
+    assert "Elf 3/3" in table(hand=[axe]).cast("Axe").board()
+
+
+def test_nobody_connives_without_a_target(table):
+    game = table(hand=[spell("Up to one target creature you control connives."), ZAP])
+    assert game.cast("Spell").names(Zone.HAND) == ["Zap"]
+
+
+def test_a_trigger_may_choose_none_of_up_to_one_mode(table):
+    sage = "Sage | {0} | 1/1 | When this creature enters, choose up to one — | • You lose 2 life. | • You lose 3 life."
+    game = table(hand=[sage]).play("Sage")
+    assert [game.copy().take(one).resolve().life[0] for one in game.legal_options] == [18, 17, 20]
+
+
+def test_that_creature_is_not_a_land_that_was_sacrificed(table):
+    altar = "Altar | {0} | Enchantment | Whenever a creature you control enters, sacrifice a Forest. That creature gets +2/+2 until end of turn."
+    assert "Pal 4/4" in table([altar, "Forest"], hand=[PAL]).cast("Pal").board()

@@ -127,18 +127,23 @@ def _has_idle_target(ability: Ability) -> bool:
     return any(not used >> at & 1 for at in objects)
 
 
+def _filters(abilities: list[Ability]) -> Iterator[Filter]:
+    for ability in abilities:
+        yield from (one for target in ability.targets for one in target.filters)
+        yield from ability.filters
+        for effect in ability.effects:
+            yield from effect.filters
+            yield from (one for term in effect.amount for one in term.filters)
+
+
 def _asks_for_what_it_never_exiles(definition: Definition) -> bool:
     """What a token or a replacement exiles is not tied to the card, so it would never be found."""
     own = [*definition.abilities, *(definition.back.abilities if definition.back else ())]
     for ability in own:
         own += [*ability.modes, *(one.ability for one in ability.effects if one.ability)]
     effects = [effect for ability in own for effect in ability.effects]
-    filters = [
-        one for part in (*effects, *(t for a in own for t in a.targets)) for one in part.filters
-    ]
-    filters += [one for effect in effects for term in effect.amount for one in term.filters]
     return any(
-        (one.zones, one.relation) == (1 << Zone.EXILE, Relation.LINKED) for one in filters
+        (one.zones, one.relation) == (1 << Zone.EXILE, Relation.LINKED) for one in _filters(own)
     ) and not any(
         effect.value == Zone.EXILE
         and (
@@ -152,8 +157,7 @@ def _asks_for_what_it_never_exiles(definition: Definition) -> bool:
 def _never_chooses_its_type(definition: Definition) -> bool:
     abilities = list(_abilities(definition))
     effects = [effect for ability in abilities for effect in ability.effects]
-    parts = (*abilities, *effects, *(target for one in abilities for target in one.targets))
-    is_asked = any(one.relation == Relation.CHOSEN_TYPE for part in parts for one in part.filters)
+    is_asked = any(one.relation == Relation.CHOSEN_TYPE for one in _filters(abilities))
     return is_asked and not any(effect.op == Op.CHOOSE_TYPE for effect in effects)
 
 

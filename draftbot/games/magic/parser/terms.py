@@ -26,6 +26,13 @@ HAND = 1 << Zone.HAND
 STACK = 1 << Zone.STACK
 BEYOND_HAND = 1 << Zone.LIBRARY | 1 << Zone.GRAVEYARD | 1 << Zone.EXILE | BATTLEFIELD
 """Where else a spell may be cast from."""
+NOT_CREATURE_TYPES = frozenset((
+    "Plains", "Island", "Swamp", "Mountain", "Forest", "Desert", "Cave", "Gate", "Town", "Food",
+    "Clue", "Treasure", "Blood", "Map", "Lander", "Powerstone", "Vehicle", "Spacecraft",
+    "Equipment", "Aura", "Room", "Role", "Saga", "Class", "Case", "Shrine", "Lesson",
+    "Incubator", "Junk", "Gold", "Mutagen", "Planet", "Omen", "Adventure", "Curse",
+    "Snow", "Siege", "Commander",
+))  # fmt: skip
 ANYWHERE = sum(1 << zone for zone in Zone)
 ANYTHING: Filters = ()
 _MOST_ALTERNATIVES = 24

@@ -291,7 +291,7 @@ def _keeps_actor(context: Context) -> int:
 def _connive(context: Context, count: Amount | None) -> Effects:
     actor = _keeps_actor(context)
     effects = stock.connive(actor, count or ONE)
-    if all(context.targets[slot].fewest for slot in context.actor.slots):
+    if not any(context.targets[slot].optional for slot in context.actor.slots):
         return effects
     return when(terms.matching(actor, terms.creatures()), effects)
 

@@ -387,7 +387,8 @@ def allow_play(
         raise Unsupported
     effects: Effects = []
     if zones & {1 << Zone.LIBRARY, 1 << Zone.LOOKED_AT}:
-        if not how & EffectFlag.AT_ONCE:
+        # It is cast from exile, where it would be left unless the player has picked it to cast.
+        if not how & EffectFlag.AT_ONCE or ref.subject == Subject.LOOKED_AT:
             raise Unsupported
         effects = send(context, ref, Arrival(Zone.EXILE))
         ref = context.mentions[-1]
@@ -438,7 +439,7 @@ def _allowed_with(how: int, program: Program) -> None:
     ]
 
 
-_exiled_after = partial(_allowed_with, EffectFlag.THEN_EXILED)
+_exiled_after: Callable[[Program], None] = partial(_allowed_with, EffectFlag.THEN_EXILED)
 
 
 @rule("predicate", "become(s) plotted")

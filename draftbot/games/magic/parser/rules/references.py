@@ -30,6 +30,7 @@ Several = NewType("Several", list[Phrase])
 """Noun phrases joined by "and", each yet to be evaluated."""
 EACH_PLAYER = Ref(Subject.ALL, terms.player(), plural=True)
 _STACK = 1 << Zone.STACK
+_NEVER_CREATURES = terms.NOT_CREATURE_TYPES - {"Vehicle", "Spacecraft", "Incubator", "Commander"}
 _WEIGHTS: dict[int, int] = {
     Measure.POWER: EffectFlag.BY_POWER,
     Measure.MANA_VALUE: EffectFlag.BY_MANA_VALUE,
@@ -111,7 +112,12 @@ def _could_be(ref: Ref, kind: Filters) -> bool:
     is_attachment = bool(ref.kind) and all(
         {"Equipment", "Aura"} & {*one.any_subtypes} for one in ref.kind
     )
-    if is_attachment and wanted == Trait.CREATURE:
+    # A target Forest may have been made a creature.
+    is_other_thing = bool(ref.kind) and all(
+        one.any_subtypes and {*one.any_subtypes} <= _NEVER_CREATURES and not types & wanted
+        for one, types in zip(ref.kind, known, strict=True)
+    )
+    if (is_attachment or (is_other_thing and not ref.slots)) and wanted == Trait.CREATURE:
         return False
     could = not wanted or not known or any(not types or types & wanted for types in known)
     return could and not (
