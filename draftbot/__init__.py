@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from draftbot.overlay.badges import Overlay
     from draftbot.sets.card_support import CardSupport
     from draftbot.sets.installing import install, uninstall
+    from draftbot.sets.results import EvaluatorFit
     from draftbot.sets.scoring import Score, score
     from draftbot.sets.statistics_frame import card_statistics
     from draftbot.sets.training import Training, train
@@ -58,6 +59,7 @@ __all__ = [
     "Comparison",
     "Deck",
     "DraftbotError",
+    "EvaluatorFit",
     "Forecast",
     "FormatError",
     "GameReview",
@@ -121,6 +123,7 @@ _HOMES = {
     "card_statistics": "sets.statistics_frame",
     "CardSupport": "sets.card_support",
     "Score": "sets.scoring",
+    "EvaluatorFit": "sets.results",
     "Training": "sets.training",
     "score": "sets.scoring",
     "train": "sets.training",

@@ -1,14 +1,16 @@
 """Fits the deck evaluator's weights. Its steps are `priors`, `gaps`, `shape`, `deck` and `prospects`."""
 
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice, product
+from pathlib import Path
 
 import numpy as np
 
-from draftbot import Advisor
+from draftbot import Advisor, train
 from draftbot.advisor.draft import Draft
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
@@ -38,18 +40,22 @@ from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
 from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.prospects import Prospects
+from draftbot.models.evaluator.set_fit import fit_path, write_fit
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from draftbot.models.ratings import Evidence
 from draftbot.study.advised_draft import advised_pool
+from tools.game_dumps import record_games, write_dump
 from tools.real_data import RECORDED_SETS, SAMPLE_SETS, data_folder, deck_records
 
 HIDDEN_SETS = ("FDN", "BLB", "SOS", "TDM", "WOE")
 """Their win rates are left out of the priors, so that the benchmarks can hide them."""
 TEST_EVERY = 3
 _SAMPLED_BY_RESULT = ("SOS",)
+# SOS has too few records, and those were chosen by their results.
+_FITTED_SETS = ("BLB",)
 _PLAYED_SETS = ("DSK", "OTJ", "MKM", "LCI", "SNC")
 # The one set with cards that count colours. Its games are played, but its win rates stay hidden.
 _COLOR_COUNTING_SET = "SOS"
@@ -253,6 +259,20 @@ def fit_prospects(calibration: Calibration) -> Calibration:
         print(f"{playables_a_draft}, {softness}: level {errors.std():.4f}, leads {error:.4f}")
         fits.append((error, weights))
     return replace(calibration, prospects=min(fits, key=lambda fit: fit[0])[1])
+
+
+def build_fits() -> None:
+    """Each set's own fit, to all its records. It is bundled only if it wins on held-out drafts."""
+    for code in _FITTED_SETS:
+        (path := fit_path(BUNDLED, code)).unlink(missing_ok=True)
+        names, part = record_games(code)
+        with tempfile.TemporaryDirectory() as folder:
+            write_dump(dump := Path(folder, "records.csv.gz"), names, [part])
+            result = train(dump, out=Path(folder, "fit"))
+        assert result
+        print(result.evaluators[0].summary)
+        if result.evaluators[0].is_better:
+            write_fit(path, result.evaluators[0].fit)
 
 
 STEPS: dict[str, Callable[[Calibration], Calibration]] = {

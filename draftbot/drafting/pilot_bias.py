@@ -35,6 +35,7 @@ class PilotBias:
         pairs = evaluator.deck_scorer.pairs(evaluator.counted([deck.main]))[0]
         quality = evaluator.quality
         real = quality.edges @ pairs + quality.gaps[:, [*FIGURES].index("opening_hand")]
+        real += evaluator.fitted_edges
 
         terms, lands = self._terms[hands].sum(axis=1), self._is_land[hands].sum(axis=1)
         surprises = scores - (np.bincount(lands, scores) / np.maximum(np.bincount(lands), 1))[lands]
