@@ -10,7 +10,7 @@ from draftbot.games.magic.parser.text import without_reminders
 from tools.bundled_sets import NEWEST_FIRST, catalog_with_text
 from tools.first_day import NEW_MECHANICS, first_day_effects, spelling
 
-UNREAD_SETS = ("TMT", "EOE", "LTR", "SNC")
+UNREAD_SETS = ("LTR", "SNC")
 """No reminder of theirs guided the grammar. Keep it so."""
 _ENOUGH = 0.5
 """A mechanic compiles if this share stays exact, of its cards that are exact with its own rule."""

@@ -225,3 +225,18 @@ def test_a_mechanic_that_fails_is_named_with_its_words_on_the_cards_that_need_it
 def test_a_users_definition_comes_before_any_other(text, defined, life):
     game = SetTable(hand=[f"Ode | {{0}} | {text}"], elsewhere=[FLOURISH], defined=defined)
     assert game.cast("Ode").life[0] == life
+
+
+def test_a_keyword_can_head_the_thresholds_of_its_card():
+    raft = (
+        "Raft | {0} | Artifact 3/3 | Stoke (Tap another creature you control: Put charge counters equal to its "
+        "power on this artifact. Stoke only as a sorcery. It's an artifact creature at 2+.) | Stoke 2+ | Flying"
+    )
+    assert in_set(raft)["Raft"].ignored == ()
+
+
+def test_a_card_without_a_keyword_asks_whether_its_target_was_cast_with_it():
+    rusher = "Rusher | {9} | 1/1 | Rush {0} (You may cast this spell for its rush cost.)"
+    cheer = f"Cheer | {{0}} | Instant | Tap target creature. If that creature was cast for its rush cost, {GAIN}"
+    game = SetTable(hand=[rusher, cheer]).cast("Rusher")
+    assert game.cast("Cheer", "Rusher").life[0] == 27

@@ -49,7 +49,7 @@ from draftbot.games.magic.vocabulary import (
 
 _CLASS_LEVEL = re.compile(r"((?:\{\w+\})+): Level (\d)")
 _THRESHOLD = re.compile(r"(\d{1,2})\+ \|")
-_STATION = re.compile(r"STATION (\d{1,2})\+")
+_STATION = re.compile(r"(?:[A-Z]+ |⟦keyword:\D+)(\d{1,2})\+⟧?")
 _TYPES_WITH_RULES = frozenset(("Saga", "Class", "Room", "Siege"))
 _NOT_RULES = re.compile(
     r"\(\{T\}: Add|can be paid|represents|Transforms from|Melds with|color indicator"

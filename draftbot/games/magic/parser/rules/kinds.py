@@ -110,6 +110,8 @@ rules(
     "type",
     {
         "<card_type>": lambda context, trait: that(all_traits=trait),
+        "attacker(s)": that(all_traits=Trait.CREATURE, all_status=Status.ATTACKING),
+        "blocker(s)": that(all_traits=Trait.CREATURE, all_status=Status.BLOCKING),
         "permanent(s)": that(any_traits=PERMANENT_TYPES),
         "token(s)": that(all_traits=Trait.TOKEN),
         "outlaw(s)": that(any_subtypes=_OUTLAWS),

@@ -102,6 +102,8 @@ def keyword_parts(context: Context, mechanic: Mechanic, arguments: str) -> Parts
     )
 
     def read(text: str) -> Parts:
+        # The card's own thresholds say this too.
+        text = re.sub(r" It's an? (?:\w+ )?creature at \d+\+\.", "", text)
         if own_cost := re.match(r"If you cast this spell for (its \S+ cost),", text):
             text = f"You may cast this spell for {own_cost[1]}. {text}"
         if context.x:
@@ -154,7 +156,7 @@ def action_effects(
         if topic:
             named = rf"\b(?:[Tt]his|[Tt]he) (?:creature|permanent)\b(?! (?:card|token))|^That {_OBJECT}|~"
             text = re.sub(named, TOPIC, text)
-        for ref in filter(None, (is_another and player, topic)):
+        for ref in filter(None, (player if is_another else None, topic)):
             context.mention(ref)
         with context.using(
             actor=player, topic=topic, duration=Duration.FOREVER, has_duration=False
@@ -271,7 +273,11 @@ def _ceasing(context: Context, words: str) -> Effects:
 
 
 def _paid(context: Context, ref: Ref | None, words: str) -> Amount:
-    return was_paid(context, ref, _how_paid(context, words))
+    """On a card that lacks the keyword, it is asked of the target."""
+    name = _found(context, words, Sort.ACTION, Sort.KEYWORD)[0].name
+    is_own = re.search(rf"(?im)(?:^|may ){re.escape(name)}", context.face.text)
+    with context.using(paid=context.paid if is_own or not (ref and ref.slots) else None):
+        return was_paid(context, ref, _how_paid(context, words))
 
 
 rules(
@@ -280,6 +286,9 @@ rules(
         "<it> <is> <own_past>": lambda context, ref, holds, words: (
             terms.one_if if holds else terms.negated
         )(_paid(context, ref, words)),
+        "a spell was <own_past> this turn": lambda context, words: terms.happened(
+            Event.IS_CAST, own_adjective(context, words)
+        ),
         "a|an <kind> was <own_past>": lambda context, kind, words: _paid(context, None, words),
         "the <own_keyword> @(was | wasn't) promised": lambda context, words, verb: (
             terms.one_if if verb == "was" else terms.negated
