@@ -22,7 +22,6 @@ from draftbot.games.magic.effect_tables import (
     read_effects,
     write_effects,
 )
-from draftbot.games.magic.parser.glossary import PLAYED_IN_PART, mentions, split_heading
 from draftbot.scrapers.client import Client
 from draftbot.scrapers.downloads import download
 
@@ -83,8 +82,12 @@ def support_of(catalog: Catalog) -> CardSupport:
 
 
 def _mechanics(code: str, table: EffectTable) -> list[SupportedMechanic]:
+    from draftbot.games.magic.parser import glossary  # noqa: PLC0415 (start-up time)
+
     lacks = {name: words for card in table.values() for name, words in card.unread_mechanics}
-    defined = {split_heading(heading)[0]: text for heading, text in defined_for(code).items()}
+    defined = {
+        glossary.split_heading(heading)[0]: text for heading, text in defined_for(code).items()
+    }
     rows = []
     for name in sorted({name for card in table.values() for name in card.mechanics}):
         cards = [card_name for card_name, card in table.items() if name in card.mechanics]
@@ -93,9 +96,11 @@ def _mechanics(code: str, table: EffectTable) -> list[SupportedMechanic]:
         left_out = (words for card in cards for words in table[card].ignored)
         if not (lack or exact):
             # Its own meaning compiles, but none of its uses may.
-            lack = next(filter(mentions(name).search, left_out), None)
+            lack = next(filter(glossary.mentions(name).search, left_out), None)
         if lack:
-            is_played = name in PLAYED_IN_PART or any(table[card].stand_in for card in cards)
+            is_played = name in glossary.PLAYED_IN_PART or any(
+                table[card].stand_in for card in cards
+            )
             support = Support.APPROXIMATE if is_played else Support.UNSUPPORTED
         rows.append(SupportedMechanic(name, cards, support.value, exact, lack, defined.get(name)))
     return sorted(rows, key=lambda row: -len(row.cards))
