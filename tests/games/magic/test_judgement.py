@@ -34,7 +34,7 @@ def test_it_keeps_its_only_reach_creature_for_the_fliers(life, raider):
     fliers = [Permanent(DRAKE, sick=True)] * 2
     table = table_of([raider, *fliers], ["Spider | {3} | 2/4 | Reach"], life=(20, life + 4))
     while table.game.decision != Decision.BLOCK:
-        table.take(table.legal_options[table.game.decision == Decision.ATTACK])
+        table.take(int(table.game.decision == Decision.ATTACK))
     assert play(table, table.game.turn + 1).board(1) == ["Spider 2/4"]
 
 
