@@ -16,6 +16,7 @@ from numba.extending import overload
 
 from draftbot.engine_kit.compile_cache import load_or_compile
 from draftbot.engine_kit.fingerprint import fingerprint
+from draftbot.engine_kit.quick_loading import loading_quickly
 from draftbot.engine_kit.records import Record, dtype_of
 
 log = logging.getLogger(__name__)
@@ -139,6 +140,7 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
     game = function.__module__.removeprefix("draftbot.games.").partition(".")[0]
     options = internals.ENTRY_OPTIONS if internals else {}
     njit = numba.njit(cache=True, **_OPTIONS, **options)
+    is_tested = internals and tuple(numba.version_info[:2]) in internals.TESTED_RELEASES
     part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
     with ExitStack() as settings:
         if internals and function in _forward_only:
@@ -147,7 +149,7 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
             settings.enter_context(internals.without_widening_loops())
         dispatcher = load_or_compile(
             _cache_name(function, game),
-            partial(njit, function),
+            lambda: loading_quickly(njit(function)) if is_tested else njit(function),
             tuple(map(numba.typeof, arguments)),
             f"the {part} for {game}",
         )

@@ -35,12 +35,13 @@ def fill(dice, rolls):
 rolls = np.zeros(12)
 fill(new_records(Dice, 1), rolls)
 print(rolls.tolist())
+print("The compiler was started." * ("numba.np.linalg" in sys.modules), file=sys.stderr)
 """
 
 
 def test_without_numbas_private_parts_the_results_are_the_same_and_the_user_is_told(tmp_path):
     (tmp_path / "play.py").write_text(PLAY)
-    quick, plain = (
+    quick, plain, cached = (
         subprocess.run(
             [sys.executable, tmp_path / "play.py", way],
             env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "0"},
@@ -48,9 +49,11 @@ def test_without_numbas_private_parts_the_results_are_the_same_and_the_user_is_t
             text=True,
             check=True,
         )
-        for way in ("quick", "plain")
+        for way in ("quick", "plain", "quick")
     )
-    assert quick.stdout == plain.stdout
+    assert quick.stdout == plain.stdout == cached.stdout
+    assert "compiler was started" in quick.stderr
+    assert "compiler was started" not in cached.stderr
     assert len(set(quick.stdout.split())) > 6
     assert "quick way" in plain.stderr
     assert "quick way" not in quick.stderr
