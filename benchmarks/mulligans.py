@@ -1,11 +1,12 @@
 """What a mulligan and each land count cost in our games and in real ones, and the time of an answer.
 
-python -m benchmarks.mulligans [smoothing] [costs] [speed]
+python -m benchmarks.mulligans [smoothing] [costs] [verdicts] [speed]
 """
 
 import statistics
 import sys
 import time
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +26,7 @@ from draftbot.games.magic.vocabulary import Trait, Zone
 SETS = ("FDN", "BLB", "SOS")
 """All that was fitted to simulated games was fitted on other sets."""
 DECKS, GAMES, ROUNDS = 12, 1000, 5
+_JUDGED_DECKS, _HANDS = 2, 25
 REAL = {
     "a mulligan": 43.0 - 58.0,
     "two mulligans": 23.9 - 58.0,
@@ -93,6 +95,20 @@ def smoothing() -> None:
     report("first hands that are thrown back", f"{1 - is_kept.mean():.1%}; real 7 to 11%")
 
 
+def verdicts() -> None:
+    """Of first hands from plain shuffles, as in best-of-three."""
+    found = defaultdict[int, Counter[str]](Counter)
+    for code in SETS:
+        advisor = Advisor.for_set(code)
+        for at, deck in enumerate(field_of(advisor.context)[:_JUDGED_DECKS]):
+            for seed in range(at * _HANDS, (at + 1) * _HANDS):
+                dealt = advisor.deal_hand(deck, seed + 1000 * SETS.index(code))
+                advice = advisor.mulligan(deck, dealt.hand, on_draw=dealt.on_draw)
+                found[advice.lands][advice.verdict] += 1
+    for lands, counts in sorted(found.items()):
+        report(f"{lands} lands", "; ".join(f"{n} {verdict}" for verdict, n in counts.most_common()))
+
+
 def speed() -> None:
     with fresh_home() as home:
         advisor = Advisor.for_set("FDN")
@@ -115,6 +131,6 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"smoothing": smoothing, "costs": costs, "speed": speed}
+    parts = {"smoothing": smoothing, "costs": costs, "verdicts": verdicts, "speed": speed}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -32,7 +32,7 @@ class GameCards:
         self._found: dict[int, Card] = {}
         self.table, self.is_whole_set = Catalog("", ()), False
         if game.is_limited:
-            pool = tuple(map(str, game.deck + game.sideboard))
+            pool = tuple(map(str, game.deck + game.sideboard or self._objects()))
             hint, event = set_hinted_by(game.event), kind_of(game.event)
             spec = resolver.spec_of(LoggedDraft(set_code=hint, event=event, stated_pool=pool))
             self.table, self.is_whole_set = _catalog_of(spec), spec.is_whole_set

@@ -50,7 +50,10 @@ class GameView:
     doubt: str
     """Why it is not."""
     opponent_cards: dict[str, int]
+    earlier_cards: dict[str, int]
+    """Those of the match's earlier games that this one has not shown yet."""
     opponent_colors: str
+    """In the whole match."""
     opponent_untapped_lands: int
     instants: list[Instant]
     """All the set's that those colours can cast, cheapest first."""

@@ -19,7 +19,7 @@ from draftbot.drafting.limit import Limit
 from draftbot.games.magic.description import Support
 from draftbot.models.context import SetContext
 
-HAND_GAMES = 1500
+HAND_GAMES = 1000
 """For keeping, and again for the mulligan."""
 FEWEST_GAMES, MOST_GAMES = 10, 100_000
 KEEP, MULLIGAN, TOO_CLOSE = "keep", "mulligan", "too close to call"

@@ -35,3 +35,5 @@ class LastGame:
     remarks: list[Remark]
     summary: str
     is_working: bool
+    their_spells: str = ""
+    """A sentence, to sideboard by."""

@@ -12,6 +12,8 @@ from draftbot.arena.background import Worker
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.jobs import described
 from draftbot.cards.arena_names import as_in_arena
+from draftbot.cards.mana import without_basics
+from draftbot.core.words import named
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.models.context import SetSpec
 from draftbot.study.game_review.review import begun_review, quick_review
@@ -84,4 +86,6 @@ def _reviewed(
         found, left = begun_review(resolver, opened(resolver, game), saves)
         found = found.with_hands(left.judge()) if left else found
     remarks = [replace(remark, text=as_in_arena(remark.text)) for remark in found.remarks]
-    return LastGame(game.id, found.about, remarks, found.summary, not found.is_whole)
+    spells = without_basics(found.game.opponent_cards)
+    theirs = as_in_arena(f"They showed: {named(spells)}.") if spells else ""
+    return LastGame(game.id, found.about, remarks, found.summary, not found.is_whole, theirs)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from draftbot.advisor.game_cards import GameCards
 from draftbot.advisor.game_view import GameView
@@ -15,7 +16,7 @@ from draftbot.advisor.resolver import Resolver
 from draftbot.advisor.views import CardView
 from draftbot.arena.following import Follower
 from draftbot.arena.jobs import described
-from draftbot.arena.tracker import track
+from draftbot.arena.tracker import Shown, track
 from draftbot.cards.catalog import Catalog
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
@@ -34,6 +35,15 @@ class GameNews:
     notices: tuple[str, ...] = ()
     ended: LoggedGame | None = None
     """The log's latest game, if it is a Limited one and was played to its end."""
+
+
+class _Named(NamedTuple):
+    """What holds for a whole game, until more is known of cards."""
+
+    game: LoggedGame
+    generation: str
+    cards: GameCards
+    earlier: list[Shown]
 
 
 class _EmptyingLog(GameLog):
@@ -60,7 +70,7 @@ class LiveGames:
         self._resolver, self._saves, self._tell = resolver, saves, tell
         self._path: Path | None = None
         self._follower: Follower[_EmptyingLog] | None = None
-        self._named: tuple[LoggedGame, str, GameCards] | None = None
+        self._named: _Named | None = None
         self._last_saved, self._problems = "", dict[str, list[str]]()
         self._ended: LoggedGame | None = None
         self._is_due, self._is_closing = threading.Event(), False
@@ -98,7 +108,7 @@ class LiveGames:
                 follower.poll()
                 if is_last:
                     follower.log.end_file()
-                news = self._tracked(follower.log.current)
+                news = self._tracked(follower.log.current, follower.log.earlier)
         was_playing = self.news.game is not None
         self._publish(news)
         if self._follower:
@@ -107,15 +117,17 @@ class LiveGames:
             self._save_unfinished()
         self._publish(news)
 
-    def _tracked(self, game: LoggedGame | None) -> GameNews:
+    def _tracked(self, game: LoggedGame | None, earlier: list[LoggedGame]) -> GameNews:
         if game is None or not game.steps:
             self._named = None
             return GameNews()
         self._ended = None
         generation = self._resolver.base.generation
-        if not (self._named and self._named[0] is game and self._named[1] == generation):
-            self._named = game, generation, GameCards(self._resolver, game)
-        return GameNews(*track(game, self._named[2]), self._named[2].table)
+        named = self._named
+        if not (named and named.game is game and named.generation == generation):
+            shown = [Shown.of(one, GameCards(self._resolver, one)) for one in earlier]
+            named = self._named = _Named(game, generation, GameCards(self._resolver, game), shown)
+        return GameNews(*track(game, named.cards, named.earlier), named.cards.table)
 
     def _save_unfinished(self) -> None:
         """Arena may never end it. If it does, the whole takes this part's place."""

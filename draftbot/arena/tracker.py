@@ -1,14 +1,15 @@
 """From a game in progress to what the tracker shows of it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from draftbot.advisor.game_cards import GameCards
 from draftbot.advisor.game_view import GameView, Instant
 from draftbot.advisor.views import CardView, card_views
 from draftbot.cards.card import Card
-from draftbot.cards.mana import BASIC_LANDS, COLORS, ManaCost
+from draftbot.cards.mana import BASIC_LANDS, COLORS, ManaCost, in_color_order
 from draftbot.core.words import counted
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.arena_games.library import Library, library_of
@@ -17,15 +18,33 @@ from draftbot.datasets.formats.arena_events import kind_of
 from draftbot.study.guide.card_lists import RARITIES, instant_face
 
 
-def track(game: LoggedGame, named: GameCards) -> tuple[GameView, dict[str, CardView]]:
+class Shown(NamedTuple):
+    """What the opponent showed in one of the match's earlier games."""
+
+    cards: list[Card]
+    colors: str
+
+    @classmethod
+    def of(cls, game: LoggedGame, named: GameCards) -> "Shown":
+        cards = named.cards(theirs := game.opponent_cards())
+        return cls([cards[id] for id in theirs], game.opponent_colors())
+
+
+def track(
+    game: LoggedGame, named: GameCards, earlier: Sequence[Shown] = ()
+) -> tuple[GameView, dict[str, CardView]]:
     """With each card that it names."""
-    state, theirs, colors = game.state, game.opponent_cards(), game.opponent_colors()
+    state, theirs = game.state, game.opponent_cards()
+    colors = _colors_of_match([game.opponent_colors(), *(shown.colors for shown in earlier[::-1])])
     library = library_of(game.deck, game.seat, state)
     cards = named.cards([*library.cards, *theirs])
     ours = [cards[id] for id in library.cards.elements()]
     chances = dict.fromkeys(left := _counts(ours), 0.0)
     for id, chance in library.chances.items():
         chances[cards[id].name] += chance
+    before = Counter[Card]()
+    for shown in earlier:
+        before |= Counter(shown.cards)
     in_play = state.objects_in(Zone.BATTLEFIELD, game.opponent)
     untapped = [_colors_made(it) for it in in_play if it.is_land and not it.is_tapped]
     instants = sorted(_instants(named, colors.upper(), untapped), key=_commonest_of_cheapest)
@@ -45,12 +64,23 @@ def track(game: LoggedGame, named: GameCards) -> tuple[GameView, dict[str, CardV
         is_certain=library.is_certain,
         doubt=_doubt(game, library),
         opponent_cards=_counts(cards[id] for id in theirs),
+        earlier_cards=dict(
+            Counter(_counts(before.elements())) - Counter(cards[id].name for id in theirs)
+        ),
         opponent_colors=colors,
         opponent_untapped_lands=len(untapped),
         instants=instants,
     )
     listed = filter(None, (named.table.get(instant.card) for instant in instants))
-    return view, card_views(card for card in (*cards.values(), *listed) if card.front.type_line)
+    every = *cards.values(), *before, *listed
+    return view, card_views(card for card in every if card.front.type_line)
+
+
+def _colors_of_match(of_games: list[str]) -> str:
+    """The main ones are those of the latest game that shows most, since a deck may be changed."""
+    main = max((colors.rstrip(COLORS.lower()) for colors in of_games), key=len)
+    others = "".join({*"".join(of_games).upper()} - {*main})
+    return main + in_color_order(others).lower()
 
 
 def _counts(cards: Iterable[Card]) -> dict[str, int]:

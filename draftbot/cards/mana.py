@@ -1,6 +1,7 @@
 """Mana costs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from itertools import combinations
@@ -61,3 +62,9 @@ def assumed_cost(mana_value: float, colors: str) -> str:
     generic = int(mana_value) - len(colors)
     pips = "".join(f"{{{color}}}" for color in colors)
     return f"{{{generic}}}{pips}" if generic > 0 else pips
+
+
+def without_basics(names: Iterable[str]) -> Counter[str]:
+    """Of names, or of `{name: count}`."""
+    counts = Counter(names).items()
+    return Counter({name: n for name, n in counts if name not in BASIC_LANDS.values()})

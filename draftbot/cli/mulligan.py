@@ -30,7 +30,7 @@ def mulligan(
         list[str] | None, Option(metavar="CARDS", help="Your own choice, to have it judged too.")
     ] = None,
     games: Annotated[
-        int | None, Option(min=10, max=100_000, help="To simulate each way; by default 1,500.")
+        int | None, Option(min=10, max=100_000, help="To simulate each way; by default 1,000.")
     ] = None,
     sealed: Sealed = None,
     smooth_hands: options.SmoothHands = None,

@@ -12,7 +12,7 @@ from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reasons import for_and_against
 from draftbot.advisor.sentence import take_sentence
 from draftbot.advisor.views import CardView, DeckView, TableView
-from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.mana import without_basics
 from draftbot.cli.output import as_text, cost_text, credit_for, with_copies
 from draftbot.core.words import named, rarity_mark
 from draftbot.decks.words import curve_text
@@ -82,6 +82,7 @@ def drawn(
         parts += (_line(title, text) for title, text in view.lines.items())
     if review := view.last_review:
         parts.append(plain(f"\nYour last game. {review.about}", "bold"))
+        parts += [plain(review.their_spells)] * bool(review.their_spells)
         for remark in review.remarks:
             parts.append(
                 plain(f"{remark.title}. {remark.text}", "yellow" if remark.is_fault else "")
@@ -109,11 +110,10 @@ def _tracker(view: TableView, game: GameView, has_room: bool) -> Iterator[Render
         table.add_row(*left, *right)
     if cells:
         yield table
-    spells = {
-        name: n for name, n in game.opponent_cards.items() if name not in BASIC_LANDS.values()
-    }
     yield _line("They", game.opponent_summary)
-    yield _line("Shown", named(spells))
+    yield _line("Shown", named(without_basics(game.opponent_cards)))
+    if earlier := without_basics(game.earlier_cards):
+        yield _line("Earlier", named(earlier))
     lists = [("Instants they can pay for  ", True), ("Other instants  ", False)]
     for title, is_in_reach in lists[: 1 + has_room]:
         rows = (row for row in game.instants if row.is_in_reach == is_in_reach)

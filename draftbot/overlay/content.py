@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.mana import BASIC_LANDS, without_basics
 from draftbot.core.words import named, percent
 
 if TYPE_CHECKING:
@@ -108,15 +108,13 @@ def content_of(view: "TableView", database: Path | None) -> Content:
 
 def _of_game(game: "GameView", notices: list[str], database: Path | None) -> Content:
     basics = {name: n for name, n in game.library.items() if name in BASIC_LANDS.values()}
-    theirs = {
-        name: n for name, n in game.opponent_cards.items() if name not in BASIC_LANDS.values()
-    }
     in_reach = [instant for instant in game.instants if instant.is_in_reach]
     in_reach.sort(key=lambda instant: (instant.rarity != "common", instant.rarity != "uncommon"))
     lines = {
         "Basics": named(basics) if basics else "",
         "They": game.opponent_summary,
-        "Shown": _first([named({name: copies}) for name, copies in reversed(theirs.items())]),
+        "Shown": _dearest(game.opponent_cards),
+        "In earlier games": _dearest(game.earlier_cards),
         "Instants they can pay for": _first([instant.card for instant in in_reach]),
     }
     return Content(
@@ -134,6 +132,10 @@ def _of_game(game: "GameView", notices: list[str], database: Path | None) -> Con
             if name not in basics
         ],
     )
+
+
+def _dearest(cards: dict[str, int]) -> str:
+    return _first([named({name: n}) for name, n in reversed(without_basics(cards).items())])
 
 
 def _first(names: list[str]) -> str:

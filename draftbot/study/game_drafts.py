@@ -5,13 +5,13 @@ list the deck and its sideboard, and those are one draft's pool.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from draftbot.advisor.resolver import Resolver
-from draftbot.cards.mana import BASIC_LANDS
+from draftbot.cards.mana import without_basics
 from draftbot.core.errors import FormatError
 from draftbot.datasets.arena_games.game import LoggedGame
 from draftbot.datasets.formats.arena_events import kind_of
@@ -43,7 +43,7 @@ class DraftFinder:
         return self._of_cards(code, kind_of(game.event), tuple(sorted(cards)))
 
     def _find(self, code: str, event: str, cards: tuple[str, ...]) -> str:
-        held = _without_basics(cards)
+        held = without_basics(cards)
         shared = {}
         for draft in self._of_set(code):
             both, fewer = (held & draft.pool).total(), min(held.total(), draft.pool.total())
@@ -66,8 +66,4 @@ class DraftFinder:
 
     def _pool(self, draft: LoggedDraft) -> Counter[str]:
         named = self._lookup.printings(filter(str.isdecimal, draft.pool))
-        return _without_basics(named[c].card.name if c in named else c for c in draft.pool)
-
-
-def _without_basics(cards: Iterable[str]) -> Counter[str]:
-    return Counter(card for card in cards if card not in BASIC_LANDS.values())
+        return without_basics(named[c].card.name if c in named else c for c in draft.pool)

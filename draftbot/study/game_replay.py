@@ -39,6 +39,13 @@ _ARRIVALS: dict[str, str] = {
     Zone.HAND: "goes to hand",
     Zone.LIBRARY: "goes into the library",
 }
+_ORIGINS: dict[str, str] = {
+    Zone.LIBRARY: " from the library",
+    Zone.GRAVEYARD: " from the graveyard",
+    Zone.EXILE: " from exile",
+    Zone.HAND: " from hand",
+}
+"""A card that moves is otherwise taken to have been in play."""
 _DEEDS = {
     "Draw": "draw", "PlayLand": "play", "Discard": "discard", "Sacrifice": "sacrifice", "Mill": "mill",
 }  # fmt: skip
@@ -48,6 +55,7 @@ _ACTIVATION = 2
 _DYING = (Zone.BATTLEFIELD, Zone.GRAVEYARD)
 _HAND_SIZE = 7
 _UNSEEN = "unseen card"
+_GAP = "Arena's log leaves out a part of the game here."
 
 
 class ObjectNames:
@@ -121,13 +129,10 @@ class ReplayMaker:
             return
         for mulligans, seven in enumerate(game.hands):
             order = {True: " You play first.", False: " Opponent plays first.", None: ""}
-            text = (
-                "You take a mulligan."
-                if mulligans
-                else f"You draw seven cards.{order[game.on_play]}"
-            )
-            step = self._step(first, text, bool(mulligans))
             hand = tuple(self._names.cards[id].name for id in seven if id in self._names.cards)
+            drawn = f"You draw seven cards{f': {listed(hand)}' * bool(hand)}."
+            text = f"You take a mulligan. {drawn}" if mulligans else drawn + order[game.on_play]
+            step = self._step(first, text, bool(mulligans))
             you, opponent = (
                 replace(
                     side, hand_size=_HAND_SIZE, library=side.library + side.hand_size - _HAND_SIZE
@@ -143,7 +148,9 @@ class ReplayMaker:
                 replace(self._step(after, self._keeping(after)), turn=0, phase=_PHASES[""])
             )
         if update.follows_gap:
-            self.steps.append(self._step(after, "Arena's log leaves out a part of the game here."))
+            if self.steps and self.steps[-1].text == _GAP:
+                self.steps.pop()
+            self.steps.append(self._step(after, _GAP))
         elif after.turn.number != before.turn.number:
             self.steps.append(self._step(after, replay.turn_begins(self._who(after.turn.active))))
         plays, outcomes = [*self._combat(update)], list[str]()
@@ -288,6 +295,8 @@ class ReplayMaker:
             what = what if move.why == "Exile" else ""
         elif it and it.is_creature and (move.from_zone, move.to_zone) == _DYING:
             what = "dies"
+        elif what:
+            what += _ORIGINS.get(move.from_zone, "")
         return what and sentence(f"{who.owning(name)} {what}")
 
     def _moving(self, update: Update, move: events.Moved) -> GameObject | None:

@@ -419,3 +419,10 @@ def test_the_real_limited_games_are_followed_card_by_card(real_data):
     for game in games:
         assert game.is_complete
         assert all(library_of(game.deck, game.seat, step.after).is_certain for step in game.steps)
+
+
+def test_a_hand_that_was_thrown_back_is_not_taken_for_a_kept_one_that_the_log_lost():
+    match = Match().start()
+    match.loses_next = True
+    game = game_in(match.mulligan().keep().end(True).text)
+    assert (game.mulligans, game.opening_hand, game.is_complete) == (1, (), False)

@@ -13,9 +13,14 @@ from draftbot.core.records import to_json
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.saved_file import drafts_folder
+from draftbot.drafting import matches, simulation
+from draftbot.drafting.field import field_of
 from draftbot.drafting.limit import Limit
 from draftbot.drafting.openings import Openings
 from draftbot.drafting.pilot_bias import PilotBias
+from draftbot.games.magic.linking import TableFullError
+from draftbot.games.magic.pilot import splitting
+from draftbot.games.magic.pilot.simulator import Simulator
 
 pytestmark = pytest.mark.slow
 
@@ -146,6 +151,28 @@ def test_a_card_that_only_the_pilot_loses_with_is_found(advisor, deck):
 
     # It is measured against a usual spell of the deck, which may be this one.
     assert bias(0.1) - bias(0) == pytest.approx(-0.1 * 19 / 23, abs=0.015)
+
+
+def test_a_cube_too_large_for_one_table_gets_the_same_answer(advisor, deck, monkeypatch):
+    def rates():
+        played = Openings(advisor.context, deck, Limit(games=41), False)
+        kept = played.kept(np.array([0, 1, 4, 8, 23, 24, 39]), 1, True)
+        return kept.win_rate, played.lead(kept, played.mulligan_to(5, True))
+
+    def linked(effects, code):
+        if len(effects) > 36:
+            raise TableFullError(36)
+        return tables.append(effects) or Simulator(effects, code)
+
+    whole, tables = rates(), []
+    monkeypatch.setattr(splitting, "Simulator", linked)
+    split = splitting.simulator_for(simulation.effects_of(advisor.context))
+    for module in (simulation, matches):
+        monkeypatch.setattr(module, "simulator_of", lambda _: split)
+    field = matches.Opponents.of(advisor.context, "draft", field_of(advisor.context, False))
+    monkeypatch.setattr("draftbot.drafting.openings.field_opponents", lambda *_: field)
+    assert rates() == whole
+    assert len(tables) > 2
 
 
 @pytest.mark.parametrize(

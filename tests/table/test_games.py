@@ -58,6 +58,15 @@ def test_games_lists_a_logs_limited_games_and_opens_one_by_its_id_alone(command,
     assert command("games", "--json").record["games"] == []
 
 
+def test_a_game_whose_start_is_not_in_the_log_has_the_set_of_the_cards_in_it(resolver, write):
+    match = Match(best_of=3).start().keep()
+    match.written()
+    match.play(DECK[0])
+    match.they_play("Blazing Pup")
+    (game,) = games(resolver, [write(match.next_turn().end(True).text)]).games
+    assert (game.set, game.deck, game.is_complete) == (invented.SET, {}, False)
+
+
 def test_what_cannot_be_listed_or_opened_is_refused(command, write, tmp_path):
     (tmp_path / "deck.txt").write_text("1 Forest")
     assert command("games", tmp_path / "deck.txt").refused("is not Arena's")

@@ -10,7 +10,7 @@ from draftbot.datasets.arena_games.reader import read_games
 from draftbot.games.magic.replay import Replay
 from draftbot.study.game_review.review import quick_review
 from draftbot.study.games import opened as opened_game
-from tests.datasets.game_logs import OPPONENT
+from tests.datasets.game_logs import OPPONENT, SPELLS, Match
 from tests.table.browser import PHONE, expect, fits_a_phone, needs_chromium, smallest_text
 from tests.table.conftest import MARKUP
 from tests.table.played import Played, reviewed, write_cards
@@ -33,7 +33,7 @@ def a_game(**options):
 def test_a_played_game_in_words(tmp_path):
     lines = reviewed(a_game(), tmp_path).replay.lines
     assert [line for line in lines if line and "[" not in line] == [
-        "  You draw seven cards. You play first.",
+        f"  You draw seven cards: 2 Forest; {ZORBA}; 4 Mossy Colossus. You play first.",
         "  You keep 7 cards. Opponent keeps 7 cards.",
         "Turn 1: You",
         "  Your turn begins.",
@@ -57,6 +57,19 @@ def test_a_played_game_in_words(tmp_path):
         "  [Opponent: 17 life | lands: Island (blue) | in play: none | hand: 4 unseen cards]"
         in lines
     )
+
+
+def test_a_replay_names_each_seven_and_where_a_card_came_from_and_a_gap_once(tmp_path):
+    match = Match().start().mulligan().keep()
+    top = match.zones["Library", match.seat][0]
+    match.move(match.move(top, "Graveyard", "Surveil"), "Battlefield", "Return")
+    match.loses_next = True
+    match.next_turn().next_turn().end(True)
+    text, card = "\n".join(reviewed(match, tmp_path).replay.lines), (SPELLS * 2)[14]
+    assert f"You take a mulligan. You draw seven cards: {'; '.join((SPELLS * 2)[7:14])}." in text
+    assert f"Your {card} goes to the graveyard from the library." in text
+    assert f"Your {card} enters from the graveyard." in text
+    assert text.count("leaves out a part") == 1
 
 
 def test_the_terminal_shows_the_turns_and_then_the_review(run, tmp_path):
@@ -136,7 +149,7 @@ def file_page(browser, run, tmp_path):
 def test_a_file_is_stepped_through_by_mouse_keyboard_and_touch(file_page):
     page, caption = file_page, file_page.locator(".caption")
     page.get_by_role("link", name="Replay").last.click()
-    expect(caption).to_contain_text("You draw seven cards.")
+    expect(caption).to_contain_text("You draw seven cards: ")
     page.get_by_role("button", name="Next turn").click()
     page.get_by_role("button", name="Next step").click()
     expect(page.locator(".on-stack")).to_contain_text(ZORBA)

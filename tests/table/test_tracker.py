@@ -68,6 +68,22 @@ def test_watch_shows_the_tracker_and_says_when_its_count_disagrees(once):
     assert "33 cards, but Arena counts 34" in once(match.text).out
 
 
+def test_what_the_opponent_showed_is_remembered_through_a_match_and_no_longer(once):
+    match = Match(best_of=3).start().keep()
+    for card in ("Blazing Pup", "Blazing Pup", "Murky Heron", "Island"):
+        match.they_play(card)
+    assert "They showed: 2 Blazing Pup; Murky Heron." in once(match.end(False).side().text).out
+    match.start().keep().they_play("Blazing Pup")
+    game = once(match.text, "--json").record["game"]
+    assert (game["opponent_cards"], game["opponent_colors"]) == ({"Blazing Pup": 1}, "URb")
+    assert game["earlier_cards"] == {"Blazing Pup": 1, "Murky Heron": 1, "Island": 1}
+    assert "Murky Charm" in [instant["card"] for instant in game["instants"]]
+    assert "Earlier Blazing Pup; Murky Heron" in once(match.text).out
+    later = match.end(False).text + Match(match="m2").start().keep().text
+    game = once(later, "--json").record["game"]
+    assert (game["earlier_cards"], game["opponent_colors"]) == ({}, "")
+
+
 def test_a_log_without_the_deck_says_so_and_lists_nothing(once):
     match = Match()
     match.written()

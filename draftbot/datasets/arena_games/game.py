@@ -100,8 +100,8 @@ class LoggedGame:
 
     @property
     def opening_hand(self) -> Cards:
-        """The hand that was kept, without the cards that went to the bottom."""
-        hand = list(self.hands[-1]) if self.hands else []
+        """The hand that was kept, without the cards that went to the bottom. Empty if it is lost."""
+        hand = list(self.hands[self.mulligans]) if self.mulligans < len(self.hands) else []
         for card in self.bottomed:
             if card in hand:
                 hand.remove(card)

@@ -14,7 +14,7 @@ from draftbot.datasets.logged import checked_label
 
 MOST_STEPS = 20_000
 """The longest real games have a tenth of this. An endless loop is not kept in memory."""
-_MOST_MULLIGANS = 8
+_MOST_MULLIGANS, _MOST_EARLIER = 8, 4
 
 
 class Matches:
@@ -25,6 +25,8 @@ class Matches:
         """The latest. It changes until it is over."""
         self.finished: list[LoggedGame] = []
         """Games that are over, or were left without an ending. The caller empties it."""
+        self.earlier: list[LoggedGame] = []
+        """The games of its match that came before the latest."""
         self.is_attended = False
         """Whether the player is still at that game, as far as the log tells."""
         self._now = now
@@ -154,6 +156,7 @@ class Matches:
     def _begin(self, number: int) -> LoggedGame:
         event = self._event_name()
         deck, sideboard = self._decks
+        self.earlier = [*self.earlier, self.game][-_MOST_EARLIER:] if self.game else []
         self.game = LoggedGame(
             self._match, number, self._seat, event, self._now(event), is_named_limited(event),
             deck=deck, sideboard=sideboard,

@@ -45,6 +45,11 @@ class GameLog:
         return self._matches.game if self._matches.is_attended else None
 
     @property
+    def earlier(self) -> list[LoggedGame]:
+        """The games that came before that one in its match."""
+        return self._matches.earlier
+
+    @property
     def unfinished(self) -> LoggedGame | None:
         """The latest game if it has no ending yet, even though the player has left it."""
         game = self._matches.game

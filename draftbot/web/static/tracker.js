@@ -32,12 +32,13 @@ export function tracker({ game, cards, notices: warnings }) {
           "Your opponent has shown",
           el("p.faint", pips(game.opponent_colors.toUpperCase()), ` ${game.opponent_summary}.`),
           total(game.opponent_cards) > 0 && cardList(game.opponent_cards, cards),
+          total(game.earlier_cards) > 0 && [el("h3.faint", "In this match's earlier games"), cardList(game.earlier_cards, cards)],
         ),
       ),
       game.instants.length > 0 && el("div.stack", panel(
         `${game.set}'s instants and flash cards in their colours`,
         instants(true, "Their untapped lands could pay for"),
-        instants(false, "Others"),
+        instants(false, "Their untapped lands could not pay for"),
       )),
     ),
   );

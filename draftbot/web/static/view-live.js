@@ -71,7 +71,13 @@ export async function start(screen) {
 
 function lastReview({ last_review: review, last_game: saved }) {
   const open = saved === review.id && ((step) => (location.hash = `#replay/${saved}/${step}`));
-  return panel("Your last game", el("p", review.about), remarkList(review.remarks, open), el(`p.faint.${review.is_working ? "working" : ""}`, review.summary));
+  return panel(
+    "Your last game",
+    el("p", review.about),
+    Boolean(review.their_spells) && el("p.faint", review.their_spells),
+    remarkList(review.remarks, open),
+    el(`p.faint.${review.is_working ? "working" : ""}`, review.summary),
+  );
 }
 
 function linksFor({ state, set, saved_id: id, is_whole_set: hasGuide, last_game: game }) {
