@@ -21,7 +21,7 @@ from tools.bundled_sets import (
     catalog_with_text,
 )
 from tools.disputes import build_disputes
-from tools.fit_evaluator import fit_evaluator
+from tools.fit_evaluator import build_fits, fit_evaluator
 from tools.forecasts import add_forecasts, build_forecasts
 from tools.people_model import build_people_model
 
@@ -55,6 +55,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "decks": pick_models.build_deck_model,
     "people": build_people_model,
     "evaluator": fit_evaluator,
+    "fits": build_fits,
     "rftg": self_play.build_galaxy,
     "locm": other_games.build_locm,
     "locm-drafters": other_games.build_locm_drafters,
