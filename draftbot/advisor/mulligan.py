@@ -24,6 +24,7 @@ HAND_GAMES = 1000
 FEWEST_GAMES, MOST_GAMES = 10, 100_000
 KEEP, MULLIGAN, TOO_CLOSE = "keep", "mulligan", "too close to call"
 _ENOUGH_LANDS = 3
+_WORTH_A_LEAN = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,9 @@ class MulliganAdvice(Row):
             return f"Mulligan to {HAND_SIZE - self.mulligans - 1}."
         if self.verdict == KEEP:
             return f"Keep, and {bottom}" if self.bottom else "Keep."
-        return f"Too close to call.{f' If you keep, {bottom}' * bool(self.bottom)}"
+        lean = f", leaning to {'keep' if self.difference > 0 else 'a mulligan'}"
+        lean *= abs(self.difference) >= _WORTH_A_LEAN
+        return f"Too close to call{lean}.{f' If you keep, {bottom}' * bool(self.bottom)}"
 
     @shown
     def summary(self) -> str:

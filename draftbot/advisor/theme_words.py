@@ -44,6 +44,7 @@ def theme_names(themes: Iterable[str]) -> list[str]:
 
 def plural(name: str) -> str:
     noun, *rest = re.split(r"(?= (?:of|that|with|to|for) )", name, maxsplit=1)
+    rest = [re.sub(r"^( that \w+)s\b", r"\1", part.replace(" scries", " scry")) for part in rest]
     if noun in _IRREGULAR:
         return _IRREGULAR[noun]
     for ending, changed in _ENDINGS:

@@ -78,6 +78,14 @@ def test_plain_hands_get_plain_verdicts(judge, hand, verdict):
     assert low < advice.keep_win_rate - advice.mulligan_win_rate < high
 
 
+@pytest.mark.parametrize(
+    ("gain", "lean"), [(0.04, ", leaning to keep"), (-0.04, ", leaning to a mulligan"), (0.01, "")]
+)
+def test_a_close_call_says_which_way_it_leans(judge, gain, lean):
+    close = replace(judge(GOOD, games=10), verdict="too close to call", difference=gain)
+    assert close.headline == f"Too close to call{lean}."
+
+
 def test_the_order_and_spelling_of_hand_and_deck_change_nothing(advisor, judge):
     typed = "mossy verd, forest, heron, Mossy Pup, island, misty pup, Island"
     again = advisor.mulligan(

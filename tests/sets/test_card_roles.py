@@ -106,6 +106,10 @@ def test_a_card_with_nothing_to_help_is_idle():
 def test_themes_are_worded_as_a_player_would():
     assert theme_words({"card:instant", "spell:sorcery"}) == "instants and sorceries"
     assert theme_words({"Elf", "Mouse", "Fox"}, "or") == "Elves, Foxes or Mice"
+    assert (
+        theme_words({"card that scries", "card that draws"}, "or")
+        == "cards that draw or cards that scry"
+    )
     assert theme_words({"Assassin", "Mercenary", "Pirate", "Rogue", "Warlock"}) == "outlaws"
     assert theme_words({"source of life gain"}) == "sources of life gain"
 
