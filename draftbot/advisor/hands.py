@@ -73,7 +73,9 @@ def _lacking(
 def cards_among(
     resolver: Resolver, context: SetContext, entries: Sequence[Entry], likely: Sequence[Card]
 ) -> list[Card]:
-    """Part of a name need only tell the `likely` cards apart. Any other card of the set is found too."""
+    """Part of a name need only tell the `likely` cards apart. Any other card of the set is found too,
+    and one of another set by its full name, so that it is refused for not being there.
+    """
     near, whole_set = Catalog(context.code, likely), context.deck_cards
 
     def fits(name: str) -> bool:
@@ -86,6 +88,8 @@ def cards_among(
         ):
             if whole_set.get(part.name) or not near.fitting(part.name)[1]:
                 others += whole_set.fitting(part.name)[1]
+                if not fits(part.name) and resolver.knows(part.name):
+                    others.append(Card.named(part.name))
     with Matcher(near.with_cards(others), resolver.store) as matcher:
         return matcher.cards(entries)
 

@@ -191,6 +191,7 @@ def test_a_cube_too_large_for_one_table_gets_the_same_answer(advisor, deck, monk
         ("", {}, "has 0 cards"),
         ("6 Island; Murky Pup", {}, "Murky Pup is not in the deck"),
         ("6 Island; murky col", {}, "Murky Colossus is not in the deck"),
+        ("5 Island; Stock Up", {}, "Stock Up is not in the deck.\nthe hand has 6 cards"),
         ("5 Island; 2 zorba", {}, "Aunt is named 2 times, but the deck has only 1"),
         ("6 Island; pup", {}, '"pup" could be "Misty Pup" or "Mossy Pup"'),
         ("6 Island; Misty Herron", {}, "Misty Herron.*Misty Heron"),
