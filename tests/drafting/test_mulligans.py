@@ -13,9 +13,14 @@ from draftbot.core.records import to_json
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.saved_file import drafts_folder
+from draftbot.drafting import matches, simulation
+from draftbot.drafting.field import field_of
 from draftbot.drafting.limit import Limit
 from draftbot.drafting.openings import Openings
 from draftbot.drafting.pilot_bias import PilotBias
+from draftbot.games.magic.linking import TableFullError
+from draftbot.games.magic.pilot import splitting
+from draftbot.games.magic.pilot.simulator import Simulator
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +76,14 @@ def test_plain_hands_get_plain_verdicts(judge, hand, verdict):
     low, high = advice.interval
     assert (advice.verdict, advice.bottom) == (verdict, [])
     assert low < advice.keep_win_rate - advice.mulligan_win_rate < high
+
+
+@pytest.mark.parametrize(
+    ("gain", "lean"), [(0.04, ", leaning to keep"), (-0.04, ", leaning to a mulligan"), (0.01, "")]
+)
+def test_a_close_call_says_which_way_it_leans(judge, gain, lean):
+    close = replace(judge(GOOD, games=10), verdict="too close to call", difference=gain)
+    assert close.headline == f"Too close to call{lean}."
 
 
 def test_the_order_and_spelling_of_hand_and_deck_change_nothing(advisor, judge):
@@ -148,6 +161,28 @@ def test_a_card_that_only_the_pilot_loses_with_is_found(advisor, deck):
     assert bias(0.1) - bias(0) == pytest.approx(-0.1 * 19 / 23, abs=0.015)
 
 
+def test_a_cube_too_large_for_one_table_gets_the_same_answer(advisor, deck, monkeypatch):
+    def rates():
+        played = Openings(advisor.context, deck, Limit(games=41), False)
+        kept = played.kept(np.array([0, 1, 4, 8, 23, 24, 39]), 1, True)
+        return kept.win_rate, played.lead(kept, played.mulligan_to(5, True))
+
+    def linked(effects, code):
+        if len(effects) > 36:
+            raise TableFullError(36)
+        return tables.append(effects) or Simulator(effects, code)
+
+    whole, tables = rates(), []
+    monkeypatch.setattr(splitting, "Simulator", linked)
+    split = splitting.simulator_for(simulation.effects_of(advisor.context))
+    for module in (simulation, matches):
+        monkeypatch.setattr(module, "simulator_of", lambda _: split)
+    field = matches.Opponents.of(advisor.context, "draft", field_of(advisor.context, False))
+    monkeypatch.setattr("draftbot.drafting.openings.field_opponents", lambda *_: field)
+    assert rates() == whole
+    assert len(tables) > 2
+
+
 @pytest.mark.parametrize(
     ("hand", "asked", "words"),
     [
@@ -156,6 +191,7 @@ def test_a_card_that_only_the_pilot_loses_with_is_found(advisor, deck):
         ("", {}, "has 0 cards"),
         ("6 Island; Murky Pup", {}, "Murky Pup is not in the deck"),
         ("6 Island; murky col", {}, "Murky Colossus is not in the deck"),
+        ("5 Island; Stock Up", {}, "Stock Up is not in the deck.\nthe hand has 6 cards"),
         ("5 Island; 2 zorba", {}, "Aunt is named 2 times, but the deck has only 1"),
         ("6 Island; pup", {}, '"pup" could be "Misty Pup" or "Mossy Pup"'),
         ("6 Island; Misty Herron", {}, "Misty Herron.*Misty Heron"),
