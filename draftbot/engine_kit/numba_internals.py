@@ -1,4 +1,4 @@
-"""Every use of Numba's private parts. They make compiling several times quicker, and no more.
+"""The private parts of Numba that make compiling several times quicker, and no more.
 
 `jit` falls back on plain `njit` if this module cannot be imported or `check` fails.
 """

@@ -1,5 +1,6 @@
 """The learned pilot's compiled network and search, and the shortcuts that the engine takes."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,9 +88,12 @@ def test_the_compiled_networks_give_the_answers_of_torch_and_of_the_saved_graph(
     assert min(logits.std(), gains.std(), doubts.std()) > 0.1
 
 
-def test_a_value_network_of_version_1_gives_the_same_answers_compiled():
-    folder = Path(__file__).parents[2] / "released/v1/networks/magic-value"
-    old, rows = network_for(environment(), folder), coursework().lessons
+def test_a_value_network_of_version_1_gives_the_same_answers_compiled(tmp_path):
+    shutil.unpack_archive(
+        Path(__file__).parents[2] / "released/v1/networks/magic-value.tar.xz", tmp_path
+    )
+    (manifest,) = tmp_path.rglob("manifest.json")
+    old, rows = network_for(environment(), manifest.parent), coursework().lessons
     expected = old(rows[:, : LAYOUT.width].astype(np.float32))[:, 0]
     assert expected.std() > 0.005
     assert outputs(pilot_weights(old), rows)[0] == pytest.approx(expected, abs=1e-4)
