@@ -70,5 +70,6 @@ def test_a_disputed_card_is_not_exact_but_is_checked_again(log, card_file, catal
 def test_no_card_that_disagrees_in_real_limited_games_is_exact(real_data):
     report = draftbot.referee_games(real_data / "formats/arena/premier.ECL.Player.log.gz")
     assert report.checked > 2 * report.skipped
+    assert report.agreed >= 0.95 * report.checked
     table = effects_for(CatalogStore().catalog("ECL"))
     assert [one.card for one in report.disagreements if table[one.card].support == "exact"] == []

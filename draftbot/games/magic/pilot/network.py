@@ -52,7 +52,11 @@ def _three(record: Any) -> Any:
 
 _CARD, (_FIRST, _SECOND) = LAYOUT.card_width, LAYOUT.hidden
 if TYPE_CHECKING:
-    ValueNetwork = ValueUnits = PolicyNetwork = PolicyUnits = OfferUnits = Any
+    ValueNetwork = Any
+    ValueUnits = Any
+    PolicyNetwork = Any
+    PolicyUnits = Any
+    OfferUnits = Any
 else:
     ValueNetwork = _record(
         slots=_three(_layer(SLOT_WIDTH, _CARD)),
@@ -121,10 +125,10 @@ def widened(weights: Weights) -> dict[str, Floats]:
 def laid_out(weights: Weights) -> Records:
     """A batch of one `Network`. Raises KeyError or ValueError for weights of another shape."""
 
-    def pooling(start: str) -> list[Floats]:
+    def pooling(start: str) -> list[Any]:
         # The networks halve each pool.
         layers = (weights[f"{start}cards.{n}.weight"].T / 2 for n in range(3))
-        return [part for layer in layers for part in (0 * layer[0], layer)]
+        return [part for layer in layers for part in (np.zeros_like(layer[0]), layer)]
 
     def layers(*names: str) -> list[Floats]:
         return [weights[f"{name}.{part}"].T for name in names for part in ("bias", "weight")]

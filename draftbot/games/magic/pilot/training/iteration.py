@@ -119,7 +119,9 @@ class ExpertIteration(SelfPlay):
         views, returns = torch.from_numpy(work.turns.features).to(self._device), work.turns.scores
         if has_estimates:
             with torch.no_grad():
-                logits = torch.cat([*map(self._steady, views.split(self._config.batch_size))])
+                logits = torch.cat(
+                    [*map(self._steady, torch.split(views, self._config.batch_size))]
+                )
             returns = work.turns.returns(logits[:, 0].sigmoid().cpu().numpy(), self._config.decay)
         targets = torch.from_numpy(returns).to(self._device)[:, None]
         return [

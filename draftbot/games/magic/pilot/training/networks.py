@@ -20,7 +20,7 @@ def _pools(cards: nn.ModuleList, views: Tensor) -> list[Tensor]:
     """As `SlotNetwork` has them, without reading the empty slots, which are most."""
     pools, start = [], LAYOUT.totals
     for read, (slots, width) in zip(cards, LAYOUT.groups, strict=True):
-        group = views[:, start : start + slots * width].unflatten(1, (slots, width))
+        group = views[:, start : start + slots * width].reshape(-1, slots, width)
         rows, places = group[:, :, 0].nonzero(as_tuple=True)
         units = functional.relu(read(group[rows, places].float())) / 2
         pools.append(units.new_zeros(len(views), units.shape[1]).index_add(0, rows, units))
@@ -38,11 +38,11 @@ class Lessons(NamedTuple):
     @classmethod
     def of(cls, rows: Tensor) -> "Lessons":
         widths = LAYOUT.width, shape.MOMENT_WIDTH, MOST_TRIED * shape.OFFER_WIDTH, MOST_TRIED
-        views, moments, offers, is_tried, leads = rows.split([*widths, MOST_TRIED], dim=1)
+        views, moments, offers, is_tried, leads = torch.split(rows, [*widths, MOST_TRIED], dim=1)
         return cls(
             views,
             moments.float(),
-            offers.unflatten(1, (MOST_TRIED, -1)),
+            offers.reshape(-1, MOST_TRIED, shape.OFFER_WIDTH),
             is_tried > 0,
             leads.float(),
         )
@@ -87,8 +87,9 @@ class Policy(nn.Module):
         centred = errors - (weights * errors).sum(1, keepdim=True) / weights.sum(1, keepdim=True)
         # Poisson's loss, whose optimum is the logarithm of the mean.
         fit = doubts.exp() - (errors[:, 1:].detach().abs() + _LEAST_DOUBT) * doubts
-        loss: Tensor = (weights * centred**2 / scale).sum()
-        return (loss + _DOUBT_WEIGHT * (weights[:, 1:] * fit / scale.sqrt()).sum()) / len(gains)
+        loss: Tensor = (weights * centred**2 / scale).sum(dim=1)
+        loss += _DOUBT_WEIGHT * (weights[:, 1:] * fit / scale.sqrt()).sum(dim=1)
+        return loss.mean()
 
 
 class PilotNetwork(SlotNetwork):
