@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 Arguments = ParamSpec("Arguments")
@@ -64,6 +65,18 @@ def _lower_clear(context: Any, builder: Any, signature: Any, arguments: Any) -> 
     return context.get_dummy_value()
 
 
+def _nonzero(builder: Any, floats: Any, size: int) -> tuple[Any, Any]:
+    """Their places and their number, found without a branch."""
+    places = cgutils.alloca_once(builder, _INDEX, size)
+    count = cgutils.alloca_once_value(builder, _INDEX(0))
+    with cgutils.for_range(builder, _INDEX(size)) as loop:
+        number, found = builder.load(builder.gep(floats, [loop.index])), builder.load(count)
+        builder.store(loop.index, builder.gep(places, [found]))
+        counts = builder.fcmp_unordered("!=", number, ir.FloatType()(0))
+        builder.store(builder.add(found, builder.zext(counts, _INDEX)), count)
+    return places, builder.load(count)
+
+
 def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -> Any:
     width, weight_count, input_count = (record.size // _FLOAT_SIZE for record in signature.args)
     if weight_count != (1 + input_count) * width or width % _LANES:
@@ -82,23 +95,16 @@ def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -
     def load(floats: Any, row: Any) -> list[Any]:
         return [builder.load(pointer, align=_FLOAT_SIZE) for pointer in pointers(floats, row)]
 
-    biases, before = load(weights, _INDEX(0)), builder.block
-    loop, after = builder.append_basic_block(), builder.append_basic_block()
-    builder.branch(loop)
-    builder.position_at_end(loop)
-    at, totals = builder.phi(_INDEX), [builder.phi(vector) for _ in starts]
-    following = builder.add(at, _INDEX(1))
-    times = spread(builder, builder.load(builder.gep(inputs, [at])), _LANES)
-    # Not fused, so that every processor gets the same result.
-    products = [builder.fmul(part, times) for part in load(weights, following)]
-    sums = list(map(builder.fadd, totals, products))
-    for phi, first, later in zip(
-        [at, *totals], [_INDEX(0), *biases], [following, *sums], strict=True
-    ):
-        phi.add_incoming(first, before)
-        phi.add_incoming(later, loop)
-    builder.cbranch(builder.icmp_signed("<", following, _INDEX(input_count)), loop, after)
-    builder.position_at_end(after)
+    # Most inputs are 0, and loading their weights would take most of the time.
+    places, count = _nonzero(builder, inputs, input_count)
+    totals = [cgutils.alloca_once_value(builder, bias) for bias in load(weights, _INDEX(0))]
+    with cgutils.for_range(builder, count) as loop:
+        at = builder.load(builder.gep(places, [loop.index]))
+        times = spread(builder, builder.load(builder.gep(inputs, [at])), _LANES)
+        for total, part in zip(totals, load(weights, builder.add(at, _INDEX(1))), strict=True):
+            # Not fused, so that every processor gets the same result.
+            builder.store(builder.fadd(builder.load(total), builder.fmul(part, times)), total)
+    sums = list(map(builder.load, totals))
     for pointer, total in zip(pointers(outputs, _INDEX(0)), sums, strict=True):
         active = builder.select(builder.fcmp_ordered(">", total, vector(None)), total, vector(None))
         held = builder.load(pointer, align=_FLOAT_SIZE)

@@ -28,16 +28,16 @@ _LARGEST_LOGIT, _LARGEST_LOG = 30.0, 4.0
 class Effort(NamedTuple):
     """Hopes and leads are in points of win chance."""
 
-    least_hope: float = 0.8
+    least_hope: float = 0.5
     """What searching a rival must be expected to gain."""
     most_rivals: int = 2
     deals: int = 2
     """The first ends with this turn. Later ones go through the reply, for rivals still in the race."""
-    slack: float = 0.0
-    """How far such a rival may trail after the first."""
-    sure_lead: float = 8.0
+    least_lead: float = 1.0
+    """With less after the first, a rival gets no further deal."""
+    sure_lead: float = 4.0
     """One that leads by this needs no further deal."""
-    trust: float = 0.6
+    trust: float = 0.7
     """In one deal, against the policy."""
 
 
@@ -45,7 +45,7 @@ class Search(Record):
     least_hope: Real
     most_rivals: Short
     deals: Short
-    slack: Real
+    least_lead: Real
     sure_lead: Real
     trust: Real
     hopes: Annotated[list[Real], MOST_CANDIDATES]
@@ -149,7 +149,7 @@ def searched(
                 continue
             leads[place] += turns * (points - own)
             lead = _believed_lead(search, place, weight)
-            rivals &= ~((lead <= (0.0 if deal else -search.slack)) << place)
+            rivals &= ~((lead <= (0.0 if deal else search.least_lead)) << place)
             best, most = (place, lead) if lead > most else (best, most)
         rivals *= most < search.sure_lead
     return best
