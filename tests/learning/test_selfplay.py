@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from draftbot.core.errors import FormatError
+from draftbot.learning import game_network
 from draftbot.learning.config import SelfPlayConfig
 from draftbot.learning.environment import Layout
 from draftbot.learning.experience import Experience
@@ -71,7 +72,7 @@ def test_patience_ends_a_run_and_damaged_networks_are_refused(tmp_path):
     manifest = tmp_path / "net/manifest.json"
     stored = json.loads(manifest.read_text())
     for change, words in (
-        ({"version": 2}, "newer"),
+        ({"version": game_network.VERSION + 1}, "newer"),
         ({"inputs": 3}, "damaged"),
         ({"game": "go"}, "for go"),
     ):

@@ -27,15 +27,14 @@ def table_of(mine, theirs, hand=(), life=(20, 20), lands=5):
     return table
 
 
-@pytest.mark.parametrize("life", [5, 6])
-@pytest.mark.parametrize("raider", ["Boar | {3} | 4/2", "Boar | {3} | 4/4"])
-def test_it_keeps_its_only_reach_creature_for_the_fliers(life, raider):
-    """Blocking on the ground costs the spider, and the fliers that wait then kill."""
-    fliers = [Permanent(DRAKE, sick=True)] * 2
-    table = table_of([raider, *fliers], ["Spider | {3} | 2/4 | Reach"], life=(20, life + 4))
+@pytest.mark.parametrize(("life", "power"), [(9, 9), (9, 10), (10, 10)])
+def test_it_keeps_its_only_reach_creature_for_the_flier(life, power):
+    """Trading on the ground costs the spider, and the flier that waits then kills."""
+    raiders = ["Boar | {3} | 4/3", Permanent(f"Roc | {{7}} | {power}/3 | Flying", sick=True)]
+    table = table_of(raiders, ["Spider | {3} | 3/4 | Reach"], life=(20, life))
     while table.game.decision != Decision.BLOCK:
         table.take(int(table.game.decision == Decision.ATTACK))
-    assert play(table, table.game.turn + 1).board(1) == ["Spider 2/4"]
+    assert play(table, table.game.turn + 1).board(1) == ["Spider 3/4"]
 
 
 @pytest.mark.parametrize("damage", [1, 2, 3])

@@ -15,13 +15,14 @@ from draftbot.games.magic.pilot.network import (
     read_position,
 )
 from draftbot.games.magic.pilot.option_encoding import Moment, Offer, encode_moment, encode_offer
-from draftbot.games.magic.pilot.records import CardValues, Scratch
+from draftbot.games.magic.pilot.records import CardValues, Role, Scratch
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
+from draftbot.games.magic.vocabulary import Decision
 
 HABIT = 0.15
 """In points of win chance. Between options that are as good, the script's order of play stands."""
-_WHOLE_GAME = 100.0
+_WHOLE_GAME, _WASTED_REMOVAL = 100.0, 8.0
 
 
 class Choice(Record):
@@ -36,6 +37,17 @@ class Choice(Record):
     opinions: Annotated[list[Opinion], MOST_CANDIDATES]
     reading: PolicyUnits
     units: OfferUnits
+
+
+@rule
+def _only_wounds(game: Game, values: CardValues, action: int, offer: Offer) -> bool:
+    """Too rare to be learned: a removal spell, outside any fight, for a creature that survives it."""
+    if game.decision != Decision.PRIORITY or not offer.source.is_in_hand:
+        return False
+    card, target = values.cards[game.objects[game.options[action].object_id].card], offer.target
+    is_removal = offer.play.roles[Role.REMOVES] > 0 and not offer.source.card.is_creature
+    survives = target.card.is_creature > 0 and not (offer.play.kills or target.is_in_a_fight)
+    return is_removal and survives and card.has_fixed_size != 0
 
 
 @rule
@@ -58,6 +70,9 @@ def weigh(
         # The script reckons a lethal attack exactly, where the network only knows what is usual.
         gap = choice.offers[0].fight.is_lethal - offer.fight.is_lethal
         opinion.gain -= _WHOLE_GAME * max(gap if game.decider == game.active else -gap, 0.0)
+        opinion.gain -= _WASTED_REMOVAL * _only_wounds(
+            game, values, choice.found.actions[at], offer
+        )
         choice.best = at if opinion.gain > choice.opinions[choice.best].gain else choice.best
 
 

@@ -56,6 +56,8 @@ class CardValue(Record):
     """Cards, as it is cast or enters."""
     removal_size: Short
     """The most toughness that it deals with, as it is cast or enters."""
+    has_fixed_size: Short
+    """That is one plain number, and lasts only the turn."""
     sweeps: Short
     removal_cost: Short
     trick_cost: Short

@@ -76,10 +76,12 @@ def points_after(
     network: Network,
     place: int,
     turns: int,
+    skipped: int,
 ) -> float:
     """The seat's chance of winning, in points, after that candidate in `search.dealt`.
 
-    The script plays both seats. It is the mean of the estimates as each of the next `turns` begins.
+    The script plays both seats. It is the mean of the estimates as each of the next `turns` begins,
+    but for the first `skipped`.
     """
     trial, seat, total, left = search.trial, search.dealt.decider, 0.0, turns
     copy_game(trial, search.dealt)
@@ -87,16 +89,20 @@ def points_after(
     while left:
         run_on(trial, table, action, TO_THE_NEXT_TURN)
         if trial.ending != Ending.NOT_YET:
-            total += left * (0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat))
+            total += min(left, turns - skipped) * (
+                0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat)
+            )
             break
-        if trial.decision == Decision.NONE:
+        if trial.decision == Decision.NONE and left > turns - skipped:
+            left -= 1
+        elif trial.decision == Decision.NONE:
             encode_view(trial, table, values, seat, search.position)
             logit = win_logit(network.value, search.position, search.units)
             total, left = total + 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT))), left - 1
         else:
             action = decide(trial, table, values, scratch)
     scratch.combat.planned_for = NOTHING
-    return 100 * total / turns
+    return 100 * total / (turns - skipped)
 
 
 @rule
@@ -124,8 +130,11 @@ def searched(
     # A new hand is too much a matter of luck for a few deals.
     if choice.found.length == 1 or game.decision == Decision.MULLIGAN:
         return choice.best
+    # The networks know little of the next attack, so a block before a lethal one is searched past it.
+    is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
     for place in range(choice.found.length):
-        hopes[place], leads[place] = 0.0 if place == choice.best else hope_of(choice, place), 0.0
+        hope = hope_of(choice, place) + (search.least_hope if is_critical else 0.0)
+        hopes[place], leads[place] = 0.0 if place == choice.best else hope, 0.0
     for _ in range(search.most_rivals):
         rival = 0
         for place in range(choice.found.length):
@@ -137,13 +146,15 @@ def searched(
         if not rivals:
             break
         deal_again(game, table, search, deal)
-        best, most, own, turns = choice.best + 0, 0.0, 0.0, 2 if deal else 1
+        best, most, own, turns = choice.best + 0, 0.0, 0.0, 3 if is_critical else 2 if deal else 1
         weight += turns
         for place in range(-1, choice.found.length):
             if place >= 0 and not rivals >> place & 1:
                 continue
             tried = choice.best if place < 0 else place
-            points = points_after(table, values, scratch, search, network, tried, turns)
+            points = points_after(
+                table, values, scratch, search, network, tried, turns, 2 * is_critical
+            )
             if place < 0:
                 own = points
                 continue

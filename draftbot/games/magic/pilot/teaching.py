@@ -91,7 +91,9 @@ def taught(
         deal_again(game, table, search, roll(dice, _SIDES))
         for at in range(min(choice.found.length, MOST_TRIED)):
             place = _next_tried(search, dice, tried, at)
-            points = points_after(table, values, scratch, search, network, place, _TURNS_SEARCHED)
+            points = points_after(
+                table, values, scratch, search, network, place, _TURNS_SEARCHED, 0
+            )
             tried, own = tried | 1 << place, own if at else points
             copy_into(lesson.offers[at], choice.offers[place])
             lesson.is_tried[at], lesson.leads[at] = 1.0, points - own
