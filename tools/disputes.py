@@ -13,4 +13,9 @@ def real_logs() -> list[Path]:
 
 
 def build_disputes() -> None:
-    write_disputed_cards(referee_games(*real_logs()).disputed_cards)
+    report = referee_games(*real_logs())
+    # Another card may excuse a wrong number of a card's own triggers, but "exact" must not be in doubt.
+    own = {
+        one.card for one in report.disagreements if one.ours.startswith(f"{one.card}: abilities")
+    }
+    write_disputed_cards({*report.disputed_cards, *own})

@@ -13,7 +13,7 @@ from concurrent.futures import BrokenExecutor, wait
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.notices import message_of
@@ -28,6 +28,8 @@ _LOWER_PRIORITY = 10
 _SECONDS_BETWEEN_LOOKS = 0.05
 _DEATHS = (ProcessExpired, BrokenExecutor)
 _FOR_THE_PROCESS_LIFE = ExitStack()
+# Two threads of each idle pool wake this often. Jobs and results do not wait for it.
+CONSTS.sleep_unit = 0.3
 
 
 class WorkerStoppedError(DraftbotError):

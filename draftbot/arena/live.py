@@ -38,7 +38,7 @@ from draftbot.models.context import SetSpec, context_of
 from draftbot.models.picks.inputs import PACKS
 from draftbot.study.saved_drafts import SavedDrafts
 
-_POLL_SECONDS = 0.04
+_POLL_SECONDS = 0.05
 _SEARCH_SECONDS = 3
 _FIRST_LOOK_SECONDS = 0.3
 

@@ -26,7 +26,7 @@ NO_WINDOW = "Arena's window is not open, and the overlay waits for it."
 READY = "The overlay shows during a draft or a game, while Arena is in front."
 NO_DATABASE = "Arena's card database was not found, so the overlay shows its panel and no badges."
 
-_BUSY_MS, _CALM_MS = 250, 1000
+_BUSY_MS, _CALM_MS = 350, 1000
 _LINES_IN_ARENA, _SMALLEST_TEXT = 72, 12
 _VIEWS = {"list": "List", "columns": "Columns"}
 
