@@ -5,13 +5,13 @@ here is plain NumPy for Python, and has its own LLVM code for compiled callers.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 Arguments = ParamSpec("Arguments")
@@ -65,13 +65,37 @@ def _lower_clear(context: Any, builder: Any, signature: Any, arguments: Any) -> 
     return context.get_dummy_value()
 
 
+def _variable(builder: Any, value: Any) -> Any:
+    with builder.goto_entry_block():
+        pointer = builder.alloca(value.type)
+    builder.store(value, pointer)
+    return pointer
+
+
+@contextmanager
+def _counting(builder: Any, count: Any) -> Iterator[Any]:
+    """What is built inside runs once for each index below `count`."""
+    counter = _variable(builder, _INDEX(0))
+    test, body, after = (builder.append_basic_block() for _ in range(3))
+    builder.branch(test)
+    builder.position_at_end(test)
+    index = builder.load(counter)
+    builder.cbranch(builder.icmp_signed("<", index, count), body, after)
+    builder.position_at_end(body)
+    yield index
+    builder.store(builder.add(index, _INDEX(1)), counter)
+    builder.branch(test)
+    builder.position_at_end(after)
+
+
 def _nonzero(builder: Any, floats: Any, size: int) -> tuple[Any, Any]:
     """Their places and their number, found without a branch."""
-    places = cgutils.alloca_once(builder, _INDEX, size)
-    count = cgutils.alloca_once_value(builder, _INDEX(0))
-    with cgutils.for_range(builder, _INDEX(size)) as loop:
-        number, found = builder.load(builder.gep(floats, [loop.index])), builder.load(count)
-        builder.store(loop.index, builder.gep(places, [found]))
+    with builder.goto_entry_block():
+        places = builder.alloca(_INDEX, size)
+    count = _variable(builder, _INDEX(0))
+    with _counting(builder, _INDEX(size)) as index:
+        number, found = builder.load(builder.gep(floats, [index])), builder.load(count)
+        builder.store(index, builder.gep(places, [found]))
         counts = builder.fcmp_unordered("!=", number, ir.FloatType()(0))
         builder.store(builder.add(found, builder.zext(counts, _INDEX)), count)
     return places, builder.load(count)
@@ -97,9 +121,9 @@ def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -
 
     # Most inputs are 0, and loading their weights would take most of the time.
     places, count = _nonzero(builder, inputs, input_count)
-    totals = [cgutils.alloca_once_value(builder, bias) for bias in load(weights, _INDEX(0))]
-    with cgutils.for_range(builder, count) as loop:
-        at = builder.load(builder.gep(places, [loop.index]))
+    totals = [_variable(builder, bias) for bias in load(weights, _INDEX(0))]
+    with _counting(builder, count) as index:
+        at = builder.load(builder.gep(places, [index]))
         times = spread(builder, builder.load(builder.gep(inputs, [at])), _LANES)
         for total, part in zip(totals, load(weights, builder.add(at, _INDEX(1))), strict=True):
             # Not fused, so that every processor gets the same result.
