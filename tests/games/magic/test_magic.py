@@ -70,6 +70,7 @@ def test_smoothing_gives_three_lands_as_often_as_arena_does():
     # Of all sevens. Of those that are kept it is 57%.
     assert (plain[3], smoothed[3]) == pytest.approx((0.322, 0.563), abs=0.025)
     assert 0 < smoothed[1] < 0.2 * plain[1]
+    assert 0 < 1 - smoothed[2:5].sum() < 0.4 * (1 - plain[2:5].sum())
 
 
 def test_the_rules_also_hold_without_the_compiler_which_checks_every_index():
