@@ -25,12 +25,5 @@ def prepare_engine(worker: Worker, report: Reporter) -> list[str]:
 
 
 def compile_engine() -> None:
-    from draftbot.drafting.simulation import simulator_of  # noqa: PLC0415 (Numba)
-    from draftbot.engine_kit.compile_progress import counting_steps, expected_steps  # noqa: PLC0415 (Numba)
-
-    simulator_of(context := context_of(SetSpec(_ANY_BUNDLED_SET)))  # Imports the rules.
-    with (
-        progress_bar("Compiling the game engine", expected_steps()) as report,
-        counting_steps(report),
-    ):
-        prepare_to_play(context)
+    with progress_bar("Compiling the game engine", total=None):
+        prepare_to_play(context_of(SetSpec(_ANY_BUNDLED_SET)))

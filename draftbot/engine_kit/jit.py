@@ -44,10 +44,6 @@ def rule(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return function
 
 
-def rule_count() -> int:
-    return len(_rules)
-
-
 def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A function that Python calls. It releases the GIL and is kept on disk once compiled."""
     if numba.config.DISABLE_JIT:
@@ -96,14 +92,16 @@ def _internals() -> ModuleType | None:
 
 
 @cache
-def _signature(function: Callable[..., Any]) -> Any:
-    def numba_type(annotation: Any) -> Any:
-        if isinstance(annotation, type) and issubclass(annotation, Record):
-            return numba.from_dtype(dtype_of(annotation))
-        return _SCALARS[annotation]
+def _numba_type(annotation: Any) -> Any:
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        return numba.from_dtype(dtype_of(annotation))
+    return _SCALARS[annotation]
 
+
+@cache
+def _signature(function: Callable[..., Any]) -> Any:
     hints, names = get_type_hints(function), inspect.signature(function).parameters
-    return numba_type(hints["return"])(*(numba_type(hints[name]) for name in names))
+    return _numba_type(hints["return"])(*(_numba_type(hints[name]) for name in names))
 
 
 def _register_with_njit(function: Callable[..., Any], signature: Callable[[], Any]) -> None:
@@ -127,7 +125,9 @@ def _cache_name(function: Callable[..., Any], game: str) -> str:
     marks = function in _forward_only, function in _short_looped
     way = f"{numba.__version__} {_OPTIONS} {_internals() is None} {marks}"
     digest = hashlib.sha256(f"{way} {fingerprint(function, _rules)}".encode())
-    digest.update(Path(__file__).with_name("numba_internals.py").read_bytes())
+    here = Path(__file__).parent
+    for path in (here / "numba_internals.py", *sorted(here.glob("translation/*.py"))):
+        digest.update(path.read_bytes())
     return f"{game}-{digest.hexdigest()[:16]}"
 
 
@@ -144,11 +144,8 @@ def _load_or_compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -
     part = _PARTS.get(function.__module__.rpartition(".")[2], "players")
     with ExitStack() as settings:
         if internals:
-            settings.enter_context(internals.remembering_types())
-        if internals and function in _forward_only:
-            settings.enter_context(internals.without_negative_indices())
-        if internals and function in _short_looped:
-            settings.enter_context(internals.without_widening_loops())
+            marks = function not in _forward_only, function not in _short_looped
+            settings.enter_context(internals.compiling_rules(*marks))
         dispatcher = load_or_compile(
             _cache_name(function, game),
             lambda: loading_quickly(njit(function)) if is_tested else njit(function),

@@ -4,28 +4,32 @@
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numba
 from llvmlite import binding
-from numba.core import codegen
-from numba.core.compiler import Flags, compile_extra
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.types import functions
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.cpython import slicing
 from numba.extending import lower_builtin
-from numba.np import numpy_support
+
+from draftbot.engine_kit.translation.rules import Module, Rule
 
 TESTED_RELEASES = ((0, 68),)
 ENTRY_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
 
-_rules_in: dict[Any, dict[Callable[..., Any], Any]] = {}
+
+class _Compile(NamedTuple):
+    from_the_end: bool
+    widening_loops: bool
+    modules: dict[Any, Module]
 
 
-def register_rule(function: Callable[..., Any], signature: Callable[[], Any]) -> None:
+_signatures: dict[Rule, Callable[[], Any]] = {}
+_under_way: list[_Compile] = []
+
+
+def register_rule(function: Rule, signature: Callable[[], Any]) -> None:
     """Lets compiled code call the function, which is added once to each entry point's machine code.
 
     `njit` would optimise it again inside every caller.
@@ -39,97 +43,48 @@ def register_rule(function: Callable[..., Any], signature: Callable[[], Any]) ->
             return signature() if fits else None
 
     def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        descriptor = _added_to(context, function, signature())
-        return context.call_internal(builder, descriptor, signature(), arguments)
+        callee = _rules_in(context, builder.module).defined(function)
+        result = builder.call(callee, [*map(builder.bitcast, arguments, callee.ftype.args)])
+        return context.get_dummy_value() if signature().return_type is numba.void else result
 
+    _signatures[function] = signature
     infer_global(function, numba.types.Function(Typing))
     lower_builtin(function, numba.types.VarArg(numba.types.Any))(lower)
 
 
-def _added_to(context: Any, function: Callable[..., Any], signature: Any) -> Any:
-    library = context.active_code_library
-    if library not in _rules_in:
-        _rules_in[library] = {}
-        _hide_rules_before_optimising(library)
-    if function not in _rules_in[library]:
-        flags = Flags()
-        flags.no_compile = flags.no_rewrites = True
-        flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.nrt, flags.error_model = False, "numpy"
-        types = signature.args, signature.return_type
-        compiled = compile_extra(
-            context.typing_context, context, function, *types, flags, {}, library
-        )
-        _rules_in[library][function] = compiled.fndesc
-    return _rules_in[library][function]
+def _rules_in(context: Any, module: Any) -> Module:
+    from_the_end, widening_loops, modules = _under_way[-1]
+    if module not in modules:
+        modules[module] = Module(context, module, _signatures, from_the_end)
+        _optimise_once(context.active_code_library, widening_loops)
+    return modules[module]
 
 
-def _hide_rules_before_optimising(library: Any) -> None:
-    """LLVM optimises across calls only where nothing outside can see the function."""
-    optimise = library._optimize_final_module
+def _optimise_once(library: Any, widening_loops: bool) -> None:
+    """Numba would go over each function, and then twice over the whole."""
 
-    def hide_and_optimise() -> None:
-        for descriptor in _rules_in.pop(library).values():
-            library.get_function(descriptor.mangled_name).linkage = "internal"
-        optimise()
+    def optimise() -> None:
+        tuning = binding.create_pipeline_tuning_options(3)
+        tuning.loop_unrolling = tuning.loop_vectorization = widening_loops
+        tuning.slp_vectorization = False
+        passes = binding.create_pass_builder(library.codegen._tm, tuning)
+        passes.getModulePassManager().run(library._final_module, passes)
 
-    library._optimize_final_module = hide_and_optimise
-    # Each function is optimised with the whole, so a pass over it alone only costs time.
+    library._optimize_final_module = optimise
     library._optimize_functions = lambda module: None
 
 
 @contextmanager
-def without_negative_indices() -> Iterator[None]:
-    """What is compiled meanwhile does not test its indices for a minus sign."""
+def compiling_rules(from_the_end: bool, widening_loops: bool) -> Iterator[None]:
+    """Whether the rules compiled meanwhile heed an index's minus sign, and have their loops
+    unrolled and vectorised.
+    """
     with global_compiler_lock:
-        usual, slicing.fix_index = slicing.fix_index, lambda builder, index, size: index
+        _under_way.append(_Compile(from_the_end, widening_loops, {}))
         try:
             yield
         finally:
-            slicing.fix_index = usual
-
-
-@contextmanager
-def without_widening_loops() -> Iterator[None]:
-    """What is compiled meanwhile has its loops neither unrolled nor vectorised."""
-
-    def pass_builder(machine: Any, opt: int, **_: Any) -> Any:
-        tuning = binding.create_pipeline_tuning_options(opt)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
-        return binding.create_pass_builder(machine, tuning)
-
-    with global_compiler_lock:
-        usual, codegen.create_pass_builder = codegen.create_pass_builder, pass_builder
-        try:
-            yield
-        finally:
-            codegen.create_pass_builder = usual
-
-
-@contextmanager
-def remembering_types() -> Iterator[None]:
-    """Numba works out the type of every `+` afresh, and spells out whole records for no reader."""
-    call_type = functions.BaseFunction.get_call_type
-    known: dict[object, Any] = {}
-
-    def remembered(function: Any, context: Any, arguments: Any, named: Any) -> Any:
-        if named:
-            return call_type(function, context, arguments, named)
-        if (key := (function, *arguments)) not in known:
-            known[key] = call_type(function, context, arguments, named)
-        return known[key]
-
-    changes = {
-        (functions.BaseFunction, "get_call_type"): remembered,
-        (numba.types.Record, "__repr__"): lambda record: "Record",
-        (numpy_support, "as_struct_dtype"): cache(numpy_support.as_struct_dtype),
-        (numpy_support, "from_struct_dtype"): cache(numpy_support.from_struct_dtype),
-    }
-    with global_compiler_lock, ExitStack() as undoing:
-        for (owner, name), replacement in changes.items():
-            undoing.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, replacement)
-        yield
+            _under_way.pop()
 
 
 def check() -> None:
@@ -137,11 +92,11 @@ def check() -> None:
     if tuple(numba.version_info[:2]) in TESTED_RELEASES:
         return
 
-    def second(pair: Any) -> Any:
-        return pair[1]
+    def square(number: int) -> int:
+        return number**2
 
-    register_rule(second, lambda: numba.int64(numba.types.UniTuple(numba.int64, 2)))
-    with without_negative_indices(), without_widening_loops(), remembering_types():
-        answer = numba.njit(**ENTRY_OPTIONS)(lambda number: second((0, number)))(7)
-    if answer != 7 or _rules_in:
+    register_rule(square, lambda: numba.int64(numba.int64))
+    with compiling_rules(from_the_end=True, widening_loops=True):
+        answer = numba.njit(**ENTRY_OPTIONS)(lambda number: square(number) + 1)(7)
+    if answer != 50:
         raise RuntimeError("a rule was compiled wrongly")

@@ -1,5 +1,7 @@
 """Compiling: the quick way and plain `njit` agree, and a stale cache is never used."""
 
+import ast
+import operator
 import os
 import re
 import subprocess
@@ -11,6 +13,7 @@ import pytest
 import draftbot
 from draftbot.engine_kit import numba_internals
 from draftbot.engine_kit.fingerprint import fingerprint
+from draftbot.engine_kit.translation import rules
 
 PLAY = """
 import sys
@@ -62,14 +65,13 @@ def test_without_numbas_private_parts_the_results_are_the_same_and_the_user_is_t
 def test_an_untested_numba_is_tried_before_it_is_trusted(monkeypatch):
     monkeypatch.setattr(numba_internals, "TESTED_RELEASES", ())
     numba_internals.check()
-    monkeypatch.setattr(numba_internals, "_hide_rules_before_optimising", lambda library: None)
-    monkeypatch.setattr(numba_internals, "_rules_in", {})
+    monkeypatch.setitem(rules._OPERATORS, ast.Pow, operator.add)
     with pytest.raises(RuntimeError):
         numba_internals.check()
 
 
 def test_only_one_module_imports_numbas_private_parts():
-    private = r"numba\.(core(?! import event\n)|cpython|np)\b"  # Its events are documented.
+    private = r"numba\.(core|cpython|np)\b"
     users = [
         path.name
         for path in Path(draftbot.__file__).parent.rglob("*.py")

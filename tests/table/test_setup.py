@@ -91,7 +91,7 @@ def test_the_engine_is_prepared_in_the_background(background):
     reports = []
     prepare_engine(background.player, reports.append)
     assert reports[0].title == "Compiling the game engine"
-    assert all(report.done < report.total for report in reports)
+    assert reports[0].total is None  # LLVM takes most of the time, and reports nothing.
 
 
 @needs_chromium
