@@ -26,7 +26,7 @@ def definition_of(function: Callable[..., Any]) -> ast.FunctionDef:
 def _parsed(text: str) -> tuple[dict[int, ast.FunctionDef], set[CodeType]]:
     tree = ast.parse(text)
     definitions = {
-        min(part.lineno for part in (node, *node.decorator_list)): node
+        min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)]): node
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef)
     }
