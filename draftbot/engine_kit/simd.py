@@ -73,32 +73,22 @@ def _variable(builder: Any, value: Any) -> Any:
 
 
 @contextmanager
-def _counting(builder: Any, count: Any) -> Iterator[Any]:
-    """What is built inside runs once for each index below `count`."""
-    counter = _variable(builder, _INDEX(0))
+def _each_nonzero(builder: Any, floats: Any, start: int, count: int) -> Iterator[Any]:
+    """What is built inside runs once for the place of each, among `count` floats from `start`."""
+    vector, bits = ir.VectorType(ir.FloatType(), count), ir.IntType(count)
+    pointer = builder.bitcast(builder.gep(floats, [_INDEX(start)]), vector.as_pointer())
+    counts = builder.fcmp_unordered("!=", builder.load(pointer, align=_FLOAT_SIZE), vector(None))
+    left = _variable(builder, builder.zext(builder.bitcast(counts, bits), _INDEX))
     test, body, after = (builder.append_basic_block() for _ in range(3))
     builder.branch(test)
     builder.position_at_end(test)
-    index = builder.load(counter)
-    builder.cbranch(builder.icmp_signed("<", index, count), body, after)
+    mask = builder.load(left)
+    builder.cbranch(builder.icmp_unsigned("!=", mask, _INDEX(0)), body, after)
     builder.position_at_end(body)
-    yield index
-    builder.store(builder.add(index, _INDEX(1)), counter)
+    yield builder.add(builder.cttz(mask, ir.IntType(1)(1)), _INDEX(start))
+    builder.store(builder.and_(mask, builder.sub(mask, _INDEX(1))), left)
     builder.branch(test)
     builder.position_at_end(after)
-
-
-def _nonzero(builder: Any, floats: Any, size: int) -> tuple[Any, Any]:
-    """Their places and their number, found without a branch."""
-    with builder.goto_entry_block():
-        places = builder.alloca(_INDEX, size)
-    count = _variable(builder, _INDEX(0))
-    with _counting(builder, _INDEX(size)) as index:
-        number, found = builder.load(builder.gep(floats, [index])), builder.load(count)
-        builder.store(index, builder.gep(places, [found]))
-        counts = builder.fcmp_unordered("!=", number, ir.FloatType()(0))
-        builder.store(builder.add(found, builder.zext(counts, _INDEX)), count)
-    return places, builder.load(count)
 
 
 def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -> Any:
@@ -120,14 +110,14 @@ def _lower_add_layer(context: Any, builder: Any, signature: Any, records: Any) -
         return [builder.load(pointer, align=_FLOAT_SIZE) for pointer in pointers(floats, row)]
 
     # Most inputs are 0, and loading their weights would take most of the time.
-    places, count = _nonzero(builder, inputs, input_count)
     totals = [_variable(builder, bias) for bias in load(weights, _INDEX(0))]
-    with _counting(builder, count) as index:
-        at = builder.load(builder.gep(places, [index]))
-        times = spread(builder, builder.load(builder.gep(inputs, [at])), _LANES)
-        for total, part in zip(totals, load(weights, builder.add(at, _INDEX(1))), strict=True):
-            # Not fused, so that every processor gets the same result.
-            builder.store(builder.fadd(builder.load(total), builder.fmul(part, times)), total)
+    for start in range(0, input_count, _INDEX.width):
+        count = min(input_count - start, _INDEX.width)
+        with _each_nonzero(builder, inputs, start, count) as at:
+            times = spread(builder, builder.load(builder.gep(inputs, [at])), _LANES)
+            for total, part in zip(totals, load(weights, builder.add(at, _INDEX(1))), strict=True):
+                # Not fused, so that every processor gets the same result.
+                builder.store(builder.fadd(builder.load(total), builder.fmul(part, times)), total)
     sums = list(map(builder.load, totals))
     for pointer, total in zip(pointers(outputs, _INDEX(0)), sums, strict=True):
         active = builder.select(builder.fcmp_ordered(">", total, vector(None)), total, vector(None))

@@ -3,6 +3,7 @@
 Each layer's first row is its biases. They compute what `training.networks` do.
 """
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,10 +28,13 @@ Weights = Mapping[str, Floats]
 
 POLICY = "policy."
 """The names of the policy's weights begin so. The others are the value network's."""
-POOLED, TRUNK, GIST, HEAD = 32, 96, 48, (128, 48)
+POOLED, TRUNK, GIST, HEAD, HOPE = 32, 96, 48, (128, 48), 32
 MOMENT_WIDTH, OFFER_WIDTH = (dtype_of(record).itemsize // 4 for record in (Moment, Offer))
 GAIN_SCALE = 6.0
 """Points of win chance, for each unit of the policy's first output."""
+NEAR_GAP, WIDEST_GAP = 2.0, 16.0
+"""In points, by which a rival trails the policy's choice."""
+LARGEST_LOG = 4.0
 _FIRST_POOLED = 32
 
 
@@ -57,6 +61,7 @@ if TYPE_CHECKING:
     PolicyNetwork = Any
     PolicyUnits = Any
     OfferUnits = Any
+    Grounds = Any
 else:
     ValueNetwork = _record(
         slots=_three(_layer(SLOT_WIDTH, _CARD)),
@@ -75,17 +80,21 @@ else:
         gist=_layer(TRUNK, GIST),
         first=_layer(OFFER_WIDTH + GIST, HEAD[0]),
         second=_layer(*HEAD),
-        outputs=Annotated[list[_units(1 + HEAD[1])], 2],
+        gain=_units(1 + HEAD[1]),
+        rivalry=_layer(2 * HEAD[1] + 2, HOPE),
+        hope=_units(1 + HOPE),
     )
     PolicyUnits = _record(
         inputs=_record(totals=Totals, moment=Moment, pools=_three(_units(POOLED))),
         trunk=_units(TRUNK),
         gist=_units(GIST),
     )
+    Grounds = _units(HEAD[1])
     OfferUnits = _record(
         inputs=_record(offer=Offer, gist=_units(GIST)),
         first=_units(HEAD[0]),
-        second=_units(HEAD[1]),
+        rivals=_record(rival=Grounds, best=Grounds, gap=Single, nearness=Single),
+        rivalry=_units(HOPE),
     )
 
 
@@ -95,11 +104,11 @@ class Network(Record):
 
 
 class Opinion(Record):
-    """Of one candidate, in points of win chance."""
+    """Of one candidate."""
 
     gain: Single
-    doubt: Single
-    """The logarithm of how far a search will find its lead to be from that."""
+    """In points of win chance."""
+    grounds: Grounds
 
 
 def widened(weights: Weights) -> dict[str, Floats]:
@@ -134,8 +143,8 @@ def laid_out(weights: Weights) -> Records:
         return [weights[f"{name}.{part}"].T for name in names for part in ("bias", "weight")]
 
     parts = [*pooling(""), *layers("body.0", "body.2", "value"), *pooling(POLICY)]
-    parts += layers(*(POLICY + name for name in ("body.0", "body.2", "head.0", "head.2")))
-    parts.append(np.column_stack([weights[f"{POLICY}outputs.{p}"] for p in ("bias", "weight")]))
+    names = "body.0", "body.2", "head.0", "head.2", "gain", "hope.0.0", "hope.1"
+    parts += layers(*(POLICY + name for name in names))
     records = new_records(Network, 1)
     numbers = np.concatenate([part.ravel() for part in parts], dtype=np.float32)
     records[:] = numbers.view(dtype_of(Network))
@@ -186,10 +195,24 @@ def judge_offer(
     copy_into(units.inputs.offer, offer)
     copy_into(units.inputs.gist, position.gist)
     add_layer(units.first, network.first, units.inputs)
-    add_layer(units.second, network.second, units.first)
-    rows = network.outputs
-    gain, doubt = rows[0].units[0], rows[1].units[0]
+    clear(opinion)
+    add_layer(opinion.grounds, network.second, units.first)
+    gain = network.gain.units[0]
     for at in range(HEAD[1]):
-        gain += rows[0].units[1 + at] * units.second.units[at]
-        doubt += rows[1].units[1 + at] * units.second.units[at]
-    opinion.gain, opinion.doubt = GAIN_SCALE * gain, doubt
+        gain += network.gain.units[1 + at] * opinion.grounds.units[at]
+    opinion.gain = GAIN_SCALE * gain
+
+
+@rule
+def hope_of(network: PolicyNetwork, rival: Opinion, best: Opinion, units: OfferUnits) -> float:
+    """The points that playing this rival out is expected to gain over the policy's choice."""
+    inputs, gap = units.rivals, min(best.gain - rival.gain, WIDEST_GAP)
+    copy_into(inputs.rival, rival.grounds)
+    copy_into(inputs.best, best.grounds)
+    inputs.gap, inputs.nearness = 4 * gap / WIDEST_GAP, math.exp(-gap / NEAR_GAP)
+    clear(units.rivalry)
+    add_layer(units.rivalry, network.rivalry, inputs)
+    log = network.hope.units[0]
+    for at in range(HOPE):
+        log += network.hope.units[1 + at] * units.rivalry.units[at]
+    return math.exp(min(log, LARGEST_LOG))

@@ -14,7 +14,7 @@ from draftbot.games.magic.engine.hidden import copy_game, resample
 from draftbot.games.magic.pilot.candidates import MOST_CANDIDATES
 from draftbot.games.magic.pilot.encoding import View, encode_view
 from draftbot.games.magic.pilot.heuristic import decide
-from draftbot.games.magic.pilot.network import Network, ValueUnits, win_logit
+from draftbot.games.magic.pilot.network import Network, ValueUnits, hope_of, win_logit
 from draftbot.games.magic.pilot.policy import Choice
 from draftbot.games.magic.pilot.records import CardValues, Scratch
 from draftbot.games.magic.state import MOST_OPTIONS, NOTHING, Game
@@ -22,7 +22,8 @@ from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending
 
 _SEED_STEP = 0x9E3779B1
-_LARGEST_LOGIT, _LARGEST_LOG = 30.0, 4.0
+_LARGEST_LOGIT = 30.0
+_MOST_TURNS = 3
 
 
 class Effort(NamedTuple):
@@ -50,6 +51,8 @@ class Search(Record):
     trust: Real
     hopes: Annotated[list[Real], MOST_CANDIDATES]
     leads: Annotated[list[Real], MOST_CANDIDATES]
+    points: Annotated[list[Real], _MOST_TURNS]
+    """The seat's chance of winning as each turn of the last playout began."""
     choice: Choice
     position: View
     units: ValueUnits
@@ -68,7 +71,7 @@ def deal_again(game: Game, table: Table, search: Search, sample: int) -> None:
 
 
 @rule
-def points_after(
+def play_out(
     table: Table,
     values: CardValues,
     scratch: Scratch,
@@ -76,41 +79,36 @@ def points_after(
     network: Network,
     place: int,
     turns: int,
-    skipped: int,
 ) -> float:
-    """The seat's chance of winning, in points, after that candidate in `search.dealt`.
-
-    The script plays both seats. It is the mean of the estimates as each of the next `turns` begins,
-    but for the first `skipped`.
+    """Takes that candidate in `search.dealt`, and has the script play both seats until `turns`
+    have begun. Returns the mean of `search.points`.
     """
-    trial, seat, total, left = search.trial, search.dealt.decider, 0.0, turns
+    trial, seat, total, done = search.trial, search.dealt.decider, 0.0, 0
     copy_game(trial, search.dealt)
     action, scratch.combat.planned_for = search.choice.found.actions[place] + 0, NOTHING
-    while left:
+    while done < turns:
         run_on(trial, table, action, TO_THE_NEXT_TURN)
+        if trial.decision != Decision.NONE:
+            action = decide(trial, table, values, scratch)
+            continue
         if trial.ending != Ending.NOT_YET:
-            total += min(left, turns - skipped) * (
-                0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat)
-            )
-            break
-        if trial.decision == Decision.NONE and left > turns - skipped:
-            left -= 1
-        elif trial.decision == Decision.NONE:
+            chance = 0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat)
+        else:
             encode_view(trial, table, values, seat, search.position)
             logit = win_logit(network.value, search.position, search.units)
-            total, left = total + 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT))), left - 1
-        else:
-            action = decide(trial, table, values, scratch)
+            chance = 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT)))
+        search.points[done], total, done = 100 * chance, total + 100 * chance, done + 1
     scratch.combat.planned_for = NOTHING
-    return 100 * total / (turns - skipped)
+    return total / turns
 
 
 @rule
-def hope_of(choice: Choice, place: int) -> float:
-    """What searching this rival is expected to gain, were its true lead spread as Laplace has it."""
-    opinion = choice.opinions[place]
-    doubt = math.exp(min(max(opinion.doubt, -_LARGEST_LOG), _LARGEST_LOG))
-    return doubt / 2 * math.exp((opinion.gain - choice.opinions[choice.best].gain) / doubt)
+def fill_hopes(network: Network, search: Search) -> None:
+    choice = search.choice
+    for place in range(choice.found.length):
+        rival, best = choice.opinions[place], choice.opinions[choice.best]
+        is_rival = place != choice.best
+        search.hopes[place] = hope_of(network.policy, rival, best, choice.units) if is_rival else 0.0
 
 
 @rule
@@ -132,9 +130,10 @@ def searched(
         return choice.best
     # The networks know little of the next attack, so a block before a lethal one is searched past it.
     is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
+    fill_hopes(network, search)
     for place in range(choice.found.length):
-        hope = hope_of(choice, place) + (search.least_hope if is_critical else 0.0)
-        hopes[place], leads[place] = 0.0 if place == choice.best else hope, 0.0
+        hopes[place] += search.least_hope * (is_critical and place != choice.best)
+        leads[place] = 0.0
     for _ in range(search.most_rivals):
         rival = 0
         for place in range(choice.found.length):
@@ -152,9 +151,8 @@ def searched(
             if place >= 0 and not rivals >> place & 1:
                 continue
             tried = choice.best if place < 0 else place
-            points = points_after(
-                table, values, scratch, search, network, tried, turns, 2 * is_critical
-            )
+            points = play_out(table, values, scratch, search, network, tried, turns)
+            points = search.points[turns - 1] if is_critical else points
             if place < 0:
                 own = points
                 continue

@@ -13,7 +13,8 @@ from draftbot.learning.training.network import SlotNetwork, layers, silent
 
 # In points of win chance.
 _NEAR_THE_BEST, _LEAST_SCALE, _LEAST_DOUBT = 4.0, 1.0, 0.02
-_LEAST_WEIGHT, _DOUBT_WEIGHT = 0.05, 0.3
+_SMALL_HOPE = 0.1
+_LEAST_WEIGHT, _DOUBT_WEIGHT, _HOPE_WEIGHT = 0.05, 0.2, 1.0
 
 
 def _pools(cards: nn.ModuleList, views: Tensor) -> list[Tensor]:
@@ -34,18 +35,15 @@ class Lessons(NamedTuple):
     offers: Tensor
     is_tried: Tensor
     leads: Tensor
+    gaps: Tensor
+    finds: Tensor
 
     @classmethod
     def of(cls, rows: Tensor) -> "Lessons":
-        widths = LAYOUT.width, shape.MOMENT_WIDTH, MOST_TRIED * shape.OFFER_WIDTH, MOST_TRIED
-        views, moments, offers, is_tried, leads = torch.split(rows, [*widths, MOST_TRIED], dim=1)
-        return cls(
-            views,
-            moments.float(),
-            offers.reshape(-1, MOST_TRIED, shape.OFFER_WIDTH),
-            is_tried > 0,
-            leads.float(),
-        )
+        widths = LAYOUT.width, shape.MOMENT_WIDTH, MOST_TRIED * shape.OFFER_WIDTH, *[MOST_TRIED] * 4
+        views, moments, offers, is_tried, *results = torch.split(rows, list(widths), dim=1)
+        offers = offers.reshape(-1, MOST_TRIED, shape.OFFER_WIDTH)
+        return cls(views, moments.float(), offers, is_tried > 0, *(one.float() for one in results))
 
 
 class Policy(nn.Module):
@@ -57,39 +55,49 @@ class Policy(nn.Module):
         inputs = LAYOUT.totals + shape.MOMENT_WIDTH + 3 * shape.POOLED
         self.body = layers(inputs, shape.TRUNK, shape.GIST)
         self.head = layers(shape.OFFER_WIDTH + shape.GIST, *shape.HEAD)
-        self.outputs = silent(shape.HEAD[-1], 2)
+        self.gain, self.doubt = silent(shape.HEAD[-1], 1), silent(shape.HEAD[-1], 1)
+        self.hope = nn.Sequential(layers(2 * shape.HEAD[-1] + 2, shape.HOPE), silent(shape.HOPE, 1))
 
-    def forward(self, lessons: Lessons) -> Tensor:
-        """[lesson, candidate, output], as in `Opinion` but for the scale of the gain."""
+    def forward(self, lessons: Lessons) -> tuple[Tensor, Tensor, Tensor]:
+        """[lesson, candidate] gains, and [lesson, rival] doubts and hopes, all in points.
+
+        A doubt is how far a search will find the lead to be from the gain. Only the loss uses it.
+        """
         totals, pools = lessons.views[:, : LAYOUT.totals].float(), _pools(self.cards, lessons.views)
         gists = self.body(torch.cat([totals, lessons.moments, *pools], dim=1))
         rows, places = lessons.is_tried.nonzero(as_tuple=True)
         inputs = torch.cat(
             [lessons.offers[rows, places].float(), gists.index_select(0, rows)], dim=1
         )
-        outputs = gists.new_zeros(*lessons.is_tried.shape, 2)
-        placed: Tensor = outputs.index_put((rows, places), self.outputs(self.head(inputs)))
-        return placed
+        grounds = gists.new_zeros(*lessons.is_tried.shape, shape.HEAD[-1])
+        grounds = grounds.index_put((rows, places), self.head(inputs))
+        rivals, gaps = grounds[:, 1:], lessons.gaps[:, 1:, None].clamp(max=shape.WIDEST_GAP)
+        rivalry = [rivals, grounds[:, :1].expand_as(rivals)]
+        rivalry += [4 * gaps / shape.WIDEST_GAP, (-gaps / shape.NEAR_GAP).exp()]
+        logs = self.doubt(rivals), self.hope(torch.cat(rivalry, dim=2))
+        doubts, hopes = (log[:, :, 0].clamp(max=shape.LARGEST_LOG).exp() for log in logs)
+        return shape.GAIN_SCALE * self.gain(grounds)[:, :, 0], doubts, hopes
 
     def loss(self, lessons: Lessons) -> Tensor:
         """One deal's choice is partly luck, so its leads are regressed on, in which luck cancels.
 
         An error loses games where options are close, and as far as the decision matters.
         """
-        units, doubts = self(lessons).unbind(dim=2)
-        gains, doubts = shape.GAIN_SCALE * units, doubts[:, 1:].clamp(max=5)
+        gains, doubts, hopes = self(lessons)
         errors, is_rival = lessons.leads - (gains - gains[:, :1]), lessons.is_tried[:, 1:]
         with torch.no_grad():
             best = gains.masked_fill(~lessons.is_tried, -torch.inf).amax(dim=1, keepdim=True)
             nearness = ((gains - best).clamp(max=0) / _NEAR_THE_BEST).exp()
             weights = lessons.is_tried * (nearness + _LEAST_WEIGHT)
-            scale = (doubts.exp() * is_rival).amax(dim=1, keepdim=True) + _LEAST_SCALE
+            scale = (doubts * is_rival).amax(dim=1, keepdim=True) + _LEAST_SCALE
         centred = errors - (weights * errors).sum(1, keepdim=True) / weights.sum(1, keepdim=True)
-        # Poisson's loss, whose optimum is the logarithm of the mean.
-        fit = doubts.exp() - (errors[:, 1:].detach().abs() + _LEAST_DOUBT) * doubts
+        # Poisson's loss, whose optimum is the mean.
+        fit = doubts - (errors[:, 1:].detach().abs() + _LEAST_DOUBT) * doubts.log()
         loss: Tensor = (weights * centred**2 / scale).sum(dim=1)
         loss += _DOUBT_WEIGHT * (weights[:, 1:] * fit / scale.sqrt()).sum(dim=1)
-        return loss.mean()
+        # Much the same for large hopes, but a find may be negative.
+        misses = (hopes - lessons.finds[:, 1:]) ** 2 / (2 * (hopes.detach() + _SMALL_HOPE))
+        return (loss + _HOPE_WEIGHT * (is_rival * misses).sum(dim=1)).mean()
 
 
 class PilotNetwork(SlotNetwork):
