@@ -46,7 +46,7 @@ from draftbot.models.picks.gathering import evidence_for
 from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from draftbot.models.ratings import Evidence
-from draftbot.study.advised_draft import advised_pool
+from draftbot.study.advised_draft import advised_pools
 from tools.game_dumps import record_games, write_dump
 from tools.real_data import RECORDED_SETS, SAMPLE_SETS, data_folder, deck_records
 
@@ -185,7 +185,9 @@ def _drafted_pools(code: str) -> list[Indices]:
     context = _context(code)
     logged = every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz")
     drafts = (Draft(context, log) for log in islice(logged, _PROSPECT_DRAFTS))
-    pools = (advised_pool(d, (at % (PACKS + 1), 0)) for at, d in enumerate(drafts) if d.is_finished)
+    pools = advised_pools(
+        [(d, (at % (PACKS + 1), 0)) for at, d in enumerate(drafts) if d.is_finished]
+    )
     return [context.evaluator.places_of(pool) for pool in pools if can_build(pool)]
 
 

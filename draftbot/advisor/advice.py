@@ -9,6 +9,7 @@ from draftbot.advisor.likely_archetypes import LikelyArchetype, likely_archetype
 from draftbot.advisor.ranking import Figures, Pick, Situation, figures_for, why_not_scored
 from draftbot.advisor.recommendation import Options, is_basic
 from draftbot.advisor.sentence import grounds_for, over, with_a_reason
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.drafting.limit import Limit
 from draftbot.models.context import SetContext
 
@@ -109,7 +110,7 @@ def _advice(
         context.code,
         context.model.name,
         context.trained_on_set,
-        context.scorer.hints_used,
+        [*context.scorer.hints_used],
         *context.basis,
         context.evaluator.sources,
         take=take,
@@ -121,17 +122,16 @@ def _advice(
     )
 
 
-def cards_to_take(pack: Pack, rankings: Sequence[Sequence[Pick]]) -> list[str]:
-    """A card that is unknown is still worth more than a basic land."""
-    firsts = [ranked[0] for ranked in rankings]
-    known = [pick.card for pick in firsts if not is_basic(pick)]
-    return [*known, *pack.unknown, *(pick.card for pick in firsts if is_basic(pick))][: pack.take]
+def cards_to_take(pack: Pack, best: Sequence[str]) -> list[str]:
+    """From the best of its known cards. One that is unknown is still worth more than a basic land."""
+    basics = [name for name in best if name in BASIC_LANDS.values()]
+    return [*(name for name in best if name not in basics), *pack.unknown, *basics][: pack.take]
 
 
 def _take_and_reason(
     context: SetContext, pack: Pack, rankings: Sequence[Sequence[Pick]]
 ) -> tuple[list[str], str]:
-    take = cards_to_take(pack, rankings)
+    take = cards_to_take(pack, [ranked[0].card for ranked in rankings])
     known = [ranked[0].card for ranked in rankings if not is_basic(ranked[0])]
     left = [pick for pick in rankings[-1][1:] if not is_basic(pick) and pick.card not in take]
     if known and left:

@@ -1,10 +1,11 @@
 """A logged draft with its cards named, in its context."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from draftbot.advisor.advice import Pack
@@ -118,7 +119,7 @@ class Draft:
         return tuple((Counter(self.log.pool) - seen).elements()) if self.log.turns else ()
 
     def known(self, names: Iterable[str]) -> list[Card]:
-        return [card for name in names if (card := self._cards.get(name))]
+        return [*filter(None, map(self._cards.get, names))]
 
     def unknown(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in self._cards]
@@ -127,18 +128,31 @@ class Draft:
     def _cards(self) -> dict[str, Card]:
         return {card.name: card for card in self.context.catalog}
 
+    @cached_property
+    def _choices_at(self) -> dict[tuple[int, int], list[Choice]]:
+        found = defaultdict[tuple[int, int], list[Choice]](list)
+        for choice in self.choices:
+            found[choice.turn[:2]].append(choice)
+        return found
+
+    @cached_property
+    def _known_of_pack(self) -> dict[Names, list[Card]]:
+        return {
+            pack: self.known(pack)
+            for pack in {*chain.from_iterable(choice.seen for choice in self.choices)}
+        }
+
     def pack_at(self, choice: Choice) -> Pack:
         turn, pool, size = choice.turn, self.known(choice.pool), self.context.catalog.pack_size
         # Each pack seen goes with one card of the pool, so an unknown pick cuts the history.
-        run = next(
-            (at for at, name in enumerate(reversed(choice.pool)) if name not in self._cards),
-            len(pool),
-        )
-        seen = [self.known(pack) for pack in choice.seen[max(len(choice.seen) - run, 0) :]]
+        is_known = map(self._cards.__contains__, reversed(choice.pool))
+        run = [*is_known, False].index(False)
+        seen = [
+            *map(self._known_of_pack.__getitem__, choice.seen[max(len(choice.seen) - run, 0) :])
+        ]
         made = turn.pick_number * self.picks_a_turn
         missing = abs(turn.pack_number * size + made - len(pool))
-        at = next(at for at, other in enumerate(self.choices) if other is choice)
-        taken = sum(other.turn[:2] == turn[:2] for other in self.choices[:at])
+        taken = self._choices_at[turn[:2]].index(choice)
         return Pack(
             Situation(self.known(choice.pack), pool, seen),
             *turn[:2],

@@ -58,11 +58,15 @@ class PoolView:
         return lines if self.cards else {}
 
 
+def color_counts(pool: Sequence[Card]) -> dict[str, int]:
+    letters = "".join([card.colors for card in pool])
+    return {color: letters.count(color) for color in COLORS}
+
+
 def pool_view(pool: Sequence[Card], unknown: Iterable[str] = ()) -> PoolView:
-    colors = Counter("".join(card.colors for card in pool))
     return PoolView(
         dict(Counter([*(card.name for card in pool), *map(label_of, unknown)])),
         sum(card.is_creature for card in pool),
-        {color: colors[color] for color in COLORS},
+        color_counts(pool),
         curve_of(pool),
     )

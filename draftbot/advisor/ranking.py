@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
-from draftbot.models.picks.inputs import Situations, add_history, situations_of
+from draftbot.models.picks.inputs import add_seen, situations_of
 
 _UNKNOWN = CardStatistics()
 
@@ -84,11 +84,12 @@ class Figures(NamedTuple):
     probabilities: Doubles
     played: Doubles
     """The chance that each makes the deck."""
-    base: float
-    """The win rate of the final deck if this pick is wasted."""
     gains: Doubles
-    """What each card adds to that. The advice is the card with the most."""
-    logits: Floats
+    """What each card adds to the final deck's win rate. The advice is the card with the most."""
+    strengths: Doubles
+    fits: Doubles
+    base: float
+    """That win rate if this pick is wasted, by the pool's prospects."""
 
 
 def why_not_scored(situation: Situation) -> str:
@@ -112,57 +113,62 @@ def figures_for(context: SetContext, situations: Sequence[Situation]) -> list[Fi
     if not situations:
         return []
     evaluator = context.evaluator
-    offered = _vectors(context, [situation.pack for situation in situations])
-    held = _vectors(context, [situation.pool for situation in situations])
-    inputs = situations_of(offered, held, context.catalog.pack_size)
-    for at, situation in enumerate(situations):
-        if situation.seen:
-            _add_seen(context, situation, Situations(*(part[at : at + 1] for part in inputs)))
-    scores = context.scorer.score(inputs)
-    rows, cards = np.nonzero(offered)
+    # The picks of one draft share their earlier packs.
+    earlier = {id(pack): pack for situation in situations for pack in situation.seen}
+    places = dict(zip(earlier, map(evaluator.places_of, earlier.values()), strict=True))
+    seen = [[places[id(pack)] for pack in situation.seen] for situation in situations]
+    packs = [evaluator.places_of(situation.pack) for situation in situations]
+    pools = [evaluator.places_of(situation.pool) for situation in situations]
+    return figures_at(context, packs, pools, seen)
+
+
+def figures_at(
+    context: SetContext,
+    packs: Sequence[Indices],
+    pools: Sequence[Indices],
+    seen: Sequence[Sequence[Indices]],
+) -> list[Figures]:
+    """The same for situations whose cards are given by their places in the set."""
+    evaluator, scorer, pack_size = context.evaluator, context.scorer, context.catalog.pack_size
+    offered, held = _vectors(context, packs), _vectors(context, pools)
+    add_seen(inputs := situations_of(offered, held, pack_size), pools, seen, pack_size)
+    scores = scorer.score(inputs)
+    rows, cards = np.divmod(np.flatnonzero(offered > 0), offered.shape[1])
     bases, prospects = evaluator.gains(held, rows, cards)
     chances = scores.probabilities[rows, cards].astype(np.float64)
     chances /= np.bincount(rows, chances)[rows]
-    logits, played = scores.logits[rows, cards], scores.maindeck[rows, cards].astype(np.float64)
+    played = scores.maindeck[rows, cards].astype(np.float64)
     if not context.model.manifest.training.get("learned_maindeck"):
         played[:] = USUAL_PLAY_CHANCE
-    found, ends = [], np.bincount(rows).cumsum().tolist()
-    for situation, guess, own in zip(
-        situations, bases.tolist(), map(slice, [0, *ends], ends), strict=True
-    ):
-        gains = evaluator.believed(cards[own], prospects[own], chances[own], played[own])
-        base = guess
-        if len(situation.pool) + 1 >= evaluator.picks:
-            # At the last pick there is nothing left to guess.
-            pool = [*situation.pool, evaluator.cards[cards[own][gains.argmax()]]]
-            if can_build(pool):
-                base = evaluator.estimate(builder_of(context).build(pool).main).value - gains.max()
-        found.append(Figures(cards[own], chances[own], played[own], base, gains, logits[own]))
-    return found
+    gains = evaluator.believed(cards, prospects, chances, played, rows)
+    strengths, sizes = scorer.first_pick_logits[cards].astype(np.float64), np.bincount(rows)
+    fits = scores.logits[rows, cards] - strengths
+    fits -= (np.bincount(rows, fits) / sizes)[rows]
+    columns = cards, chances, played, gains, strengths.round(3), fits.round(3)
+    parts = pairwise([0, *sizes.cumsum().tolist()])
+    return [
+        Figures._make([*[column[start:end] for column in columns], base])
+        for (start, end), base in zip(parts, bases.tolist(), strict=True)
+    ]
 
 
-def _add_seen(context: SetContext, situation: Situation, inputs: Situations) -> None:
-    pack, pool, seen = situation
-    made = np.arange(len(pool) - len(seen), len(pool) + 1)
-    recent = context.evaluator.places_of([*pool[-len(seen) :], pack[0]])
-    packs = _vectors(context, [*seen, pack])
-    in_order = packs[np.arange(len(packs)), recent].all()
-    add_history(inputs, made, packs, recent if in_order else None, context.catalog.pack_size)
+def _base(context: SetContext, pool: Sequence[Card], figures: Figures) -> float:
+    """At the last pick there is nothing left to guess."""
+    evaluator, gains = context.evaluator, figures.gains
+    if len(pool) + 1 >= evaluator.picks:
+        whole = [*pool, evaluator.cards[figures.places[gains.argmax()]]]
+        if can_build(whole):
+            deck = builder_of(context).build(whole)
+            return evaluator.estimate(deck.main).value - float(gains.max())
+    return figures.base
 
 
 def rank(context: SetContext, situation: Situation, figures: Figures | None = None) -> list[Pick]:
-    places, chances, played, base, gains, logits = figures or figures_of(context, situation)
-    scorer, names = context.scorer, [card.name for card in situation.pack]
-    fit = logits - scorer.first_pick_logits[places]
+    figures = figures or figures_of(context, situation)
+    places, chances, played, gains, strengths, fits, _ = figures
+    base, names = _base(context, situation.pool, figures), [card.name for card in situation.pack]
     knows_maindeck = context.model.manifest.training.get("learned_maindeck")
-    columns = (
-        places,
-        chances,
-        scorer.first_pick_logits[places].astype(np.float64).round(3),
-        (fit - fit.mean()).astype(np.float64).round(3),
-        played.round(4),
-        gains.round(6),
-    )
+    columns = places, chances, strengths, fits, played.round(4), gains.round(6)
     explainer = explainer_of(context)
     pool_fit = explainer.fit(situation.pool)
     picks = []
@@ -198,7 +204,7 @@ def rank(context: SetContext, situation: Situation, figures: Figures | None = No
     return sorted(picks, key=lambda pick: -pick.probability)
 
 
-def _vectors(context: SetContext, lists: Sequence[Sequence[Card]]) -> Floats:
+def _vectors(context: SetContext, lists: Sequence[Indices]) -> Floats:
     size, rows = len(context.catalog), np.arange(len(lists)).repeat([*map(len, lists)])
-    cells = rows * size + context.evaluator.places_of(chain.from_iterable(lists))
+    cells = rows * size + np.concatenate(lists)
     return np.bincount(cells, minlength=len(lists) * size).reshape(-1, size).astype(np.float32)

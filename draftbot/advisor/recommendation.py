@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from draftbot.advisor.ranking import Figures, Pick, Situation, figures_of, rank
+from draftbot.advisor.ranking import Figures, Pick, Situation, figures_for, figures_of, rank
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.models.context import SetContext
-from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE
 
 if TYPE_CHECKING:
     from draftbot.drafting.lookahead import Outlook
@@ -54,6 +53,19 @@ class Options:
         base = first.base + float(first.gains.max() - self._outlook.gains.max())
         self._figures[()] = first._replace(base=base, gains=self._outlook.gains)
 
+    def chances(self) -> dict[str, tuple[float, float]]:
+        """That a person takes each card, and that it then makes the deck. The likeliest first."""
+        figures = self._figures[()]
+        both = zip(figures.probabilities.tolist(), figures.played.round(4).tolist(), strict=True)
+        return dict(sorted(zip(self._gains(()), both, strict=True), key=lambda row: -row[1][0]))
+
+    def lead_margin(self, names: Sequence[str]) -> float:
+        """95%, of the difference that taking some of these cards for the others makes."""
+        figures, at = self._figures[()], [*map([*self._gains(())].index, names)]
+        # Doubt about a card matters only as far as the card gets played.
+        errors = self.context.evaluator.doubt[figures.places[at]] * figures.played[at]
+        return max(round(_Z * _WIN_RATE_A_LOGIT * math.hypot(*errors), 4), _LEAST_MARGIN)
+
     def gain(self, cards: Sequence[str]) -> float:
         """Of taking these, in whichever order."""
         return self._gain_in_order(self._in_order(cards))
@@ -71,6 +83,9 @@ class Options:
     def _turns(self) -> list[Names]:
         """Every pair. Of larger turns there are too many, so only the best with each card."""
         names = [card.name for card in self.situation.pack]
+        firsts = [(name,) for name in self._gains(()) if (name,) not in self._figures]
+        after = figures_for(self.context, [*map(self._after, firsts)])
+        self._figures |= zip(firsts, after, strict=True)
         turns = combinations(names, 2) if self._take == 2 else map(self._completed, zip(names))
         return [*dict.fromkeys(map(self._in_order, turns))]
 
@@ -128,16 +143,3 @@ class Options:
 def recommend(context: SetContext, situation: Situation) -> list[Pick]:
     """For a single pick, without looking ahead."""
     return Options(context, situation).rankings()[0]
-
-
-def lead_margin(context: SetContext, picks: Sequence[Pick]) -> float:
-    """95%, of the difference that taking some of these cards for the others makes."""
-    evaluator = context.evaluator
-    doubts = evaluator.doubt[evaluator.places_of(context.catalog.find(pick.card) for pick in picks)]
-    # Doubt about a card matters only as far as the card gets played.
-    errors = (
-        doubt
-        * (USUAL_PLAY_CHANCE if pick.maindeck_probability is None else pick.maindeck_probability)
-        for doubt, pick in zip(doubts.tolist(), picks, strict=True)
-    )
-    return max(round(_Z * _WIN_RATE_A_LOGIT * math.hypot(*errors), 4), _LEAST_MARGIN)

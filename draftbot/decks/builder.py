@@ -28,8 +28,7 @@ class Builder:
         self, scorer: SetScorer, evaluator: Evaluator, model: DeckModel | None = None
     ) -> None:
         self._evaluator, self._proposer = evaluator, Proposer(scorer, evaluator, model)
-        # An editor asks about one pool after each change.
-        self._searched = lru_cache(_POOLS_KEPT)(self._searched_afresh)
+        self._searches = lru_cache(_POOLS_KEPT)(lambda *_: list[Doubles]())
 
     def build(
         self, pool: Sequence[Card], options: BuildOptions = BuildOptions(), *yours: Deck
@@ -52,7 +51,7 @@ class Builder:
         best, others = self._chosen(bench, allowed, options, np.vstack([ends, *given]), floor)
         for counts in given:
             # The search keeps to sound mana, and a person's deck may gain by doing without.
-            rated = bench.scorer.logits(np.array([bench.counts(best.main), counts]))
+            rated = bench.logits(np.array([bench.counts(best.main), counts]))
             if rated[1] > rated[0] + LEAST_GAIN and not rules.faults(counts[None]).any():
                 best, others = _after_swaps(bench, counts, rules), {**others, best.colors: best}
         others |= _other_land_count(bench, best, rules)
@@ -88,15 +87,11 @@ class Builder:
                 bench.faults(ends, rules) == 0
             )
             simpler = (deck for deck in compress(decks, is_open) if _is_simpler(deck, best))
-            if not any(self._is_as_good(deck, [best, *tied.values()]) for deck in simpler):
+            if not any(_is_as_good(bench, deck, [best, *tied.values()]) for deck in simpler):
                 others = ({plain.colors: plain} if plain else {}) | tied
                 return best, others | _other_colors(bench, ends, rules, [best.colors, *others])
             passed = {best.colors, decks[at].colors if tied else best.colors}
             tied[best.colors], ends = best, ends[[deck.colors not in passed for deck in decks]]
-
-    def _is_as_good(self, deck: Deck, ahead: Sequence[Deck]) -> bool:
-        gaps = (self._evaluator.difference(deck.main, other.main) for other in ahead)
-        return all(gap.verdict != "better" for gap in gaps)
 
     def plain_build(self, deck: Deck) -> Deck | None:
         """The best of its pool in its main colours alone, if it has a splash and can do without."""
@@ -111,24 +106,13 @@ class Builder:
     def _search(
         self, bench: Workbench, pool: Sequence[Card], options: BuildOptions = BuildOptions()
     ) -> Doubles:
-        whole, allowed = (tuple(sorted(c, key=lambda card: card.name)) for c in (bench.pool, pool))
-        return self._searched(whole, allowed, options)
-
-    def _searched_afresh(
-        self, whole: tuple[Card, ...], pool: tuple[Card, ...], options: BuildOptions
-    ) -> Doubles:
         """The most promising proposals, each improved within its own colours."""
-        bench = Workbench(self._evaluator, whole)
         places = self._evaluator.places_of(pool)
-        ends = _improved(bench, self._proposer.proposals(places, options), options)
-        if options.colors:
-            return ends
-        # A build that may be shown must be as good as when its colours are asked for.
-        order = np.argsort(-bench.scores(ends, bench.rules(options)), kind="stable")
-        shown = [*dict.fromkeys(bench.deck(counts).colors for counts in ends[order])]
-        asked = (replace(options, colors=c) for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2)
-        more = [found for each in asked for found in self._proposer.proposals(places, each)]
-        return np.vstack([ends, _improved(bench, more, options)]) if more else ends
+        # An editor asks about one pool after each change.
+        kept = self._searches(bench.stock, tuple(sorted(places.tolist())), options)
+        if not kept:
+            kept.append(_improved(bench, self._proposer.proposals(places, options), options))
+        return kept[0]
 
     def _plain(
         self, bench: Workbench, pool: Sequence[Card], deck: Deck, asked: BuildOptions, ends: Doubles
@@ -147,16 +131,21 @@ class Builder:
 def _improved(
     bench: Workbench, proposals: Sequence[tuple[str, list[int]]], options: BuildOptions
 ) -> Doubles:
-    starts = bench.filled([cards for _, cards in proposals])
+    # Where a proposal for any colours is also that for certain ones, the later is kept.
+    colors = {tuple(sorted(cards)): own or None for own, cards in proposals}
+    starts, asked = bench.filled([*colors]), [replace(options, colors=c) for c in colors.values()]
     order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
-    rules = [bench.rules(replace(options, colors=proposals[at][0] or None)) for at in order]
-    return bench.improved(starts[order], rules)
+    return bench.improved(starts[order], [bench.rules(asked[at]) for at in order])
+
+
+def _is_as_good(bench: Workbench, deck: Deck, ahead: Sequence[Deck]) -> bool:
+    return all(gap.verdict != "better" for gap in bench.differences([deck, *ahead]))
 
 
 def _after_swaps(bench: Workbench, counts: Doubles, rules: Rules) -> Deck:
     """After the best swap for as long as one gains, with no fault mended for its own sake."""
     decks = np.vstack([counts, bench.swaps(counts, rules)[2]])
-    logits = bench.scorer.logits(decks)
+    logits = bench.logits(decks)
     if logits.max() > logits[0] + LEAST_GAIN:
         return _after_swaps(bench, decks[logits.argmax()], rules)
     return bench.deck(counts)
@@ -171,7 +160,7 @@ def _other_colors(
 ) -> dict[str, Deck]:
     others: dict[str, Deck] = {}
     ends = ends[bench.faults(ends, rules) == 0]
-    for counts in ends[np.argsort(-bench.scorer.logits(ends), kind="stable")] if len(ends) else ():
+    for counts in ends[np.argsort(-bench.logits(ends), kind="stable")]:
         if len(others) + len(listed) > _OTHER_COLORS_SHOWN:
             break
         if (deck := bench.deck(counts)).colors not in listed:
@@ -185,7 +174,7 @@ def _other_land_count(bench: Workbench, deck: Deck, rules: Rules) -> dict[str, D
     decks = decks[decks @ bench.mana.is_land != deck.lands]
     if not len(decks):
         return {}
-    other = bench.deck(decks[bench.scorer.logits(decks).argmax()])
+    other = bench.deck(decks[bench.logits(decks).argmax()])
     return {f"{other.lands} lands": other}
 
 

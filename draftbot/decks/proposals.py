@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -94,23 +94,32 @@ class Proposer:
         ]
 
     def _plans(self, pool: Indices, options: BuildOptions) -> Iterator[_Plan]:
+        """A build is planned alike whether its colours were asked for or not."""
         if options.colors is not None:
-            main, splash = options.main_and_splash
-            (chances,) = self._chances([pool], [self._view(pool, main, splash)])
-            yield self._plan(pool, chances, main, splash, must_splash=True)
-            return
-        (chances,) = self._chances([pool], [self._first_view(pool)])
-        yield self._natural_plan(pool, chances)
-        first = self._main_colors(pool, chances)
-        others = [colors for colors in self._deep_colors(pool) if colors != first]
-        views = [self._view(pool, colors) for colors in others]
-        rankings = [chances, *self._chances([pool] * len(views), views)]
-        for main, ranking in zip([first, *others], rankings, strict=True):
+            colors = [options.main_and_splash]
+        else:
+            (chances,) = self._chances([pool], [self._first_view(pool)])
+            yield (natural := self._natural_plan(pool, chances))
+            colors = self._likely_colors(pool, self._main_colors(pool, chances), natural)
+        views = [self._view(pool, main, splash) for main, splash in colors]
+        for own, chances in zip(colors, self._chances([pool] * len(views), views), strict=True):
+            yield self._plan(pool, chances, *own, must_splash=True)
+
+    def _likely_colors(self, pool: Indices, first: str, natural: _Plan) -> list[tuple[str, str]]:
+        """Main colours, each alone and with its most promising splashes."""
+        found = []
+        for main in dict.fromkeys([first, *self._deep_colors(pool)]):
             if self._castable(main)[pool].sum() >= FEWEST_SPELLS:
-                yield self._plan(pool, ranking, main)
+                found.append((main, ""))
             if len(main) == 2:
                 is_likely = main == first or len(pool) > _DRAFTED_POOL
-                yield from self._splashes(pool, ranking, main)[: 1 + is_likely]
+                found += [(main, color) for color in self._splashes(pool, main)[: 1 + is_likely]]
+        played = natural.spells[:USUAL_SPELLS]
+        splashed = played[~self._castable(first)[played]]
+        found += [
+            (first, color) for color in COLORS if self._castable(first, color)[splashed].any()
+        ]
+        return [*dict.fromkeys(found)]
 
     def _first_view(self, pool: Indices) -> Mask:
         """A sealed pool is cut to what a drafter of its deepest colours would hold."""
@@ -126,7 +135,7 @@ class Proposer:
         )
         fits = self._castable(main, splash)[pool] | lands
         order = np.argsort(-(self._strengths[pool] + 99 * fits), kind="stable")
-        return np.isin(np.arange(len(pool)), order[: min(fits.sum() + extras, _DRAFTED_POOL)])
+        return np.asarray(order.argsort() < min(fits.sum() + extras, _DRAFTED_POOL))
 
     def _chances(self, pools: Sequence[Indices], views: Sequence[Mask]) -> list[Floats]:
         """That a person plays each copy. Those that were not shown follow, below 0, by strength."""
@@ -197,21 +206,19 @@ class Proposer:
         colors = "" if splash == COLORS else main + splash.lower()
         return _Plan(colors, pool[order[usable[order]]], pool[lands], chances[lands])
 
-    def _splashes(self, pool: Indices, chances: Floats, main: str) -> list[_Plan]:
-        """The pair with the best cards of one more colour, the most promising colour first."""
-        plain, strengths = self._plan(pool, chances, main), self._strengths
-        wanted = pool[
-            (self._splashable(main) & ~self._castable(main))[pool] & (strengths[pool] > 0)
-        ]
+    def _splashes(self, pool: Indices, main: str) -> list[str]:
+        """The colours whose best cards would add to the pair, the most promising first."""
+        is_main, strengths = self._castable(main)[pool], self._strengths
+        wanted = pool[self._splashable(main)[pool] & ~is_main & (strengths[pool] > 0)]
         wanted = wanted[np.argsort(-strengths[wanted], kind="stable")]
-        by_color = {c: wanted[self._castable(main, c)[wanted]][:_SPLASH_SIZE] for c in COLORS}
-        return [
-            replace(plain, colors=main + color.lower(), spells=np.concatenate([best, plain.spells]))
-            for color, best in sorted(
-                by_color.items(), key=lambda row: -sum(strengths[row[1]] ** 2)
-            )
-            if best.size and len(best) + len(plain.spells) >= _ENOUGH_SPELLS
-        ]
+        fewest = max(_ENOUGH_SPELLS - is_main.sum(), 1)
+        best = {
+            color: strengths[wanted[self._castable(main, color)[wanted]][:_SPLASH_SIZE]]
+            for color in COLORS
+            if color not in main
+        }
+        enough = (color for color in best if len(best[color]) >= fewest)
+        return sorted(enough, key=lambda color: -best[color] @ best[color])
 
     def _lands_for(self, plan: _Plan) -> int:
         return lands_for_curve([self._cards[at] for at in plan.spells[:USUAL_SPELLS]])

@@ -1,23 +1,26 @@
 """Decks of one pool as rows of counts, and climbing from any of them to the best nearby."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
-from draftbot.core.arrays import Doubles, Indices
+from draftbot.core.arrays import Doubles, Indices, Mask
 from draftbot.decks.build_options import BuildOptions, is_castable
 from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck
 from draftbot.decks.mana_base import with_basics
-from draftbot.models.evaluator.model import Evaluator
+from draftbot.models.evaluator.model import Estimate, Evaluator, differences_from_first
 
 # In log odds. A fault outweighs any gain, and a smaller gain than this is rounding.
 _FAULT, LEAST_GAIN = 10.0, 1e-4
 # Of swaps of a spell for a spell, a land for a spell, a spell for a land, and a land for a land.
-_MOST_TRIED = (24, 12, 12, 40)
+_MOST_TRIED = np.array([24, 12, 12, 40])
 _NO_CARD = np.array([-1])
+_BASICS = [Card.basic_land(color) for color in COLORS]
 
 
 @dataclass(frozen=True)
@@ -31,23 +34,37 @@ class Rules:
 
     def faults(self, decks: Doubles) -> Doubles:
         sums = decks @ self.sums
-        return np.asarray(np.abs(sums - np.clip(sums, self.fewest, self.most)).sum(axis=1))
+        beyond = np.maximum(np.maximum(self.fewest - sums, sums - self.most), 0)
+        return np.asarray(beyond @ np.ones(len(self.most)))
+
+
+class _Swap(NamedTuple):
+    out: int
+    into: int
+    score: float
 
 
 class Workbench:
-    """Its columns are the pool's cards and the basic lands."""
+    """Its columns are the pool's cards and the basic lands. It rates no deck twice."""
 
     def __init__(self, evaluator: Evaluator, pool: Sequence[Card]) -> None:
-        basics = [Card.basic_land(color) for color in COLORS]
-        self._evaluator, self._columns = evaluator, np.unique(evaluator.places_of([*pool, *basics]))
-        self.pool = [card for card in pool if not card.is_basic_land]
-        self.cards = [evaluator.cards[at] for at in self._columns]
+        drafted = evaluator.places_of(card for card in pool if not card.is_basic_land)
+        basics = evaluator.places_of(_BASICS)
+        self._evaluator, self._columns = evaluator, np.union1d(drafted, basics)
+        self.cards = [evaluator.cards[at] for at in self._columns.tolist()]
         self.scorer = evaluator.deck_scorer.among(self._columns)
         self.mana = self.scorer.shape.mana
-        self._stock = self.counts([*pool, *basics * DECK_SIZE])
+        self._drafted = self._counted(drafted)
+        self.stock = tuple(sorted(drafted.tolist()))
+        """The places of the pool's cards in the set."""
+        self._most = self._drafted + DECK_SIZE * self._counted(basics)
         self._is_basic = self.mana.basic_type.any(axis=1)
+        self._basics_needed = self.mana.needs @ self.mana.need_colors @ self.mana.basic_type.T
         self._change = np.eye(len(self.cards) + 1, len(self.cards))
         self._decks: dict[bytes, Deck] = {}
+        self._rules: dict[BuildOptions, Rules] = {}
+        self._logits: dict[bytes, float] = {}
+        self._card_values: dict[bytes, Doubles] = {}
 
     def counts(self, cards: Sequence[Card]) -> Doubles:
         return self._counted(self._evaluator.places_of(cards))
@@ -65,10 +82,30 @@ class Workbench:
         if (key := counts.tobytes()) not in self._decks:
             order = np.argsort(self.mana.is_land, kind="stable")
             main = order.repeat(counts[order].astype(int)).tolist()
-            self._decks[key] = Deck(tuple(self.cards[at] for at in main)).from_pool(self.pool)
+            spare = np.maximum(self._drafted - counts, 0)
+            main, side = (order.repeat(n[order].astype(int)).tolist() for n in (counts, spare))
+            self._decks[key] = Deck(*(tuple([self.cards[at] for at in n]) for n in (main, side)))
         return self._decks[key]
 
+    def logits(self, decks: Doubles) -> Doubles:
+        keys = _keys(decks)
+        if new := {key: at for at, key in enumerate(keys) if key not in self._logits}:
+            read = self.scorer.read(decks[[*new.values()]])
+            self._card_values.update(zip(new, self.scorer.card_values_of(read), strict=True))
+            self._logits.update(zip(new, self.scorer.logits_of(read).tolist(), strict=True))
+        return np.array([self._logits[key] for key in keys])
+
+    def differences(self, decks: Sequence[Deck]) -> list[Estimate]:
+        """Of each of the others from the first."""
+        rows = np.array([self.counts(deck.main) for deck in decks])
+        return differences_from_first(*self.scorer.logits_and_errors(rows))[1:]
+
     def rules(self, options: BuildOptions) -> Rules:
+        if options not in self._rules:
+            self._rules[options] = self._rules_of(options)
+        return self._rules[options]
+
+    def _rules_of(self, options: BuildOptions) -> Rules:
         def where(wanted: Sequence[bool]) -> Doubles:
             return np.array(wanted, float)
 
@@ -83,7 +120,7 @@ class Workbench:
             bounds.append(((1 - self.mana.is_land - fits) * (pinned == 0), 0, 0))
             for color in main + splash:
                 others = (main + splash).replace(color, "")
-                needs = fits * where([not card.playable_in(others) for card in self.cards])
+                needs = fits * where([not is_castable(card, others) for card in self.cards])
                 most = max(MOST_SPLASHED, float(needs @ pinned)) if color in splash else np.inf
                 bounds.append((needs, needs.any(), most))
         sums, fewest, most = zip(*bounds, strict=True)
@@ -91,7 +128,7 @@ class Workbench:
 
     def faults(self, decks: Doubles, rules: Rules) -> Doubles:
         """Against the request, and spells with too few lands to be worth playing."""
-        return np.asarray(rules.faults(decks) * _FAULT + self.mana.shortfall(decks).sum(axis=1))
+        return np.asarray(rules.faults(decks) * _FAULT + self.mana.shortfall(decks))
 
     def swaps(self, deck: Doubles, rules: Rules) -> tuple[Indices, Indices, Doubles]:
         """Each card out, card in and resulting deck, with -1 for no card. None adds a fault."""
@@ -101,88 +138,110 @@ class Workbench:
         return outs[kept], ins[kept], decks[kept]
 
     def _neighbours(self, deck: Doubles) -> tuple[Indices, Indices, Doubles]:
-        outs, ins = self._swaps(deck)
+        size = deck.sum()
+        ins = _NO_CARD if size > DECK_SIZE else np.flatnonzero(self._can_add(deck[None]))
+        outs = _NO_CARD if size < DECK_SIZE else np.flatnonzero(deck)
+        added, removed = np.nonzero(ins[:, None] != outs)
+        outs, ins = outs[removed], ins[added]
         return outs, ins, deck - self._change[outs] + self._change[ins]
 
-    def _swaps(self, deck: Doubles) -> tuple[Indices, Indices]:
-        mana, size = self.mana, deck.sum()
-        is_needed = mana.basic_type @ mana.need_colors.T @ (deck @ mana.needs) > 0
-        is_supplied = mana.needs @ (mana.need_lands(deck[None])[0] < mana.need_sources) == 0
-        ins = np.flatnonzero((deck < self._stock) & is_supplied & (is_needed | ~self._is_basic))
-        outs = np.flatnonzero(deck)
-        ins, outs = (
-            (_NO_CARD if size > DECK_SIZE else ins),
-            (_NO_CARD if size < DECK_SIZE else outs),
-        )
-        outs, ins = np.tile(outs, len(ins)), np.repeat(ins, len(outs))
-        return outs[outs != ins], ins[outs != ins]
+    def _can_add(self, decks: Doubles) -> Mask:
+        """[deck, card]: the spare spells that its lands can cast, and the lands of any use."""
+        mana = self.mana
+        is_supplied = (mana.need_lands(decks) < mana.need_sources) @ mana.needs.T == 0
+        is_needed = (decks @ self._basics_needed > 0) | ~self._is_basic
+        return np.asarray((decks < self._most) & is_supplied & is_needed)
 
     def scores(self, decks: Doubles, rules: Rules) -> Doubles:
-        return self.scorer.logits(decks) - _FAULT * self.faults(decks, rules)
+        return self.logits(decks) - _FAULT * self.faults(decks, rules)
 
     def climbed(self, deck: Doubles, rules: Rules) -> Doubles:
         """After the best swap for as long as one gains."""
         while True:
-            rows = _as_allowed(deck, self._neighbours(deck)[2], rules)
-            scores = self.scores(rows, rules)
+            rows = np.vstack([deck, self._neighbours(deck)[2]])
+            faults = self.faults(rows, rules)
+            # No gain is worth a further fault.
+            rows, faults = rows[faults <= faults[0]], faults[faults <= faults[0]]
+            scores = self.logits(rows) - _FAULT * faults
             if scores.max() <= scores[0] + LEAST_GAIN:
                 return deck
             deck = rows[scores.argmax()]
 
     def improved(self, decks: Doubles, rules: Sequence[Rules]) -> Doubles:
-        """Quicker than a climb: it tries only promising swaps, and makes several at once."""
+        """Quicker than a climb: it tries only promising swaps, and makes several at once.
+
+        The decks have 40 cards. They go in step, since a call of the scorer costs as much as
+        a hundred more rows in it.
+        """
         best, tried = decks.copy(), dict(enumerate(decks))
         highest = np.full(len(decks), -np.inf)
+        self.logits(decks)
         while tried:
-            values = self.scorer.card_values(np.array([*tried.values()]))
-            nearby = [
-                _as_allowed(deck, self._promising(deck, worth), rules[at])
-                for (at, deck), worth in zip(tried.items(), values, strict=True)
-            ]
-            logits = self.scorer.logits(np.vstack(nearby))
-            by_deck = np.split(logits, np.cumsum([len(rows) for rows in nearby])[:-1])
-            for at, rows, found in zip(list(tried), nearby, by_deck, strict=True):
-                scores = found - _FAULT * self.faults(rows, rules[at])
-                top = scores.argmax() if scores.max() > scores[0] + LEAST_GAIN else 0
-                is_higher = scores[top] > highest[at] + LEAST_GAIN / 2
+            values = np.array([self._card_values[key] for key in _keys(best[[*tried]])])
+            nearby = self._nearby(np.array([*tried.values()]), values, [rules[at] for at in tried])
+            for (at, deck), (score, swaps) in zip([*tried.items()], nearby, strict=True):
+                top = swaps[0].score if swaps else score
+                is_higher = top > highest[at] + LEAST_GAIN / 2
                 if is_higher:
-                    best[at], highest[at] = rows[top], scores[top]
-                if is_higher and top:
-                    tried[at] = self._together(rows, scores)
-                elif (best[at] != rows[0]).any():
+                    best[at], highest[at] = self._after(deck, swaps[:1]), top
+                if is_higher and swaps:
+                    tried[at] = self._after(deck, swaps)
+                elif (best[at] != deck).any():
                     # The swaps got in each other's way, so it goes on from the best of them.
                     tried[at] = best[at].copy()
                 else:
                     del tried[at]
         return best
 
-    def _promising(self, deck: Doubles, values: Doubles) -> Doubles:
-        """Lands for lands, the likeliest spells for spells, and a land more or fewer."""
-        outs, ins = self._swaps(deck)
-        if deck.sum() == DECK_SIZE:
-            is_land = self.mana.is_land > 0
-            worth = np.where(is_land, 0, values)
-            order = np.argsort(worth[outs] - worth[ins], kind="stable")
-            kinds = is_land[outs[order]] + 2 * is_land[ins[order]]
-            kept = [order[kinds == kind][:most] for kind, most in enumerate(_MOST_TRIED)]
-            outs, ins = (side[np.concatenate(kept)] for side in (outs, ins))
-        return np.asarray(deck - self._change[outs] + self._change[ins])
+    def _nearby(
+        self, decks: Doubles, values: Doubles, rules: Sequence[Rules]
+    ) -> Iterator[tuple[float, list[_Swap]]]:
+        """Each deck's score, and those of its promising swaps that gain, best first."""
+        owners, outs, ins = self._promising(decks, values)
+        rows = decks[owners] - self._change[outs] + self._change[ins]
+        starts = owners.searchsorted(np.arange(len(decks) + 1))
+        parts = zip(rules, pairwise(starts.tolist()), strict=True)
+        faults = np.concatenate([own.faults(rows[start:end]) for own, (start, end) in parts])
+        faults = faults * _FAULT + self.mana.shortfall(rows)
+        kept, scores = faults <= faults[starts[owners]], np.full(len(rows), -np.inf)
+        scores[kept] = self.logits(rows[kept]) - _FAULT * faults[kept]
+        gaining = np.flatnonzero(scores > scores[starts[owners]] + LEAST_GAIN)
+        gaining = gaining[np.argsort(-scores[gaining], kind="stable")]
+        swaps: list[list[_Swap]] = [[] for _ in rules]
+        columns = (column[gaining].tolist() for column in (owners, outs, ins, scores))
+        for owner, *swap in zip(*columns, strict=True):
+            swaps[owner].append(_Swap(*swap))
+        return zip(scores[starts[:-1]].tolist(), swaps, strict=True)
 
-    def _together(self, rows: Doubles, scores: Doubles) -> Doubles:
-        """The first row after its best swap, and then each swap of other spells that gains."""
-        start, deck = rows[0], rows[scores.argmax()].copy()
-        for at in np.argsort(-scores, kind="stable")[1:]:
-            if scores[at] <= scores[0] + LEAST_GAIN:
-                break
-            change = rows[at] - start
-            is_changed = change != 0
-            if change.any() and not ((deck != start) | (self.mana.is_land > 0))[is_changed].any():
-                deck += change
-        return np.asarray(deck if deck.sum() == DECK_SIZE else rows[scores.argmax()])
+    def _promising(self, decks: Doubles, values: Doubles) -> tuple[Indices, Indices, Indices]:
+        """The deck, the card out and the card in. For each deck in turn: no change, the likeliest
+        spells for spells, a land more or fewer, and lands for lands.
+        """
+        is_swap = (decks > 0)[:, :, None] & self._can_add(decks)[:, None] & (self._change[:-1] == 0)
+        is_swap[:, 0, 0] = True
+        owners, cells = np.divmod(np.flatnonzero(is_swap), len(self.cards) ** 2)
+        outs, ins = np.divmod(cells, len(self.cards))
+        is_land = self.mana.is_land > 0
+        worth = np.where(is_land, 0, values)
+        losses = np.where(cells, worth[owners, outs] - worth[owners, ins], -np.inf)
+        kinds = (is_land[outs] + 2 * is_land[ins]) * (cells > 0)
+        order = np.lexsort((losses, groups := owners * len(_MOST_TRIED) + kinds))
+        ranks = np.arange(len(order)) - groups[order].searchsorted(groups[order])
+        kept = order[ranks < _MOST_TRIED[kinds[order]]]
+        return owners[kept], outs[kept], ins[kept]
+
+    def _after(self, deck: Doubles, swaps: Sequence[_Swap]) -> Doubles:
+        """Each in turn, unless its card has moved already. All lands count as one card."""
+        deck, moved, is_land = deck.copy(), set[int](), self.mana.is_land
+        for out, into, _ in swaps:
+            if moved.isdisjoint(cards := [-1 if is_land[at] else at for at in (out, into)]):
+                moved.update(cards)
+                deck[out] -= 1
+                deck[into] += 1
+        return deck
 
 
-def _as_allowed(deck: Doubles, others: Doubles, rules: Rules) -> Doubles:
-    """The deck, and then those of the others that keep to the request as well as it does."""
-    rows = np.vstack([deck, others])
-    faults = rules.faults(rows)
-    return np.asarray(rows[faults <= faults[0]])
+def _keys(decks: Doubles) -> list[bytes]:
+    counts = decks.astype(np.uint16, order="C")
+    keys: list[bytes] = counts.view(f"V{counts.itemsize * counts.shape[1]}").ravel().tolist()
+    return keys

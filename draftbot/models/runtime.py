@@ -23,6 +23,8 @@ def session_of(graph: bytes) -> "InferenceSession":
     options.log_severity_level = 4
     # One pick is too small to share out, and idle worker threads spin.
     options.intra_op_num_threads = 1
+    # A plan of its memory holds for one shape of the inputs, and hardly two calls have the same.
+    options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 

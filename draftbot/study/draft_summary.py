@@ -1,11 +1,12 @@
 """What a history keeps of each draft."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from draftbot.advisor.draft import Draft
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
+from draftbot.core.notices import collect_notices
 from draftbot.core.records import HIDDEN, shown
 from draftbot.core.words import event_name
 from draftbot.datasets.joining import fingerprints, is_quick_draft
@@ -14,8 +15,7 @@ from draftbot.datasets.seats import POD_ID_PREFIX, seat_as_text
 from draftbot.decks.deck import main_pair
 from draftbot.drafting.limit import Limit
 from draftbot.study.leaks import Slip, leans_of
-from draftbot.study.pick_review import Disagreement
-from draftbot.study.review import Review, review_with_choices
+from draftbot.study.review import JudgedDraft, Review, judged, pools_by_the_advice, review_of
 from draftbot.study.review_cache import digest
 
 # Between two cards that seldom make a deck, the choice shows no habit.
@@ -68,15 +68,34 @@ class DraftSummary:
         return (self.wins or 0) + (self.losses or 0)
 
 
-def summary_of(logged: LoggedDraft, resolve: Callable[[LoggedDraft], Draft]) -> DraftSummary:
-    """Without its `id` and `log`. A draft that cannot be reviewed keeps its record, and says why."""
-    draft, found, problem = logged, None, ""
-    try:
-        draft = (resolved := resolve(logged)).log
-        found = review_with_choices(resolved, Limit())
-    except DraftbotError as error:
-        problem = framed("Not reviewed: ", error.message)
-    summary = DraftSummary(
+def summaries_of(drafts: Sequence[Draft]) -> list[tuple[DraftSummary, list[str]]]:
+    """Each with its notices. Reviewing many drafts together is several times quicker."""
+    found, notices, summaries = dict[int, JudgedDraft](), [], {}
+    for at, draft in enumerate(drafts):
+        with collect_notices() as own:
+            try:
+                found[at] = judged(draft, Limit())
+            except DraftbotError as error:
+                summaries[at] = unreviewed(draft.log, error)
+        notices.append(own)
+    for (at, each), pool in zip(found.items(), pools_by_the_advice([*found.values()]), strict=True):
+        with collect_notices() as own:
+            try:
+                summaries[at] = _reviewed(each, review_of(each.draft, each.picks, pool, Limit()))
+            except DraftbotError as error:
+                summaries[at] = unreviewed(each.draft.log, error)
+        notices[at] += own
+    return [(summaries[at], own) for at, own in enumerate(notices)]
+
+
+def unreviewed(draft: LoggedDraft, error: DraftbotError) -> DraftSummary:
+    """It keeps its record, and says why."""
+    return replace(_record_of(draft), summary=framed("Not reviewed: ", error.message))
+
+
+def _record_of(draft: LoggedDraft) -> DraftSummary:
+    """Without its `id` and `log`."""
+    return DraftSummary(
         id="",
         log="",
         set=draft.set_code,
@@ -88,9 +107,7 @@ def summary_of(logged: LoggedDraft, resolve: Callable[[LoggedDraft], Draft]) -> 
         logged_id=draft.draft_id,
         fingerprints=[digest(mark) for mark in _telling(draft)],
         seat=seat_as_text(draft) if _is_told_by_cards(draft) else "",
-        summary=problem,
     )
-    return _with_review(summary, *found) if found else summary
 
 
 def _is_told_by_cards(draft: LoggedDraft) -> bool:
@@ -103,23 +120,19 @@ def _telling(draft: LoggedDraft) -> list[object]:
     return [*marks[:4], *marks[4:][-2:]]
 
 
-def _with_review(
-    summary: DraftSummary, review: Review, disagreements: dict[int, Disagreement]
-) -> DraftSummary:
+def _reviewed(found: JudgedDraft, review: Review) -> DraftSummary:
     slips = []
-    for at in filter(disagreements.__contains__, review.costliest):
-        row, disagreement = review.picks[at], disagreements[at]
-        (pack, pool, _), picks = disagreement.situation, (disagreement.taken, disagreement.advised)
-        cards = {card.name: card for card in pack}
-        taken, advised = (cards[pick.card] for pick in picks)
-        chances = [pick.maindeck_probability for pick in picks]
-        matters = any(chance is None or chance >= _LIKELY_PLAYED for chance in chances)
+    for at in filter(found.disagreements.__contains__, review.costliest):
+        row, disagreement = review.picks[at], found.disagreements[at]
+        pool = disagreement.situation.pool
+        taken, advised = found.draft.known([row.taken, row.advised or ""])
+        matters = disagreement.play_chance >= _LIKELY_PLAYED
         leans = leans_of(taken, advised, len(pool), main_pair(pool)) if matters else {}
         place = row.pack_number, row.pick_number
         slips.append(Slip(*place, taken.name, advised.name, row.cost or 0, row.verdict, leans))
     deck = review.your_deck or review.deck
     return replace(
-        summary,
+        _record_of(found.draft.log),
         is_reviewed=True,
         colors=deck.colors if deck else "",
         deck=deck.cards if deck else {},

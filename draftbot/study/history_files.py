@@ -4,13 +4,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import count
 from pathlib import Path
 
 from draftbot.advisor.draft import Draft
 from draftbot.advisor.resolver import Resolver
 from draftbot.cards.arena_names import note_arena_names
-from draftbot.core.errors import FormatError
+from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.progress import Steps
@@ -19,12 +18,14 @@ from draftbot.datasets.joining import as_one
 from draftbot.datasets.logged import LoggedDraft
 from draftbot.datasets.saved_file import drafts_folder, is_saved_draft
 from draftbot.datasets.single import every_draft
-from draftbot.study.draft_summary import DraftSummary, summary_of
+from draftbot.study.draft_summary import DraftSummary, summaries_of, unreviewed
 from draftbot.study.review import outlooks_path
 from draftbot.study.review_cache import advice_stamp, cache_path, digest, files_stamp, keep, kept
 from draftbot.study.saved_drafts import SavedDrafts, path_for, with_what_was_saved
 
 log = logging.getLogger(__name__)
+
+_DRAFTS_AT_ONCE = 34
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class _Summaries:
     files: list[str]
     """The log, where a review that looks ahead would keep its costs, and what else it rests on."""
     stamps: list[str]
+
+    def note(self, notices: Sequence[str]) -> None:
+        self.notices.extend(notice for notice in notices if notice not in self.notices)
 
 
 class Summariser:
@@ -55,11 +59,12 @@ class Summariser:
                     new.append((path, _begun([path], notices), every_draft(path)))
             except FormatError as error:
                 log.warning(framed("One log is left out. ", error.message))
-        total, done = sum(len(drafts) for _, _, drafts in new), count()
+        waiting = [(found, d, is_saved_draft(path)) for path, found, drafts in new for d in drafts]
+        done = 0
         for path, found, drafts in new:
-            for draft in drafts:
-                progress(next(done), total, "Reviewing drafts, once only")
-                self._add(found, draft, is_saved_draft(path))
+            while len(found.drafts) < len(drafts):
+                progress(done, len(waiting), "Reviewing drafts, once only")
+                self._add(waiting[done : (done := done + _DRAFTS_AT_ONCE)])
             self._keep(_cache_of(path), found)
             yield from _placed(found.drafts, path)
 
@@ -73,7 +78,7 @@ class Summariser:
             for name, path in zip(names, paths, strict=True):
                 number = int(name.removeprefix(str(path)).lstrip("#") or 1)
                 records.append(self._resolver.draft(every_draft(path)[number - 1]).log)
-            self._add(found, as_one(records), is_saved=False)
+            self._add([(found, as_one(records), False)])
             self._keep(cached, found)
             made = found.drafts
         return made[0]
@@ -99,21 +104,32 @@ class Summariser:
         stamps = [*found.stamps, *self._stamps(found)[len(found.stamps) :]]
         self._can_keep = self._can_keep and keep(path, replace(found, stamps=stamps))
 
-    def _add(self, found: _Summaries, logged: LoggedDraft, is_saved: bool) -> None:
-        def resolve(logged: LoggedDraft) -> Draft:
-            if is_saved:
-                draft = self._resolver.draft(logged)
-            else:
-                draft = with_what_was_saved(self._resolver, logged, self._saved)
-                found.files.append(str(self._saved().path_of(draft.log) or path_for(draft.log)))
-            found.files.append(str(outlooks_path(draft)))
-            if draft.context.own_drafts is not None and str(drafts_folder()) not in found.files:
-                found.files.append(str(drafts_folder()))
-            return draft
+    def _add(self, waiting: Sequence[tuple[_Summaries, LoggedDraft, bool]]) -> None:
+        """Each draft comes with the summaries that it joins, and whether it is a saved one."""
+        resolved: list[Draft | DraftSummary] = []
+        for found, logged, is_saved in waiting:
+            with collect_notices() as notices:
+                try:
+                    resolved.append(self._resolved(found, logged, is_saved))
+                except DraftbotError as error:
+                    resolved.append(unreviewed(logged, error))
+            found.note(notices)
+        made = iter(summaries_of([draft for draft in resolved if isinstance(draft, Draft)]))
+        for (found, _, _), draft in zip(waiting, resolved, strict=True):
+            summary, notices = next(made) if isinstance(draft, Draft) else (draft, [])
+            found.drafts.append(summary)
+            found.note(notices)
 
-        with collect_notices() as more:
-            found.drafts.append(summary_of(logged, resolve))
-        found.notices.extend(notice for notice in more if notice not in found.notices)
+    def _resolved(self, found: _Summaries, logged: LoggedDraft, is_saved: bool) -> Draft:
+        if is_saved:
+            draft = self._resolver.draft(logged)
+        else:
+            draft = with_what_was_saved(self._resolver, logged, self._saved)
+            found.files.append(str(self._saved().path_of(draft.log) or path_for(draft.log)))
+        found.files.append(str(outlooks_path(draft)))
+        if draft.context.own_drafts is not None and str(drafts_folder()) not in found.files:
+            found.files.append(str(drafts_folder()))
+        return draft
 
 
 def _stamp_of(name: str) -> str:

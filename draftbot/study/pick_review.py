@@ -10,14 +10,15 @@ from typing import Literal
 
 from draftbot.advisor.advice import Pack, cards_to_take, figures_of_packs
 from draftbot.advisor.draft import Choice, Draft, label_of
-from draftbot.advisor.figures import pool_view
-from draftbot.advisor.ranking import Figures, Pick, Situation
-from draftbot.advisor.reasons import for_and_against
-from draftbot.advisor.recommendation import Options, lead_margin
+from draftbot.advisor.figures import color_counts
+from draftbot.advisor.ranking import Figures, Situation
+from draftbot.advisor.reasons import explainer_of, for_and_against
+from draftbot.advisor.recommendation import Options
 from draftbot.core.records import shown
 from draftbot.core.words import points
 from draftbot.datasets.logged import Turn
 from draftbot.drafting.limit import Limit
+from draftbot.models.context import SetContext
 
 Verdict = Literal[
     "agreed", "costly", "probably costly", "too close to call", "no real cost",
@@ -67,11 +68,11 @@ class ReviewedPick(Placed):
 
 @dataclass(frozen=True)
 class Disagreement:
-    """Two cards, as ranked for one pack and pool."""
-
     situation: Situation
-    advised: Pick
-    taken: Pick
+    cards: list[str]
+    """Each card of the turn that was taken against the advice, and the one advised in its place."""
+    play_chance: float
+    """That this pick's card makes the deck or that the advised one does, whichever is higher."""
 
 
 @dataclass(frozen=True)
@@ -107,17 +108,17 @@ def _review_turn(
     context, first, turn = draft.context, choices[0], choices[0].turn
     unknown = draft.unknown(first.pack)
     taken, names = [c.taken or "" for c in choices], {label_of(name): name for name in first.pack}
-    options, rankings, advised = None, [list[Pick]()], list[str]()
+    options, advised, chances = None, list[str](), dict[str, tuple[float, float]]()
     if offered.situation.pack and not offered.why_no_advice:
         options = Options(context, offered.situation, offered.take, figures)
-        rankings = options.rankings()
-        at_once = [names[label] for label in cards_to_take(offered, rankings)]
+        best, chances = options.best, options.chances()
+        chances = {best[0]: chances[best[0]]} | chances
+        at_once = [names[label] for label in cards_to_take(offered, best)]
         advised = outlook.advised if outlook else at_once
     if is_recorded := _is_recorded(turn):
         advised = list(turn.advised)
-    by_name, copies = {pick.card: pick for pick in rankings[0]}, Counter(first.pack)
-    order = sorted(by_name, key=lambda name: [*advised, name].index(name))
-    known = [name for name in order for _ in range(copies[name])]
+    order = sorted(chances, key=lambda name: [*advised, name].index(name))
+    known = [name for name in order for _ in range(first.pack.count(name))]
     pack = [*(known or (card.name for card in offered.situation.pack)), *map(label_of, unknown)]
     matched = _matched(taken, advised)
     rows = [
@@ -127,12 +128,12 @@ def _review_turn(
             pack,
             label_of(name),
             other and label_of(other),
-            by_name[name].probability if name in by_name else None,
-            by_name[other].probability if other in by_name else None,
+            chances[name][0] if name in chances else None,
+            chances[other][0] if other in chances else None,
             "agreed" if name == other else "not judged",
             None,
             None,
-            pool_view(draft.known([*choice.pool, name])).colors,
+            color_counts(draft.known([*choice.pool, name])),
             "" if name == other else _why_not_judged(offered),
             is_recorded,
         )
@@ -140,20 +141,21 @@ def _review_turn(
     ]
     pairs = sorted((name, other or "") for name, other in zip(taken, matched, strict=True))
     differing = [name for pair in pairs if pair[0] != pair[1] for name in pair]
-    if not (options and differing and set(differing) <= by_name.keys()):
+    if not (options and differing and set(differing) <= chances.keys()):
         return [(row, None) for row in rows]
-    picks = [by_name[name] for name in differing]
     if outlook:
         cost, margin = outlook.cost, outlook.margin
     else:
-        ours, theirs = ([name for name in side if name in by_name] for side in (matched, taken))
-        cost, margin = options.gain(ours) - options.gain(theirs), lead_margin(context, picks)
+        ours, theirs = ([name for name in side if name in chances] for side in (matched, taken))
+        cost, margin = options.gain(ours) - options.gain(theirs), options.lead_margin(differing)
     return [
         (row, None)
         if name == other
         else (
-            _priced(row, picks, cost, margin),
-            Disagreement(offered.situation, by_name[other or ""], by_name[name]),
+            _priced(row, len(differing) // 2, cost, margin),
+            Disagreement(
+                offered.situation, differing, max(chances[name][1], chances[other or ""][1])
+            ),
         )
         for row, name, other in zip(rows, taken, matched, strict=True)
     ]
@@ -194,8 +196,8 @@ def look_ahead(draft: Draft, choices: Sequence[Choice], limit: Limit) -> Outlook
     return Outlook(advised, options.gain(advised) - options.gain(taken), math.hypot(*margins))
 
 
-def _priced(row: ReviewedPick, picks: Sequence[Pick], cost: float, margin: float) -> ReviewedPick:
-    """`picks` are each card taken and the one advised in its place. The rows share the turn's cost."""
+def _priced(row: ReviewedPick, rows: int, cost: float, margin: float) -> ReviewedPick:
+    """So many rows share the turn's cost."""
     verdict: Verdict
     size = (
         f"{abs(100 * cost):.1f} points of win rate, or one game in {1 / max(abs(cost), 1e-9):,.0f}"
@@ -211,18 +213,22 @@ def _priced(row: ReviewedPick, picks: Sequence[Pick], cost: float, margin: float
     else:
         side = "the advised card" if cost > 0 else "yours"
         verdict, words = "too close to call", f"A slight edge for {side}, well within the doubt."
-    if (rows := len(picks) // 2) > 1:
+    if rows > 1:
         words = f"Both cards of this turn are judged together. {words}"
-    explanation = " ".join([words, *filter(None, map(_about, dict.fromkeys(picks[::-1])))])
-    cost, margin = cost / rows, margin / rows
-    return replace(
-        row, verdict=verdict, cost=round(cost, 5), margin=round(margin, 5), explanation=explanation
-    )
+    cost, margin = round(cost / rows, 5), round(margin / rows, 5)
+    return replace(row, verdict=verdict, cost=cost, margin=margin, explanation=words)
 
 
-def _about(pick: Pick) -> str:
-    """A cost comes mostly from results, so those are always given."""
-    words = for_and_against(pick.reasons[:2], pick.drawbacks)
-    is_untold = pick.gih_win_rate is not None and "wins" not in words
-    name = f"{pick.card} wins {pick.gih_win_rate:.0%}" if is_untold else pick.card
-    return f"{name}: {words}." if words else f"{name}." * is_untold
+def explained(context: SetContext, row: ReviewedPick, disagreement: Disagreement) -> ReviewedPick:
+    """With what speaks for and against each card."""
+    explainer, parts = explainer_of(context), [row.explanation]
+    fit = explainer.fit(disagreement.situation.pool)
+    for name in dict.fromkeys(disagreement.cards[::-1]):
+        reasons, drawbacks = explainer.words(name, fit)
+        words, real = for_and_against(reasons[:2], drawbacks), context.statistics.get(name)
+        # A cost comes mostly from results, so those are always given.
+        if real and real.gih_win_rate is not None and "wins" not in words:
+            parts.append(f"{name} wins {real.gih_win_rate:.0%}{': ' * bool(words)}{words}.")
+        elif words:
+            parts.append(f"{name}: {words}.")
+    return replace(row, explanation=" ".join(parts))

@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
@@ -12,6 +12,7 @@ from typing import ClassVar
 from draftbot.advisor.draft import Choice, Draft, label_of
 from draftbot.advisor.evaluation import Evaluation, Report, play, report_of
 from draftbot.advisor.views import CardView, DeckView, card_views, deck_view
+from draftbot.cards.card import Card
 from draftbot.cards.lists import some_of
 from draftbot.cards.set_names import draft_name
 from draftbot.core.display import displayed
@@ -27,11 +28,12 @@ from draftbot.drafting.limit import Limit
 from draftbot.drafting.results import Played
 from draftbot.models.evaluator.model import Estimate
 from draftbot.study import review_cache
-from draftbot.study.advised_draft import advised_pool
+from draftbot.study.advised_draft import advised_pools
 from draftbot.study.pick_review import (
     Disagreement,
     Outlook,
     ReviewedPick,
+    explained,
     look_ahead,
     review_turns,
 )
@@ -131,19 +133,28 @@ class _LookedAhead:
     outlooks: dict[int, Outlook]
 
 
+@dataclass(frozen=True)
+class JudgedDraft:
+    draft: Draft
+    picks: list[ReviewedPick]
+    disagreements: dict[int, Disagreement]
+    """By their places in `picks`."""
+
+
 def review(
     draft: Draft, limit: Limit, progress: Steps = lambda *_: None, run: Runner = operator.call
 ) -> Review:
     """Raises DraftbotError if the draft shows no pick, or too few cards that are known."""
-    return review_with_choices(draft, limit, progress, run)[0]
+    found = judged(draft, limit, progress)
+    picks = [*found.picks]
+    for at, disagreement in found.disagreements.items():
+        picks[at] = explained(draft.context, picks[at], disagreement)
+    return review_of(draft, picks, *pools_by_the_advice([found]), limit, progress, run)
 
 
-def review_with_choices(
-    draft: Draft, limit: Limit, progress: Steps = lambda *_: None, run: Runner = operator.call
-) -> tuple[Review, dict[int, Disagreement]]:
-    """Also gives the disagreements, by their places in the review's `picks`."""
-    context, log = draft.context, draft.log
-    if not log.pool:
+def judged(draft: Draft, limit: Limit, progress: Steps = lambda *_: None) -> JudgedDraft:
+    """Raises DraftbotError as `review` does."""
+    if not draft.log.pool:
         raise DraftbotError("that draft has no picks yet, so there is nothing to review.")
     draft.check()
     made = [choice for choice in draft.choices if choice.taken]
@@ -154,8 +165,30 @@ def review_with_choices(
     if outlooks := _outlooks(draft, disputed, limit, progress):
         by_turn = review_turns(draft, turns, [*map(outlooks.get, range(len(turns)))])
     rows = [row for found in by_turn for row in found]
-    picks = [row for row, _ in rows]
     disagreements = {at: found for at, (_, found) in enumerate(rows) if found}
+    return JudgedDraft(draft, [row for row, _ in rows], disagreements)
+
+
+def pools_by_the_advice(drafts: Sequence[JudgedDraft]) -> list[list[Card] | None]:
+    """None for a draft that is not over, or that followed the advice throughout."""
+    starts = {}
+    for at, found in enumerate(drafts):
+        first = next((pick for pick in found.picks if pick.verdict != "agreed"), None)
+        if first and found.draft.is_finished:
+            starts[at] = found.draft, (first.pack_number - 1, first.pick_number - 1)
+    pools = dict(zip(starts, advised_pools([*starts.values()]), strict=True))
+    return [*map(pools.get, range(len(drafts)))]
+
+
+def review_of(
+    draft: Draft,
+    picks: list[ReviewedPick],
+    advised_pool: list[Card] | None,
+    limit: Limit,
+    progress: Steps = lambda *_: None,
+    run: Runner = operator.call,
+) -> Review:
+    context, log = draft.context, draft.log
     seen, notices = [name for turn in log.turns for name in turn.pack], draft.notices()
     if passed := [name for name in draft.unknown(seen) if name not in log.pool]:
         notices.append(f"Unknown cards in the packs: {some_of(passed)}.")
@@ -167,7 +200,7 @@ def review_with_choices(
         report = _report(draft, limit, progress, run) if limit.games else None
     except DraftbotError as error:
         notices.append(framed("No simulation: " if deck else "No deck: ", error.message))
-    total = _total(draft, picks, yours or deck) if deck and draft.is_finished else None
+    total = _total(draft, advised_pool, yours or deck) if deck and draft.is_finished else None
     in_decks = [card for built in (deck, yours) if built for card in built.main]
     found = Review(
         set=context.code,
@@ -190,7 +223,7 @@ def review_with_choices(
         notices=notices,
         cards=card_views([*draft.known([*seen, *log.pool]), *in_decks]),
     )
-    return _with_picks(found, picks), disagreements
+    return _with_picks(found, picks)
 
 
 def outlooks_path(draft: Draft) -> Path:
@@ -213,14 +246,11 @@ def _outlooks(
     return outlooks
 
 
-def _total(draft: Draft, picks: list[ReviewedPick], yours: Deck) -> Estimate | None:
+def _total(draft: Draft, pool: list[Card] | None, yours: Deck) -> Estimate | None:
     """Costs of single picks do not add up, since a deck has room for only so many cards."""
-    first = next((pick for pick in picks if pick.verdict != "agreed"), None)
-    if first:
-        pool = advised_pool(draft, (first.pack_number - 1, first.pick_number - 1))
-        if not can_build(pool):
-            return None
-    ours = builder_of(draft.context).build(pool) if first else draft.deck
+    if pool is not None and not can_build(pool):
+        return None
+    ours = builder_of(draft.context).build(pool) if pool else draft.deck
     return draft.context.evaluator.difference(yours.main, ours.main)
 
 

@@ -41,7 +41,7 @@ def test_a_draft_is_reviewed_again_only_when_it_or_the_advice_changes(history, m
     save_rare_drafts(2)
     first = history("--json").record
     with monkeypatch.context() as patch:
-        patch.setattr("draftbot.study.history_files.summary_of", lambda *_: pytest.fail("again"))
+        patch.setattr("draftbot.study.history_files.summaries_of", lambda *_: pytest.fail("again"))
         assert history("--json").record == first
     write_log(saved_drafts()[0], [rare_draft(0, wins=7, losses=0)])
     assert history("--json").record["wins"] == 9

@@ -6,7 +6,7 @@ from draftbot import Advisor
 from draftbot.advisor.draft import Draft
 from draftbot.datasets.formats.draft_log import write_log
 from draftbot.datasets.logged import LoggedDraft, Turn
-from draftbot.study.advised_draft import advised_pool
+from draftbot.study.advised_draft import advised_pools
 from tests.datasets import logs
 from tests.table.results import store_results
 
@@ -49,7 +49,7 @@ def test_the_advice_cannot_take_a_card_again_when_its_pack_comes_back(card_file)
     forced = [Turn(0, at, ("Misty Pup",), ("Misty Pup",)) for at in range(1, 8)]
     turns = [Turn(0, 0, pack, pack[2:]), *forced, Turn(0, 8, pack[:2], pack[:1])]
     draft = Draft(Advisor.for_set("ZZZ", cards=card_file).context, LoggedDraft(turns, "ZZZ"))
-    first, *_, last = advised_pool(draft, (0, 0))
+    first, *_, last = advised_pools([(draft, (0, 0))])[0]
     assert (first.name, last.name) == ("Misty Verdict", "Misty Charm")
 
 

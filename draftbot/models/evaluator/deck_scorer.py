@@ -190,7 +190,10 @@ class DeckScorer:
         return self.parts_and_build_terms(self.read(decks))[0]
 
     def logits(self, decks: Doubles) -> Doubles:
-        return np.asarray(sum(self.parts(decks).values()))
+        return self.logits_of(self.read(decks))
+
+    def logits_of(self, read: Reading) -> Doubles:
+        return np.asarray(sum(self.parts_and_build_terms(read)[0].values()))
 
     def logits_and_errors(self, decks: Doubles) -> tuple[Doubles, Doubles]:
         """The errors are [deck, independent cause]. A row's length is that deck's standard error,

@@ -187,9 +187,9 @@ class Mana:
         return self._supply(self.need_colors, lands_only=False)
 
     def shortfall(self, decks: Doubles) -> Doubles:
-        """[deck, need]: the sources that are missing for its spells to be worth playing."""
+        """[deck]: the sources that are missing for its spells to be worth playing."""
         missing = np.maximum(self.need_sources - self.need_lands(decks), 0)
-        return np.asarray(missing * (decks @ self.needs > 0))
+        return np.asarray(np.vecdot(missing, np.minimum(decks @ self.needs, 1)))
 
     def castable(self, decks: Doubles) -> Doubles:
         """[on curve or late, deck, card]: its chance of having its colours, given enough lands."""
@@ -204,8 +204,14 @@ class Mana:
 
     def _castable_with(self, sources: Doubles) -> Doubles:
         whole = sources.astype(np.int64)
-        on_curve = self.need_cost + 1
-        drawn = np.stack([on_curve, np.maximum(on_curve, _LANDS_BY_THE_LATE_GAME)])[:, None]
-        low, high = (_CHANCES[self.need_pips, drawn, whole + step] for step in (0, 1))
+        cells = self._rows_of_chances + whole
+        low, high = _CHANCES.take(cells), _CHANCES.take(cells + 1)
         chances = low + (sources - whole) * (high - low)
         return np.asarray(np.exp(np.log(np.maximum(chances, 1e-9)) @ self.needs.T))
+
+    @cached_property
+    def _rows_of_chances(self) -> Indices:
+        """[on curve or late, 1, need]: where each starts in the flattened table."""
+        on_curve = self.need_cost + 1
+        drawn = np.stack([on_curve, np.maximum(on_curve, _LANDS_BY_THE_LATE_GAME)])[:, None]
+        return np.asarray(np.ravel_multi_index((self.need_pips, drawn, 0), _CHANCES.shape))

@@ -214,7 +214,8 @@ class Evaluator:
         gains: Doubles,
         probabilities: Doubles,
         played: Doubles | float = USUAL_PLAY_CHANCE,
+        packs: Indices | None = None,
     ) -> Doubles:
         """See `believed_gains`. A basic land is free, so any other card is worth more."""
         wanted = (probabilities + 1e-9) * (1 - self._is_basic[cards])
-        return believed_gains(gains, wanted, self.surprises[cards], played)
+        return believed_gains(gains, wanted, self.surprises[cards], played, packs)

@@ -6,7 +6,7 @@ are the first measure of a card's gain. What they misjudge is how much a card wi
 
 import numpy as np
 
-from draftbot.core.arrays import Doubles
+from draftbot.core.arrays import Doubles, Indices
 from draftbot.models.ratings import CardRatings, Evidence
 
 USUAL_PLAY_CHANCE = 0.6
@@ -33,13 +33,22 @@ def surprises_of(evidence: Evidence, ratings: CardRatings) -> Doubles:
 
 
 def believed_gains(
-    gains: Doubles, probabilities: Doubles, surprises: Doubles, played: Doubles | float
+    gains: Doubles,
+    probabilities: Doubles,
+    surprises: Doubles,
+    played: Doubles | float,
+    packs: Indices | None = None,
 ) -> Doubles:
     """From the prospects' gains, and each card's chances of being taken and of being played.
 
-    The best card keeps its own gain, so the scale holds from pick to pick.
+    The best card keeps its own gain, so the scale holds from pick to pick. For several packs,
+    `packs` has each card's, in order and counted from 0.
     """
     beyond = surprises - np.clip(surprises, -_SMALL_SURPRISE, _SMALL_SURPRISE)
     worth = probabilities**_PEOPLE * (np.maximum(gains, 0) + _SMALL_GAIN) ** _PROSPECTS
     worth = worth * np.exp(_BY_SURPRISE * played * beyond) + 1e-12
-    return np.asarray(max(gains[worth.argmax()], _LEAST_GAIN) * worth / worth.max())
+    packs = np.zeros(len(gains), np.int64) if packs is None else packs
+    starts = packs.searchsorted(np.arange(packs[-1] + 1))
+    shares = worth / np.maximum.reduceat(worth, starts)[packs]
+    best = np.maximum.reduceat(np.where(shares == 1, gains, 0), starts)
+    return np.asarray(np.maximum(best, _LEAST_GAIN)[packs] * shares)

@@ -90,8 +90,12 @@ class Prospects:
         return float(self._best_cards(0 * self._to_come[None], np.ones(1))[0])
 
     def _best_cards(self, totals: Doubles, left: Doubles) -> Doubles:
-        expected = self._weights["playables"] * left[:, None, None] * self._to_come
-        by_pair = (totals + expected + USUAL_SPELLS * _CUT_OFFS).min(axis=2) + self._pair_logits
+        sums = (self._weights["playables"] * left)[:, None] * self._to_come.ravel()
+        sums += totals.reshape(sums.shape)
+        # NumPy is several times slower at the least along a short last axis.
+        by_cut_off = sums.reshape(-1, len(_CUT_OFFS)).T.copy()
+        by_cut_off += USUAL_SPELLS * _CUT_OFFS[:, None]
+        by_pair = by_cut_off.min(axis=0).reshape(totals.shape[:2]) + self._pair_logits
         best = by_pair.max(axis=1)
         # With picks to come, a second good pair is worth something too.
         softness = 0.02 + self._weights["softness"] * np.sqrt(left)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -74,32 +75,82 @@ def situations_of(packs: Floats, pools: Floats, pack_size: int) -> Situations:
     return Situations(counts, position)
 
 
-def add_history(
-    situations: Situations, made: Indices, packs: Floats, taken: Indices | None, pack_size: int
-) -> None:
-    """Fill in, for the last picks of one draft, what its drafter had seen before each.
-
-    `made` (the picks made so far), `packs` and `taken` have an entry for every known pick of the
-    draft; `situations` has rows for the last of them. `taken` is None if the order is unknown.
+def _memory(now: Indices, made: Indices, pack_size: int) -> list[dict[str, Floats]]:
+    """By channel, how much a pack counts after `now` picks if it was seen after `made`; and the
+    same for the card that was taken from it.
     """
-    counts, position = situations
-    age = (made[-len(counts) :, None] - made).astype(np.float32)
+    age = (now - made).astype(np.float32)
     earlier = (age > 0).astype(np.float32)
     age *= earlier
     lateness = (made % pack_size / pack_size).astype(np.float32)
-    same_round = made[-len(counts) :, None] // pack_size == made // pack_size
-    channel = CHANNELS.index
-    counts[:, channel("passed_late")] = earlier * np.exp(-age / 20) * lateness @ packs
-    counts[:, channel("passed_lately")] = earlier * np.exp(-age / 5) @ packs
-    counts[:, channel("lap")] = ((age == SEATS) & same_round).astype(np.float32) @ packs
-    position[:, POSITION.index("knows_packs")] = earlier.any(axis=1)
+    lately = earlier * np.exp(-age / 5)
+    passed = {
+        "passed_late": earlier * np.exp(-age / 20) * lateness,
+        "passed_lately": lately,
+        "lap": ((age == SEATS) & (now // pack_size == made // pack_size)).astype(np.float32),
+    }
+    # A late pick says little: the drafter had hardly a choice.
+    taken = {
+        "taken_lately": lately * (1.2 - lateness),
+        "taken_early": earlier * (1 - lateness) ** 2,
+    }
+    return [passed, taken]
+
+
+def add_history(
+    situations: Situations, made: Indices, packs: Floats, taken: Indices | None, pack_size: int
+) -> None:
+    """Fill in, for the picks of one draft, what its drafter had seen before each.
+
+    `made` counts the picks before each. `taken` is None if their order is unknown.
+    """
+    counts, position = situations
+    of_packs, of_picks = _memory(made[:, None], made, pack_size)
+    for name, weights in of_packs.items():
+        counts[:, CHANNELS.index(name)] = weights @ packs
+    position[:, POSITION.index("knows_packs")] = made > made.min()
     if taken is not None:
         picks = np.zeros_like(packs)
         picks[np.arange(len(packs)), taken] = 1
-        # A late pick says little: the drafter had hardly a choice.
-        counts[:, channel("taken_lately")] = earlier * np.exp(-age / 5) * (1.2 - lateness) @ picks
-        counts[:, channel("taken_early")] = earlier * (1 - lateness) ** 2 @ picks
-        position[:, POSITION.index("knows_order")] = earlier.any(axis=1)
+        for name, weights in of_picks.items():
+            counts[:, CHANNELS.index(name)] = weights @ picks
+        position[:, POSITION.index("knows_order")] = made > made.min()
+
+
+def add_seen(
+    situations: Situations,
+    pools: Sequence[Indices],
+    seen: Sequence[Sequence[Indices]],
+    pack_size: int,
+) -> None:
+    """The same for picks of any drafts, each with the packs of the last cards of its pool.
+
+    The order is known if each of those cards is in its pack.
+    """
+    (counts, position), packs = situations, [*chain.from_iterable(seen)]
+    if not packs:
+        return
+    numbers, held = (np.array([*map(len, lists)]) for lists in (seen, pools))
+    rows = np.arange(len(counts)).repeat(numbers)
+    ages = numbers.cumsum()[rows] - np.arange(len(rows))
+    taken = np.concatenate(pools)[held.cumsum()[rows] - ages]
+    cards, owners = np.concatenate(packs), np.arange(len(packs)).repeat([*map(len, packs)])
+    is_there = np.bincount(owners, cards == taken[owners], len(packs)) > 0
+    is_ordered = (np.bincount(rows, is_there, len(counts)) == numbers) & (numbers > 0)
+    of_packs, of_picks = _memory(held[rows], held[rows] - ages, pack_size)
+    size = counts.shape[2]
+
+    def fill(name: str, cells: Indices, weights: Floats) -> None:
+        sums = np.bincount(cells, weights, len(counts) * size)
+        counts[:, CHANNELS.index(name)] = sums.reshape(-1, size)
+
+    cells = rows[owners] * size + cards
+    for name, weights in of_packs.items():
+        fill(name, cells, weights[owners])
+    for name, weights in of_picks.items():
+        fill(name, rows * size + taken, weights * is_ordered[rows])
+    position[:, POSITION.index("knows_packs")] = numbers > 0
+    position[:, POSITION.index("knows_order")] = is_ordered
 
 
 def draft_situations(drafts: Drafts, history: Sequence[int]) -> tuple[Situations, Indices]:

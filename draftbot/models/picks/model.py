@@ -138,7 +138,7 @@ class SetScorer:
         if not self.evidence.columns:
             return self
         other = copy.copy(self)
-        for name in ("statistics", "_given", "_offsets", "first_pick_logits"):
+        for name in ("statistics", "_given", "_offsets", "first_pick_logits", "hints_used"):
             vars(other).pop(name, None)
         other._is_updated = False
         if not self.ids.all():
@@ -150,7 +150,7 @@ class SetScorer:
         """Whether cards of this set have a learned part."""
         return bool(self.ids.any())
 
-    @property
+    @cached_property
     def hints_used(self) -> list[str]:
         groups = self.evidence.groups
         if not self.knows_set:
@@ -223,8 +223,8 @@ class SetScorer:
 
     def score(self, situations: Situations) -> Scores:
         # The network's work grows with the cards that it is shown, so show only those involved.
-        used = np.flatnonzero(situations.counts.any(axis=(0, 1)))
-        shown = Situations(situations.counts[:, :, used], situations.position)
+        used = np.flatnonzero(situations.counts.reshape(-1, len(self.catalog)).max(axis=0))
+        shown = Situations(situations.counts.take(used, axis=2), situations.position)
         rows, cards = shown.candidates()
         manifest = self.model.manifest
         counts, position = shown.named(manifest.inputs.channels, manifest.inputs.position)
