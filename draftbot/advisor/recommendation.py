@@ -38,6 +38,7 @@ class Options:
         self.context, self.situation = context, situation
         self._take = max(min(take, len(situation.pack)), 1)
         self._figures = {Names(): figures or figures_of(context, situation)}
+        self._by_name: dict[Names, dict[str, float]] = {}
         self._outlook: Outlook | None = None
 
     def look_ahead(
@@ -52,6 +53,7 @@ class Options:
         # The level is known better without imagined drafts.
         base = first.base + float(first.gains.max() - self._outlook.gains.max())
         self._figures[()] = first._replace(base=base, gains=self._outlook.gains)
+        self._by_name.clear()
 
     def chances(self) -> dict[str, tuple[float, float]]:
         """That a person takes each card, and that it then makes the deck. The likeliest first."""
@@ -119,6 +121,11 @@ class Options:
         return self._figures[taken]
 
     def _gains(self, taken: Names) -> dict[str, float]:
+        if taken not in self._by_name:
+            self._by_name[taken] = self._named_gains(taken)
+        return self._by_name[taken]
+
+    def _named_gains(self, taken: Names) -> dict[str, float]:
         figures, cards = self._figures_after(taken), self.context.catalog.cards
         names, gains = [cards[at].name for at in figures.places.tolist()], figures.gains
         if taken:

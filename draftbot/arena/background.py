@@ -17,6 +17,7 @@ from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from draftbot.core.errors import DraftbotError
 from draftbot.core.notices import message_of
+from draftbot.core.processes import exit_with_parent
 from draftbot.core.progress import Progress, reporting_to
 
 log = logging.getLogger(__name__)
@@ -122,17 +123,11 @@ class _WarningSender(logging.Handler):
         self._send(message_of(record))
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
 def _set_up_process(reports: Any) -> None:
     # Pebble's own handler is Python code, which would have to wait for a compiled loop to end.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _lower_priority()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
     one_sender = threading.Lock()
 
     def send(report: Progress | str) -> None:

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import typer
 
-from draftbot.cli.output import complain, print_json
+from draftbot.cli.output import as_text, complain, json_line
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.files.archives import members
 from draftbot.core.files.text import decode, parse_json
 from draftbot.core.messages import framed
 from draftbot.core.notices import take_notices
+from draftbot.core.processes import processes_for, shared_out
 from draftbot.datasets.streams import LONGEST_LINE, numbered_lines
 
 Question = TypeVar("Question")
@@ -23,6 +24,13 @@ Lines = Sequence[tuple[int, str]]
 
 _LINES_AT_ONCE = 128
 _BYTES_AT_ONCE = 1 << 16
+# About a second of picks, which pays for starting another process.
+_BYTES_A_PROCESS = 600_000
+
+
+class _Answer(NamedTuple):
+    text: str
+    complaint: str = ""
 
 
 def answer_batch(source: str, answer: Callable[[Request], object]) -> None:
@@ -35,37 +43,70 @@ def answer_together(
     source: str,
     read: Callable[[Request], Question],
     begin: Callable[[Sequence[Question]], Iterable[Callable[[], object]]],
+    may_share: bool = False,
 ) -> None:
     """`begin` does the work that the lines on hand can share, and gives the rest of each one's.
 
     A bad line is answered with `error`, so answers stay in step; the exit code is then 2.
+    With `may_share` both functions must pickle, since a long file goes to several processes.
     """
-    failed = False
-    for block in _blocks(source):
-        questions: dict[int, Question] = {}
-        errors: dict[int, DraftbotError] = {}
-        notices: dict[int, list[str]] = {}
-        for number, line in block:
-            if line.strip() and not line.startswith(("#", "//")):
-                try:
-                    questions[number] = read(_request(line))
-                except DraftbotError as error:
-                    errors[number] = error
-                notices[number] = take_notices()
-        answers = dict(zip(questions, begin([*questions.values()]), strict=True))
-        for number, earlier in notices.items():
-            try:
-                if number in errors:
-                    raise errors[number]
-                print_json(answers[number](), earlier)
-            except DraftbotError as error:
-                place = f"{'standard input' if source == '-' else source} line {number}: "
-                message = framed(place, error.message)
-                complain(framed("Error: ", message))
-                print_json({"error": message}, earlier)
+    answers, failed, damage = partial(_answers, source, read, begin), False, list[FormatError]()
+    is_shared = may_share and source != "-" and Path(source).is_file()
+    processes = processes_for(Path(source).stat().st_size // _BYTES_A_PROCESS if is_shared else 1)
+    work = partial(_all_of, answers) if processes > 1 else answers
+    for block in shared_out(work, _until_damage(_blocks(source), damage), processes):
+        for text, complaint in block:
+            if complaint:
+                complain(complaint)
                 failed = True
+            print(text, flush=True)
+        # A helper's warnings are in its answers already.
+        take_notices()
+    if damage:
+        raise damage[0]
     if failed:
         raise typer.Exit(2)
+
+
+def _answers(
+    source: str,
+    read: Callable[[Request], Question],
+    begin: Callable[[Sequence[Question]], Iterable[Callable[[], object]]],
+    block: Lines,
+) -> Iterable[_Answer]:
+    questions: dict[int, Question] = {}
+    errors: dict[int, DraftbotError] = {}
+    notices: dict[int, list[str]] = {}
+    for number, line in block:
+        if line.strip() and not line.startswith(("#", "//")):
+            try:
+                questions[number] = read(_request(line))
+            except DraftbotError as error:
+                errors[number] = error
+            notices[number] = take_notices()
+    answers = dict(zip(questions, begin([*questions.values()]), strict=True))
+    for number, earlier in notices.items():
+        try:
+            if number in errors:
+                raise errors[number]
+            yield _Answer(json_line(answers[number](), earlier))
+        except DraftbotError as error:
+            place = f"{'standard input' if source == '-' else source} line {number}: "
+            message = framed(place, error.message)
+            complaint = as_text(framed("Error: ", message))
+            yield _Answer(json_line({"error": message}, earlier), complaint)
+
+
+def _all_of(answers: Callable[[Lines], Iterable[_Answer]], block: Lines) -> Iterable[_Answer]:
+    return list(answers(block))
+
+
+def _until_damage(blocks: Iterator[Lines], damage: list[FormatError]) -> Iterator[Lines]:
+    """The lines before it are still answered."""
+    try:
+        yield from blocks
+    except FormatError as error:
+        damage.append(error)
 
 
 def set_in(line: Request) -> str | None:
@@ -87,7 +128,7 @@ def _blocks(source: str) -> Iterator[Lines]:
                     yield block
                     block = []
         except FormatError:
-            yield block  # The lines before the damage are still answered.
+            yield block
             raise
         yield block
 

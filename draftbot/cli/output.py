@@ -38,12 +38,16 @@ def as_text(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("?", as_in_arena(worded(text, in_the_terminal)))
 
 
-def print_json(result: object, earlier: Sequence[str] = ()) -> None:
+def print_json(result: object) -> None:
+    print(json_line(result), flush=True)
+
+
+def json_line(result: object, earlier: Sequence[str] = ()) -> str:
     """Warnings since the last result join this one's `notices`, after any `earlier` ones."""
     record = to_json(result, in_the_terminal)
     if warnings := to_json([*earlier, *take_notices()], in_the_terminal):
         record["notices"] = list(dict.fromkeys([*warnings, *record.get("notices", ())]))
-    print(json.dumps(json_as_in_arena(record), allow_nan=False), flush=True)
+    return json.dumps(json_as_in_arena(record), allow_nan=False, check_circular=False)
 
 
 def say(text: str = "") -> None:

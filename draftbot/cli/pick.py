@@ -1,7 +1,8 @@
 """`draftbot pick`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -83,7 +84,7 @@ def pick(
 
         if names or pack or pool:
             raise DraftbotError("with --batch, each line gives its own pack and pool.")
-        answer_together(batch, partial(_read_line, resolver, take), partial(_begin, limit))
+        answer_together(batch, _LineReader(sources, take), partial(_begin, limit), not think)
         return
     if pool == "-" and "-" in (pack, *(names or ())):
         raise DraftbotError("only one of the pack and --pool can read standard input.")
@@ -102,20 +103,29 @@ def pick(
         _show(read, advice, verbose)
 
 
-def _read_line(
-    resolver: "Resolver", take: int | None, line: dict[str, Any]
-) -> tuple["SetContext", "Pack"]:
-    from draftbot.advisor.reading import read_pack
-    from draftbot.cards.lists import entries_of
-    from draftbot.cli.batch import set_in
+@dataclass
+class _LineReader:
+    """A resolver does not pickle, so each process makes its own."""
 
-    if not isinstance(seen := line.get("seen") or [], list) or not all(
-        isinstance(pack, list | dict) for pack in seen
-    ):
-        raise FormatError("seen: give a list of packs, each a list of cards.")
-    given = entries_of(line.get("pack"), "pack"), entries_of(line.get("pool") or [], "pool")
-    earlier = [entries_of(pack, "seen") for pack in seen]
-    return read_pack(resolver, *given, earlier, set_in(line), line.get("take", take))
+    sources: options.Sources
+    take: int | None
+
+    @cached_property
+    def _resolver(self) -> "Resolver":
+        return self.sources.resolver()
+
+    def __call__(self, line: dict[str, Any]) -> tuple["SetContext", "Pack"]:
+        from draftbot.advisor.reading import read_pack
+        from draftbot.cards.lists import entries_of
+        from draftbot.cli.batch import set_in
+
+        if not isinstance(seen := line.get("seen") or [], list) or not all(
+            isinstance(pack, list | dict) for pack in seen
+        ):
+            raise FormatError("seen: give a list of packs, each a list of cards.")
+        given = entries_of(line.get("pack"), "pack"), entries_of(line.get("pool") or [], "pool")
+        earlier = [entries_of(pack, "seen") for pack in seen]
+        return read_pack(self._resolver, *given, earlier, set_in(line), line.get("take", self.take))
 
 
 def _begin(

@@ -149,7 +149,7 @@ def history(
         also = f" and {counted(games, 'new game')}" if games else ""
         complain(f"Saved {counted(drafts, 'new draft')}{also}.")
     with steps_bar() as progress:
-        found = history_of(resolver, [] if save else logs or [], code, progress)
+        found = history_of(resolver, [] if save else logs or [], code, progress, may_share=True)
     if html:
         complain(found.summary)
         _write_page(html, found)

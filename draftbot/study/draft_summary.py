@@ -68,15 +68,18 @@ class DraftSummary:
         return (self.wins or 0) + (self.losses or 0)
 
 
-def summaries_of(drafts: Sequence[Draft]) -> list[tuple[DraftSummary, list[str]]]:
-    """Each with its notices. Reviewing many drafts together is several times quicker."""
+def summaries_of(drafts: Sequence[Draft | DraftSummary]) -> list[tuple[DraftSummary, list[str]]]:
+    """Each with its notices. A summary stands for a draft that could not be read."""
     found, notices, summaries = dict[int, JudgedDraft](), [], {}
     for at, draft in enumerate(drafts):
         with collect_notices() as own:
-            try:
-                found[at] = judged(draft, Limit())
-            except DraftbotError as error:
-                summaries[at] = unreviewed(draft.log, error)
+            if isinstance(draft, DraftSummary):
+                summaries[at] = draft
+            else:
+                try:
+                    found[at] = judged(draft, Limit())
+                except DraftbotError as error:
+                    summaries[at] = unreviewed(draft.log, error)
         notices.append(own)
     for (at, each), pool in zip(found.items(), pools_by_the_advice([*found.values()]), strict=True):
         with collect_notices() as own:

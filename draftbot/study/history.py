@@ -140,11 +140,16 @@ def save_logs(logs: Sequence[Path], resolver: Resolver) -> tuple[int, int]:
 
 
 def history(
-    resolver: Resolver, logs: Sequence[Path], code: str | None, progress: Steps = lambda *_: None
+    resolver: Resolver,
+    logs: Sequence[Path],
+    code: str | None,
+    progress: Steps = lambda *_: None,
+    may_share: bool = False,
 ) -> History:
+    """With `may_share`, many new drafts go to several processes; see `shared_out`."""
     code = set_code(code) if code else None
     with collect_notices() as notices:
-        summariser = Summariser(resolver)
+        summariser = Summariser(resolver, may_share)
         files = log_files(logs) if logs else None
         found = summariser.of_files(saved_drafts() if files is None else files, progress)
         # The saved drafts of an earlier release may include Jump In.

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain, count
 from pathlib import Path
 
 from draftbot.advisor.draft import Draft
@@ -12,6 +13,7 @@ from draftbot.cards.arena_names import note_arena_names
 from draftbot.core.errors import DraftbotError, FormatError
 from draftbot.core.messages import framed
 from draftbot.core.notices import collect_notices
+from draftbot.core.processes import processes_for, shared_out
 from draftbot.core.progress import Steps
 from draftbot.datasets.formats.arena import previous_log
 from draftbot.datasets.joining import as_one
@@ -25,7 +27,9 @@ from draftbot.study.saved_drafts import SavedDrafts, path_for, with_what_was_sav
 
 log = logging.getLogger(__name__)
 
-_DRAFTS_AT_ONCE = 34
+_DRAFTS_AT_ONCE = 10
+# Fewer would not pay for starting it.
+_DRAFTS_A_PROCESS = 20
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,18 @@ class _Summaries:
     """The log, where a review that looks ahead would keep its costs, and what else it rests on."""
     stamps: list[str]
 
+    def add(self, summary: DraftSummary, notices: Sequence[str]) -> None:
+        self.drafts.append(summary)
+        self.note(notices)
+
     def note(self, notices: Sequence[str]) -> None:
         self.notices.extend(notice for notice in notices if notice not in self.notices)
 
 
 class Summariser:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, may_share: bool = False) -> None:
+        """With `may_share`, many new drafts go to several processes."""
+        self._may_share = may_share
         self._resolver, self._saved, self._can_keep = resolver, cache(SavedDrafts), True
         self._set_stamp = cache(partial(advice_stamp, spec=resolver.base))
         self._named: set[str] = set()
@@ -60,11 +70,11 @@ class Summariser:
             except FormatError as error:
                 log.warning(framed("One log is left out. ", error.message))
         waiting = [(found, d, is_saved_draft(path)) for path, found, drafts in new for d in drafts]
-        done = 0
+        made, done = self._summaries(waiting), count()
         for path, found, drafts in new:
-            while len(found.drafts) < len(drafts):
-                progress(done, len(waiting), "Reviewing drafts, once only")
-                self._add(waiting[done : (done := done + _DRAFTS_AT_ONCE)])
+            for _ in drafts:
+                progress(next(done), len(waiting), "Reviewing drafts, once only")
+                found.add(*next(made))
             self._keep(_cache_of(path), found)
             yield from _placed(found.drafts, path)
 
@@ -78,7 +88,7 @@ class Summariser:
             for name, path in zip(names, paths, strict=True):
                 number = int(name.removeprefix(str(path)).lstrip("#") or 1)
                 records.append(self._resolver.draft(every_draft(path)[number - 1]).log)
-            self._add([(found, as_one(records), False)])
+            found.add(*next(self._summaries([(found, as_one(records), False)])))
             self._keep(cached, found)
             made = found.drafts
         return made[0]
@@ -104,21 +114,26 @@ class Summariser:
         stamps = [*found.stamps, *self._stamps(found)[len(found.stamps) :]]
         self._can_keep = self._can_keep and keep(path, replace(found, stamps=stamps))
 
-    def _add(self, waiting: Sequence[tuple[_Summaries, LoggedDraft, bool]]) -> None:
-        """Each draft comes with the summaries that it joins, and whether it is a saved one."""
-        resolved: list[Draft | DraftSummary] = []
-        for found, logged, is_saved in waiting:
-            with collect_notices() as notices:
-                try:
-                    resolved.append(self._resolved(found, logged, is_saved))
-                except DraftbotError as error:
-                    resolved.append(unreviewed(logged, error))
-            found.note(notices)
-        made = iter(summaries_of([draft for draft in resolved if isinstance(draft, Draft)]))
-        for (found, _, _), draft in zip(waiting, resolved, strict=True):
-            summary, notices = next(made) if isinstance(draft, Draft) else (draft, [])
-            found.drafts.append(summary)
-            found.note(notices)
+    def _summaries(
+        self, waiting: Sequence[tuple[_Summaries, LoggedDraft, bool]]
+    ) -> Iterator[tuple[DraftSummary, list[str]]]:
+        """Each draft comes with the summaries that it will join, and whether it is a saved one."""
+        groups = (
+            [self._read(*draft) for draft in waiting[start : start + _DRAFTS_AT_ONCE]]
+            for start in range(0, len(waiting), _DRAFTS_AT_ONCE)
+        )
+        processes = processes_for(self._may_share * len(waiting) // _DRAFTS_A_PROCESS)
+        return chain.from_iterable(shared_out(summaries_of, groups, processes))
+
+    def _read(self, found: _Summaries, logged: LoggedDraft, is_saved: bool) -> Draft | DraftSummary:
+        read: Draft | DraftSummary
+        with collect_notices() as notices:
+            try:
+                read = self._resolved(found, logged, is_saved)
+            except DraftbotError as error:
+                read = unreviewed(logged, error)
+        found.note(notices)
+        return read
 
     def _resolved(self, found: _Summaries, logged: LoggedDraft, is_saved: bool) -> Draft:
         if is_saved:
