@@ -102,6 +102,9 @@ def main(arguments: list[str] | None = None) -> None:
         # again and again slows a pick's start and stalls the server.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        if sys.argv[1:2] in (["pick"], ["history"]):
+            # Their products are small, and idle BLAS threads spin on the cores that they share out.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe cannot encode every card name.

@@ -28,6 +28,7 @@ class Builder:
         self, scorer: SetScorer, evaluator: Evaluator, model: DeckModel | None = None
     ) -> None:
         self._evaluator, self._proposer = evaluator, Proposer(scorer, evaluator, model)
+        # An editor asks about one pool after each change. Each list comes to hold a search's ends.
         self._searches = lru_cache(_POOLS_KEPT)(lambda *_: list[Doubles]())
 
     def build(
@@ -106,13 +107,25 @@ class Builder:
     def _search(
         self, bench: Workbench, pool: Sequence[Card], options: BuildOptions = BuildOptions()
     ) -> Doubles:
-        """The most promising proposals, each improved within its own colours."""
         places = self._evaluator.places_of(pool)
-        # An editor asks about one pool after each change.
         kept = self._searches(bench.stock, tuple(sorted(places.tolist())), options)
         if not kept:
-            kept.append(_improved(bench, self._proposer.proposals(places, options), options))
+            kept.append(self._searched(bench, places, options))
         return kept[0]
+
+    def _searched(self, bench: Workbench, pool: Indices, options: BuildOptions) -> Doubles:
+        """The most promising proposals, each improved within its own colours."""
+        ends = _improved(bench, proposals := self._proposer.proposals(pool, options), options)
+        if options.colors:
+            return ends
+        # A build that may be shown must be as good as when its colours are asked for.
+        order = np.argsort(-bench.scores(ends, bench.rules(options)), kind="stable")
+        shown = [*dict.fromkeys(bench.deck(counts).colors for counts in ends[order])]
+        new = [
+            c for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2 and c not in dict(proposals)
+        ]
+        more = [p for c in new for p in self._proposer.proposals(pool, replace(options, colors=c))]
+        return np.vstack([ends, _improved(bench, more, options)]) if more else ends
 
     def _plain(
         self, bench: Workbench, pool: Sequence[Card], deck: Deck, asked: BuildOptions, ends: Doubles

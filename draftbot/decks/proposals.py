@@ -15,7 +15,7 @@ from draftbot.decks.build_options import FEWEST_SPELLS, BuildOptions, is_castabl
 from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck, is_splashable
 from draftbot.decks.mana_base import LAND_COUNTS, lands_for_curve, with_basics
 from draftbot.models.decks.model import DeckModel, bundled_deck_model
-from draftbot.models.evaluator.mana import signposted_triples
+from draftbot.models.evaluator.mana import is_counterspell, signposted_triples
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 from draftbot.models.picks.model import SetScorer
@@ -52,6 +52,10 @@ class Proposer:
         self._is_land = self._mana.is_land > 0
         self._basics = evaluator.places_of(map(Card.basic_land, COLORS))
         self._supplies = (self._mana.makes > 0.5) | (self._mana.fetches > 0)
+        # Cards of one cost are cast alike, so one answers for all.
+        costs = [(card.is_land, card.mana_cost, is_counterspell(card)) for card in self._cards]
+        alike = dict(zip(costs, self._cards, strict=True))
+        self._samples, self._sample_of = [*alike.values()], np.array([*map([*alike].index, costs)])
         self._castable, self._splashable = cache(self._find_castable), cache(self._find_splashable)
         self._is_three_color_set = bool(signposted_triples(self._cards))
 
@@ -256,10 +260,12 @@ class Proposer:
             return self._castable(main) | self._castable(
                 in_color_order(main + splash)
             ) & self._splashable(main)
-        return np.array([is_castable(card, main) for card in self._cards], bool)
+        return np.array([is_castable(card, main) for card in self._samples], bool)[self._sample_of]
 
     def _find_splashable(self, main: str) -> Mask:
-        return np.array([is_splashable(card, main) for card in self._cards], bool)
+        return np.array([is_splashable(card, main) for card in self._samples], bool)[
+            self._sample_of
+        ]
 
 
 def _color_mask(colors: str) -> NDArray[np.int64]:

@@ -149,7 +149,8 @@ def review(
     picks = [*found.picks]
     for at, disagreement in found.disagreements.items():
         picks[at] = explained(draft.context, picks[at], disagreement)
-    return review_of(draft, picks, *pools_by_the_advice([found]), limit, progress, run)
+    (pool,) = pools_by_the_advice([found])
+    return review_of(draft, picks, pool, limit, progress, run)
 
 
 def judged(draft: Draft, limit: Limit, progress: Steps = lambda *_: None) -> JudgedDraft:

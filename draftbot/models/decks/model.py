@@ -81,7 +81,8 @@ class DeckModel:
 
     def encoder(self, scorer: SetScorer) -> PoolEncoder:
         """It knows as much of the set as the scorer does, and no more."""
-        inputs = CardInputs(scorer.catalog, self._names)
+        is_shared = self._names == scorer.model.manifest.inputs
+        inputs = scorer.inputs if is_shared else CardInputs(scorer.catalog, self._names)
         ids = learned_ids(self._vocabulary, scorer.catalog) * scorer.knows_set
         return PoolEncoder(inputs, ids, inputs.statistics(scorer.evidence, scorer.strength))
 

@@ -145,7 +145,7 @@ class SetScorer:
             other.evidence = Evidence(len(self.catalog))
         return other
 
-    @property
+    @cached_property
     def knows_set(self) -> bool:
         """Whether cards of this set have a learned part."""
         return bool(self.ids.any())
