@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import compress
 
 import numpy as np
 
@@ -84,11 +83,10 @@ class Builder:
             if plain := self._plain(bench, pool, best, asked, ends):
                 ends = np.vstack([ends, bench.counts(plain.main)])
             decks = [bench.deck(counts) for counts in ends]
-            is_open = (bench.scores(ends, rules) >= floor - LEAST_GAIN) & (
-                bench.faults(ends, rules) == 0
-            )
-            simpler = (deck for deck in compress(decks, is_open) if _is_simpler(deck, best))
-            if not any(_is_as_good(bench, deck, [best, *tied.values()]) for deck in simpler):
+            scores = bench.scores(ends, rules)
+            is_open = (scores >= floor - LEAST_GAIN) & (bench.faults(ends, rules) == 0)
+            ranked = [decks[at] for at in np.argsort(-scores, kind="stable") if is_open[at]]
+            if not _gives_way(bench, best, [*tied.values()], ranked):
                 others = ({plain.colors: plain} if plain else {}) | tied
                 return best, others | _other_colors(bench, ends, rules, [best.colors, *others])
             passed = {best.colors, decks[at].colors if tied else best.colors}
@@ -151,8 +149,15 @@ def _improved(
     return bench.improved(starts[order], [bench.rules(asked[at]) for at in order])
 
 
-def _is_as_good(bench: Workbench, deck: Deck, ahead: Sequence[Deck]) -> bool:
-    return all(gap.verdict != "better" for gap in bench.differences([deck, *ahead]))
+def _gives_way(bench: Workbench, best: Deck, tied: Sequence[Deck], ranked: Sequence[Deck]) -> bool:
+    """To a build of some of its colours. The one that would take its place must be as good too."""
+
+    def is_as_good(deck: Deck) -> bool:
+        return all(gap.verdict != "better" for gap in bench.differences([deck, best, *tied]))
+
+    equal = next((deck for deck in ranked if _is_simpler(deck, best) and is_as_good(deck)), None)
+    heirs = (deck for deck in ranked if len(deck.colors) < len(best.colors))
+    return equal is not None and ((heir := next(heirs)) is equal or is_as_good(heir))
 
 
 def _after_swaps(bench: Workbench, counts: Doubles, rules: Rules) -> Deck:

@@ -128,7 +128,7 @@ class Workbench:
 
     def faults(self, decks: Doubles, rules: Rules) -> Doubles:
         """Against the request, and spells with too few lands to be worth playing."""
-        return np.asarray(rules.faults(decks) * _FAULT + self.mana.shortfall(decks))
+        return np.asarray(rules.faults(decks) * _FAULT + self.mana.shortfall(decks).sum(axis=1))
 
     def swaps(self, deck: Doubles, rules: Rules) -> tuple[Indices, Indices, Doubles]:
         """Each card out, card in and resulting deck, with -1 for no card. None adds a fault."""
@@ -202,7 +202,7 @@ class Workbench:
         starts = owners.searchsorted(np.arange(len(decks) + 1))
         parts = zip(rules, pairwise(starts.tolist()), strict=True)
         faults = np.concatenate([own.faults(rows[start:end]) for own, (start, end) in parts])
-        faults = faults * _FAULT + self.mana.shortfall(rows)
+        faults = faults * _FAULT + self.mana.shortfall(rows).sum(axis=1)
         kept, scores = faults <= faults[starts[owners]], np.full(len(rows), -np.inf)
         scores[kept] = self.logits(rows[kept]) - _FAULT * faults[kept]
         gaining = np.flatnonzero(scores > scores[starts[owners]] + LEAST_GAIN)

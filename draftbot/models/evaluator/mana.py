@@ -187,9 +187,9 @@ class Mana:
         return self._supply(self.need_colors, lands_only=False)
 
     def shortfall(self, decks: Doubles) -> Doubles:
-        """[deck]: the sources that are missing for its spells to be worth playing."""
+        """[deck, need]: the sources that are missing for its spells to be worth playing."""
         missing = np.maximum(self.need_sources - self.need_lands(decks), 0)
-        return np.asarray(np.vecdot(missing, np.minimum(decks @ self.needs, 1)))
+        return np.asarray(missing * (decks @ self.needs > 0))
 
     def castable(self, decks: Doubles) -> Doubles:
         """[on curve or late, deck, card]: its chance of having its colours, given enough lands."""
