@@ -24,6 +24,7 @@ def after_a_helper(flag, work, job):
     deadline = time.monotonic() + 60
     while not flag.exists() and time.monotonic() < deadline:
         time.sleep(0.01)
+    assert flag.exists()
     return work(job)
 
 
@@ -39,11 +40,8 @@ def dying(number):
 
 @pytest.fixture
 def share(tmp_path):
-    def sharing(work, jobs, _):
-        yield from shared_out(partial(after_a_helper, tmp_path / "flag", work), jobs, 2)
-        assert (tmp_path / "flag").exists()
-
-    return sharing
+    flag = tmp_path / "flag"
+    return lambda work, jobs, _: shared_out(partial(after_a_helper, flag, work), jobs, 2)
 
 
 def test_results_keep_their_order_and_no_warning_is_lost(share):
