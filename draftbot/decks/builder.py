@@ -113,17 +113,16 @@ class Builder:
 
     def _searched(self, bench: Workbench, pool: Indices, options: BuildOptions) -> Doubles:
         """The most promising proposals, each improved within its own colours."""
-        ends = _improved(bench, proposals := self._proposer.proposals(pool, options), options)
+        found = _improved(bench, self._proposer.proposals(pool, options), options)
+        ends = np.array([*found.values()])
         if options.colors:
             return ends
         # A build that may be shown must be as good as when its colours are asked for.
         order = np.argsort(-bench.scores(ends, bench.rules(options)), kind="stable")
         shown = [*dict.fromkeys(bench.deck(counts).colors for counts in ends[order])]
-        new = [
-            c for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2 and c not in dict(proposals)
-        ]
+        new = [c for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2 and c not in found]
         more = [p for c in new for p in self._proposer.proposals(pool, replace(options, colors=c))]
-        return np.vstack([ends, _improved(bench, more, options)]) if more else ends
+        return np.vstack([ends, *_improved(bench, more, options).values()]) if more else ends
 
     def _plain(
         self, bench: Workbench, pool: Sequence[Card], deck: Deck, asked: BuildOptions, ends: Doubles
@@ -141,12 +140,15 @@ class Builder:
 
 def _improved(
     bench: Workbench, proposals: Sequence[tuple[str, list[int]]], options: BuildOptions
-) -> Doubles:
-    # Where a proposal for any colours is also that for certain ones, the later is kept.
-    colors = {tuple(sorted(cards)): own or None for own, cards in proposals}
-    starts, asked = bench.filled([*colors]), [replace(options, colors=c) for c in colors.values()]
+) -> dict[str, Doubles]:
+    """The best few, by the colours that each kept to."""
+    # Where the proposal for any colours is also that for certain ones, the later is kept.
+    distinct = {tuple(sorted(cards)): colors for colors, cards in proposals}
+    starts = bench.filled([*distinct])
     order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
-    return bench.improved(starts[order], [bench.rules(asked[at]) for at in order])
+    colors = [[*distinct.values()][at] for at in order]
+    rules = [bench.rules(replace(options, colors=own or None)) for own in colors]
+    return dict(zip(colors, bench.improved(starts[order], rules), strict=True))
 
 
 def _gives_way(bench: Workbench, best: Deck, tied: Sequence[Deck], ranked: Sequence[Deck]) -> bool:

@@ -260,12 +260,12 @@ class Proposer:
             return self._castable(main) | self._castable(
                 in_color_order(main + splash)
             ) & self._splashable(main)
-        return np.array([is_castable(card, main) for card in self._samples], bool)[self._sample_of]
+        found = np.array([is_castable(card, main) for card in self._samples], bool)
+        return found.take(self._sample_of)
 
     def _find_splashable(self, main: str) -> Mask:
-        return np.array([is_splashable(card, main) for card in self._samples], bool)[
-            self._sample_of
-        ]
+        found = np.array([is_splashable(card, main) for card in self._samples], bool)
+        return found.take(self._sample_of)
 
 
 def _color_mask(colors: str) -> NDArray[np.int64]:

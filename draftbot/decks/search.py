@@ -81,10 +81,10 @@ class Workbench:
     def deck(self, counts: Doubles) -> Deck:
         if (key := counts.tobytes()) not in self._decks:
             order = np.argsort(self.mana.is_land, kind="stable")
-            main = order.repeat(counts[order].astype(int)).tolist()
             spare = np.maximum(self._drafted - counts, 0)
-            main, side = (order.repeat(n[order].astype(int)).tolist() for n in (counts, spare))
-            self._decks[key] = Deck(*(tuple([self.cards[at] for at in n]) for n in (main, side)))
+            lists = (order.repeat(each[order].astype(int)).tolist() for each in (counts, spare))
+            cards = [tuple([self.cards[at] for at in places]) for places in lists]
+            self._decks[key] = Deck(cards[0], cards[1])
         return self._decks[key]
 
     def logits(self, decks: Doubles) -> Doubles:
