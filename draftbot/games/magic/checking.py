@@ -1,9 +1,19 @@
 """Refusing a stored card that would lead the engine outside its tables, which it does not check."""
 
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
-from draftbot.games.magic.description import Ability, Amount, Definition, Effect, Filter, Term
+from draftbot.games.magic.description import (
+    ONE,
+    ZERO,
+    Ability,
+    Amount,
+    Definition,
+    Effect,
+    Filter,
+    Term,
+)
 from draftbot.games.magic.vocabulary import (
     CARD_ZONES,
     OPERATORS,
@@ -33,26 +43,21 @@ _TERM_VALUES: dict[int, Any] = {
     Measure.ZONE_SIZE: CARD_ZONES,
 }
 _DEEPEST_SUM = 16
+_TEXTS = tuple[str, ...]
 
 
 def check(part: Any) -> None:
     """Raises ValueError or TypeError."""
-    for field in fields(part):
-        value = getattr(part, field.name)
-        if field.type is int:
-            _require(isinstance(value, int), field.name)
-            _require(value in _NUMBERS.get(field.name, (value,)), field.name)
-        elif field.type is float:
-            _require(isinstance(value, int | float) and 0 <= value <= 1, field.name)
-        elif field.type is str:
-            _require(isinstance(value, str), field.name)
-        elif field.type == tuple[str, ...]:
-            _require(all(isinstance(text, str) for text in value), field.name)
-        elif field.type == Amount:
-            _check_amount(value)
-        for inner in value if isinstance(value, tuple) else (value,):
-            if not (inner is None or isinstance(inner, int | float | str | tuple)):
-                check(inner)
+    for name, kind in _fields_of(part.__class__):
+        value = getattr(part, name)
+        if kind is int:
+            _require(isinstance(value, int) and value in _NUMBERS.get(name, (value,)), name)
+        elif kind is float:
+            _require(isinstance(value, int | float) and 0 <= value <= 1, name)
+        elif kind is str:
+            _require(isinstance(value, str), name)
+        elif value is not ONE and value is not ZERO:
+            _check_parts(name, kind, value)
     if isinstance(part, Effect):
         _require(part.value in _EFFECT_VALUES.get(part.op, (part.value,)), "an effect's value")
         _require(part.op != Op.TOKEN or isinstance(part.token, Definition), "a token")
@@ -69,6 +74,21 @@ def check(part: Any) -> None:
         _require(len(part.targets) <= TARGET_SLOTS and is_paid, "an ability")
         needs_one = part.kind in (Kind.LIMITED_MANA, Kind.DAMAGE_CHANGE)
         _require(not needs_one or len(part.effects) == 1, "an ability's effects")
+
+
+@cache
+def _fields_of(part: type) -> list[tuple[str, Any]]:
+    return [(field.name, field.type) for field in fields(part)]
+
+
+def _check_parts(name: str, kind: Any, value: Any) -> None:
+    if kind == _TEXTS:
+        _require(all(isinstance(text, str) for text in value), name)
+    elif kind == Amount:
+        _check_amount(value)
+    for inner in value if isinstance(value, tuple) else (value,):
+        if not (inner is None or isinstance(inner, int | float | str | tuple)):
+            check(inner)
 
 
 def _check_amount(amount: Amount) -> None:

@@ -22,8 +22,8 @@ A parameter of the type `Phrase` gets the phrase itself, to evaluate when and as
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from itertools import chain, repeat
 from typing import Any, Protocol, TypeVar
 
@@ -121,6 +121,9 @@ class _Piece:
     """The words that it can start with, where that is plain from the wording."""
     needs: tuple[frozenset[str], ...] = ()
     """A sentence lacking a word of any of these need not be tried."""
+    leads: frozenset[str] = frozenset()
+    """Every word and `<category>` that it can start with."""
+    may_be_empty: bool = False
 
 
 @dataclass
@@ -132,6 +135,11 @@ class _Rule:
     def deferred(self) -> list[bool]:
         types = getattr(self.meaning, "__annotations__", {})
         return ["Phrase" in str(kind) for name, kind in types.items() if name != "return"][1:]
+
+    @cached_property
+    def openings(self) -> frozenset[str]:
+        """The words and the categories of single words that it can start with."""
+        return frozenset[str]().union(*map(_openings, self.piece.leads))
 
 
 _RULES: dict[str, list[_Rule]] = defaultdict(list)
@@ -155,7 +163,10 @@ def rules(category: str, meanings: Mapping[str, Meaning | object]) -> None:
 
 
 def terminal(category: str) -> Callable[[_Function], _Function]:
-    """A category of single words. The function gives a word's meaning, or None if it is not one."""
+    """A category of single words. The function gives a word's meaning, or None if it is not one.
+
+    It must take in mid-sentence every word that it takes anywhere.
+    """
 
     def register(read: _Function) -> _Function:
         def parse(sentence: Sentence, at: int) -> Result:
@@ -202,10 +213,29 @@ def can_start(category: str, word: str) -> bool:
 
 
 @cache
-def _candidates(category: str, word: str) -> list[_Rule]:
+def _openings(lead: str) -> frozenset[str]:
+    found, waiting = {lead}, [lead]
+    while waiting:
+        category = waiting.pop()
+        listed = _RULES.get(category[1:-1], ()) if category.startswith("<") else ()
+        new = {other for one in listed for other in one.piece.leads} - found
+        found |= new
+        waiting += new
+    return frozenset(found)
+
+
+@lru_cache(maxsize=8192)
+def _signs(word: str, text: str) -> frozenset[str]:
+    """The word, if the grammar has it, and the categories of single words that it may be in."""
+    trial = Sentence([Token("of", "of", 0, 2), Token(word, text, 3, 3 + len(text))], f"of {text}")
+    sorts = (f"<{name}>" for name, parser in _TERMINALS.items() if parser(trial, 1).status)
+    return frozenset((*sorts, *({word} & KNOWN_WORDS)))
+
+
+@cache
+def _candidates(category: str, signs: frozenset[str]) -> list[_Rule]:
     """The last first, so that an earlier rule ends up ahead of its rivals."""
-    listed = reversed(_RULES[category])
-    return [one for one in listed if one.piece.first is None or word in one.piece.first]
+    return [one for one in reversed(_RULES[category]) if not signs.isdisjoint(one.openings)]
 
 
 @cache
@@ -220,8 +250,8 @@ def _category(name: str) -> Parser:
             return _TERMINALS[name](sentence, at)
         if (best := sentence.memo.get((name, at))) is None:
             best = sentence.memo[name, at] = _NO_MATCH
-            word = sentence[at] if sentence[at] in KNOWN_WORDS else ""
-            for candidate in _candidates(name, word):
+            token = sentence.tokens[at]
+            for candidate in _candidates(name, _signs(token.word, token.text)):
                 if any(map(sentence.words.isdisjoint, candidate.piece.needs)):
                     continue
                 result = candidate.piece.parser(sentence, at)
@@ -243,7 +273,7 @@ def _one_of(words: Iterable[str]) -> _Piece:
         fits = at < len(sentence) and sentence[at] in allowed
         return Result.success(at + 1, ()) if fits else _NO_MATCH
 
-    return _Piece(Parser(parse), 0, allowed, (allowed,))
+    return _Piece(Parser(parse), 0, allowed, (allowed,), allowed)
 
 
 @cache
@@ -261,12 +291,19 @@ def _word(notation: str) -> _Piece:
 def _sequence(pieces: list[_Piece]) -> _Piece:
     if len(pieces) == 1:
         return pieces[0]
+    required = next((at for at, piece in enumerate(pieces) if not piece.may_be_empty), len(pieces))
     return _Piece(
         parsy.seq(*(piece.parser for piece in pieces)),
         sum(piece.captures for piece in pieces),
         pieces[0].first,
         tuple(need for piece in pieces for need in piece.needs),
+        _leads_of(pieces[: required + 1]),
+        required == len(pieces),
     )
+
+
+def _leads_of(pieces: list[_Piece]) -> frozenset[str]:
+    return frozenset[str]().union(*(piece.leads for piece in pieces))
 
 
 def _alternatives(pieces: list[_Piece]) -> _Piece:
@@ -278,7 +315,8 @@ def _alternatives(pieces: list[_Piece]) -> _Piece:
     first = frozenset[str]().union(*firsts) if len(firsts) == len(pieces) else None
     may_overlap = first is None or len(first) < sum(map(len, firsts))
     parser = (_longest_of if may_overlap else parsy.alt)(*(piece.parser for piece in pieces))
-    return _Piece(parser, pieces[0].captures, first, (first,) if first else ())
+    needs, may_be_empty = (first,) if first else (), any(piece.may_be_empty for piece in pieces)
+    return _Piece(parser, pieces[0].captures, first, needs, _leads_of(pieces), may_be_empty)
 
 
 def _longest_of(*parsers: Parser) -> Parser:
@@ -293,7 +331,12 @@ def _longest_of(*parsers: Parser) -> Parser:
 
 
 def _optional(piece: _Piece) -> _Piece:
-    return _Piece(piece.parser | parsy.success((None,) * piece.captures), piece.captures)
+    parser = piece.parser | parsy.success((None,) * piece.captures)
+    return _Piece(parser, piece.captures, leads=piece.leads, may_be_empty=True)
+
+
+def _absent(piece: _Piece) -> _Piece:
+    return _Piece(piece.parser.should_fail("").result(()), may_be_empty=True)
 
 
 def _as_words(piece: _Piece) -> _Piece:
@@ -302,13 +345,13 @@ def _as_words(piece: _Piece) -> _Piece:
         words = " ".join(sentence[at : result.index])
         return Result.success(result.index, (words,)) if result.status else result
 
-    return _Piece(Parser(parse), 1, piece.first, piece.needs)
+    return replace(piece, parser=Parser(parse), captures=1)
 
 
 @cache
 def _reference(notation: str) -> _Piece:
     name, _, joined = notation.strip("<>*+").partition(":")
-    item = _category(name)
+    item, leads = _category(name), frozenset([f"<{name}>"])
     if joined:
         comma, conjunction = _one_of([","]).parser, _one_of(_CONJUNCTIONS[joined]).parser
         last = parsy.seq(comma | parsy.success(()), conjunction, item)
@@ -317,8 +360,9 @@ def _reference(notation: str) -> _Piece:
     elif notation[-1] in "*+":
         items = item.at_least(1) if notation[-1] == "+" else item.many()
     else:
-        return _Piece(item, 1)
-    return _Piece(items.map(lambda found: (list(_flattened(found)),)), 1)
+        return _Piece(item, 1, leads=leads)
+    listed = items.map(lambda found: (list(_flattened(found)),))
+    return _Piece(listed, 1, leads=leads, may_be_empty=notation.endswith("*"))
 
 
 def _notation() -> Parser:
@@ -333,7 +377,7 @@ def _notation() -> Parser:
     marked = parsy.alt(
         piece,
         mark("@") >> piece.map(_as_words),
-        mark("!") >> piece.map(lambda inner: _Piece(inner.parser.should_fail("").result(()))),
+        mark("!") >> piece.map(_absent),
     )
     wording.become(marked.at_least(1).map(_sequence))
     return wording
