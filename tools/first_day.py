@@ -64,7 +64,7 @@ def spelling(code: str, *mechanics: str) -> re.Pattern[str]:
 
 
 def _renamed(found: re.Match[str]) -> str:
-    word = PREFIX + found[0].lower()
+    word = re.sub(r"^(un)?", rf"\1{PREFIX}", found[0].lower())
     return word.capitalize() if found[0][0].isupper() else word
 
 

@@ -15,7 +15,7 @@ from draftbot.engine_kit.records import dtype_of, new_records
 from draftbot.games.magic import description as said
 from draftbot.games.magic.engine.basics import event_bit
 from draftbot.games.magic.parser.stock import ward
-from draftbot.games.magic.parser.terms import NOT_CREATURE_TYPES
+from draftbot.games.magic.parser.terms import is_creature_type
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     ABILITY_TRAITS,
@@ -142,14 +142,14 @@ class LinkedCards:
         return _mask(
             bit
             for name, bit in self._subtypes.items()
-            if name in names or ("*" in names and name not in NOT_CREATURE_TYPES)
+            if name in names or ("*" in names and is_creature_type(name))
         )
 
     def _kin_of(self, card: said.Definition) -> list[int]:
         if "*" in card.subtypes:
             return [_WORD, _WORD]
         names = () if card.traits & Trait.PLANESWALKER else card.subtypes
-        types = (name for name in names if name not in NOT_CREATURE_TYPES)
+        types = (name for name in names if is_creature_type(name))
         kin = _mask(self._kin.setdefault(name, len(self._kin)) % (2 * WORD_BITS) for name in types)
         return [kin & _WORD, kin >> WORD_BITS]
 

@@ -205,7 +205,7 @@ def test_snow_mana_needs_a_snow_source(table):
     [
         spell("Exile up to six target cards from graveyards."),
         spell(
-            "Whenever a creature you control attacks this turn, you may exile it. If you do, draw a card."
+            "Whenever a creature you control attacks this turn, you may exile it. If you don't, draw a card."
         ),
     ],
 )

@@ -19,6 +19,7 @@ from draftbot.games.magic.parser.rules.sentences import with_modes
 from draftbot.games.magic.parser.rules.triggers import Watch
 from draftbot.games.magic.parser.text import Line, Sentence
 from draftbot.games.magic.vocabulary import (
+    CAST_STATUS,
     IN_PLAY,
     Event,
     Kind,
@@ -27,14 +28,16 @@ from draftbot.games.magic.vocabulary import (
     Rule,
     Subject,
     Zone,
+    union,
 )
 
 _MOST_PAWPRINTS = 5
 _MOST_COMMAS, _LONGEST_LABEL = 8, 10
 _SELF = r"(?:~|this card)"
-_IN_GRAVEYARD = re.compile(rf"{_SELF} (?:from|is in) your graveyard")
+_IN_GRAVEYARD = re.compile(rf"(?<! on )(?<!than ){_SELF} (?:from|is in) your graveyard")
 _IN_HAND = re.compile(rf"discard {_SELF}|{_SELF} from your hand")
 _STATE_MEASURES = (Measure.COUNT, Measure.LIFE, Measure.ZONE_SIZE, Measure.CARD_TYPES)
+_LASTING_VERBS = frozenset(("has", "have", "get", "gets", "is", "are", "isn't", "can't", "long"))
 _BEFORE_THE_MOVE = (Event.DIES, Event.LEAVES, Event.IS_SACRIFICED, Event.IS_DISCARDED)
 
 
@@ -242,6 +245,15 @@ def triggered(context: Context, line: Line) -> Parts:
     )
 
 
+def _while_it_stays(condition: Amount, watch: Watch) -> Amount:
+    """For a condition about the source's own state, which it has only on the battlefield."""
+    subjects = {term.subject for term in condition if term.measure == Measure.MATCHES}
+    asked = union(*(one.all_status | one.no_status for term in condition for one in term.filters))
+    if subjects != {Subject.SELF} or not asked & ~CAST_STATUS or watch.event in _BEFORE_THE_MOVE:
+        return ONE
+    return terms.either(condition, terms.negated(terms.count(terms.THIS)))
+
+
 def on_event(
     context: Context,
     watch: Watch,
@@ -271,7 +283,7 @@ def on_event(
     is_lasting = not asked or (
         watch.event not in _BEFORE_THE_MOVE and all(one.stat for one in asked)
     )
-    proviso = condition if is_too_early or is_lasting else ONE
+    proviso = condition if is_too_early or is_lasting else _while_it_stays(condition, watch)
     body, limits = _split_limits(line, "trigger_frequency")
     rules = watch.rules | sum({limit(start) for limit in limits})
 
@@ -313,8 +325,15 @@ def static(context: Context, sentences: list[Sentence]) -> Parts:
     inner = context.fresh(is_static=True)
     parts = Parts()
     is_entering = any(not {"enter", "enters"}.isdisjoint(sentence.words) for sentence in sentences)
+    only_enters = is_entering and all(_LASTING_VERBS.isdisjoint(one.words) for one in sentences)
     for condition, effect in conditions_of(read_effects(inner, sentences)):
-        if effect.op in (Op.TAP, Op.UNTAP, Op.COUNTERS) and is_entering:
+        is_fixed = effect.subject == Subject.SELF and all(
+            term.measure not in (*_STATE_MEASURES, Measure.HAPPENED) for term in condition
+        )
+        if effect.op == Op.MODIFY and only_enters and not is_fixed:
+            # A keyword counter, which stays whatever becomes of the condition.
+            parts += having(_on_entering(condition, effect))
+        elif effect.op in (Op.TAP, Op.UNTAP, Op.COUNTERS) and is_entering:
             parts += having(_as_it_enters(condition, effect))
         elif (
             effect.op == Op.MODIFY
@@ -331,11 +350,15 @@ def static(context: Context, sentences: list[Sentence]) -> Parts:
 def _as_it_enters(condition: Amount, effect: Effect) -> Ability:
     if effect.subject == Subject.SELF:
         return stock.as_enters(condition, effect)
-    if effect.subject != Subject.ALL:
+    return _on_entering(condition, effect)
+
+
+def _on_entering(condition: Amount, effect: Effect) -> Ability:
+    if effect.subject not in (Subject.ALL, Subject.SELF):
         raise Unsupported
     at_once = stock.trigger(
         Event.ENTERS,
-        effect.filters,
+        effect.filters if effect.subject == Subject.ALL else terms.THIS,
         replace(effect, subject=Subject.EVENT, filters=()),
         rules=Rule.NO_STACK,
     )

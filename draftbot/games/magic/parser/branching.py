@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters
+from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.vocabulary import (
@@ -12,6 +12,7 @@ from draftbot.games.magic.vocabulary import (
     EffectFlag,
     Measure,
     Op,
+    Rule,
     Subject,
 )
 
@@ -63,6 +64,17 @@ def extended(effects: Effects, branches: list[int], more: Effects) -> Effects:
     return longer + more
 
 
+def spliced(effects: Effects, place: int, new: Effects) -> Effects:
+    """With these in place of one effect, inside the branches that it was in."""
+    before = [
+        replace(one, value=one.value + len(new) - 1)
+        if one.op in BRANCHES and at + one.value >= place
+        else one
+        for at, one in enumerate(effects[:place])
+    ]
+    return before + new + effects[place + 1 :]
+
+
 def with_otherwise(effects: Effects, branches: list[int], otherwise: Effects) -> Effects:
     """With effects that happen if any of these branches is not taken."""
     return extended(effects, branches, [skip(len(otherwise))]) + otherwise
@@ -98,6 +110,16 @@ def counted_first(amount: Amount) -> tuple[Effects, Amount]:
     return [], amount
 
 
+def _scaled_later(effect: Effect, holder: Definition, factor: Amount) -> Effect:
+    """Of a delayed trigger that is part of how something enters, and counts only then."""
+    is_plain = not any(term.subject or any(one.relation for one in term.filters) for term in factor)
+    if not is_plain or [one.rules & Rule.NO_STACK for one in holder.abilities] != [Rule.NO_STACK]:
+        raise Unsupported
+    (waiting,) = holder.abilities
+    grown = replace(waiting, effects=tuple(scaled(list(waiting.effects), factor)))
+    return replace(effect, token=replace(holder, abilities=(grown,)))
+
+
 def scaled(effects: Effects, factor: Amount) -> Effects:
     """ "For each": the first effect that has a size grows with the factor."""
     for at, effect in enumerate(effects):
@@ -107,6 +129,8 @@ def scaled(effects: Effects, factor: Amount) -> Effects:
                 replace(effect, toughness=factor, how=EffectFlag.FOR_EACH),
                 *effects[at + 1 :],
             ]
+        if effect.op == Op.TOKEN and effect.token and not fills_it(effect):
+            return [*effects[:at], _scaled_later(effect, effect.token, factor), *effects[at + 1 :]]
         is_chosen_to_move = effect.op == Op.CHOOSE and effects[-1].op in ZONE_CHANGE_OPS
         if effect.op in _SCALING or effect.op == Op.LOOK or is_chosen_to_move:
             if effect.op == Op.MODIFY and effect.amount == effect.toughness == ZERO:

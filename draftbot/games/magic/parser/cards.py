@@ -19,18 +19,30 @@ from draftbot.games.magic.parser.mechanics import (
     unread_share,
 )
 from draftbot.games.magic.parser.rules import (  # noqa: F401
+    casting_keywords,
+    counters,
     damage,
     delayed,
+    doings,
     dungeons,
+    history,
     keyword_actions,
     keywords,
     lent,
+    making_mana,
+    moving,
+    own_events,
+    own_nouns,
+    playing,
     prohibitions,
+    qualifiers,
     reminders,
     replacements,
+    selections,
     standing,
     words,
 )
+from draftbot.games.magic.parser.rules.casting import without_brackets
 from draftbot.games.magic.parser.sanity import faults
 from draftbot.games.magic.parser.stand_ins import with_stand_ins
 from draftbot.games.magic.parser.without_text import compile_from_facts
@@ -137,7 +149,8 @@ def _as_read(card: Card, glossary: Glossary) -> CompiledCard:
     if len(faces) < len(card.faces):
         reading.leave_out("its second face, which the card data lacks")
     if not reading.ignored:
-        text = " ".join(face.text for face in card.faces).lower()
+        printed = " ".join(face.text for face in card.faces).lower()
+        text = f"{printed} {without_brackets(printed)}"
         reading.ignored += dict.fromkeys(faults(definition, text))
     return CompiledCard(definition, _support(definition, reading).value, tuple(reading.ignored))
 
@@ -208,6 +221,7 @@ def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definitio
     text = card.faces[1].text.lower()
     is_inset = back.traits & SPELL_TYPES and not front.traits & SPELL_TYPES
     is_adventure = card.layout == "adventure" and back.subtypes in ((), ("Adventure",))
+    is_readied = any(one.readies_spell for one in reading.glossary.mechanics.values())
     if is_inset and ("Omen" in back.subtypes or "(then shuffle this card into" in text):
         casts = list(map(_shuffled_back, casts))
     elif is_inset and (is_adventure or "(then exile this card. you may" in text):
@@ -218,7 +232,7 @@ def _assembled(card: Card, faces: list[ReadFace], reading: Reading) -> Definitio
             replace(cast, zone=Zone.GRAVEYARD, rules=cast.rules | Rule.EXILE_AFTER)
             for cast in casts
         ]
-    elif card.layout == "prepare":
+    elif card.layout == "prepare" or (is_inset and is_readied):
         casts = list(map(_while_prepared, casts))
     elif card.layout not in ("split", "modal_dfc", "transform"):
         reading.leave_out(f"the second face of a {card.layout} card")

@@ -148,6 +148,8 @@ class Context:
     """How deep in quotes and reminder text it is."""
     keyword_cost: Phrase | None = None
     """What "its flashback cost" means in a reminder."""
+    keyword_arguments: str = ""
+    """What follows the keyword whose reminder is being read."""
     options: Options | None = None
     paid: frozenset[str] | None = None
     """The optional and alternative costs. Known for a spell, as each way to cast it is a variant."""
@@ -156,6 +158,10 @@ class Context:
     """Where the ability works."""
     has_x: bool = False
     x: Phrase | None = None
+    known_x: int | None = None
+    """An X that is in no mana cost. Each of its values is a variant."""
+    rounding: str = ""
+    """Which way a half goes, where the end of the clause says so."""
     bound: Amount | None = None
     """A filter's bound that takes counting. X is set to it before anything else happens."""
     counted: Ref | None = None
@@ -172,6 +178,8 @@ class Context:
     targets: tuple[Target, ...] = ()
     mentions: tuple[Ref, ...] = ()
     register: int = 0
+    partial: int | None = None
+    """A filling of "it" that holds only some of what the text spoke of."""
     affected: Ref | None = None
     """What was last moved: "destroyed this way"."""
     died: Ref | None = None
@@ -217,6 +225,7 @@ class Context:
         """For another ability of the same object."""
         new = Context(self.reading, self.face, self.names, self.printed, self.door, self.depth)
         new.keyword_cost, new.has_x = self.keyword_cost, bool(self.face.cost.x_count)
+        new.keyword_arguments = self.keyword_arguments
         return replace(new, **changes)
 
     def of_token(self, token: Definition) -> "Context":
@@ -247,6 +256,10 @@ class Context:
     def forget(self) -> None:
         """After words that were left out, a pronoun may mean something in them."""
         self.mentions, self.died, self.counted = (_UNKNOWN,), None, None
+
+    def lose_track(self) -> None:
+        """After several moves, of which the engine has only the last at hand."""
+        self.affected, self.partial = None, self.register
 
     @contextmanager
     def using(self, **changes: Any) -> Iterator[None]:
@@ -367,7 +380,10 @@ class Context:
         self.did = terms.DID if setup else None
         if ref.slots:
             self.did = terms.matching(ref.subject & ~CONTROLLER_OF, terms.ANYTHING)
-        return setup + [replace(one, subject=ref.subject, filters=ref.filters) for one in effects]
+        return setup + [
+            replace(one, subject=ref.subject, filters=terms.intersect(ref.filters, one.filters))
+            for one in effects
+        ]
 
     def move(self, ref: Ref, effect: Effect, zone: int) -> Effects:
         """An effect that changes zones, after which pronouns mean the objects in their new one."""

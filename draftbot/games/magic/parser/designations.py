@@ -41,24 +41,25 @@ def has(kind: int, least: int = 1, player: int = Subject.YOU) -> Amount:
 
 
 HAS_MAX_SPEED = has(Counter.SPEED, MAX_SPEED)
-_SPEEDING_UP = replace(
-    stock.trigger(
-        Event.LOSES_LIFE,
-        terms.player(Side.THEIRS),
-        stock.counters(Subject.YOU, Counter.SPEED),
-        rules=Rule.ONCE_A_TURN,
-    ),
-    condition=terms.both(terms.measure(Measure.YOUR_TURN), terms.negated(HAS_MAX_SPEED)),
-)
-START_YOUR_ENGINES = stock.trigger(
-    Event.ENTERS,
-    terms.THIS,
-    *when(
-        terms.negated(held(Counter.SPEED)),
-        [stock.counters(Subject.YOU, Counter.SPEED), stock.delayed(_SPEEDING_UP)],
-    ),
-    rules=Rule.NO_STACK,
-)
+
+
+def track(start: int, top: int, rising: Ability) -> Ability:
+    """A number that a player keeps once a permanent has started it, and that this trigger raises."""
+    rising = replace(
+        rising,
+        effects=(stock.counters(Subject.YOU, Counter.SPEED),),
+        condition=terms.both(rising.condition, terms.negated(has(Counter.SPEED, top))),
+    )
+    starting = [
+        stock.counters(Subject.YOU, Counter.SPEED, terms.constant(start)),
+        stock.delayed(rising),
+    ]
+    effects = when(terms.negated(held(Counter.SPEED)), starting)
+    return stock.trigger(Event.ENTERS, terms.THIS, *effects, rules=Rule.NO_STACK)
+
+
+_SPEEDING_UP = stock.trigger(Event.LOSES_LIFE, terms.player(Side.THEIRS), rules=Rule.ONCE_A_TURN)
+START_YOUR_ENGINES = track(1, MAX_SPEED, replace(_SPEEDING_UP, condition=terms.YOUR_TURN))
 
 
 def earned_by(kind: int, holds: Amount) -> Ability:

@@ -18,18 +18,26 @@ from draftbot.games.magic.parser.glossary import (
     split_heading,
     with_placeholders,
 )
+from draftbot.games.magic.parser.glosses import (
+    as_a_kind,
+    as_own_abilities,
+    as_said_to_you,
+    events_by_gerund,
+    stem_of,
+    without_glosses,
+)
 from draftbot.games.magic.parser.grammar import KNOWN_WORDS, can_start, parse
 from draftbot.games.magic.parser.printed import KEYWORD_TRAITS
 from draftbot.games.magic.parser.rules.amounts import COUNTERS_WITH_RULES
 from draftbot.games.magic.parser.rules.creating import KNOWN_TOKENS
 from draftbot.games.magic.parser.rules.keyword_actions import KEYWORD_ACTIONS
-from draftbot.games.magic.parser.rules.words import singular
 from draftbot.games.magic.parser.text import (
     LONGEST_TEXT,
     Form,
     names_of,
     plain,
     sentences_of,
+    singular,
     without_names,
     without_reminders,
 )
@@ -46,6 +54,7 @@ _TOKEN_MEANING = re.compile(
     rf"(?:^|(?<=[.\"] ))(?:It's|They're|The tokens? (?:is|are)|An? ({PROPER_NAME})(?: token)? is"
     rf"|({PROPER_NAME})(?: tokens|s) are) (?!also|still|not|no )"
     r"((?:\"[^\"]*[^\".]\"|\"[^\"]*\"(?! [A-Z]|$)|[^\".])+(?:\"[^\"]*\"|\.|$))"
+    r"((?: It (?:has|enters|can't|can|doesn't|attacks) [^.\"]*\.)*)"
 )
 _LABEL = re.compile(r"([A-Z][\w' -]{0,30}?)(?: \d+)? — ")
 _KEYWORD = re.compile(
@@ -60,6 +69,8 @@ _ENDS_A_NAME = frozenset((
     "enchanted", "equipped", "as", "at", "on", "from", "with", "~", "him", "her", "only",
 ))  # fmt: skip
 _NOT_IN_A_NAME = frozenset(("you", "card", "cards", "spell", "spells", "get", "have", "creature"))
+_HELD_COUNTER = r"(?:with (?:an?|one or more)|[Ee]ach) ([a-z]+) counter"
+_BECOMING = re.compile(r"\b(?:becomes?|enters?) (?!un)([a-z]+ed)\b(?: until end of turn)?\.$")
 _FEWEST_FOR_A_THEME = 3
 
 
@@ -124,13 +135,24 @@ def _uninflected(verb: str) -> str:
     return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies$", "y", verb))
 
 
-def _action_in(clause: str) -> tuple[str, str] | None:
+def _has_new_object(words: list[str]) -> bool:
+    """As in "faces a trial"."""
+    return len(words) == 3 and words[1] in ("a", "an", "the") and _is_new(words[2])
+
+
+def _action_in(clause: str, is_explained: bool = False) -> tuple[str, str] | None:
     """The name and the arguments of the keyword action that the clause is, if it is a new one."""
     words = re.sub(r"^(?:[Yy]ou |have (?:it|~|this \w+|that \w+|an? \w+) )", "", clause).split()
     if not words:
         return None
     words[0] = words[0].lower()
-    verbs = (at for at, word in enumerate(words) if at and _is_new(word) and word.endswith("s"))
+    verbs = (
+        at
+        for at, word in enumerate(words)
+        if at
+        and word.endswith("s")
+        and (_is_new(word) or (is_explained and _has_new_object(words[at:])))
+    )
     if start := next((at for at in verbs if _is_known("objects", " ".join(words[:at]))), 0):
         words = [_uninflected(words[start]), *words[start + 1 :]]
     if words[0] in (*_ENDS_A_NAME, "level", "repeat") or not words[0].replace("-", "").isalpha():
@@ -145,6 +167,7 @@ def _action_in(clause: str) -> tuple[str, str] | None:
     name, arguments = words[:end], " ".join(words[end:])
     is_numbered = end <= 2 and arguments.isdecimal() and not can_start("action", name[0])
     is_new = _is_new(name[0]) or (_is_new(name[-1]) and can_start("action", name[0]))
+    is_new |= is_explained and _has_new_object(name)
     if (
         end > 4
         or name[-1] == "the"
@@ -199,7 +222,7 @@ class _Learner:
             before = without_reminders(line[: found.start()]).strip()
             is_aside = found[1][:1].islower()
             if before and not is_aside and (rest := self._take_tokens(before, found[1])):
-                self._explain(before, rest)
+                self._explain(before, self._take_counters(without_glosses(rest)))
         keywords = keywords_in(line)
         for name, arguments in keywords:
             if _is_known_keyword(name, arguments):
@@ -219,16 +242,20 @@ class _Learner:
         for name, _ in [] if keywords else self._actions_in(bare):
             self._unexplained[Sort.ACTION, name] += 1
 
-    def _actions_in(self, text: str) -> Iterator[tuple[str, str]]:
+    def _actions_in(self, text: str, is_explained: bool = False) -> Iterator[tuple[str, str]]:
         for clause in _CLAUSES.split(re.sub(r"^(?:• )?[^.:]* — ", "", text)):
             could_be = any(map(_is_new, clause.lower().split())) or clause[-1:].isdecimal()
-            if could_be and (action := _action_in(clause.strip())):
+            if could_be and (action := _action_in(clause.strip(), is_explained)):
                 first, *others = action[0].split()
                 if re.match(r"[A-Z]\S+ [A-Z]\S+ [a-z]", clause.strip()):
                     continue
                 is_noun = clause.strip()[0].isupper() and singular(first) in self._nouns
                 is_noun &= not re.search(rf" {re.escape(first)}\b", self._rules_text)
-                if not is_noun and len(first) > 3 and _NOT_IN_A_NAME.isdisjoint(others):
+                if (
+                    not is_noun
+                    and len(first) + is_explained > 3
+                    and _NOT_IN_A_NAME.isdisjoint(others)
+                ):
                     yield action
 
     def _take_tokens(self, before: str, reminder: str) -> str:
@@ -243,9 +270,11 @@ class _Learner:
             if name not in earlier:
                 return found[0]
             if name not in KNOWN_TOKENS:
-                self._add(Sort.TOKEN, name, text=found[3])
-            return ""
+                self._add(Sort.TOKEN, name, text=as_own_abilities(found[3], found[4]))
+            return found[4] if name in KNOWN_TOKENS else ""
 
+        unnamed = rf"(control an? ({PROPER_NAME}), (?:first )?create) one\b"
+        reminder = re.sub(unnamed, r"\1 a \2 token", reminder)
         worn = re.search(rf"({PROPER_NAME}) token attached to", before)
         if worn and (text := re.search(r"(?:^|\. )(Enchanted \w+ .*)", reminder)):
             if worn[1] not in KNOWN_TOKENS:
@@ -259,7 +288,18 @@ class _Learner:
             return ""
         return _TOKEN_MEANING.sub(take, reminder).strip()
 
+    def _take_counters(self, reminder: str) -> str:
+        """One that it puts on something and then explains. Returns what else it says."""
+
+        def take(found: re.Match[str]) -> str:
+            self._add(Sort.COUNTER, found[2], text=found[1])
+            return ""
+
+        return re.sub(rf"(?<=\.) ((?=An? |Each )[^.]*?{_HELD_COUNTER}[^.]*\.)", take, reminder)
+
     def _explain(self, before: str, reminder: str) -> None:
+        if self._explain_condition(before, reminder):
+            return
         if keywords := keywords_in(before):
             name, arguments = keywords[-1]
             is_known = _is_known_keyword(name, arguments)
@@ -268,6 +308,7 @@ class _Learner:
             )
             if not (self._explain_word(before, reminder) or is_known):
                 self._add(Sort.KEYWORD, name, arguments, reminder)
+                self._take_track(reminder)
             return
         label = _LABEL.match(before)
         is_named = (
@@ -279,15 +320,45 @@ class _Learner:
             return
         if found := re.match(r"To ([^,]+), (.*)", reminder):
             if action := _action_in(found[1]):
-                self._add(Sort.ACTION, *action, found[2])
+                # In "to bury a card, put a card ...", nothing is handed to the action.
+                noun = re.search(r" (an? [a-z]+)$", found[1])
+                is_named_so = noun and re.match(rf"\w+ {noun[1]}\b", found[2])
+                name = found[1] if is_named_so else action[0]
+                self._add(Sort.ACTION, name, action[1], found[2])
         elif not self._explain_word(before, reminder) and reminder.count(" ") > 2:
             self._explain_use(before, reminder)
+
+    def _take_track(self, reminder: str) -> None:
+        """A number that a player keeps, and the label for when it is at its highest."""
+        if found := re.fullmatch(r"If you have no ([a-z]+), .* Max \1 is (\d+)\.", reminder):
+            self._add(Sort.BOON, found[1])
+            holds = f"As long as your {found[1]} is {found[2]} or greater."
+            self._add(Sort.LABEL, f"max {found[1]}", text=holds)
+
+    def _explain_condition(self, before: str, reminder: str) -> bool:
+        found = re.fullmatch(
+            r"You(?:'re| are| have) (?:an? |the )?([a-z' -]+?) (?:if|as long as|while) ([^.]+)\.",
+            reminder,
+        )
+        if not found or found[1] not in before.lower():
+            return False
+        if not any(_is_known("fact", f"you {verb} {found[1]}") for verb in ("have", "have a")):
+            self._add(Sort.CONDITION, found[1], text=found[2])
+        return True
 
     def _explain_word(self, before: str, reminder: str) -> bool:
         """Whether it is a reminder that names what it explains."""
         counter = re.match(
             r"(?:If )?(?:[Aa]n?|Each) (?:\w+ with an? )?([a-z]+) counter\b", reminder
         )
+        held = re.search(_HELD_COUNTER, reminder)
+        if (
+            held
+            and f" {held[1]} counter" in before
+            and not keywords_in(before)
+            and not reminder.startswith("Put")
+        ):
+            counter = held
         if counter:
             if counter[1] not in COUNTERS_WITH_RULES:
                 self._add(Sort.COUNTER, counter[1], text=reminder)
@@ -305,26 +376,38 @@ class _Learner:
             if not (_is_known("event", said) or _is_known("fact", f"{said} this turn")):
                 self._add(Sort.EVENT, name, (event[2] or "").strip(), event[3])
             return True
+        for name, meaning in events_by_gerund(before, reminder):
+            if not _is_known("event", f"you {name}"):
+                self._add(Sort.EVENT, name, text=meaning)
+            return True
         group = re.fullmatch(
             r"(?P<text>[^.]+) are (?P<name>[a-z-]+?)s?\.", reminder
-        ) or re.fullmatch(r"An? \w+ is (?P<name>[a-z-]+) if it's (?P<text>[^.]+)\.", reminder)
+        ) or re.fullmatch(r"An? \w+ is (?P<name>[a-z-]+) if (?P<text>it[^.]+)\.", reminder)
         if group and _is_new(group["name"]) and group["name"] in before.lower():
-            self._add(Sort.KIND, group["name"], text=group["text"])
+            self._add(Sort.KIND, group["name"], text=as_a_kind(group["text"]))
             return True
         return False
 
     def _explain_use(self, before: str, reminder: str) -> None:
         """A reminder that does not name it explains the line's last keyword."""
-        actions = list(self._actions_in(before))
+        actions = list(self._actions_in(before, is_explained=True))
         granted = [one for one in _GRANTED.finditer(before) if _is_new(one[1])]
         granted = [one for one in granted if not _is_known("keyword", one[1] + one[2])]
-        if actions:
+        if (becoming := _BECOMING.search(before)) and _is_new(becoming[1]):
+            name = stem_of(becoming[1], f"{self._rules_text} {reminder}")
+            self._add(Sort.ACTION, name, text=re.sub(rf"^An? {becoming[1]} \w+ ", "It ", reminder))
+            self._mechanics[Sort.ACTION, name].is_state = True
+        elif actions:
             name, arguments = actions[-1]
             *_, use = mentions(name).finditer(before) if mentions(name).search(before) else [None]
             if use is None or _OFTEN_EXPLAINED.search(before[use.end() :].lower()):
                 return
             if before[: use.start()].endswith("may "):
                 reminder = re.sub(r"^You may ", "", reminder)
+            if before[: use.start()].endswith(("opponent ", "player ")):
+                reminder = as_said_to_you(reminder)
+            if reminder.startswith("While paying"):
+                arguments, reminder = "{cost}", f"Pay {{cost}}. {reminder}"
             state = rf"^An? (?:{forms_of(name)[Form.PAST]}) \w+ "
             self._add(Sort.ACTION, name, arguments, re.sub(state, "It ", reminder))
         elif granted and not _OFTEN_EXPLAINED.search(before[granted[-1].end() :]):
@@ -344,6 +427,10 @@ class _Learner:
         elif sort == Sort.EVENT:
             text = re.sub(
                 rf"(?i)^(?:You {mentions(name).pattern} )?(?:as|when|whenever|if) ", "", text
+            )
+        elif sort == Sort.CONDITION:
+            text = re.sub(
+                r"(?i)^(?:You(?:'re| are| have) [\w' -]+? )?(?:if|as long as|while) ", "", text
             )
         elif sort == Sort.TOKEN:
             text = re.sub(r"^(?:It's|It is|An? [\w ]+? is) ", "", text)
@@ -373,6 +460,8 @@ class _Learner:
         for sort, noun in ((Sort.COUNTER, "counter"), (Sort.TOKEN, "token")):
             if re.search(rf"(?i)\b{word} {noun}", self._rules_text):
                 return sort
+        if re.search(rf"\b[Yy]ou(?:'re| are| have) (?:an? |the )?{word}\b", self._rules_text):
+            return Sort.CONDITION
         if re.search(rf"\b(?:has|have|gains?) {word}\b", self._rules_text):
             return Sort.KEYWORD
         if re.match(rf"(?i)(?:You {mentions(name).pattern} )?(?:as|when|whenever) ", text):
@@ -382,7 +471,9 @@ class _Learner:
     def finished(self) -> dict[tuple[Sort, str], Mechanic]:
         names = {name for sort, name in self._mechanics if sort != Sort.TOKEN}
         for (sort, name), count in self._unexplained.items():
-            is_part = sort != Sort.TOKEN and any(mentions(one).match(name) for one in names)
+            is_part = sort != Sort.TOKEN and any(
+                mentions(one).match(name) or one.startswith(f"{name} a") for one in names
+            )
             if count >= _FEWEST_FOR_A_THEME and not is_part:
                 self._add(sort, name)
                 names.add(name)
@@ -425,7 +516,7 @@ def _hand_out_signs(mechanics: Iterable[Mechanic], rules_text: str) -> None:
         forms = forms_of(mechanic.name)
         doing, past = f"{forms[Form.PLAIN]}|{forms[Form.THIRD_PERSON]}", forms[Form.PAST]
         awaited = (
-            rf"\bwhen(?:ever)? (?:[^,.]*|you(?: \w+,)+(?: or)?)\b(?:{doing})\b"
+            rf"\bwhen(?:ever)? (?:[^,.]*|you(?: \w+,)+(?: or)?)\b(?:{doing}|becomes? (?:{past}))\b"
             rf"|\b(?:you|you've|you have|has|haven't|that) (?:{past})\b|\b(?:{past}) this (?:turn|way)"
         )
         if events and re.search(awaited, rules_text, re.IGNORECASE):
@@ -433,6 +524,8 @@ def _hand_out_signs(mechanics: Iterable[Mechanic], rules_text: str) -> None:
         meanings = " ".join(one.text for one in mechanic.examples)
         if re.search(rf"becomes (?:{past}) until end of turn", meanings):
             mechanic.state = Status.BRIEFLY_OF_SET
-        elif states and re.search(rf"(?<!you )(?<!'ve )\b(?:{past})\b", rules_text):
+        elif mechanic.readies_spell:
+            continue
+        elif states and re.search(rf"(?<!you )(?<!'ve )\b(?:{past})\b", f"{rules_text} {meanings}"):
             is_changed = mechanic.sort == Sort.ACTION or re.search(rf"becomes (?:{past})", meanings)
             mechanic.state = states.pop(0) if is_changed else 0

@@ -30,6 +30,7 @@ from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED
 from draftbot.games.magic.parser.rules.costs import settled
 from draftbot.games.magic.parser.text import LONGEST_TEXT, Line, lines_of, names_of, plain
 from draftbot.games.magic.vocabulary import (
+    ANY_COLOR,
     CARD_TYPES,
     MANA,
     SPELL_TYPES,
@@ -39,6 +40,7 @@ from draftbot.games.magic.vocabulary import (
     Kind,
     Measure,
     Op,
+    RareTrait,
     Rule,
     Side,
     Status,
@@ -72,6 +74,10 @@ def read_face(reading: Reading, face: Face, colors: str, door: int = 0) -> ReadF
         face = replace(face, text=face.text[:LONGEST_TEXT])
     context = Context(reading, face, names_of(face), printed_definition(face, colors), door).fresh()
     parts = _read_lines(context, face.text) + _of_its_type(context)
+    if parts.traits & RareTrait.PAINFUL and any(
+        one.effects[-1].value & ANY_COLOR for one in parts.manual
+    ):
+        reading.leave_out("which of its colours cost no life")
     parts = _with_exploit(_with_one_mana_amount(parts + _intrinsic(context, parts)))
     keywords = (name for line in plain(face.text).splitlines() for name, _ in keywords_in(line))
     tags = (*dict.fromkeys(map(with_keyword, keywords)), *([] if face.text else [NO_ABILITIES]))

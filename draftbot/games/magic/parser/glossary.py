@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from draftbot.games.magic.parser.text import NUMBER_WORDS, ORDINALS, Form, marked, plain
+from draftbot.games.magic.parser.text import NUMBER_WORDS, ORDINALS, Form, marked, plain, singular
 
 MANA = r"(?:\{[^{}\s]+\})+"
 PROPER_NAME = r"[A-Z][a-z'-]+(?: [A-Z][a-z'-]+)*"
@@ -35,6 +35,8 @@ class Sort(StrEnum):
     """A word for a group of cards."""
     BOON = "boon"
     """What a keyword gives a player for the rest of the game."""
+    CONDITION = "condition"
+    """What a player is said to be or have while something holds."""
     LABEL = "label"
     """The words before an ability's dash, where they are more than flavour."""
     TOKEN = "token"
@@ -63,6 +65,13 @@ class Mechanic:
     """What doing it announces, if some card waits for that."""
     state: int = 0
     """What it marks a permanent with, if some card asks about that."""
+    is_state: bool = False
+    """Permanents become it, and nobody does it."""
+
+    @property
+    def readies_spell(self) -> bool:
+        """It lets a permanent's second face be cast as a copy."""
+        return self.is_state and any("cast a copy of its" in one.text for one in self.examples)
 
     @cached_property
     def forms(self) -> dict[Form, str]:
@@ -138,7 +147,7 @@ def _with_words(text: str, old: str, new: str) -> str | None:
     """A type may be plural in the keyword and singular in its reminder."""
     old, new = (re.sub(r"^(?:—|(?:an?|for|with|from) )+", "", one) for one in (old, new))
     edges = (r"(?<!\})", r"(?!\{)") if old.startswith("{") else (r"\b", r"\b")
-    for before, after in ((old, new), (old.removesuffix("s"), new.removesuffix("s"))):
+    for before, after in ((old, new), (singular(old), singular(new))):
         flags = 0 if before in ("X", "N") else re.IGNORECASE
         pattern = re.escape(before).join(edges)
         changed, count = re.subn(pattern, after.replace("\\", ""), text, flags=flags)
@@ -167,6 +176,7 @@ def forms_of(name: str, is_verb: bool = True) -> dict[Form, str]:
         Form.THIRD_PERSON: rf"(?:{verb}e?s|{verb[:-1]}ies){rest}",
         Form.PAST: past + rest,
         Form.GERUND: rf"{stem}ing{rest}",
+        Form.UNDONE: f"un{past}{rest}",
     }
     if others:
         forms[Form.PAST] += rf"|{past} {others[-1]}|{others[-1]} (?:was|were) {past}"
@@ -210,7 +220,7 @@ class Glossary:
         """The mechanic that these marked words name, and their arguments."""
         for mechanic, _, pattern in self._patterns:
             if mechanic.sort == sort and (found := re.match(rf"(?i:{pattern})(?![\w-])", words)):
-                return mechanic, words[found.end() :].strip()
+                return mechanic, words[found.end() :].strip(" !")
         return None
 
     @cached_property
@@ -251,6 +261,7 @@ _PLAIN_FORMS = {
     Sort.KEYWORD: Form.KEYWORD,
     Sort.KIND: Form.KIND,
     Sort.BOON: Form.BOON,
+    Sort.CONDITION: Form.BOON,
     Sort.COUNTER: Form.COUNTER,
 }
 
@@ -264,7 +275,8 @@ def _in_text(mechanic: Mechanic, form: Form, pattern: str) -> str:
     if mechanic.sort != Sort.KEYWORD:
         return words + (r"(?= [\dX{]|[.,])" if mechanic.is_common_word else "")
     if form != Form.PLAIN:
-        return "(?!)" if mechanic.is_common_word or form == Form.THIRD_PERSON else words
+        is_unused = form == Form.THIRD_PERSON and mechanic.event is None
+        return "(?!)" if mechanic.is_common_word or is_unused else words
     whole_line = rf"^{words}[^.,:(\n]*?(?= \(|$)"
     if mechanic.is_common_word:
         before = r"(?:(?<=has )|(?<=have )|(?<=gains )|(?<=gain )|(?<=with )|(?<=its ))"

@@ -14,7 +14,7 @@ from draftbot.games.magic.parser.parts import Cost, Parts, gated, having
 from draftbot.games.magic.parser.program import strictly
 from draftbot.games.magic.parser.rules.costs import powering_up
 from draftbot.games.magic.parser.rules.triggers import Watch
-from draftbot.games.magic.parser.text import Line, Sentence, lines_of, sentences_of, unmarked
+from draftbot.games.magic.parser.text import QUOTE, Line, Sentence, lines_of, sentences_of, unmarked
 from draftbot.games.magic.vocabulary import SPELL_TYPES, Event, Op, Rule, Subject, Trait
 
 CHAPTERS = {
@@ -137,7 +137,7 @@ def _unlabelled(context: Context, line: Line) -> Parts:
     for at, sentence in enumerate(line.sentences[1:], 1):
         if (
             not is_spell
-            and sentence[0] in ("as", "when", "whenever")
+            and sentence[0] in ("as", "when", "whenever", "at")
             and (parse_start("as_it_enters", sentence) or parse_start("trigger", sentence))
         ):
             return _plain(context, Line(line.sentences[:at])) + read_line(
@@ -176,7 +176,8 @@ def _plain(context: Context, line: Line) -> Parts:
 
 def _keywords_but_some(context: Context, sentence: Sentence):  # type: ignore[no-untyped-def]
     """In a list of keywords, one that is unknown does not cost the others."""
-    if "," not in sentence.words or sentence.source[sentence.tokens[-1].end :].startswith("."):
+    is_prose = sentence[-1] == QUOTE or sentence.source[sentence.tokens[-1].end :].startswith(".")
+    if "," not in sentence.words or is_prose:
         return None
     commas = [-1, *(at for at, word in enumerate(sentence) if word == ","), len(sentence)]
     items = [sentence.part(start + 1, end) for start, end in pairwise(commas) if end > start + 1]

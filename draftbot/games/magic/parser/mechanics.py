@@ -8,12 +8,14 @@ from functools import lru_cache
 
 from draftbot.cards.card import Card, Face
 from draftbot.games.magic.description import Definition
-from draftbot.games.magic.parser.context import Context, Reading
+from draftbot.games.magic.parser.context import Context, Effects, Reading
 from draftbot.games.magic.parser.glossary import PLAYED_IN_PART, Glossary, Mechanic, Sort, mentions
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.parser.lines import labelled_parts
 from draftbot.games.magic.parser.printed import printed_definition
-from draftbot.games.magic.parser.rules import reminders
+from draftbot.games.magic.parser.program import spelled_out
+from draftbot.games.magic.parser.rules import own_events, own_nouns, reminders
+from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED
 from draftbot.games.magic.parser.rules.creating import explained_token
 from draftbot.games.magic.parser.text import (
     LONGEST_TEXT,
@@ -24,6 +26,7 @@ from draftbot.games.magic.parser.text import (
     without_names,
     without_reminders,
 )
+from draftbot.games.magic.vocabulary import Zone
 
 _LEAST_UNREAD = 0.01
 _TRIALS = (
@@ -120,22 +123,31 @@ def _failure(mechanic: Mechanic, glossary: Glossary, face: Face) -> str:
     return ""
 
 
+def _try_keyword(context: Context, mechanic: Mechanic, arguments: str) -> Effects:
+    """A spell's instructions are read only as it is cast, so they are tried here."""
+    lines = reminders.keyword_parts(context, mechanic, arguments).instructions
+    with context.using(zone=Zone.STACK, paid=frozenset([KICKED, ALTERNATIVE])):
+        return spelled_out(context, " ".join(f"{line.text}." for line in lines)) if lines else []
+
+
 def _try(context: Context, mechanic: Mechanic, arguments: str) -> object:
     match mechanic.sort:
         case Sort.KEYWORD:
             with suppress(Unsupported):
                 return reminders.own_modes(context, f"{mechanic.name} {arguments}") and None
-            return reminders.keyword_parts(context, mechanic, arguments) and None
+            return _try_keyword(context, mechanic, arguments)
         case Sort.ACTION:
             with suppress(Unsupported):
                 return reminders.action_effects(replace(context), mechanic, arguments)
             return reminders.action_effects(context, mechanic, arguments, context.this)
         case Sort.EVENT:
-            return reminders.event_watches(context, mechanic, arguments)
+            return own_events.event_watches(context, mechanic, arguments)
         case Sort.KIND:
-            return reminders.kind_filters(context, mechanic)
+            return own_nouns.kind_filters(context, mechanic)
         case Sort.COUNTER:
-            return reminders.counter_name(context, mechanic)
+            return own_nouns.counter_change(context, mechanic)
+        case Sort.CONDITION:
+            return own_nouns.condition_of(context, mechanic)
         case Sort.TOKEN:
             return explained_token(context, mechanic, Definition(mechanic.name))
     return labelled_parts(context, mechanic, lines_of("{1}: You gain 1 life.", ())[0])

@@ -30,6 +30,12 @@ class Program:
         self.done += self.last or []
         self.last, self.before_last = effects, before
 
+    def saved(self) -> "Program":
+        return replace(self, coming=list(self.coming), done=list(self.done))
+
+    def restore(self, saved: "Program") -> None:
+        vars(self).update(vars(saved))
+
     @property
     def previous(self) -> Effects:
         if self.last is None:
@@ -37,16 +43,16 @@ class Program:
         return self.last
 
 
-def read_effects(context: Context, sentences: list[Sentence]) -> Effects:
-    program = Program(list(sentences))
+def read_effects(
+    context: Context, sentences: list[Sentence], start: Program | None = None
+) -> Effects:
+    """`start` has a sentence that was read before them, on which they may lean."""
+    program = replace(start or Program([]), coming=list(sentences))
     if any({"resolved", "ability"} <= sentence.words for sentence in sentences):
         program.done.append(Effect(Op.ANNOUNCE, value=Event.RESOLVES))
     while program.coming:
         sentence = program.coming.pop(0)
-        before, kept = (
-            context.saved(),
-            replace(program, coming=list(program.coming), done=list(program.done)),
-        )
+        before, kept = context.saved(), program.saved()
         try:
             if (phrase := parse("sentence", sentence)) is None:
                 raise Unsupported

@@ -1,25 +1,37 @@
 """Checks that need no real results. They catch readings that no card would have meant."""
 
+import re
 from collections.abc import Iterator
 
 from draftbot.games.magic.description import ZERO, Ability, Definition, Effect, Filter, Target
 from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.branching import BRANCHES, fills_it
 from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.parser.text import without_reminders
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
     IN_PLAY,
     PLAYER_OPS,
+    SPELL_TYPES,
     TARGETS,
+    Duration,
     EffectFlag,
+    Event,
     Kind,
     Op,
+    RareTrait,
     Relation,
+    Rule,
     Subject,
     Zone,
     union,
 )
 
 _MOST_EFFECTS, _MOST_TERMS = 120, 80
+_TARGETING = re.compile(
+    r"(?<!look at )\btarget (?:creature|permanent|artifact|enchantment|spell)\b(?![^.]*graveyard)"
+)
+_FOR_A_TURN = re.compile(r"\b(?:gets?|gains?|becomes?) [^.\"]*until end of turn")
 _NEEDS_A_PERMANENT = (Op.DESTROY, Op.SACRIFICE, Op.TAP, Op.UNTAP, Op.GAIN_CONTROL, Op.ATTACH)
 _HAS_SIZE = (
     Op.DRAW,
@@ -120,7 +132,7 @@ def _has_idle_target(ability: Ability) -> bool:
         )
         for subject in subjects:
             used |= subject if subject & TARGETS else 0
-        used |= effect.op == Op.ENTER
+        used |= effect.op == Op.ENTER or any(one.relation == Relation.NOT_TARGET for one in filters)
     objects = (
         at for at, target in enumerate(ability.targets) if target.filters[0].zones != terms.PLAYERS
     )
@@ -161,6 +173,71 @@ def _never_chooses_its_type(definition: Definition) -> bool:
     return is_asked and not any(effect.op == Op.CHOOSE_TYPE for effect in effects)
 
 
+def _reads_it(effect: Effect) -> bool:
+    amounts = (*effect.amount, *effect.toughness)
+    subjects = (effect.subject, effect.agent, *(term.subject for term in amounts))
+    return any(subject & ~CONTROLLER_OF == Subject.IT for subject in subjects)
+
+
+def _may_mistake_it(ability: Ability) -> bool:
+    """Whether "it" is still an earlier object, if what would have replaced that is skipped."""
+    effects = ability.effects
+    reaching: list[set[int]] = [{-1}, *(set() for _ in effects)]
+    for at, effect in enumerate(effects):
+        fillers = reaching[at]
+        last = max(fillers, default=-1)
+        if last >= 0 and _reads_it(effect) and (fillers & reaching[last]) - {-1}:
+            return True
+        if fills_it(effect) and effect.subject != Subject.IT:
+            fillers = {at}
+        if effect.op in BRANCHES and effect.value:
+            reaching[min(at + 1 + effect.value, len(effects))] |= fillers
+        if (effect.op, effect.amount) != (Op.SKIP_UNLESS, ZERO):
+            reaching[at + 1] |= fillers
+    return False
+
+
+def _changes_what_is_not_there(ability: Ability) -> bool:
+    is_about_a_spell = (ability.kind, ability.event) == (Kind.TRIGGERED, Event.IS_CAST)
+    gone: set[int] = (
+        {Subject.EVENT} if is_about_a_spell and not ability.rules & Rule.REMEMBERS else set()
+    )
+    for effect in ability.effects:
+        if effect.op in (Op.MODIFY, Op.COUNTERS, Op.TAP, Op.UNTAP) and effect.subject in gone:
+            return True
+        if (effect.op, effect.amount) == (Op.SKIP_UNLESS, ZERO):
+            gone.clear()
+        elif (effect.op, effect.value) == (Op.MOVE, Zone.BATTLEFIELD):
+            gone.discard(effect.subject)
+        elif effect.op in (Op.MOVE, Op.SACRIFICE) and (
+            effect.subject & TARGETS or not effect.subject
+        ):
+            gone.add(effect.subject)
+    return False
+
+
+def _cannot_be_cast(definition: Definition) -> bool:
+    """Then its instructions were never read."""
+    is_spell = bool(definition.traits & SPELL_TYPES)
+    return is_spell and not any(one.kind == Kind.CAST for one in definition.abilities)
+
+
+def _lost_words(definition: Definition, text: str) -> Iterator[str]:
+    """Words that always leave a trace, if these have left none."""
+    abilities = list(_abilities(definition))
+    effects = [effect for ability in abilities for effect in ability.effects]
+    if _TARGETING.search(text) and not any(ability.targets for ability in abilities):
+        yield "a target that is never chosen"
+    lasts_a_turn = any(
+        one.duration == Duration.THIS_TURN
+        or one.op == Op.MARK
+        or (one.token and one.token.traits & RareTrait.FLEETING)
+        for one in effects
+    )
+    if _FOR_A_TURN.search(text) and not lasts_a_turn:
+        yield "an effect for one turn, which never ends"
+
+
 def faults(definition: Definition, text: str) -> Iterator[str]:
     """What is suspect about a compiled card, given its rules text."""
     searches_freely = any(
@@ -175,6 +252,9 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
             "any card",
         )
     )
+    if _cannot_be_cast(definition):
+        yield "any way to cast it"
+    yield from _lost_words(definition, without_reminders(text))
     if _asks_for_what_it_never_exiles(definition):
         yield "cards exiled with it, which are never tied to it"
     if _never_chooses_its_type(definition):
@@ -186,6 +266,12 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
         done = () if ability.kind == Kind.DAMAGE_CHANGE else ability.effects
         if any(changes_nothing(effect, ability.targets) for effect in done):
             yield "an effect that can change nothing"
+        if _may_mistake_it(ability):
+            yield "a pronoun for something that may not have happened"
+        if _changes_what_is_not_there(ability):
+            yield "a change to what is not on the battlefield"
+        if ability.rules & Rule.TAPS and ability.zone != Zone.BATTLEFIELD:
+            yield "a tap of what is not on the battlefield"
         if _can_skip_its_cost(ability):
             yield "a cost that can be skipped"
         if ability.kind != Kind.STATIC and _has_idle_target(ability):

@@ -37,6 +37,13 @@ COSTS_PAID = Effect(Op.COSTS_PAID)
 FROM_LOOKED_AT = terms.cards_in(Zone.LOOKED_AT, Side.EITHER)
 ALL_OF_THEM = terms.constant(99)
 EARLIER_SPELLS = terms.plus(terms.happened(Event.IS_CAST, ()), terms.constant(-1))
+IS_FIRST_OF_ITS_NAME = terms.both(
+    terms.matching(Subject.SELF, terms.that(no_traits=Trait.TOKEN)),
+    terms.negated(
+        terms.count(terms.that(zones=1 << Zone.EXILE, side=Side.YOURS, relation=Relation.SAME_CARD))
+    ),
+)
+"""For a spell that exiles itself as it resolves."""
 BENDING = Effect(Op.ANNOUNCE, Subject.YOU, value=Event.BENDS)
 
 

@@ -58,6 +58,11 @@ THIS: Filters = (Filter(relation=Relation.SELF),)
 HOST: Filters = (Filter(relation=Relation.HOST),)
 
 
+def is_creature_type(name: str) -> bool:
+    """A name in lower case only marks what has a counter of a set's own."""
+    return name not in NOT_CREATURE_TYPES and not name.islower()
+
+
 def constant(value: int) -> Amount:
     return (Term(Measure.CONSTANT, max(-999, min(value, 999))),)
 
@@ -116,6 +121,12 @@ def times(left: Amount, right: Amount) -> Amount:
     if ONE in (left, right):
         return right if left == ONE else left
     return combine(Measure.MULTIPLY, left, right)
+
+
+def half(amount: Amount, rounded: str) -> Amount:
+    if not rounded:
+        raise Unsupported
+    return combine(Measure.DIVIDE, plus(amount, ONE if rounded == "up" else ZERO), constant(2))
 
 
 def more_than(left: Amount, right: Amount) -> Amount:

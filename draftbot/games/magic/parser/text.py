@@ -49,6 +49,15 @@ _TYPOGRAPHY = str.maketrans("’\u2018“”−–\u00a0", "''\"\"-— ", "⟦�
 _STARTS_SENTENCE = re.compile(r"\s*(?:$|[A-Z(¤]|⟦[a-z]+:[A-Z])")
 _BEFORE_DASH = re.compile(r"[.!]* —")
 _INNER_QUOTE = re.compile(r"(?<=\s)'(.+?[.,])'")
+_IRREGULAR = {"Mice": "Mouse", "Fungi": "Fungus", "Oxen": "Ox", "Homunculi": "Homunculus"}
+_PLURAL_ENDINGS = (
+    (r"(Plains|Aurochs|Cyclops|us|ss)$", r"\1"),
+    (r"(Zombie|Faerie|Pixie|Valkyrie)s$", r"\1"),
+    (r"ies$", "y"),
+    (r"(El|[Ww]ol|Dwar)ves$", r"\1f"),
+    (r"(x|ch|sh|us|ss|Hero)es$", r"\1"),
+    (r"s$", ""),
+)
 _MOST_WORDS_OF_A_NAME = 6
 _PADDING = "\ue000"
 # A planeswalker's name is also its type, as which it has an article or a number.
@@ -63,6 +72,8 @@ class Form(StrEnum):
     THIRD_PERSON = "verbs"
     PAST = "past"
     GERUND = "gerund"
+    UNDONE = "undone"
+    """As in "unprepared"."""
     TALLY = "tally"
     """As in "for each riddle you've solved"."""
     KEYWORD = "keyword"
@@ -82,6 +93,13 @@ def unmarked(text: str) -> str:
 def plain(text: str) -> str:
     """In the one spelling of quotes, dashes and spaces that the grammar reads."""
     return text.translate(_TYPOGRAPHY)
+
+
+def singular(name: str) -> str:
+    for ending, replacement in _PLURAL_ENDINGS:
+        if re.search(ending, name):
+            return re.sub(ending, replacement, name)
+    return _IRREGULAR.get(name, name)
 
 
 def without_reminders(text: str) -> str:

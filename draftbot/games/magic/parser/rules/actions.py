@@ -1,4 +1,4 @@
-"""What a player does, apart from moving cards and making tokens."""
+"""What a player does, apart from moving cards and making tokens, counters or mana."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,18 +6,15 @@ from dataclasses import replace
 from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import designations, stock, terms
-from draftbot.games.magic.parser.branching import counted_first, offer, reads_it, when
+from draftbot.games.magic.parser.branching import when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
-from draftbot.games.magic.parser.mana_abilities import spent_only
-from draftbot.games.magic.parser.printed import MAKES
-from draftbot.games.magic.parser.program import Program, read_effects
-from draftbot.games.magic.parser.rules.amounts import ANY_COUNTER, CounterName, half, unsupported
-from draftbot.games.magic.parser.rules.kinds import with_counter
-from draftbot.games.magic.parser.rules.references import Several, choice
-from draftbot.games.magic.parser.terms import constant, intersect, measure, that
+from draftbot.games.magic.parser.program import read_effects
+from draftbot.games.magic.parser.rules.references import Several
+from draftbot.games.magic.parser.rules.selections import choice
+from draftbot.games.magic.parser.terms import constant, half, intersect, measure, that
+from draftbot.games.magic.parser.text import Line
 from draftbot.games.magic.vocabulary import (
-    ANY_COLOR,
     CONTROLLER_OF,
     TARGET_SLOTS,
     Counter,
@@ -32,8 +29,8 @@ from draftbot.games.magic.vocabulary import (
     Side,
     Status,
     Subject,
+    Trait,
     Zone,
-    union,
 )
 
 
@@ -47,7 +44,10 @@ def by_actor(context: Context, op: int, amount: Amount | None = None) -> Effects
 
 
 def to_each(context: Context, several: Several, do: Callable[[Ref], Effects]) -> Effects:
-    return [effect for objects in several for effect in do(objects(context))]
+    effects = [effect for objects in several for effect in do(objects(context))]
+    if len(several) > 1:
+        context.lose_track()
+    return effects
 
 
 def _on_objects(*effects: Effect) -> Callable[[Context, Several], Effects]:
@@ -143,6 +143,7 @@ rules(
             stock.counters(context.actor.one, Counter.EXTRA_TURNS)
         ],
         "look at the top card of each player's library": lambda context: [],
+        "choose odd or even": lambda context: [],
         "choose a creature type": lambda context: [Effect(Op.CHOOSE_TYPE)],
         "choose a color [other than <color>]": lambda context, color: (
             [Effect(Op.CHOOSE_COLOR, traits=color or 0)]
@@ -215,6 +216,11 @@ rules(
         "untap(s) <several>": _on_objects(Effect(Op.UNTAP)),
         "transform <several>": _on_objects(Effect(Op.TRANSFORM)),
         "turn <several> face up": _on_objects(Effect(Op.TRANSFORM, how=EffectFlag.FACE_DOWN)),
+        "exert <several>": _on_objects(
+            stock.modify(
+                Subject.SELF, traits=Trait.DOESNT_UNTAP, duration=Duration.THROUGH_ITS_TURN
+            )
+        ),
         "regenerate <several>": _on_objects(stock.counters(Subject.SELF, Counter.REGENERATION)),
     },
 )
@@ -225,69 +231,6 @@ def choose(context: Context, several: Several) -> Effects:
     if sum("target" not in objects.words for objects in several) > 1:
         raise Unsupported
     return to_each(context, several, context.on)
-
-
-def counter_effect(name: CounterName, count: Amount) -> Effect:
-    return (
-        stock.modify(Subject.SELF, traits=name.trait)
-        if name.trait
-        else stock.counters(Subject.SELF, name.kind, count)
-    )
-
-
-rules(
-    "counters",
-    {
-        "<number> <counter>": lambda context, count, name: counter_effect(name, count),
-        "<counter> !( !equal )": lambda context, name: counter_effect(name, ONE),
-        "another <counter>": lambda context, name: counter_effect(name, ONE),
-        "up to <number> <counter>": lambda context, count, name: counter_effect(name, count),
-    },
-)
-
-
-@rule("action", "put(s) <counters:and> on <several>")
-def put_counters(context: Context, counters: list[Effect], several: Several) -> Effects:
-    if any(reads_it(one.amount) for one in counters):
-        return to_each(context, several, lambda ref: _counted_before(context, ref, counters))
-    return to_each(context, several, lambda ref: context.on(ref, *counters))
-
-
-def _counted_before(context: Context, ref: Ref, counters: list[Effect]) -> Effects:
-    """Choosing where they go would overwrite the "it" that says how many."""
-    if not ref.setup:
-        return context.on(ref, *counters)
-    counting, count = counted_first(counters[0].amount)
-    return counting + context.on(ref, replace(counters[0], amount=count), *counters[1:])
-
-
-@rule("action", "put(s) <counters> <factor> on <objects>")
-def put_counters_equal_to(context: Context, counters: Effect, factor: Amount, ref: Ref) -> Effects:
-    return context.on(ref, replace(counters, amount=terms.times(counters.amount, factor)))
-
-
-@rule("counters_on", "<counters> on <objects>")
-def counters_on(context: Context, counters: Effect, ref: Ref) -> Effects:
-    return context.on(ref, counters)
-
-
-@rule("action", "put(s) <counters_on:and>")
-def put_counters_on_several(context: Context, each: list[Effects]) -> Effects:
-    return [effect for effects in each for effect in effects]
-
-
-@rule("action", "put(s) a|an <counter_name:or> counter on <objects>")
-def put_one_kind_of(context: Context, names: list[CounterName], ref: Ref) -> Effects:
-    return put_one_of(context, [counter_effect(name, ONE) for name in names], ref)
-
-
-@rule("action", "put(s) [your choice of] <counters:or> on <objects>")
-def put_one_of(context: Context, counters: list[Effect], ref: Ref) -> Effects:
-    setup, ref = context.take(ref)
-    *others, effects = (context.on(ref, counter) for counter in counters)
-    for other in reversed(others):
-        effects = offer(Subject.YOU, ONE, other, effects)
-    return setup + effects
 
 
 def _shares(total: int, most: int, largest: int) -> list[list[int]]:
@@ -312,110 +255,11 @@ def divided(
     else:
         shares = list(map(constant, context.option(_shares(total, most, total))))
     targets = context.target(kind, len(shares), len(shares))
+    if count[1] > 1 and not targets.plural:
+        context.mention(replace(targets, plural=True))
     return [
         replace(effect, subject=ref.subject, amount=share)
         for ref, share in zip(targets.each(), shares, strict=True)
-    ]
-
-
-@rule("action", "distribute <counters> among <target_count> [other] target <kind>")
-def distribute(
-    context: Context, counters: Effect, count: tuple[int, int], kind: Filters
-) -> Effects:
-    return divided(context, counters.amount, count, kind, counters)
-
-
-def _removal(kind: int, count: Amount) -> Effect:
-    removal = stock.counters(Subject.SELF, max(kind, 0), terms.minus(count))
-    return replace(removal, how=EffectFlag.ANY_KIND) if kind == ANY_COUNTER else removal
-
-
-@rule("action", "remove [up to] <number> <any_counter> from <objects>")
-def remove_counters(context: Context, count: Amount, kind: int, ref: Ref) -> Effects:
-    if ref.setup:
-        if count != ONE:
-            raise Unsupported
-        ref = replace(ref, kind=intersect(ref.kind, with_counter(kind)))
-    effects = context.on(ref, _removal(kind, count))
-    if not ref.setup and not ref.plural:
-        # The counters are gone by the time that "if you do" is asked.
-        held = terms.at_least(measure(Measure.COUNTERS, ref.one, kind), count)
-        context.possible, context.did = held, ONE
-        return effects if context.is_cost else when(held, effects) if count == ONE else effects
-    return effects
-
-
-@rule("action", "remove all <any_counter> from <objects>")
-def remove_all_counters(context: Context, kind: int, ref: Ref) -> Effects:
-    if ref.plural or context.has_x:
-        return context.on(ref, _removal(kind, stock.ALL_OF_THEM))
-    context.that_much = terms.X
-    return [
-        Effect(Op.SET_X, amount=measure(Measure.COUNTERS, ref.one, kind)),
-        *context.on(ref, _removal(kind, terms.X)),
-    ]
-
-
-@rule("action", "remove (those counters | all of them)")
-def remove_those_counters(context: Context) -> Effects:
-    if context.counted_counters is None:
-        raise Unsupported
-    kind, ref = context.counted_counters
-    return context.on(ref, _removal(kind, stock.ALL_OF_THEM))
-
-
-@rule("action", "double the number of each kind of counter on <objects>")
-def double_all_counters(context: Context, ref: Ref) -> Effects:
-    kinds = (Counter.PLUS, Counter.MINUS, Counter.OTHER, Counter.LOYALTY, Counter.STUN)
-    return [effect for kind in kinds for effect in double_counters(context, CounterName(kind), ref)]
-
-
-@rule("action", "double the number of <counter> on <objects>")
-def double_counters(context: Context, name: CounterName, ref: Ref) -> Effects:
-    if name.trait:
-        raise Unsupported
-    if ref.subject == Subject.ALL:
-        return context.on(
-            ref,
-            Effect(
-                Op.COUNTERS,
-                amount=measure(Measure.COUNTERS, Subject.EACH, name.kind),
-                value=name.kind,
-                how=EffectFlag.FOR_EACH,
-            ),
-        )
-    return [
-        stock.counters(one.one, name.kind, measure(Measure.COUNTERS, one.one, name.kind))
-        for one in ref.each()
-    ]
-
-
-@rule("action", "put (<its> | <those>) counters on <objects>")
-def put_its_counters(context: Context, source: Ref, ref: Ref) -> Effects:
-    kinds = (Counter.PLUS, Counter.MINUS, Counter.OTHER)
-    return context.on(
-        ref,
-        *(
-            stock.counters(Subject.SELF, kind, measure(Measure.COUNTERS, source.one, kind))
-            for kind in kinds
-        ),
-    )
-
-
-rules(
-    "those",
-    {"those": lambda context: context.recall(lambda ref: not ref.is_player and not ref.plural)},
-)
-
-
-@rule("action", "move <number> <counter> from <objects> onto <objects>")
-def move_counters(
-    context: Context, count: Amount, name: CounterName, source: Ref, ref: Ref
-) -> Effects:
-    moved = terms.combine(Measure.MIN, count, measure(Measure.COUNTERS, source.one, name.kind))
-    return [
-        *context.on(ref, counter_effect(name, moved)),
-        *context.on(source, _removal(name.kind, count)),
     ]
 
 
@@ -430,6 +274,9 @@ def gain_control(context: Context, ref: Ref, duration: int | None) -> Effects:
     if context.actor != YOU:
         effect = replace(effect, agent=context.actor.one)
     if ref.subject == Subject.ALL:
+        if {one.side for one in ref.kind} == {context.side_of(context.actor)}:
+            # It speaks of what a player owns, which a filter takes for what they control.
+            raise Unsupported
         ref = choice(ref.kind, stock.ALL_OF_THEM, EffectFlag.AT_RANDOM)
     return context.on(ref, effect)
 
@@ -504,50 +351,9 @@ rules(
 )
 
 
-def _symbols(context: Context, mana: str) -> tuple[int, Amount]:
-    symbols = mana[1:-1].split("}{")
-    if not set(symbols) <= set(MAKES):
-        raise Unsupported
-    return union(*(MAKES[symbol] for symbol in symbols)), constant(len(symbols))
-
-
-def _any_of(context: Context, options: list[tuple[int, Amount]]) -> tuple[int, Amount]:
-    if len({amount for _, amount in options}) > 1:
-        raise Unsupported
-    return union(*(colors for colors, _ in options)), options[0][1]
-
-
-rules("an_amount", {"an amount of": ONE})
-rules(
-    "mana_option",
-    {
-        "<mana>": _symbols,
-        "<number> <mana>": lambda context, count, mana: (_symbols(context, mana)[0], count),
-        "an amount of <mana>": _symbols,
-        "<number> mana (of any [one] color | in any combination of colors | of different colors)": lambda context, count: (
-            ANY_COLOR,
-            count,
-        ),
-        "<number> mana in any combination of <mana:list>": lambda context, count, symbols: (
-            union(*(_symbols(context, one)[0] for one in symbols)),
-            count,
-        ),
-        "(<number> | <an_amount>) mana of that color": lambda context, count: (
-            (ANY_COLOR, count) if "Choose a color." in context.face.text else unsupported()
-        ),
-        "<number> mana of the chosen color": lambda context, count: (
-            RareTrait.MAKES_CHOSEN_COLOR,
-            count,
-        ),
-    },
-)
-
-
-@rule("action", "add(s) <mana_option:or>")
-def add_mana(context: Context, options: list[tuple[int, Amount]]) -> Effects:
-    colors, amount = _any_of(context, options)
-    chosen = colors & RareTrait.MAKES_CHOSEN_COLOR
-    return [Effect(Op.ADD_MANA, context.actor.one, amount, colors & ~chosen, traits=chosen)]
+def _without_flavour(row: Line) -> Line:
+    first = row.sentences[0]
+    return row.after(first.index("—") + 1) if "—" in first[:-1] else row
 
 
 @rule("action", "roll a @(d20 | d12 | d10 | d8 | d6 | d4 | six-sided die)")
@@ -574,7 +380,9 @@ def roll(context: Context, die: str) -> Effects:
             terms.at_least(terms.X, constant(limits[0])), terms.at_least(constant(high), terms.X)
         )
         context.go_back_to(before)
-        effects += when(is_in_range, read_effects(context, row.after(bar + 1).sentences))
+        effects += when(
+            is_in_range, read_effects(context, _without_flavour(row.after(bar + 1)).sentences)
+        )
     return effects
 
 
@@ -591,15 +399,3 @@ rules(
 @rule("clause", "it becomes @(day | night)")
 def day_or_night(context: Context, time: str) -> Effects:
     return designations.becoming(time == "day")
-
-
-@rule("step", "spend this mana only <mana_use:list>")
-def limit_mana(
-    context: Context, uses: list[list[tuple[Filters, int]]]
-) -> Callable[[Program], None]:
-    def limit(program: Program) -> None:
-        if not any(one.op == Op.ADD_MANA for one in program.previous):
-            raise Unsupported
-        program.last = spent_only(program.previous, [use for some in uses for use in some])
-
-    return limit

@@ -1,23 +1,33 @@
 """Numbers, and what can be counted or measured. Each means an `Amount`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.context import OPPONENT, Context, Ref
+from draftbot.games.magic.parser.glossary import Sort
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.printed import COLOR_WORDS, KEYWORD_TRAITS
 from draftbot.games.magic.parser.rules.kinds import COUNTER_STATS, another
 from draftbot.games.magic.parser.rules.references import that_player
-from draftbot.games.magic.parser.terms import constant, happened, intersect, measure, over, that
+from draftbot.games.magic.parser.terms import (
+    constant,
+    half,
+    happened,
+    intersect,
+    measure,
+    over,
+    that,
+)
 from draftbot.games.magic.vocabulary import (
     STARTING_LIFE,
     Counter,
     Event,
     Measure,
     Side,
+    Status,
     Subject,
     Trait,
     Zone,
@@ -39,13 +49,21 @@ class CounterName:
     """A keyword or finality counter lasts as long as its permanent, so it is kept as a trait."""
 
 
+def _plain_counter(context: Context, name: str) -> CounterName:
+    """One that is named for a keyword gives it, unless the keyword itself keeps count with it."""
+    keyword = context.reading.glossary.get(Sort.KEYWORD, name)
+    if keyword and not any(f"{name} counter" in one.text for one in keyword.examples):
+        raise Unsupported
+    return CounterName()
+
+
 rules(
     "counter_name",
     {
         **{name: CounterName(kind) for name, kind in _COUNTERS.items()},
         **{name: CounterName(trait=trait) for name, trait in KEYWORD_TRAITS.items()},
         "finality": CounterName(trait=Trait.EXILED_ON_DEATH),
-        "!decayed|exalted|shadow|counter|counters <plain_word>": CounterName(),
+        "!decayed|exalted|shadow|ward|counter|counters <plain_word>": _plain_counter,
     },
 )
 rules("counter", {"<counter_name> counter(s)": lambda context, name: name})
@@ -71,6 +89,8 @@ def x(context: Context) -> Amount:
         with context.using(x=None, mentions=context.mentions):
             amount: Amount = definition(context)
         return amount
+    if context.known_x is not None:
+        return constant(context.known_x)
     if not context.has_x:
         raise Unsupported
     return terms.X
@@ -80,12 +100,6 @@ def that_much(context: Context) -> Amount:
     if context.that_much is None:
         raise Unsupported
     return context.that_much
-
-
-def half(amount: Amount, rounded: str) -> Amount:
-    return terms.combine(
-        Measure.DIVIDE, terms.plus(amount, ONE if rounded == "up" else ZERO), constant(2)
-    )
 
 
 rules(
@@ -107,6 +121,7 @@ rules(
             amount, constant(more)
         ),
         "half <x> , rounded @(up | down)": lambda context, amount, rounded: half(amount, rounded),
+        "half <x>": lambda context, amount: half(amount, context.rounding),
         "<digits> times <x>": lambda context, factor, amount: terms.times(constant(factor), amount),
     },
 )
@@ -137,6 +152,25 @@ def count_of(context: Context, kind: Filters) -> Amount:
         return constant(1 if kind[0].side else 2)
     context.counted = Ref(Subject.ALL, kind, plural=True)
     return terms.count(kind)
+
+
+def _how_many(context: Context, words: Phrase) -> Amount:
+    """Those that entered under your control count even if they have left since."""
+    is_about_it = words.sentence[max(words.start - 3, 0) : words.start + 1] == [
+        "it",
+        "for",
+        "each",
+        "other",
+    ]
+    with context.using(
+        actor=context.mentions[-1] if is_about_it and context.mentions else context.actor
+    ):
+        kind: Filters = words(context)
+    if words.words[-5:] != ["under", "your", "control", "this", "turn"]:
+        return count_of(context, kind)
+    return happened(
+        Event.ENTERS, tuple(replace(one, all_status=one.all_status & ~Status.NEW) for one in kind)
+    )
 
 
 def kinds_present(names: tuple[str, ...], among: Filters) -> Amount:
@@ -178,6 +212,18 @@ def excess_damage(context: Context) -> Amount:
     return terms.combine(Measure.MAX, ZERO, terms.combine(Measure.MIN, beyond, context.that_much))
 
 
+def _discarded_at_once(context: Context) -> Amount:
+    """By the event that a "one or more" trigger waits for."""
+    if context.affected or context.that_much != terms.EVENT_AMOUNT:
+        raise Unsupported
+    return terms.EVENT_AMOUNT
+
+
+def _gap(context: Context, ref: Ref) -> Amount:
+    excess = measure(Measure.EXCESS_TOUGHNESS, ref.one)
+    return terms.combine(Measure.MAX, excess, terms.minus(excess))
+
+
 def _difference(context: Context) -> Amount:
     if context.difference is None:
         raise Unsupported
@@ -206,13 +252,17 @@ rules(
 rules(
     "countable",
     {
-        "<kind>": count_of,
+        "<kind>": _how_many,
         "<kind> and [each] <kind>": lambda context, one, two: terms.plus(
             terms.count(one), terms.count(two)
         ),
         "<kind> <this_way>": among_group,
         "<kind> you (discarded | sacrificed | exiled) this way": lambda context, kind: among_group(
             context, kind, context.reach(context.affected or Ref(Subject.ALL))
+        ),
+        "card(s) discarded this way": _discarded_at_once,
+        "opponent(s) that|who was|were dealt combat damage this turn": terms.one_if(
+            done_by(Side.YOURS, Event.HITS_PLAYER, that())
         ),
         "of <them>": lambda context, group: (
             terms.count(group.kind)
@@ -365,7 +415,7 @@ rules(
         "the amount of mana [you] spent to cast <it>": lambda context, ref: measure(
             Measure.MANA_SPENT, ref.one
         ),
-        "the [amount of] excess damage dealt [to that creature] this way": excess_damage,
+        "the [amount of] excess damage dealt [to that creature|permanent] this way": excess_damage,
         "that [amount of] excess damage": excess_damage,
         "the greatest number of <kind> that have a creature type in common": lambda context, kind: (
             over(Measure.LARGEST_TRIBE, kind)
@@ -381,6 +431,7 @@ rules(
             False, stat, kind
         ),
         "the difference": _difference,
+        "the difference between <its> power and toughness": _gap,
         "the life <has_done> lost this turn": lambda context, side: done_by(side, Event.LOSES_LIFE),
         "half your starting life total": constant(STARTING_LIFE // 2),
         "the greatest power and/or toughness among <kind>": lambda context, kind: terms.combine(

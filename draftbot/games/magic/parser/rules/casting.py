@@ -13,7 +13,9 @@ from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, pars
 from draftbot.games.magic.parser.lines import read_text
 from draftbot.games.magic.parser.parts import Cost, Parts, Way, having
 from draftbot.games.magic.parser.program import spelled_out
-from draftbot.games.magic.parser.rules.costs import mana_cost, reduced
+from draftbot.games.magic.parser.rules.amounts import x
+from draftbot.games.magic.parser.rules.costs import generic_amount, mana_cost, reduced
+from draftbot.games.magic.parser.rules.making_mana import HELPING
 from draftbot.games.magic.parser.text import sentences_of
 from draftbot.games.magic.vocabulary import (
     SPELL_TYPES,
@@ -26,7 +28,9 @@ from draftbot.games.magic.vocabulary import (
     Side,
     Status,
     Subject,
+    Trait,
     Zone,
+    union,
 )
 
 
@@ -76,24 +80,28 @@ def _if_you_do(context: Context, paid: str, is_understood: bool = False) -> Part
     if not rest or (not start and not is_understood) or (start and start.end == len(rest[0])):
         return Parts()
     taken = [rest[0].part(start.end if start else 0)]
-    taken += (
-        takewhile(lambda one: one[0] not in ("when", "whenever", "at", "if"), rest[1:])
-        if context.depth
-        else ()
-    )
-    text = " ".join(one.text if one.text.endswith('."') else f"{one.text}." for one in taken)
-    try:
-        parts = read_text(context, _consequence(context, text, paid))
-    except Unsupported:
+    parts, rest = Parts(), rest[1:]
+    while taken:
         if context.depth:
-            raise Unsupported(text) from None
-        return Parts()
-    context.after_keyword = rest[len(taken) :]
+            more = list(takewhile(lambda one: one[0] not in ("when", "whenever", "at", "if"), rest))
+            taken, rest = taken + more, rest[len(more) :]
+        text = " ".join(one.text if one.text.endswith('."') else f"{one.text}." for one in taken)
+        try:
+            parts += read_text(context, _consequence(context, text, paid))
+        except Unsupported:
+            if context.depth:
+                raise Unsupported(text) from None
+            return Parts()
+        taken, rest = (rest[:1], rest[1:]) if context.depth else ([], rest)
+    context.after_keyword = rest
     return parts
 
 
 def _consequence(context: Context, text: str, paid: str) -> str:
     """As an ability of its own."""
+    text = text.removeprefix("Then ").replace(" as it resolves", "")
+    if context.printed.traits & SPELL_TYPES:
+        text = re.sub(r"^(?i:(return|exile|put|shuffle)) it\b", r"\1 this spell", text)
     text = re.sub(
         r"^(?i:it's|it is) sacrificed when it enters", "when it enters, sacrifice it", text
     )
@@ -102,7 +110,9 @@ def _consequence(context: Context, text: str, paid: str) -> str:
         if paid.startswith("its")
         else text
     )
-    if found := re.fullmatch(r"(?i)(when(?:ever)? [^,]+|at the beginning of [^,]+), (.*)", text):
+    if found := re.fullmatch(
+        r"(?i)(when(?:ever)? [^,]+|at the beginning of (?!\w+ next)[^,]+), (.*)", text
+    ):
         return (
             f"{re.sub(r'(?i)^when it ', 'When this permanent ', found[1])}, if {paid}, {found[2]}"
         )
@@ -171,9 +181,8 @@ def _way(
     way = Way(_checked(context, read), zone, rules_)
     while context.after_keyword and (detail := parse("way_detail", context.after_keyword[0])):
         way, context.after_keyword = detail(context)(way), context.after_keyword[1:]
-    is_permanent = not context.printed.traits & SPELL_TYPES
     paid = "its other cost was paid"
-    return Parts(ways=(way,)) + _if_you_do(context, paid, is_permanent and context.depth > 0)
+    return Parts(ways=(way,)) + _if_you_do(context, paid, context.depth > 0)
 
 
 def harmonizing(context: Context) -> Cost:
@@ -212,7 +221,7 @@ rules(
     {
         "then exile (it | this spell | this card | that spell)": _exiled,
         "if you (do | cast ~ this way) and (~ | it | this card|spell) would be put into your|a graveyard , exile it instead": _exiled,
-        "if you do , exile it as it resolves": _exiled,
+        "[if you do ,] exile it (as it resolves | afterward(s))": _exiled,
         "timing rules still apply": _changing(),
         "(it | he | she | they | this creature) enter(s) tapped and attacking": _changing(
             arrival=EffectFlag.TAPPED | EffectFlag.ATTACKING
@@ -245,6 +254,12 @@ rules(
             costs, Cost()
         ),
         "without paying its mana cost": Cost(),
+        "by paying <mana> and <gerund:and>": lambda context, mana, costs: sum(
+            costs, mana_cost(context, mana)
+        ),
+        "for <mana> less": lambda context, less: (
+            printed_cost(context) + Cost(discount=generic_amount(context, less))
+        ),
         "by paying <mana> rather than paying its mana cost": mana_cost,
         "by <gerund:and> in addition to paying its other costs": lambda context, costs: sum(
             costs, printed_cost(context)
@@ -293,6 +308,8 @@ rules(
     {
         "(if | as long as) <condition>": lambda context, holds: Cost(possible=holds),
         "if you also <cost>": lambda context, cost: cost,
+        "if you also pay its <any_word> cost": _keyword_cost,
+        "by !paying <gerund:and>": lambda context, costs: sum(costs, Cost()),
         "during <period>": lambda context, holds: Cost(possible=holds),
         "(as though it had flash | any time you could cast an instant)": Cost(),
     },
@@ -361,8 +378,6 @@ def set_aside(context: Context, own_turn: str, mana: str, this: None) -> Parts:
     if not rest or not (later := parse("cast_later", rest[0])):
         raise Unsupported
     is_slow = len(rest) > 1 and parse("activation_limit", rest[1]) and "sorcery" in rest[1].words
-    if not (own_turn or is_slow):
-        raise Unsupported
     context.after_keyword = rest[2 if is_slow else 1 :]
     price, keyword_cost = later(context), context.keyword_cost
     is_free = price.words[0] == "without"
@@ -372,7 +387,8 @@ def set_aside(context: Context, own_turn: str, mana: str, this: None) -> Parts:
         stock.move(Subject.SELF, Zone.EXILE),
         Effect(Op.ALLOW_PLAY, how=how),
     )
-    parts = having(Ability(Kind.ACTIVATED, effects, mana=mana, zone=Zone.HAND, rules=Rule.NO_STACK))
+    timing = Rule.NO_STACK | (0 if own_turn or is_slow else Rule.INSTANT_SPEED)
+    parts = having(Ability(Kind.ACTIVATED, effects, mana=mana, zone=Zone.HAND, rules=timing))
 
     def cost(each: Context) -> Cost:
         with each.using(keyword_cost=keyword_cost):
@@ -437,3 +453,36 @@ rule("standing", "cast this spell only <cast_limit>")(_only_if)
 @rule("standing", "you can't cast <this_word> <cast_limit>")
 def never_if(context: Context, this: None, holds: Amount) -> Parts:
     return Parts(extra_costs=(lambda each: Cost(possible=terms.negated(holds)),))
+
+
+@rule("standing", "x can't be greater than <quantity>")
+def x_at_most(context: Context, most: Phrase) -> Parts:
+    def read(each: Context) -> Cost:
+        return Cost(possible=terms.at_least(most(each), x(each)))
+
+    return Parts(extra_costs=(read,))
+
+
+@rule("standing", "your <card_type:and> can help cast <this_word>")
+def helped(context: Context, types: list[int], this: None) -> Parts:
+    rest = context.after_keyword
+    pays = parse("help_given", rest[0]) if rest else None
+    # The engine lets a creature pay in its colour, unless artifacts may help too.
+    if (
+        not set(types) <= set(HELPING)
+        or not pays
+        or bool(pays(context)) != (types == [Trait.CREATURE])
+    ):
+        raise Unsupported
+    context.after_keyword = rest[1:]
+    return Parts(casting_rules=union(*(HELPING[kind] for kind in types)))
+
+
+rules(
+    "help_given",
+    {
+        "each (one | creature|artifact|permanent you tap [while casting this spell | after you're done activating mana abilities]) pays for {1} @[or one mana of that creature's color]": lambda context, colored: (
+            colored
+        )
+    },
+)

@@ -1,8 +1,9 @@
 """Clauses and what joins them: subjects, "may", "if", "unless" and "for each". Each means effects."""
 
+import re
 from dataclasses import replace
 
-from draftbot.games.magic.description import ONE, ZERO, Amount
+from draftbot.games.magic.description import ONE, ZERO, Amount, Effect
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.branching import (
     can_be_done,
@@ -10,6 +11,7 @@ from draftbot.games.magic.parser.branching import (
     offer,
     reads_it,
     scaled,
+    skip,
     when,
 )
 from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Effects, Ref
@@ -71,9 +73,13 @@ def tracked(context: Context, phrase: Phrase, factor: Phrase | None = None) -> E
         after = context.saved()
         context.go_back_to(before)
         amount = factor(context)
+        new = context.mentions[len(before.mentions) :]
+        targeted = (ref for ref in new if ref.slots and ref not in after.mentions)
         context.restore(
             replace(after, targets=context.targets, counted=context.counted, bound=context.bound)
         )
+        if "target" in factor.words and "target" not in phrase.words:
+            context.mentions += tuple(targeted)
         effects = scaled(effects, amount)
         if context.that_much not in (None, before.that_much) and not reads_it(
             context.that_much or ONE
@@ -96,6 +102,12 @@ def twice(context: Context, action: Phrase) -> Effects:
     return tracked(context, action) + tracked(context, action)
 
 
+@rule("deed", "<action> , rounded @(up | down)")
+def rounded(context: Context, action: Phrase, way: str) -> Effects:
+    with context.using(rounding=way):
+        return tracked(context, action)
+
+
 @rule("deed", "<action> <number> times")
 def repeated(context: Context, action: Phrase, times: Amount) -> Effects:
     return scaled(tracked(context, action), times)
@@ -113,6 +125,21 @@ def one_or_other(context: Context, first: Phrase, second: Phrase) -> Effects:
     if context.is_cost:
         return tracked(context, context.option([first, second]))
     return either_way(context, first, second)
+
+
+@rule("clauses", "@[you | they] choose one — <clauses> ; or <clauses>")
+def one_of_two(context: Context, who: str, first: Phrase, second: Phrase) -> Effects:
+    """As it resolves, and whether or not the choice can be carried out."""
+    if who == "they" and context.actor == YOU:
+        raise Unsupported
+    before = context.saved()
+    one = first(context)
+    context.go_back_to(before)
+    other = second(context)
+    if context.targets != before.targets:
+        raise Unsupported
+    context.forget()
+    return [Effect(Op.MAY, context.actor.one, value=len(one) + 1), *one, skip(len(other)), *other]
 
 
 def either_way(context: Context, first: Phrase, second: Phrase) -> Effects:
@@ -143,6 +170,9 @@ def may(context: Context, deeds: Phrase) -> Effects:
         context.did = terms.DID
         return effects
     first = effects[0] if effects else None
+    if first and len(effects) == 1 and first.op == Op.CHOOSE and first.how & EffectFlag.UP_TO:
+        context.did = terms.DID
+        return effects
     if (
         first
         and first.op == Op.CHOOSE
@@ -161,7 +191,9 @@ def by_each(context: Context, players: Ref, deeds: Phrase) -> Effects:
     if not players.is_player or players.setup:
         raise Unsupported
     effects: Effects = []
-    for at, player in enumerate(players.each()):
+    # The engine remembers only what the last player did.
+    is_asked_of_you = re.search(r"\. If you \w+ed [^.]* this way", deeds.sentence.source)
+    for at, player in enumerate(players.each()[:: -1 if is_asked_of_you else 1]):
         targets = context.targets
         with context.using(actor=player if player != YOU or not players.plural else replace(YOU)):
             if players.plural:
@@ -169,6 +201,8 @@ def by_each(context: Context, players: Ref, deeds: Phrase) -> Effects:
             effects += deeds(context)
         if at and context.targets != targets:
             raise Unsupported
+    if players.plural and not (is_asked_of_you and players.subject == Subject.ALL):
+        context.lose_track()
     return effects
 
 
@@ -228,9 +262,11 @@ def _provided(context: Context, clauses: Phrase, condition: Phrase, is_wanted: b
     context.go_back_to(before)
     holds = condition(context)
     holds = holds if is_wanted else terms.negated(holds)
-    context.restore(
-        replace(after, targets=context.targets, bound=context.bound) if holds != ZERO else before
-    )
+    if any(one.op == Op.ALLOW_PLAY and not one.how & EffectFlag.AT_ONCE for one in effects):
+        # It would have to be asked each time that the card might be played.
+        raise Unsupported
+    kept = replace(after, targets=context.targets, bound=context.bound) if holds != ZERO else before
+    context.restore(replace(kept, at_casting=context.at_casting))
     context.before_branch, context.settled = before, {ONE: True, ZERO: False}.get(holds)
     return when(holds, effects)
 
@@ -295,6 +331,7 @@ def for_each_player(context: Context, clauses: Phrase) -> Effects:
     for player in (OPPONENT, replace(YOU, narrowed=True)):
         context.mention(player)
         effects += clauses(context)
+    context.lose_track()
     return effects
 
 

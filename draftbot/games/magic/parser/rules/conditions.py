@@ -3,33 +3,32 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filters
 from draftbot.games.magic.parser import designations, terms
 from draftbot.games.magic.parser.context import Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.rules.amounts import (
-    DESCENTS,
     PARTY,
-    CounterName,
     among_group,
     count_of,
     counters_on,
     done_by,
     excess_damage,
     of_player,
+    that_much,
     unsupported,
 )
-from draftbot.games.magic.parser.rules.kinds import another, attached_to, opposite
-from draftbot.games.magic.parser.rules.references import it, that_player, this_way
+from draftbot.games.magic.parser.rules.kinds import another
+from draftbot.games.magic.parser.rules.qualifiers import attached_to, opposite
+from draftbot.games.magic.parser.rules.references import it, that_player, these_people
+from draftbot.games.magic.parser.rules.selections import this_way
 from draftbot.games.magic.parser.terms import (
     YOUR_TURN,
     at_least,
     both,
     constant,
     either,
-    happened,
     intersect,
     measure,
     more_than,
@@ -47,11 +46,11 @@ from draftbot.games.magic.vocabulary import (
     Status,
     Step,
     Subject,
-    Trait,
     Zone,
 )
 
 Test = Callable[[Amount], Amount]
+_IRREGULAR = {"cast": "cast", "put": "put", "draw": "drawn", "lose": "lost", "commit": "committed"}
 KICKED, ALTERNATIVE = "kicked", "alternative"
 """In `Context.paid`: any optional additional cost, and any alternative cost."""
 
@@ -61,14 +60,18 @@ def _exceeds(context: Context, larger: Amount, smaller: Amount) -> Amount:
     return more_than(larger, smaller)
 
 
-def _some(amount: Amount) -> Amount:
+def at_all(amount: Amount) -> Amount:
     return amount
+
+
+def _oddness(amount: Amount) -> Amount:
+    return more_than(terms.half(amount, "up"), terms.half(amount, "down"))
 
 
 rules(
     "threshold",
     {
-        "(a | an | any | one or more | at least one)": lambda context: _some,
+        "(a | an | any | one or more | at least one)": lambda context: at_all,
         "no": lambda context: negated,
         "<number> or more|greater": lambda context, least: lambda amount: at_least(amount, least),
         "at least <number>": lambda context, least: lambda amount: at_least(amount, least),
@@ -88,6 +91,8 @@ rules(
         "(exactly | equal to) <quantity>": lambda context, mark: (
             lambda amount: terms.equal(amount, mark)
         ),
+        "an odd number of": lambda context: _oddness,
+        "an even number of": lambda context: lambda amount: negated(_oddness(amount)),
         "<digits>": lambda context, mark: lambda amount: terms.equal(amount, constant(mark)),
     },
 )
@@ -95,8 +100,8 @@ rules(
     "counted_kind",
     {
         "<threshold> <kind>": lambda context, test, kind: (test, kind),
-        "another <kind>": lambda context, kind: (_some, another(context, kind)),
-        "<threshold> <kind> or a|an <kind> !entered|died|left": lambda context, test, one, two: (
+        "another <kind>": lambda context, kind: (at_all, another(context, kind)),
+        "<threshold> <kind> or a|an !( <kind> entered|died|left ) <kind>": lambda context, test, one, two: (
             test,
             one + two,
         ),
@@ -112,22 +117,14 @@ def _controls(context: Context, side: int, demands: list[tuple[Test, Filters]]) 
     return _either_side(side, holds)
 
 
-def _so_far(event: int) -> Callable[..., Amount]:
-    def meaning(context: Context, demand: tuple[Test, Filters], side: int | None = None) -> Amount:
-        test, kind = demand
-        times = done_by(side or Side.EITHER, event, kind)
-        context.that_much = context.that_much or times
-        return test(times)
-
-    return meaning
-
-
-def _did_to(event: int) -> Callable[..., Amount]:
-    return lambda context, side, demand: _so_far(event)(context, demand, side)
-
-
-def _did(event: int) -> Callable[..., Amount]:
-    return lambda context, side, test=None: (test or _some)(done_by(side, event))
+def _controls_none(context: Context, side: int) -> Amount:
+    """Of the kind that was just chosen, or that is to be created."""
+    token = context.last_token.token if context.last_token else None
+    if token and token.subtypes:
+        kind = that(any_subtypes=token.subtypes[-1:])
+    else:
+        kind = context.recall(lambda ref: ref.subject == Subject.IT).kind
+    return negated(terms.count(terms.on_side(kind, side)))
 
 
 def is_(context: Context, ref: Ref, kind: Filters) -> Amount:
@@ -194,26 +191,12 @@ COUNTER_EVENTS: dict[int, int] = {
 }
 
 
-def _counters_were_put(context: Context, name: CounterName | None, watched: Any) -> Amount:
-    """Who put a counter is not recorded, but players put +1/+1 counters on their own creatures."""
-    if name and (name.trait or name.kind not in COUNTER_EVENTS):
-        raise Unsupported
-    own = tuple(replace(one, side=one.side or Side.YOURS) for one in watched.filters)
-    times = (
-        happened(event, own if kind == Counter.PLUS else watched.filters)
-        for kind, event in COUNTER_EVENTS.items()
-        if name is None or name.kind == kind
-    )
-    return reduce(terms.plus, times)
-
-
 MAIN_PHASE = both(YOUR_TURN, _step_is(Step.FIRST_MAIN, Step.SECOND_MAIN))
 IN_COMBAT = both(
     at_least(measure(Measure.STEP), constant(Step.COMBAT)),
     at_least(constant(Step.END_OF_COMBAT), measure(Measure.STEP)),
 )
-RESOLUTIONS = happened(Event.RESOLVES, terms.THIS)
-_ATTACKERS = that(all_status=Status.ATTACKING)
+ATTACKERS = that(all_status=Status.ATTACKING)
 
 rules(
     "is",
@@ -239,6 +222,8 @@ rules(
         "that [target]": lambda context: context.recall(lambda ref: not ref.is_player),
     },
 )
+
+
 rules(
     "fact",
     {
@@ -253,19 +238,16 @@ rules(
         "it's the first combat phase of the turn": at_least(
             ONE, done_by(Side.YOURS, Event.DECLARES_ATTACK)
         ),
-        "you attacked with <kind> with total power <threshold> this combat": lambda context, kind, test: (
-            test(terms.over(Measure.TOTAL, intersect(kind, _ATTACKERS), Measure.POWER))
-        ),
-        "you attacked with <threshold> <kind> this combat": lambda context, test, kind: test(
-            count_of(context, intersect(kind, _ATTACKERS))
-        ),
         "<it> is|'s attacking alone": lambda context, ref: both(
-            has_status(context, ref, Status.ATTACKING), at_least(ONE, terms.count(_ATTACKERS))
+            has_status(context, ref, Status.ATTACKING), at_least(ONE, terms.count(ATTACKERS))
         ),
         "a|an <kind> is attacking you": lambda context, kind: terms.count(
-            intersect(terms.on_side(kind, Side.THEIRS), _ATTACKERS)
+            intersect(terms.on_side(kind, Side.THEIRS), ATTACKERS)
         ),
-        "excess damage was dealt [to that creature] this way": excess_damage,
+        "excess damage was|is dealt [to that creature|permanent] this way": excess_damage,
+        "(<it> is|was dealt | <it> deals) excess damage this way": lambda context, ref: (
+            excess_damage(context)
+        ),
         "<who> control(s) fewer <kind> than <who> [do|does]": lambda context, side, kind, rival: (
             _more_than(context, rival, kind, side)
         ),
@@ -278,37 +260,20 @@ rules(
         "<who> doesn't|don't have max speed": lambda context, side: more_than(
             constant(designations.MAX_SPEED), of_player(side, Measure.COUNTERS, Counter.SPEED)
         ),
-        "<it> didn't enter [the battlefield] this turn": lambda context, ref: negated(
-            has_status(context, ref, Status.NEW)
-        ),
-        "<it> wasn't dealt damage this turn": lambda context, ref: negated(
-            has_status(context, ref, Status.DAMAGED)
-        ),
         "<it> was cast for its <plain_word> cost": lambda context, ref, name: has_status(
             context, ref, Status.ALTERNATIVE
         ),
-        "<it> was the <ordinal> spell you cast this turn": lambda context, ref, nth: both(
-            has_status(context, ref, Status.WAS_CAST),
-            terms.equal(done_by(Side.YOURS, Event.IS_CAST, that()), constant(nth)),
-        ),
         "<threshold> colors of mana were spent to cast <it>": lambda context, test, ref: test(
             measure(Measure.COLORS_SPENT, ref.one)
-        ),
-        "<has_done> cast both <counted_kind> and <counted_kind> this turn": lambda context, side, *demands: (
-            both(*(_so_far(Event.IS_CAST)(context, one, side) for one in demands))
-        ),
-        "<counted_kind> was|were put into graveyards from anywhere this turn": _so_far(
-            Event.IS_BURIED
-        ),
-        "a +1/+1 counter was put on a|an <kind> under your control this turn": lambda context, kind: (
-            done_by(Side.YOURS, Event.GETS_COUNTERS, kind)
         ),
         "<threshold> <kind> is|are attached to <it>": lambda context, test, kind, ref: test(
             terms.count(intersect(kind, attached_to(context, ref)))
         ),
         "the <mana> cost was paid": lambda context, mana: was_paid(context, None, ALTERNATIVE),
-        "<counted_kind> was|were put into (exile | a graveyard) this way": lambda context, demand: (
-            _was_moved(context, demand, this_way(context, "exiled"))
+        "<counted_kind> was|were put into @(exile | a graveyard) this way": lambda context, demand, zone: (
+            _was_moved(
+                context, demand, this_way(context, "exiled" if zone == "exile" else "buried")
+            )
         ),
         "you put <counted_kind> (into your hand | onto the battlefield) this way": lambda context, demand: (
             _was_moved(context, demand, this_way(context, "returned"))
@@ -318,17 +283,13 @@ rules(
         "it's night": designations.IS_NIGHT,
         "it's day": designations.IS_DAY,
         "<who> control(s)|controlled <counted_kind:and>": _controls,
-        "<who> control(s)|controlled <counted_kind> or <counted_kind>": lambda context, side, one, two: (
+        "<who> control(s)|controlled <counted_kind> or !( <counted_kind> entered|died|left ) <counted_kind>": lambda context, side, one, two: (
             either(_controls(context, side, [one]), _controls(context, side, [two]))
         ),
         "<who> don't|doesn't control <counted_kind>": lambda context, side, demand: negated(
             _controls(context, side, [demand])
         ),
-        "<who> don't|doesn't control one": lambda context, side: negated(
-            terms.count(
-                terms.on_side(context.recall(lambda ref: ref.subject == Subject.IT).kind, side)
-            )
-        ),
+        "<who> don't|doesn't control one": _controls_none,
         "<who> control(s) <it>": lambda context, side, ref: is_(context, ref, that(side=side)),
         "<who> controlled <it>": lambda context, side, ref: is_(context, ref, that(side=side)),
         "<who> control(s) more <kind> than <who> [do|does]": _more_than,
@@ -407,7 +368,7 @@ rules(
             terms.over(Measure.TOTAL, kind, stat)
         ),
         "<subject_of_fact> <is> !kicked <description>": lambda context, ref, holds, kind: (
-            _some if holds else negated
+            at_all if holds else negated
         )(is_(context, ref, kind)),
         "<it> is|'s (on the battlefield)": lambda context, ref: (
             terms.count(terms.THIS) if ref.subject == Subject.SELF else unsupported()
@@ -420,17 +381,7 @@ rules(
         "<it> has|had <threshold> <any_counter> on it|him|her": lambda context, ref, test, kind: (
             test(counters_on(context, kind, ref))
         ),
-        "<it> entered [the battlefield] this turn": lambda context, ref: has_status(
-            context, ref, Status.NEW
-        ),
-        "<it> attacked this turn": lambda context, ref: has_status(context, ref, Status.ATTACKED),
-        "<it> didn't attack this turn": lambda context, ref: negated(
-            has_status(context, ref, Status.ATTACKED)
-        ),
-        "<it> was dealt damage this turn": lambda context, ref: has_status(
-            context, ref, Status.DAMAGED
-        ),
-        "<it> <is> kicked|bargained": lambda context, ref, holds: (_some if holds else negated)(
+        "<it> <is> kicked|bargained": lambda context, ref, holds: (at_all if holds else negated)(
             was_paid(context, ref, KICKED)
         ),
         "<it> was cast using <plain_word>": lambda context, ref, name: was_paid(
@@ -467,67 +418,6 @@ rules(
             is_(context, ref, that(all_status=Status.WAS_CAST, no_status=Status.FROM_HAND))
         ),
         "<threshold> mana was spent to cast <it>": _spent_on,
-        "<counted_kind> died this turn": _so_far(Event.DIES),
-        "<counted_kind> died under <whose> control this turn": _so_far(Event.DIES),
-        "<counted_kind> left the battlefield this turn": _so_far(Event.LEAVES),
-        "<counted_kind> left the battlefield under <whose> control this turn": _so_far(
-            Event.LEAVES
-        ),
-        "a permanent you controlled left the battlefield this turn": done_by(
-            Side.YOURS, Event.LEAVES, terms.ANY_PERMANENT
-        ),
-        "<counted_kind> entered [the battlefield] under <whose> control this turn": _so_far(
-            Event.ENTERS
-        ),
-        "<who> had <counted_kind> enter the battlefield under your|their control this turn": _did_to(
-            Event.ENTERS
-        ),
-        "<counted_kind> left <whose> graveyard this turn": _so_far(Event.LEAVES_GRAVEYARD),
-        "<counted_kind> was|were put into <whose> graveyard from anywhere this turn": _so_far(
-            Event.IS_BURIED
-        ),
-        "<counted_kind> was|were put into a graveyard from the battlefield this turn": _so_far(
-            Event.DIES
-        ),
-        "<counted_kind> attacked this turn": _so_far(Event.ATTACKS),
-        "<has_done> cast <counted_kind> this turn": _did_to(Event.IS_CAST),
-        "<has_done> sacrificed <counted_kind> this turn": _did_to(Event.IS_SACRIFICED),
-        "<has_done> discarded <counted_kind> this turn": _did_to(Event.IS_DISCARDED),
-        "<has_done> attacked with <counted_kind> this turn": _did_to(Event.ATTACKS),
-        "you (haven't | didn't) cast a spell this turn": negated(
-            done_by(Side.YOURS, Event.IS_CAST, that())
-        ),
-        "you haven't cast a spell from your hand this turn": negated(
-            done_by(Side.YOURS, Event.CASTS_FROM_HAND)
-        ),
-        "<has_done> attacked this turn": _did(Event.DECLARES_ATTACK),
-        "you didn't attack [with a creature] this turn": negated(
-            done_by(Side.YOURS, Event.DECLARES_ATTACK)
-        ),
-        "<has_done> gained [<threshold>] life this turn": _did(Event.GAINS_LIFE),
-        "<has_done> lost [<threshold>] life this turn": _did(Event.LOSES_LIFE),
-        "<has_done> gained or lost life this turn": lambda context, side: either(
-            done_by(side, Event.GAINS_LIFE), done_by(side, Event.LOSES_LIFE)
-        ),
-        "<has_done> gained and lost life this turn": lambda context, side: both(
-            done_by(side, Event.GAINS_LIFE), done_by(side, Event.LOSES_LIFE)
-        ),
-        "<who> (was | has been | were) dealt damage this turn": _did(Event.IS_DAMAGED),
-        "<has_done> drawn|drew <threshold> card(s) this turn": _did(Event.DRAWS),
-        "<has_done> committed a crime this turn": _did(Event.COMMITS_CRIME),
-        "(you | you've) descended this turn": DESCENTS,
-        "(you | you've) put (a | one or more) [<counter_name>] counter(s) on <watched> this turn": _counters_were_put,
-        "a nonland permanent left the battlefield this turn or a spell was warped this turn": either(
-            happened(Event.LEAVES, that(no_traits=Trait.LAND)),
-            happened(Event.IS_CAST, that(all_status=Status.ALTERNATIVE)),
-        ),
-        "no spells were cast last turn": negated(terms.plus(*designations.SPELLS_LAST_TURN)),
-        "a player cast two or more spells last turn": at_least(
-            either(*designations.SPELLS_LAST_TURN), constant(2)
-        ),
-        "(this is | it's) the <ordinal> time [this ability has resolved this turn]": lambda context, nth: (
-            terms.equal(RESOLUTIONS, constant(nth))
-        ),
         "<counted_kind> is|are|was|were <this_way>": _was_moved,
         "you @(exiled | exile | discarded | discard | sacrificed | sacrifice | milled | mill | returned | return | revealed | reveal) <counted_kind> [to your hand] [this way]": lambda context, how, demand: (
             _was_moved(
@@ -555,27 +445,14 @@ def _was_damaged(context: Context, kind: Filters) -> Amount:
     return terms.matching(victim.one, intersect(kind, that(all_status=Status.DAMAGED)))
 
 
-def _is_first_time(*events: int) -> Callable[..., Amount]:
-    """That this has happened to the event's object."""
-
-    def meaning(context: Context, ref: Ref) -> Amount:
-        if ref.subject not in (Subject.EVENT, Subject.SELF):
-            raise Unsupported
-        others = that(relation=Relation.NOT_EVENT)
-        times = (
-            terms.plus(happened(one, that()), terms.minus(happened(one, others))) for one in events
-        )
-        return at_least(ONE, reduce(terms.plus, times))
-
-    return meaning
-
-
 def _controls_each(context: Context, side: int, kind: Filters, names: list[str]) -> Amount:
     wanted = (intersect(kind, that(side=side, any_tags=(name,))) for name in names)
     return reduce(both, map(terms.count, wanted))
 
 
-_OWN_TURNS = measure(Measure.OWN_TURNS, Subject.YOU)
+OWN_TURNS = measure(Measure.OWN_TURNS, Subject.YOU)
+
+
 rules(
     "fact",
     {
@@ -595,57 +472,13 @@ rules(
         "<it> hasn't dealt damage yet": lambda context, ref: negated(
             has_status(context, ref, Status.HAS_EVER_DEALT_DAMAGE)
         ),
-        "<it> attacked a battle this turn": lambda context, ref: has_status(
-            context, ref, Status.ATTACKED_BATTLE
-        ),
         "(you cast <it> | <it> was cast) from exile": lambda context, ref: has_status(
             context, ref, Status.FROM_EXILE
         ),
-        "you discarded <this_card> this turn": happened(Event.IS_DISCARDED, terms.THIS),
         "mana from a treasure was spent to cast <it>": lambda context, ref: measure(
             Measure.TREASURE_SPENT, ref.one
         ),
         "mana from a treasure was spent to activate this ability": measure(Measure.TREASURE_SPENT),
-        "this spell is the first spell you've cast this game": at_least(
-            ONE, measure(Measure.SPELLS_EVER, Subject.YOU)
-        ),
-        "it's your first , second , or third turn of the game": both(
-            YOUR_TURN, at_least(constant(3), _OWN_TURNS)
-        ),
-        "<counted_kind> was|were (put into exile | exiled) this turn": _so_far(Event.IS_EXILED),
-        "<counted_kind> was|were returned to <whose> hand from the battlefield this turn": _so_far(
-            Event.IS_BOUNCED
-        ),
-        "you didn't play a card from exile this turn": negated(
-            done_by(Side.YOURS, Event.PLAYED_FROM_EXILE, that())
-        ),
-        "(you've | you have | you) activated a loyalty ability this turn": done_by(
-            Side.YOURS, Event.USES_LOYALTY, that()
-        ),
-        "(you've | you have | you) (scried or surveilled | surveilled or scried) this turn": done_by(
-            Side.YOURS, Event.SCRIES
-        ),
-        "(you've | you have | you) created <counted_kind> this turn": lambda context, demand: (
-            _so_far(Event.ENTERS)(
-                context, (demand[0], intersect(demand[1], that(all_traits=Trait.TOKEN))), Side.YOURS
-            )
-        ),
-        "(you've | you have | you) turned <counted_kind> face up this turn": lambda context, demand: (
-            _so_far(Event.TURNS_UP)(context, demand, Side.YOURS)
-        ),
-        "(you haven't | you didn't) cast <counted_kind> this turn": lambda context, demand: negated(
-            _so_far(Event.IS_CAST)(context, demand, Side.YOURS)
-        ),
-        "it's the first time +1/+1 counters have been put on <it> this turn": _is_first_time(
-            Event.GETS_COUNTERS
-        ),
-        "it's the first time counters have been put on <it> this turn": _is_first_time(
-            *COUNTER_EVENTS.values()
-        ),
-        "<has_done> surveilled this turn": _did(Event.SURVEILS),
-        "<who> (was | has been | were) dealt noncombat damage this turn": _did(
-            Event.IS_DAMAGED_OUTSIDE_COMBAT
-        ),
         "<who> don't|doesn't control <it>": lambda context, side, ref: negated(
             is_(context, ref, that(side=side))
         ),
@@ -655,12 +488,51 @@ rules(
         "<counted_kind> enter(s) [the battlefield] this way": lambda context, demand: _was_moved(
             context, demand, this_way(context, "returned")
         ),
-        "it's the first time <it> has become tapped this turn": _is_first_time(Event.TAPS),
         "<it> is|'s (exiled | in exile)": lambda context, ref: (
             terms.count(terms.in_zone(terms.THIS, Zone.EXILE))
             if ref.subject == Subject.SELF
             else unsupported()
         ),
+    },
+)
+
+
+def _left_undone(context: Context, side: int, verb: str, demand: tuple[Test, Filters]) -> Amount:
+    return negated(_was_moved(context, demand, this_way(context, past_of(verb))))
+
+
+def past_of(verb: str) -> str:
+    return _IRREGULAR.get(verb) or f"{verb.removesuffix('e')}ed"
+
+
+def _drew(context: Context, test: Test) -> Amount:
+    if "may draw" in context.face.text:
+        raise Unsupported
+    return test(that_much(context))
+
+
+def _they_are(context: Context, negation: str, kind: Filters) -> Amount:
+    return (negated if negation else at_all)(is_(context, these_people(context), kind))
+
+
+def _has_one(context: Context, ref: Ref, verb: str) -> Amount:
+    """Of the kind of counter that was just named."""
+    if context.counted_counters is None:
+        raise Unsupported
+    held = measure(Measure.COUNTERS, ref.one, context.counted_counters[0])
+    return negated(held) if "n't" in verb else held
+
+
+rules("deed_word", {"!( this turn ) !and|or|if <any_word>": None, "<numeral>": None})
+
+
+rules(
+    "fact",
+    {
+        "<who> didn't @(discard | sacrifice | exile | mill) <counted_kind> this way": _left_undone,
+        "they're @[not] <description>": _they_are,
+        "<it> @(doesn't have | already has) one": _has_one,
+        "you draw <threshold> cards this way": _drew,
     },
 )
 
@@ -685,7 +557,7 @@ rules(
         "combat": IN_COMBAT,
         "your main phase": MAIN_PHASE,
         "your first , second , or third turns of the game": both(
-            YOUR_TURN, at_least(constant(3), _OWN_TURNS)
+            YOUR_TURN, at_least(constant(3), OWN_TURNS)
         ),
         "the declare blockers step": _step_is(Step.BLOCKERS),
     },

@@ -29,6 +29,7 @@ from draftbot.games.magic.vocabulary import (
     Trait,
 )
 
+_LARGEST_X = 8
 _EITHER_WAY = re.compile(r"\{(?=2/|[^}]*/P)(2/)?([WUBRG](?:/[WUBRG])?)(/P)?\}")
 
 
@@ -45,11 +46,22 @@ def mana_cost(context: Context, mana: str) -> Cost:
     return cost + Cost(possible=terms.has_snow_for(mana))
 
 
+def _settle_x(context: Context, price: Phrase) -> None:
+    """The engine offers values only for an X that is paid in mana."""
+    is_open = (
+        not (context.has_x or context.x or context.known_x) and "where" not in price.sentence.words
+    )
+    if is_open and "x" in price.words:
+        context.known_x = context.option(list(range(1, _LARGEST_X + 1)))
+
+
 @rule("cost_item", "<deed>")
 def action_cost(context: Context, deed: Phrase) -> Cost:
+    _settle_x(context, deed)
     with context.using(is_cost=True):
         effects: Effects = deed(context)
-    cost = Cost()
+    is_piecemeal = "among" in deed.words and deed.words[0] == "remove"
+    cost = Cost(possible=context.possible or ONE) if is_piecemeal else Cost()
     for effect in effects:
         if effect.op == Op.PAY and effect.ability and not effect.how:
             cost += mana_cost(context, effect.ability.mana) + Cost(rules=effect.ability.rules)
@@ -62,7 +74,9 @@ def action_cost(context: Context, deed: Phrase) -> Cost:
     return cost
 
 
-def _loyalty(context: Context, sign: str, amount: Amount) -> Cost:
+def _loyalty(context: Context, sign: str, number: Phrase) -> Cost:
+    _settle_x(context, number)
+    amount = number(context)
     if terms.constant_value(amount) is None:
         raise Unsupported
     change = stock.counters(

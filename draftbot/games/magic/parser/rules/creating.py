@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from draftbot.cards.mana import BASIC_LANDS, parse_cost
-from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters
+from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filter, Filters
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import counted_first, offer, reads_it, when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
@@ -21,9 +21,12 @@ from draftbot.games.magic.parser.text import NAME, sentences_of
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
     CARD_TYPES,
+    IN_PLAY,
     Duration,
     EffectFlag,
+    Measure,
     Op,
+    Relation,
     Side,
     Subject,
     Trait,
@@ -113,6 +116,23 @@ def _with_parts(token: Definition, shape: Shape) -> Definition:
     return (shape.parts + having(*starting)).applied_to(token)
 
 
+def _without(token: Definition, amount: Amount) -> Amount:
+    """For an amount that is worked out once the token is there, and must not count it."""
+
+    def others(one: Filter) -> Filter:
+        has_traits = not one.all_traits & ~(token.traits | Trait.TOKEN)
+        has_type = not one.any_subtypes or not set(one.any_subtypes).isdisjoint(token.subtypes)
+        may_count_it = one.zones & IN_PLAY and has_traits and has_type and not one.relation
+        return replace(one, relation=Relation.NOT_IT) if may_count_it else one
+
+    return tuple(
+        replace(term, filters=tuple(map(others, term.filters)))
+        if term.measure == Measure.COUNT
+        else term
+        for term in amount
+    )
+
+
 def _arrival(state: str) -> int:
     return (EffectFlag.TAPPED if "tapped" in state else 0) | (
         EffectFlag.ATTACKING if "attacking" in state else 0
@@ -130,7 +150,7 @@ def make(context: Context, token: Definition, count: Amount, how: int = 0) -> Ef
 rules(
     "state",
     {
-        "@([that 's|are|is] (tapped and attacking | tapped | attacking) [that player])": lambda context, words: (
+        "@([that 's|are|is] (tapped and attacking | tapped | attacking) [that player [or a planeswalker they control]])": lambda context, words: (
             words
         )
     },
@@ -178,10 +198,13 @@ def tokens(
         raise Unsupported
     token = _with_parts(_sized(token, shape) if shape.size else token, shape)
     effects = make(context, token, count, how)
-    effects += [replace(one, subject=Subject.IT) for one in varying]
+    effects += [
+        replace(one, subject=Subject.IT, amount=_without(token, one.amount)) for one in varying
+    ]
     if shape.size and any(terms.constant_value(amount) is None for amount in shape.size):
         counting, power = counted_first(shape.size[0])
         toughness = power if shape.size[1] == shape.size[0] else shape.size[1]
+        power, toughness = _without(token, power), _without(token, toughness)
         sizing = Effect(Op.MODIFY, Subject.IT, power, toughness=toughness, how=EffectFlag.SETS_BASE)
         effects = [*counting, *effects, sizing]
     if host:

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from draftbot.games.magic.description import ONE, Ability
+from draftbot.games.magic.description import ONE, Ability, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import open_branches
+from draftbot.games.magic.parser.branching import open_branches, when
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
-from draftbot.games.magic.parser.program import read_effects, spelled_out
+from draftbot.games.magic.parser.program import Program, read_effects, spelled_out
 from draftbot.games.magic.parser.rules.sentences import with_modes
 from draftbot.games.magic.parser.rules.triggers import Watch, Watches
 from draftbot.games.magic.parser.sanity import check_effects
@@ -24,6 +24,7 @@ from draftbot.games.magic.vocabulary import (
     Status,
     Subject,
     Trait,
+    Zone,
 )
 
 _LEAVING = frozenset(("dies", "leaves"))
@@ -47,16 +48,24 @@ rules(
 )
 
 
+def _seen_from_within(ref: Ref) -> Ref:
+    if ref.subject in (Subject.YOU, Subject.OPPONENT):
+        return ref
+    # What an ability two levels out spoke of is no longer at hand.
+    return (
+        replace(ref, subject=Subject.IT, register=-1)
+        if ref.is_outer
+        else replace(ref, is_outer=True)
+    )
+
+
 def _delayed(
     context: Context, waited_for: Phrase, clauses: Phrase, rules_: int, traits: int
 ) -> Effects:
-    if context.remembered is not None or context.is_static:
+    if context.is_static or (context.remembered is not None and not context.is_delayed):
         raise Unsupported
     remembered: list[Ref] = []
-    outer = tuple(
-        ref if ref.subject in (Subject.YOU, Subject.OPPONENT) else replace(ref, is_outer=True)
-        for ref in context.mentions
-    )
+    outer = tuple(map(_seen_from_within, context.mentions))
     inner = context.fresh(
         mentions=outer, remembered=remembered, is_delayed=True, has_x=context.has_x, x=context.x
     )
@@ -68,7 +77,8 @@ def _delayed(
         def body(each: Context, watch: Watch = watch) -> Ability:
             each.mentions += watch.mentions
             each.that_much, each.died = watch.that_much, watch.died
-            found = clauses(each) + read_effects(each, context.later)
+            before = each.saved()
+            found = read_effects(each, context.later, Program([], [], clauses(each), before))
             check_effects(found, each.targets, False)
             is_provided = clauses.words[0] == "if" and open_branches(found)[:1] == [0]
             proviso = found[0].amount if is_provided and found[0].op == Op.SKIP_UNLESS else ONE
@@ -81,7 +91,8 @@ def _delayed(
         subject = (
             context.reach(replace(remembered[0], is_outer=False)) if remembered else context.this
         )
-        if subject.subject == Subject.ALL:
+        is_nested = context.is_delayed and bool(remembered)
+        if subject.subject == Subject.ALL or (is_nested and subject.subject == Subject.SELF):
             raise Unsupported
         remembers = Rule.REMEMBERS if remembered and not is_watched else 0
         ability = replace(
@@ -128,6 +139,56 @@ def then_later(context: Context, clause: Phrase, time: Phrase) -> Effects:
 @rule("next_clause", "<and> <clause> <next_time>")
 def and_later(context: Context, conjunction: None, clause: Phrase, time: Phrase) -> Effects:
     return later(context, time, clause)
+
+
+rules(
+    "every_time",
+    {
+        "at the beginning of each of your <step_name>": lambda context, event: [
+            Watch(event, condition=terms.YOUR_TURN)
+        ]
+    },
+)
+
+
+@rule("clauses", "<every_time> for the rest of the game , <clauses>")
+def from_now_on(context: Context, time: Phrase, clauses: Phrase) -> Effects:
+    return _delayed(context, time, clauses, 0, 0)
+
+
+@rule("clauses", "<clause> <every_time> [for the rest of the game]")
+def then_from_now_on(context: Context, clause: Phrase, time: Phrase) -> Effects:
+    return from_now_on(context, time, clause)
+
+
+@rule("clauses", "(after | when) you first resolve a spell with this name , <clauses>")
+def first_of_its_name(context: Context, clauses: Phrase) -> Effects:
+    """Those that resolved before it are told by their having exiled themselves."""
+    if not context.mentions or context.mentions[-1] != replace(
+        context.this, kind=terms.cards_in(Zone.EXILE)
+    ):
+        raise Unsupported
+    return when(stock.IS_FIRST_OF_ITS_NAME, clauses(context))
+
+
+@rule("clause", "copy the next <kind> this turn when you cast it")
+def copy_next(context: Context, spells: Phrase) -> Effects:
+    kind = spells.text.removesuffix(" you cast")
+    return spelled_out(context, f"When you next cast a {kind} this turn, copy that spell.")
+
+
+@rule("clause", "the next <kind> this turn @(can't be countered | has storm | has cascade)")
+def next_spell_has(context: Context, spells: Filters, what: str) -> Effects:
+    effects = {
+        "countered": [Effect(Op.MARK, Subject.EVENT, value=Status.UNCOUNTERABLE)],
+        "storm": [Effect(Op.COPY_SPELL, Subject.EVENT, stock.EARLIER_SPELLS)],
+        "cascade": stock.cascade(Subject.EVENT),
+    }[what.split()[-1]]
+    at_once = Rule.NO_STACK if what.endswith("countered") else 0
+    waiting = stock.trigger(
+        Event.IS_CAST, terms.as_cast(spells), *effects, rules=Rule.ONCE | at_once
+    )
+    return stock.for_a_time(Duration.THIS_TURN, waiting)
 
 
 @rule("clauses", "<one_trigger> @[this turn] , <clauses>")

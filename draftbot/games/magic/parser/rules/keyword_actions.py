@@ -11,10 +11,11 @@ from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
 from draftbot.games.magic.parser.program import spelled_out
 from draftbot.games.magic.parser.rules.actions import pay_mana, to_each
 from draftbot.games.magic.parser.rules.creating import make
-from draftbot.games.magic.parser.rules.kinds import bounded
 from draftbot.games.magic.parser.rules.moving import Arrival, send
 from draftbot.games.magic.parser.rules.predicates import change
-from draftbot.games.magic.parser.rules.references import Several, choice
+from draftbot.games.magic.parser.rules.qualifiers import bounded
+from draftbot.games.magic.parser.rules.references import Several
+from draftbot.games.magic.parser.rules.selections import choice
 from draftbot.games.magic.parser.terms import constant, intersect, measure, that
 from draftbot.games.magic.vocabulary import (
     Counter,
@@ -75,6 +76,7 @@ def _face_down(how: int) -> Callable[[Context, Ref], Effects]:
 
 @rule("action", "amass [<subtype>] <number>")
 def amass(context: Context, kind: str | None, count: Amount) -> Effects:
+    counting, count = counted_first(count)
     kind, grow = kind or "Zombie", stock.counters(Subject.IT, Counter.PLUS, count)
     armies = (replace(_OWN_CREATURES[0], any_subtypes=("Army",)),)
     army = Definition(f"{kind} Army", Trait.CREATURE | Trait.BLACK, (kind, "Army"))
@@ -83,10 +85,11 @@ def amass(context: Context, kind: str | None, count: Amount) -> Effects:
         terms.matching(Subject.IT, that(no_subtypes=(kind,))),
         [replace(stock.modify(Subject.IT), subtypes=(kind,))],
     )
-    if any(term.subject == Subject.IT for term in count) or context.actor.subject != Subject.YOU:
+    if context.actor.subject != Subject.YOU:
         raise Unsupported
     context.fill(armies, False)
-    return when(
+    context.did = ONE
+    return counting + when(
         terms.count(armies),
         [Effect(Op.CHOOSE, Subject.YOU, filters=armies), grow, *joins],
         [Effect(Op.TOKEN, Subject.YOU, token=army), grow],
@@ -250,6 +253,14 @@ rules(
         "unlock a locked door of <objects>": _open_door,
     },
 )
+
+
+@rule(
+    "clauses",
+    "for each kind of counter on <target> , give that (permanent or player | permanent) another counter of that kind",
+)
+def one_more_of_each(context: Context, ref: Ref) -> Effects:
+    return context.on(ref, Effect(Op.PROLIFERATE))
 
 
 @rule("action", "learn")

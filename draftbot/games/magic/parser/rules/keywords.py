@@ -4,12 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.description import (
     HIGHEST,
-    ONE,
     Ability,
-    Amount,
     Definition,
     Effect,
     Filters,
@@ -19,15 +16,7 @@ from draftbot.games.magic.parser.branching import can_be_done, when
 from draftbot.games.magic.parser.context import OPPONENT, Context
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.lines import holding, read_text
-from draftbot.games.magic.parser.parts import Cost, CostReader, Parts, Way, having
-from draftbot.games.magic.parser.printed import color_traits
-from draftbot.games.magic.parser.rules.casting import (
-    IS_SET_ASIDE,
-    harmonizing,
-    printed_cost,
-    with_each,
-    without_brackets,
-)
+from draftbot.games.magic.parser.parts import Cost, Parts, having
 from draftbot.games.magic.parser.rules.costs import mana_cost
 from draftbot.games.magic.parser.terms import constant, that
 from draftbot.games.magic.parser.text import plain, without_reminders, words_of
@@ -46,7 +35,6 @@ from draftbot.games.magic.vocabulary import (
     Rule,
     Side,
     Status,
-    Step,
     Subject,
     Trait,
     Zone,
@@ -54,7 +42,7 @@ from draftbot.games.magic.vocabulary import (
 
 _SORCERY = "Activate only as a sorcery."
 _OWN_BURIAL = "Exile this card from your graveyard"
-_BY_ALTERNATIVE = "if its other cost was paid"
+BY_ALTERNATIVE = "if its other cost was paid"
 # `$1` and `$2` stand for the words of the keyword's parts.
 _SHORT_FOR = {
     "afflict <number>": "Whenever this creature becomes blocked, defending player loses $1 life.",
@@ -64,13 +52,13 @@ _SHORT_FOR = {
     "awaken <number> <keyword_cost>": "You may cast this spell for $2.\nIf its other cost was paid, put $1 +1/+1 counters on target land you control and it becomes a 0/0 Elemental creature with haste.",
     "bargain": "As an additional cost to cast this spell, you may sacrifice an artifact, enchantment, or token.",
     "battle cry": "Whenever this creature attacks, each other attacking creature gets +1/+0 until end of turn.",
-    "blitz <keyword_cost>": f"You may cast this spell for $1.\nThis creature has haste {_BY_ALTERNATIVE}.\nWhen this creature dies, {_BY_ALTERNATIVE}, draw a card.\nAt the beginning of the end step, {_BY_ALTERNATIVE}, sacrifice this creature.",
+    "blitz <keyword_cost>": f"You may cast this spell for $1.\nThis creature has haste {BY_ALTERNATIVE}.\nWhen this creature dies, {BY_ALTERNATIVE}, draw a card.\nAt the beginning of the end step, {BY_ALTERNATIVE}, sacrifice this creature.",
     "bloodthirst <number>": "If an opponent was dealt damage this turn, this creature enters with $1 +1/+1 counters on it.",
     "bushido <digits>": "Whenever this creature blocks or becomes blocked, it gets +$1/+$1 until end of turn.",
     "buyback <keyword_cost>": "As an additional cost to cast this spell, you may $1.\nIf it was kicked, return this spell to its owner's hand.",
     "casualty <number>": "As you cast this spell, you may sacrifice a creature with power $1 or greater. When you do, copy this spell.",
     "changeling": "This card is every creature type.",
-    "dash <keyword_cost>": f"You may cast this spell for $1.\nThis creature has haste {_BY_ALTERNATIVE}.\nAt the beginning of the end step, {_BY_ALTERNATIVE}, return this creature to its owner's hand.",
+    "dash <keyword_cost>": f"You may cast this spell for $1.\nThis creature has haste {BY_ALTERNATIVE}.\nAt the beginning of the end step, {BY_ALTERNATIVE}, return this creature to its owner's hand.",
     "decayed": "This creature can't block.\nWhenever this creature attacks, sacrifice it at end of combat.",
     "devoid": "This card has no color.",
     "embalm <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a white Zombie in addition to its other types. {_SORCERY}",
@@ -79,7 +67,7 @@ _SHORT_FOR = {
     "equip <keyword_cost> or <keyword_cost>": "Equip $1\nEquip $2",
     "equip <kind> <keyword_cost>": f"$2: Attach this permanent to target $1 you control. {_SORCERY}",
     "eternalize <keyword_cost>": f"$1, {_OWN_BURIAL}: Create a token that's a copy of it, except it's a 4/4 black Zombie in addition to its other types. {_SORCERY}",
-    "evoke <keyword_cost>": f"You may $1 rather than pay this spell's mana cost.\nWhen this creature enters, {_BY_ALTERNATIVE}, sacrifice it.",
+    "evoke <keyword_cost>": f"You may $1 rather than pay this spell's mana cost.\nWhen this creature enters, {BY_ALTERNATIVE}, sacrifice it.",
     "evolve": "Whenever another creature you control enters, if it has greater power or toughness than this creature, put a +1/+1 counter on this creature.",
     "exalted": "Whenever a creature you control attacks alone, that creature gets +1/+1 until end of turn.",
     "extort": "Whenever you cast a spell, you may pay {W/B}. If you do, each opponent loses 1 life and you gain 1 life.",
@@ -117,7 +105,7 @@ _SHORT_FOR = {
 }  # fmt: skip
 
 
-def _words(part: Phrase, before: str) -> str:
+def words_of_part(part: Phrase, before: str) -> str:
     """Mana alone is paid where the text wants an action."""
     text = part.sentence.part(part.start + (part.words[0] == "--"), part.end).text
     return f"pay {text}" if text.startswith("{") and before.endswith("may ") else text
@@ -130,7 +118,7 @@ def _expanding(template: str) -> Callable[..., Parts]:
         parts = [part for part in (first, second) if part]
         text = re.sub(
             r"\$(\d)",
-            lambda found: _words(parts[int(found[1]) - 1], template[: found.start()]),
+            lambda found: words_of_part(parts[int(found[1]) - 1], template[: found.start()]),
             template,
         )
         if context.x:
@@ -246,7 +234,7 @@ def cycling(context: Context, name: str, cost: Phrase) -> Parts:
         else "Draw a card."
     )
     (ability, *_) = read_text(
-        context.fresh(), f"{_words(cost, '')}, Discard this card: {effect}"
+        context.fresh(), f"{words_of_part(cost, '')}, Discard this card: {effect}"
     ).abilities
     paid_at = ability.effects.index(stock.COSTS_PAID)
     cycled = (
@@ -344,200 +332,6 @@ def abilities_below(context: Context) -> Parts:
     if first is None or not (below := "\n".join(lines[first + 1 :])):
         raise Unsupported
     return read_text(holding(context), context.reading.glossary.marked(below, context.names))
-
-
-def _another_way(
-    zone: int = Zone.HAND,
-    rules_: int = 0,
-    also: CostReader = lambda context: Cost(),
-    *abilities: Ability,
-    **details: object,
-) -> Callable[..., Parts]:
-    def meaning(context: Context, cost: Phrase | None = None) -> Parts:
-        def read(each: Context) -> Cost:
-            return (cost or printed_cost)(each) + also(each)
-
-        context.fresh(paid=frozenset()).variants(read, "")
-        return Parts(ways=(Way(read, zone, rules_, **details),), abilities=abilities)  # type: ignore[arg-type]
-
-    return meaning
-
-
-def _slipping_in(context: Context) -> Cost:
-    unblocked = that(
-        zones=terms.BATTLEFIELD,
-        side=Side.YOURS,
-        all_status=Status.ATTACKING,
-        no_status=Status.BLOCKED,
-    )
-    effects = (Effect(Op.CHOOSE, Subject.YOU, filters=unblocked), stock.move(Subject.IT, Zone.HAND))
-    return Cost(
-        possible=terms.equal(terms.measure(Measure.STEP), constant(Step.BLOCKERS)), effects=effects
-    )
-
-
-def _delving(context: Context) -> Cost:
-    cost = parse_cost(context.face.mana_cost)
-    count = context.option(list(range(cost.value - len(cost.pips) + 1)))
-    exiling = (
-        Effect(Op.CHOOSE, Subject.YOU, constant(count), filters=terms.cards_in(Zone.GRAVEYARD)),
-        stock.move(Subject.IT, Zone.EXILE),
-    )
-    return Cost(effects=exiling, discount=constant(count)) if count else Cost()
-
-
-def _only(condition: Amount) -> CostReader:
-    return lambda context: Cost(possible=condition)
-
-
-_AMONG_ATTACKERS = EffectFlag.TAPPED | EffectFlag.ATTACKING
-_USED = terms.has_status(Status.ALTERNATIVE)
-_NOTHING_MORE = _only(ONE)
-_WARP_AWAY = replace(
-    stock.trigger(
-        Event.END_STEP,
-        (),
-        stock.move(Subject.SELF, Zone.EXILE),
-        Effect(Op.ALLOW_PLAY, Subject.IT, how=EffectFlag.LATER),
-    ),
-    condition=_USED,
-)
-_MADNESS = replace(
-    stock.trigger(
-        Event.IS_DISCARDED,
-        terms.THIS,
-        Effect(Op.ALLOW_PLAY, how=EffectFlag.AT_ONCE | EffectFlag.OWN_WAY),
-    ),
-    zone=Zone.HAND,
-)
-_FORETELL = Ability(
-    Kind.ACTIVATED,
-    (
-        stock.COSTS_PAID,
-        stock.move(Subject.SELF, Zone.EXILE),
-        Effect(Op.ALLOW_PLAY, how=EffectFlag.OWN_WAY),
-    ),
-    mana="{2}",
-    zone=Zone.HAND,
-    rules=Rule.NO_STACK,
-)
-_RECAST = EffectFlag.AS_COPY | EffectFlag.FREE | EffectFlag.AT_ONCE
-_PARADIGM = stock.delayed(
-    stock.trigger(
-        Event.FIRST_MAIN,
-        terms.player(Side.YOURS),
-        Effect(Op.ALLOW_PLAY, Subject.EVENT, how=_RECAST, duration=Duration.THIS_TURN),
-        rules=Rule.REMEMBERS,
-    )
-)
-_IS_FIRST_OF_ITS_NAME = terms.both(
-    terms.matching(Subject.SELF, that(no_traits=Trait.TOKEN)),
-    terms.negated(
-        terms.count(that(zones=1 << Zone.EXILE, side=Side.YOURS, relation=Relation.SAME_CARD))
-    ),
-)
-rules(
-    "keyword",
-    {
-        "flashback <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER),
-        "harmonize <keyword_cost>": _another_way(Zone.GRAVEYARD, Rule.EXILE_AFTER, harmonizing),
-        "escape <keyword_cost>": _another_way(Zone.GRAVEYARD),
-        "mayhem [<keyword_cost>]": _another_way(
-            Zone.GRAVEYARD, 0, _only(terms.happened(Event.IS_DISCARDED, terms.THIS))
-        ),
-        "madness <keyword_cost>": _another_way(
-            Zone.GRAVEYARD, 0, _only(terms.has_status(Status.OFFERED)), _MADNESS
-        ),
-        "disturb <keyword_cost>": _another_way(Zone.GRAVEYARD, is_transformed=True),
-        "sneak <keyword_cost>": _another_way(
-            Zone.HAND, Rule.INSTANT_SPEED, _slipping_in, arrival=_AMONG_ATTACKERS
-        ),
-        "warp <keyword_cost>": _another_way(Zone.HAND, 0, _NOTHING_MORE, _WARP_AWAY),
-        "foretell <keyword_cost>": _another_way(
-            Zone.EXILE,
-            0,
-            _only(IS_SET_ASIDE),
-            _FORETELL,
-        ),
-        "cleave <keyword_cost>": _another_way(rewrite=without_brackets),
-        "overload <keyword_cost>": _another_way(rewrite=with_each),
-        "aftermath": Parts(),
-        "delve": Parts(extra_costs=(_delving,)),
-        "paradigm": Parts(
-            casting_rules=Rule.EXILE_AFTER,
-            afterwards=(
-                (_IS_FIRST_OF_ITS_NAME, (stock.move(Subject.SELF, Zone.EXILE), _PARADIGM)),
-            ),
-        ),
-    },
-)
-
-
-@rule("keyword", "plot <mana>")
-def plot(context: Context, mana: str) -> Parts:
-    waiting = Effect(Op.ALLOW_PLAY, how=EffectFlag.FREE | EffectFlag.LATER)
-    effects = (
-        stock.COSTS_PAID,
-        stock.move(Subject.SELF, Zone.EXILE),
-        waiting,
-        Effect(Op.ANNOUNCE, value=Event.IS_PLOTTED),
-    )
-    return having(Ability(Kind.ACTIVATED, effects, mana=mana, zone=Zone.HAND, rules=Rule.NO_STACK))
-
-
-@rule("keyword", "ninjutsu <mana>")
-def ninjutsu(context: Context, mana: str) -> Parts:
-    cost = _slipping_in(context)
-    effects = (
-        *cost.effects,
-        stock.COSTS_PAID,
-        stock.move(Subject.SELF, Zone.BATTLEFIELD, _AMONG_ATTACKERS),
-    )
-    possible = terms.both(cost.possible, can_be_done(list(cost.effects), Subject.YOU, True))
-    return having(
-        Ability(Kind.ACTIVATED, effects, (), mana, Zone.HAND, Rule.INSTANT_SPEED, possible)
-    )
-
-
-@rule("keyword", "@(morph | megamorph | disguise) <keyword_cost>")
-def morph(context: Context, name: str, cost: Phrase) -> Parts:
-    context.fresh().variants(cost, "")
-    grows = (
-        read_text(context, "When this creature is turned face up, put a +1/+1 counter on it.")
-        if name == "megamorph"
-        else Parts()
-    )
-    return grows + Parts(
-        face_down=((cost, EffectFlag.FACE_DOWN | (EffectFlag.WARDED if name == "disguise" else 0)),)
-    )
-
-
-@rule("keyword", "impending <number> <keyword_cost>")
-def impending(context: Context, count: Phrase, cost: Phrase) -> Parts:
-    waiting = "its other cost was paid and it has a time counter on it"
-    return read_text(
-        context,
-        f"You may cast this spell for {_words(cost, '')}.\nThis permanent enters with {count.text} time counters on it {_BY_ALTERNATIVE}.\n"
-        f"This permanent isn't a creature as long as {waiting}.\nAt the beginning of your end step, if {waiting}, remove a time counter from it.",
-    )
-
-
-@rule("keyword", "prototype <mana> — <size>")
-def prototype(context: Context, mana: str, size: str) -> Parts:
-    if "X" in size:
-        raise Unsupported
-    cost, (power, toughness) = parse_cost(mana), map(int, size.split("/"))
-
-    def smaller(card: Definition) -> Definition:
-        return replace(
-            card,
-            traits=card.traits | color_traits(cost.colors),
-            mana_value=cost.value,
-            power=power,
-            toughness=toughness,
-        )
-
-    return Parts(ways=(Way(lambda each: Cost(mana), face=smaller),))
 
 
 @rule("keyword_line", "<keyword> <next_keyword>* [, where x is <quantity>]")

@@ -6,24 +6,28 @@ from typing import Any
 from draftbot.cards.mana import BASIC_LANDS
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.branching import offer, scaled
+from draftbot.games.magic.parser.branching import offer, scaled, when
 from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.parts import Parts
 from draftbot.games.magic.parser.printed import COLOR_WORDS
 from draftbot.games.magic.parser.rules.actions import to_each
-from draftbot.games.magic.parser.rules.amounts import x
+from draftbot.games.magic.parser.rules.amounts import COUNTERS_WITH_RULES, x
 from draftbot.games.magic.parser.rules.clauses import tracked
-from draftbot.games.magic.parser.rules.kinds import opposite
+from draftbot.games.magic.parser.rules.qualifiers import opposite
 from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.terms import constant, measure
+from draftbot.games.magic.parser.text import NAME
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
     COLOR_TRAITS,
     IN_PLAY,
+    MANA,
+    SPELL_TYPES,
     Counter,
     Duration,
     EffectFlag,
+    Event,
     Kind,
     Measure,
     Op,
@@ -50,6 +54,7 @@ class Timed:
     predicate: Phrase
     factor: Phrase | None
     duration: int | None
+    holds: Amount = ONE
 
 
 @rule("timed", "[also] <predicate> [<factor>] [<duration>] [<factor>]")
@@ -66,11 +71,11 @@ def timed(
 rules("next_timed", {"<and> <timed>": lambda context, conjunction, one: one})
 
 
-def _merged(effects: Effects) -> Effects:
+def merged(effects: Effects) -> Effects:
     """Changes to the same objects become one, so that a pilot weighs them together."""
-    merged: Effects = []
+    joined: Effects = []
     for effect in effects:
-        last = merged[-1] if merged else effect
+        last = joined[-1] if joined else effect
         is_plain = (
             effect.amount == effect.toughness == ZERO and not effect.how & ~EffectFlag.SETS_SUBTYPES
         )
@@ -80,9 +85,9 @@ def _merged(effects: Effects) -> Effects:
             effect.filters,
             effect.duration,
         )
-        is_branched = any(one.op in (Op.SKIP_UNLESS, Op.MAY) for one in merged)
+        is_branched = any(one.op in (Op.SKIP_UNLESS, Op.MAY) for one in joined)
         if (
-            merged
+            joined
             and effect.op == Op.MODIFY
             and is_plain
             and is_same
@@ -90,7 +95,7 @@ def _merged(effects: Effects) -> Effects:
             and not (last.ability and effect.ability)
             and not last.traits & effect.lost_traits
         ):
-            merged[-1] = replace(
+            joined[-1] = replace(
                 last,
                 traits=last.traits | effect.traits,
                 lost_traits=last.lost_traits | effect.lost_traits,
@@ -99,8 +104,8 @@ def _merged(effects: Effects) -> Effects:
                 how=last.how | effect.how,
             )
         else:
-            merged.append(effect)
-    return merged
+            joined.append(effect)
+    return joined
 
 
 @rule("predicates", "<timed> <next_timed>*")
@@ -113,8 +118,31 @@ def predicates(context: Context, first: Timed, others: list[Timed]) -> Effects:
             context.duration,
         )
         with context.using(duration=duration):
-            effects += tracked(context, one.predicate, one.factor)
-    return _merged(effects)
+            effects += when(one.holds, tracked(context, one.predicate, one.factor))
+    return merged(effects)
+
+
+@rule("next_proviso", "<and> <timed> if <condition>")
+def next_proviso(context: Context, conjunction: None, one: Timed, holds: Phrase) -> Effects:
+    with context.using(mentions=(*context.mentions, context.actor)):
+        return when(holds(context), predicates(context, one, []))
+
+
+@rule("predicates", "<timed> <next_timed>* if <condition> <next_proviso>+")
+def each_with_its_own_if(
+    context: Context, first: Timed, others: list[Timed], holds: Phrase, more: list[Phrase]
+) -> Effects:
+    *plain, last = first, *others
+    effects = predicates(context, plain[0], plain[1:]) if plain else []
+    effects += next_proviso(context, None, last, holds)
+    return effects + [effect for one in more for effect in one(context)]
+
+
+@rule("timed", "<predicate> until the last [<plain_word> counter] is removed")
+def while_counters_last(context: Context, predicate: Phrase, name: str | None) -> Timed:
+    if not context.is_static or name in COUNTERS_WITH_RULES:
+        raise Unsupported
+    return Timed(predicate, None, None, measure(Measure.COUNTERS, context.actor.one, Counter.OTHER))
 
 
 def _is_gone(ref: Ref) -> bool:
@@ -122,6 +150,15 @@ def _is_gone(ref: Ref) -> bool:
         ref.subject != Subject.SELF
         and bool(ref.kind)
         and not any(one.zones & (IN_PLAY | terms.PLAYERS) for one in ref.kind)
+    )
+
+
+def _is_stale(context: Context, ref: Ref) -> bool:
+    """It was chosen only to be given up."""
+    return (
+        ref.subject == Subject.IT
+        and ref.register == context.register - 1
+        and bool(context.affected)
     )
 
 
@@ -145,6 +182,10 @@ def said_of(context: Context, ref: Ref, said: Phrase) -> Effects:
 
 @rule("clause", "<subjects> [each | both] <predicates>")
 def objects_do(context: Context, several: Several, said: Phrase) -> Effects:
+    is_own_blow = several[0].words == [NAME] and said.words[0] == "deals"
+    if is_own_blow and context.remembered and context.printed.traits & SPELL_TYPES:
+        # A spell's delayed trigger deals its damage itself.
+        return said_of(context, Ref(Subject.SELF), said)
     if several[0].words == ["it"] and "deals" in said.words[:2] and context.last_damage:
         return said_of(context, context.last_damage[0], said)
     if (
@@ -156,7 +197,11 @@ def objects_do(context: Context, several: Several, said: Phrase) -> Effects:
     ):
         return said_of(
             context,
-            context.recall(lambda ref: not (_is_gone(ref) or ref.is_player or ref.plural)),
+            context.recall(
+                lambda ref: (
+                    not (_is_gone(ref) or ref.is_player or ref.plural or _is_stale(context, ref))
+                )
+            ),
             said,
         )
     if said.words == ["fight", "each", "other"] and len(several) == 2:
@@ -474,6 +519,7 @@ rules(
         ),
         "(lose(s) all [other] | has no) abilities": _gaining(Trait.SILENCED),
         "lose(s) all other card types and abilities": _gaining(Trait.SILENCED),
+        "lose(s) all other card types": lambda context: [],
         "lose(s) <keyword_trait:and>": lambda context, traits: change(
             context, lost_traits=union(*traits)
         ),
@@ -489,7 +535,7 @@ rules(
         "(is|are every | gain(s) all) basic land type(s) [<in_addition>]": lambda context, also: (
             change(context, traits=ANY_COLOR, subtypes=tuple(BASIC_LANDS.values()))
         ),
-        "is|are all colors": _gaining(ALL_COLORS),
+        "is|are|become(s) all colors": _gaining(ALL_COLORS),
         "is|are the chosen type <in_addition>": lambda context, also: (
             change(context, traits=RareTrait.HAS_CHOSEN_TYPE)
             if context.actor.subject == Subject.SELF
@@ -527,13 +573,36 @@ def no_activation(context: Context, duration: int | None) -> Effects:
         return change(context, traits=Trait.CANT_ACTIVATE)
 
 
+@rule("clause", "activated abilities of <all> can't be activated [<duration>]")
+def none_activated(context: Context, ref: Ref, duration: int | None) -> Effects:
+    with context.using(actor=ref, duration=duration or context.duration):
+        return change(context, traits=Trait.CANT_ACTIVATE, lost_traits=MANA)
+
+
 @rule("predicate", "enter(s) [the battlefield] <arriving>+")
 def enters(context: Context, details: list[Any]) -> Effects:
     how = union(*(detail.how for detail in details))
     if how & ~EffectFlag.TAPPED or any(detail.host for detail in details):
         raise Unsupported
-    effects = [Effect(Op.TAP)] if how else []
-    return context.on(context.actor, *effects, *(one for detail in details for one in detail.then))
+    effects = [
+        *([Effect(Op.TAP)] if how else []),
+        *(one for detail in details for one in detail.then),
+    ]
+    if context.actor.subject == Subject.EVENT and {one.zones for one in context.actor.kind} == {
+        terms.STACK
+    }:
+        return _as_it_resolves(context.actor.kind, effects)
+    return context.on(context.actor, *effects)
+
+
+def _as_it_resolves(spell: Filters, effects: Effects) -> Effects:
+    """A spell is a new object as it enters, so it is taken to be the next such one that does."""
+    if any(terms.constant_value(one.amount) is None for one in effects):
+        raise Unsupported
+    cast = tuple(replace(one, zones=IN_PLAY, all_status=Status.WAS_CAST) for one in spell)
+    done = (replace(one, subject=Subject.EVENT) for one in effects)
+    waiting = stock.trigger(Event.ENTERS, cast, *done, rules=Rule.ONCE | Rule.NO_STACK)
+    return stock.for_a_time(Duration.THIS_TURN, waiting)
 
 
 @rule(

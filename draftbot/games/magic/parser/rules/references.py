@@ -1,23 +1,19 @@
-"""Noun phrases, such as "up to two target creatures" or "its controller". Each means a `Ref`."""
+"""Pronouns and players, such as "that creature" or "its controller". Each means a `Ref`."""
 
+import re
 from dataclasses import replace
 from typing import NewType
 
-from draftbot.games.magic.description import ONE, Amount, Effect, Filters
-from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.context import ANY_NUMBER, OPPONENT, YOU, Context, Ref
+from draftbot.games.magic.description import Filters
+from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
-from draftbot.games.magic.parser.rules.kinds import another, as_mark, bounded, other
-from draftbot.games.magic.parser.terms import intersect, that
+from draftbot.games.magic.parser.terms import that
 from draftbot.games.magic.parser.text import TOPIC
 from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
     CONTROLLER_OF,
     IN_PLAY,
-    TARGET_SLOTS,
-    EffectFlag,
-    Measure,
-    Op,
     Relation,
     Side,
     Status,
@@ -29,12 +25,9 @@ from draftbot.games.magic.vocabulary import (
 Several = NewType("Several", list[Phrase])
 """Noun phrases joined by "and", each yet to be evaluated."""
 EACH_PLAYER = Ref(Subject.ALL, terms.player(), plural=True)
-_STACK = 1 << Zone.STACK
+ON_THE_STACK = 1 << Zone.STACK
 _NEVER_CREATURES = terms.NOT_CREATURE_TYPES - {"Vehicle", "Spacecraft", "Incubator", "Commander"}
-_WEIGHTS: dict[int, int] = {
-    Measure.POWER: EffectFlag.BY_POWER,
-    Measure.MANA_VALUE: EffectFlag.BY_MANA_VALUE,
-}
+ENDS_IN = {"exiled": Zone.EXILE, "sacrificed": Zone.GRAVEYARD, "discarded": Zone.GRAVEYARD}
 
 
 def this(context: Context) -> Ref:
@@ -65,16 +58,48 @@ def it(context: Context) -> Ref:
     )
 
 
+def _is_several_in_one(context: Context) -> bool:
+    """Whether "they" can only be this card, which has several people in its name."""
+    names = "|".join(map(re.escape, context.names)) or "~"
+    has_plural_verb = re.search(
+        rf"\bWhen(?:ever)? (?:{names}) [a-z]+(?<!s)\b(?<! or)(?<! and)", context.face.text
+    )
+    return bool(has_plural_verb) and not any(ref.plural for ref in context.mentions)
+
+
+def these_people(context: Context) -> Ref:
+    if not _is_several_in_one(context):
+        raise Unsupported
+    return this(context)
+
+
+def _its(context: Context) -> Ref:
+    """What died, unless a target acts or a card has been turned up since."""
+    last = next((ref for ref in reversed(context.mentions) if not ref.is_player), None)
+    is_turned_up = last and not last.plural and last.subject in (Subject.IT, Subject.LOOKED_AT)
+    if last and is_turned_up and (is_in(last, Zone.EXILE) or is_in(last, Zone.LIBRARY)):
+        return it(context)
+    return context.reach(context.died) if context.died and not context.actor.slots else it(context)
+
+
 def them(context: Context) -> Ref:
     if last := _last_if_topic(context):
         return last
+    if _is_several_in_one(context):
+        return this(context)
     if not any(ref.plural and not ref.is_player for ref in context.mentions):
         return that_player(context)
     return context.recall(lambda ref: ref.plural and not ref.is_player)
 
 
 def they(context: Context) -> Ref:
-    return context.recall(lambda ref: ref != YOU and (ref.plural or ref.is_player))
+    def fits(ref: Ref) -> bool:
+        # "Each player" is read once for you too.
+        return (ref != YOU or (ref is context.actor and ref is not YOU)) and (
+            ref.plural or ref.is_player
+        )
+
+    return context.recall(fits)
 
 
 def that_player(context: Context) -> Ref:
@@ -105,8 +130,8 @@ def other_player(context: Context) -> Ref:
 def _could_be(ref: Ref, kind: Filters) -> bool:
     if ref.is_player or ref.subject == Subject.SELF:
         return False
-    if kind[0].zones == _STACK:
-        return any(one.zones == _STACK for one in ref.kind)
+    if kind[0].zones == ON_THE_STACK:
+        return any(one.zones == ON_THE_STACK for one in ref.kind)
     wanted = kind[0].all_traits & CARD_TYPES
     known = [(one.all_traits | one.any_traits) & CARD_TYPES for one in ref.kind]
     is_attachment = bool(ref.kind) and all(
@@ -121,8 +146,14 @@ def _could_be(ref: Ref, kind: Filters) -> bool:
         return False
     could = not wanted or not known or any(not types or types & wanted for types in known)
     return could and not (
-        kind[0].zones & IN_PLAY and all(one.zones == _STACK for one in ref.kind) and not any(known)
+        kind[0].zones & IN_PLAY
+        and all(one.zones == ON_THE_STACK for one in ref.kind)
+        and not any(known)
     )
+
+
+def is_in(ref: Ref, zone: int) -> bool:
+    return {one.zones for one in ref.kind} == {1 << zone}
 
 
 def _chosen_target(context: Context, kind: Filters) -> Ref | None:
@@ -138,10 +169,13 @@ def that_one(context: Context, chosen: str, kind: Filters) -> Ref:
         return target
     if not any(_could_be(ref, kind) for ref in context.mentions) and context.died:
         return context.reach(context.died)
+    if kind[0].zones == ON_THE_STACK and not any(_could_be(ref, kind) for ref in context.mentions):
+        # A card that may be cast is called a spell already.
+        return context.recall(lambda ref: not ref.plural and is_in(ref, Zone.EXILE))
     return context.recall(lambda ref: _could_be(ref, kind) and not ref.plural)
 
 
-@rule("them", "[each of | all of | both of] those|these|the [chosen] <head>")
+@rule("them", "[each of | all of | both of] those|these|the [chosen] <head>", "each chosen <head>")
 def those(context: Context, kind: Filters) -> Ref:
     fitting = [ref for ref in context.mentions if _could_be(ref, kind)]
     if not fitting and context.counted:
@@ -160,15 +194,13 @@ def those(context: Context, kind: Filters) -> Ref:
 
 @rule(
     "it",
-    "the @(sacrificed | exiled | discarded | revealed | milled | tapped | blighted | returned | destroyed | beheld | amassed | discovered) <head>",
+    "the @(sacrificed | exiled | discarded | revealed | milled | tapped | blighted | returned | destroyed | beheld | amassed | discovered) [nonland] <head>",
 )
 def the_affected(context: Context, how: str, kind: Filters) -> Ref:
-    zones = {"exiled": Zone.EXILE, "sacrificed": Zone.GRAVEYARD, "discarded": Zone.GRAVEYARD}
-
     def fits(ref: Ref) -> bool:
-        return (
-            all(one.zones == 1 << zones[how] for one in ref.kind) if how in zones else not ref.slots
-        )
+        if how in ENDS_IN:
+            return all(one.zones == 1 << ENDS_IN[how] for one in ref.kind)
+        return not ref.slots
 
     if how == "exiled" and not any(_could_be(ref, kind) and fits(ref) for ref in context.mentions):
         return context.mention(
@@ -199,11 +231,11 @@ rules(
     {
         "<type>+ [card(s)]": lambda context, types: types[-1],
         "card": that(zones=0),
-        "[<type>] spell": lambda context, kind: that(zones=_STACK),
+        "[<type>] spell": lambda context, kind: that(zones=ON_THE_STACK),
         "<subtype> or <subtype>": lambda context, *names: that(any_subtypes=names),
         "copy|emblem": that(),
         "cards": that(zones=0),
-        "spells": that(zones=_STACK),
+        "spells": that(zones=ON_THE_STACK),
     },
 )
 rules(
@@ -220,6 +252,7 @@ rules(
     {
         "<this>": lambda context, ref: ref,
         "it|itself": it,
+        "they|them": these_people,
         TOPIC: topic,
         "your ring-bearer": Ref(Subject.ALL, that(side=Side.YOURS, all_status=Status.RING_BEARER)),
     },
@@ -228,9 +261,7 @@ rules("them", {"[each of | all of | both of] them": them})
 rules(
     "its",
     {
-        "its": lambda context: (
-            context.reach(context.died) if context.died and not context.actor.slots else it(context)
-        ),
+        "its": _its,
         "his|her": this,
         "<it> 's": lambda context, ref: ref,
         "<target> 's": lambda context, ref: ref,
@@ -293,351 +324,6 @@ rules(
         "each player's": Side.EITHER,
     },
 )
-
-rules(
-    "target_count",
-    {
-        "<digits>": lambda context, count: (count, count),
-        "up to <digits>": lambda context, count: (0, count),
-        "any number of": (0, ANY_NUMBER),
-        "one or two": (1, 2),
-        "one , two , or three": (1, 3),
-        "one or more": (1, ANY_NUMBER),
-    },
-)
-
-
-@rule("target", "[each of] [<target_count>] @[other | another | a second | a third] target <kind>")
-def target(context: Context, count: tuple[int, int] | None, is_other: str, kind: Filters) -> Ref:
-    if is_other:
-        kind = intersect(kind, other(context, is_target=True))
-    return context.target(kind, *(count or (1, 1)))
-
-
-@rule("target", "[<target_count>] target <kind> or|and/or <kind>")
-def target_of_either(
-    context: Context, count: tuple[int, int] | None, one: Filters, two: Filters
-) -> Ref:
-    """The first has words of its own after its noun."""
-    return context.target(one + two, *(count or (1, 1)))
-
-
-@rule("target", "[each of] @[up to] <x> @[other] (<target_kind> | <any_targets>)")
-def x_targets(context: Context, up_to: str, count: Amount, is_other: str, kind: Filters) -> Ref:
-    """Each slot needs X to be large enough, which its filter asks as a bound."""
-    if any(one.stat for one in kind) or (not up_to and count != terms.X):
-        raise Unsupported
-    count = as_mark(context, count)
-    limits = [
-        replace(bounded(None, count, -number), stat=Measure.CONSTANT)
-        for number in range(1, TARGET_SLOTS + 1)
-    ]
-    kind = intersect(kind, other(context, is_target=True)) if is_other else kind
-    subject = 0
-    for limit in limits[: TARGET_SLOTS - len(context.targets)]:
-        subject |= context.target(intersect(kind, (limit,)), 0).subject
-    return context.mention(Ref(subject, kind, plural=True))
-
-
-def _pair(context: Context, kind: Filters, first: Filters, second: Filters) -> Ref:
-    if context.targets:
-        raise Unsupported
-    one, two = (context.target(intersect(kind, demand)) for demand in (first, second))
-    return context.mention(Ref(one.subject | two.subject, kind, plural=True))
-
-
-_YOURS, _THEIRS = that(side=Side.YOURS), that(side=Side.THEIRS)
-rules(
-    "target",
-    {
-        "two target <kind> controlled by different players": lambda context, kind: _pair(
-            context, kind, _YOURS, _THEIRS
-        ),
-        "two target <kind> controlled by the same opponent": lambda context, kind: _pair(
-            context, kind, _THEIRS, _THEIRS
-        ),
-        "two target <kind> that share a creature type [from <place>]": lambda context, kind, place: (
-            _pair(context, intersect(kind, place or ()), (), that(relation=Relation.KIN_OF_TARGET))
-        ),
-    },
-)
-
-
-rules(
-    "target",
-    {
-        "any target": lambda context: context.target(terms.ANY_TARGET),
-        "(any other | another) target": lambda context: context.target(
-            intersect(terms.ANY_TARGET, other(context, True))
-        ),
-        "[each of] <target_count> target(s)": lambda context, count: context.target(
-            terms.ANY_TARGET, *count
-        ),
-    },
-)
-
-
-def choice(kind: Filters, count: Amount = ONE, how: int = 0) -> Ref:
-    return Ref(Subject.IT, kind, count != ONE, (Effect(Op.CHOOSE, amount=count, how=how),))
-
-
-rules(
-    "how_many",
-    {
-        "<number>": lambda context, count: (count, 0),
-        "up to <number>": lambda context, count: (count, EffectFlag.UP_TO),
-        "any": (ONE, 0),
-        "a random": (ONE, EffectFlag.AT_RANDOM),
-        "any number of": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
-        "one or more": (stock.ALL_OF_THEM, EffectFlag.UP_TO),
-        "all": (stock.ALL_OF_THEM, 0),
-    },
-)
-
-
-@rule("some", "!all <how_many> <kind> [or (a|an|another) <kind>] @[at random | chosen at random]")
-def some(
-    context: Context,
-    many: tuple[Amount, int],
-    kind: Filters,
-    alternative: Filters | None,
-    at_random: str,
-) -> Ref:
-    count, how = many
-    if alternative and not kind[0].zones:
-        # In "a land card or a creature card from your graveyard", the place goes for both.
-        kind = tuple(
-            replace(one, zones=alternative[0].zones, side=alternative[0].side) for one in kind
-        )
-    return choice(
-        kind + (alternative or ()), count, how | (EffectFlag.AT_RANDOM if at_random else 0)
-    )
-
-
-@rule(
-    "some",
-    "<how_many> <kind> (with different names | that each have different names) [from <place>]",
-)
-def differently_named(
-    context: Context, many: tuple[Amount, int], kind: Filters, place: Filters | None
-) -> Ref:
-    return choice(intersect(intersect(kind, place or ()), that(relation=Relation.NEW_NAME)), *many)
-
-
-@rule("some", "[any number of] <kind> with total <stat> <number> or greater|more [from <place>]")
-def adding_up(
-    context: Context, kind: Filters, stat: int, total: Amount, place: Filters | None
-) -> Ref:
-    if stat not in _WEIGHTS:
-        raise Unsupported
-    return replace(choice(intersect(kind, place or ()), total, _WEIGHTS[stat]), plural=True)
-
-
-@rule("some", "<how_many> @[target] <kind> with total <stat> <digits> or less [from <place>]")
-def within_budget(
-    context: Context,
-    many: tuple[Amount, int],
-    targeted: str,
-    kind: Filters,
-    stat: int,
-    budget: int,
-    place: Filters | None,
-) -> Ref:
-    """Targets in one's own graveyard are chosen as it resolves."""
-    kind = intersect(kind, place or ())
-    is_limited_twice = (terms.constant_value(many[0]) or 0) < budget
-    is_own = all((one.zones, one.side) == (1 << Zone.GRAVEYARD, Side.YOURS) for one in kind)
-    if stat not in _WEIGHTS or is_limited_twice or (targeted and not is_own):
-        raise Unsupported
-    how = _WEIGHTS[stat] | EffectFlag.UP_TO | EffectFlag.WITHIN_BUDGET
-    return choice(kind, terms.constant(budget + 1), how)
-
-
-def _among(context: Context, group: Ref, kind: Filters, count: Amount, how: int) -> Ref:
-    if group.subject == Subject.LOOKED_AT:
-        kind = terms.in_zone(kind, Zone.LOOKED_AT, Side.EITHER)
-    elif group.subject == Subject.IT and all(one.zones == 1 << Zone.EXILE for one in group.kind):
-        kind = intersect(terms.in_zone(kind, Zone.EXILE), that(relation=Relation.LINKED))
-    elif group.subject == Subject.ALL:
-        kind = intersect(group.kind, tuple(replace(one, zones=IN_PLAY) for one in kind))
-    elif group.slots and count == ONE and not kind:
-        # Targets are chosen in an order, so the first can be the one that is singled out.
-        return context.mention(group.each()[0])
-    else:
-        raise Unsupported
-    if count == stock.ALL_OF_THEM and not how:
-        return context.mention(Ref(Subject.ALL, kind, plural=True))
-    chosen = choice(kind, count, how)
-    return replace(chosen, setup=group.setup + chosen.setup)
-
-
-@rule("some", "<how_many> <kind> [or (a|an) <kind>] from [among] <pile>")
-def from_among(
-    context: Context,
-    many: tuple[Amount, int],
-    kind: Filters,
-    alternative: Filters | None,
-    group: Ref,
-) -> Ref:
-    return _among(context, group, kind + (alternative or ()), *many)
-
-
-def this_way(context: Context, how: str) -> Ref:
-    if how == "revealed" and context.revealed:
-        return context.reach(context.revealed)
-    if how in ("milled", "revealed") and (
-        looked := [ref for ref in context.mentions if ref.subject == Subject.LOOKED_AT]
-    ):
-        return looked[-1]
-    if how in ("tapped", "chosen", "revealed"):
-        return context.recall(lambda ref: not ref.is_player and ref.subject != Subject.SELF)
-    if context.affected is None:
-        raise Unsupported
-    return context.reach(context.affected)
-
-
-def _narrowed(context: Context, kind: Filters, group: Ref) -> Ref:
-    kind = tuple(replace(one, zones=terms.ANYWHERE) for one in kind)
-    return context.mention(replace(group, kind=kind, narrowed=True))
-
-
-def _from_hand(context: Context, many: tuple[Amount, int], kind: Filters) -> Ref:
-    hands = [
-        ref
-        for ref in context.mentions
-        if ref.subject == Subject.ALL and ref.kind[0].zones == 1 << Zone.HAND
-    ]
-    if not hands:
-        return _among(context, it(context), kind, *many)
-    return choice(terms.in_zone(kind, Zone.HAND, hands[-1].kind[0].side), *many)
-
-
-def top_cards(context: Context, count: Amount | None, side: int) -> Ref:
-    if side == Side.EITHER:
-        raise Unsupported
-    look = Effect(Op.LOOK, Subject.YOU if side == Side.YOURS else Subject.OPPONENT, count or ONE)
-    return Ref(Subject.LOOKED_AT, terms.cards_in(Zone.LIBRARY, side), bool(count), (look,))
-
-
-def _the_rest(context: Context) -> Ref:
-    if not any(ref.subject == Subject.LOOKED_AT for ref in context.mentions):
-        raise Unsupported
-    return Ref(Subject.LOOKED_AT, terms.cards_in(Zone.LIBRARY), plural=True)
-
-
-rules(
-    "this_way",
-    {
-        "[that was|were] @(milled | revealed | exiled | discarded | sacrificed | destroyed | returned | tapped | chosen | put into your|a graveyard | put onto the battlefield | put into exile | returned to (your | its owner's | their owners ') hand(s) | shuffled into your library) this way": this_way,
-    },
-)
-rules(
-    "pile",
-    {
-        "<them>": lambda context, group: group,
-        "[the] cards <this_way>": lambda context, group: group,
-        "the @(milled | revealed | exiled) cards": this_way,
-    },
-)
-rules(
-    "some",
-    {
-        "another <kind>": lambda context, kind: choice(another(context, kind)),
-        "another <kind> or (a|an|another) <kind>": lambda context, one, two: choice(
-            another(context, one + two)
-        ),
-        "<how_many> of <pile>": lambda context, many, group: _among(context, group, (), *many),
-        "any number of <pile>": lambda context, group: _among(
-            context, group, (), stock.ALL_OF_THEM, EffectFlag.UP_TO
-        ),
-        "one": lambda context: _among(context, _the_rest(context), (), ONE, 0),
-        "!all <how_many> <kind> <this_way>": lambda context, many, kind, group: _among(
-            context, group, kind, *many
-        ),
-        "<how_many> <kind> from it": _from_hand,
-        "<how_many> <kind> from it <qualifier>": lambda context, many, kind, demand: _from_hand(
-            context, many, intersect(kind, demand)
-        ),
-    },
-)
-
-
-@rule("all", "[each | all | all the | every] <kind>")
-def every(context: Context, kind: Filters) -> Ref:
-    return context.mention(Ref(Subject.ALL, kind, plural=True))
-
-
-@rule("objects", "<some> with the @(greatest | least | highest | lowest) <stat> [among <kind>]")
-def extreme(context: Context, chosen: Ref, way: str, stat: int, among: Filters | None) -> Ref:
-    """X is set to the mark, which the choice must then meet."""
-    if context.has_x or context.x or chosen.plural:
-        raise Unsupported
-    side = context.side_of(context.actor)
-    rivals = among or tuple(replace(one, side=one.side or side) for one in chosen.kind)
-    mark = Effect(Op.SET_X, amount=terms.extreme(way in ("greatest", "highest"), stat, rivals))
-    kind = intersect(chosen.kind, (replace(bounded(terms.X, terms.X), stat=stat),))
-    return replace(chosen, kind=kind, setup=(mark, *chosen.setup))
-
-
-rules(
-    "objects",
-    {
-        "<player>": lambda context, ref: ref,
-        "<it>": lambda context, ref: ref,
-        "<them>": lambda context, ref: ref,
-        "<target>": lambda context, ref: ref,
-        "<some>": lambda context, ref: ref,
-        "<all>": lambda context, ref: ref,
-        "the top [<number>] card(s) of <whose> library": top_cards,
-        "<number> cards from the top of <whose> library": top_cards,
-        "cards from the top of <whose> library !( !equal )": lambda context, side: top_cards(
-            context, ONE, side
-        ),
-        "the top <number> cards !( !instead )": lambda context, count: top_cards(
-            context, count, Side.YOURS
-        ),
-        "the rest [of the|those [revealed] cards]": _the_rest,
-        "(the other | the others | all other cards revealed this way)": _the_rest,
-        "[all | each | the] <kind> <this_way>": _narrowed,
-        "the (exiled | milled | revealed) cards": lambda context: (
-            them(context) if context.mentions else the_affected(context, "exiled", that(zones=0))
-        ),
-        "!exile <place>": lambda context, place: context.mention(
-            Ref(Subject.ALL, place, plural=True)
-        ),
-        "all [the] cards in|from <place>": lambda context, place: context.mention(
-            Ref(Subject.ALL, place, plural=True)
-        ),
-        "that (permanent or player | player or planeswalker | creature or player)": lambda context: (
-            context.recall(lambda ref: bool(ref.slots))
-        ),
-    },
-)
-rules("further_objects", {"<objects> !<predicate> !<inflected_action>": lambda context, ref: ref})
-rules("inflected_action", {"<action>": None})
-
-
-@rule("several", "<objects>")
-def alone(context: Context, objects: Phrase) -> list[Phrase]:
-    return [objects]
-
-
-@rule("several", "<objects> <listed_objects>* [,] and|and/or <further_objects>")
-def listed(context: Context, first: Phrase, middle: list[Phrase], last: Phrase) -> list[Phrase]:
-    return [first, *middle, last]
-
-
-rules("listed_objects", {", <further_objects>": lambda context, ref: ref})
-
-
-@rule("subjects", "<objects>")
-def one_subject(context: Context, objects: Phrase) -> list[Phrase]:
-    return [objects]
-
-
-@rule("subjects", "<objects> and <objects>")
-def two_subjects(context: Context, first: Phrase, second: Phrase) -> list[Phrase]:
-    return [first, second]
 
 
 def _with_side(context: Context, kind: Filters, side: int) -> Ref:

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 from itertools import islice
 from typing import Any, TypeVar
 
 from draftbot.games.magic.description import ONE, ZERO, Amount, Effect, Filters, with_keyword
-from draftbot.games.magic.parser import designations, terms
-from draftbot.games.magic.parser.branching import extended, open_branches
+from draftbot.games.magic.parser import stock, terms
+from draftbot.games.magic.parser.branching import extended, open_branches, when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.glossary import Mechanic, Sort
 from draftbot.games.magic.parser.grammar import (
     Phrase,
     Unsupported,
-    can_start,
     parse,
     rule,
     rules,
@@ -23,26 +22,30 @@ from draftbot.games.magic.parser.grammar import (
 )
 from draftbot.games.magic.parser.lines import holding, read_text
 from draftbot.games.magic.parser.parts import Parts, having
-from draftbot.games.magic.parser.program import spelled_out
-from draftbot.games.magic.parser.rules.amounts import CounterName
-from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED, Test, was_paid
-from draftbot.games.magic.parser.rules.triggers import Watch, Watches
+from draftbot.games.magic.parser.program import Program, spelled_out
+from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED, was_paid
 from draftbot.games.magic.parser.text import MARK, TOPIC, Form, Sentence, Token, sentences_of
 from draftbot.games.magic.vocabulary import (
-    IN_PLAY,
     Counter,
     Duration,
     Event,
     Kind,
+    Measure,
     Op,
-    Side,
+    Rule,
     Status,
     Subject,
 )
 
 _T = TypeVar("_T")
+_TO_EACH = (Op.COUNTERS, Op.MODIFY, Op.TAP, Op.UNTAP, Op.MARK, Op.ANNOUNCE)
 _MOST_TRIES = 4
 _OBJECT = r"(?:creature|permanent|card|artifact|land|enchantment)"
+_NEXT_ABILITY = re.compile(
+    r"(?<=\.) (?=When(?:ever)? (?:this|an?|another|one|you (?!do)\w+)\b(?![^,]* this (?:turn|way))"
+    r"|At the beginning of (?!\w+ next))"
+)
+"""A reminder has no paragraphs to tell one ability from the next."""
 NO_MEANING = "no reminder text explains it"
 
 
@@ -57,6 +60,7 @@ def _marked_as(category: str, *forms: Form) -> None:
 _marked_as("own_verb", Form.PLAIN, Form.THIRD_PERSON)
 _marked_as("own_keyword", Form.KEYWORD)
 _marked_as("own_past", Form.PAST)
+_marked_as("own_undone", Form.UNDONE)
 _marked_as("own_tally", Form.TALLY)
 _marked_as("own_kind", Form.KIND)
 _marked_as("own_boon", Form.BOON)
@@ -64,7 +68,7 @@ _marked_as("own_counter", Form.COUNTER)
 _marked_as("own_name", Form.PLAIN, Form.THIRD_PERSON, Form.KEYWORD)
 
 
-def _found(context: Context, words: str, *sorts: Sort) -> tuple[Mechanic, str]:
+def named(context: Context, words: str, *sorts: Sort) -> tuple[Mechanic, str]:
     for sort in sorts:
         if found := context.reading.glossary.find(sort, words):
             return found
@@ -83,7 +87,7 @@ def first_that_reads(context: Context, texts: Iterable[str], read: Callable[[str
     raise failure or Unsupported(NO_MEANING)
 
 
-def _whole(category: str, text: str) -> Phrase:
+def whole(category: str, text: str) -> Phrase:
     sentences = sentences_of(text, ())
     if len(sentences) != 1 or (phrase := parse(category, sentences[0])) is None:
         raise Unsupported(text)
@@ -98,7 +102,9 @@ def keyword_parts(context: Context, mechanic: Mechanic, arguments: str) -> Parts
         else []
     )
     inner = replace(
-        holding(context), keyword_cost=parse("keyword_cost", price[0].part(1)) if price else None
+        holding(context),
+        keyword_cost=parse("keyword_cost", price[0].part(1)) if price else None,
+        keyword_arguments=arguments,
     )
 
     def read(text: str) -> Parts:
@@ -111,6 +117,8 @@ def keyword_parts(context: Context, mechanic: Mechanic, arguments: str) -> Parts
         if ":" in text and context.after_keyword:
             text = " ".join([text, *(f"{sentence.text}." for sentence in context.after_keyword)])
             context.after_keyword = []
+        if re.match(r"When|At |[^.]*:", text):
+            text = _NEXT_ABILITY.sub("\n", text)
         return read_text(inner, text)
 
     # One that this card explains in its own way may not mean what it does on another.
@@ -137,7 +145,7 @@ def _asked(effects: tuple[Effect, ...]) -> list[int]:
 
 @rule("keyword", "<own_keyword>")
 def own_keyword(context: Context, words: str) -> Parts:
-    return keyword_parts(context, *_found(context, words, Sort.KEYWORD))
+    return keyword_parts(context, *named(context, words, Sort.KEYWORD))
 
 
 def action_effects(
@@ -154,8 +162,9 @@ def action_effects(
         if is_another:
             text = re.sub(r"\b[Yy]our\b", "their", re.sub(r"\b[Yy]ou\b", "they", text))
         if topic:
-            named = rf"\b(?:[Tt]his|[Tt]he) (?:creature|permanent)\b(?! (?:card|token))|^That {_OBJECT}|~"
-            text = re.sub(named, TOPIC, text)
+            itself = rf"\b(?:[Tt]his|[Tt]he) (?:creature|permanent)\b(?! (?:card|token))|^That {_OBJECT}|~"
+            itself = rf"{itself}|the ⟦{Form.GERUND}:[^⟧]*⟧ {_OBJECT}"
+            text = re.sub(itself, TOPIC, text)
         for ref in filter(None, (player if is_another else None, topic)):
             context.mention(ref)
         with context.using(
@@ -164,21 +173,35 @@ def action_effects(
             return spelled_out(context, text)
 
     effects = first_that_reads(context, mechanic.meanings(arguments, context.face.name), read)
-    if mechanic.state and topic:
-        marking = Effect(Op.MARK, value=mechanic.state)
-        effects = (
-            [*context.on(topic, marking), *effects]
-            if topic.subject == Subject.IT
-            else [*effects, *context.on(topic, marking)]
-        )
+    if mechanic.state and topic and not mechanic.is_state:
+        marking = context.on(topic, Effect(Op.MARK, value=mechanic.state))
+        effects = marking + effects if topic.subject == Subject.IT else effects + marking
     if mechanic.event is not None:
         doer = context.actor.subject
         done = Effect(Op.ANNOUNCE, doer, value=mechanic.event, filters=context.actor.filters)
         effects = [done, *effects] if doer == Subject.IT else [*effects, done]
+    if mechanic.state and topic and mechanic.is_state:
+        effects = _unless_so(context, topic, mechanic.state, effects)
     return setup + effects
 
 
-def _arguments(*parts: Phrase | None) -> str:
+def _unless_so(context: Context, topic: Ref, state: int, effects: Effects) -> Effects:
+    """They happen only to what is not in that state yet."""
+    marking = context.on(topic, Effect(Op.MARK, value=state))
+    if not topic.plural:
+        return when(terms.negated(terms.has_status(state, topic.one)), marking + effects)
+    if not _is_all_done_to(topic, effects):
+        raise Unsupported
+    fresh = terms.that(no_status=state)
+    return [replace(one, filters=terms.intersect(one.filters, fresh)) for one in effects] + marking
+
+
+def _is_all_done_to(group: Ref, effects: Effects) -> bool:
+    """Then doing it to all at once is the same as doing it to each."""
+    return all(one.subject == group.subject and one.op in _TO_EACH for one in effects)
+
+
+def arguments_of(*parts: Phrase | None) -> str:
     return " ".join("1" if part.words in (["a"], ["an"]) else part.text for part in parts if part)
 
 
@@ -190,28 +213,57 @@ rules("own_amount", {"!a|an <number>": None, "<mana>": None})
 def own_action(context: Context, words: str, kind: Phrase | None, amount: Phrase | None) -> Effects:
     if not context.actor.is_player:
         raise Unsupported
-    return action_effects(context, _found(context, words, Sort.ACTION)[0], _arguments(kind, amount))
+    return action_effects(
+        context, named(context, words, Sort.ACTION)[0], arguments_of(kind, amount)
+    )
 
 
 @rule("predicate", "<own_verb> [<own_amount>]")
 def own_predicate(context: Context, words: str, amount: Phrase | None) -> Effects:
-    mechanic, doer = _found(context, words, Sort.ACTION)[0], context.actor
-    if doer.plural:
+    mechanic, doer = named(context, words, Sort.ACTION)[0], context.actor
+    effects = action_effects(
+        context, mechanic, arguments_of(amount), None if doer.is_player else doer
+    )
+    if doer.plural and not _is_all_done_to(doer, effects):
         # Each would have to do it in turn.
         raise Unsupported
-    return action_effects(context, mechanic, _arguments(amount), None if doer.is_player else doer)
+    return effects
+
+
+@rule("predicate", "<own_verb> [<own_amount>] twice")
+def own_predicate_twice(context: Context, words: str, amount: Phrase | None) -> Effects:
+    if context.actor.subject == Subject.IT:
+        raise Unsupported
+    return own_predicate(context, words, amount) + own_predicate(context, words, amount)
 
 
 @rule("action", "<own_verb> <objects> [<own_amount>]")
 def own_action_on(context: Context, words: str, objects: Phrase, amount: Phrase | None) -> Effects:
-    mechanic = _found(context, words, Sort.ACTION)[0]
+    mechanic = named(context, words, Sort.ACTION)[0]
     if any(re.match(r"an? [A-Z]", one.arguments) for one in mechanic.examples):
         return action_effects(context, mechanic, objects.text)
-    return action_effects(context, mechanic, _arguments(amount), objects(context))
+    group: Ref = objects(context)
+    before = context.saved()
+    with suppress(Unsupported):
+        effects = action_effects(context, mechanic, arguments_of(amount), group)
+        others = {one.subject for one in effects if one.op not in (Op.CHOOSE, Op.ANNOUNCE)}
+        if not group.plural or others <= {group.subject, Subject.IT, Subject.LOOKED_AT}:
+            return effects
+    context.restore(before)
+    if len(group.slots) < 2:
+        raise Unsupported
+    return [
+        effect
+        for one in group.each()
+        for effect in when(
+            terms.matching(one.one, ()),
+            action_effects(context, mechanic, arguments_of(amount), one),
+        )
+    ]
 
 
 def _state(context: Context, words: str) -> int:
-    if not (state := _found(context, words, Sort.ACTION, Sort.KEYWORD)[0].state):
+    if not (state := named(context, words, Sort.ACTION, Sort.KEYWORD)[0].state):
         raise Unsupported
     return state
 
@@ -226,9 +278,9 @@ def sample_arguments(mechanic: Mechanic) -> str:
     return re.sub(r"\b[NX]\b(?!\})", "2", usual.replace("{cost}", "{1}"))
 
 
-def _how_paid(context: Context, words: str) -> str:
+def how_paid(context: Context, words: str) -> str:
     """Whether the mechanic is another way to cast a spell, or something more to pay for one."""
-    mechanic = _found(context, words, Sort.KEYWORD, Sort.ACTION)[0]
+    mechanic = named(context, words, Sort.KEYWORD, Sort.ACTION)[0]
     if mechanic.sort == Sort.ACTION:
         if "additional cost" not in context.face.text:
             raise Unsupported
@@ -241,26 +293,67 @@ def _how_paid(context: Context, words: str) -> str:
 
 @rule("adjective", "<own_past>")
 def own_adjective(context: Context, words: str) -> Filters:
-    if state := _found(context, words, Sort.ACTION, Sort.KEYWORD)[0].state:
-        return terms.that(all_status=state)
-    is_kicked = _how_paid(context, words) == KICKED
+    mechanic = named(context, words, Sort.ACTION, Sort.KEYWORD)[0]
+    if mechanic.readies_spell:
+        return terms.that(stat=Measure.IS_PREPARED, low=1)
+    if mechanic.state:
+        return terms.that(all_status=mechanic.state)
+    is_kicked = how_paid(context, words) == KICKED
     return terms.that(all_status=Status.KICKED if is_kicked else Status.ALTERNATIVE)
+
+
+@rule("adjective", "<own_undone>")
+def own_opposite(context: Context, words: str) -> Filters:
+    (so,) = own_adjective(context, words)
+    return terms.that(stat=so.stat, high=0) if so.stat else terms.that(no_status=so.all_status)
+
+
+@rule("standing", "<this_word> enters [the battlefield] <own_past>")
+def entering_so(context: Context, this: None, words: str) -> Parts:
+    inner = context.fresh(actor=context.this)
+    effects = _becoming(inner, words)
+    if inner.targets:
+        raise Unsupported
+    if all(one.op == Op.COUNTERS and one.subject == Subject.SELF for one in effects):
+        return having(stock.as_enters(ONE, *effects))
+    return having(stock.trigger(Event.ENTERS, terms.THIS, *effects, rules=Rule.NO_STACK))
+
+
+@rule("step", "(while | as long as) it 's|is <own_past> , you may cast a copy of its spell")
+def readying(context: Context, words: str) -> Callable[[Program], None]:
+    """The card's second face is cast so, which has to end the state."""
+
+    def read(program: Program) -> None:
+        ending = program.coming and parse("ending_it", program.coming.pop(0))
+        if not ending or context.topic is None:
+            raise Unsupported
+        ready = stock.counters(Subject.SELF, Counter.PREPARED)
+        program.add(context.on(context.topic, ready), context.saved())
+
+    return read
+
+
+rules("ending_it", {"doing so <any_word> it": None})
 
 
 @rule("predicate", "become(s) <own_past>")
 def _becoming(context: Context, words: str) -> Effects:
-    mechanic = _found(context, words, Sort.ACTION, Sort.KEYWORD)[0]
+    mechanic = named(context, words, Sort.ACTION, Sort.KEYWORD)[0]
     if mechanic.sort == Sort.ACTION and not context.topic:
         topic = context.actor
-        with context.using(actor=YOU):
+        with context.using(actor=topic if mechanic.is_state else YOU):
             return action_effects(context, mechanic, "", topic)
     return context.on(context.actor, Effect(Op.MARK, value=_state(context, words)))
 
 
-@rule("predicate", "(is | 's | are | become(s)) no longer <own_past>")
+@rule("predicate", "(is | 's | are | become(s)) no longer <own_past>", "become(s) <own_undone>")
 def _ceasing(context: Context, words: str) -> Effects:
     """It loses the keywords that the state gave it."""
-    mechanic = _found(context, words, Sort.ACTION)[0]
+    mechanic = named(context, words, Sort.ACTION)[0]
+    if mechanic.readies_spell:
+        return context.on(
+            context.actor, stock.counters(Subject.SELF, Counter.PREPARED, terms.minus(ONE))
+        )
     given = action_effects(
         context.fresh(), replace(mechanic, event=None, state=0), "", context.this
     )
@@ -274,10 +367,10 @@ def _ceasing(context: Context, words: str) -> Effects:
 
 def _paid(context: Context, ref: Ref | None, words: str) -> Amount:
     """On a card that lacks the keyword, it is asked of the target."""
-    name = _found(context, words, Sort.ACTION, Sort.KEYWORD)[0].name
-    is_own = re.search(rf"(?im)(?:^|may ){re.escape(name)}", context.face.text)
+    name = named(context, words, Sort.ACTION, Sort.KEYWORD)[0].name
+    is_own = re.search(rf"(?im)(?:^|may |, ){re.escape(name)}", context.face.text)
     with context.using(paid=context.paid if is_own or not (ref and ref.slots) else None):
-        return was_paid(context, ref, _how_paid(context, words))
+        return was_paid(context, ref, how_paid(context, words))
 
 
 rules(
@@ -293,7 +386,10 @@ rules(
         "the <own_keyword> @(was | wasn't) promised": lambda context, words, verb: (
             terms.one_if if verb == "was" else terms.negated
         )(_paid(context, None, words)),
-        "<own_past>": lambda context, words: _paid(context, None, words),
+        "<it> @(has | hasn't) <own_past>": lambda context, ref, verb, words: (
+            terms.one_if if verb == "has" else terms.negated
+        )(terms.has_status(_state(context, words), ref.one)),
+        "[you] <own_past> !this": lambda context, words: _paid(context, None, words),
         "(its | his | her | their | this spell's | the) <own_name> cost was paid": lambda context, words: (
             _paid(context, None, words)
         ),
@@ -302,127 +398,6 @@ rules(
 )
 
 
-def event_watches(context: Context, mechanic: Mechanic, arguments: str) -> Watches:
-    def read(text: str) -> Watches:
-        present = re.sub(r"\bwas\b", "is", re.sub(r"\bwere\b", "are", text))
-        watches: Watches = _whole("event", present)(context.fresh())
-        return watches
-
-    return first_that_reads(context, mechanic.meanings(arguments), read)
-
-
-def _watches(context: Context, words: str, side: int, amount: Phrase | None = None) -> Watches:
-    mechanic = _found(context, words, Sort.EVENT, Sort.ACTION, Sort.KEYWORD)[0]
-    if mechanic.sort == Sort.EVENT and side == Side.YOURS:
-        return event_watches(context, mechanic, _arguments(amount))
-    if mechanic.event is None or amount or _is_only_a_cost(context, mechanic, words):
-        raise Unsupported
-    return [Watch(mechanic.event, (*terms.player(side), *terms.that(side=side)))]
-
-
-def _is_only_a_cost(context: Context, mechanic: Mechanic, words: str) -> bool:
-    """Such a keyword has no ability to announce it."""
-    if mechanic.sort != Sort.KEYWORD:
-        return False
-    try:
-        return bool(_how_paid(context, words))
-    except Unsupported:
-        return False
-
-
-@rule("doing", "<own_name> @[<own_type>] [<own_amount>]")
-def own_doing(context: Context, words: str, kind: str, amount: Phrase | None) -> Watches:
-    return _watches(context, words, context.side_of(context.actor), amount)
-
-
-@rule("happening", "<own_verb>")
-def own_happening(context: Context, words: str) -> Watches:
-    (watch, *_) = _watches(context, words, Side.EITHER)
-    return [Watch(watch.event)]
-
-
-@rule("doing", "activate a|an <keyword_name> ability")
-def own_activation(context: Context, name: str) -> Watches:
-    glossary = context.reading.glossary
-    mechanic = glossary.get(Sort.LABEL, name) or glossary.get(Sort.KEYWORD, name)
-    known = {"loyalty": Event.USES_LOYALTY, "boast": Event.BOASTS}
-    if (event := mechanic.event if mechanic else known.get(name)) is None:
-        raise Unsupported
-    return [Watch(event, terms.anywhere(terms.that(side=context.side_of(context.actor))))]
-
-
-def _times(context: Context, side: int, words: str) -> Amount:
-    watches = _watches(context, words, side)
-    if any(watch.condition != ONE for watch in watches):
-        raise Unsupported
-    return reduce(terms.plus, (terms.happened(watch.event, watch.filters) for watch in watches))
-
-
-def _done(context: Context, side: int, words: str, kind: str, test: Test | None) -> Amount:
-    times = _times(context, side, words)
-    return test(times) if test else times
-
-
-rules(
-    "fact",
-    {
-        "<has_done> <own_past> @[<own_type>] [<threshold> times] this turn": _done,
-        "you haven't <own_past> this turn": lambda context, words: terms.negated(
-            _times(context, Side.YOURS, words)
-        ),
-    },
-)
-rules(
-    "countable",
-    {
-        "<own_tally> this turn": lambda context, words: _times(context, Side.YOURS, words),
-        "time(s) <has_done> <own_past> this turn": _times,
-    },
-)
-
-
-def kind_filters(context: Context, mechanic: Mechanic) -> Filters:
-    def read(text: str) -> Filters:
-        text = re.sub(r"^[Aa]n? ", "", text)
-        # A capital at the start may or may not make a word a subtype.
-        phrase = parse("kind", sentences_of(f"of {text}", ())[0].part(1))
-        is_plain = can_start("card_type", text.split()[0].strip(",").lower())
-        kind: Filters = (_whole("kind", text) if is_plain or not phrase else phrase)(context)
-        return tuple(replace(one, zones=IN_PLAY) for one in kind)
-
-    return first_that_reads(context, mechanic.meanings(""), read)
-
-
-@rule("type", "<own_kind>")
-def own_kind(context: Context, words: str) -> Filters:
-    return kind_filters(context, _found(context, words, Sort.KIND)[0])
-
-
-def counter_name(context: Context, mechanic: Mechanic) -> CounterName:
-    """One that gives its permanent keywords, as a flying counter does."""
-
-    def read(text: str) -> CounterName:
-        holder = r"\b(?:[Aa]n?|Each) \w+ with an? \S+ counter on it"
-        inner = context.fresh(actor=YOU, topic=context.this, mentions=(context.this,))
-        effects = spelled_out(inner, re.sub(holder, TOPIC, text))
-        is_plain = (one.op == Op.MODIFY and one.amount == one.toughness == ZERO for one in effects)
-        if not all(is_plain) or any(
-            one.ability or one.lost_traits or one.duration for one in effects
-        ):
-            raise Unsupported
-        return CounterName(trait=reduce(int.__or__, (int(one.traits) for one in effects)))
-
-    return first_that_reads(context, mechanic.meanings(""), read)
-
-
-rules(
-    "counter_name",
-    {
-        "<own_counter>": lambda context, words: counter_name(
-            context, _found(context, words, Sort.COUNTER)[0]
-        )
-    },
-)
 rules(
     "keyword_name",
     {
@@ -432,22 +407,11 @@ rules(
 )
 
 
-@rule("standing", "if <condition> , you have|get a|an|the <own_boon> for the rest of the game")
-def own_boon(context: Context, holds: Amount, name: str) -> Parts:
-    counted = [one for term in holds for one in term.filters]
-    if not counted or any(one.zones & ~IN_PLAY or one.all_status or one.stat for one in counted):
-        raise Unsupported
-    return having(designations.earned_by(Counter.OF_SET, holds))
-
-
-rules("fact", {"you have a|an|the <own_boon>": designations.held(Counter.OF_SET)})
-
-
 @rule("modes", "<own_keyword>")
 def own_modes(context: Context, words: str) -> Any:
-    mechanic, arguments = _found(context, words, Sort.KEYWORD)
+    mechanic, arguments = named(context, words, Sort.KEYWORD)
     return first_that_reads(
-        context, mechanic.meanings(arguments), lambda text: _whole("modes", text)(context)
+        context, mechanic.meanings(arguments), lambda text: whole("modes", text)(context)
     )
 
 
@@ -456,9 +420,15 @@ def own_affected(context: Context, words: str, kind: Filters) -> Ref:
     return context.recall(lambda ref: ref.subject == Subject.IT and not ref.plural)
 
 
+@rule("qualifier", "using <own_keyword>")
+def cast_using(context: Context, words: str) -> Filters:
+    status = Status.KICKED if how_paid(context, words) == KICKED else Status.ALTERNATIVE
+    return terms.intersect(with_own_keyword(context, words), terms.that(all_status=status))
+
+
 @rule("feature", "<own_keyword>")
 def with_own_keyword(context: Context, words: str) -> Filters:
-    mechanic, arguments = _found(context, words, Sort.KEYWORD)
+    mechanic, arguments = named(context, words, Sort.KEYWORD)
     if arguments:
         raise Unsupported
     return terms.that(any_tags=(with_keyword(mechanic.name),))

@@ -150,6 +150,12 @@ def changed_damage(
     )
 
 
+@rule("standing", "double all damage [that] (<it> | <all>) would deal")
+def doubled(context: Context, sources: Ref) -> Parts:
+    twice = terms.times(constant(2), EVENT_AMOUNT)
+    return having(damage_change(_fixed(context, sources), (), twice, ONE))
+
+
 @rule("standing", "prevent all noncombat damage that would be dealt to <victims>")
 def no_other_damage(context: Context, victims: Filters) -> Parts:
     return having(damage_change((), victims, ZERO, NONCOMBAT))

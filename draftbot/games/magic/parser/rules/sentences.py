@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect
-from draftbot.games.magic.parser import terms
+from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import (
     BRANCHES,
     extended,
     open_branches,
     reads_it,
+    spliced,
     when,
     with_otherwise,
 )
@@ -19,10 +21,16 @@ from draftbot.games.magic.parser.context import Context, Effects
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.program import Program, read_effects
 from draftbot.games.magic.parser.sanity import check_effects
-from draftbot.games.magic.vocabulary import EffectFlag, Kind, Op, Subject
+from draftbot.games.magic.parser.text import Sentence
+from draftbot.games.magic.vocabulary import EffectFlag, Kind, Measure, Op, Subject, Zone
 
 Step = Callable[[Program], None]
 _GOING_ON = frozenset(("it", "untap", "they", "otherwise"))
+_BROUGHT_ABOUT = {
+    "exile": ("play it", "play them", "that card", "those cards", "other card"),
+    "create": ("sacrifice it", "sacrifice them", "that token", "those tokens"),
+    "may": ("if you do",),
+}
 
 
 def _sentence(*wordings: str) -> Callable[[Callable[..., None]], None]:
@@ -41,17 +49,42 @@ def _sentence(*wordings: str) -> Callable[[Callable[..., None]], None]:
 @rule("sentence", "[then] <step> [, where x is <quantity>]")
 def sentence(context: Context, step: Phrase, x: Phrase | None) -> Step:
     context.x = x or context.x
-    read: Step = step(context)
-    return read
+    return partial(_take_step, context, step)
+
+
+def _take_step(context: Context, step: Phrase, program: Program) -> None:
+    """Whether a reading has a meaning shows only once it meets the sentences before it."""
+    before, kept = context.saved(), program.saved()
+    try:
+        replace(step, rival=None)(context)(program)
+    except Unsupported:
+        if step.rival is None:
+            raise
+        context.restore(before)
+        program.restore(kept)
+        _take_step(context, step.rival, program)
+
+
+def _goes_on(delayed: Phrase, following: Sentence) -> bool:
+    """Whether it speaks of what only the delayed trigger brings about."""
+    if following[0] in _GOING_ON:
+        return True
+    words = f" {' '.join(following)} "
+    return following[0] not in ("when", "whenever") and any(
+        verb in delayed.words and any(f" {pronoun} " in words for pronoun in pronouns)
+        for verb, pronouns in _BROUGHT_ABOUT.items()
+    )
 
 
 @_sentence("<clauses>")
 def plain(context: Context, program: Program, clauses: Phrase) -> None:
     context.settled = None
+    # That an optional cost was not paid says nothing of whether this sentence is done.
+    context.did = None if context.did == ZERO else context.did
     before = context.saved()
     if clauses.words[0] in ("at", "when", "whenever"):
         # What goes on from a delayed trigger is part of it.
-        context.later = list(takewhile(lambda one: one[0] in _GOING_ON, program.coming))
+        context.later = list(takewhile(partial(_goes_on, clauses), program.coming))
         program.coming = program.coming[len(context.later) :]
     program.add(clauses(context), before)
     context.later = []
@@ -79,6 +112,15 @@ def _may_fail(effects: Effects) -> bool:
     )
 
 
+def _is_own_sacrifice(effect: Effect) -> bool:
+    return (effect.op, effect.subject) == (Op.SACRIFICE, Subject.SELF)
+
+
+def _is_offer_to_cast(effects: Effects) -> bool:
+    """Whether it is taken up shows only once the ability has resolved."""
+    return any(one.op == Op.ALLOW_PLAY and one.how & EffectFlag.AT_ONCE for one in effects[-1:])
+
+
 def _if_done(context: Context, program: Program, read: Callable[[], Effects]) -> None:
     if context.settled is False:
         return
@@ -86,6 +128,9 @@ def _if_done(context: Context, program: Program, read: Callable[[], Effects]) ->
     if branches := _questions(previous):
         program.last = extended(previous, branches, read())
         context.before_branch = branch
+    elif did is None and previous and _is_own_sacrifice(previous[-1]):
+        still_there = when(terms.count(terms.THIS), [previous[-1], *read()])
+        program.last = spliced(previous, len(previous) - 1, still_there)
     elif did is None:
         raise Unsupported
     else:
@@ -96,7 +141,9 @@ def _if_done(context: Context, program: Program, read: Callable[[], Effects]) ->
 
 @_sentence("if <did> , <clauses>")
 def if_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase) -> None:
-    if "search" in did.words and not _questions(program.previous):
+    if _is_offer_to_cast(program.previous if context.settled is not False else []):
+        raise Unsupported
+    if "search" in did.words and not _questions(program.previous) and context.did != terms.DID:
         raise Unsupported
     _if_done(context, program, lambda: clauses(context))
 
@@ -122,11 +169,14 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
         rest, program.coming = program.coming, []
 
         def variant(each: Context) -> Ability:
+            before = each.saved()
             effects = clauses(each)
             check_effects(effects, each.targets, False)
-            # An "if" at its start is a condition of the whole ability.
-            branches = open_branches(effects)[:1] if clauses.words[0] == "if" else []
-            effects = extended(effects, branches, read_effects(each, rest))
+            if clauses.words[0] == "if":
+                # It is a condition of the whole ability.
+                effects = extended(effects, open_branches(effects)[:1], read_effects(each, rest))
+            else:
+                effects = read_effects(each, rest, Program([], [], effects, before))
             return Ability(Kind.TRIGGERED, each.with_bound(effects), each.targets)
 
         ability = with_modes(inner.variants(variant, clauses.text))
@@ -135,7 +185,7 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
 
     if "way" not in did.words and did.words[-1] not in ("do", "does"):
         raise Unsupported
-    if "search" in did.words:
+    if "search" in did.words or "connives" in did.words:
         context.did = ONE
         _if_done(context, program, reflex)
     elif "way" in did.words:
@@ -170,6 +220,8 @@ def _otherwise(context: Context, program: Program, branches: list[int], clauses:
 )
 def if_you_do_not(context: Context, program: Program, did_not: Phrase, clauses: Phrase) -> None:
     previous = program.previous
+    if _is_offer_to_cast(previous):
+        raise Unsupported
     if branches := _questions(previous) or (
         open_branches(previous) if context.did is None or previous[-1].subject != Subject.IT else []
     ):
@@ -212,7 +264,7 @@ def _instead(context: Context, program: Program, condition: Phrase, clauses: Phr
         context.that_much = after.that_much
     holds: Amount = condition(context)
     if holds == ZERO:
-        context.restore(after)
+        context.restore(replace(after, at_casting=context.at_casting))
         return
     if has_own_targets := "target" in clauses.words:
         context.targets, context.mentions = before.targets, before.mentions
@@ -233,6 +285,70 @@ def if_instead(context: Context, program: Program, condition: Phrase, clauses: P
 @_sentence("<clauses> instead (if | as long as) <condition>")
 def instead_if(context: Context, program: Program, clauses: Phrase, condition: Phrase) -> None:
     _instead(context, program, condition, clauses)
+
+
+@_sentence("if <condition> , put <it> <destination> instead")
+def elsewhere_instead(
+    context: Context, program: Program, condition: Phrase, moved: Phrase, destination: Phrase
+) -> None:
+    """Of a card that the sentence before found and put somewhere."""
+    usual, holds, arrival = program.previous, condition(context), destination(context)
+    is_plain = not (arrival.then or arrival.host or reads_it(holds))
+    if not is_plain or moved(context).subject != Subject.IT or not usual:
+        raise Unsupported
+    if (usual[-1].op, usual[-1].subject) != (Op.MOVE, Subject.IT):
+        raise Unsupported
+    better = replace(usual[-1], value=arrival.zone, how=arrival.how)
+    program.last = spliced(usual, len(usual) - 1, when(holds, [better], usual[-1:]))
+
+
+@_sentence("if <condition> , <clauses>")
+def asked_earlier(context: Context, program: Program, condition: Phrase, clauses: Phrase) -> None:
+    """About objects that the last sentence made the engine forget. X keeps the answer."""
+    earlier, last = program.before_last, program.previous
+    sets_x = any(one.op in (Op.SET_X, Op.ROLL) for one in program.done + last)
+    if earlier is None or sets_x or context.has_x or context.bound or context.is_static:
+        raise Unsupported
+    holds = condition(replace(earlier, options=None))
+    if not reads_it(holds):
+        raise Unsupported
+    program.last = [Effect(Op.SET_X, amount=holds), *last]
+    before = context.saved()
+    program.add(when(terms.X, clauses(context)), before)
+
+
+@_sentence("when the last [<plain_word> counter] is removed , <clauses>")
+def when_none_is_left(
+    context: Context, program: Program, name: str | None, clauses: Phrase
+) -> None:
+    previous = program.previous
+    if not previous or (previous[-1].op, previous[-1].subject) != (Op.COUNTERS, Subject.SELF):
+        raise Unsupported
+    is_last = terms.negated(terms.measure(Measure.COUNTERS, value=previous[-1].value))
+    program.last = extended(previous, open_branches(previous), when(is_last, clauses(context)))
+
+
+@_sentence("[if <condition> ,] repeat this process <repeats>")
+def repeat(context: Context, program: Program, condition: Phrase | None, times: Phrase) -> None:
+    if context.reading.ignored:
+        raise Unsupported
+    again, before = (program.done + program.previous) * times(context), context.saved()
+    program.add(when(condition(context) if condition else ONE, again), before)
+    context.forget()
+
+
+rules("repeats", {"once": 1, "<digits> more time(s)": lambda context, count: count})
+
+
+@_sentence("if you don't [cast <it> [this way]] , put <it> into your hand")
+def kept_unless_cast(context: Context, program: Program, cast: Phrase | None, it: Phrase) -> None:
+    """It goes to the hand first, and is offered from there."""
+    previous = program.previous
+    if not _is_offer_to_cast(previous) or {previous[-1].subject, it(context).subject} != {
+        Subject.IT
+    }:
+        raise Unsupported
+    program.last = [stock.move(Subject.IT, Zone.HAND), *previous]
 
 
 @_sentence("if <condition> , you may instead <deeds>")
@@ -279,6 +395,9 @@ def countered_elsewhere(context: Context, program: Program, zone: Phrase) -> Non
     "it's still a <subtype> land",
     "(it | they | that creature) can't be regenerated",
     "(this | that) mana lasts until end of combat",
+    "(the copy | a copy of a permanent spell) becomes a token",
+    "each one pays for {1}",
+    "it stays|remains <own_past> until it leaves the battlefield",
     "turn it face up any time for its mana cost if it's a creature card",
     "if it's a creature card , it can be turned face up any time for its mana cost",
     "it's an artifact creature at <digits> +",
@@ -294,6 +413,7 @@ rules(
     {
         "(you | they | that player | a player | the player) do|does": None,
         "you draw one or more cards this way": None,
+        "(it | ~) connives this way": None,
         "you search your library this way !( , shuffle )": None,
     },
 )

@@ -6,10 +6,11 @@ from draftbot.games.magic.description import ONE, ZERO, Amount, Effect
 from draftbot.games.magic.parser import stock, terms
 from draftbot.games.magic.parser.branching import offer, when
 from draftbot.games.magic.parser.context import Context, Effects
-from draftbot.games.magic.parser.grammar import rule, rules
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.parts import Parts
 from draftbot.games.magic.parser.printed import subtype_traits
 from draftbot.games.magic.parser.rules.predicates import ALL_COLORS, change, grant, size_of
+from draftbot.games.magic.parser.rules.references import them
 from draftbot.games.magic.vocabulary import (
     CARD_TYPES,
     COLOR_TRAITS,
@@ -52,8 +53,12 @@ class Shape:
 
 
 def _starting_with(counters: Effect) -> Shape:
+    if counters.op == Op.MODIFY and (
+        counters.ability or {counters.amount, counters.toughness} != {ZERO}
+    ):
+        raise Unsupported
     if counters.op == Op.MODIFY:
-        return Shape(counters.traits)
+        return Shape(counters.traits, counters.subtypes)
     return Shape(counters=(counters,))
 
 
@@ -96,6 +101,7 @@ rules(
         "named <proper_name>": lambda context, name: Shape(name=name),
         "that 's|is all colors": Shape(ALL_COLORS, has_color=True),
         "that's still a land|planeswalker": Shape(),
+        "that's <size>": lambda context, size: Shape(size=size_of(context, size)),
     },
 )
 rules(
@@ -134,7 +140,7 @@ def take_shape(context: Context, shape: Shape, keeps_types: bool) -> Effects:
     is_animated = types & Trait.CREATURE and (is_land or types & Trait.ARTIFACT)
     if not keeps_types and not is_animated:
         lost = CARD_TYPES & ~types if types else 0
-        how = EffectFlag.SETS_SUBTYPES if shape.subtypes else 0
+        how = EffectFlag.SETS_SUBTYPES if {*shape.subtypes} - {"Snow"} else 0
         lost |= MANA & ~shape.traits if shape.traits & MANA else 0
     if shape.has_color and not (keeps_types and not types):
         lost |= ALL_COLORS & ~shape.traits
@@ -157,6 +163,17 @@ def becomes(
     context: Context, shape: Shape, keeps_types: bool | None, details: list[Shape]
 ) -> Effects:
     return take_shape(context, sum(details, shape), bool(keeps_types))
+
+
+@rule("clause", "they're <shape> [<in_addition>] <shape_detail>*")
+def they_are(
+    context: Context, shape: Phrase, keeps_types: bool | None, details: list[Phrase]
+) -> Effects:
+    group = them(context)
+    if group.is_player:
+        raise Unsupported
+    with context.using(actor=group):
+        return becomes(context, shape(context), keeps_types, [one(context) for one in details])
 
 
 @rule("predicate", "(is | are | 's) also <shape>")

@@ -1,5 +1,6 @@
 """Static abilities that are not continuous changes: about permissions, costs and entering."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,7 +8,9 @@ from draftbot.cards.mana import parse_cost
 from draftbot.games.magic.description import ONE, ZERO, Ability, Amount, Effect, Filters
 from draftbot.games.magic.parser import abilities, stock, terms
 from draftbot.games.magic.parser.context import Context, Ref
-from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.glossary import Sort
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rule, rules
+from draftbot.games.magic.parser.lines import read_line
 from draftbot.games.magic.parser.parts import Cost, Parts, gated, having
 from draftbot.games.magic.parser.program import Program
 from draftbot.games.magic.parser.rules.creating import with_exceptions
@@ -18,10 +21,12 @@ from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
     IN_PLAY,
     SPELL_TYPES,
+    Counter,
     Duration,
     EffectFlag,
     Event,
     Kind,
+    Measure,
     Op,
     RareTrait,
     Relation,
@@ -34,11 +39,16 @@ from draftbot.games.magic.vocabulary import (
 )
 
 
-@rule("standing", "<kind> cost(s) <reduction>")
+@rule("standing", "[each] <kind> cost(s) <reduction>")
 def discount(context: Context, spells: Filters, amount: Amount) -> Parts:
     if any(one.all_status or one.zones in (0, IN_PLAY, terms.BATTLEFIELD) for one in spells):
         raise Unsupported
     return having(Ability(Kind.DISCOUNT, discount=amount, filters=spells))
+
+
+@rule("standing", "<kind> during <period> cost(s) <reduction>")
+def discount_during(context: Context, spells: Filters, holds: Amount, amount: Amount) -> Parts:
+    return gated(discount(context, spells, amount), holds)
 
 
 @rule("standing", "the <ordinal> <kind> @(each turn | during each of your turns) costs <reduction>")
@@ -139,9 +149,14 @@ def rule_this_turn(context: Context, parts: Parts) -> Callable[[Program], None]:
     return rule_for_a_time(context, Duration.THIS_TURN, parts)
 
 
-@rule("standing", "@(loyalty | exhaust | power-up) abilities of <kind> cost <reduction>")
+@rule("standing", "<any_word> abilities of <kind> cost <reduction>")
 def sort_discount(context: Context, sort: str, sources: Filters, amount: Amount) -> Parts:
     """An ability that may be used only once is taken to be of the set's own such sort."""
+    sort = sort.lower()
+    label = context.reading.glossary.get(Sort.LABEL, sort)
+    is_once = label and re.search(r"only once\.", next(label.meanings(""), ""))
+    if not is_once and sort not in ("loyalty", "exhaust", "power-up"):
+        raise Unsupported
     (ability,) = ability_discount(context, sources, amount).abilities
     return having(
         replace(ability, rules=ability.rules | (Rule.LOYALTY if sort == "loyalty" else Rule.ONCE))
@@ -158,6 +173,11 @@ def _spells_have(rules_: int, spells: Filters) -> Parts:
     return having(
         Ability(Kind.PERMISSION, rules=rules_, filters=terms.in_zone(spells, Zone.HAND, Side.YOURS))
     )
+
+
+@rule("step", "you may cast <kind:and> this turn as though they had flash")
+def flash_this_turn(context: Context, kinds: list[Filters]) -> Callable[[Program], None]:
+    return rule_this_turn(context, _spells_have(Rule.INSTANT_SPEED, sum(kinds, ())))
 
 
 def _uncounterable(context: Context, spells: Filters) -> Parts:
@@ -214,9 +234,26 @@ def _not_itself(effect: Effect) -> Effect:
     return replace(effect, filters=terms.intersect(effect.filters, that(relation=Relation.OTHER)))
 
 
+def _one_for_good(context: Context, options: list[Line]) -> Parts:
+    """The ability that is chosen as it enters is kept as its level."""
+    parts, modes = Parts(), []
+    for number, option in enumerate(options, 1):
+        level = terms.constant(number)
+        modes.append(Ability(Kind.TRIGGERED, (stock.counters(Subject.SELF, Counter.LEVEL, level),)))
+        is_chosen = terms.equal(terms.measure(Measure.COUNTERS, value=Counter.LEVEL), level)
+        parts += gated(read_line(context, option.after(1)), is_chosen)
+    choosing = stock.trigger(Event.ENTERS, terms.THIS, rules=Rule.NO_STACK)
+    return having(replace(choosing, modes=tuple(modes))) + parts
+
+
+rules("named_modes", {"choose <proper:or>": None})
+
+
 @rule("as_it_enters", "as <this_card> enters [the battlefield] ,")
 def as_it_enters(context: Context, this: None) -> Callable[[Line], Parts]:
     def read(line: Line) -> Parts:
+        if line.options and len(line.sentences) == 1 and parse("named_modes", line.sentences[0]):
+            return _one_for_good(context, line.options)
         watch = Watch(Event.ENTERS, terms.THIS, rules=Rule.NO_STACK, mentions=(context.this,))
         found = abilities.on_event(context, watch, line)
         is_simple = all(
@@ -250,6 +287,12 @@ def clone(context: Context, this: None, kind: Filters, exceptions: list[Phrase] 
 @rule("as_it_enters", "as <this_card> is turned face up ,")
 def as_it_turns_up(context: Context, this: None) -> Callable[[Line], Parts]:
     watch = Watch(Event.TURNS_UP, terms.THIS, rules=Rule.NO_STACK, mentions=(context.this,))
+    return lambda line: having(*abilities.on_event(context, watch, line))
+
+
+@rule("as_it_enters", "as <this_card> transforms into ~ ,")
+def as_it_transforms(context: Context, this: None) -> Callable[[Line], Parts]:
+    watch = Watch(Event.TRANSFORMS, terms.THIS, rules=Rule.NO_STACK, mentions=(context.this,))
     return lambda line: having(*abilities.on_event(context, watch, line))
 
 

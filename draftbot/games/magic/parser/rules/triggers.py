@@ -17,7 +17,6 @@ from draftbot.games.magic.parser.terms import (
     both,
     constant,
     equal,
-    happened,
     intersect,
     negated,
     that,
@@ -33,11 +32,10 @@ from draftbot.games.magic.vocabulary import (
     Side,
     Status,
     Subject,
-    Trait,
     Zone,
 )
 
-_PLAYERS = {Side.YOURS: replace(YOU, narrowed=True), Side.THEIRS: OPPONENT}
+PLAYERS = {Side.YOURS: replace(YOU, narrowed=True), Side.THEIRS: OPPONENT}
 _CREWED = Ref(Subject.ALL, that(relation=Relation.REMEMBERED))
 _OWN_ZONES: dict[int, int] = {
     Event.IS_CAST: Zone.STACK, Event.IS_DISCARDED: Zone.HAND, Event.IS_BURIED: Zone.GRAVEYARD,
@@ -56,6 +54,8 @@ class Watch:
     mentions: tuple[Ref, ...] = ()
     that_much: Amount | None = None
     died: Ref | None = None
+    nth: int = 0
+    """If its condition is only that this is the turn's nth such event."""
 
     @property
     def own_zone(self) -> int | None:
@@ -65,7 +65,8 @@ class Watch:
         return _OWN_ZONES.get(self.event, Zone.BATTLEFIELD)
 
     def only_if(self, condition: Amount, rules: int = 0) -> "Watch":
-        return replace(self, condition=both(self.condition, condition), rules=self.rules | rules)
+        condition = both(self.condition, condition)
+        return replace(self, condition=condition, rules=self.rules | rules, nth=0)
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Watched:
 Watches = list[Watch]
 
 
-def _amount_is(value: int) -> Amount:
+def amount_is(value: int) -> Amount:
     return equal(EVENT_AMOUNT, constant(value))
 
 
@@ -208,17 +209,17 @@ def _targeted(context: Context, by_what: str, side: int | None) -> Watches:
         raise Unsupported
     condition = ONE if "ability" in by_what else terms.measure(Measure.SPELL_IS_TARGETING)
     return [
-        Watch(event, condition=condition, mentions=(_PLAYERS[whose],))
+        Watch(event, condition=condition, mentions=(PLAYERS[whose],))
         for whose, event in events.items()
         if side in (None, whose)
     ]
 
 
-def _counters_put(name: CounterName | None) -> Watches:
+def counters_put(name: CounterName | None) -> Watches:
     events = COUNTER_EVENTS
     if name and name.kind == Counter.LOYALTY:
         return [Watch(Event.GETS_LOYALTY, that_much=EVENT_AMOUNT)]
-    if name and name.kind not in events:
+    if name and (name.trait or name.kind not in events):
         raise Unsupported
     return [
         Watch(event, that_much=EVENT_AMOUNT)
@@ -235,6 +236,22 @@ def _reaches(kind: int, mark: int) -> Amount:
 
 def _hurting(event: int, *mentions: Ref) -> Watches:
     return [Watch(event, mentions=mentions, that_much=EVENT_AMOUNT)]
+
+
+def _to_opponent(watches: Watches) -> Callable[[Context], Watches]:
+    """Only your own creatures can hit an opponent."""
+
+    def meaning(context: Context) -> Watches:
+        if all(one.side or one.relation == Relation.SELF for one in context.actor.kind):
+            return watches
+        return [replace(watch, filters=that(side=Side.YOURS)) for watch in watches]
+
+    return meaning
+
+
+def _holding(context: Context, least: int, name: CounterName) -> Watches:
+    held = at_least(terms.measure(Measure.COUNTERS, value=name.kind), constant(least))
+    return [about(context, Watched(THIS), watch.only_if(held)) for watch in counters_put(name)]
 
 
 def _sided(event: int) -> Callable[[Context, int], Watches]:
@@ -266,15 +283,15 @@ rules(
         "is|are put into <whose> graveyard from your|their library": _sided(Event.IS_MILLED),
         "is|are milled": [Watch(Event.IS_MILLED)],
         "is|are put into exile from the battlefield": [
-            Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))
+            Watch(Event.LEAVES, condition=amount_is(Zone.EXILE))
         ],
         "is|are (put into exile | exiled)": lambda context: (
-            [Watch(Event.LEAVES, condition=_amount_is(Zone.EXILE))]
+            [Watch(Event.LEAVES, condition=amount_is(Zone.EXILE))]
             if all(one.zones & IN_PLAY for one in context.actor.kind)
             else [Watch(Event.IS_EXILED)]
         ),
         "is|are put into exile from <whose> graveyard": lambda context, side: [
-            Watch(Event.IS_EXILED, that(side=side), _amount_is(Zone.GRAVEYARD))
+            Watch(Event.IS_EXILED, that(side=side), amount_is(Zone.GRAVEYARD))
         ],
         "is put into a graveyard !from": lambda context: (
             [Watch(Event.DIES)]
@@ -286,14 +303,14 @@ rules(
         "transform(s) into a|an <kind>": lambda context, kind: [Watch(Event.TRANSFORMS, kind)],
         "leave(s) the battlefield": [Watch(Event.LEAVES)],
         "leave(s) the battlefield without dying": [
-            Watch(Event.LEAVES, condition=negated(_amount_is(Zone.GRAVEYARD)))
+            Watch(Event.LEAVES, condition=negated(amount_is(Zone.GRAVEYARD)))
         ],
         "leave(s) <whose> graveyard": _sided(Event.LEAVES_GRAVEYARD),
         "attack(s) [a player | an opponent | a player or planeswalker]": _ATTACKS,
         "attack(s) you [or a planeswalker you control]": [
             Watch(Event.ATTACKS, that(side=Side.THEIRS))
         ],
-        "attacks alone": [_ATTACKS[0].only_if(_amount_is(1))],
+        "attacks alone": [_ATTACKS[0].only_if(amount_is(1))],
         "attacks and isn't blocked": [Watch(Event.IS_UNBLOCKED, mentions=(OPPONENT,))],
         "block(s)": [Watch(Event.BLOCKS)],
         "become(s) blocked": [Watch(Event.IS_BLOCKED, mentions=(OPPONENT,))],
@@ -302,7 +319,14 @@ rules(
         "blocks or becomes blocked by (a | an | one or more) <kind>": _in_combat_with(
             Event.BLOCKS, Event.IS_BLOCKED
         ),
-        "deal(s) combat damage to (a player | an opponent | one or more players)": _HITS,
+        "deal(s) combat damage to (a player | one or more players)": _HITS,
+        "deal(s) combat damage to (an opponent | one of your opponents)": _to_opponent(_HITS),
+        "deal(s) combat damage to you": [
+            Watch(Event.HITS_PLAYER, that(side=Side.THEIRS), that_much=EVENT_AMOUNT)
+        ],
+        "deal(s) damage to you": [
+            Watch(Event.DAMAGES_PLAYER, that(side=Side.THEIRS), that_much=EVENT_AMOUNT)
+        ],
         "deal(s) combat damage to (a player | an opponent) or [a] battle|planeswalker": _HITS
         + _hurting(Event.HITS_PERMANENT, OPPONENT),
         "deal(s) noncombat damage to an opponent": [
@@ -312,7 +336,7 @@ rules(
             _hurting(Event.IS_DAMAGED)[0].only_if(test(EVENT_AMOUNT))
         ],
         "is|are returned to its|their owner's hand": [
-            Watch(Event.LEAVES, condition=_amount_is(Zone.HAND))
+            Watch(Event.LEAVES, condition=amount_is(Zone.HAND))
         ],
         "deal(s) damage to (a player | an opponent)": _hurting(Event.DAMAGES_PLAYER, OPPONENT),
         "deal(s) damage": _hurting(Event.DEALS_DAMAGE),
@@ -356,17 +380,24 @@ rules(
             about(context, Watched(THIS), _ATTACKS[0].only_if(_attacking(intersect(kind, _OTHER))))
         ],
         "(one or more | a) [<counter_name>] counter(s) is|are put on <watched>": lambda context, name, watched: [
-            about(context, watched, watch) for watch in _counters_put(name)
+            about(context, watched, watch) for watch in counters_put(name)
         ],
         "the <ordinal> <counter> is put on <this>": lambda context, nth, name, this: [
             about(context, Watched(THIS), watch.only_if(_reaches(name.kind, nth)))
-            for watch in _counters_put(name)
+            for watch in counters_put(name)
         ],
+        "there are <digits> or more <counter> on <this_word>": lambda context, least, name, this: (
+            _holding(context, least, name)
+        ),
+        "<this_word> has <digits> or more <counter> on it": lambda context, this, least, name: (
+            _holding(context, least, name)
+        ),
+        "you're dealt damage": [Watch(Event.IS_DAMAGED, YOU.kind, that_much=EVENT_AMOUNT)],
         "one or more players discard one or more cards": [
             Watch(Event.IS_DISCARDED, rules=Rule.BATCHED)
         ],
         "<this> becomes level <digits>": lambda context, this, level: [
-            Watch(Event.ADVANCES, THIS, _amount_is(level))
+            Watch(Event.ADVANCES, THIS, amount_is(level))
         ],
         "the ring tempts you": [Watch(Event.IS_TEMPTED, YOU.kind)],
         "day becomes night or night becomes day": [Watch(Event.DAY_TURNS)],
@@ -387,205 +418,10 @@ def hurts(context: Context, dealer: Ref, sort: Amount, kind: Filters) -> Watches
 
 
 @rule("event", "<threshold> <kind> attack")
-def _attack_with(context: Context, test: Test, kind: Filters) -> Watches:
+def attack_with(context: Context, test: Test, kind: Filters) -> Watches:
     return [
         about(context, Watched(kind, is_batch=True), _ATTACKS[0].only_if(test(_attacking(kind))))
     ]
-
-
-def _own(context: Context) -> int:
-    return context.side_of(context.actor)
-
-
-def _by_player(event: int, condition: Amount = ONE) -> Callable[[Context], Watches]:
-    return lambda context: [
-        Watch(event, terms.player(_own(context)), condition, that_much=EVENT_AMOUNT)
-    ]
-
-
-def _to_objects(event: int) -> Callable[[Context, Watched], Watches]:
-    def meaning(context: Context, watched: Watched) -> Watches:
-        is_self = watched.filters == THIS
-        return [about(context, watched, Watch(event, () if is_self else that(side=_own(context))))]
-
-    return meaning
-
-
-def _nth(watch: Watch, nth: int) -> Watch:
-    return watch.only_if(equal(happened(watch.event, watch.filters), constant(nth)))
-
-
-def _nth_spell(context: Context, nths: list[int], kind: Filters) -> Watches:
-    (watch,) = _to_objects(Event.IS_CAST)(context, Watched(kind))
-    return [_nth(watch, nth) for nth in nths]
-
-
-def _expend(context: Context, threshold: Amount) -> Watches:
-    spent = happened(Event.SPENDS, YOU.kind)
-    before = terms.plus(spent, terms.minus(EVENT_AMOUNT))
-    return [
-        Watch(
-            Event.SPENDS,
-            YOU.kind,
-            both(at_least(spent, threshold), negated(at_least(before, threshold))),
-        )
-    ]
-
-
-def _cast_from(status: Filters) -> Callable[[Context, Watched], Watches]:
-    return lambda context, watched: [
-        about(context, watched, Watch(Event.IS_CAST, intersect(status, that(side=_own(context)))))
-    ]
-
-
-def _put_counters(context: Context, name: CounterName | None, watched: Watched) -> Watches:
-    """Who put a counter is not recorded, but players put good ones on their own creatures."""
-    is_open = watched.filters != THIS and not any(one.side for one in watched.filters)
-    own = (
-        that(side=_own(context)) if is_open and (name is None or name.kind == Counter.PLUS) else ()
-    )
-    return [about(context, watched, replace(watch, filters=own)) for watch in _counters_put(name)]
-
-
-rules(
-    "doing",
-    {
-        "cast(s) <watched>": _to_objects(Event.IS_CAST),
-        "cast(s) or copy|copies <watched>": lambda context, watched: [
-            *_to_objects(Event.IS_CAST)(context, watched),
-            *_to_objects(Event.IS_COPIED)(context, watched),
-        ],
-        "next cast <watched>": lambda context, watched: [
-            watch.only_if(ONE, Rule.ONCE) for watch in _to_objects(Event.IS_CAST)(context, watched)
-        ],
-        "cast(s) <watched> from anywhere other than your hand": _cast_from(
-            that(no_status=Status.FROM_HAND)
-        ),
-        "cast(s) your|their <ordinal:or> <kind> (each turn | in a turn)": _nth_spell,
-        "cast(s) your first <kind> during each opponent's turn": lambda context, kind: [
-            watch.only_if(negated(YOUR_TURN)) for watch in _nth_spell(context, [1], kind)
-        ],
-        "next attack": lambda context: [Watch(Event.DECLARES_ATTACK, YOU.kind, rules=Rule.ONCE)],
-        "cast your next <kind>": lambda context, kind: [
-            watch.only_if(ONE, Rule.ONCE)
-            for watch in _to_objects(Event.IS_CAST)(context, Watched(kind))
-        ],
-        "play(s) a land": lambda context: [
-            about(
-                context,
-                Watched(that(all_traits=Trait.LAND)),
-                Watch(Event.IS_PLAYED, that(side=_own(context))),
-            )
-        ],
-        "sacrifice(s) <watched>": _to_objects(Event.IS_SACRIFICED),
-        "discard(s) <watched>": _to_objects(Event.IS_DISCARDED),
-        "cycle(s) <watched>": _to_objects(Event.IS_CYCLED),
-        "cycle or discard <watched>": _to_objects(Event.IS_DISCARDED),
-        "mill(s) <watched>": _to_objects(Event.IS_MILLED),
-        "create(s) <watched>": _to_objects(Event.ENTERS),
-        "turn <watched> face up": _to_objects(Event.TURNS_UP),
-        "fully unlock <watched>": _to_objects(Event.FULLY_UNLOCKS),
-        "unlock this door": lambda context: [Watch(Event.UNLOCKS, THIS, _amount_is(context.door))],
-        "tap (an | one or more) untapped creature(s) (an opponent controls | your opponents control)": lambda context: [
-            about(context, Watched(terms.creatures(Side.THEIRS)), Watch(Event.IS_TAPPED_BY_FOE))
-        ],
-        "put(s) (one or more | a) [<counter_name>] counter(s) on <watched>": _put_counters,
-        "attack(s) [a player | an opponent | one or more opponents]": lambda context: [
-            Watch(Event.DECLARES_ATTACK, terms.player(_own(context)), mentions=(OPPONENT,))
-        ],
-        "attack(s) [a player [or planeswalker]] with <threshold> <kind>": lambda context, test, kind: (
-            _attack_with(context, test, terms.on_side(kind, _own(context)))
-        ),
-        "draw(s) a card": _by_player(Event.DRAWS),
-        "draw(s) your|their <ordinal:or> card (each turn | in a turn)": lambda context, nths: [
-            _nth(_by_player(Event.DRAWS)(context)[0], nth) for nth in nths
-        ],
-        "gain(s) life": _by_player(Event.GAINS_LIFE),
-        "lose(s) life": _by_player(Event.LOSES_LIFE),
-        "gain or lose life": lambda context: [
-            *_by_player(Event.GAINS_LIFE)(context),
-            *_by_player(Event.LOSES_LIFE)(context),
-        ],
-        "(is | are | 're) dealt damage": _by_player(Event.IS_DAMAGED),
-        "(is | are | 're) dealt noncombat damage": _by_player(Event.IS_DAMAGED_OUTSIDE_COMBAT),
-        "activate(s) a planeswalker's loyalty ability": lambda context: _to_objects(
-            Event.USES_LOYALTY
-        )(context, Watched(that(all_traits=Trait.PLANESWALKER))),
-        "scry": _by_player(Event.SCRIES, _amount_is(Zone.BOTTOM)),
-        "surveil": _by_player(Event.SCRIES, _amount_is(Zone.GRAVEYARD)),
-        "commit(s) a crime": _by_player(Event.COMMITS_CRIME),
-        "manifest dread": _by_player(Event.MANIFESTS),
-        "waterbend , earthbend , firebend , or airbend": _by_player(Event.BENDS),
-        "forage": _by_player(Event.FORAGES),
-        "collect evidence": _by_player(Event.COLLECTS_EVIDENCE),
-        "discover": _by_player(Event.DISCOVERS),
-        "proliferate": _by_player(Event.PROLIFERATES),
-        "give a gift": _by_player(Event.GIVES_GIFT),
-        "roll (one or more dice | a die)": _by_player(Event.ROLLS),
-        "investigate": lambda context: _to_objects(Event.ENTERS)(
-            context, Watched(that(any_subtypes=("Clue",), all_traits=Trait.TOKEN))
-        ),
-        "activate an exhaust ability": lambda context: [
-            Watch(Event.EXHAUSTS, that(side=_own(context)))
-        ],
-        "expend <number>": _expend,
-        "spend your <ordinal> total mana to cast spells during a turn": lambda context, nth: (
-            _expend(context, constant(nth))
-        ),
-        "choose (one or more modes | a mode) for a spell or ability": _by_player(
-            Event.CHOOSES_MODES
-        ),
-        "play(s) a card from exile": lambda context: [
-            about(
-                context,
-                Watched(that(zones=terms.ANYWHERE)),
-                Watch(Event.PLAYED_FROM_EXILE, that(side=_own(context))),
-            )
-        ],
-        "activate(s) an ability of <watched> that isn't a mana ability": _to_objects(
-            Event.ACTIVATES
-        ),
-        "activate(s) a loyalty ability of <watched>": _to_objects(Event.USES_LOYALTY),
-        "attack with <kind> with total power <threshold>": lambda context, kind, test: [
-            Watch(
-                Event.DECLARES_ATTACK,
-                YOU.kind,
-                test(
-                    terms.over(
-                        Measure.TOTAL,
-                        intersect(kind, that(all_status=Status.ATTACKING)),
-                        Measure.POWER,
-                    )
-                ),
-            )
-        ],
-        "cast a spell during your turn other than your first spell that turn": lambda context: [
-            watch.only_if(
-                both(YOUR_TURN, at_least(happened(watch.event, watch.filters), constant(2)))
-            )
-            for watch in _to_objects(Event.IS_CAST)(context, Watched(that(zones=terms.STACK)))
-        ],
-    },
-)
-rules(
-    "trigger_player",
-    {
-        "you": [Side.YOURS],
-        "(an opponent | one or more opponents | one or more of your opponents)": [Side.THEIRS],
-        "a player": [Side.YOURS, Side.THEIRS],
-    },
-)
-
-
-@rule("event", "<trigger_player> <doing:or>")
-def player_does(context: Context, sides: list[Side], doings: list[Phrase]) -> Watches:
-    watches = []
-    for side in sides:
-        player = _PLAYERS[side] if len(sides) > 1 or side == Side.THEIRS else YOU
-        with context.using(actor=player):
-            found = [watch for doing in doings for watch in doing(context)]
-        watches += [replace(watch, mentions=(player, *watch.mentions)) for watch in found]
-    return watches
 
 
 rules(
@@ -622,7 +458,7 @@ rules(
 
 def _in_turn_of(event: int, *sides: Side) -> Watches:
     turns = {Side.YOURS: YOUR_TURN, Side.THEIRS: negated(YOUR_TURN)}
-    return [Watch(event, condition=turns[side], mentions=(_PLAYERS[side],)) for side in sides]
+    return [Watch(event, condition=turns[side], mentions=(PLAYERS[side],)) for side in sides]
 
 
 def _in_turn_of_host(context: Context, event: int) -> Watches:

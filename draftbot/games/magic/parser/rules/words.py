@@ -4,17 +4,16 @@ import re
 
 from draftbot.games.magic.parser.grammar import KNOWN_WORDS, can_start, rules, spelled, terminal
 from draftbot.games.magic.parser.printed import COLOR_WORDS, KEYWORD_TRAITS, TYPE_WORDS
-from draftbot.games.magic.parser.text import MARK, NAME, NUMBER_WORDS, ORDINALS, Sentence, Token
-
-_IRREGULAR = {"Mice": "Mouse", "Fungi": "Fungus", "Oxen": "Ox", "Homunculi": "Homunculus"}
-_PLURAL_ENDINGS = (
-    (r"(Plains|Aurochs|Cyclops|us|ss)$", r"\1"),
-    (r"(Zombie|Faerie|Pixie|Valkyrie)s$", r"\1"),
-    (r"ies$", "y"),
-    (r"(El|[Ww]ol|Dwar)ves$", r"\1f"),
-    (r"(x|ch|sh|us|ss|Hero)es$", r"\1"),
-    (r"s$", ""),
+from draftbot.games.magic.parser.text import (
+    MARK,
+    NAME,
+    NUMBER_WORDS,
+    ORDINALS,
+    Sentence,
+    Token,
+    singular,
 )
+
 _KNOWN_SUBTYPES = (
     "equipment",
     "aura",
@@ -45,13 +44,6 @@ rules("card_type", {"sorceries": TYPE_WORDS["sorcery"]})
 @terminal("numeral")
 def numeral(token: Token, sentence: Sentence, at: int) -> int | None:
     return int(token.word) if re.fullmatch(r"[0-9]{1,3}", token.word) else None
-
-
-def singular(name: str) -> str:
-    for ending, replacement in _PLURAL_ENDINGS:
-        if re.search(ending, name):
-            return re.sub(ending, replacement, name)
-    return _IRREGULAR.get(name, name)
 
 
 def _is_proper(token: Token, sentence: Sentence, at: int) -> bool:
