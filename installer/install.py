@@ -125,7 +125,7 @@ def _try_out(version: Path) -> str:
 
 def _compile_engine(version: Path) -> None:
     """So that the first simulation need not wait. The install is whole without it."""
-    print("Compiling the game engine, which takes about a minute. Ctrl-C skips this.", flush=True)
+    print("Compiling the game engine, which takes under a minute. Ctrl-C skips this.", flush=True)
     code = "from draftbot.arena.engine import compile_engine; compile_engine()"
     with suppress(KeyboardInterrupt):
         if not _run(version, "python", "-c", code).returncode:

@@ -40,7 +40,7 @@ def load_or_compile(
         if any(is_intact(path) is False for path in files):
             _discard(folder, kept)
         elif not files:
-            log.info("Compiling %s, once only. This takes a minute or two.", subject)
+            log.info("Compiling %s, once only. This takes under a minute.", subject)
         try:
             dispatcher = _compiled(folder, make_dispatcher, types)
         except Exception:  # Unpickling a damaged file can raise anything.

@@ -18,6 +18,7 @@ from draftbot.engine_kit.compile_cache import load_or_compile
 from draftbot.engine_kit.fingerprint import fingerprint
 from draftbot.engine_kit.quick_loading import loading_quickly
 from draftbot.engine_kit.records import Record, dtype_of
+from draftbot.engine_kit.translation.source import keep_source
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def rule(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
     It is typed by its annotations, and stays a plain function for Python.
     """
+    keep_source(function)
     _rules.add(function)
     _unregistered.append(function)
     return function
@@ -69,7 +71,7 @@ def never_indexes_from_the_end(
 
 
 def has_short_loops(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Goes under `entry`. A loop of a few rounds is only slowed by being unrolled or vectorised."""
+    """Goes under `entry`. Loops of a few rounds gain nothing from LLVM's slower passes."""
     _short_looped.add(function)
     return function
 

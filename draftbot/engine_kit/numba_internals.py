@@ -64,7 +64,8 @@ def _optimise_once(library: Any, widening_loops: bool) -> None:
     """Numba would go over each function, and then twice over the whole."""
 
     def optimise() -> None:
-        tuning = binding.create_pipeline_tuning_options(3)
+        # Without long loops, LLVM's higher levels take longer and gain nothing.
+        tuning = binding.create_pipeline_tuning_options(3 if widening_loops else 1)
         tuning.loop_unrolling = tuning.loop_vectorization = widening_loops
         tuning.slp_vectorization = False
         passes = binding.create_pass_builder(library.codegen._tm, tuning)

@@ -1,5 +1,6 @@
 """A compiled rule does what its Python does, and one that cannot be compiled says where and why."""
 
+import ast
 import linecache
 import math
 from enum import IntEnum
@@ -10,7 +11,6 @@ import numba
 import numpy as np
 import pytest
 
-from draftbot.core.errors import DraftbotError
 from draftbot.engine_kit import jit, numba_internals
 from draftbot.engine_kit.records import Byte, Long, Real, Record, Short, Single, dtype_of, widened
 from draftbot.engine_kit.translation.source import definition_of
@@ -200,8 +200,13 @@ def test_what_rules_may_not_do_is_refused_with_its_line(rule, line, reason):
 def test_a_file_edited_after_its_import_is_not_compiled_in_place_of_what_was_imported(tmp_path):
     (path := tmp_path / "game.py").write_text("def rule(x):\n    return x + 1\n")
     exec(compile(path.read_text(), path, "exec"), scope := {})
-    assert definition_of(scope["rule"]).name == "rule"
+    jit.rule(scope["rule"])
     path.write_text("def rule(x):\n    return x + 20\n")
     linecache.checkcache(str(path))
-    with pytest.raises(DraftbotError, match="Start it again"):
+    assert ast.unparse(definition_of(scope["rule"])).endswith("x + 1")
+
+
+def test_a_rule_without_a_source_file_is_refused():
+    exec("def rule(x):\n    return x", scope := {})
+    with pytest.raises(TypeError, match="not in a source file"):
         definition_of(scope["rule"])

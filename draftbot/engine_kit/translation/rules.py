@@ -26,6 +26,8 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Not: operator.not_, ast.Eq: operator.eq, ast.NotEq: operator.ne,
     ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
 }  # fmt: skip
+_MOST_INLINED = 150
+"""Instructions. A longer rule is no quicker inside its caller, where LLVM would optimise it again."""
 _RESULT = "<result>"
 _NOT_CONSTANT = object()
 
@@ -112,6 +114,8 @@ class _Function:
         except UnsupportedError as error:
             place = f"{self._rule.__code__.co_filename}:{self._line}"
             raise TypeError(f"{place}: {self._rule.__name__} cannot be compiled: {error}") from None
+        if sum(len(block.instructions) for block in function.blocks) > _MOST_INLINED:
+            function.attributes.add("noinline")
 
     # Ways
 

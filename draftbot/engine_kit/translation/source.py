@@ -2,39 +2,30 @@
 
 import ast
 import linecache
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
-from types import CodeType
 from typing import Any
-
-from draftbot.core.errors import DraftbotError
-
-
-def definition_of(function: Callable[..., Any]) -> ast.FunctionDef:
-    """Machine code is kept under a hash of what was imported, so the file must still say that."""
-    code = function.__code__
-    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    definitions, codes = _parsed(text)
-    if code not in codes:
-        raise DraftbotError(
-            f"{code.co_filename} has changed or gone since the program started. Start it again."
-        )
-    return definitions[code.co_firstlineno]
 
 
 @cache
-def _parsed(text: str) -> tuple[dict[int, ast.FunctionDef], set[CodeType]]:
-    tree = ast.parse(text)
-    definitions = {
+def keep_source(function: Callable[..., Any]) -> list[str]:
+    """Its file's lines. Machine code is kept under a hash of what was imported, so this is called
+    on import, before an edit or an upgrade can change them.
+    """
+    linecache.checkcache(path := function.__code__.co_filename)
+    return linecache.getlines(path, function.__globals__)
+
+
+def definition_of(function: Callable[..., Any]) -> ast.FunctionDef:
+    if not (lines := keep_source(function)):
+        raise TypeError(f"{function.__name__} cannot be compiled: it is not in a source file")
+    return _definitions("".join(lines))[function.__code__.co_firstlineno]
+
+
+@cache
+def _definitions(text: str) -> dict[int, ast.FunctionDef]:
+    return {
         min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)]): node
-        for node in ast.walk(tree)
+        for node in ast.walk(ast.parse(text))
         if isinstance(node, ast.FunctionDef)
     }
-    return definitions, set(_within(compile(tree, "", "exec", dont_inherit=True)))
-
-
-def _within(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _within(constant)

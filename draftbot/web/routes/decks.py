@@ -47,7 +47,7 @@ def deck_routes(server_state: ServerState) -> APIRouter:
     @routes.post("/evaluate", response_model=model_of(evaluation.Report, schemas.Faces))
     async def evaluate(request: schemas.EvaluateRequest) -> Response:
         """Assess a deck, and play it against decks from its set. The very first call also compiles
-        the engine, which takes a minute or two.
+        the engine, which takes under a minute.
         """
         if (request.pool is None) == (request.deck is None):
             raise FormatError("give either pool or deck.")

@@ -60,7 +60,7 @@ def mulligan_routes(server_state: ServerState) -> APIRouter:
     @routes.post("", response_model=schemas.model_of(MulliganAdvice, DealtHand))
     async def mulligan(request: MulliganRequest) -> Response:
         """Keep these seven or not, and what to put on the bottom. The very first call also
-        compiles the engine, which takes a minute or two.
+        compiles the engine, which takes under a minute.
         """
         context, hand, limit = await run_in_threadpool(hand_in, request)
         job = partial(judge_hand, context, hand, limit, request.sealed)

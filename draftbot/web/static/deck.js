@@ -4,7 +4,7 @@ import { cardList, pip, pips } from "./cards.js";
 import { bar, curve, ranges } from "./charts.js";
 import { el, firstClick, notices, panel, percent, points, total } from "./dom.js";
 
-export const PLAYING = "Playing simulated games. The very first time, compiling the engine takes a minute or two.";
+export const PLAYING = "Playing simulated games. The very first time, compiling the engine takes under a minute.";
 
 /** Where the clipboard is out of reach, it shows the list to be copied by hand. */
 export function copyButton(arena, label = "Copy", kind = "") {

@@ -43,7 +43,7 @@ function engineRow(engine) {
   if (engine.state === "failed") {
     return checkRow({ ...row, state: "problem", detail: `Picks work, but decks cannot be tested: ${engine.messages.join(" ")}` });
   }
-  const detail = `Getting ready to test decks (${engine.seconds} s). The first time takes a minute or two. Picks do not wait for it.`;
+  const detail = `Getting ready to test decks (${engine.seconds} s). The first time takes under a minute. Picks do not wait for it.`;
   return engine.state === "running" && checkRow({ ...row, state: "unknown", detail }, progress(engine));
 }
 

@@ -102,7 +102,7 @@ export function start(screen) {
     return {
       ask: () => [button("Keep", "K", () => choose("keep")), button("Mulligan", "M", () => choose("mulligan"))],
       bottom: () => [button("Keep the rest", "K", judge, "primary", bottom.length < dealt.mulligans)],
-      working: () => [el("span.working.faint", "Playing it out. The very first time takes a minute or two.")],
+      working: () => [el("span.working.faint", "Playing it out. The very first time takes under a minute.")],
       answer: () => [button(goesOn() ? "Draw seven again" : "Next hand", "N", next, "primary")],
     }[stage]();
   }
@@ -153,7 +153,7 @@ export function start(screen) {
 
   screen.addForm(form, async ({ hand, on_draw, mulligans }, { ask, show }) => {
     dealt = null;
-    show(el("p.working.faint", "Playing it out. The very first time takes a minute or two."));
+    show(el("p.working.faint", "Playing it out. The very first time takes under a minute."));
     const request = { ...given(), hand, on_draw: on_draw === "true", mulligans: Number(mulligans), smooth_hands: smoothing(null) };
     advice = await ask("/api/mulligan", request);
     [dealt, stage, choice, bottom] = [advice, "answer", null, []];

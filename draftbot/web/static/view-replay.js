@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { gameReport } from "./replay.js";
 import { saveLink } from "./report.js";
 
-const JUDGING = "Judging the opening hand. The very first time, compiling the engine takes a minute or two.";
+const JUDGING = "Judging the opening hand. The very first time, compiling the engine takes under a minute.";
 
 export function start(screen) {
   const save = saveLink();
