@@ -397,7 +397,7 @@ class _Function:
             found = reduce(partial(apply, operator.or_), matches, self._values.constant(False))
             return found if isinstance(sign, ast.In) else apply(operator.not_, found)
         if type(sign) not in _OPERATORS:
-            raise UnsupportedError("rules have no `is`")
+            raise UnsupportedError("rules compare values, not identities")
         return apply(_OPERATORS[type(sign)], left, right)
 
     def _first_that_decides(self, steps: Sequence[Callable[[], Value]], is_and: bool) -> Value:
