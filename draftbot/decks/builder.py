@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import compress
 
 import numpy as np
 
@@ -28,8 +27,8 @@ class Builder:
         self, scorer: SetScorer, evaluator: Evaluator, model: DeckModel | None = None
     ) -> None:
         self._evaluator, self._proposer = evaluator, Proposer(scorer, evaluator, model)
-        # An editor asks about one pool after each change.
-        self._searched = lru_cache(_POOLS_KEPT)(self._searched_afresh)
+        # An editor asks about one pool after each change. Each list comes to hold a search's ends.
+        self._searches = lru_cache(_POOLS_KEPT)(lambda *_: list[Doubles]())
 
     def build(
         self, pool: Sequence[Card], options: BuildOptions = BuildOptions(), *yours: Deck
@@ -52,7 +51,7 @@ class Builder:
         best, others = self._chosen(bench, allowed, options, np.vstack([ends, *given]), floor)
         for counts in given:
             # The search keeps to sound mana, and a person's deck may gain by doing without.
-            rated = bench.scorer.logits(np.array([bench.counts(best.main), counts]))
+            rated = bench.logits(np.array([bench.counts(best.main), counts]))
             if rated[1] > rated[0] + LEAST_GAIN and not rules.faults(counts[None]).any():
                 best, others = _after_swaps(bench, counts, rules), {**others, best.colors: best}
         others |= _other_land_count(bench, best, rules)
@@ -84,19 +83,14 @@ class Builder:
             if plain := self._plain(bench, pool, best, asked, ends):
                 ends = np.vstack([ends, bench.counts(plain.main)])
             decks = [bench.deck(counts) for counts in ends]
-            is_open = (bench.scores(ends, rules) >= floor - LEAST_GAIN) & (
-                bench.faults(ends, rules) == 0
-            )
-            simpler = (deck for deck in compress(decks, is_open) if _is_simpler(deck, best))
-            if not any(self._is_as_good(deck, [best, *tied.values()]) for deck in simpler):
+            scores = bench.scores(ends, rules)
+            is_open = (scores >= floor - LEAST_GAIN) & (bench.faults(ends, rules) == 0)
+            ranked = [decks[at] for at in np.argsort(-scores, kind="stable") if is_open[at]]
+            if not _gives_way(bench, best, [*tied.values()], ranked):
                 others = ({plain.colors: plain} if plain else {}) | tied
                 return best, others | _other_colors(bench, ends, rules, [best.colors, *others])
             passed = {best.colors, decks[at].colors if tied else best.colors}
             tied[best.colors], ends = best, ends[[deck.colors not in passed for deck in decks]]
-
-    def _is_as_good(self, deck: Deck, ahead: Sequence[Deck]) -> bool:
-        gaps = (self._evaluator.difference(deck.main, other.main) for other in ahead)
-        return all(gap.verdict != "better" for gap in gaps)
 
     def plain_build(self, deck: Deck) -> Deck | None:
         """The best of its pool in its main colours alone, if it has a splash and can do without."""
@@ -111,24 +105,24 @@ class Builder:
     def _search(
         self, bench: Workbench, pool: Sequence[Card], options: BuildOptions = BuildOptions()
     ) -> Doubles:
-        whole, allowed = (tuple(sorted(c, key=lambda card: card.name)) for c in (bench.pool, pool))
-        return self._searched(whole, allowed, options)
-
-    def _searched_afresh(
-        self, whole: tuple[Card, ...], pool: tuple[Card, ...], options: BuildOptions
-    ) -> Doubles:
-        """The most promising proposals, each improved within its own colours."""
-        bench = Workbench(self._evaluator, whole)
         places = self._evaluator.places_of(pool)
-        ends = _improved(bench, self._proposer.proposals(places, options), options)
+        kept = self._searches(bench.stock, tuple(sorted(places.tolist())), options)
+        if not kept:
+            kept.append(self._searched(bench, places, options))
+        return kept[0]
+
+    def _searched(self, bench: Workbench, pool: Indices, options: BuildOptions) -> Doubles:
+        """The most promising proposals, each improved within its own colours."""
+        found = _improved(bench, self._proposer.proposals(pool, options), options)
+        ends = np.array([*found.values()])
         if options.colors:
             return ends
         # A build that may be shown must be as good as when its colours are asked for.
         order = np.argsort(-bench.scores(ends, bench.rules(options)), kind="stable")
         shown = [*dict.fromkeys(bench.deck(counts).colors for counts in ends[order])]
-        asked = (replace(options, colors=c) for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2)
-        more = [found for each in asked for found in self._proposer.proposals(places, each)]
-        return np.vstack([ends, _improved(bench, more, options)]) if more else ends
+        new = [c for c in shown[: 1 + _OTHER_COLORS_SHOWN] if len(c) > 2 and c not in found]
+        more = [p for c in new for p in self._proposer.proposals(pool, replace(options, colors=c))]
+        return np.vstack([ends, *_improved(bench, more, options).values()]) if more else ends
 
     def _plain(
         self, bench: Workbench, pool: Sequence[Card], deck: Deck, asked: BuildOptions, ends: Doubles
@@ -146,17 +140,32 @@ class Builder:
 
 def _improved(
     bench: Workbench, proposals: Sequence[tuple[str, list[int]]], options: BuildOptions
-) -> Doubles:
-    starts = bench.filled([cards for _, cards in proposals])
+) -> dict[str, Doubles]:
+    """The best few, by the colours that each kept to."""
+    # Where the proposal for any colours is also that for certain ones, the later is kept.
+    distinct = {tuple(sorted(cards)): colors for colors, cards in proposals}
+    starts = bench.filled([*distinct])
     order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
-    rules = [bench.rules(replace(options, colors=proposals[at][0] or None)) for at in order]
-    return bench.improved(starts[order], rules)
+    colors = [[*distinct.values()][at] for at in order]
+    rules = [bench.rules(replace(options, colors=own or None)) for own in colors]
+    return dict(zip(colors, bench.improved(starts[order], rules), strict=True))
+
+
+def _gives_way(bench: Workbench, best: Deck, tied: Sequence[Deck], ranked: Sequence[Deck]) -> bool:
+    """To a build of some of its colours. The one that would take its place must be as good too."""
+
+    def is_as_good(deck: Deck) -> bool:
+        return all(gap.verdict != "better" for gap in bench.differences([deck, best, *tied]))
+
+    equal = next((deck for deck in ranked if _is_simpler(deck, best) and is_as_good(deck)), None)
+    heirs = (deck for deck in ranked if len(deck.colors) < len(best.colors))
+    return equal is not None and ((heir := next(heirs)) is equal or is_as_good(heir))
 
 
 def _after_swaps(bench: Workbench, counts: Doubles, rules: Rules) -> Deck:
     """After the best swap for as long as one gains, with no fault mended for its own sake."""
     decks = np.vstack([counts, bench.swaps(counts, rules)[2]])
-    logits = bench.scorer.logits(decks)
+    logits = bench.logits(decks)
     if logits.max() > logits[0] + LEAST_GAIN:
         return _after_swaps(bench, decks[logits.argmax()], rules)
     return bench.deck(counts)
@@ -171,7 +180,7 @@ def _other_colors(
 ) -> dict[str, Deck]:
     others: dict[str, Deck] = {}
     ends = ends[bench.faults(ends, rules) == 0]
-    for counts in ends[np.argsort(-bench.scorer.logits(ends), kind="stable")] if len(ends) else ():
+    for counts in ends[np.argsort(-bench.logits(ends), kind="stable")]:
         if len(others) + len(listed) > _OTHER_COLORS_SHOWN:
             break
         if (deck := bench.deck(counts)).colors not in listed:
@@ -185,7 +194,7 @@ def _other_land_count(bench: Workbench, deck: Deck, rules: Rules) -> dict[str, D
     decks = decks[decks @ bench.mana.is_land != deck.lands]
     if not len(decks):
         return {}
-    other = bench.deck(decks[bench.scorer.logits(decks).argmax()])
+    other = bench.deck(decks[bench.logits(decks).argmax()])
     return {f"{other.lands} lands": other}
 
 
