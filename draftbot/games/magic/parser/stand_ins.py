@@ -1,6 +1,7 @@
 """Rules text of the usual worth, to play in place of what could not be read.
 
-It goes by the kind of ability, and by the words in it that can be recognised. A drawback gets none.
+It goes by the kind of ability, by the words in it that can be recognised, and by how much of the
+card's cost is left to explain. A drawback gets none.
 """
 
 import re
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from draftbot.cards.card import Card, Face
 from draftbot.games.magic.parser.explanations import keywords_in
 from draftbot.games.magic.parser.glossary import MANA, Glossary, mentions
+from draftbot.games.magic.parser.mechanics import unread_share
 from draftbot.games.magic.parser.text import (
     LONGEST_TEXT,
     names_of,
@@ -22,6 +24,8 @@ from draftbot.games.magic.parser.text import (
 _REMOVAL = "destroy target creature an opponent controls"
 _CARD, _TRIFLE = "draw a card", "scry 1"
 _COUNTER = "put a +1/+1 counter on this creature"
+_MOSTLY_UNREAD, _CHEAPEST_TOKEN, _LARGEST_TOKEN = 0.65, 3, 6
+_FAIR_SIZE_A_MANA, _COST_OF_A_FINISHER = 1.5, 6
 _OTHERS = r"(?![^.]*(?:you control|you own|graveyard|library|card))"
 # The first that fits is taken. `\1` and `\2` are as in `re.sub`.
 _BY_WORDS = (
@@ -82,17 +86,26 @@ class StandIns(NamedTuple):
 
 
 def with_stand_ins(card: Card, left_out: Sequence[str], glossary: Glossary) -> StandIns:
-    writer = _Writer(left_out, glossary)
+    writer = _Writer(left_out, glossary, unread_share(card, left_out, glossary) >= _MOSTLY_UNREAD)
     faces = tuple(replace(face, text=writer.text_of(face)) for face in card.faces)
     return StandIns(replace(card, faces=faces), tuple(writer.added), writer.is_recognised)
 
 
+def _body_is_worth_its_cost(face: Face) -> bool:
+    """The rest of such a creature is seldom worth much."""
+    if "Creature" not in face.types or not (face.power.isdecimal() and face.toughness.isdecimal()):
+        return False
+    flies = bool(re.search(r"(?im)^(?:\w+, )*flying\b", face.text))
+    size = int(face.power) * (1 + flies) + int(face.toughness)
+    return face.cost.value < _COST_OF_A_FINISHER and size > _FAIR_SIZE_A_MANA * face.cost.value
+
+
 class _Writer:
-    def __init__(self, left_out: Sequence[str], glossary: Glossary) -> None:
+    def __init__(self, left_out: Sequence[str], glossary: Glossary, is_mostly_unread: bool) -> None:
         self.added: list[str] = []
         self.is_recognised = False
         self._left_out, self._glossary = left_out, glossary
-        self._face = Face("")
+        self._face, self._is_mostly_unread = Face(""), is_mostly_unread
 
     def text_of(self, face: Face) -> str:
         self._face = face
@@ -165,11 +178,23 @@ class _Writer:
             return ""
         if _UNCERTAIN.search(parts[0]):
             return _TRIFLE
-        return self._recognised(". ".join(parts)) or (_TRIFLE if is_repeated else self._usual)
+        effect = self._recognised(". ".join(parts))
+        return (effect or _TRIFLE) if is_repeated else self._for_its_cost(effect or self._usual)
 
     @property
     def _usual(self) -> str:
+        if _body_is_worth_its_cost(self._face):
+            return _TRIFLE
         return _COUNTER if "Creature" in self._face.types else _CARD
+
+    def _for_its_cost(self, effect: str) -> str:
+        """A card is too little for all of a dear spell, which plays as a plain creature instead."""
+        cost = self._face.cost.value + 2 * self._face.cost.x_count
+        is_all = self._is_mostly_unread and not self.added and "Creature" not in self._face.types
+        if effect != _CARD or not is_all or cost < _CHEAPEST_TOKEN:
+            return effect
+        size = min(cost, _LARGEST_TOKEN)
+        return f"create a {size}/{size} colorless creature token"
 
     def _ability(self, line: str, text: str) -> str:
         """For one of which not even the cost or the trigger was read. It gives its effect once."""
@@ -187,6 +212,10 @@ class _Writer:
             effect = (
                 _TRIFLE if is_rider else (not is_rule and self._recognised(body)) or self._usual
             )
+            if not is_activated:
+                effect = (
+                    _TRIFLE if _body_is_worth_its_cost(self._face) else self._for_its_cost(effect)
+                )
             if is_activated:
                 paid = re.findall(r"\{[^{}]*[wubrgc\d]\}", cost)
                 written = f"{''.join(paid).upper() or '{2}'}: {effect}. Activate only once."
