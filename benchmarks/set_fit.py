@@ -24,9 +24,12 @@ from draftbot.models.evaluator.calibration import Calibration, bundled_calibrati
 from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.fitting.prior import prior_for
 from draftbot.models.evaluator.fitting.run import fit_games
+from draftbot.models.evaluator.fitting.skill_bias import statistics_of
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.training import fit_deck, logistic_regression
 from draftbot.models.forecast.stored import forecast_for
+from draftbot.models.picks.gathering import evidence_for
+from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from tools.fit_evaluator import record_terms
 from tools.game_dumps import Part, record_games, write_dump
 from tools.planted_games import World
@@ -81,6 +84,16 @@ def _trained(
     return Advisor.for_set(SET, model=folder / name).context.evaluator
 
 
+def _by_statistics(context: SetContext, path: Path) -> Evaluator:
+    """As after a fetch of a new set whose fit lost: the dump's statistics, and nothing more."""
+    log = count_dump(members(path), str(path), quick=False).games
+    assert log
+    statistics = statistics_of(log)
+    evidence = evidence_for(context.catalog, statistics=statistics)
+    scorer = SetScorer(PickModel(GENERALIST), context.catalog, evidence)
+    return Evaluator.for_scorer(scorer, statistics, context.roles)
+
+
 def planted(folder: Path, world: World, parts: Sequence[Part]) -> None:
     """The engine values cards otherwise than people's games do, so a twin with nothing planted
     tells how much of each move is due to that.
@@ -91,6 +104,7 @@ def planted(folder: Path, world: World, parts: Sequence[Part]) -> None:
         "with skill columns": _trained(folder, "planted", world, parts),
         "with none": _trained(folder, "no-skill", world, parts, **_NO_SKILL),
     }
+    counted = [_by_statistics(context, folder / f"{name}.csv.gz") for name in ("twin", "planted")]
     what, cards = world.planted, context.deck_cards.cards
     cases = [
         *(("planted card", [card]) for card in what.cards),
@@ -105,6 +119,8 @@ def planted(folder: Path, world: World, parts: Sequence[Part]) -> None:
             for label, each in fits.items()
             for worth in [_worth(each, world.decks, chosen)]
         )
+        move = np.diff([_worth(each, world.decks, chosen) for each in counted])[0]
+        moves += f"; by statistics alone {move:+.2f} from the twin's"
         report(f"{kind}, {_true_worth(parts, world, places):+.2f} points", moves)
     games = pl.concat(f.with_columns(held=c["deck"][:, what.favoured] > 0) for f, c in parts)
     lead = games.filter("held")["won"].to_numpy().mean() - games["won"].to_numpy().mean()

@@ -103,7 +103,10 @@ class Explainer:
         if card.is_basic_land:
             yield Point(-9, Cause.STRENGTH, "basic lands are free")
             return
-        if abs(gap := rate - self._mean_rate) >= _LEAST_GAP:
+        # A lead that is owed to its players is no reason to take it.
+        real, counted = self._context.statistics.get(card.name), rate - self._mean_rate
+        gap = counted - (real.gih_skill_bias if real else 0)
+        if min(abs(counted), abs(gap)) >= _LEAST_GAP and counted * gap > 0:
             words = f"wins {rate:.0%}, where the average card wins {self._mean_rate:.0%}"
             yield Point(30 * gap + np.sign(gap) / 2, Cause.STRENGTH, words)
         if usual < _EARLY or usual > _LATE:

@@ -1,6 +1,6 @@
 """Real statistics of a set's cards, counted from people's drafts and games."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
@@ -18,8 +18,8 @@ from draftbot.core.files.storage import (
 )
 
 KIND = "card-statistics"
-VERSION = 2
-"""Version 1 had an object a card, with the first six figures. Columns load faster."""
+VERSION = 3
+"""Version 1 had an object a card, with the first six figures. Version 2 lacked the skill biases."""
 
 PAIRS = ("WU", "WB", "WR", "WG", "UB", "UR", "UG", "BR", "BG", "RG")
 ASSUMED_SAMPLE = 2000
@@ -55,6 +55,10 @@ class CardStatistics(NamedTuple):
     not_seen_win_rate: float | None = None
     """Of the games with the card in the deck but never in hand."""
     not_seen_games: int = 0
+    gih_skill_bias: float = 0.0
+    """How much of `gih_win_rate` is owed to its players' skill, beyond what is usual for such a card."""
+    play_skill_bias: float = 0.0
+    """The same for the other three rates, which may be from other games."""
     by_colors: Mapping[str, "CardStatistics"] = MappingProxyType({})
     """The figures from games, for each of `PAIRS` as the deck's main colours."""
 
@@ -81,6 +85,22 @@ class CardStatistics(NamedTuple):
                 raise KeyError(figure)
         return count or ASSUMED_SAMPLE
 
+    def without_skill(self) -> "CardStatistics":
+        """Its rates as the models believe them. What is shown is always the count."""
+        pairs = self.by_colors.items()
+        if not (
+            self.gih_skill_bias or self.play_skill_bias or any(p.gih_skill_bias for _, p in pairs)
+        ):
+            return self
+        biases = self.gih_skill_bias, *[self.play_skill_bias] * 3
+        rates: dict[str, Any] = {
+            name: rate if rate is None else rate - bias
+            for name, bias in zip(RATES, biases, strict=True)
+            for rate in [getattr(self, name)]
+        }
+        by_colors = {pair: row.without_skill() for pair, row in pairs}
+        return self._replace(**rates, gih_skill_bias=0.0, play_skill_bias=0.0, by_colors=by_colors)
+
 
 Statistics = dict[str, CardStatistics]
 
@@ -88,9 +108,11 @@ _BLANKS = CardStatistics._field_defaults
 RATES = ("gih_win_rate", "opening_hand_win_rate", "drawn_win_rate", "not_seen_win_rate")
 POSITIONS = ("average_pick", "average_seen", "average_last_seen")
 COUNTS = ("gih_games", "games_played", "not_seen_games", "times_picked", "sightings", "times_seen")
+FIGURES = tuple(name for name in CardStatistics._fields[:-1] if not name.endswith("skill_bias"))
+"""Those that are counted, and so shown."""
 GROUPS = {
-    "win rates": ("gih_win_rate", "gih_games"),
-    "play rates": ("games_played", *RATES[1:], "not_seen_games"),
+    "win rates": ("gih_win_rate", "gih_games", "gih_skill_bias"),
+    "play rates": ("games_played", *RATES[1:], "not_seen_games", "play_skill_bias"),
     "colour pairs": ("by_colors",),
     "pick positions": ("average_pick", "times_picked"),
     "seen positions": ("average_seen", "sightings"),
@@ -106,7 +128,7 @@ def _size(figures: CardStatistics, group: str) -> int:
         )
     if group == "play rates":
         return figures.games_played or max(map(figures.sample, RATES[1:]))
-    figure, count = GROUPS[group]
+    figure, count = GROUPS[group][:2]
     return figures.sample(figure) or int(getattr(figures, count))
 
 
@@ -143,6 +165,16 @@ def merge(known: Statistics, new: Statistics, favoured: Collection[str] = ()) ->
         ]
         merged[name] = figures._replace(**{field: getattr(old, field) for field in kept})
     return merged
+
+
+def without_groups(figures: CardStatistics, groups: Iterable[str]) -> CardStatistics:
+    return figures._replace(
+        **{field: _BLANKS[field] for group in groups for field in GROUPS[group]}
+    )
+
+
+def without_skill(statistics: Mapping[str, CardStatistics]) -> Statistics:
+    return {name: figures.without_skill() for name, figures in statistics.items()}
 
 
 def by_card_name(statistics: Statistics, catalog: Catalog) -> Statistics:
@@ -199,10 +231,10 @@ def _to_columns(statistics: Mapping[str, CardStatistics]) -> dict[str, list[Any]
 def figures_as_json(figures: CardStatistics) -> dict[str, Any]:
     """With every key, and null for an unknown figure."""
     pairs = {
-        pair: {field: value for field, value in row._asdict().items() if value != _BLANKS[field]}
+        pair: {name: value for name in FIGURES if (value := getattr(row, name)) != _BLANKS[name]}
         for pair, row in figures.by_colors.items()
     }
-    return figures._asdict() | {"by_colors": pairs}
+    return {name: getattr(figures, name) for name in FIGURES} | {"by_colors": pairs}
 
 
 def write_statistics(
@@ -265,8 +297,7 @@ def _supersede_export(code: str, new: Statistics, favoured: Collection[str]) -> 
     exported, given = _exported(code)
     beaten = {*groups_in(new)} - {*outweighed_groups(exported, new, favoured)}
     for name in exported.keys() & new:
-        fields = (field for group in beaten if _size(new[name], group) for field in GROUPS[group])
-        exported[name] = exported[name]._replace(**{field: _BLANKS[field] for field in fields})
+        exported[name] = without_groups(exported[name], (g for g in beaten if _size(new[name], g)))
     if exported and beaten:
         write_statistics(export_path(code), exported, given, _EXPORTED)
 

@@ -179,7 +179,17 @@ def uninstall(
 
     Example: draftbot uninstall SOS
     """
+    from draftbot.cards.set_names import in_commands
+    from draftbot.core.files.storage import set_code
+    from draftbot.models.evaluator.set_fit import fit_path
     from draftbot.sets import installing
 
-    undone = ", ".join(installing.uninstall(code, last=last))
-    say(f"{code.upper()} is as it was before {'the last' if last else 'any'} install ({undone}).")
+    undone, code = installing.uninstall(code, last=last), set_code(code)
+    if undone == [fit_path(Path(), code).as_posix()]:
+        say(
+            f"Nothing was installed for {code}, so the evaluator that was fitted to its fetched "
+            f"games is removed. To have it back: draftbot fetch {in_commands(code)} --refresh"
+        )
+    else:
+        which = "the last" if last else "any"
+        say(f"{code} is as it was before {which} install ({', '.join(undone)}).")

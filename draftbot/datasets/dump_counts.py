@@ -45,7 +45,7 @@ def count_dump(inside: Iterable[Member | FormatError], name: str, quick: bool) -
                 break
     if found is None or not found.counts.rows:
         raise FormatError(f"{name}: has no usable rows.")
-    if found.games and found.is_whole:
+    if found.games:
         check_results(found.games.wins, found.counts.rows, name)
     return found
 

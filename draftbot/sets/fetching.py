@@ -20,6 +20,7 @@ from draftbot.cards.features import with_features
 from draftbot.cards.lists import some_of
 from draftbot.cards.set_names import is_arena_cube, spellings
 from draftbot.cards.statistics import (
+    Statistics,
     by_card_name,
     groups_in,
     read_statistics,
@@ -40,6 +41,7 @@ from draftbot.datasets.pick_counts import PickCounts
 from draftbot.datasets.seventeen_lands import card_names
 from draftbot.drafting.boosters import boosters_path, from_packs, write_boosters
 from draftbot.models.evaluator.fitting.run import can_fit
+from draftbot.models.evaluator.fitting.skill_bias import statistics_of
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.scrapers import downloads, mtgjson
 from draftbot.scrapers.client import Client, NotFoundError
@@ -83,7 +85,8 @@ class Fetched:
             # It is the prior of each card that has few games.
             play_new_set(self.code, simulate=False)
         try:
-            self.evaluator = fit_evaluator(CatalogStore().catalog(self.code), games, source)
+            catalog = CatalogStore().catalog(self.code)
+            self.evaluator = fit_evaluator(catalog, games, source, is_fetch=True)
         except TooFewGamesError as error:
             log.info(error.message)
         else:
@@ -231,9 +234,8 @@ class Fetch:
             file: Any = download
             with closing(members(file, str(download.partial))) as inside:
                 counted = count_dump(inside, path.name, quick)
-            # A new set's cards may not all be known yet, so the rows must name another set too.
-            if counted.sets and counted.sets.isdisjoint(spellings(self._code)):
-                check_set(counted.names, self._code, KnownCards(), path.name)
+            names_another = bool(counted.sets) and counted.sets.isdisjoint(spellings(self._code))
+            check_set(counted.names, self._code, KnownCards(), path.name, not names_another)
             self._store(kind, counted, is_update=counted.is_whole and path.exists())
             # The start of a new edition leaves the figures of a whole older one in use.
             if counted.is_whole or not path.exists():
@@ -298,7 +300,7 @@ class Fetch:
     def _store(self, kind: str, counted: DumpCounts, is_update: bool) -> None:
         picks = counted.counts if isinstance(counted.counts, PickCounts) else None
         catalog = self._add_cards(kind, counted.names, picks.pack_size if picks else None)
-        statistics = by_card_name(counted.counts.statistics(), catalog)
+        statistics = by_card_name(statistics_to_store(counted), catalog)
         remember_statistics(self._code, statistics, is_update=is_update)
         if picks:
             store_boosters(picks, catalog)
@@ -318,6 +320,10 @@ def _moment(date: str) -> float | None:
     with suppress(ValueError, OverflowError, OSError):
         return parse_date(date).timestamp()
     return None
+
+
+def statistics_to_store(counted: DumpCounts) -> Statistics:
+    return statistics_of(counted.games) if counted.games else counted.counts.statistics()
 
 
 def store_boosters(picks: PickCounts, catalog: Catalog) -> None:

@@ -90,11 +90,8 @@ def install_unless(folder: Path, objections: Mapping[str, str], force: bool = Fa
 def _fits_to_install(folder: Path, force: bool) -> dict[str, SetFit]:
     fits = {}
     for code in fitted_sets(folder):
-        fit, in_use = read_fit(fit_path(folder, code)), fit_for(code)
-        objection = fit.objection
-        if in_use and in_use.games > max(fit.games, fit.rival_games):
-            objection = f"It was fitted to {in_use.games:,} games, and this one to {fit.games:,}."
-        if force or not objection:
+        fit = read_fit(fit_path(folder, code))
+        if force or not (objection := fit.objection_beside(fit_for(code))):
             fits[code] = fit
         else:
             problem = f"The evaluator in use for {code} is kept. {objection}"
@@ -116,7 +113,7 @@ def _copy_for_set(folder: Path, code: str) -> None:
 def uninstall(code: str, *, last: bool = False) -> list[str]:
     """Undo all that was installed for a set, or with `last` only the latest install.
 
-    With nothing installed, it removes the evaluator that a fetch fitted.
+    With nothing installed, and without `last`, it removes the evaluator that a fetch fitted.
     Gives the stored files that were removed or put back. Raises DraftbotError if there are none.
     """
     code = set_code(code)
@@ -128,11 +125,12 @@ def uninstall(code: str, *, last: bool = False) -> list[str]:
         if (model := saved.installed_folder(code)).exists():
             shutil.rmtree(model)
             paths.append(model)
-        # What a fetch fitted goes only when there is no install to undo.
-        for fit in (installed_path(code), fit_path(home(), code)):
-            if fit.exists() and (fit == installed_path(code) or not paths):
-                fit.unlink()
-                paths.append(fit)
+        if (fit := installed_path(code)).exists():
+            fit.unlink()
+            paths.append(fit)
+    if not (paths or last) and (fit := fit_path(home(), code)).exists():
+        fit.unlink()
+        paths.append(fit)
     if not paths:
         raise DraftbotError(f"nothing is installed for {code}.")
     return sorted({path.relative_to(home()).as_posix() for path in paths})

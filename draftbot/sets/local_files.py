@@ -32,7 +32,7 @@ from draftbot.datasets.dump_counts import count_dump
 from draftbot.datasets.games import GameLog
 from draftbot.datasets.pick_counts import PickCounts
 from draftbot.drafting.boosters import boosters_path, from_mtgjson, write_boosters
-from draftbot.sets.fetching import Fetched, store_boosters
+from draftbot.sets.fetching import Fetched, statistics_to_store, store_boosters
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ def set_up_from_files(
             counted = count_dump(inside, str(path), quick)
         counts = counted.counts
         games |= {str(path): counted.games} if counted.games else {}
-        statistics = merge(statistics, _of_this_set(counts.statistics(), catalog, path))
+        statistics = merge(statistics, _of_this_set(statistics_to_store(counted), catalog, path))
         picks = counts if isinstance(counts, PickCounts) else picks
     statistics = merge(statistics, tables)
 
@@ -101,7 +101,8 @@ def store_given(code: str, statistics: Statistics, is_export: bool) -> Path:
     """Figures that the user gave, in a file or on the page."""
     remember = remember_export if is_export else partial(remember_statistics, is_given=True)
     if kept := remember(code, statistics):
-        log.warning("The %s on hand rest on far more data, and stay.", " and ".join(kept))
+        groups = ", ".join(kept[:-1]) + " and " * (len(kept) > 1) + kept[-1]
+        log.warning("The %s on hand rest on far more data, and stay.", groups)
     return export_path(code) if is_export else statistics_path(home(), code)
 
 

@@ -26,7 +26,14 @@ from draftbot.datasets.streams import ahead
 from draftbot.models.card_roles import SetRoles
 from draftbot.models.evaluator.fitting.prior import prior_for
 from draftbot.models.evaluator.fitting.run import FEWEST_DRAFTS, Fitted, can_fit, fit_games
-from draftbot.models.evaluator.set_fit import SetFit, fit_for, fit_path, installed_path, write_fit
+from draftbot.models.evaluator.set_fit import (
+    SetFit,
+    default_fit,
+    fit_for,
+    fit_path,
+    installed_path,
+    write_fit,
+)
 from draftbot.sets.card_roles import roles_for
 from draftbot.sets.logs import KnownCards
 
@@ -63,6 +70,8 @@ class EvaluatorFit:
     def summary(self) -> str:
         low, high = self.interval
         gain = f"{self.in_use_log_loss - self.log_loss:+.4f} (95%: {low:+.4f} to {high:+.4f})"
+        if self.is_better and self.log_loss >= self.in_use_log_loss:
+            gain += ", which is too close to call, and this one has more games"
         return (
             f"Fitted the evaluator to {counted(self.games, 'game')} of {self.set}. Its log loss on "
             f"{self.held_out_games:,} held-out games is {self.log_loss:.4f}, against "
@@ -87,7 +96,9 @@ def record_of_all(fits: Sequence[EvaluatorFit]) -> dict[str, object] | None:
     return games | losses | {"by_set": {fit.set: fit.record() for fit in fits}}
 
 
-def fit_evaluator(catalog: Catalog, log: GameLog, source: str) -> EvaluatorFit:
+def fit_evaluator(
+    catalog: Catalog, log: GameLog, source: str, is_fetch: bool = False
+) -> EvaluatorFit:
     """Stores nothing. `source` names the games' file. Raises TooFewGamesError."""
     games, code = log.games, catalog.code
     known = with_basic_lands(catalog)
@@ -107,7 +118,12 @@ def fit_evaluator(catalog: Catalog, log: GameLog, source: str) -> EvaluatorFit:
     if left_out := len(games) - found.fit.games:
         logger.warning("%s: left out %s with no whole deck.", source, counted(left_out, "game"))
     rounded = partial(round, ndigits=_LOSS_DECIMALS)
-    objection, rival_games = _objection(code, found, in_use), in_use.games if in_use else 0
+    judged = replace(
+        found.fit,
+        objection=_objection(code, found, in_use, is_fetch and not installed_path(code).exists()),
+        rival_games=in_use.games if in_use else 0,
+        beats_prior=rounded(found.log_loss) < rounded(found.prior.mean),
+    )
     return EvaluatorFit(
         code,
         found.fit.games,
@@ -116,14 +132,18 @@ def fit_evaluator(catalog: Catalog, log: GameLog, source: str) -> EvaluatorFit:
         rounded(found.in_use.mean),
         (rounded(found.in_use.interval[0]), rounded(found.in_use.interval[1])),
         rounded(found.prior.mean),
-        replace(found.fit, objection=objection, rival_games=rival_games),
+        judged,
     )
 
 
-def _objection(code: str, found: Fitted, in_use: SetFit | None) -> str:
+def _objection(code: str, found: Fitted, in_use: SetFit | None, is_update: bool) -> str:
     ours = round(found.log_loss, _LOSS_DECIMALS)
     start = f"On held-out games of {code} the fitted evaluator's log loss is {ours:.4f}"
-    for loss, name in ((found.in_use, "the one in use"), (found.prior, "one with no fit")):
+    rivals = {"the one in use": found.in_use, "one with no fit": found.prior}
+    # The fit to a dump's first days would otherwise keep out that to all of it, by luck.
+    if is_update and in_use and in_use.games < found.fit.games and found.in_use.interval[1] > 0:
+        del rivals["the one in use"]
+    for name, loss in rivals.items():
         if ours >= round(loss.mean, _LOSS_DECIMALS):
             return f"{start}, which is no better than the {loss.mean:.4f} of {name}."
     # A few games would beat a million half the time by luck.
@@ -136,11 +156,14 @@ def _objection(code: str, found: Fitted, in_use: SetFit | None) -> str:
 
 
 def adopt(found: EvaluatorFit) -> Path | None:
-    """Make a fetch's fit the one in use if it is better, and give its file."""
-    if not found.is_better:
+    """Make a fetch's fit the one in use if it is better, and give its file.
+
+    One that lost only to an installed fit is stored all the same, for when that is uninstalled.
+    """
+    if not found.is_better and found.fit.objection_beside(default_fit(found.set)):
         return None
     write_fit(path := fit_path(home(), found.set), found.fit)
-    if (installed := installed_path(found.set)).exists():
+    if found.is_better and (installed := installed_path(found.set)).exists():
         installed.unlink()
         logger.warning(
             "The evaluator that was installed for %s gives way to a better one.", found.set
@@ -186,15 +209,20 @@ def _guessed_set(rows: pl.DataFrame, cards: KnownCards) -> str:
     return cards.set_of(_names_in(rows), 0.5) or UNNAMED_SET
 
 
-def check_set(names: Sequence[str], code: str, cards: KnownCards, source: str) -> None:
-    """Raises FormatError if these are mostly the cards of another set."""
+def check_set(
+    names: Sequence[str], code: str, cards: KnownCards, source: str, may_be_new: bool = False
+) -> None:
+    """Raises FormatError if these are mostly the cards of another set.
+
+    With `may_be_new` the set's table may be far from whole, so cards of no known set pass.
+    """
     table = cards.table(code)
     if 2 * sum(not table.get(name) for name in names) <= len(names):
         return
     other = cards.set_of(names, 0.5)
-    if other and other not in spellings(code):
+    if other and other not in spellings(code) and (len(table) or not may_be_new):
         raise FormatError(f"{source}: its cards are those of {other}, not {code}. Check the set.")
-    if len(table):
+    if len(table) and not may_be_new:
         raise FormatError(f"{source}: most of its cards are not in {code}. Check the set.")
 
 

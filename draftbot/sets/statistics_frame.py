@@ -9,7 +9,7 @@ import polars as pl
 
 from draftbot.cards.statistics import (
     COUNTS,
-    CardStatistics,
+    FIGURES,
     Statistics,
     by_card_name,
     merge,
@@ -29,9 +29,7 @@ from draftbot.sets.ratings import counted_statistics
 if TYPE_CHECKING:
     import pandas as pd
 
-_FIGURES = {
-    name: pl.Int64 if name in COUNTS else pl.Float64 for name in CardStatistics._fields[:-1]
-}
+_FIGURES = {name: pl.Int64 if name in COUNTS else pl.Float64 for name in FIGURES}
 _FACTS = {"colors": pl.String, "rarity": pl.String, "mana_value": pl.Float64, "type": pl.String}
 
 
@@ -72,7 +70,7 @@ def card_statistics(
             if card := catalog.get(name):
                 facts = card.colors, card.rarity, card.mana_value, card.front.type_line
             for pair, figures in row.by_colors.items() if by_colors else [("", row)]:
-                yield name, pair, *facts, *figures[:-1]
+                yield name, pair, *facts, *(getattr(figures, figure) for figure in FIGURES)
 
     columns = {"card": pl.String, "pair": pl.String} | _FACTS | _FIGURES
     frame = pl.DataFrame(list(rows()), columns, orient="row")

@@ -14,6 +14,7 @@ import draftbot
 from draftbot import Advisor
 from draftbot.cards.statistics import (
     CardStatistics,
+    figures_as_json,
     remember_export,
     remember_statistics,
     statistics_for,
@@ -25,6 +26,7 @@ from draftbot.datasets.logged import EXPORTED_EVENT
 from draftbot.models.evaluator import set_fit
 from draftbot.models.evaluator.fitting.players import Players
 from draftbot.models.evaluator.fitting.prior import prior_for, share_games
+from draftbot.models.evaluator.fitting.skill_bias import statistics_of
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.sets.local_files import set_up_from_files
 from draftbot.sets.results import fit_evaluator
@@ -218,14 +220,61 @@ def test_statistics_of_the_same_games_neither_flatter_the_prior_nor_move_the_fit
     kept = fields.filter(is_kept), {zone: cards[is_kept] for zone, cards in counts.items()}
     rest = log_of(write_games(tmp_path / "rest.csv.gz", kept)).counts.statistics()
     fair = prior_for(context.catalog, context.roles, log).evaluator.evidence.statistics
-    for name in CARDS[:30]:
-        assert fair[name].gih_win_rate == pytest.approx(rest[name].gih_win_rate, abs=1e-5)
+    for name, row in statistics_of(log).items():
+        wanted = rest[name].gih_win_rate - row.gih_skill_bias
+        assert fair[name].gih_win_rate == pytest.approx(wanted, abs=1e-5)
 
     fit = trained.evaluators[0].fit
     assert worth(with_fit(context, None, own), FAVOURED) > 0.01
     assert worth(with_fit(context, fit, own), FAVOURED) == pytest.approx(
         worth(with_fit(context, fit), FAVOURED), abs=0.003
     )
+
+
+def test_with_no_fit_the_statistics_are_believed_without_their_players_skill(stocked, dump):
+    set_up_from_files("ZZZ", [], [dump])
+    draftbot.uninstall("ZZZ")
+    advisor, counted = Advisor.for_set("ZZZ"), log_of(dump).counts.statistics()
+    context = advisor.context
+    assert not context.fit
+    fooled, found = with_fit(context, None, counted), context.evaluator
+    # Its players are the better half, at 0.8 spreads of 0.4 in log odds.
+    assert context.statistics[FAVOURED].gih_skill_bias == pytest.approx(0.8 * 0.4 / 4, abs=0.01)
+    assert abs(worth(found, FAVOURED)) < worth(fooled, FAVOURED) / 2
+    assert worth(found, WINNER) == pytest.approx(worth(fooled, WINNER), abs=0.003)
+
+    rate = counted[FAVOURED].gih_win_rate
+    assert figures_as_json(context.statistics[FAVOURED]) == figures_as_json(counted[FAVOURED])
+    assert draftbot.card_statistics("ZZZ")["gih_win_rate"][FAVOURED] == rate
+    picks = {pick.card: pick for pick in advisor.pick([FAVOURED, WINNER])}
+    assert picks[FAVOURED].gih_win_rate == rate
+    assert [name for name in picks if "wins" in str(picks[name].reasons)] == [WINNER]
+    guide = draftbot.set_guide("ZZZ")
+    assert guide.card(FAVOURED).win_rate < rate - 0.04
+    assert f"It won {rate:.1%}" in guide.card(FAVOURED).summary
+    assert not [m for each in guide.archetypes for m in each.better_here if m.card == FAVOURED]
+
+
+def test_each_group_of_statistics_keeps_the_skill_bias_of_its_own_games(dump):
+    remember_statistics("ZZZ", {name: CardStatistics(0.55, 10**6) for name in NAMES})
+    own = statistics_of(log_of(dump))
+    remember_statistics("ZZZ", own)
+    believed, wanted = statistics_for("ZZZ")[FAVOURED].without_skill(), own[FAVOURED]
+    assert believed.gih_win_rate == 0.55
+    assert believed.drawn_win_rate < wanted.drawn_win_rate - 0.04
+    assert believed.by_colors["UG"].gih_win_rate < wanted.by_colors["UG"].gih_win_rate - 0.04
+
+
+def test_held_out_games_are_taken_out_of_groups_that_a_dump_added_to_other_win_rates(context, dump):
+    others = {name: CardStatistics(0.4 + at / 100, 10**6) for at, name in enumerate(NAMES)}
+    remember_statistics("ZZZ", statistics_of(log := log_of(dump)))
+    alone = prior_for(context.catalog, context.roles, log).evaluator.evidence.statistics[WINNER]
+    remember_statistics("ZZZ", others)
+    prior = prior_for(context.catalog, context.roles, log)
+    fair = prior.evaluator.evidence.statistics[WINNER]
+    assert fair.gih_win_rate == others[WINNER].gih_win_rate
+    assert (fair.drawn_win_rate, fair.by_colors) == (alone.drawn_win_rate, alone.by_colors)
+    assert prior.blind.evidence.statistics[WINNER] == others[WINNER]
 
 
 def test_a_fit_gives_way_to_far_more_games(context, trained):
@@ -314,10 +363,38 @@ def test_a_worse_fit_is_used_only_by_force(run, stocked, trained, tmp_path):
     assert not report["is_better"]
     assert f"{report['in_use_log_loss']:.4f}" in ran.err
     assert "draftbot install" not in run("train", few, "--out", tmp_path / "m", "--replace").out
-    assert set_fit.fit_for("ZZZ", tmp_path / "m").games == 5 * DRAFTS
+    with draftbot.collect_notices() as notices:
+        assert set_fit.fit_for("ZZZ", tmp_path / "m").games == 5 * DRAFTS
+    assert "is passed over" in notices[0]
     assert run("install", tmp_path / "m").refused("is kept")
     assert run("install", tmp_path / "m", "--force").code == 0
     assert set_fit.fit_for("ZZZ").games == 5 * FEW
+
+
+def test_what_lost_only_to_an_installed_fit_is_used_once_that_is_gone(stocked, trained, tmp_path):
+    draftbot.install(trained.folder)
+    few = write_games(tmp_path / "few.csv.gz", played(FEW, seed=2))
+    (found,) = draftbot.train(few, out=tmp_path / "m").evaluators
+    assert not found.is_better
+    assert found.log_loss < found.prior_log_loss
+    draftbot.uninstall("ZZZ")
+    assert set_fit.fit_for("ZZZ", tmp_path / "m").games == 5 * FEW
+    assert draftbot.install(tmp_path / "m") == ["ZZZ"]
+
+
+def test_a_fetch_under_an_installed_fit_leaves_what_it_would_have_left_alone(
+    run, stocked, trained, dump
+):
+    draftbot.install(trained.folder, force=True)
+    installed = set_fit.installed_path("ZZZ")
+    set_fit.write_fit(installed, replace(set_fit.read_fit(installed), games=10**6))
+    assert not set_up_from_files("ZZZ", [], [dump]).evaluator.is_better
+    assert set_fit.fit_for("ZZZ").games == 10**6
+    assert "as it was before any install" in run("uninstall", "ZZZ").out
+    assert run("uninstall", "ZZZ", "--last").refused("nothing is installed")
+    assert set_fit.fit_for("ZZZ").games == 5 * DRAFTS
+    assert "fetch ZZZ --refresh" in run("uninstall", "ZZZ").out
+    assert not set_fit.fit_for("ZZZ")
 
 
 def test_games_are_fitted_beside_drafts_and_undone_with_them(run, stocked, tmp_path):

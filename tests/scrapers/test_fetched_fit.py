@@ -1,5 +1,7 @@
 """A fetch fits the evaluator to the game dump as it arrives."""
 
+from itertools import product
+
 import polars as pl
 import pytest
 
@@ -47,7 +49,7 @@ def test_the_first_days_are_fitted_and_then_the_whole_dump(run, monkeypatch):
 
 
 def test_a_fit_that_was_cut_short_is_made_by_the_next_fetch(service, monkeypatch):
-    def cancel(*_):
+    def cancel(*_, **__):
         raise KeyboardInterrupt
 
     service.mishaps[GAMES] = ["break"]
@@ -64,18 +66,21 @@ def test_a_fit_that_was_cut_short_is_made_by_the_next_fetch(service, monkeypatch
     assert all("If-None-Match" in headers for path, headers in service.requests if path == GAMES)
 
 
-def test_a_bad_edition_replaces_nothing(run, service, dump, tmp_path):
+def test_a_bad_edition_replaces_nothing(run, service, dump, tmp_path, monkeypatch):
     assert run("fetch", "ZZZ", "--no-picks", "--no-games").code == 0
     assert run("fetch", "ZZZ", "--statistics", dump, "--json").record["evaluator"]["is_better"]
     before, few = statistics_for("ZZZ"), played(300)
     others = [card.name for card in CatalogStore().catalog("BLB")][: len(CARDS)]
     editions = {
-        "those of BLB": write_games(tmp_path / "a.gz", few, others, expansion=pl.lit("BLB")),
-        "no real results": write_games(tmp_path / "b.gz", few, won=True),
+        write_games(tmp_path / "a.gz", few, others, expansion=pl.lit("BLB")): "those of BLB",
+        write_games(tmp_path / "b.gz", few, others): "those of BLB",
+        write_games(tmp_path / "c.gz", few, others, expansion=None): "those of BLB",
+        write_games(tmp_path / "d.gz", few, won=True): "no real results",
     }
-    for reason, path in editions.items():
+    monkeypatch.setitem(dump_counts._ENOUGH, GameCounts, (1, 1))
+    for (path, reason), options in product(editions.items(), ([], ["--quick"])):
         service.pages[GAMES] = path.read_bytes()
-        ran = run("fetch", "ZZZ", "--no-picks")
+        ran = run("fetch", "ZZZ", "--no-picks", *options)
         assert ran.code
         assert reason in ran.err
         assert "game_data.ZZZ" in ran.err

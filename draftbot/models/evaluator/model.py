@@ -8,7 +8,7 @@ import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import BASIC_LANDS, COLOR_PAIRS
-from draftbot.cards.statistics import CardStatistics
+from draftbot.cards.statistics import CardStatistics, without_skill
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.models.card_roles import SetRoles, bundled_roles
 from draftbot.models.evaluator.calibration import Calibration, bundled_calibration
@@ -88,7 +88,9 @@ class Evaluator:
         self._places = {card.name: at for at, card in enumerate(self.cards)}
         self.picks = PACKS * scorer.catalog.pack_size
         pick_scores = np.pad(scorer.first_pick_logits.astype(float), (0, len(basics)))
-        self.evidence = Evidence(self.cards, pick_scores, statistics, forecast, values)
+        self.evidence = Evidence(
+            self.cards, pick_scores, without_skill(statistics), forecast, values
+        )
         self.calibration = calibration or bundled_calibration()
         playable = np.array(
             [[c.playable_in(pair) for pair in COLOR_PAIRS] for c in self.cards], float

@@ -1,5 +1,6 @@
 """What the evaluator has learned from one set's own games, and where that is kept."""
 
+import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,9 @@ from draftbot.core.files.storage import (
     set_path,
     write_document,
 )
+from draftbot.core.messages import Action, Message
+
+log = logging.getLogger(__name__)
 
 KIND = "evaluator-fit"
 VERSION = 1
@@ -57,9 +61,19 @@ class SetFit:
     trial: "SetFit | None" = None
     """The same without the held-out drafts, for a later fit to be compared with."""
     objection: str = ""
-    """Why it should not be used, with both scores."""
+    """Why it was not to be used when it was judged, with both scores."""
     rival_games: int = 0
-    """Of the fit that was in use when it was judged."""
+    """Of the fit that was in use then."""
+    beats_prior: bool = True
+
+    def objection_beside(self, in_use: "SetFit | None") -> str:
+        """Why it should not replace that one, which may not be the one that it was judged against."""
+        games = in_use.games if in_use else 0
+        if not self.beats_prior or games == self.rival_games:
+            return self.objection
+        if games > max(self.games, 0 if self.objection else self.rival_games):
+            return f"It was fitted to {games:,} games, and this one to {self.games:,}."
+        return ""
 
     def rounded(self) -> "SetFit":
         """Far beyond what games can tell, and to a small file."""
@@ -83,17 +97,28 @@ def fitted_sets(folder: Path) -> list[str]:
 
 
 def fit_for(code: str, model: Path | None = None) -> SetFit | None:
-    """The one in use. A model's own is used only if it beat the one in use when it was made."""
+    """The one in use. A model's own is passed over if what it lost to is still in use."""
     own = model and first_readable([fit_path(model, code)], read_fit)
     if own and not own.objection:
         return own
-    paths = [installed_path(code), fit_path(home(), code), fit_path(BUNDLED, code)]
-    return first_readable(paths, read_fit)
+    in_use = first_readable([installed_path(code)], read_fit) or default_fit(code)
+    if not own:
+        return in_use
+    if not (objection := own.objection_beside(in_use)):
+        return own
+    problem = f"The evaluator of {model} is passed over for the one in use. {objection}"
+    log.warning(Message(problem, Action.INSIST_ON_MODEL(str(model))))
+    return in_use
+
+
+def default_fit(code: str) -> SetFit | None:
+    """The one in use while none is installed."""
+    return first_readable([fit_path(home(), code), fit_path(BUNDLED, code)], read_fit)
 
 
 def write_fit(path: Path, fit: SetFit) -> None:
     body = {"names": list(fit.names), "colors": COLOR_PAIRS, **_as_json(fit)}
-    body |= {"objection": fit.objection, "rival_games": fit.rival_games}
+    body |= {name: getattr(fit, name) for name in ("objection", "rival_games", "beats_prior")}
     write_document(path, KIND, VERSION, body | {"trial": fit.trial and _as_json(fit.trial)})
 
 
@@ -111,6 +136,7 @@ def read_fit(path: Path) -> SetFit:
             trial=stored["trial"] and _from_json(stored["trial"], names),
             objection=str(stored["objection"]),
             rival_games=int(stored["rival_games"]),
+            beats_prior=not stored["objection"] or bool(stored["beats_prior"]),
         )
 
 

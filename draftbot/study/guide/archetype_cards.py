@@ -151,7 +151,7 @@ def _within(ratings: Sequence[Rating], colors: str) -> tuple[dict[Card, float], 
     """The cards' win rates in these colours, and the cards that clearly do better or worse there."""
     games = [games_in(rating, colors) for rating in ratings]
     gaps = [
-        (rating.real.by_colors[colors].gih_win_rate or 0) - rating.win_rate if count else 0
+        rating.win_rate_in(colors) - rating.win_rate if count else 0
         for rating, count in zip(ratings, games, strict=True)
     ]
     usual_gap = statistics.fmean(gaps, games) if any(games) else 0

@@ -52,7 +52,7 @@ class Tier:
     by_colors: dict[str, float]
     """Its real win rate in each pair that has played it enough, best first."""
     is_fitted: bool
-    """Whether `win_rate` is corrected by the evaluator's fit to the set's games."""
+    """Whether `win_rate` is corrected by the set's games: by a fit, or for its players' skill."""
     gih_win_rate: float | None
     """As it was counted."""
 

@@ -15,6 +15,7 @@ Source = Literal["results", "forecast"]
 # Of all its cards together, at which the level of a set's results counts as much as the forecast's.
 _GAMES_FOR_A_LEVEL = 1000
 _USUAL_LEVEL = 0.56
+_NOTABLE_BIAS = 0.005
 _NO_STATISTICS = CardStatistics()
 
 
@@ -28,7 +29,9 @@ class Rating:
     plays: float
     """How much it is played, against the set's other cards."""
     is_fitted: bool = False
-    """Whether the estimate is corrected by the evaluator's fit to the set's games."""
+    """Whether the estimate is corrected by the set's games: by a fit, or for its players' skill."""
+    fitted_edge: float = 0
+    """What a fit adds to it."""
 
     @property
     def win_rate(self) -> float:
@@ -37,6 +40,11 @@ class Rating:
     @property
     def games(self) -> int:
         return self.real.sample("gih_win_rate")
+
+    def win_rate_in(self, pair: str) -> float:
+        """Its counted rate there, with the corrections that its overall rate has."""
+        real = self.real.by_colors[pair]
+        return (real.gih_win_rate or 0) - real.gih_skill_bias + self.fitted_edge
 
 
 def ratings_of(context: SetContext, forecast: Forecast | None, with_results: bool) -> list[Rating]:
@@ -57,16 +65,16 @@ def ratings_of(context: SetContext, forecast: Forecast | None, with_results: boo
             (level + rated.edges[at], rated.errors[at]) if with_results else foreseen[card.name]
         )
         is_real = games[at] and (rated.trust[at] >= 0.5 or card.name not in foreseen)
+        real = context.statistics.get(card.name, _NO_STATISTICS) if with_results else _NO_STATISTICS
         ratings.append(
             Rating(
                 card,
                 Estimate(round(float(rate), 4), round(float(error), 4)),
                 "results" if is_real or share >= 0.5 else "forecast",
-                context.statistics.get(card.name, _NO_STATISTICS)
-                if with_results
-                else _NO_STATISTICS,
+                real,
                 games[at] if has_most else how_often_opened(card) * (card.in_boosters or 0.1),
-                bool(fitted),
+                bool(fitted) or abs(real.gih_skill_bias) >= _NOTABLE_BIAS,
+                float(context.evaluator.fitted_edges[at]) * with_results,
             )
         )
     return sorted(ratings, key=lambda rating: -rating.win_rate)
