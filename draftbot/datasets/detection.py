@@ -17,6 +17,8 @@ from draftbot.datasets.skipped import Skipped
 SEVENTEEN_LANDS = "17Lands CSV"
 
 _COUNT_COLUMNS = ("pack_card_", "opening_hand_")
+# A game dump may lack hands. Another table may have a few columns such as `deck_id`.
+_FEWEST_CARDS = 10
 
 
 class LogFormat(Protocol):
@@ -39,7 +41,8 @@ def _is_dump_header(keys: list[str]) -> bool:
     """A table with a row for each card may have columns such as `opening_hand_win_rate`."""
     is_by_card = not {"name", "card", "card_name", "opening_hand_win_rate"}.isdisjoint(keys)
     has_counts = any(key.startswith(_COUNT_COLUMNS) for key in keys) and sum(map(bool, keys)) > 1
-    return has_counts and ("draft_id" in keys or not is_by_card)
+    has_decks = "draft_id" in keys and sum(key.startswith("deck_") for key in keys) >= _FEWEST_CARDS
+    return has_decks or (has_counts and ("draft_id" in keys or not is_by_card))
 
 
 def format_of(member: Member) -> LogFormat | None:

@@ -1,7 +1,7 @@
-"""Picks to and from polars and pandas frames, and games to them."""
+"""Picks and games to and from polars and pandas frames."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -27,13 +27,22 @@ from draftbot.datasets.logged import (
 from draftbot.datasets.pick_rows import PICK_COLUMNS, in_parts
 from draftbot.datasets.selection import PLACE_IN_DRAFT, Filters, Selection, select
 from draftbot.datasets.skipped import Skipped
-from draftbot.datasets.tables import GAMES, PICKS, SCHEMAS, open_table, write_table
+from draftbot.datasets.tables import (
+    CARD_COLUMNS,
+    GAMES,
+    PICKS,
+    ROWS_A_GROUP,
+    SCHEMAS,
+    open_table,
+    write_table,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FRAME = "the frame"
 _NEEDED = ("draft_id", "pack_number", "pick_number", "pick", "pack")
+_NEEDED_OF_GAMES = ("draft_id", "won", "deck")
 _CHECKED_BY_ROW = (*_NEEDED, "pool", "take")
 
 
@@ -105,11 +114,22 @@ class GameTable(_Table):
         return self._selection.rows
 
 
-def import_games(*sources: str | PathLike[str]) -> GameTable:
-    """Read game dumps: files, folders, or the codes of fetched sets. Raises FormatError."""
+def import_games(
+    *sources: "str | PathLike[str] | pl.DataFrame | pl.LazyFrame | pd.DataFrame",
+) -> GameTable:
+    """Read game dumps: files, folders, frames, or the codes of fetched sets. Raises FormatError.
+
+    A frame has either 17Lands' columns or those of `GameTable.to_polars`, of which only
+    `draft_id`, `won` and `deck` are needed.
+    """
     if not sources:
-        raise FormatError("give at least one game dump or set code.")
-    return GameTable._of(import_logs(map(Path, sources), GAMES))
+        raise FormatError("give at least one game dump, frame or set code.")
+    files = [Path(source) for source in sources if isinstance(source, str | PathLike)]
+    total = import_logs(files, GAMES) if files else Imported()
+    for source in sources:
+        if not isinstance(source, str | PathLike):
+            total.extend(_import_frame(_as_polars(source), "deck_", _import_games))
+    return GameTable._of(total)
 
 
 def import_picks(
@@ -125,9 +145,17 @@ def import_picks(
         if isinstance(source, str | PathLike):
             total.extend(import_logs([Path(source)]))
         else:
-            total.extend(imported := _import_frame(_as_polars(source)))
-            imported.report()
+            total.extend(_import_frame(_as_polars(source), "pack_card_", _import_rows))
     return PickTable._of(total)
+
+
+def table_of(source: Any) -> PickTable | GameTable:
+    """A frame as the kind of table that its columns suit. Raises FormatError."""
+    if isinstance(source, PickTable | GameTable):
+        return source
+    frame = _as_polars(source)
+    names = {name.lower() for name in frame.columns}
+    return (import_games if "won" in names and "pick" not in names else import_picks)(frame)
 
 
 def frame_of(drafts: Drafts) -> pl.DataFrame:
@@ -175,33 +203,69 @@ def _as_series(name: str, column: "pd.Series[Any]") -> pl.Series:
     )
 
 
-def _import_frame(frame: pl.DataFrame) -> Imported:
+def _import_frame(
+    frame: pl.DataFrame, prefix: str, import_rows: Callable[[pl.DataFrame], Imported]
+) -> Imported:
+    """In 17Lands' layout some columns start with `prefix`."""
     try:
-        if any(name.lower().startswith("pack_card_") for name in frame.columns):
-            return import_bytes(frame.write_csv().encode(), _FRAME)
-        return _import_rows(frame)
+        if any(name.lower().startswith(prefix) for name in frame.columns):
+            imported = import_bytes(frame.write_csv().encode(), _FRAME)
+        else:
+            imported = import_rows(frame)
     except pl.exceptions.PolarsError as error:
         reason = str(error).partition("\n")[0]
         raise FormatError(f"{_FRAME}: a column has the wrong type ({reason}).") from error
+    imported.report()
+    return imported
+
+
+def _require(frame: pl.DataFrame, names: tuple[str, ...]) -> None:
+    if missing := [name for name in names if name not in frame.columns]:
+        raise FormatError(f"{_FRAME}: has no column {', '.join(missing)}, nor 17Lands' columns.")
+
+
+def _stored(
+    kind: str, content: bytes, parts: Iterator[pl.DataFrame], imported: Imported
+) -> Imported:
+    path = table_path(hashlib.sha256(content).hexdigest()[:24], folder=scratch_tables.get())
+    if not write_table(path, kind, parts, "", Skipped()):
+        raise FormatError(
+            " ".join([f"{_FRAME}: has no usable rows.", *imported.bad_rows.reasons[:1]])
+        )
+    imported.tables.append(open_table(path, Path(_FRAME)))
+    return imported
+
+
+def _import_games(frame: pl.DataFrame) -> Imported:
+    _require(frame, _NEEDED_OF_GAMES)
+    if texts := [name for name in CARD_COLUMNS[GAMES] if frame.schema.get(name) == pl.String]:
+        raise FormatError(f"{_FRAME}: {texts[0]} holds text, and must hold lists of names.")
+    frame = frame.select(
+        (pl.col(name) if name in frame.columns else pl.lit(None)).cast(kind).alias(name)
+        for name, kind in SCHEMAS[GAMES].items()
+    ).with_columns(
+        pl.col(CARD_COLUMNS[GAMES]).fill_null([]).list.drop_nulls(),
+        pl.col("set").str.to_uppercase(),
+        pl.col("rank").str.to_lowercase(),
+        pl.col("game").fill_null(pl.format("row {}", pl.int_range(pl.len()))),
+    )
+    imported = Imported()
+    for row in frame["won"].is_null().arg_true():
+        imported.bad_rows.add(f"{_FRAME}: row {row}: won is not true or false")
+    parts = frame.drop_nulls("won").iter_slices(ROWS_A_GROUP)
+    return _stored(GAMES, frame.hash_rows().to_numpy().tobytes(), parts, imported)
 
 
 def _import_rows(frame: pl.DataFrame) -> Imported:
-    if missing := [name for name in _NEEDED if name not in frame.columns]:
-        raise FormatError(f"{_FRAME}: has no column {', '.join(missing)}, nor 17Lands' columns.")
+    _require(frame, _NEEDED)
     frame = frame.select(
         pl.col(name) if name in _CHECKED_BY_ROW else pl.col(name).cast(kind)
         for name, kind in PICK_COLUMNS.items()
         if name in frame.columns
     )
     imported = Imported()
-    digest = hashlib.sha256(frame.write_ndjson().encode()).hexdigest()[:24]
-    path = table_path(digest, folder=scratch_tables.get())
-    if not write_table(path, PICKS, in_parts(_rows(frame, imported.bad_rows)), "", Skipped()):
-        raise FormatError(
-            " ".join([f"{_FRAME}: has no usable rows.", *imported.bad_rows.reasons[:1]])
-        )
-    imported.tables.append(open_table(path, Path(_FRAME)))
-    return imported
+    parts = in_parts(_rows(frame, imported.bad_rows))
+    return _stored(PICKS, frame.write_ndjson().encode(), parts, imported)
 
 
 def _rows(frame: pl.DataFrame, skipped: Skipped) -> Iterator[dict[str, Any]]:

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, date, datetime
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,11 @@ log = logging.getLogger(__name__)
 PLACE_IN_DRAFT = {PICKS: ("pack_number", "pick_number", "take"), GAMES: ("game",)}
 # An id with a colon is unique everywhere, so copies match even if only one of them names the set.
 _DRAFT = ("draft_id", pl.when(~pl.col("draft_id").str.contains(":", literal=True)).then("set"))
+# Older dumps number a game only within its match, so two rows are one game only if they agree.
+_SAME_GAME = (
+    "won",
+    pl.col("opening_hand").list.eval(pl.element().cast(pl.String).hash()).list.sum(),
+)
 _SEAT_MARK = "#"
 
 SeatIds = dict[int, str]
@@ -29,7 +34,7 @@ SeatIds = dict[int, str]
 
 @dataclass(frozen=True)
 class Filters:
-    since: datetime | None = None
+    since: date | str | None = None
     min_win_rate: float | None = None
     event: str | None = None
     set_code: str | None = None
@@ -38,7 +43,7 @@ class Filters:
         """The option (a set is never one), the column that it needs, and its test."""
         found = []
         if self.since is not None:
-            found.append(("since", "time", pl.col("time") >= self.since))
+            found.append(("since", "time", pl.col("time") >= _moment(self.since)))
         if self.min_win_rate is not None:
             lowest = self.min_win_rate - 1e-6
             found.append(("min_win_rate", "user_win_rate", pl.col("user_win_rate") >= lowest))
@@ -49,6 +54,15 @@ class Filters:
         if self.set_code is not None:
             found.append(("", "set", pl.col("set") == self.set_code))
         return found
+
+
+def _moment(since: date | str) -> datetime:
+    """Logs' times name no zone, and 17Lands' are in UTC."""
+    try:
+        moment = datetime.fromisoformat(since if isinstance(since, str) else since.isoformat())
+    except ValueError as error:
+        raise DraftbotError(f'"{since}" is not a date. Write it as 2026-01-31.') from error
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
 @dataclass(frozen=True)
@@ -169,10 +183,11 @@ def _check_known(is_known: pl.Series, tables: Sequence[StoredTable], option: str
 
 def _keys(table: StoredTable, ids: SeatIds, filters: Filters) -> pl.DataFrame:
     conditions = filters.conditions()
+    identity = *_DRAFT, *PLACE_IN_DRAFT[table.kind], *(_SAME_GAME if table.kind == GAMES else ())
     keys = _scan(table, ids).select(
         *(pl.col(column).is_not_null() for _, column, _ in conditions),
         draft=pl.struct(_DRAFT).hash(),
-        identity=pl.struct(*_DRAFT, *PLACE_IN_DRAFT[table.kind]).hash(),
+        identity=pl.struct(*identity).hash(),
         passes=pl.all_horizontal(True, *(test.fill_null(False) for _, _, test in conditions)),
     )
     return keys.collect(engine="streaming")

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from draftbot.cards.mana import BASIC_LANDS
 from draftbot.cards.names import name_key
 from draftbot.core.arrays import Indices
 from draftbot.core.errors import FormatError
@@ -28,6 +29,7 @@ _PACK, _POOL = "pack_card_", "pool_"
 _GAME_ZONES = ("opening_hand_", "drawn_", "tutored_", "deck_", "sideboard_")
 _PREFIXES = (_PACK, *_GAME_ZONES, _POOL)
 _GAME_MARKS = ("game_time", "match_number", "game_number")
+_BASIC_LANDS = {name_key(name): name for name in BASIC_LANDS.values()}
 _LAST_PICK_NUMBER = 99
 _MOST_PICKS_SINGLY = 100_000
 # Our column, then its names in 17Lands' files from newest to oldest.
@@ -127,7 +129,7 @@ class Dump:
         self._warned_of: set[str] = set()
         spellings: dict[str, str] = {}
         for _, name in file.count_columns:
-            spellings.setdefault(name_key(name), name)
+            spellings.setdefault(key := name_key(name), _BASIC_LANDS.get(key, name))
         self.names = pl.Enum(list(spellings.values()))
         self.index = {key: at for at, key in enumerate(spellings)}
         self.card_of = np.array([self.index[name_key(name)] for _, name in file.count_columns])
@@ -217,6 +219,7 @@ class Dump:
                 if name in fields.columns
             ]
             game = pl.concat_str(marks, separator=" ") if marks else pl.lit(None, pl.String)
+            game = pl.when(pl.col("draft_id").is_not_null()).then(game)
             fields = fields.with_columns(game=pl.coalesce(game, pl.format("line {}", "line")))
             usable = self._check(fields, fields["won"].is_not_null(), "won is not true or false")
             yield fields.filter(usable).with_columns(

@@ -19,7 +19,7 @@ from draftbot.core.files.archives import files_in
 from draftbot.core.files.storage import dump_folder, is_set_code
 from draftbot.core.messages import Action
 from draftbot.datasets.drafts import Drafts
-from draftbot.datasets.frames import PickTable, import_picks
+from draftbot.datasets.frames import table_of
 from draftbot.datasets.importing import import_logs, tables_of_set, without_keeping
 from draftbot.datasets.loading import load_drafts
 from draftbot.datasets.logged import EXPORTED_EVENT
@@ -68,7 +68,7 @@ def _completed(
 
 
 def log_paths(logs: Sequence[Any]) -> list[Path]:
-    """From what the Python API takes: paths, set codes, frames and `PickTable`s."""
+    """From what the Python API takes: paths, set codes, frames, tables, and lists of those."""
     if not logs:
         raise FormatError("give at least one log, set code or frame.")
     paths = []
@@ -76,7 +76,7 @@ def log_paths(logs: Sequence[Any]) -> list[Path]:
         if isinstance(given, str | PathLike):
             paths.append(Path(given))
         else:
-            paths += (given if isinstance(given, PickTable) else import_picks(given)).paths
+            paths += log_paths(given) if isinstance(given, list | tuple) else table_of(given).paths
     return paths
 
 

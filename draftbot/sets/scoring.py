@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -142,7 +142,7 @@ def score(
     against: Model | Iterable[Model] | Mapping[str, Model] | None = None,
     cards: Files = (),
     seen: bool = True,
-    since: datetime | None = None,
+    since: date | str | None = None,
     min_win_rate: float | None = None,
     event: str | None = None,
     predictions: PathName | None = None,
@@ -166,7 +166,8 @@ def score(
     by_name: dict[str, list[Measured]] = {}
     for place, measured in enumerate(others, 2):
         name = _name_of(measured)
-        by_name[f"{name} ({place})" if name in by_name else name] = measured
+        is_taken = name in by_name or (callable(models[0][1]) and name == _name_of(ours))
+        by_name[f"{name} ({place})" if is_taken else name] = measured
     comparisons = [
         difference_of(_outcomes(ours), _outcomes(theirs), _total(name, theirs))
         for name, theirs in by_name.items()

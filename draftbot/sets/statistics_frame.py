@@ -1,9 +1,8 @@
 """A set's card statistics as a frame."""
 
 from collections.abc import Iterator
-from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING
+from datetime import date
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -23,7 +22,7 @@ from draftbot.datasets.frames import as_pandas
 from draftbot.datasets.importing import import_logs, without_keeping
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks.saved import installed_folder
-from draftbot.sets.logs import Files, KnownCards, PathName, card_paths
+from draftbot.sets.logs import Files, KnownCards, card_paths, log_paths
 from draftbot.sets.ratings import counted_statistics
 
 if TYPE_CHECKING:
@@ -36,10 +35,10 @@ _FACTS = {"colors": pl.String, "rarity": pl.String, "mana_value": pl.Float64, "t
 @without_keeping()
 def card_statistics(
     code: str,
-    *logs: PathName,
+    *logs: Any,
     by_colors: bool = False,
     cards: Files = (),
-    since: datetime | None = None,
+    since: date | str | None = None,
     min_win_rate: float | None = None,
     event: str | None = None,
 ) -> "pd.DataFrame":
@@ -51,7 +50,7 @@ def card_statistics(
     statistics: Statistics = {}
     if logs:
         tables = [
-            table for table in import_logs(map(Path, logs)).tables if {code, ""} & {*table.sets}
+            table for table in import_logs(log_paths(logs)).tables if {code, ""} & {*table.sets}
         ]
         for kind in dict.fromkeys(table.kind for table in tables):
             of_kind = [table for table in tables if table.kind == kind]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,7 +98,7 @@ def train(
     install: bool = False,
     force: bool = False,
     device: str | None = None,
-    since: datetime | None = None,
+    since: date | str | None = None,
     min_win_rate: float | None = None,
     event: str | None = None,
     seed: int = 0,
@@ -164,6 +164,8 @@ def _trained(
 ) -> Training | None:
     sets, fits = _read(logs, filters, KnownCards(card_paths(cards), settings.base))
     if not sets:
+        if settings.arch or settings.base or settings.from_scratch or settings.epochs:
+            log.warning("The logs hold no drafts, so the options for a pick model do nothing.")
         with atomic_folder(out) as folder:
             _write_fits(fits, folder)
         return Training(out, evaluators=fits)

@@ -293,11 +293,13 @@ def test_a_dump_gives_one_fit_however_it_is_ordered_or_saved(context, tmp_path):
     variants = {
         "shuffled": table.sample(fraction=1, shuffle=True, seed=0),
         "no hands": table.drop(hands),
+        "capitals": table.rename(str.upper),
         "blank hands": table.with_columns(pl.lit(None).alias(name) for name in hands),
     }
     wanted = fit_evaluator(context.catalog, log_of(plain), "games")
     for rows in variants.values():
         rows.write_csv(path := tmp_path / "variant.csv")
+        assert "Forest" in log_of(path).games.names
         found = fit_evaluator(context.catalog, log_of(path), "games")
         assert (found.games, found.log_loss) == (5 * FEW, pytest.approx(wanted.log_loss, abs=1e-4))
 
@@ -429,6 +431,19 @@ def test_a_dump_that_cannot_be_learned_from_is_refused_by_name(
     assert run("train", exported, "--out", tmp_path / "m").refused("trains no model")
     assert files_in(home) == files
     assert not (tmp_path / "m").exists()
+
+
+def test_a_folder_of_games_alone_is_named_where_a_pick_model_is_wanted(run, trained, tmp_path):
+    drafts = write_csv(tmp_path / "drafts.csv", draft_rows(1))
+    assert run("score", drafts, "--model", trained.folder).refused("trained on games alone")
+
+
+def test_a_filtered_frame_of_games_is_trained_on(stocked, tmp_path):
+    frame = draftbot.import_games(write_games(tmp_path / "g.csv.gz", played(FEW))).to_pandas()
+    with draftbot.collect_notices() as notices:
+        trained = draftbot.train(frame[frame["on_play"]], out=tmp_path / "m", epochs=3)
+    assert trained.evaluators[0].games == played(FEW)[0]["on_play"].sum()
+    assert any("options for a pick model do nothing" in notice for notice in notices)
 
 
 def test_an_export_is_no_part_of_the_prior(context, tmp_path):

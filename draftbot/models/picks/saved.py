@@ -95,6 +95,8 @@ def read_manifest(folder: Path) -> Manifest:
     recover_folder(folder)
     path = folder / MANIFEST
     if not path.exists():
+        if (folder / _FITS).exists():
+            raise FormatError(f"{folder}: was trained on games alone, and so has no pick model.")
         raise FormatError(f"{folder}: not a model (no {MANIFEST}).", Action.NAME_MODEL())
     document = read_document(path, KIND, VERSION)
     with expecting_shape(path, KIND):
