@@ -69,7 +69,7 @@ class EvaluatorFit:
     @property
     def summary(self) -> str:
         low, high = self.interval
-        gain = f"{self.in_use_log_loss - self.log_loss:+.4f} (95%: {low:+.4f} to {high:+.4f})"
+        gain = f"{self.in_use_log_loss - self.log_loss:+z.4f} (95%: {low:+z.4f} to {high:+z.4f})"
         if self.is_better and self.log_loss >= self.in_use_log_loss:
             gain += ", which is too close to call, and this one has more games"
         return (
