@@ -22,7 +22,7 @@ PLACE_IN_DRAFT = {PICKS: ("pack_number", "pick_number", "take"), GAMES: ("game",
 # An id with a colon is unique everywhere, so copies match even if only one of them names the set.
 _DRAFT = ("draft_id", pl.when(~pl.col("draft_id").str.contains(":", literal=True)).then("set"))
 # Older dumps number a game only within its match, so two rows are one game only if they agree.
-_SAME_GAME = (
+_SAME_GAME: tuple[str | pl.Expr, ...] = (
     "won",
     pl.col("opening_hand").list.eval(pl.element().cast(pl.String).hash()).list.sum(),
 )
@@ -183,11 +183,11 @@ def _check_known(is_known: pl.Series, tables: Sequence[StoredTable], option: str
 
 def _keys(table: StoredTable, ids: SeatIds, filters: Filters) -> pl.DataFrame:
     conditions = filters.conditions()
-    identity = *_DRAFT, *PLACE_IN_DRAFT[table.kind], *(_SAME_GAME if table.kind == GAMES else ())
+    also = _SAME_GAME if table.kind == GAMES else ()
     keys = _scan(table, ids).select(
         *(pl.col(column).is_not_null() for _, column, _ in conditions),
         draft=pl.struct(_DRAFT).hash(),
-        identity=pl.struct(*identity).hash(),
+        identity=pl.struct(*_DRAFT, *PLACE_IN_DRAFT[table.kind], *also).hash(),
         passes=pl.all_horizontal(True, *(test.fill_null(False) for _, _, test in conditions)),
     )
     return keys.collect(engine="streaming")
