@@ -203,3 +203,20 @@ def test_a_keyword_that_compiles_on_no_card_is_reported_and_refused():
 )
 def test_a_participle_gives_its_verb(past, verb):
     assert stem_of(past, "") == verb
+
+
+@pytest.mark.parametrize(("trinkets", "board"), [(1, ["Foe 1/1"]), (2, [])])
+def test_permanents_help_to_pay_for_ward(trinkets, board):
+    warded = "Foe | {0} | 1/1 | Ward—Waterbend {2}."
+    zap = "Zap | {0} | Instant | Destroy target creature."
+    assert SetTable([TRINKET] * trinkets, [warded], [zap]).cast("Zap", "Foe").board(1) == board
+
+
+def test_a_spell_is_watched_for_its_other_cost():
+    guest = (
+        "Guest | {9} | 1/1 | Cameo {0} (You may cast this spell for its cameo cost. If you do, "
+        "sacrifice it at the beginning of the next end step.)"
+    )
+    host = f"Host | {{0}} | Enchantment | Whenever you cast a spell for its cameo cost, {GAIN}"
+    game = SetTable([host], hand=[PAL, guest])
+    assert (game.cast("Pal").life[0], game.cast("Guest").life[0]) == (20, 27)

@@ -210,9 +210,11 @@ def turning_up(mana: str, payment: tuple[Effect, ...] = (), possible: Amount = O
     return Ability(Kind.ACTIVATED, effects, mana=mana, rules=rules, condition=possible)
 
 
-def ward(mana: str, possible: Amount = ONE, payment: tuple[Effect, ...] = ()) -> Ability:
+def ward(
+    mana: str, possible: Amount = ONE, payment: tuple[Effect, ...] = (), rules: int = 0
+) -> Ability:
     """`payment` is what the opponent does instead of paying mana."""
-    cost = Ability(Kind.ACTIVATED, mana=mana) if mana else None
+    cost = Ability(Kind.ACTIVATED, mana=mana, rules=rules) if mana else None
     question = Effect(
         Op.PAY if mana else Op.MAY, Subject.OPPONENT, possible, len(payment), ability=cost
     )

@@ -156,7 +156,7 @@ def waterbend(context: Context, mana: str) -> Effects:
     (payment,) = pay_mana(context, mana)
     assert payment.ability is not None
     helped = replace(payment.ability, rules=Rule.CONVOKE | Rule.IMPROVISE)
-    return [replace(payment, ability=helped), stock.BENDING]
+    return [replace(payment, ability=helped), replace(stock.BENDING, subject=payment.subject)]
 
 
 @rule("action", "airbend <objects>")

@@ -255,9 +255,8 @@ def ward(context: Context, price: Phrase) -> Parts:
         raise Unsupported
     if others:
         return having(_ward_either_way(*sorted((cost, *others), key=lambda one: bool(one.mana))))
-    return having(
-        stock.ward(cost.mana, can_be_done(list(cost.effects), Subject.OPPONENT, True), cost.effects)
-    )
+    possible = can_be_done(list(cost.effects), Subject.OPPONENT, True)
+    return having(stock.ward(cost.mana, possible, cost.effects, cost.rules))
 
 
 def _ward_either_way(deed: Cost, mana: Cost) -> Ability:

@@ -71,6 +71,11 @@ def own_doing(context: Context, words: str, kind: str, amount: Phrase | None) ->
     return _watches(context, words, context.side_of(context.actor), amount)
 
 
+@rule("doing", "<own_keyword> a card")
+def own_use(context: Context, words: str) -> Watches:
+    return _watches(context, words, context.side_of(context.actor))
+
+
 @rule("happening", "<own_verb>")
 def own_happening(context: Context, words: str) -> Watches:
     (watch, *_) = _watches(context, words, Side.EITHER)

@@ -420,7 +420,7 @@ def own_affected(context: Context, words: str, kind: Filters) -> Ref:
     return context.recall(lambda ref: ref.subject == Subject.IT and not ref.plural)
 
 
-@rule("qualifier", "using <own_keyword>")
+@rule("qualifier", "using <own_keyword>", "for its <own_name> cost")
 def cast_using(context: Context, words: str) -> Filters:
     status = Status.KICKED if how_paid(context, words) == KICKED else Status.ALTERNATIVE
     return terms.intersect(with_own_keyword(context, words), terms.that(all_status=status))
