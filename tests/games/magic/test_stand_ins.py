@@ -4,7 +4,8 @@ from draftbot.games.magic.stored_format import from_json, to_json
 from tests.games.magic.scenarios import spell
 from tests.games.magic.table import compiled
 
-ACE = "Ace | {2} | 2/2 | "
+ACE = "Ace | {3} | 2/2 | "
+FAIR = "Ace | {2} | 2/2 | "
 NEARLY = "that hums to the moon"
 
 
@@ -27,6 +28,12 @@ NEARLY = "that hums to the moon"
         (f"{ACE}Whenever a wombat hums, draw a card.", "When this permanent enters, draw a card"),
         (f"{ACE}{{3}}, Hum: Draw a card.", "{3}: draw a card. Activate only once"),
         (spell("Draw a card. If the moon hums, draw three cards instead."), "scry 1"),
+        (f"{FAIR}When this creature enters, befuddle the moon.", "scry 1"),
+        (f"{FAIR}Whenever a wombat hums, draw a card.", "When this permanent enters, scry 1"),
+        (f"{FAIR}When this creature enters, draw a card {NEARLY}.", "draw a card"),
+        (f"Hum | {{2}} | Sorcery | Draw a card {NEARLY}.", "draw a card"),
+        (f"Hum | {{5}} | Sorcery | Draw a card {NEARLY}.", "create a 5/5 colorless creature token"),
+        ("Hum | {4}{U} | Sorcery | Destroy target creature. You gain 2 life. Hum.", "draw a card"),
     ],
 )
 def test_a_part_that_cannot_be_read_gets_one_of_its_usual_worth(spec, stands_in):
