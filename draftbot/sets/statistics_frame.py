@@ -1,15 +1,14 @@
 """A set's card statistics as a frame."""
 
 from collections.abc import Iterator
-from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING
+from datetime import date
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from draftbot.cards.statistics import (
     COUNTS,
-    CardStatistics,
+    FIGURES,
     Statistics,
     by_card_name,
     merge,
@@ -23,25 +22,23 @@ from draftbot.datasets.frames import as_pandas
 from draftbot.datasets.importing import import_logs, without_keeping
 from draftbot.datasets.selection import Filters
 from draftbot.models.picks.saved import installed_folder
-from draftbot.sets.logs import Files, KnownCards, PathName, card_paths
+from draftbot.sets.logs import Files, KnownCards, card_paths, log_paths
 from draftbot.sets.ratings import counted_statistics
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_FIGURES = {
-    name: pl.Int64 if name in COUNTS else pl.Float64 for name in CardStatistics._fields[:-1]
-}
+_FIGURES = {name: pl.Int64 if name in COUNTS else pl.Float64 for name in FIGURES}
 _FACTS = {"colors": pl.String, "rarity": pl.String, "mana_value": pl.Float64, "type": pl.String}
 
 
 @without_keeping()
 def card_statistics(
     code: str,
-    *logs: PathName,
+    *logs: Any,
     by_colors: bool = False,
     cards: Files = (),
-    since: datetime | None = None,
+    since: date | str | None = None,
     min_win_rate: float | None = None,
     event: str | None = None,
 ) -> "pd.DataFrame":
@@ -53,7 +50,7 @@ def card_statistics(
     statistics: Statistics = {}
     if logs:
         tables = [
-            table for table in import_logs(map(Path, logs)).tables if {code, ""} & {*table.sets}
+            table for table in import_logs(log_paths(logs)).tables if {code, ""} & {*table.sets}
         ]
         for kind in dict.fromkeys(table.kind for table in tables):
             of_kind = [table for table in tables if table.kind == kind]
@@ -72,7 +69,7 @@ def card_statistics(
             if card := catalog.get(name):
                 facts = card.colors, card.rarity, card.mana_value, card.front.type_line
             for pair, figures in row.by_colors.items() if by_colors else [("", row)]:
-                yield name, pair, *facts, *figures[:-1]
+                yield name, pair, *facts, *(getattr(figures, figure) for figure in FIGURES)
 
     columns = {"card": pl.String, "pair": pl.String} | _FACTS | _FIGURES
     frame = pl.DataFrame(list(rows()), columns, orient="row")
