@@ -14,8 +14,7 @@ from draftbot.games.magic.engine.hidden import copy_game
 from draftbot.games.magic.pilot.classes import Classes
 from draftbot.games.magic.pilot.encoding import LAYOUT
 from draftbot.games.magic.pilot.network import (
-    GAIN_SCALE,
-    Opinion,
+    hope_of,
     judge_offer,
     laid_out,
     read_position,
@@ -35,13 +34,17 @@ from tests.games.magic.menagerie import random_decks, simulator
 
 
 @entry
-def compiled_outputs(networks, lessons, searches, logits, opinions):
+def compiled_outputs(networks, lessons, searches, outputs):
     network, choice = networks[0], searches[0].choice
     for at in range(len(lessons)):
-        lesson = lessons[at]
-        logits[at] = win_logit(network.value, lesson.position, searches[0].units)
+        lesson, own, rival = lessons[at], choice.opinions[0], choice.opinions[1]
+        outputs[0, at] = win_logit(network.value, lesson.position, searches[0].units)
         read_position(network.policy, lesson.position, lesson.moment, choice.reading)
-        judge_offer(network.policy, choice.reading, lesson.offers[1], choice.units, opinions[at])
+        judge_offer(network.policy, choice.reading, lesson.offers[0], choice.units, own)
+        judge_offer(network.policy, choice.reading, lesson.offers[1], choice.units, rival)
+        outputs[1, at] = rival.gain
+        own.gain = rival.gain + lesson.gaps[1]
+        outputs[2, at] = hope_of(network.policy, rival, own, choice.units)
 
 
 @entry
@@ -65,11 +68,11 @@ def coursework(games=16, seed=0):
 
 
 def outputs(weights, rows):
-    lessons, opinions = new_records(Lesson, len(rows)), new_records(Opinion, len(rows))
+    """Each lesson's logit, and its first rival's gain and hope."""
+    lessons, found = new_records(Lesson, len(rows)), np.zeros((3, len(rows)))
     np.asarray(lessons).view(np.float32)[:] = rows.ravel()
-    logits = np.zeros(len(rows))
-    compiled_outputs(laid_out(weights), lessons, new_records(Search, 1), logits, opinions)
-    return logits, opinions
+    compiled_outputs(laid_out(weights), lessons, new_records(Search, 1), found)
+    return found
 
 
 def test_the_compiled_networks_give_the_answers_of_torch_and_of_the_saved_graph():
@@ -78,14 +81,14 @@ def test_the_compiled_networks_give_the_answers_of_torch_and_of_the_saved_graph(
 
     rows, model, weights = coursework().lessons, PilotNetwork(), bundled().weights
     model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-    lessons, (logits, opinions) = Lessons.of(torch.from_numpy(rows)), outputs(weights, rows)
+    lessons, (logits, *opinions) = Lessons.of(torch.from_numpy(rows)), outputs(weights, rows)
     with torch.no_grad():
-        gains, doubts = model.policy(lessons)[:, 1].T.numpy()
+        gains, _, hopes = (output.numpy() for output in model.policy(lessons))
         assert logits == pytest.approx(model(lessons.views)[:, 0].numpy(), abs=1e-4)
     assert logits == pytest.approx(bundled()(lessons.views.float().numpy())[:, 0], abs=1e-4)
-    assert opinions["gain"] == pytest.approx(GAIN_SCALE * gains, abs=1e-3)
-    assert opinions["doubt"] == pytest.approx(doubts, abs=1e-3)
-    assert min(logits.std(), gains.std(), doubts.std()) > 0.1
+    assert opinions[0] == pytest.approx(gains[:, 1], abs=1e-3)
+    assert opinions[1] == pytest.approx(hopes[:, 0], abs=1e-3)
+    assert min(logits.std(), gains[:, 1].std(), hopes[:, 0].std()) > 0.1
 
 
 def test_a_value_network_of_version_1_gives_the_same_answers_compiled(tmp_path):

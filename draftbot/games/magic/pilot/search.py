@@ -108,7 +108,9 @@ def fill_hopes(network: Network, search: Search) -> None:
     for place in range(choice.found.length):
         rival, best = choice.opinions[place], choice.opinions[choice.best]
         is_rival = place != choice.best
-        search.hopes[place] = hope_of(network.policy, rival, best, choice.units) if is_rival else 0.0
+        search.hopes[place] = (
+            hope_of(network.policy, rival, best, choice.units) if is_rival else 0.0
+        )
 
 
 @rule

@@ -103,7 +103,10 @@ def _study(
         if lesson.finds[at]:
             if not is_dealt:
                 deal_again(game, table, search, roll(dice, _SIDES))
-                own, is_dealt = play_out(table, values, scratch, search, network, choice.best, 1), True
+                own, is_dealt = (
+                    play_out(table, values, scratch, search, network, choice.best, 1),
+                    True,
+                )
             points = play_out(table, values, scratch, search, network, places[at], 1)
             lesson.finds[at] = points - own
 
