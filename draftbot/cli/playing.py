@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 PLAYERS = (
-    "random, heuristic, montecarlo:N, minimax:DEPTH, learned, learned:DIR or, in Magic, policy"
+    "random, heuristic, montecarlo:N, minimax:DEPTH, learned, learned:DIR or, in Magic, policy "
+    "or careful"
 )
 
 

@@ -14,6 +14,8 @@ from draftbot.learning.search import Minimax, MonteCarlo
 
 MOST_PLAYOUTS = 10_000
 DEEPEST = 4
+COMPILED_KINDS = ("policy", "careful")
+"""Beside `learned`: with no search, and with a longer one."""
 _MINIMAX_WIDTH = 3
 
 
@@ -25,7 +27,7 @@ class Compiling(Protocol):
     def earlier_columns(self) -> Sequence[int]:
         """Those of its features that the networks of earlier releases read."""
 
-    def compiled_player(self, network: GameNetwork, searches: bool = True) -> Player | None: ...
+    def compiled_player(self, network: GameNetwork, kind: str = "learned") -> Player | None: ...
 
 
 def bundled_folder(game: str) -> Path:
@@ -72,11 +74,15 @@ def player_named(
         return player_for(
             network_for(environment, Path(detail).expanduser() if detail else None), environment
         )
-    if kind == "policy" and bool(colon) == bool(detail) and isinstance(environment, Compiling):
+    if (
+        kind in COMPILED_KINDS
+        and bool(colon) == bool(detail)
+        and isinstance(environment, Compiling)
+    ):
         network = network_for(environment, Path(detail).expanduser() if detail else None)
-        return environment.compiled_player(network, False) or player_for(network, environment)
+        return environment.compiled_player(network, kind) or player_for(network, environment)
     usual = ["random", "heuristic"] if environment.script else ["random"]
-    usual += ["policy"] * isinstance(environment, Compiling)
+    usual += COMPILED_KINDS * isinstance(environment, Compiling)
     plain = dict.fromkeys([*usual, *(extra or ())])
     raise DraftbotError(
         f'no player "{name}". Use {", ".join(plain)}, montecarlo:N, minimax:DEPTH, learned or '

@@ -1,27 +1,31 @@
 """Kinds of position that the script gets wrong, and the learned pilot must get right."""
 
+import numpy as np
 import pytest
 
+from draftbot.games.magic.pilot.card_values import card_values_for
+from draftbot.games.magic.pilot.playing import Pilot
+from draftbot.games.magic.pilot.script import Heuristic, Learned
 from draftbot.games.magic.position import Position
 from draftbot.games.magic.setting_up import Permanent, PlayerState
 from draftbot.games.magic.vocabulary import Decision, Event, Zone
 from tests.games.magic.table import Table, compiled
-from tests.games.magic.test_misplays import BEAR, OGRE, played_by, times
+from tests.games.magic.test_misplays import BEAR, OGRE, network, played_by, times
 
 play = played_by("learned")
 LIBRARY = ["Forest", BEAR, "Forest", "Elk | {2}{G} | 3/3", OGRE] * 5
 DRAKE = "Drake | {4} | 3/3 | Flying"
 
 
-def table_of(mine, theirs, hand=(), life=(20, 20), lands=5):
+def table_of(mine, theirs, hand=(), life=(20, 20), lands=5, their_hand=()):
     """In the middle of a game, with ordinary cards to come."""
-    table, specs = Table.__new__(Table), (*LIBRARY, *mine, *theirs, *hand)
+    table, specs = Table.__new__(Table), (*LIBRARY, *mine, *theirs, *hand, *their_hand)
     names = [spec.card if isinstance(spec, Permanent) else spec for spec in specs]
     Position.__init__(
         table,
         {name: compiled(name).definition for name in names},
         PlayerState([*mine, *["Forest"] * lands], hand, library=LIBRARY, life=life[0]),
-        PlayerState([*theirs, *["Forest"] * lands], library=LIBRARY, life=life[1]),
+        PlayerState([*theirs, *["Forest"] * lands], their_hand, library=LIBRARY, life=life[1]),
         turn=2 * lands + 1,
     )
     return table
@@ -92,3 +96,30 @@ def test_a_large_deathtouch_creature_attacks_a_tapped_board(life):
     tapped = [Permanent(BEAR, tapped=True)] * 2
     table = table_of(["Asp | {5} | 6/5 | Deathtouch"], tapped, life=(life, 14))
     assert times(play(table, table.game.turn + 1), Event.ATTACKS, "Asp") == 1
+
+
+@pytest.mark.parametrize(
+    "gift",
+    [
+        "Target player searches their library for a basic land card, puts it onto the battlefield"
+        " tapped, then shuffles. Draw a card.",
+        "Target player discards any number of cards, then draws that many cards. You gain 9 life.",
+    ],
+)
+def test_it_aims_no_gift_at_the_opponent(gift):
+    table = table_of([BEAR], [BEAR], [f"Boon | {{G}} | Sorcery | {gift}"], their_hand=[OGRE] * 3)
+    table.play("Boon")
+    assert table.game.decision == Decision.TARGET
+    script = Heuristic(table.cards.table, card_values_for(table.cards))
+    for pilot in (Pilot.POLICY, Pilot.LEARNED):
+        (action,) = Learned(script, network(), pilot).choose(table.games, np.zeros(1, np.int64))
+        assert table.game.options[action].object_id == 0
+
+
+def test_it_weighs_no_ability_that_would_act_on_nothing():
+    den = "Den | | Land | {G}, {T}: Put a +1/+1 counter on each Elf you control."
+    for creature, count in ((BEAR, 1), ("Sage | {G} | Creature — Elf 1/1", 2)):
+        table = table_of([den, creature], [])
+        script = Heuristic(table.cards.table, card_values_for(table.cards))
+        assert table.game.option_count == 2
+        assert script.advise(table.games)[1].sum() == count

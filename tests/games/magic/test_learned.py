@@ -62,7 +62,7 @@ def bundled():
 
 
 def coursework(games=16, seed=0):
-    pupil = environment().compiled_player(bundled(), searches=False)
+    pupil = environment().compiled_player(bundled(), "policy")
     classes = Classes([environment()], [pupil, ScriptedPlayer(environment().script)], 0.2, 0.02)
     return classes.play((0, game_seeds(seed, games)))
 
@@ -119,7 +119,8 @@ def test_a_saved_value_network_is_compiled_and_a_policy_is_stepped():
 
 
 @pytest.mark.parametrize(
-    ("pilot", "games", "least"), [("learned", 400, 0.54), ("policy", 2000, 0.52)]
+    ("pilot", "games", "least"),
+    [("learned", 400, 0.54), ("policy", 2000, 0.52), ("careful", 400, 0.56)],
 )
 def test_it_beats_the_script(pilot, games, least):
     ours, theirs = random_decks(games, 1), random_decks(games, 2)

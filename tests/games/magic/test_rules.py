@@ -260,3 +260,13 @@ def test_borrowed_creatures_go_home():
 def test_unusual_endings(mine, text, ending, result):
     table = Table(mine, hand=[spell(text)]).cast("Spell")
     assert (table.game.ending, table.magic.results(table.games)[0]) == (ending, result)
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_land_that_wakes_does_not_pay_for_itself(place):
+    lands = ["Forest", "Forest"]
+    lands.insert(
+        place,
+        "Knoll | | Land | {T}: Add {G}. | {2}: This land becomes a 3/3 Elk creature until end of turn. It's still a land.",
+    )
+    assert Table(lands).cast("Knoll").attack("Knoll").until("end").life[1] == 17

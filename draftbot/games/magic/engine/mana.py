@@ -27,7 +27,7 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
-_MOST_SOURCES = 62
+_MOST_SOURCES, _OWN_SOURCE = 62, 100
 
 
 @rule
@@ -160,10 +160,11 @@ def _needs_color_of(table: Table, sources: Sources, at: int, ability: Ability) -
 
 
 @rule
-def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int:
+def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int, source: int) -> int:
     """Pay from `game.sources`, and return how many colours that could count as.
 
     Sources are spared one by one, the most useful first, for as long as the rest still suffice.
+    The first is the ability's own `source`, such as a land that is to become a creature.
     """
     sources, tried = game.sources, 0
     converge = ability.rules & Rule.CONVERGE != 0
@@ -173,6 +174,7 @@ def pay(game: Game, table: Table, seat: int, ability: Ability, cost: int) -> int
         for at in range(sources.length):
             if not tried >> at & 1:
                 value = _value_of_keeping(game, sources, at, seen if converge else wanted, converge)
+                value += _OWN_SOURCE * (sources.objects[at] == source)
                 if value > most:
                     best, most = at, value
             if converge and sources.amounts[at] and bit_count(sources.colors[at]) == 1:

@@ -124,7 +124,7 @@ def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
         if ability.rules & Rule.TAPS:
             tap(game, table, index)
     if must_pay:
-        colors = pay(game, table, seat, payable, cost)
+        colors = pay(game, table, seat, payable, cost, index)
     game.objects[source].treasure_spent = treasure_spent(game) if must_pay else 0
     if ability.kind == Kind.CAST:
         spell = game.objects[source]
@@ -368,7 +368,7 @@ def answer_whether(game: Game, table: Table, accepts: bool) -> None:
         amount = _prepare_to_pay(game, table, item, effect, game.decider)
         if cost.x_count:
             item.x, amount = game.sources.total - amount, game.sources.total
-        pay(game, table, game.decider, cost, amount)
+        pay(game, table, game.decider, cost, amount, item.source)
     item.did = accepts
     item.at += 1 if accepts else 1 + effect.value
 

@@ -37,7 +37,7 @@ _REPLACES_IT = lookup(Op.CHOOSE, Op.TOKEN, Op.LOOK)
 _IS_BOOKKEEPING = lookup(Op.COSTS_PAID, Op.ANNOUNCE, Op.SHUFFLE)
 _LOWEST = 9 * MISPLAY
 _FIRST_FETCH, _LATER_FETCH, _MOST_FETCHED = 0.3, 1.5, 3
-_RAMP, _TOP_OF_CURVE = 1.0, 6
+_RAMP, _TOP_OF_CURVE, _GIFT = 1.0, 6, 1.0
 # For choosing the creature that fights or bites.
 _DEALER_TOUGHNESS, _DEALER_DEATHTOUCH = 0.3, 5.0
 
@@ -80,6 +80,10 @@ def _choosing_value(
     seat = game.objects[chooser].controller + 0
     owner = 1 - seat if wanted.side == Side.THEIRS else seat
     is_from_hand = wanted.every_zone >> Zone.HAND & 1
+    is_free = effect.effect_flags & EffectFlag.UP_TO or wanted.every_zone >> Zone.LIBRARY & 1
+    if scratch.is_thorough and is_free and seat != viewer and seat != item.controller:
+        # A search of one's library, or a choice that one may decline, is a gift.
+        return -_GIFT
     if is_from_hand and owner != viewer:
         count = min(count, game.players[owner].zones[Zone.HAND].length)
         return abs(values.effects[at]) * (-count if owner == item.controller else count)
@@ -131,8 +135,8 @@ def _aura_value(game: Game, table: Table, values: CardValues, scratch: Scratch, 
 def _value_on_all(
     game: Game, table: Table, values: CardValues, scratch: Scratch, at: int, slots: int
 ) -> float:
-    effect, item = table.effects[at], scratch.valued
-    source, op = game.objects[item.source], effect.op
+    effect, item, did_before = table.effects[at], scratch.valued, scratch.does_something + 0
+    source, op, scratch.does_something = game.objects[item.source], effect.op, True
     subject = effect.subject & (CONTROLLER_OF | TARGETS | slots) if slots else effect.subject + 0
     if op == Op.ENTER:
         is_aura = source.traits & Trait.AURA != 0 and item.targets[0] != NOTHING
@@ -147,7 +151,7 @@ def _value_on_all(
         amount = 1 if op == Op.MODIFY else amount_of(game, table, item, effect.amount)
         return values.effects[at] * amount
     gather(game, table, item, subject, 0 if op == Op.LOOK else effect.filter, scratch.affected)
-    total = 0.0
+    total, scratch.does_something = 0.0, did_before or scratch.affected.length > 0
     for place in range(scratch.affected.length):
         index = scratch.affected.members[place]
         value = effect_value(game, table, values, scratch, at, index)
@@ -190,7 +194,7 @@ def value_from(
         elif effect.op == Op.SET_X:
             item.x = max(amount_of(game, table, item, effect.amount), 0)
         elif effect.op == Op.CHOOSE:
-            item.did = True
+            item.did = scratch.does_something = True
             total += _choosing_value(game, table, values, scratch, at) if is_wanted else 0.0
         elif is_wanted and not _IS_BOOKKEEPING[effect.op]:
             total += _value_on_all(game, table, values, scratch, at, slots)

@@ -169,8 +169,11 @@ def play_value(
         if ability.rules & Rule.CONVERGE:
             obj.colors_spent = min(bit_count(colors_in_play(game, seat)), option.cost)
     set_up_item(item, option.ability, index, seat)
-    item.x, item.cost = x, option.cost
+    item.x, item.cost, scratch.does_something = x, option.cost, False
     value = value_at_best(game, table, values, scratch)
+    is_idle = not scratch.does_something and ability.end_mode == ability.first_mode
+    if is_idle and scratch.is_thorough and ability.kind == Kind.ACTIVATED:
+        return MISPLAY
     scratch.trigger_value = 0.0
     for number in range(MOST_FOLLOWERS):
         follower = known.followers[number]

@@ -40,6 +40,7 @@ class Pilot(IntEnum):
     POLICY = 3
     PUPIL = 4
     """The policy, with the game noted for training."""
+    CAREFUL = 5
 
 
 class Task(IntEnum):
@@ -216,10 +217,11 @@ def drive(
                     network, own = networks[side.variant], values[0]
                     weigh(game, table, own, scratch, network, search.choice)
                     place = search.choice.best + 0
-                    if side.pilot == Pilot.LEARNED:
-                        place = searched(game, table, own, scratch, search, network)
-                    elif side.pilot == Pilot.PUPIL:
+                    if side.pilot == Pilot.PUPIL:
                         place = taught(game, table, own, scratch, search, network, notebooks[at])
+                    elif side.pilot != Pilot.POLICY:
+                        effort = search.efforts[int(side.pilot == Pilot.CAREFUL)]
+                        place = searched(game, table, own, scratch, search, network, effort)
                     action = action_at(scratch, search.choice, place)
         elif task == Task.PLAY_ON:
             order, strayer = advices[at], game.decider + 0
@@ -237,8 +239,9 @@ def drive(
         elif task == Task.SEARCH and game.option_count:
             weigh(game, table, values[0], scratch, networks[0], search.choice)
             place = search.choice.best + 0
-            if advices[at].pilot == Pilot.LEARNED:
-                place = searched(game, table, values[0], scratch, search, networks[0])
+            if advices[at].pilot != Pilot.POLICY:
+                effort = search.efforts[int(advices[at].pilot == Pilot.CAREFUL)]
+                place = searched(game, table, values[0], scratch, search, networks[0], effort)
             advices[at].action = search.choice.found.actions[place]
         elif task == Task.ADVISE and game.option_count:
             list_candidates(game, table, values[0], scratch, search.choice.found)

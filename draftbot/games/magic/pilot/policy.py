@@ -22,7 +22,7 @@ from draftbot.games.magic.vocabulary import Decision
 
 HABIT = 0.15
 """In points of win chance. Between options that are as good, the script's order of play stands."""
-_WHOLE_GAME, _WASTED_REMOVAL = 100.0, 8.0
+_WHOLE_GAME, _WASTED_REMOVAL, _IDLE = 100.0, 8.0, 1.0
 
 
 class Choice(Record):
@@ -73,6 +73,8 @@ def weigh(
         opinion.gain -= _WASTED_REMOVAL * _only_wounds(
             game, values, choice.found.actions[at], offer
         )
+        # Where a play changes little, the network's least error would choose it.
+        opinion.gain -= _IDLE * (at > 0 and offer.play.is_activated > 0 and offer.play.worth <= 0)
         choice.best = at if opinion.gain > choice.opinions[choice.best].gain else choice.best
 
 

@@ -167,7 +167,9 @@ class Scratch(Record):
     """The seat that is thinking, which may look at its own hand only."""
     spare_mana: Short
     is_thorough: Short
-    """Whether to score plays that the script would not make now, for a search to try."""
+    """Whether it is the learned pilot that asks, which weighs more plays than the script would."""
+    does_something: Short
+    """Set when a valued effect finds something to act on."""
     trigger_value: Real
     fight_damage: Int
     extra_damage: Int

@@ -1,6 +1,6 @@
 """The compiled pilots as Python uses them: over batches of games, a decision or a turn at a time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from draftbot.games.magic.pilot import encoding
 from draftbot.games.magic.pilot.network import Network
 from draftbot.games.magic.pilot.playing import Advice, Fixture, Pilot, Task, drive
 from draftbot.games.magic.pilot.records import Scratch
-from draftbot.games.magic.pilot.search import Effort, Search
+from draftbot.games.magic.pilot.search import EFFORTS, Search
 from draftbot.games.magic.pilot.teaching import Notebook
 
 
@@ -20,7 +20,6 @@ from draftbot.games.magic.pilot.teaching import Notebook
 class Heuristic:
     table: Records
     card_values: Records
-    effort: Effort = field(default_factory=Effort)
 
     def run(
         self,
@@ -36,8 +35,7 @@ class Heuristic:
         advices = new_records(Advice, 0) if advices is None else advices
         networks = new_records(Network, 0) if networks is None else networks
         scratch, search = new_records(Scratch, 1), new_records(Search, 1)
-        for name, setting in self.effort._asdict().items():
-            search[name] = setting
+        search["efforts"] = EFFORTS
         cards = self.table, self.card_values
         drive(int(task), games, fixtures, advices, *cards, networks, scratch, search, notebooks)
 

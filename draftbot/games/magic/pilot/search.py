@@ -5,7 +5,7 @@ It sees no hidden card: the copies have those dealt afresh.
 """
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.records import Real, Record, Short
@@ -26,29 +26,28 @@ _LARGEST_LOGIT = 30.0
 _MOST_TURNS = 3
 
 
-class Effort(NamedTuple):
+class Effort(Record):
     """Hopes and leads are in points of win chance."""
 
-    least_hope: float = 0.5
+    least_hope: Real
     """What searching a rival must be expected to gain."""
-    most_rivals: int = 2
-    deals: int = 2
+    most_rivals: Short
+    deals: Short
     """The first ends with this turn. Later ones go through the reply, for rivals still in the race."""
-    least_lead: float = 1.0
-    """With less after the first, a rival gets no further deal."""
-    sure_lead: float = 4.0
+    least_lead: Real
+    """With less, a rival gets no further deal. After the first, any lead will do."""
+    sure_lead: Real
     """One that leads by this needs no further deal."""
-    trust: float = 0.7
+    trust: Real
     """In one deal, against the policy."""
 
 
+EFFORTS = [(0.3, 3, 2, 1.0, 4.0, 0.7), (0.02, 6, 8, -3.0, 15.0, 0.6)]
+"""Of the `learned` pilot, and of the `careful` one."""
+
+
 class Search(Record):
-    least_hope: Real
-    most_rivals: Short
-    deals: Short
-    least_lead: Real
-    sure_lead: Real
-    trust: Real
+    efforts: Annotated[list[Effort], len(EFFORTS)]
     hopes: Annotated[list[Real], MOST_CANDIDATES]
     leads: Annotated[list[Real], MOST_CANDIDATES]
     points: Annotated[list[Real], _MOST_TURNS]
@@ -114,16 +113,22 @@ def fill_hopes(network: Network, search: Search) -> None:
 
 
 @rule
-def _believed_lead(search: Search, place: int, weight: float) -> float:
+def _believed_lead(search: Search, effort: Effort, place: int, weight: float) -> float:
     """Between the policy's opinion and what the deals have found, whose weights add up to this."""
-    choice, trust = search.choice, weight * search.trust
+    choice, trust = search.choice, weight * effort.trust
     expected = choice.opinions[place].gain - choice.opinions[choice.best].gain
-    return expected + trust / (trust + 1 - search.trust) * (search.leads[place] / weight - expected)
+    return expected + trust / (trust + 1 - effort.trust) * (search.leads[place] / weight - expected)
 
 
 @rule
 def searched(
-    game: Game, table: Table, values: CardValues, scratch: Scratch, search: Search, network: Network
+    game: Game,
+    table: Table,
+    values: CardValues,
+    scratch: Scratch,
+    search: Search,
+    network: Network,
+    effort: Effort,
 ) -> int:
     """The place of the best candidate, after `weigh` has filled `search.choice`."""
     choice, hopes, leads, rivals = search.choice, search.hopes, search.leads, 0
@@ -134,16 +139,16 @@ def searched(
     is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
     fill_hopes(network, search)
     for place in range(choice.found.length):
-        hopes[place] += search.least_hope * (is_critical and place != choice.best)
+        hopes[place] += effort.least_hope * (is_critical and place != choice.best)
         leads[place] = 0.0
-    for _ in range(search.most_rivals):
+    for _ in range(effort.most_rivals):
         rival = 0
         for place in range(choice.found.length):
             rival = place if hopes[place] > hopes[rival] else rival
-        if hopes[rival] > search.least_hope:
+        if hopes[rival] > effort.least_hope:
             rivals, hopes[rival] = rivals | 1 << rival, 0.0
     best, weight = choice.best + 0, 0.0
-    for deal in range(search.deals):
+    for deal in range(effort.deals):
         if not rivals:
             break
         deal_again(game, table, search, deal)
@@ -159,8 +164,9 @@ def searched(
                 own = points
                 continue
             leads[place] += turns * (points - own)
-            lead = _believed_lead(search, place, weight)
-            rivals &= ~((lead <= (0.0 if deal else search.least_lead)) << place)
+            lead = _believed_lead(search, effort, place, weight)
+            least = min(effort.least_lead, 0.0) if deal else effort.least_lead
+            rivals &= ~((lead <= least) << place)
             best, most = (place, lead) if lead > most else (best, most)
-        rivals *= most < search.sure_lead
+        rivals *= most < effort.sure_lead
     return best

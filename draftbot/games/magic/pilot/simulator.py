@@ -31,7 +31,7 @@ from draftbot.learning.chance import derived
 from draftbot.learning.environment import Player, Search
 from draftbot.learning.game_network import GameNetwork
 from draftbot.learning.matches import GAMES_A_TASK, alternating, play_out
-from draftbot.learning.naming import bundled_folder, player_named
+from draftbot.learning.naming import COMPILED_KINDS, bundled_folder, player_named
 from draftbot.learning.players import RandomPlayer, ScriptedPlayer
 from draftbot.learning.workers import Workers
 
@@ -121,9 +121,8 @@ class MagicEnvironment:
     def encode(self, games: Records, seats: Ints) -> Floats:
         return self.script.encode(games, seats)
 
-    def compiled_player(self, network: GameNetwork, searches: bool = True) -> Learned | None:
-        weights = pilot_weights(network)
-        pilot = Pilot.LEARNED if searches else Pilot.POLICY
+    def compiled_player(self, network: GameNetwork, kind: str = "learned") -> Learned | None:
+        weights, pilot = pilot_weights(network), Pilot[kind.upper()]
         return None if weights is None else Learned(self.script, laid_out(weights), pilot)
 
 
@@ -186,7 +185,7 @@ class Simulator:
         )
 
     def _player(self, name: str) -> Player:
-        if name in ("learned", "policy"):
+        if name in ("learned", *COMPILED_KINDS):
             name = f"{name}:{self.network_folder}"
         return player_named(name, self._environment)
 
