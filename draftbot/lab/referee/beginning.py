@@ -79,7 +79,7 @@ def _make_mana(board: Board, game: Game, step: LoggedStep) -> None:
         if (at := board.places.get(root, NOTHING)) != NOTHING:
             sources.length = sources.total = sources.amounts[0] = 1
             sources.objects[0], sources.colors[0] = at, MANA
-            pay(game, table, game.objects[at].controller, table.abilities[0], 1)
+            pay(game, table, game.objects[at].controller, table.abilities[0], 1, NOTHING)
 
 
 def _note_payment(board: Board, game: Game, at: int, id: int) -> int:

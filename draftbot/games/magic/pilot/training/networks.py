@@ -97,7 +97,8 @@ class Policy(nn.Module):
         loss += _DOUBT_WEIGHT * (weights[:, 1:] * fit / scale.sqrt()).sum(dim=1)
         # Much the same for large hopes, but a find may be negative.
         misses = (hopes - lessons.finds[:, 1:]) ** 2 / (2 * (hopes.detach() + _SMALL_HOPE))
-        return (loss + _HOPE_WEIGHT * (is_rival * misses).sum(dim=1)).mean()
+        loss += _HOPE_WEIGHT * (is_rival * misses).sum(dim=1)
+        return loss.mean()
 
 
 class PilotNetwork(SlotNetwork):
