@@ -193,6 +193,8 @@ class RareTrait(IntEnum):
     STAYS_FACE_DOWN = auto()
     SWITCHED = auto()
     """Its power and toughness change places."""
+    EXILES_BURIED = auto()
+    """On a player: a card that would go to their graveyard is exiled."""
 
 
 if TYPE_CHECKING:
@@ -266,6 +268,7 @@ class Status(_Bits):
     CREWED = auto()
     """It crewed or saddled its `link` this turn."""
     FROM_GRAVEYARD = auto()
+    """Like `FROM_EXILE`: it was cast from there or, without `WAS_CAST`, entered from there."""
     TARGETS_OWN_CREATURE = auto()
     UNCOUNTERABLE = auto()
     OFFERED = auto()
@@ -294,6 +297,11 @@ CAST_STATUS = union(
 )  # fmt: skip
 SET_STATES = (Status.FIRST_OF_SET, Status.SECOND_OF_SET)
 """The parser hands these and `SET_EVENTS` to the mechanics that it learns from a set's text."""
+LAST_KNOWN_STATUS = union(
+    CAST_STATUS, Status.HAS_COUNTERS, Status.HAS_PLUS_COUNTERS, Status.HAS_MINUS_COUNTERS,
+    Status.ENCHANTED, Status.EQUIPPED, Status.OWN_ATTACHMENT, Status.SUSPECTED, *SET_STATES,
+)  # fmt: skip
+"""What a creature remembers after it has left the battlefield."""
 
 
 class Counter(_Counting):
@@ -496,6 +504,9 @@ class Relation(_Counting):
     KIN_OF_SOURCE = auto()
     KIN_OF_EVENT = auto()
     KIN_OF_IT = auto()
+    IT = auto()
+    """Among what was last chosen, created or moved."""
+    OWNED_BY_FOE = auto()
 
 
 class Subject(_Counting):
@@ -696,6 +707,10 @@ class EffectFlag(_Bits):
     KEEPS_TOUGHNESS = auto()
     WITHIN_BUDGET = auto()
     """A choice by power or mana value must stay under its amount."""
+    AMONG_IT = auto()
+    """Before the choice, "it" becomes the cards looked at."""
+    KEPT = auto()
+    """X is set for the source too, whose other abilities then know it."""
 
 
 class Duration(_Counting):
@@ -763,6 +778,8 @@ class Rule(_Bits):
     """Nor can they target or damage it."""
     HIDES = auto()
     """They can block it, but an opponent's cannot target it."""
+    SHUNS = auto()
+    """They can block it, but it cannot block them."""
     EACH_MODE_ONCE = auto()
     EACH_MODE_ONCE_A_TURN = auto()
     MODAL = auto()

@@ -8,7 +8,7 @@ from draftbot.games.magic.engine.events import emit, notify
 from draftbot.games.magic.engine.targets import is_guarded
 from draftbot.games.magic.state import NOTHING, Game, GameObject, Group
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Event, RareBit, Status, Trait, Zone
+from draftbot.games.magic.vocabulary import Decision, Event, RareBit, Rule, Status, Trait, Zone
 
 _IN_COMBAT = Status.ATTACKING | Status.BLOCKING | Status.BLOCKED | Status.DECIDED
 STRIKES_FIRST = Trait.FIRST_STRIKE | Trait.DOUBLE_STRIKE
@@ -73,6 +73,8 @@ def _can_block(game: Game, table: Table, blocker: int, index: int) -> bool:
         find_blockers(game, index, game.subjects)
         if game.subjects.length:
             return False
+    if is_guarded(game, table, blocker, index, Rule.SHUNS.value):
+        return False
     return not is_guarded(game, table, index, blocker, 0)
 
 

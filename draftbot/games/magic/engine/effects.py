@@ -82,6 +82,8 @@ def perform(game: Game, table: Table, item: Item, which: int) -> None:
             _sink(game, subjects.members[0], amount)
     elif op == Op.SET_X:
         item.x = max(amount, 0)
+        if effect.effect_flags & EffectFlag.KEPT:
+            game.objects[item.source].x = item.x
     elif op == Op.ROLL:
         item.x = 1 + roll(game.dice, max(amount, 1))
     elif op == Op.TOKEN or op == Op.COPY:
@@ -142,8 +144,9 @@ def _sink(game: Game, index: int, depth: int) -> None:
 
 @rule
 def _damage(game: Game, table: Table, item: Item, effect: Effect, amount: int) -> None:
+    """A source that has left the battlefield still deals it (CR 113.7a)."""
     dealer, dealt = first_of(game, item, effect.agent), 0
-    if dealer == NOTHING or (effect.agent != Subject.SELF and not in_play(game.objects[dealer])):
+    if dealer == NOTHING:
         return
     for at in range(game.subjects.length):
         dealt += deal_damage(game, table, dealer, game.subjects.members[at], amount)

@@ -24,7 +24,7 @@ from draftbot.games.magic.vocabulary import (
 
 _NOT_FOUND_YET = -1
 _NEEDS_NO_FLASH = Trait.LAND | Trait.INSTANT | Trait.FLASH
-_PERMITTED_FROM = (Zone.HAND.value, Zone.LIBRARY.value, Zone.GRAVEYARD.value)
+_PERMITTED_FROM = (Zone.HAND.value, Zone.LIBRARY.value, Zone.GRAVEYARD.value, Zone.EXILE.value)
 _PLAYED_FROM = np.array([Zone.HAND, Zone.BATTLEFIELD, Zone.GRAVEYARD, Zone.EXILE])
 _MORE_SOURCES = 1 << Kind.LIMITED_MANA | 1 << Kind.SHARED_RULES
 _CHEAPENING = 1 << Kind.DISCOUNT | _MORE_SOURCES

@@ -43,6 +43,7 @@ LARGEST_AMOUNT = 999
 _LARGEST_EXPONENT = 10
 _IS_FILTERED = lookup(*FILTERED_MEASURES)
 _IS_OPERATOR = lookup(*OPERATORS)
+_COUNTS_AMOUNT = lookup(Event.GAINS_LIFE, Event.LOSES_LIFE, Event.SPENDS, Event.IS_DAMAGED)
 _SEARCHED_ZONES = np.array([*LISTED_ZONES, Zone.LOOKED_AT])
 _KIN_OF = np.full(len(Relation) + 1, -1)
 _KIN_OF[[Relation.KIN_OF_TARGET, Relation.KIN_OF_SOURCE]] = TARGETS | 1, Subject.SELF
@@ -86,7 +87,9 @@ def _stat(game: Game, table: Table, index: int, measure: int) -> int:
     obj = game.objects[index]
     card = table.cards[obj.card]
     if measure == Measure.MANA_VALUE:
-        return card.mana_value + (obj.x if obj.zone == Zone.STACK else 0)
+        return card.mana_value + (
+            obj.x if obj.zone == Zone.STACK and obj.traits & Trait.X_COST else 0
+        )
     if measure == Measure.POWER:
         return obj.power if in_play(obj) else card.power
     if measure == Measure.TOUGHNESS:
@@ -229,8 +232,10 @@ def _is_rarely_related(game: Game, table: Table, item: Item, relation: int, inde
         return source.host != NOTHING and index == game.objects[source.host].host
     if relation == Relation.TARGETS_SOURCE:
         return _is_targeting(game, index, item.source)
-    if relation == Relation.NOT_IT:
-        return not contains(game.it, index)
+    if relation == Relation.IT or relation == Relation.NOT_IT:
+        return contains(game.it, index) == (relation == Relation.IT)
+    if relation == Relation.OWNED_BY_FOE:
+        return obj.owner != item.controller
     if relation == Relation.NOT_CHOSEN_TYPE:
         return obj.subtypes & source.chosen_type == 0
     if relation == Relation.CHOSEN_COLOR:
@@ -435,8 +440,7 @@ def _happened(game: Game, table: Table, item: Item, term: Term) -> int:
             obj.subtypes = table.cards[entry.card].subtypes
         obj.controller = entry.controller
         if matches(game, table, item, term.filter, entry.object_id, -1):
-            counts_amount = entry.event in (Event.GAINS_LIFE, Event.LOSES_LIFE, Event.SPENDS)
-            total += entry.amount if counts_amount else 1
+            total += entry.amount if _COUNTS_AMOUNT[entry.event] else 1
         obj.traits, obj.subtypes, obj.controller = traits, subtypes, controller
     return total
 

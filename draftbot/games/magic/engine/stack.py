@@ -74,16 +74,25 @@ def push(game: Game, item: Item) -> None:
 
 
 @rule
+def _take_as_card(game: Game, table: Table, index: int) -> None:
+    """What is picked from outside the battlefield has its printed size, not the one it left with."""
+    obj = game.objects[index]
+    if not in_play(obj):
+        obj.power, obj.toughness = table.cards[obj.card].power, table.cards[obj.card].toughness
+
+
+@rule
 def play(game: Game, table: Table, index: int, which: int, cost: int) -> None:
     """Begin an offered play. Mana is paid first, so that later choices cannot take its sources."""
     ability, obj, seat = table.abilities[which], game.objects[index], game.decider
     obj.was_played = True
+    _take_as_card(game, table, index)
     if ability.kind == Kind.CAST and _PLAYED_FROM[obj.zone]:
         emit(game, table, _PLAYED_FROM[obj.zone], index, 1)
     if is_land_play(game, table, index, ability):
         game.players[seat].lands_played += 1
         enter(game, table, index, seat, EffectFlag.TRANSFORMED if ability.face else 0)
-        notify(game, table, Event.IS_PLAYED, index, 1)
+        emit(game, table, Event.IS_PLAYED, index, 1)
         return
     x, colors, source = x_of(game, table, index, which, cost), 0, index
     must_pay, payable = cost > 0, table.abilities[0 if is_free(game, index, ability) else which]
@@ -261,6 +270,7 @@ def begin_resolving(game: Game, table: Table) -> None:
             and is_match(game, table, item, ability.targets[slot], index)
         ):
             legal += 1
+            _take_as_card(game, table, index)
         else:
             item.targets[slot] = NOTHING
     if (chosen and not legal) or not holds(game, table, item, ability.proviso):
@@ -391,6 +401,10 @@ def _continue_choosing(game: Game, table: Table, item: Item, effect: Effect) -> 
         chooser = first_of(game, item, effect.subject)
         count = max(amount_of(game, table, item, effect.amount), 0)
         game.deciding_for = game.objects[chooser].controller if chooser != NOTHING else 0
+        if effect.effect_flags & EffectFlag.AMONG_IT:
+            game.looked_at.length = 0
+            for at in range(game.it.length):
+                add(game.looked_at, game.it.members[at])
         game.still_to_choose, game.it.length = count if chooser != NOTHING else 0, 0
     seat, candidates = game.deciding_for, game.candidates
     while game.still_to_choose:
@@ -420,6 +434,7 @@ def choose(game: Game, table: Table, index: int) -> None:
         return
     flags = table.effects[game.stack[game.stack_size - 1].at].effect_flags
     add(game.it, index)
+    _take_as_card(game, table, index)
     game.still_to_choose = max(
         game.still_to_choose - weight_in_choice(game, table, flags, index), 0
     )

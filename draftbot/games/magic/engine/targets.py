@@ -35,7 +35,8 @@ def is_guarded(game: Game, table: Table, index: int, other: int, guards: int) ->
             obj.granted[number] if is_granted else card.first_ability + number - obj.granted_count
         )
         ability = table.abilities[which]
-        applies = ability.rules & guards != 0 if guards else ability.rules & Rule.HIDES == 0
+        can_be_blocked = ability.rules & (Rule.HIDES | Rule.SHUNS) != 0
+        applies = ability.rules & guards != 0 if guards else not can_be_blocked
         if ability.kind == Kind.EVASION and applies:
             set_up_item(item, which, index, obj.controller)
             if matches(game, table, item, ability.filter, other, -1):

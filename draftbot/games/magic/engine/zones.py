@@ -27,6 +27,7 @@ from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import (
     CAST_STATUS,
     DESIGNATIONS,
+    LAST_KNOWN_STATUS,
     PERMANENT_TYPES,
     REAL_COUNTERS,
     WORD_BITS,
@@ -130,12 +131,18 @@ def _lift(game: Game, table: Table, index: int) -> None:
 
 
 @rule
+def _is_kept_from_graveyard(game: Game, obj: GameObject) -> bool:
+    is_card = not obj.traits & Trait.TOKEN
+    return is_card and game.objects[obj.owner].rare_traits & RareBit.EXILES_BURIED != 0
+
+
+@rule
 def move(game: Game, table: Table, index: int, zone: int) -> None:
     """To any zone of its owner's but the battlefield. See `leave` for what is in play."""
     obj = game.objects[index]
     origin, was_creature = obj.zone + 0, in_play(obj) and obj.traits & Trait.CREATURE != 0
     _lift(game, table, index)
-    obj.status = (obj.status & (CAST_STATUS | _WITH_COUNTERS)) if was_creature else 0
+    obj.status = obj.status & LAST_KNOWN_STATUS if was_creature else 0
     obj.status |= Status.WAS_CREATURE if was_creature else 0
     obj.controller, obj.link = obj.owner, NOTHING
     become(game, table, obj, obj.printed)
@@ -143,6 +150,8 @@ def move(game: Game, table: Table, index: int, zone: int) -> None:
         obj.zone, obj.playable_until = Zone.NOWHERE, game.turn
         return
     player = game.players[obj.owner]
+    if zone == Zone.GRAVEYARD and _is_kept_from_graveyard(game, obj):
+        zone = Zone.EXILE.value
     obj.zone = Zone.LIBRARY if zone == Zone.BOTTOM else zone
     group = player.zones[obj.zone]
     add(group, index)
@@ -169,7 +178,8 @@ def announce_leaving(game: Game, table: Table, index: int, zone: int) -> int:
     """Triggers look back to before the move (CR 603.10a). Returns where it will really go."""
     obj = game.objects[index]
     if in_play(obj):
-        if zone == Zone.GRAVEYARD and obj.traits & Trait.EXILED_ON_DEATH:
+        is_exiled = obj.traits & Trait.EXILED_ON_DEATH != 0 or _is_kept_from_graveyard(game, obj)
+        if zone == Zone.GRAVEYARD and is_exiled:
             zone = Zone.EXILE.value
         if obj.rare_traits & RareBit.EXILED_ON_LEAVING:
             zone = Zone.EXILE.value
@@ -228,7 +238,9 @@ def _place(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
         card = table.cards[card].back
     _lift(game, table, index)
     if not was_spell:
-        obj.status = obj.x = obj.mana_spent = obj.colors_spent = obj.treasure_spent = 0
+        obj.x = obj.mana_spent = obj.colors_spent = obj.treasure_spent = 0
+        obj.status = Status.FROM_GRAVEYARD.value if obj.zone == Zone.GRAVEYARD else 0
+        obj.status |= Status.FROM_EXILE.value if obj.zone == Zone.EXILE else 0
     obj.status = (obj.status & CAST_STATUS) | Status.NEW | Status.SICK
     obj.status |= Status.TAPPED if flags & EffectFlag.TAPPED else 0
     obj.status |= Status.FACE_DOWN if flags & EffectFlag.FACE_DOWN else 0

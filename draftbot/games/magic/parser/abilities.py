@@ -106,6 +106,8 @@ def read_instructions(context: Context, line: Line) -> tuple[Effects, Cost]:
     chosen, mentions, cost = context.option(choices), context.mentions, Cost()
     if len(chosen) > how_many.usual_most:
         cost += Cost(possible=how_many.more_if)
+    if how_many.limit:
+        cost += Cost(possible=terms.at_least(how_many.limit, terms.constant(len(chosen))))
     for at in chosen:
         price, mode = modes[at]
         context.mentions, context.x = mentions, None
@@ -169,7 +171,7 @@ def activated(
         each.mentions = (
             tuple(ref for ref in each.mentions if not ref.plural) if cost.effects else ()
         )
-        each.that_much = each.did = None
+        each.that_much, each.did = terms.constant(each.known_x) if each.known_x else None, None
         effects, modes_cost = read_instructions(each, body)
         each.mentions = (each.this,)
         limit = sum((phrase(each) for phrase in limits if phrase not in uses), Limit())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters
+from draftbot.games.magic.description import ONE, ZERO, Amount, Definition, Effect, Filters, Term
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.vocabulary import (
@@ -12,6 +12,7 @@ from draftbot.games.magic.vocabulary import (
     EffectFlag,
     Measure,
     Op,
+    Relation,
     Rule,
     Subject,
 )
@@ -100,12 +101,16 @@ def fills_it(effect: Effect) -> bool:
 
 
 def reads_it(amount: Amount) -> bool:
-    return any(term.subject in (Subject.IT, Subject.LOOKED_AT) for term in amount)
+    return any(_is_about_it(term) or term.subject == Subject.LOOKED_AT for term in amount)
+
+
+def _is_about_it(term: Term) -> bool:
+    return term.subject == Subject.IT or any(one.relation == Relation.IT for one in term.filters)
 
 
 def counted_first(amount: Amount) -> tuple[Effects, Amount]:
     """For an amount that is about "it", and is needed after "it" has come to mean something else."""
-    if any(term.subject == Subject.IT for term in amount):
+    if any(map(_is_about_it, amount)):
         return [Effect(Op.SET_X, amount=amount)], terms.X
     return [], amount
 
@@ -168,6 +173,8 @@ def can_be_done(effects: Effects, player: int, is_payment: bool) -> Amount:
         if effect.op == Op.CHOOSE and not effect.how & EffectFlag.UP_TO:
             filters = _seen_by_controller(effect.filters, effect.subject)
             supply = terms.count(filters)
+            if effect.how & EffectFlag.AMONG_IT:
+                supply = terms.matching(Subject.IT, filters)
             if effect.how & EffectFlag.BY_POWER:
                 supply = terms.over(Measure.TOTAL, filters, Measure.POWER)
             elif effect.how & EffectFlag.BY_MANA_VALUE:

@@ -87,6 +87,8 @@ class Ref:
 
 YOU = Ref(Subject.YOU, terms.player(Side.YOURS))
 OPPONENT = Ref(Subject.OPPONENT, terms.player(Side.THEIRS))
+YOU_DEFENDING = replace(YOU, narrowed=True)
+"""Told from other mentions of you by its identity."""
 _UNKNOWN = Ref(Subject.IT, register=-1)
 
 
@@ -182,12 +184,16 @@ class Context:
     """A filling of "it" that holds only some of what the text spoke of."""
     affected: Ref | None = None
     """What was last moved: "destroyed this way"."""
+    offered: int | None = None
+    """The filling of "it" that the last "may" would bring about."""
     died: Ref | None = None
     revealed: Ref | None = None
     """The cards that were picked to be revealed, from among more that were looked at."""
     did: Amount | None = None
     """Whether the last action happened."""
     that_much: Amount | None = None
+    reused: tuple[Amount, ...] = ()
+    """What "X" and "that much" have stood for. Each is worked out only once."""
     difference: Amount | None = None
     """Between the two sides of the last comparison."""
     last_damage: tuple[Ref, Ref] | None = None
@@ -256,6 +262,14 @@ class Context:
     def forget(self) -> None:
         """After words that were left out, a pronoun may mean something in them."""
         self.mentions, self.died, self.counted = (_UNKNOWN,), None, None
+
+    def forget_looked_at(self) -> None:
+        self.mentions = tuple(
+            replace(ref, subject=Subject.IT, register=-1)
+            if ref.subject == Subject.LOOKED_AT
+            else ref
+            for ref in self.mentions
+        )
 
     def lose_track(self) -> None:
         """After several moves, of which the engine has only the last at hand."""
@@ -357,6 +371,8 @@ class Context:
 
     def take(self, ref: Ref) -> tuple[Effects, Ref]:
         """The effects that pick the objects out, if any are needed, and the objects then."""
+        if ref.setup and self.card_place and not any(one.zones for one in ref.kind):
+            ref = replace(ref, kind=terms.intersect(ref.kind, self.card_place))
         if (ref.setup or ref.subject == Subject.ALL) and not all(one.zones for one in ref.kind):
             raise Unsupported
         if not ref.setup:
@@ -391,6 +407,9 @@ class Context:
             raise Unsupported
         *setup, effect = self.on(ref, effect)
         kind = terms.arrived(ref.kind, zone, bool(effect.how & EffectFlag.UNDER_YOU))
+        if ref.setup and ref.narrowed and self.actor.is_player and self.actor != YOU:
+            # Its side was that of the player who chose it.
+            kind = kind if effect.how & EffectFlag.UNDER_YOU else terms.on_side(kind, Side.EITHER)
         if self.revealed and ref.narrowed and not setup and effect.subject == Subject.IT:
             # The others that were revealed are still to be dealt with.
             return [replace(effect, how=effect.how | EffectFlag.ASIDE)]
@@ -406,6 +425,8 @@ class Context:
                 self.affected = Ref(Subject.IT, kind, ref.plural, register=self.register)
             self.mention(replace(ref, kind=kind, narrowed=False))
         if self.affected:
-            self.that_much = terms.matching(Subject.IT, terms.ANYTHING)
-            self.did = self.did or self.that_much
+            moved = terms.matching(Subject.IT, terms.ANYTHING)
+            # "That many" is never the one object that the text has just named.
+            is_of_event = self.that_much == terms.EVENT_AMOUNT and not ref.plural
+            self.that_much, self.did = self.that_much if is_of_event else moved, self.did or moved
         return [*setup, effect]

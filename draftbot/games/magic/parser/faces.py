@@ -28,7 +28,7 @@ from draftbot.games.magic.parser.printed import printed_definition, printed_numb
 from draftbot.games.magic.parser.rules.casting import printed_cost
 from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED
 from draftbot.games.magic.parser.rules.costs import settled
-from draftbot.games.magic.parser.text import LONGEST_TEXT, Line, lines_of, names_of, plain
+from draftbot.games.magic.parser.text import LONGEST_TEXT, Line, lines_of, names_of, plain, unmarked
 from draftbot.games.magic.vocabulary import (
     ANY_COLOR,
     CARD_TYPES,
@@ -49,7 +49,7 @@ from draftbot.games.magic.vocabulary import (
     Zone,
 )
 
-_CLASS_LEVEL = re.compile(r"((?:\{\w+\})+): Level (\d)")
+_LEVEL_LINE = re.compile(r"(?m)^((?:\{\w+\})+): ([A-Z][a-z]+) (\d)$")
 _THRESHOLD = re.compile(r"(\d{1,2})\+ \|")
 _STATION = re.compile(r"(?:[A-Z]+ |⟦keyword:\D+)(\d{1,2})\+⟧?")
 _TYPES_WITH_RULES = frozenset(("Saga", "Class", "Room", "Siege"))
@@ -101,9 +101,10 @@ def _read_lines(context: Context, text: str) -> Parts:
     parts, gate, threshold = Parts(), ONE, None
     text = context.reading.glossary.marked(re.sub(r"[\[\]]", "", plain(text)), context.names)
     for line in lines_of(text, context.names):
-        if level := _CLASS_LEVEL.fullmatch(line.text):
-            parts += having(_levelling_up(level[1], int(level[2])))
-            gate = terms.at_least(_LEVEL, terms.constant(int(level[2]) - 1))
+        level = _LEVEL_LINE.fullmatch(unmarked(line.text))
+        if level and _is_a_level(level[2], context.face):
+            parts += having(_levelling_up(level[1], int(level[3])))
+            gate = terms.at_least(_LEVEL, terms.constant(int(level[3]) - 1))
             continue
         if heading := _STATION.fullmatch(line.text):
             gate = threshold = terms.at_least(_CHARGE, terms.constant(int(heading[1])))
@@ -119,6 +120,12 @@ def _read_lines(context: Context, text: str) -> Parts:
     if threshold and context.face.toughness:
         parts += gated(Parts(Trait.CREATURE), threshold)
     return parts
+
+
+def _is_a_level(word: str, face: Face) -> bool:
+    """By another name, levels are told by their numbers, and by having no full stop."""
+    numbers = [number for _, name, number in _LEVEL_LINE.findall(face.text) if name == word]
+    return word == "Level" or numbers[:2] == ["2", "3"]
 
 
 def _levelling_up(mana: str, level: int) -> Ability:

@@ -120,11 +120,25 @@ class Mechanic:
         slots = [one for one in found if not any(_around(one) in other for other in others)]
         if not slots and old == 1:
             slots = list(re.finditer(rf"\ban?\b{_COUNTED}", text))
-        if not slots or (len(slots) > 1 and (not others or not found)):
+        if not slots:
+            return _with_size(text, old, new, others)
+        if old > 1 and not others and re.search(rf"[+-]{old}/|/[+-]{old}\b", text):
+            return None
+        if len(slots) > 1 and (not others or not found):
             return None
         for slot in reversed(slots):
             text = text[: slot.start()] + _spelled_like(slot[0], new) + text[slot.end() :]
         return text
+
+
+def _with_size(text: str, old: int, new: str, others: list[str]) -> str | None:
+    """The number may be that of a boost or of a token's size. A token of 1/1 shows nothing."""
+    size = rf"(?<![\w+-])[+-](?:{old}|0)/[+-](?:{old}|0)(?! counter)"
+    found = re.findall(size if old == 1 else rf"{size}|(?<![\w+-]){old}/{old}\b", text)
+    if len(found) != 1 or str(old) not in found[0] or any(found[0] in other for other in others):
+        return None
+    pattern = rf"{re.escape(found[0])}(?! counter)"
+    return re.sub(pattern, found[0].replace(str(old), new), text)
 
 
 def _has_other_number(arguments: str, number: int) -> bool:

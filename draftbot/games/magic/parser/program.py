@@ -6,6 +6,7 @@ from functools import lru_cache
 from draftbot.games.magic.description import Effect
 from draftbot.games.magic.parser.context import Context, Effects, Reading
 from draftbot.games.magic.parser.grammar import Unsupported, parse
+from draftbot.games.magic.parser.noting import with_notes
 from draftbot.games.magic.parser.sanity import check_effects
 from draftbot.games.magic.parser.text import Sentence, sentences_of
 from draftbot.games.magic.vocabulary import Event, Op
@@ -25,6 +26,7 @@ class Program:
     last: Effects | None = None
     """None if the last sentence was left out."""
     before_last: Context | None = None
+    last_words: str = ""
 
     def add(self, effects: Effects, before: Context) -> None:
         self.done += self.last or []
@@ -58,6 +60,7 @@ def read_effects(
                 raise Unsupported
             phrase(context)(program)
             check_effects(program.last or [], context.targets, context.is_static)
+            program.last_words = sentence.text
         except Unsupported:
             context.restore(before)
             context.reading.leave_out(sentence.text)
@@ -66,7 +69,12 @@ def read_effects(
             context.did = context.that_much = context.affected = context.settled = None
             if not _NAMES_SOMETHING.isdisjoint(sentence.words):
                 context.forget()
-    return program.done + (program.last or [])
+    effects = program.done + (program.last or [])
+    try:
+        return effects if context.is_static else with_notes(context, effects)
+    except Unsupported:
+        context.reading.leave_out("how things stood before its own effects changed them")
+        return effects
 
 
 @lru_cache(maxsize=512)

@@ -7,8 +7,10 @@ from draftbot.games.magic.description import ZERO, Ability, Definition, Effect, 
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.branching import BRANCHES, fills_it
 from draftbot.games.magic.parser.grammar import Unsupported
+from draftbot.games.magic.parser.noting import asks_what_is_forgotten
 from draftbot.games.magic.parser.text import without_reminders
 from draftbot.games.magic.vocabulary import (
+    ABILITY_TRAITS,
     CONTROLLER_OF,
     IN_PLAY,
     PLAYER_OPS,
@@ -23,6 +25,7 @@ from draftbot.games.magic.vocabulary import (
     Relation,
     Rule,
     Subject,
+    Trait,
     Zone,
     union,
 )
@@ -33,6 +36,7 @@ _TARGETING = re.compile(
 )
 _FOR_A_TURN = re.compile(r"\b(?:gets?|gains?|becomes?) [^.\"]*until end of turn")
 _NEEDS_A_PERMANENT = (Op.DESTROY, Op.SACRIFICE, Op.TAP, Op.UNTAP, Op.GAIN_CONTROL, Op.ATTACH)
+_NEVER_OF_PLAYERS = ABILITY_TRAITS & ~(Trait.HEXPROOF | Trait.SHIELDED)
 _HAS_SIZE = (
     Op.DRAW,
     Op.GAIN_LIFE,
@@ -63,7 +67,8 @@ def changes_nothing(effect: Effect, targets: tuple[Target, ...]) -> bool:
         is_blank = not (
             has_size or effect.traits or effect.lost_traits or effect.subtypes or effect.ability
         )
-        return is_blank or not zones & (IN_PLAY | terms.PLAYERS)
+        fits_a_player = not (has_size or effect.traits & _NEVER_OF_PLAYERS)
+        return is_blank or not zones & (IN_PLAY | terms.PLAYERS if fits_a_player else IN_PLAY)
     if effect.op in _HAS_SIZE and effect.amount == ZERO:
         return True
     if effect.op in _NEEDS_A_PERMANENT:
@@ -266,6 +271,8 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
         done = () if ability.kind == Kind.DAMAGE_CHANGE else ability.effects
         if any(changes_nothing(effect, ability.targets) for effect in done):
             yield "an effect that can change nothing"
+        if asks_what_is_forgotten(ability):
+            yield "the state of what has left the battlefield"
         if _may_mistake_it(ability):
             yield "a pronoun for something that may not have happened"
         if _changes_what_is_not_there(ability):

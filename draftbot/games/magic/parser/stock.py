@@ -16,6 +16,7 @@ from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.branching import offer, when
 from draftbot.games.magic.parser.grammar import Unsupported
 from draftbot.games.magic.vocabulary import (
+    TARGETS,
     Counter,
     Duration,
     EffectFlag,
@@ -127,7 +128,15 @@ def connive(subject: int, amount: Amount) -> list[Effect]:
 
 
 def fight(first: int, second: int) -> list[Effect]:
-    are_there = terms.both(*(terms.matching(one, terms.creatures()) for one in (first, second)))
+    """If either has left, neither deals damage (CR 701.14b). A target that has left is dropped."""
+    are_there = terms.both(
+        *(
+            terms.matching(
+                one, terms.creatures(no_status=0 if one & TARGETS else Status.WAS_CREATURE)
+            )
+            for one in (first, second)
+        )
+    )
     pairs = ((first, second), (second, first))
     return when(
         are_there,

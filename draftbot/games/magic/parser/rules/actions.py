@@ -8,8 +8,9 @@ from draftbot.games.magic.description import ONE, Ability, Amount, Effect, Filte
 from draftbot.games.magic.parser import designations, stock, terms
 from draftbot.games.magic.parser.branching import when
 from draftbot.games.magic.parser.context import YOU, Context, Effects, Ref
-from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.program import read_effects
+from draftbot.games.magic.parser.rules.amounts import counted_kind
 from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.rules.selections import choice
 from draftbot.games.magic.parser.terms import constant, half, intersect, measure, that
@@ -129,11 +130,8 @@ rules(
         "pay(s) (any amount of | one or more | x) {e}": _pay_all_energy,
         "get(s) <energy_amount>": energy,
         "get(s) an amount of {e}": lambda context: energy(context, ONE),
-        "get(s) <number> experience counter(s)": lambda context, count: [
-            stock.counters(context.actor.one, Counter.OTHER, count)
-        ],
-        "get(s) <number> poison counter(s)": lambda context, count: [
-            stock.counters(context.actor.one, Counter.POISON, count)
+        "get(s) <number> !rad|ticket <counter>": lambda context, count, name: [
+            stock.counters(context.actor.one, counted_kind(name), count)
         ],
         "shuffle(s) [your|their library]": lambda context: [Effect(Op.SHUFFLE, context.actor.one)],
         "lose(s) the game": lambda context: _ending(context, context.actor.one),
@@ -163,6 +161,9 @@ rules(
     {
         "[after this [main | combat] phase ,] there is an additional combat phase [after this phase] [followed by an additional main phase]": lambda context: [
             stock.counters(Subject.YOU, Counter.EXTRA_COMBATS)
+        ],
+        "after this [main] phase , there are <digits> additional combat phases": lambda context, count: [
+            stock.counters(Subject.YOU, Counter.EXTRA_COMBATS, constant(count))
         ],
         "you don't lose (this | unspent) mana as steps and phases end": _keeping_mana,
         "<whose> life total becomes <quantity>": lambda context, side, total: _set_life(
@@ -301,7 +302,12 @@ def exchange_two(context: Context, kind: Filters, alike: str) -> Effects:
 
 
 @rule("action", "attach <objects> to <objects>")
-def attach(context: Context, attachment: Ref, host: Ref) -> Effects:
+def attach(context: Context, attached: Phrase, bearer: Phrase) -> Effects:
+    if attached.words[:4] == ["any", "number", "of", "target"]:
+        # They take all the targets that are left.
+        host, attachment = bearer(context), attached(context)
+    else:
+        attachment, host = attached(context), bearer(context)
     if attachment.setup and host.setup:
         raise Unsupported
     if host.subject == attachment.subject == Subject.SELF:

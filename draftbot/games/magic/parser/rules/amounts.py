@@ -22,15 +22,18 @@ from draftbot.games.magic.parser.terms import (
     that,
 )
 from draftbot.games.magic.vocabulary import (
+    CARD_ZONES,
     STARTING_LIFE,
     Counter,
     Event,
     Measure,
+    Relation,
     Side,
     Status,
     Subject,
     Trait,
     Zone,
+    union,
 )
 
 ANY_COUNTER = -1
@@ -88,6 +91,7 @@ def x(context: Context) -> Amount:
         # What the definition mentions is an aside, which later pronouns pass over.
         with context.using(x=None, mentions=context.mentions):
             amount: Amount = definition(context)
+        context.reused += (amount,)
         return amount
     if context.known_x is not None:
         return constant(context.known_x)
@@ -99,6 +103,7 @@ def x(context: Context) -> Amount:
 def that_much(context: Context) -> Amount:
     if context.that_much is None:
         raise Unsupported
+    context.reused += (context.that_much,)
     return context.that_much
 
 
@@ -110,7 +115,7 @@ rules(
         "an additional": ONE,
         "<digits> additional|more": lambda context, number: constant(number),
         "a number of": ONE,
-        "<x>": lambda context, amount: amount,
+        "<x> [additional]": lambda context, amount: amount,
         "that many|much": that_much,
         "twice <number>": lambda context, amount: terms.times(constant(2), amount),
         "that amount of": that_much,
@@ -236,9 +241,37 @@ def opponents_who(context: Context, holds: Phrase) -> Amount:
         return terms.one_if(holds(context))
 
 
+def _still_to_be_found(group: Ref, kind: Filters) -> Filters:
+    """The cards just moved or looked at, for a measure that takes a filter."""
+    if group.subject == Subject.LOOKED_AT and not group.setup:
+        return terms.in_zone(kind, Zone.LOOKED_AT, Side.EITHER)
+    if group.subject != Subject.IT or group.setup:
+        raise Unsupported
+    anywhere = tuple(
+        replace(one, zones=union(*(1 << zone for zone in CARD_ZONES))) for one in kind or that()
+    )
+    if any(
+        one.zones & 1 << Zone.GRAVEYARD and not one.no_traits & Trait.TOKEN for one in group.kind
+    ):
+        # A token that died is gone, and so is the size that a creature had.
+        raise Unsupported
+    return intersect(anywhere, that(relation=Relation.IT))
+
+
+rules(
+    "measured",
+    {
+        "<kind>": lambda context, kind: kind,
+        "[the] <kind> <this_way>": lambda context, kind, group: _still_to_be_found(group, kind),
+    },
+)
+
+
 def _total_of(context: Context, stat: int, group: Ref) -> Amount:
     if group.subject == Subject.ALL:
         return over(Measure.TOTAL, group.kind, stat)
+    if group.plural and not group.slots:
+        return over(Measure.TOTAL, _still_to_be_found(group, group.filters), stat)
     return reduce(terms.plus, (measure(stat, ref.one) for ref in group.each()))
 
 
@@ -302,7 +335,7 @@ rules(
         "<kind> you've cast this turn other than the first": lambda context, kind: _beyond_one(
             done_by(Side.YOURS, Event.IS_CAST, kind)
         ),
-        "card type(s) among <kind>": lambda context, kind: over(Measure.CARD_TYPES, kind),
+        "card type(s) among <measured>": lambda context, kind: over(Measure.CARD_TYPES, kind),
         "permanent type(s) among <kind>": lambda context, kind: over(
             Measure.CARD_TYPES, intersect(kind, terms.ANY_PERMANENT)
         ),
@@ -401,7 +434,7 @@ rules(
         "the [total] number|amount of <countable>": lambda context, amount: amount,
         "<its> <stat>": stat_of,
         "the <stat> of (<it> | <target>)": lambda context, stat, ref: stat_of(context, ref, stat),
-        "the greatest|highest <stat> among <kind>": lambda context, stat, kind: terms.extreme(
+        "the greatest|highest <stat> among <measured>": lambda context, stat, kind: terms.extreme(
             True, stat, kind
         ),
         "the total <stat> of <objects>": _total_of,

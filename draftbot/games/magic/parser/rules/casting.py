@@ -33,6 +33,8 @@ from draftbot.games.magic.vocabulary import (
     union,
 )
 
+_MOST_PAYMENTS = 5
+
 
 def printed_cost(context: Context) -> Cost:
     return mana_cost(context, context.face.mana_cost)
@@ -330,7 +332,9 @@ def cast_otherwise(
     limits: list[Phrase],
 ) -> Parts:
     words = {word for limit in limits for word in limit.words}
-    is_quick = not words.isdisjoint(("flash", "instant", "step", "combat"))
+    is_quick = not words.isdisjoint(("flash", "step")) or any(
+        limit.words[-2:] in (["an", "instant"], ["during", "combat"]) for limit in limits
+    )
     if not (zones or price or is_quick):
         raise Unsupported
     keyword_cost = context.keyword_cost
@@ -406,7 +410,10 @@ def cast_later(context: Context, price: Phrase) -> Phrase:
 @rule("standing", "if you cast this spell from your hand , exile it as it resolves")
 def rebound(context: Context) -> Parts:
     rest, context.after_keyword = context.after_keyword, []
-    later = spelled_out(context.fresh(zone=Zone.EXILE), " ".join(f"{one.text}." for one in rest))
+    text = " ".join(f"{one.text}." for one in rest)
+    later = spelled_out(
+        context.fresh(zone=Zone.EXILE), re.sub(r"this card(?! from)", "this card from exile", text)
+    )
     effects = (stock.move(Subject.SELF, Zone.EXILE), *later)
     return Parts(afterwards=((terms.has_status(Status.FROM_HAND), effects),))
 
@@ -486,3 +493,32 @@ rules(
         )
     },
 )
+
+
+@rule(
+    "standing",
+    "you may pay an additional <mana> any number of times as you cast this spell",
+    "as an additional cost to cast this spell , you may pay <mana> any number of times",
+)
+def paid_repeatedly(context: Context, mana: str) -> Parts:
+    """X keeps how often."""
+    if context.has_x or "{X}" in mana:
+        raise Unsupported
+
+    def read(each: Context) -> Cost:
+        times = each.option(list(range(1, _MOST_PAYMENTS + 1)))
+        keeping = Effect(Op.SET_X, amount=terms.constant(times), how=EffectFlag.KEPT)
+        return mana_cost(each, mana * times) + Cost(effects=(keeping,))
+
+    return Parts(optional_costs=(_checked(context, read),))
+
+
+@rule(
+    "countable",
+    "time(s) <this_card> was kicked",
+    "time(s) (you paid its <any_word> cost | its <any_word> cost was paid)",
+)
+def times_paid(context: Context, words: str | None) -> Amount:
+    if context.has_x or re.search(r"(?m)^Kicker", context.face.text):
+        raise Unsupported
+    return terms.X

@@ -243,3 +243,13 @@ def in_another_size(context: Context, this: None) -> Parts:
 
 
 rules("standing", {"it keeps its abilities and types": Parts()})
+
+
+rules(
+    "standing",
+    {
+        "each card you exile from your graveyard while casting this spell pays for {1}": Parts(
+            extra_costs=(_delving,)
+        )
+    },
+)

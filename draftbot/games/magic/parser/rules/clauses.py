@@ -16,8 +16,19 @@ from draftbot.games.magic.parser.branching import (
 )
 from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
+from draftbot.games.magic.parser.rules.references import controller_of, is_in
+from draftbot.games.magic.parser.rules.selections import choice
 from draftbot.games.magic.parser.text import MARK
-from draftbot.games.magic.vocabulary import IN_PLAY, Duration, EffectFlag, Op, Side, Subject
+from draftbot.games.magic.vocabulary import (
+    IN_PLAY,
+    Duration,
+    EffectFlag,
+    Op,
+    Relation,
+    Side,
+    Subject,
+    Zone,
+)
 
 _PRONOUNS = frozenset(("it", "its", "that", "them", "their", "those"))
 _CHOOSING_KEYWORDS = frozenset(("forage", "blight", "collect", "investigate", "bolster"))
@@ -69,6 +80,11 @@ def tracked(context: Context, phrase: Phrase, factor: Phrase | None = None) -> E
         known = len(before.mentions)
         implied = (replace(ref, is_implied=True) for ref in context.mentions[known:])
         context.mentions = (*context.mentions[:known], *implied)
+    is_named = any(
+        ref.subject == Subject.LOOKED_AT for ref in context.mentions[len(before.mentions) :]
+    )
+    if not is_named and any(one.op == Op.LOOK for one in effects):
+        context.forget_looked_at()
     if factor is not None:
         after = context.saved()
         context.go_back_to(before)
@@ -184,6 +200,7 @@ def may(context: Context, deeds: Phrase) -> Effects:
         # Choosing nothing is declining, which lets a pilot see the cards before it decides.
         context.did = terms.DID
         return [replace(first, how=first.how | EffectFlag.UP_TO), *effects[1:]]
+    context.offered = context.register
     return offer(context.actor.one, possible, effects)
 
 
@@ -203,6 +220,8 @@ def by_each(context: Context, players: Ref, deeds: Phrase) -> Effects:
             raise Unsupported
     if players.plural and not (is_asked_of_you and players.subject == Subject.ALL):
         context.lose_track()
+    if players.plural and any(one.op in (Op.MILL, Op.LOOK) for one in effects):
+        context.forget_looked_at()
     return effects
 
 
@@ -214,7 +233,7 @@ def they_do(context: Context, deeds: Phrase) -> Effects:
     return by_each(context, context.recall(lambda ref: ref.is_player and ref is not YOU), deeds)
 
 
-@rule("clause", "<player> <inflected_deeds>")
+@rule("clause", "<player> [then] <inflected_deeds>")
 def player_does(context: Context, players: Ref, deeds: Phrase) -> Effects:
     return by_each(context, players, deeds)
 
@@ -345,3 +364,13 @@ def for_each(context: Context, factor: Amount, clause: Phrase) -> Effects:
 @rule("opponents_deeds", "<inflected_deeds>")
 def opponents_deeds(context: Context, deeds: Phrase) -> Effects:
     return by_each(context, OPPONENT, deeds)
+
+
+@rule("clause", "the exiled card's owner <inflected_deeds>")
+def owner_of_exiled(context: Context, deeds: Phrase) -> Effects:
+    """Of the card that another of its abilities exiled."""
+    if any(is_in(ref, Zone.EXILE) for ref in context.mentions):
+        raise Unsupported
+    exiled = terms.that(zones=1 << Zone.EXILE, relation=Relation.LINKED)
+    finding, card = context.take(choice(exiled, ONE, EffectFlag.AT_RANDOM))
+    return finding + when(terms.DID, by_each(context, controller_of(context, card), deeds))

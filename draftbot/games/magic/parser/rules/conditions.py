@@ -1,5 +1,6 @@
 """What follows "if", "unless" or "as long as". Each means an `Amount` that is positive if it holds."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
@@ -36,8 +37,10 @@ from draftbot.games.magic.parser.terms import (
     that,
 )
 from draftbot.games.magic.vocabulary import (
+    CONTROLLER_OF,
     IN_PLAY,
     STARTING_LIFE,
+    TARGETS,
     Counter,
     Event,
     Measure,
@@ -152,7 +155,10 @@ def _was_moved(context: Context, demand: tuple[Test, Filters], group: Ref) -> Am
     test, kind = demand
     last = context.mentions[-1] if context.mentions else group
     # A pilot can see a target before the move, but not what the move will leave as "it".
-    return test(among_group(context, kind, last if last.slots and not last.is_player else group))
+    if not last.slots or last.is_player:
+        return test(among_group(context, kind, group))
+    was_taken = terms.DID if context.offered == group.register else ONE
+    return test(terms.times(among_group(context, kind, last), was_taken))
 
 
 def _more_than(context: Context, side: int, kind: Filters, rival: int) -> Amount:
@@ -171,6 +177,11 @@ def _life(side: int) -> Amount:
     return of_player(side, Measure.LIFE)
 
 
+def has_most_life(side: int) -> Amount:
+    """Or is tied for it."""
+    return at_least(_life(side), _life(Side.THEIRS if side == Side.YOURS else Side.YOURS))
+
+
 def _either_side(side: int, holds: Callable[[int], Amount]) -> Amount:
     return holds(side) if side else either(holds(Side.YOURS), holds(Side.THEIRS))
 
@@ -181,7 +192,10 @@ def _is_strongest(context: Context) -> Amount:
 
 
 def _spent_on(context: Context, test: Test, ref: Ref) -> Amount:
-    return test(measure(Measure.MANA_SPENT, ref.one))
+    spent = measure(Measure.MANA_SPENT, ref.one)
+    if re.search(r"mana was spent[^.]* that much", context.face.text):
+        context.that_much = spent
+    return test(spent)
 
 
 COUNTER_EVENTS: dict[int, int] = {
@@ -412,7 +426,7 @@ rules(
             context, ref, Status.FROM_HAND
         ),
         "(you cast <it> | <it> was cast) from a|your graveyard": lambda context, ref: has_status(
-            context, ref, Status.FROM_GRAVEYARD
+            context, ref, Status.FROM_GRAVEYARD | Status.WAS_CAST
         ),
         "(you cast <it> | <it> was cast) from anywhere other than your hand": lambda context, ref: (
             is_(context, ref, that(all_status=Status.WAS_CAST, no_status=Status.FROM_HAND))
@@ -473,7 +487,7 @@ rules(
             has_status(context, ref, Status.HAS_EVER_DEALT_DAMAGE)
         ),
         "(you cast <it> | <it> was cast) from exile": lambda context, ref: has_status(
-            context, ref, Status.FROM_EXILE
+            context, ref, Status.FROM_EXILE | Status.WAS_CAST
         ),
         "mana from a treasure was spent to cast <it>": lambda context, ref: measure(
             Measure.TREASURE_SPENT, ref.one
@@ -530,6 +544,13 @@ rules(
     "fact",
     {
         "<who> didn't @(discard | sacrifice | exile | mill) <counted_kind> this way": _left_undone,
+        "you have the most life or are tied for most life": has_most_life(Side.YOURS),
+        "<it> (entered or was cast from a graveyard | entered from your graveyard or you cast it from your graveyard)": lambda context, ref: (
+            has_status(context, ref, Status.FROM_GRAVEYARD)
+        ),
+        "<it> entered [the battlefield] from a|your graveyard": lambda context, ref: is_(
+            context, ref, that(all_status=Status.FROM_GRAVEYARD, no_status=Status.WAS_CAST)
+        ),
         "they're @[not] <description>": _they_are,
         "<it> @(doesn't have | already has) one": _has_one,
         "you draw <threshold> cards this way": _drew,
@@ -537,11 +558,21 @@ rules(
 )
 
 
+def _if_chosen(context: Context, holds: Amount) -> Amount:
+    """Nothing is true of a target that was not chosen."""
+    asked = {term.subject for term in holds if term.subject & TARGETS}
+    slots = [slot for subject in asked for slot in Ref(subject).slots]
+    is_only_a_match = all(term.measure != Measure.AT_LEAST for term in holds)
+    if len(slots) != 1 or is_only_a_match or not context.targets[slots[0]].optional:
+        return holds
+    return both(terms.matching(asked.pop() & ~CONTROLLER_OF, terms.ANYTHING), holds)
+
+
 @rule("condition", "<fact> [@(and if | or if | and | or) <condition>]")
 def joined(
     context: Context, first: Phrase, conjunction: str | None, second: Phrase | None
 ) -> Amount:
-    holds: Amount = first(context)
+    holds = _if_chosen(context, first(context))
     if second is None:
         return holds
     return (both if str(conjunction).startswith("and") else either)(holds, second(context))

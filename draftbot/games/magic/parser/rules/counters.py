@@ -17,6 +17,7 @@ from draftbot.games.magic.parser.terms import intersect, measure
 from draftbot.games.magic.vocabulary import (
     Counter,
     EffectFlag,
+    Event,
     Measure,
     Op,
     Subject,
@@ -44,8 +45,22 @@ rules(
 )
 
 
+def _with_its_chapter(counters: Effect) -> Effects:
+    if (counters.op, counters.value) != (Op.COUNTERS, Counter.LEVEL):
+        return [counters]
+    if counters.amount != ONE:
+        raise Unsupported
+    reached = measure(Measure.COUNTERS, Subject.EACH, Counter.LEVEL)
+    return [
+        counters,
+        Effect(Op.ANNOUNCE, amount=reached, value=Event.ADVANCES, how=EffectFlag.FOR_EACH),
+    ]
+
+
 @rule("action", "put(s) <counters:and> on <several>")
 def put_counters(context: Context, counters: list[Effect], several: Several) -> Effects:
+    counters = [effect for one in counters for effect in _with_its_chapter(one)]
+
     def put(ref: Ref) -> Effects:
         if counters[-1].op == Op.COUNTERS and not ref.setup and not ref.plural:
             context.counted_counters = counters[-1].value, ref
@@ -205,8 +220,25 @@ rules(
 def move_counters(
     context: Context, count: Amount, name: CounterName, source: Ref, ref: Ref
 ) -> Effects:
+    if ref.subject == source.subject:
+        # "It" is never where they come from.
+        ref = context.recall(lambda one: not one.is_player and one.subject != source.subject)
     moved = terms.combine(Measure.MIN, count, measure(Measure.COUNTERS, source.one, name.kind))
     return [
         *context.on(ref, counter_effect(name, moved)),
         *context.on(source, _removal(name.kind, count)),
     ]
+
+
+@rule("action", "remove (any number of | one or more) <any_counter> from <this>")
+def remove_some_counters(context: Context, kind: int, this: Ref) -> Effects:
+    """In a cost, where each number is a variant."""
+    if not context.is_cost or context.has_x or context.known_x:
+        raise Unsupported
+    context.known_x = context.option(list(range(1, _MOST_REMOVALS + 1)))
+    return remove_counters(context, terms.constant(context.known_x), kind, this)
+
+
+@rule("action", "move all <counter> from <objects> onto <objects>")
+def move_all_counters(context: Context, name: CounterName, source: Ref, ref: Ref) -> Effects:
+    return move_counters(context, stock.ALL_OF_THEM, name, source, ref)

@@ -279,7 +279,7 @@ def more_of_them(context: Context, count: Amount, state: str | None) -> Effects:
 rules(
     "exception",
     {
-        "(it | they | the token | he | she) (isn't | aren't | 's not | is not) legendary": lambda context: (
+        "(it | they | the token(s) | he | she) (isn't | aren't | 's not | is not) legendary": lambda context: (
             context.on(
                 context.actor, replace(stock.modify(Subject.SELF), lost_traits=Trait.LEGENDARY)
             )
@@ -290,6 +290,9 @@ rules(
             )
         ),
         "[it | they | the token | he | she] <copy_predicate>": lambda context, effects: effects,
+        "(it | they) enter(s) [the battlefield] with <counters:and> on it|them": lambda context, counters: (
+            context.on(context.actor, *counters)
+        ),
         "(its | his | her) name is ~": [],
     },
 )
@@ -373,3 +376,18 @@ def emblem(context: Context, texts: list[str]) -> Effects:
     if parts.is_about_casting or not parts.abilities:
         raise Unsupported
     return [Effect(Op.TOKEN, Subject.YOU, token=parts.applied_to(holder))]
+
+
+@rule(
+    "clauses",
+    "for each (of <them> | <moved_cards>) , create a token that's a copy of (it | that creature|permanent|card) [, except <exception:and>]",
+)
+def copy_those(context: Context, originals: Ref, exceptions: list[Phrase] | None) -> Effects:
+    return copies(context, ONE, None, None, replace(originals, plural=True), None, exceptions)
+
+
+@rule("moved_cards", "<kind> <this_way>")
+def moved_cards(context: Context, kind: Filters, group: Ref) -> Ref:
+    if any(one.zones for one in kind):
+        raise Unsupported
+    return replace(group, kind=terms.anywhere(kind), narrowed=True)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from draftbot.games.magic.description import ONE, Amount, Effect, Filters
 from draftbot.games.magic.parser import stock, terms
-from draftbot.games.magic.parser.context import Context, Effects, Ref
+from draftbot.games.magic.parser.branching import when
+from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.program import Program
 from draftbot.games.magic.parser.rules.actions import divided, to_each
@@ -218,3 +219,24 @@ def spilling_over(context: Context) -> Callable[[Program], None]:
         program.add([Effect(Op.DAMAGE, victim, excess_damage(context))], context.saved())
 
     return read
+
+
+@rule("predicate", "deal(s) damage to each player equal to <quantity>")
+def deals_to_each_player(context: Context, amount: Phrase) -> Effects:
+    dealer, effects = _dealer(context), Effects()
+    for player in (OPPONENT, replace(YOU, narrowed=True)):
+        context.mention(player)
+        effects += damage(context, amount(context), player, dealer)
+    context.that_much = context.last_damage = None
+    return effects
+
+
+@rule("predicate", "deal(s) <damage> to each @(opponent | player) <relative>")
+def deals_to_those_who(context: Context, amount: Amount, whom: str, holds: Phrase) -> Effects:
+    dealer, effects = _dealer(context), Effects()
+    for player in (OPPONENT,) if whom == "opponent" else (OPPONENT, YOU):
+        with context.using(actor=player):
+            is_hit = holds(context)
+        effects += when(is_hit, damage(context, amount, player, dealer))
+    context.that_much = context.last_damage = None
+    return effects

@@ -149,7 +149,11 @@ rules(
         ],
         "put(s) (one or more | a) [<counter_name>] counter(s) on <watched>": _put_counters,
         "attack(s) [a player | an opponent | one or more opponents]": lambda context: [
-            Watch(Event.DECLARES_ATTACK, terms.player(_own(context)), mentions=(OPPONENT,))
+            Watch(
+                Event.DECLARES_ATTACK,
+                terms.player(_own(context)),
+                mentions=(OPPONENT,) if context.actor is YOU else (),
+            )
         ],
         "attack(s) [a player [or planeswalker]] with <threshold> <kind>": lambda context, test, kind: (
             attack_with(context, test, terms.on_side(kind, _own(context)))
@@ -160,6 +164,12 @@ rules(
         ],
         "gain(s) life": _by_player(Event.GAINS_LIFE),
         "lose(s) life": _by_player(Event.LOSES_LIFE),
+        "@(gain(s) | lose(s)) <threshold> life": lambda context, verb, test: _by_player(
+            Event.GAINS_LIFE if verb.startswith("gain") else Event.LOSES_LIFE, test(EVENT_AMOUNT)
+        )(context),
+        "activate(s) an ability that isn't a mana ability": lambda context: [
+            Watch(Event.ACTIVATES, terms.anywhere(that(side=_own(context))))
+        ],
         "gain or lose life": lambda context: [
             *_by_player(Event.GAINS_LIFE)(context),
             *_by_player(Event.LOSES_LIFE)(context),

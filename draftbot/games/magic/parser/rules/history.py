@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from draftbot.games.magic.description import ONE, Amount, Filters
+from draftbot.games.magic.description import ONE, Amount, Filters, with_keyword
 from draftbot.games.magic.parser import designations, terms
 from draftbot.games.magic.parser.context import Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, parse, rules
@@ -170,14 +170,27 @@ rules(
         "<has_done> gained and lost life this turn": lambda context, side: both(
             done_by(side, Event.GAINS_LIFE), done_by(side, Event.LOSES_LIFE)
         ),
-        "<who> (was | has been | were) dealt damage this turn": _did(Event.IS_DAMAGED),
+        "<it> dealt damage this turn": lambda context, ref: has_status(
+            context, ref, Status.DEALT_DAMAGE
+        ),
+        "<has_done> played a land this turn": lambda context, side: done_by(
+            side, Event.IS_PLAYED, that()
+        ),
+        "you dealt combat damage to a player this turn with a|an <kind>": lambda context, kind: (
+            done_by(Side.YOURS, Event.HITS_PLAYER, kind)
+        ),
+        "<who> (was | has been | were) dealt [<threshold>] damage this turn": _did(
+            Event.IS_DAMAGED
+        ),
         "<has_done> drawn|drew <threshold> card(s) this turn": _did(Event.DRAWS),
         "<has_done> committed a crime this turn": _did(Event.COMMITS_CRIME),
         "(you | you've) descended this turn": DESCENTS,
         "(you | you've) put (a | one or more) [<counter_name>] counter(s) on <watched> this turn": _counters_were_put,
         "a nonland permanent left the battlefield this turn or a spell was warped this turn": either(
             happened(Event.LEAVES, that(no_traits=Trait.LAND)),
-            happened(Event.IS_CAST, that(all_status=Status.ALTERNATIVE)),
+            happened(
+                Event.IS_CAST, that(all_status=Status.ALTERNATIVE, any_tags=(with_keyword("warp"),))
+            ),
         ),
         "no spells were cast last turn": negated(terms.plus(*designations.SPELLS_LAST_TURN)),
         "a player cast two or more spells last turn": at_least(

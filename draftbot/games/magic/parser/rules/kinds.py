@@ -19,6 +19,7 @@ from draftbot.games.magic.vocabulary import (
     COLOR_TRAITS,
     IN_PLAY,
     PERMANENT_TYPES,
+    SPELL_TYPES,
     Counter,
     Measure,
     Relation,
@@ -121,7 +122,13 @@ rules(
 @rule("adjective", "other")
 def other(context: Context, is_target: bool = False) -> Filters:
     """Other than the source, unless the sentence is about another object."""
-    about = next((ref for ref in reversed(context.mentions) if not ref.is_player), None)
+    is_spell = context.printed.traits & SPELL_TYPES
+    objects = (
+        ref
+        for ref in reversed(context.mentions)
+        if not ref.is_player and not (is_spell and ref.subject == Subject.SELF)
+    )
+    about = next(objects, None)
     if about is None or about.is_outer:
         return that(relation=Relation.OTHER)
     is_just_made = about.subject == Subject.IT and about.register == context.register

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from draftbot.games.magic.description import ONE, ZERO, Amount, Filters, with_keyword
 from draftbot.games.magic.parser import terms
 from draftbot.games.magic.parser.context import Context
-from draftbot.games.magic.parser.grammar import Unsupported, rule, rules
+from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.terms import that
 from draftbot.games.magic.vocabulary import Rule, Status, Trait
 
@@ -118,6 +118,8 @@ class Modes:
     usual_most: int = _ANY_NUMBER
     more_if: Amount = ONE
     """What must hold to choose more than `usual_most`."""
+    limit: Amount | None = None
+    """The most that may be chosen, where that takes counting."""
 
 
 rules(
@@ -152,3 +154,10 @@ def more_modes(context: Context, holds: Amount, modes: Modes) -> Callable[[Modes
     if holds in (ZERO, ONE):
         return lambda before: before if holds == ZERO else modes
     return lambda before: replace(modes, usual_most=before.most, more_if=holds)
+
+
+@rule("modes", "choose up to <x> [, where x is <quantity>] [—]")
+def counted_modes(context: Context, count: Phrase, x: Phrase | None) -> Callable[[Modes], Modes]:
+    with context.using(x=x):
+        limit = count(context)
+    return lambda before: Modes(0, _ANY_NUMBER, limit=limit)

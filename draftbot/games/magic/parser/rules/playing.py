@@ -143,7 +143,7 @@ def gains_flashback(context: Context) -> Effects:
 rules(
     "step",
     {
-        "(the | its) flashback cost is equal to (its | that card's) mana cost": lambda context: (
+        "(the | its) <any_word> cost is equal to (its | that card's) mana cost": lambda context, name: (
             _exiled_after
         ),
     },

@@ -15,7 +15,7 @@ from draftbot.games.magic.parser.rules.actions import to_each
 from draftbot.games.magic.parser.rules.amounts import COUNTERS_WITH_RULES, x
 from draftbot.games.magic.parser.rules.clauses import tracked
 from draftbot.games.magic.parser.rules.qualifiers import opposite
-from draftbot.games.magic.parser.rules.references import Several
+from draftbot.games.magic.parser.rules.references import Several, them
 from draftbot.games.magic.parser.terms import constant, measure
 from draftbot.games.magic.parser.text import NAME
 from draftbot.games.magic.vocabulary import (
@@ -34,6 +34,7 @@ from draftbot.games.magic.vocabulary import (
     RareTrait,
     Relation,
     Rule,
+    Side,
     Status,
     Subject,
     Trait,
@@ -186,6 +187,10 @@ def objects_do(context: Context, several: Several, said: Phrase) -> Effects:
     if is_own_blow and context.remembered and context.printed.traits & SPELL_TYPES:
         # A spell's delayed trigger deals its damage itself.
         return said_of(context, Ref(Subject.SELF), said)
+    is_of_objects = said.words[0] in ("get", "gain", "deal", "become") or "blocked" in said.words
+    has_group = any(ref.plural and not ref.is_player for ref in context.mentions)
+    if [one.words for one in several] == [["they"]] and is_of_objects and has_group:
+        return said_of(context, them(context), said)
     if several[0].words == ["it"] and "deals" in said.words[:2] and context.last_damage:
         return said_of(context, context.last_damage[0], said)
     if (
@@ -387,15 +392,26 @@ def _evades(context: Context, blockers: Filters) -> Effects:
     )
 
 
-def _only_by(context: Context, blockers: Filters) -> Effects:
+def _all_but(creatures: Filters) -> Filters:
     demands = tuple(
-        replace(one, zones=IN_PLAY, all_traits=one.all_traits & ~Trait.CREATURE) for one in blockers
+        replace(one, zones=IN_PLAY, all_traits=one.all_traits & ~Trait.CREATURE)
+        for one in creatures
     )
-    return _evades(context, opposite(demands))
+    return opposite(demands)
+
+
+def _only_by(context: Context, blockers: Filters) -> Effects:
+    return _evades(context, _all_but(blockers))
 
 
 def _gaining(traits: int) -> Any:
     return lambda context: change(context, traits=traits)
+
+
+def _spares_you(context: Context) -> Effects:
+    """Your own creatures may still attack."""
+    theirs = terms.that(side=Side.THEIRS) if context.actor.subject == Subject.ALL else ()
+    return change(context, traits=Trait.CANT_ATTACK, filters=theirs)
 
 
 def _freezing(context: Context) -> Effects:
@@ -468,7 +484,8 @@ rules(
     "predicate",
     {
         "can't block": _gaining(Trait.CANT_BLOCK),
-        "can't attack [you [or planeswalkers you control]]": _gaining(Trait.CANT_ATTACK),
+        "can't attack": _gaining(Trait.CANT_ATTACK),
+        "can't attack you [or planeswalkers you control]": _spares_you,
         "can't attack or block": _gaining(Trait.CANT_ATTACK | Trait.CANT_BLOCK),
         "can't attack , block , or crew vehicles": _gaining(Trait.CANT_ATTACK | Trait.CANT_BLOCK),
         "can't attack alone": _gaining(RareTrait.CANT_ATTACK_ALONE),
@@ -612,6 +629,11 @@ def enters_with_more(context: Context, first: Effect, more: Effect, factor: Amou
     return context.on(context.actor, first, replace(more, amount=terms.times(more.amount, factor)))
 
 
+@rule("predicate", "enter(s) [the battlefield] <arriving>+ and [with] <keyword_trait:and>")
+def enters_with_keywords(context: Context, details: list[Any], traits: list[int]) -> Effects:
+    return enters(context, details) + change(context, traits=union(*traits))
+
+
 @rule("predicate", "enter(s) [the battlefield] untapped")
 def enters_untapped(context: Context) -> Effects:
     if not context.is_static or context.actor.subject != Subject.ALL:
@@ -627,3 +649,30 @@ rules(
         )
     },
 )
+
+
+def _shuns(context: Context, attackers: Filters) -> Effects:
+    shunning = Ability(Kind.EVASION, rules=Rule.SHUNS, filters=attackers)
+    if any(one.side or one.relation for one in attackers) and context.actor.subject != Subject.SELF:
+        raise Unsupported
+    return change(context, traits=RareTrait.GUARDED, ability=shunning)
+
+
+rules(
+    "predicate",
+    {
+        "can't block !<it> !<target> <kind>": _shuns,
+        "can block only <kind>": lambda context, kind: _shuns(context, _all_but(kind)),
+        "can't block or be blocked by <kind>": lambda context, kind: (
+            _shuns(context, kind) + _evades(context, kind)
+        ),
+        "can block or be blocked by only <kind>": lambda context, kind: (
+            _shuns(context, _all_but(kind)) + _only_by(context, kind)
+        ),
+    },
+)
+
+
+@rule("action", "remove <objects> from combat")
+def out_of_combat(context: Context, ref: Ref) -> Effects:
+    return context.on(ref, Effect(Op.MARK, amount=ZERO, value=Status.ATTACKING | Status.BLOCKING))

@@ -250,6 +250,9 @@ rules(
         "{x} in its|their mana cost(s)": that(all_traits=Trait.X_COST),
         "<keyword_word>": lambda context, name: that(any_tags=(with_keyword(name),)),
         "mana value of the chosen quality": _of_one_parity,
+        "the same <stat> as <it>": lambda context, stat, ref: _stats(
+            [stat], bounded(terms.measure(stat, ref.one), terms.measure(stat, ref.one))
+        ),
         "no abilities": that(any_tags=(NO_ABILITIES,)),
         "no <counter> on it|them": lambda context, counter: (
             that(stat=COUNTER_STATS[counter.kind], high=0)
@@ -327,7 +330,9 @@ rules(
         "except for <quality:and>": lambda context, kinds: opposite(any_of(kinds)),
         "that share(s) a color with <it>": _sharing_a_color,
         "you (both own and control | own and control)": that(side=Side.YOURS),
-        "you don't control|own": that(side=Side.THEIRS),
+        "you don't control": that(side=Side.THEIRS),
+        "you don't own": that(relation=Relation.OWNED_BY_FOE),
+        "you control but don't own": that(side=Side.YOURS, relation=Relation.OWNED_BY_FOE),
         "<who> control(s)|own(s)|cast(s)": lambda context, side: that(side=side),
         "[each] with <feature:any>": lambda context, features: any_of(features),
         "that [each] has|have <feature:or>": lambda context, features: any_of(features),

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import NewType
 
-from draftbot.games.magic.description import Filters
+from draftbot.games.magic.description import Filter, Filters
 from draftbot.games.magic.parser import terms
-from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
+from draftbot.games.magic.parser.context import OPPONENT, YOU, YOU_DEFENDING, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.terms import that
 from draftbot.games.magic.parser.text import TOPIC
@@ -127,11 +127,18 @@ def other_player(context: Context) -> Ref:
     return context.mention(replace(YOU, narrowed=True) if is_theirs else OPPONENT)
 
 
+def _may_be_token(ref: Ref, one: Filter) -> bool:
+    is_any_permanent = ref.subject == Subject.ALL and not one.all_traits & Trait.TOKEN
+    return not (one.no_traits & Trait.TOKEN or is_any_permanent)
+
+
 def _could_be(ref: Ref, kind: Filters) -> bool:
     if ref.is_player or ref.subject == Subject.SELF:
         return False
     if kind[0].zones == ON_THE_STACK:
         return any(one.zones == ON_THE_STACK for one in ref.kind)
+    if kind[0].all_traits & Trait.TOKEN and not all(_may_be_token(ref, one) for one in ref.kind):
+        return False
     wanted = kind[0].all_traits & CARD_TYPES
     known = [(one.all_traits | one.any_traits) & CARD_TYPES for one in ref.kind]
     is_attachment = bool(ref.kind) and all(
@@ -206,7 +213,11 @@ def the_affected(context: Context, how: str, kind: Filters) -> Ref:
         return context.mention(
             Ref(Subject.ALL, that(zones=1 << Zone.EXILE, relation=Relation.LINKED))
         )
-    return context.recall(lambda ref: _could_be(ref, kind) and fits(ref))
+    fitting = [ref for ref in context.mentions if _could_be(ref, kind) and fits(ref)]
+    if how in ("sacrificed", "discarded"):
+        # A target that was destroyed since is in a graveyard too.
+        fitting = [ref for ref in fitting if not ref.slots] or fitting
+    return context.recall(lambda ref: ref in fitting)
 
 
 @rule("it", "enchanted|equipped <head>")
@@ -272,12 +283,16 @@ rules(
     {
         "you": YOU,
         "(each | an | the | any) opponent": lambda context: context.mention(OPPONENT),
+        "an opponent of your choice": lambda context: context.mention(OPPONENT),
         "each other player": other_player,
         "each of <whose> opponents": lambda context, side: context.mention(
             OPPONENT if side == Side.YOURS else replace(YOU, narrowed=True)
         ),
-        "(your opponents | each of your opponents | opponents | defending player | the defending player)": lambda context: (
-            context.mention(OPPONENT)
+        "[the] defending player": lambda context: context.mention(
+            next((ref for ref in context.mentions if ref is YOU_DEFENDING), OPPONENT)
+        ),
+        "(your opponents | each of your opponents | opponents)": lambda context: context.mention(
+            OPPONENT
         ),
         "(each player | players | all players)": EACH_PLAYER,
         "you and (target | that | each) opponent|player each": EACH_PLAYER,
@@ -344,3 +359,13 @@ rules(
         ),
     },
 )
+
+
+@rule(
+    "it",
+    "the <head> you chose or the card you revealed",
+    "the chosen <head> or card",
+)
+def chosen_or_revealed(context: Context, kind: Filters) -> Ref:
+    """For a cost that can be paid in either way."""
+    return context.recall(lambda ref: ref.subject == Subject.IT and not ref.plural)

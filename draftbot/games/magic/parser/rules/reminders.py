@@ -21,9 +21,10 @@ from draftbot.games.magic.parser.grammar import (
     terminal,
 )
 from draftbot.games.magic.parser.lines import holding, read_text
-from draftbot.games.magic.parser.parts import Parts, having
+from draftbot.games.magic.parser.parts import Cost, Parts, having
 from draftbot.games.magic.parser.program import Program, spelled_out
 from draftbot.games.magic.parser.rules.conditions import ALTERNATIVE, KICKED, was_paid
+from draftbot.games.magic.parser.rules.playing import gains_flashback
 from draftbot.games.magic.parser.text import MARK, TOPIC, Form, Sentence, Token, sentences_of
 from draftbot.games.magic.vocabulary import (
     Counter,
@@ -35,6 +36,7 @@ from draftbot.games.magic.vocabulary import (
     Rule,
     Status,
     Subject,
+    Zone,
 )
 
 _T = TypeVar("_T")
@@ -112,6 +114,13 @@ def keyword_parts(context: Context, mechanic: Mechanic, arguments: str) -> Parts
         text = re.sub(r" It's an? (?:\w+ )?creature at \d+\+\.", "", text)
         if own_cost := re.match(r"If you cast this spell for (its \S+ cost),", text):
             text = f"You may cast this spell for {own_cost[1]}. {text}"
+        if cost and "each time you paid its" in text and "any number of times" not in text:
+            text = f"Multikicker {cost[0]}\n{text}"
+        text = re.sub(
+            r"(any number of times\.) (When [^,]+), (.*)that many (.*)\.$",
+            r"\1\n\2, if it was kicked, \3X \4, where X is the number of times it was kicked.",
+            text,
+        )
         if context.x:
             text = re.sub(r"(\bX\b[^.]*)\.", rf"\1, where X is {context.x.text}.", text, count=1)
         if ":" in text and context.after_keyword:
@@ -188,6 +197,9 @@ def action_effects(
 def _unless_so(context: Context, topic: Ref, state: int, effects: Effects) -> Effects:
     """They happen only to what is not in that state yet."""
     marking = context.on(topic, Effect(Op.MARK, value=state))
+    if any(one.op == Op.TAP or one.duration for one in effects):
+        # That wears off, and so can be done again.
+        return marking + effects
     if not topic.plural:
         return when(terms.negated(terms.has_status(state, topic.one)), marking + effects)
     if not _is_all_done_to(topic, effects):
@@ -443,3 +455,15 @@ rules(
         )
     },
 )
+
+
+@rule("predicate", "gain(s) <own_keyword>")
+def gains_a_second_cast(context: Context, words: str) -> Effects:
+    """For a keyword that is flashback by another name. The next sentence gives its cost."""
+    mechanic, arguments = named(context, words, Sort.KEYWORD)
+    parts = keyword_parts(context.fresh(), mechanic, "{1}")
+    ways = [(way.zone, way.rules, way.cost(context.fresh())) for way in parts.ways]
+    is_flashback = ways == [(Zone.GRAVEYARD, Rule.EXILE_AFTER, Cost("{1}"))]
+    if arguments or not is_flashback or parts != Parts(ways=parts.ways):
+        raise Unsupported
+    return gains_flashback(context)

@@ -10,7 +10,17 @@ from draftbot.games.magic.parser.parts import Parts, having
 from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.rules.triggers import Watched
 from draftbot.games.magic.parser.terms import EVENT_AMOUNT, NONCOMBAT, constant, that
-from draftbot.games.magic.vocabulary import Duration, Event, Kind, Op, RareTrait, Side, Subject
+from draftbot.games.magic.vocabulary import (
+    PERMANENT_TYPES,
+    Duration,
+    Event,
+    Kind,
+    Op,
+    RareTrait,
+    Side,
+    Subject,
+    Trait,
+)
 
 
 def _on_you(traits: int) -> Parts:
@@ -169,3 +179,29 @@ def shield_from(context: Context, sort: Amount, victims: Filters, sources: Filte
 @rule("action", "prevent all <damage_sort> that <kind> would deal [to <victims>] this turn")
 def disarm(context: Context, sort: Amount, sources: Filters, victims: Filters | None) -> Effects:
     return shield_from(context, sort, victims or (), sources)
+
+
+@rule(
+    "standing",
+    "if <damage_sort> would be dealt to <victims> , !it <changed_damage>",
+)
+def lessened(context: Context, sort: Amount, victims: Filters, amount: Amount) -> Parts:
+    return having(damage_change((), victims, amount, sort))
+
+
+@rule(
+    "standing",
+    "if a card @[or token] would be put into @(your | an opponent's | a) graveyard from anywhere , (exile it instead | instead exile it)",
+)
+def never_buried(context: Context, tokens: str, whose: str) -> Parts:
+    side = {"your": Side.YOURS, "a": Side.EITHER}.get(whose, Side.THEIRS)
+    parts = _on_all(RareTrait.EXILES_BURIED, terms.player(side))
+    return (
+        parts
+        + _on_all(
+            Trait.EXILED_ON_DEATH,
+            that(side=side, all_traits=Trait.TOKEN, any_traits=PERMANENT_TYPES),
+        )
+        if tokens
+        else parts
+    )

@@ -48,15 +48,20 @@ rules(
 )
 
 
+def _is_own_graveyard(kind: Filters) -> bool:
+    return {(one.zones, one.side) for one in kind} == {(1 << Zone.GRAVEYARD, Side.YOURS)}
+
+
 @rule("target", "[each of] [<target_count>] @[other | another | a second | a third] target <kind>")
 def target(context: Context, count: tuple[int, int] | None, is_other: str, kind: Filters) -> Ref:
     if is_other:
         kind = intersect(kind, other(context, is_target=True))
     fewest, most = count or (1, 1)
-    is_own_graveyard = {(one.zones, one.side) for one in kind} == {
-        (1 << Zone.GRAVEYARD, Side.YOURS)
-    }
-    if is_own_graveyard and not fewest and TARGET_SLOTS - len(context.targets) < most < ANY_NUMBER:
+    if (
+        _is_own_graveyard(kind)
+        and not fewest
+        and TARGET_SLOTS - len(context.targets) < most < ANY_NUMBER
+    ):
         # There is no room for so many targets, so they are chosen as it resolves.
         return choice(kind, terms.constant(most), EffectFlag.UP_TO)
     return context.target(kind, fewest, most)
@@ -73,6 +78,8 @@ def target_of_either(
 @rule("target", "[each of] @[up to] (<x> | <that_many>) @[other] (<target_kind> | <any_targets>)")
 def x_targets(context: Context, up_to: str, count: Amount, is_other: str, kind: Filters) -> Ref:
     """Each slot needs X to be large enough, which its filter asks as a bound."""
+    if any(one.stat for one in kind) and _is_own_graveyard(kind) and not is_other:
+        return choice(kind, count, EffectFlag.UP_TO)
     if any(one.stat for one in kind) or (not up_to and count != terms.X):
         raise Unsupported
     count = as_mark(context, count)
@@ -210,8 +217,7 @@ def within_budget(
     """Targets in one's own graveyard are chosen as it resolves."""
     kind = intersect(kind, place or ())
     is_limited_twice = (terms.constant_value(many[0]) or 0) < budget
-    is_own = all((one.zones, one.side) == (1 << Zone.GRAVEYARD, Side.YOURS) for one in kind)
-    if stat not in _WEIGHTS or is_limited_twice or (targeted and not is_own):
+    if stat not in _WEIGHTS or is_limited_twice or (targeted and not _is_own_graveyard(kind)):
         raise Unsupported
     how = _WEIGHTS[stat] | EffectFlag.UP_TO | EffectFlag.WITHIN_BUDGET
     return choice(kind, terms.constant(budget + 1), how)
@@ -227,6 +233,14 @@ def as_cards(kind: Filters) -> Filters:
     )
 
 
+def _can_be_spread_out(context: Context, cards: Ref, count: Amount, how: int) -> bool:
+    """Whether they can take the place of the cards looked at, so that some of them can be chosen."""
+    is_taken = any(ref.subject == Subject.LOOKED_AT for ref in context.mentions)
+    is_whole = context.partial != cards.register and not (cards.setup or cards.narrowed)
+    are_cards = bool(cards.kind) and not any(one.zones & IN_PLAY for one in cards.kind)
+    return are_cards and is_whole and not is_taken and (count != stock.ALL_OF_THEM or bool(how))
+
+
 def _among(context: Context, group: Ref, kind: Filters, count: Amount, how: int) -> Ref:
     kind = as_cards(kind)
     if group.subject == Subject.LOOKED_AT:
@@ -238,6 +252,9 @@ def _among(context: Context, group: Ref, kind: Filters, count: Amount, how: int)
     elif group.slots and count == ONE and not kind:
         # Targets are chosen in an order, so the first can be the one that is singled out.
         return context.mention(group.each()[0])
+    elif group.subject == Subject.IT and _can_be_spread_out(context, group, count, how):
+        context.mention(Ref(Subject.LOOKED_AT, group.kind, plural=True))
+        return choice(terms.in_zone(kind, Zone.LOOKED_AT), count, how | EffectFlag.AMONG_IT)
     else:
         raise Unsupported
     if count == stock.ALL_OF_THEM and not how:
@@ -348,6 +365,9 @@ rules(
             context, group, (), stock.ALL_OF_THEM, EffectFlag.UP_TO
         ),
         "one": _one,
+        "!all <how_many> <kind> put into your graveyard this way": lambda context, many, kind: (
+            _among(context, this_way(context, "buried"), terms.on_side(kind, Side.YOURS), *many)
+        ),
         "!all <how_many> <kind> <this_way>": lambda context, many, kind, group: _among(
             context, group, kind, *many
         ),
@@ -437,3 +457,35 @@ def one_subject(context: Context, objects: Phrase) -> list[Phrase]:
 @rule("subjects", "<objects> and <objects>")
 def two_subjects(context: Context, first: Phrase, second: Phrase) -> list[Phrase]:
     return [first, second]
+
+
+def _in_place(kind: Filters, place: Filters) -> Filters:
+    """Where the last words of the kind are about permanents, as in "the lands you control"."""
+    if any(one.zones for one in kind):
+        raise Unsupported
+    return intersect(kind, place)
+
+
+rules(
+    "some",
+    {
+        "!all <how_many> <kind> from <place>": lambda context, many, kind, place: choice(
+            _in_place(kind, place), *many
+        )
+    },
+)
+rules(
+    "target",
+    {
+        "[<target_count>] target <kind> from <place>": lambda context, count, kind, place: target(
+            context, count, "", _in_place(kind, place)
+        )
+    },
+)
+
+
+@rule("objects", "<them> @(you control | you don't control | your opponents control)")
+def those_of_one_side(context: Context, group: Ref, whose: str) -> Ref:
+    if group.subject == Subject.ALL or not all(one.zones & IN_PLAY for one in group.kind):
+        raise Unsupported
+    return _narrowed(context, _YOURS if whose == "you control" else _THEIRS, group)

@@ -1,5 +1,6 @@
 """Whole sentences, and how they lean on the one before: "if you do", "otherwise", "instead"."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -17,9 +18,10 @@ from draftbot.games.magic.parser.branching import (
     when,
     with_otherwise,
 )
-from draftbot.games.magic.parser.context import Context, Effects
+from draftbot.games.magic.parser.context import Context, Effects, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
-from draftbot.games.magic.parser.program import Program, read_effects
+from draftbot.games.magic.parser.printed import KEYWORD_TRAITS
+from draftbot.games.magic.parser.program import Program, read_effects, spelled_out
 from draftbot.games.magic.parser.sanity import check_effects
 from draftbot.games.magic.parser.text import Sentence
 from draftbot.games.magic.vocabulary import EffectFlag, Kind, Measure, Op, Subject, Zone
@@ -148,6 +150,27 @@ def if_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase) 
     _if_done(context, program, lambda: clauses(context))
 
 
+def _seen_by_reflex(ref: Ref) -> Ref:
+    """It is told of one object at most, and not of the cards looked at."""
+    if ref.subject == Subject.LOOKED_AT or (ref.subject == Subject.IT and ref.plural):
+        return replace(ref, subject=Subject.IT, register=-1)
+    return replace(ref, is_outer=True) if ref.slots else ref
+
+
+def _carried_in_x(
+    context: Context, sentences: list[Sentence]
+) -> tuple[Effects, Phrase | None, Amount | None]:
+    """For a reflexive trigger that counts what was just done. Returns its X and "that much" too."""
+    words = frozenset[str]().union(*(one.words for one in sentences))
+    if context.x and "way" in context.x.words and not context.has_x:
+        return [Effect(Op.SET_X, amount=context.x(context))], None, None
+    if not context.that_much or not reads_it(context.that_much):
+        return [], context.x, context.that_much
+    if words.isdisjoint(("many", "much")) or context.has_x or context.x:
+        return [], context.x, None
+    return [Effect(Op.SET_X, amount=context.that_much)], None, terms.X
+
+
 @_sentence("when <did> , <clauses>", "when <fact> , <clauses>")
 def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase) -> None:
     """It is an ability of its own, which chooses its targets only then (CR 603.12)."""
@@ -157,16 +180,18 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
             effects: Effects = clauses(context)
             return effects
         has_event = any(ref.subject == Subject.EVENT for ref in context.mentions)
+        rest, program.coming = program.coming, []
+        counting, x, that_much = _carried_in_x(context, [clauses.sentence, *rest])
         inner = replace(
             context,
             targets=(),
             bound=None,
+            x=x,
+            has_x=context.has_x or bool(counting),
+            that_much=that_much,
             remembered=None if has_event else [],
-            mentions=tuple(
-                replace(ref, is_outer=True) if ref.slots else ref for ref in context.mentions
-            ),
+            mentions=tuple(map(_seen_by_reflex, context.mentions)),
         )
-        rest, program.coming = program.coming, []
 
         def variant(each: Context) -> Ability:
             before = each.saved()
@@ -181,7 +206,7 @@ def when_you_do(context: Context, program: Program, did: Phrase, clauses: Phrase
 
         ability = with_modes(inner.variants(variant, clauses.text))
         earlier = inner.remembered[0].one if inner.remembered else Subject.SELF
-        return [Effect(Op.REFLEX, ability=ability, agent=earlier)]
+        return [*counting, Effect(Op.REFLEX, ability=ability, agent=earlier)]
 
     if "way" not in did.words and did.words[-1] not in ("do", "does"):
         raise Unsupported
@@ -232,6 +257,7 @@ def if_you_do_not(context: Context, program: Program, did_not: Phrase, clauses: 
         did, before = context.did, context.saved()
         context.mentions = tuple(ref for ref in context.mentions if ref.subject != Subject.IT)
         program.add(when(terms.negated(did), clauses(context)), before)
+        context.did = None
 
 
 @_sentence("otherwise , <clauses>")
@@ -280,6 +306,19 @@ def _instead(context: Context, program: Program, condition: Phrase, clauses: Phr
 @_sentence("if <condition> , instead <clauses>", "if <condition> , <clauses> instead")
 def if_instead(context: Context, program: Program, condition: Phrase, clauses: Phrase) -> None:
     _instead(context, program, condition, clauses)
+
+
+@_sentence("if <condition> , <clause> instead and <clauses>")
+def instead_and_more(
+    context: Context, program: Program, condition: Phrase, clause: Phrase, more: Phrase
+) -> None:
+    holds = condition(replace(context))
+    if holds not in (ONE, ZERO) and any(term.subject or term.filters for term in holds):
+        # The first part could change the answer.
+        raise Unsupported
+    _instead(context, program, condition, clause)
+    if holds != ZERO:
+        program.add(when(holds, more(context)), context.saved())
 
 
 @_sentence("<clauses> instead (if | as long as) <condition>")
@@ -397,6 +436,7 @@ def countered_elsewhere(context: Context, program: Program, zone: Phrase) -> Non
     "(this | that) mana lasts until end of combat",
     "(the copy | a copy of a permanent spell) becomes a token",
     "each one pays for {1}",
+    "you may look at (it | that card | them) [at] any time",
     "it stays|remains <own_past> until it leaves the battlefield",
     "turn it face up any time for its mana cost if it's a creature card",
     "if it's a creature card , it can be turned face up any time for its mana cost",
@@ -427,3 +467,20 @@ rules(
         "you (don't put the | put no) card(s) (into your hand | onto the battlefield) [this way]": None,
     },
 )
+
+
+@_sentence("(the same is true | do the same) for <same_for:and>")
+def likewise(context: Context, program: Program, keywords: Any) -> None:
+    """The sentence before is read again with each, in place of the one keyword that it has."""
+    said = program.last_words
+    named = [word for word in KEYWORD_TRAITS if re.search(rf"\b{word}\b", said)]
+    if len(named) != 1 or "target" in said or not program.previous:
+        raise Unsupported
+    assert program.before_last is not None
+    for keyword in keywords:
+        before = context.saved()
+        context.mentions = program.before_last.mentions
+        program.add(spelled_out(context, f"{said.replace(named[0], keyword.text)}."), before)
+
+
+rules("same_for", {"<keyword_trait>": None})

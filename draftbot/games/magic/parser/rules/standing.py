@@ -352,3 +352,13 @@ def more_mana(context: Context, land: Filters, made: tuple[int, Amount]) -> Part
     return Parts(
         made[0], abilities=(replace(waiting, condition=is_tapped),), mana_amounts=(amount,)
     )
+
+
+@rule("standing", "you may <playable:list> [from among cards] @[you own] exiled with <this_word>")
+def play_its_exiles(context: Context, kinds: list[Filters], own: str, this: None) -> Parts:
+    """The engine offers only what is in the player's own exile."""
+    is_only_own = not re.search(r"opponent|player|target|each", context.face.text)
+    if not (own or is_only_own) or context.printed.traits & SPELL_TYPES:
+        raise Unsupported
+    linked = [terms.intersect(kind, that(relation=Relation.LINKED)) for kind in kinds]
+    return _played_from(Zone.EXILE)(context, linked)

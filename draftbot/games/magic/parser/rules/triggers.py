@@ -1,14 +1,15 @@
 """What a triggered ability waits for. Each phrase means a list of `Watch`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from draftbot.games.magic.description import ONE, Amount, Filters
 from draftbot.games.magic.parser import terms
-from draftbot.games.magic.parser.context import OPPONENT, YOU, Context, Ref
+from draftbot.games.magic.parser.context import OPPONENT, YOU, YOU_DEFENDING, Context, Ref
 from draftbot.games.magic.parser.grammar import Phrase, Unsupported, rule, rules
 from draftbot.games.magic.parser.rules.amounts import CounterName, unsupported
-from draftbot.games.magic.parser.rules.conditions import COUNTER_EVENTS, Test
+from draftbot.games.magic.parser.rules.conditions import COUNTER_EVENTS, Test, has_most_life
 from draftbot.games.magic.parser.terms import (
     EVENT_AMOUNT,
     THIS,
@@ -32,6 +33,7 @@ from draftbot.games.magic.vocabulary import (
     Side,
     Status,
     Subject,
+    Trait,
     Zone,
 )
 
@@ -42,6 +44,9 @@ _OWN_ZONES: dict[int, int] = {
     Event.IS_CYCLED: Zone.GRAVEYARD, Event.IS_PLOTTED: Zone.EXILE,
     Event.IS_MILLED: Zone.GRAVEYARD, Event.IS_EXILED: Zone.EXILE,
 }  # fmt: skip
+_AT_A_PLAYER = (
+    Event.ATTACKS, Event.IS_BLOCKED, Event.IS_UNBLOCKED, Event.HITS_PLAYER, Event.DAMAGES_PLAYER,
+)  # fmt: skip
 _GONE = (Event.DIES, Event.IS_SACRIFICED, Event.IS_DISCARDED)
 
 
@@ -176,11 +181,41 @@ def happens(context: Context, watched: Watched, happenings: list[Phrase]) -> Wat
     with context.using(
         actor=Ref(Subject.SELF if watched.filters == THIS else Subject.EVENT, watched.filters)
     ):
-        return [
-            about(context, watched, watch)
-            for happening in happenings
-            for watch in happening(context)
-        ]
+        watches = [watch for happening in happenings for watch in happening(context)]
+    is_player = any(one.zones == terms.PLAYERS for one in watched.filters)
+    if is_player and any(watch.event == Event.ATTACKS for watch in watches):
+        raise Unsupported
+    return [
+        about(context, watched, one)
+        for watch in watches
+        for one in _for_each_defender(context, watched.filters, watch)
+    ]
+
+
+def _for_each_defender(context: Context, attackers: Filters, watch: Watch) -> Watches:
+    """If the creature may be an opponent's, the player that it attacks or hits may be you."""
+    text = context.face.text
+    is_own_host = context.printed.traits & Trait.EQUIPMENT or re.search(
+        "Enchant.* you control", text
+    )
+    sides = {
+        Side.YOURS
+        if one.relation == Relation.SELF or (one.relation == Relation.HOST and is_own_host)
+        else one.side
+        for one in attackers
+    }
+    is_named = re.search(
+        r"(?i)defending player|damage to a player, [^\n]*\b(?:that player|they)\b", text
+    )
+    is_in_combat = watch.event in _AT_A_PLAYER and watch.mentions == (OPPONENT,)
+    if not (is_named and is_in_combat) or watch.filters or sides == {Side.YOURS}:
+        return [watch]
+    theirs = replace(watch, filters=that(side=Side.THEIRS), mentions=(YOU_DEFENDING,))
+    return (
+        [theirs]
+        if sides == {Side.THEIRS}
+        else [replace(watch, filters=that(side=Side.YOURS)), theirs]
+    )
 
 
 def _attacking(kind: Filters) -> Amount:
@@ -254,6 +289,10 @@ def _holding(context: Context, least: int, name: CounterName) -> Watches:
     return [about(context, Watched(THIS), watch.only_if(held)) for watch in counters_put(name)]
 
 
+def _entering_from(status: int, side: int = Side.EITHER) -> Watches:
+    return [Watch(Event.ENTERS, that(side=side, all_status=status, no_status=Status.WAS_CAST))]
+
+
 def _sided(event: int) -> Callable[[Context, int], Watches]:
     return lambda context, side: [Watch(event, that(side=side) if side else ())]
 
@@ -275,6 +314,11 @@ rules(
                 ),
             )
         ],
+        "enter(s) [the battlefield] from exile": _entering_from(Status.FROM_EXILE),
+        "enter(s) [the battlefield] from a graveyard": _entering_from(Status.FROM_GRAVEYARD),
+        "enter(s) [the battlefield] from your graveyard": _entering_from(
+            Status.FROM_GRAVEYARD, Side.YOURS
+        ),
         "die(s)": [Watch(Event.DIES)],
         "is|are put into (a | its owner's) graveyard from the battlefield": [Watch(Event.DIES)],
         "is|are put into <whose> graveyard from the battlefield": _sided(Event.DIES),
@@ -310,6 +354,11 @@ rules(
         "attack(s) you [or a planeswalker you control]": [
             Watch(Event.ATTACKS, that(side=Side.THEIRS))
         ],
+        "attack(s) the player with the most life or tied for most life": lambda context: (
+            [_ATTACKS[0].only_if(has_most_life(Side.THEIRS))]
+            if context.actor.subject == Subject.SELF
+            else unsupported()
+        ),
         "attacks alone": [_ATTACKS[0].only_if(amount_is(1))],
         "attacks and isn't blocked": [Watch(Event.IS_UNBLOCKED, mentions=(OPPONENT,))],
         "block(s)": [Watch(Event.BLOCKS)],
@@ -341,7 +390,9 @@ rules(
         "deal(s) damage to (a player | an opponent)": _hurting(Event.DAMAGES_PLAYER, OPPONENT),
         "deal(s) damage": _hurting(Event.DEALS_DAMAGE),
         "deal(s) combat damage": _hurting(Event.DEALS_COMBAT_DAMAGE),
-        "is|are dealt damage": _hurting(Event.IS_DAMAGED),
+        "is|are dealt <damage_sort>": lambda context, sort: [
+            _hurting(Event.IS_DAMAGED)[0].only_if(sort)
+        ],
         "become(s) tapped": [Watch(Event.TAPS)],
         "become(s) untapped": [Watch(Event.UNTAPS)],
         "become(s) the target of @(a spell or ability | a spell) [<who> control(s)]": _targeted,
@@ -392,6 +443,13 @@ rules(
         "<this_word> has <digits> or more <counter> on it": lambda context, this, least, name: (
             _holding(context, least, name)
         ),
+        "<this> (attacks with <threshold> other <kind> | and <threshold> other <kind> attack)": lambda context, this, test, kind: [
+            about(
+                context,
+                Watched(THIS),
+                _ATTACKS[0].only_if(test(_attacking(intersect(kind, _OTHER)))),
+            )
+        ],
         "you're dealt damage": [Watch(Event.IS_DAMAGED, YOU.kind, that_much=EVENT_AMOUNT)],
         "one or more players discard one or more cards": [
             Watch(Event.IS_DISCARDED, rules=Rule.BATCHED)
@@ -480,6 +538,9 @@ rules(
             Watch(event, condition=YOUR_TURN)
         ],
         "the beginning of combat on your turn": [Watch(Event.COMBAT, condition=YOUR_TURN)],
+        "the beginning of combat on each player's turn": _in_turn_of(
+            Event.COMBAT, Side.YOURS, Side.THEIRS
+        ),
         "the beginning of combat on each opponent's turn": _in_turn_of(Event.COMBAT, Side.THEIRS),
         "the beginning of (each | the) <step_name>": lambda context, event: [Watch(event)],
         "the beginning of each player's <step_name>": lambda context, event: _in_turn_of(

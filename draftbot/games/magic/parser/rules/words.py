@@ -84,6 +84,7 @@ def inflected(token: Token, sentence: Sentence, at: int) -> str | None:
 @terminal("plain_word")
 def plain_word(token: Token, sentence: Sentence, at: int) -> str | None:
     is_filler = token.word in ("a", "an", "more", "no", "all", "of", "the", "those", "its", "x")
+    is_filler |= token.word in ("and", "or")
     is_plain = token.word.isalpha() and token.text.islower() and token.word not in NUMBER_WORDS
     return (
         token.word
