@@ -64,3 +64,16 @@ def test_a_drawback_gets_none(text):
 def test_the_unread_share_grows_with_what_is_left_out():
     texts = ("Draw a card.", "Draw a card, then gain 3 life. Hum softly.", "Hum softly.")
     assert [compiled(spell(text)).unread for text in texts] == [0, 0.22, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Whenever you scry, befuddle the moon.",
+        "Whenever you scry, choose one — | • You gain 1 life. | • Befuddle the moon.",
+        f"Whenever you draw a card, draw a card {NEARLY}.",
+        f"Whenever another creature you control enters, create a 1/1 Newt {NEARLY}.",
+    ],
+)
+def test_a_stand_in_does_not_set_off_its_own_trigger(text):
+    assert compiled(ACE + text).stands_in == ()

@@ -74,6 +74,15 @@ _ASIDE = re.compile(
 )
 """It has no worth of its own."""
 _UNCERTAIN = re.compile(r"^(?:then )?(?:if|otherwise|when you do)\b|\binstead\b")
+_SETS_OFF = {
+    "scry": r"you scry",
+    "draw": r"draws? a card",
+    "you gain": r"gains? life",
+    "loses 2 life": r"loses life",
+    "counter on": r"counters? (?:on|is put|are put)",
+    "create": r"(?:another|one or more|a) (?!nontoken)(?:other )?(?:creature|token|permanent)s? [\w ]*enter",
+}
+"""A stand-in's words, and those of a trigger that it would set off again without end."""
 _LABEL = r"(?:• )?(?:[^.:]{1,40} — )?"
 
 
@@ -100,12 +109,23 @@ def _body_is_worth_its_cost(face: Face) -> bool:
     return face.cost.value < _COST_OF_A_FINISHER and size > _FAIR_SIZE_A_MANA * face.cost.value
 
 
+def _sets_off(effect: str, line: str) -> bool:
+    trigger = re.match(f"{_LABEL}Whenever ([^,]*)", line)
+    if not trigger or "only once" in line:
+        return False
+    return any(
+        words in effect and re.search(event, trigger[1]) for words, event in _SETS_OFF.items()
+    )
+
+
 class _Writer:
     def __init__(self, left_out: Sequence[str], glossary: Glossary, is_mostly_unread: bool) -> None:
         self.added: list[str] = []
         self.is_recognised = False
         self._left_out, self._glossary = left_out, glossary
         self._face, self._is_mostly_unread = Face(""), is_mostly_unread
+        self._first_line = ""
+        """Of the ability being written, whose modes have lines of their own."""
 
     def text_of(self, face: Face) -> str:
         self._face = face
@@ -113,6 +133,7 @@ class _Writer:
         written: list[str] = []
         has_lost_modes = False
         for line in map(str.strip, lines):
+            self._first_line = self._first_line if line.startswith("•") else line
             if not (has_lost_modes and line.startswith("•")):
                 has_lost_modes = line.endswith("—") and self._is_whole(line)
                 modes = (
@@ -145,7 +166,7 @@ class _Writer:
         if is_static:
             return f"{line}\n{self._ability(quotes[0], ' '.join(quotes))}"
         effect = self._effect(quotes, is_repeated)
-        if not effect:
+        if not effect or _sets_off(effect, self._first_line):
             return line
         self.added.append(effect)
         for quote in quotes[1:]:
