@@ -76,4 +76,4 @@ def test_the_unread_share_grows_with_what_is_left_out():
     ],
 )
 def test_a_stand_in_does_not_set_off_its_own_trigger(text):
-    assert compiled(ACE + text).stands_in == ()
+    assert compiled(FAIR + text).stands_in == ()
