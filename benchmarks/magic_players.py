@@ -27,6 +27,7 @@ from draftbot.learning.workers import Workers
 SETS = ("BLB", "TDM", "MKM")
 MATCHES = (
     ("learned", "heuristic", 4000),
+    ("careful", "heuristic", 4000),
     ("policy", "heuristic", 4000),
     ("heuristic", "heuristic", 4000),
     ("learned", "learned", 400),

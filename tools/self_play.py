@@ -36,7 +36,7 @@ def dealt_environment(code: str) -> MagicEnvironment:
 def build_pilot() -> None:
     from draftbot.games.magic.pilot.training.iteration import ExpertIteration
 
-    config = replace(TRAINING, games=480_000, generations=20, scripted_share=0.65, match_games=2000)
+    config = replace(TRAINING, games=400_000, generations=20, scripted_share=0.55, match_games=2000)
     environments = [
         dealt_environment(code) for code in sets_under(BUNDLED) if code not in UNSEEN_SETS
     ]

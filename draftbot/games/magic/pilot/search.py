@@ -1,4 +1,4 @@
-"""The learned pilot. Where its policy is unsure, it plays the rivals out on copies of the game, and
+"""The learned pilot. Where a search is likely to pay, it plays the rivals out on copies of the game, and
 has the value network score the turn that follows.
 
 It sees no hidden card: the copies have those dealt afresh.
@@ -42,7 +42,7 @@ class Effort(Record):
     """In one deal, against the policy."""
 
 
-EFFORTS = [(0.3, 3, 2, 1.0, 4.0, 0.7), (0.02, 6, 8, -3.0, 15.0, 0.6)]
+EFFORTS = [(0.4, 4, 2, 0.5, 1.5, 0.8), (0.02, 6, 8, -3.0, 15.0, 0.6)]
 """Of the `learned` pilot, and of the `careful` one."""
 
 
