@@ -14,17 +14,21 @@ UNREAD_SETS = ("TMT", "LTR", "MH3")
 
 
 def main() -> None:
-    shares, seconds = {}, []
+    shares, lower_shares, seconds = {}, [], []
     for code in NEWEST_FIRST:
         cards = [card for card in catalog_with_text(code) if not card.is_basic_land]
         start = time.process_time()
-        labels = Counter(card.support for card in compile_cards(cards).values())
+        table = compile_cards(cards)
         seconds.append((time.process_time() - start) * 300 / len(cards))
+        labels = Counter(card.support for card in table.values())
+        lower = [table[card.name] for card in cards if card.rarity in ("common", "uncommon")]
+        lower_shares.append(np.mean([card.support == "exact" for card in lower]))
         shares[code] = labels["exact"] / len(cards), 1 - labels["unsupported"] / len(cards)
         report(code, "{:.1%} exact, {:.1%} exact or approximate".format(*shares[code]))
     for title, codes in (("All sets", NEWEST_FIRST), ("Unread sets", UNREAD_SETS)):
         exact, playable = np.mean([shares[code] for code in codes], axis=0)
         report(title, f"{exact:.1%} exact, {playable:.1%} exact or approximate")
+    report("Commons and uncommons of all sets", f"{np.mean(lower_shares):.1%} exact")
     report("CPU-seconds for 300 cards", f"median {np.median(seconds):.1f}, most {max(seconds):.1f}")
 
 
