@@ -198,3 +198,8 @@ def test_it_saddles_a_mount_once(play):
     mount = "Pony | {2} | 3/3 | Whenever this creature attacks while saddled, draw two cards. | Saddle 1"
     table = play(Table([mount, *["Wall | {1} | 1/1 | Defender"] * 3]))
     assert times(table, Event.ACTIVATES, "Pony") == 1
+
+
+def test_it_casts_what_a_cascade_offers(play):
+    table = Table(["Forest"] * 5, hand=["Elder | {4}{G} | 4/4 | Cascade"], library=[BEAR])
+    assert play(table).board() == ["Bear 2/2", "Elder 4/4"]

@@ -15,7 +15,7 @@ from draftbot.games.magic.pilot.position_value import (
     lands_in_play,
 )
 from draftbot.games.magic.pilot.records import MISPLAY, MOST_FOLLOWERS, CardValues, Role, Scratch
-from draftbot.games.magic.state import HAND_SIZE, Game, Option
+from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game, Option
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Event, Kind, Rule, Status, Step, Trait, Zone
 
@@ -36,6 +36,8 @@ _DESPERATE_LIFE, _LOW_LIFE, _ENOUGH_LANDS, _LATE_GAME_LANDS, _SMALL_X_COST = 5, 
 @rule
 def is_timely(game: Game, table: Table, values: CardValues, option: Option) -> bool:
     """Outside one's own main phase."""
+    if game.offered != NOTHING:  # As by cascade: it is now or never.
+        return True
     known, obj = values.abilities[option.ability], game.objects[option.object_id]
     role, is_in_play = known.role, obj.zone == Zone.BATTLEFIELD
     if game.stack_size:
