@@ -213,6 +213,7 @@ def enter(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
     _place(game, table, index, seat, flags)
     if game.objects[index].traits & PERMANENT_TYPES:
         emit(game, table, Event.ENTERS, index, 1)
+        _announce_first_counters(game, table, index)
 
 
 @rule
@@ -225,6 +226,17 @@ def arrive(game: Game, table: Table, index: int, seat: int, flags: int) -> None:
     record(game, Event.ENTERS, index, 1)
     game.arrivals[game.arrival_count] = index
     game.arrival_count += 1
+    _announce_first_counters(game, table, index)
+
+
+@rule
+def _announce_first_counters(game: Game, table: Table, index: int) -> None:
+    """Those that a permanent enters with are put on it too (CR 122.6)."""
+    counters = game.objects[index].counters
+    if counters[Counter.PLUS]:
+        emit(game, table, Event.GETS_COUNTERS, index, counters[Counter.PLUS] + 0)
+    if counters[Counter.MINUS]:
+        emit(game, table, Event.GETS_MINUS_COUNTERS, index, counters[Counter.MINUS] + 0)
 
 
 @rule

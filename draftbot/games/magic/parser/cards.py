@@ -134,7 +134,7 @@ def _with_stand_in(card: Card, compiled: CompiledCard, glossary: Glossary) -> Co
 
 def _as_read(card: Card, glossary: Glossary) -> CompiledCard:
     reading, card = Reading(glossary), _with_costs_in_place(card)
-    if not card.front.type_line:
+    if not card.front.type_line or _lacks_its_text(card):
         return compile_from_facts(card)
     try:
         faces = [
@@ -153,6 +153,12 @@ def _as_read(card: Card, glossary: Glossary) -> CompiledCard:
         text = f"{printed} {without_brackets(printed)}"
         reading.ignored += dict.fromkeys(faults(definition, text))
     return CompiledCard(definition, _support(definition, reading).value, tuple(reading.ignored))
+
+
+def _lacks_its_text(card: Card) -> bool:
+    """Of the cards on Arena, only a creature or a land can do without any."""
+    is_blank = not any(face.text for face in card.faces)
+    return is_blank and bool(card.arena_ids) and not (card.is_creature or card.is_land)
 
 
 def _within_limits(definition: Definition) -> None:

@@ -24,6 +24,7 @@ from draftbot.games.magic.vocabulary import (
     RareTrait,
     Relation,
     Rule,
+    Side,
     Subject,
     Trait,
     Zone,
@@ -69,6 +70,8 @@ def changes_nothing(effect: Effect, targets: tuple[Target, ...]) -> bool:
         )
         fits_a_player = not (has_size or effect.traits & _NEVER_OF_PLAYERS)
         return is_blank or not zones & (IN_PLAY | terms.PLAYERS if fits_a_player else IN_PLAY)
+    if effect.op == Op.BECOME_COPY and effect.agent == effect.subject:
+        return True
     if effect.op in _HAS_SIZE and effect.amount == ZERO:
         return True
     if effect.op in _NEEDS_A_PERMANENT:
@@ -227,6 +230,16 @@ def _cannot_be_cast(definition: Definition) -> bool:
     return is_spell and not any(one.kind == Kind.CAST for one in definition.abilities)
 
 
+def _copies_its_own_spell(ability: Ability) -> bool:
+    """A player gets no priority over their own spell, so this could hardly ever be played."""
+    copies = any(one.op == Op.COPY_SPELL and one.subject & TARGETS for one in ability.effects)
+    is_own = any(
+        all((one.zones, one.side) == (1 << Zone.STACK, Side.YOURS) for one in target.filters)
+        for target in ability.targets
+    )
+    return ability.kind in (Kind.CAST, Kind.ACTIVATED) and copies and is_own
+
+
 def _lost_words(definition: Definition, text: str) -> Iterator[str]:
     """Words that always leave a trace, if these have left none."""
     abilities = list(_abilities(definition))
@@ -279,6 +292,8 @@ def faults(definition: Definition, text: str) -> Iterator[str]:
             yield "a change to what is not on the battlefield"
         if ability.rules & Rule.TAPS and ability.zone != Zone.BATTLEFIELD:
             yield "a tap of what is not on the battlefield"
+        if _copies_its_own_spell(ability):
+            yield "a response to your own spell"
         if _can_skip_its_cost(ability):
             yield "a cost that can be skipped"
         if ability.kind != Kind.STATIC and _has_idle_target(ability):

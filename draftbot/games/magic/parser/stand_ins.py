@@ -156,6 +156,8 @@ class _Writer:
         ]
         if not quotes:
             return line
+        if mana := self._mana_ability(line, quotes):
+            return mana
         if self._is_whole(line) and not line.startswith("•"):
             return self._ability(line, f"{line} {first_mode}") or line
         quotes.sort(key=line.index)
@@ -175,6 +177,16 @@ class _Writer:
         return line.replace(
             quotes[0], bullet + effect + ("." if quotes[0].endswith('."') else ""), 1
         )
+
+    def _mana_ability(self, line: str, quotes: Sequence[str]) -> str:
+        """One mana, of the first kind that it names."""
+        found = re.match(rf"{_LABEL}\{{T\}}: (Add [^.]*)", line)
+        if not found or not any(found[1] in quote for quote in quotes):
+            return ""
+        symbol = re.search(r"\{[WUBRGC]\}", found[1])
+        self.is_recognised = True
+        self.added.append(f"{{T}}: Add {symbol[0] if symbol else 'one mana of any color'}")
+        return f"{self.added[-1]}."
 
     def _words(self, text: str) -> str:
         """In lower case, and with what its unread keywords stand for."""

@@ -210,7 +210,17 @@ def cascade(spell: int) -> list[Effect]:
         1 << Zone.LOOKED_AT, no_traits=Trait.LAND, stat=Measure.MANA_VALUE, high=-1,
         high_plus=Term(Measure.MANA_VALUE, subject=spell),
     )  # fmt: skip
-    return dig_and_cast((cheaper,), Zone.EXILE)
+    # The offer to cast it is answered before any trigger, so this finds only a declined card.
+    is_left = terms.matching(Subject.EVENT, terms.cards_in(Zone.EXILE, Side.EITHER))
+    tidying = Ability(
+        Kind.TRIGGERED,
+        tuple(when(is_left, [move(Subject.EVENT, Zone.BOTTOM)])),
+        rules=Rule.NO_STACK,
+    )
+    return [
+        *dig_and_cast((cheaper,), Zone.EXILE),
+        Effect(Op.REFLEX, ability=tidying, agent=Subject.IT),
+    ]
 
 
 def turning_up(mana: str, payment: tuple[Effect, ...] = (), possible: Amount = ONE) -> Ability:

@@ -347,6 +347,8 @@ def becomes_copy(
     context: Context, original: Ref, duration: int | None, exceptions: list[Phrase] | None
 ) -> Effects:
     with context.using(duration=duration or context.duration):
+        if context.duration in (Duration.WHILE_SOURCE_STAYS, Duration.UNTIL_SOURCE_MOVES):
+            raise Unsupported  # A copy can end only with a turn.
         setup, original = context.take(original)
         effects = context.on(
             context.actor, Effect(Op.BECOME_COPY, agent=original.one, duration=context.duration)

@@ -13,6 +13,8 @@ from draftbot.games.magic.parser.rules.references import Several
 from draftbot.games.magic.parser.rules.selections import choice
 from draftbot.games.magic.parser.terms import constant, half, intersect
 from draftbot.games.magic.vocabulary import (
+    CONTROLLER_OF,
+    TARGETS,
     EffectFlag,
     Measure,
     Op,
@@ -208,6 +210,10 @@ def near_top_or_bottom(context: Context, ref: Ref, owners: None, depth: int) -> 
 @rule("action", "shuffle(s) <several> into <owners> library|libraries")
 def shuffle_in(context: Context, several: Several, owners: None) -> Effects:
     effects = to_each(context, several, lambda ref: send(context, ref, Arrival(Zone.LIBRARY)))
+    moved = [one.subject for one in effects if one.op == Op.MOVE]
+    if len(moved) == 1 and (moved[0] == Subject.SELF or moved[0] & TARGETS):
+        # In a library, a card's controller is its owner.
+        return [*effects, Effect(Op.SHUFFLE, moved[0] | CONTROLLER_OF)]
     return [*effects, Effect(Op.SHUFFLE, Subject.ALL, filters=terms.player())]
 
 
