@@ -5,7 +5,6 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 
 from PySide6.QtCore import QObject, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFont
@@ -25,23 +24,30 @@ class _News(QObject):
     arrived = Signal(object)
     ended = Signal()
 
-    def __init__(self, feed: Feed) -> None:
-        super().__init__()
-        self._feed = feed
+    def __init__(self, feed: Feed, parent: QObject) -> None:
+        super().__init__(parent)
+        self._feed, self._telling, self._is_wanted = feed, threading.Lock(), True
         self.error: Exception | None = None
 
     def follow(self) -> None:
         version, shown = 0, None
         try:
-            while True:
+            while self._is_wanted:
                 version, content = self._feed.after(version)
-                if content != shown:
-                    self.arrived.emit(shown := content)
+                with self._telling:
+                    if content != shown and self._is_wanted:
+                        self.arrived.emit(shown := content)
         except Exception as error:
             # Old badges must not stay on a new pack, whatever went wrong.
-            self.error = None if isinstance(error, AppStoppedError) else error
-            with suppress(RuntimeError):  # The windows were closed first, and Qt is gone.
-                self.ended.emit()
+            with self._telling:
+                if self._is_wanted:
+                    self.error = None if isinstance(error, AppStoppedError) else error
+                    self.ended.emit()
+
+    def stop(self) -> None:
+        """From now on the thread leaves Qt alone."""
+        with self._telling:
+            self._is_wanted = False
 
 
 def run(
@@ -70,16 +76,21 @@ def run(
     def show(content: Content) -> None:
         windows.show(content)
 
-    news = _News(feed)
+    news = _News(feed, application)
     news.arrived.connect(show, Qt.ConnectionType.QueuedConnection)
     news.ended.connect(application.exit, Qt.ConnectionType.QueuedConnection)
-    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+    if (usual_handler := signal.getsignal(signal.SIGINT)) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda *_: application.exit())
     # Python handles a signal only when it gets to run.
-    timer = QTimer(interval=_SIGNAL_CHECK_MS)
+    timer = QTimer(application, interval=_SIGNAL_CHECK_MS)
     timer.timeout.connect(lambda: None)
     timer.start()
     threading.Thread(target=news.follow, daemon=True).start()
     application.exec()
+    # Left to Python's own exit, Qt is taken apart in any order, and now and then crashes.
+    news.stop()
+    signal.signal(signal.SIGINT, usual_handler)
+    application.shutdown()
+    qInstallMessageHandler(None)
     if news.error:
         raise news.error
