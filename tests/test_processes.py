@@ -45,12 +45,13 @@ def share(tmp_path):
 
 
 def test_results_keep_their_order_and_no_warning_is_lost(share):
+    others = set(multiprocessing.active_children())
     with collect_notices() as notices:
         numbers, processes = zip(*share(doubled, range(40), 2), strict=True)
     assert numbers == tuple(range(0, 80, 2))
     assert len(set(processes)) == 2
     assert set(notices) == {f"Job {number}." for number in range(40)}
-    assert not multiprocessing.active_children()
+    assert set(multiprocessing.active_children()) <= others
 
 
 def test_a_helper_that_dies_is_an_error(share):

@@ -52,15 +52,17 @@ def test_the_first_days_are_used_at_once_and_the_whole_dump_follows(service, mon
     monkeypatch.setattr(streams, "BLOCK_BYTES", 20_000)
     monkeypatch.setattr(streams, "_PIECE_BYTES", 20_000)
     monkeypatch.setitem(dump_counts._ENOUGH, GameCounts, (10**6, 10))
-    publish_games(service, [False] * 1000 + [True] * 1000)
+    results = [True] * 10 + [False] * 1000 + [True] * 990
+    publish_games(service, results)
     seen = []
     with reporting_to(lambda _: seen.append((win_rate(), "first days" in sources()))):
         update_set("ZZZ")
-    assert [*dict.fromkeys(seen)] == [(None, False), (0, True), (0.5, False)]
+    early = pytest.approx(0.06, abs=0.05)
+    assert [*dict.fromkeys(seen)] == [(None, False), (early, True), (0.5, False)]
     assert (win_rate(), record_of("ZZZ").is_unfinished) == (0.5, False)
     assert "Game results: all of 17Lands' Premier Draft data" in sources()
 
-    publish_games(service, [False] * 1000 + [True] * 7000)
+    publish_games(service, results + [True] * 6000)
     update_set("ZZZ")
     assert win_rate() == 0.875
 
