@@ -120,6 +120,31 @@ def test_it_weighs_no_ability_that_would_act_on_nothing():
     den = "Den | | Land | {G}, {T}: Put a +1/+1 counter on each Elf you control."
     for creature, count in ((BEAR, 1), ("Sage | {G} | Creature — Elf 1/1", 2)):
         table = table_of([den, creature], [])
-        script = Heuristic(table.cards.table, card_values_for(table.cards))
         assert table.game.option_count == 2
-        assert script.advise(table.games)[1].sum() == count
+        assert len(weighed(table)) == count
+
+
+def weighed(table):
+    """The names of the options that the learned pilot considers."""
+    script = Heuristic(table.cards.table, card_values_for(table.cards))
+    return [table.options[at] for at in np.flatnonzero(script.advise(table.games)[1][0])]
+
+
+def test_the_colour_of_a_land_is_left_to_the_script_which_can_see_it():
+    table = table_of([], [], ["Forest", "Island", "Naiad | {G}{U} | 2/2"], lands=1)
+    assert weighed(table) == ["Island"]
+
+
+def test_mana_that_was_made_for_a_spell_is_spent():
+    ritual = "Surge | {G} | Sorcery | Add {G}{G}{G}."
+    table = table_of([], [], [ritual, "Elk | {2}{G} | 3/3"], lands=1)
+    assert weighed(table.cast("Surge")) == ["Elk"]
+
+
+@pytest.mark.parametrize(("islands", "is_weighed"), [(1, False), (3, True)])
+def test_it_weighs_a_tax_only_if_that_cannot_be_paid(islands, is_weighed):
+    tax = "Toll | {X}{U} | Instant | Counter target spell unless its controller pays {X}."
+    table = Table(["Forest"] * 3, ["Island"] * islands, hand=[BEAR], their_hand=[tax])
+    table.play("Bear")
+    assert table.decider == 1
+    assert ("Toll" in weighed(table)) == is_weighed

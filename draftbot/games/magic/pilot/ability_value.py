@@ -16,7 +16,7 @@ from draftbot.games.magic.engine.targets import collect_targets
 from draftbot.games.magic.pilot.effect_value import attachment_value, effect_value
 from draftbot.games.magic.pilot.position_value import lands_in_hand, lands_in_play, next_land_value
 from draftbot.games.magic.pilot.records import MISPLAY, CardValues, Scratch
-from draftbot.games.magic.state import NOTHING, Game, Item
+from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Effect, Table
 from draftbot.games.magic.vocabulary import (
     CONTROLLER_OF,
@@ -160,17 +160,21 @@ def _value_on_all(
 
 
 @rule
-def _is_accepted(game: Game, table: Table, item: Item, effect: Effect) -> bool:
+def _is_accepted(game: Game, table: Table, scratch: Scratch, effect: Effect) -> bool:
     """Assume that a player takes every option that is possible."""
+    item = scratch.valued
     chooser = first_of(game, item, effect.subject)
     if chooser == NOTHING or not holds(game, table, item, effect.amount):
         return False
     if effect.op == Op.MAY:
         return True
     seat, price = game.objects[chooser].controller, table.abilities[effect.ability]
+    cost = price.generic + price.pips
+    if scratch.is_thorough and effect.effect_flags & EffectFlag.FOR_EACH:
+        cost = amount_of(game, table, item, effect.toughness)
     find_sources(game, table, seat, NOTHING, 0)
     spent = item.cost if seat == item.controller else 0
-    return game.sources.total - spent >= price.generic + price.pips
+    return game.sources.total - spent >= cost
 
 
 @rule
@@ -187,7 +191,7 @@ def value_from(
         if effect.op == Op.SKIP_UNLESS:
             at += 0 if holds(game, table, item, effect.amount) else effect.value
         elif effect.op == Op.MAY or effect.op == Op.PAY:
-            item.did = _is_accepted(game, table, item, effect)
+            item.did = _is_accepted(game, table, scratch, effect)
             if effect.subject == Subject.YOU and not slots:
                 floor = max(floor, total)
             at += 0 if item.did else effect.value

@@ -10,7 +10,7 @@ from draftbot.games.magic.pilot.records import MISPLAY, CardValues, Scratch
 from draftbot.games.magic.pilot.sequencing import PASS
 from draftbot.games.magic.state import Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision
+from draftbot.games.magic.vocabulary import Decision, Trait, Zone
 
 MOST_CANDIDATES = 10
 _HOPELESS = -6.0
@@ -26,14 +26,27 @@ class Candidates(Record):
 
 
 @rule
-def _are_alike(game: Game, action: int, other: int) -> bool:
-    """The values of a spell's X are alike too, since the script finds the best."""
+def _are_alike(game: Game, values: CardValues, action: int, other: int) -> bool:
+    """So are the values of a spell's X, and lands of different colours: the script finds the best."""
     one, two = game.options[action], game.options[other]
-    if one.object_id < 2 or two.object_id < 2 or one.ability != two.ability:
+    if one.object_id < 2 or two.object_id < 2:
         return False
     first, second = game.objects[one.object_id], game.objects[two.object_id]
+    is_fetched_or_played = first.zone == Zone.LIBRARY or (
+        first.zone == Zone.HAND
+        and game.decision == Decision.PRIORITY
+        and not (one.cost or two.cost)
+    )
+    if (
+        is_fetched_or_played
+        and first.zone == second.zone
+        and first.traits & second.traits & Trait.LAND
+    ):
+        known, rival = values.cards[first.card], values.cards[second.card]
+        return known.is_slow_land == rival.is_slow_land and known.whole == rival.whole
     return (
         game.decision != Decision.BLOCK
+        and one.ability == two.ability
         and first.card == second.card
         and first.zone == second.zone
         and first.controller == second.controller
@@ -60,7 +73,8 @@ def list_candidates(
         option = game.options[usual]
         ability = table.abilities[option.ability]
         is_land = usual != PASS and is_land_play(game, table, option.object_id, ability)
-        scores[PASS] = MISPLAY if is_land and not ability.face else 0.0
+        loses_mana = usual != PASS and game.players[game.decider].floating > 0
+        scores[PASS] = MISPLAY if (is_land and not ability.face) or loses_mana else 0.0
     elif decision == Decision.ATTACK or decision == Decision.BLOCK or decision == Decision.MULLIGAN:
         for action in range(game.option_count):
             scores[action] = 0.0
@@ -71,7 +85,7 @@ def list_candidates(
             continue
         place, weakest = found.length + 0, 1
         for at in range(found.length):
-            place = at if _are_alike(game, action, found.actions[at]) else place
+            place = at if _are_alike(game, values, action, found.actions[at]) else place
             if at and scores[found.actions[at]] < scores[found.actions[weakest]]:
                 weakest = at
         if place == found.length < MOST_CANDIDATES:

@@ -174,8 +174,9 @@ def play_value(
     item.x, item.cost, scratch.does_something = x, option.cost, False
     value = value_at_best(game, table, values, scratch)
     is_idle = not scratch.does_something and ability.end_mode == ability.first_mode
-    if is_idle and scratch.is_thorough and ability.kind == Kind.ACTIVATED:
-        return MISPLAY
+    is_heard = is_cast and (known.followers[0] or game.listening & event_bit(Event.IS_CAST))
+    if is_idle and scratch.is_thorough and not is_heard:
+        value = MISPLAY
     scratch.trigger_value = 0.0
     for number in range(MOST_FOLLOWERS):
         follower = known.followers[number]

@@ -20,9 +20,9 @@ from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision
 
-HABIT = 0.15
+HABIT = 1.0
 """In points of win chance. Between options that are as good, the script's order of play stands."""
-_WHOLE_GAME, _WASTED_REMOVAL, _IDLE = 100.0, 8.0, 1.0
+_WHOLE_GAME, _WASTED_REMOVAL, _EXPOSED, _IDLE = 100.0, 8.0, 4.0, 1.0
 
 
 class Choice(Record):
@@ -70,6 +70,9 @@ def weigh(
         # The script reckons a lethal attack exactly, where the network only knows what is usual.
         gap = choice.offers[0].fight.is_lethal - offer.fight.is_lethal
         opinion.gain -= _WHOLE_GAME * max(gap if game.decider == game.active else -gap, 0.0)
+        opinion.gain -= _EXPOSED * (
+            offer.fight.dies_next_turn > choice.offers[0].fight.dies_next_turn
+        )
         opinion.gain -= _WASTED_REMOVAL * _only_wounds(
             game, values, choice.found.actions[at], offer
         )

@@ -24,6 +24,7 @@ from draftbot.games.magic.vocabulary import Decision, Ending
 _SEED_STEP = 0x9E3779B1
 _LARGEST_LOGIT = 30.0
 _MOST_TURNS = 3
+_LEAST_STAKE = 0.05
 
 
 class Effort(Record):
@@ -40,9 +41,11 @@ class Effort(Record):
     """One that leads by this needs no further deal."""
     trust: Real
     """In one deal, against the policy."""
+    margin: Real
+    """The lead that a rival needs to be taken. A smaller one is mostly the value network's error."""
 
 
-EFFORTS = [(0.4, 4, 2, 0.5, 1.5, 0.8), (0.02, 6, 8, -3.0, 15.0, 0.6)]
+EFFORTS = [(0.4, 4, 2, 1.5, 4.0, 0.8, 1.5), (0.02, 6, 8, -3.0, 15.0, 0.6, 0.3)]
 """Of the `learned` pilot, and of the `careful` one."""
 
 
@@ -113,6 +116,13 @@ def fill_hopes(network: Network, search: Search) -> None:
 
 
 @rule
+def _lead(points: float, own: float) -> float:
+    """As in an even game, so that a game which is all but lost or won is still played with care."""
+    chance = (points + own) / 200
+    return (points - own) / max(4 * chance * (1 - chance), _LEAST_STAKE)
+
+
+@rule
 def _believed_lead(search: Search, effort: Effort, place: int, weight: float) -> float:
     """Between the policy's opinion and what the deals have found, whose weights add up to this."""
     choice, trust = search.choice, weight * effort.trust
@@ -152,7 +162,8 @@ def searched(
         if not rivals:
             break
         deal_again(game, table, search, deal)
-        best, most, own, turns = choice.best + 0, 0.0, 0.0, 3 if is_critical else 2 if deal else 1
+        best, most, own = choice.best + 0, effort.margin + 0.0, 0.0
+        turns = 3 if is_critical else 2 if deal else 1
         weight += turns
         for place in range(-1, choice.found.length):
             if place >= 0 and not rivals >> place & 1:
@@ -163,7 +174,7 @@ def searched(
             if place < 0:
                 own = points
                 continue
-            leads[place] += turns * (points - own)
+            leads[place] += turns * _lead(points, own)
             lead = _believed_lead(search, effort, place, weight)
             least = min(effort.least_lead, 0.0) if deal else effort.least_lead
             rivals &= ~((lead <= least) << place)
