@@ -148,3 +148,18 @@ def test_it_weighs_a_tax_only_if_that_cannot_be_paid(islands, is_weighed):
     table.play("Bear")
     assert table.decider == 1
     assert ("Toll" in weighed(table)) == is_weighed
+
+
+def test_it_taps_no_attacker_for_mana_when_that_attacker_would_win():
+    druid = "Druid | {5} | 7/7 | {T}: Add {G}."
+    table = table_of([druid], [], [OGRE], life=(20, 3), lands=3)
+    assert play(table, table.game.turn + 1).winner == 0
+
+
+@pytest.mark.parametrize("life", [12, 14, 18])
+def test_it_does_not_chump_with_life_to_spare(life):
+    guards = [Permanent("Titan | {6} | 7/7", tapped=True), "Rat | {G} | 1/1"]
+    table = table_of([BEAR, DRAKE], guards, life=(8, life))
+    while table.game.decision != Decision.BLOCK:
+        table.take(int(table.game.decision == Decision.ATTACK))
+    assert "Rat 1/1" in play(table, table.game.turn + 1).board(1)

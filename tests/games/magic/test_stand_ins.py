@@ -34,6 +34,13 @@ NEARLY = "that hums to the moon"
         (f"Hum | {{2}} | Sorcery | Draw a card {NEARLY}.", "draw a card"),
         (f"Hum | {{5}} | Sorcery | Draw a card {NEARLY}.", "create a 5/5 colorless creature token"),
         ("Hum | {4}{U} | Sorcery | Destroy target creature. You gain 2 life. Hum.", "draw a card"),
+        (f"{ACE}{{T}}: You may cast spells {NEARLY} this turn.", "scry 1"),
+        (
+            "Hum | {5} | Enchantment | When this enchantment enters, create a 1/1 blue Newt creature"
+            f" token. Then befuddle the moon {NEARLY}, and the stars, and all that is under them or"
+            " over them, and whatever else happens to be passing by at the time.",
+            "draw a card",
+        ),
     ],
 )
 def test_a_part_that_cannot_be_read_gets_one_of_its_usual_worth(spec, stands_in):

@@ -212,7 +212,11 @@ class _Writer:
         if _UNCERTAIN.search(parts[0]):
             return _TRIFLE
         effect = self._recognised(". ".join(parts))
-        return (effect or _TRIFLE) if is_repeated else self._for_its_cost(effect or self._usual)
+        if not is_repeated:
+            return self._for_its_cost(effect or self._usual)
+        # Leave to cast or copy something is worth a card once, but seldom every turn.
+        is_loose = effect == _CARD and not re.search("draw|your hand", ". ".join(parts))
+        return _TRIFLE if is_loose or not effect else effect
 
     @property
     def _usual(self) -> str:
@@ -224,7 +228,11 @@ class _Writer:
         """A card is too little for all of a dear spell, which plays as a plain creature instead."""
         cost = self._face.cost.value + 2 * self._face.cost.x_count
         is_all = self._is_mostly_unread and not self.added and "Creature" not in self._face.types
-        if effect != _CARD or not is_all or cost < _CHEAPEST_TOKEN:
+        has_tokens = any(
+            re.search(r"[Cc]reate .* creature token", line) and not self._is_whole(line)
+            for line in without_reminders(plain(self._face.text[:LONGEST_TEXT])).splitlines()
+        )
+        if effect != _CARD or not is_all or has_tokens or cost < _CHEAPEST_TOKEN:
             return effect
         size = min(cost, _LARGEST_TOKEN)
         return f"create a {size}/{size} colorless creature token"

@@ -14,7 +14,13 @@ from draftbot.games.magic.pilot.network import (
     judge_offer,
     read_position,
 )
-from draftbot.games.magic.pilot.option_encoding import Moment, Offer, encode_moment, encode_offer
+from draftbot.games.magic.pilot.option_encoding import (
+    Fight,
+    Moment,
+    Offer,
+    encode_moment,
+    encode_offer,
+)
 from draftbot.games.magic.pilot.records import CardValues, Role, Scratch
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
@@ -22,7 +28,8 @@ from draftbot.games.magic.vocabulary import Decision
 
 HABIT = 1.0
 """In points of win chance. Between options that are as good, the script's order of play stands."""
-_WHOLE_GAME, _WASTED_REMOVAL, _EXPOSED, _IDLE = 100.0, 8.0, 4.0, 1.0
+_WHOLE_GAME, _WASTED_REMOVAL, _EXPOSED, _EARLY_CHUMP, _IDLE = 100.0, 8.0, 4.0, 4.0, 1.0
+_SAFE_LIFE = 7
 
 
 class Choice(Record):
@@ -51,6 +58,15 @@ def _only_wounds(game: Game, values: CardValues, action: int, offer: Offer) -> b
 
 
 @rule
+def _chumps_early(game: Game, scratch: Scratch, fight: Fight) -> bool:
+    """It would block alone, die and kill nothing, though the script's blocks leave life to spare."""
+    is_chump = (
+        game.decision == Decision.BLOCK and fight.dies > 0 and not (fight.kills or fight.blockers)
+    )
+    return is_chump and game.players[game.decider].life - scratch.combat.damage >= _SAFE_LIFE
+
+
+@rule
 def weigh(
     game: Game, table: Table, values: CardValues, scratch: Scratch, network: Network, choice: Choice
 ) -> None:
@@ -73,6 +89,7 @@ def weigh(
         opinion.gain -= _EXPOSED * (
             offer.fight.dies_next_turn > choice.offers[0].fight.dies_next_turn
         )
+        opinion.gain -= _EARLY_CHUMP * (at > 0 and _chumps_early(game, scratch, offer.fight))
         opinion.gain -= _WASTED_REMOVAL * _only_wounds(
             game, values, choice.found.actions[at], offer
         )

@@ -19,7 +19,7 @@ from draftbot.games.magic.pilot.policy import Choice
 from draftbot.games.magic.pilot.records import CardValues, Scratch
 from draftbot.games.magic.state import MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Ending
+from draftbot.games.magic.vocabulary import Decision, Ending, Step
 
 _SEED_STEP = 0x9E3779B1
 _LARGEST_LOGIT = 30.0
@@ -147,9 +147,11 @@ def searched(
         return choice.best
     # The networks know little of the next attack, so a block before a lethal one is searched past it.
     is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
+    may_win_now = game.decider == game.active and game.step <= Step.ATTACKERS
+    is_urgent = is_critical or (may_win_now and choice.position.totals.sides[0].is_lethal > 0)
     fill_hopes(network, search)
     for place in range(choice.found.length):
-        hopes[place] += effort.least_hope * (is_critical and place != choice.best)
+        hopes[place] += effort.least_hope * (is_urgent and place != choice.best)
         leads[place] = 0.0
     for _ in range(effort.most_rivals):
         rival = 0
