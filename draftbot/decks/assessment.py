@@ -16,6 +16,7 @@ from draftbot.decks.words import deck_contents, deck_title
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
 from draftbot.models.evaluator.gaps import FIGURES
+from draftbot.models.evaluator.mana import usual_turn
 from draftbot.models.evaluator.model import Evaluator, win_rate_estimate
 
 _FEWEST_LANDS = 10
@@ -191,7 +192,7 @@ def assess(context: SetContext, deck: Deck) -> Assessment:
             if pips[at] and color in deck.colors.upper()
         },
         splashed=[
-            Splashed(card.name, max(card.mana_value, 2), round(float(chance), 3))
+            Splashed(card.name, usual_turn(card), round(float(chance), 3))
             for (card, _), chance, copies in zip(spells, on_time, counts[0], strict=True)
             if copies and deck.splash and not (card.is_land or card.playable_in(deck.main_colors))
         ],

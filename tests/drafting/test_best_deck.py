@@ -18,6 +18,8 @@ EXTRAS = [
     scryfall_card("Newt Hollow", "", "Land", "{T}: Add {C}.\n{T}: Regenerate target Newt."),
     scryfall_card("Newt Whistle", "{G}", "Instant", "Target Newt gets +3/+3 until end of turn."),
     scryfall_card("Marsh Newt", "{B}", "Creature — Newt"),
+    scryfall_card("Ember Flood", "{X}{1}{R}", "Sorcery", "You gain X life."),
+    scryfall_card("Ember Giant", "{3}{R}", "Creature — Giant"),
 ]
 GREEN_BLUE = [name for name in NAMES if name.startswith(("Mossy", "Misty"))] * 2
 
@@ -97,6 +99,14 @@ def test_a_splash_is_for_a_card_that_is_good_late_and_comes_with_the_plain_build
     assert (splashed.card, splashed.turn) == ("Blazing Colossus", 5)
     assert 0.5 < splashed.chance < 0.9
     assert "UG" in other_builds(advisor.context, Deck(deck.main, deck.spare))
+
+
+def test_a_splashed_x_spell_names_the_turn_that_its_chance_is_for(advisor_with):
+    spells = [*GREEN_BLUE[:21], "Ember Flood", "Ember Giant"]
+    lands = ["Forest"] * 7 + ["Island"] * 7 + ["Mountain"] * 3
+    flood, giant = advisor_with({}).assess(spells + lands).splashed
+    assert (flood.turn, flood.chance) == (giant.turn, giant.chance)
+    assert giant.turn == 4
 
 
 def test_the_best_card_is_missed_once_a_land_takes_its_place(built):

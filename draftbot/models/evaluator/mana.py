@@ -62,6 +62,11 @@ def color_needs(card: Card) -> Counter[str]:
     return min(halves, key=lambda half: (len(half), half.total()))
 
 
+def usual_turn(card: Card) -> int:
+    """The turn on which it needs its colours. An X counts as 2."""
+    return min(max(card.mana_value + 2 * card.front.cost.x_count, 2), _MOST_DRAWN - 1)
+
+
 def is_counterspell(card: Card) -> bool:
     return bool(card.features.get("counterspell"))
 
@@ -116,7 +121,7 @@ class Mana:
         held = []
         supplied = np.array([supplied_colors(card) for card in cards], float)
         for at, card in enumerate(cards):
-            cost = min(max(card.mana_value + 2 * card.front.cost.x_count, 2), _MOST_DRAWN - 1)
+            cost = usual_turn(card)
             for colors, pips in color_needs(card).items():
                 need = colors, min(pips, _MOST_PIPS), cost, pips > 1 or is_counterspell(card)
                 held.append((at, places.setdefault(need, len(places))))
