@@ -1,9 +1,12 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and its options exist."""
 
 import re
 from pathlib import Path
 
 import pytest
+import typer
+
+from draftbot.cli.app import application
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,6 +25,30 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
         if not target.exists() or (anchor and anchor not in anchors_of(target)):
             broken.append(f"{name}#{anchor}")
     assert broken == []
+
+
+def test_every_option_beside_a_command_is_one_of_that_commands():
+    commands = typer.main.get_command(application()).commands
+    commands |= {f"lab {name}": command for name, command in commands["lab"].commands.items()}
+    # The changelog names options that are gone.
+    text = "\n".join(page.read_text("utf-8") for page in PAGES if page.name != "CHANGELOG.md")
+    uses = re.findall(
+        r"(?:`(?:draftbot )?|^draftbot )((?:lab )?\w+) ([^`#\n]*)", text, re.MULTILINE
+    )
+    named = {
+        (name, option)
+        for name, rest in uses
+        if name in commands
+        for option in re.findall(r"--[a-z-]+", rest)
+    }
+    real = {
+        (name, option)
+        for name, command in commands.items()
+        for parameter in command.params
+        for option in parameter.opts + parameter.secondary_opts
+    }
+    assert ("lab match", "--drafters") in named
+    assert named - real == set()
 
 
 def examples_of(page):
