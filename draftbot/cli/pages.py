@@ -8,6 +8,7 @@ from typer import Argument, Option
 from draftbot.cli import options
 from draftbot.cli.output import print_json, print_table, say
 from draftbot.core.errors import DraftbotError
+from draftbot.core.words import counted
 
 Refresh = Annotated[bool, Option("--refresh", help="Ask the site again within a day.")]
 
@@ -85,4 +86,4 @@ def collect(
     if as_json:
         print_json({"files": [str(path) for path in got.files], "skipped": got.skipped.count})
     else:
-        say(f"{len(got.files):,} logs are in {out}. Next: draftbot import {out}")
+        say(f"Kept {counted(len(got.files), 'log')} in {out}. Next: draftbot import {out}")

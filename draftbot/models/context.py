@@ -1,6 +1,7 @@
 """All that is known of one set. Every question is asked in such a context."""
 
 import gc
+import logging
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, wraps
@@ -23,6 +24,8 @@ from draftbot.models.picks import saved
 from draftbot.models.picks.basis import Basis, basis_of, basis_of_decks
 from draftbot.models.picks.gathering import evidence_for, own_drafts_stamp
 from draftbot.models.picks.model import PickModel, SetScorer
+
+log = logging.getLogger(__name__)
 
 Arguments = ParamSpec("Arguments")
 Made = TypeVar("Made")
@@ -172,6 +175,11 @@ def sets_trained_in(folder: Path) -> list[str]:
 
 
 def _new_context(spec: SetSpec) -> SetContext:
+    if spec.model and _has_fits_alone(spec.model):
+        fitted = fitted_sets(spec.model)
+        if spec.code not in fitted:
+            problem = "%s learned only games of %s, so it changes nothing in %s."
+            log.warning(problem, spec.model, ", ".join(fitted), spec.code)
     model = pick_model_in(spec.model) or PickModel.for_set(spec.code)
     catalog = spec.catalog(model.folder)
     return SetContext(spec, SetScorer(model, catalog, evidence_for(catalog, model=model.folder)))

@@ -438,6 +438,13 @@ def test_a_folder_of_games_alone_is_named_where_a_pick_model_is_wanted(run, trai
     assert run("score", drafts, "--model", trained.folder).refused("trained on games alone")
 
 
+def test_a_fit_that_is_tried_on_another_set_is_said_to_change_nothing(stocked, trained):
+    with draftbot.collect_notices() as notices:
+        draftbot.Advisor.for_set("ZZZ", model=trained.folder)
+        draftbot.Advisor.for_set("SOS", model=trained.folder)
+    assert notices == [f"{trained.folder} learned only games of ZZZ, so it changes nothing in SOS."]
+
+
 def test_a_filtered_frame_of_games_is_trained_on(stocked, tmp_path):
     frame = draftbot.import_games(write_games(tmp_path / "g.csv.gz", played(FEW))).to_pandas()
     with draftbot.collect_notices() as notices:
