@@ -16,7 +16,7 @@ from draftbot.advisor.mulligan import HAND_GAMES, MulliganAdvice, judge_hand
 from draftbot.advisor.ranking import Pick
 from draftbot.advisor.reading import CardList, Given, Role, decks_of, read_lists, read_pack
 from draftbot.advisor.resolver import Resolver
-from draftbot.arena.background import Background
+from draftbot.arena.background import Background, InlineWorker
 from draftbot.arena.card_database import ArenaDatabase
 from draftbot.arena.live import LiveDraft
 from draftbot.arena.paths import find_log
@@ -344,7 +344,7 @@ def draft_overlay(
     resolver = _resolver(None, model, cards, Path(database) if database else None)
     path, limit = Path(log) if log else find_log(), Limit(think, 0, seed)
     with (
-        closing(Background()) as background,
+        closing(Background(InlineWorker)) as background,
         closing(LiveDraft(path, resolver, background, limit, None)) as live,
     ):
         return overlay_now(live, pixels, settings)

@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from typing import Any, TypeVar
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
@@ -93,11 +93,21 @@ class Worker:
         self._stop()
 
 
+class InlineWorker(Worker):
+    """For a caller's script, which a spawned process would run again from its first line."""
+
+    def call(
+        self, job: Callable[[], Result], on_progress: Callable[[Progress], None] | None = None
+    ) -> Result:
+        with self._one_job, reporting_to(on_progress) if on_progress else nullcontext():
+            return job()
+
+
 class Background:
     """Several, so that looking ahead never waits behind a compile or a download."""
 
-    def __init__(self) -> None:
-        self.thinker, self.player, self.fetcher = Worker(), Worker(), Worker()
+    def __init__(self, worker: type[Worker] = Worker) -> None:
+        self.thinker, self.player, self.fetcher = worker(), worker(), worker()
 
     def close(self) -> None:
         for worker in (self.thinker, self.player, self.fetcher):

@@ -68,6 +68,26 @@ def test_each_badge_lies_within_its_card_and_names_it(drawn, size):
         assert badge.card in badge.text
 
 
+def test_a_script_without_a_main_guard_runs_once(log, database, card_file, tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import sys, draftbot\n"
+        "print('started', flush=True)\n"
+        "log, database, cards = sys.argv[1:]\n"
+        "drawn = draftbot.draft_overlay('1920x1080', log, database=database, cards=cards, think=0.1)\n"
+        "print(len(drawn.badges), drawn.content.notices)\n"
+    )
+    ran = subprocess.run(
+        [sys.executable, script, log, database, card_file],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=True,
+    )
+    assert ran.stdout.count("started") == 1
+    assert ran.stdout.splitlines()[1].startswith(f"{len(ON_SCREEN)} ")
+    assert "Could not finish" not in ran.stdout
+
+
 def test_the_grid_is_where_arena_was_measured():
     cards = outlines(Size(1920, 1080), "list", Nudge())
     assert [card.x for card in cards[:5]] == [281, 477, 673, 869, 1065]
