@@ -22,47 +22,49 @@ _GAMES_A_DECK, _FEWEST_DECKS = 4, 20
 _GAMES_A_DECK_IF_SPLIT, _DECKS_A_GROUP = 40, 16
 """Where each group of decks needs a table of its own, making that costs as much as 300 games."""
 _GAMES_TO_HALF_TRUST = 150
-_FEWEST_PAIR_GAMES = 100
+_GAMES_TO_HALF_TRUST_A_SETTING = 30
 _BOOST_RANGE = (0.7, 2.0)
 _REACHES = 3
+_PAIRS = slice(len(COLOR_PAIRS))
+_SETTINGS = len(COLOR_PAIRS) + _REACHES + 1
 
 
 class _Tally:
-    """Sums over the games so far. A game counts once for each side."""
+    """Sums over the games so far. A game counts once for each side.
+
+    A side's settings are what its cards should get no credit for: its pair of colours, its other
+    colours, and being on the play.
+    """
 
     def __init__(self, cards: int) -> None:
-        self.own_pairs, self.other_pairs = np.zeros((2, cards, len(COLOR_PAIRS)))
-        """[card, pair]: its games in hand, by its deck's colours and by the opponent's."""
-        self.by_reach = np.zeros((cards, _REACHES))
-        """[card, reach]: its games in hand in such decks, less those against them."""
-        self.reach_games, self.reach_leads = np.zeros((2, _REACHES))
+        self.own_settings, self.other_settings = np.zeros((2, cards, _SETTINGS))
+        """[card, setting]: its games in hand, by its own side's settings and by the other's."""
+        self.products, self.setting_leads = np.zeros((_SETTINGS, _SETTINGS)), np.zeros(_SETTINGS)
+        """The normal equations of a game's result on the difference of its sides' settings."""
         self.card_leads, self.card_turns = np.zeros((2, cards))
-        self.pair_games, self.pair_leads = np.zeros((2, len(COLOR_PAIRS)))
         self.games = self.abandoned = 0
         self.turns = self.on_play_wins = 0.0
 
     def add(self, decks: DealtDecks, meetings: Indices, results: Results) -> None:
         leads = results.scores - 0.5
-        for (own, other), seats, lead in (
-            (meetings, results.own, leads),
-            (meetings[::-1], results.other, -leads),
-        ):
-            rows, places = np.nonzero(seats["drawn"][:, None] >> np.arange(DECK_SIZE) & 1)
-            in_hand = np.zeros((len(own), len(self.card_leads)), np.float32)
-            in_hand[rows, decks.cards[own[rows], places]] = 1
-            own_pair, other_pair = np.eye(len(COLOR_PAIRS), dtype=np.float32)[
-                decks.pairs[[own, other]]
+        settings = np.dstack(
+            [
+                np.eye(len(COLOR_PAIRS))[decks.pairs[meetings]],
+                np.eye(_REACHES)[decks.reaches[meetings]],
+                [results.on_play, ~results.on_play],
             ]
-            self.own_pairs += in_hand.T @ own_pair
-            self.other_pairs += in_hand.T @ other_pair
-            own_reach, other_reach = np.eye(_REACHES, dtype=np.float32)[decks.reaches[[own, other]]]
-            self.by_reach += in_hand.T @ (own_reach - other_reach)
-            self.reach_games += own_reach.sum(axis=0)
-            self.reach_leads += lead @ own_reach
+        ).astype(np.float32)
+        for side, (seats, lead) in enumerate(((results.own, leads), (results.other, -leads))):
+            rows, places = np.nonzero(seats["drawn"][:, None] >> np.arange(DECK_SIZE) & 1)
+            in_hand = np.zeros((len(leads), len(self.card_leads)), np.float32)
+            in_hand[rows, decks.cards[meetings[side, rows], places]] = 1
+            self.own_settings += in_hand.T @ settings[side]
+            self.other_settings += in_hand.T @ settings[1 - side]
             self.card_leads += lead.astype(np.float32) @ in_hand
             self.card_turns += results.turns.astype(np.float32) @ in_hand
-            self.pair_games += own_pair.sum(axis=0)
-            self.pair_leads += lead @ own_pair
+        differences = settings[0] - settings[1]
+        self.products += differences.T @ differences
+        self.setting_leads += leads @ differences
         self.games += len(leads)
         self.turns += float(results.turns.sum())
         self.on_play_wins += float(
@@ -72,11 +74,19 @@ class _Tally:
 
     @property
     def in_hand(self) -> Doubles:
-        return np.asarray(self.own_pairs.sum(axis=1))
+        return np.asarray(self.own_settings[:, _PAIRS].sum(axis=1))
+
+    @property
+    def setting_edges(self) -> Doubles:
+        """Fitted together, since decks of many colours are mostly of a few pairs."""
+        ridge = _GAMES_TO_HALF_TRUST_A_SETTING * np.eye(_SETTINGS)
+        return np.asarray(np.linalg.solve(self.products + ridge, self.setting_leads))
 
     @property
     def pair_edges(self) -> Doubles:
-        return np.asarray(self.pair_leads / np.maximum(self.pair_games, _FEWEST_PAIR_GAMES))
+        """Against the decks that were played."""
+        edges, met = self.setting_edges[_PAIRS], self.other_settings[:, _PAIRS].sum(axis=0)
+        return np.asarray(edges - np.average(edges, weights=met))
 
     @property
     def fair_leads(self) -> Doubles:
@@ -84,9 +94,8 @@ class _Tally:
         and a pilot also plays some colours better than others, so the colours' part is taken out.
         So is what more colours cost, which real decks make up for with the best cards of each.
         """
-        by_pairs = (self.own_pairs - self.other_pairs) @ self.pair_edges
-        reach_edges = self.reach_leads / np.maximum(self.reach_games, _FEWEST_PAIR_GAMES)
-        return np.asarray(self.card_leads - by_pairs - self.by_reach @ reach_edges)
+        by_settings = (self.own_settings - self.other_settings) @ self.setting_edges
+        return np.asarray(self.card_leads - by_settings)
 
     def boosts(self) -> Doubles:
         """Towards the cards whose rates are least certain."""
@@ -95,7 +104,8 @@ class _Tally:
 
     def playtest(self, catalog: Catalog, pilot: str) -> Playtest:
         mean_turns = self.turns / self.games
-        sums = np.column_stack([self.fair_leads, self.own_pairs @ self.pair_edges, self.card_turns])
+        by_colors = self.own_settings[:, _PAIRS] @ self.pair_edges
+        sums = np.column_stack([self.fair_leads, by_colors, self.card_turns])
         cards = {}
         for card, games, row in zip(catalog, self.in_hand.tolist(), sums, strict=True):
             if games and not card.is_basic_land:

@@ -16,10 +16,12 @@ from draftbot.core.files.recovery import warn_of_not_keeping
 from draftbot.core.files.storage import BUNDLED, expecting_shape, home, read_document
 from draftbot.core.messages import Action
 from draftbot.drafting.boosters import boosters_for, from_rarity
+from draftbot.drafting.deck_themes import Themes
 from draftbot.games.magic.defined_mechanics import defined_for
 from draftbot.games.magic.description import Support
 from draftbot.games.magic.effect_tables import EffectTable, effects_for
 from draftbot.games.magic.stored_format import to_json
+from draftbot.games.magic.synergy.cards import roles_of
 from draftbot.learning.workers import Workers
 from draftbot.models.context import SetContext
 from draftbot.models.forecast import stored
@@ -36,6 +38,7 @@ PILOT = "learned"
 """The model's weights were fitted to this pilot's games."""
 FEWEST_SPELLS = 20
 _LEAST_SHARE_WITH_TEXT = 0.5
+_LEAST_UNREAD = 0.1
 
 
 def forecast(
@@ -149,7 +152,7 @@ def _new_forecast(catalog: Catalog, games: int, seed: int, workers: Workers) -> 
         cards = with_features(cards)
         scores = load_model().scores(cards, inputs_of(cards, effects))
     played = playtest_of(catalog, effects, games, seed, workers) if games else None
-    return replace(scores.forecast(cards, exact_in(effects), played), cards_key=_key_of(catalog))
+    return replace(scores.forecast(cards, unread_in(effects), played), cards_key=_key_of(catalog))
 
 
 def rated_cards(catalog: Catalog) -> list[Card]:
@@ -160,8 +163,20 @@ def exact_in(effects: EffectTable) -> set[str]:
     return {name for name, card in effects.items() if card.support == Support.EXACT}
 
 
+def unread_in(effects: EffectTable) -> dict[str, float]:
+    """A card that compiles in full still lacks something, if a mechanic that it relies on does."""
+    return {
+        name: max(card.unread, _LEAST_UNREAD)
+        if card.support != Support.EXACT or card.unread_mechanics
+        else 0.0
+        for name, card in effects.items()
+    }
+
+
 def inputs_of(cards: Sequence[Card], effects: EffectTable) -> list[CardInputs]:
-    return card_inputs(cards, {card.name: to_json(effects[card.name]) for card in cards})
+    stored_forms = {card.name: to_json(effects[card.name]) for card in cards}
+    roles = {card.name: roles_of(effects[card.name]) for card in cards}
+    return card_inputs(cards, stored_forms, roles, Themes.of(cards, effects))
 
 
 def playtest_of(
@@ -176,8 +191,8 @@ def playtest_of(
     from draftbot.drafting.simulation import SimulationConfig  # noqa: PLC0415 (Numba)
     from draftbot.games.magic.pilot.splitting import simulator_for  # noqa: PLC0415 (Numba)
 
-    # The forecast was fitted to games with plain shuffles.
-    simulation = SimulationConfig(games, seed, pilot, smooth_hands=False, workers=workers)
+    # Real win rates are of best-of-one games, whose hands Arena smooths.
+    simulation = SimulationConfig(games, seed, pilot, smooth_hands=True, workers=workers)
     # Packs that were counted from the set's draft logs would be knowledge of the set.
     boosters = known if (known := boosters_for(catalog)).is_cube else from_rarity(catalog)
     log.info("Playing %s games of %s for its forecast.", f"{games:,}", catalog.code)

@@ -4,7 +4,7 @@ A playtest moves a card only by its surprise: how far it differs from what playt
 a card. So a pilot's steady bias, such as a liking for big creatures, cancels out.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,17 +17,24 @@ from draftbot.models.forecast.playtest import PlayedCard, Playtest
 from draftbot.models.forecast.set_features import frequencies, pair_shares, playable_in_pairs
 from draftbot.models.forecast.stored import Estimate, Forecast
 
-MEASURES = ("edge", "edge if exact", "edge if a creature", "color edge", "extra turns")
+MEASURES = (
+    "edge",
+    "edge if exact",
+    "edge if unread",
+    "edge if a land",
+    "color edge",
+    "extra turns",
+)
 RARITY_GROUPS = ("common", "uncommon", "rarer")
 _USUAL_EDGE, _USUAL_COLOR_EDGE, _USUAL_EXTRA_TURNS = 0.035, 0.035, 0.4
-_LARGEST_MEASURE = 3.5
+_LARGEST_MEASURE = 2.0
 _GAMES_TO_HALF_TRUST = 300
 _GAMES_OF_NO_EDGE = 30
 _UNPLAYED = PlayedCard(0, 0.0, 0.0, 0.0)
 
 
 class CardScore(NamedTuple):
-    """In standard deviations of a set's real win rates."""
+    """In about standard deviations of a set's real win rates, with the extremes drawn in."""
 
     strength: float
     expected: float
@@ -39,7 +46,8 @@ class Calibration:
     """From strengths to real win rates, and how far off those tend to be."""
 
     level: float
-    slope: float
+    slopes: Sequence[float]
+    """Of `rate_terms`."""
     errors: Sequence[float]
     """By `RARITY_GROUPS`."""
     pair_level: float
@@ -60,30 +68,39 @@ class Blend:
         return cls(stored["weights"], unplayed, played)
 
 
+def drawn_in(values: Doubles, limit: float) -> Doubles:
+    return np.asarray(limit * np.tanh(values / limit))
+
+
 def rarity_groups(cards: Sequence[Card]) -> list[int]:
     known = RARITY_GROUPS[:-1]
     return [known.index(card.rarity) if card.rarity in known else len(known) for card in cards]
 
 
+def rate_terms(strengths: Doubles) -> Doubles:
+    """[card, term]: its strength, and the two tails, which the fit draws in."""
+    return np.column_stack([strengths, strengths.clip(max=0) ** 3, strengths.clip(0) ** 3])
+
+
 def measures(
-    cards: Sequence[Card], exact: Collection[str], playtest: Playtest | None
+    cards: Sequence[Card], unread: Mapping[str, float], playtest: Playtest | None
 ) -> tuple[Doubles, Doubles]:
     """[card, measure], and from 0 to 1 how far each card's games can be trusted."""
     played = playtest.cards if playtest else {}
     games, *columns = np.array([played.get(card.name, _UNPLAYED) for card in cards]).T
     scales = (_USUAL_EDGE, _USUAL_COLOR_EDGE, _USUAL_EXTRA_TURNS)
     edge, color_edge, turns = (
-        np.clip(
+        drawn_in(
             (column - np.median(column)) / scale * games / (games + _GAMES_OF_NO_EDGE),
-            -_LARGEST_MEASURE,
             _LARGEST_MEASURE,
         )
         for column, scale in zip(columns, scales, strict=True)
     )
     named = {
         "edge": edge,
-        "edge if exact": edge * [card.name in exact for card in cards],
-        "edge if a creature": edge * [card.is_creature for card in cards],
+        "edge if exact": edge * [not unread[card.name] for card in cards],
+        "edge if unread": edge * [unread[card.name] for card in cards],
+        "edge if a land": edge * [card.is_land for card in cards],
         "color edge": color_edge,
         "extra turns": turns,
     }
@@ -118,19 +135,20 @@ class Scores:
     blend: Blend
 
     def forecast(
-        self, cards: Sequence[Card], exact: Collection[str], playtest: Playtest | None
+        self, cards: Sequence[Card], unread: Mapping[str, float], playtest: Playtest | None
     ) -> Forecast:
-        """`exact` names the cards that the engine plays in full."""
+        """`unread` is how much of each card the engine lacks, from 0 to 1."""
         strengths, expected = np.array([self.cards[card.name] for card in cards]).T
-        measured, trust = measures(cards, exact, playtest)
+        measured, trust = measures(cards, unread, playtest)
         strengths = strengths + trust * (measured @ self.blend.weights - expected)
         strengths -= strengths.mean()
         fit, unplayed = self.blend.played if playtest else self.blend.unplayed, self.blend.unplayed
         groups = rarity_groups(cards)
-        errors = trust * np.take(fit.errors, groups) + (1 - trust) * np.take(
+        known = trust * [1 - unread[card.name] for card in cards]
+        errors = known * np.take(fit.errors, groups) + (1 - known) * np.take(
             unplayed.errors, groups
         )
-        rates = fit.level + fit.slope * strengths
+        rates = fit.level + rate_terms(strengths) @ fit.slopes
         pair_rates = fit.pair_level + pair_features(cards, strengths, playtest) @ fit.pair_weights
         return Forecast(
             _best_first([card.name for card in cards], rates, errors),

@@ -76,6 +76,8 @@ def effect_features(compiled: Json) -> dict[str, float]:
     numbers["ways to cast"] = math.log1p(len(costs))
     numbers[compiled["support"]] = 1
     numbers["ignored clauses"] = math.log1p(len(compiled.get("ignored", ())))
+    numbers["unread"] = compiled.get("unread", 0.0)
+    numbers["unread mechanic"] = "unread_mechanics" in compiled
     return {f"effect: {name}": value for name, value in numbers.items() if value}
 
 

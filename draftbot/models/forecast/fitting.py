@@ -5,7 +5,7 @@ they been left out. Every later weight is fitted to such left-out predictions.
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,30 +13,37 @@ import numpy as np
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLORS
-from draftbot.core.arrays import Doubles, Floats
+from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.models.forecast.blend import (
     RARITY_GROUPS,
     Blend,
     Calibration,
     CardScore,
     Scores,
+    drawn_in,
     measures,
     pair_features,
     rarity_groups,
+    rate_terms,
 )
 from draftbot.models.forecast.inputs import CardInputs, Hashes, feature_bytes
 from draftbot.models.forecast.model import ForecastModel, Vocabulary, feature_kernel
 from draftbot.models.forecast.playtest import Playtest
+from draftbot.models.forecast.set_features import pair_shares, playable_in_pairs
 
 WELL_MEASURED = 2000
 """Real games. Only cards with this many are used to calibrate or to score a forecast."""
 _FEWEST_CARDS_A_FEATURE, _FEWEST_CARDS_A_TERM = 12, 4
-_TERM_WEIGHTS = {"text": 0.13, "effects": 0.07}
+_TERM_WEIGHTS = {"text": 0.1, "effects": 0.035}
 # Variances, where a set's real rates have 1: of a card, of a colour within a set, and of a whole set.
-_CARD_NOISE, _COLOR_NOISE, _SET_NOISE = 0.12, 0.12, 0.03
+_CARD_NOISE, _COLOR_NOISE, _SET_NOISE = 0.07, 0.07, 0.03
 _USUAL_SPREAD = 0.04
 # Bombs and unplayable cards are drawn in to this many standard deviations, or they would rule the fit.
-_LARGEST_STRENGTH = 2.8
+_LARGEST_STRENGTH, _STRENGTH_SCALE = 1.5, 1.15
+# Design drifts. This share of two cards' likeness fades with the number of sets between them.
+_FADING_SHARE, _SETS_TO_FADE = 0.15, 9
+# A pair's real rate by those of its cards and of its gold cards, as fitted where both are known.
+_PAIR_BY_CARDS, _PAIR_BY_GOLD, _LEAST_PAIR_SHARE = 1.4, 0.3, 0.04
 _PAIR_RIDGE = 30.0
 
 
@@ -46,12 +53,12 @@ class KnownSet:
 
     cards: Sequence[Card]
     inputs: Sequence[CardInputs]
-    exact: Collection[str]
+    unread: Mapping[str, float]
     playtest: Playtest
     rates: Doubles
     games: Doubles
     pair_rates: Mapping[str, float]
-    """Empty where they are not known."""
+    """Real ones, or else `inferred_pair_rates`."""
 
     @cached_property
     def is_measured(self) -> np.typing.NDArray[np.bool_]:
@@ -59,14 +66,14 @@ class KnownSet:
 
     @cached_property
     def measured(self) -> tuple[Doubles, Doubles]:
-        return measures(self.cards, self.exact, self.playtest)
+        return measures(self.cards, self.unread, self.playtest)
 
     @cached_property
     def targets(self) -> Doubles:
         """[card, output]: its strength, then its playtest's measures."""
         usual = self.rates[self.is_measured]
         strengths = (self.games > 0) * (self.rates - usual.mean()) / usual.std()
-        strengths = _LARGEST_STRENGTH * np.tanh(strengths / _LARGEST_STRENGTH)
+        strengths = _STRENGTH_SCALE * drawn_in(strengths, _LARGEST_STRENGTH)
         return np.column_stack([strengths, self.measured[0]])
 
     def noise(self) -> Doubles:
@@ -83,9 +90,29 @@ class KnownSet:
         )
 
 
-def _vocabulary(documents: Sequence[Hashes]) -> Vocabulary:
+def inferred_pair_rates(cards: Sequence[Card], rates: Doubles, games: Doubles) -> dict[str, float]:
+    """From the cards' real rates, for the pairs that the set supports."""
+    playable, shares = playable_in_pairs(cards), pair_shares(cards)
+    level = np.average(rates, weights=games)
+    in_pair = playable.T * games / np.maximum(playable @ shares, 0.05)
+    gold = playable.T * (playable.sum(axis=1) <= 1.5) * np.sqrt(games)
+    weights = _PAIR_BY_CARDS * in_pair / (in_pair.sum(axis=1, keepdims=True) + 1)
+    weights += _PAIR_BY_GOLD * gold / (gold.sum(axis=1, keepdims=True) + 100)
+    rows = zip(COLOR_PAIRS, (level + weights @ (rates - level)).tolist(), shares, strict=True)
+    return {pair: rate for pair, rate, share in rows if share > _LEAST_PAIR_SHARE}
+
+
+def _likeness(sets_between: Indices) -> Floats:
+    fading = np.exp(-np.abs(sets_between) / _SETS_TO_FADE)
+    return np.asarray(1 - _FADING_SHARE * (1 - fading), np.float32)
+
+
+def _vocabulary(sets: Sequence[Sequence[Hashes]]) -> Vocabulary:
+    """A term of only one set, such as the name of its mechanic, tells nothing of another."""
+    documents = [terms for cards in sets for terms in cards]
     hashes, counts = np.unique(np.concatenate(documents), return_counts=True)
-    is_kept = counts >= _FEWEST_CARDS_A_TERM
+    in_sets = np.concatenate([np.unique(np.concatenate(cards)) for cards in sets])
+    is_kept = (counts >= _FEWEST_CARDS_A_TERM) & (np.unique(in_sets, return_counts=True)[1] > 1)
     rarities = np.sqrt(np.log((len(documents) + 1) / counts[is_kept]))
     return Vocabulary(hashes[is_kept], rarities.astype(np.float16).astype(np.float32))
 
@@ -93,8 +120,9 @@ def _vocabulary(documents: Sequence[Hashes]) -> Vocabulary:
 class _TermMatrix:
     """[card, term], sparse."""
 
-    def __init__(self, documents: Sequence[Hashes], weight: float) -> None:
-        self.vocabulary = _vocabulary(documents)
+    def __init__(self, sets: Sequence[Sequence[Hashes]], weight: float) -> None:
+        self.vocabulary = _vocabulary(sets)
+        documents = [terms for cards in sets for terms in cards]
         places, values = zip(*map(self.vocabulary.vector, documents), strict=True)
         self._rows = np.arange(len(documents)).repeat([len(row) for row in places])
         self._places, self._values = np.concatenate(places), np.concatenate(values)
@@ -115,14 +143,16 @@ class _TermMatrix:
 
 class Fit:
     def __init__(self, sets: Mapping[str, KnownSet]) -> None:
-        """It takes three sets or more, two of them with `pair_rates`."""
+        """It takes three sets or more, the oldest first."""
         self._sets = sets
         inputs = [card for known in sets.values() for card in known.inputs]
         counts = Counter(name for card in inputs for name in card.features)
         self._names = sorted(name for name in counts if counts[name] >= _FEWEST_CARDS_A_FEATURE)
         self._examples = feature_bytes(inputs, self._names)
         self._terms = {
-            kind: _TermMatrix([card.terms[kind] for card in inputs], weight)
+            kind: _TermMatrix(
+                [[card.terms[kind] for card in known.inputs] for known in sets.values()], weight
+            )
             for kind, weight in _TERM_WEIGHTS.items()
         }
         ends = np.cumsum([len(known.cards) for known in sets.values()])
@@ -130,7 +160,9 @@ class Fit:
         kernel = feature_kernel(self._examples, self._examples)
         for terms in self._terms.values():
             terms.add_kernel_to(kernel)
-        for code, rows in self._rows.items():
+        self._places = np.arange(len(sets)).repeat(np.diff(ends, prepend=0))
+        for place, (code, rows) in enumerate(self._rows.items()):
+            kernel[rows] *= _likeness(self._places - place)
             kernel[np.ix_(rows, rows)] += sets[code].noise()
         self._inverse = np.linalg.inv(kernel)
         self._solved = self._inverse @ np.concatenate([known.targets for known in sets.values()])
@@ -170,8 +202,10 @@ class Fit:
         return Scores({card.name: CardScore(*row) for card, row in rows}, blend)
 
     def model(self) -> ForecastModel:
+        """For the set that comes next."""
         blend = self._blend(without=None)
         weights = _two_outputs(self._solved, blend).astype(np.float32)
+        weights *= _likeness(len(self._sets) - self._places)[:, None]
         return ForecastModel(
             list(self._sets),
             self._names,
@@ -187,6 +221,14 @@ def _two_outputs(outputs: Doubles, blend: Blend) -> Doubles:
     return np.column_stack([outputs[:, 0], outputs[:, 1:] @ blend.weights])
 
 
+def _rising_fit(terms: Doubles, rates: Doubles) -> tuple[float, Doubles]:
+    """Least squares without the terms that would slope down, and so put cards out of order."""
+    centred, is_used = terms - terms.mean(axis=0), np.ones(terms.shape[1], bool)
+    while ((slopes := np.linalg.lstsq(centred * is_used, rates)[0] * is_used) < 0).any():
+        is_used[slopes.argmin()] = False
+    return float((rates - terms @ slopes).mean()), slopes
+
+
 def _calibration(
     sets: Sequence[KnownSet], scores: Sequence[Doubles], is_played: bool
 ) -> Calibration:
@@ -196,14 +238,14 @@ def _calibration(
         np.concatenate(columns)[is_measured]
         for columns in (scores, [s.rates for s in sets], [rarity_groups(s.cards) for s in sets])
     )
-    slope, level = np.polyfit(strengths, rates, 1).tolist()
-    squares = (rates - level - slope * strengths) ** 2
+    level, slopes = _rising_fit(rate_terms(strengths), rates)
+    squares = (rates - level - rate_terms(strengths) @ slopes) ** 2
     # One card at the overall error is added to each group, in case it has no other.
     errors = [
         float(np.sqrt(np.append(squares[groups == group], squares.mean()).mean()))
         for group in range(len(RARITY_GROUPS))
     ]
-    return Calibration(level, slope, errors, *_pair_calibration(sets, scores, is_played))
+    return Calibration(level, slopes.tolist(), errors, *_pair_calibration(sets, scores, is_played))
 
 
 def _pair_calibration(

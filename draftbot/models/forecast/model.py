@@ -29,10 +29,10 @@ from draftbot.models.forecast.blend import Blend, CardScore, Scores
 from draftbot.models.forecast.inputs import STEPS_A_UNIT, CardInputs, Hashes, feature_bytes
 
 KIND = "forecast-model"
-VERSION = 1
+VERSION = 2
 FOLDER = BUNDLED / "models" / "forecast"
 _MANIFEST, _WEIGHTS = "manifest.json", "weights.safetensors.gz"
-_LINEAR_WEIGHT, _LOCAL_WEIGHT, _LOCAL_REACH = 0.008, 0.8, 6.5
+_LINEAR_WEIGHT, _LOCAL_WEIGHT, _LOCAL_REACH = 0.0015, 0.8, 6.5
 # Between counting a long text's terms in full, at 0, and giving every text the same length, at 0.5.
 _LENGTH_POWER, _LEAST_LENGTH = 0.3, 5.0
 

@@ -10,7 +10,7 @@ class PlayedCard(NamedTuple):
 
     games: int
     edge: float
-    """Its win rate less 50%, beyond what both decks' colours explain."""
+    """Its win rate less 50%, beyond what both decks' colours, and who began, explain."""
     color_edge: float
     """What its own deck's colours explain."""
     extra_turns: float

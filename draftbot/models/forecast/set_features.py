@@ -3,16 +3,31 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS
-from draftbot.core.arrays import Doubles
+from draftbot.core.arrays import Doubles, Floats
 
 # An input of the fitted forecast, so it cannot follow `ratings.how_often_opened` without a refit.
 _FREQUENCY = {"common": 1.0, "uncommon": 0.45, "rare": 0.18, "mythic": 0.09}
 _RARE_FREQUENCY = 0.04
+
+
+class DeckThemes(Protocol):
+    """As in `drafting.deck_themes`."""
+
+    @property
+    def wants(self) -> Floats: ...
+    @property
+    def gives(self) -> Floats: ...
+    @property
+    def wants_colors(self) -> NDArray[np.bool_]: ...
+    @property
+    def is_fixer(self) -> NDArray[np.bool_]: ...
 
 
 def frequencies(cards: Sequence[Card]) -> Doubles:
@@ -94,7 +109,24 @@ def set_features(cards: Sequence[Card]) -> list[dict[str, float]]:
         "set's gold": np.full(len(cards), 3 * frequency @ column("gold") / frequency.sum()),
         "set's three colours": np.full(len(cards), math.log1p(column("three_colors").sum()) / 5),
     }  # fmt: skip
-    return [
-        {f"set: {name}": float(values[at]) for name, values in columns.items()}
-        for at in range(len(cards))
-    ]
+    return _rows("set", columns)
+
+
+def theme_features(cards: Sequence[Card], themes: DeckThemes) -> list[dict[str, float]]:
+    """By compiled effects, where `set_features` goes by the words."""
+    mates, wants, gives = deck_mates(cards), themes.wants, themes.gives
+    supply, demand = np.sqrt(mates @ gives), np.sqrt(mates @ wants)
+    columns = {
+        "best supply": 2 * (wants * supply).max(axis=1, initial=0),
+        "worst shortage": (wants * (1 - 1.5 * supply).clip(0)).max(axis=1, initial=0),
+        "demand": (gives * demand).sum(axis=1),
+        "wants colours": themes.wants_colors,
+        "wanted fixer": themes.is_fixer * math.log1p(themes.wants_colors.sum()) / 2,
+    }
+    return _rows("theme", columns)
+
+
+def _rows(group: str, columns: dict[str, Doubles]) -> list[dict[str, float]]:
+    names = [f"{group}: {name}" for name in columns]
+    rows = np.column_stack(list(columns.values())).tolist()
+    return [dict(zip(names, row, strict=True)) for row in rows]
