@@ -30,6 +30,7 @@ _NARROWNESS_POWER = 0.85
 _PAIR_WITHOUT_GOLD = 0.3
 _WEIGHT_OF_A_THREE_COLOR_CARD, _MOST_THREE_COLOR_CARDS = 0.07, 9
 _SPLASH_ODDS = 0.15
+_ODDS_WITH_A_DEAD_ABILITY = 0.15
 # These seven are set so that payoffs get the support, and the colours, that they have in real decks.
 _PULL_OF_PAYOFFS, _PULL_OF_SUPPLY, _STRONGEST_PULL = 0.8, 0.2, 1.5
 _SHARE_A_COUNTING_CARD, _ODDS_WITH_FEW_COLORS, _FIXER_ODDS = 0.016, 0.04, 4.0
@@ -146,6 +147,11 @@ class Dealer:
         self._shares = _with_all_colors(_archetypes(spells), counting, fixers)
         facts = cards, themes.wants_colors, themes.is_fixer | (self._makes.sum(axis=1) > 1)
         odds = np.array([[*map(archetype.odds, *facts)] for archetype in self._shares])
+        is_whole = [
+            [cost.payable_with(archetype.pair + archetype.splash) for cost in themes.other_colors]
+            for archetype in self._shares
+        ]
+        odds *= np.where(is_whole, 1, _ODDS_WITH_A_DEAD_ABILITY)
         reach = np.maximum(np.array(list(self._shares.values())) @ odds, 0.03)
         weights = np.maximum(frequency, 0.05) ** _FREQUENCY_POWER / reach**_NARROWNESS_POWER
         self._weights = is_dealt * odds * weights
@@ -230,7 +236,7 @@ class Dealer:
         for at in np.flatnonzero(weights):
             card = self._cards[at]
             face = next((f for f in card.castable_faces if f.cost.payable_with(colors)), card.front)
-            for pip in face.cost.pips:
+            for pip in face.cost.pips + self._themes.other_colors[at].pips:
                 paying = [c for c in archetype.pair if c in pip] or [c for c in colors if c in pip]
                 pips[at] += [(color in paying) / len(paying or "C") for color in COLORS]
         demand = pips[decks].sum(axis=1) ** 0.75 + [1e-3 * (c in archetype.pair) for c in COLORS]

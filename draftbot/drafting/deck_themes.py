@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from draftbot.cards.card import Card
-from draftbot.cards.mana import BASIC_LANDS, COLOR_TRIPLES
+from draftbot.cards.mana import BASIC_LANDS, COLOR_TRIPLES, ManaCost, parse_cost
 from draftbot.core.arrays import Floats
 from draftbot.games.magic.description import CompiledCard, Term
 from draftbot.games.magic.synergy.cards import roles_of
@@ -23,8 +23,10 @@ class Themes:
     """[card, theme]"""
     gives: Floats
     wants_colors: NDArray[np.bool_]
-    """It grows with the colours of its deck's lands, or needs more than three."""
+    """It grows with the colours of its deck's lands, or needs more than three for all that it does."""
     is_fixer: NDArray[np.bool_]
+    other_colors: Sequence[ManaCost]
+    """A symbol for each colour that a card's abilities cost and that it does not have."""
 
     @classmethod
     def of(cls, cards: Sequence[Card], effects: Mapping[str, CompiledCard]) -> "Themes":
@@ -49,6 +51,7 @@ class Themes:
             gives[:, is_supplied],
             np.array([_wants_colors(card, effects[card.name]) for card in cards]),
             roles.having(Role.FIXING),
+            [_other_colors(card, effects[card.name]) for card in cards],
         )
 
 
@@ -56,8 +59,16 @@ def _by_words(card: Card) -> list[str]:
     return [f"gives:{name[6:]}" for name in card.features if name.startswith("wants:")]
 
 
+def _other_colors(card: Card, compiled: CompiledCard) -> ManaCost:
+    abilities = () if card.is_land else compiled.definition.abilities
+    pips = {pip for ability in abilities for pip in parse_cost(ability.mana).pips}
+    others = sorted(pip for pip in pips if set(pip).isdisjoint(card.colors))
+    return parse_cost("".join(f"{{{'/'.join(pip)}}}" for pip in others))
+
+
 def _wants_colors(card: Card, compiled: CompiledCard) -> bool:
-    if not (card.is_land or any(map(card.playable_in, COLOR_TRIPLES))):
+    triples = filter(_other_colors(card, compiled).payable_with, COLOR_TRIPLES)
+    if not (card.is_land or any(map(card.playable_in, triples))):
         return True
     terms = [*_terms_in(compiled.definition)]
     counted = {

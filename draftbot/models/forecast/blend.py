@@ -117,9 +117,11 @@ def pair_features(cards: Sequence[Card], strengths: Doubles, playtest: Playtest 
     gold = playable.T * (playable.sum(axis=1) <= 1.5) * np.sqrt(frequencies(cards))
     opened = playable.T * frequencies(cards) * [not card.is_land for card in cards] + 1e-12
     is_cheap = [card.is_creature and card.mana_value <= 2 for card in cards]
+    commons = opened * [card.rarity == "common" for card in cards] + 1e-12
     named = {
         "cards": 10 * in_pair @ strengths / in_pair.sum(axis=1),
         "gold cards": 2 * gold @ strengths / (gold.sum(axis=1) + 0.5),
+        "good commons": 25 * commons @ strengths.clip(0) / commons.sum(axis=1),
         "cheap creatures": 35 * opened @ is_cheap / opened.sum(axis=1),
         "playtest": [playtest.pair_edges[p] / 0.05 if playtest else 0.0 for p in COLOR_PAIRS],
     }
@@ -145,9 +147,8 @@ class Scores:
         fit, unplayed = self.blend.played if playtest else self.blend.unplayed, self.blend.unplayed
         groups = rarity_groups(cards)
         known = trust * [1 - unread[card.name] for card in cards]
-        errors = known * np.take(fit.errors, groups) + (1 - known) * np.take(
-            unplayed.errors, groups
-        )
+        least, most = np.take([fit.errors, unplayed.errors], groups, axis=1)
+        errors = most + known * (least - most)
         rates = fit.level + rate_terms(strengths) @ fit.slopes
         pair_rates = fit.pair_level + pair_features(cards, strengths, playtest) @ fit.pair_weights
         return Forecast(

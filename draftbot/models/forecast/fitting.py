@@ -44,7 +44,7 @@ _LARGEST_STRENGTH, _STRENGTH_SCALE = 1.5, 1.15
 _FADING_SHARE, _SETS_TO_FADE = 0.15, 9
 # A pair's real rate by those of its cards and of its gold cards, as fitted where both are known.
 _PAIR_BY_CARDS, _PAIR_BY_GOLD, _LEAST_PAIR_SHARE = 1.4, 0.3, 0.04
-_PAIR_RIDGE = 30.0
+_PAIR_RIDGE = 100.0
 
 
 @dataclass(frozen=True)
