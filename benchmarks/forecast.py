@@ -1,5 +1,6 @@
 """The shipped forecasts, each from a fit that left its set out, against real win rates.
 
+They were made with their sets' own keywords hidden.
 With `speed`, it times a whole forecast of a new set instead.
 """
 
@@ -15,6 +16,7 @@ from benchmarks.measuring import (
     rank_correlation,
     report,
 )
+from benchmarks.simulated_ratings import report_converge
 from draftbot.cards.catalog import Catalog
 from draftbot.cards.store import CatalogStore, table_path
 from draftbot.cards.table import write_table
@@ -47,13 +49,18 @@ def figures_of(catalog: Catalog, made: Forecast) -> dict[str, float]:
 def accuracy() -> None:
     catalogs = [CatalogStore().catalog(code) for code in rated_sets()]
     for title, games in (("Forecast", None), ("Without the simulation", 0)):
-        by_set = {
-            catalog.code: figures_of(catalog, forecast(catalog, games)) for catalog in catalogs
-        }
+        made = {catalog.code: forecast(catalog, games) for catalog in catalogs}
+        by_set = {catalog.code: figures_of(catalog, made[catalog.code]) for catalog in catalogs}
+        guiding = [code for code in by_set if code not in UNTOUCHED_SETS]
         report(title, ", ".join(f"{code} {row['cards']:.2f}" for code, row in by_set.items()))
         for name in by_set[UNTOUCHED_SETS[0]]:
-            for group, codes in (("all", by_set), ("untouched", UNTOUCHED_SETS)):
+            for group, codes in (
+                ("all", by_set),
+                ("untouched", UNTOUCHED_SETS),
+                ("others", guiding),
+            ):
                 report(f"  {name}, {group}", mean_of_sets([by_set[code][name] for code in codes]))
+        report_converge({name: card.win_rate for name, card in made["SOS"].cards.items()})
 
 
 def speed(home) -> None:

@@ -30,7 +30,7 @@ from draftbot.models.forecast import model
 from draftbot.models.forecast.fitting import Fit, KnownSet, inferred_pair_rates
 from draftbot.models.forecast.playtest import PlayedCard, Playtest
 from draftbot.sets import forecasting
-from draftbot.sets.forecasting import PILOT, USUAL_GAMES
+from draftbot.sets.forecasting import PILOT
 from tools.bundled_sets import NEWEST_FIRST, catalog_with_text
 from tools.first_day import first_day_effects, with_keywords_hidden
 from tools.real_data import data_folder
@@ -38,6 +38,8 @@ from tools.real_data import data_folder
 log = logging.getLogger(__name__)
 
 SEED = 11
+GAMES = 30_000
+"""For each bundled set. Fewer than a new set gets, since all are played at every refit."""
 UNTOUCHED_SETS = ("ECL", "EOE", "HOB", "LTR", "MKM", "SNC")
 """Their results guided no choice of features or settings."""
 PILOT_SETS = ("BLB", "DSK", "FDN", "MOM", "OTJ", "SOS", "TDM", "WOE")
@@ -97,7 +99,7 @@ class Playtests:
     """How sets are played. What is in `folder` is reused, so a change to the code needs a new one."""
 
     folder: Path | None = None
-    games: int = USUAL_GAMES
+    games: int = GAMES
     pilot: str = PILOT
     seed: int = SEED
     hides_keywords: bool = True
@@ -117,15 +119,13 @@ class Playtests:
     def of(self, code: str, effects: EffectTable | None = None) -> Playtest:
         """`effects` only save reading them again."""
         keywords = "hidden" if self.hides_keywords else "known"
-        name = re.sub(r"\W+", "-", f"{code} {keywords} {self.pilot} {self.games} {self.seed}")
-        if self.folder and (path := self.folder / f"{name}.json").exists():
+        stem = re.sub(r"\W+", "-", f"{code} {keywords} {self.pilot} {self.games} {self.seed}")
+        if self.folder and (path := self.folder / f"{stem}.json").exists():
             kept = json.loads(path.read_text("utf-8"))
             cards = {name: PlayedCard(*row) for name, row in kept["cards"].items()}
             return Playtest(**kept | {"cards": cards})
-        settings = self.games, self.seed, Workers(), self.pilot
-        played = forecasting.playtest_of(
-            self.catalog(code), effects or self.effects(code), *settings
-        )
+        tables = self.catalog(code), effects or self.effects(code)
+        played = forecasting.playtest_of(*tables, self.games, self.seed, Workers(), self.pilot)
         if self.folder:
             with atomic_file(path) as scratch:
                 scratch.write_text(json.dumps(asdict(played)), "utf-8")
@@ -176,7 +176,7 @@ def main() -> None:
     parser.add_argument(
         "--playtests", type=Path, help="a folder to keep each set's games in, or reuse"
     )
-    parser.add_argument("--games", type=int, default=USUAL_GAMES, help="for each set")
+    parser.add_argument("--games", type=int, default=GAMES, help="for each set")
     options = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("draftbot").setLevel(logging.INFO)

@@ -30,12 +30,13 @@ _NARROWNESS_POWER = 0.85
 _PAIR_WITHOUT_GOLD = 0.3
 _WEIGHT_OF_A_THREE_COLOR_CARD, _MOST_THREE_COLOR_CARDS = 0.07, 9
 _SPLASH_ODDS = 0.15
-_ODDS_WITH_A_DEAD_ABILITY = 0.15
+_ODDS_WITH_A_DEAD_ABILITY = 0.06
 # These seven are set so that payoffs get the support, and the colours, that they have in real decks.
 _PULL_OF_PAYOFFS, _PULL_OF_SUPPLY, _STRONGEST_PULL = 0.8, 0.2, 1.5
 _SHARE_A_COUNTING_CARD, _ODDS_WITH_FEW_COLORS, _FIXER_ODDS = 0.016, 0.04, 4.0
 _DEMAND_OF_A_COUNTING_CARD = 0.25
-_LARGEST_SHARE_WITH_ALL_COLORS = 0.3
+_SHARES_WITH_ALL_COLORS = (0.04, 0.3)
+"""With fewer such decks, a set's only card that wants them would have too few games to be rated."""
 _LANDS_A_SPELL = 0.6
 _MOST_LANDS, _MOST_LANDS_WITH_A_SPLASH = 2, 5
 _VALUE_WEIGHT, _SYNERGY_WEIGHT, _CREATURE_WEIGHT, _CURVE_WEIGHT = 0.6, 0.8, 0.35, 0.6
@@ -113,7 +114,7 @@ def _with_all_colors(
         for old, share in shares.items()
         if not old.splash
     }
-    total = min(_SHARE_A_COUNTING_CARD * len(counting), _LARGEST_SHARE_WITH_ALL_COLORS)
+    total = float(np.clip(_SHARE_A_COUNTING_CARD * len(counting), *_SHARES_WITH_ALL_COLORS))
     return {archetype: share * (1 - total) for archetype, share in shares.items()} | {
         archetype: total * weight / sum(weights.values()) for archetype, weight in weights.items()
     }
@@ -233,7 +234,7 @@ class Dealer:
             decks[:, _SPELLS : _SPELLS + most] = np.where(random.random(shape) < chance, lands, -1)
         colors = archetype.pair + archetype.splash
         pips = np.zeros((len(self._cards) + 1, len(COLORS)))
-        for at in np.flatnonzero(weights):
+        for at in np.flatnonzero(weights).tolist():
             card = self._cards[at]
             face = next((f for f in card.castable_faces if f.cost.payable_with(colors)), card.front)
             for pip in face.cost.pips + self._themes.other_colors[at].pips:

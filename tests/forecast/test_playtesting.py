@@ -90,6 +90,17 @@ def test_cards_that_want_many_colours_are_dealt_into_decks_that_have_them(cost, 
     assert sum(held) > 200
 
 
+@pytest.mark.parametrize(("cost", "needs"), [("{2}{R}", "WR"), ("{W}{U}{B}{R}{G}", "WUBRG")])
+def test_a_card_is_mostly_dealt_into_decks_that_can_pay_for_its_ability(cost, needs):
+    shrine = spell("Shrine", "{1}{W}", f"{cost}: Draw a card.", "Enchantment")
+    decks, _ = dealt(gnomes(shrine), 3000)
+    made = [
+        {card.color_identity for card in deck if card.is_land} for deck in decks if shrine in deck
+    ]
+    assert np.mean([colors >= set(needs) for colors in made]) > 0.55
+    assert len(made) > 50
+
+
 def test_a_payoff_is_dealt_with_more_of_what_it_rewards():
     relics = [
         spell(f"Relic {number}", "{2}", "{T}: You gain 1 life.", "Artifact") for number in range(8)

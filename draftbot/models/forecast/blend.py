@@ -109,7 +109,7 @@ def measures(
 
 
 def pair_features(cards: Sequence[Card], strengths: Doubles, playtest: Playtest | None) -> Doubles:
-    """[pair, feature], each centred on the set's mean and scaled to a spread of about 1."""
+    """[pair, feature], each centred on the set's mean and scaled to a like spread."""
     playable, shares = playable_in_pairs(cards), pair_shares(cards)
     # Better cards make more decks, and a gold card ends up with the few who can play it.
     played = frequencies(cards) / (1 + np.exp(-1.5 * strengths - 0.5))
@@ -122,6 +122,8 @@ def pair_features(cards: Sequence[Card], strengths: Doubles, playtest: Playtest 
         "cards": 10 * in_pair @ strengths / in_pair.sum(axis=1),
         "gold cards": 2 * gold @ strengths / (gold.sum(axis=1) + 0.5),
         "good commons": 25 * commons @ strengths.clip(0) / commons.sum(axis=1),
+        # Few sets leave pairs without gold cards, and a larger scale lets the ridge heed those few.
+        "support": 3 * np.log(shares),
         "cheap creatures": 35 * opened @ is_cheap / opened.sum(axis=1),
         "playtest": [playtest.pair_edges[p] / 0.05 if playtest else 0.0 for p in COLOR_PAIRS],
     }
