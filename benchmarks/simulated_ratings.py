@@ -126,7 +126,9 @@ def main(home: Path) -> None:
     parser.add_argument("sets", nargs="*", help="by default, all with real win rates")
     parser.add_argument("--games", type=int, default=GAMES)
     parser.add_argument("--pilot", default=PILOT)
-    parser.add_argument("--against", action="append", default=[], help="another pilot")
+    parser.add_argument(
+        "--against", action="append", nargs="+", default=[], metavar=("PILOT", "GAMES")
+    )
     parser.add_argument("--release", type=Path, help="a checkout of it, to compare with its pilot")
     parser.add_argument("--known-keywords", action="store_true")
     parser.add_argument("--two-seeds", action="store_true")
@@ -153,8 +155,9 @@ def main(home: Path) -> None:
         again = replace(ours, seed=SEED + 1)
         alike = [with_each_other(played[code], again.of(code)) for code in played]
         report("With another seed", mean_of_sets(alike))
-    for pilot in options.against:
-        compare(played, pilot, replace(ours, pilot=pilot))
+    for pilot, *games in options.against:
+        others = replace(ours, pilot=pilot, games=int(games[0]) if games else ours.games)
+        compare(played, f"{pilot}, {others.games:,} games", others)
     if options.release:
         theirs = played_by_release(options.release, ours, [*played], home)
         compare(played, "The release's pilot", theirs)
