@@ -15,7 +15,7 @@ from draftbot.games.magic.pilot.position_value import (
     lands_in_play,
 )
 from draftbot.games.magic.pilot.records import MISPLAY, MOST_FOLLOWERS, CardValues, Role, Scratch
-from draftbot.games.magic.state import HAND_SIZE, Game, Option
+from draftbot.games.magic.state import HAND_SIZE, NOTHING, Game, Option
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Event, Kind, Rule, Status, Step, Trait, Zone
 
@@ -36,6 +36,8 @@ _DESPERATE_LIFE, _LOW_LIFE, _ENOUGH_LANDS, _LATE_GAME_LANDS, _SMALL_X_COST = 5, 
 @rule
 def is_timely(game: Game, table: Table, values: CardValues, option: Option) -> bool:
     """Outside one's own main phase."""
+    if game.offered != NOTHING:  # As by cascade: it is now or never.
+        return True
     known, obj = values.abilities[option.ability], game.objects[option.object_id]
     role, is_in_play = known.role, obj.zone == Zone.BATTLEFIELD
     if game.stack_size:
@@ -169,8 +171,11 @@ def play_value(
         if ability.rules & Rule.CONVERGE:
             obj.colors_spent = min(bit_count(colors_in_play(game, seat)), option.cost)
     set_up_item(item, option.ability, index, seat)
-    item.x, item.cost = x, option.cost
+    item.x, item.cost, scratch.does_something = x, option.cost, False
     value = value_at_best(game, table, values, scratch)
+    is_idle = not scratch.does_something and ability.end_mode == ability.first_mode
+    if is_idle and scratch.is_thorough and ability.kind == Kind.ACTIVATED:
+        return MISPLAY
     scratch.trigger_value = 0.0
     for number in range(MOST_FOLLOWERS):
         follower = known.followers[number]

@@ -1,11 +1,11 @@
-"""The learned pilot. Where its policy is unsure, it plays the rivals out on copies of the game, and
+"""The learned pilot. Where a search is likely to pay, it plays the rivals out on copies of the game, and
 has the value network score the turn that follows.
 
 It sees no hidden card: the copies have those dealt afresh.
 """
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from draftbot.engine_kit.jit import rule
 from draftbot.engine_kit.records import Real, Record, Short
@@ -14,7 +14,7 @@ from draftbot.games.magic.engine.hidden import copy_game, resample
 from draftbot.games.magic.pilot.candidates import MOST_CANDIDATES
 from draftbot.games.magic.pilot.encoding import View, encode_view
 from draftbot.games.magic.pilot.heuristic import decide
-from draftbot.games.magic.pilot.network import Network, ValueUnits, win_logit
+from draftbot.games.magic.pilot.network import Network, ValueUnits, hope_of, win_logit
 from draftbot.games.magic.pilot.policy import Choice
 from draftbot.games.magic.pilot.records import CardValues, Scratch
 from draftbot.games.magic.state import MOST_OPTIONS, NOTHING, Game
@@ -22,34 +22,36 @@ from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending
 
 _SEED_STEP = 0x9E3779B1
-_LARGEST_LOGIT, _LARGEST_LOG = 30.0, 4.0
+_LARGEST_LOGIT = 30.0
+_MOST_TURNS = 3
 
 
-class Effort(NamedTuple):
+class Effort(Record):
     """Hopes and leads are in points of win chance."""
 
-    least_hope: float = 0.5
+    least_hope: Real
     """What searching a rival must be expected to gain."""
-    most_rivals: int = 2
-    deals: int = 2
+    most_rivals: Short
+    deals: Short
     """The first ends with this turn. Later ones go through the reply, for rivals still in the race."""
-    least_lead: float = 1.0
-    """With less after the first, a rival gets no further deal."""
-    sure_lead: float = 4.0
+    least_lead: Real
+    """With less, a rival gets no further deal. After the first, any lead will do."""
+    sure_lead: Real
     """One that leads by this needs no further deal."""
-    trust: float = 0.7
+    trust: Real
     """In one deal, against the policy."""
 
 
+EFFORTS = [(0.4, 4, 2, 0.5, 1.5, 0.8), (0.02, 6, 8, -3.0, 15.0, 0.6)]
+"""Of the `learned` pilot, and of the `careful` one."""
+
+
 class Search(Record):
-    least_hope: Real
-    most_rivals: Short
-    deals: Short
-    least_lead: Real
-    sure_lead: Real
-    trust: Real
+    efforts: Annotated[list[Effort], len(EFFORTS)]
     hopes: Annotated[list[Real], MOST_CANDIDATES]
     leads: Annotated[list[Real], MOST_CANDIDATES]
+    points: Annotated[list[Real], _MOST_TURNS]
+    """The seat's chance of winning as each turn of the last playout began."""
     choice: Choice
     position: View
     units: ValueUnits
@@ -68,7 +70,7 @@ def deal_again(game: Game, table: Table, search: Search, sample: int) -> None:
 
 
 @rule
-def points_after(
+def play_out(
     table: Table,
     values: CardValues,
     scratch: Scratch,
@@ -76,54 +78,57 @@ def points_after(
     network: Network,
     place: int,
     turns: int,
-    skipped: int,
 ) -> float:
-    """The seat's chance of winning, in points, after that candidate in `search.dealt`.
-
-    The script plays both seats. It is the mean of the estimates as each of the next `turns` begins,
-    but for the first `skipped`.
+    """Takes that candidate in `search.dealt`, and has the script play both seats until `turns`
+    have begun. Returns the mean of `search.points`.
     """
-    trial, seat, total, left = search.trial, search.dealt.decider, 0.0, turns
+    trial, seat, total, done = search.trial, search.dealt.decider, 0.0, 0
     copy_game(trial, search.dealt)
     action, scratch.combat.planned_for = search.choice.found.actions[place] + 0, NOTHING
-    while left:
+    while done < turns:
         run_on(trial, table, action, TO_THE_NEXT_TURN)
+        if trial.decision != Decision.NONE:
+            action = decide(trial, table, values, scratch)
+            continue
         if trial.ending != Ending.NOT_YET:
-            total += min(left, turns - skipped) * (
-                0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat)
-            )
-            break
-        if trial.decision == Decision.NONE and left > turns - skipped:
-            left -= 1
-        elif trial.decision == Decision.NONE:
+            chance = 0.5 if trial.winner == NOTHING else 1.0 * (trial.winner == seat)
+        else:
             encode_view(trial, table, values, seat, search.position)
             logit = win_logit(network.value, search.position, search.units)
-            total, left = total + 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT))), left - 1
-        else:
-            action = decide(trial, table, values, scratch)
+            chance = 1 / (1 + math.exp(-max(logit, -_LARGEST_LOGIT)))
+        search.points[done], total, done = 100 * chance, total + 100 * chance, done + 1
     scratch.combat.planned_for = NOTHING
-    return 100 * total / (turns - skipped)
+    return total / turns
 
 
 @rule
-def hope_of(choice: Choice, place: int) -> float:
-    """What searching this rival is expected to gain, were its true lead spread as Laplace has it."""
-    opinion = choice.opinions[place]
-    doubt = math.exp(min(max(opinion.doubt, -_LARGEST_LOG), _LARGEST_LOG))
-    return doubt / 2 * math.exp((opinion.gain - choice.opinions[choice.best].gain) / doubt)
+def fill_hopes(network: Network, search: Search) -> None:
+    choice = search.choice
+    for place in range(choice.found.length):
+        rival, best = choice.opinions[place], choice.opinions[choice.best]
+        is_rival = place != choice.best
+        search.hopes[place] = (
+            hope_of(network.policy, rival, best, choice.units) if is_rival else 0.0
+        )
 
 
 @rule
-def _believed_lead(search: Search, place: int, weight: float) -> float:
+def _believed_lead(search: Search, effort: Effort, place: int, weight: float) -> float:
     """Between the policy's opinion and what the deals have found, whose weights add up to this."""
-    choice, trust = search.choice, weight * search.trust
+    choice, trust = search.choice, weight * effort.trust
     expected = choice.opinions[place].gain - choice.opinions[choice.best].gain
-    return expected + trust / (trust + 1 - search.trust) * (search.leads[place] / weight - expected)
+    return expected + trust / (trust + 1 - effort.trust) * (search.leads[place] / weight - expected)
 
 
 @rule
 def searched(
-    game: Game, table: Table, values: CardValues, scratch: Scratch, search: Search, network: Network
+    game: Game,
+    table: Table,
+    values: CardValues,
+    scratch: Scratch,
+    search: Search,
+    network: Network,
+    effort: Effort,
 ) -> int:
     """The place of the best candidate, after `weigh` has filled `search.choice`."""
     choice, hopes, leads, rivals = search.choice, search.hopes, search.leads, 0
@@ -132,17 +137,18 @@ def searched(
         return choice.best
     # The networks know little of the next attack, so a block before a lethal one is searched past it.
     is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
+    fill_hopes(network, search)
     for place in range(choice.found.length):
-        hope = hope_of(choice, place) + (search.least_hope if is_critical else 0.0)
-        hopes[place], leads[place] = 0.0 if place == choice.best else hope, 0.0
-    for _ in range(search.most_rivals):
+        hopes[place] += effort.least_hope * (is_critical and place != choice.best)
+        leads[place] = 0.0
+    for _ in range(effort.most_rivals):
         rival = 0
         for place in range(choice.found.length):
             rival = place if hopes[place] > hopes[rival] else rival
-        if hopes[rival] > search.least_hope:
+        if hopes[rival] > effort.least_hope:
             rivals, hopes[rival] = rivals | 1 << rival, 0.0
     best, weight = choice.best + 0, 0.0
-    for deal in range(search.deals):
+    for deal in range(effort.deals):
         if not rivals:
             break
         deal_again(game, table, search, deal)
@@ -152,15 +158,15 @@ def searched(
             if place >= 0 and not rivals >> place & 1:
                 continue
             tried = choice.best if place < 0 else place
-            points = points_after(
-                table, values, scratch, search, network, tried, turns, 2 * is_critical
-            )
+            points = play_out(table, values, scratch, search, network, tried, turns)
+            points = search.points[turns - 1] if is_critical else points
             if place < 0:
                 own = points
                 continue
             leads[place] += turns * (points - own)
-            lead = _believed_lead(search, place, weight)
-            rivals &= ~((lead <= (0.0 if deal else search.least_lead)) << place)
+            lead = _believed_lead(search, effort, place, weight)
+            least = min(effort.least_lead, 0.0) if deal else effort.least_lead
+            rivals &= ~((lead <= least) << place)
             best, most = (place, lead) if lead > most else (best, most)
-        rivals *= most < search.sure_lead
+        rivals *= most < effort.sure_lead
     return best
