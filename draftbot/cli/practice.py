@@ -56,8 +56,11 @@ class PracticeScreen:
     def _save(self, draft: Draft, deck: tuple[str, ...] = ()) -> None:
         logged = replace(as_logged(draft), deck=deck)
         self._out = self._out or path_for(replace(logged, draft_id=f"{logged.time}"))
-        write_log(self._out, [logged])
-        self._is_saved = True
+        self._is_saved = bool(self._picks)
+        if self._is_saved:
+            write_log(self._out, [logged])
+        else:
+            self._out.unlink(missing_ok=True)  # Its only pick was undone.
 
     def _with_text(self, view: TableView) -> TableView:
         texts = self._resolver.lookup.rules_texts(self._practice.context.catalog)

@@ -62,6 +62,13 @@ def test_hints_come_only_on_request_and_undo_brings_the_same_pack_back(practise)
     assert again == first
 
 
+def test_a_practice_whose_picks_are_all_undone_is_not_kept(practise):
+    assert "Saved" not in practise(["1", "u", "q"]).err
+    assert not saved_drafts()
+    practise(["1", "u", "2", "q"])
+    assert len(saved_drafts()) == 1
+
+
 def test_a_whole_practice_is_saved_for_review_and_import(practise, ask, run):
     ran = practise(["a"] * 30, "--pack-size", 10)
     assert " lands.\nCurve" in ran.out
