@@ -205,7 +205,8 @@ class Duel:
             return None
         if self._context.scorer.ids[[self._ours.place, self._theirs.place]].all():
             return Clause(1, "goes earlier in people's drafts")
-        if None not in (self._ours.rate, self._theirs.rate):
+        first, second = self._evidence("forecast")
+        if None not in (self._ours.rate, self._theirs.rate) or first < second:
             return None
         return Clause(0.9, "looks like the stronger card")
 

@@ -173,6 +173,7 @@ class Catalog:
         from rapidfuzz import fuzz, utils  # noqa: PLC0415 (start-up time)
 
         key, scores = name_key(text[:200]), {}
+        words = set(utils.default_process(text[:200]).split())
         for name, full_key, _ in self._titles:
             whole = max(
                 fuzz.ratio(key, full_key, score_cutoff=_LIKE_A_NAME),
@@ -185,6 +186,9 @@ class Catalog:
                 runs = _word_runs(name)
                 part = max(fuzz.ratio(key, run, score_cutoff=_LIKE_A_PART) for run in runs)
                 part = max(part, _LIKE_A_PART) if key in full_key else part
+            # As in a title and a surname.
+            if len(words) > 1 and words <= set(utils.default_process(name).split()):
+                part = 100
             if whole or part:
                 scores[name] = max(whole, part)
         best = max(scores.values(), default=0)

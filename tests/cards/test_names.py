@@ -33,6 +33,10 @@ def test_a_card_is_found_by_any_spelling(catalog, typed, meant):
     assert catalog.find(typed).name == meant
 
 
+def test_a_name_with_words_left_out_is_the_first_suggestion(catalog):
+    assert catalog.near("Zörba Aunt") == [AUNT]
+
+
 def test_an_unknown_name_gets_the_nearest(catalog):
     with pytest.raises(UnknownCardError, match='Did you mean "Misty Heron"'):
         catalog.find("Misty Herron")

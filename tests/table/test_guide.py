@@ -154,6 +154,10 @@ def test_the_forecast_is_used_when_asked_for_and_no_result_with_it():
     real, forecast = (draftbot.set_guide("BLB", source=source) for source in (None, "forecast"))
     assert {row.source for row in [*forecast.tiers, *forecast.archetypes]} == {"forecast"}
     assert not any(tier.games or tier.by_colors for tier in forecast.tiers)
+    warned = {tier.card for tier in forecast.tiers if "Not all of its text" in tier.summary}
+    assert 0 < len(warned) < len(forecast.tiers) / 5
+    assert warned == {tier.card for tier in forecast.tiers if not tier.is_exact}
+    assert not any("Not all" in tier.summary for tier in real.tiers if tier.source == "results")
     assert (real.source, real.archetypes[0].source, forecast.too_early) == (
         "results",
         "results",

@@ -13,7 +13,9 @@ from draftbot.advisor.ranking import Situation, rank
 from draftbot.advisor.sentence import grounds_for
 from draftbot.advisor.signals import signals_of
 from draftbot.cards.statistics import CardStatistics, remember_statistics
+from draftbot.core.files.storage import home
 from draftbot.datasets.logged import Turn
+from draftbot.models.forecast.stored import Estimate, Forecast, forecast_path, write_forecast
 from tests.datasets.logs import IDS
 from tests.invented import NAMES, scryfall_card, set_cards
 from tests.table.arena import append
@@ -53,6 +55,16 @@ def test_it_names_what_the_pool_lacks_and_the_card_that_comes_back(context):
     found = grounds(context, ["Mossy Verdict"], "Mossy Heron", GREEN_WHITE, comes_back=0.6)
     assert "it is removal, and you have none" in found
     assert found.endswith("Mossy Heron comes back 60% of the time")
+
+
+@pytest.mark.parametrize(("forecast", "is_said"), [(0.549, True), (0.57, False)])
+def test_a_card_with_the_lower_forecast_is_not_called_the_stronger(card_file, forecast, is_said):
+    cards = {name: Estimate(0.55, 0.02) for name in NAMES}
+    cards["Mossy Pup"] = Estimate(forecast, 0.02)
+    write_forecast(forecast_path(home(), "ZZZ"), Forecast(cards, {}))
+    context = Advisor.for_set("ZZZ", cards=card_file).context
+    found = grounds(context, ["Mossy Heron"], "Mossy Pup", strength=-9)
+    assert ("looks like the stronger card" in found) == is_said
 
 
 def test_what_both_cards_have_is_no_ground(context):

@@ -55,6 +55,8 @@ class Tier:
     """Whether `win_rate` is corrected by the set's games: by a fit, or for its players' skill."""
     gih_win_rate: float | None
     """As it was counted."""
+    is_exact: bool
+    """Whether the engine reads all of its text."""
 
     @shown
     def summary(self) -> str:
@@ -64,6 +66,8 @@ class Tier:
             text = f"Rated {percent(self.win_rate)} ({span(self.interval)}) by its decks' results"
             text += f". It won {percent(self.gih_win_rate)} when in hand" * bool(self.games)
         text += f", from {counted(self.games, 'game')}." if self.games else "."
+        if self.source == "forecast" and not self.is_exact:
+            text += " Not all of its text could be simulated."
         if self.average_pick:
             text += f" Taken at pick {self.average_pick:.1f} on average."
         pairs = ", ".join(f"{pair} {rate:.0%}" for pair, rate in self.by_colors.items())
@@ -122,6 +126,7 @@ def _tier(rating: Rating, grade: str) -> Tier:
         dict(sorted(in_pairs.items(), key=lambda item: -item[1])),
         rating.is_fitted,
         rating.real.gih_win_rate,
+        rating.is_exact,
     )
 
 

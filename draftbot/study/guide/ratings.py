@@ -32,6 +32,8 @@ class Rating:
     """Whether the estimate is corrected by the set's games: by a fit, or for its players' skill."""
     fitted_edge: float = 0
     """What a fit adds to it."""
+    is_exact: bool = True
+    """Whether the engine reads all of its text."""
 
     @property
     def win_rate(self) -> float:
@@ -75,6 +77,7 @@ def ratings_of(context: SetContext, forecast: Forecast | None, with_results: boo
                 games[at] if has_most else how_often_opened(card) * (card.in_boosters or 0.1),
                 bool(fitted) or abs(real.gih_skill_bias) >= _NOTABLE_BIAS,
                 float(context.evaluator.fitted_edges[at]) * with_results,
+                context.roles.of(card).is_complete,
             )
         )
     return sorted(ratings, key=lambda rating: -rating.win_rate)

@@ -62,6 +62,7 @@ class CardFacts(CardView, Row):
     by_colors: dict[str, float] = field(default_factory=dict)
     is_fitted: bool = False
     gih_win_rate: float | None = None
+    is_exact: bool = False
     summary: str = "It has no results and no forecast."
 
 
