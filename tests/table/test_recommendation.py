@@ -1,4 +1,5 @@
 from itertools import combinations
+from random import Random
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from draftbot import Advisor
 from draftbot.advisor.ranking import Situation
 from draftbot.advisor.recommendation import Options
 from draftbot.models.evaluator.picks import believed_gains
+from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.model import Scores
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
@@ -16,6 +18,7 @@ from tests.invented import NAMES
 from tests.table.arena import OPENING, append, until
 from tests.table.results import store_results
 from tests.table.test_watch import pack_line
+from tools.fit_evaluator import without_results
 
 CARDS = st.lists(
     st.tuples(st.floats(0, 0.05), st.floats(-0.1, 0.1), st.floats(0, 1)), min_size=1, max_size=8
@@ -95,3 +98,14 @@ def test_whoever_follows_the_live_advice_is_told_of_no_disagreement(watch, log, 
             (card, True) for card in pool
         ]
         assert review["costliest"] == []
+
+
+def test_on_a_first_day_a_first_pick_all_but_never_goes_against_a_clear_forecast():
+    context, random = without_results("EOE"), Random(0)
+    rates = {name: estimate.win_rate for name, estimate in forecast_for("EOE").cards.items()}
+    pairs = (sorted(random.sample([*rates], 2), key=rates.get) for _ in range(1500))
+    clear = [(worse, better) for worse, better in pairs if rates[better] - rates[worse] > 0.03]
+    situations = [Situation([*map(context.catalog.find, pair)], []) for pair in clear]
+    taken = [Options(context, situation).best[0] for situation in situations]
+    assert len(clear) > 300
+    assert np.mean([card != pair[1] for card, pair in zip(taken, clear, strict=True)]) < 0.02

@@ -157,6 +157,11 @@ class Evaluator:
         return surprises_of(self.evidence, self.ratings)
 
     @cached_property
+    def _is_first_day(self) -> bool:
+        is_known = self.evidence.statistics or self._scorer.ids.any()
+        return bool(self.evidence.forecast) and not is_known
+
+    @cached_property
     def prospects(self) -> Prospects:
         return Prospects(self.cards, self.deck_scorer)
 
@@ -220,4 +225,6 @@ class Evaluator:
     ) -> Doubles:
         """See `believed_gains`. A basic land is free, so any other card is worth more."""
         wanted = (probabilities + 1e-9) * (1 - self._is_basic[cards])
-        return believed_gains(gains, wanted, self.surprises[cards], played, packs)
+        return believed_gains(
+            gains, wanted, self.surprises[cards], played, packs, self._is_first_day
+        )

@@ -38,13 +38,16 @@ def believed_gains(
     surprises: Doubles,
     played: Doubles | float,
     packs: Indices | None = None,
+    is_first_day: bool = False,
 ) -> Doubles:
     """From the prospects' gains, and each card's chances of being taken and of being played.
 
     The best card keeps its own gain, so the scale holds from pick to pick. For several packs,
     `packs` has each card's, in order and counted from 0.
     """
-    beyond = surprises - np.clip(surprises, -_SMALL_SURPRISE, _SMALL_SURPRISE)
+    # Before anyone has drafted a set, people's odds are only a guess, and a worse one than the forecast.
+    small = 0.0 if is_first_day else _SMALL_SURPRISE
+    beyond = surprises - np.clip(surprises, -small, small)
     worth = probabilities**_PEOPLE * (np.maximum(gains, 0) + _SMALL_GAIN) ** _PROSPECTS
     worth = worth * np.exp(_BY_SURPRISE * played * beyond) + 1e-12
     packs = np.zeros(len(gains), np.int64) if packs is None else packs
