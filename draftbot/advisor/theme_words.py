@@ -21,6 +21,7 @@ _TOPICS: dict[str, str] = {
     Theme.CRIME: "crimes", Theme.SCRY: "scrying", Theme.SURVEIL: "surveilling",
     Theme.RING: "the Ring", Theme.VENTURE: "venturing", Theme.DICE: "rolling dice",
     Theme.EXPLORE: "exploring", Theme.BENDING: "bending", Theme.OWN_AURA: "enchanted creatures",
+    Theme.MODAL: "choosing modes",
     Theme.CHEAP: "casting two spells a turn",
 }  # fmt: skip
 """What a payoff rewards, where that is not the supplying cards themselves."""

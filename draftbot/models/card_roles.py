@@ -89,6 +89,7 @@ class Theme(StrEnum):
     DICE = "card that rolls dice"
     EXPLORE = "card that explores"
     BENDING = "card that bends"
+    MODAL = "card with modes"
 
 
 EVERY_CREATURE_TYPE = "*"

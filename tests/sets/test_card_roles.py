@@ -161,3 +161,14 @@ def test_stored_roles_are_read_without_the_parser():
         "assert not [name for name in sys.modules if 'magic.parser' in name or name == 'numba']"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_set_that_rewards_choosing_modes_has_that_theme():
+    fan = (
+        "Whenever you weigh a riddle, scry 2."
+        " (You weigh a riddle as you choose one or more modes for a spell or ability.)"
+    )
+    assert roles(fan).rewards == {"card with modes"}
+    modes = "Choose one —\n• You gain 5 life.\n• Scry 4."
+    assert "card with modes" in roles(modes, "Sorcery").supplies
+    assert "card with modes" not in roles("You gain 5 life.", "Sorcery").supplies

@@ -47,6 +47,7 @@ _BY_EVENT: dict[int, str] = {
     Event.LEAVES_GRAVEYARD: Theme.LEAVING_GRAVEYARD,
     Event.GETS_COUNTERS: Theme.COUNTERS,
     Event.TURNS_UP: Theme.FACE_DOWN,
+    Event.CHOOSES_MODES: Theme.MODAL,
     Event.SPENDS: AS_SPELL + Theme.FOUR_MANA,
 }
 _BY_TRAIT: dict[int, Theme] = {

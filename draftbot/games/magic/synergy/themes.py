@@ -28,6 +28,7 @@ from draftbot.games.magic.vocabulary import (
     Op,
     RareTrait,
     Relation,
+    Rule,
     Side,
     Status,
     Subject,
@@ -154,6 +155,8 @@ def supplied(card: Definition, uses: Sequence[Use]) -> set[str]:
         found.add(Theme.CRIME if any(map(_hampers_host, uses)) else Theme.OWN_AURA)
     if card.traits & Trait.LIFELINK:
         found.add(Theme.LIFE)
+    if any(ability.rules & Rule.MODAL for ability in card.abilities):
+        found.add(Theme.MODAL)
     return found - _NO_THEME
 
 
