@@ -90,7 +90,7 @@ def ratings(
         if model or smooth_hands or pilot not in ("learned", "heuristic"):
             raise DraftbotError("--model, --pilot and --smooth-hands are for --source simulation.")
         made = forecast_of(context, games, seed, Workers(workers, ray), install)
-        (print_json if as_json else _show_forecast)(forecast_view(context.catalog, made))
+        (print_json if as_json else _show_forecast)(forecast_view(context, made))
         return
     from draftbot.drafting.simulation import SimulationConfig
     from draftbot.sets.simulated_ratings import simulated_ratings
@@ -167,10 +167,18 @@ def _show_forecast(record: "ForecastView") -> None:
     print_table(
         ["Card", "Colours", "R", "Grade", ">Forecast GIH WR", ">95% interval"],
         (
-            [row.card, row.colors, rarity_mark(row.rarity), row.grade, *figures(row)]
+            [
+                row.card + "*" * (not row.is_exact),
+                row.colors,
+                rarity_mark(row.rarity),
+                row.grade,
+                *figures(row),
+            ]
             for row in record.cards
         ),
     )
+    if not all(row.is_exact for row in record.cards):
+        say("* Not all of its text could be simulated.")
     say()
     print_table(
         ["Colours", ">Forecast GIH WR", ">95% interval"],

@@ -103,6 +103,8 @@ class CardForecast:
     grade: str
     forecast: float
     interval: tuple[float, float]
+    is_exact: bool
+    """Whether the engine reads all of its text."""
 
 
 @dataclass(frozen=True)
@@ -123,9 +125,18 @@ class ForecastView:
     source: str = "forecast"
 
 
-def forecast_view(catalog: Catalog, made: Forecast) -> ForecastView:
+def forecast_view(context: SetContext, made: Forecast) -> ForecastView:
+    catalog, roles = context.catalog, context.roles
     cards = [
-        CardForecast(name, card.colors, card.rarity, made.grade(name), rate.win_rate, rate.interval)
+        CardForecast(
+            name,
+            card.colors,
+            card.rarity,
+            made.grade(name),
+            rate.win_rate,
+            rate.interval,
+            roles.of(card).is_complete,
+        )
         for name, rate in made.cards.items()
         if (card := catalog.get(name))
     ]

@@ -192,7 +192,7 @@ class Library(_InProcess):
 
     def forecast(self, set, files=False):
         context = self._resolver(files).whole_set(set)
-        return forecast_view(context.catalog, forecast_of(context, 0))
+        return forecast_view(context, forecast_of(context, 0))
 
     def cards(self, set, files=False, mechanics=None):
         defined = definitions_in(mechanics, "mechanics") if mechanics else {}
@@ -250,7 +250,7 @@ class Python(_InProcess):
 
     def forecast(self, set, files=False):
         advisor = draftbot.Advisor.for_set(set, cards=self.house.files(files))
-        return forecast_view(advisor.context.catalog, advisor.forecast(games=0))
+        return forecast_view(advisor.context, advisor.forecast(games=0))
 
     def cards(self, set, files=False, mechanics=None):
         return self._advisor(set, files).card_support(mechanics=mechanics)

@@ -120,3 +120,13 @@ def test_a_bundled_set_can_be_played_again_without_its_rules_text(home):
     assert again.games == 500
     assert 0.7 < np.corrcoef(*rates)[0, 1] < 0.999
     assert not forecast_path(home, "TMT").exists()
+
+
+def test_a_card_that_is_not_simulated_in_full_is_marked(run):
+    command = ("ratings", "BLB", "--source", "forecast")
+    inexact = {
+        row["card"] for row in run(*command, "--json").record["cards"] if not row["is_exact"]
+    }
+    support = run("cards", "BLB", "--json").record["cards"]
+    assert inexact == {row["card"] for row in support if row["support"] != "exact"}
+    assert run(*command).out.count("*") == len(inexact) + 1 > 1

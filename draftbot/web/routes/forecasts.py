@@ -39,6 +39,6 @@ def forecast_routes(server_state: ServerState) -> APIRouter:
         made = await server_state.slowly(server_state.background.player, job)
         # A set's first is stored, and the advice goes by it from now on.
         await run_in_threadpool(server_state.live.refresh)
-        return answer(forecast_view(context.catalog, made), {"notices": []})
+        return answer(forecast_view(context, made), {"notices": []})
 
     return routes
