@@ -166,6 +166,7 @@ def _blended(knew: Knowledge, new: StatisticArrays, names: Sequence[str]) -> Sta
     at = names.index("has_pairs")
     pairs = by_pair * _share_of_new(old.statistics[:, at], new.statistics[:, at])
     # An input is 0 where it is not known.
-    shares = by_card * (new.statistics != 0), pairs[:, None, None], np.quantile(pairs, 0.75)
+    parts = by_card * (new.statistics != 0), pairs[:, None, None], np.quantile(pairs, 0.75)
+    shares: list[Floats] = [np.asarray(part) for part in parts]
     moved = (a + share * (b - a) for a, b, share in zip(old[1:], new[1:], shares, strict=True))
     return StatisticArrays(new.estimate, *(array.astype(np.float32) for array in moved))
