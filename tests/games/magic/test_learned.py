@@ -14,6 +14,7 @@ from draftbot.games.magic.engine.hidden import copy_game
 from draftbot.games.magic.pilot.classes import Classes
 from draftbot.games.magic.pilot.encoding import LAYOUT
 from draftbot.games.magic.pilot.network import (
+    GAIN_SCALE,
     hope_of,
     judge_offer,
     laid_out,
@@ -88,7 +89,7 @@ def test_the_compiled_networks_give_the_answers_of_torch_and_of_the_saved_graph(
     assert logits == pytest.approx(bundled()(lessons.views.float().numpy())[:, 0], abs=1e-4)
     assert opinions[0] == pytest.approx(gains[:, 1], abs=1e-3)
     assert opinions[1] == pytest.approx(hopes[:, 0], abs=1e-3)
-    assert min(logits.std(), gains[:, 1].std(), hopes[:, 0].std()) > 0.1
+    assert min(logits.std(), gains[:, 1].std() / GAIN_SCALE, hopes[:, 0].std()) > 0.1
 
 
 def test_a_value_network_of_version_1_gives_the_same_answers_compiled(tmp_path):
