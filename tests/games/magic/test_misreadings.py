@@ -229,3 +229,10 @@ def test_an_equipment_can_be_the_cost_of_the_ability_that_it_lends(table):
     assert game.cast("Sling").cast("Sling").life == (27, 13)
     (index,) = game.objects(0, Zone.BATTLEFIELD)
     assert game.game.objects[index].status & Status.TAPPED
+
+
+@pytest.mark.parametrize(("victim", "hand"), [("Ox8", 1), ("Target the opponent", 0)])
+def test_damage_to_a_creature_is_not_damage_to_a_player(table, victim, hand):
+    text = "Spell deals 2 damage to any target. If a player is dealt damage this way, they discard a card."
+    game = table([], [sized(8)], hand=[spell(text)], their_hand=[sized(9)])
+    assert len(game.cast("Spell", victim).names(Zone.HAND, 1)) == hand

@@ -189,7 +189,12 @@ def happened(event: int, filters: Filters) -> Amount:
 
 
 def matching(subject: int, filters: Filters) -> Amount:
-    return (Term(Measure.MATCHES, subject=subject, filters=anywhere(filters)),)
+    """The engine reads no zone here, so a player is told by a trait."""
+    told = tuple(
+        replace(one, all_traits=one.all_traits | Trait.PLAYER) if one.zones == PLAYERS else one
+        for one in filters
+    )
+    return (Term(Measure.MATCHES, subject=subject, filters=anywhere(told)),)
 
 
 def has_status(status: int, subject: int = Subject.SELF) -> Amount:
