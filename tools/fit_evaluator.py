@@ -94,8 +94,9 @@ def _evidence(code: str) -> Evidence:
 def fit_priors(calibration: Calibration) -> Calibration:
     codes = [code for code in sets_under(BUNDLED) if code not in HIDDEN_SETS and forecast_for(code)]
     rated = [evidence for evidence in map(_evidence, codes) if evidence.results.any()]
+    # These stand for the values of `lab loop`, whose games are the script's.
     played = [
-        replace(_evidence(code), values=values_from(_context(code), _league(code)[1]))
+        replace(_evidence(code), values=values_from(_context(code), _league(code, "heuristic")[1]))
         for code in _PLAYED_SETS
     ]
     priors = {
@@ -130,19 +131,19 @@ def _misbuilt(deck: Deck, random: np.random.Generator) -> Deck:
     return Deck(tuple(main))
 
 
-@cache
-def _league(code: str) -> tuple[list[Deck], League]:
+def _league(code: str, pilot: str) -> tuple[list[Deck], League]:
     context, random = _context(code), np.random.default_rng(0)
     built = drafted_decks(context, _PODS, seed=21)
     decks = [*built, *(_misbuilt(deck, random) for deck in built for _ in range(4))]
     # The records are of best-of-one games on Arena, which smooths opening hands.
-    return decks, League.played(context, decks, SimulationConfig(_GAMES, 21, smooth_hands=True))
+    simulation = SimulationConfig(_GAMES, 21, pilot, smooth_hands=True)
+    return decks, League.played(context, decks, simulation)
 
 
 def fit_shape(calibration: Calibration) -> Calibration:
     found = []
     for code in (*_PLAYED_SETS, _COLOR_COUNTING_SET):
-        context, (decks, league) = _context(code), _league(code)
+        context, (decks, league) = _context(code), _league(code, "learned")
         counts, shape = (
             context.evaluator.counted([d.main for d in decks]),
             context.evaluator.shape,

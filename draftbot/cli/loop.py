@@ -32,7 +32,7 @@ def loop(
 ) -> None:
     """Draft, build, play and retrain the evaluator for a Magic set, again and again.
 
-    Where torch is installed, each generation also retrains the learned pilot's value network.
+    Where torch is installed, each generation also retrains the learned pilot's networks.
 
     Example: draftbot lab loop TDM --generations 3 --install
     """
