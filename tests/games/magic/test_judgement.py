@@ -8,7 +8,7 @@ from draftbot.games.magic.pilot.playing import Pilot
 from draftbot.games.magic.pilot.script import Heuristic, Learned
 from draftbot.games.magic.position import Position
 from draftbot.games.magic.setting_up import Permanent, PlayerState
-from draftbot.games.magic.vocabulary import Decision, Event, Zone
+from draftbot.games.magic.vocabulary import Decision, Event, Step, Zone
 from tests.games.magic.table import Table, compiled
 from tests.games.magic.test_misplays import BEAR, OGRE, network, played_by, times
 
@@ -163,3 +163,36 @@ def test_it_does_not_chump_with_life_to_spare(life):
     while table.game.decision != Decision.BLOCK:
         table.take(int(table.game.decision == Decision.ATTACK))
     assert "Rat 1/1" in play(table, table.game.turn + 1).board(1)
+
+
+def test_it_takes_a_spell_that_it_may_cast_for_nothing():
+    text = "Draw a card. You may cast a spell with mana value 3 or less from your hand without paying its mana cost."
+    table = table_of([], [], [f"Gift | {{G}} | Sorcery | {text}", "Elk | {2}{G} | 3/3"], lands=1)
+    assert "Elk 3/3" in play(table.play("Gift"), table.game.turn + 1).board()
+
+
+@pytest.mark.parametrize("lands", [4, 5])
+def test_it_discards_no_land_that_two_held_spells_need(lands):
+    near, far = f"Ox | {{{lands + 1}}} | 5/5", f"Wurm | {{{lands + 3}}} | 7/7"
+    toll = "Toll | {0} | Sorcery | Discard a card."
+    table = table_of([], [], [toll, "Forest", near, far], lands=lands)
+    kept = play(table.play("Toll"), steps=1, until_turn=99).names(Zone.HAND)
+    assert kept in (["Forest", "Ox"], ["Forest", "Wurm"])
+
+
+def test_after_combat_it_holds_back_a_permanent_only_for_an_instant():
+    shrine = "Shrine | {2} | Enchantment | Whenever a creature you control dies, you gain 2 life."
+    ploy = "Ploy | {G} | Instant | Target creature gets +2/+2 until end of turn."
+    for hand, may_pass in (([shrine], False), ([shrine, ploy], True)):
+        table = table_of([BEAR], [], hand, lands=2)
+        while table.game.step != Step.SECOND_MAIN:
+            table.take(0)
+        assert (table.options[0] in weighed(table)) == may_pass
+
+
+def test_it_aims_removal_to_clear_the_way_for_a_win():
+    """The tapped flier is the better creature, and the rat the only blocker."""
+    spell = "Blast | {G} | Sorcery | Blast deals 4 damage to target creature."
+    monk = "Monk | {4} | 5/5 | Prowess"
+    table = table_of([monk], [Permanent(DRAKE, tapped=True), "Rat | {G} | 1/1"], [spell], (20, 6))
+    assert play(table.play("Blast"), table.game.turn + 1).winner == 0

@@ -10,7 +10,7 @@ from draftbot.games.magic.pilot.records import MISPLAY, CardValues, Scratch
 from draftbot.games.magic.pilot.sequencing import PASS
 from draftbot.games.magic.state import Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision, Trait, Zone
+from draftbot.games.magic.vocabulary import PERMANENT_TYPES, Decision, Kind, Step, Trait, Zone
 
 MOST_CANDIDATES = 10
 _HOPELESS = -6.0
@@ -58,6 +58,25 @@ def _are_alike(game: Game, values: CardValues, action: int, other: int) -> bool:
 
 
 @rule
+def _is_last_chance(game: Game, table: Table, action: int) -> bool:
+    """To cast a permanent that needs no target, with mana that has no later use."""
+    if action == PASS or game.step != Step.SECOND_MAIN or game.stack_size:
+        return False
+    obj, hand = (
+        game.objects[game.options[action].object_id],
+        game.players[game.decider].zones[Zone.HAND],
+    )
+    for at in range(hand.length):
+        if game.objects[hand.members[at]].traits & (Trait.INSTANT | Trait.FLASH):
+            return False
+    card = table.cards[obj.card]
+    for which in range(card.first_ability, card.end_ability):
+        if table.abilities[which].target_count and table.abilities[which].kind != Kind.ACTIVATED:
+            return False
+    return obj.zone == Zone.HAND and obj.traits & PERMANENT_TYPES != 0
+
+
+@rule
 def list_candidates(
     game: Game, table: Table, values: CardValues, scratch: Scratch, found: Candidates
 ) -> None:
@@ -74,7 +93,8 @@ def list_candidates(
         ability = table.abilities[option.ability]
         is_land = usual != PASS and is_land_play(game, table, option.object_id, ability)
         loses_mana = usual != PASS and game.players[game.decider].floating > 0
-        scores[PASS] = MISPLAY if (is_land and not ability.face) or loses_mana else 0.0
+        is_due = (is_land and not ability.face) or loses_mana or _is_last_chance(game, table, usual)
+        scores[PASS] = MISPLAY if is_due else 0.0
     elif decision == Decision.ATTACK or decision == Decision.BLOCK or decision == Decision.MULLIGAN:
         for action in range(game.option_count):
             scores[action] = 0.0

@@ -62,6 +62,7 @@ _NEW_EVASION, _AMBUSH_POWER, _WALKER_DAMAGE, _COUNTERED_MANA, _BUY_BACK_MANA = (
     0.9,
     0.6,
 )
+_FREE_MANA = 0.8
 _OWN_MILL, _FOREIGN_MILL, _LATE_MILL, _LAST_MILL = 0.08, -0.12, -0.8, -5.0
 # Counts.
 _ENOUGH_LANDS, _SHORT_LIBRARY, _LIBRARY_RESERVE, _MOST_STUNS, _LOW_LIFE = 6, 9, 2, 3, 3
@@ -433,4 +434,6 @@ def effect_value(
         return 0.0 if obj.traits & Trait.TOKEN else max(value, 0.0)
     if op == Op.ALLOW_PLAY and obj.zone != Zone.HAND:
         return _card_value(game, table, values, index, scratch.viewer)
+    if op == Op.ALLOW_PLAY and scratch.is_thorough and effect.effect_flags & EffectFlag.FREE:
+        return _FREE_MANA * table.cards[obj.card].mana_value
     return abs(values.effects[at]) * amount

@@ -21,14 +21,16 @@ from draftbot.games.magic.pilot.option_encoding import (
     encode_moment,
     encode_offer,
 )
+from draftbot.games.magic.pilot.position_value import lands_in_hand, lands_in_play
 from draftbot.games.magic.pilot.records import CardValues, Role, Scratch
 from draftbot.games.magic.state import NOTHING, Game
 from draftbot.games.magic.table import Table
-from draftbot.games.magic.vocabulary import Decision
+from draftbot.games.magic.vocabulary import Decision, Zone
 
 HABIT = 1.0
 """In points of win chance. Between options that are as good, the script's order of play stands."""
 _WHOLE_GAME, _WASTED_REMOVAL, _EXPOSED, _EARLY_CHUMP, _IDLE = 100.0, 8.0, 4.0, 4.0, 1.0
+_STRANDED = 12.0
 _SAFE_LIFE = 7
 
 
@@ -67,6 +69,19 @@ def _chumps_early(game: Game, scratch: Scratch, fight: Fight) -> bool:
 
 
 @rule
+def _strands_spells(game: Game, table: Table, offer: Offer) -> bool:
+    """It would give up a held land that two held spells need, rather than one of those."""
+    is_land = offer.target.is_own > 0 and offer.target.is_in_hand > 0 and offer.target.is_land > 0
+    if not is_land or offer.score >= 0 or game.decision == Decision.PRIORITY:
+        return False
+    hand, count = game.players[game.decider].zones[Zone.HAND], 0
+    lands = lands_in_play(game, game.decider) + lands_in_hand(game, game.decider)
+    for at in range(hand.length):
+        count += table.cards[game.objects[hand.members[at]].card].mana_value >= lands
+    return count > 1
+
+
+@rule
 def weigh(
     game: Game, table: Table, values: CardValues, scratch: Scratch, network: Network, choice: Choice
 ) -> None:
@@ -90,6 +105,7 @@ def weigh(
             offer.fight.dies_next_turn > choice.offers[0].fight.dies_next_turn
         )
         opinion.gain -= _EARLY_CHUMP * (at > 0 and _chumps_early(game, scratch, offer.fight))
+        opinion.gain -= _STRANDED * (game.turn > 0 and _strands_spells(game, table, offer))
         opinion.gain -= _WASTED_REMOVAL * _only_wounds(
             game, values, choice.found.actions[at], offer
         )

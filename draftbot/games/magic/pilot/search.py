@@ -25,6 +25,7 @@ _SEED_STEP = 0x9E3779B1
 _LARGEST_LOGIT = 30.0
 _MOST_TURNS = 3
 _LEAST_STAKE = 0.05
+_NEAR_LETHAL = 0.8
 
 
 class Effort(Record):
@@ -148,7 +149,10 @@ def searched(
     # The networks know little of the next attack, so a block before a lethal one is searched past it.
     is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
     may_win_now = game.decider == game.active and game.step <= Step.ATTACKERS
-    is_urgent = is_critical or (may_win_now and choice.position.totals.sides[0].is_lethal > 0)
+    own_side = choice.position.totals.sides[0]
+    # A spell that is being aimed may yet clear the way.
+    is_near = own_side.clock >= _NEAR_LETHAL and game.decision == Decision.TARGET
+    is_urgent = is_critical or (may_win_now and (own_side.is_lethal > 0 or is_near))
     fill_hopes(network, search)
     for place in range(choice.found.length):
         hopes[place] += effort.least_hope * (is_urgent and place != choice.best)
