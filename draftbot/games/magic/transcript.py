@@ -1,6 +1,6 @@
 """A simulated game as the steps of a replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -75,6 +75,7 @@ _OF_A_CARD = {
     Event.TRANSFORMS: "transforms",
 }
 _PLAYS = (Event.MULLIGANS, Event.IS_CAST, Event.ACTIVATES, Event.ATTACKS, Event.BLOCKS)
+_SHOWN_IN_USE = (Event.IS_CAST, Event.ACTIVATES, Event.TRIGGERS, Event.ENTERS)
 _TARGETED = (Event.TARGETED_BY_OWN, Event.TARGETED_BY_FOE)
 _SEATS = (Who.YOU, Who.OPPONENT)
 _DELAYED = "delayed effect"
@@ -91,9 +92,10 @@ class _Entry(NamedTuple):
 class Transcript:
     """Call `follow` each time that a watched game pauses. Seat 0 is yours."""
 
-    def __init__(self, cards: LinkedCards) -> None:
+    def __init__(self, cards: LinkedCards, inexact: Collection[str]) -> None:
+        """`inexact` are the labels of cards that may do other than their text says."""
         self.steps: list[replay.Step] = []
-        self._cards = cards
+        self._cards, self._unexplained = cards, set(inexact)
         self._permanents: dict[tuple[int, bytes], Permanent] = {}
         self._read = 0
         self._is_board_stale = False
@@ -210,6 +212,9 @@ class Transcript:
                     yield f"The Ring tempts {who.named}."
                 case _ if entry.card and name != _DELAYED and (what := self._befalls(entry)):
                     yield sentence(f"{who.owning(name)} {what}")
+            if name in self._unexplained and entry.event in _SHOWN_IN_USE:
+                self._unexplained.remove(name)
+                yield f"{name} is not simulated in full."
 
     def _befalls(self, entry: _Entry) -> str:
         match entry.event:

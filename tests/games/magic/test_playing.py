@@ -1,6 +1,7 @@
 """Whole games between Magic's pilots."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from draftbot.games.magic.pilot.simulator import Simulator, fixtures_for
 from draftbot.games.magic.replay import Replay
 from draftbot.learning.workers import Workers
 from tests.games.magic.menagerie import random_decks, simulator
+from tests.games.magic.table import card, compiled
 
 
 def fixtures(games, seed=0):
@@ -78,3 +80,12 @@ def test_every_bundled_card_can_be_played(code):
         results = engine.play(fixtures_for(decks[:300], decks[300:], 0), [pilot] * 2)
         assert results.abandoned <= 3
         assert 12 < results.turns.mean() < 45
+
+
+def test_a_transcript_says_once_which_card_is_not_simulated_in_full():
+    specs = ["Forest", "Elk | {G} | 2/2", "Imp | {G} | 2/2 | When this creature enters, it frobs."]
+    sim = Simulator({card(spec).name: compiled(spec) for spec in specs})
+    decks = sim.decks([["Forest"] * 16 + ["Elk", "Imp"] * 12])
+    text = " ".join(step.text for step in sim.transcript(fixtures_for(decks, decks, 0)))
+    assert text.count("cast Imp") + text.count("casts Imp") > 1
+    assert re.findall(r"(\w+) is not simulated in full", text) == ["Imp"]

@@ -159,6 +159,7 @@ class Simulator:
         self._code = code
         self.cards = LinkedCards({name: card.played for name, card in effects.items()})
         self.index = self.cards.index
+        self._inexact = [card.played.label for card in effects.values() if card.ignored]
         self.card_values = card_values_for(self.cards)
         script = Heuristic(self.cards.table, self.card_values)
         self._environment = MagicEnvironment(Magic(self.cards), script, self.decks([]))
@@ -220,7 +221,8 @@ class Simulator:
         script, players = self._environment.script, [*map(self._player, pilots)]
         games, advices = new_records(Game, 1), new_records(Advice, 1)
         script.run(Task.START, games, copies(fixtures, np.arange(1)))
-        transcript, game, seeds = Transcript(self.cards), games[0], np.array(fixtures["seed"][:1])
+        transcript = Transcript(self.cards, self._inexact)
+        game, seeds = games[0], np.array(fixtures["seed"][:1])
         transcript.follow(game)
         decisions = count()
         while not game["ending"]:
