@@ -166,7 +166,10 @@ def test_it_does_not_chump_with_life_to_spare(life):
 
 
 def test_it_takes_a_spell_that_it_may_cast_for_nothing():
-    text = "Draw a card. You may cast a spell with mana value 3 or less from your hand without paying its mana cost."
+    text = (
+        "Draw a card. You may cast a spell with mana value 3 or less from your hand without paying"
+        " its mana cost."
+    )
     table = table_of([], [], [f"Gift | {{G}} | Sorcery | {text}", "Elk | {2}{G} | 3/3"], lands=1)
     assert "Elk 3/3" in play(table.play("Gift"), table.game.turn + 1).board()
 
@@ -196,3 +199,23 @@ def test_it_aims_removal_to_clear_the_way_for_a_win():
     monk = "Monk | {4} | 5/5 | Prowess"
     table = table_of([monk], [Permanent(DRAKE, tapped=True), "Rat | {G} | 1/1"], [spell], (20, 6))
     assert play(table.play("Blast"), table.game.turn + 1).winner == 0
+
+
+def test_it_casts_removal_on_a_trifle_that_stands_in_the_way_of_a_win():
+    blast = "Blast | {1}{G} | Instant | Blast deals 4 damage to target creature."
+    table = table_of([OGRE, BEAR], ["Rat | {G} | 1/1"], [blast, "Titan | {5} | 7/7"], (20, 7))
+    assert play(table, table.game.turn + 1).winner == 0
+
+
+def test_it_cycles_for_the_land_that_it_would_miss():
+    hand = ["Yak | {6} | 5/5 | Forestcycling {1}", "Elk | {2}{G} | 3/3", OGRE, OGRE]
+    table = table_of([], [BEAR], hand, lands=3)
+    play(table, table.game.turn + 1)
+    assert (len(table.names(Zone.LANDS)), table.board()) == (4, ["Elk 3/3"])
+
+
+@pytest.mark.parametrize("wall", ["Golem | {5} | 3/5", "Giant | {6} | 6/6"])
+@pytest.mark.parametrize("raider", [BEAR, "Boar | {3} | 4/2"])
+def test_it_sends_no_attacker_to_die_for_nothing(raider, wall):
+    table = table_of([raider, raider], [wall, wall], life=(20, 12))
+    assert len(play(table, table.game.turn + 1).board()) == 2

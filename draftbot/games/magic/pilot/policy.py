@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from draftbot.engine_kit.jit import rule
-from draftbot.engine_kit.records import Record, Short
+from draftbot.engine_kit.records import Real, Record, Short
 from draftbot.games.magic.pilot.candidates import MOST_CANDIDATES, Candidates, list_candidates
 from draftbot.games.magic.pilot.encoding import View, encode_view
 from draftbot.games.magic.pilot.network import (
@@ -30,7 +30,7 @@ from draftbot.games.magic.vocabulary import Decision, Zone
 HABIT = 1.0
 """In points of win chance. Between options that are as good, the script's order of play stands."""
 _WHOLE_GAME, _WASTED_REMOVAL, _EXPOSED, _EARLY_CHUMP, _IDLE = 100.0, 8.0, 4.0, 4.0, 1.0
-_STRANDED = 12.0
+_STRANDED, _GIVEN_AWAY, _HASTY = 12.0, 4.0, 4.0
 _SAFE_LIFE = 7
 
 
@@ -44,6 +44,8 @@ class Choice(Record):
     moment: Moment
     offers: Annotated[list[Offer], MOST_CANDIDATES]
     opinions: Annotated[list[Opinion], MOST_CANDIDATES]
+    penalties: Annotated[list[Real], MOST_CANDIDATES]
+    """Taken off each gain, and off what a search finds."""
     reading: PolicyUnits
     units: OfferUnits
 
@@ -82,6 +84,29 @@ def _strands_spells(game: Game, table: Table, offer: Offer) -> bool:
 
 
 @rule
+def _penalty(
+    game: Game, table: Table, values: CardValues, scratch: Scratch, choice: Choice, at: int
+) -> float:
+    """For kinds of misplay that the networks' errors would let through."""
+    offer, usual = choice.offers[at], choice.offers[0]
+    fight, play = offer.fight, offer.play
+    penalty = _WASTED_REMOVAL * _only_wounds(game, values, choice.found.actions[at], offer)
+    penalty += _STRANDED * (game.turn > 0 and _strands_spells(game, table, offer))
+    if not at:
+        return penalty
+    is_given_away = fight.dies > 0 and not (fight.kills or fight.is_lethal)
+    waits_better = (
+        play.is_instant > 0 and play.roles[Role.WAITS] > 0 and game.decider == game.active
+    )
+    penalty += _EXPOSED * (fight.dies_next_turn > usual.fight.dies_next_turn)
+    penalty += _EARLY_CHUMP * _chumps_early(game, scratch, fight)
+    penalty += _GIVEN_AWAY * (game.decision == Decision.ATTACK and is_given_away)
+    penalty += _HASTY * (waits_better and offer.source.card.is_creature > 0)
+    # Where a play changes little, the network's least error would choose it.
+    return penalty + _IDLE * (play.is_activated > 0 and play.worth <= 0)
+
+
+@rule
 def weigh(
     game: Game, table: Table, values: CardValues, scratch: Scratch, network: Network, choice: Choice
 ) -> None:
@@ -101,16 +126,8 @@ def weigh(
         # The script reckons a lethal attack exactly, where the network only knows what is usual.
         gap = choice.offers[0].fight.is_lethal - offer.fight.is_lethal
         opinion.gain -= _WHOLE_GAME * max(gap if game.decider == game.active else -gap, 0.0)
-        opinion.gain -= _EXPOSED * (
-            offer.fight.dies_next_turn > choice.offers[0].fight.dies_next_turn
-        )
-        opinion.gain -= _EARLY_CHUMP * (at > 0 and _chumps_early(game, scratch, offer.fight))
-        opinion.gain -= _STRANDED * (game.turn > 0 and _strands_spells(game, table, offer))
-        opinion.gain -= _WASTED_REMOVAL * _only_wounds(
-            game, values, choice.found.actions[at], offer
-        )
-        # Where a play changes little, the network's least error would choose it.
-        opinion.gain -= _IDLE * (at > 0 and offer.play.is_activated > 0 and offer.play.worth <= 0)
+        choice.penalties[at] = _penalty(game, table, values, scratch, choice, at)
+        opinion.gain -= choice.penalties[at]
         choice.best = at if opinion.gain > choice.opinions[choice.best].gain else choice.best
 
 

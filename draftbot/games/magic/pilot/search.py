@@ -16,7 +16,8 @@ from draftbot.games.magic.pilot.encoding import View, encode_view
 from draftbot.games.magic.pilot.heuristic import decide
 from draftbot.games.magic.pilot.network import Network, ValueUnits, hope_of, win_logit
 from draftbot.games.magic.pilot.policy import Choice
-from draftbot.games.magic.pilot.records import CardValues, Scratch
+from draftbot.games.magic.pilot.position_value import lands_in_hand
+from draftbot.games.magic.pilot.records import CardValues, Role, Scratch
 from draftbot.games.magic.state import MOST_OPTIONS, NOTHING, Game
 from draftbot.games.magic.table import Table
 from draftbot.games.magic.vocabulary import Decision, Ending, Step
@@ -25,7 +26,8 @@ _SEED_STEP = 0x9E3779B1
 _LARGEST_LOGIT = 30.0
 _MOST_TURNS = 3
 _LEAST_STAKE = 0.05
-_NEAR_LETHAL = 0.8
+_NEAR_LETHAL = 0.7
+_WON, _DECISIVE = 100.0, 10.0
 
 
 class Effort(Record):
@@ -120,7 +122,10 @@ def fill_hopes(network: Network, search: Search) -> None:
 def _lead(points: float, own: float) -> float:
     """As in an even game, so that a game which is all but lost or won is still played with care."""
     chance = (points + own) / 200
-    return (points - own) / max(4 * chance * (1 - chance), _LEAST_STAKE)
+    lead = (points - own) / max(4 * chance * (1 - chance), _LEAST_STAKE)
+    # However sure the value network is, a game that ends is a different matter.
+    is_decisive = own < points and (points == _WON or own == 0)
+    return max(lead, _DECISIVE) if is_decisive else lead
 
 
 @rule
@@ -129,6 +134,23 @@ def _believed_lead(search: Search, effort: Effort, place: int, weight: float) ->
     choice, trust = search.choice, weight * effort.trust
     expected = choice.opinions[place].gain - choice.opinions[choice.best].gain
     return expected + trust / (trust + 1 - effort.trust) * (search.leads[place] / weight - expected)
+
+
+@rule
+def _is_urgent(game: Game, values: CardValues, choice: Choice, place: int) -> bool:
+    """It might win this turn, or find this turn's land. The policy knows too little of either."""
+    side, offer = choice.position.totals.sides[0], choice.offers[place]
+    if game.decider != game.active or game.step > Step.ATTACKERS:
+        return False
+    clears_the_way = game.decision == Decision.TARGET or offer.play.roles[Role.REMOVES] > 0
+    if side.is_lethal or (side.clock >= _NEAR_LETHAL and clears_the_way):
+        return True
+    known = values.abilities[game.options[choice.found.actions[place]].ability]
+    is_cycled = offer.play.is_activated > 0 and offer.source.is_in_hand > 0
+    fetches = game.decision == Decision.PRIORITY and (known.fetches_land != 0 or is_cycled)
+    return fetches and not (
+        game.players[game.active].lands_played or lands_in_hand(game, game.active)
+    )
 
 
 @rule
@@ -148,13 +170,9 @@ def searched(
         return choice.best
     # The networks know little of the next attack, so a block before a lethal one is searched past it.
     is_critical = game.decision == Decision.BLOCK and choice.position.totals.sides[1].clock >= 1
-    may_win_now = game.decider == game.active and game.step <= Step.ATTACKERS
-    own_side = choice.position.totals.sides[0]
-    # A spell that is being aimed may yet clear the way.
-    is_near = own_side.clock >= _NEAR_LETHAL and game.decision == Decision.TARGET
-    is_urgent = is_critical or (may_win_now and (own_side.is_lethal > 0 or is_near))
     fill_hopes(network, search)
     for place in range(choice.found.length):
+        is_urgent = is_critical or _is_urgent(game, values, choice, place)
         hopes[place] += effort.least_hope * (is_urgent and place != choice.best)
         leads[place] = 0.0
     for _ in range(effort.most_rivals):
@@ -180,7 +198,8 @@ def searched(
             if place < 0:
                 own = points
                 continue
-            leads[place] += turns * _lead(points, own)
+            penalty = choice.penalties[place] - choice.penalties[choice.best]
+            leads[place] += turns * (_lead(points, own) - penalty)
             lead = _believed_lead(search, effort, place, weight)
             least = min(effort.least_lead, 0.0) if deal else effort.least_lead
             rivals &= ~((lead <= least) << place)
