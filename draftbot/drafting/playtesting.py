@@ -112,9 +112,8 @@ class _Tally:
                 edge, color_edge, turns = (row / games).tolist()
                 edge = min(max(edge, -0.5), 0.5)
                 cards[card.name] = PlayedCard(round(games), edge, color_edge, turns - mean_turns)
-        pairs = dict(zip(COLOR_PAIRS, self.pair_edges.tolist(), strict=True))
         on_play = self.on_play_wins / self.games
-        return Playtest(self.games, pilot, cards, pairs, mean_turns, on_play, self.abandoned)
+        return Playtest(self.games, pilot, cards, mean_turns, on_play, self.abandoned)
 
 
 def _within_groups(seats: Indices) -> Indices:

@@ -23,7 +23,7 @@ def sets(catalog):
         hidden, noise = random.normal(0, 0.02, (2, len(cards)))
         edges = np.where([card.name in exact for card in cards], hidden, noise)
         played = {c.name: PlayedCard(5000, e, 0, 0) for c, e in zip(cards, edges, strict=True)}
-        playtest = Playtest(9000, "heuristic", played, dict.fromkeys(COLOR_PAIRS, 0), 18, 0.5, 0)
+        playtest = Playtest(9000, "heuristic", played, 18, 0.5, 0)
         rates = 0.55 + 0.05 * flies + hidden
         pairs = dict.fromkeys(COLOR_PAIRS, float(rates[0]))
         unread = {card.name: 0.6 * (card.name not in exact) for card in cards}
@@ -99,7 +99,7 @@ def test_it_learns_from_other_sets_that_pairs_without_gold_cards_win_less():
         catalog = five_pairs(supported)
         cards, effects = rated_cards(catalog), effects_for(catalog)
         rates = np.random.default_rng(0).normal(0.55, 0.02, len(cards))
-        playtest = Playtest(1, "heuristic", {}, dict.fromkeys(COLOR_PAIRS, 0), 18, 0.5, 0)
+        playtest = Playtest(1, "heuristic", {}, 18, 0.5, 0)
         pairs = {pair: 0.56 if pair in supported else 0.52 for pair in COLOR_PAIRS}
         facts = cards, inputs_of(cards, effects), unread_in(effects), playtest
         return KnownSet(*facts, rates, np.full(len(cards), 9000.0), pairs)

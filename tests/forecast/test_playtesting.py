@@ -122,11 +122,11 @@ def test_a_weak_card_is_cut_more_often_but_still_played():
     assert held["W 4"] / 4 < held["W 1"] < 0.8 * held["W 4"]
 
 
-def test_a_strong_colour_shows_in_its_pairs_and_a_strong_card_in_its_own_rate():
+def test_a_strong_colour_shows_in_its_cards_and_a_strong_card_in_its_own_rate():
     giant = creature("Giant", "{1}{U}", "rare", size=6)
     result = played(gnomes(giant, size=lambda color: 3 if color == "G" else 2), 3000)
     green = [card for name, card in result.cards.items() if name.startswith("G ")]
-    assert result.pair_edges["RG"] > result.pair_edges["WR"] + 0.1
+    assert green[0].color_edge > result.cards["W 1"].color_edge + 0.1
     assert np.mean([card.color_edge for card in green]) > 0.08
     assert np.mean([card.edge for card in green]) < np.mean([card.color_edge for card in green]) / 2
     assert max(result.cards, key=lambda name: result.cards[name].edge) == "Giant"

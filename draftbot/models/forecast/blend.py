@@ -108,8 +108,11 @@ def measures(
     return np.column_stack([named[name] for name in MEASURES]), trust
 
 
-def pair_features(cards: Sequence[Card], strengths: Doubles, playtest: Playtest | None) -> Doubles:
-    """[pair, feature], each centred on the set's mean and scaled to a like spread."""
+def pair_features(cards: Sequence[Card], strengths: Doubles) -> Doubles:
+    """[pair, feature], each centred on the set's mean and scaled to a like spread.
+
+    A pair's own simulated win rate is no feature: it mostly tells which colours the pilot plays well.
+    """
     playable, shares = playable_in_pairs(cards), pair_shares(cards)
     # Better cards make more decks, and a gold card ends up with the few who can play it.
     played = frequencies(cards) / (1 + np.exp(-1.5 * strengths - 0.5))
@@ -125,7 +128,6 @@ def pair_features(cards: Sequence[Card], strengths: Doubles, playtest: Playtest 
         # Few sets leave pairs without gold cards, and a larger scale lets the ridge heed those few.
         "support": 3 * np.log(shares),
         "cheap creatures": 35 * opened @ is_cheap / opened.sum(axis=1),
-        "playtest": [playtest.pair_edges[p] / 0.05 if playtest else 0.0 for p in COLOR_PAIRS],
     }
     features = np.column_stack(list(named.values()))
     return np.asarray(features - shares @ features)
@@ -152,7 +154,7 @@ class Scores:
         least, most = np.take([fit.errors, unplayed.errors], groups, axis=1)
         errors = most + known * (least - most)
         rates = fit.level + rate_terms(strengths) @ fit.slopes
-        pair_rates = fit.pair_level + pair_features(cards, strengths, playtest) @ fit.pair_weights
+        pair_rates = fit.pair_level + pair_features(cards, strengths) @ fit.pair_weights
         return Forecast(
             _best_first([card.name for card in cards], rates, errors),
             _best_first(COLOR_PAIRS, pair_rates, np.full(len(COLOR_PAIRS), fit.pair_error)),

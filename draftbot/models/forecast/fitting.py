@@ -190,9 +190,7 @@ class Fit:
         played = [
             row + surprise @ weights for row, surprise in zip(unplayed, surprises, strict=True)
         ]
-        return Blend(
-            weights.tolist(), _calibration(sets, unplayed, False), _calibration(sets, played, True)
-        )
+        return Blend(weights.tolist(), _calibration(sets, unplayed), _calibration(sets, played))
 
     def left_out(self, code: str) -> Scores:
         """One set's scores from a fit that used none of its real figures."""
@@ -229,9 +227,7 @@ def _rising_fit(terms: Doubles, rates: Doubles) -> tuple[float, Doubles]:
     return float((rates - terms @ slopes).mean()), slopes
 
 
-def _calibration(
-    sets: Sequence[KnownSet], scores: Sequence[Doubles], is_played: bool
-) -> Calibration:
+def _calibration(sets: Sequence[KnownSet], scores: Sequence[Doubles]) -> Calibration:
     scores = [strengths - strengths.mean() for strengths in scores]
     is_measured = np.concatenate([known.is_measured for known in sets])
     strengths, rates, groups = (
@@ -245,18 +241,17 @@ def _calibration(
         float(np.sqrt(np.append(squares[groups == group], squares.mean()).mean()))
         for group in range(len(RARITY_GROUPS))
     ]
-    return Calibration(level, slopes.tolist(), errors, *_pair_calibration(sets, scores, is_played))
+    return Calibration(level, slopes.tolist(), errors, *_pair_calibration(sets, scores))
 
 
 def _pair_calibration(
-    sets: Sequence[KnownSet], scores: Sequence[Doubles], is_played: bool
+    sets: Sequence[KnownSet], scores: Sequence[Doubles]
 ) -> tuple[float, list[float], float]:
     """Ridge regression within sets, then the level and the error across them."""
     features, rates = [], []
     for known, strengths in zip(sets, scores, strict=True):
         if rows := [COLOR_PAIRS.index(pair) for pair in known.pair_rates]:
-            playtest = known.playtest if is_played else None
-            features.append(pair_features(known.cards, strengths, playtest)[rows])
+            features.append(pair_features(known.cards, strengths)[rows])
             rates.append(np.array(list(known.pair_rates.values())))
     inputs, gaps = (
         np.concatenate([part - part.mean(axis=0) for part in parts]) for parts in (features, rates)

@@ -23,8 +23,6 @@ class Playtest:
     pilot: str
     cards: Mapping[str, PlayedCard]
     """Those that were ever in hand, other than basic lands."""
-    pair_edges: Mapping[str, float]
-    """The win rate of each pair of colours, less 50%."""
     mean_turns: float
     on_play_win_rate: float
     abandoned_games: int
