@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 ALL_SETS = Settings(
     from_scratch=True,
-    epochs=10,
+    epochs=24,
     unseen_share=0.3,
     fewest_drafts_to_learn=1000,
     most_drafts_an_epoch=2500,
