@@ -17,6 +17,8 @@ _SMALL_GAIN, _LEAST_GAIN = 0.01, 0.0002
 # People are mostly near the truth and now and then far from it. So a small surprise is put down to
 # the results' own bias, and each point beyond it multiplies the gain by about 1.3.
 _SMALL_SURPRISE, _BY_SURPRISE = 0.018, 28
+# On a set's first day. With more, late picks stray from the pool's colours.
+_BY_FIRST_SURPRISE = 36
 
 
 def surprises_of(evidence: Evidence, ratings: CardRatings) -> Doubles:
@@ -46,10 +48,10 @@ def believed_gains(
     `packs` has each card's, in order and counted from 0.
     """
     # Before anyone has drafted a set, people's odds are only a guess, and a worse one than the forecast.
-    small = 0.0 if is_first_day else _SMALL_SURPRISE
+    small, pace = (0.0, _BY_FIRST_SURPRISE) if is_first_day else (_SMALL_SURPRISE, _BY_SURPRISE)
     beyond = surprises - np.clip(surprises, -small, small)
     worth = probabilities**_PEOPLE * (np.maximum(gains, 0) + _SMALL_GAIN) ** _PROSPECTS
-    worth = worth * np.exp(_BY_SURPRISE * played * beyond) + 1e-12
+    worth = worth * np.exp(pace * played * beyond) + 1e-12
     packs = np.zeros(len(gains), np.int64) if packs is None else packs
     starts = packs.searchsorted(np.arange(packs[-1] + 1))
     shares = worth / np.maximum.reduceat(worth, starts)[packs]
