@@ -109,7 +109,9 @@ class ArchetypeCards:
             cards = [card for card in others if (card.rarity, card.is_creature) == kind]
             pool += [card for card, count in zip(cards, copies, strict=False) for _ in range(count)]
         drafted = set(pool)
-        spare = sorted((c for c in others if c not in drafted), key=lambda c: c.rarity != "common")
+        # The pool has its share of other spells already, and a draft's filler is creatures.
+        spare = [card for card in others if card not in drafted]
+        spare.sort(key=lambda card: (card.rarity != "common", not card.is_creature))
         pool += spare[: max(_DRAFTED_SPELLS - len(pool), 0)]
         pool += self._lands(context)
         return _built(context, tuple(pool), BuildOptions(colors=self.colors, pinned=tuple(pinned)))
