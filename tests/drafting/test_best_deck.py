@@ -90,7 +90,7 @@ def test_a_card_with_nothing_to_work_on_is_left_out_whatever_its_results(advisor
 
 def test_a_splash_is_for_a_card_that_is_good_late_and_comes_with_the_plain_build(advisor_with):
     advisor = advisor_with({"Blazing Scout": 0.64, "Blazing Colossus": 0.75})
-    pool = [*GREEN_BLUE, "Hot Spring", "Hot Spring"]
+    pool = [*GREEN_BLUE, "Hot Spring"]
     assert advisor.build([*pool, *["Blazing Scout"] * 2]).colors == "UG"
     deck = advisor.build([*pool, *["Blazing Colossus"] * 2])
     assert deck.colors == "UGr"

@@ -71,8 +71,8 @@ def deck(advisor):
         ("Forest; 4 Misty Heron; 2 Misty Pup", "mulligan"),
     ],
 )
-def test_plain_hands_get_plain_verdicts(judge, hand, verdict):
-    advice = judge(hand)
+def test_plain_hands_get_plain_verdicts(advisor, hand, verdict):
+    advice = advisor.mulligan(DECK, hand)
     low, high = advice.interval
     assert (advice.verdict, advice.bottom) == (verdict, [])
     assert low < advice.keep_win_rate - advice.mulligan_win_rate < high

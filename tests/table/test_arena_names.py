@@ -19,7 +19,7 @@ from draftbot.datasets.formats.draft_log import write_log
 from tests import invented
 from tests.table.arena import DRAFT, up_to_pack, write_database
 
-PAPER = re.compile("Gleaming|Misty|Murky|Blazing|Mossy")
+PAPER = re.compile("Gleaming|Misty|Murky|Blazing|Mossy|Quiet")
 PAGE = {"x_draftbot_page": "none"}
 PACK = ["Mossy Pup", "Misty Heron", "Murky Colossus"]
 
