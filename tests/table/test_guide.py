@@ -196,3 +196,10 @@ def test_the_routes_give_the_same(site, guide):
     assert site.ask("/api/guide/ZZZ").json == guide("--json").record
     assert site.ask("/api/guide/zzz/card?name=mossy+her").json["text"] == "Flying"
     assert site.ask("/api/guide/NONE").refused(422, "On hand")
+
+
+@pytest.mark.parametrize("source", [None, "forecast"])
+def test_a_plan_names_its_own_mechanic_and_not_one_of_the_whole_set(source):
+    plans = {row.colors: row.plan for row in draftbot.set_guide("SOS", source=source).archetypes}
+    assert "repartee" in plans["WB"]
+    assert "opus" in plans["UR"]

@@ -174,8 +174,10 @@ def _mechanic(cards: ArchetypeCards, group: Sequence[ArchetypeCards]) -> str:
         if keyword.lower() not in COMMON_MECHANICS
         and count(keyword, cards) == max(count(keyword, other) for other in group)
     }
-    best = max(counts, key=counts.__getitem__, default="")
-    return best if counts.get(best, 0) >= _CARDS_OF_A_MECHANIC else ""
+    # One that every archetype has in number tells nothing of this one.
+    spread = {keyword: sum(count(keyword, other) for other in group) for keyword in counts}
+    enough = [keyword for keyword in counts if counts[keyword] >= _CARDS_OF_A_MECHANIC]
+    return max(enough, key=lambda keyword: counts[keyword] ** 2 / spread[keyword], default="")
 
 
 def _as_examples(cards: ArchetypeCards) -> list[Card]:
