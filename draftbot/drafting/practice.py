@@ -45,7 +45,7 @@ def _first_seats_turns(pod: Indices, cards: Sequence[Card], takes: int) -> list[
 def bots_turns(
     context: SetContext, pods: int, seed: int, rules: PodRules, looks_ahead: bool
 ) -> list[list[Turn]]:
-    """For each pod, the draft of a seat that follows the advice."""
+    """For each pod, the draft of a seat that takes the likeliest pick, or looks ahead."""
     adjustment = first_seats_take_the_best(
         rules, look_ahead_of(context, rules) if looks_ahead else None
     )

@@ -324,7 +324,7 @@ def _summary(review: Review) -> str:
             f"costliest was {worst.taken} over {worst.advised} at {worst.place}."
         )
     elif review.costliest:
-        text += " None of the others is likely to have cost you much."
+        text += " No single one of the others is likely to have cost you much."
     if review.is_provisional:
         text += " The draft is not over, so this review is provisional."
     elif review.total_cost and review.total_interval:

@@ -216,7 +216,7 @@ def _basis(
     elif rated:
         yield (
             "Grades are a forecast from the cards alone, not real results. "
-            "Which cards are taken too early or too late is not known until there are some."
+            "Which cards are taken too early or too late cannot be told from it."
         )
     yield from _basis_of_archetypes(archetypes)
     if real and not has_picks:

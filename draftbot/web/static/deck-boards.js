@@ -103,5 +103,5 @@ function basics({ deck, onBasic }) {
 export const boards = (editor) => el(
   "div.boards",
   board("deck", "Deck", editor, basics(editor)),
-  board("sideboard", "Sideboard", editor, el("p.faint", "Click, tap or drag a card to move it, or use the arrow keys and Enter; T shows its text. The figure is the points of win rate that it adds over a usual spell, mana aside.")),
+  board("sideboard", "Sideboard", editor, el("p.faint", "Click, tap or drag a card to move it, or use the arrow keys and Enter; T shows its text. The figure is the points of win rate that it adds to this deck over a usual spell, so a card of another colour rates low.")),
 );
