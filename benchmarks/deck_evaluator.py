@@ -126,6 +126,9 @@ def main() -> None:
                 "the evaluator without results": predicted(hidden, decks),
             }
             agreement(code, guesses, (wins / games)[test])
+            if known.deck_scorer.people.knows_set:
+                rates = guesses["the evaluator"]
+                calibration(f"{code}, test third", rates, wins[test], games[test])
             lost_color(code, known, decks)
             coverage(code, known, hidden, decks)
 

@@ -51,8 +51,9 @@ def main(drafts: int = 10) -> None:
     report(f"Of {len(agrees):,} picks, left for a lead", f"{len(gains) / len(agrees):.1%}")
     report("People took the likeliest card; the advised one", f"{usual:.1%}; {advised:.1%}")
     report("Another card has a higher Deck figure", f"{sum(outshone)} of {len(outshone):,}")
-    shown = (f"{np.mean(levels[place]):.1%}" for place in ((0, 0), (1, 0), (2, 0), (2, 11)))
-    report("Mean Deck figure at P1p1, P2p1, P3p1 and P3p12", ", ".join(shown))
+    places = (0, 0), (1, 0), (1, 5), (2, 0), (2, 5), (2, 11)
+    shown = (f"{np.mean(levels[place]):.1%}" for place in places)
+    report("Mean Deck figure at P1p1, P2p1, P2p6, P3p1, P3p6 and P3p12", ", ".join(shown))
     report("GIH points gained where it is left", with_margin(np.array(gains)))
     report(
         "Losing rares that are the likeliest pick, still advised", f"{sum(traps)} of {len(traps)}"

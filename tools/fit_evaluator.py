@@ -1,4 +1,4 @@
-"""Fits the deck evaluator's weights. Its steps are `priors`, `gaps`, `shape`, `deck` and `prospects`."""
+"""Fits the deck evaluator's weights. The arguments are any of `STEPS`."""
 
 import sys
 import tempfile
@@ -39,14 +39,12 @@ from draftbot.models.evaluator.calibration import (
 from draftbot.models.evaluator.deck_scorer import PEOPLE_TERMS
 from draftbot.models.evaluator.gaps import FIGURES
 from draftbot.models.evaluator.model import Evaluator
-from draftbot.models.evaluator.prospects import Prospects
+from draftbot.models.evaluator.prospects import Prospects, share_left
 from draftbot.models.evaluator.set_fit import fit_path, write_fit
 from draftbot.models.forecast.stored import forecast_for
 from draftbot.models.picks.gathering import evidence_for
-from draftbot.models.picks.inputs import PACKS
 from draftbot.models.picks.model import GENERALIST, PickModel, SetScorer
 from draftbot.models.ratings import Evidence
-from draftbot.study.advised_draft import advised_pools
 from tools.game_dumps import record_games, write_dump
 from tools.real_data import RECORDED_SETS, SAMPLE_SETS, data_folder, deck_records
 
@@ -54,13 +52,15 @@ HIDDEN_SETS = ("FDN", "BLB", "SOS", "TDM", "WOE")
 """Their win rates are left out of the priors, so that the benchmarks can hide them."""
 TEST_EVERY = 3
 _SAMPLED_BY_RESULT = ("SOS",)
+# The one set whose own decks the model of people's decks has learned.
+_KNOWN_SET = "SOS"
 # SOS has too few records, and those were chosen by their results.
 _FITTED_SETS = ("BLB",)
 _PLAYED_SETS = ("DSK", "OTJ", "MKM", "LCI", "SNC")
 # The one set with cards that count colours. Its games are played, but its win rates stay hidden.
 _COLOR_COUNTING_SET = "SOS"
 _PODS, _GAMES = 30, 40_000
-_PROSPECT_DRAFTS = 20
+_PROSPECT_DRAFTS = 60
 _LOOKED_AHEAD_SETS = ("DSK", "OTJ", "MKM")
 _ROLLOUTS, _FEWEST_CHOICES = 500, 4
 _PRIORS = {
@@ -164,7 +164,8 @@ def record_terms(code: str) -> tuple[dict[str, Doubles], Doubles, Doubles, Doubl
     """For people's decks: the evaluator's terms, wins, games, and whether they are a fair sample."""
     evaluator, (decks, wins, games) = _context(code).evaluator, deck_records(code)
     is_typical = np.full(len(decks), float(code not in _SAMPLED_BY_RESULT))
-    return evaluator.deck_scorer.terms(evaluator.counted(decks)), wins, games, is_typical
+    scorer = replace(evaluator.deck_scorer, calibration=bundled_calibration())
+    return scorer.terms(evaluator.counted(decks)), wins, games, is_typical
 
 
 def fit_deck(calibration: Calibration) -> Calibration:
@@ -181,15 +182,25 @@ def fit_deck(calibration: Calibration) -> Calibration:
     return replace(calibration, deck=training.fit_deck(terms, wins, games, is_typical), usual=usual)
 
 
+def fit_known_set(calibration: Calibration) -> Calibration:
+    """Its records are spread evenly over 0 to 7 wins, which is about a usual win rate too."""
+    evaluator = _context(_KNOWN_SET).evaluator
+    scorer = replace(evaluator.deck_scorer, calibration=calibration)
+    decks, wins, games = deck_records(_KNOWN_SET)
+    kept = ~is_test_record(len(decks))
+    logits = scorer.logits(evaluator.counted(decks))[kept]
+    found = training.fit_level(logits, calibration.deck["base"], wins[kept], games[kept])
+    return replace(calibration, known_set=found)
+
+
 def _drafted_pools(code: str) -> list[Indices]:
-    """In the order taken, by people who turn to the advice in each pack, or never."""
+    """People's, in the order taken. What the advice would add is the evaluator's own opinion."""
     context = _context(code)
     logged = every_draft(data_folder() / "picks" / "samples" / f"{code}.csv.gz")
     drafts = (Draft(context, log) for log in islice(logged, _PROSPECT_DRAFTS))
-    pools = advised_pools(
-        [(d, (at % (PACKS + 1), 0)) for at, d in enumerate(drafts) if d.is_finished]
-    )
-    return [context.evaluator.places_of(pool) for pool in pools if can_build(pool)]
+    pools = [d.known(c.taken or "" for c in d.choices) for d in drafts if d.is_finished]
+    whole = [pool for pool in pools if len(pool) == context.evaluator.picks and can_build(pool)]
+    return [*map(context.evaluator.places_of, whole)]
 
 
 def _progress(context: SetContext, pools: Sequence[Indices]) -> tuple[Doubles, Doubles, Doubles]:
@@ -197,7 +208,7 @@ def _progress(context: SetContext, pools: Sequence[Indices]) -> tuple[Doubles, D
     evaluator, found = context.evaluator, []
     for pool in pools:
         deck = builder_of(context).build([evaluator.cards[at] for at in pool])
-        left = 1 - np.arange(1, len(pool) + 1) / len(pool)
+        left = share_left(np.arange(1, len(pool) + 1), evaluator.picks)
         final = np.full(len(pool), evaluator.judged([deck.main])[0][0])
         found.append((evaluator.prospects.excess[pool].cumsum(axis=0), left, final))
     totals, left, finals = map(np.concatenate, zip(*found, strict=True))
@@ -230,7 +241,8 @@ def _lead_error(
     errors = []
     for pool, cards, wanted in leads:
         totals = prospects.excess[pool].sum(axis=0) + prospects.excess[cards]
-        gaps = prospects.logits(totals, np.full(len(cards), 1 - (len(pool) + 1) / picks)) - wanted
+        left = share_left(np.full(len(cards), len(pool) + 1), picks)
+        gaps = prospects.logits(totals, left) - wanted
         errors += list(gaps[1:] - gaps[0])
     return float(np.mean(np.square(errors)))
 
@@ -260,7 +272,7 @@ def fit_prospects(calibration: Calibration) -> Calibration:
         picks = (context.evaluator.picks for context in contexts)
         error = np.mean(list(map(_lead_error, prospects(contexts, weights), picks, leads))) ** 0.5
         print(f"{playables_a_draft}, {softness}: level {errors.std():.4f}, leads {error:.4f}")
-        fits.append((error, weights))
+        fits.append((errors.std() + error, weights))
     return replace(calibration, prospects=min(fits, key=lambda fit: fit[0])[1])
 
 
@@ -283,6 +295,7 @@ STEPS: dict[str, Callable[[Calibration], Calibration]] = {
     "gaps": fit_gaps,
     "shape": fit_shape,
     "deck": fit_deck,
+    "known_set": fit_known_set,
     "prospects": fit_prospects,
 }
 

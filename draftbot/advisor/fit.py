@@ -10,6 +10,7 @@ from draftbot.advisor.theme_words import is_an_action, theme_names, theme_words,
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_NAMES
 from draftbot.models.card_roles import AS_CARD, CardRoles, Role, Theme, plain
+from draftbot.models.evaluator.mana import counts_colors
 
 _FEWEST_SUPPLIERS, _SMALLEST_POOL_TO_LACK = 3, 8
 _THEME_SETS_KEPT = 4096
@@ -79,6 +80,8 @@ class Fit:
             found += _as_land(held, pool)
         elif pool.is_main(held):
             found.append(self._in_color)
+        if counts_colors(held.card):
+            found += _by_color_count(pool)
         if roles.rewards:
             found += _as_payoff(roles, pool)
         if fed := roles.supplies & pool.rewarded:
@@ -121,6 +124,17 @@ def _as_land(held: Held, pool: Holdings) -> Iterator[Point]:
     if Role.FIXING in held.roles.roles and len(made) > 1:
         said = f"makes {spelled(len(made))} of your colours"
         yield Point(0.9, Cause.COLOR, said, said)
+
+
+def _by_color_count(pool: Holdings) -> Iterator[Point]:
+    fixers = sum(Role.FIXING in held.roles.roles for held in pool.pool)
+    if (
+        pool.size >= _SMALLEST_POOL_TO_LACK
+        and len(pool.main) in (1, 2)
+        and fixers < _FEWEST_SUPPLIERS
+    ):
+        said = f"wants three or more colours, and you are in {spelled(len(pool.main))}"
+        yield Point(-1.5, Cause.PAYOFF, said, said)
 
 
 def _by_kind(pool: Holdings) -> Iterator[tuple[str, Point]]:

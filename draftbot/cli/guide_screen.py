@@ -20,6 +20,8 @@ def show_guide(guide: Guide, is_filtered: bool) -> None:
     if guide.tiers:
         heading(guide.labels["tiers"])
         (_tier_table if is_filtered else _tiers)(guide)
+        if guide.footnote:
+            say(guide.footnote)
     elif is_filtered:
         say("No card fits.")
     _tricks(guide)
@@ -74,7 +76,7 @@ def _misjudged(guide: Guide) -> None:
 
 def _tiers(guide: Guide) -> None:
     for grade, tiers in groupby(guide.tiers, lambda tier: tier.grade):
-        names = (t.card if t.source == guide.source else f"{t.card} ({t.source})" for t in tiers)
+        names = (t.card + t.mark + f" ({t.source})" * (t.source != guide.source) for t in tiers)
         paragraph("; ".join(names), f"{grade:4}")
 
 
@@ -82,7 +84,7 @@ def _tier_table(guide: Guide) -> None:
     print_table(
         ["", "Card", "Cost", "R", ">Wins", ">Games", ">Taken", "From"],
         (
-            [tier.grade, tier.card, cost_text(guide.cards[tier.card].mana_cost),
+            [tier.grade, tier.card + tier.mark, cost_text(guide.cards[tier.card].mana_cost),
              rarity_mark(tier.rarity), percent(tier.win_rate), f"{tier.games:,}" if tier.games else "-",
              number(tier.average_pick, ".1f"), tier.source]
             for tier in guide.tiers

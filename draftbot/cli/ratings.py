@@ -161,6 +161,8 @@ def _show_simulated(ratings: "SimulatedRatings") -> None:
 
 
 def _show_forecast(record: "ForecastView") -> None:
+    from draftbot.models.forecast.stored import INEXACT
+
     def figures(row: "CardForecast | PairForecast") -> list[str]:
         return [percent(row.forecast), span(row.interval)]
 
@@ -178,7 +180,7 @@ def _show_forecast(record: "ForecastView") -> None:
         ),
     )
     if not all(row.is_exact for row in record.cards):
-        say("* Not all of its text could be simulated.")
+        say(f"* {INEXACT}")
     say()
     print_table(
         ["Colours", ">Forecast GIH WR", ">95% interval"],

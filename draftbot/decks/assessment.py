@@ -144,6 +144,8 @@ class Assessment(Row):
         if not self.cuts:
             return "No swap is possible." if self.deck.spare else "There is no sideboard."
         if len(self.deck.main) == DECK_SIZE and self.cuts[0].gain <= 0:
+            if not self.deck.spare:
+                return "With no sideboard given, only basic lands were tried. This is the closest call."
             return "No single swap gains anything. This is the closest call."
         return "Points are what each change alone adds to the expected win rate."
 

@@ -12,7 +12,7 @@ from draftbot.cards.names import arena_name
 from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.words import counted
-from draftbot.models.evaluator.mana import color_needs, is_counterspell
+from draftbot.models.evaluator.mana import MOST_SPLASHED, color_needs, is_counterspell
 
 if TYPE_CHECKING:
     from draftbot.decks.build_options import BuildOptions
@@ -23,8 +23,6 @@ LARGEST_DECK = 60
 """The most that the engine has room for."""
 CURVE_TOP = 6
 BUILDERS_DECK = "the builder's deck"
-MOST_SPLASHED = 4
-"""A colour with more spells than this, or with one that cannot be splashed, is a main colour."""
 BASICS_OF_A_DECK = 8
 """A pool may list the basic lands that came in its packs, but never this many."""
 _LANDS_OF_A_DECK = 13

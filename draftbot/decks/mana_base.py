@@ -72,4 +72,4 @@ def _first_guess(demand: Doubles, sources: Doubles, basics: Doubles) -> Doubles:
 
 def _trouble(mana: Mana, decks: Doubles) -> Doubles:
     missed = ((1 - mana.castable(decks)) * decks).sum(axis=2)
-    return np.asarray(_TROUBLE @ missed + _SHORTFALL * mana.shortfall(decks).sum(axis=1))
+    return np.asarray(_TROUBLE @ missed + _SHORTFALL * mana.faults(decks))

@@ -12,10 +12,10 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLOR_PAIRS, COLOR_TRIPLES, COLORS, in_color_order
 from draftbot.core.arrays import Doubles, Floats, Indices, Mask
 from draftbot.decks.build_options import FEWEST_SPELLS, BuildOptions, is_castable
-from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck, is_splashable
+from draftbot.decks.deck import DECK_SIZE, Deck, is_splashable
 from draftbot.decks.mana_base import LAND_COUNTS, lands_for_curve, with_basics
 from draftbot.models.decks.model import DeckModel, bundled_deck_model
-from draftbot.models.evaluator.mana import is_counterspell, signposted_triples
+from draftbot.models.evaluator.mana import MOST_SPLASHED, is_counterspell, signposted_triples
 from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 from draftbot.models.picks.model import SetScorer

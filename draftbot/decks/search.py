@@ -11,8 +11,9 @@ from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
 from draftbot.core.arrays import Doubles, Indices, Mask
 from draftbot.decks.build_options import BuildOptions, is_castable
-from draftbot.decks.deck import DECK_SIZE, MOST_SPLASHED, Deck
+from draftbot.decks.deck import DECK_SIZE, Deck
 from draftbot.decks.mana_base import with_basics
+from draftbot.models.evaluator.mana import MOST_SPLASHED
 from draftbot.models.evaluator.model import Estimate, Evaluator, differences_from_first
 
 # In log odds. A fault outweighs any gain, and a smaller gain than this is rounding.
@@ -128,7 +129,7 @@ class Workbench:
 
     def faults(self, decks: Doubles, rules: Rules) -> Doubles:
         """Against the request, and spells with too few lands to be worth playing."""
-        return np.asarray(rules.faults(decks) * _FAULT + self.mana.shortfall(decks).sum(axis=1))
+        return np.asarray(rules.faults(decks) * _FAULT + self.mana.faults(decks))
 
     def swaps(self, deck: Doubles, rules: Rules) -> tuple[Indices, Indices, Doubles]:
         """Each card out, card in and resulting deck, with -1 for no card. None adds a fault."""
@@ -202,7 +203,7 @@ class Workbench:
         starts = owners.searchsorted(np.arange(len(decks) + 1))
         parts = zip(rules, pairwise(starts.tolist()), strict=True)
         faults = np.concatenate([own.faults(rows[start:end]) for own, (start, end) in parts])
-        faults = faults * _FAULT + self.mana.shortfall(rows).sum(axis=1)
+        faults = faults * _FAULT + self.mana.faults(rows)
         kept, scores = faults <= faults[starts[owners]], np.full(len(rows), -np.inf)
         scores[kept] = self.logits(rows[kept]) - _FAULT * faults[kept]
         gaining = np.flatnonzero(scores > scores[starts[owners]] + LEAST_GAIN)

@@ -231,4 +231,15 @@ def explained(context: SetContext, row: ReviewedPick, disagreement: Disagreement
             parts.append(f"{name} wins {real.gih_win_rate:.0%}{': ' * bool(words)}{words}.")
         elif words:
             parts.append(f"{name}: {words}.")
-    return replace(row, explanation=" ".join(parts))
+    return replace(row, explanation=" ".join([*parts, *_by_people(row)]))
+
+
+def _by_people(row: ReviewedPick) -> list[str]:
+    """Their choice is the first measure of a card's gain, and may outweigh its results."""
+    ours, theirs = (
+        f"{min(p or 0, 0.99):.0%}" for p in (row.advised_probability, row.taken_probability)
+    )
+    is_likelier = (row.advised_probability or 0) > (row.taken_probability or 0)
+    if not (is_likelier and ours != theirs and (row.cost or 0) >= LEAST_COST):
+        return []
+    return [f"More drafters would take {row.advised} with your pool ({ours} to {theirs})."]

@@ -74,7 +74,7 @@ def _templates() -> jinja2.Environment:
         "points": words.points,
         "rarity_mark": words.rarity_mark,
         "span": words.span,
-        "symbols": lambda cost: re.findall(r"\{([^}]+)\}", cost),
+        "symbols": lambda cost: re.findall(r"(?<=\{)[^}]+|//", cost),
         "tint": _tint,
         "titled": lambda names: [(name, name.title()) for name in names],
     }

@@ -175,3 +175,12 @@ def test_a_pool_too_small_or_too_large_is_refused(advisor, size, words):
 
 def test_the_largest_deck_fits_the_engine():
     assert LARGEST_DECK <= state.LARGEST_DECK
+
+
+@pytest.mark.parametrize("colors", ["WG", "WGr", "WGur"])
+def test_a_main_colour_keeps_seven_sources_however_few_its_spells(advisor, colors):
+    few = [name for name in of_color("Gleaming") if "Colossus" not in name][:5]
+    pool = of_color("Mossy") * 3 + few + of_color("Misty", "Blazing")
+    splashed = ["Blazing Heron", "Blazing Verdict"] * ("r" in colors)
+    found = advisor.assess(advisor.build(pool, colors=colors, pin=few + splashed))
+    assert min(found.sources_by_color[color] for color in "WG") >= 7

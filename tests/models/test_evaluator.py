@@ -1,6 +1,7 @@
 """The evaluator, and the swaps that follow it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,12 +10,17 @@ from draftbot import Advisor
 from draftbot.cards.card import Card
 from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.decks.assessment import assess
+from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
+from draftbot.drafting.field import boosters_of, drafted_decks
+from draftbot.drafting.pods import draft_pods
 from draftbot.models.context import SetContext
 from draftbot.models.evaluator import training
+from draftbot.models.evaluator.calibration import bundled_calibration
 from draftbot.models.evaluator.card_values import CardValues
 from draftbot.models.evaluator.deck_scorer import win_chance
 from draftbot.models.evaluator.model import Evaluator
+from draftbot.models.evaluator.prospects import share_left
 from draftbot.models.forecast.stored import Estimate, Forecast
 from tests.invented import NAMES
 
@@ -145,6 +151,11 @@ def test_the_best_cut_gains_what_it_says(context, cards):
     assert "Murky Colossus" not in [cut["in"] for cut in others]
 
 
+def test_without_a_sideboard_it_says_that_only_lands_were_tried(context, cards):
+    built = builder_of(context).build(cards(SPELLS))
+    assert "only basic lands were tried" in assess(context, Deck(built.main)).cuts_note
+
+
 def test_a_deck_of_41_cards_is_told_what_to_drop(context, cards):
     evaluator = with_rates(context, Quiet_Miller=CardStatistics(0.45, 50_000))
     best, *_ = assess(
@@ -200,3 +211,38 @@ def test_the_cost_of_a_shape_is_recovered_beside_the_cards_own_values():
     assert training.fit_shape({"crowding": crowding}, decks, pairs, scores) == {
         "crowding": pytest.approx(-0.05, abs=0.006)
     }
+
+
+@pytest.mark.parametrize("picks", [39, 42, 45])
+def test_a_packs_first_picks_bring_most_of_what_is_to_come(picks):
+    left = share_left(np.arange(picks + 2), picks)
+    assert left[[0, picks // 3, picks, picks + 1]] == pytest.approx([1, 2 / 3, 0, 0])
+    brought = -np.diff(left[: picks + 1]).reshape(3, -1)
+    assert (np.diff(brought) < 0).all()
+    assert brought[0] == pytest.approx(brought[2])
+
+
+@pytest.mark.parametrize("code", ["SOS", "BLB"])
+def test_a_drafts_figure_stays_level_through_each_pack_and_ends_at_a_usual_decks(code):
+    context = Advisor.for_set(code).context
+    evaluator, figures = context.evaluator, []
+
+    def watch(packs, pools, logits):
+        seats = np.arange(len(packs))
+        figures.append(evaluator.logits_after(pools, seats, logits.argmax(axis=1)).mean())
+
+    draft_pods(context.scorer, boosters_of(context), 8, 0, adjustment=watch)
+    for pack in win_chance(np.array(figures)).reshape(3, -1):
+        assert np.abs(pack - np.linspace(pack[0], pack[-1], len(pack))).max() < 0.01
+    rates = win_chance(evaluator.judged([deck.main for deck in drafted_decks(context, 8, 0)])[0])
+    assert rates.mean() == pytest.approx(0.55, abs=0.03)
+    assert rates.std() < 0.07
+
+
+def test_a_known_sets_figures_are_rescaled_and_keep_their_order():
+    context = Advisor.for_set("SOS").context
+    scorer, plain = context.evaluator.deck_scorer, bundled_calibration()
+    decks = context.evaluator.counted([deck.main for deck in drafted_decks(context, 1, 0)])
+    before = replace(scorer, calibration=plain).logits(decks) - plain.deck["base"]
+    wanted = plain.known_set["scale"] * before + plain.known_set["lift"] + plain.deck["base"]
+    assert scorer.logits(decks) == pytest.approx(wanted)

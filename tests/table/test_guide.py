@@ -203,3 +203,45 @@ def test_a_plan_names_its_own_mechanic_and_not_one_of_the_whole_set(source):
     plans = {row.colors: row.plan for row in draftbot.set_guide("SOS", source=source).archetypes}
     assert "repartee" in plans["WB"]
     assert "opus" in plans["UR"]
+
+
+def test_a_card_that_counts_colours_is_key_in_no_pair_and_a_pair_is_warned_of_it(tmp_path):
+    omen = scryfall_card("Wide Omen", "{3}{G}", keywords=["Converge"])
+    more = [omen, scryfall_card("Plain Omen", "{3}{G}")]
+    (path := tmp_path / "cards.json").write_text(json.dumps(cards := [*set_cards(), *more]))
+    rates = {card["name"]: 0.55 for card in cards} | {card["name"]: 0.7 for card in more}
+    remember_statistics("ZZZ", {name: CardStatistics(rate, 40_000) for name, rate in rates.items()})
+    found = draftbot.set_guide("ZZZ", cards=[path])
+    assert [len(found.card(card["name"]).key_in) for card in more] == [0, 4]
+    assert not any("Wide Omen" in row.deck for row in found.archetypes)
+    pool = ["Mossy Heron", "Misty Heron"] * 5
+    picks = draftbot.Advisor.for_set("ZZZ", cards=path).pick(["Wide Omen", "Plain Omen"], pool)
+    assert {pick.card: pick.drawbacks for pick in picks} == {
+        "Wide Omen": ("wants three or more colours, and you are in two",),
+        "Plain Omen": (),
+    }
+
+
+def test_a_cards_entry_gives_the_rate_that_a_pack_shows():
+    found, advisor = draftbot.set_guide("DSK"), draftbot.Advisor.for_set("DSK")
+    for pick in advisor.pick([tier.card for tier in found.tiers[:15] if tier.games]):
+        assert f"It won {pick.gih_win_rate:.1%} when in hand" in found.card(pick.card).summary
+
+
+def test_a_forecast_has_the_figures_and_marks_that_ratings_prints(run):
+    listed = run("ratings", "HOB", "--source", "forecast").out
+    printed = run("guide", "HOB", "--source", "forecast", "--colors", "WUBRGMC").out
+    tiers = draftbot.set_guide("HOB", source="forecast").tiers
+    assert any(tier.mark for tier in tiers)
+    for tier in tiers:
+        row = rf"{re.escape(tier.card + tier.mark)} .* {tier.win_rate:.1%}"
+        assert re.search(row, listed)
+        assert re.search(row, printed)
+    assert "* Not all of its text" in printed
+
+
+def test_the_costs_of_a_cards_halves_are_kept_apart_on_the_page(tmp_path):
+    halves = (scryfall_card(name, "{1}{U}", "Sorcery") for name in ("Hither", "Yon"))
+    cards = [*set_cards(), two_faced(*halves, "split")]
+    (path := tmp_path / "cards.json").write_text(json.dumps(cards))
+    assert re.search(r">U</span>/<span[^>]*>1<", to_html(draftbot.set_guide("ZZZ", cards=[path])))

@@ -44,6 +44,21 @@ def test_menus_gain_arenas_sets_and_live_leads_to_its_own_guide(arena, page):
     expect(page.locator("#guide-view h1")).to_have_text("QQ1")
 
 
+def test_the_guide_turns_to_the_set_of_a_new_draft_once(arena, page):
+    view, tab = page.locator("#guide-view"), page.locator("nav").get_by_role("link", name="Guide")
+    tab.click()
+    view.get_by_role("combobox", name="Set").select_option("QQ2")
+    expect(view.locator("h1")).to_have_text("QQ2")
+    for wanted in ("QQ1", "QQ3"):
+        page.get_by_role("link", name="Live draft").click()
+        append(arena, pack_line(1001, 1002))
+        expect(page.locator("#live-view").get_by_role("link", name="Guide")).to_be_visible()
+        tab.click()
+        expect(view.locator("h1")).to_have_text(wanted)
+        view.get_by_role("combobox", name="Set").select_option("QQ3")
+        expect(view.locator("h1")).to_have_text("QQ3")
+
+
 def test_the_guide_to_an_unknown_set_is_refused_and_no_other_is_shown(site, page):
     page.goto(f"{site.address}/#guide/ZZZ")
     view = page.locator("#guide-view")

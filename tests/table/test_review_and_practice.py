@@ -104,6 +104,7 @@ def test_a_blunder_is_costliest_and_a_toss_up_is_not_costly(run, tmp_path):
     blunder, toss_up = review["picks"]
     assert (blunder["advised"], blunder["verdict"], review["costliest"][0]) == (best, "costly", 0)
     assert "points of win rate" in blunder["explanation"]
+    assert f"More drafters would take {best} with your pool" in blunder["explanation"]
     assert toss_up["verdict"] != "costly"
     assert (toss_up["pack"][-1], review["taken_unseen"]) == ("Unknown card (Arena id 7)", [weak])
     assert "No deck" in review["notices"][-1]

@@ -19,6 +19,9 @@ USUAL_LANDS = 17
 PAIR_COLORS = np.array([[color in pair for pair in COLOR_PAIRS] for color in COLORS], float)
 FEWEST_SOURCES = 2
 FEWEST_SOURCES_IF_DEMANDING = 5
+FEWEST_SOURCES_IF_MAIN = 7
+MOST_SPLASHED = 4
+"""A colour with more spells than this, or with one that cannot be splashed, is a main colour."""
 _MOST_PIPS, _MOST_DRAWN = 4, 9
 _LANDS_BY_THE_LATE_GAME = 7
 _RELIABLE = 0.5
@@ -69,6 +72,11 @@ def usual_turn(card: Card) -> int:
 
 def is_counterspell(card: Card) -> bool:
     return bool(card.features.get("counterspell"))
+
+
+def counts_colors(card: Card) -> bool:
+    """Whether it grows with the number of a deck's colours."""
+    return any(card.features.get(f"mechanic:{name}") for name in ("converge", "domain", "sunburst"))
 
 
 def signposted_triples(cards: Iterable[Card]) -> list[str]:
@@ -195,6 +203,25 @@ class Mana:
         """[deck, need]: the sources that are missing for its spells to be worth playing."""
         missing = np.maximum(self.need_sources - self.need_lands(decks), 0)
         return np.asarray(missing * (decks @ self.needs > 0))
+
+    @cached_property
+    def _needed_colors(self) -> Doubles:
+        """[card, colour]: those that it cannot be cast without."""
+        is_only = self.need_colors == self.need_colors.sum(axis=1, keepdims=True)
+        return np.asarray(np.minimum(self.needs @ is_only, 1))
+
+    def main_shortfall(self, decks: Doubles) -> Doubles:
+        """[deck, colour]: the sources that a main colour lacks. Three cannot all have so many."""
+        is_main = decks @ self._needed_colors > MOST_SPLASHED
+        wanted = np.minimum(decks @ self.is_land // 2, FEWEST_SOURCES_IF_MAIN)
+        wanted *= is_main.sum(axis=1) <= 2
+        return np.asarray(np.maximum(wanted[:, None] - self.land_sources(decks), 0) * is_main)
+
+    def faults(self, decks: Doubles) -> Doubles:
+        """[deck]: all the sources that it lacks."""
+        return np.asarray(
+            self.shortfall(decks).sum(axis=1) + self.main_shortfall(decks).sum(axis=1)
+        )
 
     def castable(self, decks: Doubles) -> Doubles:
         """[on curve or late, deck, card]: its chance of having its colours, given enough lands."""

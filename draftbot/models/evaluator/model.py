@@ -17,7 +17,7 @@ from draftbot.models.evaluator.corrections import Corrections
 from draftbot.models.evaluator.deck_scorer import DeckScorer, win_chance
 from draftbot.models.evaluator.gaps import gaps_of
 from draftbot.models.evaluator.picks import USUAL_PLAY_CHANCE, believed_gains, surprises_of
-from draftbot.models.evaluator.prospects import Prospects
+from draftbot.models.evaluator.prospects import Prospects, share_left
 from draftbot.models.evaluator.quality import Quality
 from draftbot.models.evaluator.set_fit import SetFit
 from draftbot.models.evaluator.shape import Shape
@@ -91,7 +91,10 @@ class Evaluator:
         self.evidence = Evidence(
             self.cards, pick_scores, without_skill(statistics), forecast, values
         )
+        self._people = People.of(scorer, len(self.cards), people)
         self.calibration = calibration or bundled_calibration()
+        if self._people.knows_set:
+            self.calibration = self.calibration.for_known_set()
         playable = np.array(
             [[c.playable_in(pair) for pair in COLOR_PAIRS] for c in self.cards], float
         )
@@ -107,7 +110,7 @@ class Evaluator:
             self._correct(fit)
         self.doubt: Doubles = self.quality.errors * self.calibration.deck["cards"]
         """The standard error of what a copy adds to a deck's log odds."""
-        self._scorer, self._people, self._roles = scorer, people, roles
+        self._scorer, self._roles = scorer, roles
         self._is_basic = np.array([card.is_basic_land for card in self.cards], float)
 
     def _correct(self, fit: SetFit) -> None:
@@ -149,8 +152,8 @@ class Evaluator:
 
     @cached_property
     def deck_scorer(self) -> DeckScorer:
-        people = People.of(self._scorer, len(self.cards), self._people)
-        return DeckScorer(self.quality, self.shape, people, self.calibration, self.corrections)
+        known = self.quality, self.shape, self._people
+        return DeckScorer(*known, self.calibration, self.corrections)
 
     @cached_property
     def surprises(self) -> Doubles:
@@ -203,13 +206,12 @@ class Evaluator:
     def logits_after(self, pools: Floats, rows: Indices, cards: Indices) -> Doubles:
         """For the deck that each of these rows of [pool, card] counts ends in, if it takes that card."""
         totals = self.prospects.totals(pools.astype(float))[rows] + self.prospects.excess[cards]
-        left = np.maximum(1 - (pools.sum(axis=1)[rows] + 1) / self.picks, 0)
-        return self.prospects.logits(totals, left.astype(float))
+        return self.prospects.logits(totals, share_left(pools.sum(axis=1)[rows] + 1, self.picks))
 
     def gains(self, pools: Floats, rows: Indices, cards: Indices) -> tuple[Doubles, Doubles]:
         """The win rate that each pool ends in after a wasted pick, and what each card adds to it."""
         wasted = self.prospects.totals(pools.astype(float))
-        left = np.maximum(1 - (pools.sum(axis=1) + 1) / self.picks, 0).astype(float)
+        left = share_left(pools.sum(axis=1) + 1, self.picks)
         added = self.prospects.excess_beside(pools, left, rows, cards)
         totals = np.concatenate([wasted, wasted[rows] + added])
         rates = win_chance(self.prospects.logits(totals, np.concatenate([left, left[rows]])))

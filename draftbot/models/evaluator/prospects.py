@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from draftbot.cards.card import Card
 from draftbot.cards.mana import COLORS
@@ -13,6 +14,7 @@ from draftbot.models.evaluator.corrections import presence
 from draftbot.models.evaluator.deck_scorer import DeckScorer
 from draftbot.models.evaluator.mana import PAIR_COLORS, signposted_triples
 from draftbot.models.evaluator.shape import USUAL_SPELLS
+from draftbot.models.picks.inputs import PACKS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
 _CUT_OFFS = np.linspace(-0.16, 0.06, 12)
@@ -20,6 +22,14 @@ _CUT_OFFS = np.linspace(-0.16, 0.06, 12)
 _SPLASH_COST, _LAND_VALUE = 0.08, 0.035
 # Most splashes are passed over, since a deck has room for one colour's at most.
 _SPLASHED, _SPLASHED_IF_GOLD = 0.27, 0.75
+# A pack's last pick brings e^-2 of what its first does. With it, real drafts' figures stay level.
+_DECLINE = 2.0
+
+
+def share_left(taken: ArrayLike, picks: int) -> Doubles:
+    """Of what a draft's picks bring, after so many of them."""
+    packs, part = np.divmod(np.minimum(np.asarray(taken, float), picks) * PACKS / picks, 1)
+    return np.asarray(1 - (packs + np.expm1(-_DECLINE * part) / np.expm1(-_DECLINE)) / PACKS)
 
 
 class Prospects:
@@ -78,7 +88,7 @@ class Prospects:
         return np.asarray(pools @ excess.reshape(len(excess), -1)).reshape(-1, *excess.shape[1:])
 
     def terms(self, totals: Doubles, left: Doubles) -> dict[str, Doubles]:
-        """`left` is the share of the draft that is still to come."""
+        """`left` is from `share_left`."""
         # Sets differ in how good their best cards look, but not in how often their decks win.
         start = self._at_the_start
         best = self._best_cards(totals, left) - start * left

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from draftbot.cards.card import Card
 from draftbot.core.arrays import Doubles
 from draftbot.models.card_roles import CardRoles
-from draftbot.models.evaluator.mana import USUAL_LANDS, Mana
+from draftbot.models.evaluator.mana import USUAL_LANDS, Mana, counts_colors
 
 USUAL_SPELLS = 23
 _USUAL_COST, _USUAL_CREATURES = 3.0, 14
-_COUNT_COLORS = ("mechanic:converge", "mechanic:domain", "mechanic:sunburst")
 # The colours of the usual deck that plays such a card, and the lands that make a colour count in full.
 _USUAL_COLOR_COUNT, _FULL_SOURCES = 3.5, 3
 _ENOUGH_SUPPORT = 5.0
@@ -85,7 +84,7 @@ class Shape:
             [
                 (_land_share(c), 1, min(c.mana_value + 2 * c.front.cost.x_count, 7),
                  c.is_creature or bool(c.features.get("token")),
-                 any(map(c.features.get, _COUNT_COLORS)))
+                 counts_colors(c))
                 for c in cards
             ]
         )  # fmt: skip
@@ -133,8 +132,8 @@ class Shape:
         wasted = np.zeros(decks.shape)
         if not lands.size:
             return wasted
-        counts_colors = decks @ self.facts[:, -1:] >= 1
-        is_needed = (decks @ mana.pips >= _LEAST_PIPS) | counts_colors
+        wants_any = decks @ self.facts[:, -1:] >= 1
+        is_needed = (decks @ mana.pips >= _LEAST_PIPS) | wants_any
         is_rewarded = (decks @ self.wants >= _FEWEST_PAYOFFS) @ self.gives[lands].T > 0
         wasted[:, lands] = (is_needed @ supplies.T < 2) & ~is_rewarded
         return wasted

@@ -11,6 +11,7 @@ from draftbot.models.ratings import CardRatings, Evidence
 
 _FEWEST_GAMES = 2000
 _CARD_SPREAD = 0.06
+_LEVEL_SPREADS = np.array([0.2, 0.2])
 # Where each of a deck's weights is drawn to, and how firmly. The records cover only two sets, and
 # few of their decks are badly built. A card is drawn in 40% of games and a point is 0.04 in log
 # odds, which gives the first two. People are torn between a 17th land and a 24th spell, which is
@@ -104,3 +105,10 @@ def fit_deck(
     means, spreads = np.array([*(_DECK_PRIORS.get(name, (0, 1)) for name in terms), (0, 10)]).T
     rows = np.column_stack([*terms.values(), 1 - is_typical])
     return _named(list(terms), logistic_regression(rows, wins, games, means, spreads))
+
+
+def fit_level(logits: Doubles, base: float, wins: Doubles, games: Doubles) -> dict[str, float]:
+    """What brings these decks' log odds, around `base`, to their records."""
+    rows = np.column_stack([logits - base, np.ones(len(logits))])
+    scale, level = logistic_regression(rows, wins, games, np.array([1, base]), _LEVEL_SPREADS)
+    return _named(["scale", "lift"], np.array([scale, level - base]))

@@ -25,6 +25,7 @@ from draftbot.core.intervals import mean_interval
 
 KIND = "forecast"
 VERSION = 1
+INEXACT = "Not all of its text could be simulated."
 GRADES = ("F", "D-", "D", "D+", "C-", "C", "C+", "B-", "B", "B+", "A-", "A", "A+")
 # In standard deviations from the set's mean. Each grade is a third wide, and C is average.
 _GRADE_FLOORS = [(at - GRADES.index("C") - 0.5) / 3 for at in range(1, len(GRADES))]

@@ -17,6 +17,7 @@ from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import Deck
 from draftbot.models.context import SetContext, once_per_set
+from draftbot.models.evaluator.mana import counts_colors
 from draftbot.study.guide.ratings import Rating
 
 _KEY_CARDS = {"common": 5, "uncommon": 4}
@@ -53,6 +54,8 @@ class Mover:
 def belongs(card: Card, colors: str) -> bool:
     """Whether these colours get a spell's worth, which is more than being able to cast it."""
     if card.is_land or not card.playable_in(colors):
+        return False
+    if len(colors) < 3 and counts_colors(card) and card.colors != colors:
         return False
     if card.layout == "split" and not all(f.cost.payable_with(colors) for f in card.faces):
         return False

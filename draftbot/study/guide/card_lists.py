@@ -9,7 +9,7 @@ from draftbot.cards.mana import COLOR_NAMES
 from draftbot.core.records import shown
 from draftbot.core.words import counted, percent, span
 from draftbot.models.card_roles import Role, SetRoles
-from draftbot.models.forecast.stored import Forecast
+from draftbot.models.forecast.stored import INEXACT, Forecast
 from draftbot.study.guide.ratings import Rating, Source
 
 TYPES = (
@@ -58,16 +58,25 @@ class Tier:
     is_exact: bool
     """Whether the engine reads all of its text."""
 
+    @property
+    def mark(self) -> str:
+        return "*" * (self.source == "forecast" and not self.is_exact)
+
     @shown
     def summary(self) -> str:
-        text = "Wins" if self.source == "results" else "Forecast to win"
-        text += f" {percent(self.win_rate)} ({span(self.interval)}) when in hand"
+        figure = f"{percent(self.win_rate)} ({span(self.interval)})"
         if self.is_fitted:
-            text = f"Rated {percent(self.win_rate)} ({span(self.interval)}) by its decks' results"
-            text += f". It won {percent(self.gih_win_rate)} when in hand" * bool(self.games)
-        text += f", from {counted(self.games, 'game')}." if self.games else "."
-        if self.source == "forecast" and not self.is_exact:
-            text += " Not all of its text could be simulated."
+            text = f"Rated {figure} by its decks' results."
+        elif self.source == "results":
+            text = f"Rated {figure}."
+        else:
+            text = f"Forecast to win {figure} when in hand."
+        # A rating is drawn towards other evidence, so it differs from the rate that a pack shows.
+        if self.games:
+            games = counted(self.games, "game")
+            text += f" It won {percent(self.gih_win_rate)} when in hand, from {games}."
+        if self.mark:
+            text += f" {INEXACT}"
         if self.average_pick:
             text += f" Taken at pick {self.average_pick:.1f} on average."
         pairs = ", ".join(f"{pair} {rate:.0%}" for pair, rate in self.by_colors.items())
@@ -105,7 +114,7 @@ def tiers_of(ratings: Sequence[Rating]) -> list[Tier]:
 
 
 def _tier(rating: Rating, grade: str) -> Tier:
-    card, (low, high) = rating.card, rating.estimate.interval
+    card = rating.card
     in_pairs = {
         pair: real.gih_win_rate or 0
         for pair, real in rating.real.by_colors.items()
@@ -117,7 +126,7 @@ def _tier(rating: Rating, grade: str) -> Tier:
         grade,
         rating.source,
         rating.win_rate,
-        (round(low, 4), round(high, 4)),
+        rating.estimate.interval,
         rating.games,
         rating.real.average_pick,
         card.colors,

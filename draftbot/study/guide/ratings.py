@@ -71,7 +71,7 @@ def ratings_of(context: SetContext, forecast: Forecast | None, with_results: boo
         ratings.append(
             Rating(
                 card,
-                Estimate(round(float(rate), 4), round(float(error), 4)),
+                Estimate(round(float(rate), 5), round(float(error), 5)),
                 "results" if is_real or share >= 0.5 else "forecast",
                 real,
                 games[at] if has_most else how_often_opened(card) * (card.in_boosters or 0.1),

@@ -20,7 +20,7 @@ from draftbot.core.messages import Message, framed
 from draftbot.core.notices import collect_notices
 from draftbot.core.records import HIDDEN, Row
 from draftbot.core.words import counted, rarity_name
-from draftbot.models.forecast.stored import Forecast, forecast_for
+from draftbot.models.forecast.stored import INEXACT, Forecast, forecast_for
 from draftbot.sets.forecasting import forecast as new_forecast
 from draftbot.study.guide.archetypes import ArchetypeGuide, archetype_guides
 from draftbot.study.guide.card_lists import (
@@ -95,6 +95,11 @@ class Guide:
         return {
             f"{titles[len(rows[0].colors)]}, {orders[bool(rows[0].ranks)]}": rows for rows in groups
         }
+
+    @property
+    def footnote(self) -> str:
+        """Of the tiers' marks."""
+        return f"* {INEXACT}" * any(tier.mark for tier in self.tiers)
 
     @property
     def misjudged(self) -> dict[str, list[Misjudged]]:

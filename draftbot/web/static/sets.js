@@ -8,6 +8,9 @@ export const ANY_SET = "CUSTOM";
 
 export const about = ask("/api/about");
 
+/** The set that Arena's log has turned to, until the guide has followed it there. */
+export const live = { newSet: "" };
+
 function fill(menu, sets) {
   const chosen = menu.value || menu.dataset.wanted;
   menu.dataset.wanted = "";

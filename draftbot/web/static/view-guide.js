@@ -5,7 +5,7 @@ import { offerFetch } from "./fetching.js";
 import { recall, remember } from "./memory.js";
 import { saveLink, withCopyButtons } from "./report.js";
 import { ask } from "./server.js";
-import { about, chooseSet, setMenu } from "./sets.js";
+import { about, chooseSet, live, setMenu } from "./sets.js";
 
 export const title = "Guide";
 
@@ -42,6 +42,8 @@ export function start(screen) {
   screen.onVisit = async ([set, from]) => {
     await about.catch(() => {});
     if (screen.root.hidden) return;
+    set ||= live.newSet;
+    live.newSet = "";
     if (set) {
       chooseSet(menu, set.toUpperCase());
       source.value = from === "forecast" ? from : "";

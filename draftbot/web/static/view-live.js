@@ -6,7 +6,7 @@ import { currentSets, question } from "./keeping.js";
 import { overlaySwitch } from "./overlay.js";
 import { remarkList } from "./replay.js";
 import { ask } from "./server.js";
-import { refreshSets } from "./sets.js";
+import { live, refreshSets } from "./sets.js";
 import { firstScreen } from "./setup.js";
 import { placeOf, table } from "./table.js";
 import { tracker } from "./tracker.js";
@@ -47,7 +47,10 @@ export async function start(screen) {
     // The checks say this too, and what to do about it.
     view.notices = view.notices.filter((text) => checks.hidden || !text.includes("found no Arena log"));
     if (view.set !== shown?.set) offer.replaceWith((offer = offerFetch(view.set)));
-    if (view.is_whole_set && view.set && !(view.set === shown?.set && shown.is_whole_set)) refreshSets();
+    if (view.is_whole_set && view.set && !(view.set === shown?.set && shown.is_whole_set)) {
+      live.newSet = view.set;
+      refreshSets();
+    }
     form.hidden = Boolean(view.game) || (view.state !== "waiting" && !view.is_typed);
     label.textContent = view.prompt;
     screen.draw(view.game ? tracker(view) : el("div.stack", view.last_review && lastReview(view), table(view, { links: linksFor(view) })), view.title);
