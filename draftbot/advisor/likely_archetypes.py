@@ -19,15 +19,15 @@ OUTCOMES = (*COLOR_PAIRS, *COLOR_TRIPLES)
 # Of each term, at the first pick and at the last. `python -m benchmarks.archetypes` fits them.
 _WEIGHTS = np.array(
     [
-        [0.73, 0.44],  # It is one of the set's pairs
-        [3.24, 1.0],  # It is one of the set's triples
-        [-2.41, -8.7],  # It is a triple
-        [0.56, 0.33],  # The log of how much people play it
-        [1.32, 0.88],  # The pool's cards for its best two colours
-        [0.5, 0.46],  # Their strength
-        [1.27, 0.91],  # The cards that a third colour adds
-        [0.66, 0.34],  # Their strength
-        [1.2, 0.78],  # The lands that a third colour adds
+        [0.84, 0.56],  # It is one of the set's pairs
+        [2.85, 0.4],  # It is one of the set's triples
+        [-1.77, -6.93],  # It is a triple
+        [0.57, 0.18],  # The log of how much people play it
+        [1.35, 0.89],  # The pool's cards for its best two colours
+        [0.59, 0.43],  # Their strength
+        [1.11, 0.89],  # The cards that a third colour adds
+        [0.41, 0.62],  # Their strength
+        [1.0, 0.7],  # The lands that a third colour adds
     ]
 )
 

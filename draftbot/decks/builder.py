@@ -152,14 +152,15 @@ def _improved(
 
 
 def _gives_way(bench: Workbench, best: Deck, tied: Sequence[Deck], ranked: Sequence[Deck]) -> bool:
-    """To a build of some of its colours. The one that would take its place must be as good too."""
+    """To a build of some of its colours. The one that would take its place must lose to no other."""
 
-    def is_as_good(deck: Deck) -> bool:
-        return all(gap.verdict != "better" for gap in bench.differences([deck, best, *tied]))
+    def is_as_good(deck: Deck, *others: Deck) -> bool:
+        gaps = bench.differences([deck, best, *tied, *others])
+        return all(gap.verdict != "better" for gap in gaps)
 
     equal = next((deck for deck in ranked if _is_simpler(deck, best) and is_as_good(deck)), None)
     heirs = (deck for deck in ranked if len(deck.colors) < len(best.colors))
-    return equal is not None and ((heir := next(heirs)) is equal or is_as_good(heir))
+    return equal is not None and is_as_good(next(heirs), *ranked)
 
 
 def _after_swaps(bench: Workbench, counts: Doubles, rules: Rules) -> Deck:

@@ -10,6 +10,7 @@ from draftbot import Advisor
 from draftbot.advisor.comparison import other_builds
 from draftbot.cards.statistics import CardStatistics, remember_statistics
 from draftbot.decks.deck import Deck
+from draftbot.drafting.field import sealed_pools
 from tests.invented import NAMES, scryfall_card, set_cards
 
 EXTRAS = [
@@ -122,3 +123,14 @@ def test_optimising_a_worse_deck_raises_its_estimate(built):
     advisor, _, deck = built
     worst = min(deck.alternatives.values(), key=lambda other: gain(advisor, deck, other).value)
     assert gain(advisor, worst, advisor.build(worst.to_arena(), optimize=True)).value > 0
+
+
+def test_a_third_colour_stays_if_the_build_in_its_place_would_lose_to_another():
+    advisor = Advisor.for_set("EOE")
+    for places in sealed_pools(advisor.context, 6, seed=5):
+        deck = advisor.build([advisor.context.catalog.cards[at] for at in places])
+        gaps = (
+            advisor.context.evaluator.difference(deck.main, other.main)
+            for other in deck.alternatives.values()
+        )
+        assert "better" not in {gap.verdict for gap in gaps}
