@@ -72,6 +72,9 @@ def _lacking(part: Names, whole: Names) -> int:
 
 def _by_place(one: LoggedDraft, other: LoggedDraft, ours: Turn, theirs: Turn) -> int:
     small, large = sorted(map(_logged_pack, (ours, theirs)), key=len)
+    # The usual case, and live advice asks it of every turn at every pick.
+    if small and small == large and ours.taken == theirs.taken:
+        return 2
     picks_differ = bool(_lacking(ours.taken, theirs.taken) and _lacking(theirs.taken, ours.taken))
     # Arena may have refused the last pick of a record, and the player picked again.
     are_last = ours is one.turns[-1], theirs is other.turns[-1]
@@ -92,7 +95,9 @@ def _by_order(shared: Sequence[tuple[Turn, Turn]]) -> int:
     repeats = Counter[bool]()
     for turns in shared:
         ours, theirs = ((*_logged_pack(turn), *turn.taken) for turn in turns)
-        for cards in zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ():
+        if ours == theirs or len(ours) != len(theirs):
+            continue
+        for cards in zip(ours, theirs, strict=True):
             name, number = sorted(cards, key=str.isdecimal)
             if number.isdecimal() and not name.isdecimal():
                 if number in names:
