@@ -7,7 +7,7 @@ from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.records import HIDDEN, Row, shown
-from draftbot.core.words import named, points, span
+from draftbot.core.words import named, points, points_span
 from draftbot.decks.assessment import DeckList, notices_of
 from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.builder import builder_of
@@ -40,7 +40,7 @@ class _Rival(DeckList):
 
     @shown
     def outcome(self) -> str:
-        gap = f"{points(self.difference)} points ({span(self.difference_interval, points)})"
+        gap = f"{points(self.difference)} points ({points_span(self.difference_interval)})"
         return f"{gap}; {self.verdict}"
 
     @shown

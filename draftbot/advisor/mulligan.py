@@ -13,7 +13,7 @@ from draftbot.cards.lists import some_of
 from draftbot.core.display import displayed
 from draftbot.core.errors import DraftbotError
 from draftbot.core.records import Row, shown
-from draftbot.core.words import counted, percent, points, span
+from draftbot.core.words import counted, percent, points, points_span
 from draftbot.decks.assessment import notices_of
 from draftbot.drafting.limit import Limit
 from draftbot.games.magic.description import Support
@@ -81,7 +81,7 @@ class MulliganAdvice(Row):
             f"On the {'draw' if self.on_draw else 'play'}, keeping wins "
             f"{percent(self.keep_win_rate, 0)} and a mulligan to {HAND_SIZE - self.mulligans - 1} wins "
             f"{percent(self.mulligan_win_rate, 0)}: {points(self.difference)} points for keeping "
-            f"(likely {span(self.interval, points)})."
+            f"(likely {points_span(self.interval)})."
         )
 
     @shown
@@ -92,7 +92,7 @@ class MulliganAdvice(Row):
             verdict = "about as good" if is_close else "better" if own.difference > 0 else "worse"
             lines.append(
                 f"Your choice for the bottom, {' and '.join(own.cards)}, is {verdict}: "
-                f"{points(own.difference)} points (likely {span(own.interval, points)})."
+                f"{points(own.difference)} points (likely {points_span(own.interval)})."
             )
         if self.third_land_chance < 1:
             chance = percent(self.third_land_chance, 0)

@@ -105,7 +105,11 @@ class Explainer:
             return
         # A lead that is owed to its players is no reason to take it.
         real, counted = self._context.statistics.get(card.name), rate - self._mean_rate
-        gap = counted - (real.gih_skill_bias if real else 0)
+        fitted = float(self._context.evaluator.fitted_edges[at])
+        gap = counted - (real.gih_skill_bias if real else 0) + fitted
+        if abs(fitted) >= _LEAST_GAP and gap * fitted > 0:
+            words = f"its decks do {'better' if fitted > 0 else 'worse'} than its figures suggest"
+            yield Point(30 * gap + np.sign(gap) / 2, Cause.STRENGTH, words)
         if min(abs(counted), abs(gap)) >= _LEAST_GAP and counted * gap > 0:
             words = f"wins {rate:.0%}, where the average card wins {self._mean_rate:.0%}"
             yield Point(30 * gap + np.sign(gap) / 2, Cause.STRENGTH, words)

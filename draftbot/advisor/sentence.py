@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from draftbot.advisor.fit import (
     Cause,
     color_name,
@@ -163,7 +165,14 @@ class Duel:
         return [Clause(1, f"comes back {min(back, 0.99):.0%} of the time", self.rival.card)]
 
     def by_outcome(self) -> Clause:
-        return self._by_results() or self._by_deck()
+        return self._by_results() or self._by_fit() or self._by_deck()
+
+    def _by_fit(self) -> Clause | None:
+        evaluator, places = self._context.evaluator, [self._ours.place, self._theirs.place]
+        ours, theirs = np.array([evaluator.fitted_edges, evaluator.ratings.edges]).T[places]
+        if min(ours - theirs) < _LEAST_FORECAST_GAP:
+            return None
+        return Clause(1, "does more for its decks, by the set's own games")
 
     def _by_results(self) -> Clause | None:
         ours, theirs, pair = self._ours, self._theirs, self._pool.main

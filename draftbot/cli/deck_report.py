@@ -11,7 +11,7 @@ from draftbot.advisor.evaluation import Report
 from draftbot.cli.output import complain, print_table, say
 from draftbot.cli.report import deck_summary, listed
 from draftbot.core.messages import framed
-from draftbot.core.words import counted, percent, points, span
+from draftbot.core.words import counted, percent, points, points_span
 from draftbot.decks.assessment import Assessment
 from draftbot.decks.deck import DECK_SIZE
 
@@ -45,7 +45,7 @@ def _changes(row: OtherBuild | ComparedDeck) -> str:
 def _show_cuts(found: Assessment, write: Callable[[str], None]) -> None:
     write(f"{found.cuts_title}. {found.cuts_note}")
     for cut in found.cuts:
-        write(f"  {cut.change}: {points(cut.gain)} ({span(cut.interval, points)}); {cut.verdict}.")
+        write(f"  {cut.change}: {points(cut.gain)} ({points_span(cut.interval)}); {cut.verdict}.")
 
 
 def show_built(built: Build) -> None:
@@ -89,7 +89,7 @@ def show_rest(report: Report, shown: Assessment) -> None:
     for row in report.build_rows:
         say(f"{row.headline}\n{_changes(row)}")
     if report.build_rows:
-        say("For the list of any of these: draftbot build with --colors or --lands.\n")
+        say("For the list of any of these: draftbot build with its --colors and --lands.\n")
     _show_games(report)
 
 

@@ -1,5 +1,6 @@
 """Figures and names as a player reads them."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 
@@ -15,6 +16,11 @@ def points(gap: float) -> str:
 
 def span(interval: Sequence[float], written: Callable[[float], str] = percent) -> str:
     return " to ".join(map(written, interval))
+
+
+def points_span(interval: Sequence[float]) -> str:
+    """A verdict goes by the signs of its ends, so neither is rounded to zero."""
+    return span([end and math.copysign(max(abs(end), 0.001), end) for end in interval], points)
 
 
 def counted(count: int, noun: str) -> str:

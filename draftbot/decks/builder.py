@@ -10,7 +10,7 @@ from draftbot.cards.card import Card
 from draftbot.core.arrays import Doubles, Indices
 from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.deck import Deck
-from draftbot.decks.proposals import Proposer
+from draftbot.decks.proposals import Proposer, is_sealed
 from draftbot.decks.search import LEAST_GAIN, Rules, Workbench
 from draftbot.models.context import SetContext, once_per_set
 from draftbot.models.decks.model import DeckModel
@@ -18,7 +18,7 @@ from draftbot.models.evaluator.model import Evaluator
 from draftbot.models.picks.model import SetScorer
 
 _OTHER_COLORS_SHOWN = 3
-_MOST_CLIMBED = 5
+_MOST_CLIMBED, _MOST_CLIMBED_IF_SEALED = 5, 14
 _POOLS_KEPT = 8
 
 
@@ -113,7 +113,8 @@ class Builder:
 
     def _searched(self, bench: Workbench, pool: Indices, options: BuildOptions) -> Doubles:
         """The most promising proposals, each improved within its own colours."""
-        found = _improved(bench, self._proposer.proposals(pool, options), options)
+        most = _MOST_CLIMBED_IF_SEALED if is_sealed(pool) else _MOST_CLIMBED
+        found = _improved(bench, self._proposer.proposals(pool, options), options, most)
         ends = np.array([*found.values()])
         if options.colors:
             return ends
@@ -139,13 +140,16 @@ class Builder:
 
 
 def _improved(
-    bench: Workbench, proposals: Sequence[tuple[str, list[int]]], options: BuildOptions
+    bench: Workbench,
+    proposals: Sequence[tuple[str, list[int]]],
+    options: BuildOptions,
+    most: int = _MOST_CLIMBED,
 ) -> dict[str, Doubles]:
     """The best few, by the colours that each kept to."""
     # Where the proposal for any colours is also that for certain ones, the later is kept.
     distinct = {tuple(sorted(cards)): colors for colors, cards in proposals}
     starts = bench.filled([*distinct])
-    order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:_MOST_CLIMBED]
+    order = np.argsort(-bench.scores(starts, bench.rules(options)), kind="stable")[:most]
     colors = [[*distinct.values()][at] for at in order]
     rules = [bench.rules(replace(options, colors=own or None)) for own in colors]
     return dict(zip(colors, bench.improved(starts[order], rules), strict=True))

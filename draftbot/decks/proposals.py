@@ -115,9 +115,8 @@ class Proposer:
         for main in dict.fromkeys([first, *self._deep_colors(pool)]):
             if self._castable(main)[pool].sum() >= FEWEST_SPELLS:
                 found.append((main, ""))
-            if len(main) == 2:
-                is_likely = main == first or len(pool) > _DRAFTED_POOL
-                found += [(main, color) for color in self._splashes(pool, main)[: 1 + is_likely]]
+            splashes = (len(main) == 2) + (is_sealed(pool) or (main == first and len(main) == 2))
+            found += [(main, color) for color in self._splashes(pool, main)[:splashes]]
         played = natural.spells[:USUAL_SPELLS]
         splashed = played[~self._castable(first)[played]]
         found += [
@@ -127,7 +126,7 @@ class Proposer:
 
     def _first_view(self, pool: Indices) -> Mask:
         """A sealed pool is cut to what a drafter of its deepest colours would hold."""
-        if len(pool) <= _DRAFTED_POOL:
+        if not is_sealed(pool):
             return np.ones(len(pool), bool)
         return self._view(pool, self._by_depth(pool, COLOR_PAIRS)[0], extras=4)
 
@@ -167,7 +166,7 @@ class Proposer:
         pairs = deep(COLOR_PAIRS, _PAIRS_TRIED)
         return (
             pairs + deep(COLOR_TRIPLES, _TRIPLES_TRIED)
-            if self._is_three_color_set or not pairs
+            if self._is_three_color_set or is_sealed(pool) or not pairs
             else pairs
         )
 
@@ -266,6 +265,10 @@ class Proposer:
     def _find_splashable(self, main: str) -> Mask:
         found = np.array([is_splashable(card, main) for card in self._samples], bool)
         return found.take(self._sample_of)
+
+
+def is_sealed(pool: Indices) -> bool:
+    return len(pool) > _DRAFTED_POOL
 
 
 def _color_mask(colors: str) -> NDArray[np.int64]:

@@ -70,7 +70,7 @@ class ReviewedPick(Placed):
 class Disagreement:
     situation: Situation
     cards: list[str]
-    """Each card of the turn that was taken against the advice, and the one advised in its place."""
+    """The card that was taken against the advice, and the one advised in its place."""
     play_chance: float
     """That this pick's card makes the deck or that the advised one does, whichever is higher."""
 
@@ -154,7 +154,9 @@ def _review_turn(
         else (
             _priced(row, len(differing) // 2, cost, margin),
             Disagreement(
-                offered.situation, differing, max(chances[name][1], chances[other or ""][1])
+                offered.situation,
+                [name, other or ""],
+                max(chances[name][1], chances[other or ""][1]),
             ),
         )
         for row, name, other in zip(rows, taken, matched, strict=True)
@@ -199,10 +201,11 @@ def look_ahead(draft: Draft, choices: Sequence[Choice], limit: Limit) -> Outlook
 def _priced(row: ReviewedPick, rows: int, cost: float, margin: float) -> ReviewedPick:
     """So many rows share the turn's cost."""
     verdict: Verdict
+    cost, margin = cost / rows, margin / rows
     size = (
         f"{abs(100 * cost):.1f} points of win rate, or one game in {1 / max(abs(cost), 1e-9):,.0f}"
     )
-    if abs(cost) < LEAST_COST:
+    if abs(cost) * rows < LEAST_COST:
         verdict, words = "no real cost", "Your deck comes out the same either way."
     elif cost > margin:
         verdict, words = "costly", f"It cost about {size}."
@@ -214,8 +217,8 @@ def _priced(row: ReviewedPick, rows: int, cost: float, margin: float) -> Reviewe
         side = "the advised card" if cost > 0 else "yours"
         verdict, words = "too close to call", f"A slight edge for {side}, well within the doubt."
     if rows > 1:
-        words = f"Both cards of this turn are judged together. {words}"
-    cost, margin = round(cost / rows, 5), round(margin / rows, 5)
+        words = f"Both cards of this turn are judged together, and each bears half. {words}"
+    cost, margin = round(cost, 5), round(margin, 5)
     return replace(row, verdict=verdict, cost=cost, margin=margin, explanation=words)
 
 
@@ -223,7 +226,7 @@ def explained(context: SetContext, row: ReviewedPick, disagreement: Disagreement
     """With what speaks for and against each card."""
     explainer, parts = explainer_of(context), [row.explanation]
     fit = explainer.fit(disagreement.situation.pool)
-    for name in dict.fromkeys(disagreement.cards[::-1]):
+    for name in disagreement.cards[::-1]:
         reasons, drawbacks = explainer.words(name, fit)
         words, real = for_and_against(reasons[:2], drawbacks), context.statistics.get(name)
         # A cost comes mostly from results, so those are always given.

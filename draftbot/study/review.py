@@ -20,7 +20,7 @@ from draftbot.core.errors import DraftbotError
 from draftbot.core.messages import framed
 from draftbot.core.progress import Steps
 from draftbot.core.records import shown
-from draftbot.core.words import counted, points, span
+from draftbot.core.words import counted, points, points_span
 from draftbot.decks.build_options import can_build
 from draftbot.decks.builder import builder_of
 from draftbot.decks.deck import DECK_SIZE, Deck
@@ -333,7 +333,7 @@ def _summary(review: Review) -> str:
         size = f"{abs(100 * total.value):.1f} points {'more' if total.value > 0 else 'less'}"
         text += (
             f" Following the advice throughout would have led to a deck that wins {size} than "
-            f"{than} ({span(total.interval, points)})"
+            f"{than} ({points_span(total.interval)})"
             + ("; that is too close to call." if total.verdict == "too close to call" else ".")
         )
     if review.taken_unseen:

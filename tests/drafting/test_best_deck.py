@@ -8,7 +8,9 @@ import pytest
 
 from draftbot import Advisor
 from draftbot.advisor.comparison import other_builds
+from draftbot.cards.mana import COLOR_TRIPLES
 from draftbot.cards.statistics import CardStatistics, remember_statistics
+from draftbot.decks.build_options import BuildOptions
 from draftbot.decks.deck import Deck
 from draftbot.drafting.field import sealed_pools
 from tests.invented import NAMES, scryfall_card, set_cards
@@ -134,3 +136,15 @@ def test_a_third_colour_stays_if_the_build_in_its_place_would_lose_to_another():
             for other in deck.alternatives.values()
         )
         assert "better" not in {gap.verdict for gap in gaps}
+
+
+@pytest.mark.parametrize("code", ["SOS", "TDM"])
+def test_no_three_colours_make_a_better_deck_of_a_sealed_pool(code):
+    advisor = Advisor.for_set(code)
+    for places in sealed_pools(advisor.context, 3, seed=9):
+        deck = advisor.build(pool := [advisor.context.catalog.cards[at] for at in places])
+        for colors in COLOR_TRIPLES:
+            if BuildOptions(colors).can_be_met(pool):
+                forced = advisor.build(pool, colors=colors)
+                gap = advisor.context.evaluator.difference(deck.main, forced.main)
+                assert gap.verdict != "better"

@@ -115,6 +115,17 @@ def test_a_planted_card_is_found_and_one_that_skilled_players_favour_is_not(cont
     assert abs(worth(evaluator, FAVOURED)) < 0.008
 
 
+def test_a_correction_of_well_known_rates_has_its_own_doubt_and_is_given_as_a_reason(
+    dump, card_file, tmp_path
+):
+    remember_statistics("ZZZ", {name: CardStatistics(0.55, 400_000) for name in NAMES})
+    draftbot.train(dump, out=tmp_path / "fit", cards=card_file, install=True)
+    low, high = (entry := draftbot.set_guide("ZZZ", cards=[card_file]).card(WINNER)).interval
+    assert (entry.win_rate > 0.57, high - low > 0.01) == (True, True)
+    (pick,) = Advisor.for_set("ZZZ", cards=card_file).pick([WINNER])
+    assert "its decks do better than its figures suggest" in pick.reasons
+
+
 def test_the_hands_alone_expose_the_favoured_card_and_so_do_the_buckets(context, tmp_path):
     fields, counts = played(DRAFTS, seed=1, skill=0.9)
     no_skill = write_games(tmp_path / "a.csv.gz", (fields, counts), **NO_SKILL)

@@ -222,6 +222,12 @@ def test_a_card_that_counts_colours_is_key_in_no_pair_and_a_pair_is_warned_of_it
     }
 
 
+def test_no_key_card_is_said_to_do_worse_there():
+    rows = draftbot.set_guide("DSK").archetypes
+    assert any(row.worse_here for row in rows)
+    assert not any(mover.card in row.key_cards for row in rows for mover in row.worse_here)
+
+
 def test_a_cards_entry_gives_the_rate_that_a_pack_shows():
     found, advisor = draftbot.set_guide("DSK"), draftbot.Advisor.for_set("DSK")
     for pick in advisor.pick([tier.card for tier in found.tiers[:15] if tier.games]):

@@ -45,6 +45,19 @@ def test_passing_a_card_costs_no_more_than_the_best_card_adds(cards):
     assert gains.max() <= max(*(real for real, _, _ in cards), 0.0002) + 1e-12
 
 
+@given(CARDS)
+def test_a_further_card_never_lowers_a_packs_best_figure(cards):
+    assert believed(*cards).max() >= believed(*cards[: len(cards) // 2 + 1]).max() - 1e-12
+
+
+def test_a_bomb_that_counts_colours_adds_as_much_as_a_bomb():
+    bomb, good, poor = "Together as One", "Stock Up", "Biblioplex Tomekeeper"
+    advisor = Advisor.for_set("SOS")
+    gains = {pick.card: pick.gain for pick in advisor.pick([bomb, good, poor])}
+    assert gains[bomb] > advisor.pick([good, poor])[0].gain + 0.005
+    assert gains[bomb] > gains[poor] + 0.015
+
+
 def test_a_card_that_few_take_needs_better_results():
     usual = (0.01, 0, 0.5)
     assert [believed(usual, (0.02, 0.04, few)).argmax() for few in (0.3, 0.01)] == [1, 0]

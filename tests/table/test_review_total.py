@@ -1,5 +1,7 @@
 """What a whole draft cost, and the one verdict of a pick-two turn."""
 
+import re
+
 import pytest
 
 from draftbot import Advisor
@@ -66,6 +68,19 @@ def test_a_pick_two_turn_has_one_verdict_whichever_card_was_clicked_first(ask):
         assert one == other
         assert len({verdict for *_, verdict in one} - {"agreed"}) <= 1
     assert ours["total_cost"] == theirs["total_cost"]
+
+
+def test_a_pick_two_row_words_its_own_share_of_the_cost_and_its_own_cards(ask):
+    picks = ask("review", logs.pod(seed=2, size=14, takes=2)[0])["picks"]
+    shared = [
+        p for p in picks if "each bears half" in p["explanation"] and "costly" in p["verdict"]
+    ]
+    assert shared
+    for pick in shared:
+        (said,) = re.findall(r"about ([\d.]+) points", pick["explanation"])
+        assert float(said) == pytest.approx(100 * pick["cost"], abs=0.051)
+        named = {name for name in pick["pack"] if name in pick["explanation"]}
+        assert named <= {pick["taken"], pick["advised"]}
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,7 +6,7 @@ import pytest
 
 from draftbot import to_html
 from draftbot.cards.statistics import CardStatistics
-from draftbot.core.words import event_name, rarity_mark, rarity_name
+from draftbot.core.words import event_name, points_span, rarity_mark, rarity_name
 from draftbot.models.picks.basis import basis_of_decks
 from draftbot.study.guide.set_guide import guide
 from draftbot.study.saved_drafts import saved_drafts
@@ -141,3 +141,16 @@ def test_no_script_or_template_names_a_command():
     files = [*STATIC.glob("*.js"), *(STATIC.parent / "templates").iterdir()]
     assert len(files) > 20
     assert [file.name for file in files if COMMAND.search(file.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize(
+    ("interval", "words"),
+    [
+        ((-0.026, -0.0002), "-2.6 to -0.1"),
+        ((-0.0002, 0.022), "-0.1 to +2.2"),
+        ((0.0001, 0.022), "+0.1 to +2.2"),
+        ((0, 0), "+0.0 to +0.0"),
+    ],
+)
+def test_the_ends_of_an_interval_keep_the_signs_that_its_verdict_goes_by(interval, words):
+    assert points_span(interval) == words

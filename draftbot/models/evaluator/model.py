@@ -126,10 +126,13 @@ class Evaluator:
         usual = is_spell * (ratings.edges - shares @ ratings.edges)
         stretch = max(float(shares @ (usual * gains) / (shares @ usual**2 + _LEAST_SPREAD**2)), 0.0)
         self.fitted_edges = (gains - stretch * usual) / (1 + stretch)
+        # A correction brings the fit's doubt with it, however many games the statistics have.
+        added = np.minimum(np.abs(self.fitted_edges), found.errors / weight)
+        own = np.hypot(ratings.errors, added)
         self.ratings = replace(
             ratings,
             edges=ratings.edges + self.fitted_edges,
-            errors=ratings.errors + found.shares * (errors - ratings.errors),
+            errors=own + found.shares * (errors - own),
         )
 
     @classmethod

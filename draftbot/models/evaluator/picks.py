@@ -44,8 +44,8 @@ def believed_gains(
 ) -> Doubles:
     """From the prospects' gains, and each card's chances of being taken and of being played.
 
-    The best card keeps its own gain, so the scale holds from pick to pick. For several packs,
-    `packs` has each card's, in order and counted from 0.
+    The best card has the pack's highest gain, so the scale holds from pick to pick, and no pack is
+    the worse for a further card. For several packs, `packs` has each card's, in order from 0.
     """
     # Before anyone has drafted a set, people's odds are only a guess, and a worse one than the forecast.
     small, pace = (0.0, _BY_FIRST_SURPRISE) if is_first_day else (_SMALL_SURPRISE, _BY_SURPRISE)
@@ -55,5 +55,5 @@ def believed_gains(
     packs = np.zeros(len(gains), np.int64) if packs is None else packs
     starts = packs.searchsorted(np.arange(packs[-1] + 1))
     shares = worth / np.maximum.reduceat(worth, starts)[packs]
-    best = np.maximum.reduceat(np.where(shares == 1, gains, 0), starts)
+    best = np.maximum.reduceat(gains, starts)
     return np.asarray(np.maximum(best, _LEAST_GAIN)[packs] * shares)

@@ -12,14 +12,15 @@ from draftbot.cards.mana_sources import supplied_colors
 from draftbot.core.arrays import Doubles, Floats, Indices
 from draftbot.models.evaluator.corrections import presence
 from draftbot.models.evaluator.deck_scorer import DeckScorer
-from draftbot.models.evaluator.mana import PAIR_COLORS, signposted_triples
+from draftbot.models.evaluator.mana import PAIR_COLORS, counts_colors, signposted_triples
 from draftbot.models.evaluator.shape import USUAL_SPELLS
 from draftbot.models.picks.inputs import PACKS
 
 # Candidates for the log odds of the last card to make the deck. The least is that of any filler.
 _CUT_OFFS = np.linspace(-0.16, 0.06, 12)
-# In log odds, as the evaluator finds them in built decks: a splashed spell, and a land of both colours.
-_SPLASH_COST, _LAND_VALUE = 0.08, 0.035
+# As the evaluator finds them in built decks, in its `colors` term: a splashed spell, and a land of
+# both colours.
+_SPLASH_COST, _LAND_VALUE = 0.117, 0.051
 # Most splashes are passed over, since a deck has room for one colour's at most.
 _SPLASHED, _SPLASHED_IF_GOLD = 0.27, 0.75
 # A pack's last pick brings e^-2 of what its first does. With it, real drafts' figures stay level.
@@ -43,16 +44,21 @@ class Prospects:
         quality, weights = scorer.quality, scorer.calibration.deck
         self._weights = scorer.calibration.prospects
         is_three_color = bool(signposted_triples(cards))
-        splash_cost = _SPLASH_COST / 2 if is_three_color else _SPLASH_COST
+        splash_cost = weights["colors"] * _SPLASH_COST / (2 if is_three_color else 1)
+        land_value = weights["colors"] * _LAND_VALUE * (2 if is_three_color else 1)
         splashable, fixes = _splashes_and_lands(cards, quality.playable)
         values = scorer.card_values(scorer.usual_decks).T
         at_home = (values * quality.pair_shares).sum(axis=1, keepdims=True)
         values = np.where(splashable, at_home - splash_cost, values)
+        # Whoever takes a card that counts colours also takes the lands for it, so its results hold.
+        supported = weights["cards"] * quality.edges - splash_cost / 2
+        is_counting = np.array([*map(counts_colors, cards)])[:, None] & (quality.playable > 0)
+        values = np.where(is_counting, np.maximum(values, supported), values)
         is_gold = np.array([len(card.colors) > 1 for card in cards]) & is_three_color
         shares = np.where(is_gold, _SPLASHED_IF_GOLD, _SPLASHED)
         usable = np.maximum(quality.playable, splashable * shares[:, None])
         self._usable, self._values = usable[:, :, None], values[:, :, None]
-        self._fixing = (_LAND_VALUE * (2 if is_three_color else 1) * fixes)[:, :, None]
+        self._fixing = land_value * fixes[:, :, None]
         self.excess = self._usable * np.maximum(self._values - _CUT_OFFS, 0) + self._fixing
         """[card, pair, cut-off]"""
         self._to_come = np.einsum("cp,cpt->pt", quality.usual_decks, self.excess)

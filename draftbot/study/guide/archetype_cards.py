@@ -84,7 +84,9 @@ class ArchetypeCards:
         names = {card.name for card in regular}
         movers = [mover for mover in movers if mover.card in names]
         self.better = [mover for mover in movers if mover.difference > 0][:_MOST_MOVERS]
-        self.worse = [mover for mover in reversed(movers) if mover.difference < 0][:_MOST_MOVERS]
+        keys = {card.name for card in self.key_cards}
+        worse = [mover for mover in movers if mover.difference < 0 and mover.card not in keys]
+        self.worse = worse[::-1][:_MOST_MOVERS]
 
     @cached_property
     def signposts(self) -> list[Card]:

@@ -47,7 +47,7 @@ export const manaPanel = (found) => panel(
   el("ul.sources", Object.entries(found.named_sources).map(([color, lands]) => el("li", pip(color), ` ${lands}`))),
   found.splash ? el("p", found.splash) : null,
   curve(found.curve),
-  el("p.faint", "The lands that make or fetch each colour. A main colour wants 7 or more, and a splash 3."),
+  el("p.faint", "The lands that make or fetch each colour. A main colour wants 7 or more, and a splash 2 to 4."),
 );
 
 /** With `onSwap`, each row has a button that makes it. */
