@@ -51,7 +51,8 @@ class Explainer:
         evidence, cards = scorer.evidence, scorer.inputs.cards
         games = np.nan_to_num(evidence["gih_games"], nan=_FEWEST_GAMES)
         believed = (games >= _FEWEST_GAMES) & ~cards.is_basic
-        self._rates = np.where(believed, evidence["gih_win_rate"], np.nan)
+        # In single precision 0.6055 would be worded as 60.5%, beside a table's 60.6%.
+        self._rates = np.where(believed, evidence["gih_win_rate"].astype(float).round(6), np.nan)
         weights = games * np.isfinite(self._rates)
         self._mean_rate = float(np.nan_to_num(self._rates) @ weights / max(weights.sum(), 1))
         self._pair_rates = np.where(

@@ -61,6 +61,8 @@ def cards(
         print_json(support)
     else:
         _print(support)
+        if export:
+            say(f"Wrote {export}.")
 
 
 def _print(support: "CardSupport") -> None:

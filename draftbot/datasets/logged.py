@@ -48,6 +48,18 @@ class Turn(NamedTuple):
         return f"pack {self.pack_number + 1} pick {self.pick_number + 1}"
 
 
+def _in_order_taken(stated: Names, picked: Names) -> Names:
+    """A log may list a pool in any order, but the pick model pairs its cards with their packs."""
+    if sorted(stated) == sorted(picked):
+        return picked
+    left, latest = list(stated), []
+    for card in reversed(picked):
+        if card in left:
+            left.remove(card)
+            latest.append(card)
+    return (*left, *reversed(latest))
+
+
 @dataclass
 class LoggedDraft:
     """A draft or a sealed pool. It holds no player's name or account."""
@@ -70,10 +82,10 @@ class LoggedDraft:
     """Of the drafts in Arena's log, the one that the player is at."""
 
     def with_pools(self) -> Iterator[tuple[Turn, Names]]:
-        """Each turn, and the cards known to be held before it."""
+        """Each turn, and the cards known to be held before it, with the latest picks last."""
         pool: Names = ()
         for turn in self.turns:
-            pool = pool if turn.pool is None else turn.pool
+            pool = pool if turn.pool is None else _in_order_taken(turn.pool, pool)
             yield turn, pool
             pool += turn.taken
 

@@ -194,13 +194,12 @@ def _other_colors(
 
 
 def _other_land_count(bench: Workbench, deck: Deck, rules: Rules) -> dict[str, Deck]:
-    """The best with a land more or fewer."""
+    """The best with a land more or fewer, and no further colour."""
     decks = bench.swaps(bench.counts(deck.main), rules)[2]
     decks = decks[decks @ bench.mana.is_land != deck.lands]
-    if not len(decks):
-        return {}
-    other = bench.deck(decks[bench.logits(decks).argmax()])
-    return {f"{other.lands} lands": other}
+    ranked = map(bench.deck, decks[np.argsort(-bench.logits(decks), kind="stable")])
+    other = next((each for each in ranked if set(each.colors) <= set(deck.colors)), None)
+    return {f"{other.lands} lands": other} if other else {}
 
 
 @once_per_set

@@ -100,7 +100,8 @@ class SetContext:
 
     @property
     def deck_basis(self) -> str:
-        return basis_of_decks(self.statistics, self.fit.games if self.fit else 0)
+        games = self.fit.games if self.fit else 0
+        return basis_of_decks(self.statistics, games, self.scorer.evidence.own_drafts)
 
     @cached_property
     def basis(self) -> Basis:

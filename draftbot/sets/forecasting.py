@@ -83,8 +83,8 @@ def forecast_of(
         return forecast(context.catalog, games, seed, workers, keep=is_usual)
     known = stored.forecast_for(code)
     if has_files or forecast_path(BUNDLED, code).exists():
-        whose = "cards from files" if has_files else f"{code}, which has a bundled one,"
-        raise DraftbotError(f"a forecast of {whose} is not kept.", Action.LEAVE_OUT("install"))
+        why = "the cards are from files" if has_files else f"{code} has a bundled forecast"
+        raise DraftbotError(f"{why}, so this forecast is not kept.", Action.LEAVE_OUT("install"))
     is_current = known and known.cards_key == _key_of(context.catalog)
     if known and is_current and games is not None and games < known.games:
         problem = f"the stored forecast rests on more games: {known.games:,}."

@@ -332,8 +332,8 @@ def _summary(review: Review) -> str:
         than = "your deck" if review.your_deck else "the best deck of your pool"
         size = f"{abs(100 * total.value):.1f} points {'more' if total.value > 0 else 'less'}"
         text += (
-            f" Following the advice throughout would have led to a deck that wins {size} than "
-            f"{than} ({points_span(total.interval)})"
+            " Following the advice throughout, in one replay of these packs, led to a deck that "
+            f"wins {size} than {than} ({points_span(total.interval)})"
             + ("; that is too close to call." if total.verdict == "too close to call" else ".")
         )
     if review.taken_unseen:

@@ -143,6 +143,8 @@ def test_no_three_colours_make_a_better_deck_of_a_sealed_pool(code):
     advisor = Advisor.for_set(code)
     for places in sealed_pools(advisor.context, 3, seed=9):
         deck = advisor.build(pool := [advisor.context.catalog.cards[at] for at in places])
+        by_lands = [other for label, other in deck.alternatives.items() if "lands" in label]
+        assert all(set(other.colors) <= set(deck.colors) for other in by_lands)
         for colors in COLOR_TRIPLES:
             if BuildOptions(colors).can_be_met(pool):
                 forced = advisor.build(pool, colors=colors)

@@ -169,3 +169,10 @@ def test_the_page_marks_drawbacks_and_gives_no_advice_on_unknown_cards(serve, pa
     expect(page.locator("#live-view h1")).to_have_text("No advice")
     expect(page.locator("#live-view .reason")).to_have_text(f"{NO_ADVICE}.")
     expect(page.locator("#live-view .scores")).to_have_count(0)
+
+
+def test_a_rate_is_rounded_as_the_table_rounds_it(card_file):
+    rates = dict.fromkeys(NAMES, 0.5) | {"Mossy Heron": 0.6055}
+    remember_statistics("ZZZ", {name: CardStatistics(rate, 20_000) for name, rate in rates.items()})
+    context = Advisor.for_set("ZZZ", cards=card_file).context
+    assert f"({0.6055:.1%} to 50.0%)" in grounds(context, ["Mossy Heron"], "Mossy Pup")

@@ -1,11 +1,15 @@
 """A draft is whole in every command, wherever its parts are, and damage to one harms no other."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
+from draftbot import Advisor
+from draftbot.advisor.draft import Draft
+from draftbot.advisor.recommendation import recommend
 from draftbot.datasets.formats.draft_log import write_log
-from draftbot.datasets.logged import LoggedDraft
+from draftbot.datasets.logged import LoggedDraft, Turn
 from draftbot.datasets.saved_file import read_saved
 from draftbot.study.saved_drafts import saved_drafts
 from tests.datasets import logs
@@ -111,3 +115,17 @@ def test_a_damaged_draft_is_named_in_the_history_and_in_no_other_review(
     assert words in notice
     watch(whole).close()
     assert [draft["picks"] for draft in ask("history")["by_draft"]] == [42]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_log_that_lists_each_pool_in_another_order_gets_the_same_advice(card_file, seed):
+    context, plain = Advisor.for_set("ZZZ", cards=card_file).context, logs.pod(seed=seed)[0]
+    turns = [turn._replace(pool=tuple(sorted(pool))) for turn, pool in plain.with_pools()]
+    drafts = [Draft(context, log) for log in (plain, replace(plain, turns=turns))]
+    ours, theirs = ([recommend(context, d.pack_at(c).situation) for c in d.choices] for d in drafts)
+    assert ours == theirs
+
+
+def test_a_listed_pool_has_the_cards_that_no_turn_took_first():
+    turns = [Turn(0, 0, taken=("C",)), Turn(0, 1, taken=("A",)), Turn(0, 3, pool=("A", "B", "C"))]
+    assert [*LoggedDraft(turns).with_pools()][-1][1] == ("B", "C", "A")

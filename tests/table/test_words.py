@@ -33,6 +33,9 @@ def on_one_line(text):
 def test_games_are_counted_once_and_not_once_for_each_card():
     results = dict.fromkeys(NAMES[:30], CardStatistics(0.55, 93_100))
     assert basis_of_decks(results) == "Based on about 310,000 real games."
+    assert basis_of_decks(results, own_drafts=2).endswith(
+        "and what was passed in 2 of your drafts."
+    )
     with_basics = results | {"Forest": CardStatistics(0.55, 250_000)}
     assert basis_of_decks(with_basics) == "Based on about 310,000 real games."
 

@@ -44,8 +44,12 @@ def _real_games(statistics: Statistics, fitted: int) -> str:
     return f"{found} (with the decks of {fitted:,})" if fitted else found
 
 
-def basis_of_decks(statistics: Statistics, fitted: int = 0) -> str:
-    return f"Based on {_real_games(statistics, fitted) or 'the cards alone, with no real games'}."
+def basis_of_decks(statistics: Statistics, fitted: int = 0, own_drafts: int = 0) -> str:
+    games = _real_games(statistics, fitted)
+    if not own_drafts:
+        return f"Based on {games or 'the cards alone, with no real games'}."
+    passed = f"what was passed in {own_drafts} of your drafts"
+    return f"Based on {games or 'the cards'} and {passed}{', with no real games' * (not games)}."
 
 
 def _listed(parts: list[str]) -> str:
