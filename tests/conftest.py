@@ -4,6 +4,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+# The networks here are tiny, and torch's threads only wait for each other on a busy machine.
+# It is set before NumPy loads, so that this process rounds just as the servers that it starts.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,9 +18,6 @@ from tests.optional import (  # noqa: F401
     pytest_make_collect_report,
     pytest_runtest_makereport,
 )
-
-# The networks here are tiny, and torch's threads only wait for each other on a busy machine.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "quick",
