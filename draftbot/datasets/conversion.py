@@ -44,7 +44,7 @@ class Imported:
     def report(self) -> None:
         self.bad_files.report("Files skipped")
         self.bad_rows.report("Rows skipped")
-        self.remarks.report("Logs read with picks missing")
+        self.remarks.report("Drafts or logs with picks missing")
 
 
 def table_path(digest: str, part: int = 0, folder: Path | None = None) -> Path:

@@ -44,11 +44,15 @@ def _real_games(statistics: Statistics, fitted: int) -> str:
     return f"{found} (with the decks of {fitted:,})" if fitted else found
 
 
+def _passed(own_drafts: int) -> str:
+    return f"what was passed in {own_drafts} of your drafts"
+
+
 def basis_of_decks(statistics: Statistics, fitted: int = 0, own_drafts: int = 0) -> str:
     games = _real_games(statistics, fitted)
     if not own_drafts:
         return f"Based on {games or 'the cards alone, with no real games'}."
-    passed = f"what was passed in {own_drafts} of your drafts"
+    passed = _passed(own_drafts)
     return f"Based on {games or 'the cards'} and {passed}{', with no real games' * (not games)}."
 
 
@@ -84,7 +88,7 @@ def basis_of(
     has_positions = not evidence.lacks_positions
     words = _WORDS | {"win rates": games}
     if evidence.own_drafts:
-        words["pick positions"] = f"what was passed in {evidence.own_drafts} of your drafts"
+        words["pick positions"] = _passed(evidence.own_drafts)
     elif not has_positions:
         words["pick positions"] = "the picks of a few drafts"
     # Real results leave the forecast no say.
